@@ -1,0 +1,9 @@
+//! A kustomization, then after a line of `===` the file `all.yaml`.
+#![no_main]
+
+use wavegraph_core::internals::kustomize;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let (index, objects) = text.split_once("\n===\n").unwrap_or((text, ""));
+    kustomize::build_in_memory(&[("kustomization.yaml", index), ("all.yaml", objects)], "");
+});

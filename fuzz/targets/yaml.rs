@@ -1,0 +1,8 @@
+//! Any bytes as a YAML file.
+#![no_main]
+
+use wavegraph_core::internals::yaml;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    _ = yaml::parse_and_locate(bytes);
+});

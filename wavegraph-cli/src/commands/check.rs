@@ -1,0 +1,64 @@
+//! `wavegraph check`.
+
+use wavegraph_core::{Outcome, Policy, TextStyle};
+
+use crate::repository::Repository;
+use crate::{Failure, Status, output};
+
+const EXAMPLES: &str = "\
+Examples:
+  wavegraph check
+  wavegraph check --root clusters/production --fail-on race
+  wavegraph check --since origin/main --deny default-project --format github
+  jsonnet -y platform.jsonnet | wavegraph check -";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Sarif,
+    Github,
+    Markdown,
+}
+
+/// Find what would keep the repository from coming up from nothing
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Exit 1 on this outcome or worse: blocked, race, silent, fragile, heals, manual or advice
+    #[arg(long, value_name = "OUTCOME", default_value_t = Outcome::Blocked)]
+    fail_on: Outcome,
+    /// Exit 1 on any finding of this rule
+    #[arg(long, value_name = "RULE")]
+    deny: Vec<String>,
+    /// Report only what has been introduced since this Git revision
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+    /// Show every finding in full, and list prerequisites and blind spots
+    #[arg(short, long)]
+    verbose: bool,
+    #[command(flatten)]
+    repository: Repository,
+}
+
+pub(crate) fn run(args: Args) -> Result<Status, Failure> {
+    let policy = args
+        .deny
+        .iter()
+        .try_fold(Policy::default().fail_on(args.fail_on), |policy, rule| policy.deny(rule))?;
+    let loader =
+        args.since.into_iter().fold(args.repository.loader()?, |loader, revision| loader.since(revision));
+    let platform = std::mem::ManuallyDrop::new(loader.load()?);
+    output::print(&match args.format {
+        Format::Text => platform
+            .to_text(&policy, TextStyle::default().verbose(args.verbose).colour(output::wants_colour())),
+        Format::Json => platform.to_json(),
+        Format::Sarif => platform.to_sarif(&policy),
+        Format::Github => platform.to_github(&policy),
+        Format::Markdown => platform.to_markdown(&policy),
+    })?;
+    Ok(if platform.fails(&policy) { Status::Failed } else { Status::Success })
+}

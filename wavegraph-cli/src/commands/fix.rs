@@ -1,0 +1,62 @@
+//! `wavegraph fix`.
+
+use wavegraph_core::FixOptions;
+
+use crate::repository::Repository;
+use crate::{Failure, Status, output};
+
+/// Mend what is blocked, a race or silent, where a change of order can
+///
+/// Prints a diff, and changes nothing without --write. Every edit is analysed before it is shown.
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// What to keep small when waves must change
+    #[arg(long, value_enum, default_value_t)]
+    minimize: Minimize,
+    /// Install late CRDs early on their own, and leave their chart where it is
+    #[arg(long)]
+    split_crds: bool,
+    /// Also mend what heals by retrying
+    #[arg(long)]
+    all: bool,
+    /// No cluster runs yet, so move objects without protecting them first
+    #[arg(long)]
+    fresh: bool,
+    /// Write the changes: all files or none
+    #[arg(long)]
+    write: bool,
+    /// Exit 1 if there is anything to change
+    #[arg(long, conflicts_with = "write")]
+    check: bool,
+    #[command(flatten)]
+    repository: Repository,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Minimize {
+    /// Change as few waves as possible
+    #[default]
+    Edits,
+    /// Use as few waves as possible
+    Waves,
+}
+
+pub(crate) fn run(args: Args) -> Result<Status, Failure> {
+    let mut options = FixOptions::default();
+    options.minimize = match args.minimize {
+        Minimize::Edits => wavegraph_core::Minimize::Edits,
+        Minimize::Waves => wavegraph_core::Minimize::Waves,
+    };
+    (options.split_crds, options.all, options.fresh) = (args.split_crds, args.all, args.fresh);
+    let fix = args.repository.load()?.fix(&options);
+    let has_changes = !fix.changes.is_empty();
+    if args.write && has_changes {
+        fix.changes.write()?;
+    }
+    output::print(&fix.changes.diff())?;
+    output::tell(&fix.summary());
+    if has_changes {
+        output::tell(if args.write { "\nWritten." } else { "\nNothing was written; add --write." });
+    }
+    Ok(if args.check && has_changes { Status::Failed } else { Status::Success })
+}

@@ -1,0 +1,10 @@
+//! Flux, tofu-controller and helmfile, from files to findings and fixes.
+
+mod fix;
+mod fixture;
+mod helmfile;
+mod kustomizations;
+mod real_flux;
+mod releases;
+mod roots;
+mod tofu_controller;

@@ -1,0 +1,8 @@
+//! Helm charts and `wavegraph fetch`, against the real `helm`, `git` and `curl`.
+
+mod charts;
+mod compare;
+mod fetch;
+mod language;
+mod server;
+mod survey;

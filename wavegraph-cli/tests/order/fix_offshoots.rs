@@ -1,0 +1,135 @@
+//! `wavegraph fix` where it takes a new Application, and must delete nothing from a running cluster.
+
+use wavegraph_testkit::{Repo, tool};
+
+use crate::platform::{add_child, application, changed_lines, crd, directory, fix, gated, resource, waves};
+
+fn cycle() -> Repo {
+    let repo = gated();
+    add_child(&repo, "left", 1, &["Left"], &["Right"]);
+    add_child(&repo, "right", 2, &["Right"], &["Left"]);
+    repo
+}
+
+fn late_monitoring() -> Repo {
+    let repo = gated();
+    let chart = "    repoURL: https://prometheus-community.github.io/helm-charts\n    chart: kube-prometheus-stack\n    targetRevision: 88.5.3\n";
+    repo.write("apps/monitoring.yaml", application("monitoring", 5, chart));
+    add_child(&repo, "shop", 3, &[], &[]);
+    repo.write(
+        "manifests/shop/monitor.yaml",
+        "apiVersion: monitoring.coreos.com/v1\nkind: ServiceMonitor\nmetadata: {name: shop}\n",
+    );
+    repo
+}
+
+#[test]
+fn the_first_run_only_protects_and_the_second_moves() {
+    let repo = cycle();
+    let first = repo.wavegraph(&["fix", "--write"]).success().says("Merge and sync it");
+    assert_eq!(
+        changed_lines(&first),
+        ["+  annotations:", "+    argocd.argoproj.io/sync-options: Prune=false"]
+    );
+
+    fix(&repo, &[]);
+    assert_eq!(waves(&repo, ["right-crds", "left", "right"]), [0, 1, 2]);
+    assert!(repo.read("manifests/right-crds/all.yaml").contains("Prune=false"));
+    assert!(!repo.read("manifests/right/all.yaml").contains("CustomResourceDefinition"));
+}
+
+#[test]
+fn one_run_is_enough_without_a_cluster_or_without_pruning() {
+    fix(&cycle(), &["--fresh"]).never_says("Prune=false");
+    let repo = cycle();
+    repo.replace("apps/right.yaml", "prune: true", "selfHeal: true");
+    fix(&repo, &[]).says("do not prune");
+}
+
+#[test]
+fn a_charts_crds_stay_on_until_it_has_stopped_pruning() {
+    let repo = late_monitoring();
+    let first = repo.wavegraph(&["fix", "--split-crds", "--write"]);
+    assert_eq!(changed_lines(&first), ["-      prune: true", "+      prune: false"]);
+
+    fix(&repo, &["--split-crds"]).says("set crds.enabled to false");
+    assert_eq!(waves(&repo, ["monitoring-crds", "shop", "monitoring"]), [2, 3, 5]);
+    let text = repo.read("apps/monitoring.yaml");
+    let (_, new) = text.split_once("---").unwrap();
+    assert!(new.contains("chart: prometheus-operator-crds") && new.contains("ServerSideApply=true"), "{new}");
+    assert!(!new.contains("prune") && !new.contains("finalizers"), "{new}");
+}
+
+#[test]
+fn only_a_cycle_a_pin_or_the_flag_adds_an_application() {
+    fix(&late_monitoring(), &["--fresh"]).never_says("monitoring-crds");
+    let repo = late_monitoring();
+    repo.write("wavegraph.yaml", "version: 1\npin: {shop: 3, monitoring: 5}\n");
+    fix(&repo, &["--fresh"]);
+    assert_eq!(waves(&repo, ["monitoring-crds", "shop", "monitoring"]), [2, 3, 5]);
+}
+
+#[test]
+fn a_local_charts_crd_directory_is_read_where_it_lies() {
+    let repo = cycle();
+    repo.write("apps/right.yaml", application("right", 2, &directory("chart")));
+    repo.write("chart/Chart.yaml", "apiVersion: v2\nname: right\nversion: 1.0.0\n");
+    repo.write("chart/crds/right.yaml", crd("Right"))
+        .write("chart/templates/left.yaml", resource("Left", "right"));
+    fix(&repo, &["--fresh"]).says("skipCrds: true").says("path: chart/crds");
+}
+
+/// A cycle whose CRDs cannot move, since a patch changes them.
+fn cycle_with_patched_crds() -> Repo {
+    let repo = cycle();
+    let patch = "resources: [all.yaml]\npatches:\n- target: {kind: CustomResourceDefinition}\n  patch: |\n    - {op: add, path: /spec/names/shortNames, value: [x]}\n";
+    repo.write("manifests/left/kustomization.yaml", patch).write("manifests/right/kustomization.yaml", patch);
+    repo
+}
+
+#[test]
+fn custom_resources_move_with_their_comments_where_crds_cannot() {
+    let repo = cycle_with_patched_crds();
+    fix(&repo, &["--fresh"]);
+    assert_eq!(repo.read("manifests/left-resources/all.yaml"), resource("Right", "left"));
+    assert_eq!(waves(&repo, ["left", "right", "left-resources"]), [1, 2, 3]);
+    let Some(kustomize) = tool("kustomize") else { return };
+    repo.run(&kustomize, &["build", "manifests/left"]).success().never_says("kind: Right");
+}
+
+#[test]
+fn what_cannot_move_unchanged_is_left_to_a_person() {
+    let repo = cycle();
+    for name in ["left", "right"] {
+        repo.write(
+            format!("manifests/{name}/kustomization.yaml"),
+            "resources: [all.yaml]\ncommonAnnotations: {team: shop}\n",
+        );
+    }
+    let before = repo.snapshot();
+    repo.wavegraph(&["fix", "--fresh", "--write"])
+        .success()
+        .says("To do by hand")
+        .says("cannot simply be moved");
+    assert_eq!(repo.snapshot(), before);
+}
+
+#[test]
+fn pins_that_nothing_gets_around_are_explained_and_the_rest_is_mended() {
+    let repo = gated();
+    add_child(&repo, "orders", 1, &[], &["Queue"]);
+    add_child(&repo, "queues", 2, &["Queue"], &[]);
+    add_child(&repo, "shop", 4, &[], &[]);
+    add_child(&repo, "tenants", 5, &[], &[]);
+    repo.write(
+        "manifests/shop/a.yaml",
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: retail}\n",
+    );
+    repo.write("manifests/tenants/a.yaml", "apiVersion: v1\nkind: Namespace\nmetadata: {name: retail}\n");
+    repo.write("wavegraph.yaml", "version: 1\npin: {shop: 4, tenants: 5}\n");
+    repo.wavegraph(&["fix", "--write"])
+        .success()
+        .says("shop needs Namespace/retail from tenants")
+        .says("tenants must stay in wave 5");
+    assert_eq!(repo.check(&[]).faults(), ["blocked namespace-order shop"]);
+}

@@ -1,0 +1,68 @@
+//! `wavegraph.yaml`.
+
+use wavegraph_testkit::Repo;
+
+use crate::fixtures::*;
+
+fn configured(text: &str) -> Repo {
+    Repo::new([("wavegraph.yaml", text)])
+}
+
+#[test]
+fn a_bad_config_exits_2_with_its_line_and_what_to_try() {
+    for (text, complaint) in [
+        ("version: 1\npressent: []", "wavegraph.yaml:2: unknown key `pressent`; did you mean `present`?"),
+        ("present: []", "needs `version: 1`"),
+        ("version: 2", "needs a newer wavegraph"),
+        ("version: 1\nversions: {flux: latest}", "`latest` is not a version"),
+        ("version: 1\nroots: [{path: ../up}]", "wavegraph.yaml:2: the root ../up lies outside"),
+        ("version: 1\nroots: [{path: gone}]", "the root gone does not exist"),
+        (
+            "version: 1\nphases:\n  - name: vault\n  - {name: unseal, after: [valut]}",
+            "wavegraph.yaml:4: no phase is called `valut`; did you mean `vault`?",
+        ),
+        ("version: 1\nphases: [", "wavegraph.yaml:2:"),
+    ] {
+        configured(text).wavegraph(&["check"]).exits(2).says(complaint);
+    }
+}
+
+#[test]
+fn declared_phases_are_judged_and_planned_on_their_own() {
+    let repo = configured(
+        "version: 1\nphases:\n  - {name: dns, needs: [Secret/dns/key]}\n  - {name: vault, provides: [Secret/dns/key]}\n",
+    );
+    repo.check(&[]).clean();
+    repo.report("plan", &[]).in_order(&["vault", "dns"]);
+
+    repo.replace("wavegraph.yaml", "name: vault,", "name: vault, after: [dns],");
+    assert_eq!(repo.check(&[]).only("blocked object-order dns").location(), "wavegraph.yaml:3");
+    repo.replace("wavegraph.yaml", "needs: [Secret/dns/key]", "after: [vault]")
+        .check(&[])
+        .has("blocked dependency-cycle");
+}
+
+#[test]
+fn a_declared_phase_provides_for_an_engines_phases() {
+    let repo = platform(&[("root", &[kite("red")])]);
+    repo.write(
+        "wavegraph.yaml",
+        "{version: 1, phases: [{name: crds, kind: CrdSet, provides: [toys.example/Kite]}]}",
+    );
+    assert!(repo.check(&[]).clean().prerequisites().is_empty());
+    repo.report("plan", &[]).in_order(&["crds", "root"]);
+}
+
+#[test]
+fn the_repositorys_own_config_reaches_outside_only_with_leave() {
+    let other = Repo::new([("user/all.yaml", kite("red"))]);
+    let outside = other.path().to_str().unwrap();
+    let repo = platform(&[("root", &[app("user").replace("team/infra", "team/other")])]);
+    repo.write(
+        "wavegraph.yaml",
+        format!("{{version: 1, repos: {{'https://git.example/team/other': {outside:?}}}}}"),
+    );
+    repo.wavegraph(&["check"]).exits(2).says("--allow");
+    assert_eq!(repo.check(&["--allow", outside]).prerequisites(), ["toys.example/Kite"]);
+    assert_eq!(repo.check(&["--config", "wavegraph.yaml"]).prerequisites(), ["toys.example/Kite"]);
+}

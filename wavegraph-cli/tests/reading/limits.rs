@@ -1,0 +1,39 @@
+//! Past each limit, one file is refused by the limit's name and the rest is still judged.
+
+use crate::fixtures::*;
+
+fn refuses(content: String, complaint: &str) {
+    let repo = user_and_maker(1, 2, health_check(SOUND));
+    repo.write("maker/hostile.yaml", config_map("hostile") + &content);
+    repo.wavegraph(&["check", "-v"]).exits(1).says(complaint).says("user needs Kite");
+}
+
+#[test]
+fn a_large_file() {
+    refuses("#".repeat(33 << 20), "larger than 32 MiB");
+}
+
+#[test]
+fn deep_nesting() {
+    refuses(format!("data: {}", "[".repeat(100_000)), "deeper than 255 levels");
+}
+
+#[test]
+fn nesting_through_aliases() {
+    let chain: String = (1..300).map(|n| format!("k{n}: &a{n} [*a{}]\n", n - 1)).collect();
+    refuses(format!("k0: &a0 x\n{chain}"), "deeper than 255 levels");
+}
+
+#[test]
+fn aliases_that_multiply() {
+    let levels: String = (1..30).map(|n| format!("k{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
+    refuses(format!("k0: &a0 x\n{levels}"), "more than 1000000 values");
+}
+
+#[test]
+fn more_objects_than_memory_would_hold() {
+    let users = (0..260).map(|n| app("many").replacen("name: many", &format!("name: user{n}"), 1));
+    let many = (0..2000).map(|n| config_map(&format!("map{n}")));
+    let repo = platform(&[("root", &Vec::from_iter(users)), ("many", &Vec::from_iter(many))]);
+    repo.wavegraph(&["check"]).exits(2).says("more than 500000 objects, the limit");
+}

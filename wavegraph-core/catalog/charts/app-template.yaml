@@ -1,0 +1,57 @@
+# Written from the templates of the `common` library, since this chart renders nothing but what its
+# values describe. One workload stands for all of a release's controllers.
+version: 1
+charts:
+  - name: app-template
+    source: https://github.com/bjw-s-labs/helm-charts (charts/other/app-template)
+    checked: [4.1.1]
+    rules:
+      - each: ["controllers[]"]
+        unless: [enabled=false, type=cronjob, replicas=0]
+        objects:
+          - kind: apps/v1/Deployment
+            name: ${@release}
+            needs:
+              - PriorityClass/${pod.priorityClassName:-${/defaultPodOptions.priorityClassName}}
+              - RuntimeClass/${pod.runtimeClassName:-${/defaultPodOptions.runtimeClassName}}
+              - StorageClass/${statefulset.volumeClaimTemplates[].storageClass}
+      - each:
+          - controllers[].containers[].envFrom[].secretRef
+          - controllers[].containers[].env[].secretKeyRef
+          - controllers[].containers[].env[].valueFrom.secretKeyRef
+          - controllers[].initContainers[].envFrom[].secretRef
+          - controllers[].initContainers[].env[].secretKeyRef
+          - controllers[].initContainers[].env[].valueFrom.secretKeyRef
+        unless: [optional, /secrets, "/controllers[].type=cronjob", "/controllers[].enabled=false", "/controllers[].replicas=0"]
+        objects: [{kind: apps/v1/Deployment, name: "${@release}", needs: ["Secret/./${name}"]}]
+      - each: ["persistence[]"]
+        when: [type=secret]
+        unless: [enabled=false, /secrets, "/controllers[].type=cronjob", "/controllers[].enabled=false", "/controllers[].replicas=0"]
+        objects: [{kind: apps/v1/Deployment, name: "${@release}", needs: ["Secret/./${name}"]}]
+      - each: ["persistence[]"]
+        when: [existingClaim]
+        unless: [enabled=false, "/controllers[].type=cronjob", "/controllers[].enabled=false", "/controllers[].replicas=0"]
+        objects: [{kind: apps/v1/Deployment, name: "${@release}", needs: ["PersistentVolumeClaim/./${existingClaim}"]}]
+      # A claim's name ends in its key only if there are several.
+      - each: ["persistence[]"]
+        when: [size]
+        unless: [enabled=false, existingClaim, type!=persistentVolumeClaim]
+        objects:
+          - kind: v1/PersistentVolumeClaim
+            name: ${forceRename:-${@release}-${suffix:-${@key}}}
+            spec: {storageClassName: "${storageClass}"}
+            provides: ["PersistentVolumeClaim/./${@release}"]
+      - each: ["serviceAccount[]"]
+        unless: [enabled=false]
+        objects: [{kind: v1/ServiceAccount, name: "${forceRename:-${@release}}"}]
+      - each: ["ingress[]"]
+        unless: [enabled=false]
+        objects: [{kind: networking.k8s.io/v1/Ingress, name: "${@release}", spec: {ingressClassName: "${className}"}}]
+      - each: ["route[]"]
+        unless: [enabled=false]
+        objects:
+          - {kind: "gateway.networking.k8s.io/v1/${kind:-HTTPRoute}", name: "${@release}", annotations: "${annotations}"}
+      - each: ["serviceMonitor[]"]
+        unless: [enabled=false]
+        objects: [{kind: monitoring.coreos.com/v1/ServiceMonitor, name: "${@release}", annotations: "${annotations}"}]
+      - {when: [rawResources], unread: "rawResources holds templates, which only the real chart can render"}

@@ -1,0 +1,167 @@
+# Derived with `wavegraph catalog learn` from the source of each checked release.
+version: 1
+charts:
+  - name: grafana
+    source: https://github.com/grafana-community/helm-charts (charts/grafana)
+    checked: [6.58.3, 8.8.5, 12.11.1]
+    notFrom: [bitnami, truecharts]
+    rules:
+      - unless: [rbac.create=false, rbac.namespaced]
+        objects: [{kind: rbac.authorization.k8s.io/v1/ClusterRole, name: "${@fullname}-clusterrole"}]
+      - unless: [useStatefulSet]
+        objects:
+          - kind: apps/v1/Deployment
+            name: "${@fullname}"
+            image: docker.io/grafana/grafana
+            namespace: "${namespaceOverride}"
+            needs:
+              - "Secret/./${envFromSecret}"
+              - "PriorityClass/${priorityClassName}"
+              - "Secret/./${admin.existingSecret}"
+              - "Secret/./${smtp.existingSecret}"
+            volumes: ["${extraContainerVolumes}"]
+      - {objectsFrom: extraObjects}
+      - {unless: [admin.existingSecret], objects: [{kind: v1/Secret, name: "${@fullname}", namespace: "${namespaceOverride}"}]}
+      - unless: [serviceAccount.create=false]
+        objects: [{kind: v1/ServiceAccount, name: "${serviceAccount.name:-${@fullname}}", namespace: "${namespaceOverride}"}]
+      - until: 8.8.5
+        when: [imageRenderer.enabled]
+        objects:
+          - kind: apps/v1/Deployment
+            name: "${@fullname}-image-renderer"
+            image: docker.io/grafana/grafana-image-renderer
+            namespace: "${namespaceOverride}"
+            needs: ["PriorityClass/${imageRenderer.priorityClassName}"]
+      - since: 12.11.1
+        when: [imageRenderer.enabled]
+        unless: [useStatefulSet]
+        objects:
+          - kind: apps/v1/Deployment
+            name: "${@fullname}"
+            namespace: "${namespaceOverride}"
+            needs: ["Secret/./${imageRenderer.existingSecret}"]
+      - since: 12.11.1
+        when: [imageRenderer.enabled]
+        objects:
+          - kind: apps/v1/Deployment
+            name: "${@fullname}-image-renderer"
+            image: docker.io/grafana/grafana-image-renderer
+            namespace: "${namespaceOverride}"
+            needs: ["Secret/./${imageRenderer.existingSecret}", "PriorityClass/${imageRenderer.priorityClassName}"]
+      - since: 12.11.1
+        when: [imageRenderer.enabled]
+        unless: [imageRenderer.existingSecret, imageRenderer.service.enabled=false]
+        objects: [{kind: v1/Secret, name: "${@fullname}-image-renderer", namespace: "${namespaceOverride}"}]
+      - until: 8.8.5
+        when: [imageRenderer.serviceMonitor.enabled]
+        objects:
+          - kind: monitoring.coreos.com/v1/ServiceMonitor
+            name: "${@fullname}-image-renderer"
+            namespace: "${imageRenderer.serviceMonitor.namespace:-${namespaceOverride}}"
+      - when: [ingress.enabled]
+        objects:
+          - kind: networking.k8s.io/v1/Ingress
+            name: "${@fullname}"
+            namespace: "${namespaceOverride}"
+            annotations: ["${ingress.annotations}"]
+            spec: {ingressClassName: "${ingress.ingressClassName}"}
+      - when: [ldap.enabled]
+        unless: [useStatefulSet]
+        objects:
+          - {kind: apps/v1/Deployment, name: "${@fullname}", namespace: "${namespaceOverride}", needs: ["Secret/./${ldap.existingSecret}"]}
+      - since: 12.11.1
+        when: [listenerSet.main.enabled]
+        objects:
+          - kind: gateway.networking.k8s.io/v1/ListenerSet
+            name: "${@fullname}"
+            namespace: "${namespaceOverride}"
+            annotations: ["${listenerSet.main.annotations}"]
+      - when: [persistence.enabled]
+        unless: [useStatefulSet]
+        objects:
+          - kind: apps/v1/Deployment
+            name: "${@fullname}"
+            namespace: "${namespaceOverride}"
+            needs: ["PersistentVolumeClaim/./${persistence.existingClaim}"]
+      - until: 6.58.3
+        when: [persistence.enabled]
+        unless: [persistence.existingClaim]
+        objects:
+          - kind: v1/PersistentVolumeClaim
+            name: "${@fullname}"
+            namespace: "${namespaceOverride}"
+            spec: {storageClassName: "${persistence.storageClassName}"}
+      - since: 8.8.5
+        when: [persistence.enabled]
+        unless: [persistence.existingClaim, useStatefulSet]
+        objects:
+          - kind: v1/PersistentVolumeClaim
+            name: "${@fullname}"
+            namespace: "${namespaceOverride}"
+            spec: {storageClassName: "${persistence.storageClassName}"}
+      - since: 8.8.5
+        when: [route.main.enabled]
+        objects:
+          - kind: gateway.networking.k8s.io/v1/HTTPRoute
+            name: "${@fullname}"
+            namespace: "${namespaceOverride}"
+            annotations: ["${route.main.annotations}"]
+      - when: [serviceMonitor.enabled]
+        objects:
+          - kind: monitoring.coreos.com/v1/ServiceMonitor
+            name: "${@fullname}"
+            namespace: "${serviceMonitor.namespace:-${namespaceOverride}}"
+      - when: [useStatefulSet]
+        objects:
+          - kind: apps/v1/StatefulSet
+            name: "${@fullname}"
+            image: docker.io/grafana/grafana
+            namespace: "${namespaceOverride}"
+            needs:
+              - "Secret/./${envFromSecret}"
+              - "PriorityClass/${priorityClassName}"
+              - "Secret/./${admin.existingSecret}"
+              - "Secret/./${smtp.existingSecret}"
+            volumes: ["${extraContainerVolumes}"]
+      - since: 12.11.1
+        when: [verticalPodAutoscaler.enabled]
+        omittedWithout: autoscaling.k8s.io/VerticalPodAutoscaler
+        objects: [{kind: autoscaling.k8s.io/v1/VerticalPodAutoscaler, name: "${@fullname}", namespace: "${namespaceOverride}"}]
+      - since: 12.11.1
+        when: [imageRenderer.enabled, imageRenderer.serviceMonitor.enabled]
+        objects:
+          - kind: monitoring.coreos.com/v1/ServiceMonitor
+            name: "${@fullname}-image-renderer"
+            namespace: "${imageRenderer.serviceMonitor.namespace:-${namespaceOverride}}"
+      - since: 12.11.1
+        when: [useStatefulSet, imageRenderer.enabled]
+        objects:
+          - kind: apps/v1/StatefulSet
+            name: "${@fullname}"
+            namespace: "${namespaceOverride}"
+            needs: ["Secret/./${imageRenderer.existingSecret}"]
+      - when: [useStatefulSet, ldap.enabled]
+        objects:
+          - {kind: apps/v1/StatefulSet, name: "${@fullname}", namespace: "${namespaceOverride}", needs: ["Secret/./${ldap.existingSecret}"]}
+      - when: [useStatefulSet, persistence.enabled]
+        objects:
+          - kind: apps/v1/StatefulSet
+            name: "${@fullname}"
+            namespace: "${namespaceOverride}"
+            needs: ["StorageClass/${persistence.storageClassName}"]
+      - until: 8.8.5
+        when: [useStatefulSet, persistence.enabled]
+        unless: [persistence.type=WATCH]
+        objects:
+          - kind: apps/v1/StatefulSet
+            name: "${@fullname}"
+            namespace: "${namespaceOverride}"
+            needs: ["PersistentVolumeClaim/./${persistence.existingClaim}"]
+      - since: 12.11.1
+        when: [useStatefulSet, persistence.enabled]
+        unless: [persistence.type=Always, persistence.type=WATCH]
+        objects:
+          - kind: apps/v1/StatefulSet
+            name: "${@fullname}"
+            namespace: "${namespaceOverride}"
+            needs: ["PersistentVolumeClaim/./${persistence.existingClaim}"]

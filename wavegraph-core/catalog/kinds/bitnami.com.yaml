@@ -1,0 +1,12 @@
+# From github.com/bitnami-labs/sealed-secrets (sealed-secrets 2.18.5).
+version: 1
+kinds:
+  - group: bitnami.com
+    kinds: [SealedSecret]
+    controller: sealed-secrets
+    awaitedBy: [argocd]
+    rules:
+      - provides: ["Secret/./${@name}"]
+      - when: ["spec.template.metadata.annotations[reflector.v1.k8s.emberstack.com/reflection-auto-enabled]"]
+        provides: ["Secret/*/${@name}"]
+  - {group: bitnami.com, scope: Namespaced, kinds: [SealedSecret]}

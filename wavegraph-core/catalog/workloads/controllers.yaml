@@ -1,0 +1,49 @@
+# The images are those of each project's chart, at the versions that its entry names.
+version: 1
+workloads:
+  - {controller: argo-rollouts, images: [argoproj/argo-rollouts]}
+  - {controller: cert-manager, images: [cert-manager-controller]}
+  - {controller: cloudnative-pg, images: [cloudnative-pg/cloudnative-pg]}
+  - {controller: external-secrets, images: [external-secrets/external-secrets]}
+  - {controller: gatekeeper, images: [openpolicyagent/gatekeeper]}
+  - {controller: karpenter, images: [karpenter/controller]}
+  - {controller: keda, images: [kedacore/keda]}
+  - {controller: load-balancer, images: [metallb/controller]}
+  - {controller: onepassword-operator, images: [1password/onepassword-operator]}
+  - {controller: opentelemetry-operator, images: [opentelemetry-operator]}
+  - {controller: prometheus-operator, images: [prometheus-operator/prometheus-operator]}
+  - {controller: rook-ceph, images: [rook/ceph]}
+  - {controller: sealed-secrets, images: [sealed-secrets-controller]}
+  - {controller: strimzi, images: [strimzi/operator]}
+  - {controller: tofu-controller, images: [tofu-controller, tf-controller]}
+  - {controller: trust-manager, images: [trust-manager]}
+  - {controller: volsync, images: [backube/volsync]}
+
+  # The CRDs that the operator's ClusterRole names, in the charts 1.14.0 to 1.20.0. No engine runs
+  # before the network plugin, so a phase that installs it only adopts it, and order is not judged.
+  - images: [cilium/operator-generic, cilium/operator-aws, cilium/operator-azure, cilium/operator-alibabacloud]
+    rules:
+      - provides: [cilium.io/Cilium**]
+
+  # Its init container installs cluster/crds of github.com/crossplane/crossplane (1.12.2 to 2.3.4).
+  - controller: crossplane
+    images: [crossplane/crossplane]
+    rules:
+      - provides:
+          - apiextensions.crossplane.io/*
+          - ops.crossplane.io/*
+          - pkg.crossplane.io/*
+          - protection.crossplane.io/*
+          - secrets.crossplane.io/*
+
+  # From pkg/controllers/webhook of github.com/kyverno/kyverno 1.19.0. Webhooks on other kinds
+  # follow the installed policies, and are not modelled.
+  - images: [kyverno/kyverno]
+    rules:
+      - objects:
+          - kind: admissionregistration.k8s.io/v1/ValidatingWebhookConfiguration
+            name: kyverno-policy-validating-webhook-cfg
+            webhooks:
+              - failurePolicy: Fail
+                clientConfig: {service: {name: kyverno-svc, namespace: "${@namespace}"}}
+                rules: [{operations: [CREATE, UPDATE], apiGroups: [kyverno.io], resources: [clusterpolicies, policies]}]

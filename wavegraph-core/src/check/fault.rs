@@ -1,0 +1,85 @@
+//! A finding as rules write it, with ids and spans.
+
+use crate::engine::Remark;
+use crate::graph::{Hop, NeedId, Outcome, PhaseId};
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    /// Filled in from the rule that found it.
+    pub(crate) rule: &'static str,
+    pub(crate) outcome: Outcome,
+    /// The phase with the unmet need; none for a fault of the config.
+    pub(crate) phase: Option<PhaseId>,
+    /// One sentence without a full stop.
+    pub(crate) message: String,
+    pub(crate) need: Option<String>,
+    /// The needs of the graph that it stands for, the one shown first.
+    pub(crate) need_ids: Vec<NeedId>,
+    pub(crate) providers: Vec<PhaseId>,
+    pub(crate) span: Span,
+    /// What to write under `span`. May be empty.
+    pub(crate) label: String,
+    /// Other places, each with its label.
+    pub(crate) related: Vec<(Span, String)>,
+    pub(crate) cycle: Vec<Hop>,
+    /// What the engine would really do.
+    pub(crate) notes: Vec<String>,
+    /// How to mend it.
+    pub(crate) help: String,
+}
+
+impl Fault {
+    pub(crate) fn new(
+        outcome: Outcome,
+        phase: impl Into<Option<PhaseId>>,
+        message: impl Into<String>,
+        span: Span,
+    ) -> Fault {
+        Fault {
+            rule: "",
+            outcome,
+            phase: phase.into(),
+            message: message.into(),
+            need: None,
+            need_ids: Vec::new(),
+            providers: Vec::new(),
+            span,
+            label: String::new(),
+            related: Vec::new(),
+            cycle: Vec::new(),
+            notes: Vec::new(),
+            help: String::new(),
+        }
+    }
+
+    pub(crate) fn of_remark(remark: &Remark, outcome: Outcome, usual_help: &str) -> Fault {
+        let help = if remark.help.is_empty() { usual_help } else { &remark.help };
+        Fault {
+            need: remark.need.clone(),
+            ..Fault::new(outcome, remark.phase, &remark.message, remark.span).help(help)
+        }
+    }
+
+    pub(crate) fn need(self, need: impl ToString) -> Fault {
+        Fault { need: Some(need.to_string()), ..self }
+    }
+
+    pub(crate) fn label(self, label: impl Into<String>) -> Fault {
+        Fault { label: label.into(), ..self }
+    }
+
+    pub(crate) fn related(mut self, span: Span, label: impl Into<String>) -> Fault {
+        self.related.push((span, label.into()));
+        self
+    }
+
+    pub(crate) fn note(mut self, note: impl Into<String>) -> Fault {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub(crate) fn help(self, help: impl Into<String>) -> Fault {
+        Fault { help: help.into(), ..self }
+    }
+}

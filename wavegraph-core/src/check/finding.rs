@@ -1,0 +1,155 @@
+//! The results of a check, as users and reports see them.
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Analysis, Fault};
+use crate::engine::{RemarkKind, defined_kind};
+use crate::graph::{Outcome, PhaseId, ResourceKind};
+use crate::source::{Location, Span};
+
+/// Something that would go wrong on a cold start, or is worth knowing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The id of the rule that found it.
+    pub rule: String,
+    /// What the engine would really do.
+    pub outcome: Outcome,
+    /// The fault, in one sentence.
+    pub message: String,
+    /// The id of the phase with the unmet need; none for a fault of the config.
+    pub phase: Option<String>,
+    /// The resource concerned: `group/Kind`, `Kind/name`, `Kind/namespace/name` or a Terraform address.
+    pub need: Option<String>,
+    /// The ids of the phases that provide it.
+    pub providers: Vec<String>,
+    /// The line that causes it.
+    pub location: Location,
+    /// The shortest loop, if one blocks it.
+    pub cycle: Vec<CycleHop>,
+    /// More about what would happen.
+    pub notes: Vec<String>,
+    /// How to mend it.
+    pub help: String,
+}
+
+/// One wait of a loop.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct CycleHop {
+    /// The id of the phase that waits.
+    pub from: String,
+    /// The id of the phase that it waits for.
+    pub to: String,
+    /// Why, said of `from`.
+    pub reason: String,
+    /// The line that makes it wait.
+    pub location: Location,
+}
+
+/// Something needed that nothing in the repository provides.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Prerequisite {
+    /// The resource.
+    pub need: String,
+    /// The ids of the phases that need it.
+    pub phases: Vec<String>,
+    /// The first line that needs it.
+    pub location: Location,
+    /// Where it could come from: a value of a chart here, or a command in a README or script.
+    pub hint: Option<String>,
+}
+
+/// Content that could not be read, and so was not judged.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct BlindSpot {
+    /// The id of the phase that holds it.
+    pub phase: String,
+    /// Why it could not be read.
+    pub reason: String,
+    /// The line that names it.
+    pub location: Location,
+}
+
+impl Analysis {
+    /// Where a user should look for `span`, which concerns `phase`.
+    pub(crate) fn location(&self, span: Span, phase: Option<PhaseId>) -> Location {
+        let nowhere = || Location { file: ".".into(), line: 1, column: 1 };
+        self.sources().locate(self.local_span(span, phase)).unwrap_or_else(nowhere)
+    }
+
+    fn id(&self, phase: PhaseId) -> String {
+        self.graph().phase(phase).id.clone()
+    }
+
+    pub(crate) fn finding(&self, fault: &Fault) -> Finding {
+        let hop = |hop: &crate::graph::Hop| CycleHop {
+            from: self.id(hop.from),
+            to: self.id(hop.to),
+            reason: hop.reason.clone(),
+            location: self.location(hop.span, Some(hop.from)),
+        };
+        Finding {
+            rule: fault.rule.into(),
+            outcome: fault.outcome,
+            message: fault.message.clone(),
+            phase: fault.phase.map(|phase| self.id(phase)),
+            need: fault.need.clone(),
+            providers: fault.providers.iter().map(|&phase| self.id(phase)).collect(),
+            location: self.location(fault.span, fault.phase),
+            cycle: fault.cycle.iter().map(hop).collect(),
+            notes: fault.notes.clone(),
+            help: fault.help.clone(),
+        }
+    }
+
+    pub(crate) fn prerequisites(&self) -> Vec<Prerequisite> {
+        let graph = self.graph();
+        let mut users: IndexMap<_, Vec<_>> = IndexMap::new();
+        for need in graph.need_ids().filter(|&need| self.is_prerequisite(need)) {
+            let need = graph.need(need);
+            users.entry(graph.resource(need.resource)).or_default().push(need);
+        }
+        users.sort_keys();
+        let mut found = Vec::new();
+        for (resource, needs) in users {
+            let mut phases: Vec<_> = needs.iter().map(|need| need.phase).collect();
+            phases.sort_unstable();
+            phases.dedup();
+            let switch = self.assembly.switched_off.iter().find(|off| {
+                let would_provide = match resource.kind {
+                    ResourceKind::Api => defined_kind(&off.object) == *resource,
+                    _ => resource.text.split_once('/') == Some((off.object.kind(), off.object.name())),
+                };
+                would_provide && graph.phase(off.phase).cluster_id == graph.cluster_of(needs[0].resource)
+            });
+            let by_hand = self.assembly.applied_by_hand.get(&needs[0].resource);
+            found.push(Prerequisite {
+                need: resource.to_string(),
+                phases: phases.into_iter().map(|phase| self.id(phase)).collect(),
+                location: self.location(needs[0].span, Some(needs[0].phase)),
+                hint: by_hand.map(|file| format!("{file} applies it by hand")).or(switch.map(|off| {
+                    format!("{} would provide it with `{}` switched on", self.name(off.phase), off.value)
+                })),
+            });
+        }
+        found
+    }
+
+    pub(crate) fn blind_spots(&self) -> Vec<BlindSpot> {
+        let mut unread: Vec<_> =
+            self.assembly.remarks.iter().filter(|remark| remark.kind == RemarkKind::Unread).collect();
+        unread.sort_by_key(|remark| (remark.phase, &remark.message));
+        unread.dedup_by_key(|remark| (remark.phase, &remark.message));
+        let spot = |remark: &crate::engine::Remark| BlindSpot {
+            phase: self.id(remark.phase),
+            reason: remark.message.clone(),
+            location: self.location(remark.span, Some(remark.phase)),
+        };
+        unread.into_iter().map(spot).collect()
+    }
+}

@@ -1,0 +1,14 @@
+//! From a repository to its faults.
+
+mod analysis;
+mod fault;
+mod finding;
+mod order;
+pub(crate) mod rules;
+pub(crate) mod since;
+pub(crate) mod suppress;
+
+pub(crate) use analysis::{Analysis, Inputs};
+pub(crate) use fault::Fault;
+pub use finding::{BlindSpot, CycleHop, Finding, Prerequisite};
+pub use rules::Rule;

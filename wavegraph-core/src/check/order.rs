@@ -1,0 +1,177 @@
+//! The faults that the order rules share: a need whose provider is not enforced to come first.
+
+use indexmap::IndexMap;
+
+use super::{Analysis, Fault};
+use crate::graph::{
+    IfLate, Loop, Need, NeedId, Outcome, PhaseId, PhaseKind, Provision, ResourceKind, Standing,
+};
+
+/// How one rule speaks of its resources.
+pub(super) struct Wording {
+    pub(super) kinds: &'static [ResourceKind],
+    /// What a provider does: "installs that CRD".
+    pub(super) provides: &'static str,
+    /// How to mend a phase that waits for itself.
+    pub(super) help_inside: &'static str,
+}
+
+/// One fault for each phase and resource of the rule's kinds. Needs of objects that a chart may
+/// leave out are the `omissions`; they have a rule of their own.
+pub(super) fn faults(analysis: &Analysis, wording: &Wording, omissions: bool) -> Vec<Fault> {
+    let graph = analysis.graph();
+    let mut grouped: IndexMap<_, Vec<(Outcome, NeedId)>> = IndexMap::new();
+    for id in graph.need_ids() {
+        let need = graph.need(id);
+        let Some(outcome) = outcome(analysis, id) else { continue };
+        let resource = graph.resource(need.resource);
+        let is_omission =
+            need.object.is_some_and(|object| analysis.assembly.object(object).object.is_optional());
+        if wording.kinds.contains(&resource.kind)
+            && (is_omission || outcome == Outcome::Silent && resource.kind != ResourceKind::Webhook)
+                == omissions
+        {
+            grouped.entry((need.phase, resource)).or_default().push((outcome, id));
+        }
+    }
+    let fault = |mut needs: Vec<(Outcome, NeedId)>| {
+        needs.sort_unstable();
+        Fault {
+            need_ids: needs.iter().map(|&(_, id)| id).collect(),
+            ..describe(analysis, wording, needs[0].0, needs[0].1)
+        }
+    };
+    grouped.into_values().map(fault).collect()
+}
+
+fn outcome(analysis: &Analysis, id: NeedId) -> Option<Outcome> {
+    let need = analysis.graph().need(id);
+    match (analysis.verdicts.standing(id), need.patience.if_late) {
+        (Standing::Blocked(_), _) => Some(Outcome::Blocked),
+        (Standing::Unprovided, IfLate::Drops) => None,
+        (Standing::Unprovided, _) if analysis.config().complete && !need.implied => Some(Outcome::Blocked),
+        (Standing::Unordered, IfLate::Races) => Some(Outcome::Race),
+        (Standing::Unordered, IfLate::Drops) => Some(Outcome::Silent),
+        (Standing::Unordered, IfLate::Heals) => Some(Outcome::Heals),
+        _ => None,
+    }
+}
+
+fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId) -> Fault {
+    let graph = analysis.graph();
+    let need = graph.need(id);
+    let (name, resource) = (analysis.name(need.phase), graph.resource(need.resource));
+    let what = match resource.kind {
+        ResourceKind::Api => resource.text.rsplit('/').next().unwrap_or_default(),
+        _ => &resource.text,
+    };
+    let what = resource
+        .text
+        .strip_prefix("Webhook/")
+        .map_or(what.to_owned(), |service| format!("the webhook {service}"));
+    let mut fault =
+        Fault::new(outcome, need.phase, "", need.span).need(resource).label(use_label(analysis, need));
+    fault.providers = graph.providers(need.resource);
+    let found = match analysis.verdicts.standing(id) {
+        Standing::Blocked(found) => Some(&analysis.verdicts.loops[found]),
+        _ => None,
+    };
+    let on_loop =
+        |given: &&Provision| found.is_some_and(|found| graph.phase_of(given.event) == found.hops[0].to);
+    let provisions = graph.provisions(need.resource);
+    let Some(given) = provisions.iter().find(on_loop).or(provisions.first()) else {
+        fault.message = format!("{name} needs {resource}, which nothing provides");
+        return fault
+            .note("the config says `complete: true`, so nothing outside supplies it")
+            .help("add it to the repository, or list it under `present` in wavegraph.yaml");
+    };
+    let provider = graph.phase_of(given.event);
+    let other = analysis.name_beside(provider, need.phase);
+    let is_inside = provider == need.phase;
+    fault.message = match found {
+        Some(_) if is_inside => format!("{name} needs {what} before the step of its own that provides it"),
+        Some(found) => format!("{name} needs {what} from {other}, {}", why_never(analysis, found, provider)),
+        None if outcome == Outcome::Silent => {
+            format!("{name} goes on without {what} if it comes before {other}")
+        }
+        None if is_inside => {
+            format!("{name} needs {what}, and does not wait for its own objects to provide it")
+        }
+        None => format!("{name} needs {what} from {other}, and nothing makes it wait"),
+    };
+    let provided_at =
+        if analysis.sources().is_local(given.span) { given.span } else { graph.phase(provider).span };
+    fault = fault.related(
+        provided_at,
+        format!("{other} {}{}", wording.provides, wave_of(analysis, provider, need, given)),
+    );
+    if let Some(found) = found {
+        fault.cycle.clone_from(&found.hops);
+        fault.notes.extend(stuck_note(found));
+    } else if !need.patience.detail.is_empty() {
+        fault = fault.note(need.patience.detail.as_str());
+    }
+    let objects =
+        [need.object, given.object].into_iter().flatten().map(|id| &analysis.assembly.object(id).object);
+    if let Some(chart) = objects.filter(|object| object.assumed).find_map(|object| object.cataloged.as_ref())
+    {
+        fault =
+            fault.note(format!("assumed from the nearest version of {chart} that the catalog has checked"));
+    }
+    let flag = if outcome == Outcome::Heals { " --all" } else { "" };
+    let is_state = resource.kind == ResourceKind::State;
+    let help = if is_inside || is_state || graph.lineage(provider).any(|ancestor| ancestor == need.phase) {
+        wording.help_inside.to_owned()
+    } else if found.is_some_and(|found| found.needs.len() > 1) {
+        "no order works, so move what one of them needs to a phase of its own".into()
+    } else if found.is_some() {
+        format!("change the order so that {other} comes before {name}")
+    } else {
+        format!("make {name} wait for {other}")
+    };
+    let is_fixable = !is_state
+        && graph.lineage(need.phase).any(|phase| {
+            matches!(graph.phase(phase).kind, PhaseKind::Application | PhaseKind::Kustomization)
+        });
+    fault.help(if is_fixable { format!("{help} (`wavegraph fix{flag}`)") } else { help })
+}
+
+fn why_never(analysis: &Analysis, found: &Loop, provider: PhaseId) -> &'static str {
+    if analysis.graph().lineage(provider).any(|ancestor| ancestor == found.phase) {
+        "which it has yet to create"
+    } else {
+        "which in turn waits for it"
+    }
+}
+
+pub(super) fn stuck_note(found: &Loop) -> Option<String> {
+    match found.stuck {
+        0 => None,
+        1 => Some("1 other phase waits behind this one".into()),
+        many => Some(format!("{many} other phases wait behind this one")),
+    }
+}
+
+fn use_label(analysis: &Analysis, need: &Need) -> String {
+    let step =
+        need.object.map(|object| &analysis.assembly.step(analysis.assembly.object(object).step).rules.label);
+    match (need.user.as_str(), step.filter(|label| !label.is_empty())) {
+        ("", _) => "needed here".into(),
+        (user, Some(label)) => format!("needed by {user}, in {label}"),
+        (user, None) => format!("needed by {user}"),
+    }
+}
+
+/// When the provider acts, in the terms that set it apart from the consumer.
+fn wave_of(analysis: &Analysis, provider: PhaseId, need: &Need, given: &Provision) -> String {
+    let step =
+        given.object.map(|object| &analysis.assembly.step(analysis.assembly.object(object).step).rules.label);
+    match (
+        step.filter(|label| !label.is_empty() && provider == need.phase),
+        analysis.graph().phase(provider).wave,
+    ) {
+        (Some(label), _) => format!(", in {label}"),
+        (None, Some(wave)) if provider != need.phase => format!(", in wave {wave}"),
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,39 @@
+//! `inert-order`.
+
+use super::Rule;
+use crate::check::{Analysis, Fault};
+use crate::engine::RemarkKind;
+use crate::graph::Outcome;
+
+pub(super) const RULE: Rule = Rule {
+    id: "inert-order",
+    summary: "Order is written down, but the engine does not enforce it",
+    explanation: EXPLANATION,
+    find,
+};
+
+const EXPLANATION: &str = r#"The repository declares an order that the engine ignores:
+
+- waves between Applications, without the Application health check in `argocd-cm`;
+- waves in an ApplicationSet's template, since no sync applies the generated Applications;
+- a RollingSync strategy, without progressive syncs switched on;
+- `dependsOn` a Kustomization that does not wait for the release that it applies.
+
+## Why it hurts
+
+It looks safe in review and holds nothing back. The needs that it leaves open have findings of their own.
+
+## How to mend it
+
+`wavegraph fix` adds the health check or the `wait` wherever a need depends on it:
+
+```diff
+ data:
++  resource.customizations.health.argoproj.io_Application: |
++    ...
+```
+"#;
+
+fn find(analysis: &Analysis) -> Vec<Fault> {
+    analysis.faults_of(RemarkKind::InertOrder, Outcome::Advice, "enforce the order, or remove it")
+}

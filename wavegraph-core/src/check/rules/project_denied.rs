@@ -1,0 +1,40 @@
+//! `project-denied`.
+
+use super::Rule;
+use crate::check::{Analysis, Fault};
+use crate::engine::RemarkKind;
+use crate::graph::Outcome;
+
+pub(super) const RULE: Rule = Rule {
+    id: "project-denied",
+    summary: "An Application does what its AppProject forbids",
+    explanation: EXPLANATION,
+    find,
+};
+
+const EXPLANATION: &str = r#"An Application's destination, source or objects are not permitted by its AppProject.
+
+## Why it hurts
+
+Argo CD refuses the whole sync before the first wave. A project without a `clusterResourceWhitelist`
+forbids every cluster-scoped kind, also the Namespace that `CreateNamespace=true` would make.
+
+## How to mend it
+
+Widen the project, or move the Application to one that permits it. `fix` never does this, since it is
+a decision about security:
+
+```diff
+   clusterResourceWhitelist:
+     - {group: "", kind: Namespace}
++    - {group: rbac.authorization.k8s.io, kind: ClusterRole}
+```
+"#;
+
+fn find(analysis: &Analysis) -> Vec<Fault> {
+    analysis.faults_of(
+        RemarkKind::Denied,
+        Outcome::Blocked,
+        "permit it in the project, or use another project",
+    )
+}

@@ -1,0 +1,44 @@
+//! What a change introduced.
+
+use rustc_hash::FxHashMap;
+
+use super::{Analysis, Fault};
+use crate::graph::{Graph, Outcome, PhaseId};
+
+/// What makes a fault the same one in another revision: its rule, phase and need, never its place.
+pub(crate) fn identity(graph: &Graph, fault: &Fault) -> String {
+    // Phases of one name are numbered in the order read, which a moved line can change.
+    let id = |phase: PhaseId| graph.phase(phase).id.split('#').next().unwrap_or_default();
+    let phase = fault.phase.map(id).unwrap_or_default();
+    let subject = match &fault.need {
+        Some(need) => format!("{phase}\n{need}"),
+        // Any member may be blamed for a loop of declared order.
+        None if !fault.cycle.is_empty() => {
+            let mut members: Vec<_> = fault.cycle.iter().map(|hop| id(hop.from)).collect();
+            members.sort_unstable();
+            members.join("\n")
+        }
+        // Numbers in a message are lines, waves and counts.
+        None => format!("{phase}\n{}", fault.message.replace(|digit: char| digit.is_ascii_digit(), "")),
+    };
+    format!("{}\n{subject}", fault.rule)
+}
+
+/// Drops the faults that `before` has too. One that has become graver stays, as does one more of a kind.
+pub(crate) fn keep_new(now: &mut Analysis, before: &Analysis) {
+    let mut known: FxHashMap<String, Vec<(Outcome, &str)>> = FxHashMap::default();
+    for fault in &before.faults {
+        known.entry(identity(before.graph(), fault)).or_default().push((fault.outcome, &fault.message));
+    }
+    let graph = &now.assembly.graph;
+    // Unchanged messages pair up first, so that of two alike the new one is what remains.
+    for exactly in [true, false] {
+        now.faults.retain(|fault| {
+            let Some(alike) = known.get_mut(&identity(graph, fault)) else { return true };
+            let is_same = |&(outcome, message): &(Outcome, &str)| {
+                outcome <= fault.outcome && (!exactly || message == fault.message)
+            };
+            alike.iter().rposition(is_same).map(|index| alike.remove(index)).is_none()
+        });
+    }
+}

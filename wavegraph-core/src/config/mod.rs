@@ -1,0 +1,152 @@
+//! `wavegraph.yaml`: what no file of the repository shows.
+
+mod read;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::graph::PhaseKind;
+use crate::source::Node;
+
+pub(crate) const FILE_NAME: &str = "wavegraph.yaml";
+pub(crate) const VERSION: u32 = 1;
+
+/// What no file of the repository shows. Every key but `version` is optional.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[expect(dead_code, reason = "some fields are only checked here, and read with their spans from `document`")]
+pub(crate) struct Config {
+    /// The version of this format: 1.
+    pub(crate) version: u32,
+    /// The entry points, in place of those that would be discovered.
+    #[serde(default)]
+    pub(crate) roots: Vec<Root>,
+    /// Other sources' checkouts, by URL. "." is this one.
+    #[serde(default)]
+    pub(crate) repos: IndexMap<String, String>,
+    /// Substitutions that are made outside the repository.
+    #[serde(default)]
+    pub(crate) variables: IndexMap<String, String>,
+    /// The clusters that Argo CD knows.
+    #[serde(default)]
+    pub(crate) clusters: Vec<Cluster>,
+    /// The engines' versions. Otherwise they are detected, or else the newest known.
+    #[serde(default)]
+    pub(crate) versions: Versions,
+    /// Resources that exist before anything here runs. `*` stands for any text.
+    #[serde(default)]
+    pub(crate) present: Vec<String>,
+    /// If true, a need that nothing provides and `present` does not list is blocked.
+    #[serde(default)]
+    pub(crate) complete: bool,
+    /// Phases that no file shows.
+    #[serde(default)]
+    pub(crate) phases: Vec<DeclaredPhase>,
+    /// Waves that `fix` must leave alone, by phase.
+    #[serde(default)]
+    pub(crate) pin: IndexMap<String, i64>,
+    /// Rules to deny or ignore.
+    #[serde(default)]
+    pub(crate) rules: IndexMap<String, RuleLevel>,
+    /// Findings to suppress.
+    #[serde(default)]
+    pub(crate) ignore: Vec<Ignore>,
+    /// Files or directories of extra catalog entries.
+    #[serde(default)]
+    pub(crate) catalog: Vec<String>,
+    /// The same settings with their spans; null without a file.
+    #[serde(skip)]
+    pub(crate) document: Node,
+}
+
+/// An entry point.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(crate) struct Root {
+    /// A file or directory, from the top of the repository.
+    pub(crate) path: String,
+    /// For a chart: values files, from the chart's directory.
+    #[serde(default)]
+    pub(crate) value_files: Vec<String>,
+    /// For a chart: values that beat those files.
+    #[serde(default, deserialize_with = "read::values_without_spans")]
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
+    pub(crate) values: Node,
+}
+
+/// A cluster, as its Argo CD Secret would describe it.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[expect(dead_code, reason = "some fields are only checked here, and read with their spans from `document`")]
+pub(crate) struct Cluster {
+    pub(crate) name: String,
+    #[serde(default)]
+    pub(crate) server: String,
+    #[serde(default)]
+    pub(crate) labels: IndexMap<String, String>,
+    #[serde(default)]
+    pub(crate) annotations: IndexMap<String, String>,
+}
+
+/// Releases of the engines, such as "3.4".
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Versions {
+    pub(crate) argocd: Option<Release>,
+    pub(crate) flux: Option<Release>,
+    pub(crate) helm: Option<Release>,
+}
+
+/// A major and a minor version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
+#[schemars(with = "String")]
+pub(crate) struct Release(pub(crate) u32, pub(crate) u32);
+
+impl Release {
+    /// Reads `3`, `2.8` or `v3.4.1-rc1`. A major version alone stands for its newest release.
+    pub(crate) fn parse(text: &str) -> Option<Release> {
+        let mut numbers = text.trim_start_matches('v').split(['.', '-', '+', '@']);
+        let major = numbers.next()?.parse().ok()?;
+        let minor = numbers.next().filter(|minor| !matches!(*minor, "x" | "*"));
+        Some(Release(major, minor.map_or(Some(u32::MAX), |minor| minor.parse().ok())?))
+    }
+}
+
+/// A phase that no file shows.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[expect(dead_code, reason = "some fields are only checked here, and read with their spans from `document`")]
+pub(crate) struct DeclaredPhase {
+    pub(crate) name: String,
+    #[serde(default)]
+    pub(crate) kind: PhaseKind,
+    /// Phases that must be ready before it starts.
+    #[serde(default)]
+    pub(crate) after: Vec<String>,
+    #[serde(default)]
+    pub(crate) needs: Vec<String>,
+    #[serde(default)]
+    pub(crate) provides: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum RuleLevel {
+    /// Any finding of the rule fails `check`.
+    Deny,
+    /// The rule reports nothing.
+    Ignore,
+}
+
+/// Suppresses the findings that match every key given.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Ignore {
+    pub(crate) rule: String,
+    /// A phase's name or id.
+    pub(crate) phase: Option<String>,
+    /// A resource, as findings write it.
+    pub(crate) need: Option<String>,
+    pub(crate) reason: String,
+}

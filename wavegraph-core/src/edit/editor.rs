@@ -1,0 +1,223 @@
+//! Edits to a repository's YAML, addressed by the nodes that rendering gave.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::Changes;
+use super::draft::{Draft, after_marker, push_document};
+use super::splice::line_break;
+use super::yaml::{self, Operation, Route};
+use crate::source::{Encoding, Form, Node, ReadError, SourceFile, Sources, Span, path};
+
+/// An edit that would not be safe. Nothing was changed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Declined {
+    /// A clause without a capital or a full stop.
+    pub(crate) reason: String,
+    pub(crate) span: Span,
+}
+
+fn declined(reason: impl Into<String>, span: Span) -> Declined {
+    Declined { reason: reason.into(), span }
+}
+
+const COMPUTED: &str = "the value is computed, not written out in a file";
+
+/// Gathers edits. Nodes come from the unedited `Sources`, however many edits a file has had.
+#[derive(Clone)]
+pub(crate) struct Editor<'s> {
+    sources: &'s Sources,
+    drafts: BTreeMap<Arc<str>, Arc<Draft>>,
+    created: BTreeMap<String, String>,
+}
+
+impl<'s> Editor<'s> {
+    pub(crate) fn new(sources: &'s Sources) -> Editor<'s> {
+        Editor { sources, drafts: BTreeMap::new(), created: BTreeMap::new() }
+    }
+
+    /// Sets the value at `keys` below `node`: where it is written, or else by adding the missing keys.
+    pub(crate) fn set(&mut self, node: &Node, keys: &[&str], value: &Json) -> Result<(), Declined> {
+        let (holder, rest) = self.nearest_written(node, keys);
+        self.edit(holder, Operation::Set(rest, value))
+    }
+
+    pub(crate) fn replace(&mut self, node: &Node, value: &Json) -> Result<(), Declined> {
+        self.edit(node, Operation::Set(&[], value))
+    }
+
+    /// Makes a string of a number or boolean, spelled as it is now.
+    pub(crate) fn quote(&mut self, scalar: &Node) -> Result<(), Declined> {
+        self.edit(scalar, Operation::Quote)
+    }
+
+    /// Adds to the list at `keys` below `node`, which is made if it is absent.
+    pub(crate) fn append(&mut self, node: &Node, keys: &[&str], item: &Json) -> Result<(), Declined> {
+        let (holder, rest) = self.nearest_written(node, keys);
+        self.edit(holder, Operation::Append(rest, item))
+    }
+
+    /// Removes a list's item, or a value with its key.
+    pub(crate) fn remove(&mut self, node: &Node) -> Result<(), Declined> {
+        self.edit(node, Operation::Remove)
+    }
+
+    /// Removes the document whose top is `node`, and returns its text, comments included.
+    pub(crate) fn take_document(&mut self, node: &Node) -> Result<String, Declined> {
+        let (draft, piece) = self.document(node)?;
+        let text = draft.text_of(piece);
+        let text = after_marker(text).map_or(text, |rest| rest.trim_start_matches([' ', '\t']));
+        let text = text.trim_start_matches(['\r', '\n']).to_owned();
+        draft.pieces[piece].edited = Some(String::new());
+        draft.pieces[piece].removed.push(Route::new());
+        Ok(text)
+    }
+
+    /// Adds a document right after the one whose top is `node`.
+    pub(crate) fn add_document_after(&mut self, node: &Node, text: &str) -> Result<(), Declined> {
+        let (draft, piece) = self.document(node)?;
+        add_after(draft, piece, text)
+    }
+
+    /// Adds a document at the end of a file, which is made if it is absent.
+    pub(crate) fn add_document(&mut self, file: &str, text: &str) -> Result<(), Declined> {
+        if let Some(created) = self.created.get_mut(file) {
+            let newline = line_break(created);
+            push_document(created, text, newline);
+            return Ok(());
+        }
+        match self.sources.file(file) {
+            Ok(file) => {
+                let draft = self.draft(file)?;
+                add_after(draft, draft.pieces.len() - 1, text)
+            }
+            Err(_) => self.create(file, [text, if text.ends_with('\n') { "" } else { "\n" }].concat()),
+        }
+    }
+
+    /// Adds a file that does not exist yet.
+    pub(crate) fn create(&mut self, file: &str, text: impl Into<String>) -> Result<(), Declined> {
+        if path::join("", file).as_deref() != Some(file) {
+            return Err(declined(
+                format!("{} is outside the repository", self.sources.shown(file)),
+                Span::NONE,
+            ));
+        }
+        if self.sources.resolve(file) != Err(ReadError::Missing) || self.created.contains_key(file) {
+            return Err(declined(format!("{file} exists already"), Span::NONE));
+        }
+        self.created.insert(file.to_owned(), text.into());
+        Ok(())
+    }
+
+    /// Deletes a file if its documents have all been taken and no comment is left. Says whether it did.
+    pub(crate) fn remove_if_empty(&mut self, file: &str) -> bool {
+        let is_blank = |draft: &Draft| draft.text().lines().all(|line| matches!(line.trim(), "" | "---"));
+        let draft = self.drafts.get_mut(file).filter(|draft| is_blank(draft));
+        draft.map(|draft| Arc::make_mut(draft).is_disposable = true).is_some()
+    }
+
+    pub(crate) fn finish(self) -> Changes {
+        let mut changes = Changes::new(self.sources);
+        for draft in self.drafts.into_values() {
+            let SourceFile { path, text, encoding, .. } = &*draft.file;
+            let edited = draft.text();
+            let is_removed = draft.is_disposable && draft.pieces.iter().all(|piece| piece.added.is_empty());
+            changes.record(
+                path.clone(),
+                encoding.encode(text),
+                encoding.encode(&edited).filter(|_| !is_removed),
+            );
+        }
+        self.created.into_iter().for_each(|(path, text)| changes.record(path, None, Some(text.into())));
+        changes
+    }
+
+    /// The deepest node on the way to `keys` that a file here spells out, and the keys left from there.
+    fn nearest_written<'n, 'k>(&self, node: &'n Node, keys: &'k [&'k str]) -> (&'n Node, &'k [&'k str]) {
+        let mut nearest = (node, keys);
+        let mut current = node;
+        for (depth, key) in keys.iter().enumerate() {
+            let Some(inner) = current.get(key) else { break };
+            let is_last = depth + 1 == keys.len();
+            if is_last || (inner.form != Form::Synthetic && self.sources.is_local(inner.span)) {
+                nearest = (inner, &keys[depth + 1..]);
+            }
+            current = inner;
+        }
+        nearest
+    }
+
+    fn draft(&mut self, file: Arc<SourceFile>) -> Result<&mut Draft, Declined> {
+        if !path::top(&file.path).is_empty() {
+            return Err(declined(
+                format!("{} is outside the repository", self.sources.shown(&file.path)),
+                file.head(),
+            ));
+        }
+        if file.encoding == Encoding::Damaged {
+            return Err(declined(format!("{} holds bytes that are not text", file.path), file.head()));
+        }
+        let draft = self
+            .drafts
+            .entry(file.path.as_str().into())
+            .or_insert_with(|| Arc::new(Draft::new(file.clone())));
+        if draft.file.id != file.id {
+            return Err(declined(
+                format!("{} has been edited since this value was read", file.path),
+                file.head(),
+            ));
+        }
+        Ok(Arc::make_mut(draft))
+    }
+
+    fn locate(&mut self, node: &Node) -> Result<(&mut Draft, usize, Route), Declined> {
+        let file = self.sources.file_of(node.span).filter(|_| node.form != Form::Synthetic);
+        let draft = self.draft(file.ok_or_else(|| declined(COMPUTED, node.span))?)?;
+        match draft.locate(node) {
+            Some((piece, route)) => Ok((draft, piece, route)),
+            None => Err(declined(COMPUTED, node.span)),
+        }
+    }
+
+    fn document(&mut self, node: &Node) -> Result<(&mut Draft, usize), Declined> {
+        let (draft, piece, route) = self.locate(node)?;
+        let (range, text) = (draft.pieces[piece].range.clone(), &draft.file.text);
+        let is_cut = |at: usize| at == 0 || at == text.len() || after_marker(&text[at..]).is_some();
+        if !route.is_empty() || !is_cut(range.start) || !is_cut(range.end) || is_json(draft) {
+            return Err(declined("the object is not a YAML document of its own", node.span));
+        }
+        Ok((draft, piece))
+    }
+
+    fn edit(&mut self, node: &Node, operation: Operation) -> Result<(), Declined> {
+        let (draft, piece, route) = self.locate(node)?;
+        if node.shared {
+            return Err(declined(yaml::SHARED, node.span));
+        }
+        let edited = yaml::edit(draft.text_of(piece), &route, operation, line_break(&draft.file.text));
+        draft.pieces[piece].edited = Some(edited.map_err(|reason| declined(reason, node.span))?);
+        if matches!(operation, Operation::Remove) {
+            draft.pieces[piece].removed.push(route);
+        }
+        Ok(())
+    }
+}
+
+fn is_json(draft: &Draft) -> bool {
+    path::extension(&draft.file.path) == "json"
+}
+
+fn add_after(draft: &mut Draft, piece: usize, document: &str) -> Result<(), Declined> {
+    let before = draft.text_of(piece);
+    if is_json(draft) || !(before.ends_with('\n') || yaml::mean_the_same(before, &format!("{before}\n"))) {
+        return Err(declined(
+            format!("a document cannot be added to {}", draft.file.path),
+            draft.file.head(),
+        ));
+    }
+    draft.pieces[piece].added.push(document.to_owned());
+    Ok(())
+}

@@ -1,0 +1,130 @@
+//! One edit to one YAML document, checked by parsing the result.
+
+mod emit;
+mod route;
+mod surgeon;
+
+use serde_json::Value as Json;
+
+pub(crate) use emit::to_yaml;
+pub(super) use route::{Route, Step, route_to};
+
+use super::splice::{Splice, spliced};
+use crate::source::{Form, Node, Span};
+use route::{documents, opened, parse};
+use surgeon::Surgeon;
+
+pub(super) const SHARED: &str =
+    "the value is shared through a YAML anchor, so an edit would change other places too";
+const UNSAFE: &str =
+    "the YAML here is written in a way that cannot be edited without changing something else";
+
+#[derive(Clone, Copy)]
+pub(super) enum Operation<'a> {
+    /// Sets the value at these keys below the node.
+    Set(&'a [&'a str], &'a Json),
+    /// Adds to the list at these keys below the node.
+    Append(&'a [&'a str], &'a Json),
+    Quote,
+    Remove,
+}
+
+/// `text` after `operation` on the node at `route`, or the reason why not.
+pub(super) fn edit(
+    text: &str,
+    route: &[Step],
+    operation: Operation,
+    newline: &str,
+) -> Result<String, &'static str> {
+    let root = parse(text, 0).ok_or(UNSAFE)?;
+    let mut route = route.to_vec();
+    let mut trail = route::follow(text, &root, &route).ok_or(UNSAFE)?;
+    let mut missing: &[&str] = &[];
+    if let Operation::Set(keys, _) | Operation::Append(keys, _) = operation {
+        missing = keys;
+        while let Some((key, rest)) = missing.split_first()
+            && let Some(inner) = trail.last().and_then(|node| node.get(key)).cloned()
+        {
+            route.push(Step::Key((*key).into()));
+            trail.push(inner);
+            missing = rest;
+        }
+    }
+    if trail.iter().any(|node| node.shared) {
+        return Err(SHARED);
+    }
+    let surgeon = Surgeon::new(text, &root);
+    let mut expected = root.clone();
+    let attempts = plan(&surgeon, &trail, &route, missing, operation, &mut expected).ok_or(UNSAFE)?;
+    // A removed node is no longer there to be reached, but its holder is.
+    let reach = &route[..route.len() - usize::from(matches!(operation, Operation::Remove))];
+    let in_style = |splice: Splice| Splice { text: splice.text.replace('\n', newline), ..splice };
+    let is_right = |edited: &String| {
+        parse(edited, 0).is_some_and(|mut actual| opened(&mut actual, reach).is_some() && actual == expected)
+    };
+    let mut results =
+        attempts.into_iter().map(|splices| spliced(text, splices.into_iter().map(in_style).collect()));
+    results.find(is_right).ok_or(UNSAFE)
+}
+
+/// Ways to make the edit, best first. `expected` becomes what the document must then mean.
+fn plan(
+    surgeon: &Surgeon,
+    trail: &[Node],
+    route: &[Step],
+    missing: &[&str],
+    operation: Operation,
+    expected: &mut Node,
+) -> Option<Vec<Vec<Splice>>> {
+    let (node, above) = trail.split_last()?;
+    let place = above.last().zip(route.last());
+    let as_node = |value: &Json| Node::from_json(value, Span::NONE);
+    let value = match operation {
+        Operation::Remove => {
+            let (holder, step) = place?;
+            let changed = opened(expected, &route[..route.len() - 1])?;
+            match step {
+                Step::Key(key) => drop(changed.remove(key)),
+                Step::Index(index) => drop(changed.items_mut()?.remove(*index)),
+                Step::Inside => return None,
+            }
+            if holder.form == Form::Block && holder.items().len() + holder.entries().len() == 1 {
+                let outer = above.len().checked_sub(2).map(|at| (&above[at], &route[at]));
+                return Some(vec![surgeon.replace(holder, outer, &serde_json::to_value(&*changed).ok()?)?]);
+            }
+            return Some(vec![surgeon.remove(holder, step)?]);
+        }
+        Operation::Append(_, item) if missing.is_empty() && node.is_sequence() => {
+            opened(expected, route)?.items_mut()?.push(as_node(item));
+            if node.items().is_empty() {
+                let list = Json::Array(vec![item.clone()]);
+                return Some(vec![surgeon.replace(node, place, &list)?]);
+            }
+            return Some(vec![surgeon.push(node, item)?]);
+        }
+        Operation::Append(..) if missing.is_empty() && !node.is_null() => return None,
+        Operation::Append(_, item) => Json::Array(vec![item.clone()]),
+        Operation::Set(_, value) => value.clone(),
+        Operation::Quote if node.form == Form::Plain => Json::from(surgeon.text_of(node)),
+        Operation::Quote => Json::from(node.as_str()?),
+    };
+    let nest =
+        |keys: &[&str]| keys.iter().rev().fold(value.clone(), |inner, key| serde_json::json!({*key: inner}));
+    let changed = opened(expected, route)?;
+    match missing.split_first() {
+        Some((key, rest)) if !node.entries().is_empty() => {
+            changed.set(key, as_node(&nest(rest)));
+            Some(surgeon.add(node, key, &nest(rest)))
+        }
+        Some(_) if !node.is_null() && !node.is_mapping() => None,
+        None if !matches!(operation, Operation::Quote) && *node == as_node(&value) => Some(vec![Vec::new()]),
+        _ => {
+            *changed = as_node(&nest(missing));
+            Some(vec![surgeon.replace(node, place, &nest(missing))?])
+        }
+    }
+}
+
+pub(super) fn mean_the_same(a: &str, b: &str) -> bool {
+    documents(a, 0).documents == documents(b, 0).documents
+}

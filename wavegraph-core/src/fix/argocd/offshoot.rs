@@ -1,0 +1,196 @@
+//! New Applications, taken out of one that cannot be given a workable wave as a whole.
+
+use indexmap::IndexSet;
+use serde_json::{Value as Json, json};
+
+use super::demands::Demand;
+use super::parent::Parent;
+use super::{crds, relocation};
+use crate::edit::to_yaml;
+use crate::engine::argocd::WAVE;
+use crate::fix::Proposal;
+use crate::graph::{ObjectId, ResourceKind};
+use crate::manifest::Object;
+use crate::plan::{Evidence, RemedyKind};
+use crate::source::Node;
+
+/// Each names Applications by their objects in the parent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Offshoot {
+    /// The CRDs `of` an Application, to come before it.
+    Crds { of: ObjectId },
+    /// The custom resources `of` an Application whose kinds `provider` serves, to come after both.
+    Resources { of: ObjectId, provider: ObjectId },
+}
+
+impl Offshoot {
+    /// The offshoots that would take over one end of a demand.
+    pub(super) fn for_demand(parent: &Parent, demand: &Demand) -> impl Iterator<Item = Offshoot> + use<> {
+        let moved = Offshoot::Resources { of: demand.then, provider: demand.first };
+        Offshoot::split_for(parent, demand).into_iter().chain(moved.uses(parent, demand).then_some(moved))
+    }
+
+    pub(super) fn split_for(parent: &Parent, demand: &Demand) -> Option<Offshoot> {
+        Some(Offshoot::Crds { of: demand.first }).filter(|split| split.provides(parent, demand))
+    }
+
+    pub(super) fn of(&self) -> ObjectId {
+        let (Offshoot::Crds { of } | Offshoot::Resources { of, .. }) = *self;
+        of
+    }
+
+    pub(super) fn is_split(&self) -> bool {
+        matches!(self, Offshoot::Crds { .. })
+    }
+
+    /// Whether `object` is applied by the very Application that this comes out of.
+    fn may_take(&self, parent: &Parent, object: ObjectId) -> bool {
+        parent.children.get(&self.of()) == Some(&parent.analysis.assembly.object(object).phase)
+    }
+
+    fn takes(&self, parent: &Parent, object: ObjectId) -> bool {
+        self.may_take(parent, object) && self.resources(parent).contains(&object)
+    }
+
+    /// The custom resources that it takes.
+    fn resources(&self, parent: &Parent) -> IndexSet<ObjectId> {
+        let Offshoot::Resources { of, provider } = *self else { return IndexSet::new() };
+        let graph = parent.analysis.graph();
+        let between = parent.demands.iter().filter(|demand| (demand.first, demand.then) == (provider, of));
+        let needs = between.map(|demand| graph.need(demand.need));
+        let movable = needs.filter(|need| {
+            graph.resource(need.resource).kind == ResourceKind::Api && parent.analysis.can_move(need)
+        });
+        movable.filter_map(|need| need.object).filter(|&object| self.may_take(parent, object)).collect()
+    }
+
+    /// Whether it takes the demand's provider.
+    pub(super) fn provides(&self, parent: &Parent, demand: &Demand) -> bool {
+        demand.first == self.of()
+            && demand.provision.object.is_some_and(|object| match self {
+                Offshoot::Crds { .. } => {
+                    self.may_take(parent, object) && parent.analysis.can_split(&demand.provision)
+                }
+                Offshoot::Resources { .. } => self.takes(parent, object),
+            })
+    }
+
+    /// Whether it takes the demand's user.
+    pub(super) fn uses(&self, parent: &Parent, demand: &Demand) -> bool {
+        demand.then == self.of()
+            && parent
+                .analysis
+                .graph()
+                .need(demand.need)
+                .object
+                .is_some_and(|object| self.takes(parent, object))
+    }
+
+    /// Whether the need is the Application's own, such as its project, which the copy has too.
+    pub(super) fn shares(&self, parent: &Parent, demand: &Demand) -> bool {
+        demand.then == self.of() && parent.analysis.graph().need(demand.need).object.is_none()
+    }
+
+    pub(super) fn proposal<'a>(&self, parent: &Parent<'a>, wave: i64) -> Proposal<'a> {
+        let kind = if self.is_split() { RemedyKind::SplitCrds } else { RemedyKind::MoveResources };
+        let (analysis, origin) = (parent.analysis, parent.object(self.of()));
+        let mut name = format!("{}{}", origin.name(), kind.suffix());
+        while analysis.graph().phases().iter().any(|phase| phase.name == name) {
+            name.push_str(kind.suffix());
+        }
+        let phase = parent.children[&self.of()];
+        let sources =
+            analysis.engines.argocd.application(phase).map_or(&[][..], |application| application.sources());
+        let new = NewApplication { origin, sources, name, wave, kind };
+        match self {
+            Offshoot::Crds { .. } => crds::split(analysis, phase, new),
+            Offshoot::Resources { .. } => {
+                let objects = self.resources(parent).into_iter().map(|id| parent.object(id)).collect();
+                relocation::relocate(analysis, objects, new)
+            }
+        }
+    }
+}
+
+/// An Application to be written beside the one that it comes out of.
+pub(super) struct NewApplication<'a> {
+    pub(super) origin: &'a Object,
+    /// The origin's.
+    pub(super) sources: &'a [Node],
+    pub(super) name: String,
+    wave: i64,
+    pub(super) kind: RemedyKind,
+}
+
+impl<'a> NewApplication<'a> {
+    /// What it holds, as summaries say it.
+    pub(super) fn cargo(&self) -> String {
+        let what = if self.kind == RemedyKind::SplitCrds { "the CRDs" } else { "custom resources" };
+        format!("{what} of {}", self.origin.name())
+    }
+
+    /// Whether merging a change that drops objects from the origin would delete them.
+    pub(super) fn origin_prunes(&self) -> bool {
+        self.origin.spec().at("syncPolicy.automated.prune").is_true()
+    }
+
+    /// Writes it with this source.
+    pub(super) fn add_to(&self, proposal: &mut Proposal<'a>, source: Json) {
+        let origin = self.origin;
+        let text = format!(
+            "# Applies {}, which cannot share its wave.\n{}",
+            self.cargo(),
+            to_yaml(&self.manifest(source))
+        );
+        let summary =
+            format!("add the Application {} in wave {}, for {}", self.name, self.wave, self.cargo());
+        proposal
+            .act(summary, origin.name_span(), move |editor| editor.add_document_after(&origin.node, &text));
+        proposal.notes.push(format!(
+            "Until {} has synced and taken them over, do not prune {}, by hand or by automated sync.",
+            self.name,
+            self.cargo()
+        ));
+    }
+
+    pub(super) fn by_hand(&self, obstacle: String) -> Proposal<'a> {
+        let summary = format!("give {} an Application of their own, in wave {}", self.cargo(), self.wave);
+        Proposal::impossible(summary, self.origin.name_span(), obstacle)
+    }
+
+    /// It has no finalizer, so deleting it deletes nothing else.
+    fn manifest(&self, source: Json) -> Json {
+        let spec = self.origin.spec();
+        let mut metadata = json!({"name": self.name});
+        if let Some(namespace) = self.origin.namespace() {
+            metadata["namespace"] = json!(namespace);
+        }
+        metadata["annotations"] = json!({WAVE: self.wave.to_string()});
+        let mut manifest = json!({
+            "apiVersion": self.origin.api_version(),
+            "kind": "Application",
+            "metadata": metadata,
+            "spec": {"project": spec.field("project"), "source": source, "destination": spec.field("destination")},
+        });
+        if self.kind == RemedyKind::SplitCrds {
+            manifest["spec"]["syncPolicy"] = self.policy_for_crds();
+        } else if spec.field("syncPolicy").is_mapping() {
+            manifest["spec"]["syncPolicy"] = json!(spec.field("syncPolicy"));
+        }
+        manifest
+    }
+
+    /// It never prunes, since a CRD takes its resources with it. Large CRDs need server-side apply.
+    fn policy_for_crds(&self) -> Json {
+        let old = self.origin.spec().field("syncPolicy");
+        let mut policy = json!({});
+        for key in ["automated", "retry"].into_iter().filter(|key| old.field(key).is_mapping()) {
+            policy[key] = json!(old.field(key));
+        }
+        if let Some(automated) = policy.get_mut("automated").and_then(Json::as_object_mut) {
+            automated.shift_remove("prune");
+        }
+        policy["syncOptions"] = json!(["ServerSideApply=true"]);
+        policy
+    }
+}

@@ -1,0 +1,34 @@
+//! What a fix should aim for.
+
+use crate::graph::Outcome;
+
+/// What to keep small when waves must change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Minimize {
+    /// Change as few waves as possible.
+    #[default]
+    Edits,
+    /// Use as few waves as possible.
+    Waves,
+}
+
+/// What a fix should aim for. Start from the default and set what differs.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct FixOptions {
+    /// What to keep small when waves must change.
+    pub minimize: Minimize,
+    /// Install late CRDs early on their own, and leave their chart where it is.
+    pub split_crds: bool,
+    /// Also mend what heals by retrying.
+    pub all: bool,
+    /// No cluster runs yet, so objects may move without being protected first.
+    pub fresh: bool,
+}
+
+impl FixOptions {
+    pub(crate) fn wants(&self, outcome: Outcome) -> bool {
+        outcome <= Outcome::Silent || (self.all && outcome == Outcome::Heals)
+    }
+}

@@ -1,0 +1,54 @@
+//! A fix, as users see it.
+
+use serde::Serialize;
+
+use crate::check::Finding;
+use crate::edit::Changes;
+use crate::source::Location;
+
+/// Edits that mend a repository's order. Nothing is written until [`Changes::write`] is called.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Fix {
+    /// The version of this format.
+    pub version: u32,
+    /// The edits.
+    #[serde(skip)]
+    pub changes: Changes,
+    /// What the edits do.
+    pub steps: Vec<FixStep>,
+    /// What else to know before merging them.
+    pub notes: Vec<String>,
+    /// Some edits only protect objects from deletion. Merge and sync them, then fix again to move those.
+    pub needs_second_run: bool,
+    /// Changes that could not be made safely.
+    pub by_hand: Vec<FixStep>,
+    /// The findings, of the outcomes that were to be mended, that are left after the edits.
+    pub remaining: Vec<Finding>,
+}
+
+/// One change to a repository.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct FixStep {
+    /// What to do, such as "move orders from wave 1 to 3".
+    pub summary: String,
+    /// Where.
+    pub location: Option<Location>,
+    /// For a change to make by hand: why it was not made, unless it only goes with one that says.
+    pub obstacle: Option<String>,
+}
+
+impl Fix {
+    pub(super) fn empty() -> Fix {
+        Fix {
+            version: 1,
+            changes: Changes::default(),
+            steps: Vec::new(),
+            notes: Vec::new(),
+            needs_second_run: false,
+            by_hand: Vec::new(),
+            remaining: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Analyses the repository as some proposals would leave it, and compares.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::round::Action;
+use crate::check::{Analysis, Fault};
+use crate::edit::{Changes, Editor};
+use crate::engine::{Placed, RemarkKind};
+use crate::graph::{Need, Outcome, Standing};
+
+/// A fault across analyses: its phase's id, and its need or else its message.
+type FaultKey<'a> = (&'a str, &'a str);
+
+fn key<'a>(analysis: &'a Analysis, fault: &'a Fault) -> FaultKey<'a> {
+    let phase = fault.phase.map_or("", |phase| &analysis.graph().phase(phase).id);
+    let subject = if fault.outcome == Outcome::Fragile { fault.rule } else { &fault.message };
+    (phase, fault.need.as_deref().unwrap_or(subject))
+}
+
+/// The gravest outcome of each fault.
+fn outcomes(analysis: &Analysis) -> FxHashMap<FaultKey<'_>, Outcome> {
+    analysis.faults.iter().rev().map(|fault| (key(analysis, fault), fault.outcome)).collect()
+}
+
+/// The edits of as many groups as fit together, and which did. The others get another round.
+pub(super) fn combine<'a>(analysis: &'a Analysis, groups: &[&[Action<'a>]]) -> (Changes, Vec<bool>) {
+    let apply = |group: &[Action<'a>], editor: &mut Editor<'a>| {
+        group.iter().all(|action| action.apply(editor).is_ok())
+    };
+    let mut fits = vec![true; groups.len()];
+    loop {
+        let mut editor = Editor::new(analysis.sources());
+        let mut is_clean = true;
+        for (group, fits) in groups.iter().zip(&mut fits).filter(|(_, fits)| **fits) {
+            *fits = apply(group, &mut editor);
+            is_clean &= *fits;
+        }
+        // A group that failed halfway has left edits behind, so start again without it.
+        if is_clean {
+            return (editor.finish(), fits);
+        }
+    }
+}
+
+pub(super) struct Trial<'a> {
+    pub(super) before: &'a Analysis,
+    pub(super) after: &'a Analysis,
+}
+
+impl Trial<'_> {
+    /// For each fault of `before`, whether it is gone or milder.
+    pub(super) fn mended(&self) -> Vec<bool> {
+        let now = outcomes(self.after);
+        let is_mended =
+            |fault: &Fault| now.get(&key(self.before, fault)).is_none_or(|&now| now > fault.outcome);
+        self.before.faults.iter().map(is_mended).collect()
+    }
+
+    /// What would be lost from the cluster or from view.
+    pub(super) fn loss(&self) -> Option<String> {
+        let graph = self.after.graph();
+        if let Some(phase) =
+            self.before.graph().phases().iter().find(|phase| graph.phase_id(&phase.id).is_none())
+        {
+            return Some(format!("{} would no longer be deployed", phase.name));
+        }
+        let kept: FxHashSet<_> =
+            self.after.assembly.objects().map(|(_, placed)| identity(self.after, placed)).collect();
+        let (_, lost) = self
+            .before
+            .assembly
+            .objects()
+            .find(|(_, placed)| !kept.contains(&identity(self.before, placed)))?;
+        Some(format!("{} {} would be deleted", lost.object.kind(), lost.object.name()))
+    }
+
+    /// If a deadlock is mended, the needs that had lapsed, as a webhook's does while it can never come.
+    fn hidden_by_mended_deadlocks(&self) -> FxHashSet<FaultKey<'_>> {
+        let mut faults = self.before.faults.iter().zip(self.mended());
+        if !faults.any(|(fault, is_mended)| is_mended && fault.outcome == Outcome::Blocked) {
+            return FxHashSet::default();
+        }
+        let graph = self.before.graph();
+        let lapsed = graph.need_ids().filter(|&need| self.before.verdicts.standing(need) == Standing::Lapsed);
+        let key =
+            |need: &Need| (graph.phase(need.phase).id.as_str(), graph.resource(need.resource).text.as_str());
+        lapsed.map(|need| key(graph.need(need))).collect()
+    }
+
+    /// What would be graver than it is.
+    pub(super) fn harm(&self) -> Option<String> {
+        let was = outcomes(self.before);
+        let mut was_anywhere = FxHashMap::default();
+        was_anywhere
+            .extend(self.before.faults.iter().rev().map(|fault| (key(self.before, fault).1, fault.outcome)));
+        let hidden = self.hidden_by_mended_deadlocks();
+        let is_graver = |fault: &&Fault| {
+            let (phase, subject) = key(self.after, fault);
+            if fault.outcome == Outcome::Heals && hidden.contains(&(phase, subject)) {
+                return false;
+            }
+            // A new phase takes its faults along from the one that it came out of.
+            let is_new = self.before.graph().phase_id(phase).is_none();
+            let old = if is_new { was_anywhere.get(subject) } else { was.get(&(phase, subject)) };
+            fault.outcome <= Outcome::Heals && old.is_none_or(|&old| fault.outcome < old)
+        };
+        if let Some(fault) = self.after.faults.iter().find(is_graver) {
+            return Some(format!("it would cause this: {} ({})", fault.message, fault.outcome));
+        }
+        if blind_spots(self.after) > blind_spots(self.before) {
+            return Some("the result could not be read, so it cannot be checked".to_owned());
+        }
+        let known: FxHashSet<&str> = prerequisites(self.before).collect();
+        prerequisites(self.after)
+            .find(|need| !known.contains(need))
+            .map(|need| format!("nothing would provide {need}"))
+    }
+}
+
+fn identity<'a>(analysis: &'a Analysis, placed: &'a Placed) -> [&'a str; 4] {
+    [
+        analysis.graph().cluster_name(placed.cluster),
+        placed.object.kind(),
+        &placed.namespace,
+        placed.object.name(),
+    ]
+}
+
+fn blind_spots(analysis: &Analysis) -> usize {
+    analysis.assembly.remarks.iter().filter(|remark| remark.kind == RemarkKind::Unread).count()
+}
+
+fn prerequisites(analysis: &Analysis) -> impl Iterator<Item = &str> {
+    let graph = analysis.graph();
+    let unprovided =
+        graph.need_ids().filter(|&need| analysis.verdicts.standing(need) == Standing::Unprovided);
+    unprovided
+        .map(|need| graph.need(need))
+        .filter(|need| !need.implied)
+        .map(|need| graph.resource(need.resource).text.as_str())
+}

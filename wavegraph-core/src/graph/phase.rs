@@ -1,0 +1,93 @@
+//! Things that are applied as a whole.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{ClusterId, EventId, PhaseId};
+use crate::source::{Location, Span};
+
+/// What sort of thing a phase is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "readers", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub enum PhaseKind {
+    /// A Terraform or OpenTofu root module, or a Terragrunt unit.
+    TerraformState,
+    /// Custom resource definitions on their own.
+    CrdSet,
+    /// A Helm release, whoever installs it.
+    HelmRelease,
+    /// An Argo CD Application.
+    Application,
+    /// An Argo CD ApplicationSet.
+    ApplicationSet,
+    /// A Flux Kustomization.
+    Kustomization,
+    /// A Flux operator ResourceSet.
+    ResourceSet,
+    /// A tofu-controller object.
+    Terraform,
+    /// Manifests that a person applies to start an engine's work.
+    Manifests,
+    /// Any other step that a person takes.
+    #[default]
+    Manual,
+}
+
+impl fmt::Display for PhaseKind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, out)
+    }
+}
+
+/// The three moments of a phase or of one of its steps, each gated on the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Events {
+    pub(crate) started: EventId,
+    pub(crate) applied: EventId,
+    pub(crate) ready: EventId,
+}
+
+/// Something applied as a whole. It may create other phases.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "readers", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Phase {
+    /// Unique within one platform, and the same from run to run. Its form may change.
+    pub id: String,
+    /// What sort of thing it is.
+    pub kind: PhaseKind,
+    /// The object's or release's name, or a state's directory.
+    pub name: String,
+    /// The id of the phase that creates it.
+    pub parent: Option<String>,
+    /// The wave that it declares.
+    pub wave: Option<i64>,
+    /// The cluster that it is applied to.
+    pub cluster: Option<String>,
+    /// The namespace of the object that declares it.
+    pub namespace: Option<String>,
+    /// Where it is declared.
+    pub location: Option<Location>,
+    #[serde(skip)]
+    pub(crate) parent_id: Option<PhaseId>,
+    #[serde(skip)]
+    pub(crate) cluster_id: Option<ClusterId>,
+    #[serde(skip)]
+    pub(crate) span: Span,
+    #[serde(skip)]
+    pub(crate) events: Events,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct NewPhase {
+    pub(crate) kind: PhaseKind,
+    pub(crate) name: String,
+    pub(crate) namespace: Option<String>,
+    pub(crate) cluster: Option<ClusterId>,
+    /// Naming a parent orders nothing: add a `GateKind::Creates` gate too.
+    pub(crate) parent: Option<PhaseId>,
+    pub(crate) wave: Option<i64>,
+    pub(crate) span: Span,
+}

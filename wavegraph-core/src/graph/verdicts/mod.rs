@@ -1,0 +1,167 @@
+//! Judges every need of a graph.
+//!
+//! Events run to a fixed point. Where they stall, a loop is recorded, its cause is assumed met, and
+//! they go on. A need is then safe if its attempt could not happen with all its providers removed.
+
+mod hops;
+mod index;
+mod loops;
+mod nearby;
+mod precedence;
+mod run;
+#[cfg(test)]
+mod tests;
+
+use index::Index;
+use precedence::Questions;
+use run::Run;
+
+use super::{GateId, Graph, IfLate, NeedId, PhaseId};
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// The resource exists before anything here runs.
+    Granted,
+    /// A provider is enforced to come first, or lateness is harmless.
+    Safe,
+    /// Nothing here provides it: a prerequisite, unless the need is implied.
+    Unprovided,
+    /// The consumer must come before the webhook's configuration, so there is no need.
+    Lapsed,
+    /// It comes, but nothing makes it come first. The need's patience gives the outcome.
+    Unordered,
+    /// It never comes; the index is into `Verdicts::loops`.
+    Blocked(usize),
+}
+
+/// `from` waits for `to`.
+#[derive(Clone, Debug)]
+pub(crate) struct Hop {
+    pub(crate) from: PhaseId,
+    pub(crate) to: PhaseId,
+    /// Said of `from`: "needs Namespace/x", "depends on infra".
+    pub(crate) reason: String,
+    pub(crate) span: Span,
+}
+
+/// The wait that a loop is blamed on, and that is then assumed met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    Need(NeedId),
+    Gate(GateId),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Loop {
+    pub(crate) cause: Cause,
+    pub(crate) phase: PhaseId,
+    /// The shortest loop, starting with the cause.
+    pub(crate) hops: Vec<Hop>,
+    /// Every need on the loop, the cause first.
+    pub(crate) needs: Vec<NeedId>,
+    /// How many other phases are stuck behind it.
+    pub(crate) stuck: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Verdicts {
+    standings: Vec<Standing>,
+    pub(crate) loops: Vec<Loop>,
+}
+
+impl Verdicts {
+    pub(crate) fn of(graph: &Graph) -> Verdicts {
+        let index = Index::new(graph);
+        let mut standings: Vec<_> = graph.need_ids().map(|need| standing_by_supply(graph, need)).collect();
+        let is_open = |need: NeedId| standings[need.index()] == Standing::Unordered;
+        let (webhooks, others): (Vec<_>, Vec<_>) = graph
+            .need_ids()
+            .filter(|&need| is_open(need))
+            .partition(|&need| graph.need(need).armed_by.is_some());
+
+        let mut holding: Vec<_> = others
+            .iter()
+            .copied()
+            .filter(|&need| graph.need(need).patience.if_late != IfLate::Drops)
+            .collect();
+        let mut run = Run::to_the_end(graph, &index, &holding);
+        let armed = judge_webhooks(&run, &webhooks, &mut standings);
+        if !armed.is_empty() {
+            holding.extend(armed);
+            run = Run::to_the_end(graph, &index, &holding);
+        }
+
+        for &(need, found) in &run.blocked {
+            standings[need.index()] = Standing::Blocked(found);
+        }
+        for need in graph.need_ids() {
+            if standings[need.index()] == Standing::Unordered
+                && graph.need(need).patience.if_late == IfLate::Harmless
+            {
+                standings[need.index()] = Standing::Safe;
+            }
+        }
+        let doubtful: Vec<_> =
+            others.into_iter().filter(|need| standings[need.index()] == Standing::Unordered).collect();
+        for (need, is_safe) in doubtful.iter().zip(provided_first(&run, &doubtful)) {
+            if is_safe {
+                standings[need.index()] = Standing::Safe;
+            }
+        }
+        Verdicts { standings, loops: run.loops }
+    }
+
+    pub(crate) fn standing(&self, need: NeedId) -> Standing {
+        self.standings[need.index()]
+    }
+}
+
+/// A need that something here provides is unordered until more is known.
+fn standing_by_supply(graph: &Graph, need: NeedId) -> Standing {
+    let resource = graph.need(need).resource;
+    if graph.is_granted(resource) {
+        Standing::Granted
+    } else if graph.provisions(resource).is_empty() {
+        Standing::Unprovided
+    } else {
+        Standing::Unordered
+    }
+}
+
+fn provided_first(run: &Run<'_>, needs: &[NeedId]) -> Vec<bool> {
+    let mut questions = Questions::default();
+    for need in needs.iter().map(|&need| run.graph.need(need)) {
+        questions.ask_of_resource(run.graph, need.resource, need.attempt);
+    }
+    questions.answers(run)
+}
+
+/// Settles the webhook needs that are safe or lapse, and returns those that are sure to be armed
+/// before their backend is sure to answer. Only those can hold anything.
+fn judge_webhooks(run: &Run<'_>, webhooks: &[NeedId], standings: &mut [Standing]) -> Vec<NeedId> {
+    let mut open = Vec::new();
+    for (&need, is_safe) in webhooks.iter().zip(provided_first(run, webhooks)) {
+        if is_safe {
+            standings[need.index()] = Standing::Safe;
+        } else {
+            open.push(need);
+        }
+    }
+    let (mut armed_first, mut applied_first) = (Questions::default(), Questions::default());
+    for need in open.iter().map(|&need| run.graph.need(need)) {
+        let armed_by = need.armed_by.unwrap_or(need.attempt);
+        armed_first.ask(armed_by, need.attempt);
+        applied_first.ask(need.holds, armed_by);
+    }
+    for (need, lapses) in open.iter().zip(applied_first.answers(run)) {
+        if lapses {
+            standings[need.index()] = Standing::Lapsed;
+        }
+    }
+    let armed = open.into_iter().zip(armed_first.answers(run));
+    armed
+        .filter(|&(need, is_armed)| is_armed && standings[need.index()] != Standing::Lapsed)
+        .map(|(need, _)| need)
+        .collect()
+}

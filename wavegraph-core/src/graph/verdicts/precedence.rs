@@ -1,0 +1,169 @@
+//! Could this event happen without those? Sixty-four such removals are tried in each sweep.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::run::Run;
+use crate::graph::{EventId, Graph, ResourceId};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Removal {
+    Event(EventId),
+    Providers(ResourceId),
+}
+
+struct Trial {
+    removed: Vec<EventId>,
+    /// The number of each question, and the event that it asks about.
+    asked: Vec<(usize, EventId)>,
+}
+
+#[derive(Default)]
+pub(super) struct Questions {
+    trials: IndexMap<Removal, Trial, FxBuildHasher>,
+    count: usize,
+}
+
+impl Questions {
+    /// Must `first` happen for `then` to?
+    pub(super) fn ask(&mut self, first: EventId, then: EventId) {
+        self.add(Removal::Event(first), || vec![first], then);
+    }
+
+    /// Must some provider of `resource` happen for `then` to?
+    pub(super) fn ask_of_resource(&mut self, graph: &Graph, resource: ResourceId, then: EventId) {
+        let providers = || graph.provisions(resource).iter().map(|given| given.event).collect();
+        self.add(Removal::Providers(resource), providers, then);
+    }
+
+    fn add(&mut self, removal: Removal, removed: impl FnOnce() -> Vec<EventId>, then: EventId) {
+        let trial =
+            self.trials.entry(removal).or_insert_with(|| Trial { removed: removed(), asked: Vec::new() });
+        trial.asked.push((self.count, then));
+        self.count += 1;
+    }
+
+    /// The answers, in the order asked.
+    pub(super) fn answers(self, run: &Run<'_>) -> Vec<bool> {
+        let mut answers = vec![false; self.count];
+        if self.count == 0 {
+            return answers;
+        }
+        let asked = self.trials.values().flat_map(|trial| &trial.asked).map(|&(_, event)| event);
+        let mut sweep = Sweep::over_causes_of(run, asked.collect());
+        let mut trials: Vec<Trial> = self.trials.into_values().collect();
+        for trial in &mut trials {
+            // An event that happened before all the removed ones plainly did without them.
+            let first = trial.removed.iter().filter_map(|event| sweep.place[event.index()]).min();
+            trial.asked.retain(|(_, event)| first.is_some() && first <= sweep.place[event.index()]);
+        }
+        trials.retain(|trial| !trial.asked.is_empty());
+        for batch in trials.chunks(u64::BITS as usize) {
+            sweep.remove(batch);
+            for (bit, trial) in batch.iter().enumerate() {
+                for &(question, event) in &trial.asked {
+                    answers[question] =
+                        sweep.place[event.index()].is_some_and(|at| sweep.lost[at as usize] >> bit & 1 == 1);
+                }
+            }
+        }
+        answers
+    }
+}
+
+/// One input of an event, in a sweep's own compact numbering.
+enum Link {
+    Gate(u32),
+    Need(ResourceId),
+    Provides(ResourceId),
+    /// The event's own bits are final; its provisions follow.
+    Happens,
+}
+
+/// The events that bear on the questions, in the order that they happened.
+struct Sweep {
+    place: Vec<Option<u32>>,
+    links: Vec<Link>,
+    /// For each event, a bit for each trial in which it cannot happen.
+    lost: Vec<u64>,
+    resources: usize,
+}
+
+impl Sweep {
+    fn over_causes_of(run: &Run<'_>, mut open: Vec<EventId>) -> Sweep {
+        let Run { graph, index, .. } = *run;
+        let gates = |event: EventId| {
+            let counted = index.gates_into[event.index()].iter().filter(|&&gate| run.counts_gate(gate));
+            counted.map(|&gate| graph.gate(gate).before)
+        };
+        let needs = |event: EventId| {
+            let counted = index.needs_holding[event.index()].iter().filter(|&&need| run.counts_need(need));
+            counted.map(|&need| graph.need(need).resource)
+        };
+        let mut bears = vec![false; graph.event_count()];
+        let mut is_needed = vec![false; graph.resource_ids().len()];
+        while let Some(event) = open.pop() {
+            if !std::mem::replace(&mut bears[event.index()], true) {
+                open.extend(gates(event));
+                for resource in
+                    needs(event).filter(|resource| !std::mem::replace(&mut is_needed[resource.index()], true))
+                {
+                    open.extend(graph.provisions(resource).iter().map(|given| given.event));
+                }
+            }
+        }
+        let mut sweep = Sweep {
+            place: vec![None; bears.len()],
+            links: Vec::new(),
+            lost: Vec::new(),
+            resources: is_needed.len(),
+        };
+        for &event in run.order.iter().filter(|event| bears[event.index()]) {
+            sweep.place[event.index()] = Some(sweep.lost.len() as u32);
+            sweep.lost.push(0);
+            sweep.links.extend(gates(event).filter_map(|before| sweep.place[before.index()]).map(Link::Gate));
+            sweep.links.extend(needs(event).map(Link::Need));
+            sweep.links.push(Link::Happens);
+            let provided =
+                index.provided_by[event.index()].iter().filter(|resource| is_needed[resource.index()]);
+            sweep.links.extend(provided.copied().map(Link::Provides));
+        }
+        sweep
+    }
+
+    fn remove(&mut self, trials: &[Trial]) {
+        let mut removed = vec![0; self.lost.len()];
+        for (bit, trial) in trials.iter().enumerate() {
+            for at in trial.removed.iter().filter_map(|event| self.place[event.index()]) {
+                removed[at as usize] |= 1 << bit;
+            }
+        }
+        let mut unprovided = vec![u64::MAX; self.resources];
+        let mut was_read = vec![false; self.resources];
+        // A second provider may come after a consumer and still rescue it, so sweep until none does.
+        loop {
+            let (mut next, mut bits, mut rescued) = (0, 0, false);
+            for link in &self.links {
+                match *link {
+                    Link::Gate(before) => bits |= self.lost[before as usize],
+                    Link::Need(resource) => {
+                        bits |= unprovided[resource.index()];
+                        was_read[resource.index()] = true;
+                    }
+                    Link::Happens => {
+                        self.lost[next] = std::mem::take(&mut bits) | removed[next];
+                        next += 1;
+                    }
+                    Link::Provides(resource) => {
+                        let still = unprovided[resource.index()] & self.lost[next - 1];
+                        rescued |= was_read[resource.index()] && still != unprovided[resource.index()];
+                        unprovided[resource.index()] = still;
+                    }
+                }
+            }
+            if !rescued {
+                return;
+            }
+        }
+    }
+}

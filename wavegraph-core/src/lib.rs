@@ -1,0 +1,77 @@
+//! Would this infrastructure repository come up from nothing, and in what order?
+//!
+//! wavegraph reads Argo CD, Flux, tofu-controller, helmfile, Helm, Kustomize, Terraform and
+//! Terragrunt into one dependency graph, finds what would never come up, and plans the order that
+//! works. `Loader` reads a repository into a `Platform`, which has the findings and can plan, fix
+//! and split. A [`Graph`] can also be built by hand:
+//!
+//! ```
+//! use wavegraph_core::{Graph, PhaseKind};
+//!
+//! let mut graph = Graph::new();
+//! let dashboards = graph.add_phase("dashboards", PhaseKind::Application);
+//! let monitoring = graph.add_phase("monitoring", PhaseKind::HelmRelease);
+//! graph.add_need(dashboards, "Namespace/monitoring")?;
+//! graph.add_provision(monitoring, "Namespace/monitoring")?;
+//!
+//! assert_eq!(graph.plan().critical_path, ["HelmRelease/monitoring", "Application/dashboards"]);
+//! # Ok::<(), wavegraph_core::Error>(())
+//! ```
+//!
+//! Without the default feature `readers`, the crate is that graph and its planner alone.
+
+#![warn(clippy::unwrap_used, clippy::print_stdout, clippy::print_stderr, clippy::exit)]
+// Much of the graph's own interface is there for the readers.
+#![cfg_attr(not(feature = "readers"), allow(dead_code, unused_imports))]
+
+mod error;
+mod graph;
+mod plan;
+mod source;
+
+#[cfg(feature = "readers")]
+mod catalog;
+#[cfg(feature = "readers")]
+mod check;
+#[cfg(feature = "readers")]
+mod config;
+#[cfg(feature = "readers")]
+mod edit;
+#[cfg(feature = "readers")]
+mod engine;
+#[cfg(feature = "readers")]
+mod fix;
+#[cfg(feature = "readers")]
+mod learn;
+#[cfg(feature = "readers")]
+mod manifest;
+#[cfg(feature = "readers")]
+mod platform;
+#[cfg(feature = "readers")]
+mod render;
+#[cfg(feature = "readers")]
+mod report;
+#[cfg(feature = "readers")]
+mod runbook;
+#[cfg(feature = "readers")]
+mod split;
+
+#[cfg(feature = "readers")]
+#[doc(hidden)]
+pub mod internals;
+
+pub use error::Error;
+pub use graph::{Graph, Outcome, Phase, PhaseId, PhaseKind, Verdict};
+pub use plan::{Plan, Remedy, RemedyKind, Wait};
+pub use source::Location;
+#[cfg(feature = "readers")]
+pub use {
+    check::{BlindSpot, CycleHop, Finding, Prerequisite, Rule},
+    edit::{Changes, WriteError},
+    fix::{Fix, FixOptions, FixStep, Minimize},
+    learn::{LearnedChart, learn_chart},
+    platform::{Download, FetchProgress, Loader, Platform, Policy, catalog_entry, catalog_names},
+    report::{Chain, Impact, Order, Picture, Reasons, TextStyle},
+    runbook::{Instruction, InstructionKind, Runbook, RunbookNote, RunbookStep},
+    split::{Split, SplitLink, SplitMove, SplitOptions, SplitState},
+};

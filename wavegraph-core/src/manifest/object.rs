@@ -1,0 +1,129 @@
+//! One Kubernetes object.
+
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use crate::source::{Node, Span};
+
+/// How an object reaches the cluster.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Delivery {
+    /// The engine applies it.
+    #[default]
+    Applied,
+    /// It lies in a chart's `crds/`, which Helm installs first.
+    CrdDirectory,
+    /// No engine applies it: the workloads rendered with it make it once they run.
+    RunTime,
+}
+
+/// What a chart does when the API that it tests for is absent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GuardMode {
+    Omits,
+    Fails,
+}
+
+/// A `.Capabilities` test that an object depends on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Guard {
+    /// The API that must be served, as `group/Kind`.
+    pub(crate) api: SmolStr,
+    pub(crate) mode: GuardMode,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Object {
+    pub(crate) node: Node,
+    pub(crate) delivery: Delivery,
+    pub(crate) guard: Option<Arc<Guard>>,
+    /// The chart or manifest whose catalog entry stands in for this object. Its spans then show the
+    /// value that switched it on, or else the reference to the chart.
+    pub(crate) cataloged: Option<SmolStr>,
+    /// The catalog has not checked the version in use, so nothing is missing on this evidence.
+    pub(crate) assumed: bool,
+}
+
+impl Object {
+    pub(crate) fn new(node: Node) -> Object {
+        Object { node, ..Object::default() }
+    }
+
+    /// The objects in a document: itself, or the items of a `List` kind.
+    pub(crate) fn all_in(document: &Node) -> Vec<Object> {
+        match document.get("items") {
+            Some(items) if document.field("kind").str().ends_with("List") && !items.is_mapping() => {
+                items.items().iter().flat_map(Object::all_in).collect()
+            }
+            _ => vec![Object::new(document.clone())],
+        }
+    }
+
+    pub(crate) fn api_version(&self) -> &str {
+        self.node.field("apiVersion").str()
+    }
+
+    /// The API group; the core group is `""`.
+    pub(crate) fn group(&self) -> &str {
+        self.api_version().split_once('/').map_or("", |(group, _)| group)
+    }
+
+    pub(crate) fn version(&self) -> &str {
+        self.api_version().rsplit('/').next().unwrap_or_default()
+    }
+
+    pub(crate) fn kind(&self) -> &str {
+        self.node.field("kind").str()
+    }
+
+    pub(crate) fn is(&self, group: &str, kind: &str) -> bool {
+        self.kind() == kind && self.group() == group
+    }
+
+    pub(crate) fn is_crd(&self) -> bool {
+        self.is("apiextensions.k8s.io", "CustomResourceDefinition")
+    }
+
+    /// Whether its chart leaves it out when an API is absent.
+    pub(crate) fn is_optional(&self) -> bool {
+        self.guard.as_ref().is_some_and(|guard| guard.mode == GuardMode::Omits)
+    }
+
+    pub(crate) fn metadata(&self) -> &Node {
+        self.node.field("metadata")
+    }
+
+    pub(crate) fn spec(&self) -> &Node {
+        self.node.field("spec")
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        self.metadata().field("name").str()
+    }
+
+    /// The namespace that the object itself names.
+    pub(crate) fn namespace(&self) -> Option<&str> {
+        self.metadata().field("namespace").filled()
+    }
+
+    /// An annotation's value, or a null.
+    pub(crate) fn annotation(&self, key: &str) -> &Node {
+        self.metadata().field("annotations").field(key)
+    }
+
+    /// A label's value, or a null.
+    pub(crate) fn label(&self, key: &str) -> &Node {
+        self.metadata().field("labels").field(key)
+    }
+
+    /// The line that stands for the object: its kind.
+    pub(crate) fn span(&self) -> Span {
+        self.node.field("kind").span.or(self.node.span)
+    }
+
+    /// The line of its name.
+    pub(crate) fn name_span(&self) -> Span {
+        self.metadata().field("name").span.or(self.span())
+    }
+}

@@ -1,0 +1,127 @@
+//! Deciding whether a check fails, and reporting it to CI.
+
+use super::Platform;
+use crate::Error;
+use crate::check::{Fault, Finding, Rule, since};
+use crate::config::RuleLevel;
+use crate::graph::Outcome;
+use crate::report::summary::{Entry, Level, Summary};
+use crate::report::{github, markdown, sarif, table};
+use crate::source::Location;
+
+/// Which findings fail a check. By default those that are blocked, or of a rule that the config denies.
+///
+/// ```
+/// use wavegraph_core::{Loader, Outcome, Policy};
+///
+/// let config = "{version: 1, phases: [{name: a, after: [b]}, {name: b, after: [a]}]}";
+/// let platform = Loader::from_files([("wavegraph.yaml", config)]).load()?;
+/// let policy = Policy::default().fail_on(Outcome::Race).deny("default-project")?;
+///
+/// assert!(platform.fails(&policy));
+/// assert!(platform.to_github(&policy).starts_with("::error file=wavegraph.yaml"));
+/// # Ok::<(), wavegraph_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Policy {
+    fail_on: Outcome,
+    denied: Vec<&'static str>,
+}
+
+impl Default for Policy {
+    fn default() -> Policy {
+        Policy { fail_on: Outcome::Blocked, denied: Vec::new() }
+    }
+}
+
+impl Policy {
+    /// Fails on this outcome and every graver one.
+    pub fn fail_on(self, outcome: Outcome) -> Policy {
+        Policy { fail_on: outcome, ..self }
+    }
+
+    /// Fails on any finding of the rule with this id.
+    pub fn deny(mut self, rule: &str) -> Result<Policy, Error> {
+        self.denied.push(Rule::named(rule)?.id);
+        Ok(self)
+    }
+}
+
+impl Platform {
+    /// The revision whose findings are left out, as given to [`Loader::since`](super::Loader::since).
+    pub fn since(&self) -> Option<&str> {
+        self.loader.since.as_deref()
+    }
+
+    /// Whether any finding fails the check.
+    pub fn fails(&self, policy: &Policy) -> bool {
+        self.findings.iter().any(|finding| self.is_failure(finding, policy))
+    }
+
+    /// The findings as a SARIF 2.1.0 log. Those that fail the check are errors.
+    pub fn to_sarif(&self, policy: &Policy) -> String {
+        sarif::render(&self.summary(policy))
+    }
+
+    /// The findings as annotations for GitHub Actions. Those that fail the check are errors.
+    pub fn to_github(&self, policy: &Policy) -> String {
+        github::render(&self.summary(policy))
+    }
+
+    /// A summary in Markdown that fits a comment on a pull request.
+    pub fn to_markdown(&self, policy: &Policy) -> String {
+        markdown::render(&self.summary(policy))
+    }
+
+    /// The findings as an HTML table, for a notebook.
+    pub fn findings_html(&self) -> String {
+        table::render(&self.summary(&Policy::default()))
+    }
+
+    pub(super) fn is_failure(&self, finding: &Finding, policy: &Policy) -> bool {
+        finding.outcome <= policy.fail_on
+            || policy.denied.contains(&finding.rule.as_str())
+            || self.analysis.config().rules.get(&finding.rule) == Some(&RuleLevel::Deny)
+    }
+
+    pub(super) fn summary(&self, policy: &Policy) -> Summary<'_> {
+        let entries = self.analysis.faults.iter().zip(&self.findings).map(|(fault, finding)| Entry {
+            finding,
+            level: match finding.outcome {
+                _ if self.is_failure(finding, policy) => Level::Error,
+                outcome if outcome <= Outcome::Fragile => Level::Warning,
+                _ => Level::Note,
+            },
+            identity: since::identity(self.graph(), fault),
+            related: self.related_places(fault),
+        });
+        let mut entries: Vec<Entry> = entries.collect();
+        entries.sort_by_key(|entry| entry.level != Level::Error);
+        Summary {
+            graph: self.graph(),
+            entries,
+            prerequisites: &self.prerequisites,
+            blind_spots: &self.blind_spots,
+            since: self.since(),
+            directory: self.place_in_work_tree().unwrap_or_default(),
+        }
+    }
+
+    /// The waits of a fault's loop, or else the other places that its rule points to.
+    fn related_places(&self, fault: &Fault) -> Vec<(Location, String)> {
+        let analysis = &self.analysis;
+        if fault.cycle.is_empty() {
+            let local = fault.related.iter().filter(|(span, _)| analysis.sources().is_local(*span));
+            return local.map(|(span, label)| (analysis.location(*span, None), label.clone())).collect();
+        }
+        let hops = fault.cycle.iter().map(|hop| (hop, format!("{} {}", analysis.name(hop.from), hop.reason)));
+        hops.map(|(hop, label)| (analysis.location(hop.span, Some(hop.from)), label)).collect()
+    }
+
+    fn place_in_work_tree(&self) -> Option<String> {
+        let directory = self.loader.directory()?.canonicalize().ok()?;
+        let top = directory.ancestors().find(|top| top.join(".git").exists())?;
+        Some(directory.strip_prefix(top).ok()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+    }
+}

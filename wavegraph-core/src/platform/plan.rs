@@ -1,0 +1,16 @@
+//! The plan of a repository.
+
+use super::Platform;
+use crate::plan::Plan;
+
+impl Platform {
+    /// The order that needs, creation and declared dependencies call for, whatever waves are declared.
+    pub fn plan(&self) -> Plan {
+        self.analysis.plan()
+    }
+
+    /// The plan for people, as `wavegraph plan` prints it.
+    pub fn plan_text(&self, plan: &Plan) -> String {
+        crate::report::plan::plan_text(plan, self.blind_spots(), crate::split::proposals(&self.analysis))
+    }
+}

@@ -1,0 +1,21 @@
+//! Splitting a Terraform state.
+
+use super::Platform;
+use crate::Error;
+use crate::split::{Split, SplitOptions, split};
+
+impl Platform {
+    /// Divides the state in `directory` into the fewest that can each be applied in one run.
+    ///
+    /// Nothing is written until [`Changes::write`](crate::Changes::write), and no state is ever touched.
+    pub fn split(&self, directory: &str, options: &SplitOptions) -> Result<Split, Error> {
+        split(&self.analysis, directory, options)
+    }
+}
+
+impl Split {
+    /// The split as JSON, without its changes.
+    pub fn to_json(&self) -> String {
+        crate::report::json::pretty(self)
+    }
+}

@@ -1,0 +1,134 @@
+//! A draft of the config, in which all that only its owner can confirm is a comment.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use indexmap::IndexSet;
+use regex::Regex;
+
+use super::escape::one_line;
+use crate::check::{Analysis, BlindSpot, Prerequisite};
+use crate::config;
+use crate::manifest::Remote;
+use crate::render::hcl;
+use crate::source::path;
+
+/// A substitution that is left in a text because its value is unknown.
+static VARIABLE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\??\}").expect("the pattern is valid"));
+
+pub(crate) fn render(
+    analysis: &Analysis,
+    prerequisites: &[Prerequisite],
+    blind_spots: &[BlindSpot],
+) -> String {
+    let repos = foreign_repositories(analysis).into_iter().map(|url| {
+        let name = url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).next();
+        format!("{}: {}", scalar(&url), scalar(&format!("../{}", name.unwrap_or_default())))
+    });
+    let variables = unknown_variables(analysis, blind_spots).into_iter();
+    let present = prerequisites.iter().filter(|needed| !needed.need.contains("${"));
+    let present = present
+        .map(|needed| format!("- {}  # {}", scalar(&needed.need), one_line(&needed.location.to_string())));
+    let sections = [
+        format!("# Drafted by `wavegraph init`. Uncomment what is true.\nversion: {}\n", config::VERSION),
+        roots(analysis),
+        proposal(
+            "Other repositories, which were not read. Give each one's checkout (\".\" is this one)\n\
+             and pass --allow for it, or run `wavegraph fetch`.",
+            "repos",
+            repos,
+        ),
+        proposal(
+            "Variables whose values no readable file gives. Leave secret ones out.",
+            "variables",
+            variables.map(|name| format!("{}: \"\"", scalar(&name))),
+        ),
+        proposal("Needed, but provided by nothing here. Confirm what exists beforehand.", "present", present),
+        "# Once `present` lists every prerequisite, this makes any new one a fault.\n# complete: true\n"
+            .into(),
+    ];
+    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+fn roots(analysis: &Analysis) -> String {
+    let named = &analysis.config().roots;
+    if !named.is_empty() {
+        let items = named.iter().map(|root| format!("  {}\n", root_item(&root.path, &root.value_files)));
+        return format!("roots:\n{}", items.collect::<String>());
+    }
+    let engines = &analysis.engines;
+    let is_started_by_hand = |phase| analysis.graph().phase(phase).parent.is_none();
+    let states = engines.terraform.judged().filter(|&(phase, _)| is_started_by_hand(phase));
+    let paths = (states.map(|(_, state)| &state.directory))
+        .chain(engines.helmfile.releases.iter().map(|release| &release.file))
+        .chain(engines.flux.roots.iter().map(|root| &root.path));
+    let charts = engines.argocd.roots.iter().map(|hand| root_item(&hand.root.path, &hand.root.value_files));
+    let items: IndexSet<String> = paths.map(|path| root_item(path, &[])).chain(charts).collect();
+    proposal(
+        "The entry points that were discovered. Naming some turns discovery off.",
+        "roots",
+        items.into_iter(),
+    )
+}
+
+fn root_item(root: &str, value_files: &[String]) -> String {
+    let root = scalar(path::shown(root));
+    if value_files.is_empty() {
+        return format!("- path: {root}");
+    }
+    let files: Vec<_> = value_files.iter().map(|file| scalar(file)).collect();
+    format!("- {{path: {root}, valueFiles: [{}]}}", files.join(", "))
+}
+
+fn foreign_repositories(analysis: &Analysis) -> BTreeSet<String> {
+    let url = |remote: &Remote| match remote {
+        Remote::Git { url, .. } if !url.contains("${") => Some(without_credentials(url)),
+        _ => None,
+    };
+    analysis.assembly.remotes.iter().filter_map(url).collect()
+}
+
+fn without_credentials(url: &str) -> String {
+    let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
+    let host = rest.split('/').next().and_then(|authority| authority.rfind('@')).map_or(0, |at| at + 1);
+    format!("{scheme}://{}", &rest[host..])
+}
+
+/// Only those that hide something: in a path, or in the name of a phase or resource.
+fn unknown_variables(analysis: &Analysis, blind_spots: &[BlindSpot]) -> BTreeSet<String> {
+    let objects =
+        analysis.assembly.objects().flat_map(|(_, placed)| [placed.object.name(), &placed.namespace]);
+    let graph = analysis.graph();
+    let texts = objects
+        .chain(graph.resource_ids().map(|resource| graph.resource(resource).text.as_str()))
+        .chain(blind_spots.iter().map(|spot| spot.reason.as_str()));
+    let found = texts.flat_map(|text| VARIABLE.captures_iter(text));
+    found.filter(|found| &found[0] != hcl::UNKNOWN_TEXT).map(|found| found[1].to_owned()).collect()
+}
+
+/// A setting in comments, or nothing if it has no entries.
+fn proposal(about: &str, key: &str, entries: impl Iterator<Item = String>) -> String {
+    let entries: String = entries.map(|entry| format!("#   {entry}\n")).collect();
+    if entries.is_empty() {
+        return entries;
+    }
+    format!("# {}\n# {key}:\n{entries}", about.replace('\n', "\n# "))
+}
+
+/// `text` as YAML on one line, in quotes unless it is plainly a string.
+fn scalar(text: &str) -> String {
+    let is_plain = text
+        .chars()
+        .all(|character| character.is_ascii_alphanumeric() || "./_-".contains(character))
+        && serde_yaml::from_str::<serde_yaml::Value>(text).is_ok_and(|value| value.as_str() == Some(text));
+    if is_plain {
+        return text.to_owned();
+    }
+    let escaped = |character: char| match character {
+        '"' | '\\' => format!("\\{character}"),
+        _ if one_line(&character.to_string()).starts_with(character) => character.to_string(),
+        _ => format!("\\u{:04x}", u32::from(character)),
+    };
+    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+}

@@ -1,0 +1,34 @@
+//! Workflow commands that GitHub Actions shows as annotations.
+
+use super::escape::one_line;
+use super::summary::{Entry, Level, Summary};
+
+pub(crate) fn render(summary: &Summary) -> String {
+    let annotations: String = summary.entries.iter().map(|entry| annotation(summary, entry)).collect();
+    format!("{annotations}{}. {}\n", summary.headline(), summary.coverage())
+}
+
+fn annotation(summary: &Summary, entry: &Entry) -> String {
+    let finding = entry.finding;
+    let command = match entry.level {
+        Level::Error => "error",
+        Level::Warning => "warning",
+        Level::Note => "notice",
+    };
+    let related =
+        entry.related.iter().map(|(location, label)| format!("{}: {label}", summary.place(location)));
+    let lines: Vec<_> = entry.lines().chain(related).map(|line| one_line(&line)).collect();
+    format!(
+        "::{command} file={},line={},col={},title={}[{}]::{}\n",
+        data(&summary.file(&finding.location)).replace(':', "%3A").replace(',', "%2C"),
+        finding.location.line,
+        finding.location.column,
+        finding.outcome,
+        finding.rule,
+        data(&lines.join("\n")),
+    )
+}
+
+fn data(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}

@@ -1,0 +1,19 @@
+//! Results as text, JSON and pictures.
+
+pub(crate) mod draft;
+pub(crate) mod escape;
+pub(crate) mod github;
+pub(crate) mod json;
+pub(crate) mod markdown;
+pub(crate) mod picture;
+pub(crate) mod plan;
+#[cfg(test)]
+mod published;
+pub(crate) mod sarif;
+pub(crate) mod summary;
+pub(crate) mod table;
+pub(crate) mod text;
+
+pub use picture::{Order, Picture};
+pub use plan::{Chain, Impact, Reasons};
+pub use text::TextStyle;

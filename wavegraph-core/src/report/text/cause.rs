@@ -1,0 +1,113 @@
+//! Findings that one change would mend, taken together.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::TextReport;
+
+use crate::check::{Analysis, Fault, Finding};
+use crate::graph::Outcome;
+
+/// The most names in one list.
+const MOST_NAMES: usize = 3;
+
+/// Findings of one outcome that wait for the same providers, or that one line causes.
+pub(super) struct Cause<'a> {
+    pub(super) members: Vec<(&'a Fault, &'a Finding)>,
+    pub(super) fails: bool,
+}
+
+impl Cause<'_> {
+    pub(super) fn first(&self) -> &Fault {
+        self.members[0].0
+    }
+
+    pub(super) fn outcome(&self) -> Outcome {
+        self.first().outcome
+    }
+
+    /// What the other members add to the first.
+    pub(super) fn others(&self, analysis: &Analysis) -> Vec<String> {
+        let first = self.first();
+        let faults = || self.members.iter().map(|(fault, _)| *fault);
+        let phases = listed(
+            faults()
+                .filter(|fault| fault.phase != first.phase)
+                .filter_map(|fault| Some(analysis.name(fault.phase?))),
+        );
+        let needs = listed(
+            faults().filter(|fault| fault.need != first.need).filter_map(|fault| fault.need.as_deref()),
+        );
+        let lines = [(phases, "the same goes for"), (needs, "and for")];
+        lines
+            .into_iter()
+            .filter(|(names, _)| !names.is_empty())
+            .map(|(names, start)| format!("{start} {names}"))
+            .collect()
+    }
+}
+
+pub(super) fn group<'a>(report: &TextReport<'a>) -> Vec<Cause<'a>> {
+    let mut causes: IndexMap<_, Cause<'a>> = IndexMap::new();
+    for (fault, &(finding, fails)) in report.analysis.faults.iter().zip(&report.findings) {
+        let is_shared = !fault.need_ids.is_empty() && !fault.providers.is_empty();
+        // Each blocked phase has a loop of its own to show.
+        let phase = fault.phase.filter(|_| fault.outcome == Outcome::Blocked);
+        let own = (
+            phase.filter(|_| is_shared || !fault.cycle.is_empty()),
+            (!is_shared).then_some((fault.rule, &finding.location)),
+        );
+        let key = (fault.outcome, fails, &fault.providers, own);
+        causes.entry(key).or_insert(Cause { members: Vec::new(), fails }).members.push((fault, finding));
+    }
+    causes.into_values().collect()
+}
+
+/// A label and a line for each provider or rule among `causes`, those with most findings first.
+pub(super) fn fold(analysis: &Analysis, causes: &[&Cause<'_>]) -> Vec<(String, String)> {
+    let mut alike: IndexMap<_, Vec<(&Fault, &Finding)>> = IndexMap::new();
+    for cause in causes {
+        let first = cause.first();
+        let key =
+            if first.need_ids.is_empty() { (first.rule, &[][..]) } else { ("", first.providers.as_slice()) };
+        alike.entry(key).or_default().extend(&cause.members);
+    }
+    alike.sort_by_cached_key(|_, members| std::cmp::Reverse(members.len()));
+    alike
+        .values()
+        .map(|members| (format!("{}[{}]", members[0].0.outcome, members[0].0.rule), line(analysis, members)))
+        .collect()
+}
+
+fn line(analysis: &Analysis, members: &[(&Fault, &Finding)]) -> String {
+    let (first, finding) = members[0];
+    if first.need_ids.is_empty() || first.providers.is_empty() {
+        let more =
+            if members.len() > 1 { format!(", and {} more", members.len() - 1) } else { String::new() };
+        return format!("{} ({}){more}", first.message, finding.location);
+    }
+    let users: IndexSet<_> = members.iter().filter_map(|(fault, _)| fault.phase).collect();
+    let who = if users.len() > 2 {
+        format!("{} phases", users.len())
+    } else {
+        listed(users.iter().map(|&phase| analysis.name(phase)))
+    };
+    let providers: Vec<_> =
+        first.providers.iter().map(|&phase| analysis.name_beside(phase, users[0])).collect();
+    let provider = listed(providers.iter().map(String::as_str));
+    let retry = first.notes.first().map(|note| format!("; {note}")).unwrap_or_default();
+    if users.len() == 1 && first.providers.contains(&users[0]) {
+        return format!("{}{retry}", first.message);
+    }
+    format!("{who} can start before {provider}{retry}")
+}
+
+/// "a, b, c and 4 more", naming each once.
+pub(super) fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    let names: Vec<_> = names.collect::<IndexSet<_>>().into_iter().collect();
+    match names.as_slice() {
+        [] => String::new(),
+        [only] => (*only).into(),
+        [most @ .., last] if most.len() <= MOST_NAMES => format!("{} and {last}", most.join(", ")),
+        _ => format!("{} and {} more", names[..MOST_NAMES].join(", "), names.len() - MOST_NAMES),
+    }
+}

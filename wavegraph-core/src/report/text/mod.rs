@@ -1,0 +1,141 @@
+//! The report of `check` for a terminal. What fails is shown with its source, and the rest is folded.
+
+mod cause;
+mod secrets;
+mod snippet;
+
+use std::fmt::Write;
+
+use crate::check::{Analysis, BlindSpot, Finding, Prerequisite};
+use crate::engine::RemarkKind;
+use crate::graph::Outcome;
+use crate::report::escape::one_line;
+
+use cause::Cause;
+
+/// With no more causes than this that could stop a cold start, each is shown in full.
+const FEW_CAUSES: usize = 2;
+/// The most folded lines for one outcome.
+const MOST_LINES: usize = 6;
+
+/// How much a text report shows, and how.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct TextStyle {
+    verbose: bool,
+    colour: bool,
+}
+
+impl TextStyle {
+    /// Shows every finding in full, and lists prerequisites and blind spots.
+    pub fn verbose(self, verbose: bool) -> TextStyle {
+        TextStyle { verbose, ..self }
+    }
+
+    /// Uses a terminal's colours.
+    pub fn colour(self, colour: bool) -> TextStyle {
+        TextStyle { colour, ..self }
+    }
+}
+
+pub(crate) struct TextReport<'a> {
+    pub(crate) analysis: &'a Analysis,
+    /// One for each of the analysis's faults, with whether it fails the check.
+    pub(crate) findings: Vec<(&'a Finding, bool)>,
+    pub(crate) prerequisites: &'a [Prerequisite],
+    pub(crate) blind_spots: &'a [BlindSpot],
+    /// The counts that end the report.
+    pub(crate) closing: String,
+    pub(crate) style: TextStyle,
+}
+
+impl TextReport<'_> {
+    pub(crate) fn render(&self) -> String {
+        let causes = cause::group(self);
+        let is_grave = |cause: &Cause<'_>| cause.outcome() <= Outcome::Fragile;
+        let are_few = causes.iter().filter(|cause| is_grave(cause)).count() <= FEW_CAUSES;
+        let (full, folded): (Vec<_>, Vec<_>) =
+            causes.iter().partition(|cause| self.style.verbose || cause.fails || are_few && is_grave(cause));
+        let mut sections: Vec<_> =
+            full.iter().map(|cause| snippet::render(self.analysis, cause, self.style.colour)).collect();
+        sections.push(self.folded(&folded));
+        sections.extend([self.prerequisite_lines(), self.blind_spot_lines(), self.note_lines()]);
+        let has_more = !folded.is_empty() || !self.prerequisites.is_empty() || !self.blind_spots.is_empty();
+        sections.push(format!(
+            "{}{}",
+            self.closing,
+            if has_more && !self.style.verbose { " -v shows more." } else { "" }
+        ));
+        sections.retain(|section| !section.is_empty());
+        sections.iter().map(|section| section.trim_end()).collect::<Vec<_>>().join("\n\n") + "\n"
+    }
+
+    fn folded(&self, causes: &[&Cause<'_>]) -> String {
+        let mut text = String::new();
+        for alike in causes.chunk_by(|a, b| a.outcome() == b.outcome()) {
+            let lines = cause::fold(self.analysis, alike);
+            let shown = if lines.len() > MOST_LINES { MOST_LINES - 1 } else { MOST_LINES };
+            for (label, line) in lines.iter().take(shown) {
+                let _ = writeln!(
+                    text,
+                    "{}: {}",
+                    snippet::paint(alike[0].outcome(), label, self.style.colour),
+                    one_line(line)
+                );
+            }
+            if lines.len() > shown {
+                let label =
+                    snippet::paint(alike[0].outcome(), alike[0].outcome().as_str(), self.style.colour);
+                let _ = writeln!(text, "{label}: and {} more causes", lines.len() - shown);
+            }
+        }
+        text
+    }
+
+    fn name_of<'s>(&'s self, id: &'s str) -> &'s str {
+        self.analysis.graph().phase_id(id).map_or(id, |phase| self.analysis.name(phase))
+    }
+
+    /// Those that a chart here could provide are shown even by default, once for each such chart.
+    fn prerequisite_lines(&self) -> String {
+        let mut hints = Vec::new();
+        let mut text = String::new();
+        for prerequisite in self.prerequisites {
+            let is_new_hint = prerequisite.hint.is_some() && !hints.contains(&&prerequisite.hint);
+            hints.extend(is_new_hint.then_some(&prerequisite.hint));
+            if is_new_hint || self.style.verbose {
+                let users = cause::listed(prerequisite.phases.iter().map(|id| self.name_of(id)));
+                let hint = prerequisite.hint.as_ref().map(|hint| format!("; {hint}")).unwrap_or_default();
+                let line = format!("{}, for {users} ({}){hint}", prerequisite.need, prerequisite.location);
+                let _ = writeln!(text, "prerequisite: {}", one_line(&line));
+            }
+        }
+        text
+    }
+
+    fn blind_spot_lines(&self) -> String {
+        let line = |spot: &BlindSpot| {
+            one_line(&format!(
+                "blind spot: {}: {} ({})",
+                self.name_of(&spot.phase),
+                spot.reason,
+                spot.location
+            )) + "\n"
+        };
+        self.blind_spots.iter().filter(|_| self.style.verbose).map(line).collect()
+    }
+
+    fn note_lines(&self) -> String {
+        let notes = self
+            .analysis
+            .assembly
+            .remarks
+            .iter()
+            .filter(|remark| self.style.verbose && remark.kind == RemarkKind::Note);
+        notes
+            .map(|note| {
+                one_line(&format!("note: {}: {}", self.analysis.name(note.phase), note.message)) + "\n"
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,68 @@
+//! Phases that an engine holds until a person acts.
+
+use super::watch;
+use crate::engine::Remark;
+use crate::graph::{PhaseId, PhaseKind};
+use crate::runbook::kubectl;
+use crate::runbook::shell::sh;
+use crate::runbook::site::{Declaration, Site};
+use crate::runbook::{Instruction, InstructionKind, prose};
+
+/// What a person does to the phase, as the start of a title.
+pub(super) fn verb(site: &Site<'_>, phase: PhaseId) -> &'static str {
+    match site.kind(phase) {
+        _ if site.is_suspended(phase) => "Decide on",
+        PhaseKind::Terraform => "Approve",
+        PhaseKind::Application => "Sync",
+        _ => "Start",
+    }
+}
+
+/// What releases a phase that `remark` says is held.
+pub(super) fn release(site: &Site<'_>, remark: &Remark) -> Vec<Instruction> {
+    let declared = site.declaration(remark.phase).filter(|_| remark.need.is_none());
+    let Some(declared) = declared else {
+        return vec![InstructionKind::ByHand.says(prose::sentence(&remark.message))];
+    };
+    let name = site.name(remark.phase);
+    let action = match site.kind(remark.phase) {
+        _ if site.is_suspended(remark.phase) => resume(site, declared),
+        PhaseKind::Terraform => approve(site, declared),
+        PhaseKind::Application => {
+            let text = format!("Nothing syncs `{name}` by itself, so start a sync.");
+            site.instruct(declared.cluster, InstructionKind::Apply, text, watch::sync(declared))
+        }
+        _ => InstructionKind::ByHand.says(prose::sentence(&remark.message)),
+    };
+    let exists = kubectl::on_each(&sh!("get"), [declared]);
+    vec![
+        site.instruct(declared.cluster, InstructionKind::Await, format!("until `{name}` exists."), exists),
+        action,
+    ]
+}
+
+/// Someone suspended it on purpose, so the script does not undo that.
+fn resume(site: &Site<'_>, declared: Declaration<'_>) -> Instruction {
+    let text = format!(
+        "`{}` is suspended. If it should run, remove the suspension in the repository and push; a \
+         change made only in the cluster is undone by the next sync.",
+        declared.object.name(),
+    );
+    site.instruct(declared.cluster, InstructionKind::ByHand, text, [])
+}
+
+fn approve(site: &Site<'_>, declared: Declaration<'_>) -> Instruction {
+    let name = declared.object.name();
+    let text = match declared.object.spec().field("planOnly").is_true() {
+        true => format!(
+            "`{name}` only plans. Read its plan; to apply it, remove `planOnly` in the repository and push."
+        ),
+        false => format!(
+            "read the plan of `{name}`. If it has one, set `approvePlan` in the repository to the id that \
+             this prints, and push."
+        ),
+    };
+    let mut commands = vec![sh!("tfctl show plan --namespace={} -- {}", declared.namespace, name)];
+    commands.extend(kubectl::on_each(&sh!("get --output={}", "jsonpath={.status.plan.pending}"), [declared]));
+    site.instruct(declared.cluster, InstructionKind::ByHand, text, commands)
+}

@@ -1,0 +1,190 @@
+//! From nothing to a running platform.
+
+mod access;
+mod approvals;
+mod argocd;
+mod flux;
+mod helmfile;
+mod manifests;
+mod schedule;
+mod state_secrets;
+mod states;
+mod watch;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::shell::Shell;
+use super::site::Site;
+use super::terraform::Cli;
+use super::{Instruction, InstructionKind, Runbook, RunbookNote, RunbookStep, notes, prose};
+use crate::check::{Analysis, Fault};
+use crate::engine::{Remark, RemarkKind};
+use crate::graph::{ClusterId, Outcome, PhaseId, PhaseKind, ResourceKind};
+use crate::source::Span;
+
+/// A title and its instructions.
+type Action = (String, Vec<Instruction>);
+
+/// A runbook being written, step by step.
+struct Writer<'a> {
+    site: &'a Site<'a>,
+    /// Why an engine holds each phase for a person.
+    held: FxHashMap<PhaseId, Vec<&'a Remark>>,
+    /// The objects from outside the repository that each phase needs, until a step has asked for them.
+    outside: FxHashMap<PhaseId, Vec<&'a str>>,
+    asked_for: FxHashSet<(Option<ClusterId>, &'a str)>,
+    prerequisites: Vec<RunbookNote>,
+    /// Whether a step so far has made a cluster, with the commands that fetch its kubeconfig.
+    made_clusters: Option<Vec<Shell>>,
+    /// The clusters for which each thing that is done once has been done.
+    connected: FxHashSet<ClusterId>,
+    restored: FxHashSet<ClusterId>,
+    seeded: FxHashSet<ClusterId>,
+    /// The buckets that Terragrunt has been asked to create.
+    buckets: FxHashSet<String>,
+}
+
+pub(crate) fn recovery(analysis: &Analysis) -> Runbook {
+    let site = Site::new(analysis);
+    let mut writer = Writer::new(&site);
+    let stages = writer.groups();
+    let write = |groups: Vec<Vec<PhaseId>>| groups.iter().map(|group| writer.step(group)).collect();
+    let mut runbook = Runbook::new(false, site.graph.phases(), stages.into_iter().map(write).collect());
+    watch::add_waits(&site, &mut runbook.steps);
+    runbook.backups = state_secrets::backups(&site);
+    let matters = |fault: &Fault| fault.outcome == Outcome::Blocked || fault.rule == "self-hosted-source";
+    runbook.warnings = notes::warnings(&site, matters);
+    runbook.warnings.extend(notes::own_procedures(&site));
+    let in_hand = notes::programs(&runbook).into_iter().chain(writer.prerequisites);
+    runbook.prerequisites =
+        notes::merge(in_hand.chain(notes::secret_sources(&site)).chain(notes::outside_needs(&site)));
+    runbook
+}
+
+impl<'a> Writer<'a> {
+    fn new(site: &'a Site<'a>) -> Writer<'a> {
+        let (analysis, graph) = (site.analysis, site.graph);
+        let mut held: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for remark in analysis.assembly.remarks.iter().filter(|remark| remark.kind == RemarkKind::Manual) {
+            held.entry(remark.phase).or_default().push(remark);
+        }
+        let mut outside: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for id in graph.need_ids().filter(|&id| analysis.is_prerequisite(id)) {
+            let (need, resource) = (graph.need(id), graph.resource(graph.need(id).resource));
+            if resource.kind != ResourceKind::State {
+                outside.entry(need.phase).or_default().push(resource.text.as_str());
+            }
+        }
+        let (asked_for, prerequisites, made_clusters, connected, restored, seeded, buckets) =
+            Default::default();
+        Writer {
+            site,
+            held,
+            outside,
+            asked_for,
+            prerequisites,
+            made_clusters,
+            connected,
+            restored,
+            seeded,
+            buckets,
+        }
+    }
+
+    /// The phases of each step of each stage. What a person does comes before what happens by itself.
+    fn groups(&self) -> Vec<Vec<Vec<PhaseId>>> {
+        let graph = self.site.graph;
+        let leaders = self.leaders();
+        let stage_of = schedule::stages(graph, &self.site.analysis.plan(), &leaders);
+        let mut stages = vec![IndexMap::<_, Vec<_>>::new(); stage_of.iter().max().map_or(0, |last| last + 1)];
+        for phase in graph.phase_ids() {
+            let leader = leaders[phase.index()];
+            let key = if self.is_automatic(leader) { Err(self.site.cluster(leader)) } else { Ok(leader) };
+            stages[stage_of[phase.index()]].entry(key).or_default().push(phase);
+        }
+        let in_order = |stage: IndexMap<_, _>| {
+            stage.sorted_unstable_by(|a, _, b, _| Ord::cmp(a, b)).map(|(_, group)| group).collect()
+        };
+        stages.into_iter().map(in_order).collect()
+    }
+
+    /// For each phase, the first of those that the same command applies.
+    fn leaders(&self) -> Vec<PhaseId> {
+        let (site, graph) = (self.site, self.site.graph);
+        let mut leaders: Vec<_> = graph.phase_ids().collect();
+        for phase in graph.phase_ids().filter(|&phase| site.declaration(phase).is_none()) {
+            if let Some(state) =
+                graph.phase(phase).parent_id.filter(|&parent| Cli::of(site, parent).is_some())
+            {
+                leaders[phase.index()] = state;
+            }
+        }
+        for (phase, leader) in helmfile::leaders(site).into_iter().chain(argocd::leaders(site)) {
+            leaders[phase.index()] = leader;
+        }
+        leaders
+    }
+
+    fn is_automatic(&self, phase: PhaseId) -> bool {
+        self.site.graph.phase(phase).parent_id.is_some() && !self.held.contains_key(&phase)
+    }
+
+    fn step(&mut self, group: &[PhaseId]) -> RunbookStep {
+        let (site, first) = (self.site, group[0]);
+        let names = site.heading(group);
+        let mut instructions = Vec::from_iter(site.cluster(first).and_then(|cluster| self.connect(cluster)));
+        instructions.extend(self.ask_for_outside_objects(group));
+        let (title, action) = if self.is_automatic(first) {
+            (format!("By itself: {names}"), Vec::new())
+        } else if site.graph.phase(first).parent_id.is_some() {
+            (format!("{} {names}", approvals::verb(site, first)), Vec::new())
+        } else {
+            self.start(group)
+        };
+        instructions.extend(action);
+        let remarks = group.iter().filter_map(|phase| self.held.get(phase)).flatten();
+        instructions.extend(remarks.flat_map(|remark| approvals::release(site, remark)));
+        instructions.extend(watch::cautions(site, group));
+        site.step(title, group, instructions)
+    }
+
+    /// What a person does to start phases that nothing else creates.
+    fn start(&mut self, group: &[PhaseId]) -> Action {
+        let known = (self.apply_state(group))
+            .or_else(|| self.run_helmfile(group))
+            .or_else(|| self.start_flux(group[0]))
+            .or_else(|| self.start_argocd(group));
+        known.unwrap_or_else(|| {
+            let (name, phase) = (self.site.name(group[0]), self.site.graph.phase(group[0]));
+            let place = phase
+                .location
+                .as_ref()
+                .map(|at| format!(" at `{}:{}`", at.file, at.line))
+                .unwrap_or_default();
+            let verb = if phase.kind == PhaseKind::Manual { "Do" } else { "Apply" };
+            let text = format!("`{name}` is declared{place}, but no file shows how it is done.");
+            (format!("{verb} `{name}`"), vec![InstructionKind::ByHand.says(text)])
+        })
+    }
+
+    /// Reminds of each prerequisite object in the first step that needs it, since its namespace and
+    /// kind may not exist sooner.
+    fn ask_for_outside_objects(&mut self, group: &[PhaseId]) -> Option<Instruction> {
+        let mut wanted = Vec::new();
+        for &phase in group {
+            let cluster = self.site.graph.phase(phase).cluster_id;
+            let needs = self.outside.remove(&phase).unwrap_or_default().into_iter();
+            wanted.extend(needs.filter(|&need| self.asked_for.insert((cluster, need))));
+        }
+        let text = format!(
+            "This step needs {}, which nothing that was read provides. Create what is missing.",
+            prose::names(&wanted)
+        );
+        (!wanted.is_empty()).then(|| InstructionKind::Note.says(text))
+    }
+
+    fn require(&mut self, text: impl Into<String>, phases: &[PhaseId], span: Span) {
+        self.prerequisites.push(self.site.note(text, phases, span));
+    }
+}

@@ -1,0 +1,226 @@
+//! An analysis, indexed by phase for those who write instructions.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::shell::{Shell, sh};
+use super::{Instruction, InstructionKind, RunbookNote, RunbookStep, prose};
+use crate::check::{Analysis, Fault};
+use crate::engine::helmfile::HelmfileRelease;
+use crate::engine::terraform::State;
+use crate::engine::{Engines, Placed};
+use crate::graph::{ClusterId, Graph, HOME_CLUSTER, PhaseId, PhaseKind};
+use crate::manifest::Object;
+use crate::source::Span;
+
+/// How many phases a title names.
+const NAMED_IN_TITLE: usize = 3;
+
+/// The object that an engine makes a phase of.
+#[derive(Clone, Copy)]
+pub(super) struct Declaration<'a> {
+    pub(super) object: &'a Object,
+    pub(super) namespace: &'a str,
+    /// The cluster that holds the object, wherever its content goes.
+    pub(super) cluster: ClusterId,
+}
+
+impl<'a> From<&'a Placed> for Declaration<'a> {
+    fn from(placed: &'a Placed) -> Self {
+        Declaration { object: &placed.object, namespace: &placed.namespace, cluster: placed.cluster }
+    }
+}
+
+pub(super) struct Site<'a> {
+    pub(super) analysis: &'a Analysis,
+    pub(super) graph: &'a Graph,
+    declarations: Vec<Option<Declaration<'a>>>,
+    objects: Vec<Vec<&'a Placed>>,
+    faults: Vec<Vec<&'a Fault>>,
+    states: FxHashMap<PhaseId, &'a State>,
+    releases: FxHashMap<PhaseId, &'a HelmfileRelease>,
+    has_several_clusters: bool,
+    cluster_endings: Vec<String>,
+    state_endings: Vec<String>,
+    /// `tofu` or `terraform`.
+    pub(super) terraform_program: &'static str,
+}
+
+impl<'a> Site<'a> {
+    pub(super) fn new(analysis: &'a Analysis) -> Site<'a> {
+        let graph = analysis.graph();
+        let mut objects = vec![Vec::new(); graph.phases().len()];
+        analysis.assembly.objects().for_each(|(_, placed)| objects[placed.phase.index()].push(placed));
+        let mut faults = vec![Vec::new(); graph.phases().len()];
+        for fault in &analysis.faults {
+            fault.phase.into_iter().for_each(|phase| faults[phase.index()].push(fault));
+        }
+        let terraform = &analysis.engines.terraform;
+        Site {
+            analysis,
+            graph,
+            declarations: declarations(analysis),
+            objects,
+            faults,
+            states: terraform.judged().collect(),
+            releases: analysis
+                .engines
+                .helmfile
+                .releases
+                .iter()
+                .map(|release| (release.phase, release))
+                .collect(),
+            has_several_clusters: graph.cluster_ids().nth(1).is_some(),
+            cluster_endings: variable_endings(graph.cluster_ids().map(|id| graph.cluster_name(id))),
+            state_endings: variable_endings(terraform.states.iter().map(State::name)),
+            terraform_program: super::terraform::program(analysis),
+        }
+    }
+
+    pub(super) fn name(&self, phase: PhaseId) -> &'a str {
+        &self.graph.phase(phase).name
+    }
+
+    pub(super) fn kind(&self, phase: PhaseId) -> PhaseKind {
+        self.graph.phase(phase).kind
+    }
+
+    pub(super) fn declaration(&self, phase: PhaseId) -> Option<Declaration<'a>> {
+        self.declarations[phase.index()]
+    }
+
+    pub(super) fn is_suspended(&self, phase: PhaseId) -> bool {
+        self.declaration(phase).is_some_and(|declared| declared.object.spec().field("suspend").is_true())
+    }
+
+    /// What the phase applies.
+    pub(super) fn objects(&self, phase: PhaseId) -> &[&'a Placed] {
+        &self.objects[phase.index()]
+    }
+
+    pub(super) fn faults(&self, phase: PhaseId) -> &[&'a Fault] {
+        &self.faults[phase.index()]
+    }
+
+    /// The names of these phases, for a sentence. A name that two share is given once.
+    pub(super) fn names(&self, phases: &[PhaseId], most: usize) -> String {
+        let mut seen = FxHashSet::default();
+        prose::first_names(
+            phases.iter().map(|&phase| self.name(phase)).filter(|name| seen.insert(*name)),
+            most,
+        )
+    }
+
+    /// The phases of one step, for its title.
+    pub(super) fn heading(&self, phases: &[PhaseId]) -> String {
+        let cluster = self.cluster(phases[0]).filter(|_| self.has_several_clusters);
+        let place = cluster.map(|cluster| format!(" in {}", self.cluster_name(cluster))).unwrap_or_default();
+        self.names(phases, NAMED_IN_TITLE) + &place
+    }
+
+    /// "the cluster", or its name where there are several.
+    pub(super) fn cluster_name(&self, cluster: ClusterId) -> String {
+        match self.graph.cluster_name(cluster) {
+            _ if !self.has_several_clusters => "the cluster".into(),
+            HOME_CLUSTER => "the engine's own cluster".into(),
+            name => format!("cluster `{name}`"),
+        }
+    }
+
+    /// The variable that names a cluster's kubeconfig, where there are several.
+    pub(super) fn kubeconfig_variable(&self, cluster: ClusterId) -> Option<String> {
+        self.has_several_clusters.then(|| format!("KUBECONFIG{}", self.cluster_ending(cluster)))
+    }
+
+    /// Letters, digits and underscores that tell a cluster from the others; none if it is alone.
+    pub(super) fn cluster_ending(&self, cluster: ClusterId) -> &str {
+        if self.has_several_clusters { &self.cluster_endings[cluster.index()] } else { "" }
+    }
+
+    /// The name of a variable that holds a setting for one state.
+    pub(super) fn state_variable(&self, setting: &str, state: &State) -> String {
+        format!("{setting}{}", self.state_endings[state.number])
+    }
+
+    /// The Terraform that a phase runs.
+    pub(super) fn state(&self, phase: PhaseId) -> Option<&'a State> {
+        self.states.get(&phase).copied()
+    }
+
+    pub(super) fn helmfile_release(&self, phase: PhaseId) -> Option<&'a HelmfileRelease> {
+        self.releases.get(&phase).copied()
+    }
+
+    /// The cluster in which a person would look at the phase.
+    pub(super) fn cluster(&self, phase: PhaseId) -> Option<ClusterId> {
+        self.declaration(phase).map(|declared| declared.cluster).or(self.graph.phase(phase).cluster_id)
+    }
+
+    /// The path of the file that holds `span`.
+    pub(super) fn file(&self, span: Span) -> Option<String> {
+        self.analysis.sources().locate(span).map(|location| location.file)
+    }
+
+    /// An instruction for one cluster. Where there are several it picks its own first, so that a
+    /// resumed run cannot act on the wrong one.
+    pub(super) fn instruct(
+        &self,
+        cluster: ClusterId,
+        kind: InstructionKind,
+        text: impl Into<String>,
+        commands: impl IntoIterator<Item = Shell>,
+    ) -> Instruction {
+        let mut commands = commands.into_iter().peekable();
+        let variable = self.kubeconfig_variable(cluster).filter(|_| commands.peek().is_some());
+        let select = variable.map(|variable| sh!("export KUBECONFIG={}", Shell::variable(&variable)));
+        kind.says(text).run(select).run(commands)
+    }
+
+    pub(super) fn note(&self, text: impl Into<String>, phases: &[PhaseId], span: Span) -> RunbookNote {
+        let location =
+            self.analysis.sources().locate(self.analysis.local_span(span, phases.first().copied()));
+        RunbookNote { text: text.into(), phases: self.ids(phases), location }
+    }
+
+    /// A step that [`super::Runbook::new`] is yet to number.
+    pub(super) fn step(
+        &self,
+        title: String,
+        phases: &[PhaseId],
+        instructions: Vec<Instruction>,
+    ) -> RunbookStep {
+        let acts = |instruction: &Instruction| {
+            matches!(instruction.kind, InstructionKind::Apply | InstructionKind::ByHand)
+        };
+        let automatic = !instructions.iter().any(acts);
+        RunbookStep { number: 0, stage: 0, title, phases: self.ids(phases), automatic, instructions }
+    }
+
+    fn ids(&self, phases: &[PhaseId]) -> Vec<String> {
+        phases.iter().map(|&phase| self.graph.phase(phase).id.clone()).collect()
+    }
+}
+
+fn declarations(analysis: &Analysis) -> Vec<Option<Declaration<'_>>> {
+    let Engines { argocd, flux, tofu_controller, .. } = &analysis.engines;
+    let units = flux.units.iter().chain(tofu_controller.units.iter());
+    let units = units.map(|unit| (unit.phase, &unit.object, unit.cluster));
+    let applications = argocd.applications.iter().map(|it| (it.phase, &it.object, it.home));
+    let sets = argocd.sets.iter().map(|it| (it.phase, &it.object, it.home));
+    let mut declarations = vec![None; analysis.graph().phases().len()];
+    for (phase, object, cluster) in units.chain(applications).chain(sets) {
+        let namespace = analysis.graph().phase(phase).namespace.as_deref().unwrap_or_default();
+        declarations[phase.index()] = Some(Declaration { object, namespace, cluster });
+    }
+    declarations
+}
+
+/// For each name, a different ending for the name of a shell variable.
+fn variable_endings<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut taken = FxHashSet::default();
+    let ending = |(index, name): (usize, &str)| {
+        let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let ending: String = words.map(|word| format!("_{}", word.to_ascii_uppercase())).collect();
+        if taken.insert(ending.clone()) { ending } else { format!("{ending}__{index}") }
+    };
+    names.enumerate().map(ending).collect()
+}

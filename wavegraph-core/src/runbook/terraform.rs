@@ -1,0 +1,171 @@
+//! The command line for one Terraform state, and what it takes to run it.
+
+use indexmap::IndexSet;
+
+use super::shell::{Shell, sh};
+use super::site::Site;
+use super::{RunbookNote, prose};
+use crate::check::Analysis;
+use crate::engine::terraform::{Runner, State};
+use crate::graph::PhaseId;
+use crate::render::hcl::Kind;
+use crate::source::{Span, path};
+
+/// Takes the place of a state's backend while that does not exist.
+const OVERRIDE_FILE: &str = "bootstrap_override.tf";
+/// Not Terraform's usual name, so that a state left over from long ago is never taken for it.
+pub(super) const LOCAL_STATE: &str = "bootstrap.tfstate";
+
+/// `terraform` if only it has left traces in the repository, else `tofu`.
+pub(super) fn program(analysis: &Analysis) -> &'static str {
+    let sources = analysis.sources();
+    let states = &analysis.engines.terraform.states;
+    let locks = states.iter().map(|state| path::child(&state.directory, ".terraform.lock.hcl"));
+    let pins = [".tool-versions", "mise.toml", ".mise.toml"].map(String::from);
+    let texts: Vec<_> = locks.chain(pins).filter_map(|file| sources.file(&file).ok()).collect();
+    let mention = |word: &str| texts.iter().any(|file| file.text.contains(word));
+    let is_hosted = states.iter().any(is_hosted);
+    let is_terraform = mention("terraform ") || sources.is_file(".terraform-version") || is_hosted;
+    if is_terraform && !mention("opentofu") { "terraform" } else { "tofu" }
+}
+
+/// Whether a service keeps the state and does the runs.
+pub(super) fn is_hosted(state: &State) -> bool {
+    matches!(state.backend.type_name.as_str(), "cloud" | "remote")
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Cli<'a> {
+    pub(super) site: &'a Site<'a>,
+    pub(super) state: &'a State,
+}
+
+impl<'a> Cli<'a> {
+    /// For a state that a person applies.
+    pub(super) fn of(site: &'a Site<'a>, phase: PhaseId) -> Option<Cli<'a>> {
+        let state = site.state(phase).filter(|state| !matches!(state.runner, Runner::Controller))?;
+        Some(Cli { site, state })
+    }
+
+    pub(super) fn is_terragrunt(self) -> bool {
+        matches!(self.state.runner, Runner::Terragrunt(_))
+    }
+
+    pub(super) fn run(self, arguments: Shell) -> Shell {
+        let directory = Shell::path(&self.state.directory);
+        match self.is_terragrunt() {
+            true => sh!("terragrunt --working-dir={} {}", directory, arguments),
+            false => sh!("{} -chdir={} {}", self.site.terraform_program, directory, arguments),
+        }
+    }
+
+    /// `init` on the state's real backend.
+    pub(super) fn init(self, options: impl IntoIterator<Item = Shell>) -> Shell {
+        let backend = self.backend_file().map(|file| sh!("-backend-config={}", file));
+        self.run(sh!("init")).with(options).with(backend)
+    }
+
+    /// A command that evaluates the configuration, and so takes its variables.
+    pub(super) fn evaluate(self, arguments: Shell, targets: &[String]) -> Shell {
+        let variables = self.variables_file().map(|file| sh!("-var-file={}", file));
+        self.run(arguments).with(variables).with(targets.iter().map(|target| sh!("-target={}", target)))
+    }
+
+    /// A file in the state's directory, from the top of the repository.
+    pub(super) fn file(self, name: &str) -> Shell {
+        Shell::path(&path::child(&self.state.directory, name))
+    }
+
+    pub(super) fn write_override(self) -> Shell {
+        let block = format!("backend \"local\" {{ path = \"{LOCAL_STATE}\" }}");
+        sh!("printf '%s\\n' 'terraform {{' {} '}}' >{}", block, self.file(OVERRIDE_FILE))
+    }
+
+    pub(super) fn remove_override(self) -> Shell {
+        sh!("rm -f {}", self.file(OVERRIDE_FILE))
+    }
+
+    /// The addresses of the state's own resources that make its backend.
+    pub(super) fn backend_makers(self) -> Vec<String> {
+        let states = &self.site.analysis.engines.terraform.states;
+        self.state.bootstrap.iter().map(|store| states[store.state].outline.address(store.item)).collect()
+    }
+
+    fn backend_file(self) -> Option<Shell> {
+        let backend = &self.state.backend;
+        let is_wanted = backend.is_partial || !backend.partial_files.is_empty();
+        let takes_one = is_wanted && !self.is_terragrunt() && !is_hosted(self.state);
+        takes_one.then(|| self.choice(&backend.partial_files, "BACKEND_FILE"))
+    }
+
+    fn variables_file(self) -> Option<Shell> {
+        let files = &self.state.variables.optional_files;
+        (!files.is_empty() && !is_hosted(self.state)).then(|| self.choice(files, "VAR_FILE"))
+    }
+
+    /// The only candidate, or else the one that a variable names.
+    fn choice(self, candidates: &[String], setting: &str) -> Shell {
+        match candidates {
+            [only] => Shell::path(&path::relative(&self.state.directory, only)),
+            _ => Shell::variable(&self.site.state_variable(setting, self.state)),
+        }
+    }
+
+    /// What the commands take that the repository does not hold.
+    pub(super) fn prerequisites(self, phase: PhaseId) -> Vec<RunbookNote> {
+        let (state, mut texts) = (self.state, Vec::new());
+        let choices = [
+            (self.backend_file(), "BACKEND_FILE", "backend settings", &state.backend.partial_files),
+            (self.variables_file(), "VAR_FILE", "variables", &state.variables.optional_files),
+        ];
+        for (_, setting, holds, files) in
+            choices.iter().filter(|choice| choice.0.is_some() && choice.3.len() != 1)
+        {
+            let variable = self.site.state_variable(setting, state);
+            let known = files.iter().map(|file| path::relative(&state.directory, file));
+            let known =
+                if files.is_empty() { String::new() } else { format!("; it has {}", prose::names(known)) };
+            texts.push((
+                format!("`{variable}`, set to the file of {holds} from the state's directory{known}"),
+                state.span(),
+            ));
+        }
+        let unset: Vec<_> = state.unset_variables().collect();
+        if let Some(first) = unset.first() {
+            let names = prose::names(unset.iter().map(|variable| format!("TF_VAR_{}", variable.name)));
+            texts.push((format!("Values for {names}, which no file sets"), first.header));
+        }
+        if state.outline.root().files.iter().any(|file| file.text.contains("terraform.workspace")) {
+            texts.push(("`TF_WORKSPACE`, set to the workspace to act on".into(), Span::NONE));
+        }
+        texts.extend(self.credentials());
+        texts.into_iter().map(|(text, span)| self.site.note(text, &[phase], span)).collect()
+    }
+
+    fn credentials(self) -> Vec<(String, Span)> {
+        let (state, backend) = (self.state, &self.state.backend);
+        let in_profile =
+            |profile: Option<&str>| profile.map(|name| format!(", in profile `{name}`")).unwrap_or_default();
+        let mut texts = Vec::new();
+        if backend.type_name != "local" {
+            let profile = in_profile(backend.settings.at("profile").as_str());
+            texts.push((
+                format!("Credentials for the `{}` backend{profile}", backend.type_name),
+                backend.span,
+            ));
+        }
+        for (family, items) in state.families().iter().filter(|(family, _)| **family != "kubernetes") {
+            let profiles =
+                items.iter().map(|&item| in_profile(state.provider_settings(item).at("profile").as_str()));
+            let block = state.outline.of_kind(Kind::Provider).map(|item| state.outline.declaration(item));
+            let span = block
+                .into_iter()
+                .find(|block| block.type_name == *family)
+                .map_or(Span::NONE, |block| block.header);
+            for profile in profiles.collect::<IndexSet<_>>() {
+                texts.push((format!("Credentials for the `{family}` provider{profile}"), span));
+            }
+        }
+        texts
+    }
+}

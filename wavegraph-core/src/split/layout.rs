@@ -1,0 +1,271 @@
+//! A state's declarations as one graph, with some of its local modules opened so that they can be divided.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::inventory::{Inventory, ProviderKey, callee, configured, passed_providers};
+use crate::Error;
+use crate::render::hcl::{Declaration, Kind, Library, Mention, Module};
+use crate::source::Span;
+
+/// The arguments of a module call that are not the module's variables.
+pub(super) const CALL_SETTINGS: [&str; 6] =
+    ["source", "version", "count", "for_each", "depends_on", "providers"];
+
+/// The root module, or one call of a module that is opened.
+pub(super) struct Scope {
+    pub(super) module: Arc<Module>,
+    /// What its addresses start with, such as `module.a.`.
+    pub(super) prefix: String,
+    pub(super) call: Option<usize>,
+    /// Its first item. The others follow in the order of its declarations.
+    first: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// It manages something, so it is in exactly one state.
+    Placed,
+    /// It is copied to every state that needs it.
+    Copied,
+    /// A call whose module is this scope.
+    Opened(usize),
+}
+
+pub(super) struct Item {
+    pub(super) scope: usize,
+    pub(super) role: Role,
+    pub(super) inventory: Inventory,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Manner {
+    /// Through a mention, which is written in this scope.
+    Value(usize, Mention),
+    /// Through `depends_on`.
+    Order,
+    /// The user cannot be in a state without it: its provider, its call, or what triggers its replacement.
+    Beside,
+    /// A provider that a remote module may inherit. It sets no order.
+    Perhaps,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Use {
+    pub(super) target: usize,
+    pub(super) manner: Manner,
+    pub(super) span: Span,
+}
+
+pub(super) struct Layout {
+    /// The root is first, and each comes after its caller's.
+    pub(super) scopes: Vec<Scope>,
+    pub(super) items: Vec<Item>,
+    /// What each item uses.
+    pub(super) uses: Vec<Vec<Use>>,
+    by_address: FxHashMap<String, usize>,
+}
+
+impl Layout {
+    /// Opens every local module that manages something, except the calls in `closed`.
+    pub(super) fn new(
+        library: &Library,
+        root: Arc<Module>,
+        closed: &BTreeSet<String>,
+    ) -> Result<Layout, Error> {
+        let scopes = vec![Scope { module: root, prefix: String::new(), call: None, first: 0 }];
+        let mut layout =
+            Layout { scopes, items: Vec::new(), uses: Vec::new(), by_address: FxHashMap::default() };
+        let mut scope = 0;
+        while scope < layout.scopes.len() {
+            layout.add_items(library, scope, closed)?;
+            scope += 1;
+        }
+        layout.uses = vec![Vec::new(); layout.items.len()];
+        for item in 0..layout.items.len() {
+            layout.link_mentions(item);
+            layout.link_surroundings(item);
+        }
+        Ok(layout)
+    }
+
+    fn add_items(&mut self, library: &Library, scope: usize, closed: &BTreeSet<String>) -> Result<(), Error> {
+        self.scopes[scope].first = self.items.len();
+        let module = self.scopes[scope].module.clone();
+        if let Some(problem) = module.problems.first() {
+            let place =
+                library.sources.locate(problem.span).map_or_else(String::new, |place| format!("{place}: "));
+            return Err(Error::Impossible(format!(
+                "the code cannot all be read: {place}{}",
+                problem.message
+            )));
+        }
+        for declaration in &module.declarations {
+            let address = [self.scopes[scope].prefix.as_str(), &declaration.address()].concat();
+            let inventory = Inventory::of(library, &module, declaration)?;
+            let role = match callee(library, &module, declaration) {
+                _ if inventory.weight() == 0 => Role::Copied,
+                Some(module) if !closed.contains(&address) => {
+                    self.scopes.push(Scope {
+                        module,
+                        prefix: format!("{address}."),
+                        call: Some(self.items.len()),
+                        first: 0,
+                    });
+                    Role::Opened(self.scopes.len() - 1)
+                }
+                _ => Role::Placed,
+            };
+            self.by_address.insert(address, self.items.len());
+            self.items.push(Item { scope, role, inventory });
+        }
+        Ok(())
+    }
+
+    pub(super) fn declaration(&self, item: usize) -> &Declaration {
+        let scope = &self.scopes[self.items[item].scope];
+        &scope.module.declarations[item - scope.first]
+    }
+
+    pub(super) fn address(&self, item: usize) -> String {
+        self.qualified(item, &self.declaration(item).address())
+    }
+
+    /// An address in the module that holds `item`, as the root module would write it.
+    pub(super) fn qualified(&self, item: usize, address: &str) -> String {
+        [&self.scopes[self.items[item].scope].prefix, address].concat()
+    }
+
+    pub(super) fn members(&self, scope: usize) -> std::ops::Range<usize> {
+        let Scope { first, module, .. } = &self.scopes[scope];
+        *first..first + module.declarations.len()
+    }
+
+    pub(super) fn placed(&self) -> impl Iterator<Item = usize> {
+        (0..self.items.len()).filter(|&item| self.items[item].role == Role::Placed)
+    }
+
+    /// The item that is, or else holds, what has this address.
+    pub(super) fn holder_of(&self, address: &str) -> Option<usize> {
+        let ends = address.match_indices('.').map(|(at, _)| at).chain([address.len()]);
+        ends.rev().find_map(|end| self.by_address.get(&address[..end]).copied())
+    }
+
+    /// The placed items that `item` is, or holds.
+    pub(super) fn placed_in(&self, item: usize) -> Vec<usize> {
+        match self.items[item].role {
+            Role::Placed => vec![item],
+            Role::Copied => Vec::new(),
+            Role::Opened(scope) => self.members(scope).flat_map(|member| self.placed_in(member)).collect(),
+        }
+    }
+
+    /// The item in `scope` that a mention starts with, and how many of its steps name it.
+    pub(super) fn mentioned(&self, scope: usize, mention: &Mention) -> Option<(usize, usize)> {
+        let (index, taken) =
+            self.scopes[scope].module.resolve(&[mention.key(0), mention.key(1), mention.key(2)])?;
+        Some((self.scopes[scope].first + index, taken))
+    }
+
+    /// The one attribute or output that a mention reads, unless it takes the whole object.
+    pub(super) fn attribute<'m>(&self, scope: usize, mention: &'m Mention) -> Option<&'m str> {
+        let (item, taken) = self.mentioned(scope, mention)?;
+        let skips = repetition(self.declaration(item)).is_some() || mention.key(taken).is_empty();
+        let name = mention.key(taken + usize::from(skips));
+        let is_name = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
+        (name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+            && name.bytes().all(is_name))
+        .then_some(name)
+    }
+
+    /// The provider block that `key` means in `scope`.
+    pub(super) fn provider(&self, scope: usize, key: &ProviderKey) -> Option<usize> {
+        let Scope { module, call, first, .. } = &self.scopes[scope];
+        let Some(call) = *call else { return module.find(Kind::Provider, &key.0, &key.1) };
+        configured(module, key).map(|index| first + index).or_else(|| {
+            let passed = passed_providers(self.declaration(call)).find(|(inner, _)| inner == key);
+            self.provider(self.items[call].scope, passed.as_ref().map_or(key, |(_, outer)| outer))
+        })
+    }
+
+    fn link_mentions(&mut self, item: usize) {
+        let scope = self.items[item].scope;
+        let module = self.scopes[scope].module.clone();
+        let declaration = &module.declarations[item - self.scopes[scope].first];
+        let triggers =
+            declaration.body.blocks_named("lifecycle").find_map(|it| it.body.expr("replace_triggered_by"));
+        for (index, mention) in &declaration.references {
+            let (target, span) = (self.scopes[scope].first + index, mention.span);
+            if declaration.kind == Kind::Other && matches!(mention.setting.as_str(), "from" | "to") {
+                continue;
+            }
+            let user = self.user_of(item, mention);
+            if mention.setting == "depends_on" {
+                let awaited = Some(self.placed_in(target)).filter(|placed| !placed.is_empty());
+                let awaited = awaited.unwrap_or_else(|| vec![target]).into_iter();
+                self.uses[user].extend(awaited.map(|target| Use { target, manner: Manner::Order, span }));
+                continue;
+            }
+            if triggers.is_some_and(|list| list.span.range().contains(&span.range().start)) {
+                self.uses[target].push(Use { target: user, manner: Manner::Beside, span });
+            }
+            let sources = self.sources_of(target, self.attribute(scope, mention)).into_iter();
+            self.uses[user].extend(sources.map(|target| Use {
+                target,
+                manner: Manner::Value(scope, mention.clone()),
+                span,
+            }));
+        }
+    }
+
+    /// An opened call's argument belongs to the variable that it sets.
+    fn user_of(&self, item: usize, mention: &Mention) -> usize {
+        match self.items[item].role {
+            Role::Opened(inner) if !CALL_SETTINGS.contains(&mention.setting.as_str()) => {
+                self.find(inner, Kind::Variable, &mention.setting).unwrap_or(item)
+            }
+            _ => item,
+        }
+    }
+
+    pub(super) fn find(&self, scope: usize, kind: Kind, name: &str) -> Option<usize> {
+        Some(self.scopes[scope].first + self.scopes[scope].module.find(kind, "", name)?)
+    }
+
+    /// An opened call's values come from its outputs.
+    fn sources_of(&self, item: usize, attribute: Option<&str>) -> Vec<usize> {
+        let Role::Opened(inner) = self.items[item].role else { return vec![item] };
+        let is_read = |output: &Declaration| {
+            output.kind == Kind::Output && attribute.is_none_or(|it| it == output.name)
+        };
+        let outputs: Vec<usize> =
+            self.members(inner).filter(|&member| is_read(self.declaration(member))).collect();
+        if outputs.is_empty() { vec![item] } else { outputs }
+    }
+
+    fn link_surroundings(&mut self, item: usize) {
+        let Item { scope, role, ref inventory } = self.items[item];
+        let span = self.declaration(item).header;
+        let mut uses: Vec<Use> = Vec::new();
+        uses.extend(self.scopes[scope].call.map(|target| Use { target, manner: Manner::Beside, span }));
+        if !matches!(role, Role::Opened(_)) {
+            let providers = inventory.providers.iter().filter_map(|key| self.provider(scope, key));
+            uses.extend(providers.map(|target| Use { target, manner: Manner::Beside, span }));
+        }
+        if role == Role::Placed && !inventory.remote_calls.is_empty() {
+            let blocks = self.scopes.iter().flat_map(|any| any.module.of_kind(Kind::Provider));
+            let names: BTreeSet<_> =
+                blocks.map(|block| (block.type_name.clone(), Default::default())).collect();
+            let defaults = names.iter().filter_map(|key| self.provider(scope, key));
+            uses.extend(defaults.map(|target| Use { target, manner: Manner::Perhaps, span }));
+        }
+        self.uses[item].extend(uses);
+    }
+}
+
+/// `count` or `for_each`, if the block has one.
+pub(super) fn repetition(declaration: &Declaration) -> Option<&'static str> {
+    ["count", "for_each"].into_iter().find(|name| declaration.body.attribute(name).is_some())
+}

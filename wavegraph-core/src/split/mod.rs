@@ -1,0 +1,111 @@
+//! Splitting a Terraform state: which resources go where, the code, and the migration.
+
+mod arrange;
+mod code;
+mod explain;
+mod inventory;
+mod layout;
+mod migration;
+mod outcome;
+mod projection;
+mod subject;
+mod verify;
+
+pub use explain::{SplitLink, SplitMove};
+pub use outcome::{Split, SplitState};
+
+use crate::check::Analysis;
+use crate::engine::terraform::{Runner, State};
+use crate::error::{Error, did_you_mean};
+use crate::render::hcl::Library;
+use crate::source::path;
+use arrange::Arrangement;
+
+use layout::Layout;
+use subject::Subject;
+
+/// How to split a state. States are numbered from 1, in the order that they are applied.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SplitOptions {
+    /// Also give each provider family a state of its own, wherever references allow.
+    pub by_provider: bool,
+    /// Split only for what stops a first apply, and not for what is fragile.
+    pub blocked_only: bool,
+    /// Addresses of resources or module calls, each with the number of the state that it must be in.
+    pub pins: Vec<(String, usize)>,
+    /// Names for the directories of the new states, in order.
+    pub names: Vec<String>,
+    /// The state that keeps the directory and the backend. By default, the one that moves the least.
+    pub keep: Option<usize>,
+    /// Migrate with `import` and `removed` blocks instead of a script.
+    pub import_blocks: bool,
+}
+
+pub(crate) fn split(analysis: &Analysis, directory: &str, options: &SplitOptions) -> Result<Split, Error> {
+    let (sources, state) = (analysis.sources(), find_state(analysis, directory)?);
+    let library = Library::new(sources);
+    let subject = Subject::of(sources, &analysis.engines.terraform, state)?;
+    let in_context = |error| match error {
+        Error::Impossible(reason) => Error::Impossible(format!("{} cannot be split: {reason}", state.name())),
+        other => other,
+    };
+    let arrangement = Arrangement::choose(&library, &subject, options).map_err(in_context)?;
+    if arrangement.count() == 1 {
+        return Ok(Split::new(sources, &arrangement, &[subject.directory]));
+    }
+    let mut code = code::write(&library, &subject, &arrangement, &options.names).map_err(in_context)?;
+    let mut split = Split::new(sources, &arrangement, &code.directories);
+    split.notes.extend(verify::result(analysis, arrangement.layout(), &code, options).map_err(in_context)?);
+    if options.import_blocks {
+        migration::blocks(&arrangement, &mut code);
+    } else {
+        split.script = Some(migration::script(&subject, &arrangement, &mut code));
+    }
+    if matches!(state.runner, Runner::Terramate) {
+        split
+            .notes
+            .push("Make each new directory a Terramate stack that comes `after` those before it.".to_owned());
+    }
+    split.notes.extend(code.output.notes);
+    split.changes = code.output.changes;
+    Ok(split)
+}
+
+fn find_state<'a>(analysis: &'a Analysis, directory: &str) -> Result<&'a State, Error> {
+    let states = &analysis.engines.terraform.states;
+    let real =
+        path::join("", directory).and_then(|it| analysis.sources().resolve(&it).ok()).map(|(real, _)| real);
+    states.iter().find(|state| Some(&state.directory) == real.as_ref()).ok_or_else(|| {
+        let nearest = did_you_mean(directory, states.iter().map(State::name));
+        Error::UnknownName(format!(
+            "{directory} is not the directory of a Terraform state in this repository{nearest}"
+        ))
+    })
+}
+
+fn unknown_address(layout: &Layout, address: &str) -> Error {
+    let known: Vec<String> = layout.placed().map(|item| layout.address(item)).collect();
+    let nearest = did_you_mean(address, known.iter().map(String::as_str));
+    Error::UnknownName(format!("the state has no resource or module call `{address}`{nearest}"))
+}
+
+/// For each state that cannot be applied safely in one run, the states that it would become.
+pub(crate) fn proposals(analysis: &Analysis) -> Vec<String> {
+    let (sources, terraform) = (analysis.sources(), &analysis.engines.terraform);
+    let library = Library::new(sources);
+    let propose = |state: &State| {
+        let subject = Subject::of(sources, terraform, state).ok()?;
+        let arrangement = Arrangement::choose(&library, &subject, &SplitOptions::default()).ok()?;
+        let split =
+            Split::new(sources, &arrangement, &code::directories(&library, &subject, &arrangement).ok()?);
+        let states: Vec<String> =
+            split.states.iter().map(|it| format!("{} ({})", it.dir, it.contents())).collect();
+        Some(format!("`wavegraph split {}` would make it {}", state.name(), states.join(", then ")))
+    };
+    terraform
+        .judged()
+        .filter(|(_, state)| !state.hazards.is_empty())
+        .filter_map(|(_, state)| propose(state))
+        .collect()
+}

@@ -1,0 +1,107 @@
+//! What a split needs to know of the state, from the analysis of its repository.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use crate::Error;
+use crate::engine::terraform::knowledge::{KUBERNETES_FAMILY, PROVIDERS};
+use crate::engine::terraform::{Cause, Hazard, LinkKind, Runner, State, Terraform};
+use crate::render::hcl::Module;
+use crate::source::{SourceFile, Sources, Span, path};
+
+/// `to` cannot be planned safely until `from` has been applied.
+pub(super) struct Constraint {
+    pub(super) from: String,
+    pub(super) to: String,
+    /// Otherwise it comes up, but is fragile.
+    pub(super) is_blocking: bool,
+    pub(super) reason: String,
+    pub(super) span: Span,
+}
+
+pub(super) struct Subject {
+    pub(super) directory: String,
+    pub(super) module: Arc<Module>,
+    /// Its `terragrunt.hcl`, if it is a Terragrunt unit.
+    pub(super) unit: Option<Arc<SourceFile>>,
+    pub(super) constraints: Vec<Constraint>,
+    /// The calls of remote modules whose provider family is known.
+    pub(super) remote_families: Vec<(String, SmolStr)>,
+    /// The blocks with which other states read it.
+    pub(super) readers: Vec<Span>,
+    /// The root modules of the other states.
+    pub(super) other_roots: BTreeSet<String>,
+}
+
+impl Subject {
+    pub(super) fn of(sources: &Sources, terraform: &Terraform, state: &State) -> Result<Subject, Error> {
+        let module = state.outline.modules[0].module.clone();
+        let refusal = match state.runner {
+            Runner::Controller => {
+                Some("tofu-controller runs it, and the Terraform objects for new states are not written")
+            }
+            _ if !path::top(&module.directory).is_empty() => Some("its module lies outside the repository"),
+            _ if module.problems.is_empty() && !state.is_read_in_full() => {
+                Some("its module is remote, or its unit cannot all be read")
+            }
+            _ => None,
+        };
+        if let Some(reason) = refusal {
+            return Err(Error::Impossible(format!("{} cannot be split: {reason}", state.name())));
+        }
+        let others = || terraform.states.iter().filter(|other| other.number != state.number);
+        let links = others().flat_map(|other| &other.links).filter(|link| link.target == Some(state.number));
+        Ok(Subject {
+            directory: state.directory.clone(),
+            module,
+            unit: if let Runner::Terragrunt(unit) = &state.runner {
+                sources.file_of(unit.span)
+            } else {
+                None
+            },
+            constraints: state.hazards.iter().flat_map(|hazard| constraints(state, hazard)).collect(),
+            remote_families: state.managed().filter_map(|item| remote_family(state, item)).collect(),
+            readers: links
+                .filter(|it| matches!(it.kind, LinkKind::Read | LinkKind::Declared))
+                .map(|it| it.span)
+                .collect(),
+            other_roots: others().map(|other| other.outline.root().directory.clone()).collect(),
+        })
+    }
+}
+
+fn constraints(state: &State, hazard: &Hazard) -> Vec<Constraint> {
+    let reason = match &hazard.cause {
+        Cause::Provider { block, setting, .. } => {
+            format!("its {} provider takes `{setting}` from it", state.outline.declaration(*block).type_name)
+        }
+        Cause::Kind(kind) => format!("its plan needs the {kind} CRD from it"),
+        Cause::Repetition(setting) => format!("its `{setting}` is unknown until then"),
+        Cause::Lookup => "it looks it up while planning".to_owned(),
+    };
+    let blocked = hazard.blocked_users().len();
+    let pairs = hazard
+        .makers
+        .iter()
+        .flat_map(|&maker| hazard.users.iter().enumerate().map(move |user| (maker, user)));
+    let constraint = |(maker, (rank, &user))| Constraint {
+        from: state.outline.address(maker),
+        to: state.outline.address(user),
+        is_blocking: rank < blocked,
+        reason: reason.clone(),
+        span: hazard.span,
+    };
+    pairs.map(constraint).collect()
+}
+
+/// A module that installs into a cluster belongs with that cluster's contents, whatever else it makes.
+fn remote_family(state: &State, item: usize) -> Option<(String, SmolStr)> {
+    state.outline.absent(item).filter(|_| !state.makes_cluster(item))?;
+    let providers = state.outline.items[item].providers.iter().filter(|provider| provider.block.is_some());
+    let family = providers
+        .filter_map(|it| PROVIDERS.family(&it.type_name))
+        .find(|&family| family == KUBERNETES_FAMILY)?;
+    Some((state.outline.address(item), family.into()))
+}

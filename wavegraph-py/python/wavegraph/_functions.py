@@ -1,0 +1,84 @@
+"""The package's functions."""
+
+import json
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+
+from . import _native
+from ._data import StrPath, Table, inside, listed
+from ._platform import Platform
+from ._records import Rule
+
+
+def load(
+    path: StrPath | Mapping[str, str | bytes] = ".",
+    *,
+    roots: StrPath | Iterable[StrPath] | None = None,
+    config: StrPath | None = None,
+    revision: str | None = None,
+    since: str | None = None,
+    allow: StrPath | Iterable[StrPath] | None = None,
+    catalog: Iterable[str] = (),
+    cache: StrPath | None = None,
+) -> Platform:
+    """Read and judge a repository. Nothing is written or downloaded.
+
+    Args:
+        path: The repository's directory, or the content of each file by its path.
+        roots: Entry points, from the top of the repository, in place of discovering them.
+        config: A file to read in place of the repository's `wavegraph.yaml`.
+        revision: A Git revision to read in place of the work tree.
+        since: A Git revision; only the findings introduced since then are reported.
+        allow: Directories outside the repository that its own config may name.
+        catalog: More catalog entries, each the text of a catalog file.
+        cache: Where fetched content is kept, in place of the user's cache.
+
+    >>> config = "{version: 1, phases: [{name: unseal, needs: [Namespace/vault]}]}"
+    >>> load({"wavegraph.yaml": config}).prerequisites
+    [Prerequisite(need='Namespace/vault', phases=<1>)]
+    """
+    reading = {
+        "roots": [inside(root) for root in listed(roots)],
+        "config": config,
+        "revision": revision,
+        "since": since,
+        "allow": listed(allow),
+        "catalog": listed(catalog),
+        "cache": cache,
+    }
+    if not isinstance(path, Mapping):
+        return Platform(_native.Loader(os.fspath(path), reading))
+    files = [(inside(name), text.encode() if isinstance(text, str) else text) for name, text in path.items()]
+    return Platform(_native.Loader(files, reading))
+
+
+def explain(rule: str) -> Rule:
+    """What a rule finds, why that hurts and how to mend it."""
+    return Rule._read(json.loads(_native.rule(rule)))
+
+
+def rules() -> Table[Rule]:
+    """Every rule."""
+    return Table(Rule, (json.loads(_native.rule(rule)) for rule in _native.rule_ids()))
+
+
+def catalog_names() -> list[str]:
+    """The names of the built-in catalog's entries."""
+    return _native.catalog_names()
+
+
+def catalog_entry(name: str) -> str:
+    """The text of a built-in catalog entry."""
+    return _native.catalog_entry(name)
+
+
+def learn_chart(*charts: StrPath, values: str | None = None) -> str:
+    """Derive a catalog entry from versions of one chart, each a directory or an archive.
+
+    `values` is YAML that the chart cannot render without. What could not be learned is a warning.
+    """
+    entry, problems = _native.learn_chart(charts, values)
+    for problem in problems:
+        warnings.warn(problem, stacklevel=2)
+    return entry

@@ -1,0 +1,129 @@
+"""Plans, and the answers to questions about order."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from . import _native
+from ._data import Record, Table, extra
+from ._records import Phase, Wait
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
+
+
+@dataclass(frozen=True, repr=False)
+class Answer(Record):
+    """A result whose `str` is what the command prints."""
+
+    _text: str = field(compare=False)
+
+    def __str__(self) -> str:
+        return self._text
+
+
+@dataclass(frozen=True, repr=False)
+class Remedy(Record):
+    """A new phase, taken out of an existing one to break a cycle."""
+
+    kind: str
+    phase: str
+    new_phase: str
+
+    _brief = ("kind", "phase")
+
+
+@dataclass(frozen=True, repr=False)
+class Plan(Answer):
+    """The order that needs call for, in the fewest waves. A notebook shows it as a picture.
+
+    `waves` and `critical_path` hold phase ids. If `cycles` is not empty, the waves cannot be followed.
+    """
+
+    version: int
+    phases: Table[Phase]
+    waves: list[list[str]]
+    critical_path: list[str]
+    proof: Table[Wait]
+    remedies: Table[Remedy]
+    remedies_are_fewest: bool
+    cycles: list[list[Wait]]
+    redundant: Table[Wait]
+    _plan: _native.Plan = field(compare=False)
+
+    _brief = ("phases", "waves", "cycles")
+
+    def teardown(self) -> list[list[str]]:
+        """The ids of the phases, in the waves in which to take them down."""
+        return self._plan.teardown()
+
+    def to_json(self) -> str:
+        """What `wavegraph plan --format json` prints."""
+        return self._plan.to_json()
+
+    def to_svg(self) -> str:
+        """A picture of the waves."""
+        return self._plan.to_svg()
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """One row for each phase, with its `planned_wave` from 0. Needs `wavegraph[pandas]`."""
+        frame = self.phases.to_pandas()
+        frame["planned_wave"] = frame["id"].map(self._wave_of())
+        frame["critical"] = frame["id"].isin(self.critical_path)
+        return frame.sort_values("planned_wave", kind="stable", ignore_index=True)
+
+    def to_networkx(self) -> "networkx.DiGraph[str]":
+        """Phases by id, with an edge to each that waits for them. Needs `wavegraph[networkx]`."""
+        graph: networkx.DiGraph[str] = extra("networkx").DiGraph()
+        wave_of = self._wave_of()
+        for phase in self.phases:
+            graph.add_node(phase.id, **phase.to_dict(), planned_wave=wave_of[phase.id])
+        graph.add_edges_from(self._plan.edges())
+        return graph
+
+    def _wave_of(self) -> dict[str, int]:
+        return {phase: number for number, wave in enumerate(self.waves) for phase in wave}
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def __str__(self) -> str:
+        return self._text or "\n".join(", ".join(wave) for wave in self.waves)
+
+
+@dataclass(frozen=True, repr=False)
+class Reasons(Answer):
+    """What one phase waits for."""
+
+    version: int
+    phase: str
+    waits: Table[Wait]
+    held_behind: list[str]
+    prerequisites: list[str]
+    blind_spots: list[str]
+
+    _brief = ("phase", "waits")
+
+
+@dataclass(frozen=True, repr=False)
+class Chain(Answer):
+    """A shortest chain of waits between two phases. It is empty if neither waits for the other."""
+
+    version: int
+    phase: str
+    other: str
+    waits: Table[Wait]
+
+    _brief = ("phase", "other", "waits")
+
+
+@dataclass(frozen=True, repr=False)
+class Impact(Answer):
+    """All that cannot come up without one phase: for each, nearest first, the wait that holds it."""
+
+    version: int
+    phase: str
+    stuck: Table[Wait]
+    blind_spots: int
+
+    _brief = ("phase", "stuck")

@@ -1,0 +1,65 @@
+//! The native half of the Python package. Each function converts, calls the core, and converts back;
+//! data crosses as the core's own JSON. The public API and its documentation are in `python/`.
+
+mod calls;
+mod graph;
+mod platform;
+mod results;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use std::ffi::OsString;
+    use std::path::PathBuf;
+
+    use pyo3::prelude::*;
+    use wavegraph_core::Rule;
+
+    use crate::calls::{interruptible, json, raise};
+    #[pymodule_export]
+    use crate::graph::Graph;
+    #[pymodule_export]
+    use crate::platform::{Loader, Platform};
+    #[pymodule_export]
+    use crate::results::{Changes, Plan, Runbook};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| wavegraph_cli::run(arguments))
+    }
+
+    #[pyfunction]
+    fn rule_ids() -> Vec<&'static str> {
+        Rule::ALL.iter().map(|rule| rule.id).collect()
+    }
+
+    #[pyfunction]
+    fn rule(id: &str) -> PyResult<String> {
+        let rule = Rule::named(id).map_err(raise)?;
+        json(&serde_json::json!({"id": rule.id, "summary": rule.summary, "explanation": rule.explanation}))
+    }
+
+    #[pyfunction]
+    fn catalog_names() -> Vec<String> {
+        wavegraph_core::catalog_names()
+    }
+
+    #[pyfunction]
+    fn catalog_entry(name: &str) -> PyResult<&'static str> {
+        wavegraph_core::catalog_entry(name).map_err(raise)
+    }
+
+    #[pyfunction]
+    fn learn_chart(
+        py: Python<'_>,
+        charts: Vec<PathBuf>,
+        values: Option<String>,
+    ) -> PyResult<(String, Vec<String>)> {
+        let learned = interruptible(py, move || wavegraph_core::learn_chart(&charts, values.as_deref()))?;
+        Ok((learned.entry, learned.warnings))
+    }
+}

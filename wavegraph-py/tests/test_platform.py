@@ -1,0 +1,136 @@
+"""Loading a repository, and what can be asked of it."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import snapshot
+
+import wavegraph
+
+TANGLED_STATE = """
+resource "aws_eks_cluster" "main" { name = "main" }
+provider "kubernetes" { host = aws_eks_cluster.main.endpoint }
+resource "kubernetes_namespace_v1" "shop" {
+  metadata { name = "shop" }
+}
+"""
+
+
+def blocked(platform):
+    return [finding for finding in platform.findings if finding.outcome == "blocked"]
+
+
+def test_a_finding_is_named_as_in_the_json(cycle):
+    platform = wavegraph.load(cycle)
+    (finding,) = blocked(platform)
+    assert (finding.rule, finding.need) == ("crd-order", "monitoring.coreos.com/ServiceMonitor")
+    assert platform.phase(finding.phase).name == "cert-manager"
+    assert (cycle / finding.location.file).exists()
+    assert finding.cycle[0].from_ == getattr(finding.cycle[0], "from") == finding.phase
+    assert finding in set(wavegraph.load(cycle).findings)
+
+
+def test_a_fix_is_written_only_when_asked(cycle):
+    before = snapshot(cycle)
+    fix = wavegraph.load(cycle).fix()
+    assert "sync-wave" in fix.diff
+    assert snapshot(cycle) == before
+    fix.write()
+    assert not blocked(wavegraph.load(cycle))
+    assert not wavegraph.load(cycle).fix().changes
+
+
+def test_a_fix_never_overwrites_a_later_edit(cycle):
+    fix = wavegraph.load(cycle).fix()
+    (cycle / fix.changes.paths[0]).write_text("edited")
+    before = snapshot(cycle)
+    with pytest.raises(wavegraph.WriteError, match="has changed"):
+        fix.write()
+    assert snapshot(cycle) == before
+
+
+def test_a_split_is_written_only_when_asked(tmp_path):
+    (tmp_path / "eks").mkdir()
+    (tmp_path / "eks/main.tf").write_text(TANGLED_STATE)
+    before = snapshot(tmp_path)
+    split = wavegraph.load(tmp_path).split(Path("eks"))
+    assert [state.resources for state in split.states] == [
+        ["aws_eks_cluster.main"],
+        ["kubernetes_namespace_v1.shop"],
+    ]
+    assert snapshot(tmp_path) == before
+    split.write()
+    assert len(wavegraph.load(tmp_path).phases) == 2
+
+
+def test_a_revision_is_read_from_git(cycle):
+    git = ["git", "-C", cycle, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    for arguments in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+        subprocess.run([*git, *arguments], check=True, capture_output=True)
+    assert not wavegraph.load(cycle, since="HEAD").findings
+    wavegraph.load(cycle).fix().write()
+    assert blocked(wavegraph.load(cycle, revision="HEAD"))
+    assert not blocked(wavegraph.load(cycle))
+
+
+def test_paths_may_be_strings_or_pathlib_and_one_or_several(cycle, tmp_path):
+    config = tmp_path / "other.yaml"
+    config.write_text("{version: 1, phases: [{name: unseal}]}")
+    for roots in ("root.yaml", Path("root.yaml"), [Path("root.yaml")]):
+        names = {phase.name for phase in wavegraph.load(str(cycle), roots=roots, config=config).phases}
+        assert {"unseal", "cert-manager"} <= names
+
+
+def test_files_in_memory_cannot_be_written():
+    split = wavegraph.load({"eks/main.tf": TANGLED_STATE.encode()}).split("eks")
+    with pytest.raises(wavegraph.WriteError):
+        split.write()
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda path: wavegraph.load(path / "absent"), wavegraph.ReadError, "absent"),
+        (lambda path: wavegraph.load({"README.md": ""}), wavegraph.NothingFoundError, "nothing"),
+        (
+            lambda path: wavegraph.load({"wavegraph.yaml": "{version: 1, root: []}"}),
+            wavegraph.ConfigError,
+            "roots",
+        ),
+        (lambda path: wavegraph.load(path).why("cert-manger"), wavegraph.UnknownNameError, "cert-manager"),
+        (lambda path: wavegraph.load(path).fix(minimize="cost"), ValueError, "edits"),
+        (
+            lambda path: wavegraph.load(path).runbook(teardown=True).to_script(),
+            wavegraph.ImpossibleError,
+            "never",
+        ),
+        (lambda path: wavegraph.explain("crd-ordr"), wavegraph.WavegraphError, "crd-order"),
+    ],
+)
+def test_errors_are_typed(cycle, call, error, words):
+    with pytest.raises(error, match=words):
+        call(cycle)
+
+
+def test_rules_and_the_catalog_can_be_read(tmp_path):
+    assert wavegraph.explain("crd-order") in wavegraph.rules()
+    assert "cert-manager" in wavegraph.catalog_entry(
+        next(it for it in wavegraph.catalog_names() if "cert-manager" in it)
+    )
+    (tmp_path / "Chart.yaml").write_text("{apiVersion: v2, name: widgets, version: 1.0.0}")
+    assert "widgets" in wavegraph.learn_chart(tmp_path)
+
+
+def test_a_graph_is_planned_and_judged():
+    graph = wavegraph.Graph()
+    operator = graph.add_phase("operator", "HelmRelease", provides="example.io/Widget")
+    widgets = graph.add_phase("widgets", needs=["example.io/Widget"])
+    assert (graph.plan().waves, graph.verdicts()) == ([[operator], [widgets]], [])
+    graph.add_order("widgets", "operator")
+    (verdict,) = graph.verdicts()
+    assert (verdict.outcome, sorted(verdict.cycle)) == ("blocked", [operator, widgets])
+    with pytest.raises(wavegraph.UnknownNameError):
+        graph.add_need("absent", "example.io/Widget")
+    with pytest.raises(wavegraph.UnknownNameError, match="Application"):
+        graph.add_phase("web", "App")
