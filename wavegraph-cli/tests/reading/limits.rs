@@ -30,6 +30,25 @@ fn aliases_that_multiply() {
     refuses(format!("k0: &a0 x\n{levels}"), "more than 1000000 values");
 }
 
+#[cfg(unix)]
+#[test]
+fn links_that_multiply_a_charts_files() {
+    let repo = user_and_maker(1, 2, health_check(SOUND));
+    repo.write("user/Chart.yaml", "{apiVersion: v2, name: user, version: 1.0.0}");
+    repo.write("user/templates/kite.yaml", kite("red"));
+    for n in 0..400 {
+        repo.write(format!("shared/{n}.txt"), "");
+    }
+    let link =
+        |n| std::os::unix::fs::symlink("../shared", repo.path().join(format!("user/link{n}"))).unwrap();
+    (0..240).for_each(link);
+    repo.wavegraph(&["check"]).exits(1).says("user needs Kite");
+    (240..260).for_each(link);
+    repo.wavegraph(&["check", "-v"])
+        .success()
+        .says("more than 100000 files through symbolic links, the limit");
+}
+
 #[test]
 fn more_objects_than_memory_would_hold() {
     let users = (0..260).map(|n| app("many").replacen("name: many", &format!("name: user{n}"), 1));

@@ -47,9 +47,10 @@ impl Problem {
             ReadError::Missing | ReadError::Directory | ReadError::LinkLoop => {
                 Problem::refused(message, span)
             }
-            ReadError::Outside | ReadError::TooLarge | ReadError::Unreadable(_) => {
-                Problem::unread(message, span)
-            }
+            ReadError::Outside
+            | ReadError::TooManyLinked
+            | ReadError::TooLarge
+            | ReadError::Unreadable(_) => Problem::unread(message, span),
         }
     }
 }

@@ -25,6 +25,8 @@ pub(crate) enum ReadError {
     Outside,
     #[error("passes through more than {} symbolic links, the limit", limits::LINK_HOPS)]
     LinkLoop,
+    #[error("reaches more than {} files through symbolic links, the limit", limits::LINKED_FILES)]
+    TooManyLinked,
     #[error("is larger than {} MiB, the limit for one file", limits::FILE_SIZE >> 20)]
     TooLarge,
     #[error("cannot be read: {0}")]
@@ -212,18 +214,19 @@ impl Sources {
     }
 
     /// As `walk`, but also through links to directories that do not hold the link.
-    pub(crate) fn walk_through_links(&self, directory: &str) -> Vec<String> {
-        let mut budget = limits::LINKED_FILES;
-        self.walk_where(directory, |inner, entry| {
+    pub(crate) fn walk_through_links(&self, directory: &str) -> Result<Vec<String>, ReadError> {
+        let mut linked = 0;
+        let files = self.walk_where(directory, |inner, entry| {
             let (Ok((real, _)), Ok((holder, _))) = (self.resolve(inner), self.resolve(path::parent(inner)))
             else {
                 return false;
             };
             if real != inner {
-                budget = budget.saturating_sub(self.listing(&real).len() + 1);
+                linked += self.listing(&real).len() + 1;
             }
-            budget > 0 && entry.name != ".git" && path::within(&real, &holder).is_none()
-        })
+            linked <= limits::LINKED_FILES && entry.name != ".git" && path::within(&real, &holder).is_none()
+        });
+        if linked > limits::LINKED_FILES { Err(ReadError::TooManyLinked) } else { Ok(files) }
     }
 
     fn walk_where(&self, directory: &str, mut enter: impl FnMut(&str, &TreeEntry) -> bool) -> Vec<String> {

@@ -86,7 +86,9 @@ impl Chart {
         let ignore_file = reader.file(".helmignore").ok().filter(|_| !self.place.packaged);
         let rules = ignore_file.map(|file| Rules::parse(&file.text)).unwrap_or_default();
         let (mut files, mut subcharts) = (BTreeMap::new(), BTreeSet::new());
-        for path in reader.sources.walk_through_links(&self.place.path) {
+        let unreadable =
+            |error| Problem::unreadable(&reader.sources.shown(&self.place.path), &error, Span::NONE);
+        for path in reader.sources.walk_through_links(&self.place.path).map_err(unreadable)? {
             let Some(name) = path::within(&self.place.path, &path).filter(|name| !rules.ignores(name)) else {
                 continue;
             };
