@@ -204,24 +204,6 @@ resourcesTemplate: |
 }
 
 #[test]
-fn a_kustomization_that_renames_itself_stops_at_the_limit() {
-    let repo = cluster(&[kustomization("loop", "postBuild: {substitute: {N: x}}")]);
-    repo.app("loop", &[kustomization_of("${N}", "./apps/loop", "postBuild:\n  substitute:\n    N: ${N}x")]);
-    repo.wavegraph(&["check", "--format", "json"]).says("more than 32 deep, the limit");
-}
-
-#[test]
-fn kustomizations_that_multiply_stop_at_the_limit() {
-    let copy = |letter| {
-        let name = format!("${{N}}{letter}");
-        kustomization_of(&name, "./apps/loop", &format!("postBuild:\n  substitute:\n    N: {name}"))
-    };
-    let repo = cluster(&[kustomization("loop", "postBuild: {substitute: {N: x}}")]);
-    repo.app("loop", &['a', 'b', 'c'].map(copy));
-    repo.wavegraph(&["check", "--format", "json"]).says("more than 500 renamed copies");
-}
-
-#[test]
 fn the_top_kustomization_is_read_leniently_and_those_below_are_not() {
     let sloppy = "resources: [all.yaml]\nnote: hello\nimages: [{name: postgres, newTag: 16}]\n";
     let repo = cluster(&[kustomization("app", "")]);

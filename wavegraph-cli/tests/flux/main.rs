@@ -4,6 +4,7 @@ mod fix;
 mod fixture;
 mod helmfile;
 mod kustomizations;
+mod limits;
 mod real_flux;
 mod releases;
 mod roots;

@@ -144,6 +144,54 @@ fn what_is_fetched_leads_to_more() {
 }
 
 #[test]
+fn a_chain_of_content_is_followed_up_to_the_limit() {
+    let Some(server) = start() else { return };
+    let source = |at: usize| format!("http://{}/.git//base?ref=v{at}", server.host);
+    server.files.write("base/marker.yaml", marker("Last"));
+    for at in 1..=13 {
+        let next = if at == 1 { "marker.yaml".to_owned() } else { source(at - 1) };
+        server.files.write("base/kustomization.yaml", format!("resources: ['{next}']")).commit("Add a link");
+        server.files.git(&["tag", &format!("v{at}")]);
+    }
+    let chain = |length: usize| {
+        application(&format!(
+            "{{repoURL: 'http://{}/.git', path: base, targetRevision: v{length}}}",
+            server.host
+        ))
+    };
+    let (longest, longer) = (chain(12), chain(13));
+    longest.wavegraph(&["fetch"]).success().says("12 fetched, 0 failed");
+    assert_reads(&longest, "Last");
+    longer.wavegraph(&["fetch"]).exits(2).says("a chain of more than 12, the limit");
+    assert_blind(&longer);
+}
+
+/// A repository whose one kustomization names these files of the server.
+fn naming(server: &Server, files: impl IntoIterator<Item = String>) -> Repo {
+    let urls: String = files.into_iter().map(|file| format!("- http://{}/{file}\n", server.host)).collect();
+    let repo = application("{repoURL: 'https://git.example/this.git', path: base}");
+    repo.write("base/kustomization.yaml", format!("resources:\n{urls}"));
+    repo
+}
+
+#[test]
+fn too_many_downloads_are_refused_before_the_first() {
+    let Some(server) = start() else { return };
+    let repo = naming(&server, (0..2001).map(|at| format!("{at}.yaml")));
+    repo.wavegraph(&["fetch"]).exits(2).says("more than 2000 downloads");
+    assert_eq!(server.requests(), 0);
+}
+
+#[test]
+fn a_manifest_past_the_size_limit_is_not_kept() {
+    let Some(server) = start() else { return };
+    server.files.write("large.yaml", marker("Large") + &"#".repeat(32 << 20));
+    let repo = naming(&server, ["large.yaml".to_owned()]);
+    repo.wavegraph(&["fetch"]).exits(1).says("0 fetched, 1 failed").says("file size");
+    assert_blind(&repo);
+}
+
+#[test]
 fn git_revisions_are_branches_tags_commits_or_ranges() {
     let Some(server) = start() else { return };
     let commit = server.files.write("base/marker.yaml", marker("Old")).commit("Add a marker");

@@ -78,14 +78,14 @@ impl Loader {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(WORKERS).build();
         let pool = pool.map_err(|error| Error::Impossible(format!("cannot start the downloads: {error}")))?;
         let mut results: Vec<(Remote, Download)> = Vec::new();
-        for _ in 0..=ROUNDS {
+        for round in 0..=ROUNDS {
             let tried: BTreeSet<&Remote> = results.iter().map(|(remote, _)| remote).collect();
             let named = self.load()?.analysis.assembly.remotes;
             let wanted: Vec<Remote> = named.into_iter().filter(|remote| !tried.contains(remote)).collect();
             let (done, total) = (AtomicUsize::new(results.len()), results.len() + wanted.len());
             if wanted.is_empty() {
                 return Ok(results);
-            } else if total > DOWNLOADS {
+            } else if total > DOWNLOADS || round == ROUNDS {
                 break;
             }
             cache.workshop().map_err(unwritable)?;

@@ -148,7 +148,7 @@ pub(crate) fn locate(
     inside: &str,
 ) -> Located {
     let (mut source, mut inside, mut doubt) = (source.clone(), inside.to_owned(), None);
-    for _ in 0..ARTIFACT_HOPS {
+    for _ in 0..=ARTIFACT_HOPS {
         let Some(placed) = source.find(assembly, cluster) else { return Located::NoSource };
         if is_unknown(&inside) {
             return Located::Unread(format!(
