@@ -112,6 +112,22 @@ fn a_capability_guard_is_learned() {
 }
 
 #[test]
+fn a_template_with_too_many_switches_is_learned_with_a_warning() {
+    let values: String = (0..70).map(|at| format!("on{at}: false\n")).collect();
+    let object = |at| {
+        format!(
+            "{{{{ if .Values.on{at} }}}}\n---\n{{apiVersion: a.example/v1, kind: K{at}, metadata: {{name: a}}}}\n{{{{ end }}}}\n"
+        )
+    };
+    let repo = Repo::new([
+        ("many/Chart.yaml", "{apiVersion: v2, name: many, version: 1.0.0}".to_owned()),
+        ("many/values.yaml", values),
+        ("many/templates/all.yaml", (0..70).map(object).collect()),
+    ]);
+    repo.wavegraph(&["catalog", "learn", "many"]).success().says("more than 2000 renders, the limit");
+}
+
+#[test]
 fn what_differs_between_versions_gets_a_range() {
     let newer = CHART
         .replace("-- widgets/", "-- newer/")

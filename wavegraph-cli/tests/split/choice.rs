@@ -103,6 +103,15 @@ fn modules_that_call_each_other_for_ever_stop_at_the_limit() {
     repo.wavegraph(&["split", "infra"]).exits(2).says("32 levels");
 }
 
+#[test]
+fn a_call_that_expands_to_too_many_blocks_stops_at_the_limit() {
+    let repo = with_cluster("-- infra/main.tf --\nmodule \"a\" { source = \"./a\" }\n");
+    let calls: String = (0..201).map(|at| format!("module \"m{at}\" {{ source = \"./b\" }}\n")).collect();
+    let blocks: String = (0..1000).map(|at| format!("resource \"a_b\" \"r{at}\" {{}}\n")).collect();
+    repo.write("infra/a/main.tf", calls).write("infra/a/b/main.tf", blocks);
+    repo.wavegraph(&["split", "infra"]).exits(2).says("200000 blocks");
+}
+
 /// A limit on file size fails a write as a full disk does, or else kills the process in the middle of one.
 #[cfg(unix)]
 #[test]

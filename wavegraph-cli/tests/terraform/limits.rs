@@ -30,6 +30,30 @@ fn modules_and_templates_that_call_themselves_are_cut_off() {
 }
 
 #[test]
+fn modules_that_multiply_their_blocks_are_cut_off() {
+    let calls: String = (0..300).map(|at| format!("module \"m{at}\" {{ source = \"./wide\" }}\n")).collect();
+    let blocks: String = (0..1000).map(|at| format!("resource \"a_b\" \"r{at}\" {{}}\n")).collect();
+    stops_at(
+        &Repo::new([("main.tf", calls), ("wide/main.tf", blocks)]),
+        "more than 250000 blocks, the limit",
+    );
+}
+
+#[test]
+fn a_costly_backend_setting_is_unknown() {
+    let faults = |turns: usize| {
+        let work = format!("sum([for a in range({turns}) : length([for b in range(1000) : b])])");
+        let text = format!(
+            "terraform {{\n backend \"s3\" {{\n bucket = \"state-${{{work}}}\"\n key = \"a\"\n }}\n}}\n\
+             resource \"aws_s3_bucket\" \"state\" {{ bucket = \"state-{turns}000\" }}\n"
+        );
+        Repo::new([("main.tf", text)]).check(&[]).faults()
+    };
+    assert_eq!(faults(1), ["manual own-backend ."]);
+    assert!(faults(300).is_empty());
+}
+
+#[test]
 fn terragrunt_files_that_read_each_other_end() {
     let repo =
         Repo::new([("a/terragrunt.hcl", "locals {\n a = read_terragrunt_config(\"terragrunt.hcl\")\n}\n")]);

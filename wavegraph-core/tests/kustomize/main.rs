@@ -138,9 +138,12 @@ fn builds_that_would_not_end_stop_at_a_limit() {
     stops_at("250000 objects", repeated.chain([("0/a.yaml".into(), many)]));
     let copies = (0..60).map(|at| format!("- {{op: copy, from: /spec, path: /spec/{at}}}\n")).collect();
     let object = "{kind: A, metadata: {name: a}, spec: {}}".to_owned();
-    let doubling =
-        chain(1, |_| "resources: [a.yaml]\npatches: [{target: {kind: A}, path: p.yaml}]".to_owned());
-    stops_at("5000000 values", doubling.chain([("0/a.yaml".into(), object), ("0/p.yaml".into(), copies)]));
+    let patched = |operations: String| {
+        chain(1, |_| "resources: [a.yaml]\npatches: [{target: {kind: A}, path: p.yaml}]".to_owned())
+            .chain([("0/a.yaml".into(), object.clone()), ("0/p.yaml".into(), operations)])
+    };
+    stops_at("5000000 values", patched(copies));
+    stops_at("255 levels", patched("- {op: copy, from: /spec, path: /spec/inner}\n".repeat(300)));
 }
 
 fn kustomizations(directory: &Path, found: &mut Vec<PathBuf>) {

@@ -182,6 +182,14 @@ fn a_file_dependency_is_read_in_place_and_a_loop_of_them_meets_a_limit() {
 }
 
 #[test]
+fn too_many_subcharts_meet_a_limit() {
+    let subchart = |at| (format!("charts/c{at}/Chart.yaml"), format!("{{name: c{at}, version: 1.0.0}}"));
+    let files = (0..1001).map(subchart).chain([(CHART.0.to_owned(), CHART.1.to_owned())]);
+    let rendered = render_at(&Renderer::of(Sources::in_memory(files)), "");
+    assert_problem(&rendered, ProblemKind::Unread, "more than 1000, the limit");
+}
+
+#[test]
 fn a_packaged_charts_objects_point_at_the_value_that_switched_them_on() {
     let template = [
         "{{ if and .Values.metrics .Values.always }}",
