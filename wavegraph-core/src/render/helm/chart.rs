@@ -57,8 +57,7 @@ pub(super) struct TemplateFile {
 
 impl Chart {
     fn load(sources: &Sources, place: &Place) -> Result<Chart, Problem> {
-        let unreadable = |error| Problem::unreadable(&sources.shown(&place.path), &error, Span::NONE);
-        let place = match sources.resolve(&place.path).map_err(unreadable)? {
+        let place = match sources.resolve(&place.path).map_err(unreadable(sources, &place.path))? {
             (_, true) => place.clone(),
             (_, false) => Place { path: archive::mount_file(sources, &place.path)?, packaged: true },
         };
@@ -86,9 +85,8 @@ impl Chart {
         let ignore_file = reader.file(".helmignore").ok().filter(|_| !self.place.packaged);
         let rules = ignore_file.map(|file| Rules::parse(&file.text)).unwrap_or_default();
         let (mut files, mut subcharts) = (BTreeMap::new(), BTreeSet::new());
-        let unreadable =
-            |error| Problem::unreadable(&reader.sources.shown(&self.place.path), &error, Span::NONE);
-        for path in reader.sources.walk_through_links(&self.place.path).map_err(unreadable)? {
+        let paths = reader.sources.walk_through_links(&self.place.path);
+        for path in paths.map_err(unreadable(reader.sources, &self.place.path))? {
             let Some(name) = path::within(&self.place.path, &path).filter(|name| !rules.ignores(name)) else {
                 continue;
             };
@@ -119,6 +117,10 @@ impl Chart {
     }
 }
 
+fn unreadable(sources: &Sources, path: &str) -> impl FnOnce(ReadError) -> Problem {
+    move |error| Problem::unreadable(&sources.shown(path), &error, Span::NONE)
+}
+
 struct Reader<'a> {
     sources: &'a Sources,
     place: &'a Place,
@@ -130,9 +132,8 @@ impl Reader<'_> {
     }
 
     fn file(&self, name: &str) -> Result<Arc<SourceFile>, Problem> {
-        let unreadable =
-            |error: ReadError| Problem::unreadable(&self.sources.shown(&self.path(name)), &error, Span::NONE);
-        self.sources.file(&self.path(name)).map_err(unreadable)
+        let path = self.path(name);
+        self.sources.file(&path).map_err(unreadable(self.sources, &path))
     }
 
     fn settings(&self, name: &str) -> Option<Result<Node, Problem>> {
