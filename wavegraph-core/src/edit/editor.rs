@@ -9,7 +9,9 @@ use super::Changes;
 use super::draft::{Draft, after_marker, push_document};
 use super::splice::line_break;
 use super::yaml::{self, Operation, Route};
-use crate::source::{Encoding, Form, Node, ReadError, SourceFile, Sources, Span, path};
+use crate::source::{
+    Encoding, Form, Node, Privacy, ReadError, SourceFile, Sources, Span, encrypted_with, path,
+};
 
 /// An edit that would not be safe. Nothing was changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,6 +68,7 @@ impl<'s> Editor<'s> {
 
     /// Removes the document whose top is `node`, and returns its text, comments included.
     pub(crate) fn take_document(&mut self, node: &Node) -> Result<String, Declined> {
+        self.check_public(node.span)?;
         let (draft, piece) = self.document(node)?;
         let text = draft.text_of(piece);
         let text = after_marker(text).map_or(text, |rest| rest.trim_start_matches([' ', '\t']));
@@ -77,6 +80,9 @@ impl<'s> Editor<'s> {
 
     /// Adds a document right after the one whose top is `node`.
     pub(crate) fn add_document_after(&mut self, node: &Node, text: &str) -> Result<(), Declined> {
+        if let Some(file) = self.sources.file_of(node.span) {
+            self.check_committed(&file.path, node.span)?;
+        }
         let (draft, piece) = self.document(node)?;
         add_after(draft, piece, text)
     }
@@ -90,6 +96,7 @@ impl<'s> Editor<'s> {
         }
         match self.sources.file(file) {
             Ok(file) => {
+                self.check_committed(&file.path, file.head())?;
                 let draft = self.draft(file)?;
                 add_after(draft, draft.pieces.len() - 1, text)
             }
@@ -108,6 +115,7 @@ impl<'s> Editor<'s> {
         if self.sources.resolve(file) != Err(ReadError::Missing) || self.created.contains_key(file) {
             return Err(declined(format!("{file} exists already"), Span::NONE));
         }
+        self.check_committed(file, Span::NONE)?;
         self.created.insert(file.to_owned(), text.into());
         Ok(())
     }
@@ -135,6 +143,23 @@ impl<'s> Editor<'s> {
         changes
     }
 
+    /// Declines if the text at `span` must not be copied to another file, where Git would commit it.
+    pub(crate) fn check_public(&self, span: Span) -> Result<(), Declined> {
+        let Some(file) = self.sources.file_of(span) else { return Ok(()) };
+        let Some(privacy) = self.sources.privacy(&file.path) else { return Ok(()) };
+        let name = self.sources.shown(&file.path);
+        Err(declined(format!("{name} {privacy}, so what it holds must not be copied to another file"), span))
+    }
+
+    fn check_committed(&self, file: &str, span: Span) -> Result<(), Declined> {
+        if self.sources.is_ignored_by_git(file) {
+            let reason =
+                format!("{file} {}, so what is added there would never reach the cluster", Privacy::Ignored);
+            return Err(declined(reason, span));
+        }
+        Ok(())
+    }
+
     /// The deepest node on the way to `keys` that a file here spells out, and the keys left from there.
     fn nearest_written<'n, 'k>(&self, node: &'n Node, keys: &'k [&'k str]) -> (&'n Node, &'k [&'k str]) {
         let mut nearest = (node, keys);
@@ -156,6 +181,14 @@ impl<'s> Editor<'s> {
                 format!("{} is outside the repository", self.sources.shown(&file.path)),
                 file.head(),
             ));
+        }
+        // The MAC of a SOPS file covers its plain values too, in all of its documents.
+        if !self.drafts.contains_key(file.path.as_str())
+            && let Some(tool) = encrypted_with(&file.text)
+        {
+            let reason =
+                format!("{} is encrypted with {tool}, and would not decrypt after an edit", file.path);
+            return Err(declined(reason, file.head()));
         }
         if file.encoding == Encoding::Damaged {
             return Err(declined(format!("{} holds bytes that are not text", file.path), file.head()));

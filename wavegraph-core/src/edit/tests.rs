@@ -177,6 +177,47 @@ proptest! {
     }
 }
 
+#[test]
+fn a_sops_file_is_never_edited() {
+    let text = "plain: 1\n---\nkey: ENC[AES256_GCM,data:eA==]\nsops:\n  mac: ENC[AES256_GCM,data:eA==]\n";
+    let sources = Sources::in_memory([("a.yaml", text)]);
+    let plain = &sources.file("a.yaml").unwrap().yaml().documents[0].clone();
+    let mut editor = Editor::new(&sources);
+    for outcome in [
+        editor.set(plain, &["wave"], &json!("1")),
+        editor.add_document("a.yaml", "b: 1\n"),
+        editor.add_document_after(plain, "b: 1\n"),
+        editor.take_document(plain).map(drop),
+    ] {
+        assert!(outcome.unwrap_err().reason.starts_with("a.yaml is encrypted with SOPS"));
+    }
+    assert!(editor.finish().is_empty());
+}
+
+#[test]
+fn nothing_moves_out_of_a_private_file_or_into_an_ignored_one() {
+    let sources = Sources::in_memory([
+        (".gitignore", "local/\n"),
+        (".gitattributes", "hidden.yaml filter=git-crypt\n"),
+        ("hidden.yaml", "a: 1\n"),
+        ("local/mine.yaml", "a: 1\n"),
+    ]);
+    let top = |file| sources.file(file).unwrap().yaml().documents[0].clone();
+    let mut editor = Editor::new(&sources);
+    assert!(editor.take_document(&top("hidden.yaml")).unwrap_err().reason.contains("`git-crypt`"));
+    for outcome in [
+        editor.take_document(&top("local/mine.yaml")).map(drop),
+        editor.add_document("local/mine.yaml", "b: 1\n"),
+        editor.add_document_after(&top("local/mine.yaml"), "b: 1\n"),
+        editor.add_document("deep/local/new.yaml", "b: 1\n"),
+    ] {
+        assert!(outcome.unwrap_err().reason.contains("is ignored by Git"));
+    }
+    // Git encrypts the edited file as it did before.
+    editor.set(&top("hidden.yaml"), &["a"], &json!(2)).unwrap();
+    assert_eq!(editor.finish().paths().collect::<Vec<_>>(), ["hidden.yaml"]);
+}
+
 /// A directory with `a.yaml` and `b.yaml`, and changes to both that also add `new/deep/c.yaml`.
 fn pending() -> (tempfile::TempDir, Changes) {
     let directory = tempfile::tempdir().unwrap();

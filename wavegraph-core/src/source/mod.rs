@@ -16,6 +16,8 @@ mod node;
 #[cfg(feature = "readers")]
 pub(crate) mod path;
 #[cfg(feature = "readers")]
+mod privacy;
+#[cfg(feature = "readers")]
 mod sources;
 #[cfg(feature = "readers")]
 mod tree;
@@ -26,6 +28,7 @@ pub(crate) mod yaml;
 pub(crate) use {
     file::{Encoding, SourceFile},
     node::{Entry, Form, Node, Value},
+    privacy::{Privacy, encrypted_with},
     sources::{ReadError, Sources},
     span::FileId,
     tree::{DiskTree, EntryKind, MemoryTree, Tree, TreeEntry},

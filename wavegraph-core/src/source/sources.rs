@@ -1,11 +1,12 @@
 //! Every file of one analysis. Each is read once and shared between threads.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::git::GitRules;
 use super::{
     Encoding, EntryKind, FileId, Location, MemoryTree, SourceFile, Span, Tree, TreeEntry, limits, path,
 };
@@ -53,6 +54,8 @@ pub(crate) struct Sources {
     listings: RwLock<FxHashMap<String, Arc<[TreeEntry]>>>,
     files: RwLock<Files>,
     all_files: OnceLock<Vec<String>>,
+    /// By the top of each tree.
+    git_rules: RwLock<FxHashMap<String, Arc<GitRules>>>,
 }
 
 fn read<T>(lock: &RwLock<T>) -> RwLockReadGuard<'_, T> {
@@ -72,6 +75,7 @@ impl Sources {
             listings: RwLock::default(),
             files: RwLock::default(),
             all_files: OnceLock::new(),
+            git_rules: RwLock::default(),
         }
     }
 
@@ -86,7 +90,11 @@ impl Sources {
     pub(crate) fn with_edits(&self, edits: Vec<(String, Vec<u8>)>) -> Sources {
         let mut files = read(&self.files).clone();
         let mut listings = read(&self.listings).clone();
+        let mut git_rules = read(&self.git_rules).clone();
         for (file, _) in &edits {
+            if path::file_name(file) == ".gitignore" {
+                git_rules.clear();
+            }
             files.by_path.remove(file);
             path::ancestors(file).for_each(|directory| _ = listings.remove(directory));
         }
@@ -97,6 +105,7 @@ impl Sources {
             listings: RwLock::new(listings),
             files: RwLock::new(files),
             all_files: OnceLock::new(),
+            git_rules: RwLock::new(git_rules),
         }
     }
 
@@ -136,6 +145,22 @@ impl Sources {
                 Some((read(&self.mounts).get(top)?.tree.clone(), path[top.len()..].trim_start_matches('/')))
             }
         }
+    }
+
+    /// Git's rules for the tree whose top is `top`.
+    pub(super) fn git_rules(&self, top: &str) -> Arc<GitRules> {
+        if let Some(known) = read(&self.git_rules).get(top) {
+            return known.clone();
+        }
+        let tree = self.tree_of(top).map(|(tree, _)| tree);
+        let rules = GitRules::new(tree.as_ref().and_then(|tree| tree.work_directory()));
+        write(&self.git_rules).entry(top.to_owned()).or_insert(Arc::new(rules)).clone()
+    }
+
+    /// Where a path without links lies, if its tree is a directory.
+    pub(super) fn place_on_disk(&self, real: &str) -> Option<PathBuf> {
+        let (tree, inside) = self.tree_of(real)?;
+        Some(tree.directory()?.join(inside))
     }
 
     fn listing(&self, real: &str) -> Arc<[TreeEntry]> {

@@ -36,6 +36,11 @@ pub(crate) trait Tree: Send + Sync {
     fn directory(&self) -> Option<&Path> {
         None
     }
+
+    /// The directory on disk that the tree shows, as it is or as it was.
+    fn work_directory(&self) -> Option<&Path> {
+        self.directory()
+    }
 }
 
 pub(crate) struct DiskTree {

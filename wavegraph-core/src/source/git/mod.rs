@@ -1,6 +1,10 @@
-//! A Git revision as a tree of files, read without touching the work tree.
+//! A Git revision as a tree of files, read without touching the work tree, and Git's rules for paths.
 
+mod checkout;
+mod index;
+mod patterns;
 mod program;
+mod rules;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +15,7 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::program::Blobs;
+pub(super) use self::rules::GitRules;
 use super::{DiskTree, EntryKind, Tree, TreeEntry, path};
 
 /// A directory of a work tree as it was at some revision.
@@ -140,5 +145,9 @@ impl Tree for GitTree {
             Some(id) => self.blob(file, id),
             None => self.today.read(file),
         }
+    }
+
+    fn work_directory(&self) -> Option<&Path> {
+        self.today.directory()
     }
 }
