@@ -1,5 +1,6 @@
 //! The config, files as people save them, the limits, and the command's manners.
 
+mod awaited;
 mod config;
 #[expect(dead_code, reason = "the Argo CD tests use the rest")]
 #[path = "../argocd/fixtures.rs"]

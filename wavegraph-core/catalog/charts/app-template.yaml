@@ -50,7 +50,10 @@ charts:
       - each: ["route[]"]
         unless: [enabled=false]
         objects:
-          - {kind: "gateway.networking.k8s.io/v1/${kind:-HTTPRoute}", name: "${@release}", annotations: "${annotations}"}
+          - kind: gateway.networking.k8s.io/v1/${kind:-HTTPRoute}
+            name: ${@release}
+            annotations: ${annotations}
+            spec: {parentRefs: "${parentRefs}"}
       - each: ["serviceMonitor[]"]
         unless: [enabled=false]
         objects: [{kind: monitoring.coreos.com/v1/ServiceMonitor, name: "${@release}", annotations: "${annotations}"}]

@@ -106,6 +106,7 @@ charts:
             name: "${@fullname}"
             namespace: "${namespaceOverride}"
             annotations: ["${route.main.annotations}"]
+            spec: {parentRefs: "${route.main.parentRefs}"}
       - when: [serviceMonitor.enabled]
         objects:
           - kind: monitoring.coreos.com/v1/ServiceMonitor
@@ -165,3 +166,91 @@ charts:
             name: "${@fullname}"
             namespace: "${namespaceOverride}"
             needs: ["PersistentVolumeClaim/./${persistence.existingClaim}"]
+      # What Grafana's pod takes from the user's own lists. Written from templates/_pod.tpl of the grafana chart.
+      - each:
+          - envFromSecrets[]
+          - envValueFrom[].secretKeyRef
+          - sidecar[].envValueFrom[].secretKeyRef
+          - downloadDashboards.envValueFrom[].secretKeyRef
+          - extraSecretMounts[].projected.sources[].secret
+          - extraInitContainers[].env[].valueFrom.secretKeyRef
+          - extraInitContainers[].envFrom[].secretRef
+        unless: [optional, /useStatefulSet]
+        objects:
+          - kind: apps/v1/Deployment
+            name: "${@fullname}"
+            namespace: "${/namespaceOverride}"
+            needs: ["Secret/./${name}"]
+      - each:
+          - envFromConfigMaps[]
+          - envValueFrom[].configMapKeyRef
+          - sidecar[].envValueFrom[].configMapKeyRef
+          - extraSecretMounts[].projected.sources[].configMap
+          - extraVolumes[].configMap
+          - dashboardsConfigMaps[]
+        unless: [optional, /useStatefulSet]
+        objects:
+          - kind: apps/v1/Deployment
+            name: "${@fullname}"
+            namespace: "${/namespaceOverride}"
+            uses: ["ConfigMap/./${name:-${}}"]
+      - each:
+          - extraSecretMounts[]
+          - extraConfigmapMounts[]
+          - extraVolumes[]
+          - downloadDashboards
+        unless: [optional, /useStatefulSet]
+        objects:
+          - kind: apps/v1/Deployment
+            name: "${@fullname}"
+            namespace: "${/namespaceOverride}"
+            needs:
+              - Secret/./${secretName:-${envFromSecret}}
+              - SecretProviderClass/./${csi.volumeAttributes.secretProviderClass}
+              - PersistentVolumeClaim/./${existingClaim}
+            uses: ["ConfigMap/./${configMap}"]
+      - each:
+          - envFromSecrets[]
+          - envValueFrom[].secretKeyRef
+          - sidecar[].envValueFrom[].secretKeyRef
+          - downloadDashboards.envValueFrom[].secretKeyRef
+          - extraSecretMounts[].projected.sources[].secret
+          - extraInitContainers[].env[].valueFrom.secretKeyRef
+          - extraInitContainers[].envFrom[].secretRef
+        when: [/useStatefulSet]
+        unless: [optional]
+        objects:
+          - kind: apps/v1/StatefulSet
+            name: "${@fullname}"
+            namespace: "${/namespaceOverride}"
+            needs: ["Secret/./${name}"]
+      - each:
+          - envFromConfigMaps[]
+          - envValueFrom[].configMapKeyRef
+          - sidecar[].envValueFrom[].configMapKeyRef
+          - extraSecretMounts[].projected.sources[].configMap
+          - extraVolumes[].configMap
+          - dashboardsConfigMaps[]
+        when: [/useStatefulSet]
+        unless: [optional]
+        objects:
+          - kind: apps/v1/StatefulSet
+            name: "${@fullname}"
+            namespace: "${/namespaceOverride}"
+            uses: ["ConfigMap/./${name:-${}}"]
+      - each:
+          - extraSecretMounts[]
+          - extraConfigmapMounts[]
+          - extraVolumes[]
+          - downloadDashboards
+        when: [/useStatefulSet]
+        unless: [optional]
+        objects:
+          - kind: apps/v1/StatefulSet
+            name: "${@fullname}"
+            namespace: "${/namespaceOverride}"
+            needs:
+              - Secret/./${secretName:-${envFromSecret}}
+              - SecretProviderClass/./${csi.volumeAttributes.secretProviderClass}
+              - PersistentVolumeClaim/./${existingClaim}
+            uses: ["ConfigMap/./${configMap}"]

@@ -127,6 +127,16 @@ charts:
             name: "${@fullname}-prometheus"
             namespace: "${namespaceOverride}"
             annotations: ["${prometheus.annotations}"]
+            spec:
+              secrets: ${prometheus.prometheusSpec.secrets}
+              configMaps: ${prometheus.prometheusSpec.configMaps}
+              volumes: ${prometheus.prometheusSpec.volumes}
+              containers: ${prometheus.prometheusSpec.containers}
+              storage: ${prometheus.prometheusSpec.storageSpec}
+              additionalScrapeConfigs:
+                name: ${prometheus.prometheusSpec.additionalScrapeConfigsSecret.name}
+              thanos:
+                objectStorageConfig: ${prometheus.prometheusSpec.thanos.objectStorageConfig.existingSecret}
       - until: 45.31.1
         delivery: crd-directory
         objects:
@@ -166,6 +176,12 @@ charts:
             name: "${@fullname}-alertmanager"
             namespace: "${namespaceOverride}"
             annotations: ["${alertmanager.annotations}"]
+            spec:
+              secrets: ${alertmanager.alertmanagerSpec.secrets}
+              configMaps: ${alertmanager.alertmanagerSpec.configMaps}
+              volumes: ${alertmanager.alertmanagerSpec.volumes}
+              containers: ${alertmanager.alertmanagerSpec.containers}
+              storage: ${alertmanager.alertmanagerSpec.storage}
       - until: 68.4.4
         unless: [alertmanager.enabled=false, alertmanager.alertmanagerSpec.useExistingSecret]
         objects: [{kind: v1/Secret, name: "alertmanager-${@fullname}-alertmanager", namespace: "${namespaceOverride}"}]
@@ -202,6 +218,16 @@ charts:
             name: "${@fullname}-prometheus"
             namespace: "${namespaceOverride}"
             annotations: ["${prometheus.annotations}"]
+            spec:
+              secrets: ${prometheus.prometheusSpec.secrets}
+              configMaps: ${prometheus.prometheusSpec.configMaps}
+              volumes: ${prometheus.prometheusSpec.volumes}
+              containers: ${prometheus.prometheusSpec.containers}
+              storage: ${prometheus.prometheusSpec.storageSpec}
+              additionalScrapeConfigs:
+                name: ${prometheus.prometheusSpec.additionalScrapeConfigsSecret.name}
+              thanos:
+                objectStorageConfig: ${prometheus.prometheusSpec.thanos.objectStorageConfig.existingSecret}
       - since: 48.0.0
         unless: [crds.enabled=false]
         delivery: crd-directory
@@ -248,6 +274,12 @@ charts:
             name: "${@fullname}-alertmanager"
             namespace: "${alertmanager.namespaceOverride:-${namespaceOverride}}"
             annotations: ["${alertmanager.annotations}"]
+            spec:
+              secrets: ${alertmanager.alertmanagerSpec.secrets}
+              configMaps: ${alertmanager.alertmanagerSpec.configMaps}
+              volumes: ${alertmanager.alertmanagerSpec.volumes}
+              containers: ${alertmanager.alertmanagerSpec.containers}
+              storage: ${alertmanager.alertmanagerSpec.storage}
       - since: 88.5.3
         unless: [alertmanager.enabled=false, alertmanager.alertmanagerSpec.useExistingSecret]
         objects:
@@ -310,6 +342,7 @@ charts:
             name: "${@fullname}-alertmanager"
             namespace: "${namespaceOverride}"
             annotations: ["${alertmanager.route.main.annotations}"]
+            spec: {parentRefs: "${alertmanager.route.main.parentRefs}"}
       - since: 88.5.3
         when: [alertmanager.route.main.enabled]
         unless: [alertmanager.enabled=false]
@@ -318,6 +351,7 @@ charts:
             name: "${@fullname}-alertmanager"
             namespace: "${alertmanager.namespaceOverride:-${namespaceOverride}}"
             annotations: ["${alertmanager.route.main.annotations}"]
+            spec: {parentRefs: "${alertmanager.route.main.parentRefs}"}
       - since: 88.5.3
         when: [alertmanager.verticalPodAutoscaler.enabled]
         unless: [alertmanager.enabled=false]
@@ -426,6 +460,7 @@ charts:
             name: "${@release}-grafana"
             namespace: "${grafana.namespaceOverride}"
             annotations: ["${grafana.route.main.annotations}"]
+            spec: {parentRefs: "${grafana.route.main.parentRefs}"}
       - when: [grafana.useStatefulSet]
         unless: [grafana.enabled=false]
         objects:
@@ -511,6 +546,16 @@ charts:
             name: "${@fullname}-prometheus"
             namespace: "${namespaceOverride}"
             annotations: ["${prometheus.annotations}"]
+            spec:
+              secrets: ${prometheus.prometheusSpec.secrets}
+              configMaps: ${prometheus.prometheusSpec.configMaps}
+              volumes: ${prometheus.prometheusSpec.volumes}
+              containers: ${prometheus.prometheusSpec.containers}
+              storage: ${prometheus.prometheusSpec.storageSpec}
+              additionalScrapeConfigs:
+                name: ${prometheus.prometheusSpec.additionalScrapeConfigsSecret.name}
+              thanos:
+                objectStorageConfig: ${prometheus.prometheusSpec.thanos.objectStorageConfig.existingSecret}
       - when: [prometheus.ingress.enabled]
         unless: [prometheus.enabled=false]
         objects:
@@ -527,6 +572,7 @@ charts:
             name: "${@fullname}-prometheus"
             namespace: "${namespaceOverride}"
             annotations: ["${prometheus.route.main.annotations}"]
+            spec: {parentRefs: "${prometheus.route.main.parentRefs}"}
       - when: [prometheus.thanosIngress.enabled]
         unless: [prometheus.enabled=false]
         objects:
@@ -642,6 +688,11 @@ charts:
             name: kube-prometheus-stack-thanos-ruler
             namespace: "${namespaceOverride}"
             annotations: ["${thanosRuler.annotations}"]
+            spec:
+              volumes: ${thanosRuler.thanosRulerSpec.volumes}
+              containers: ${thanosRuler.thanosRulerSpec.containers}
+              storage: ${thanosRuler.thanosRulerSpec.storage}
+              objectStorageConfig: ${thanosRuler.thanosRulerSpec.objectStorageConfig.existingSecret}
       - since: 68.4.4
         when: [thanosRuler.enabled]
         objects:
@@ -649,6 +700,11 @@ charts:
             name: "${@fullname}-thanos-ruler"
             namespace: "${namespaceOverride}"
             annotations: ["${thanosRuler.annotations}"]
+            spec:
+              volumes: ${thanosRuler.thanosRulerSpec.volumes}
+              containers: ${thanosRuler.thanosRulerSpec.containers}
+              storage: ${thanosRuler.thanosRulerSpec.storage}
+              objectStorageConfig: ${thanosRuler.thanosRulerSpec.objectStorageConfig.existingSecret}
           - {kind: v1/Secret, name: kube-prometheus-stack-thanos-ruler, namespace: "${namespaceOverride}"}
       - since: 48.0.0
         when: [windowsMonitoring.enabled]
@@ -876,6 +932,7 @@ charts:
             name: kube-prometheus-stack-thanos-ruler
             namespace: "${namespaceOverride}"
             annotations: ["${thanosRuler.route.main.annotations}"]
+            spec: {parentRefs: "${thanosRuler.route.main.parentRefs}"}
       - since: 48.0.0
         until: 48.0.0
         when: [windowsMonitoring.enabled, prometheus-windows-exporter.prometheus.monitor.enabled]
@@ -889,3 +946,91 @@ charts:
           - kind: monitoring.coreos.com/v1/PodMonitor
             name: "${@release}-prometheus-windows-exporter"
             namespace: "${prometheus-windows-exporter.prometheus.podMonitor.namespace:-${prometheus-windows-exporter.namespaceOverride}}"
+      # What Grafana's pod takes from the user's own lists. Written from templates/_pod.tpl of the grafana chart.
+      - each:
+          - grafana.envFromSecrets[]
+          - grafana.envValueFrom[].secretKeyRef
+          - grafana.sidecar[].envValueFrom[].secretKeyRef
+          - grafana.downloadDashboards.envValueFrom[].secretKeyRef
+          - grafana.extraSecretMounts[].projected.sources[].secret
+          - grafana.extraInitContainers[].env[].valueFrom.secretKeyRef
+          - grafana.extraInitContainers[].envFrom[].secretRef
+        unless: [optional, /grafana.enabled=false, /grafana.useStatefulSet]
+        objects:
+          - kind: apps/v1/Deployment
+            name: "${@release}-grafana"
+            namespace: "${/grafana.namespaceOverride}"
+            needs: ["Secret/./${name}"]
+      - each:
+          - grafana.envFromConfigMaps[]
+          - grafana.envValueFrom[].configMapKeyRef
+          - grafana.sidecar[].envValueFrom[].configMapKeyRef
+          - grafana.extraSecretMounts[].projected.sources[].configMap
+          - grafana.extraVolumes[].configMap
+          - grafana.dashboardsConfigMaps[]
+        unless: [optional, /grafana.enabled=false, /grafana.useStatefulSet]
+        objects:
+          - kind: apps/v1/Deployment
+            name: "${@release}-grafana"
+            namespace: "${/grafana.namespaceOverride}"
+            uses: ["ConfigMap/./${name:-${}}"]
+      - each:
+          - grafana.extraSecretMounts[]
+          - grafana.extraConfigmapMounts[]
+          - grafana.extraVolumes[]
+          - grafana.downloadDashboards
+        unless: [optional, /grafana.enabled=false, /grafana.useStatefulSet]
+        objects:
+          - kind: apps/v1/Deployment
+            name: "${@release}-grafana"
+            namespace: "${/grafana.namespaceOverride}"
+            needs:
+              - Secret/./${secretName:-${envFromSecret}}
+              - SecretProviderClass/./${csi.volumeAttributes.secretProviderClass}
+              - PersistentVolumeClaim/./${existingClaim}
+            uses: ["ConfigMap/./${configMap}"]
+      - each:
+          - grafana.envFromSecrets[]
+          - grafana.envValueFrom[].secretKeyRef
+          - grafana.sidecar[].envValueFrom[].secretKeyRef
+          - grafana.downloadDashboards.envValueFrom[].secretKeyRef
+          - grafana.extraSecretMounts[].projected.sources[].secret
+          - grafana.extraInitContainers[].env[].valueFrom.secretKeyRef
+          - grafana.extraInitContainers[].envFrom[].secretRef
+        when: [/grafana.useStatefulSet]
+        unless: [optional, /grafana.enabled=false]
+        objects:
+          - kind: apps/v1/StatefulSet
+            name: "${@release}-grafana"
+            namespace: "${/grafana.namespaceOverride}"
+            needs: ["Secret/./${name}"]
+      - each:
+          - grafana.envFromConfigMaps[]
+          - grafana.envValueFrom[].configMapKeyRef
+          - grafana.sidecar[].envValueFrom[].configMapKeyRef
+          - grafana.extraSecretMounts[].projected.sources[].configMap
+          - grafana.extraVolumes[].configMap
+          - grafana.dashboardsConfigMaps[]
+        when: [/grafana.useStatefulSet]
+        unless: [optional, /grafana.enabled=false]
+        objects:
+          - kind: apps/v1/StatefulSet
+            name: "${@release}-grafana"
+            namespace: "${/grafana.namespaceOverride}"
+            uses: ["ConfigMap/./${name:-${}}"]
+      - each:
+          - grafana.extraSecretMounts[]
+          - grafana.extraConfigmapMounts[]
+          - grafana.extraVolumes[]
+          - grafana.downloadDashboards
+        when: [/grafana.useStatefulSet]
+        unless: [optional, /grafana.enabled=false]
+        objects:
+          - kind: apps/v1/StatefulSet
+            name: "${@release}-grafana"
+            namespace: "${/grafana.namespaceOverride}"
+            needs:
+              - Secret/./${secretName:-${envFromSecret}}
+              - SecretProviderClass/./${csi.volumeAttributes.secretProviderClass}
+              - PersistentVolumeClaim/./${existingClaim}
+            uses: ["ConfigMap/./${configMap}"]

@@ -515,6 +515,7 @@ charts:
             name: "${@release}-grafana"
             namespace: "${grafana.namespaceOverride}"
             annotations: ["${grafana.route.main.annotations}"]
+            spec: {parentRefs: "${grafana.route.main.parentRefs}"}
       - when: [grafana.serviceMonitor.enabled]
         unless: [grafana.enabled=false]
         objects:
@@ -1231,3 +1232,91 @@ charts:
             name: "${@fullname}-victoriatraces"
             namespace: "${alertmanager.namespaceOverride}"
             annotations: ["${defaultDatasources.grafanaOperator.annotations}"]
+      # What Grafana's pod takes from the user's own lists. Written from templates/_pod.tpl of the grafana chart.
+      - each:
+          - grafana.envFromSecrets[]
+          - grafana.envValueFrom[].secretKeyRef
+          - grafana.sidecar[].envValueFrom[].secretKeyRef
+          - grafana.downloadDashboards.envValueFrom[].secretKeyRef
+          - grafana.extraSecretMounts[].projected.sources[].secret
+          - grafana.extraInitContainers[].env[].valueFrom.secretKeyRef
+          - grafana.extraInitContainers[].envFrom[].secretRef
+        unless: [optional, /grafana.enabled=false, /grafana.useStatefulSet]
+        objects:
+          - kind: apps/v1/Deployment
+            name: "${@release}-grafana"
+            namespace: "${/grafana.namespaceOverride}"
+            needs: ["Secret/./${name}"]
+      - each:
+          - grafana.envFromConfigMaps[]
+          - grafana.envValueFrom[].configMapKeyRef
+          - grafana.sidecar[].envValueFrom[].configMapKeyRef
+          - grafana.extraSecretMounts[].projected.sources[].configMap
+          - grafana.extraVolumes[].configMap
+          - grafana.dashboardsConfigMaps[]
+        unless: [optional, /grafana.enabled=false, /grafana.useStatefulSet]
+        objects:
+          - kind: apps/v1/Deployment
+            name: "${@release}-grafana"
+            namespace: "${/grafana.namespaceOverride}"
+            uses: ["ConfigMap/./${name:-${}}"]
+      - each:
+          - grafana.extraSecretMounts[]
+          - grafana.extraConfigmapMounts[]
+          - grafana.extraVolumes[]
+          - grafana.downloadDashboards
+        unless: [optional, /grafana.enabled=false, /grafana.useStatefulSet]
+        objects:
+          - kind: apps/v1/Deployment
+            name: "${@release}-grafana"
+            namespace: "${/grafana.namespaceOverride}"
+            needs:
+              - Secret/./${secretName:-${envFromSecret}}
+              - SecretProviderClass/./${csi.volumeAttributes.secretProviderClass}
+              - PersistentVolumeClaim/./${existingClaim}
+            uses: ["ConfigMap/./${configMap}"]
+      - each:
+          - grafana.envFromSecrets[]
+          - grafana.envValueFrom[].secretKeyRef
+          - grafana.sidecar[].envValueFrom[].secretKeyRef
+          - grafana.downloadDashboards.envValueFrom[].secretKeyRef
+          - grafana.extraSecretMounts[].projected.sources[].secret
+          - grafana.extraInitContainers[].env[].valueFrom.secretKeyRef
+          - grafana.extraInitContainers[].envFrom[].secretRef
+        when: [/grafana.useStatefulSet]
+        unless: [optional, /grafana.enabled=false]
+        objects:
+          - kind: apps/v1/StatefulSet
+            name: "${@release}-grafana"
+            namespace: "${/grafana.namespaceOverride}"
+            needs: ["Secret/./${name}"]
+      - each:
+          - grafana.envFromConfigMaps[]
+          - grafana.envValueFrom[].configMapKeyRef
+          - grafana.sidecar[].envValueFrom[].configMapKeyRef
+          - grafana.extraSecretMounts[].projected.sources[].configMap
+          - grafana.extraVolumes[].configMap
+          - grafana.dashboardsConfigMaps[]
+        when: [/grafana.useStatefulSet]
+        unless: [optional, /grafana.enabled=false]
+        objects:
+          - kind: apps/v1/StatefulSet
+            name: "${@release}-grafana"
+            namespace: "${/grafana.namespaceOverride}"
+            uses: ["ConfigMap/./${name:-${}}"]
+      - each:
+          - grafana.extraSecretMounts[]
+          - grafana.extraConfigmapMounts[]
+          - grafana.extraVolumes[]
+          - grafana.downloadDashboards
+        when: [/grafana.useStatefulSet]
+        unless: [optional, /grafana.enabled=false]
+        objects:
+          - kind: apps/v1/StatefulSet
+            name: "${@release}-grafana"
+            namespace: "${/grafana.namespaceOverride}"
+            needs:
+              - Secret/./${secretName:-${envFromSecret}}
+              - SecretProviderClass/./${csi.volumeAttributes.secretProviderClass}
+              - PersistentVolumeClaim/./${existingClaim}
+            uses: ["ConfigMap/./${configMap}"]

@@ -2,6 +2,10 @@
 version: 1
 kinds:
   - {group: keda.sh, kinds: [ScaledObject, ScaledJob], controller: keda}
+  - group: keda.sh
+    kinds: [ScaledObject]
+    rules:
+      - {each: [spec.scaleTargetRef], ifAwaited: true, uses: ["${kind:-Deployment}/./${name}"]}
   - {group: eventing.keda.sh, scope: Cluster, kinds: [ClusterCloudEventSource]}
   - {group: eventing.keda.sh, scope: Namespaced, kinds: [CloudEventSource]}
   - {group: keda.sh, scope: Cluster, kinds: [ClusterTriggerAuthentication]}

@@ -3,6 +3,23 @@ version: 1
 kinds:
   - {group: monitoring.coreos.com, kinds: [Prometheus], controller: prometheus-operator, awaitedBy: [argocd]}
   - {group: monitoring.coreos.com, kinds: [Alertmanager, PrometheusAgent, ThanosRuler], controller: prometheus-operator}
+  # The operator mounts these in the pods that it makes.
+  - group: monitoring.coreos.com
+    kinds: [Alertmanager, Prometheus, PrometheusAgent, ThanosRuler]
+    rules:
+      - {each: ["spec.secrets[]"], needs: ["Secret/./${}"]}
+      - {each: ["spec.configMaps[]"], uses: ["ConfigMap/./${}"]}
+      - each:
+          - spec.volumes[].secret
+          - spec.containers[].env[].valueFrom.secretKeyRef
+          - spec.containers[].envFrom[].secretRef
+          - spec.additionalScrapeConfigs
+          - spec.thanos.objectStorageConfig
+          - spec.objectStorageConfig
+        unless: [optional]
+        uses: ["Secret/./${secretName:-${name}}"]
+      - {each: ["spec.volumes[].configMap"], unless: [optional], uses: ["ConfigMap/./${name}"]}
+      - {ifAwaited: true, uses: ["StorageClass/${spec.storage.volumeClaimTemplate.spec.storageClassName}"]}
   - group: monitoring.coreos.com
     scope: Namespaced
     kinds: [Alertmanager, AlertmanagerConfig, PodMonitor, Probe, Prometheus, PrometheusAgent, PrometheusRule,

@@ -2,6 +2,9 @@
 version: 1
 kinds:
   - group: operator.victoriametrics.com
+    kinds: ["*"]
+    rules: [{ifAwaited: true, uses: [Controller/victoria-metrics-operator]}]
+  - group: operator.victoriametrics.com
     scope: Namespaced
     kinds: [VLAgent, VLCluster, VLDistributed, VLSingle, VLogs, VMAgent, VMAlert, VMAlertmanager,
       VMAlertmanagerConfig, VMAnomaly, VMAnomalyConfig, VMAuth, VMCluster, VMDistributed, VMNodeScrape,

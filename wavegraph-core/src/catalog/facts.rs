@@ -27,7 +27,15 @@ pub(crate) struct Needed {
     pub(crate) holds: Moment,
     /// It counts only if something here provides it, as with the controller of a kind.
     pub(crate) implied: bool,
+    /// It counts only if an engine waits for the object, as with a route's Gateway.
+    pub(crate) if_awaited: bool,
     pub(crate) span: Span,
+}
+
+impl Needed {
+    fn new(resource: Resource, span: Span) -> Needed {
+        Needed { resource, holds: Moment::Ready, implied: false, if_awaited: false, span }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -69,7 +77,10 @@ impl Catalog {
                 continue;
             }
             if let Some(controller) = &entry.controller {
-                gathering.need(Resource::controller(controller), Moment::Ready, true, Span::NONE);
+                gathering.need(Needed {
+                    implied: true,
+                    ..Needed::new(Resource::controller(controller), Span::NONE)
+                });
             }
             gathering.apply(&entry.rules, subject, false);
             let Some(path) = &entry.pod_spec else { continue };
@@ -107,7 +118,8 @@ impl Gathering<'_> {
                 for (templates, implied) in [(&rule.needs, false), (&rule.uses, true)] {
                     for (text, span) in templates.iter().filter_map(|template| item.text(template)) {
                         if let Some(resource) = self.resource(&text) {
-                            self.need(resource, rule.moment, implied, span.or(cause));
+                            let Rule { moment: holds, if_awaited, .. } = *rule;
+                            self.need(Needed { resource, holds, implied, if_awaited, span: span.or(cause) });
                         }
                     }
                 }
@@ -138,7 +150,7 @@ impl Gathering<'_> {
         for (key, implied) in [("needs", false), ("uses", true)] {
             for item in node.field(key).items() {
                 if let Some(resource) = self.resource(item.str()) {
-                    self.need(resource, Moment::Ready, implied, item.span);
+                    self.need(Needed { implied, ..Needed::new(resource, item.span) });
                 }
             }
         }
@@ -160,10 +172,10 @@ impl Gathering<'_> {
         }
     }
 
-    fn need(&mut self, resource: Resource, holds: Moment, implied: bool, span: Span) {
+    fn need(&mut self, needed: Needed) {
         // A pod names one Secret once for each of its keys, and mostly in a row.
-        if !self.facts.needs.iter().rev().take(16).any(|known| known.resource == resource) {
-            self.facts.needs.push(Needed { resource, holds, implied, span: span.or(self.object.span()) });
+        if !self.facts.needs.iter().rev().take(16).any(|known| known.resource == needed.resource) {
+            self.facts.needs.push(Needed { span: needed.span.or(self.object.span()), ..needed });
         }
     }
 

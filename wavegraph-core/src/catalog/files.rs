@@ -35,6 +35,11 @@ pub(super) fn kubernetes() -> Option<&'static Entries> {
     find(&KINDS, "kubernetes")
 }
 
+/// The kinds of any group that Argo CD has a health check for.
+pub(super) fn argocd_health() -> Option<&'static Entries> {
+    find(&KINDS, "argocd-health")
+}
+
 /// Each section's directory, and its files.
 pub(super) fn sections() -> [(&'static str, &'static [File]); 4] {
     [("charts", &CHARTS), ("kinds", &KINDS), ("manifests", &MANIFESTS), ("workloads", &WORKLOADS)]

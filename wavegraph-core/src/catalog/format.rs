@@ -48,6 +48,8 @@ pub(crate) struct KindEntry {
     pub(crate) scope: Option<Scope>,
     #[serde(default)]
     pub(crate) awaited_by: Vec<Waiter>,
+    /// The first release of Argo CD that has a health check for these kinds.
+    pub(crate) argocd_since: Option<Version>,
     /// The name that a workload entry gives to what reconciles these kinds.
     pub(crate) controller: Option<SmolStr>,
     pub(crate) pod_spec: Option<Path>,
@@ -170,6 +172,9 @@ pub(crate) struct Rule {
     /// Needs that count only if something in the repository provides them.
     #[serde(skip_serializing)]
     pub(crate) uses: Vec<Template>,
+    /// The needs and uses count only where an engine waits for the object.
+    #[serde(skip_serializing)]
+    pub(crate) if_awaited: bool,
     #[serde(skip_serializing)]
     pub(crate) provides: Vec<Template>,
     #[serde(skip_serializing)]

@@ -63,7 +63,23 @@ impl Catalog {
 
     /// Whether an engine that waits would really wait for this object to do its job.
     pub(crate) fn is_awaited(&self, object: &Object, waiter: Waiter) -> bool {
+        if waiter == Waiter::ArgoCd {
+            return self.is_awaited_by_argocd(object, None);
+        }
         self.kind_entries(object.group(), object.kind()).any(|entry| entry.awaited_by.contains(&waiter))
+    }
+
+    /// Whether this release of Argo CD, or else the newest, has a health check that waits for the object.
+    pub(crate) fn is_awaited_by_argocd(&self, object: &Object, release: Option<Version>) -> bool {
+        let (group, kind) = (object.group(), object.kind());
+        let waits = |entry: &KindEntry| {
+            let is_too_old = release.zip(entry.argocd_since).is_some_and(|(release, since)| release < since);
+            entry.awaited_by.contains(&Waiter::ArgoCd) && !is_too_old
+        };
+        if self.own().any(|file| entries_for(file, group, kind).next().is_some()) {
+            return self.kind_entries(group, kind).any(waits);
+        }
+        files::argocd_health().and_then(|file| entries_for(file, group, kind).next()).is_some_and(waits)
     }
 
     /// What every new cluster has. Patterns are allowed.

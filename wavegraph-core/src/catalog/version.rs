@@ -15,6 +15,11 @@ const ANY: u64 = u64::MAX;
 impl Version {
     const NEWEST: Version = Version([ANY; 3]);
 
+    /// The last patch of a minor release.
+    pub(crate) fn newest_of(major: u32, minor: u32) -> Version {
+        Version([major.into(), minor.into(), ANY])
+    }
+
     /// The one version that `text` names, if it is no range.
     pub(crate) fn exact(text: &str) -> Option<Version> {
         let release = text.split('@').next()?.trim().trim_start_matches(['=', 'v']);

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Application, ArgoCd, HealthGate, Settings, Stage, SyncStep, WAVE, is_definition, wave_of};
-use crate::catalog::{Catalog, Waiter};
+use crate::catalog::{Catalog, Version};
 use crate::engine::{Assembly, Placed, Remark, RemarkKind};
 use crate::graph::{EventId, GateKind, IfLate, PhaseId};
 
@@ -13,6 +13,7 @@ pub(super) fn await_objects(
     steps: &[SyncStep],
     settings: &Settings,
 ) {
+    let release = settings.release.map(|release| Version::newest_of(release.0, release.1));
     for id in steps.iter().flat_map(SyncStep::objects) {
         let object = &assembly.object(id).object;
         let is_ignored = object.annotation("argocd.argoproj.io/ignore-healthcheck").str() == "true";
@@ -24,7 +25,7 @@ pub(super) fn await_objects(
                 false
             }
             Some(script) => script.contains("Progressing") || script.contains("Degraded"),
-            None => catalog.is_awaited(object, Waiter::ArgoCd),
+            None => catalog.is_awaited_by_argocd(object, release),
         };
         if is_awaited && !is_ignored && !is_definition(object) {
             assembly.await_object(id);

@@ -96,7 +96,7 @@ fn drafts(catalog: &Catalog, kinds: &Kinds, placed: &Placed, step: &Step, facts:
     }
     let waits_for_ever = Patience::new(IfLate::Heals, "Kubernetes keeps trying");
     let unready = if placed.placing.awaited { &rules.on_unready } else { &waits_for_ever };
-    for needed in &facts.needs {
+    for needed in facts.needs.iter().filter(|needed| placed.placing.awaited || !needed.if_awaited) {
         let resource = needed.resource.clone();
         let draft = match needed.holds {
             Moment::Applied => refused(resource, needed.span),
