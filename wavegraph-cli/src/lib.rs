@@ -5,6 +5,7 @@
 mod commands;
 mod output;
 mod repository;
+mod signals;
 
 use std::ffi::OsString;
 

@@ -19,7 +19,7 @@ pub enum Error {
     /// What was asked for cannot be done, such as a split that a cycle prevents.
     #[error("{0}")]
     Impossible(String),
-    /// The cache of fetched content could not be written.
+    /// The cache of fetched content could not be written, or a killed write could not be undone.
     #[error("{0}")]
     Write(String),
 }

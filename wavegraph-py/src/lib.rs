@@ -33,6 +33,11 @@ mod _native {
     }
 
     #[pyfunction]
+    fn restore(py: Python<'_>, directory: PathBuf) -> PyResult<Vec<String>> {
+        py.detach(|| wavegraph_core::Loader::new(directory).restore()).map_err(raise)
+    }
+
+    #[pyfunction]
     fn rule_ids() -> Vec<&'static str> {
         Rule::ALL.iter().map(|rule| rule.id).collect()
     }

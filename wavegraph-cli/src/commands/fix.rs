@@ -2,8 +2,9 @@
 
 use wavegraph_core::FixOptions;
 
+use super::restore::undo_killed_write;
 use crate::repository::Repository;
-use crate::{Failure, Status, output};
+use crate::{Failure, Status, output, signals};
 
 /// Mend what is blocked, a race or silent, where a change of order can
 ///
@@ -48,10 +49,13 @@ pub(crate) fn run(args: Args) -> Result<Status, Failure> {
         Minimize::Waves => wavegraph_core::Minimize::Waves,
     };
     (options.split_crds, options.all, options.fresh) = (args.split_crds, args.all, args.fresh);
+    if args.write {
+        undo_killed_write(&args.repository.path)?;
+    }
     let fix = args.repository.load()?.fix(&options);
     let has_changes = !fix.changes.is_empty();
     if args.write && has_changes {
-        fix.changes.write()?;
+        signals::uninterrupted(|| fix.changes.write())?;
     }
     output::print(&fix.changes.diff())?;
     output::tell(&fix.summary());

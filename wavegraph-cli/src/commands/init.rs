@@ -1,7 +1,8 @@
 //! `wavegraph init`.
 
+use super::restore::undo_killed_write;
 use crate::repository::Repository;
-use crate::{Failure, Status, output};
+use crate::{Failure, Status, output, signals};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,9 +21,13 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Failure> {
+    if args.write {
+        undo_killed_write(&args.repository.path)?;
+    }
     let platform = args.repository.load()?;
     if args.write {
-        platform.init()?.write()?;
+        let changes = platform.init()?;
+        signals::uninterrupted(|| changes.write())?;
         output::tell("Wrote wavegraph.yaml; uncomment what is true in it.");
     } else {
         output::print(&platform.draft_config())?;

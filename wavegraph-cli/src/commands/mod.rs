@@ -10,6 +10,7 @@ mod graph;
 mod impact;
 mod init;
 mod plan;
+mod restore;
 mod runbook;
 mod split;
 mod why;
@@ -28,6 +29,7 @@ pub(crate) enum Command {
     Impact(impact::Args),
     Explain(explain::Args),
     Init(init::Args),
+    Restore(restore::Args),
     Fetch(fetch::Args),
     Catalog(catalog::Args),
     Completions(completions::Args),
@@ -46,6 +48,7 @@ impl Command {
             Command::Impact(args) => impact::run(args),
             Command::Explain(args) => explain::run(args),
             Command::Init(args) => init::run(args),
+            Command::Restore(args) => restore::run(args),
             Command::Fetch(args) => fetch::run(args),
             Command::Catalog(args) => catalog::run(args),
             Command::Completions(args) => completions::run(args),

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use wavegraph_core::{Loader, SplitOptions};
 
 use super::plan::Format;
+use super::restore::undo_killed_write;
 use crate::repository::Reading;
-use crate::{Failure, Status, output};
+use crate::{Failure, Status, output, signals};
 
 /// Divide a Terraform state into the fewest that can each be applied in one run
 ///
@@ -66,9 +67,12 @@ pub(crate) fn run(args: Args) -> Result<Status, Failure> {
     (options.by_provider, options.blocked_only) = (args.by.is_some(), args.blocked_only);
     (options.pins, options.names) = (args.pin, args.name);
     (options.keep, options.import_blocks) = (args.keep, args.import_blocks);
+    if args.write {
+        undo_killed_write(Path::new("."))?;
+    }
     let split = args.reading.apply_to(Loader::new(".")).load()?.split(&from_here(&args.state)?, &options)?;
     if args.write {
-        split.changes.write()?;
+        signals::uninterrupted(|| split.changes.write())?;
     }
     match args.format {
         Format::Json => output::print(&split.to_json())?,

@@ -1,12 +1,14 @@
 //! Proposed contents for files.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::path::Path;
+use std::sync::Arc;
 
-use similar::TextDiff;
-
+use super::diff;
 use super::write::{self, WriteError};
-use crate::source::{Encoding, Sources};
+use crate::source::Sources;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Change {
@@ -16,16 +18,42 @@ pub(super) struct Change {
     pub(super) after: Option<Vec<u8>>,
 }
 
+/// The repository that changes were made from, which tells where they go and what in them is secret.
+/// Its caches survive a panic.
+#[derive(Clone, Default)]
+struct Origin(Option<Arc<AssertUnwindSafe<Sources>>>);
+
+impl Origin {
+    fn directory(&self) -> Option<&Path> {
+        self.0.as_ref()?.directory()
+    }
+}
+
+impl PartialEq for Origin {
+    fn eq(&self, other: &Origin) -> bool {
+        self.directory() == other.directory()
+    }
+}
+
+impl Eq for Origin {}
+
+impl fmt::Debug for Origin {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.directory().fmt(out)
+    }
+}
+
 /// Changes to the files of a repository. Nothing on disk changes until [`Changes::write`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Changes {
-    directory: Option<PathBuf>,
+    origin: Origin,
     files: BTreeMap<String, Change>,
 }
 
 impl Changes {
     pub(crate) fn new(sources: &Sources) -> Changes {
-        Changes { directory: sources.directory().map(Path::to_owned), files: BTreeMap::new() }
+        let origin = Origin(Some(Arc::new(AssertUnwindSafe(sources.unread()))));
+        Changes { origin, files: BTreeMap::new() }
     }
 
     /// Records that `path` goes from `before` to `after`, where `None` is no file.
@@ -38,7 +66,7 @@ impl Changes {
 
     /// These changes, followed by some that were made to their result.
     pub(crate) fn then(mut self, later: Changes) -> Changes {
-        self.directory = self.directory.or(later.directory);
+        self.origin = Origin(self.origin.0.or(later.origin.0));
         later.files.into_iter().for_each(|(path, change)| self.record(path, change.before, change.after));
         self
     }
@@ -61,34 +89,25 @@ impl Changes {
         self.files.keys().map(String::as_str)
     }
 
-    /// The changes as a unified diff.
+    /// The changes as a unified diff, which shows no secret values and nothing of a private file.
+    ///
+    /// Such lines are left out of the context. If one of them changes, it is masked; the first line
+    /// then says so, and the diff cannot be applied.
     pub fn diff(&self) -> String {
-        let mut diff = String::new();
-        for (path, change) in &self.files {
-            let side = |prefix, content: &Option<Vec<u8>>| match content {
-                Some(bytes) => (format!("{prefix}/{path}"), shown(bytes)),
-                None => ("/dev/null".to_owned(), String::new()),
-            };
-            let ((old_name, old), (new_name, new)) = (side("a", &change.before), side("b", &change.after));
-            diff += &TextDiff::from_lines(&old, &new).unified_diff().header(&old_name, &new_name).to_string();
-        }
-        diff
+        self.origin.0.as_ref().map(|sources| diff::render(sources, &self.files)).unwrap_or_default()
     }
 
     /// Writes every file, or none.
     ///
     /// It refuses if a file has changed since it was read, is read-only, or would be new but exists.
-    /// Each file is replaced in one step and keeps its permissions, so whatever interrupts this
-    /// leaves every file whole.
+    /// Each file is replaced in one step and keeps its permissions.
+    ///
+    /// Signals are left to the program. If one ends it during this call, loading the repository
+    /// fails until [`Loader::restore`](crate::Loader::restore) has undone the write.
     pub fn write(&self) -> Result<(), WriteError> {
         if self.is_empty() {
             return Ok(());
         }
-        write::all_or_none(self.directory.as_deref().ok_or(WriteError::NotOnDisk)?, &self.files)
+        write::all_or_none(self.origin.directory().ok_or(WriteError::NotOnDisk)?, &self.files)
     }
-}
-
-/// A UTF-8 byte-order mark stays, so that the diff applies.
-fn shown(bytes: &[u8]) -> String {
-    String::from_utf8(bytes.to_vec()).unwrap_or_else(|error| Encoding::decode(error.into_bytes()).0)
 }

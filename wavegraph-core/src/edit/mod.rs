@@ -1,6 +1,7 @@
 //! Changing files without disturbing what people wrote in them.
 
 mod changes;
+mod diff;
 mod draft;
 mod editor;
 mod splice;
@@ -13,4 +14,5 @@ pub use changes::Changes;
 pub(crate) use editor::{Declined, Editor};
 pub(crate) use splice::{Splice, line_break, line_end, line_start, spliced};
 pub use write::WriteError;
+pub(crate) use write::{check_whole, restore};
 pub(crate) use yaml::to_yaml;

@@ -8,6 +8,7 @@ use crate::Error;
 use crate::catalog::Catalog;
 use crate::check::{Analysis, Inputs, since};
 use crate::config::{self, Config, Root};
+use crate::edit;
 use crate::render::remote::Remotes;
 use crate::source::git::GitTree;
 use crate::source::{DiskTree, MemoryTree, Sources, Tree, path};
@@ -18,7 +19,7 @@ enum Origin {
     Memory(Arc<MemoryTree>),
 }
 
-/// Reads a repository into a [`Platform`]. Nothing is written, run or downloaded.
+/// Reads a repository into a [`Platform`]. Loading writes, runs and downloads nothing.
 ///
 /// ```
 /// use wavegraph_core::Loader;
@@ -117,8 +118,19 @@ impl Loader {
         Ok(Platform::new(analysis, self.clone()))
     }
 
+    /// Undoes a write that was killed halfway, removes what it left, and returns the files put back.
+    ///
+    /// Until then, [`load`](Loader::load) refuses a repository whose files are part new and part old.
+    /// This changes nothing if one of the written files has been edited since.
+    pub fn restore(&self) -> Result<Vec<String>, Error> {
+        let Some(directory) = self.directory() else { return Ok(Vec::new()) };
+        let tree = open_directory(directory)?;
+        edit::restore(tree.directory().unwrap_or(directory)).map_err(|error| Error::Write(error.to_string()))
+    }
+
     pub(super) fn analyse(&self) -> Result<Analysis, Error> {
         let analyse = |sources: Sources| {
+            edit::check_whole(&sources).map_err(|error| Error::Read(error.to_string()))?;
             let config = self.read_config(&sources)?;
             self.check_roots(&sources, &config)?;
             self.run(sources, config)

@@ -109,6 +109,11 @@ impl Sources {
         }
     }
 
+    /// The same repository with nothing read yet, which is cheap to keep.
+    pub(crate) fn unread(&self) -> Sources {
+        Sources { edits: self.edits.clone(), ..Sources::new(self.tree.clone()) }
+    }
+
     /// The repository's directory, if it was read from disk.
     pub(crate) fn directory(&self) -> Option<&Path> {
         self.tree.directory()

@@ -15,7 +15,7 @@ from ._errors import (
     WavegraphError,
     WriteError,
 )
-from ._functions import catalog_entry, catalog_names, explain, learn_chart, load, rules
+from ._functions import catalog_entry, catalog_names, explain, learn_chart, load, restore, rules
 from ._graph import Graph
 from ._plan import Chain, Impact, Plan, Reasons, Remedy
 from ._platform import Findings, Platform
@@ -78,5 +78,6 @@ __all__ = [
     "explain",
     "learn_chart",
     "load",
+    "restore",
     "rules",
 ]

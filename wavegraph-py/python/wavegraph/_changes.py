@@ -6,6 +6,7 @@ from . import _native
 from ._data import Record, Table
 from ._plan import Answer
 from ._records import Finding, Location
+from ._signals import uninterrupted
 
 
 class Changes:
@@ -26,7 +27,8 @@ class Changes:
 
     def write(self) -> None:
         """Write all the files or none. Raises `WriteError` if one has changed since it was read."""
-        self._changes.write()
+        with uninterrupted():
+            self._changes.write()
 
     def __bool__(self) -> bool:
         return bool(self.paths)

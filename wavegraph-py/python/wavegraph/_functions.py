@@ -9,6 +9,7 @@ from . import _native
 from ._data import StrPath, Table, inside, listed
 from ._platform import Platform
 from ._records import Rule
+from ._signals import uninterrupted
 
 
 def load(
@@ -51,6 +52,15 @@ def load(
         return Platform(_native.Loader(os.fspath(path), reading))
     files = [(inside(name), text.encode() if isinstance(text, str) else text) for name, text in path.items()]
     return Platform(_native.Loader(files, reading))
+
+
+def restore(path: StrPath = ".") -> list[str]:
+    """Undo a write that was killed halfway, and return the files that were put back.
+
+    Until then `load` raises `ReadError`. Raises `WriteError` if a written file has been edited since.
+    """
+    with uninterrupted():
+        return _native.restore(path)
 
 
 def explain(rule: str) -> Rule:

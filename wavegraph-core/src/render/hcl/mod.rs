@@ -22,7 +22,7 @@ pub(crate) use functions::{absolute_path, any_number_of, resolve_path};
 pub(crate) use mentions::Mention;
 pub(crate) use module::{Declaration, Kind, Library, Module, is_module_file};
 pub(crate) use nodes::{UNKNOWN_TEXT, documents, from_node, to_node};
-pub(crate) use syntax::{Attribute, Block, Body, Expr, ExprKind};
+pub(crate) use syntax::{Attribute, Block, Body, Expr, ExprKind, Part};
 pub(crate) use types::conform;
 pub(crate) use unknown::{Lateness, Origin, Sketch, Unknown};
 pub(crate) use value::Value;
