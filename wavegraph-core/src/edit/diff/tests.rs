@@ -118,6 +118,13 @@ fn references_to_secrets_are_shown() {
 }
 
 #[test]
+fn values_that_do_not_parse_are_hidden_whole() {
+    let broken = "pin = [[\n\"hush\" {{\n";
+    assert!(!diff("a.tfvars", None, Some(broken)).contains("hush"));
+    assert!(diff("policy.hcl", None, Some("path \"shown\" {{\n")).contains("shown"));
+}
+
+#[test]
 fn nothing_of_a_private_file_is_shown() {
     let diff = diff("local/a.yaml", Some("hush: 1\nhush2: 1\n"), Some("hush: 2\nhush2: 1\n"));
     assert!(!diff.contains("hush") && diff.contains("# local/a.yaml is ignored by Git."), "{diff}");

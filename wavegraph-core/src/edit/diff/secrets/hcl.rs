@@ -60,7 +60,7 @@ impl Search<'_> {
     fn is_secret_name(&self, name: &str) -> bool {
         self.sensitive_variables.contains(name)
             || text::names_a_credential(name)
-            || matches!(name, "credentials" | "secret_id" | "stringData" | "set_sensitive")
+            || matches!(name, "credentials" | "stringData" | "set_sensitive")
     }
 
     fn visit_body(&mut self, body: &Body, secret: &[&str]) {

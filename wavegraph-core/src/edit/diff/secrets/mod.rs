@@ -41,7 +41,8 @@ impl<'a> Finder<'a> {
             found.extend(text::assignments(&file.text, sensitive));
             let body = terraform_body(&file);
             found.extend(body.iter().flat_map(|body| hcl::secrets(body, sensitive)));
-            if body.is_none() {
+            let may_hold_values = path.contains(".tfvars") || file.text.contains("inputs") || has_mark(&file);
+            if body.is_none() && may_hold_values {
                 // Nothing tells which of its values are sensitive.
                 found.push(0..file.text.len());
             }
@@ -69,7 +70,7 @@ impl<'a> Finder<'a> {
             for sources in [self.sources, &Sources::in_memory(before), &Sources::in_memory(after)] {
                 let paths = sources.all_files().iter().filter(|path| is_terraform(path));
                 for file in paths.filter_map(|path| sources.file(path).ok()) {
-                    if hcl::MARKS.iter().any(|mark| file.text.contains(mark)) {
+                    if has_mark(&file) {
                         names.extend(terraform_body(&file).iter().flat_map(hcl::sensitive_variables));
                     }
                 }
@@ -82,6 +83,10 @@ impl<'a> Finder<'a> {
 fn is_terraform(path: &str) -> bool {
     let extension = path::extension(path.strip_suffix(".json").unwrap_or(path));
     matches!(extension, "tf" | "tofu" | "tfvars" | "tfbackend" | "hcl")
+}
+
+fn has_mark(file: &SourceFile) -> bool {
+    hcl::MARKS.iter().any(|mark| file.text.contains(mark))
 }
 
 fn terraform_body(file: &SourceFile) -> Option<Body> {
