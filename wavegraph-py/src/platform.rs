@@ -123,6 +123,7 @@ impl Platform {
         split_crds: bool,
         all: bool,
         fresh: bool,
+        unlimited_retries: bool,
     ) -> PyResult<(String, String, Changes)> {
         let mut options = FixOptions::default();
         options.minimize = match minimize {
@@ -131,6 +132,7 @@ impl Platform {
             other => return Err(raise(unknown("thing to minimize", other, "edits or waves"))),
         };
         (options.split_crds, options.all, options.fresh) = (split_crds, all, fresh);
+        options.unlimited_retries = unlimited_retries;
         let fix = self.ask(py, move |platform| Ok(platform.fix(&options)))?;
         Ok((json(&fix)?, fix.summary(), Changes(fix.changes)))
     }

@@ -23,10 +23,14 @@ pub(crate) struct Args {
     /// No cluster runs yet, so move objects without protecting them first
     #[arg(long)]
     fresh: bool,
+    /// Let Argo CD retry without limit where no order can end a race; a failing sync can then keep
+    /// out the commit that mends it
+    #[arg(long)]
+    unlimited_retries: bool,
     /// Write the changes: all files or none
     #[arg(long)]
     write: bool,
-    /// Exit 1 if there is anything to change
+    /// Exit 1 if there is anything to change, other than the second half of a move
     #[arg(long, conflicts_with = "write")]
     check: bool,
     #[command(flatten)]
@@ -49,6 +53,8 @@ pub(crate) fn run(args: Args) -> Result<Status, Failure> {
         Minimize::Waves => wavegraph_core::Minimize::Waves,
     };
     (options.split_crds, options.all, options.fresh) = (args.split_crds, args.all, args.fresh);
+    options.unlimited_retries = args.unlimited_retries;
+    options.defer_moves = args.check;
     if args.write {
         undo_killed_write(&args.repository.path)?;
     }

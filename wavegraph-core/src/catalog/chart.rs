@@ -1,5 +1,7 @@
 //! Stand-ins for what a chart would render.
 
+use std::sync::Arc;
+
 use super::expression::{Condition, Test};
 use super::format::{ChartEntry, Rule};
 use super::stand_in::StandIns;
@@ -47,6 +49,10 @@ impl Catalog {
         let objects =
             stand_ins(&entry.rules, choice, subject, query.span).finish(&entry.name, choice.assumed);
         let mut rendered = Rendered { objects, ..Rendered::default() };
+        let values = Arc::new(query.values.clone());
+        for stand_in in &mut rendered.objects {
+            stand_in.chart_values = Some(values.clone());
+        }
         for crd in rendered.objects.iter_mut().filter(|object| object.is_crd()) {
             entry.crds.annotate(crd, subject);
         }

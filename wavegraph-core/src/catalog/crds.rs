@@ -9,7 +9,7 @@ use crate::manifest::Object;
 use crate::source::Node;
 
 /// Values are dotted paths.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct CrdOptions {
     /// Setting all of these to false leaves the CRDs out. Empty if no values can.
     pub(crate) switches: Vec<String>,
@@ -19,7 +19,8 @@ pub(crate) struct CrdOptions {
     pub(crate) keep: Option<String>,
     /// The mapping that holds their annotations.
     pub(crate) annotations: Option<String>,
-    pub(crate) source: Option<CrdSource>,
+    /// The error says why the CRDs of this version cannot be had alone.
+    pub(crate) source: Result<CrdSource, String>,
 }
 
 /// Where the same CRDs can be had alone. The catalog knows that content too.
@@ -48,7 +49,7 @@ impl Catalog {
                 && rules.iter().all(|rule| rule.delivery == Some(Route::CrdDirectory)),
             keep: entry.crds.keep.as_ref().map(Path::to_string),
             annotations: entry.crds.annotations.as_ref().map(Path::to_string),
-            source: entry.crds.source(query.version),
+            source: crd_source(entry, query.version),
         })
     }
 }
@@ -97,20 +98,37 @@ impl CrdSettings {
             crd.node.slot("metadata").slot("annotations").set("helm.sh/resource-policy", keep);
         }
     }
+}
 
-    fn source(&self, written: &str) -> Option<CrdSource> {
-        let version = Version::exact(written);
-        if let Some(name) = &self.sibling {
-            let version = if self.sibling_versions.is_empty() {
-                written.to_owned()
-            } else {
-                let earlier = self.sibling_versions.iter().filter(|(from, _)| Some(**from) <= version);
-                earlier.max()?.1.to_string()
-            };
-            return Some(CrdSource::Chart { name: name.to_string(), version });
+/// Only CRDs that are known to belong to this very version will do: others may downgrade the live ones.
+fn crd_source(entry: &ChartEntry, written: &str) -> Result<CrdSource, String> {
+    let (chart, settings) = (&entry.name, &entry.crds);
+    let unchecked = || format!("the catalog has not checked which CRDs go with {chart} {written}");
+    let version = Version::exact(written)
+        .ok_or_else(|| format!("{chart} is not pinned to one version, so its CRDs could fall behind it"));
+    match (&settings.sibling, &settings.git) {
+        (Some(sibling), _) if settings.sibling_versions.is_empty() => {
+            version?;
+            // A digest belongs to the chart itself.
+            let version = written.split('@').next().unwrap_or(written).to_owned();
+            Ok(CrdSource::Chart { name: sibling.to_string(), version })
         }
-        let git = self.git.as_ref().filter(|git| git.since <= version)?;
-        let revision = format!("{}{}", git.tag_prefix, version?);
-        Some(CrdSource::Git { url: git.url.clone(), path: git.path.clone(), revision })
+        (Some(sibling), _) => {
+            let version = version?;
+            let newest_known = entry.checked.iter().chain(settings.sibling_versions.keys()).max();
+            let earlier = settings.sibling_versions.iter().filter(|(from, _)| **from <= version);
+            let (_, paired) =
+                earlier.max().filter(|_| Some(&version) <= newest_known).ok_or_else(unchecked)?;
+            Ok(CrdSource::Chart { name: sibling.to_string(), version: paired.to_string() })
+        }
+        (None, Some(git)) => {
+            let version = version?;
+            if Some(version) < git.since {
+                return Err(unchecked());
+            }
+            let revision = format!("{}{version}", git.tag_prefix);
+            Ok(CrdSource::Git { url: git.url.clone(), path: git.path.clone(), revision })
+        }
+        (None, None) => Err(format!("the catalog knows no source that holds the CRDs of {chart} alone")),
     }
 }

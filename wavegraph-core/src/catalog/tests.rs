@@ -145,7 +145,10 @@ fn crds_can_be_taken_out_of_a_chart() {
     let stack = options("kube-prometheus-stack", "88.5.3");
     assert!(stack.switches == ["crds.enabled"] && stack.in_crd_directory);
     let sibling = CrdSource::Chart { name: "prometheus-operator-crds".into(), version: "31.0.1".into() };
-    assert_eq!(stack.source, Some(sibling));
+    assert_eq!(stack.source, Ok(sibling));
+    for unchecked in ["88.5.4", "44.0.0", "88.x", ""] {
+        assert!(options("kube-prometheus-stack", unchecked).source.is_err(), "{unchecked}");
+    }
 }
 
 #[test]

@@ -1,7 +1,12 @@
 //! Proposes, tries and keeps edits until no engine has more to offer.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::OnceCell;
 
+use rustc_hash::FxHashSet;
+
+use super::protection::{Protections, SECOND_HALF};
+use super::requests::Requests;
+use super::round::{Baseline, Rulings};
 use super::trial::{Trial, combine};
 use super::{ENGINES, Fix, FixOptions, FixStep, Proposal, Round};
 use crate::check::Analysis;
@@ -14,31 +19,44 @@ const MOST_TRIALS: usize = 200;
 pub(crate) fn mend(original: &Analysis, options: &FixOptions) -> (Fix, Option<Analysis>) {
     let mut fix = Fix::empty();
     let mut mended: Option<Analysis> = None;
-    let mut trials = Trials::default();
-    while let Some(kept) = trials.next_change(mended.as_ref().unwrap_or(original), options, &mut fix) {
+    let mut trials = Trials {
+        options,
+        count: 0,
+        rulings: Rulings::default(),
+        protections: Protections::new(original.sources(), options),
+        requests: Requests::default(),
+    };
+    while let Some(kept) = trials.next_change(mended.as_ref().unwrap_or(original), &mut fix) {
         fix.changes = fix.changes.then(kept.changes);
         fix.steps.extend(kept.steps);
         fix.notes.extend(kept.notes);
-        fix.needs_second_run = kept.only_protects;
         mended = Some(kept.analysis);
-        if fix.needs_second_run {
-            break;
-        }
     }
-    let mut seen = FxHashSet::default();
-    fix.notes.retain(|note| seen.insert(note.clone()));
+    fix.needs_second_run = !fix.next_run.is_empty() || !trials.protections.just_written.is_empty();
+    fix.notes.extend(trials.requests.notes(options));
+    // Proposals that need the same edit or caution each bring it along.
+    drop_repeats(&mut fix.notes);
+    drop_repeats(&mut fix.steps);
+    drop_repeats(&mut fix.next_run);
+    drop_repeats(&mut fix.by_hand);
     let last = mended.as_ref().unwrap_or(original);
-    fix.remaining = last
-        .faults
-        .iter()
-        .filter(|fault| options.wants(fault.outcome))
-        .map(|fault| last.finding(fault))
-        .collect();
+    let left = last.faults.iter().filter(|fault| options.wants(fault.outcome));
+    fix.remaining = left.map(|fault| last.finding(fault)).collect();
     (fix, mended)
 }
 
-fn first_for_each_fault(by_hand: Vec<(Vec<usize>, Vec<FixStep>)>) -> Vec<FixStep> {
-    let mut explained = FxHashSet::default();
+fn drop_repeats<T: PartialEq>(items: &mut Vec<T>) {
+    let mut seen = Vec::new();
+    for item in items.drain(..) {
+        if !seen.contains(&item) {
+            seen.push(item);
+        }
+    }
+    *items = seen;
+}
+
+fn first_for_each_fault(by_hand: Vec<(Vec<usize>, Vec<FixStep>)>, waiting: &[usize]) -> Vec<FixStep> {
+    let mut explained: FxHashSet<usize> = waiting.iter().copied().collect();
     let mut is_news = |faults: &[usize]| faults.iter().filter(|&&fault| explained.insert(fault)).count() > 0;
     by_hand.into_iter().filter(|(faults, _)| is_news(faults)).flat_map(|(_, steps)| steps).collect()
 }
@@ -49,34 +67,48 @@ struct Kept {
     analysis: Analysis,
     steps: Vec<FixStep>,
     notes: Vec<String>,
-    /// Some moves wait for a later run.
-    only_protects: bool,
 }
 
-#[derive(Default)]
-struct Trials {
+/// Which edits of a move are tried.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Half {
+    Protection,
+    Move,
+}
+
+struct Trials<'o> {
+    options: &'o FixOptions,
     count: usize,
-    /// Why a proposal was dropped, by its key.
-    rejected: FxHashMap<String, String>,
+    rulings: Rulings,
+    protections: Protections<'o>,
+    requests: Requests,
 }
 
-impl Trials {
-    /// The next edits that pass their trial. Once there are none, `fix` learns what is left to people.
-    fn next_change(&mut self, analysis: &Analysis, options: &FixOptions, fix: &mut Fix) -> Option<Kept> {
+impl Trials<'_> {
+    /// The next edits that pass their trial. Once there are none, `fix` learns what is left.
+    fn next_change(&mut self, analysis: &Analysis, fix: &mut Fix) -> Option<Kept> {
+        let baseline = Baseline { analysis, waits: OnceCell::new() };
         // What failed before the last change may work now, and a second run would find that out.
-        let mut has_old_rejections = !self.rejected.is_empty();
+        let mut has_old_rejections = !self.rulings.rejected.is_empty();
         while self.count < MOST_TRIALS {
-            let rejected = self.rejected.clone();
-            let mut round = Round::new(analysis, options, &rejected);
-            ENGINES.iter().for_each(|propose| propose(&mut round));
+            let rulings = self.rulings.clone();
+            let mut round = Round::new(&baseline, self.options, &rulings);
+            ENGINES.iter().for_each(|engine| (engine.propose)(&mut round));
+            for (request, reason) in round.refusals {
+                self.requests.refuse(request, reason);
+            }
             if !round.proposals.is_empty() {
-                if let Some(kept) = self.best_of(analysis, round.proposals) {
+                if let Some(kept) = self.best_of(&baseline, round.proposals) {
                     return Some(kept);
                 }
             } else if std::mem::take(&mut has_old_rejections) {
-                self.rejected.clear();
+                self.rulings.rejected.clear();
             } else {
-                fix.by_hand = first_for_each_fault(round.by_hand);
+                let waiting: Vec<usize> =
+                    round.next_run.iter().flat_map(|(faults, _)| faults.clone()).collect();
+                fix.by_hand = first_for_each_fault(round.by_hand, &waiting);
+                fix.next_run = round.next_run.into_iter().flat_map(|(_, steps)| steps).collect();
+                fix.notes.extend(round.notes);
                 return None;
             }
         }
@@ -84,58 +116,84 @@ impl Trials {
         None
     }
 
-    /// Keeps some of the proposals, or else rejects at least one. The rest come up again.
-    fn best_of<'a>(&mut self, before: &'a Analysis, mut proposals: Vec<Proposal<'a>>) -> Option<Kept> {
+    /// Keeps some of the proposals, or else rules on at least one. The rest come up again.
+    fn best_of<'a>(&mut self, baseline: &Baseline<'a>, mut proposals: Vec<Proposal<'a>>) -> Option<Kept> {
+        let before = baseline.analysis;
         // Moves are tried before their objects are protected, so that nothing is protected in vain.
-        let mut protecting = false;
+        let mut half = Half::Move;
         loop {
-            let kept = match self.run(before, &mut proposals, protecting) {
+            let kept = match self.run(baseline, &mut proposals, half) {
                 Ok(kept) => kept,
                 Err(_) if proposals.len() > 1 => {
                     proposals.truncate(proposals.len() / 2);
-                    protecting = false;
+                    half = Half::Move;
                     continue;
                 }
                 Err(reason) => {
-                    self.rejected.extend(proposals.first().map(|proposal| (proposal.key(before), reason)));
+                    self.rulings.rejected.extend(proposals.first().map(|only| (only.key(before), reason)));
                     return None;
                 }
             };
-            if protecting {
-                return Some(kept);
+            if half == Half::Move {
+                if self.reject_idle(before, &kept.analysis, &proposals)
+                    || self.defer_moves(before, &proposals)
+                {
+                    return None;
+                }
+                if proposals.iter().any(|proposal| !proposal.protections.is_empty()) {
+                    half = Half::Protection;
+                    continue;
+                }
             }
-            let mended = Trial { before, after: &kept.analysis }.mended();
-            let is_idle = |proposal: &&Proposal| {
-                !proposal.faults.is_empty() && !proposal.faults.iter().any(|&fault| mended[fault])
-            };
-            let idle: Vec<String> =
-                proposals.iter().filter(is_idle).map(|proposal| proposal.key(before)).collect();
-            if !idle.is_empty() {
-                self.rejected.extend(
-                    idle.into_iter().map(|key| (key, "that alone would not mend the fault".to_owned())),
-                );
-                return None;
+            for proposal in proposals {
+                self.protections.just_written.extend(proposal.protected_files(before.sources()));
+                proposal.honours.into_iter().for_each(|request| self.requests.honour(request));
             }
-            if proposals.iter().all(|proposal| proposal.protections.is_empty()) {
-                return Some(kept);
-            }
-            protecting = true;
+            return Some(kept);
         }
+    }
+
+    /// Rejects the proposals that mend none of their faults, and says whether there were any.
+    fn reject_idle(&mut self, before: &Analysis, after: &Analysis, proposals: &[Proposal]) -> bool {
+        let mended = Trial { before, after }.mended();
+        let count = self.rulings.rejected.len();
+        for proposal in proposals {
+            if !proposal.faults.is_empty() && !proposal.faults.iter().any(|&fault| mended[fault]) {
+                let reason = "that alone would not mend the fault".to_owned();
+                self.rulings.rejected.insert(proposal.key(before), reason);
+            }
+        }
+        self.rulings.rejected.len() > count
+    }
+
+    /// Leaves to a later run the moves whose protection cannot have synced, and says whether there were any.
+    fn defer_moves(&mut self, before: &Analysis, proposals: &[Proposal]) -> bool {
+        let count = self.rulings.deferred.len();
+        for proposal in proposals.iter().filter(|proposal| proposal.protections.is_empty()) {
+            let mut files = proposal.protected_at.iter().filter_map(|&span| before.sources().file_of(span));
+            if let Some(reason) = files.find_map(|file| self.protections.reason_to_wait(&file.path)) {
+                self.rulings.deferred.insert(proposal.key(before), reason);
+                proposal.honours.iter().for_each(|request| self.requests.honour(request.clone()));
+            }
+        }
+        self.rulings.deferred.len() > count
     }
 
     /// Tries the proposals that fit together, and drops the others from the list. An error says what
     /// is wrong with the result.
     fn run<'a>(
         &mut self,
-        before: &'a Analysis,
+        baseline: &Baseline<'a>,
         proposals: &mut Vec<Proposal<'a>>,
-        protecting: bool,
+        half: Half,
     ) -> Result<Kept, String> {
         self.count += 1;
-        let waits = |proposal: &Proposal| protecting && !proposal.protections.is_empty();
+        let before = baseline.analysis;
+        let only_protects =
+            |proposal: &Proposal| half == Half::Protection && !proposal.protections.is_empty();
         let groups: Vec<_> = proposals
             .iter()
-            .map(|one| if waits(one) { &one.protections[..] } else { &one.actions[..] })
+            .map(|one| if only_protects(one) { &one.protections[..] } else { &one.actions[..] })
             .collect();
         let (changes, fits) = combine(before, &groups);
         let made = groups.iter().zip(&fits).filter(|(_, fits)| **fits).flat_map(|(group, _)| group.iter());
@@ -147,11 +205,15 @@ impl Trials {
         proposals.retain(|_| fits.next() == Some(true));
 
         let analysis = before.with_edits(changes.contents()).map_err(|error| error.to_string())?;
-        let trial = Trial { before, after: &analysis };
-        if let Some(reason) = trial.loss().or_else(|| trial.harm()) {
-            return Err(reason);
+        Trial { before, after: &analysis }.judge(baseline.waits())?;
+        let mut notes = Vec::new();
+        for proposal in proposals.iter().filter(|proposal| !only_protects(proposal)) {
+            proposal.conditions.iter().try_for_each(|holds| holds(&analysis))?;
+            notes.extend(proposal.notes.iter().cloned());
+            if !proposal.protected_at.is_empty() {
+                notes.push(SECOND_HALF.to_owned());
+            }
         }
-        let notes = proposals.iter().filter(|one| !waits(one)).flat_map(|one| one.notes.clone()).collect();
-        Ok(Kept { changes, analysis, steps, notes, only_protects: proposals.iter().any(waits) })
+        Ok(Kept { changes, analysis, steps, notes })
     }
 }

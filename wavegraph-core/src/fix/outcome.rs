@@ -19,8 +19,11 @@ pub struct Fix {
     pub steps: Vec<FixStep>,
     /// What else to know before merging them.
     pub notes: Vec<String>,
-    /// Some edits only protect objects from deletion. Merge and sync them, then fix again to move those.
+    /// Some objects are only protected from deletion so far. Merge and sync that, then fix again to
+    /// move them.
     pub needs_second_run: bool,
+    /// What that later run will do.
+    pub next_run: Vec<FixStep>,
     /// Changes that could not be made safely.
     pub by_hand: Vec<FixStep>,
     /// The findings, of the outcomes that were to be mended, that are left after the edits.
@@ -35,7 +38,7 @@ pub struct FixStep {
     pub summary: String,
     /// Where.
     pub location: Option<Location>,
-    /// For a change to make by hand: why it was not made, unless it only goes with one that says.
+    /// For a change that is left to a person or a later run: why it was not made, unless it only goes with one that says.
     pub obstacle: Option<String>,
 }
 
@@ -47,6 +50,7 @@ impl Fix {
             steps: Vec::new(),
             notes: Vec::new(),
             needs_second_run: false,
+            next_run: Vec::new(),
             by_hand: Vec::new(),
             remaining: Vec::new(),
         }

@@ -1,15 +1,22 @@
 //! One turn of the engines at proposing edits to one analysis.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::requests::Request;
+use super::waits::Waits;
 use super::{FixOptions, FixStep};
 use crate::check::{Analysis, Fault};
 use crate::edit::{Declined, Editor};
+use crate::graph::Outcome;
 use crate::source::{Sources, Span};
 
 type Edit<'a> = Rc<dyn Fn(&mut Editor<'a>) -> Result<(), Declined> + 'a>;
+
+/// A test of the analysis after the edits. The error says what is wrong with it.
+type Condition<'a> = Rc<dyn Fn(&Analysis) -> Result<(), String> + 'a>;
 
 /// One edit, with the sentence that tells a person to make it.
 #[derive(Clone)]
@@ -27,6 +34,12 @@ pub(super) struct Proposal<'a> {
     pub(super) actions: Vec<Action<'a>>,
     /// What must be merged and synced first, lest `actions` delete something from a running cluster.
     pub(super) protections: Vec<Action<'a>>,
+    /// Where the protection that `actions` count on is written already.
+    pub(super) protected_at: Vec<Span>,
+    /// What must hold afterwards, beyond what every trial tests.
+    pub(super) conditions: Vec<Condition<'a>>,
+    /// The options' requests that it fulfils.
+    pub(super) honours: Vec<Request>,
     /// What else the user should know before merging, as sentences.
     pub(super) notes: Vec<String>,
 }
@@ -63,10 +76,26 @@ impl<'a> Proposal<'a> {
         self.protections.push(Action { summary: summary.into(), span, edit: Rc::new(edit) });
     }
 
+    pub(super) fn require(&mut self, condition: impl Fn(&Analysis) -> Result<(), String> + 'a) {
+        self.conditions.push(Rc::new(condition));
+    }
+
+    /// The files that its protections change.
+    pub(super) fn protected_files(&self, sources: &'a Sources) -> Vec<String> {
+        let mut editor = Editor::new(sources);
+        match self.protections.iter().try_for_each(|action| action.apply(&mut editor)) {
+            Ok(()) => editor.finish().paths().map(str::to_owned).collect(),
+            Err(_) => Vec::new(),
+        }
+    }
+
     pub(super) fn absorb(&mut self, other: Proposal<'a>) {
         self.faults.extend(other.faults);
         self.actions.extend(other.actions);
         self.protections.extend(other.protections);
+        self.protected_at.extend(other.protected_at);
+        self.conditions.extend(other.conditions);
+        self.honours.extend(other.honours);
         self.notes.extend(other.notes);
     }
 
@@ -80,8 +109,17 @@ impl<'a> Proposal<'a> {
         declined(&self.protections, 0).or_else(|| declined(&self.actions, self.protections.len()))
     }
 
-    pub(super) fn can_be_made(&self, sources: &'a Sources) -> bool {
-        self.declined(sources).is_none()
+    /// Why its edits cannot be made.
+    pub(super) fn obstacle(&self, sources: &'a Sources) -> Option<String> {
+        self.declined(sources).map(|(_, reason)| reason)
+    }
+
+    /// Its steps, of which the one numbered `culprit` says what stands in the way.
+    fn steps(&self, analysis: &Analysis, culprit: usize, obstacle: &str) -> Vec<FixStep> {
+        let actions = self.protections.iter().chain(&self.actions).enumerate();
+        actions
+            .map(|(index, action)| action.step(analysis, (index == culprit).then(|| obstacle.to_owned())))
+            .collect()
     }
 
     /// The same proposal has the same key in every round.
@@ -101,27 +139,82 @@ impl<'a> Action<'a> {
     }
 }
 
-pub(super) struct Round<'a> {
+/// The analysis that edits are proposed to, for as many rounds as it takes to keep some.
+pub(super) struct Baseline<'a> {
     pub(super) analysis: &'a Analysis,
-    pub(super) options: &'a FixOptions,
-    /// Why earlier trials dropped a proposal, by its key.
-    rejected: &'a FxHashMap<String, String>,
-    pub(super) proposals: Vec<Proposal<'a>>,
-    /// What a person would have to do, and for which faults.
-    pub(super) by_hand: Vec<(Vec<usize>, Vec<FixStep>)>,
+    pub(super) waits: OnceCell<Waits<'a>>,
 }
 
-impl<'a> Round<'a> {
+impl<'a> Baseline<'a> {
+    pub(super) fn waits(&self) -> &Waits<'a> {
+        self.waits.get_or_init(|| Waits::of(self.analysis))
+    }
+}
+
+/// What earlier trials decided about proposals, and why, by each proposal's key.
+#[derive(Clone, Default)]
+pub(super) struct Rulings {
+    pub(super) rejected: FxHashMap<String, String>,
+    /// These passed, but belong to a later run.
+    pub(super) deferred: FxHashMap<String, String>,
+}
+
+pub(super) struct Round<'a, 'r> {
+    pub(super) analysis: &'a Analysis,
+    pub(super) options: &'r FixOptions,
+    pub(super) baseline: &'r Baseline<'a>,
+    rulings: &'r Rulings,
+    pub(super) proposals: Vec<Proposal<'a>>,
+    /// What a later run will do, and for which faults.
+    pub(super) next_run: Vec<(Vec<usize>, Vec<FixStep>)>,
+    /// What a person would have to do, and for which faults.
+    pub(super) by_hand: Vec<(Vec<usize>, Vec<FixStep>)>,
+    /// The options' requests that cannot be met, and why.
+    pub(super) refusals: Vec<(Request, String)>,
+    /// What to tell the user if this round is the last.
+    pub(super) notes: Vec<String>,
+    /// Why the last proposal was turned down.
+    pub(super) last_obstacle: String,
+}
+
+impl<'a, 'r> Round<'a, 'r> {
     pub(super) fn new(
-        analysis: &'a Analysis,
-        options: &'a FixOptions,
-        rejected: &'a FxHashMap<String, String>,
-    ) -> Round<'a> {
-        Round { analysis, options, rejected, proposals: Vec::new(), by_hand: Vec::new() }
+        baseline: &'r Baseline<'a>,
+        options: &'r FixOptions,
+        rulings: &'r Rulings,
+    ) -> Round<'a, 'r> {
+        Round {
+            analysis: baseline.analysis,
+            options,
+            baseline,
+            rulings,
+            proposals: Vec::new(),
+            next_run: Vec::new(),
+            by_hand: Vec::new(),
+            refusals: Vec::new(),
+            notes: Vec::new(),
+            last_obstacle: String::new(),
+        }
+    }
+
+    /// How many proposals have been taken, for this run or a later one.
+    pub(super) fn taken(&self) -> usize {
+        self.proposals.len() + self.next_run.len()
+    }
+
+    /// Adds a note to the proposals from number `first` on that mend something on which a cluster may
+    /// have given up already.
+    pub(super) fn tell_how_to_resume(&mut self, first: usize, note: &str) {
+        let may_have_stalled = |&fault: &usize| self.analysis.faults[fault].outcome <= Outcome::Race;
+        for proposal in &mut self.proposals[first..] {
+            if !self.options.fresh && proposal.faults.iter().any(may_have_stalled) {
+                proposal.notes.push(note.to_owned());
+            }
+        }
     }
 
     /// The faults to mend, each with its index.
-    pub(super) fn faults(&self) -> impl Iterator<Item = (usize, &'a Fault)> + use<'a> {
+    pub(super) fn faults(&self) -> impl Iterator<Item = (usize, &'a Fault)> + use<'a, 'r> {
         let options = self.options;
         self.analysis.faults.iter().enumerate().filter(move |(_, fault)| options.wants(fault.outcome))
     }
@@ -129,31 +222,38 @@ impl<'a> Round<'a> {
     /// Hands in a proposal. False if its edits cannot be made or have failed a trial before: then
     /// offer the next cheapest remedy. If none works, the first is shown as a change to make by hand.
     pub(super) fn offer(&mut self, proposal: Proposal<'a>) -> bool {
-        let viable = self.advise(proposal);
-        viable.map(|proposal| self.proposals.push(proposal)).is_some()
+        let Some(proposal) = self.advise(proposal) else { return false };
+        match self.rulings.deferred.get(&proposal.key(self.analysis)) {
+            Some(reason) => {
+                let steps = proposal.steps(self.analysis, proposal.actions.len() - 1, reason);
+                self.next_run.push((proposal.faults, steps));
+            }
+            None => self.proposals.push(proposal),
+        }
+        true
     }
 
     /// Leaves a proposal to a person if something stands in its way, and otherwise returns it.
     pub(super) fn advise(&mut self, mut proposal: Proposal<'a>) -> Option<Proposal<'a>> {
         if self.options.fresh {
             proposal.protections.clear();
+            proposal.protected_at.clear();
         }
         let last = proposal.protections.len() + proposal.actions.len().checked_sub(1)?;
-        let rejection = || Some((last, self.rejected.get(&proposal.key(self.analysis))?.clone()));
+        let rejection = || Some((last, self.rulings.rejected.get(&proposal.key(self.analysis))?.clone()));
         let Some((culprit, obstacle)) = rejection().or_else(|| proposal.declined(self.analysis.sources()))
         else {
             return Some(proposal);
         };
-        let actions = proposal.protections.iter().chain(&proposal.actions).enumerate();
-        let steps = actions
-            .map(|(index, action)| action.step(self.analysis, (index == culprit).then(|| obstacle.clone())));
-        self.by_hand.push((proposal.faults.clone(), steps.collect()));
+        self.by_hand.push((proposal.faults.clone(), proposal.steps(self.analysis, culprit, &obstacle)));
+        self.last_obstacle = obstacle;
         None
     }
 
     /// Says what a person should do about faults that no edit can mend, and why none can.
     pub(super) fn explain(&mut self, faults: Vec<usize>, summary: String, span: Span, obstacle: String) {
         let location = self.analysis.sources().locate(span);
+        self.last_obstacle.clone_from(&obstacle);
         self.by_hand.push((faults, vec![FixStep { summary, location, obstacle: Some(obstacle) }]));
     }
 }

@@ -2,10 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::renders;
 use super::round::Action;
+use super::waits::Waits;
 use crate::check::{Analysis, Fault};
 use crate::edit::{Changes, Editor};
-use crate::engine::{Placed, RemarkKind};
+use crate::engine::RemarkKind;
 use crate::graph::{Need, Outcome, Standing};
 
 /// A fault across analyses: its phase's id, and its need or else its message.
@@ -56,22 +58,14 @@ impl Trial<'_> {
         self.before.faults.iter().map(is_mended).collect()
     }
 
-    /// What would be lost from the cluster or from view.
-    pub(super) fn loss(&self) -> Option<String> {
-        let graph = self.after.graph();
-        if let Some(phase) =
-            self.before.graph().phases().iter().find(|phase| graph.phase_id(&phase.id).is_none())
-        {
-            return Some(format!("{} would no longer be deployed", phase.name));
+    /// The error says what harm the edits would do. `waits` are those of `before`.
+    pub(super) fn judge(&self, waits: &Waits) -> Result<(), String> {
+        let phases = self.before.graph().phases();
+        if let Some(lost) = phases.iter().find(|phase| self.after.graph().phase_id(&phase.id).is_none()) {
+            return Err(format!("{} would no longer be deployed", lost.name));
         }
-        let kept: FxHashSet<_> =
-            self.after.assembly.objects().map(|(_, placed)| identity(self.after, placed)).collect();
-        let (_, lost) = self
-            .before
-            .assembly
-            .objects()
-            .find(|(_, placed)| !kept.contains(&identity(self.before, placed)))?;
-        Some(format!("{} {} would be deleted", lost.object.kind(), lost.object.name()))
+        let successors = renders::successors(self.before, self.after)?;
+        self.worse_finding().or_else(|| waits.new_wait(self.after, &successors)).map_or(Ok(()), Err)
     }
 
     /// If a deadlock is mended, the needs that had lapsed, as a webhook's does while it can never come.
@@ -88,7 +82,7 @@ impl Trial<'_> {
     }
 
     /// What would be graver than it is.
-    pub(super) fn harm(&self) -> Option<String> {
+    fn worse_finding(&self) -> Option<String> {
         let was = outcomes(self.before);
         let mut was_anywhere = FxHashMap::default();
         was_anywhere
@@ -115,15 +109,6 @@ impl Trial<'_> {
             .find(|need| !known.contains(need))
             .map(|need| format!("nothing would provide {need}"))
     }
-}
-
-fn identity<'a>(analysis: &'a Analysis, placed: &'a Placed) -> [&'a str; 4] {
-    [
-        analysis.graph().cluster_name(placed.cluster),
-        placed.object.kind(),
-        &placed.namespace,
-        placed.object.name(),
-    ]
 }
 
 fn blind_spots(analysis: &Analysis) -> usize {

@@ -43,6 +43,8 @@ pub(crate) struct Object {
     pub(crate) cataloged: Option<SmolStr>,
     /// The catalog has not checked the version in use, so nothing is missing on this evidence.
     pub(crate) assumed: bool,
+    /// For a chart's stand-in, the user's values. The real object may use more of them.
+    pub(crate) chart_values: Option<Arc<Node>>,
 }
 
 impl Object {

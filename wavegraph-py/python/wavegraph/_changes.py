@@ -79,6 +79,7 @@ class Fix(Proposal):
     needs_second_run: bool
     by_hand: Table[FixStep]
     remaining: Table[Finding]
+    next_run: Table[FixStep]
 
     _brief = ("steps", "by_hand", "remaining")
 

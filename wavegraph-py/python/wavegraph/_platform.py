@@ -88,13 +88,16 @@ class Platform:
         split_crds: bool = False,
         all: bool = False,
         fresh: bool = False,
+        unlimited_retries: bool = False,
     ) -> Fix:
         """Edits that mend what is blocked, a race or silent. Nothing is written until `Fix.write`.
 
         `split_crds` moves late CRDs and leaves their chart; `all` also mends what heals; `fresh` says
         that no cluster runs yet, so that objects move without being protected first.
+        `unlimited_retries` lets Argo CD retry for ever where no order can end a race; a failing sync can
+        then keep out the commit that mends it.
         """
-        data, text, changes = self._platform.fix(minimize, split_crds, all, fresh)
+        data, text, changes = self._platform.fix(minimize, split_crds, all, fresh, unlimited_retries)
         return Fix._read(json.loads(data), _text=text, _changes=Changes(changes))
 
     def split(

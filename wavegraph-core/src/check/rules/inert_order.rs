@@ -14,7 +14,7 @@ pub(super) const RULE: Rule = Rule {
 
 const EXPLANATION: &str = r#"The repository declares an order that the engine ignores:
 
-- waves between Applications, without the Application health check in `argocd-cm`;
+- waves between Applications, without the Application health check in `argocd-cm`, or before it is applied;
 - waves in an ApplicationSet's template, since no sync applies the generated Applications;
 - a RollingSync strategy, without progressive syncs switched on;
 - `dependsOn` a Kustomization that does not wait for the release that it applies.
@@ -25,7 +25,7 @@ It looks safe in review and holds nothing back. The needs that it leaves open ha
 
 ## How to mend it
 
-`wavegraph fix` adds the health check or the `wait` wherever a need depends on it:
+`wavegraph fix` adds the health check or the `healthChecks` entry where a need depends on it, if that is safe:
 
 ```diff
  data:

@@ -20,6 +20,7 @@ mod provider_from_own_state;
 mod render_failure;
 mod self_hosted_source;
 mod self_managed;
+mod shared_object;
 mod state_in_cluster;
 mod state_order;
 mod teardown_order;
@@ -53,6 +54,7 @@ impl Rule {
         project_denied::RULE,
         inert_order::RULE,
         dropped_resource::RULE,
+        shared_object::RULE,
         self_managed::RULE,
         default_project::RULE,
         manual_step::RULE,

@@ -7,7 +7,7 @@ use super::source::{self, Render};
 use super::sync::Sync;
 use super::{ArgoCd, Definition, Origin, Settings, SyncStep};
 use crate::config::Release;
-use crate::engine::{Assembly, Context, Remark, RemarkKind};
+use crate::engine::{Assembly, Context, Remark, RemarkKind, StepId};
 use crate::graph::{ClusterId, EventId, Graph, IfLate, Patience, PhaseId, Provision};
 use crate::manifest::Object;
 use crate::source::Node;
@@ -63,6 +63,26 @@ impl Application {
         automated.is_mapping() && automated.field("enabled").as_bool() != Some(false)
     }
 
+    pub(crate) fn heals_itself(&self) -> bool {
+        self.is_automated() && self.object.spec().at("syncPolicy.automated.selfHeal").is_true()
+    }
+
+    /// Whether a later wave or hook waits for this step.
+    pub(crate) fn goes_on_after(&self, step: StepId) -> bool {
+        self.steps.last().is_some_and(|last| last.id != step)
+    }
+
+    /// Whether it holds the Argo CD that syncs it.
+    pub(super) fn installs_argo_cd(&self, assembly: &Assembly) -> bool {
+        let is_controller = |object: &Object| {
+            object.name().ends_with("application-controller")
+                && matches!(object.kind(), "StatefulSet" | "Deployment")
+        };
+        let mut objects = self.steps.iter().flat_map(SyncStep::objects).map(|id| &assembly.object(id).object);
+        let has_chart = self.sources().iter().any(|source| source.field("chart").str() == "argo-cd");
+        self.destination == self.home && (has_chart || objects.any(is_controller))
+    }
+
     /// The entry of `syncOptions` with this text.
     pub(crate) fn sync_option(&self, option: &str) -> Option<&Node> {
         self.object.spec().at("syncPolicy.syncOptions").items().iter().find(|entry| entry.str() == option)
@@ -105,7 +125,7 @@ impl Application {
             create_namespace: self.sync_option("CreateNamespace=true").map(|option| option.span),
             skip_dry_run: knows_skip_option && self.sync_option("SkipDryRunOnMissingResource=true").is_some(),
             retries: self.retries(),
-            self_heal: self.is_automated() && spec.at("syncPolicy.automated.selfHeal").is_true(),
+            self_heal: self.heals_itself(),
         };
         self.steps = sync.place(assembly, objects);
     }
@@ -124,13 +144,7 @@ impl Application {
             let message = format!("{name} has no automated sync, so it waits for a person");
             assembly.remark(remark(RemarkKind::Manual, message, self.object.name_span()));
         }
-        let is_argo_cd = |object: &Object| {
-            object.name().ends_with("application-controller")
-                && matches!(object.kind(), "StatefulSet" | "Deployment")
-        };
-        let mut objects = self.steps.iter().flat_map(SyncStep::objects).map(|id| &assembly.object(id).object);
-        let has_chart = self.sources().iter().any(|source| source.field("chart").str() == "argo-cd");
-        if self.destination == self.home && (has_chart || objects.any(is_argo_cd)) {
+        if self.installs_argo_cd(assembly) {
             let message = format!("{name} manages the Argo CD that syncs it");
             assembly.remark(remark(RemarkKind::SelfManaged, message, self.object.name_span()));
         }

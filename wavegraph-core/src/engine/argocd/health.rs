@@ -2,7 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Application, ArgoCd, HealthGate, Settings, Stage, SyncStep, WAVE, is_definition, wave_of};
+use super::{
+    Application, ArgoCd, HealthGate, Settings, Stage, SyncStep, WAVE, in_force, is_definition, wave_of,
+};
 use crate::catalog::{Catalog, Version};
 use crate::engine::{Assembly, Placed, Remark, RemarkKind};
 use crate::graph::{EventId, GateKind, IfLate, PhaseId};
@@ -42,7 +44,8 @@ pub(super) fn gate_on_children(assembly: &mut Assembly, engine: &ArgoCd) {
         if assembly.graph.lineage(phase).any(|ancestor| ancestor == child) {
             continue;
         }
-        let healthy = match (engine.application(child), engine.settings[&parent.home].gate) {
+        let gate = in_force::gate_for(assembly, &engine.settings[&parent.home], id);
+        let healthy = match (engine.application(child), gate) {
             (Some(_), HealthGate::None) => {
                 staggered.entry(phase).or_default().push(id);
                 continue;
@@ -63,20 +66,24 @@ pub(super) fn gate_on_children(assembly: &mut Assembly, engine: &ArgoCd) {
         let Some(last) = children().max_by_key(|child| wave_of(child)) else { continue };
         if children().any(|child| wave_of(child) != wave_of(last)) {
             let name = &assembly.graph.phase(parent.phase).name;
-            let message = format!(
-                "{name}'s waves only stagger its Applications, since argocd-cm has no health check for them"
-            );
+            let (cause, help) = match engine.settings[&parent.home].gate {
+                HealthGate::None => (
+                    "argocd-cm has no health check for them",
+                    "add the Application health check; `wavegraph fix` does, where a need depends on it",
+                ),
+                _ => (
+                    "nothing makes the argocd-cm with their health check come first",
+                    "apply argocd-cm in the root's first wave, or as part of Argo CD's own installation",
+                ),
+            };
+            let message = format!("{name}'s waves only stagger its Applications, since {cause}");
             let remark = Remark::new(
                 RemarkKind::InertOrder,
                 parent.phase,
                 message,
                 last.annotation(WAVE).span.or(last.span()),
             );
-            assembly.remark(
-                remark.help(
-                    "add the Application health check; `wavegraph fix` does, where a need depends on it",
-                ),
-            );
+            assembly.remark(remark.help(help));
         }
     }
 }
@@ -117,7 +124,7 @@ pub(super) fn bound_deadlines(assembly: &mut Assembly, engine: &ArgoCd) {
             && placed.object.kind() == "Deployment";
         if let Some(application) =
             engine.application(placed.phase).filter(|_| is_held_up && placed.placing.awaited)
-            && application.steps.last().is_some_and(|last| last.id != placed.step)
+            && application.goes_on_after(placed.step)
         {
             assembly.graph.need_mut(id).patience = application.retries();
         }

@@ -8,9 +8,11 @@ mod clusters;
 mod discovery;
 mod doubts;
 mod health;
+mod in_force;
 mod pattern;
 mod project;
 mod settings;
+mod shared;
 mod source;
 mod sync;
 
@@ -21,7 +23,9 @@ use smol_str::SmolStr;
 pub(crate) use application::Application;
 pub(crate) use application_set::ApplicationSet;
 pub(crate) use by_hand::{HandRoot, Rendering};
+pub(crate) use in_force::{Effect, effect_of};
 pub(crate) use settings::{HEALTH_KEY, HealthGate, Settings};
+pub(crate) use shared::Sharing;
 pub(crate) use source::local_releases;
 pub(crate) use sync::{Stage, SyncStep, WAVE, wave_of};
 
@@ -55,7 +59,7 @@ pub(crate) enum Origin {
     Generated(PhaseId),
 }
 
-fn is_definition(object: &Object) -> bool {
+pub(crate) fn is_definition(object: &Object) -> bool {
     matches!(object.kind(), "Application" | "ApplicationSet") && object.group() == GROUP
 }
 
@@ -68,6 +72,8 @@ pub(crate) struct ArgoCd {
     pub(crate) settings: FxHashMap<ClusterId, Settings>,
     /// Each placed Application or ApplicationSet, with its phase. Several may stand for one phase.
     pub(crate) placements: Vec<(ObjectId, PhaseId)>,
+    /// The objects that several Applications apply, where a health check makes that matter.
+    pub(crate) sharings: Vec<Sharing>,
     /// Entry points still to be started, the likeliest last.
     waiting_roots: Vec<Vec<Root>>,
     waiting: Vec<Definition>,
@@ -109,6 +115,7 @@ impl Engine for ArgoCd {
 
     fn finish(&mut self, context: &Context, assembly: &mut Assembly) {
         self.settings = settings::read(context, assembly, self);
+        in_force::time_gates(context, assembly, self);
         let mut generated: FxHashMap<PhaseId, Vec<&Application>> = FxHashMap::default();
         for application in &self.applications {
             if let Origin::Generated(set) = application.origin {
@@ -138,6 +145,7 @@ impl Engine for ArgoCd {
     fn linked(&mut self, _context: &Context, assembly: &mut Assembly) {
         health::bound_deadlines(assembly, self);
         application::leave_order_to_people(assembly, self);
+        self.sharings = shared::find(assembly, self);
     }
 }
 

@@ -1,4 +1,4 @@
-//! How an Argo CD is configured. What any phase sets is in force from the start.
+//! How an Argo CD is configured.
 
 use rustc_hash::FxHashMap;
 
@@ -28,11 +28,17 @@ pub(crate) struct Settings {
     pub(crate) gate: HealthGate,
     /// The script behind `gate`; null without one.
     pub(crate) script: Node,
+    /// Each `argocd-cm` that holds such a script, where it is placed unless a person applies it.
+    pub(super) script_holders: Vec<Option<ObjectId>>,
+    /// The `argocd-cm` with the script, if the script is in force only from when that is applied.
+    pub(crate) gate_from: Option<ObjectId>,
+    /// Some waves are applied before the script is in force.
+    pub(crate) gate_is_late: bool,
     /// Each `argocd-cm` that was read, and where it is placed unless a person applies it.
     pub(crate) config_maps: Vec<(Object, Option<ObjectId>)>,
     /// From the config, else from the installed image.
     pub(crate) release: Option<Release>,
-    pub(super) tracks_by_annotation: bool,
+    pub(crate) tracks_by_annotation: bool,
     pub(super) progressive_syncs: bool,
     pub(super) has_global_projects: bool,
     /// Every custom health check, with the kinds that it is for.
@@ -78,7 +84,7 @@ impl Settings {
         let data = object.node.field("data");
         match (object.kind(), object.name()) {
             ("ConfigMap", "argocd-cm") => {
-                self.notice_scripts(sources, data);
+                self.notice_scripts(sources, data, id);
                 self.has_global_projects |= data.field("globalProjects").filled().is_some();
                 self.release =
                     self.release.or_else(|| Release::parse(object.label("app.kubernetes.io/version").str()));
@@ -99,7 +105,7 @@ impl Settings {
     }
 
     /// Health checks have a key each, or in the older form all share one.
-    fn notice_scripts(&mut self, sources: &Sources, data: &Node) {
+    fn notice_scripts(&mut self, sources: &Sources, data: &Node, holder: Option<ObjectId>) {
         let shared =
             yaml::parse_embedded(sources, data.field("resource.customizations")).single().unwrap_or_default();
         let older =
@@ -108,14 +114,34 @@ impl Settings {
             Some((entry.key.strip_prefix("resource.customizations.health.")?.replace('_', "/"), &entry.value))
         });
         for (kind, script) in keyed.chain(older).filter(|(_, script)| script.filled().is_some()) {
-            if kind == "argoproj.io/Application" && gate_of(script.str()) > self.gate {
-                (self.gate, self.script) = (gate_of(script.str()), script.clone());
+            if kind == "argoproj.io/Application" {
+                self.notice_gate(script, holder);
             }
             self.scripts.push((
                 Resource::new(ResourceKind::Api, if kind.contains('/') { kind } else { format!("/{kind}") }),
                 script.clone(),
             ));
         }
+    }
+
+    fn notice_gate(&mut self, script: &Node, holder: Option<ObjectId>) {
+        let gate = gate_of(script.str());
+        if gate > self.gate {
+            (self.gate, self.script) = (gate, script.clone());
+        }
+        if gate != HealthGate::None {
+            self.script_holders.push(holder);
+        }
+    }
+
+    /// Whether the script looks at a child's sync at all. Before 3.4, `gate` is sound without that.
+    pub(crate) fn tests_sync(&self) -> bool {
+        gate_of(self.script.str()) == HealthGate::Sound
+    }
+
+    /// Whether a child that stays OutOfSync holds its wave, even though its sync has succeeded.
+    pub(super) fn insists_on_synced(&self) -> bool {
+        self.tests_sync() && !self.script.str().contains(".operationState")
     }
 
     /// The custom health check for `object`'s kind.

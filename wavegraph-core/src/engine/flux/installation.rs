@@ -21,7 +21,7 @@ const REMOVED: [(&str, Release); 10] = [
 ];
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Installation {
+pub(crate) struct Installation {
     /// Known only from the config, or from a file that pins the minor release.
     version: Option<Release>,
     pub(super) helm_4: bool,
@@ -29,6 +29,8 @@ pub(super) struct Installation {
     pub(super) strict_substitution: bool,
     /// A HelmRelease without a strategy retries for ever.
     pub(super) retries_releases: bool,
+    /// A unit that names no service account runs as a default one of its own namespace.
+    pub(crate) impersonates: bool,
 }
 
 impl Installation {
@@ -62,7 +64,14 @@ impl Installation {
             strict_substitution: gate("StrictPostBuildSubstitutions")
                 .unwrap_or(version >= Some(Release(2, 9))),
             retries_releases: gate("DefaultToRetryOnFailure") == Some(true),
+            impersonates: instance.at("cluster.multitenant").is_true()
+                || flags.iter().any(|flag| flag.contains("--default-service-account")),
         }
+    }
+
+    /// Whether a release takes over objects that exist already, as from helm-controller 1.1.
+    pub(crate) fn adopts_objects(self) -> bool {
+        self.version.is_none_or(|version| version >= Release(2, 4))
     }
 
     pub(super) fn refuse_removed_versions(self, assembly: &mut Assembly, cluster: ClusterId) {

@@ -214,7 +214,7 @@ impl Flux {
 }
 
 /// Whether an annotation or label gives one of kustomize-controller's own keys this value.
-fn is_marked(object: &Object, key: &str, value: &str) -> bool {
+pub(crate) fn is_marked(object: &Object, key: &str, value: &str) -> bool {
     let marks =
         ["annotations", "labels"].into_iter().flat_map(|field| object.metadata().field(field).entries());
     marks

@@ -22,6 +22,7 @@ mod values;
 
 pub(crate) use bootstrap::FluxRoot;
 pub(crate) use build::render_alone;
+pub(crate) use kustomization::is_marked;
 pub(crate) use stages::{PRUNE_KEY, is_kept, reports_health};
 pub(crate) use units::{Unit, Units};
 
@@ -69,7 +70,7 @@ pub(crate) struct Flux {
 }
 
 impl Flux {
-    fn installation(&self, context: &Context, cluster: ClusterId) -> Installation {
+    pub(crate) fn installation(&self, context: &Context, cluster: ClusterId) -> Installation {
         self.installations.get(&cluster).copied().unwrap_or_else(|| Installation::configured(context))
     }
 

@@ -8,6 +8,7 @@ use crate::manifest::Object;
 use crate::source::{Sources, Span};
 
 pub(super) const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
+pub(super) const COMPARE_OPTIONS: &str = "argocd.argoproj.io/compare-options";
 
 /// The text that sets the object's wave, or that would take one. Objects that share it move together.
 pub(super) fn wave_span(object: &Object) -> Span {
@@ -31,28 +32,36 @@ pub(super) fn set_wave(
     editor.set(&object.node, &["metadata", "annotations", WAVE], &value)
 }
 
-pub(super) fn has_sync_option(object: &Object, option: &str) -> bool {
-    object.annotation(SYNC_OPTIONS).str().split(',').any(|listed| listed.trim() == option)
+/// One entry of an annotation that holds a list with commas.
+#[derive(Clone, Copy)]
+pub(super) struct Flag {
+    pub(super) annotation: &'static str,
+    pub(super) entry: &'static str,
 }
 
-/// The object's sync options with one more.
-pub(super) fn with_sync_option(object: &Object, option: &str) -> String {
-    object
-        .annotation(SYNC_OPTIONS)
-        .filled()
-        .map_or_else(|| option.to_owned(), |others| format!("{others},{option}"))
-}
+pub(super) const SKIP_DRY_RUN: Flag =
+    Flag { annotation: SYNC_OPTIONS, entry: "SkipDryRunOnMissingResource=true" };
+/// Keeps an object that has left its Application from being deleted.
+pub(super) const KEEP: Flag = Flag { annotation: SYNC_OPTIONS, entry: "Prune=false" };
+/// Keeps such an object from leaving the Application OutOfSync.
+pub(super) const IGNORE_EXTRANEOUS: Flag = Flag { annotation: COMPARE_OPTIONS, entry: "IgnoreExtraneous" };
 
-pub(super) fn add_sync_option(
-    editor: &mut Editor<'_>,
-    object: &Object,
-    option: &str,
-) -> Result<(), Declined> {
-    editor.set(
-        &object.node,
-        &["metadata", "annotations", SYNC_OPTIONS],
-        &json!(with_sync_option(object, option)),
-    )
+impl Flag {
+    pub(super) fn is_on(self, object: &Object) -> bool {
+        object.annotation(self.annotation).str().split(',').any(|listed| listed.trim() == self.entry)
+    }
+
+    /// The annotation's text once it has this entry too.
+    pub(super) fn added_to(self, object: &Object) -> String {
+        match object.annotation(self.annotation).filled() {
+            Some(others) => format!("{others},{}", self.entry),
+            None => self.entry.to_owned(),
+        }
+    }
+
+    pub(super) fn add(self, editor: &mut Editor<'_>, object: &Object) -> Result<(), Declined> {
+        editor.set(&object.node, &["metadata", "annotations", self.annotation], &json!(self.added_to(object)))
+    }
 }
 
 /// An object as summaries call it.

@@ -14,7 +14,7 @@ pub(super) enum Barrier {
 
 impl Barrier {
     /// One piece of advice for all the faults that it causes.
-    pub(super) fn explain(self, round: &mut Round<'_>, mut faults: Vec<usize>) {
+    pub(super) fn explain(self, round: &mut Round<'_, '_>, mut faults: Vec<usize>) {
         faults.sort_unstable();
         faults.dedup();
         let analysis = round.analysis;

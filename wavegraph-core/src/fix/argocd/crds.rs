@@ -1,10 +1,10 @@
 //! Gives an Application's CRDs an Application of their own.
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
-use super::annotations::{SYNC_OPTIONS, has_sync_option, with_sync_option};
+use super::annotations::{IGNORE_EXTRANEOUS, KEEP};
 use super::offshoot::NewApplication;
-use super::relocation::{KEEP, beside, home, relocate};
+use super::relocation::{beside, home, relocate};
 use super::values::set_value;
 use crate::catalog::{ChartQuery, CrdOptions, CrdSource};
 use crate::check::Analysis;
@@ -12,6 +12,9 @@ use crate::fix::Proposal;
 use crate::graph::PhaseId;
 use crate::manifest::{Delivery, Object};
 use crate::source::{Node, Sources, path};
+
+const TRACKED_BY_LABEL: &str = "this Argo CD tracks objects by a label that charts set on their CRDs too, so it \
+    could prune them, and they cannot be annotated against that";
 
 /// A chart that the catalog knows, as an Application uses it.
 struct Chart<'a> {
@@ -32,7 +35,9 @@ pub(super) fn split<'a>(analysis: &'a Analysis, phase: PhaseId, new: NewApplicat
         own.filter(|object| object.is_crd() && object.delivery != Delivery::RunTime).collect();
     let is_local = |crd: &&Object| crd.cataloged.is_none() && analysis.sources().is_local(crd.span());
     if !crds.iter().all(is_local) {
-        return match charts(analysis, new.origin, new.sources).find(|chart| chart.options.source.is_some()) {
+        let known =
+            charts(analysis, new.origin, new.sources).min_by_key(|chart| chart.options.source.is_err());
+        return match known {
             Some(chart) => from_remote_chart(analysis.sources(), chart, &crds, &new),
             None => new.by_hand("the catalog knows no source that holds these CRDs alone".to_owned()),
         };
@@ -40,6 +45,7 @@ pub(super) fn split<'a>(analysis: &'a Analysis, phase: PhaseId, new: NewApplicat
     match home(analysis, new.sources)
         .filter(|_| crds.iter().all(|crd| crd.delivery == Delivery::CrdDirectory))
     {
+        Some(_) if crds.iter().any(|crd| new.is_tracked(crd)) => new.by_hand(TRACKED_BY_LABEL.to_owned()),
         Some((source, _)) => from_local_chart(source, &new),
         None => relocate(analysis, crds, new),
     }
@@ -93,18 +99,20 @@ fn from_remote_chart<'a>(
     let keys =
         |dotted: &str| prefix.iter().cloned().chain(dotted.split('.').map(str::to_owned)).collect::<Vec<_>>();
     let mut proposal = Proposal::default();
-    new.add_to(
-        &mut proposal,
-        match &options.source {
-            Some(CrdSource::Chart { name, version }) => {
-                json!({"repoURL": repository, "chart": name, "targetRevision": version})
-            }
-            Some(CrdSource::Git { url, path, revision }) => {
-                json!({"repoURL": url, "targetRevision": revision, "path": path})
-            }
-            None => Json::Null,
-        },
-    );
+    let crd_source = match &options.source {
+        Ok(CrdSource::Chart { name, version }) => {
+            proposal
+                .notes
+                .push(format!("Before you merge, make sure that {repository} serves {name} {version}."));
+            json!({"repoURL": repository, "chart": name, "targetRevision": version})
+        }
+        Ok(CrdSource::Git { url, path, revision }) => {
+            proposal.notes.push(format!("Before you merge, make sure that Argo CD can reach {url}."));
+            json!({"repoURL": url, "targetRevision": revision, "path": path})
+        }
+        Err(reason) => return new.by_hand(reason.clone()),
+    };
+    new.add_to(&mut proposal, crd_source);
     proposal.notes.push(format!("From now on, upgrade {} together with {name}.", new.name));
     for switch in options.switches.iter().map(|switch| keys(switch)) {
         let summary = format!("set {} to false in {name}", switch.join("."));
@@ -116,15 +124,17 @@ fn from_remote_chart<'a>(
         }
         skip_crd_directory(&mut proposal, source, name);
     }
-    match (crds.iter().find(|crd| !has_sync_option(crd, KEEP)), &options.annotations) {
-        (Some(crd), Some(annotations)) if new.origin_prunes() => {
-            let (mut keys, value) = (keys(annotations), json!(with_sync_option(crd, KEEP)));
-            keys.push(SYNC_OPTIONS.to_owned());
-            let summary = format!("give the CRDs of {name} the option {KEEP}");
+    let Some(crd) = crds.iter().find(|crd| new.is_tracked(crd)) else { return proposal };
+    let Some(annotations) = &options.annotations else { return new.by_hand(TRACKED_BY_LABEL.to_owned()) };
+    for flag in [KEEP, IGNORE_EXTRANEOUS] {
+        if flag.is_on(crd) {
+            proposal.protected_at.push(crd.annotation(flag.annotation).span);
+        } else {
+            let (mut keys, value) = (keys(annotations), json!(flag.added_to(crd)));
+            keys.push(flag.annotation.to_owned());
+            let summary = format!("give the CRDs of {name} the option {}", flag.entry);
             proposal.protect(summary, span, move |editor| set_value(editor, sources, source, &keys, &value));
         }
-        (Some(_), _) => stop_pruning(&mut proposal, new),
-        (None, _) => {}
     }
     proposal
 }
@@ -137,7 +147,6 @@ fn from_local_chart<'a>(source: &'a Node, new: &NewApplication<'a>) -> Proposal<
         beside(source, &format!("{}/crds", source.field("path").str().trim_end_matches('/'))),
     );
     skip_crd_directory(&mut proposal, source, new.origin.name());
-    stop_pruning(&mut proposal, new);
     proposal
 }
 
@@ -145,14 +154,4 @@ fn skip_crd_directory<'a>(proposal: &mut Proposal<'a>, source: &'a Node, name: &
     proposal.act(format!("set skipCrds in {name}"), source.span, move |editor| {
         editor.set(source, &["helm", "skipCrds"], &json!(true))
     });
-}
-
-/// Protects CRDs that cannot be annotated.
-fn stop_pruning<'a>(proposal: &mut Proposal<'a>, new: &NewApplication<'a>) {
-    if new.origin_prunes() {
-        let prune = new.origin.spec().at("syncPolicy.automated.prune");
-        let summary =
-            format!("stop {} from pruning, until {} has taken over its CRDs", new.origin.name(), new.name);
-        proposal.protect(summary, prune.span, move |editor| editor.replace(prune, &json!(false)));
-    }
 }

@@ -95,7 +95,7 @@ impl<'a> Hierarchy<'a> {
     }
 
     /// Each Application's demands. Faults that no waves bear on are explained to `round`.
-    pub(super) fn demands(&self, round: &mut Round<'_>) -> BTreeMap<PhaseId, Vec<Demand>> {
+    pub(super) fn demands(&self, round: &mut Round<'_, '_>) -> BTreeMap<PhaseId, Vec<Demand>> {
         let (graph, verdicts) = (self.analysis.graph(), &self.analysis.verdicts);
         let faults = faults_by_need(round);
         let mut own: FxHashMap<_, Vec<Provision>> = FxHashMap::default();
@@ -238,7 +238,7 @@ impl<'a> Hierarchy<'a> {
 }
 
 /// The fault that each need is part of. Any need on a loop may be the one that waves can meet.
-fn faults_by_need(round: &Round<'_>) -> FxHashMap<NeedId, usize> {
+fn faults_by_need(round: &Round<'_, '_>) -> FxHashMap<NeedId, usize> {
     let verdicts = &round.analysis.verdicts;
     let mut faults = FxHashMap::default();
     let mut loops = BTreeMap::new();

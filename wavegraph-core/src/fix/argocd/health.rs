@@ -7,98 +7,150 @@ use serde_json::json;
 
 use super::values::set_value;
 use crate::check::Analysis;
-use crate::engine::argocd::HEALTH_KEY;
+use crate::engine::argocd::{Application, Effect, HEALTH_KEY, HealthGate, effect_of};
 use crate::fix::Proposal;
-use crate::graph::ClusterId;
+use crate::graph::{ClusterId, ObjectId};
 use crate::source::{Node, Span};
 
-const SCRIPT: &str = r#"local hs = {status = "Progressing", message = "Waiting for the Application to sync"}
-local status = obj.status
-if status ~= nil and status.health ~= nil and status.sync ~= nil and status.sync.status == "Synced" then
-  hs.status = status.health.status
-  hs.message = status.health.message or ""
-end
-return hs
-"#;
+const SCRIPT: &str = include_str!("health.lua");
 
 const SUMMARY: &str =
-    "add a health check to argocd-cm that holds a wave until its Applications are Synced and Healthy";
+    "add a health check to argocd-cm that holds a wave until its Applications are synced and healthy";
 
-const CAUTION: &str = "The health check changes every later sync: an Application that is OutOfSync or unhealthy \
-    now holds back the later waves of its parent.";
+const CAUTION: &str = "The health check changes every later sync: an Application that is not healthy now holds \
+    back the later waves of its parent. One that fails makes the parent's sync fail, so that a mending commit gets \
+    in once the parent's retries are spent. One that stays Progressing holds the parent, and newer commits, until \
+    you run `argocd app terminate-op` on the parent.";
+
+const INSTALL_WITH_IT: &str = "On a new cluster the health check orders nothing until Argo CD has it, so install \
+    Argo CD with the settings that it later manages itself (`wavegraph runbook` shows how).";
 
 /// How many places are tried.
 const PLACES: usize = 3;
 
-/// A proposal for each place that may hold this Argo CD's settings, the likeliest first. Without
-/// any, the error says why.
-pub(super) fn proposals(analysis: &Analysis, home: ClusterId) -> Result<Vec<Proposal<'_>>, String> {
-    let engine = &analysis.engines.argocd;
-    let is_here = |phase| engine.application(phase).is_some_and(|application| application.home == home);
-    let placements = engine.placements.iter().filter(|&&(_, child)| is_here(child));
-    let mut children = placements.map(|&(object, child)| (analysis.assembly.object(object).phase, child));
-    if let Some((own, _)) = children.clone().find(|(parent, child)| parent == child) {
-        return Err(format!(
-            "{} applies itself, so with the check it could wait for itself",
-            analysis.name(own)
-        ));
-    }
-    let mut found = places(analysis, home);
-    found.retain(|proposal| proposal.can_be_made(analysis.sources()));
+/// One way to have the check in force.
+pub(super) struct Place<'a> {
+    pub(super) proposal: Proposal<'a>,
+    /// The `argocd-cm` that must come before the Applications, unless it is there from the start.
+    pub(super) config_map: Option<ObjectId>,
+}
+
+/// The places that may hold this Argo CD's settings, the likeliest first. Without any, the error says why.
+pub(super) fn places(analysis: &Analysis, home: ClusterId) -> Result<Vec<Place<'_>>, String> {
+    let settings = &analysis.engines.argocd.settings[&home];
+    let mut found = if settings.gate == HealthGate::Sound {
+        // The check is there, and only comes too late.
+        vec![Place { proposal: Proposal::default(), config_map: settings.gate_from }]
+    } else {
+        parents_can_recover(analysis, home)?;
+        places_for_the_script(analysis, home)
+    };
+    found.retain(|place| place.proposal.obstacle(analysis.sources()).is_none());
     found.truncate(PLACES);
-    let manual =
-        children.find(|&(_, child)| engine.application(child).is_some_and(|child| !child.is_automated()));
-    for proposal in &mut found {
-        proposal.notes.push(CAUTION.to_owned());
-        proposal.notes.extend(manual.map(|(_, child)| {
-            format!(
-                "Waves will also wait for Applications that are synced by hand, such as {}.",
-                analysis.name(child)
-            )
-        }));
-    }
     if found.is_empty() {
         return Err(format!("no file here that can be edited sets argocd-cm; the key is {HEALTH_KEY}"));
+    }
+    let cluster = analysis.graph().cluster_name(home);
+    for place in &mut found {
+        place.proposal.require(move |after| is_in_force_throughout(after, cluster));
     }
     Ok(found)
 }
 
-fn places(analysis: &Analysis, home: ClusterId) -> Vec<Proposal<'_>> {
+/// A running cluster has the check for every wave, so a trial must have judged every wave with it.
+fn is_in_force_throughout(after: &Analysis, cluster: &str) -> Result<(), String> {
+    let mut all = after.engines.argocd.settings.iter();
+    if all.any(|(&home, settings)| settings.gate_is_late && after.graph().cluster_name(home) == cluster) {
+        return Err("argocd-cm would not be applied before all the waves that it orders; \
+            it belongs in the root's first wave, or in Argo CD's own installation"
+            .to_owned());
+    }
+    Ok(())
+}
+
+/// With the check, a child's bad commit fails its parent's sync. The parent must get over that.
+fn parents_can_recover(analysis: &Analysis, home: ClusterId) -> Result<(), String> {
+    let engine = &analysis.engines.argocd;
+    for &(object, child) in &engine.placements {
+        let placed = analysis.assembly.object(object);
+        let Some(parent) = engine.application(placed.phase).filter(|parent| parent.home == home) else {
+            continue;
+        };
+        let name = analysis.name(parent.phase);
+        if parent.phase == child {
+            return Err(format!("{name} applies itself, so with the check it could wait for itself"));
+        }
+        if let Some(trouble) = trouble_with_retries(parent).filter(|_| engine.application(child).is_some()) {
+            return Err(format!("{name} {trouble}"));
+        }
+    }
+    Ok(())
+}
+
+fn trouble_with_retries(parent: &Application) -> Option<&'static str> {
+    let retry = parent.object.spec().at("syncPolicy.retry");
+    match retry.field("limit").as_int().unwrap_or(0) {
+        ..0 if !retry.field("refresh").is_true() => Some(
+            "retries without limit and without `retry.refresh`, so a child's bad commit would keep out the \
+             one that mends it",
+        ),
+        0 if retry.is_mapping() && parent.is_automated() => {
+            Some("never retries, so one moment of bad health in a child would end its sync for good")
+        }
+        _ => None,
+    }
+}
+
+fn places_for_the_script(analysis: &Analysis, home: ClusterId) -> Vec<Place<'_>> {
     let (engine, sources) = (&analysis.engines.argocd, analysis.sources());
     let settings = &engine.settings[&home];
+    let effect = |config_map| effect_of(sources, &analysis.assembly, engine, config_map);
+    // Values reach whichever `argocd-cm` the chart renders.
+    let earliest = settings.config_maps.iter().map(|&(_, id)| effect(id)).min();
     let mut found = Vec::new();
     if !settings.script.is_null() {
-        let summary = "make the health check for Applications also wait until they are Synced";
+        let summary =
+            "replace the health check for Applications with one that also waits until they are synced";
         let mut proposal = Proposal::default();
         proposal
             .act(summary, settings.script.span, |editor| editor.replace(&settings.script, &json!(SCRIPT)));
-        found.push(proposal);
+        found.push(place(proposal, settings.gate_from.map(Effect::OnceApplied).or(earliest)));
     }
-    let installs = engine.applications.iter().filter(|application| application.destination == home);
-    for source in installs
-        .flat_map(|application| application.sources())
-        .filter(|source| source.field("chart").str() == "argo-cd")
-    {
-        let keys = ["configs", "cm", HEALTH_KEY].map(str::to_owned);
-        let mut proposal = Proposal::default();
-        proposal.act(SUMMARY, source.span, move |editor| {
-            set_value(editor, sources, source, &keys, &json!(SCRIPT))
-        });
-        found.push(proposal);
+    for application in engine.applications.iter().filter(|application| application.destination == home) {
+        for source in application.sources().iter().filter(|source| source.field("chart").str() == "argo-cd") {
+            let keys = ["configs", "cm", HEALTH_KEY].map(str::to_owned);
+            let mut proposal = Proposal::default();
+            proposal.act(SUMMARY, source.span, move |editor| {
+                set_value(editor, sources, source, &keys, &json!(SCRIPT))
+            });
+            found.push(place(proposal, Some(Effect::SelfManaged(application.phase))));
+        }
     }
-    let set = |node: Node, [outer, inner]: [&'static str; 2]| {
-        let keys: Vec<&str> = [outer, inner, HEALTH_KEY].into_iter().filter(|key| !key.is_empty()).collect();
-        let mut proposal = Proposal::default();
-        let span = node.field(outer).span.or(node.span);
-        proposal.act(SUMMARY, span, move |editor| editor.set(&node, &keys, &json!(SCRIPT)));
-        proposal
-    };
-    let written = settings.config_maps.iter().filter(|(map, _)| map.cataloged.is_none());
-    found.extend(written.map(|(map, _)| set(map.node.clone(), ["data", ""])));
-    if !settings.config_maps.is_empty() {
-        found.extend(chart_values(analysis).into_iter().map(|values| set(values, ["configs", "cm"])));
+    for (config_map, id) in settings.config_maps.iter().filter(|(map, _)| map.cataloged.is_none()) {
+        found.push(place(set_script(config_map.node.clone(), &["data", HEALTH_KEY]), Some(effect(*id))));
+    }
+    if earliest.is_some() {
+        for values in chart_values(analysis) {
+            found.push(place(set_script(values, &["configs", "cm", HEALTH_KEY]), earliest));
+        }
     }
     found
+}
+
+fn place(mut proposal: Proposal<'_>, effect: Option<Effect>) -> Place<'_> {
+    proposal.notes.push(CAUTION.to_owned());
+    if matches!(effect, Some(Effect::SelfManaged(_))) {
+        proposal.notes.push(INSTALL_WITH_IT.to_owned());
+    }
+    let config_map = if let Some(Effect::OnceApplied(id)) = effect { Some(id) } else { None };
+    Place { proposal, config_map }
+}
+
+fn set_script<'a>(node: Node, keys: &'static [&'static str]) -> Proposal<'a> {
+    let mut proposal = Proposal::default();
+    let span = node.field(keys[0]).span.or(node.span);
+    proposal.act(SUMMARY, span, move |editor| editor.set(&node, keys, &json!(SCRIPT)));
+    proposal
 }
 
 /// What looks like values for the argo-cd chart, however it is installed. A trial tells whether it is.

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::annotations::wave_span;
 use super::demands::Demand;
 use super::offshoot::Offshoot;
-use super::parent::Parent;
+use super::parent::{Gating, Parent};
 use crate::engine::argocd::wave_of;
 use crate::fix::Minimize;
 use crate::graph::ObjectId;
@@ -27,6 +27,8 @@ pub(super) struct Layout {
     pub(super) offshoots: Vec<(Offshoot, i64)>,
     /// Whether nothing smaller would do.
     pub(super) exact: bool,
+    /// It was made to use as few waves as possible.
+    pub(super) has_fewest_waves: bool,
 }
 
 pub(super) struct Solution {
@@ -54,6 +56,7 @@ impl<'p, 'a> Solver<'p, 'a> {
         let mut objects: IndexSet<ObjectId> =
             parent.demands.iter().flat_map(|demand| [demand.first, demand.then]).collect();
         objects.extend(parent.children.keys());
+        objects.extend(parent.config_map);
         let mut sharers: FxHashMap<_, _> = FxHashMap::default();
         objects.iter().for_each(|&id| _ = sharers.entry(wave_span(object(id))).or_insert(id));
         let twins = parent.objects.iter().filter_map(|&id| Some((id, *sharers.get(&wave_span(object(id)))?)));
@@ -131,7 +134,18 @@ impl<'p, 'a> Solver<'p, 'a> {
             (Offshoot::Resources { .. }, first) => Rule { first, then: new, strict: true },
         }));
         rules.extend(extra);
+        rules.extend(self.rules_of_the_config_map(items.len()));
         (items, rules, behind)
+    }
+
+    /// The `argocd-cm` with the health check goes before the Applications that it orders, new ones
+    /// included. A check that is there already keeps those that it orders today.
+    fn rules_of_the_config_map(&self, items: usize) -> Vec<Rule> {
+        let Some(first) = self.parent.config_map.map(|id| self.index(id)) else { return Vec::new() };
+        let strict = self.parent.gating == Gating::Coming;
+        let children = self.parent.children.keys().map(|&id| self.index(id));
+        let ordered = children.filter(|&child| strict || self.items[first].wave <= self.items[child].wave);
+        ordered.chain(self.items.len()..items).map(|then| Rule { first, then, strict }).collect()
     }
 
     /// Demands that cannot all be met, even with `offshoots`.
@@ -253,7 +267,8 @@ impl<'p, 'a> Solver<'p, 'a> {
                         || distinct(fewest.waves.iter().copied()) < today
                 };
                 let fewest = fewest.ok().filter(is_better);
-                layouts.splice(0..0, fewest.map(layout));
+                layouts
+                    .splice(0..0, fewest.map(|fewest| Layout { has_fewest_waves: true, ..layout(fewest) }));
             }
         }
         Solution { layouts, given_up: self.given_up }
@@ -271,6 +286,7 @@ impl<'p, 'a> Solver<'p, 'a> {
             moves: moves.map(|((&id, _), &wave)| (id, wave)).collect(),
             offshoots: offshoots.iter().copied().zip(new.iter().copied()).collect(),
             exact,
+            has_fewest_waves: false,
         }
     }
 

@@ -1,5 +1,5 @@
 //! Edits for Argo CD, cheapest first: quote an annotation, change waves, add the health check, skip a
-//! dry run, add an Application. Races that no waves can order get unlimited retries.
+//! dry run, add an Application. Races that no waves can order get unlimited retries, on request.
 
 mod annotations;
 mod barrier;
@@ -11,28 +11,37 @@ mod offshoot;
 mod parent;
 mod relocation;
 mod retries;
+mod safety;
 mod values;
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Minimize, Proposal, Round};
+use super::requests::Request;
+use super::{Engine, Minimize, Proposal, Round};
 use crate::engine::argocd::{Application, HealthGate};
-use crate::graph::{ClusterId, PhaseId};
+use crate::graph::{ClusterId, ObjectId, PhaseId};
 use demands::{Demand, Hierarchy, Hold};
 use parent::{Gating, Parent};
 
 type Demands = BTreeMap<PhaseId, Vec<Demand>>;
 
-pub(super) fn propose(round: &mut Round<'_>) {
+pub(super) const ENGINE: Engine =
+    Engine { propose, add_holdups: safety::add_holdups, remove_own_edits: safety::remove_own_edits };
+
+const HOW_TO_RESUME: &str = "A cluster that has already stalled does not take these changes by itself. Stop each \
+    sync that hangs, the root's first, with `argocd app terminate-op NAME`. Then run `argocd app sync NAME` for \
+    the root, and for each Application that has spent its retries.";
+
+fn propose(round: &mut Round<'_, '_>) {
     let engine = &round.analysis.engines.argocd;
     let is_concerned = |phase: Option<PhaseId>| phase.and_then(|phase| engine.application(phase)).is_some();
     let has_faults = round.faults().any(|(_, fault)| is_concerned(fault.phase) || !fault.need_ids.is_empty());
     if engine.applications.is_empty() || !(has_faults || round.options.minimize == Minimize::Waves) {
         return;
     }
-    let before = round.proposals.len();
+    let (first, taken) = (round.proposals.len(), round.taken());
     quote(round);
     let hierarchy = Hierarchy::of(round.analysis);
     let mut by_home: BTreeMap<ClusterId, Demands> = BTreeMap::new();
@@ -44,12 +53,13 @@ pub(super) fn propose(round: &mut Round<'_>) {
     for (home, demands) in by_home {
         reorder(round, &hierarchy, home, &demands);
     }
-    if round.proposals.len() == before {
+    if round.taken() == taken {
         retries::propose(round);
     }
+    round.tell_how_to_resume(first, HOW_TO_RESUME);
 }
 
-fn quote(round: &mut Round<'_>) {
+fn quote(round: &mut Round<'_, '_>) {
     let faults: FxHashMap<_, _> =
         round.faults().map(|(index, fault)| ((fault.phase, fault.span), index)).collect();
     let analysis = round.analysis;
@@ -66,53 +76,88 @@ fn quote(round: &mut Round<'_>) {
 }
 
 /// Proposes waves for the Applications of one Argo CD.
-fn reorder<'a>(round: &mut Round<'a>, hierarchy: &Hierarchy, home: ClusterId, demands: &Demands) {
+fn reorder<'a>(round: &mut Round<'a, '_>, hierarchy: &Hierarchy, home: ClusterId, demands: &Demands) {
     let analysis = round.analysis;
-    let is_gated = analysis.engines.argocd.settings[&home].gate == HealthGate::Sound;
+    let settings = &analysis.engines.argocd.settings[&home];
+    let is_gated = settings.gate == HealthGate::Sound;
     let renumbers = round.options.minimize == Minimize::Waves;
-    let parents = |gating| {
+    let is_fresh = round.options.fresh;
+    let parents = |gating, config_map: Option<ObjectId>| {
         let has_work = |parent: &Parent| {
             parent.has_work() || (renumbers && gating != Gating::Lacking && parent.children.len() > 1)
         };
-        Parent::all(analysis, hierarchy, demands, gating).into_iter().filter(has_work).collect::<Vec<_>>()
+        let mut parents = Parent::all(analysis, hierarchy, demands, gating, config_map, is_fresh);
+        parents.retain(has_work);
+        parents
     };
-    let awaiting_gate: Vec<usize> = demands
-        .values()
-        .flatten()
-        .filter(|demand| demand.hold == Hold::UnderHealthCheck)
-        .filter_map(|demand| demand.fault)
-        .collect();
-    if !is_gated
+    let under_gate = demands.values().flatten().filter(|demand| demand.hold == Hold::UnderHealthCheck);
+    let awaiting_gate: Vec<usize> = under_gate.filter_map(|demand| demand.fault).collect();
+    if (!is_gated || settings.gate_is_late)
         && !awaiting_gate.is_empty()
-        && offer_with_gate(round, home, &parents(Gating::Coming), awaiting_gate)
+        && offer_with_gate(round, home, awaiting_gate, |config_map| parents(Gating::Coming, config_map))
     {
         return;
     }
-    for parent in parents(if is_gated { Gating::InForce } else { Gating::Lacking }) {
-        parent.proposals(round).into_iter().any(|proposal| round.offer(proposal));
+    if renumbers && !is_gated {
+        let reason = "without a health check that waits for them to sync, waves do not order Applications";
+        round.refusals.push((Request::FewestWaves, reason.to_owned()));
+    }
+    for parent in parents(if is_gated { Gating::InForce } else { Gating::Lacking }, settings.gate_from) {
+        let proposals = parent.proposals(round);
+        offer_first_that_works(round, proposals);
     }
 }
 
 /// The health check makes every wave wait, so it goes with the new waves of all parents at once.
+/// `parents` gives them, with the `argocd-cm` that must come before their Applications.
 fn offer_with_gate<'a>(
-    round: &mut Round<'a>,
+    round: &mut Round<'a, '_>,
     home: ClusterId,
-    parents: &[Parent<'a>],
     faults: Vec<usize>,
+    parents: impl Fn(Option<ObjectId>) -> Vec<Parent<'a>>,
 ) -> bool {
-    let choices: Vec<Vec<Proposal>> = parents.iter().map(|parent| parent.proposals(round)).collect();
-    let bundle = |mut proposal: Proposal<'a>, choice: usize| {
-        let chosen = choices.iter().filter_map(|proposals| proposals.get(choice).or(proposals.last()));
-        chosen.for_each(|waves| proposal.absorb(waves.clone()));
-        proposal
-    };
-    let checks = match health::proposals(round.analysis, home) {
-        Ok(checks) => checks,
+    let places = match health::places(round.analysis, home) {
+        Ok(places) => places,
         Err(obstacle) => {
-            round.advise(bundle(Proposal { faults, ..health::by_hand(obstacle) }, 0));
+            let check = Proposal { faults, ..health::by_hand(obstacle) };
+            for bundle in with_waves(round, &check, &parents(None)).into_iter().take(1) {
+                round.advise(bundle);
+            }
             return false;
         }
     };
+    places.into_iter().any(|place| {
+        let bundles = with_waves(round, &place.proposal, &parents(place.config_map));
+        offer_first_that_works(round, bundles)
+    })
+}
+
+/// The check together with every parent's best waves, then with their second best, and so on.
+fn with_waves<'a>(
+    round: &mut Round<'a, '_>,
+    check: &Proposal<'a>,
+    parents: &[Parent<'a>],
+) -> Vec<Proposal<'a>> {
+    let choices: Vec<Vec<Proposal>> = parents.iter().map(|parent| parent.proposals(round)).collect();
     let most = choices.iter().map(Vec::len).max().unwrap_or(0);
-    (0..most).any(|choice| checks.iter().any(|check| round.offer(bundle(check.clone(), choice))))
+    let bundle = |choice: usize| {
+        let mut bundle = check.clone();
+        for waves in choices.iter().filter_map(|proposals| proposals.get(choice).or(proposals.last())) {
+            bundle.absorb(waves.clone());
+        }
+        bundle
+    };
+    (0..most).map(bundle).collect()
+}
+
+fn offer_first_that_works<'a>(round: &mut Round<'a, '_>, proposals: Vec<Proposal<'a>>) -> bool {
+    for proposal in proposals.into_iter().filter(|proposal| !proposal.actions.is_empty()) {
+        let requests = proposal.honours.clone();
+        if round.offer(proposal) {
+            return true;
+        }
+        let reason = round.last_obstacle.clone();
+        round.refusals.extend(requests.into_iter().map(|request| (request, reason.clone())));
+    }
+    false
 }

@@ -9,10 +9,14 @@ use super::{crds, relocation};
 use crate::edit::to_yaml;
 use crate::engine::argocd::WAVE;
 use crate::fix::Proposal;
+use crate::fix::requests::Request;
 use crate::graph::{ObjectId, ResourceKind};
 use crate::manifest::Object;
 use crate::plan::{Evidence, RemedyKind};
 use crate::source::Node;
+
+/// The annotation that limits which changed paths make Argo CD render again. The new path is not among them.
+const GENERATE_PATHS: &str = "argocd.argoproj.io/manifest-generate-paths";
 
 /// Each names Applications by their objects in the parent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -99,9 +103,18 @@ impl Offshoot {
             name.push_str(kind.suffix());
         }
         let phase = parent.children[&self.of()];
-        let sources =
-            analysis.engines.argocd.application(phase).map_or(&[][..], |application| application.sources());
-        let new = NewApplication { origin, sources, name, wave, kind };
+        let engine = &analysis.engines.argocd;
+        let application = engine.application(phase);
+        let new = NewApplication {
+            origin,
+            sources: application.map_or(&[][..], |application| application.sources()),
+            name,
+            wave,
+            kind,
+            is_fresh: parent.is_fresh,
+            tracks_by_label: application
+                .is_some_and(|known| !engine.settings[&known.home].tracks_by_annotation),
+        };
         match self {
             Offshoot::Crds { .. } => crds::split(analysis, phase, new),
             Offshoot::Resources { .. } => {
@@ -120,6 +133,9 @@ pub(super) struct NewApplication<'a> {
     pub(super) name: String,
     wave: i64,
     pub(super) kind: RemedyKind,
+    /// No cluster runs yet.
+    is_fresh: bool,
+    tracks_by_label: bool,
 }
 
 impl<'a> NewApplication<'a> {
@@ -129,9 +145,21 @@ impl<'a> NewApplication<'a> {
         format!("{what} of {}", self.origin.name())
     }
 
-    /// Whether merging a change that drops objects from the origin would delete them.
-    pub(super) fn origin_prunes(&self) -> bool {
-        self.origin.spec().at("syncPolicy.automated.prune").is_true()
+    /// Whether the origin may own a live copy of `object`, which it would prune once that has moved.
+    /// Argo CD marks no CRD as its own (`reposerver/repository/repository.go`), but where it tracks by
+    /// label, a chart's own label does the same.
+    pub(super) fn is_tracked(&self, object: &Object) -> bool {
+        let may_be_labelled =
+            object.cataloged.is_some() || !object.label("app.kubernetes.io/instance").is_null();
+        !self.is_fresh && (!object.is_crd() || (self.tracks_by_label && may_be_labelled))
+    }
+
+    pub(super) fn fails_on_shared_objects(&self) -> bool {
+        self.origin
+            .spec()
+            .at("syncPolicy.syncOptions")
+            .strings()
+            .any(|option| option == "FailOnSharedResource=true")
     }
 
     /// Writes it with this source.
@@ -146,11 +174,9 @@ impl<'a> NewApplication<'a> {
             format!("add the Application {} in wave {}, for {}", self.name, self.wave, self.cargo());
         proposal
             .act(summary, origin.name_span(), move |editor| editor.add_document_after(&origin.node, &text));
-        proposal.notes.push(format!(
-            "Until {} has synced and taken them over, do not prune {}, by hand or by automated sync.",
-            self.name,
-            self.cargo()
-        ));
+        if self.kind == RemedyKind::SplitCrds {
+            proposal.honours.push(Request::SplitCrds(origin.name().to_owned()));
+        }
     }
 
     pub(super) fn by_hand(&self, obstacle: String) -> Proposal<'a> {
@@ -158,26 +184,31 @@ impl<'a> NewApplication<'a> {
         Proposal::impossible(summary, self.origin.name_span(), obstacle)
     }
 
-    /// It has no finalizer, so deleting it deletes nothing else.
+    /// It has every setting of the origin but its source and wave. It has no finalizer, so deleting it
+    /// deletes nothing else.
     fn manifest(&self, source: Json) -> Json {
-        let spec = self.origin.spec();
         let mut metadata = json!({"name": self.name});
-        if let Some(namespace) = self.origin.namespace() {
-            metadata["namespace"] = json!(namespace);
+        for key in ["namespace", "labels"] {
+            if let Some(value) = self.origin.metadata().get(key) {
+                metadata[key] = json!(value);
+            }
         }
-        metadata["annotations"] = json!({WAVE: self.wave.to_string()});
-        let mut manifest = json!({
-            "apiVersion": self.origin.api_version(),
-            "kind": "Application",
-            "metadata": metadata,
-            "spec": {"project": spec.field("project"), "source": source, "destination": spec.field("destination")},
-        });
+        let annotations = self.origin.metadata().field("annotations").entries();
+        for annotation in annotations.iter().filter(|annotation| annotation.key != GENERATE_PATHS) {
+            metadata["annotations"][annotation.key.as_str()] = json!(annotation.value);
+        }
+        metadata["annotations"][WAVE] = json!(self.wave.to_string());
+        let mut spec = json!({});
+        for setting in self.origin.spec().entries() {
+            match setting.key.as_str() {
+                "source" | "sources" | "sourceHydrator" => spec["source"] = source.clone(),
+                key => spec[key] = json!(setting.value),
+            }
+        }
         if self.kind == RemedyKind::SplitCrds {
-            manifest["spec"]["syncPolicy"] = self.policy_for_crds();
-        } else if spec.field("syncPolicy").is_mapping() {
-            manifest["spec"]["syncPolicy"] = json!(spec.field("syncPolicy"));
+            spec["syncPolicy"] = self.policy_for_crds();
         }
-        manifest
+        json!({"apiVersion": self.origin.api_version(), "kind": "Application", "metadata": metadata, "spec": spec})
     }
 
     /// It never prunes, since a CRD takes its resources with it. Large CRDs need server-side apply.
@@ -190,7 +221,11 @@ impl<'a> NewApplication<'a> {
         if let Some(automated) = policy.get_mut("automated").and_then(Json::as_object_mut) {
             automated.shift_remove("prune");
         }
-        policy["syncOptions"] = json!(["ServerSideApply=true"]);
+        // Without this, a sync would overwrite what the inherited `ignoreDifferences` leaves to others.
+        let respect =
+            old.field("syncOptions").strings().find(|&option| option == "RespectIgnoreDifferences=true");
+        policy["syncOptions"] =
+            json!(["ServerSideApply=true"].into_iter().chain(respect).collect::<Vec<_>>());
         policy
     }
 }

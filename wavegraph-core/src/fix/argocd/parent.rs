@@ -5,18 +5,17 @@ use std::collections::BTreeMap;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
-use super::annotations::{add_sync_option, set_wave, title, wave_span};
+use super::annotations::{SKIP_DRY_RUN, set_wave, title, wave_span};
 use super::demands::{Demand, Hierarchy, Hold};
 use super::layout::{Layout, Limits, Solution, Solver};
 use crate::check::Analysis;
 use crate::edit::Editor;
 use crate::engine::RemarkKind;
 use crate::engine::argocd::wave_of;
+use crate::fix::requests::Request;
 use crate::fix::{FixOptions, Proposal, Round};
 use crate::graph::{ObjectId, PhaseId, Standing};
 use crate::manifest::{Delivery, Object, pod_template};
-
-const SKIP_DRY_RUN: &str = "SkipDryRunOnMissingResource=true";
 
 /// How often waves are worked out anew around what proves not to be editable.
 const ATTEMPTS: usize = 8;
@@ -40,6 +39,11 @@ pub(super) struct Parent<'a> {
     pub(super) unread: Vec<ObjectId>,
     /// The order to keep, and the order to bring about.
     pub(super) demands: Vec<Demand>,
+    /// Its `argocd-cm`, if the health check is in force only once that is applied.
+    pub(super) config_map: Option<ObjectId>,
+    pub(super) gating: Gating,
+    /// No cluster runs yet.
+    pub(super) is_fresh: bool,
 }
 
 impl<'a> Parent<'a> {
@@ -48,6 +52,8 @@ impl<'a> Parent<'a> {
         hierarchy: &Hierarchy,
         demands: &BTreeMap<PhaseId, Vec<Demand>>,
         gating: Gating,
+        config_map: Option<ObjectId>,
+        is_fresh: bool,
     ) -> Vec<Parent<'a>> {
         let graph = analysis.graph();
         let parent = |(&phase, demands): (&PhaseId, &Vec<Demand>)| {
@@ -61,6 +67,9 @@ impl<'a> Parent<'a> {
                     children: IndexMap::new(),
                     unread: Vec::new(),
                     demands,
+                    config_map: config_map.filter(|&id| analysis.assembly.object(id).phase == phase),
+                    gating,
+                    is_fresh,
                 },
             )
         };
@@ -87,7 +96,8 @@ impl<'a> Parent<'a> {
     }
 
     pub(super) fn has_work(&self) -> bool {
-        self.demands.iter().any(|demand| demand.fault.is_some() || !demand.is_met())
+        let must_come_first = self.gating == Gating::Coming && self.config_map.is_some();
+        must_come_first || self.demands.iter().any(|demand| demand.fault.is_some() || !demand.is_met())
     }
 
     pub(super) fn is_pinned(&self, id: ObjectId) -> bool {
@@ -102,11 +112,14 @@ impl<'a> Parent<'a> {
     }
 
     /// Proposals whose edits can be made, best first. What must be left to a person goes to `round`.
-    pub(super) fn proposals(&self, round: &mut Round<'a>) -> Vec<Proposal<'a>> {
+    pub(super) fn proposals(&self, round: &mut Round<'a, '_>) -> Vec<Proposal<'a>> {
         let FixOptions { minimize, split_crds, .. } = *round.options;
         let mut limits = Limits::default();
         let ideal = Solver::new(self, &limits).solve(minimize, split_crds);
         self.explain_impasses(&ideal, round);
+        if split_crds {
+            self.explain_impossible_splits(&ideal, round);
+        }
         let mut retried = None;
         for attempt in 0..ATTEMPTS {
             let solution = retried.as_ref().unwrap_or(&ideal);
@@ -138,7 +151,7 @@ impl<'a> Parent<'a> {
         let banned = layout
             .offshoots
             .iter()
-            .filter(|(offshoot, wave)| !offshoot.proposal(self, *wave).can_be_made(sources));
+            .filter(|(offshoot, wave)| offshoot.proposal(self, *wave).obstacle(sources).is_some());
         let banned: Vec<_> = banned.map(|&(offshoot, _)| offshoot).collect();
         let is_editable = stuck.is_empty() && banned.is_empty();
         limits.stuck.extend(stuck);
@@ -163,10 +176,13 @@ impl<'a> Parent<'a> {
         for object in
             looked_up.map(|demand| demand.then).collect::<IndexSet<_>>().into_iter().map(|id| self.object(id))
         {
-            let summary = format!("give {} the option {SKIP_DRY_RUN}", title(object));
-            proposal.act(summary, object.span(), move |editor| add_sync_option(editor, object, SKIP_DRY_RUN));
+            let summary = format!("give {} the option {}", title(object), SKIP_DRY_RUN.entry);
+            proposal.act(summary, object.span(), move |editor| SKIP_DRY_RUN.add(editor, object));
         }
         layout.offshoots.iter().for_each(|(offshoot, wave)| proposal.absorb(offshoot.proposal(self, *wave)));
+        if layout.has_fewest_waves {
+            proposal.honours.push(Request::FewestWaves);
+        }
         if !layout.exact {
             let name = self.analysis.name(self.phase);
             proposal
@@ -176,7 +192,16 @@ impl<'a> Parent<'a> {
         proposal
     }
 
-    fn explain_impasses(&self, solution: &Solution, round: &mut Round<'a>) {
+    fn explain_impossible_splits(&self, solution: &Solution, round: &mut Round<'a, '_>) {
+        let offshoots = solution.layouts.iter().take(1).flat_map(|layout| &layout.offshoots);
+        for (split, wave) in offshoots.filter(|(offshoot, _)| offshoot.is_split()) {
+            if let Some(reason) = split.proposal(self, *wave).obstacle(self.analysis.sources()) {
+                round.refusals.push((Request::SplitCrds(self.object(split.of()).name().to_owned()), reason));
+            }
+        }
+    }
+
+    fn explain_impasses(&self, solution: &Solution, round: &mut Round<'a, '_>) {
         let graph = self.analysis.graph();
         for (&index, chain) in &solution.given_up {
             let Demand { first, then, fault: Some(fault), .. } = self.demands[index] else { continue };

@@ -2,14 +2,12 @@
 
 use serde_json::json;
 
-use super::annotations::{add_sync_option, has_sync_option, title};
+use super::annotations::{IGNORE_EXTRANEOUS, KEEP, title};
 use super::offshoot::NewApplication;
 use crate::check::Analysis;
 use crate::fix::Proposal;
 use crate::manifest::Object;
 use crate::source::{Node, Sources, path};
-
-pub(super) const KEEP: &str = "Prune=false";
 
 pub(super) fn relocate<'a>(
     analysis: &'a Analysis,
@@ -32,9 +30,12 @@ pub(super) fn relocate<'a>(
                 title(object)
             ));
         };
-        if new.origin_prunes() && !has_sync_option(object, KEEP) {
-            let summary = format!("give {} the option {KEEP}", title(object));
-            proposal.protect(summary, object.span(), move |editor| add_sync_option(editor, object, KEEP));
+        if new.is_tracked(object) {
+            if new.fails_on_shared_objects() {
+                let obstacle = "with FailOnSharedResource=true, the new Application could not take them over";
+                return new.by_hand(obstacle.to_owned());
+            }
+            protect(&mut proposal, object);
         }
         let file = path::child(&target, &file_name);
         proposal.act(format!("move {} to {file}", title(object)), object.span(), move |editor| {
@@ -45,6 +46,23 @@ pub(super) fn relocate<'a>(
     let new_path = format!("{}{}", source.field("path").str().trim_end_matches('/'), new.kind.suffix());
     new.add_to(&mut proposal, beside(source, &new_path));
     proposal
+}
+
+/// Until the new Application has synced, the old one sees an object that it no longer lists. It must
+/// neither delete it nor be OutOfSync for it, which would keep a gated parent from reaching the new one.
+fn protect<'a>(proposal: &mut Proposal<'a>, object: &'a Object) {
+    for flag in [KEEP, IGNORE_EXTRANEOUS] {
+        if flag.is_on(object) {
+            proposal.protected_at.push(object.annotation(flag.annotation).span);
+        } else {
+            let summary = format!("give {} the option {}", title(object), flag.entry);
+            proposal.protect(summary, object.span(), move |editor| flag.add(editor, object));
+        }
+    }
+    proposal.notes.push(format!(
+        "Once the move has synced, {} and {} can be removed from the moved objects.",
+        KEEP.entry, IGNORE_EXTRANEOUS.entry
+    ));
 }
 
 /// The Application's first source that is a directory here, and that directory.

@@ -6,13 +6,14 @@ use rustc_hash::FxHashSet;
 use serde_json::json;
 
 use super::precedence::Precedence;
+use super::timing::retry_sooner;
 use super::written::{add_dependency, add_health_check, depends_on, is_its_own, span_of};
 use super::{parent_of, unit_of};
 use crate::check::{Analysis, Fault};
 use crate::engine::Placed;
 use crate::engine::flux::{Unit, reports_health};
 use crate::fix::{Proposal, Round};
-use crate::graph::{EventId, Need, PhaseKind, Provision, ResourceKind, Standing};
+use crate::graph::{EventId, Need, PhaseId, PhaseKind, Provision, ResourceKind, Standing};
 use crate::render::substitute::is_unknown;
 use crate::source::{Node, Span};
 
@@ -42,13 +43,23 @@ impl<'a> Edge<'a> {
         checks.chain(self.is_new.then(|| (self.waiter.object.node.span, self.target.name())))
     }
 
-    fn proposal(&self, fault: usize) -> Proposal<'a> {
+    /// All that the waiter would then wait for.
+    fn awaited(&self, analysis: &Analysis) -> Vec<EventId> {
+        let checked = self.checks.iter().map(|(_, checked)| checked.ready);
+        checked.chain([analysis.graph().events(self.target.phase).ready]).collect()
+    }
+
+    /// `slow` are the phases that would keep the waiter waiting for long after one failure.
+    fn proposal(&self, analysis: &'a Analysis, fault: usize, slow: &[PhaseId]) -> Proposal<'a> {
         let mut proposal = Proposal::mending([fault]);
         if self.is_new {
             add_dependency(&mut proposal, self.waiter, self.target.name(), &self.target.namespace);
         }
         for (unit, checked) in &self.checks {
-            add_health_check(&mut proposal, unit, &checked.object, &checked.namespace);
+            add_health_check(&mut proposal, analysis, unit, &checked.object, &checked.namespace);
+        }
+        for unit in slow.iter().filter_map(|&phase| unit_of(analysis, phase)) {
+            retry_sooner(&mut proposal, analysis, unit);
         }
         proposal
     }
@@ -62,7 +73,7 @@ struct Planner<'a> {
 }
 
 /// Early consumers go first, and each takes its latest provider first, so that one edge covers many needs.
-pub(super) fn offer_all<'a>(round: &mut Round<'a>, faults: &[(usize, &'a Fault)]) {
+pub(super) fn offer_all<'a>(round: &mut Round<'a, '_>, faults: &[(usize, &'a Fault)]) {
     let (analysis, graph) = (round.analysis, round.analysis.graph());
     let waves = analysis.plan().wave_of;
     let needs =
@@ -90,7 +101,7 @@ pub(super) fn offer_all<'a>(round: &mut Round<'a>, faults: &[(usize, &'a Fault)]
 }
 
 impl<'a> Planner<'a> {
-    fn order(&mut self, round: &mut Round<'a>, fault: usize, need: &Need, provisions: &[Provision]) {
+    fn order(&mut self, round: &mut Round<'a, '_>, fault: usize, need: &Need, provisions: &[Provision]) {
         // Unread content that may hold a CRD is no ground for an edge.
         let is_kind = self.analysis.graph().resource(need.resource).kind == ResourceKind::Api;
         let certain = provisions.iter().filter(|given| !is_kind || given.object.is_some());
@@ -106,7 +117,7 @@ impl<'a> Planner<'a> {
             self.precedence.add(&gates);
             if gates.iter().any(|&(before, after)| self.precedence.precedes(after, before, None)) {
                 obstacle = "each would then wait for the other";
-            } else if round.offer(edge.proposal(fault)) {
+            } else if self.offer(round, fault, &edge) {
                 self.edits.extend(edge.edits());
                 return;
             }
@@ -118,6 +129,19 @@ impl<'a> Planner<'a> {
             "apply {name} from a Kustomization of its own that waits for {resource}, or let it retry"
         );
         round.explain(vec![fault], summary, need.span, obstacle.to_owned());
+    }
+
+    /// A trial would find a harmful wait too, but only at the cost of an analysis for each.
+    fn offer(&self, round: &mut Round<'a, '_>, fault: usize, edge: &Edge<'a>) -> bool {
+        match round.baseline.waits().foresee(edge.waiter.phase, &edge.awaited(self.analysis)) {
+            Ok(slow) => round.offer(edge.proposal(self.analysis, fault, &slow)),
+            Err(obstacle) => {
+                let summary =
+                    format!("make {} wait until {} is ready", edge.waiter.name(), edge.target.name());
+                round.explain(vec![fault], summary, span_of(edge.waiter), obstacle);
+                false
+            }
+        }
     }
 
     /// Every legal edge that would put `provided` before the need, nearest first.
@@ -141,7 +165,9 @@ impl<'a> Planner<'a> {
                 let is_new = !depends_on(waiter, target);
                 let is_legal = waiter.kind == target.kind
                     && waiter.kind != PhaseKind::ResourceSet
-                    && waiter.cluster == target.cluster;
+                    && waiter.cluster == target.cluster
+                    // tofu-controller refuses a reference to another namespace, unless told otherwise.
+                    && (waiter.kind != PhaseKind::Terraform || waiter.namespace == target.namespace);
                 let can_write = || {
                     waiter.placed.is_some()
                         && !is_unknown(target.name())
@@ -175,7 +201,7 @@ impl<'a> Planner<'a> {
 }
 
 /// A `dependsOn` entry without a namespace, whose only namesake lives in another.
-pub(super) fn name_the_namespace<'a>(round: &mut Round<'a>, index: usize, fault: &Fault) -> bool {
+pub(super) fn name_the_namespace<'a>(round: &mut Round<'a, '_>, index: usize, fault: &Fault) -> bool {
     let analysis = round.analysis;
     let Some(unit) =
         fault.phase.and_then(|phase| unit_of(analysis, phase)).filter(|_| fault.rule == "missing-provider")

@@ -2,24 +2,35 @@
 //! something, then a new Kustomization. No edge is ever removed.
 
 mod companion;
+mod crd_installer;
 mod edges;
 mod precedence;
 mod relocate;
 mod split_crds;
+mod timing;
 mod written;
 
-use super::{Proposal, Round};
+use super::renders::remove_at;
+use super::{Engine, Proposal, Round};
 use crate::check::Analysis;
-use crate::engine::flux::Unit;
-use crate::graph::{Outcome, PhaseId};
+use crate::engine::flux::{PRUNE_KEY, Unit, phase_kind};
+use crate::graph::{Outcome, PhaseId, PhaseKind};
+use crate::manifest::Object;
+use crate::source::Node;
 
-pub(super) fn propose(round: &mut Round<'_>) {
+pub(super) const ENGINE: Engine = Engine { propose, add_holdups: timing::add_holdups, remove_own_edits };
+
+const HOW_TO_RESUME: &str = "On a cluster that has already stalled, a HelmRelease that has spent its attempts stays \
+    Stalled, since these changes give it no new ones. Once they have synced, run `flux reconcile helmrelease NAME \
+    --namespace NAMESPACE --reset` for each.";
+
+fn propose(round: &mut Round<'_, '_>) {
     let analysis = round.analysis;
     let is_mine = |phase| unit_of(analysis, phase).is_some();
     let faults: Vec<_> = round.faults().filter(|(_, fault)| fault.phase.is_some_and(is_mine)).collect();
     let (blocked, late): (Vec<_>, Vec<_>) =
         faults.into_iter().partition(|(_, fault)| fault.outcome == Outcome::Blocked);
-    let before = round.proposals.len();
+    let (first, taken) = (round.proposals.len(), round.taken());
     for &(index, fault) in &blocked {
         let _ = edges::name_the_namespace(round, index, fault)
             || relocate::offer(round, &blocked, index, fault)
@@ -30,13 +41,35 @@ pub(super) fn propose(round: &mut Round<'_>) {
         late.iter().for_each(|&(index, fault)| _ = split_crds::offer(round, index, fault));
     }
     // New phases change what edges are needed, so edges wait for them.
-    if round.proposals.len() == before && !late.is_empty() {
+    if round.taken() == taken && !late.is_empty() {
         edges::offer_all(round, &late);
     }
-    if let Some(first) = round.proposals.get_mut(before).filter(|_| !analysis.config().roots.is_empty()) {
+    round.tell_how_to_resume(first, HOW_TO_RESUME);
+    if let Some(first) = round.proposals.get_mut(first).filter(|_| !analysis.config().roots.is_empty()) {
         first
             .notes
             .push("Only the named roots were checked; other clusters may share the edited files.".to_owned());
+    }
+}
+
+fn remove_own_edits(object: &Object, node: &mut Node) {
+    remove_at(node, &["metadata", "annotations", PRUNE_KEY]);
+    if object.is_crd() {
+        remove_at(node, &["metadata", "annotations", split_crds::KEEP_POLICY]);
+    }
+    let settings: &[&[&str]] = match phase_kind(object) {
+        Some(PhaseKind::Kustomization) => {
+            &[&["dependsOn"], &["healthChecks"], &["retryInterval"], &["timeout"]]
+        }
+        // What a change of values does shows in the objects that the chart renders.
+        Some(PhaseKind::HelmRelease) => {
+            &[&["dependsOn"], &["install", "crds"], &["upgrade", "crds"], &["values"]]
+        }
+        _ if object.kind() == "Terraform" => &[&["dependsOn"]],
+        _ => &[],
+    };
+    for keys in settings {
+        remove_at(node.slot("spec"), keys);
     }
 }
 
@@ -49,7 +82,7 @@ fn parent_of<'a>(analysis: &'a Analysis, unit: &Unit) -> Option<&'a Unit> {
 }
 
 /// Offers a proposal unless the same one is already in this round, as when clusters share files.
-fn offer_once<'a>(round: &mut Round<'a>, proposal: Proposal<'a>) -> bool {
+fn offer_once<'a>(round: &mut Round<'a, '_>, proposal: Proposal<'a>) -> bool {
     let key = proposal.key(round.analysis);
     match round.proposals.iter_mut().find(|offered| offered.key(round.analysis) == key) {
         Some(offered) => {

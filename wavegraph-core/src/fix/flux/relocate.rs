@@ -3,12 +3,15 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value as Json, json};
 
-use super::companion::Companion;
-use super::written::{add_dependency, add_health_check, depends_on, document_of, is_its_own, to_json};
+use super::companion::{Companion, Copying};
+use super::timing::{retries_slowly, retry_sooner};
+use super::written::{
+    add_dependency, add_health_check, agrees, depends_on, document_of, is_its_own, to_json,
+};
 use super::{offer_once, parent_of, unit_of};
 use crate::check::{Analysis, Fault};
 use crate::engine::Placed;
-use crate::engine::flux::{PRUNE_KEY, Unit, is_kept};
+use crate::engine::flux::{PRUNE_KEY, Unit, is_kept, is_marked};
 use crate::fix::{Proposal, Round};
 use crate::graph::{Need, NeedId, ObjectId, PhaseKind, Standing};
 use crate::render::kustomize;
@@ -17,7 +20,7 @@ use crate::source::{Node, path};
 
 /// Moves all that the fault's Kustomization applies too early for its own releases.
 pub(super) fn offer<'a>(
-    round: &mut Round<'a>,
+    round: &mut Round<'a, '_>,
     blocked: &[(usize, &'a Fault)],
     index: usize,
     fault: &Fault,
@@ -35,7 +38,7 @@ pub(super) fn offer<'a>(
 }
 
 /// Breaks a longer loop at any Kustomization on it that holds a refused object.
-pub(super) fn offer_elsewhere_on_loop(round: &mut Round<'_>, index: usize, fault: &Fault) -> bool {
+pub(super) fn offer_elsewhere_on_loop(round: &mut Round<'_, '_>, index: usize, fault: &Fault) -> bool {
     let (analysis, graph) = (round.analysis, round.analysis.graph());
     let Some(Standing::Blocked(found)) = fault.need_ids.first().map(|&need| analysis.verdicts.standing(need))
     else {
@@ -55,13 +58,13 @@ fn is_movable(analysis: &Analysis, need: &Need) -> bool {
         && need.object.is_some_and(|id| analysis.assembly.object(id).exists == need.holds)
 }
 
-fn offer_move<'a>(round: &mut Round<'a>, fault: usize, needs: &[NeedId]) -> bool {
+fn offer_move<'a>(round: &mut Round<'a, '_>, fault: usize, needs: &[NeedId]) -> bool {
     let analysis = round.analysis;
     let needs: Vec<_> = needs.iter().map(|&id| analysis.graph().need(id)).collect();
     let Some(unit) = needs.first().and_then(|need| unit_of(analysis, need.phase)) else { return false };
     let moved: IndexSet<ObjectId> = needs.iter().filter_map(|need| need.object).collect();
     let plan = Move { analysis, unit, moved };
-    match plan.proposal(fault) {
+    Copying::IN_TURN.into_iter().any(|copying| match plan.proposal(fault, copying) {
         Ok(proposal) => offer_once(round, proposal),
         Err(obstacle) => {
             let summary = format!(
@@ -72,7 +75,16 @@ fn offer_move<'a>(round: &mut Round<'a>, fault: usize, needs: &[NeedId]) -> bool
             round.explain(vec![fault], summary, needs[0].span, obstacle.to_owned());
             false
         }
-    }
+    })
+}
+
+/// The new Kustomization takes every setting of the old but those that say what it applies and waits for.
+/// A trial shows that the moved objects do not miss the ones that change objects.
+fn is_inherited(key: &str) -> bool {
+    !matches!(
+        key,
+        "path" | "dependsOn" | "healthChecks" | "patches" | "images" | "components" | "commonMetadata"
+    )
 }
 
 struct Move<'a> {
@@ -86,10 +98,10 @@ impl<'a> Move<'a> {
         self.moved.iter().map(|&id| self.analysis.assembly.object(id))
     }
 
-    fn proposal(&self, fault: usize) -> Result<Proposal<'a>, &'static str> {
+    fn proposal(&self, fault: usize, copying: Copying) -> Result<Proposal<'a>, &'static str> {
+        self.can_be_protected()?;
         let mut proposal = Proposal::mending([fault]);
-        let mut companion = Companion::of(self.analysis, self.unit, "config")?;
-        companion.inherit(&["wait", "healthCheckExprs", "decryption", "postBuild"]);
+        let mut companion = Companion::of(self.analysis, self.unit, "config", is_inherited, copying)?;
         let mut overlays = self.objects().map(|placed| overlay(self.analysis, placed));
         let first =
             overlays.next().flatten().filter(|first| overlays.all(|other| other.as_ref() == Some(first)));
@@ -99,6 +111,9 @@ impl<'a> Move<'a> {
         }
         companion.document["spec"]["dependsOn"] = json!([{"name": self.unit.name()}]);
         self.wait_for_providers(&mut proposal);
+        if retries_slowly(self.unit) {
+            retry_sooner(&mut proposal, self.analysis, self.unit);
+        }
         let files = self.move_documents(&mut proposal, &companion.directory);
         companion.add_to(
             &mut proposal,
@@ -110,6 +125,19 @@ impl<'a> Move<'a> {
         }
         self.protect(&mut proposal);
         Ok(proposal)
+    }
+
+    /// Flux prunes by what the live object says, so a protection helps only if Flux applies it.
+    fn can_be_protected(&self) -> Result<(), &'static str> {
+        if self.objects().any(|placed| is_marked(&placed.object, "ssa", "IfNotPresent")) {
+            return Err(
+                "with `ssa: IfNotPresent` Flux never updates it, so it cannot be protected and would be deleted",
+            );
+        }
+        if self.unit.spec().field("suspend").is_true() {
+            return Err("its Kustomization is suspended, so no protection would reach it");
+        }
+        Ok(())
     }
 
     /// Makes the old Kustomization wait for those of its children that the objects need.
@@ -131,7 +159,7 @@ impl<'a> Move<'a> {
                 && !is_checked
                 && is_its_own(analysis, self.unit, "healthChecks")
             {
-                add_health_check(proposal, self.unit, &child.object, &child.namespace);
+                add_health_check(proposal, analysis, self.unit, &child.object, &child.namespace);
             }
         }
     }
@@ -218,10 +246,18 @@ impl<'a> Move<'a> {
     }
 
     fn protect(&self, proposal: &mut Proposal<'a>) {
-        if !self.unit.spec().field("prune").is_true() {
+        // Other clusters may share the directory, and prune where this one does not.
+        let mut units = self.analysis.engines.flux.units.iter();
+        if !units.any(|unit| unit.directory == self.unit.directory && unit.spec().field("prune").is_true()) {
             return;
         }
-        for object in self.objects().map(|placed| &placed.object).filter(|object| !is_kept(object)) {
+        for object in self.objects().map(|placed| &placed.object) {
+            if is_kept(object) {
+                proposal
+                    .protected_at
+                    .push(object.annotation(PRUNE_KEY).span.or(object.label(PRUNE_KEY).span));
+                continue;
+            }
             let summary =
                 format!("keep {} from pruning {} {}", self.unit.name(), object.kind(), object.name());
             proposal.protect(summary, object.span(), move |editor| {
@@ -278,18 +314,4 @@ fn overlay(analysis: &Analysis, placed: &Placed) -> Option<Map<String, Json>> {
         }
     }
     (agrees(&written, rendered) && !is_unknown(&placed.namespace)).then_some(common)
-}
-
-/// Equal but for substitution, which the new Kustomization inherits.
-fn agrees(written: &Node, rendered: &Node) -> bool {
-    let (items, entries) = (written.items(), written.entries());
-    if written.is_sequence() {
-        items.len() == rendered.items().len() && items.iter().zip(rendered.items()).all(|(a, b)| agrees(a, b))
-    } else if written.is_mapping() {
-        entries.len() == rendered.entries().len()
-            && entries.iter().all(|entry| agrees(&entry.value, rendered.field(&entry.key)))
-    } else {
-        written.text() == rendered.text() && rendered.entries().is_empty() && rendered.items().is_empty()
-            || (written.str().contains('$') && written.span == rendered.span)
-    }
 }

@@ -2,23 +2,25 @@
 
 use serde_json::{Value as Json, json};
 
-use super::companion::Companion;
+use super::companion::{Companion, Copying};
+use super::crd_installer::Installer;
 use super::written::{add_dependency, is_its_own, span_of};
 use super::{offer_once, parent_of, unit_of};
 use crate::catalog::{ChartQuery, CrdOptions, CrdSource};
 use crate::check::{Analysis, Fault};
 use crate::edit::to_yaml;
 use crate::engine::flux::Unit;
+use crate::fix::requests::Request;
 use crate::fix::{Proposal, Round};
-use crate::graph::{Need, PhaseId, ResourceKind, Standing};
+use crate::graph::{Need, Outcome, PhaseId, PhaseKind, ResourceKind, Standing};
 use crate::manifest::Delivery;
 use crate::render::helm::ChartSource;
 use crate::source::{Node, path};
 
-const KEEP_POLICY: &str = "helm.sh/resource-policy";
+pub(super) const KEEP_POLICY: &str = "helm.sh/resource-policy";
 
 /// Tries each chart whose CRDs the fault, or its loop, waits for.
-pub(super) fn offer(round: &mut Round<'_>, index: usize, fault: &Fault) -> bool {
+pub(super) fn offer(round: &mut Round<'_, '_>, index: usize, fault: &Fault) -> bool {
     let (analysis, graph) = (round.analysis, round.analysis.graph());
     let needs = match fault.need_ids.first().map(|&need| analysis.verdicts.standing(need)) {
         Some(Standing::Blocked(found)) => &analysis.verdicts.loops[found].needs,
@@ -31,18 +33,41 @@ pub(super) fn offer(round: &mut Round<'_>, index: usize, fault: &Fault) -> bool 
     let providers = kinds.flat_map(|need| {
         graph.providers(need.resource).into_iter().filter(|&chart| !needs_it_running(analysis, need, chart))
     });
-    let releases = providers.filter_map(|phase| unit_of(analysis, phase));
-    let is_fresh = round.options.fresh;
-    releases.filter_map(|release| Split::of(analysis, release, is_fresh)).any(|split| {
-        match split.proposal(index) {
-            Ok(proposal) => offer_once(round, proposal),
-            Err(obstacle) => {
-                let summary = format!("install the CRDs of {} on their own, before it", split.release.name());
-                round.explain(vec![index], summary, span_of(split.release), obstacle.to_owned());
-                false
+    let releases: Vec<&Unit> = providers.filter_map(|phase| unit_of(analysis, phase)).collect();
+    releases.into_iter().any(|release| offer_for(round, index, fault, release))
+}
+
+fn offer_for<'a>(round: &mut Round<'a, '_>, index: usize, fault: &Fault, release: &'a Unit) -> bool {
+    let is_asked = round.options.split_crds && release.kind == PhaseKind::HelmRelease;
+    let request = Request::SplitCrds(release.name().to_owned());
+    let Some(split) = Split::of(round.analysis, release, round.options.fresh) else {
+        let has_more_than_crds =
+            release.objects.iter().any(|&id| !round.analysis.assembly.object(id).object.is_crd());
+        if is_asked && has_more_than_crds {
+            round
+                .refusals
+                .push((request, "the catalog knows no source that holds its CRDs alone".to_owned()));
+        }
+        return false;
+    };
+    // For a need that is merely unordered, the split only prepares the `dependsOn` that mends it.
+    let mended = (fault.outcome == Outcome::Blocked).then_some(index);
+    match split.proposals() {
+        Ok(proposals) => {
+            let mending = |proposal| Proposal { faults: Vec::from_iter(mended), ..proposal };
+            if proposals.into_iter().any(|proposal| offer_once(round, mending(proposal))) {
+                return true;
             }
         }
-    })
+        Err(obstacle) => {
+            let summary = format!("install the CRDs of {} on their own, before it", release.name());
+            round.explain(Vec::from_iter(mended), summary, span_of(release), obstacle);
+        }
+    }
+    if is_asked {
+        round.refusals.push((request, round.last_obstacle.clone()));
+    }
+    false
 }
 
 /// The CRDs alone are no use to an object that also needs the chart's controller or webhook.
@@ -62,19 +87,30 @@ fn needs_it_running(analysis: &Analysis, need: &Need, chart: PhaseId) -> bool {
     })
 }
 
+/// The settings that say how a Kustomization reaches its source and its cluster.
+fn is_inherited(key: &str) -> bool {
+    matches!(
+        key,
+        "interval" | "retryInterval" | "timeout" | "sourceRef" | "serviceAccountName" | "kubeConfig"
+    )
+}
+
 struct Split<'a> {
     analysis: &'a Analysis,
     release: &'a Unit,
     repository: &'a str,
+    /// The user's values, merged.
+    values: Node,
     is_fresh: bool,
     options: CrdOptions,
 }
 
 impl<'a> Split<'a> {
-    /// `None` unless the catalog knows the chart, and knows where its CRDs can be had alone.
+    /// `None` unless the catalog knows the chart, and the chart has more than CRDs.
     fn of(analysis: &'a Analysis, release: &'a Unit, is_fresh: bool) -> Option<Split<'a>> {
         let chart = release.release.as_ref()?;
         let ChartSource::Remote { repository, name, version } = &chart.chart else { return None };
+        release.objects.iter().find(|&&id| !analysis.assembly.object(id).object.is_crd())?;
         let mut values = Node::default();
         chart.values.iter().for_each(|layer| values.merge(layer));
         let query = ChartQuery {
@@ -86,72 +122,79 @@ impl<'a> Split<'a> {
             values: &values,
             span: chart.span,
         };
-        let options =
-            analysis.context.catalog().crd_options(&query).filter(|options| options.source.is_some())?;
-        Some(Split { analysis, release, repository, is_fresh, options })
+        let options = analysis.context.catalog().crd_options(&query)?;
+        Some(Split { analysis, release, repository, values, is_fresh, options })
     }
 
-    fn proposal(&self, fault: usize) -> Result<Proposal<'a>, &'static str> {
+    /// The ways to make the split, to be tried in turn.
+    fn proposals(&self) -> Result<Vec<Proposal<'a>>, String> {
+        let crds = self.options.source.as_ref()?;
         let owner = parent_of(self.analysis, self.release)
             .filter(|owner| is_its_own(self.analysis, owner, "dependsOn"));
         let owner = owner
             .ok_or("the Kustomization that applies the release cannot be given a dependsOn of its own")?;
-        let mut proposal = Proposal::mending([fault]);
-        let mut companion = Companion::of(self.analysis, owner, "crds")?;
+        let installation =
+            self.analysis.engines.flux.installation(&self.analysis.context, self.release.cluster);
+        if matches!(crds, CrdSource::Chart { .. }) && !self.is_fresh && !installation.adopts_objects() {
+            return Err("before Flux 2.4, a new release cannot take over CRDs that exist already".to_owned());
+        }
+        let installer = Installer::of(self.analysis, self.release, owner)?;
+        let mut proposals = Vec::new();
+        for home in installer.homes() {
+            let documents = installer.documents(crds, home)?;
+            let companions = Copying::IN_TURN
+                .map(|copying| Companion::of(self.analysis, owner, "crds", is_inherited, copying));
+            let [as_written, as_patched] = companions;
+            for companion in std::iter::once(as_written?).chain(as_patched) {
+                proposals.push(self.proposal(owner, companion, &documents, installer.namespace(home))?);
+            }
+        }
+        let caution = match crds {
+            CrdSource::Chart { name, version } => format!("{} serves {name} {version}", self.repository),
+            CrdSource::Git { url, .. } => format!("the cluster can reach {url}"),
+        };
+        for proposal in &mut proposals {
+            proposal.notes.push(format!(
+                "Before you merge, make sure that {caution}: {} will wait for it.",
+                owner.name()
+            ));
+        }
+        Ok(proposals)
+    }
+
+    fn proposal(
+        &self,
+        owner: &'a Unit,
+        mut companion: Companion<'a>,
+        documents: &[Json],
+        namespace: &str,
+    ) -> Result<Proposal<'a>, &'static str> {
+        let release = self.release.name();
+        let mut proposal = Proposal::default();
         companion.document["spec"]["wait"] = json!(true);
         // Deleting a CRD deletes every object of its kind.
         companion.document["spec"]["prune"] = json!(false);
-        let documents: Vec<_> = self.documents(owner).iter().map(to_yaml).collect();
-        let file = path::child(&companion.directory, "crds.yaml");
-        let summary = format!(
-            "add the Kustomization {}, which installs the CRDs of {}",
-            companion.name,
-            self.release.name()
-        );
+        let name = companion.name.clone();
+        proposal.require(move |after| never_prunes(after, &name));
+        let summary =
+            format!("add the Kustomization {}, which installs the CRDs of {release}", companion.name);
         companion.add_to(&mut proposal, summary, &["crds.yaml".to_owned()]);
-        proposal.act(format!("write {file}"), span_of(owner), move |editor| {
-            editor.create(&file, documents.join("---\n"))
-        });
+        let file = path::child(&companion.directory, "crds.yaml");
+        let text = documents.iter().map(to_yaml).collect::<Vec<_>>().join("---\n");
+        proposal.act(
+            format!("write {file}, with its objects in {namespace}"),
+            span_of(owner),
+            move |editor| editor.create(&file, text.clone()),
+        );
         add_dependency(&mut proposal, owner, &companion.name, &owner.namespace);
         self.switch_off(&mut proposal)?;
         self.protect(&mut proposal)?;
+        proposal.honours.push(Request::SplitCrds(release.to_owned()));
         proposal.notes.push(format!(
-            "From now on, upgrade the CRDs in {} together with {}.",
-            companion.directory,
-            self.release.name()
+            "From now on, upgrade the CRDs in {} together with {release}.",
+            companion.directory
         ));
         Ok(proposal)
-    }
-
-    /// A source, and the object that installs the CRDs from it. Both live beside `owner`.
-    fn documents(&self, owner: &Unit) -> Vec<Json> {
-        let object = |api: &str, kind: &str, name: &str, spec: Json| json!({"apiVersion": api, "kind": kind, "metadata": {"name": name, "namespace": owner.namespace}, "spec": spec});
-        let sources = "source.toolkit.fluxcd.io/v1";
-        match &self.options.source {
-            Some(CrdSource::Chart { name, version }) => {
-                let mut repository = json!({"interval": "1h", "url": self.repository});
-                if self.repository.starts_with("oci://") {
-                    repository["type"] = json!("oci");
-                }
-                let chart = json!({"spec": {"chart": name, "version": version, "sourceRef": {"kind": "HelmRepository", "name": name}}});
-                let api = self.release.object.api_version();
-                vec![
-                    object(sources, "HelmRepository", name, repository),
-                    object(api, "HelmRelease", name, json!({"interval": "1h", "chart": chart})),
-                ]
-            }
-            Some(CrdSource::Git { url, path, revision }) => {
-                let name = &format!("{}-upstream-crds", self.release.name());
-                let source = json!({"kind": "GitRepository", "name": name});
-                let spec = json!({"interval": "1h", "path": format!("./{path}"), "prune": false, "wait": true, "sourceRef": source});
-                let repository = json!({"interval": "1h", "url": url, "ref": {"tag": revision}});
-                vec![
-                    object(sources, "GitRepository", name, repository),
-                    object(owner.object.api_version(), "Kustomization", name, spec),
-                ]
-            }
-            None => Vec::new(),
-        }
     }
 
     fn switch_off(&self, proposal: &mut Proposal<'a>) -> Result<(), &'static str> {
@@ -184,14 +227,20 @@ impl<'a> Split<'a> {
 
     /// An upgrade deletes the templated CRDs that the chart no longer renders.
     fn protect(&self, proposal: &mut Proposal<'a>) -> Result<(), &'static str> {
-        let mut objects = self.release.objects.iter().map(|&id| &self.analysis.assembly.object(id).object);
-        if self.is_fresh
-            || !objects.any(|crd| {
-                crd.is_crd()
-                    && crd.delivery == Delivery::Applied
-                    && crd.annotation(KEEP_POLICY).str() != "keep"
-            })
-        {
+        let objects = self.release.objects.iter().map(|&id| &self.analysis.assembly.object(id).object);
+        let templated: Vec<_> =
+            objects.filter(|crd| crd.is_crd() && crd.delivery == Delivery::Applied).collect();
+        if self.is_fresh || templated.is_empty() {
+            return Ok(());
+        }
+        if self.release.spec().field("suspend").is_true() {
+            return Err("the release is suspended, so no protection would reach its CRDs");
+        }
+        if templated.iter().all(|crd| crd.annotation(KEEP_POLICY).str() == "keep") {
+            // A chart that keeps its CRDs by default has done so since it was installed.
+            let settings = [&self.options.keep, &self.options.annotations].into_iter().flatten();
+            let given = settings.map(|dotted| self.values.at(dotted)).filter(|value| !value.is_null());
+            proposal.protected_at.extend(given.map(|value| value.span));
             return Ok(());
         }
         let (dotted, last, value) = match (&self.options.keep, &self.options.annotations) {
@@ -213,4 +262,14 @@ impl<'a> Split<'a> {
         );
         Ok(())
     }
+}
+
+fn never_prunes(after: &Analysis, name: &str) -> Result<(), String> {
+    let mut units = after.engines.flux.units.iter();
+    if units.any(|unit| unit.name() == name && unit.spec().field("prune").is_true()) {
+        return Err(format!(
+            "a patch would make {name} prune, and a deleted CRD takes all its objects along"
+        ));
+    }
+    Ok(())
 }

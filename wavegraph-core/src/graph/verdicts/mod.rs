@@ -12,11 +12,12 @@ mod run;
 #[cfg(test)]
 mod tests;
 
+use fixedbitset::FixedBitSet;
 use index::Index;
 use precedence::Questions;
 use run::Run;
 
-use super::{GateId, Graph, IfLate, NeedId, PhaseId};
+use super::{EventId, GateId, Graph, IfLate, NeedId, PhaseId};
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +68,8 @@ pub(crate) struct Loop {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Verdicts {
     standings: Vec<Standing>,
+    /// The needs that keep their event from happening until they are met.
+    holding: Vec<NeedId>,
     pub(crate) loops: Vec<Loop>,
 }
 
@@ -109,11 +112,17 @@ impl Verdicts {
                 standings[need.index()] = Standing::Safe;
             }
         }
-        Verdicts { standings, loops: run.loops }
+        Verdicts { standings, holding, loops: run.loops }
     }
 
     pub(crate) fn standing(&self, need: NeedId) -> Standing {
         self.standings[need.index()]
+    }
+
+    /// For each event, the numbers of those `groups` without whose events it could not happen.
+    pub(crate) fn dependence_on(&self, graph: &Graph, groups: &[&[EventId]]) -> Vec<FixedBitSet> {
+        let index = Index::new(graph);
+        precedence::dependence_on(&Run::to_the_end(graph, &index, &self.holding), groups)
     }
 }
 

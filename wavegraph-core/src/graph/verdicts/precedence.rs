@@ -1,5 +1,6 @@
 //! Could this event happen without those? Sixty-four such removals are tried in each sweep.
 
+use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -69,6 +70,27 @@ impl Questions {
         }
         answers
     }
+}
+
+/// Removes each group of events in turn, and notes for every event whether it could still happen.
+pub(super) fn dependence_on(run: &Run<'_>, groups: &[&[EventId]]) -> Vec<FixedBitSet> {
+    let mut dependence = vec![FixedBitSet::with_capacity(groups.len()); run.graph.event_count()];
+    let mut sweep = Sweep::over_causes_of(run, run.order.clone());
+    let trials: Vec<Trial> =
+        groups.iter().map(|events| Trial { removed: events.to_vec(), asked: Vec::new() }).collect();
+    let batch_size = u64::BITS as usize;
+    for (number, batch) in trials.chunks(batch_size).enumerate() {
+        sweep.remove(batch);
+        for (event, &lost) in run.order.iter().zip(&sweep.lost) {
+            let mut bits = lost;
+            while bits != 0 {
+                dependence[event.index()].insert(number * batch_size + bits.trailing_zeros() as usize);
+                // Clears the lowest bit.
+                bits &= bits - 1;
+            }
+        }
+    }
+    dependence
 }
 
 /// One input of an event, in a sweep's own compact numbering.

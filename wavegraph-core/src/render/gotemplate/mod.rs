@@ -19,6 +19,7 @@ pub(crate) mod version;
 
 use smol_str::SmolStr;
 
+pub(crate) use functions::seconds_in;
 pub(crate) use text::Text;
 pub(super) use {
     emit::to_yaml,

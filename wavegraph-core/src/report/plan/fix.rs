@@ -6,15 +6,23 @@ use crate::fix::{Fix, FixStep};
 /// How many remaining findings are listed.
 const LISTED: usize = 10;
 
-const SECOND_RUN: &str = "Moving objects between phases could delete them from a running cluster, so this run \
-    only protects them. Merge and sync it, then run `wavegraph fix` again to move them. If no cluster runs yet, \
-    `--fresh` does both at once.";
+const SECOND_RUN: &str = "A move takes two runs, which must be merged and synced apart: in one sync, the objects \
+    would be deleted. Commit the protection, merge it and let every cluster sync it. Then run `wavegraph fix` \
+    again to move them. If no cluster runs yet, `--fresh` does both at once.";
 
 impl Fix {
     /// What the edits do and what is left, for people. The diff is not part of it.
     pub fn summary(&self) -> String {
         let mut sections = Vec::new();
-        for (title, steps) in [("Changes", &self.steps), ("To do by hand", &self.by_hand)] {
+        if self.steps.is_empty() && self.remaining.is_empty() {
+            sections.push("Nothing to fix.".to_owned());
+        }
+        let lists = [
+            ("Changes", &self.steps),
+            ("For the next run", &self.next_run),
+            ("To do by hand", &self.by_hand),
+        ];
+        for (title, steps) in lists {
             if !steps.is_empty() {
                 sections.push(format!("{title}:{}", steps.iter().map(line).collect::<String>()));
             }
@@ -36,7 +44,7 @@ impl Fix {
             }
             sections.push(left);
         }
-        if sections.is_empty() { "Nothing to fix.".to_owned() } else { sections.join("\n\n") }
+        sections.join("\n\n")
     }
 }
 

@@ -13,6 +13,8 @@ mod time;
 mod versions;
 mod words;
 
+pub(crate) use time::seconds_in;
+
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;

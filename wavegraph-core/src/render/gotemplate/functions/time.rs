@@ -146,7 +146,7 @@ impl Object for Time {
 }
 
 /// Reads a duration such as `-1.5h` or `2h30m`.
-fn seconds_in(text: &str) -> Option<i64> {
+pub(crate) fn seconds_in(text: &str) -> Option<i64> {
     let mut total = 0.0;
     for part in text.trim_start_matches(['+', '-']).split_inclusive(['h', 'm', 's']) {
         let (number, unit) = part.split_at_checked(part.len() - 1)?;

@@ -1,0 +1,201 @@
+//! All that may keep part of a platform from coming up, whether or not it is a finding.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::{ENGINES, mentions};
+use crate::check::{Analysis, Fault};
+use crate::engine::{Placed, RemarkKind};
+use crate::graph::{EventId, IfLate, ObjectId, Outcome, PhaseId, PhaseKind, Standing};
+use crate::manifest::pod_template;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Nature {
+    /// It never ends.
+    Blocked,
+    /// It takes a person, luck or something that was not read.
+    Doubtful,
+    /// It ends, but this phase waits long before it tries again.
+    Slow(PhaseId),
+    /// Something names these objects, and may wait for them in a way that the graph lacks.
+    /// That concerns only them: they must not in turn wait for it.
+    MayUse(Vec<ObjectId>),
+}
+
+pub(super) struct Holdup {
+    pub(super) nature: Nature,
+    /// What it keeps from happening.
+    pub(super) events: Vec<EventId>,
+    /// To follow "would wait for": "reports, which is blocked".
+    pub(super) description: String,
+}
+
+/// Each under a key that is the same in every analysis of the repository.
+#[derive(Default)]
+pub(super) struct Holdups(pub(super) IndexMap<String, Holdup>);
+
+impl Holdups {
+    pub(super) fn of(analysis: &Analysis) -> Holdups {
+        let mut holdups = Holdups::default();
+        analysis.faults.iter().for_each(|fault| holdups.add_fault(analysis, fault));
+        holdups.add_remarks(analysis);
+        holdups.add_prerequisites(analysis);
+        holdups.add_unmounted_claims(analysis);
+        mentions::add_holdups(analysis, &mut holdups);
+        ENGINES.iter().for_each(|engine| (engine.add_holdups)(analysis, &mut holdups));
+        holdups
+    }
+
+    fn add(&mut self, key: String, nature: Nature, event: EventId, description: String) {
+        self.0.entry(key).or_insert(Holdup { nature, events: Vec::new(), description }).events.push(event);
+    }
+
+    /// Adds a holdup of one phase. `clause` follows the phase's name: "which is blocked".
+    pub(super) fn add_to_phase(
+        &mut self,
+        analysis: &Analysis,
+        phase: PhaseId,
+        nature: Nature,
+        event: EventId,
+        clause: &str,
+    ) {
+        let phase = analysis.graph().phase(phase);
+        self.add(format!("{} {clause}", phase.id), nature, event, format!("{}, {clause}", phase.name));
+    }
+
+    /// Adds a holdup of one object. `clause` follows the object's name.
+    pub(super) fn add_to_object(
+        &mut self,
+        analysis: &Analysis,
+        placed: &Placed,
+        nature: Nature,
+        clause: &str,
+    ) {
+        let description = format!("{} {}, {clause}", placed.object.kind(), placed.object.name());
+        let key =
+            format!("{} {} {description}", analysis.graph().cluster_name(placed.cluster), placed.namespace);
+        self.add(key, nature, placed.ready, description);
+    }
+
+    /// For trouble that may strike anywhere in a phase. Its end counts apart from its start, so that
+    /// needing what the phase applies is no licence to wait until it is ready.
+    fn add_to_whole_phase(&mut self, analysis: &Analysis, phase: PhaseId, nature: Nature, clause: &str) {
+        let (events, phase) = (analysis.graph().events(phase), analysis.graph().phase(phase));
+        for (moment, event) in [("start", events.started), ("end", events.ready)] {
+            let key = format!("{} {moment} {clause}", phase.id);
+            self.add(key, nature.clone(), event, format!("{}, {clause}", phase.name));
+        }
+    }
+
+    fn add_fault(&mut self, analysis: &Analysis, fault: &Fault) {
+        let (nature, state) = match fault.outcome {
+            Outcome::Blocked => (Nature::Blocked, "is blocked"),
+            Outcome::Race => (Nature::Doubtful, "may lose a race"),
+            _ => return,
+        };
+        let Some(phase) = fault.phase else { return };
+        let clause = match &fault.need {
+            Some(need) => format!("which {state} for want of {need}"),
+            None => format!("which {state} ({})", fault.rule),
+        };
+        if fault.need_ids.is_empty() {
+            self.add_to_whole_phase(analysis, phase, nature.clone(), &clause);
+        }
+        for &need in &fault.need_ids {
+            self.add_to_phase(analysis, phase, nature.clone(), analysis.graph().need(need).holds, &clause);
+        }
+    }
+
+    fn add_remarks(&mut self, analysis: &Analysis) {
+        for remark in &analysis.assembly.remarks {
+            match remark.kind {
+                // One with a need is a step of the bootstrap, which is over before anything waits.
+                RemarkKind::Manual if remark.need.is_none() => {
+                    self.add_to_whole_phase(
+                        analysis,
+                        remark.phase,
+                        Nature::Doubtful,
+                        "which waits for a person",
+                    );
+                }
+                RemarkKind::Unread => {
+                    let events = analysis.graph().events(remark.phase);
+                    let event = if awaits_its_content(analysis, remark.phase) {
+                        events.ready
+                    } else {
+                        events.started
+                    };
+                    let clause = "which was not read in full (`wavegraph fetch` may help)";
+                    self.add_to_phase(analysis, remark.phase, Nature::Doubtful, event, clause);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn add_prerequisites(&mut self, analysis: &Analysis) {
+        let graph = analysis.graph();
+        for (id, need) in graph.need_ids().zip(graph.needs()) {
+            let holds = !need.implied && need.patience.if_late != IfLate::Drops;
+            if holds && analysis.verdicts.standing(id) == Standing::Unprovided {
+                let resource = graph.resource(need.resource);
+                let cluster =
+                    graph.cluster_of(need.resource).map_or("", |cluster| graph.cluster_name(cluster));
+                let description = format!(
+                    "{resource}, which {} needs and nothing here provides (list it under `present` if it is there \
+                     from the start)",
+                    analysis.name(need.phase)
+                );
+                self.add(format!("{cluster} {resource}"), Nature::Doubtful, need.holds, description);
+            }
+        }
+    }
+
+    /// Most storage classes bind a claim only once a pod mounts it. Where the repository holds both
+    /// the class and such a pod, the graph knows when that is.
+    fn add_unmounted_claims(&mut self, analysis: &Analysis) {
+        let mut mounts: FxHashMap<_, Vec<PhaseId>> = FxHashMap::default();
+        for (_, placed) in analysis.assembly.objects() {
+            let volumes = pod_template(&placed.object).map_or(&[][..], |pod| pod.at("spec.volumes").items());
+            for claim in
+                volumes.iter().filter_map(|volume| volume.at("persistentVolumeClaim.claimName").filled())
+            {
+                mounts
+                    .entry((placed.cluster, placed.namespace.as_str(), claim))
+                    .or_default()
+                    .push(placed.phase);
+            }
+        }
+        for (_, claim) in analysis.assembly.objects() {
+            let spec = claim.object.spec();
+            if !claim.object.is("", "PersistentVolumeClaim") || spec.field("volumeName").filled().is_some() {
+                continue;
+            }
+            let class = analysis
+                .assembly
+                .find(claim.cluster, "StorageClass", None, spec.field("storageClassName").str())
+                .next();
+            let binds_at_once = class.is_some_and(|id| {
+                analysis.assembly.object(id).object.node.field("volumeBindingMode").str()
+                    != "WaitForFirstConsumer"
+            });
+            let users = mounts.get(&(claim.cluster, claim.namespace.as_str(), claim.object.name()));
+            let is_own = |&user: &PhaseId| analysis.graph().lineage(user).any(|phase| phase == claim.phase);
+            let is_mounted = users.is_some_and(|users| class.is_some() || users.iter().any(is_own));
+            if !binds_at_once && !is_mounted {
+                self.add_to_object(
+                    analysis,
+                    claim,
+                    Nature::Doubtful,
+                    "which may stay Pending, since no pod beside it mounts it",
+                );
+            }
+        }
+    }
+}
+
+/// Whether the phase is ready only once its workloads are.
+fn awaits_its_content(analysis: &Analysis, phase: PhaseId) -> bool {
+    let unit = analysis.engines.flux.units.of(phase).filter(|unit| unit.kind == PhaseKind::Kustomization);
+    unit.is_none_or(|unit| unit.spec().field("wait").is_true())
+}

@@ -1,0 +1,84 @@
+//! Every object must survive an edit, and render as it did.
+
+use rustc_hash::FxHashMap;
+
+use super::ENGINES;
+use crate::check::Analysis;
+use crate::engine::Placed;
+use crate::graph::ObjectId;
+use crate::manifest::Object;
+use crate::source::{Node, Span};
+
+/// For each object of `before`, the same object in `after`. The error says which is lost or changed.
+pub(super) fn successors(
+    before: &Analysis,
+    after: &Analysis,
+) -> Result<FxHashMap<ObjectId, ObjectId>, String> {
+    let mut by_identity: FxHashMap<_, Vec<ObjectId>> = FxHashMap::default();
+    for (id, placed) in after.assembly.objects() {
+        by_identity.entry(identity(after, placed)).or_default().push(id);
+    }
+    let mut successors = FxHashMap::default();
+    for (id, old) in before.assembly.objects() {
+        let (kind, name) = (old.object.kind(), old.object.name());
+        let Some(namesakes) = by_identity.get(&identity(before, old)) else {
+            return Err(format!("{kind} {name} would be deleted"));
+        };
+        // Several phases may each apply a copy. One that stays in its phase is compared with that copy.
+        let owner = &before.graph().phase(old.phase).id;
+        let stays = |id: &ObjectId| after.graph().phase(after.assembly.object(*id).phase).id == *owner;
+        let has_moved = !namesakes.iter().any(stays);
+        let mut candidates = namesakes.iter().filter(|id| has_moved || stays(id));
+        let same = candidates.find(|&&id| renders_alike(&old.object, &after.assembly.object(id).object));
+        successors
+            .insert(id, *same.ok_or_else(|| format!("{kind} {name} would no longer render as it does"))?);
+    }
+    Ok(successors)
+}
+
+fn identity<'a>(analysis: &'a Analysis, placed: &'a Placed) -> [&'a str; 5] {
+    let object = &placed.object;
+    [
+        analysis.graph().cluster_name(placed.cluster),
+        object.group(),
+        object.kind(),
+        &placed.namespace,
+        object.name(),
+    ]
+}
+
+fn renders_alike(old: &Object, new: &Object) -> bool {
+    // A stand-in says that an object exists, not what is in it.
+    let is_stand_in = old.cataloged.is_some() || new.cataloged.is_some();
+    is_stand_in || old.node == new.node || comparable(old) == comparable(new)
+}
+
+/// The object without what a fix is meant to change.
+fn comparable(object: &Object) -> Node {
+    let mut node = object.node.clone();
+    ENGINES.iter().for_each(|engine| (engine.remove_own_edits)(object, &mut node));
+    let metadata = node.slot("metadata");
+    // The namespace is part of the identity, whether the object or its engine names it.
+    metadata.remove("namespace");
+    // Quoting an annotation changes its type, and not its text.
+    let annotations = metadata.remove("annotations").unwrap_or_default();
+    let as_text = |value: &Node| Node::string(value.text().unwrap_or_default(), Span::NONE);
+    let texts = annotations.entries().iter().map(|entry| (entry.key.clone(), as_text(&entry.value)));
+    metadata.set("annotations", Node::mapping(texts, Span::NONE));
+    node
+}
+
+/// Removes the value at the end of `keys`, and the mappings on the way that it leaves empty.
+pub(super) fn remove_at(node: &mut Node, keys: &[&str]) {
+    match keys {
+        [] => {}
+        [last] => _ = node.remove(last),
+        [first, rest @ ..] => {
+            let Some(inner) = node.get_mut(first) else { return };
+            remove_at(inner, rest);
+            if inner.is_null() || (inner.is_mapping() && inner.entries().is_empty()) {
+                node.remove(first);
+            }
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Who waits behind which holdup, so that no edit puts anything behind one that it did without.
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use super::holdups::{Holdup, Holdups, Nature};
+use crate::check::Analysis;
+use crate::graph::{EventId, ObjectId, PhaseId};
+use crate::manifest::pod_template;
+
+/// A phase, or one of its objects.
+#[derive(Clone, Copy)]
+struct Waiter {
+    phase: PhaseId,
+    object: Option<ObjectId>,
+    /// When it has come up.
+    event: EventId,
+}
+
+pub(super) struct Waits<'a> {
+    analysis: &'a Analysis,
+    holdups: Holdups,
+    /// For each event, the numbers of the holdups that it is behind.
+    behind: Vec<FixedBitSet>,
+    /// For each phase, the holdups that anything in it or below it is behind.
+    needed: Vec<FixedBitSet>,
+    /// For each phase, the objects that it applies.
+    objects: Vec<Vec<ObjectId>>,
+    children: Vec<Vec<PhaseId>>,
+}
+
+impl<'a> Waits<'a> {
+    pub(super) fn of(analysis: &'a Analysis) -> Waits<'a> {
+        Waits::behind(analysis, Holdups::of(analysis))
+    }
+
+    fn behind(analysis: &'a Analysis, holdups: Holdups) -> Waits<'a> {
+        let graph = analysis.graph();
+        let groups: Vec<&[EventId]> = holdups.0.values().map(|holdup| holdup.events.as_slice()).collect();
+        let behind = analysis.verdicts.dependence_on(graph, &groups);
+        let mut needed = vec![FixedBitSet::new(); graph.phases().len()];
+        for (event, holdups) in behind.iter().enumerate() {
+            needed[graph.phase_of(EventId::new(event)).index()].union_with(holdups);
+        }
+        let mut children = vec![Vec::new(); graph.phases().len()];
+        // A phase is added after its parent, so going backwards passes each set all the way up.
+        for phase in graph.phase_ids().rev() {
+            if let Some(parent) = graph.phase(phase).parent_id {
+                let own = needed[phase.index()].clone();
+                needed[parent.index()].union_with(&own);
+                children[parent.index()].push(phase);
+            }
+        }
+        let mut objects = vec![Vec::new(); graph.phases().len()];
+        analysis.assembly.objects().for_each(|(id, placed)| objects[placed.phase.index()].push(id));
+        Waits { analysis, holdups, behind, needed, objects, children }
+    }
+
+    /// The waits of another analysis, in which the holdups that both have keep their numbers.
+    fn after<'b>(&self, analysis: &'b Analysis) -> Waits<'b> {
+        let mut holdups = Holdups::default();
+        for (key, old) in &self.holdups.0 {
+            let gone = Holdup { nature: old.nature.clone(), events: Vec::new(), description: String::new() };
+            holdups.0.insert(key.clone(), gone);
+        }
+        holdups.0.extend(Holdups::of(analysis).0);
+        Waits::behind(analysis, holdups)
+    }
+
+    fn waiters_in(&self, phase: PhaseId) -> impl Iterator<Item = Waiter> {
+        let whole = Waiter { phase, object: None, event: self.analysis.graph().events(phase).applied };
+        let objects = self.objects[phase.index()].iter();
+        std::iter::once(whole).chain(objects.map(|&id| self.waiter(id)))
+    }
+
+    fn waiter(&self, id: ObjectId) -> Waiter {
+        let placed = self.analysis.assembly.object(id);
+        Waiter { phase: placed.phase, object: Some(id), event: placed.ready }
+    }
+
+    /// Whether it does no harm to put `waiter` behind a holdup that it is not behind today.
+    /// `object` is the waiter's object in the analysis that the holdup is from.
+    fn tolerates(&self, waiter: Waiter, object: Option<ObjectId>, number: usize, nature: &Nature) -> bool {
+        match nature {
+            Nature::Blocked => false,
+            Nature::MayUse(named) => object.is_none_or(|id| !named.contains(&id)),
+            // The rest of a phase may wait for what part of it needs anyway. Pods that ran must still run.
+            Nature::Doubtful | Nature::Slow(_) => {
+                let runs = |id| pod_template(&self.analysis.assembly.object(id).object).is_some();
+                self.needed[waiter.phase.index()].contains(number) && !waiter.object.is_some_and(runs)
+            }
+        }
+    }
+
+    fn complaint(&self, waiter: Waiter, holdup: &Holdup) -> String {
+        let who = match waiter.object.map(|id| &self.analysis.assembly.object(id).object) {
+            Some(object) => format!("{} {}", object.kind(), object.name()),
+            None => self.analysis.name(waiter.phase).to_owned(),
+        };
+        format!("{who} would then wait for {}", holdup.description)
+    }
+
+    /// Judges a wait before it is written. If `phase` may wait for all of `awaited`, gives the phases
+    /// that must first be made to retry sooner. The error says what would be held up.
+    pub(super) fn foresee(&self, phase: PhaseId, awaited: &[EventId]) -> Result<Vec<PhaseId>, String> {
+        let mut ahead = FixedBitSet::new();
+        awaited.iter().for_each(|event| ahead.union_with(&self.behind[event.index()]));
+        let mut slow = Vec::new();
+        let mut open = vec![phase];
+        while let Some(phase) = open.pop() {
+            open.extend(&self.children[phase.index()]);
+            for waiter in self.waiters_in(phase) {
+                for number in ahead.difference(&self.behind[waiter.event.index()]) {
+                    let holdup = &self.holdups.0[number];
+                    match holdup.nature {
+                        _ if self.tolerates(waiter, waiter.object, number, &holdup.nature) => {}
+                        Nature::Slow(phase) => slow.push(phase),
+                        _ => return Err(self.complaint(waiter, holdup)),
+                    }
+                }
+            }
+        }
+        slow.sort_unstable();
+        slow.dedup();
+        Ok(slow)
+    }
+
+    /// Something that would wait in the analysis `after` for a holdup that it does without today.
+    /// `successors` gives each object's id there.
+    pub(super) fn new_wait(
+        &self,
+        after: &Analysis,
+        successors: &FxHashMap<ObjectId, ObjectId>,
+    ) -> Option<String> {
+        let later = self.after(after);
+        let is_lifted = |holdup: &Holdup| holdup.nature == Nature::Blocked && holdup.events.is_empty();
+        let numbered = later.holdups.0.values().enumerate();
+        let lifted: FixedBitSet =
+            numbered.filter(|(_, holdup)| is_lifted(holdup)).map(|(number, _)| number).collect();
+        let graph = self.analysis.graph();
+        for waiter in graph.phase_ids().flat_map(|phase| self.waiters_in(phase)) {
+            let object = waiter.object.and_then(|id| successors.get(&id).copied());
+            let event = match object {
+                Some(id) => after.assembly.object(id).ready,
+                None => after.graph().events(after.graph().phase_id(&graph.phase(waiter.phase).id)?).applied,
+            };
+            let today = &self.behind[waiter.event.index()];
+            // What the edits free from a deadlock did not come up before, so it can only gain.
+            let is_freed = !today.is_disjoint(&lifted);
+            for number in later.behind[event.index()].difference(today) {
+                let holdup = &later.holdups.0[number];
+                let is_excused = is_freed && !matches!(holdup.nature, Nature::MayUse(_));
+                if !is_excused && !self.tolerates(waiter, object, number, &holdup.nature) {
+                    return Some(self.complaint(waiter, holdup));
+                }
+            }
+        }
+        None
+    }
+}
