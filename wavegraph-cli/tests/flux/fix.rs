@@ -6,7 +6,7 @@ use crate::fixture::*;
 
 /// Runs `fix --write` and asserts that it leaves no fault, and nothing for another run.
 #[track_caller]
-fn mend(repo: &Repo, options: &[&str]) {
+pub fn mend(repo: &Repo, options: &[&str]) {
     let command = [&["fix", "--write"], options].concat();
     repo.wavegraph(&command);
     let after = repo.snapshot();
@@ -22,7 +22,7 @@ fn an_edge_comes_with_the_health_check_that_it_needs() {
     repo.wavegraph(&["fix", "--write"]);
     assert_eq!(repo.snapshot(), before, "what heals is left alone without --all");
     mend(&repo, &["--all"]);
-    let check = "healthChecks:\n  - apiVersion: helm.toolkit.fluxcd.io/v2\n    kind: HelmRelease\n    name: toys\n    namespace: flux-system";
+    let check = "healthChecks:\n  - apiVersion: helm.toolkit.fluxcd.io/v2\n    kind: HelmRelease\n    name: toys\n    namespace: flux-system\nretryInterval: 1m";
     let expected =
         kustomization("operator", check) + &kustomization("widgets", "dependsOn:\n  - name: operator");
     assert_eq!(repo.read("clusters/home/sync.yaml"), expected);
@@ -75,7 +75,7 @@ fn a_dependency_gets_the_namespace_of_its_only_namesake() {
     mend(&repo, &[]);
 }
 
-fn widget_beside_its_release() -> Repo {
+pub fn widget_beside_its_release() -> Repo {
     let repo = cluster(&[kustomization("all", "")]);
     repo.write(
         "apps/all/kustomization.yaml",

@@ -1,6 +1,8 @@
 //! Flux, tofu-controller and helmfile, from files to findings and fixes.
 
 mod fix;
+mod fix_moves;
+mod fix_waits;
 mod fixture;
 mod helmfile;
 mod kustomizations;

@@ -2,9 +2,11 @@
 
 use wavegraph_testkit::Repo;
 
-use crate::platform::{add_child, application, changed_lines, fix, gated, resource, ungated, waves};
+use crate::platform::{
+    add_child, application, changed_lines, directory, fix, gated, resource, ungated, waves,
+};
 
-fn racing(repo: Repo) -> Repo {
+pub fn racing(repo: Repo) -> Repo {
     add_child(&repo, "queues", 1, &["Queue"], &[]);
     add_child(&repo, "orders", 2, &[], &["Queue"]);
     repo
@@ -49,11 +51,99 @@ fn the_health_check_goes_into_the_charts_values_without_hiding_others() {
 }
 
 #[test]
-fn without_an_argocd_cm_none_is_made_and_retries_end_the_race() {
+fn without_an_argocd_cm_none_is_made_and_retries_are_only_offered() {
     let repo = racing(ungated());
     repo.remove("apps/argocd-cm.yaml");
-    assert_eq!(changed_lines(&fix(&repo, &[])), ["+    retry:", "+      limit: -1"]);
-    repo.wavegraph(&["fix", "--all"]).says("To do by hand").says("argoproj.io_Application");
+    let output = repo.wavegraph(&["fix"]).says("To do by hand").says("argoproj.io_Application");
+    assert_eq!(output.says("`--unlimited-retries`").says("never ends").stdout, "");
+    let output = fix(&repo, &["--unlimited-retries"]).says("terminate-op");
+    assert_eq!(changed_lines(&output), ["+    retry:", "+      limit: -1", "+      refresh: true"]);
+}
+
+#[test]
+fn an_argo_cd_without_refresh_gets_none_and_its_cost_is_told() {
+    let repo = racing(ungated());
+    repo.remove("apps/argocd-cm.yaml").write("wavegraph.yaml", "version: 1\nversions: {argocd: '3.1'}\n");
+    let output = fix(&repo, &["--unlimited-retries"]).says("keeps out the commit that mends it");
+    assert_eq!(changed_lines(&output), ["+    retry:", "+      limit: -1"]);
+}
+
+#[test]
+fn an_option_that_changed_nothing_is_explained() {
+    let repo = racing(ungated());
+    repo.remove("apps/argocd-cm.yaml");
+    repo.wavegraph(&["fix", "--minimize", "waves"])
+        .says("--minimize waves was not honoured: without a health check");
+    racing(gated())
+        .wavegraph(&["fix", "--split-crds", "--unlimited-retries"])
+        .says("--split-crds had no effect")
+        .says("--unlimited-retries had no effect");
+}
+
+/// Both Applications come before the wave of `argocd-cm`.
+fn racing_early(repo: Repo) -> Repo {
+    add_child(&repo, "queues", -2, &["Queue"], &[]);
+    add_child(&repo, "orders", -1, &[], &["Queue"]);
+    repo
+}
+
+#[test]
+fn a_new_health_check_is_moved_ahead_of_the_waves_that_it_orders() {
+    fix(&racing_early(ungated()), &[])
+        .says("health check")
+        .says("move ConfigMap argocd-cm from wave 0 to -3");
+}
+
+#[test]
+fn a_health_check_that_comes_late_orders_nothing_until_it_is_moved() {
+    let repo = racing_early(gated());
+    repo.check(&[]).has("race orders").has("inert-order");
+    let output = fix(&repo, &[]);
+    assert_eq!(changed_lines(&output), ["+  annotations:", "+    argocd.argoproj.io/sync-wave: \"-3\""]);
+}
+
+/// Moves `argocd-cm` to an Application of the first wave.
+fn with_settings_in_a_child(repo: Repo) -> Repo {
+    repo.write("settings/argocd-cm.yaml", repo.read("apps/argocd-cm.yaml")).remove("apps/argocd-cm.yaml");
+    repo.write("apps/settings.yaml", application("settings", -5, &directory("settings")));
+    repo
+}
+
+#[test]
+fn a_health_check_in_a_child_is_not_waited_for_and_none_is_put_there() {
+    with_settings_in_a_child(racing(gated())).check(&[]).has("race orders");
+    let output = with_settings_in_a_child(racing(ungated())).wavegraph(&["fix"]);
+    assert_eq!(output.says("would not be applied before all the waves").stdout, "");
+}
+
+#[test]
+fn a_health_check_in_argo_cds_own_installation_counts_from_the_start_on_record() {
+    let repo = with_settings_in_a_child(racing(gated()));
+    let controller =
+        "apiVersion: apps/v1\nkind: StatefulSet\nmetadata: {name: argocd-application-controller}\n";
+    repo.write("settings/controller.yaml", controller);
+    repo.check(&[]).clean();
+    repo.wavegraph(&["check", "-v"]).says("assumed to be in force from the start");
+}
+
+#[test]
+fn a_root_that_could_not_get_over_a_failed_child_gets_no_health_check() {
+    for (retry, reason) in
+        [("{limit: -1}", "without `retry.refresh`"), ("{backoff: {factor: 2}}", "never retries")]
+    {
+        let repo = racing(ungated());
+        repo.write("root.yaml", format!("{}    retry: {retry}\n", repo.read("root.yaml")));
+        assert_eq!(repo.wavegraph(&["fix"]).says(reason).stdout, "");
+    }
+    let repo = racing(ungated());
+    repo.write("root.yaml", repo.read("root.yaml") + "    retry: {limit: -1, refresh: true}\n");
+    fix(&repo, &[]).says("health check");
+}
+
+#[test]
+fn a_cluster_that_has_stalled_is_told_how_to_take_the_fix() {
+    fix(&racing(ungated()), &[]).says("already stalled").says("argocd app sync");
+    fix(&racing(ungated()), &["--fresh"]).never_says("already stalled");
 }
 
 #[test]
@@ -92,7 +182,11 @@ spec:
 
 #[test]
 fn an_application_sets_races_are_ended_in_its_template() {
-    assert_eq!(changed_lines(&fix(&generated(), &[])), ["+        retry:", "+          limit: -1"]);
+    let output = fix(&generated(), &["--unlimited-retries"]);
+    assert_eq!(
+        changed_lines(&output),
+        ["+        retry:", "+          limit: -1", "+          refresh: true"]
+    );
 }
 
 #[test]
@@ -100,14 +194,20 @@ fn what_blocks_the_application_set_that_it_needs_moves_up_to_it_and_retries() {
     let repo = generated();
     repo.replace("apps/set.yaml", ", {name: orders}", "");
     add_child(&repo, "orders", -1, &[], &["Queue"]);
+    repo.replace(
+        "apps/argocd-cm.yaml",
+        "namespace: argocd",
+        "namespace: argocd\n  annotations: {argocd.argoproj.io/sync-wave: '-5'}",
+    );
     repo.check(&[]).has("blocked orders");
-    fix(&repo, &[]).says("move orders from wave -1 to 0").says("let orders retry without limit");
+    fix(&repo, &["--unlimited-retries"])
+        .says("move orders from wave -1 to 0")
+        .says("let orders retry without limit");
 }
 
 #[test]
 fn a_root_that_applies_itself_gets_no_health_check() {
     let repo = racing(ungated());
     repo.write("apps/root.yaml", repo.read("root.yaml"));
-    fix(&repo, &[]).never_says("health check");
-    repo.wavegraph(&["fix", "--all"]).says("root applies itself");
+    assert_eq!(repo.wavegraph(&["fix"]).says("root applies itself").stdout, "");
 }

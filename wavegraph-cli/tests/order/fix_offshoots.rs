@@ -24,35 +24,96 @@ fn late_monitoring() -> Repo {
 }
 
 #[test]
-fn the_first_run_only_protects_and_the_second_moves() {
+fn crds_move_in_one_run_since_argo_cd_never_prunes_them() {
     let repo = cycle();
-    let first = repo.wavegraph(&["fix", "--write"]).success().says("Merge and sync it");
-    assert_eq!(
-        changed_lines(&first),
-        ["+  annotations:", "+    argocd.argoproj.io/sync-options: Prune=false"]
-    );
-
-    fix(&repo, &[]);
+    fix(&repo, &[]).never_says("Prune=false").never_says("prune: false");
     assert_eq!(waves(&repo, ["right-crds", "left", "right"]), [0, 1, 2]);
-    assert!(repo.read("manifests/right-crds/all.yaml").contains("Prune=false"));
     assert!(!repo.read("manifests/right/all.yaml").contains("CustomResourceDefinition"));
 }
 
 #[test]
-fn one_run_is_enough_without_a_cluster_or_without_pruning() {
-    fix(&cycle(), &["--fresh"]).never_says("Prune=false");
-    let repo = cycle();
-    repo.replace("apps/right.yaml", "prune: true", "selfHeal: true");
-    fix(&repo, &[]).says("do not prune");
+fn a_charts_crds_stay_where_tracking_by_label_could_prune_them() {
+    let repo = late_monitoring();
+    repo.write("wavegraph.yaml", "version: 1\nversions: {argocd: '2.14'}\n");
+    fix(&repo, &["--split-crds"])
+        .never_says("crds.enabled")
+        .says("not honoured for monitoring: this Argo CD tracks");
 }
 
 #[test]
-fn a_charts_crds_stay_on_until_it_has_stopped_pruning() {
-    let repo = late_monitoring();
-    let first = repo.wavegraph(&["fix", "--split-crds", "--write"]);
-    assert_eq!(changed_lines(&first), ["-      prune: true", "+      prune: false"]);
+fn a_chart_is_never_paired_with_crds_that_were_not_checked_against_it() {
+    for (version, reason) in [("97.0.0", "has not checked"), ("88.x", "not pinned to one version")] {
+        let repo = late_monitoring();
+        repo.replace("apps/monitoring.yaml", "88.5.3", version);
+        let output = fix(&repo, &["--split-crds", "--fresh"]).never_says("prometheus-operator-crds");
+        output.says("--split-crds was not honoured for monitoring").says(reason);
+    }
+}
 
-    fix(&repo, &["--split-crds"]).says("set crds.enabled to false");
+#[test]
+fn the_first_run_keeps_a_resource_and_its_application_in_sync_and_the_second_moves_it() {
+    // Without pruning the resource is safe, but would leave its Application OutOfSync all the same.
+    for policy in ["prune: true", "selfHeal: true"] {
+        let repo = cycle_with_patched_crds();
+        repo.replace("apps/left.yaml", "prune: true", policy);
+        let first =
+            repo.wavegraph(&["fix", "--write"]).says("merged and synced apart").says("For the next run");
+        let added = [
+            "+  annotations:",
+            "+    argocd.argoproj.io/sync-options: Prune=false",
+            "+    argocd.argoproj.io/compare-options: IgnoreExtraneous",
+        ];
+        assert_eq!(changed_lines(&first), added);
+        fix(&repo, &[]).says("only once that commit has been merged and has synced");
+        assert!(repo.read("manifests/left-resources/all.yaml").contains("IgnoreExtraneous"));
+    }
+}
+
+#[test]
+fn the_second_run_refuses_until_the_first_is_committed_and_no_check_asks_for_it() {
+    let repo = cycle_with_patched_crds();
+    repo.commit("Start");
+    repo.wavegraph(&["fix", "--check"]).exits(1);
+    repo.wavegraph(&["fix", "--write"]);
+    repo.git(&["add", "--all"]);
+    let protected = repo.snapshot();
+    repo.wavegraph(&["fix", "--write"]).success().says("not committed").says("merged and synced apart");
+    assert_eq!(repo.snapshot(), protected);
+    repo.wavegraph(&["fix", "--check"]).success();
+
+    repo.commit("Protect");
+    repo.wavegraph(&["fix", "--check"]).success().says("must not be merged together with its protection");
+    fix(&repo, &[]).says("left-resources");
+}
+
+#[test]
+fn a_new_application_has_the_settings_of_the_old_one() {
+    let repo = cycle_with_patched_crds();
+    let settings = "  ignoreDifferences: [{kind: Right, jsonPointers: [/spec/size]}]\n  project:";
+    repo.replace("apps/left.yaml", "  project:", settings);
+    let metadata =
+        "  labels: {team: shop}\n  finalizers: [resources-finalizer.argocd.argoproj.io]\n  annotations:";
+    repo.replace("apps/left.yaml", "  annotations:", metadata);
+    fix(&repo, &["--fresh"]);
+    let text = repo.read("apps/left.yaml");
+    let (_, new) = text.split_once("---").unwrap();
+    assert!(new.contains("/spec/size") && new.contains("team: shop") && !new.contains("finalizers"), "{new}");
+}
+
+#[test]
+fn nothing_moves_to_an_application_that_would_refuse_to_take_it_over() {
+    let repo = cycle_with_patched_crds();
+    for file in ["apps/left.yaml", "apps/right.yaml"] {
+        repo.write(file, repo.read(file) + "    syncOptions: [FailOnSharedResource=true]\n");
+    }
+    assert_eq!(repo.wavegraph(&["fix"]).says("To do by hand").stdout, "");
+    fix(&repo, &["--fresh"]).says("left-resources");
+}
+
+#[test]
+fn a_charts_crds_get_an_application_that_never_prunes_and_the_chart_goes_on_pruning() {
+    let repo = late_monitoring();
+    fix(&repo, &["--split-crds"]).says("set crds.enabled to false").never_says("prune: false");
     assert_eq!(waves(&repo, ["monitoring-crds", "shop", "monitoring"]), [2, 3, 5]);
     let text = repo.read("apps/monitoring.yaml");
     let (_, new) = text.split_once("---").unwrap();

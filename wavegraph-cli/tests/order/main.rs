@@ -1,8 +1,10 @@
 //! `plan`, `why`, `impact` and `fix`, on Argo CD platforms.
 
 mod fix_gates;
+mod fix_health_script;
 mod fix_offshoots;
 mod fix_random;
+mod fix_waits;
 mod fix_waves;
 mod plan;
 mod platform;

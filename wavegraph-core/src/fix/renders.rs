@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::ENGINES;
 use crate::check::Analysis;
-use crate::engine::Placed;
-use crate::graph::ObjectId;
+use crate::engine::{Placed, RemarkKind};
+use crate::graph::{ObjectId, PhaseId};
 use crate::manifest::Object;
 use crate::source::{Node, Span};
 
@@ -28,12 +28,26 @@ pub(super) fn successors(
         let owner = &before.graph().phase(old.phase).id;
         let stays = |id: &ObjectId| after.graph().phase(after.assembly.object(*id).phase).id == *owner;
         let has_moved = !namesakes.iter().any(stays);
+        if has_moved && old.object.cataloged.is_none() && !is_rendered_in_full(before, old.phase) {
+            return Err(format!(
+                "{kind} {name} cannot be shown to stay the same, since not all that shapes it was rendered"
+            ));
+        }
         let mut candidates = namesakes.iter().filter(|id| has_moved || stays(id));
         let same = candidates.find(|&&id| renders_alike(&old.object, &after.assembly.object(id).object));
         successors
             .insert(id, *same.ok_or_else(|| format!("{kind} {name} would no longer render as it does"))?);
     }
     Ok(successors)
+}
+
+/// What could not be built may patch the phase's objects, or the settings that it applies them with.
+fn is_rendered_in_full(analysis: &Analysis, phase: PhaseId) -> bool {
+    !analysis.assembly.remarks.iter().any(|remark| match remark.kind {
+        RemarkKind::Unread => remark.phase == phase,
+        RemarkKind::Refused => analysis.graph().lineage(phase).any(|outer| outer == remark.phase),
+        _ => false,
+    })
 }
 
 fn identity<'a>(analysis: &'a Analysis, placed: &'a Placed) -> [&'a str; 5] {

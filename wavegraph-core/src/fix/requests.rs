@@ -40,7 +40,7 @@ impl Requests {
         if options.split_crds && !self.0.keys().any(|request| matches!(request, Request::SplitCrds(_))) {
             let hint = if options.all { "" } else { " What heals by retrying counts only with --all." };
             notes.push(format!(
-                "--split-crds had no effect: no finding to mend is about CRDs that come late.{hint}"
+                "--split-crds had no effect: no finding to mend waits for CRDs that could be split off.{hint}"
             ));
         }
         if options.minimize == Minimize::Waves && !self.0.contains_key(&Request::FewestWaves) {
