@@ -23,6 +23,7 @@ def test_findings_are_the_commands(example, command):
         ("check -v", lambda platform: platform.report(verbose=True)),
         ("check --format=sarif", lambda platform: platform.report("sarif")),
         ("plan", lambda platform: str(platform.plan())),
+        ("fix --unlimited-retries", lambda platform: platform.fix(unlimited_retries=True).diff),
         ("fix --all --fresh", lambda platform: platform.fix(all=True, fresh=True).diff),
         ("runbook --format=sh", lambda platform: platform.runbook().to_script()),
         ("runbook --teardown", lambda platform: str(platform.runbook(teardown=True))),
