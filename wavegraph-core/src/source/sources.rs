@@ -284,13 +284,24 @@ impl Sources {
         found
     }
 
-    /// Every file of the repository outside tools' own directories, for finding entry points.
+    /// Every file that is the repository's own, for finding entry points. That leaves out tools'
+    /// directories, what Git ignores, and other checkouts that lie inside this one.
     pub(crate) fn all_files(&self) -> &[String] {
         self.all_files.get_or_init(|| {
-            self.walk_where("", |_, entry| {
-                entry.kind == EntryKind::Directory && !TOOL_DIRECTORIES.contains(&entry.name.as_str())
-            })
+            let mut files = self.walk_where("", |directory, entry| {
+                entry.kind == EntryKind::Directory
+                    && !TOOL_DIRECTORIES.contains(&entry.name.as_str())
+                    && !self.is_checkout(directory)
+                    && !self.is_ignored_by_git(directory)
+            });
+            files.retain(|file| !self.is_ignored_by_git(file));
+            files
         })
+    }
+
+    /// Whether `directory` is the top of a clone, a work tree or a submodule.
+    fn is_checkout(&self, directory: &str) -> bool {
+        self.list(directory).iter().any(|entry| entry.name == ".git")
     }
 
     /// The repository's YAML and JSON files whose text holds `marker`, each once.
