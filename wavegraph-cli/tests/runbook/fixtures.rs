@@ -1,7 +1,7 @@
 //! Small platforms, and reading a runbook's JSON.
 
 use serde_json::Value;
-use wavegraph_testkit::{Repo, Report};
+use wavegraph_testkit::{Output, Repo, Report};
 
 pub fn application(name: &str, path: &str, policy: &str) -> String {
     format!(
@@ -91,4 +91,65 @@ pub fn step<'a>(runbook: &'a Report, title: &str) -> &'a Value {
     let mut steps = list(&runbook.json["steps"]).iter();
     let found = steps.find(|step| step["title"].as_str().is_some_and(|own| own.contains(title)));
     found.unwrap_or_else(|| panic!("no step is called {title:?} in {:#}", runbook.json["steps"]))
+}
+
+pub const APPLICATION_CRD: &str = "
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: applications.argoproj.io}
+spec:
+  group: argoproj.io
+  scope: Namespaced
+  names: {kind: Application, plural: applications}
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+";
+
+pub fn bash(repo: &Repo, commands: &str) -> Output {
+    let mut bash = repo.command("bash");
+    Output::of(
+        bash.env("STATE_BACKUPS", repo.home().join("saved")).args(["-euo", "pipefail", "-c", commands]),
+    )
+}
+
+/// A claim in the namespace `shop`.
+pub fn claim(name: &str, annotations: &str, spec: &str) -> String {
+    format!(
+        "---\napiVersion: v1\nkind: PersistentVolumeClaim\n\
+         metadata: {{name: {name}, namespace: shop, annotations: {{{annotations}}}}}\nspec: {{{spec}}}\n"
+    )
+}
+
+/// A Flux release of the chart in `charts/NAME`.
+pub fn local_release(name: &str, annotations: &str) -> String {
+    format!(
+        "---\napiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\n\
+         metadata: {{name: {name}, namespace: flux-system, annotations: {{{annotations}}}}}\n\
+         spec: {{chart: {{spec: {{chart: ./charts/{name}, sourceRef: {{kind: GitRepository, name: flux-system}}}}}}}}\n"
+    )
+}
+
+/// The texts of a teardown's instructions of one kind, a line for each.
+pub fn said(repo: &Repo, kind: &str) -> String {
+    let runbook = repo.report("runbook", &["--teardown"]);
+    let instructions = list(&runbook.json["steps"]).iter().flat_map(|step| list(&step["instructions"]));
+    let texts = instructions.filter(|it| it["kind"] == kind).filter_map(|it| it["text"].as_str());
+    texts.collect::<Vec<_>>().join("\n")
+}
+
+/// The names that a teardown's `kubectl delete` commands list, sorted.
+pub fn deleted(repo: &Repo) -> Vec<String> {
+    let text = page(repo, &["--teardown"]);
+    let targets = text
+        .lines()
+        .filter(|line| line.starts_with("kubectl delete"))
+        .filter_map(|line| line.split_once(" -- "));
+    let mut names: Vec<_> =
+        targets.flat_map(|(_, words)| words.split(' ').skip(1)).map(str::to_owned).collect();
+    names.sort();
+    names.dedup();
+    names
 }

@@ -5,21 +5,6 @@ use wavegraph_testkit::{Cluster, Moto, Output, Repo, Tofu, private_network, tool
 use crate::fixtures::*;
 use crate::teardown::operator_and_application;
 
-const APPLICATION_CRD: &str = "
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: applications.argoproj.io}
-spec:
-  group: argoproj.io
-  scope: Namespaced
-  names: {kind: Application, plural: applications}
-  versions:
-    - name: v1alpha1
-      served: true
-      storage: true
-      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
-";
-
 /// A bucket that holds its own state, a state that names a namespace, one that makes it, and Argo CD's root.
 fn platform(moto: &Moto) -> Repo {
     let backend = |key: &str| {
@@ -103,13 +88,6 @@ fn a_script_brings_a_platform_up_across_an_interruption() {
     });
 }
 
-fn bash(repo: &Repo, commands: &str) -> Output {
-    let mut bash = repo.command("bash");
-    Output::of(
-        bash.env("STATE_BACKUPS", repo.home().join("saved")).args(["-euo", "pipefail", "-c", commands]),
-    )
-}
-
 #[test]
 fn a_saved_state_secret_comes_back_and_never_replaces_a_newer_one() {
     private_network(|| {
@@ -164,5 +142,95 @@ fn a_control_plane_accepts_every_command_of_a_teardown() {
         let left = cluster.kubectl(&["get", "--all-namespaces", "--output=name", kinds]).success();
         assert_eq!(left.stdout, "kustomization.kustomize.toolkit.fluxcd.io/flux-system\n");
         cluster.kubectl(&["get", "service/edge"]).exits(1);
+    });
+}
+
+#[test]
+fn a_lost_lock_table_is_made_again_and_a_held_lock_is_respected() {
+    private_network(|| {
+        let Some(moto) = Moto::start() else { return };
+        let provider = format!("provider \"aws\" {{\nprofile = \"admin\"\n{}}}\n", moto.provider_settings());
+        let locked = r#"
+            terraform {
+              backend "s3" {
+                bucket         = "acme-state"
+                key            = "locked"
+                profile        = "admin"
+                region         = "us-east-1"
+                dynamodb_table = "acme-locks"
+                use_path_style = true
+              }
+            }
+            resource "aws_dynamodb_table" "locks" {
+              name         = "acme-locks"
+              billing_mode = "PAY_PER_REQUEST"
+              hash_key     = "LockID"
+              attribute {
+                name = "LockID"
+                type = "S"
+              }
+            }
+            resource "terraform_data" "rest" {}
+        "#;
+        let bucket = "resource \"aws_s3_bucket\" \"state\" { bucket = \"acme-state\" }\n";
+        let repo = Repo::new([
+            ("locked/main.tf", provider.clone() + locked),
+            ("survivor/main.tf", provider + bucket),
+        ]);
+        let Some(tofu) = Tofu::offline(&repo) else { return };
+        moto.attach(&repo, &["admin"]);
+        tofu.apply("survivor").success();
+        repo.remove("survivor/main.tf").write("recover.sh", page(&repo, &["--format=sh"]));
+        let script = || bash(&repo, "AWS_EC2_METADATA_DISABLED=true bash recover.sh --yes");
+
+        script().success().says("Every step is done");
+        tofu.run("locked", &["state", "list"])
+            .success()
+            .says("aws_dynamodb_table.locks")
+            .says("terraform_data.rest");
+
+        // An apply that is killed leaves its lock behind.
+        let killed = "resource \"terraform_data\" \"killed\" {\nprovisioner \"local-exec\" { command = \"kill -KILL $PPID\" }\n}\n";
+        repo.write("locked/killed.tf", killed);
+        bash(&repo, "AWS_EC2_METADATA_DISABLED=true tofu -chdir=locked apply -auto-approve || true")
+            .success();
+        repo.remove("locked/killed.tf");
+        script().exits(1).says("Error acquiring the state lock").never_says("Apply complete");
+    });
+}
+
+#[test]
+fn an_application_keeps_its_other_finalizers_and_its_deletion_is_confirmed() {
+    private_network(|| {
+        let Some(cluster) = Cluster::start() else { return };
+        let repo = Repo::new([
+            ("root.yaml", application("shop", "shop", "retry: {limit: 7}")),
+            ("shop/all.yaml", claim("uploads", "argocd.argoproj.io/sync-options: Delete=confirm", "")),
+        ]);
+        cluster.attach(&repo);
+        cluster.apply(APPLICATION_CRD).success();
+        let read = |path: &str| {
+            let get = format!("kubectl get -n argocd application shop -o jsonpath='{{{path}}}'");
+            bash(&repo, &get).success().stdout
+        };
+        bash(&repo, "kubectl create namespace argocd; kubectl wait --for=condition=Established --timeout=3m crds --all").success();
+        for step in list(&repo.report("runbook", &[]).json["steps"]) {
+            bash(&repo, &commands(&step["instructions"], "apply")).success();
+        }
+        assert_eq!(read(".operation.retry.limit"), "7");
+
+        let removal = commands(&step(&repo.report("runbook", &["--teardown"]), "Remove")["instructions"], "");
+        bash(&repo, removal.lines().next().unwrap()).success();
+        assert_eq!(read(".metadata.finalizers[*]"), "resources-finalizer.argocd.argoproj.io");
+
+        // Argo CD adds this one by itself, so no file shows it.
+        let hook = "post-delete-finalizer.argocd.argoproj.io";
+        bash(&repo, &format!(r#"kubectl patch -n argocd application shop --type=merge -p '{{"metadata":{{"finalizers":["{hook}"]}}}}'"#)).success();
+        // The last command waits for a controller, and none runs here.
+        bash(&repo, removal.rsplit_once('\n').unwrap().0).success();
+        assert_eq!(read(".metadata.finalizers[*]"), format!("{hook} resources-finalizer.argocd.argoproj.io"));
+        let deleted_at = read(".metadata.deletionTimestamp");
+        assert!(!deleted_at.is_empty());
+        assert_eq!(read(r".metadata.annotations.argocd\.argoproj\.io/deletion-approved"), deleted_at);
     });
 }

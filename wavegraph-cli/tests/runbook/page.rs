@@ -119,7 +119,7 @@ fn state_secrets_are_saved_and_restored_before_flux_starts() {
             "flux create secret git --url=ssh://git@git.example/infra -- flux-system",
             "kubectl apply --server-side --filename=./cluster/flux-system/gotk-sync.yaml",
             "Approve `dns`",
-            "tfctl show plan",
+            "storeReadablePlan: human",
         ],
     );
 }

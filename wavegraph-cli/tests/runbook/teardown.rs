@@ -93,7 +93,9 @@ fn an_engine_that_manages_itself_is_never_deleted() {
     let repo = Repo::new([("root.yaml", application("root", "apps", "automated: {}"))]);
     let children =
         application("argocd", "argocd", "automated: {}") + &application("web", "web", "automated: {}");
-    repo.write("apps/all.yaml", children).write("argocd/a.yaml", SETTINGS).write("web/a.yaml", SETTINGS);
+    repo.write("apps/all.yaml", children)
+        .write("argocd/a.yaml", SETTINGS.replace("settings", "argocd-cm"))
+        .write("web/a.yaml", SETTINGS);
     let text = page(&repo, &["--teardown"]);
     let deletions: Vec<_> = text.lines().filter(|line| line.starts_with("kubectl delete")).collect();
     assert_eq!(

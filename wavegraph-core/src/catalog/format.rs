@@ -31,6 +31,8 @@ pub(crate) struct Entries {
     pub(crate) charts: Vec<ChartEntry>,
     #[serde(default, skip_serializing)]
     pub(crate) manifests: Vec<ManifestEntry>,
+    #[serde(default, skip_serializing)]
+    pub(crate) teardown: super::teardown::TeardownEntries,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -9,6 +9,7 @@ pub(crate) mod format;
 mod remote;
 mod stand_in;
 mod subject;
+mod teardown;
 #[cfg(test)]
 mod tests;
 mod version;
@@ -18,6 +19,7 @@ pub(crate) use crds::{CrdOptions, CrdSource};
 pub(crate) use expression::{Condition, Path, Test};
 pub(crate) use facts::{Facts, Moment, Waiter};
 pub(crate) use stand_in::plural_of;
+pub(crate) use teardown::Content;
 pub(crate) use version::Version;
 
 use self::expression::fits;

@@ -30,6 +30,8 @@ pub(crate) struct Assembly {
     pub(crate) remarks: Vec<Remark>,
     /// What `fetch` should bring.
     pub(crate) remotes: BTreeSet<Remote>,
+    /// The remote content that each phase renders and that is not at hand.
+    pub(crate) absent: Vec<(PhaseId, Remote)>,
     pub(crate) switched_off: Vec<SwitchedOff>,
     /// Granted only because this README or script has a person apply it.
     pub(crate) applied_by_hand: FxHashMap<ResourceId, String>,
@@ -187,6 +189,7 @@ impl Assembly {
                 }
             }
         }
+        self.absent.extend(rendered.remotes.iter().map(|remote| (phase, remote.clone())));
         self.remotes.extend(rendered.remotes);
         let switched_off = rendered.switched_off.into_iter();
         self.switched_off.extend(switched_off.map(|(object, value)| SwitchedOff { phase, object, value }));

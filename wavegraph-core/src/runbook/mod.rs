@@ -2,6 +2,7 @@
 
 mod helmfile;
 mod kubectl;
+mod kustomize;
 mod markdown;
 mod model;
 mod notes;

@@ -10,8 +10,8 @@ use crate::graph::{Outcome, ResourceKind};
 use crate::source::{Location, Node, path};
 
 /// The programs that commands may start.
-const PROGRAMS: [&str; 9] =
-    ["tofu", "terraform", "terragrunt", "kubectl", "helm", "helmfile", "flux", "tfctl", "yq"];
+const PROGRAMS: [&str; 10] =
+    ["tofu", "terraform", "terragrunt", "kubectl", "kustomize", "helm", "helmfile", "flux", "tfctl", "yq"];
 /// How many entries of one secret store are named.
 const MOST_KEYS: usize = 60;
 /// How many of the repository's own procedures are named.
@@ -120,7 +120,10 @@ pub(super) fn programs(runbook: &Runbook) -> Option<RunbookNote> {
     let pipelines =
         instructions.flat_map(|instruction| &instruction.commands).flat_map(|line| line.split(" | "));
     let started: IndexSet<_> = pipelines.filter_map(|command| command.split_whitespace().next()).collect();
-    let used: Vec<_> = PROGRAMS.into_iter().filter(|program| started.contains(program)).collect();
+    // Kustomize is only called for charts, and has Helm render them.
+    let is_used =
+        |program: &&str| started.contains(program) || *program == "helm" && started.contains("kustomize");
+    let used: Vec<_> = PROGRAMS.into_iter().filter(is_used).collect();
     let text = format!("{} installed", prose::names(&used));
     (!used.is_empty()).then(|| RunbookNote { text, phases: Vec::new(), location: None })
 }

@@ -4,11 +4,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shell::{Shell, sh};
 use super::{Instruction, InstructionKind, RunbookNote, RunbookStep, prose};
+use crate::catalog::Catalog;
 use crate::check::{Analysis, Fault};
 use crate::engine::helmfile::HelmfileRelease;
 use crate::engine::terraform::State;
 use crate::engine::{Engines, Placed};
-use crate::graph::{ClusterId, Graph, HOME_CLUSTER, PhaseId, PhaseKind};
+use crate::graph::{ClusterId, Graph, HOME_CLUSTER, ObjectId, PhaseId, PhaseKind};
 use crate::manifest::Object;
 use crate::source::Span;
 
@@ -35,6 +36,7 @@ pub(super) struct Site<'a> {
     pub(super) graph: &'a Graph,
     declarations: Vec<Option<Declaration<'a>>>,
     objects: Vec<Vec<&'a Placed>>,
+    object_ids: Vec<Vec<ObjectId>>,
     faults: Vec<Vec<&'a Fault>>,
     states: FxHashMap<PhaseId, &'a State>,
     releases: FxHashMap<PhaseId, &'a HelmfileRelease>,
@@ -49,7 +51,11 @@ impl<'a> Site<'a> {
     pub(super) fn new(analysis: &'a Analysis) -> Site<'a> {
         let graph = analysis.graph();
         let mut objects = vec![Vec::new(); graph.phases().len()];
-        analysis.assembly.objects().for_each(|(_, placed)| objects[placed.phase.index()].push(placed));
+        let mut object_ids = vec![Vec::new(); graph.phases().len()];
+        for (id, placed) in analysis.assembly.objects() {
+            objects[placed.phase.index()].push(placed);
+            object_ids[placed.phase.index()].push(id);
+        }
         let mut faults = vec![Vec::new(); graph.phases().len()];
         for fault in &analysis.faults {
             fault.phase.into_iter().for_each(|phase| faults[phase.index()].push(fault));
@@ -60,6 +66,7 @@ impl<'a> Site<'a> {
             graph,
             declarations: declarations(analysis),
             objects,
+            object_ids,
             faults,
             states: terraform.judged().collect(),
             releases: analysis
@@ -95,6 +102,14 @@ impl<'a> Site<'a> {
     /// What the phase applies.
     pub(super) fn objects(&self, phase: PhaseId) -> &[&'a Placed] {
         &self.objects[phase.index()]
+    }
+
+    pub(super) fn object_ids(&self, phase: PhaseId) -> &[ObjectId] {
+        &self.object_ids[phase.index()]
+    }
+
+    pub(super) fn catalog(&self) -> &'a Catalog {
+        self.analysis.context.catalog()
     }
 
     pub(super) fn faults(&self, phase: PhaseId) -> &[&'a Fault] {

@@ -4,9 +4,9 @@ use indexmap::IndexSet;
 
 use super::shell::{Shell, sh};
 use super::site::Site;
-use super::{RunbookNote, prose};
+use super::{Instruction, InstructionKind, RunbookNote, prose};
 use crate::check::Analysis;
-use crate::engine::terraform::{Runner, State};
+use crate::engine::terraform::{Exclusion, Runner, State};
 use crate::graph::PhaseId;
 use crate::render::hcl::Kind;
 use crate::source::{Span, path};
@@ -49,6 +49,33 @@ impl<'a> Cli<'a> {
 
     pub(super) fn is_terragrunt(self) -> bool {
         matches!(self.state.runner, Runner::Terragrunt(_))
+    }
+
+    /// Whether it stands for all the units of a `terragrunt.stack.hcl`.
+    pub(super) fn is_stack(self) -> bool {
+        matches!(&self.state.runner, Runner::Terragrunt(unit) if unit.is_stack)
+    }
+
+    /// The runs of Terragrunt that leave it out. Whoever names it as a root runs it all the same.
+    pub(super) fn exclusion(self) -> Exclusion {
+        let Runner::Terragrunt(unit) = &self.state.runner else { return Exclusion::default() };
+        let is_it = |place: String| place == unit.directory || path::parent(&place) == unit.directory;
+        let mut roots = self.site.analysis.config().roots.iter();
+        match roots.any(|root| path::join("", &root.path).is_some_and(is_it)) {
+            true => Exclusion { prevents_destroy: unit.exclusion.prevents_destroy, ..Exclusion::default() },
+            false => unit.exclusion,
+        }
+    }
+
+    /// A unit that is never applied here is not this repository's to destroy either.
+    pub(super) fn is_left_out_of_destroy(self) -> bool {
+        self.exclusion().from_destroy || self.exclusion().from_apply
+    }
+
+    /// A direct run ignores `exclude`, so a person must judge a condition that no file settles.
+    pub(super) fn doubt_of_exclusion(self) -> Option<Instruction> {
+        let text = "read this unit's `exclude` block, whose condition no file settles. If it holds, go on from the next step.";
+        self.exclusion().is_in_doubt.then(|| InstructionKind::ByHand.says(text))
     }
 
     pub(super) fn run(self, arguments: Shell) -> Shell {

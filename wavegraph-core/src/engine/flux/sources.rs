@@ -104,6 +104,7 @@ impl Located {
             }
             Located::Remote { url, remote, .. } => {
                 assembly.remotes.extend(remote.clone());
+                assembly.absent.extend(remote.clone().map(|remote| (unit.phase, remote)));
                 assembly.blind_spot(
                     unit.phase,
                     format!("{} is not checked out here", without_password(url)),

@@ -8,12 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::addresses::Addresses;
 use super::state::{Runner, State, Variables};
-use super::terragrunt::{self, Unit};
+use super::terragrunt::{self, Templates, Unit};
 use super::terramate::Stacks;
 use super::{order, source};
 use crate::engine::Context;
 use crate::render::hcl::{Kind, Lateness, Library, Value, is_module_file};
-use crate::source::path;
+use crate::source::{Sources, path};
 
 /// Every state, by directory. One in `named` is a state even if something calls it.
 pub(super) fn states(context: &Context, library: &Library, stacks: &Stacks, named: &[&str]) -> Vec<State> {
@@ -109,8 +109,10 @@ fn roots(
     stacks: &Stacks,
     named: &[&str],
 ) -> BTreeMap<String, Option<Arc<Unit>>> {
+    let named_files = files_of_named(library.sources, named);
     let holding = |is_wanted: fn(&str) -> bool| -> BTreeSet<&str> {
-        let files = library.sources.all_files().iter().filter(|file| is_wanted(path::file_name(file)));
+        let files = library.sources.all_files().iter().chain(&named_files);
+        let files = files.filter(|file| is_wanted(path::file_name(file)));
         files.map(|file| path::parent(file)).collect()
     };
     let modules = holding(is_module_file);
@@ -118,20 +120,38 @@ fn roots(
     let mut units: Vec<Unit> = units.into_par_iter().map(|it| Unit::read(context, library, it)).collect();
     let included: FxHashSet<String> = units.iter().flat_map(Unit::included).map(str::to_owned).collect();
     units.retain(|unit| !included.contains(&path::child(&unit.directory, terragrunt::FILE_NAME)));
-    units.extend(
-        holding(|name| name == terragrunt::STACK_FILE_NAME).into_iter().map(|it| Unit::of_stack(library, it)),
-    );
+    terragrunt::exclude_dependencies(&mut units);
+    let stack_directories = holding(|name| name == terragrunt::STACK_FILE_NAME);
+    let templates = Templates::find(context, library, &stack_directories, &units);
+    units.extend(stack_directories.into_iter().map(|it| Unit::of_stack(library, it)));
 
     let mut used: FxHashSet<String> =
         modules.par_iter().flat_map_iter(|it| called_from(context, library, it)).collect();
     used.extend(units.iter().filter_map(|unit| unit.source.clone()?.0.ok()));
+    used.extend(templates.modules.iter().cloned());
     if !modules.is_empty() {
         used.extend(run_by_controller(context));
     }
     let is_state = |it: &&str| !used.contains(*it) || named.contains(it) || stacks.has(it);
     let plain =
         modules.into_iter().filter(is_state).chain(stacks.directories()).map(|it| (it.to_owned(), None));
-    plain.chain(units.into_iter().map(|unit| (unit.directory.clone(), Some(Arc::new(unit))))).collect()
+    let units = units.into_iter().map(|unit| (unit.directory.clone(), Some(Arc::new(unit))));
+    plain.chain(units).filter(|(it, _)| !templates.cover(it) || named.contains(&it.as_str())).collect()
+}
+
+/// The files of named roots that discovery passes over, as it does what Git ignores.
+fn files_of_named(sources: &Sources, named: &[&str]) -> Vec<String> {
+    let is_discovered =
+        |root: &str| sources.all_files().iter().any(|file| path::within(root, file).is_some());
+    let is_cached = |root: &str, file: &str| {
+        path::within(root, file)
+            .is_some_and(|inside| inside.split('/').any(|name| name.starts_with(".terra")))
+    };
+    let mut files = Vec::new();
+    for root in named.iter().filter(|root| !is_discovered(root)) {
+        files.extend(sources.walk(root).into_iter().filter(|file| !is_cached(root, file)));
+    }
+    files
 }
 
 fn called_from(context: &Context, library: &Library, directory: &str) -> Vec<String> {

@@ -19,6 +19,7 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use links::LinkKind;
 pub(crate) use state::{Cause, Hazard, ItemId, Runner, State};
+pub(crate) use terragrunt::Exclusion;
 
 use super::handover::GitOps;
 use super::{Assembly, Context, Engine};
@@ -68,10 +69,12 @@ impl Terraform {
                 && state.outline.root().files.iter().all(|file| copied.contains(&file.id))
         };
         let is_wanted = |state: &&State| {
-            let is_excluded = matches!(&state.runner, Runner::Terragrunt(unit) if unit.is_excluded);
-            context.config.roots.is_empty() && !is_fragment(state) && !is_excluded
-                || is_named(state)
-                || in_gitops_cluster(state.number)
+            let is_excluded = matches!(&state.runner, Runner::Terragrunt(unit) if unit.exclusion.from_apply);
+            let is_found = context.config.roots.is_empty() && !is_fragment(state);
+            if is_excluded {
+                return self.named.contains(&state.directory);
+            }
+            is_found || is_named(state) || in_gitops_cluster(state.number)
         };
         let needs = |number: usize| self.states[number].links.iter().filter_map(|link| link.target);
         order::reach(self.states.len(), self.states.iter().filter(is_wanted).map(|state| state.number), needs)

@@ -21,16 +21,24 @@ pub(crate) struct TofuController {
     waiting: Vec<usize>,
 }
 
-/// The name of the Secret, in the object's namespace, that holds its state; none for another backend.
+/// The name of the Secret, in the object's namespace, that holds its state. There is none with another
+/// backend, or where no state can be stored.
 pub(crate) fn state_secret(unit: &Unit) -> Option<String> {
+    let workspace = unit.spec().field("workspace").filled().unwrap_or("default");
+    state_suffix(unit)
+        .filter(|suffix| !suffix.is_empty())
+        .map(|suffix| format!("tfstate-{workspace}-{suffix}"))
+}
+
+/// The `secret_suffix` of the Kubernetes backend that the controller writes. Only an object with no
+/// `backendConfig` at all gets its own name.
+fn state_suffix(unit: &Unit) -> Option<&str> {
     let (spec, backend) = (unit.spec(), unit.spec().field("backendConfig"));
     let is_elsewhere = backend.field("disable").is_true()
         || backend.field("customConfiguration").filled().is_some()
         || !spec.field("cloud").is_null();
-    let workspace = spec.field("workspace").filled().unwrap_or("default");
-    (!is_elsewhere).then(|| {
-        format!("tfstate-{workspace}-{}", backend.field("secretSuffix").filled().unwrap_or(unit.name()))
-    })
+    let suffix = if backend.is_null() { unit.name() } else { backend.field("secretSuffix").str() };
+    (!is_elsewhere).then_some(suffix)
 }
 
 /// The Secret that it writes its outputs to.
@@ -85,6 +93,7 @@ impl Engine for TofuController {
                 .add_dependencies(context, assembly, unit, |cluster, _| in_doubt.contains(&Some(cluster)));
             add_runner_and_outputs(assembly, unit);
             remark_on_approval(assembly, unit);
+            refuse_empty_suffix(assembly, unit);
             if confined.contains(&unit.cluster) {
                 refuse_other_namespaces(assembly, unit);
             }
@@ -163,6 +172,18 @@ fn remark_on_approval(assembly: &mut Assembly, unit: &Unit) {
     let remark =
         Remark::new(RemarkKind::Manual, unit.phase, format!("{} {cause}", unit.name()), unit.span_of(field));
     assembly.remark(remark.help("set `approvePlan` to the plan's id to apply it once, or to `auto`"));
+}
+
+/// A Secret's name cannot end in a dash, so `init` fails. `backendConfigsFrom` may still give a suffix.
+fn refuse_empty_suffix(assembly: &mut Assembly, unit: &Unit) {
+    if state_suffix(unit) == Some("") && unit.spec().field("backendConfigsFrom").is_null() {
+        let message = format!(
+            "{} has a backendConfig without a secretSuffix, so the name of its state Secret is not valid",
+            unit.name()
+        );
+        let remark = Remark::new(RemarkKind::Refused, unit.phase, message, unit.span_of("backendConfig"));
+        assembly.remark(remark.help(format!("set `backendConfig.secretSuffix: {}`", unit.name())));
+    }
 }
 
 /// The chart refuses by default from 0.16. A controller that was installed otherwise gets the benefit of the doubt.

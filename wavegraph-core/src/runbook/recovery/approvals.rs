@@ -52,8 +52,15 @@ fn resume(site: &Site<'_>, declared: Declaration<'_>) -> Instruction {
 }
 
 fn approve(site: &Site<'_>, declared: Declaration<'_>) -> Instruction {
-    let name = declared.object.name();
-    let text = match declared.object.spec().field("planOnly").is_true() {
+    let (name, spec) = (declared.object.name(), declared.object.spec());
+    if spec.field("approvePlan").str() == "disable" {
+        let text = format!(
+            "`{name}` only detects drift, and makes no plan. If it should apply, change `approvePlan` in the \
+             repository and push."
+        );
+        return InstructionKind::ByHand.says(text);
+    }
+    let mut text = match spec.field("planOnly").is_true() {
         true => format!(
             "`{name}` only plans. Read its plan; to apply it, remove `planOnly` in the repository and push."
         ),
@@ -62,7 +69,13 @@ fn approve(site: &Site<'_>, declared: Declaration<'_>) -> Instruction {
              this prints, and push."
         ),
     };
-    let mut commands = vec![sh!("tfctl show plan --namespace={} -- {}", declared.namespace, name)];
+    let mut commands = Vec::new();
+    if matches!(spec.field("storeReadablePlan").str(), "human" | "json") {
+        commands.push(sh!("tfctl show plan --namespace={} -- {}", declared.namespace, name));
+    } else {
+        text += " It stores no plan that can be read until you push `storeReadablePlan: human`; after that, \
+                 `tfctl show plan` prints it.";
+    }
     commands.extend(kubectl::on_each(&sh!("get --output={}", "jsonpath={.status.plan.pending}"), [declared]));
     site.instruct(declared.cluster, InstructionKind::ByHand, text, commands)
 }

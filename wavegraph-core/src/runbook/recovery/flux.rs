@@ -1,16 +1,47 @@
 //! The handover to Flux.
 
+use std::collections::BTreeSet;
+
 use super::{Action, Writer};
+use crate::config::Release;
 use crate::engine::flux::{FluxRoot, OPERATOR_GROUP};
 use crate::engine::handover::GitOps;
 use crate::graph::PhaseId;
 use crate::runbook::shell::{Shell, sh};
+use crate::runbook::site::Site;
 use crate::runbook::{Instruction, InstructionKind};
-use crate::source::{Span, path};
+use crate::source::{Node, Span, path};
 
 const NAMESPACE: &str = "flux-system";
 /// Names the repository where no file does.
 const URL: &str = "GIT_URL";
+
+/// The option for the controllers that the cluster's objects need and a plain `flux install` lacks.
+fn extra_components(site: &Site<'_>, root: &FluxRoot) -> Option<Shell> {
+    let mut components = BTreeSet::new();
+    for (_, placed) in site.analysis.assembly.objects().filter(|(_, placed)| placed.cluster == root.cluster) {
+        components.extend(match (placed.object.group(), placed.object.kind()) {
+            ("image.toolkit.fluxcd.io", "ImageUpdateAutomation") => {
+                &["image-reflector-controller", "image-automation-controller"][..]
+            }
+            ("image.toolkit.fluxcd.io", _) => &["image-reflector-controller"],
+            ("source.extensions.fluxcd.io", _) => &["source-watcher"],
+            _ => &[],
+        });
+    }
+    let components: Vec<&str> = components.into_iter().copied().collect();
+    (!components.is_empty()).then(|| sh!("--components-extra={}", components.join(",")))
+}
+
+/// Where the first source and its Secret are.
+fn source_namespace<'a>(site: &Site<'a>, root: &FluxRoot) -> &'a str {
+    let Some(declared) = site.declaration(root.phase) else { return NAMESPACE };
+    declared.object.spec().at("sourceRef.namespace").filled().unwrap_or(declared.namespace)
+}
+
+fn namespace_option(namespace: &str) -> Option<Shell> {
+    (namespace != NAMESPACE).then(|| sh!("--namespace={}", namespace))
+}
 
 impl Writer<'_> {
     pub(super) fn start_flux(&mut self, phase: PhaseId) -> Option<Action> {
@@ -67,9 +98,15 @@ impl Writer<'_> {
                     "kubectl wait --timeout=5m --for=condition=Established customresourcedefinitions --selector=app.kubernetes.io/part-of=flux"
                 ),
             ],
-            false => vec![sh!("flux install")],
+            false => vec![sh!("flux install").with(extra_components(site, root))],
         };
-        site.instruct(root.cluster, InstructionKind::Apply, "Install Flux.", commands)
+        let text = match site.analysis.config().versions.flux.filter(|_| !is_written) {
+            Some(Release(major, minor)) if minor != u32::MAX => {
+                format!("Install Flux, with a `flux` program of version {major}.{minor}.")
+            }
+            _ => "Install Flux.".to_owned(),
+        };
+        site.instruct(root.cluster, InstructionKind::Apply, text, commands)
     }
 
     fn await_credentials(&mut self, root: &FluxRoot) -> Vec<Instruction> {
@@ -82,9 +119,23 @@ impl Writer<'_> {
             &[root.phase],
             Span::NONE,
         );
-        let create = sh!("flux create secret git --url={} -- {}", self.url(root), secret);
-        let text = "In another shell, give Flux its credentials. Add `--private-key-file`, or `--username` and `--password`.";
-        let exists = sh!("kubectl get --namespace={} -- secret {}", NAMESPACE, secret);
+        let (namespace, url) = (source_namespace(site, root), self.url(root));
+        let (create, options) = match root.url.strip_prefix("oci://") {
+            Some(address) => {
+                let registry = address.split('/').next().and_then(|host| host.rsplit('@').next());
+                (
+                    sh!("flux create secret oci --url={}", registry.unwrap_or_default()),
+                    "`--username` and `--password`",
+                )
+            }
+            None => (
+                sh!("flux create secret git --url={}", url),
+                "`--private-key-file`, or `--username` and `--password`",
+            ),
+        };
+        let create = create.with(namespace_option(namespace)).with([sh!("-- {}", secret)]);
+        let text = format!("In another shell, give Flux its credentials. Add {options}.");
+        let exists = sh!("kubectl get --namespace={} -- secret {}", namespace, secret);
         vec![
             site.instruct(root.cluster, InstructionKind::Note, text, [create]),
             site.instruct(
@@ -124,24 +175,65 @@ impl Writer<'_> {
                 NAMESPACE,
             );
         }
-        let source = declared.object.spec().at("sourceRef.name").str();
-        let branch = if root.branch.is_empty() { "main" } else { &root.branch };
-        let secret = (!root.secret.is_empty()).then(|| sh!("--secret-ref={}", root.secret));
-        let commands = [
-            sh!("flux create source git --url={} --branch={}", self.url(root), branch)
-                .with(secret)
-                .with([sh!("-- {}", source)]),
-            sh!(
-                "flux create kustomization --source={} --path={} --prune --interval=10m -- {}",
-                source,
-                Shell::path(&root.path),
-                declared.object.name()
-            ),
-        ];
-        let text = format!(
-            "No file holds the first Kustomization, so make one that reads branch `{branch}`. A private repository also takes `--secret-ref`."
+        let source = declared.object.spec().field("sourceRef");
+        let namespace = source_namespace(site, root);
+        let mut reference = source.field("name").str().to_owned();
+        if namespace != NAMESPACE {
+            reference = format!("{reference}.{namespace}");
+        }
+        if source.field("kind").str() != "GitRepository" {
+            reference = format!("{}/{reference}", source.field("kind").str());
+        }
+        let (make_source, remark) = self.make_source(root, source);
+        let make_kustomization = sh!(
+            "flux create kustomization --source={} --path={} --prune --interval=10m -- {}",
+            reference,
+            Shell::path(&root.path),
+            declared.object.name()
         );
-        site.instruct(root.cluster, InstructionKind::Apply, text, commands)
+        let text = format!("No file holds the first Kustomization, so make one{remark}");
+        site.instruct(root.cluster, InstructionKind::Apply, text, [make_source, make_kustomization])
+    }
+
+    /// The command that makes the first source, and the end of a sentence about it.
+    fn make_source(&mut self, root: &FluxRoot, reference: &Node) -> (Shell, String) {
+        let (site, kind, name) = (self.site, reference.field("kind").str(), reference.field("name").str());
+        let mut objects = site.objects(root.phase).iter().map(|placed| &placed.object);
+        let written = objects.find(|it| it.kind() == kind && it.name() == name && it.node.span != it.span());
+        // Only a file that holds nothing else, and needs nothing filled in, can be applied as it is.
+        let file = written
+            .filter(|it| it.namespace().is_some())
+            .and_then(|it| site.analysis.sources().file_of(it.span()));
+        if let Some(file) = file.filter(|it| it.yaml().documents.len() == 1 && !it.text.contains("${")) {
+            let apply = sh!("kubectl apply --server-side --filename={}", Shell::path(&file.path));
+            return (apply, format!(" that reads the source in `{}`.", file.path));
+        }
+        let pinned = written.map(|source| source.spec().field("ref"));
+        let pinned = ["digest", "commit", "name", "semver", "tag"]
+            .into_iter()
+            .find_map(|key| Some((key, pinned?.field(key).filled()?)));
+        let is_oci = kind == "OCIRepository";
+        let (key, revision) = pinned.unwrap_or(match root.branch.as_str() {
+            "" if is_oci => ("tag", "latest"),
+            "" => ("branch", "main"),
+            branch => ("branch", branch),
+        });
+        let option = match key {
+            "name" => "ref-name",
+            "semver" => "tag-semver",
+            same => same,
+        };
+        let create = sh!(
+            "flux create source {} --url={} --{}={}",
+            if is_oci { "oci" } else { "git" },
+            self.url(root),
+            option,
+            revision
+        )
+        .with((!root.secret.is_empty()).then(|| sh!("--secret-ref={}", root.secret)))
+        .with(namespace_option(source_namespace(site, root)))
+        .with([sh!("-- {}", name)]);
+        (create, format!(" that reads {key} `{revision}`. A private repository also takes `--secret-ref`."))
     }
 
     /// A URL with a password in it is asked for like one that is unknown.

@@ -57,7 +57,8 @@ impl Writer<'_> {
             .map(|it| it.path.clone())
             .collect();
         let mut places: Vec<String> = Vec::new();
-        let mut candidates = sources.walk(top);
+        let mut candidates = sources.all_files().to_vec();
+        candidates.retain(|file| path::within(top, file).is_some());
         candidates.sort_by_key(|file| file.matches('/').count());
         for file in candidates.iter().filter(|file| !files.contains(*file) && !file.contains("helmfile")) {
             let is_manifest =

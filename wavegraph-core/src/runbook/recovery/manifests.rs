@@ -1,14 +1,30 @@
 //! Applying a file, directory or chart by hand.
 
+use indexmap::IndexSet;
+
 use super::Writer;
 use crate::graph::{ClusterId, PhaseId};
+use crate::manifest::Object;
 use crate::render::kustomize;
+use crate::runbook::kustomize::build;
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::{Instruction, InstructionKind, prose};
 use crate::source::{Span, path};
 
 /// Names a file of the values that the config gives a root chart. They may be stand-ins, or secret.
 const VALUES: &str = "ROOT_VALUES";
+
+/// How `kubectl apply` puts objects that name no namespace into `namespace`: a command to run first, or
+/// else an option. The option makes it refuse any object that names another.
+pub(super) fn default_namespace<'a>(
+    namespace: &str,
+    mut objects: impl Iterator<Item = &'a Object>,
+) -> (Option<Shell>, Option<Shell>) {
+    match objects.any(|object| object.namespace().is_some_and(|own| own != namespace)) {
+        true => (Some(sh!("kubectl config set-context --current --namespace={}", namespace)), None),
+        false => (None, Some(sh!("--namespace={}", namespace))),
+    }
+}
 
 impl Writer<'_> {
     /// Applies what `phase` holds from `place`. Objects that name no namespace go to `namespace`.
@@ -24,29 +40,71 @@ impl Writer<'_> {
         let is_index =
             matches!(path::file_name(place), "kustomization.yaml" | "kustomization.yml" | "Chart.yaml");
         let place = if is_index { path::parent(place) } else { place };
-        let command = if let Some(index) = kustomize::file_in(sources, place) {
-            let has_charts = sources.file(&index).is_ok_and(|file| file.text.contains("helmCharts"));
-            let build = sh!("kubectl kustomize {}", Shell::path(place))
-                .with(has_charts.then(|| sh!("--enable-helm")));
-            self.with_second_attempt(phase, sh!("{} | kubectl apply --server-side --filename=-", build))
-        } else if sources.is_file(&path::child(place, "Chart.yaml")) {
-            self.install_chart(phase, place, namespace)
-        } else {
-            self.with_second_attempt(phase, self.apply_files(phase, place, namespace))
+        let text = format!("Apply `{}`.", path::shown(place));
+        let is_built = kustomize::file_in(sources, place).is_some();
+        if !is_built && sources.is_file(&path::child(place, "Chart.yaml")) {
+            return site.instruct(
+                cluster,
+                InstructionKind::Apply,
+                text,
+                [self.install_chart(phase, place, namespace)],
+            );
+        }
+        let objects = self.objects_in(phase, place);
+        let apply = match is_built {
+            true => sh!("{} | kubectl apply --server-side --filename=-", build(sources, place)),
+            false => self.apply_files(phase, place),
         };
-        site.instruct(cluster, InstructionKind::Apply, format!("Apply `{}`.", path::shown(place)), [command])
+        let is_engines =
+            |object: &&Object| object.group() == "argoproj.io" || object.group().contains("fluxcd.");
+        let (choose, option) =
+            match objects.iter().filter(|object| is_engines(object)).any(|it| it.namespace().is_none()) {
+                true => default_namespace(namespace, objects.iter()),
+                false => (None, None),
+            };
+        // The engine's installation has made such objects already, and owns their fields.
+        let is_installed =
+            |it: &Object| matches!(it.kind(), "ConfigMap" | "Secret") && it.name().starts_with("argocd-");
+        let force = objects.iter().any(is_installed).then(|| sh!("--force-conflicts"));
+        let command = self.with_second_attempt(phase, apply.with(option).with(force));
+        site.instruct(cluster, InstructionKind::Apply, text, choose.into_iter().chain([command]))
     }
 
-    fn apply_files(&self, phase: PhaseId, place: &str, namespace: &str) -> Shell {
-        let site = self.site;
-        let is_file = site.analysis.sources().is_file(place);
-        let mut files = site.objects(phase).iter().filter_map(|placed| site.file(placed.object.span()));
-        let is_deep = !is_file && files.any(|file| path::parent(&file) != place);
-        let lacks_namespace =
-            site.declaration(phase).is_some_and(|declared| declared.object.namespace().is_none());
-        sh!("kubectl apply --server-side --filename={}", Shell::path(place))
-            .with(is_deep.then(|| sh!("--recursive")))
-            .with(lacks_namespace.then(|| sh!("--namespace={}", namespace)))
+    /// What applying `place` puts in. For an engine's own phase, the phase's objects are another matter.
+    fn objects_in(&self, phase: PhaseId, place: &str) -> Vec<Object> {
+        let (site, renderer) = (self.site, &self.site.analysis.context.renderer);
+        match site.declaration(phase) {
+            None => site.objects(phase).iter().map(|placed| placed.object.clone()).collect(),
+            Some(_) if site.analysis.sources().is_file(place) => {
+                renderer.manifest_file(place, Span::NONE).objects
+            }
+            Some(_) => kustomize::build(renderer, place, Span::NONE).objects,
+        }
+    }
+
+    /// kubectl would apply every manifest in a directory, so one that holds more is given file by file.
+    fn apply_files(&self, phase: PhaseId, place: &str) -> Shell {
+        let (site, sources) = (self.site, self.site.analysis.sources());
+        let apply = sh!("kubectl apply --server-side");
+        if sources.is_file(place) {
+            return apply.with([sh!("--filename={}", Shell::path(place))]);
+        }
+        let files = site.objects(phase).iter().filter_map(|placed| site.file(placed.object.span()));
+        let mut files: IndexSet<_> = files.filter(|file| path::within(place, file).is_some()).collect();
+        if !sources.is_ignored_by_git(place) {
+            files.retain(|file| !sources.is_ignored_by_git(file));
+        }
+        let is_deep = files.iter().any(|file| path::parent(file) != place);
+        let is_taken = |file: &&String| {
+            matches!(path::extension(file), "yaml" | "yml" | "json")
+                && (is_deep || path::parent(file) == place)
+        };
+        if files.is_empty() || sources.walk(place).iter().filter(is_taken).all(|file| files.contains(file)) {
+            return apply
+                .with([sh!("--filename={}", Shell::path(place))])
+                .with(is_deep.then(|| sh!("--recursive")));
+        }
+        apply.with(files.iter().map(|file| sh!("--filename={}", Shell::path(file))))
     }
 
     /// kubectl does not order objects, so one pass may be refused a kind or namespace that it brings.

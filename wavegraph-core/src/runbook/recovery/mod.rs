@@ -3,6 +3,8 @@
 mod access;
 mod approvals;
 mod argocd;
+mod argocd_install;
+mod argocd_source;
 mod flux;
 mod helmfile;
 mod manifests;
@@ -41,6 +43,7 @@ struct Writer<'a> {
     connected: FxHashSet<ClusterId>,
     restored: FxHashSet<ClusterId>,
     seeded: FxHashSet<ClusterId>,
+    has_argocd: FxHashSet<ClusterId>,
     /// The buckets that Terragrunt has been asked to create.
     buckets: FxHashSet<String>,
 }
@@ -76,7 +79,7 @@ impl<'a> Writer<'a> {
                 outside.entry(need.phase).or_default().push(resource.text.as_str());
             }
         }
-        let (asked_for, prerequisites, made_clusters, connected, restored, seeded, buckets) =
+        let (asked_for, prerequisites, made_clusters, connected, restored, seeded, has_argocd, buckets) =
             Default::default();
         Writer {
             site,
@@ -88,6 +91,7 @@ impl<'a> Writer<'a> {
             connected,
             restored,
             seeded,
+            has_argocd,
             buckets,
         }
     }

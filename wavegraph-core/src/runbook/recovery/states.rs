@@ -3,20 +3,26 @@
 use indexmap::IndexSet;
 
 use super::{Action, Writer};
-use crate::engine::terraform::{LinkKind, State};
+use crate::engine::terraform::{LinkKind, Runner, State};
 use crate::graph::{ClusterId, PhaseId};
 use crate::runbook::shell::sh;
 use crate::runbook::terraform::{Cli, LOCAL_STATE, is_hosted};
 use crate::runbook::{Instruction, InstructionKind, prose};
 
 const PLAN_FILE: &str = "recovery.tfplan";
+/// The setting of the S3 backend that names its lock table.
+const LOCK_TABLE: &str = "dynamodb_table";
 
 impl Writer<'_> {
     pub(super) fn apply_state(&mut self, group: &[PhaseId]) -> Option<Action> {
         let (site, phase) = (self.site, group[0]);
         let cli = Cli::of(site, phase)?;
+        if let Some(action) = without_own_plan(cli, site.name(phase)) {
+            return Some(action);
+        }
         self.prerequisites.extend(cli.prerequisites(phase));
-        let mut instructions = self.initialise(cli);
+        let mut instructions = Vec::from_iter(cli.doubt_of_exclusion());
+        instructions.extend(self.initialise(cli));
         for targets in early_targets(cli.state) {
             let text = format!(
                 "The rest cannot be planned until {} exists, so plan that alone.",
@@ -68,8 +74,60 @@ impl Writer<'_> {
             instructions.extend(bootstrap_backend(cli));
         }
         instructions.push(InstructionKind::Prepare.says("Initialise it.").run([cli.init([])]));
+        instructions.extend(make_lock_table(cli));
         instructions
     }
+}
+
+/// The step for a directory in which `plan` and `apply` are not the thing to run.
+fn without_own_plan(cli: Cli<'_>, name: &str) -> Option<Action> {
+    if cli.exclusion().from_apply {
+        let text = format!(
+            "Terragrunt excludes `{name}`, so do not apply it. Other states depend on it: if they read its \
+             outputs, its state must exist already."
+        );
+        return Some((format!("Leave out the state `{name}`"), vec![InstructionKind::Note.says(text)]));
+    }
+    if cli.is_stack() {
+        let text = "Generate the stack's units and apply them in Terragrunt's order. It lists them and asks once; \
+                    it shows no plan first.";
+        let apply =
+            InstructionKind::Apply.says(text).run([cli.run(sh!("stack run --backend-bootstrap apply"))]);
+        return Some((format!("Apply the stack `{name}`"), vec![apply]));
+    }
+    let has_no_code =
+        matches!(cli.state.runner, Runner::Terramate) && cli.state.outline.root().files.is_empty();
+    has_no_code.then(|| {
+        let text =
+            format!("the Terramate stack `{name}` holds no Terraform. Run its own scripts, if it has any.");
+        (format!("Run the stack `{name}`"), vec![InstructionKind::ByHand.says(text)])
+    })
+}
+
+/// `init` passes without a lock table, but every plan then fails. The lock is given up only when the
+/// table is missing, never when someone else holds it.
+fn make_lock_table(cli: Cli<'_>) -> Vec<Instruction> {
+    let state = cli.state;
+    let tables =
+        state.bootstrap.iter().filter(|store| store.setting == LOCK_TABLE && store.state == state.number);
+    let tables: Vec<_> = tables.map(|store| state.outline.address(store.item)).collect();
+    if tables.is_empty() || state.backend.is_terragrunts {
+        return Vec::new();
+    }
+    let probe = cli.evaluate(sh!("plan -input=false -no-color -refresh=false"), &tables);
+    let is_missing = sh!("[[ $({} 2>&1) == *ResourceNotFoundException* ]]", probe);
+    let plan = cli.evaluate(sh!("plan -lock=false -out={}", PLAN_FILE), &tables);
+    let apply = [cli.run(sh!("apply -lock=false {}", PLAN_FILE)), sh!("rm {}", cli.file(PLAN_FILE))];
+    let text = format!("If the lock table is missing, plan {} alone, without a lock.", prose::names(&tables));
+    vec![
+        InstructionKind::Prepare
+            .says(text)
+            .run([sh!("rm -f {}", cli.file(PLAN_FILE))])
+            .run(is_missing.guarding([plan])),
+        InstructionKind::Apply
+            .says("If that made a plan, apply it.")
+            .run(sh!("[ -e {} ]", cli.file(PLAN_FILE)).guarding(apply)),
+    ]
 }
 
 /// Every part is guarded, so that it can be repeated after an interruption, and so that a backend

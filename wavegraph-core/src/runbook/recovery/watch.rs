@@ -134,9 +134,14 @@ fn another_attempt(kind: PhaseKind, declared: Declaration<'_>) -> Vec<Shell> {
 
 /// Starts an Application's sync without Argo CD's own client, which would need a login.
 pub(super) fn sync(application: Declaration<'_>) -> Vec<Shell> {
-    // An operation does not inherit the Application's options, such as the one that makes its namespace.
-    let options: Vec<_> = application.object.spec().at("syncPolicy.syncOptions").strings().collect();
-    let operation = serde_json::json!({"operation": {"sync": {"syncOptions": options}}});
+    // An operation inherits neither the Application's retries nor its options, such as the one that makes
+    // its namespace.
+    let policy = application.object.spec().field("syncPolicy");
+    let options: Vec<_> = policy.field("syncOptions").strings().collect();
+    let mut operation = serde_json::json!({"operation": {"sync": {"syncOptions": options}}});
+    if policy.field("retry").is_mapping() {
+        operation["operation"]["retry"] = serde_json::to_value(policy.field("retry")).unwrap_or_default();
+    }
     kubectl::on_each(&kubectl::patch(&operation.to_string()), [application])
 }
 

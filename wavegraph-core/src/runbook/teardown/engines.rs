@@ -1,141 +1,42 @@
 //! Taking down what Argo CD, Flux and tofu-controller manage, while they still run.
 
-use std::collections::BTreeMap;
+use serde_json::json;
 
-use rustc_hash::FxHashSet;
-
-use super::losses;
-use super::objects::Firsts;
-use crate::engine::RemarkKind;
-use crate::graph::{ClusterId, PhaseId, PhaseKind, ResourceKind};
+use super::protection::{self, ARGO_FINALIZER, OPERATOR_RECONCILE};
+use super::{Writer, losses};
+use crate::graph::{ClusterId, PhaseId, PhaseKind};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::site::{Declaration, Site};
-use crate::runbook::{Instruction, InstructionKind, RunbookStep};
+use crate::runbook::{Instruction, InstructionKind};
 
-const ARGO_FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
-/// Releases without which no pod, or no engine, could finish a deletion.
-const FOUNDATIONS: [&str; 12] = [
-    "tofu-controller",
-    "tf-controller",
-    "cilium",
-    "calico",
-    "tigera-operator",
-    "flannel",
-    "coredns",
-    "flux-operator",
-    "flux-instance",
-    "flux2",
-    "argo-cd",
-    "argocd",
-];
+const RESUME: &str = r#"{"spec":{"suspend":false}}"#;
 
-pub(super) struct Engines<'a> {
-    site: &'a Site<'a>,
-    /// What must outlast every deletion: the engine, what it runs on, and the phases that own those.
-    kept: FxHashSet<PhaseId>,
-}
-
-impl<'a> Engines<'a> {
-    pub(super) fn new(site: &'a Site<'a>) -> Engines<'a> {
-        let (analysis, graph) = (site.analysis, site.graph);
-        let remarks =
-            analysis.assembly.remarks.iter().filter(|remark| remark.kind == RemarkKind::SelfManaged);
-        let roots = analysis.engines.flux.roots.iter().map(|root| root.phase);
-        let is_running =
-            |&id: &_| graph.is_granted(id) && graph.resource(id).kind == ResourceKind::Controller;
-        let adopters = graph.resource_ids().filter(is_running).flat_map(|id| graph.providers(id));
-        let foundations = graph.phase_ids().filter(|&phase| FOUNDATIONS.contains(&site.name(phase)));
-        // A release that was installed before the engine is uninstalled by whatever installed it.
-        let releases = graph.phase_ids().filter(|&phase| site.kind(phase) == PhaseKind::HelmRelease);
-        let (managed, installed): (Vec<_>, Vec<_>) =
-            releases.partition(|&phase| site.declaration(phase).is_some());
-        let installed: FxHashSet<_> =
-            installed.into_iter().map(|phase| (site.cluster(phase), site.name(phase))).collect();
-        let adopted =
-            managed.into_iter().filter(|&phase| installed.contains(&(site.cluster(phase), site.name(phase))));
-        let needed =
-            remarks.map(|remark| remark.phase).chain(roots).chain(adopters).chain(adopted).chain(foundations);
-        Engines { site, kept: needed.flat_map(|phase| graph.lineage(phase)).collect() }
-    }
-
-    pub(super) fn is_kept(&self, phase: PhaseId) -> bool {
-        self.kept.contains(&phase)
-    }
-
-    /// Stops a cluster's engine from putting back what is deleted, parents first.
-    pub(super) fn hold(&self, cluster: ClusterId) -> Option<RunbookStep> {
-        let site = self.site;
-        let mut layers: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for phase in site.graph.phase_ids() {
-            if let Some(declared) = site.declaration(phase).filter(|declared| declared.cluster == cluster) {
-                layers
-                    .entry((site.graph.lineage(phase).count(), site.kind(phase)))
-                    .or_default()
-                    .push(declared);
-            }
-        }
-        let held = layers
-            .into_iter()
-            .filter_map(|((_, kind), declared)| Some((kind, on_each(&hold_verb(kind)?, declared))));
-        let (kinds, commands): (Vec<_>, Vec<_>) = held.unzip();
-        let mut text = String::from("Stop the engine from putting back what you delete, parents first.");
-        if kinds.iter().any(|kind| matches!(kind, PhaseKind::Kustomization | PhaseKind::ResourceSet)) {
-            text += " A dependency that does not exist holds a Flux object; suspending it would also stop it from pruning.";
-        }
-        if kinds.contains(&PhaseKind::ApplicationSet) {
-            text += " An ApplicationSet goes now, and leaves its Applications.";
-        }
-        let hold = site.instruct(cluster, InstructionKind::Apply, text, commands.concat());
-        (!kinds.is_empty())
-            .then(|| site.step(format!("Stop syncing {}", site.cluster_name(cluster)), &[], vec![hold]))
-    }
-
+impl Writer<'_> {
     /// Removes phases whose objects are in one cluster, none of which needs another.
-    pub(super) fn remove(
-        &self,
-        firsts: &Firsts<'_>,
-        cluster: ClusterId,
-        group: &[PhaseId],
-    ) -> Vec<Instruction> {
+    pub(super) fn remove_declared(&self, cluster: ClusterId, group: &[PhaseId]) -> Vec<Instruction> {
         let site = self.site;
-        let (kept, going): (Vec<_>, Vec<_>) = group.iter().partition(|&&phase| self.is_kept(phase));
-        let mut instructions = losses::of_objects(site, group);
-        instructions.extend(group.iter().flat_map(|&phase| losses::of_terraform_object(site, phase)));
-        instructions.extend(firsts.delete(group));
+        let (going, staying): (Vec<_>, Vec<_>) = group.iter().partition(|&&phase| self.scope.goes(phase));
         let (sets, going): (Vec<_>, Vec<_>) =
-            going.into_iter().partition(|&phase| site.kind(phase) == PhaseKind::ApplicationSet);
-        let declared: Vec<_> =
-            going.iter().filter_map(|&phase| Some((site.kind(phase), site.declaration(phase)?))).collect();
-        let mut commands = Vec::new();
-        for (kind, verb) in [
-            (PhaseKind::Application, format!(r#"{{"metadata":{{"finalizers":["{ARGO_FINALIZER}"]}}}}"#)),
-            (
-                PhaseKind::Kustomization,
-                r#"{"spec":{"prune":true,"suspend":false,"deletionPolicy":null}}"#.into(),
-            ),
-            (PhaseKind::HelmRelease, r#"{"spec":{"suspend":false}}"#.into()),
-        ] {
-            let orphaning =
-                declared.iter().filter(|(own, declared)| *own == kind && would_orphan(kind, declared));
-            commands.extend(on_each(&patch(&verb), orphaning.map(|&(_, declared)| declared)));
-        }
-        let patched = if commands.is_empty() {
-            ""
-        } else {
-            " As written, some would leave their objects behind, so those are patched first."
-        };
-        commands.extend(on_each(
-            &sh!("delete --ignore-not-found"),
-            declared.iter().map(|&(_, declared)| declared),
-        ));
+            going.into_iter().partition(|&it| site.kind(it) == PhaseKind::ApplicationSet);
+        let (spared, kept): (Vec<_>, Vec<_>) = staying.into_iter().partition(|&it| self.scope.is_spared(it));
+
+        let mut instructions = self.losses.of(group);
+        instructions.extend(going.iter().flat_map(|&phase| losses::of_terraform_object(site, phase)));
+        instructions.extend(self.firsts.delete(group));
+        instructions.extend(going.iter().flat_map(|&phase| spare_permanent_namespaces(site, phase)));
+        instructions.extend(delete(site, cluster, &going));
+
         let names = |phases: &[PhaseId]| site.names(phases, usize::MAX);
-        if !going.is_empty() {
-            let text = format!("Delete {}, and wait until the commands return.{patched}", names(&going));
-            instructions.push(site.instruct(cluster, InstructionKind::Apply, text, commands));
-        }
         if !sets.is_empty() {
             instructions.push(InstructionKind::Note.says(format!("Nothing is left of {}.", names(&sets))));
+        }
+        if !spared.is_empty() {
+            instructions.push(InstructionKind::Orphans.says(format!(
+                "{}, which the repository protects from deletion. To delete what is protected, remove its mark, \
+                 let that sync, and make this page again.",
+                names(&spared)
+            )));
         }
         if !kept.is_empty() {
             let text = format!(
@@ -148,30 +49,119 @@ impl<'a> Engines<'a> {
     }
 }
 
-fn hold_verb(kind: PhaseKind) -> Option<Shell> {
-    Some(match kind {
-        PhaseKind::Application => patch(r#"{"spec":{"syncPolicy":{"automated":null}}}"#),
-        PhaseKind::ApplicationSet => sh!("delete --cascade=orphan"),
-        PhaseKind::Kustomization => patch(r#"{"spec":{"dependsOn":[{"name":"held-for-teardown"}]}}"#),
-        PhaseKind::ResourceSet => patch(
-            r#"{"spec":{"dependsOn":[{"apiVersion":"v1","kind":"Namespace","name":"held-for-teardown"}]}}"#,
-        ),
-        _ => return None,
-    })
+fn delete(site: &Site<'_>, cluster: ClusterId, phases: &[PhaseId]) -> Vec<Instruction> {
+    let names = |phases: &[PhaseId]| site.names(phases, usize::MAX);
+    let (guarded, plain): (Vec<_>, Vec<_>) =
+        phases.iter().partition(|&&phase| needs_confirmation(site, phase));
+    let mut instructions = Vec::new();
+    if !plain.is_empty() {
+        let mut commands = make_cascade(site, &plain);
+        let patched = match commands.is_empty() {
+            true => "",
+            false => " As written, some would leave their objects behind, so those are patched first.",
+        };
+        commands.extend(resume_terraform_objects(site, &plain));
+        commands.extend(on_each(&sh!("delete --ignore-not-found"), declarations(site, &plain)));
+        let text = format!("Delete {}, and wait until the commands return.{patched}", names(&plain));
+        instructions.push(site.instruct(cluster, InstructionKind::Apply, text, commands));
+    }
+    if !guarded.is_empty() {
+        let mut commands = make_cascade(site, &guarded);
+        commands
+            .extend(on_each(&sh!("delete --ignore-not-found --wait=false"), declarations(site, &guarded)));
+        commands.extend(declarations(site, &guarded).into_iter().filter_map(confirm));
+        commands.extend(on_each(&sh!("delete --ignore-not-found"), declarations(site, &guarded)));
+        let text = format!(
+            "Argo CD deletes objects of {} only once a person confirms it (`Delete=confirm`). If they may go, \
+             this starts the deletion, confirms it and waits.",
+            names(&guarded)
+        );
+        instructions.push(site.instruct(cluster, InstructionKind::Apply, text, commands));
+    }
+    instructions
 }
 
-/// Whether deleting the object as it is written leaves what it applied.
-fn would_orphan(kind: PhaseKind, declared: &Declaration<'_>) -> bool {
-    let (metadata, spec) = (declared.object.metadata(), declared.object.spec());
-    let prunes = match spec.field("deletionPolicy").str() {
-        "" | "MirrorPrune" => spec.field("prune").is_true(),
-        policy => policy != "Orphan",
+fn declarations<'a>(site: &Site<'a>, phases: &[PhaseId]) -> Vec<Declaration<'a>> {
+    phases.iter().filter_map(|&phase| site.declaration(phase)).collect()
+}
+
+/// Patches the phases that would leave their objects behind without having asked for that.
+fn make_cascade(site: &Site<'_>, phases: &[PhaseId]) -> Vec<Shell> {
+    let of_kind = |kind: PhaseKind| {
+        let mut chosen = phases.to_vec();
+        chosen.retain(|&it| {
+            site.kind(it) == kind && !protection::cascades(site, it) && !protection::leaves_all(site, it)
+        });
+        declarations(site, &chosen)
     };
-    match kind {
-        PhaseKind::Application => {
-            !metadata.field("finalizers").strings().any(|name| name.starts_with(ARGO_FINALIZER))
-        }
-        PhaseKind::Kustomization => !prunes || spec.field("suspend").is_true(),
-        _ => spec.field("suspend").is_true(),
+    let mut commands: Vec<_> =
+        of_kind(PhaseKind::Application).into_iter().filter_map(add_finalizer).collect();
+    for (kind, change) in [
+        (PhaseKind::Kustomization, json!({"spec": {"prune": true, "suspend": false}}).to_string()),
+        (PhaseKind::HelmRelease, RESUME.to_owned()),
+        (
+            PhaseKind::ResourceSet,
+            json!({"metadata": {"annotations": {OPERATOR_RECONCILE: "enabled"}}}).to_string(),
+        ),
+    ] {
+        commands.extend(on_each(&patch(&change), of_kind(kind)));
     }
+    commands
+}
+
+/// A merge patch would replace the whole list, with the finalizers that Argo CD has added for delete hooks.
+/// So this starts a list only where the live object has none, and otherwise appends.
+fn add_finalizer(application: Declaration<'_>) -> Option<Shell> {
+    let list = "/metadata/finalizers";
+    let start = json!([{"op": "test", "path": list, "value": null}, {"op": "add", "path": list, "value": [ARGO_FINALIZER]}]);
+    let append = json!([{"op": "add", "path": format!("{list}/-"), "value": ARGO_FINALIZER}]);
+    let [start, append] = [start, append]
+        .map(|change| on_each(&sh!("patch --type=json --patch={}", change.to_string()), [application]).pop());
+    Some(sh!("{} 2>/dev/null || {}", start?, append?))
+}
+
+/// tofu-controller does not finish deleting a suspended object. Resuming it sooner would let it apply.
+fn resume_terraform_objects(site: &Site<'_>, phases: &[PhaseId]) -> Vec<Shell> {
+    let mut suspended = phases.to_vec();
+    suspended.retain(|&phase| site.kind(phase) == PhaseKind::Terraform && site.is_suspended(phase));
+    let verbs = [sh!("delete --ignore-not-found --wait=false"), patch(RESUME)];
+    verbs.iter().flat_map(|verb| on_each(verb, declarations(site, &suspended))).collect()
+}
+
+fn needs_confirmation(site: &Site<'_>, phase: PhaseId) -> bool {
+    // An Application's own option also covers the objects that were not read.
+    let is_asked_of_all = protection::applications_delete_option(site, phase) == Some("confirm");
+    is_asked_of_all && !protection::leaves_all(site, phase)
+        || site.objects(phase).iter().any(|placed| protection::asks_confirmation(site, placed))
+}
+
+/// An approval must be no older than the deletion, so it takes the server's time and not this machine's.
+fn confirm(application: Declaration<'_>) -> Option<Shell> {
+    let read =
+        on_each(&sh!("get --output={}", "jsonpath={.metadata.deletionTimestamp}"), [application]).pop()?;
+    let annotate = on_each(&sh!("annotate --overwrite"), [application]).pop()?;
+    Some(sh!("{} \"argocd.argoproj.io/deletion-approved=$({})\"", annotate, read))
+}
+
+/// The API server refuses to delete such a namespace, and the engine would try for ever.
+fn spare_permanent_namespaces(site: &Site<'_>, phase: PhaseId) -> Option<Instruction> {
+    let mark = protection::mark(site.kind(phase))?;
+    let mut namespaces = site.objects(phase).to_vec();
+    namespaces.retain(|it| {
+        it.object.is("", "Namespace")
+            && protection::is_permanent_namespace(it.object.name())
+            && protection::goes_with_its_phase(site, it)
+    });
+    let cluster = namespaces.first()?.cluster;
+    let commands = on_each(&sh!("annotate --overwrite"), namespaces.into_iter().map(Declaration::from));
+    let text = format!(
+        "`{}` holds a namespace that cannot be deleted, so have the engine leave that.",
+        site.name(phase)
+    );
+    Some(site.instruct(
+        cluster,
+        InstructionKind::Apply,
+        text,
+        commands.into_iter().map(|it| sh!("{} {}", it, mark)),
+    ))
 }

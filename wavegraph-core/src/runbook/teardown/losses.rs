@@ -1,84 +1,192 @@
-//! What a deletion destroys outside the cluster, and what it leaves with no owner.
+//! What each step destroys, and what it leaves with no owner.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::objects::Firsts;
+use super::scope::Scope;
+use super::sweep::{Cause, Deletion, Sweep};
+use super::volumes::Storage;
+use crate::catalog::Content;
 use crate::engine::terraform::State;
-use crate::engine::{Placed, tofu_controller};
-use crate::graph::PhaseId;
+use crate::engine::{RemarkKind, tofu_controller};
+use crate::graph::{ObjectId, PhaseId};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::site::Site;
 use crate::runbook::{Instruction, InstructionKind, prose};
 
-/// API groups, by their ending, whose objects stand for something in a cloud.
-const CLOUD_GROUPS: [&str; 6] = [
-    ".upbound.io",
-    ".crossplane.io",
-    ".services.k8s.aws",
-    ".cnrm.cloud.google.com",
-    ".azure.com",
-    "cluster.x-k8s.io",
-];
-/// How many things of one sort are named.
-const NAMED: usize = 12;
+/// For a kind of which the catalog knows nothing.
+const UNKNOWN_CONTENT: &str = "whatever their controllers made or stored for";
 
-pub(super) fn of_objects(site: &Site<'_>, phases: &[PhaseId]) -> Vec<Instruction> {
-    let mut losses: IndexMap<_, Vec<_>> = IndexMap::new();
-    for placed in phases.iter().flat_map(|&phase| site.objects(phase)) {
-        if let Some(loss) = loss(site, placed) {
-            losses.entry(loss).or_default().push(format!(
-                "{}/{}",
-                placed.object.kind(),
-                placed.object.name()
-            ));
-        }
-    }
-    let say = |((is_kept, what), objects)| {
-        let kind = if is_kept { InstructionKind::Orphans } else { InstructionKind::Destroys };
-        kind.says(format!("{what} {}.", prose::first_names(objects, NAMED)))
-    };
-    losses.into_iter().map(say).collect()
+/// All of a sentence but the names of its objects. Objects with equal ones share the sentence.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Loss<'a> {
+    is_destroyed: bool,
+    what: &'a str,
+    namespace: &'a str,
+    reason: &'static str,
 }
 
-/// Whether what stands behind an object outlives it, and what that is.
-fn loss(site: &Site<'_>, placed: &Placed) -> Option<(bool, &'static str)> {
-    let (object, spec) = (&placed.object, placed.object.spec());
-    let says = |key: &str, word: &str| object.annotation(key).str().contains(word);
-    let is_protected = says("helm.sh/resource-policy", "keep")
-        || says("argocd.argoproj.io/sync-options", "Delete=false")
-        || says("kustomize.toolkit.fluxcd.io/prune", "disabled");
-    match object.kind() {
-        "PersistentVolumeClaim" => {
-            Some((is_protected || is_retained(site, placed), "the volumes and data of"))
+/// The losses of each phase's step, whichever phase the objects belong to.
+pub(super) struct Losses<'a> {
+    site: &'a Site<'a>,
+    objects: FxHashMap<PhaseId, Vec<(Loss<'a>, ObjectId)>>,
+    namespaces: FxHashMap<PhaseId, Vec<&'a str>>,
+    /// The phases that are deleted although not all of their content is known.
+    unread: FxHashMap<PhaseId, Vec<PhaseId>>,
+}
+
+impl<'a> Losses<'a> {
+    /// `order` lists every phase, as the steps do.
+    pub(super) fn new(
+        site: &'a Site<'a>,
+        scope: &Scope<'_>,
+        firsts: &Firsts<'_>,
+        order: &[PhaseId],
+    ) -> Losses<'a> {
+        let sweep = play(site, scope, firsts, order);
+        let judge = Judge { site, scope, sweep: &sweep, storage: Storage::new(site) };
+        let (objects, namespaces, unread) = Default::default();
+        let mut losses = Losses { site, objects, namespaces, unread };
+        for (id, _) in site.analysis.assembly.objects() {
+            if let Some((turn, loss)) = judge.loss(id) {
+                losses.objects.entry(turn).or_default().push((loss, id));
+            }
         }
-        "StatefulSet" if !spec.field("volumeClaimTemplates").items().is_empty() => {
-            let is_deleted = spec.at("persistentVolumeClaimRetentionPolicy.whenDeleted").str() == "Delete";
-            Some((!is_deleted, "the claims and volumes of"))
+        for (&(_, namespace), &turn) in &sweep.namespaces {
+            losses.namespaces.entry(turn).or_default().push(namespace);
         }
-        "NodePool" if object.group() == "karpenter.sh" => Some((false, "the machines of")),
-        kind if CLOUD_GROUPS.iter().any(|group| object.group().ends_with(group)) => {
-            let is_crossplanes =
-                object.group().ends_with(".upbound.io") || object.group().ends_with(".crossplane.io");
-            let is_setting =
-                is_crossplanes && spec.get("forProvider").is_none() || kind.ends_with("Template");
-            let is_abandoned = spec.field("deletionPolicy").str() == "Orphan"
-                || says("services.k8s.aws/deletion-policy", "retain")
-                || says("cnrm.cloud.google.com/deletion-policy", "abandon")
-                || says("serviceoperator.azure.com/reconcile-policy", "detach-on-delete");
-            (!is_setting).then_some((is_abandoned, "the cloud resources behind"))
+        let unread = partly_unknown(site);
+        for (&phase, &turn) in sweep.emptied.iter().filter(|(phase, _)| unread.contains(phase)) {
+            losses.unread.entry(turn).or_default().push(phase);
         }
-        _ => None,
+        losses
+    }
+
+    /// Every object is named, however many there are.
+    pub(super) fn of(&self, phases: &[PhaseId]) -> Vec<Instruction> {
+        let mut sentences: IndexMap<Loss<'_>, IndexSet<String>> = IndexMap::new();
+        for (loss, id) in phases.iter().filter_map(|phase| self.objects.get(phase)).flatten() {
+            let object = &self.site.analysis.assembly.object(*id).object;
+            sentences.entry(*loss).or_default().insert(format!("{}/{}", object.kind(), object.name()));
+        }
+        let mut instructions: Vec<_> = sentences.into_iter().map(|(loss, names)| loss.say(names)).collect();
+
+        let namespaces: Vec<_> =
+            phases.iter().filter_map(|phase| self.namespaces.get(phase)).flatten().collect();
+        if !namespaces.is_empty() {
+            instructions.push(InstructionKind::Destroys.says(format!(
+                "everything in the namespace{} {}, with the data of any claim that a chart, an operator or a person made there.",
+                if namespaces.len() == 1 { "" } else { "s" },
+                prose::names(namespaces)
+            )));
+        }
+        let unread: Vec<_> =
+            phases.iter().filter_map(|phase| self.unread.get(phase)).flatten().copied().collect();
+        if !unread.is_empty() {
+            instructions.push(InstructionKind::Destroys.says(format!(
+                "any data in the parts of {} that were not read. Look for claims first.",
+                self.site.names(&unread, usize::MAX)
+            )));
+        }
+        instructions
     }
 }
 
-fn is_retained(site: &Site<'_>, claim: &Placed) -> bool {
+impl Loss<'_> {
+    fn say(self, objects: IndexSet<String>) -> Instruction {
+        let kind = if self.is_destroyed { InstructionKind::Destroys } else { InstructionKind::Orphans };
+        let place = match self.namespace {
+            "" => String::new(),
+            namespace => format!(" in namespace `{namespace}`"),
+        };
+        kind.says(format!("{} {}{place}{}.", self.what, prose::names(objects), self.reason))
+    }
+}
+
+/// Follows the steps.
+fn play<'a>(site: &'a Site<'a>, scope: &Scope<'_>, firsts: &Firsts<'_>, order: &[PhaseId]) -> Sweep<'a> {
+    let mut going: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for &phase in order.iter().filter(|&&phase| scope.goes(phase)) {
+        going.entry(scope.deleted_with(phase)).or_default().push(phase);
+    }
+    let mut sweep = Sweep::new(site);
+    for &turn in order {
+        sweep.delete(firsts.custom_resources(turn).to_vec(), turn);
+        for &phase in going.get(&turn).into_iter().flatten() {
+            sweep.empty(phase, turn);
+        }
+    }
+    sweep
+}
+
+/// Phases with a blind spot, or with a StatefulSet from the catalog, which does not list its claims.
+fn partly_unknown(site: &Site<'_>) -> FxHashSet<PhaseId> {
     let assembly = &site.analysis.assembly;
-    let mut classes = assembly.find(
-        claim.cluster,
-        "StorageClass",
-        None,
-        claim.object.spec().field("storageClassName").str(),
-    );
-    classes.any(|class| assembly.object(class).object.node.field("reclaimPolicy").str() == "Retain")
+    let blind = assembly.remarks.iter().filter(|remark| remark.kind == RemarkKind::Unread);
+    let sketched = assembly
+        .objects()
+        .filter(|(_, it)| it.object.cataloged.is_some() && it.object.kind() == "StatefulSet");
+    let phases = blind.map(|remark| remark.phase).chain(sketched.map(|(_, placed)| placed.phase));
+    // A state's own sentence covers what it has not read.
+    phases.filter(|&phase| site.state(phase).is_none()).collect()
+}
+
+struct Judge<'a, 'b> {
+    site: &'a Site<'a>,
+    scope: &'b Scope<'b>,
+    sweep: &'b Sweep<'a>,
+    storage: Storage<'a>,
+}
+
+impl<'a> Judge<'a, '_> {
+    /// What becomes of all that stands behind an object, and the phase whose step says so.
+    fn loss(&self, id: ObjectId) -> Option<(PhaseId, Loss<'a>)> {
+        let (catalog, placed) = (self.site.catalog(), self.site.analysis.assembly.object(id));
+        let is_unknown = !catalog.knows_deletion_of(&placed.object) && self.sweep.deletion(id).is_some();
+        let unknown =
+            is_unknown.then(|| Content { what: UNKNOWN_CONTENT, is_left: false, claims: Vec::new() });
+        let content = catalog.content(&placed.object).or(unknown)?;
+        let loss = |is_destroyed, reason| Loss {
+            is_destroyed,
+            what: content.what,
+            namespace: &placed.namespace,
+            reason,
+        };
+        let is_protected = self.scope.is_protected(id);
+        let Some(Deletion { turn, cause }) = self.end_of(id, &content) else {
+            let reason = match self.sweep.deletion(id) {
+                Some(_) => "",
+                None if is_protected => ", which the repository protects",
+                None => ", which no step deletes",
+            };
+            return Some((self.scope.deleted_with(placed.phase), loss(false, reason)));
+        };
+        if self.storage.retains(placed, &content.claims) {
+            return Some((turn, loss(false, ": the claims go, but the reclaim policy retains the volumes")));
+        }
+        let reason = match cause {
+            Cause::Namespace if is_protected => ", since the namespace goes, which no protection withstands",
+            Cause::Namespace => ", since the namespace goes",
+            Cause::Crd if is_protected => ", since the CRD goes, which no protection withstands",
+            Cause::Crd => ", since the CRD goes",
+            Cause::Itself if is_protected => {
+                ". Protection is of no use, since the namespace or the CRD goes too"
+            }
+            Cause::Itself => "",
+        };
+        Some((turn, loss(true, reason)))
+    }
+
+    /// When the content goes. Claims that outlive their maker still go with their namespace.
+    fn end_of(&self, id: ObjectId, content: &Content<'_>) -> Option<Deletion> {
+        if !content.is_left {
+            return self.sweep.deletion(id);
+        }
+        let placed = self.site.analysis.assembly.object(id);
+        let turn = *self.sweep.namespaces.get(&(placed.cluster, placed.namespace.as_str()))?;
+        (!content.claims.is_empty()).then_some(Deletion { turn, cause: Cause::Namespace })
+    }
 }
 
 /// What deleting a tofu-controller object does to its infrastructure.
@@ -111,5 +219,5 @@ pub(super) fn contents(state: &State) -> String {
         .collect();
     types.sort_unstable();
     types.dedup();
-    if types.is_empty() { "nothing that could be read".into() } else { prose::first_names(types, NAMED) }
+    if types.is_empty() { "nothing that could be read".into() } else { prose::names(types) }
 }

@@ -1,9 +1,15 @@
 //! From a running platform to nothing: each thing goes before whatever it needs in order to go.
 
 mod engines;
+mod foundations;
+mod hold;
 mod losses;
 mod objects;
+mod protection;
+mod scope;
 mod states;
+mod sweep;
+mod volumes;
 
 use super::helmfile::helmfile;
 use super::kubectl::by_cluster;
@@ -14,20 +20,32 @@ use super::{Instruction, InstructionKind, Runbook, RunbookStep, notes};
 use crate::check::Analysis;
 use crate::graph::{ClusterId, PhaseId};
 use crate::source::Span;
-use engines::Engines;
+use losses::Losses;
 use objects::Firsts;
+use scope::Scope;
+
+/// What every step is written from.
+struct Writer<'a> {
+    site: &'a Site<'a>,
+    scope: Scope<'a>,
+    firsts: Firsts<'a>,
+    losses: Losses<'a>,
+}
 
 pub(crate) fn teardown(analysis: &Analysis) -> Runbook {
     let site = Site::new(analysis);
-    let engines = Engines::new(&site);
+    let groups: Vec<_> = waves(&site).iter().map(|wave| groups(&site, wave)).collect();
+    let order = groups.concat().concat();
+    let scope = Scope::new(&site);
+    let firsts = Firsts::new(&site, &scope, &order);
+    let losses = Losses::new(&site, &scope, &firsts, &order);
     let clusters = || site.graph.cluster_ids();
     let mut stages = vec![
-        clusters().filter_map(|cluster| engines.hold(cluster)).collect(),
-        objects::release_load_balancers(&site),
+        clusters().filter_map(|cluster| hold::step(&site, cluster)).collect(),
+        objects::release_load_balancers(&site, &scope),
     ];
-    let waves = waves(&site);
-    let firsts = Firsts::new(&site, waves.iter().flatten().copied().filter(|&phase| !engines.is_kept(phase)));
-    stages.extend(waves.iter().map(|wave| steps(&site, &engines, &firsts, wave)));
+    let writer = Writer { site: &site, scope, firsts, losses };
+    stages.extend(groups.iter().map(|stage| stage.iter().map(|group| writer.step(group)).collect()));
 
     let mut runbook = Runbook::new(true, site.graph.phases(), stages);
     runbook.warnings = notes::warnings(&site, |fault| fault.rule == "teardown-order");
@@ -57,51 +75,47 @@ fn waves(site: &Site<'_>) -> Vec<Vec<PhaseId>> {
     [waves, last].concat()
 }
 
-/// One step for each cluster's engine objects, and one for each other phase.
-fn steps(site: &Site<'_>, engines: &Engines<'_>, firsts: &Firsts<'_>, wave: &[PhaseId]) -> Vec<RunbookStep> {
+/// The phases of each step: one for each cluster's engine objects, and one for each other phase.
+fn groups(site: &Site<'_>, wave: &[PhaseId]) -> Vec<Vec<PhaseId>> {
     let declared = wave.iter().filter_map(|&phase| Some((site.declaration(phase)?.cluster, phase)));
-    let groups = by_cluster(declared)
-        .into_iter()
-        .map(|(cluster, group)| (engines.remove(firsts, cluster, &group), group));
     let others = wave.iter().filter(|&&phase| site.declaration(phase).is_none());
-    let singles = others.map(|&phase| (remove_by_hand(site, engines, firsts, phase), vec![phase]));
-    let step = |(instructions, group): (Vec<Instruction>, Vec<PhaseId>)| {
-        let verb = if site.state(group[0]).is_some() && site.declaration(group[0]).is_none() {
-            "Destroy"
-        } else {
-            "Remove"
-        };
-        site.step(format!("{verb} {}", site.heading(&group)), &group, instructions)
-    };
-    groups.chain(singles).map(step).collect()
+    by_cluster(declared).into_values().chain(others.map(|&phase| vec![phase])).collect()
 }
 
-fn remove_by_hand(
-    site: &Site<'_>,
-    engines: &Engines<'_>,
-    firsts: &Firsts<'_>,
-    phase: PhaseId,
-) -> Vec<Instruction> {
-    if let Some(cli) = Cli::of(site, phase) {
-        return states::destroy(cli, firsts, phase);
+impl Writer<'_> {
+    fn step(&self, group: &[PhaseId]) -> RunbookStep {
+        let (site, first) = (self.site, group[0]);
+        let (verb, instructions) = match (site.declaration(first), Cli::of(site, first)) {
+            (Some(declared), _) => ("Remove", self.remove_declared(declared.cluster, group)),
+            (None, Some(cli)) if cli.is_left_out_of_destroy() => ("Leave", self.leave_state(cli, first)),
+            (None, Some(cli)) => ("Destroy", self.destroy_state(cli, first)),
+            (None, None) => ("Remove", self.remove_by_hand(first)),
+        };
+        site.step(format!("{verb} {}", site.heading(group)), group, instructions)
     }
-    let name = site.name(phase);
-    let Some(cluster) = site.cluster(phase) else {
-        return vec![InstructionKind::ByHand.says(format!("undo `{name}`. No file shows how."))];
-    };
-    let mut instructions = losses::of_objects(site, &[phase]);
-    instructions.extend(firsts.delete(&[phase]));
-    let owner = site.graph.phase(phase).parent_id.and_then(|parent| Cli::of(site, parent));
-    instructions.push(match (owner, site.helmfile_release(phase)) {
-        (Some(_), _) => {
-            InstructionKind::Note.says(format!("`{name}` itself goes when its state is destroyed."))
-        }
-        (_, Some(release)) if !release.crds_only && !engines.is_kept(phase) => {
-            let selector = format!("name={},namespace={}", release.name, release.namespace);
-            let command = sh!("{} --selector={} destroy", helmfile(release), selector);
-            site.instruct(cluster, InstructionKind::Apply, format!("Uninstall `{name}`."), [command])
-        }
-        _ => InstructionKind::Note.says(format!("Leave the rest of `{name}`, which goes with the cluster.")),
-    });
-    instructions
+
+    fn remove_by_hand(&self, phase: PhaseId) -> Vec<Instruction> {
+        let (site, name) = (self.site, self.site.name(phase));
+        let Some(cluster) = site.cluster(phase) else {
+            return vec![InstructionKind::ByHand.says(format!("undo `{name}`. No file shows how."))];
+        };
+        let mut instructions = self.losses.of(&[phase]);
+        instructions.extend(self.firsts.delete(&[phase]));
+        instructions.push(match site.helmfile_release(phase) {
+            _ if self.scope.deleted_with(phase) != phase => {
+                InstructionKind::Note.says(format!("`{name}` itself goes when its state is destroyed."))
+            }
+            Some(release) if self.scope.goes(phase) => {
+                // helmfile gives a release that names no namespace an empty label, which no selector matches.
+                let is_written = release.entry.field("namespace").filled().is_some();
+                let namespace = is_written.then(|| format!(",namespace={}", release.namespace));
+                let selector = format!("name={}{}", release.name, namespace.unwrap_or_default());
+                let command = sh!("{} --selector={} destroy", helmfile(release), selector);
+                site.instruct(cluster, InstructionKind::Apply, format!("Uninstall `{name}`."), [command])
+            }
+            _ => InstructionKind::Note
+                .says(format!("Leave the rest of `{name}`, which goes with the cluster.")),
+        });
+        instructions
+    }
 }

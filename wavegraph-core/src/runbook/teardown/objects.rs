@@ -2,18 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::scope::Scope;
 use crate::engine::{Placed, flux, tofu_controller};
-use crate::graph::{PhaseId, PhaseKind, ResourceKind};
+use crate::graph::{ObjectId, PhaseId, PhaseKind, ResourceKind};
 use crate::manifest::{Delivery, Object};
 use crate::runbook::kubectl::{by_cluster, on_each};
 use crate::runbook::shell::sh;
 use crate::runbook::site::{Declaration, Site};
-use crate::runbook::{Instruction, InstructionKind, RunbookStep};
-
-/// Kinds that are only configuration, so no controller has to see them go.
-const PASSIVE_GROUPS: [&str; 3] = ["monitoring.coreos.com", "gateway.networking.k8s.io", "argoproj.io"];
-/// The endings of kinds that other custom resources use, as a managed resource does its ProviderConfig.
-const SETTINGS: [&str; 5] = ["Config", "Class", "Store", "Issuer", "Provider"];
+use crate::runbook::{Instruction, InstructionKind, RunbookStep, prose};
 
 /// Whether a controller may have made a cloud load balancer for it.
 fn is_entrance(object: &Object) -> bool {
@@ -23,56 +19,65 @@ fn is_entrance(object: &Object) -> bool {
 }
 
 /// These go before every phase, so that it does not matter which one holds their controller or network.
-pub(super) fn release_load_balancers(site: &Site<'_>) -> Vec<RunbookStep> {
-    let entrances = site
-        .analysis
-        .assembly
-        .objects()
-        .map(|(_, placed)| placed)
-        .filter(|placed| is_entrance(&placed.object));
-    let step = |(cluster, mut entrances): (_, Vec<&Placed>)| {
+pub(super) fn release_load_balancers(site: &Site<'_>, scope: &Scope<'_>) -> Vec<RunbookStep> {
+    let entrances = site.analysis.assembly.objects().filter(|(_, placed)| is_entrance(&placed.object));
+    let mut steps = Vec::new();
+    for (cluster, entrances) in by_cluster(entrances.map(|(id, placed)| (placed.cluster, (id, placed)))) {
+        let (staying, mut going): (Vec<_>, Vec<_>) =
+            entrances.into_iter().partition(|(id, _)| scope.must_stay(*id));
         // An ingress controller's own Service goes after the Ingresses that it serves.
-        entrances.sort_by_key(|placed| placed.object.kind() == "Service");
-        let delete = on_each(&sh!("delete --ignore-not-found"), entrances.into_iter().map(Declaration::from));
-        let others = [
+        going.sort_by_key(|(_, placed)| placed.object.kind() == "Service");
+        let delete = on_each(
+            &sh!("delete --ignore-not-found"),
+            going.into_iter().map(|(_, it)| Declaration::from(it)),
+        );
+        let mut instructions = vec![
+            InstructionKind::Destroys.says("the cloud load balancers, addresses and DNS records that controllers made for what this step deletes."),
+        ];
+        if !delete.is_empty() {
+            let text = "Delete these while those controllers run. No Terraform state knows of such a load balancer, \
+                        and one that is left stops its network from being destroyed.";
+            instructions.push(site.instruct(cluster, InstructionKind::Apply, text, delete));
+        }
+        if !staying.is_empty() {
+            let names = staying
+                .iter()
+                .map(|(_, it)| format!("{}/{}/{}", it.object.kind(), it.namespace, it.object.name()));
+            let text =
+                format!("the load balancers of {}, which the repository protects.", prose::names(names));
+            instructions.push(InstructionKind::Orphans.says(text));
+        }
+        let list = [
             sh!("kubectl get ingresses --all-namespaces"),
             sh!("kubectl get services --all-namespaces --field-selector=spec.type=LoadBalancer"),
         ];
-        let instructions = vec![
-            InstructionKind::Destroys
-                .says("the cloud load balancers, addresses and DNS records that controllers made for these."),
-            site.instruct(
-                cluster,
-                InstructionKind::Apply,
-                "Delete them while those controllers run. No Terraform state knows of such a load balancer, \
-                 and one that is left stops its network from being destroyed.",
-                delete,
-            ),
-            site.instruct(
-                cluster,
-                InstructionKind::Note,
-                "Charts and operators make more. Delete all that these still list.",
-                others,
-            ),
-        ];
-        site.step(format!("Release the load balancers of {}", site.cluster_name(cluster)), &[], instructions)
-    };
-    by_cluster(entrances.map(|placed| (placed.cluster, placed))).into_iter().map(step).collect()
+        let text = "Charts and operators make more. Delete the others that these list.";
+        instructions.push(site.instruct(cluster, InstructionKind::Note, text, list));
+        steps.push(site.step(
+            format!("Release the load balancers of {}", site.cluster_name(cluster)),
+            &[],
+            instructions,
+        ));
+    }
+    steps
 }
 
 /// The objects that each phase's step deletes before the phase itself.
 pub(super) struct Firsts<'a> {
     site: &'a Site<'a>,
-    custom_resources: Vec<Vec<&'a Placed>>,
+    custom_resources: Vec<Vec<ObjectId>>,
+    callbacks: Vec<Vec<ObjectId>>,
 }
 
 impl<'a> Firsts<'a> {
     /// A custom resource goes with its own phase, unless its controller's goes sooner, as a child's does.
-    /// `going` lists the phases that are deleted, in order.
-    pub(super) fn new(site: &'a Site<'a>, going: impl Iterator<Item = PhaseId>) -> Firsts<'a> {
+    /// `order` lists every phase, as the steps do.
+    pub(super) fn new(site: &'a Site<'a>, scope: &Scope<'_>, order: &[PhaseId]) -> Firsts<'a> {
         let (graph, assembly) = (site.graph, &site.analysis.assembly);
         let mut turn = vec![usize::MAX; graph.phases().len()];
-        going.enumerate().for_each(|(position, phase)| turn[phase.index()] = position);
+        for (position, phase) in order.iter().enumerate().filter(|(_, phase)| scope.goes(**phase)) {
+            turn[phase.index()] = position;
+        }
         let mut first_provider = FxHashMap::default();
         let mut sooner = FxHashMap::default();
         for need in graph.needs() {
@@ -89,29 +94,43 @@ impl<'a> Firsts<'a> {
             }
         }
         let mut custom_resources = vec![Vec::new(); graph.phases().len()];
+        let mut callbacks = custom_resources.clone();
         // What was applied last may use what came before.
-        for (id, placed) in assembly.objects().rev().filter(|(_, placed)| is_active(site, &placed.object)) {
-            // These engines wait for finalizers themselves.
+        for (id, placed) in assembly.objects().rev() {
+            let is_foundations = scope.foundations.is_own(placed.phase);
+            if is_callback(&placed.object) && !is_foundations && !scope.is_spared(placed.phase) {
+                callbacks[placed.phase.index()].insert(0, id);
+            }
+            if !is_active(site, &placed.object) || scope.must_stay(id) {
+                continue;
+            }
+            // These engines wait for finalizers themselves, of the objects that they delete.
             let is_awaited =
-                matches!(site.kind(placed.phase), PhaseKind::Application | PhaseKind::TerraformState);
-            if let Some(phase) = sooner.get(&id).copied().or((!is_awaited).then_some(placed.phase)) {
-                custom_resources[phase.index()].push(placed);
+                matches!(site.kind(placed.phase), PhaseKind::Application | PhaseKind::TerraformState)
+                    && !scope.is_protected(id);
+            // What lies beside a network plugin most often configures it.
+            let may_be_vital = is_foundations && site.catalog().content(&placed.object).is_none();
+            let own = (!is_awaited && !may_be_vital).then_some(placed.phase);
+            if let Some(phase) = sooner.get(&id).copied().or(own) {
+                custom_resources[phase.index()].push(id);
             }
         }
-        Firsts { site, custom_resources }
+        Firsts { site, custom_resources, callbacks }
+    }
+
+    pub(super) fn custom_resources(&self, phase: PhaseId) -> &[ObjectId] {
+        &self.custom_resources[phase.index()]
     }
 
     /// Deletes custom resources, then webhooks and aggregated APIs, while what serves them still runs.
     pub(super) fn delete(&self, phases: &[PhaseId]) -> Vec<Instruction> {
         let site = self.site;
-        let mut resources: Vec<_> =
-            phases.iter().flat_map(|phase| &self.custom_resources[phase.index()]).copied().collect();
-        resources.sort_by_key(|placed| SETTINGS.iter().any(|ending| placed.object.kind().ends_with(ending)));
-        let is_callback = |placed: &&Placed| {
-            placed.object.kind().ends_with("WebhookConfiguration") || placed.object.kind() == "APIService"
+        let chosen = |by_phase: &[Vec<ObjectId>]| -> Vec<&Placed> {
+            let ids = phases.iter().flat_map(|phase| &by_phase[phase.index()]);
+            ids.map(|&id| site.analysis.assembly.object(id)).collect()
         };
-        let callbacks =
-            phases.iter().flat_map(|&phase| site.objects(phase)).copied().filter(is_callback).collect();
+        let (mut resources, callbacks) = (chosen(&self.custom_resources), chosen(&self.callbacks));
+        resources.sort_by_key(|placed| site.catalog().is_setting(&placed.object));
         let mut instructions = Vec::new();
         for (text, objects) in [
             ("Delete these while their controllers run, or their finalizers will never clear.", resources),
@@ -136,6 +155,14 @@ fn is_active(site: &Site<'_>, object: &Object) -> bool {
     let group = object.group();
     let is_engines = group.ends_with("toolkit.fluxcd.io")
         || [flux::OPERATOR_GROUP, tofu_controller::GROUP].contains(&group);
-    let is_built_in = site.analysis.context.catalog().is_built_in(group, object.kind());
-    !is_built_in && !is_engines && !PASSIVE_GROUPS.contains(&group) && object.delivery != Delivery::RunTime
+    let catalog = site.catalog();
+    let is_left_alone = catalog.is_built_in(group, object.kind())
+        || catalog.is_passive(object)
+        || catalog.is_foundation(object);
+    !is_left_alone && !is_engines && object.delivery != Delivery::RunTime
+}
+
+/// Whether the API server calls out to what it names.
+fn is_callback(object: &Object) -> bool {
+    object.kind().ends_with("WebhookConfiguration") || object.kind() == "APIService"
 }

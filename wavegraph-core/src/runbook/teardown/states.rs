@@ -1,7 +1,6 @@
 //! Destroying a Terraform state.
 
-use super::losses;
-use super::objects::Firsts;
+use super::{Writer, losses};
 use crate::engine::terraform::State;
 use crate::graph::PhaseId;
 use crate::render::hcl::{Expr, ExprKind};
@@ -10,39 +9,83 @@ use crate::runbook::site::Site;
 use crate::runbook::terraform::Cli;
 use crate::runbook::{Instruction, InstructionKind, prose};
 
-pub(super) fn destroy(cli: Cli<'_>, firsts: &Firsts<'_>, phase: PhaseId) -> Vec<Instruction> {
-    let (site, state) = (cli.site, cli.state);
-    let mut instructions = vec![InstructionKind::Destroys.says(prose::sentence(&losses::contents(state)))];
-    instructions.extend(losses::of_objects(site, &[phase]));
-    if state.managed().any(|item| state.makes_cluster(item)) {
-        instructions.push(InstructionKind::Orphans.says(
-            "any load balancer, volume or machine that a controller in the cluster made and has not removed. \
-             Look for them before the cluster goes.",
-        ));
-    }
-    let protected = protected(state);
-    if !protected.is_empty() {
+impl Writer<'_> {
+    pub(super) fn leave_state(&self, cli: Cli<'_>, phase: PhaseId) -> Vec<Instruction> {
         let text = format!(
-            "remove `prevent_destroy` from {}, or nothing will be destroyed.",
-            prose::names(protected)
+            "all that `{}` manages, since Terragrunt excludes it: {}.",
+            self.site.name(phase),
+            losses::contents(cli.state)
         );
-        instructions.push(InstructionKind::ByHand.says(text));
+        [vec![InstructionKind::Orphans.says(text)], self.losses.of(&[phase]), self.firsts.delete(&[phase])]
+            .concat()
     }
-    instructions.extend(firsts.delete(&[phase]));
+
+    pub(super) fn destroy_state(&self, cli: Cli<'_>, phase: PhaseId) -> Vec<Instruction> {
+        let state = cli.state;
+        if cli.is_stack() {
+            let text = "Destroy the stack. Terragrunt lists its units and asks once; it shows no plan first.";
+            return vec![
+                InstructionKind::Destroys
+                    .says("all that the stack's units manage, with its data. They were not read."),
+                InstructionKind::Apply.says(text).run([cli.run(sh!("stack run destroy"))]),
+            ];
+        }
+        let mut instructions =
+            vec![InstructionKind::Destroys.says(prose::sentence(&losses::contents(state)))];
+        instructions.extend(self.losses.of(&[phase]));
+        if state.managed().any(|item| state.makes_cluster(item)) {
+            instructions.push(InstructionKind::Destroys.says(
+                "all that is left in the cluster, and the data of every volume on its nodes' own disks, protected or not.",
+            ));
+            instructions.push(InstructionKind::Orphans.says(
+                "any load balancer, volume or machine that a controller in the cluster made and has not removed. \
+                 Look for them before the cluster goes.",
+            ));
+        }
+        instructions.extend(cli.doubt_of_exclusion());
+        let protected = protected(cli);
+        if !protected.is_empty() {
+            let text = format!(
+                "remove `prevent_destroy` from {}, or nothing will be destroyed.",
+                prose::names(protected)
+            );
+            instructions.push(InstructionKind::ByHand.says(text));
+        }
+        instructions.extend(self.firsts.delete(&[phase]));
+        instructions.extend(destroy(cli));
+        instructions
+    }
+}
+
+fn destroy(cli: Cli<'_>) -> Vec<Instruction> {
+    let (state, mut instructions) = (cli.state, Vec::new());
     let mut commands = vec![cli.init([])];
     if !state.bootstrap.is_empty() {
         let text = format!(
             "Move the state out of {}, which it is about to destroy. Then empty that, old versions included.",
             prose::names(cli.backend_makers())
         );
-        commands.extend([cli.write_override(), cli.run(sh!("init -migrate-state -force-copy"))]);
-        instructions.push(InstructionKind::Apply.says(text).run(commands.drain(..)));
+        if state.backend.is_terragrunts {
+            // Terragrunt passes its own backend settings, which no override file can withdraw.
+            let text = format!(
+                "point `remote_state` at a local file outside Terragrunt's cache, and run this. {text}"
+            );
+            instructions.push(InstructionKind::ByHand.says(text).run([cli.run(sh!("init -migrate-state"))]));
+        } else {
+            commands.extend([cli.write_override(), cli.run(sh!("init -migrate-state -force-copy"))]);
+            instructions.push(InstructionKind::Apply.says(text).run(commands.drain(..)));
+        }
     }
     commands.push(cli.evaluate(sh!("destroy"), &[]));
-    commands.extend((!state.bootstrap.is_empty()).then(|| cli.remove_override()));
+    commands.extend(
+        (!state.bootstrap.is_empty() && !state.backend.is_terragrunts).then(|| cli.remove_override()),
+    );
     instructions
         .push(InstructionKind::Apply.says("Destroy the state. It shows its plan, and asks.").run(commands));
-    if state.backend.is_terragrunts && state.links.iter().all(|link| link.target.is_none()) {
+    if state.backend.is_terragrunts
+        && state.bootstrap.is_empty()
+        && state.links.iter().all(|link| link.target.is_none())
+    {
         instructions.push(
             InstructionKind::Orphans
                 .says("the bucket that Terragrunt made for the states. Delete it last, by hand."),
@@ -51,12 +94,14 @@ pub(super) fn destroy(cli: Cli<'_>, firsts: &Firsts<'_>, phase: PhaseId) -> Vec<
     instructions
 }
 
-fn protected(state: &State) -> Vec<String> {
+fn protected(cli: Cli<'_>) -> Vec<String> {
+    let state = cli.state;
     let is_protected = |&item: &usize| {
         let mut lifecycles = state.outline.declaration(item).body.blocks_named("lifecycle");
         lifecycles.any(|block| block.body.expr("prevent_destroy").is_some_and(|flag| !is_false(flag)))
     };
-    state.managed().filter(is_protected).map(|item| state.outline.address(item)).collect()
+    let unit = cli.exclusion().prevents_destroy.then(|| "terragrunt.hcl".to_owned());
+    state.managed().filter(is_protected).map(|item| state.outline.address(item)).chain(unit).collect()
 }
 
 fn is_false(flag: &Expr) -> bool {

@@ -1,7 +1,9 @@
 //! Terragrunt units: their includes and dependencies first, then the state that each one runs.
 
+mod exclusion;
 mod files;
 mod run;
+mod stack;
 
 use smol_str::SmolStr;
 
@@ -10,7 +12,10 @@ use crate::engine::Context;
 use crate::manifest::Problem;
 use crate::render::hcl::{Block, Expr, ExprKind, Library, Value, resolve_path};
 use crate::source::{Span, path};
+pub(crate) use exclusion::Exclusion;
+pub(super) use exclusion::exclude_dependencies;
 use files::{File, Reading};
+pub(super) use stack::Templates;
 
 pub(super) const FILE_NAME: &str = "terragrunt.hcl";
 pub(super) const STACK_FILE_NAME: &str = "terragrunt.stack.hcl";
@@ -23,8 +28,10 @@ pub(crate) struct Unit {
     /// The directory that `terraform.source` names, and where.
     pub(crate) source: Option<(Result<String, Box<Absent>>, Span)>,
     pub(crate) dependencies: Vec<UnitDependency>,
-    /// `run --all apply` leaves it out.
-    pub(crate) is_excluded: bool,
+    /// The runs that leave it out.
+    pub(crate) exclusion: Exclusion,
+    /// It stands for all the units of a stack file.
+    pub(crate) is_stack: bool,
     /// The files that it includes, then its own.
     files: Vec<File>,
     problems: Vec<Problem>,
@@ -57,7 +64,11 @@ impl UnitDependency {
 
 impl Unit {
     pub(super) fn read(context: &Context, library: &Library, directory: &str) -> Unit {
-        let own = path::child(directory, FILE_NAME);
+        Unit::read_as_if_in(context, library, path::child(directory, FILE_NAME), directory)
+    }
+
+    /// The unit that the file `own` makes when it lies in `directory`.
+    fn read_as_if_in(context: &Context, library: &Library, own: String, directory: &str) -> Unit {
         let span = library.sources.file(&own).map_or(Span::NONE, |file| file.head());
         let mut unit = Unit { directory: directory.to_owned(), span, ..Unit::default() };
         let reading = Reading::new(library, directory);
@@ -69,15 +80,9 @@ impl Unit {
         for file in std::mem::take(&mut unit.files) {
             unit.add_source(context, &reading, &file);
             unit.add_dependencies(&reading, &file);
-            let exclude = reading.block(&file, "exclude");
-            if !exclude.is_null() {
-                let covers_apply =
-                    |it: &Value| matches!(it.as_str(), Some("all" | "all_except_output" | "apply"));
-                unit.is_excluded = exclude.at("if").to_bool() == Some(true)
-                    && exclude.at("actions").items().iter().any(covers_apply);
-            }
             unit.files.push(file);
         }
+        unit.exclusion = Exclusion::of(&reading, &unit.files);
         unit.add_dependencies_of_read_files(&reading);
         unit
     }
@@ -88,7 +93,7 @@ impl Unit {
             library.sources.file(&path::child(directory, STACK_FILE_NAME)).map_or(Span::NONE, |it| it.head());
         let problems =
             vec![Problem::unread("the units that a Terragrunt stack generates are not read", span)];
-        Unit { directory: directory.to_owned(), span, problems, ..Unit::default() }
+        Unit { directory: directory.to_owned(), span, problems, is_stack: true, ..Unit::default() }
     }
 
     /// The paths of the files that it includes.

@@ -1,0 +1,172 @@
+//! The phases that must outlast every deletion: the engine, what it runs on, and what holds those.
+
+use rustc_hash::FxHashSet;
+
+use super::protection;
+use crate::engine::{Placed, RemarkKind};
+use crate::graph::{ClusterId, PhaseId, PhaseKind, ResourceKind};
+use crate::manifest::Remote;
+use crate::render::helm::ChartSource;
+use crate::runbook::site::Site;
+use crate::source::path;
+
+pub(super) struct Foundations {
+    /// The phases that themselves apply an engine, a network plugin or DNS.
+    own: FxHashSet<PhaseId>,
+    /// Those, and every phase whose deletion would take one of them along.
+    kept: FxHashSet<PhaseId>,
+}
+
+impl Foundations {
+    pub(super) fn find(site: &Site<'_>) -> Foundations {
+        let mut own = engines(site);
+        own.extend(known_to_catalog(site));
+        let mut pending = Vec::from_iter(own.iter().copied());
+        pending.extend(site.analysis.engines.flux.roots.iter().map(|root| root.phase));
+        pending.extend(adopters(site));
+        pending.extend(suspects(site));
+        pending.extend(supporters(site, &own));
+        for root in &site.analysis.engines.argocd.roots {
+            pending.extend(namespace_holders(site, root.cluster, &root.namespace));
+        }
+        let mut kept = FxHashSet::default();
+        while let Some(phase) = pending.pop() {
+            if kept.insert(phase) {
+                pending.extend(site.graph.phase(phase).parent_id);
+                if let Some(declared) = site.declaration(phase) {
+                    pending.extend(namespace_holders(site, declared.cluster, declared.namespace));
+                }
+            }
+        }
+        Foundations { own, kept }
+    }
+
+    pub(super) fn is_own(&self, phase: PhaseId) -> bool {
+        self.own.contains(&phase)
+    }
+
+    pub(super) fn is_kept(&self, phase: PhaseId) -> bool {
+        self.kept.contains(&phase)
+    }
+}
+
+fn engines(site: &Site<'_>) -> FxHashSet<PhaseId> {
+    let remarks = site.analysis.assembly.remarks.iter();
+    remarks.filter(|remark| remark.kind == RemarkKind::SelfManaged).map(|remark| remark.phase).collect()
+}
+
+/// By a chart, URL, image or kind. A phase's name says nothing.
+fn known_to_catalog(site: &Site<'_>) -> Vec<PhaseId> {
+    let (assembly, catalog) = (&site.analysis.assembly, site.catalog());
+    let mut phases = Vec::new();
+    for (_, placed) in assembly.objects() {
+        let chart = placed.object.cataloged.as_deref().unwrap_or_default();
+        if catalog.is_foundation(&placed.object) || catalog.is_foundation_chart(chart) {
+            phases.push(placed.phase);
+        }
+    }
+    for (phase, remote) in &assembly.absent {
+        let is_foundation = match remote {
+            Remote::Chart { name, .. } => catalog.is_foundation_chart(name),
+            Remote::Git { url, .. } | Remote::File { url } => catalog.is_foundation_url(url),
+        };
+        phases.extend(is_foundation.then_some(*phase));
+    }
+    let installs_one = |&phase: &PhaseId| {
+        chart_of(site, phase).is_some_and(|chart| catalog.is_foundation_chart(path::file_name(chart)))
+    };
+    phases.extend(site.graph.phase_ids().filter(installs_one));
+    phases
+}
+
+/// The chart that a release names, even where its repository is unknown.
+fn chart_of<'a>(site: &Site<'a>, phase: PhaseId) -> Option<&'a str> {
+    if let Some(release) = site.helmfile_release(phase) {
+        return release.entry.field("chart").filled();
+    }
+    let unit = site.analysis.engines.flux.units.of(phase)?;
+    match unit.release.as_ref().map(|release| &release.chart) {
+        Some(ChartSource::Local(name) | ChartSource::Remote { name, .. }) => Some(name),
+        None => unit.spec().at("chart.spec.chart").filled(),
+    }
+}
+
+/// Phases of which nothing is known, not even a chart's name, but that they write where foundations live.
+fn suspects(site: &Site<'_>) -> Vec<PhaseId> {
+    let (assembly, roots) = (&site.analysis.assembly, &site.analysis.engines.argocd.roots);
+    let charts = assembly.absent.iter().filter(|(_, remote)| matches!(remote, Remote::Chart { .. }));
+    let with_chart: FxHashSet<_> = charts.map(|(phase, _)| *phase).collect();
+    let is_vital =
+        |namespace: &str| namespace == "kube-system" || roots.iter().any(|root| root.namespace == namespace);
+    let is_suspect = |&phase: &PhaseId| {
+        site.objects(phase).is_empty()
+            && !with_chart.contains(&phase)
+            && chart_of(site, phase).is_none()
+            && written_target(site, phase).is_some_and(is_vital)
+    };
+    let unread = assembly.remarks.iter().filter(|remark| remark.kind == RemarkKind::Unread);
+    unread.map(|remark| remark.phase).filter(is_suspect).collect()
+}
+
+/// Phases that only take over what ran before the engine. Whatever installed that removes it.
+fn adopters(site: &Site<'_>) -> Vec<PhaseId> {
+    let graph = site.graph;
+    let is_running = |&id: &_| graph.is_granted(id) && graph.resource(id).kind == ResourceKind::Controller;
+    let mut phases: Vec<_> =
+        graph.resource_ids().filter(is_running).flat_map(|id| graph.providers(id)).collect();
+
+    let releases = graph.phase_ids().filter(|&phase| site.kind(phase) == PhaseKind::HelmRelease);
+    let (managed, installed): (Vec<_>, Vec<_>) =
+        releases.partition(|&phase| site.declaration(phase).is_some());
+    let identity = |phase: PhaseId| (site.cluster(phase), site.name(phase));
+    let installed: FxHashSet<_> = installed.into_iter().map(identity).collect();
+    phases.extend(managed.into_iter().filter(|&phase| installed.contains(&identity(phase))));
+    phases
+}
+
+/// The phases that hold a foundation's namespaces, its CRDs, or the objects that its pods need.
+fn supporters(site: &Site<'_>, own: &FxHashSet<PhaseId>) -> Vec<PhaseId> {
+    let (graph, assembly, catalog) = (site.graph, &site.analysis.assembly, site.catalog());
+    let mut phases = Vec::new();
+    for &phase in own {
+        // Other objects may lie beside the foundation, in other namespaces.
+        let mut parts: Vec<&Placed> = site.objects(phase).to_vec();
+        parts.retain(|placed| catalog.is_foundation(&placed.object));
+        for placed in &parts {
+            phases.extend(namespace_holders(site, placed.cluster, &placed.namespace));
+        }
+        let (target, cluster) = (written_target(site, phase), graph.phase(phase).cluster_id);
+        if let (true, Some(cluster)) = (parts.is_empty(), cluster) {
+            // The foundation was not read, so it may lie in any namespace that the phase touches.
+            let touched = site.objects(phase).iter().map(|placed| placed.namespace.as_str());
+            for namespace in touched.chain(target) {
+                phases.extend(namespace_holders(site, cluster, namespace));
+            }
+        }
+    }
+    for need in graph.needs().iter().filter(|need| own.contains(&need.phase)) {
+        let is_vital = matches!(graph.resource(need.resource).kind, ResourceKind::Api | ResourceKind::Object);
+        if is_vital && need.object.is_some_and(|id| catalog.is_foundation(&assembly.object(id).object)) {
+            phases.extend(graph.providers(need.resource));
+        }
+    }
+    phases
+}
+
+/// The namespace that a phase's own object names for its content.
+fn written_target<'a>(site: &Site<'a>, phase: PhaseId) -> Option<&'a str> {
+    let spec = site.declaration(phase)?.object.spec();
+    spec.at("destination.namespace").filled().or(spec.field("targetNamespace").filled())
+}
+
+fn namespace_holders(site: &Site<'_>, cluster: ClusterId, namespace: &str) -> Vec<PhaseId> {
+    if protection::is_permanent_namespace(namespace) {
+        return Vec::new();
+    }
+    let assembly = &site.analysis.assembly;
+    let holders = assembly.find(cluster, "Namespace", None, namespace).map(|id| assembly.object(id));
+    holders
+        .filter(|placed| protection::goes_with_its_phase(site, placed))
+        .map(|placed| placed.phase)
+        .collect()
+}

@@ -1,0 +1,83 @@
+//! Which phases a teardown deletes, and which objects it leaves because their owners ask for that.
+
+use rustc_hash::FxHashSet;
+
+use super::foundations::Foundations;
+use super::protection;
+use super::sweep::Sweep;
+use crate::graph::{ObjectId, PhaseId};
+use crate::runbook::site::Site;
+use crate::runbook::terraform::Cli;
+
+pub(super) struct Scope<'a> {
+    site: &'a Site<'a>,
+    pub(super) foundations: Foundations,
+    /// Phases whose own object, or that of an ancestor, is marked to stay.
+    spared: FxHashSet<PhaseId>,
+    /// What deleting the other phases takes, in no order.
+    doomed: Sweep<'a>,
+}
+
+impl<'a> Scope<'a> {
+    pub(super) fn new(site: &'a Site<'a>) -> Scope<'a> {
+        let (graph, assembly) = (site.graph, &site.analysis.assembly);
+        let foundations = Foundations::find(site);
+        let is_marked = |phase: PhaseId| {
+            let creator = assembly.creator(phase).map(|id| assembly.object(id));
+            !foundations.is_kept(phase) && creator.is_some_and(|placed| protection::is_marked(site, placed))
+        };
+        let spared = graph.phase_ids().filter(|&phase| graph.lineage(phase).any(is_marked)).collect();
+        let mut scope = Scope { site, foundations, spared, doomed: Sweep::new(site) };
+        // A mark does not save a phase whose namespace goes, and that phase may take more namespaces.
+        loop {
+            for phase in graph.phase_ids() {
+                if scope.goes(phase) {
+                    scope.doomed.empty(phase, phase);
+                }
+            }
+            let is_lost = |phase: PhaseId| match assembly.creator(phase) {
+                Some(id) => scope.doomed.deletion(id).is_some(),
+                None => graph.phase(phase).parent_id.is_some_and(|parent| !scope.spared.contains(&parent)),
+            };
+            let lost: FxHashSet<_> = scope.spared.iter().copied().filter(|&phase| is_lost(phase)).collect();
+            if lost.is_empty() {
+                return scope;
+            }
+            scope.spared.retain(|phase| !lost.contains(phase));
+        }
+    }
+
+    /// Whether some step deletes what the phase applied.
+    pub(super) fn goes(&self, phase: PhaseId) -> bool {
+        if let Some(cli) = Cli::of(self.site, self.deleted_with(phase)) {
+            return !cli.is_left_out_of_destroy();
+        }
+        let has_command = self.site.declaration(phase).is_some()
+            || self.site.helmfile_release(phase).is_some_and(|release| !release.crds_only);
+        has_command && !self.foundations.is_kept(phase) && !self.is_spared(phase)
+    }
+
+    /// The phase whose step deletes this one: its state for a release of Terraform's, else itself.
+    pub(super) fn deleted_with(&self, phase: PhaseId) -> PhaseId {
+        let parent =
+            self.site.graph.phase(phase).parent_id.filter(|_| self.site.declaration(phase).is_none());
+        parent.filter(|&parent| Cli::of(self.site, parent).is_some()).unwrap_or(phase)
+    }
+
+    pub(super) fn is_spared(&self, phase: PhaseId) -> bool {
+        self.spared.contains(&phase)
+    }
+
+    /// Whether its owner wants the object to stay.
+    pub(super) fn is_protected(&self, object: ObjectId) -> bool {
+        let placed = self.site.analysis.assembly.object(object);
+        let is_left_by_terragrunt =
+            Cli::of(self.site, self.deleted_with(placed.phase)).is_some() && !self.goes(placed.phase);
+        self.is_spared(placed.phase) || is_left_by_terragrunt || protection::is_protected(self.site, placed)
+    }
+
+    /// Whether it is protected, and neither its namespace nor its CRD takes it. No command may delete it.
+    pub(super) fn must_stay(&self, object: ObjectId) -> bool {
+        self.is_protected(object) && self.doomed.deletion(object).is_none()
+    }
+}
