@@ -299,6 +299,13 @@ impl Sources {
         })
     }
 
+    /// As `all_files`, but with what Git ignores and with other checkouts. It walks the tree afresh.
+    pub(crate) fn files_with_ignored(&self) -> Vec<String> {
+        self.walk_where("", |_, entry| {
+            entry.kind == EntryKind::Directory && !TOOL_DIRECTORIES.contains(&entry.name.as_str())
+        })
+    }
+
     /// Whether `directory` is the top of a clone, a work tree or a submodule.
     fn is_checkout(&self, directory: &str) -> bool {
         self.list(directory).iter().any(|entry| entry.name == ".git")

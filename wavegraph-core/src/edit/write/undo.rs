@@ -52,7 +52,8 @@ fn load(root: &Path, staging: &Staging) -> Result<Option<Journal>, WriteError> {
 /// That write may have been made from a directory above or below this one.
 pub(crate) fn check_whole(sources: &Sources) -> Result<(), WriteError> {
     let Some(top) = sources.directory() else { return Ok(()) };
-    let below = sources.all_files().iter().filter_map(|file| Staging::written_directory(file));
+    let files = sources.files_with_ignored();
+    let below = files.iter().filter_map(|file| Staging::written_directory(file));
     for root in top.ancestors().map(Path::to_owned).chain(below.map(|directory| top.join(directory))) {
         let Some(staging) = Staging::find(&root) else { continue };
         let journal = match load(&root, &staging) {

@@ -248,5 +248,5 @@ fn matching(scope: Scope<'_>, pattern: &str) -> Vec<String> {
         return Vec::new();
     };
     let glob = glob.compile_matcher();
-    sources.all_files().iter().filter(|file| glob.is_match(file)).cloned().collect()
+    sources.files_with_ignored().into_iter().filter(|file| glob.is_match(file)).collect()
 }

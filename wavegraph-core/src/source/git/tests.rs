@@ -68,7 +68,7 @@ fn ignored_files_are_shown_as_they_are_today() {
     write(top.path(), "app/added.yaml", "");
     let sources = at_head(top.path());
     let files = [".gitignore", "app/Chart.yaml", "app/charts/redis.tgz", "vendor/deep/main.tf"];
-    assert_eq!(sources.all_files(), files);
+    assert_eq!(sources.files_with_ignored(), files);
     assert_eq!(sources.bytes("app/charts/redis.tgz").unwrap(), b"archive");
 }
 

@@ -68,8 +68,8 @@ impl<'a> Finder<'a> {
             let after = self.changes.iter().filter_map(|(path, change)| Some((path, change.after.clone()?)));
             let mut names = Names::default();
             for sources in [self.sources, &Sources::in_memory(before), &Sources::in_memory(after)] {
-                let paths = sources.all_files().iter().filter(|path| is_terraform(path));
-                for file in paths.filter_map(|path| sources.file(path).ok()) {
+                let paths = sources.files_with_ignored().into_iter().filter(|path| is_terraform(path));
+                for file in paths.filter_map(|path| sources.file(&path).ok()) {
                     if has_mark(&file) {
                         names.extend(terraform_body(&file).iter().flat_map(hcl::sensitive_variables));
                     }
