@@ -5,6 +5,7 @@ mod handover;
 mod limits;
 mod one_state;
 mod order;
+mod shared_state;
 mod terragrunt;
 
 /// A `terraform` block that keeps the state under `key` in the bucket `states`.

@@ -61,25 +61,52 @@ types:
   scaleway_k8s_cluster: {name: name, cluster: true}
   vultr_kubernetes: {name: label, cluster: true}
 
-# Backends.
-#   stores:   settings that name something that must exist, with the types that make it
-#   identity: the settings that tell one state from another
+# Backends, from OpenTofu's internal/backend.
+#   stores:      settings that name something that must exist, with the types that make it
+#   identity:    the settings that tell one state from another
+#   keys:        the settings that tell apart the states in one store
+#   default_key: the value of the first of those, where it may be left out
+#   follow_key:  other settings that must change with the key
+#   server:      one of these must be written, or the environment chooses where the state is
+#   reach:       settings that may lead the same names to another account, service or workspace
 backends:
   s3:
     stores: {bucket: [aws_s3_bucket, digitalocean_spaces_bucket], dynamodb_table: [aws_dynamodb_table]}
     identity: [bucket, key]
+    keys: [key]
+    reach: [endpoint, endpoints.s3, region, profile, role_arn, assume_role.role_arn, workspace_key_prefix]
   gcs:
     stores: {bucket: [google_storage_bucket]}
     identity: [bucket, prefix]
+    keys: [prefix]
+    default_key: ""
+    reach: [storage_custom_endpoint]
   azurerm:
     stores: {storage_account_name: [azurerm_storage_account]}
     identity: [storage_account_name, container_name, key]
-  consul: {identity: [path]}
-  cos: {identity: [bucket, prefix, key]}
-  http: {identity: [address]}
-  kubernetes: {identity: [namespace, secret_suffix]}
-  oss: {identity: [bucket, prefix, key]}
-  pg: {identity: [conn_str, schema_name]}
+    keys: [key]
+    reach: [environment, metadata_host, subscription_id]
+  cloud: {keys: [workspaces.name], server: [organization], reach: [hostname]}
+  consul: {identity: [path], keys: [path], server: [address], reach: [datacenter]}
+  cos: {identity: [bucket, prefix, key], keys: [key, prefix], default_key: terraform.tfstate, reach: [region]}
+  http: {identity: [address], keys: [address], follow_key: [lock_address, unlock_address], reach: [username]}
+  kubernetes:
+    identity: [namespace, secret_suffix]
+    keys: [secret_suffix]
+    server: [host, config_context]
+    reach: [config_path]
+  local: {keys: [path], default_key: terraform.tfstate, follow_key: [workspace_dir]}
+  oss:
+    identity: [bucket, prefix, key]
+    keys: [key, prefix]
+    default_key: terraform.tfstate
+    reach: [endpoint, region, profile]
+  pg:
+    identity: [conn_str, schema_name]
+    keys: [schema_name]
+    default_key: terraform_remote_state
+    reach: [table_name]
+  remote: {keys: [workspaces.name, workspaces.prefix], server: [organization], reach: [hostname]}
 
 # Computed attributes that will repeat an argument. No plan knows them, but names can be read from them.
 repeats:

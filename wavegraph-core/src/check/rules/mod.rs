@@ -21,6 +21,7 @@ mod render_failure;
 mod self_hosted_source;
 mod self_managed;
 mod shared_object;
+mod shared_state;
 mod state_in_cluster;
 mod state_order;
 mod teardown_order;
@@ -60,6 +61,7 @@ impl Rule {
         manual_step::RULE,
         provider_from_own_state::RULE,
         own_backend::RULE,
+        shared_state::RULE,
         plan_time_need::RULE,
         self_hosted_source::RULE,
         state_in_cluster::RULE,

@@ -65,15 +65,35 @@ pub(super) struct Named {
     pub(super) given: Vec<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct BackendType {
-    #[serde(default)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct BackendType {
     pub(super) stores: IndexMap<String, Vec<String>>,
     pub(super) identity: Vec<String>,
+    pub(crate) keys: Vec<String>,
+    pub(crate) default_key: Option<String>,
+    pub(crate) follow_key: Vec<String>,
+    pub(super) server: Vec<String>,
+    pub(super) reach: Vec<String>,
+}
+
+impl BackendType {
+    /// Whether a setting of this name, in whichever nested block, tells the states in one store apart.
+    pub(crate) fn is_key(&self, name: &str) -> bool {
+        self.keys.iter().any(|key| key.rsplit('.').next() == Some(name))
+    }
+
+    /// The settings that name what holds the states, such as a bucket.
+    pub(crate) fn store_settings(&self) -> impl Iterator<Item = &String> {
+        self.identity.iter().filter(|setting| !self.keys.contains(setting))
+    }
 }
 
 impl Resources {
+    pub(crate) fn backend(&self, type_name: &str) -> Option<&BackendType> {
+        self.backends.get(type_name)
+    }
+
     /// The resource type that a data source looks up, and its argument that holds the name.
     pub(super) fn lookup(&self, data_type: &str) -> Option<(&str, &str)> {
         match self.types.get_key_value(data_type) {

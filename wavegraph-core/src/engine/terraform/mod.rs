@@ -4,11 +4,15 @@ mod addresses;
 mod cluster;
 mod controller;
 mod discover;
+mod identity;
 pub(crate) mod knowledge;
 mod links;
 mod order;
 mod phases;
+mod program;
 mod provisioners;
+pub(crate) mod settings_files;
+mod shared;
 mod source;
 mod state;
 mod terragrunt;
@@ -17,9 +21,11 @@ mod terramate;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+pub(crate) use identity::Identity;
 pub(crate) use links::LinkKind;
+pub(crate) use program::Program;
 pub(crate) use state::{Cause, Hazard, ItemId, Runner, State};
-pub(crate) use terragrunt::Exclusion;
+pub(crate) use terragrunt::{Exclusion, Unit};
 
 use super::handover::GitOps;
 use super::{Assembly, Context, Engine};

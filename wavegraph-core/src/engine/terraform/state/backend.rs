@@ -28,6 +28,8 @@ pub(crate) struct Backend {
     pub(crate) type_name: SmolStr,
     /// An object, with the partial configuration merged in if there is only one.
     pub(crate) settings: Value,
+    /// The block's own settings, without any partial configuration.
+    pub(crate) written: Value,
     /// The block's header; none if there is no block.
     pub(crate) span: Span,
     /// The block leaves out settings that tell which state it is.
@@ -65,6 +67,7 @@ impl Backend {
         let is_partial = identity.iter().any(|setting| setting != "prefix" && settings.at(setting).is_null());
         Backend {
             type_name: type_name.into(),
+            written: settings.clone(),
             settings,
             span,
             is_partial,
@@ -158,7 +161,7 @@ impl Backend {
     }
 }
 
-fn is_backend_file(file: &str) -> bool {
+pub(in crate::engine::terraform) fn is_backend_file(file: &str) -> bool {
     let name = path::file_name(file);
     let is_named = name.contains("backend") || path::file_name(path::parent(file)).starts_with("backend");
     name.ends_with(".tfbackend")

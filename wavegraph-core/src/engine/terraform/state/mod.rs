@@ -16,12 +16,13 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 pub(crate) use backend::Backend;
+pub(super) use backend::is_backend_file;
 pub(crate) use evaluate::Evaluated;
 pub(crate) use hazards::{Cause, Hazard};
 pub(crate) use names::Named;
 pub(crate) use outline::{ItemId, Outline};
 pub(super) use settings::body_value;
-pub(crate) use variables::Variables;
+pub(crate) use variables::{Variables, is_automatic};
 
 use super::knowledge::{PROVIDERS, RESOURCES};
 use super::links::Link;

@@ -19,7 +19,8 @@ pub(crate) struct Variables {
     pub(crate) problems: Vec<Problem>,
 }
 
-fn is_automatic(file: &str) -> bool {
+/// Whether Terraform loads a file of this name by itself.
+pub(crate) fn is_automatic(file: &str) -> bool {
     let name = path::file_name(file).trim_end_matches(".json");
     name == "terraform.tfvars" || name.ends_with(".auto.tfvars")
 }

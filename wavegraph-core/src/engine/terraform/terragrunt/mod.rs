@@ -10,7 +10,7 @@ use smol_str::SmolStr;
 use super::source::{self, Absent};
 use crate::engine::Context;
 use crate::manifest::Problem;
-use crate::render::hcl::{Block, Expr, ExprKind, Library, Value, resolve_path};
+use crate::render::hcl::{Block, Body, Expr, ExprKind, Library, Value, resolve_path};
 use crate::source::{Span, path};
 pub(crate) use exclusion::Exclusion;
 pub(super) use exclusion::exclude_dependencies;
@@ -99,6 +99,11 @@ impl Unit {
     /// The paths of the files that it includes.
     pub(super) fn included(&self) -> impl Iterator<Item = &str> {
         self.files.iter().rev().skip(1).map(|file| file.path.as_str())
+    }
+
+    /// The paths and contents of the files that it includes, then of its own.
+    pub(crate) fn bodies(&self) -> impl DoubleEndedIterator<Item = (&str, &Body)> {
+        self.files.iter().map(|file| (file.path.as_str(), &*file.body))
     }
 
     fn add_files(&mut self, reading: &Reading, mut own: File) {
