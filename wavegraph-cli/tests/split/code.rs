@@ -2,7 +2,7 @@
 
 use wavegraph_testkit::{Repo, tool};
 
-use crate::with_cluster;
+use crate::{holds, with_cluster};
 
 /// Splits `infra` with the cluster staying, and holds the result against `check` and `tofu fmt`.
 #[track_caller]
@@ -12,12 +12,6 @@ fn split(repo: &Repo, options: &[&str]) {
     if let Some(tofu) = tool("tofu") {
         repo.run(&tofu, &["fmt", "-check", "-diff", "-recursive"]).success();
     }
-}
-
-#[track_caller]
-fn holds(repo: &Repo, file: &str, part: &str) {
-    let text = repo.read(file);
-    assert!(text.contains(part), "{file} lacks {part}:\n{text}");
 }
 
 #[test]
@@ -134,11 +128,7 @@ fn a_workspace_in_the_cloud_is_read_through_tfe_outputs() {
     );
     split(&repo, &[]);
     holds(&repo, "infra-services/main.tf", "name = \"prod-services\"");
-    holds(
-        &repo,
-        "infra-services/cluster.tf",
-        "nonsensitive(data.tfe_outputs.infra.values.aws_eks_cluster_main).endpoint",
-    );
+    holds(&repo, "infra-services/cluster.tf", "nonsensitive(local.from_infra.aws_eks_cluster_main).endpoint");
     repo.report("plan", &[]).in_order(&["infra", "infra-services"]);
 }
 

@@ -2,7 +2,11 @@
 
 mod choice;
 mod code;
+mod keys;
 mod migration;
+mod private;
+mod script;
+mod validity;
 
 use wavegraph_testkit::Repo;
 
@@ -22,6 +26,36 @@ fn with_cluster(files: &str) -> Repo {
     let repo = Repo::txtar(files);
     repo.write("infra/cluster.tf", CLUSTER.trim_start());
     repo
+}
+
+/// Two resources that take two states, and no provider.
+const TWO_STEPS: &str = r#"resource "terraform_data" "early" {}
+
+resource "terraform_data" "late" {
+  for_each = toset([terraform_data.early.id])
+  input    = each.key
+}
+"#;
+
+/// A repository whose state `infra` has those two, and these files.
+fn two_steps(files: &str) -> Repo {
+    let repo = if files.is_empty() { Repo::empty() } else { Repo::txtar(files) };
+    repo.write("infra/main.tf", TWO_STEPS);
+    repo
+}
+
+#[track_caller]
+fn holds(repo: &Repo, file: &str, part: &str) {
+    let text = repo.read(file);
+    assert!(text.contains(part), "{file} lacks {part}:\n{text}");
+}
+
+/// Requires that `infra` is not split, for this reason, and that nothing is written.
+#[track_caller]
+fn refuses(repo: &Repo, reason: &str) {
+    let before = repo.snapshot();
+    repo.wavegraph(&["split", "infra", "--keep", "1", "--write"]).exits(2).says(reason);
+    assert_eq!(repo.snapshot(), before);
 }
 
 /// Each state of a split, as `dir: resource resource`.

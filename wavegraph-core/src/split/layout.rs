@@ -252,7 +252,15 @@ impl Layout {
         uses.extend(self.scopes[scope].call.map(|target| Use { target, manner: Manner::Beside, span }));
         if !matches!(role, Role::Opened(_)) {
             let providers = inventory.providers.iter().filter_map(|key| self.provider(scope, key));
-            uses.extend(providers.map(|target| Use { target, manner: Manner::Beside, span }));
+            // An empty provider block declares an alias that the caller passes.
+            let module = &self.scopes[scope].module;
+            let declared = inventory
+                .providers
+                .iter()
+                .filter_map(|(name, alias)| module.find(Kind::Provider, name, alias));
+            let blocks: BTreeSet<usize> =
+                providers.chain(declared.map(|it| self.scopes[scope].first + it)).collect();
+            uses.extend(blocks.into_iter().map(|target| Use { target, manner: Manner::Beside, span }));
         }
         if role == Role::Placed && !inventory.remote_calls.is_empty() {
             let blocks = self.scopes.iter().flat_map(|any| any.module.of_kind(Kind::Provider));

@@ -7,6 +7,7 @@ mod inventory;
 mod layout;
 mod migration;
 mod outcome;
+mod own_keys;
 mod projection;
 mod subject;
 mod verify;
@@ -20,7 +21,7 @@ use crate::error::{Error, did_you_mean};
 use crate::render::hcl::Library;
 use crate::source::path;
 use arrange::Arrangement;
-
+use code::{Code, UnitKeys};
 use layout::Layout;
 use subject::Subject;
 
@@ -45,7 +46,7 @@ pub struct SplitOptions {
 pub(crate) fn split(analysis: &Analysis, directory: &str, options: &SplitOptions) -> Result<Split, Error> {
     let (sources, state) = (analysis.sources(), find_state(analysis, directory)?);
     let library = Library::new(sources);
-    let subject = Subject::of(sources, &analysis.engines.terraform, state)?;
+    let subject = Subject::of(&library, &analysis.engines.terraform, state)?;
     let in_context = |error| match error {
         Error::Impossible(reason) => Error::Impossible(format!("{} cannot be split: {reason}", state.name())),
         other => other,
@@ -54,9 +55,11 @@ pub(crate) fn split(analysis: &Analysis, directory: &str, options: &SplitOptions
     if arrangement.count() == 1 {
         return Ok(Split::new(sources, &arrangement, &[subject.directory]));
     }
-    let mut code = code::write(&library, &subject, &arrangement, &options.names).map_err(in_context)?;
+    own_keys::require_told(&library, state).map_err(in_context)?;
+    let (mut code, notes) =
+        checked_code(analysis, &library, &subject, &arrangement, options).map_err(in_context)?;
     let mut split = Split::new(sources, &arrangement, &code.directories);
-    split.notes.extend(verify::result(analysis, arrangement.layout(), &code, options).map_err(in_context)?);
+    split.notes.extend(notes);
     if options.import_blocks {
         migration::blocks(&arrangement, &mut code);
     } else {
@@ -70,6 +73,32 @@ pub(crate) fn split(analysis: &Analysis, directory: &str, options: &SplitOptions
     split.notes.extend(code.output.notes);
     split.changes = code.output.changes;
     Ok(split)
+}
+
+/// Writes the code, and analyses it again before anyone sees it. Also gives notes on faults that remain.
+fn checked_code<'a>(
+    before: &Analysis,
+    library: &Library<'a>,
+    subject: &Subject,
+    arrangement: &Arrangement,
+    options: &SplitOptions,
+) -> Result<(Code<'a>, Vec<String>), Error> {
+    let attempt = |unit_keys: UnitKeys| {
+        let code = code::write(library, subject, arrangement, &options.names, unit_keys)?;
+        let after = before.with_edits(code.output.changes.contents())?;
+        verify::parses(&after, &code)?;
+        Ok::<_, Error>((code, after))
+    };
+    let (mut code, mut after) = attempt(UnitKeys::Inherited)?;
+    // Most units have a key that follows their path, and that is best left alone.
+    if subject.unit.is_some() && own_keys::require_apart(&after, &code).is_err() {
+        (code, after) = attempt(UnitKeys::Changed)?;
+    }
+    own_keys::require_apart(&after, &code)?;
+    own_keys::require_unused(before, &after, &code, arrangement.home)?;
+    own_keys::keep_files_from_git(&after, &mut code, arrangement.home)?;
+    let notes = verify::result(&after, arrangement.layout(), &code, options)?;
+    Ok((code, notes))
 }
 
 fn find_state<'a>(analysis: &'a Analysis, directory: &str) -> Result<&'a State, Error> {
@@ -95,7 +124,7 @@ pub(crate) fn proposals(analysis: &Analysis) -> Vec<String> {
     let (sources, terraform) = (analysis.sources(), &analysis.engines.terraform);
     let library = Library::new(sources);
     let propose = |state: &State| {
-        let subject = Subject::of(sources, terraform, state).ok()?;
+        let subject = Subject::of(&library, terraform, state).ok()?;
         let arrangement = Arrangement::choose(&library, &subject, &SplitOptions::default()).ok()?;
         let split =
             Split::new(sources, &arrangement, &code::directories(&library, &subject, &arrangement).ok()?);

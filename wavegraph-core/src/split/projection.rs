@@ -57,12 +57,15 @@ fn own_levels(arrangement: &Arrangement, item: usize) -> BTreeSet<usize> {
                 to.steps.iter().filter(|step| step.is_name).filter_map(|step| step.key.as_deref()).collect();
             layout.holder_of(&layout.qualified(item, &names.join(".")))
         });
+    let is_generated = layout.scopes[scope].module.files.iter().all(|file| file.id != declaration.span.file);
     match (declaration.kind, layout.scopes[scope].call, destination) {
         _ if layout.items[item].role == Role::Placed => [arrangement.levels[item]].into(),
         (Kind::Other, _, Some(moved)) => {
             let levels: BTreeSet<usize> = levels_of(moved);
             levels.into_iter().filter(|&level| level >= arrangement.levels[item]).collect()
         }
+        // Terragrunt writes generated code into every unit, so each must have what that refers to.
+        _ if is_generated => (0..arrangement.count()).collect(),
         (Kind::Settings, None, _) => (0..arrangement.count()).collect(),
         (Kind::Settings, Some(call), _) => levels_of(call),
         // Callers that pass a variable with `-var` would fail without it.

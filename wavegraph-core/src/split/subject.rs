@@ -7,9 +7,11 @@ use smol_str::SmolStr;
 
 use crate::Error;
 use crate::engine::terraform::knowledge::{KUBERNETES_FAMILY, PROVIDERS};
-use crate::engine::terraform::{Cause, Hazard, LinkKind, Runner, State, Terraform};
-use crate::render::hcl::Module;
-use crate::source::{SourceFile, Sources, Span, path};
+use crate::engine::terraform::{
+    Cause, Hazard, LinkKind, Program, Runner, State, Terraform, Unit, settings_files,
+};
+use crate::render::hcl::{Library, Module, Value};
+use crate::source::{SourceFile, Span, path};
 
 /// `to` cannot be planned safely until `from` has been applied.
 pub(super) struct Constraint {
@@ -26,6 +28,17 @@ pub(super) struct Subject {
     pub(super) module: Arc<Module>,
     /// Its `terragrunt.hcl`, if it is a Terragrunt unit.
     pub(super) unit: Option<Arc<SourceFile>>,
+    /// That file with those that it includes.
+    pub(super) unit_settings: Option<Arc<Unit>>,
+    /// Whether a `remote_state` of Terragrunt's sets its backend.
+    pub(super) has_remote_state: bool,
+    /// The backend's type, and the values of its settings.
+    pub(super) backend_kind: String,
+    pub(super) backend_settings: Value,
+    /// The files for `-backend-config` and for `-var-file`, with those that are loaded by themselves.
+    pub(super) backend_files: Vec<String>,
+    pub(super) variable_files: Vec<String>,
+    pub(super) program: Option<Program>,
     pub(super) constraints: Vec<Constraint>,
     /// The calls of remote modules whose provider family is known.
     pub(super) remote_families: Vec<(String, SmolStr)>,
@@ -36,7 +49,8 @@ pub(super) struct Subject {
 }
 
 impl Subject {
-    pub(super) fn of(sources: &Sources, terraform: &Terraform, state: &State) -> Result<Subject, Error> {
+    pub(super) fn of(library: &Library, terraform: &Terraform, state: &State) -> Result<Subject, Error> {
+        let sources = library.sources;
         let module = state.outline.modules[0].module.clone();
         let refusal = match state.runner {
             Runner::Controller => {
@@ -53,14 +67,18 @@ impl Subject {
         }
         let others = || terraform.states.iter().filter(|other| other.number != state.number);
         let links = others().flat_map(|other| &other.links).filter(|link| link.target == Some(state.number));
+        let unit = if let Runner::Terragrunt(unit) = &state.runner { Some(unit.clone()) } else { None };
         Ok(Subject {
             directory: state.directory.clone(),
             module,
-            unit: if let Runner::Terragrunt(unit) = &state.runner {
-                sources.file_of(unit.span)
-            } else {
-                None
-            },
+            unit: unit.as_ref().and_then(|unit| sources.file_of(unit.span)),
+            unit_settings: unit,
+            has_remote_state: state.backend.is_terragrunts,
+            backend_kind: state.backend.type_name.to_string(),
+            backend_settings: state.backend.written.likeness().clone(),
+            backend_files: settings_files::backend_files(library, state),
+            variable_files: settings_files::variable_files(library, state),
+            program: Program::of(sources, state),
             constraints: state.hazards.iter().flat_map(|hazard| constraints(state, hazard)).collect(),
             remote_families: state.managed().filter_map(|item| remote_family(state, item)).collect(),
             readers: links

@@ -1,92 +1,112 @@
-//! Where each new state is stored, and how later states read it.
+//! Where each new state is stored.
 
+use std::sync::Arc;
+
+use super::keys::{NewKey, changes_with_key};
 use super::places::Places;
-use super::text::{escaped, quoted};
+use super::text::add_to_block;
 use crate::edit::Splice;
-use crate::render::hcl::{Block, Body, Expr, Module};
+use crate::engine::terraform::knowledge::{BackendType, RESOURCES};
+use crate::render::hcl::{Attribute, Block, Body, Library};
 use crate::source::{Sources, Span, path};
-
-/// For each backend: the settings that tell its states apart, and the others that it cannot do without.
-const BACKENDS: [(&str, &[&str], &[&str]); 12] = [
-    ("s3", &["key"], &["bucket"]),
-    ("azurerm", &["key"], &["storage_account_name", "container_name"]),
-    ("gcs", &["prefix"], &["bucket"]),
-    ("oss", &["key", "prefix"], &["bucket"]),
-    ("cos", &["key", "prefix"], &["bucket"]),
-    ("consul", &["path"], &[]),
-    ("kubernetes", &["secret_suffix"], &[]),
-    ("pg", &["schema_name"], &[]),
-    ("http", &["address", "lock_address", "unlock_address"], &[]),
-    ("local", &["path"], &[]),
-    ("remote", &["name", "prefix"], &["organization"]),
-    ("cloud", &["name"], &["organization"]),
-];
+use crate::split::subject::Subject;
 
 pub(super) struct Backend<'a> {
-    sources: &'a Sources,
-    places: &'a Places,
-    home: usize,
-    block: Option<&'a Block>,
-    kind: &'a str,
+    pub(super) sources: &'a Sources,
+    pub(super) places: &'a Places,
+    pub(super) home: usize,
+    pub(super) block: Option<&'a Block>,
+    pub(super) kind: &'a str,
+    pub(super) files: Vec<SettingsFile>,
+}
+
+/// A file for `init -backend-config`.
+pub(super) struct SettingsFile {
+    pub(super) path: String,
+    /// `None` if it cannot be read.
+    pub(super) body: Option<Arc<Body>>,
+    pub(super) is_private: bool,
+}
+
+/// How much of the backend's settings the repository tells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Completion {
+    /// The block is all, with the only file of settings if there is one.
+    Fixed,
+    /// Each file of settings makes a state of its own.
+    ByFile,
+    /// People pass more to `init` than can be read or copied.
+    Open,
 }
 
 pub(super) fn text_at(sources: &Sources, span: Span) -> String {
     sources.file_of(span).and_then(|file| file.text.get(span.range()).map(str::to_owned)).unwrap_or_default()
 }
 
-/// The settings that tell the states of any backend apart.
-pub(super) fn is_key(kind: &str, setting: &str) -> bool {
-    BACKENDS.iter().any(|(known, keys, _)| *known == kind && keys.contains(&setting))
-}
-
-/// A key's source text for another state: with that state's directory in place of the old one's, or else its label added.
-pub(super) fn rekeyed(source: &str, places: &Places, home: usize, level: usize) -> String {
-    let [old, new] = [home, level].map(|level| escaped(path::file_name(&places.states[level])));
-    let label = escaped(&places.labels[level]);
-    let Some(key) = source.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
-        return format!("\"${{{source}}}-{label}\"");
-    };
-    let is_whole = |&(at, _): &(usize, &str)| {
-        let after = &key[at + old.len()..];
-        (at == 0 || key[..at].ends_with('/'))
-            && (after.is_empty() || after.starts_with('/') || after == ".tfstate")
-    };
-    let (stem, ending) = [".tfstate", "/lock", "/", "-"]
-        .iter()
-        .find_map(|end| Some((key.strip_suffix(end)?, *end)))
-        .unwrap_or((key, ""));
-    match key.rmatch_indices(&old).find(is_whole).filter(|_| !old.is_empty()) {
-        Some((at, _)) => format!("\"{}{new}{}\"", &key[..at], &key[at + old.len()..]),
-        None => format!("\"{stem}-{label}{ending}\""),
-    }
+/// The settings of a block or file that are not left empty for `init`, with those of `workspaces`.
+pub(super) fn given_settings(body: &Body) -> impl Iterator<Item = &Attribute> {
+    let nested = body.blocks_named("workspaces").flat_map(|block| &block.body.attributes);
+    body.attributes.iter().chain(nested).filter(|setting| setting.value.as_str() != Some(""))
 }
 
 impl<'a> Backend<'a> {
-    pub(super) fn of(sources: &'a Sources, root: &'a Module, places: &'a Places, home: usize) -> Backend<'a> {
-        let block = root.backend();
-        let kind =
-            block.map_or("local", |block| if block.keyword == "cloud" { "cloud" } else { block.label(0) });
-        Backend { sources, places, home, block, kind }
+    pub(super) fn of(library: &Library<'a>, subject: &'a Subject, places: &'a Places, home: usize) -> Self {
+        let sources = library.sources;
+        let read = |file: &String| SettingsFile {
+            path: file.clone(),
+            body: library.file(file, Span::NONE).ok(),
+            is_private: sources.privacy(file).is_some(),
+        };
+        let files = subject.backend_files.iter().map(read).collect();
+        Backend { sources, places, home, block: subject.module.backend(), kind: &subject.backend_kind, files }
     }
 
-    pub(super) fn kind(&self) -> &str {
-        self.kind
+    pub(super) fn known(&self) -> Option<&'static BackendType> {
+        RESOURCES.backend(self.kind)
     }
 
-    fn keys(&self) -> impl Iterator<Item = &'a Expr> {
+    pub(super) fn new_key(&self, level: usize) -> NewKey<'a> {
+        NewKey { kind: self.kind, places: self.places, home: self.home, level }
+    }
+
+    pub(super) fn sets_key(&self, body: &Body) -> bool {
+        given_settings(body).any(|it| self.known().is_some_and(|known| known.is_key(&it.name)))
+    }
+
+    pub(super) fn block_sets_key(&self) -> bool {
+        self.block.is_some_and(|block| self.sets_key(&block.body))
+    }
+
+    /// Whether the block, with `file` if there is one, says which state it is.
+    pub(super) fn is_complete_with(&self, file: Option<&SettingsFile>) -> bool {
+        let Some(known) = self.known() else { return false };
         let bodies =
-            self.block.into_iter().flat_map(|block| block.body.blocks_named("workspaces").chain([block]));
-        let settings = bodies.flat_map(|block| &block.body.attributes);
-        settings.filter(|setting| is_key(self.kind, &setting.name)).map(|setting| &setting.value)
+            self.block.map(|block| &block.body).into_iter().chain(file.and_then(|it| it.body.as_deref()));
+        let names: Vec<&str> = bodies.flat_map(given_settings).map(|it| it.name.as_str()).collect();
+        let is_hosted = matches!(self.kind, "cloud" | "remote");
+        // The environment can name a namespace, and does so for a reader too.
+        let has_store =
+            self.kind == "kubernetes" || known.store_settings().all(|it| names.contains(&it.as_str()));
+        let has_key = known.default_key.is_some() || names.iter().any(|name| known.is_key(name));
+        has_store && has_key && (!is_hosted || names.contains(&"organization"))
     }
 
-    /// Whether some of its settings are given to `init`, and so are not known here.
-    pub(super) fn is_partial(&self) -> bool {
-        let required =
-            BACKENDS.iter().filter(|(known, ..)| *known == self.kind).flat_map(|(.., required)| *required);
-        let mut absent =
-            required.filter(|name| self.block.is_none_or(|block| block.body.attribute(name).is_none()));
-        self.kind != "local" && (self.keys().next().is_none() || absent.next().is_some())
+    pub(super) fn completion(&self) -> Completion {
+        let is_usable = |file: &SettingsFile| {
+            file.body.is_some() && !file.is_private && self.is_complete_with(Some(file))
+        };
+        match self.files.as_slice() {
+            [] if self.is_complete_with(None) => Completion::Fixed,
+            files if files.is_empty() || !files.iter().all(is_usable) => Completion::Open,
+            [only] if !self.is_complete_with(None) || !self.chooses_state(only) => Completion::Fixed,
+            _ => Completion::ByFile,
+        }
+    }
+
+    /// Whether `file` has a say in which state it is.
+    fn chooses_state(&self, file: &SettingsFile) -> bool {
+        let (Some(body), Some(known)) = (&file.body, self.known()) else { return true };
+        self.sets_key(body) || known.store_settings().any(|name| body.attribute(name).is_some())
     }
 
     /// Whether `TF_WORKSPACE` or `workspace select` chooses among states under one configuration.
@@ -96,89 +116,58 @@ impl<'a> Backend<'a> {
             && workspaces.is_none_or(|block| block.body.attribute("name").is_none())
     }
 
-    fn source_of(&self, expr: &Expr, level: usize) -> String {
-        let source = text_at(self.sources, expr.span);
-        let is_key = level != self.home && self.keys().any(|key| key.span == expr.span);
-        if is_key { rekeyed(&source, self.places, self.home, level) } else { source }
+    /// A setting's source text for the state at `level`.
+    pub(super) fn source_of(&self, setting: &Attribute, level: usize) -> String {
+        let source = text_at(self.sources, setting.value.span);
+        let changes = level != self.home
+            && changes_with_key(self.kind, &setting.name)
+            && setting.value.as_str() != Some("");
+        if changes { self.new_key(level).made_from(&source) } else { source }
     }
 
-    /// What gives the state at `level` a key of its own.
+    /// What gives the settings in `body` the key of the state at `level`.
+    pub(super) fn key_splices(&self, body: &Body, level: usize) -> Vec<Splice> {
+        let keys = given_settings(body).filter(|setting| changes_with_key(self.kind, &setting.name));
+        keys.map(|key| Splice::replace(key.value.span.range(), self.source_of(key, level))).collect()
+    }
+
+    /// The setting that the block gains at `level`, where the old state goes by its backend's default key.
+    ///
+    /// A local state needs none, since its default lies in its own directory.
+    pub(super) fn added_key(&self, level: usize) -> Option<(&'static str, String)> {
+        let is_lacking = level != self.home && self.kind != "local" && !self.block_sets_key();
+        self.new_key(level).in_place_of_default().filter(|_| is_lacking)
+    }
+
+    /// What gives the block a key of its own at `level`.
     pub(super) fn splices(&self, level: usize) -> Vec<(Span, Splice)> {
-        self.keys()
-            .map(|key| (key.span, Splice::replace(key.span.range(), self.source_of(key, level))))
-            .collect()
-    }
-
-    /// The literal key of the state at `level`, as source text.
-    pub(super) fn literal_key(&self, level: usize) -> Option<String> {
-        self.keys().next().filter(|key| key.as_str().is_some()).map(|key| self.source_of(key, level))
-    }
-
-    /// The path of a local state's file, for a reader in `directory`.
-    pub(super) fn local_path(&self, level: usize, directory: &str) -> String {
-        let key = self.literal_key(level);
-        let file = key.as_deref().map_or("terraform.tfstate", |key| key.trim_matches('"'));
-        let joined = path::join(&self.places.states[level], file).filter(|_| !file.starts_with('/'));
-        quoted(&joined.map_or_else(|| file.to_owned(), |file| path::relative(directory, &file)))
-    }
-
-    fn uses_tfe_outputs(&self) -> bool {
-        self.kind == "cloud" && !self.is_partial()
-    }
-
-    /// The expression for the output `name` of the state at `level`.
-    pub(super) fn read(&self, level: usize, name: &str) -> String {
-        let state = self.places.identifier(level);
-        if self.uses_tfe_outputs() {
-            format!("nonsensitive(data.tfe_outputs.{state}.values.{name})")
-        } else {
-            format!("data.terraform_remote_state.{state}.outputs.{name}")
-        }
-    }
-
-    /// The blocks with which the state at `reader` reads the one at `level`.
-    pub(super) fn reader(&self, level: usize, reader: usize) -> String {
-        let (state, directory) = (self.places.identifier(level), &self.places.states[reader]);
-        if let Some(block) = self.block.filter(|_| self.uses_tfe_outputs()) {
-            let organization =
-                block.body.expr("organization").map(|it| self.source_of(it, level)).unwrap_or_default();
-            let workspace = self.keys().map(|key| self.source_of(key, level)).collect::<String>();
-            return format!(
-                "data \"tfe_outputs\" \"{state}\" {{\n  organization = {organization}\n  workspace = {workspace}\n}}\n"
-            );
-        }
-        let config = match self.block {
-            _ if self.is_partial() => format!("var.{state}_state"),
-            Some(block) if self.kind != "local" => self.object(&block.body, level, "  "),
-            _ => {
-                let workspaces = path::relative(
-                    directory,
-                    &path::child(&self.places.states[level], "terraform.tfstate.d"),
-                );
-                let (file, workspaces) = (self.local_path(level, directory), quoted(&workspaces));
-                format!("{{\n    path = {file}\n    workspace_dir = {workspaces}\n  }}")
-            }
+        let Some((block, file)) = self.block.and_then(|it| Some((it, self.sources.file_of(it.span)?))) else {
+            return Vec::new();
         };
-        let kind = quoted(if self.kind == "cloud" { "remote" } else { self.kind });
-        let workspace = if self.has_workspaces() { "  workspace = terraform.workspace\n" } else { "" };
-        let data = format!(
-            "data \"terraform_remote_state\" \"{state}\" {{\n  backend = {kind}\n{workspace}\n  config = {config}\n}}\n"
-        );
-        if !self.is_partial() {
-            return data;
+        let mut splices = self.key_splices(&block.body, level);
+        if let Some((name, value)) = self.added_key(level) {
+            match block.body.expr(name) {
+                Some(empty) => splices.push(Splice::replace(empty.span.range(), value)),
+                None => splices.extend(add_to_block(&file.text, block, &[format!("{name} = {value}")])),
+            }
         }
-        let description =
-            quoted(&format!("The backend settings of {}.", path::shown(&self.places.states[level])));
-        format!("variable \"{state}_state\" {{\n  description = {description}\n  type = any\n}}\n\n{data}")
+        splices.into_iter().map(|splice| (block.span, splice)).collect()
     }
 
-    /// A block's settings as an object.
-    fn object(&self, body: &Body, level: usize, indent: &str) -> String {
-        let inner = format!("{indent}  ");
-        let settings = body.attributes.iter().map(|it| (&it.name, self.source_of(&it.value, level)));
-        let nested = body.blocks.iter().map(|it| (&it.keyword, self.object(&it.body, level, &inner)));
-        let lines: String =
-            settings.chain(nested).map(|(name, value)| format!("{inner}{name} = {value}\n")).collect();
-        format!("{{\n{lines}{indent}}}")
+    /// Where the state at `level` finds `file`. A private one is never copied, nor a shared one without a key.
+    pub(super) fn file_for(&self, file: &SettingsFile, level: usize) -> String {
+        let old = &self.places.states[self.home];
+        let sets_key = file.body.as_ref().is_some_and(|body| self.sets_key(body));
+        let is_own = path::within(old, &file.path).is_some();
+        if level == self.home || file.is_private || file.body.is_none() || !(is_own || sets_key) {
+            return file.path.clone();
+        }
+        let inside = path::ancestors(old).find_map(|above| path::within(above, &file.path));
+        path::child(&self.places.states[level], inside.unwrap_or(path::file_name(&file.path)))
+    }
+
+    /// The same, as `-backend-config` takes it in that state's directory.
+    pub(super) fn argument_for(&self, file: &SettingsFile, level: usize) -> String {
+        path::relative(&self.places.states[level], &self.file_for(file, level))
     }
 }

@@ -3,17 +3,25 @@
 mod align;
 mod backend;
 mod companions;
+mod encryption;
+mod keys;
 mod module;
 mod output;
 mod paths;
 mod places;
+mod providers;
 mod readers;
+mod remote_state;
+mod root_paths;
 mod sensitive;
+mod storage;
 mod terragrunt;
 mod text;
+mod unit_key;
 mod wiring;
 
 pub(super) use output::Output;
+pub(super) use storage::Storage;
 
 use super::arrange::Arrangement;
 use super::inventory::provider_of;
@@ -22,10 +30,11 @@ use super::projection::{Projection, project};
 use super::subject::Subject;
 use crate::Error;
 use crate::engine::terraform::knowledge::PROVIDERS;
-use crate::render::hcl::{Kind, Library};
+use crate::render::hcl::{Kind, Library, Mention};
 use crate::source::{Span, path};
 use backend::Backend;
 use module::ModuleCopy;
+use paths::{Move, Relocation};
 use places::Places;
 use wiring::{Additions, Wiring};
 
@@ -35,8 +44,16 @@ pub(super) struct Code<'a> {
     pub(super) directories: Vec<String>,
     /// Each level's root module, which a Terragrunt unit keeps elsewhere.
     pub(super) module_directories: Vec<String>,
-    /// Whether one configuration has a state for each workspace.
-    pub(super) has_workspaces: bool,
+    pub(super) storage: Storage,
+}
+
+/// Where a new Terragrunt unit gets its key from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum UnitKeys {
+    /// From the same settings as the old unit, which is enough if they depend on the unit's path.
+    Inherited,
+    /// From settings of its own.
+    Changed,
 }
 
 struct Writer<'a> {
@@ -46,6 +63,7 @@ struct Writer<'a> {
     projections: &'a [Projection],
     places: &'a Places,
     backend: Backend<'a>,
+    unit_keys: UnitKeys,
 }
 
 pub(super) fn write<'a>(
@@ -53,23 +71,34 @@ pub(super) fn write<'a>(
     subject: &Subject,
     arrangement: &Arrangement,
     names: &[String],
+    unit_keys: UnitKeys,
 ) -> Result<Code<'a>, Error> {
     let projections = project(arrangement);
     let places = Places::choose(library, subject, arrangement, &projections, names)?;
-    let backend = Backend::of(library.sources, &subject.module, &places, arrangement.home);
-    let writer =
-        Writer { library, subject, arrangement, projections: &projections, places: &places, backend };
+    let backend = Backend::of(library, subject, &places, arrangement.home);
+    let writer = Writer {
+        library,
+        subject,
+        arrangement,
+        projections: &projections,
+        places: &places,
+        backend,
+        unit_keys,
+    };
     writer.refuse_unrepeatable()?;
+    writer.refuse_key_from_path()?;
+    writer.refuse_overridden_backend()?;
     let mut output = Output::new(library.sources);
     let wiring = Wiring::new(arrangement.layout(), &projections);
     for level in 0..arrangement.count() {
         writer.write_state(level, &wiring.additions(&writer, level)?, &mut output)?;
     }
+    root_paths::update(&writer, &mut output)?;
     readers::update(&writer, &mut output)?;
     writer.add_notes(&mut output);
-    let has_workspaces = writer.backend.has_workspaces();
+    let storage = writer.storage();
     let module_directories = places.modules[0].iter().flatten().cloned().collect();
-    Ok(Code { output, directories: places.states, module_directories, has_workspaces })
+    Ok(Code { output, directories: places.states, module_directories, storage })
 }
 
 impl Writer<'_> {
@@ -102,11 +131,44 @@ impl Writer<'_> {
         }
     }
 
+    /// A reader repeats the key's expression in another directory, where a path has another value.
+    fn refuse_key_from_path(&self) -> Result<(), Error> {
+        let mentions = self.backend.block.into_iter().flat_map(|block| Mention::all_in(&block.body));
+        match mentions.into_iter().find(|mention| mention.key(0) == "path") {
+            Some(mention) => Err(self.impossible(
+                mention.span,
+                "the backend's settings depend on the directory; write them as plain strings",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// The block underneath would keep the old key, and come into force when the override is deleted.
+    fn refuse_overridden_backend(&self) -> Result<(), Error> {
+        let blocks = self.subject.module.of_kind(Kind::Settings).flat_map(|settings| &settings.body.blocks);
+        match blocks.filter(|block| matches!(block.keyword.as_str(), "backend" | "cloud")).nth(1) {
+            Some(second) => {
+                Err(self.impossible(second.header, "this backend overrides another; merge the two first"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// How paths change for a module that goes from `old` to `new`, in the state at `level`.
+    fn relocation<'s>(&'s self, old: &'s str, new: &'s str, level: usize) -> Relocation<'s> {
+        let new_root = self.places.modules[0][level].as_deref().unwrap_or_default();
+        Relocation {
+            sources: self.library.sources,
+            module: Move { old, new },
+            root: Move { old: &self.subject.module.directory, new: new_root },
+        }
+    }
+
     fn write_state(&self, level: usize, additions: &[Additions], output: &mut Output) -> Result<(), Error> {
         for (scope, additions) in additions.iter().enumerate() {
             let Some(directory) = &self.places.modules[scope][level] else { continue };
             ModuleCopy { writer: self, level, scope, directory, additions }.write(output)?;
-            self.write_wiring(level, scope, directory, additions, output);
+            self.write_wiring(level, scope, directory, additions, output)?;
         }
         if let Some(unit) = &self.subject.unit {
             terragrunt::write_unit(self, unit, level, &additions[0], output)?;
@@ -121,7 +183,7 @@ impl Writer<'_> {
         directory: &str,
         additions: &Additions,
         output: &mut Output,
-    ) {
+    ) -> Result<(), Error> {
         let mark = if scope == 0 { "\n  sensitive = true\n" } else { "" };
         let outputs = additions
             .outputs
@@ -129,9 +191,9 @@ impl Writer<'_> {
             .map(|(name, value)| format!("output \"{name}\" {{\n  value = {value}\n{mark}}}\n"));
         let variables =
             additions.variables.keys().map(|name| format!("variable \"{name}\" {{\n  type = any\n}}\n"));
-        let earlier =
-            self.projections[level].after.iter().filter(|_| scope == 0 && self.subject.unit.is_none());
-        let inputs = earlier.map(|&earlier| self.backend.reader(earlier, level)).chain(variables);
+        let readers =
+            if scope == 0 && self.subject.unit.is_none() { self.readers(level)? } else { Vec::new() };
+        let inputs = readers.into_iter().chain(variables);
         let files: [(_, _, Vec<String>); 2] = [
             ("for_later_states.tf", "What later states read.", outputs.collect()),
             ("from_earlier_states.tf", "What earlier states provide. Apply those first.", inputs.collect()),
@@ -139,16 +201,11 @@ impl Writer<'_> {
         for (name, purpose, blocks) in files.into_iter().filter(|(.., blocks)| !blocks.is_empty()) {
             output.create(directory, name, format!("# {purpose}\n\n{}", blocks.join("\n")));
         }
+        Ok(())
     }
 
     fn add_notes(&self, output: &mut Output) {
-        if self.subject.unit.is_none() && self.backend.is_partial() {
-            output.notes.insert(
-                "Some backend settings are not in the code. Give each new state a key of its own when you first run `init` \
-                 there, and set each `…_state` variable to the settings of the state that it names."
-                    .to_owned(),
-            );
-        }
+        output.notes.extend(self.storage_notes());
         for item in self.repeated() {
             let source = backend::text_at(self.library.sources, self.layout().declaration(item).span);
             if ["timestamp(", "uuid(", "bcrypt("].iter().any(|call| source.contains(call)) {

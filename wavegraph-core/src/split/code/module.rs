@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use super::output::is_generated_by_terramate;
 use super::paths::Relocation;
-use super::text::{append_inside, cut, quoted, stands_alone};
+use super::text::{append_inside, cut, opening_break, quoted, stands_alone};
 use super::wiring::Additions;
-use super::{Output, Writer};
+use super::{Output, Writer, encryption};
 use crate::Error;
 use crate::edit::Splice;
 use crate::render::hcl::{Declaration, ExprKind, Kind};
 use crate::source::{SourceFile, Span, path};
-use crate::split::inventory::{callee, provider_key};
+use crate::split::inventory::{callee, local_source};
 use crate::split::layout::{CALL_SETTINGS, Role};
 
 pub(super) struct ModuleCopy<'a> {
@@ -22,14 +23,13 @@ pub(super) struct ModuleCopy<'a> {
 }
 
 impl ModuleCopy<'_> {
-    fn holds(&self, item: usize) -> bool {
+    pub(super) fn holds(&self, item: usize) -> bool {
         self.writer.projections[self.level].holds[item]
     }
 
     fn relocation(&self) -> Relocation<'_> {
         let old = &self.writer.layout().scopes[self.scope].module.directory;
-        let is_root = self.scope == 0;
-        Relocation { sources: self.writer.library.sources, old, new: self.directory, is_root }
+        self.writer.relocation(old, self.directory, self.level)
     }
 
     pub(super) fn write(&self, output: &mut Output) -> Result<(), Error> {
@@ -90,11 +90,13 @@ impl ModuleCopy<'_> {
 
     fn splices(&self, file: &SourceFile, items: &[usize], output: &mut Output) -> Result<Vec<Splice>, Error> {
         let layout = self.writer.layout();
-        let backend = if self.scope == 0 && self.level != self.writer.arrangement.home {
-            self.writer.backend.splices(self.level)
-        } else {
-            Vec::new()
-        };
+        let mut backend = Vec::new();
+        if self.scope == 0 {
+            backend = encryption::splices(self.writer, self.level);
+            if self.level != self.writer.arrangement.home {
+                backend.extend(self.writer.backend.splices(self.level));
+            }
+        }
         let here = self.additions.splices.iter().chain(&backend).filter(|(span, _)| span.file == file.id);
         let mut splices: Vec<Splice> = here.map(|(_, splice)| splice.clone()).collect();
         if path::extension(&file.path) == "json" {
@@ -117,18 +119,18 @@ impl ModuleCopy<'_> {
                 splices.push(cut(&file.text, declaration.span));
                 continue;
             }
-            let repointed = self.relocation().repoint(&file.text, declaration);
+            let repointed =
+                self.relocation().repoint(&file.text, &layout.scopes[self.scope].module, declaration);
             if repointed.changes_a_value {
-                output.notes.insert(format!(
-                    "A path in {} is now written another way. If the provider stores it, the first plan shows that change.",
-                    layout.address(item)
-                ));
+                output.note_changed_path(&layout.address(item));
             }
             splices.extend(repointed.splices);
             splices.extend(self.order_splices(&file.text, declaration));
             match declaration.kind {
                 Kind::Module => splices.extend(self.call_splices(&file.text, item)),
-                Kind::Settings => splices.extend(self.requirement_splices(&file.text, declaration)),
+                Kind::Settings if !is_generated_by_terramate(file) => {
+                    splices.extend(self.requirement_splices(&file.text, declaration));
+                }
                 _ => {}
             }
         }
@@ -173,7 +175,14 @@ impl ModuleCopy<'_> {
         let (layout, relocation) = (self.writer.layout(), self.relocation());
         let call = layout.declaration(item);
         let module = callee(self.writer.library, &layout.scopes[self.scope].module, call);
-        let Some((source, module)) = call.body.expr("source").zip(module) else { return Vec::new() };
+        let Some((source, written)) = call.body.expr("source").zip(local_source(call)) else {
+            return Vec::new();
+        };
+        let Some(module) = module else {
+            // Its files are not at hand, as in a submodule that is not checked out, but its place is known.
+            let moved = relocation.module.source_for(written);
+            return moved.map(|it| Splice::replace(source.span.range(), quoted(&it))).into_iter().collect();
+        };
         let mut splices = Vec::new();
         let mut directory = &module.directory;
         if let Role::Opened(inner) = layout.items[item].role {
@@ -183,17 +192,12 @@ impl ModuleCopy<'_> {
             let arguments =
                 call.body.attributes.iter().filter(|it| !CALL_SETTINGS.contains(&it.name.as_str()));
             splices.extend(arguments.filter(|it| is_dropped(&it.name)).map(|it| cut(text, it.span)));
-            for (inside, outside) in call.body.expr("providers").map_or(&[][..], |map| map.pairs()) {
-                let provider =
-                    outside.dotted_name().and_then(|name| layout.provider(self.scope, &provider_key(&name)));
-                if provider.is_some_and(|provider| !self.holds(provider)) {
-                    splices.push(cut(text, Span { end: outside.span.end, ..inside.span }));
-                }
-            }
+            splices.extend(self.passed_provider_splices(text, call));
         }
         if let Some(arguments) = self.additions.arguments.get(&item) {
             let lines: Vec<String> =
                 arguments.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+            splices.extend(opening_break(text, call.header, call.span));
             let closing = append_inside(text, call.span, &lines);
             let is_cut_short = splices.iter().any(|cut| cut.range.end > closing.range.start);
             let end = closing.range.end;
@@ -203,37 +207,10 @@ impl ModuleCopy<'_> {
                 closing
             });
         }
-        if path::join(self.directory, source.as_str().unwrap_or_default()).as_ref() != Some(directory) {
-            splices.push(Splice::replace(source.span.range(), quoted(&relocation.source_of(directory))));
+        if path::join(self.directory, written).as_ref() != Some(directory) {
+            splices
+                .push(Splice::replace(source.span.range(), quoted(&relocation.module.source_of(directory))));
         }
         splices
-    }
-
-    /// Drops the `required_providers` that nothing here uses. The old state keeps its own, for migrating.
-    fn requirement_splices(&self, text: &str, settings: &Declaration) -> Vec<Splice> {
-        let layout = self.writer.layout();
-        let prefix = &layout.scopes[self.scope].prefix;
-        let is_inside = |item: &usize| {
-            self.holds(*item) && layout.scopes[layout.items[*item].scope].prefix.starts_with(prefix)
-        };
-        let is_used = |name: &str| {
-            (0..layout.items.len()).filter(is_inside).any(|item| {
-                let (held, declaration) = (&layout.items[item], layout.declaration(item));
-                let takes = !held.inventory.remote_calls.is_empty()
-                    || held.inventory.providers.iter().any(|key| key.0 == name);
-                (takes && !matches!(held.role, Role::Opened(_)))
-                    || (declaration.kind == Kind::Provider && declaration.type_name == name)
-                    || super::backend::text_at(self.writer.library.sources, declaration.span)
-                        .contains(&format!("provider::{name}::"))
-            })
-        };
-        let is_kept = self.scope == 0
-            && (self.level == self.writer.arrangement.home || self.writer.subject.unit.is_some());
-        let required =
-            settings.body.blocks_named("required_providers").flat_map(|list| &list.body.attributes);
-        required
-            .filter(|entry| !is_kept && !is_used(&entry.name))
-            .map(|entry| cut(text, entry.span))
-            .collect()
     }
 }

@@ -20,6 +20,10 @@ fn bytes_of(file: &SourceFile, text: &str) -> Result<Vec<u8>, Error> {
         .ok_or_else(|| Error::Impossible(format!("{} holds bytes that are not text", file.path)))
 }
 
+pub(super) fn is_generated_by_terramate(file: &SourceFile) -> bool {
+    file.text.lines().next().is_some_and(|first| first.contains("TERRAMATE: GENERATED AUTOMATICALLY"))
+}
+
 impl<'a> Output<'a> {
     pub(super) fn new(sources: &'a Sources) -> Output<'a> {
         Output { sources, changes: Changes::new(sources), notes: BTreeSet::new() }
@@ -33,6 +37,7 @@ impl<'a> Output<'a> {
         splices: Vec<Splice>,
         is_in_place: bool,
     ) -> Result<(), Error> {
+        self.require_usable(file, !splices.is_empty(), is_in_place)?;
         let mut text = file.text.clone();
         if !splices.is_empty() {
             let newline = line_break(&file.text);
@@ -55,9 +60,47 @@ impl<'a> Output<'a> {
     }
 
     pub(super) fn delete(&mut self, target: &str, file: &SourceFile) -> Result<(), Error> {
+        self.require_usable(file, true, true)?;
         self.require_own(target, file)?;
         self.changes.record(target.to_owned(), Some(bytes_of(file, &file.text)?), None);
         Ok(())
+    }
+
+    /// Every copy and every edit passes through here.
+    fn require_usable(&self, file: &SourceFile, is_edited: bool, is_in_place: bool) -> Result<(), Error> {
+        let name = &file.path;
+        if let Some(privacy) = self.sources.privacy(name).filter(|_| !is_in_place) {
+            return Err(Error::Impossible(format!(
+                "a new state needs a copy of {name}, which {privacy}; \
+                 keep its secrets in variables and the rest in an ordinary file, or move it away for the split"
+            )));
+        }
+        if is_edited && is_generated_by_terramate(file) {
+            return Err(Error::Impossible(format!(
+                "{name} would have to change, and `terramate generate` would undo that; \
+                 keep it as ordinary code for the split"
+            )));
+        }
+        Ok(())
+    }
+
+    pub(super) fn note_changed_path(&mut self, place: &str) {
+        self.notes.insert(format!(
+            "A path in {place} is now written another way. If the provider stores it, the first plan shows that change."
+        ));
+    }
+
+    /// Adds `file` to the `.gitignore` beside it.
+    pub(in crate::split) fn ignore_in_git(&mut self, file: &str) {
+        let list = path::child(path::parent(file), ".gitignore");
+        let before = self.sources.bytes(&list).ok();
+        let written = self.changes.contents().into_iter().find(|(name, _)| *name == list);
+        let mut bytes = written.map(|(_, bytes)| bytes).or(before.clone()).unwrap_or_default();
+        if bytes.last().is_some_and(|&last| last != b'\n') {
+            bytes.push(b'\n');
+        }
+        bytes.extend(format!("/{}\n", path::file_name(file).replace('[', "\\[")).bytes());
+        self.changes.record(list, before, Some(bytes));
     }
 
     fn require_own(&self, target: &str, file: &SourceFile) -> Result<(), Error> {

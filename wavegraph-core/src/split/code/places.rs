@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use crate::Error;
-use crate::render::hcl::{Library, is_module_file};
+use crate::render::hcl::{Kind, Library, is_module_file};
 use crate::source::{ReadError, Sources, path};
 use crate::split::arrange::{Arrangement, most_common};
 use crate::split::inventory::callee;
@@ -17,6 +17,8 @@ pub(in crate::split) struct Places {
     pub(super) labels: Vec<String>,
     /// Each level's state.
     pub(in crate::split) states: Vec<String>,
+    /// What other states call each one in their code.
+    identifiers: Vec<String>,
     /// For each scope, its module's directory at each level that holds it.
     pub(super) modules: Vec<Vec<Option<String>>>,
 }
@@ -61,17 +63,17 @@ fn default_labels(arrangement: &Arrangement) -> Vec<String> {
     labels
 }
 
-/// How many module calls in the repository name each directory.
-fn call_counts(library: &Library) -> FxHashMap<String, usize> {
+/// For each module, the directory of every call that names it.
+pub(super) fn callers(library: &Library) -> FxHashMap<String, Vec<String>> {
     let files = library.sources.all_files().iter().filter(|file| is_module_file(path::file_name(file)));
     let directories: BTreeSet<&str> = files.map(|file| path::parent(file)).collect();
-    let mut counts = FxHashMap::default();
+    let mut callers = FxHashMap::<_, Vec<_>>::default();
     for caller in directories.into_iter().map(|directory| library.module(directory)) {
         for called in caller.declarations.iter().filter_map(|call| callee(library, &caller, call)) {
-            *counts.entry(called.directory.clone()).or_default() += 1;
+            callers.entry(called.directory.clone()).or_default().push(caller.directory.clone());
         }
     }
-    counts
+    callers
 }
 
 impl Places {
@@ -83,11 +85,16 @@ impl Places {
         names: &[String],
     ) -> Result<Places, Error> {
         let mut taken = BTreeSet::new();
-        let mut places =
-            Places { labels: default_labels(arrangement), states: Vec::new(), modules: Vec::new() };
+        let mut places = Places {
+            labels: default_labels(arrangement),
+            states: Vec::new(),
+            identifiers: Vec::new(),
+            modules: Vec::new(),
+        };
         places.name_states(library.sources, subject, arrangement.home, names, &mut taken)?;
+        places.choose_identifiers(subject);
         let layout = arrangement.layout();
-        let calls = if layout.scopes.len() > 1 { call_counts(library) } else { FxHashMap::default() };
+        let calls = if layout.scopes.len() > 1 { callers(library) } else { FxHashMap::default() };
         let mut is_own = Vec::new();
         for scope in &layout.scopes {
             let original = &scope.module.directory;
@@ -99,9 +106,9 @@ impl Places {
             // A module that others use is left as it is. One that they do not is changed in place.
             let others = subject.other_roots.contains(original);
             let own = !others
-                && scope
-                    .call
-                    .is_none_or(|call| is_own[layout.items[call].scope] && calls.get(original) == Some(&1));
+                && scope.call.is_none_or(|call| {
+                    is_own[layout.items[call].scope] && calls.get(original).is_some_and(|it| it.len() == 1)
+                });
             let holds = |level: &usize| scope.call.is_none_or(|call| projections[*level].holds[call]);
             let keeper =
                 Some(arrangement.home).filter(holds).or_else(|| (0..arrangement.count()).find(holds));
@@ -158,10 +165,27 @@ impl Places {
         Ok(())
     }
 
+    /// Names each state after its directory, unless the code has a reader of that name already.
+    fn choose_identifiers(&mut self, subject: &Subject) {
+        let is_taken = |name: &str| {
+            let readers = ["terraform_remote_state", "tfe_outputs"];
+            let mut files = subject.unit_settings.iter().flat_map(|unit| unit.bodies());
+            readers.iter().any(|reader| subject.module.find(Kind::Data, reader, name).is_some())
+                || subject.module.find(Kind::Local, "", &format!("from_{name}")).is_some()
+                || files.any(|(_, body)| body.blocks_named("dependency").any(|it| it.label(0) == name))
+        };
+        for state in &self.states {
+            let mut name =
+                super::text::identifier(if state.is_empty() { "root" } else { path::file_name(state) });
+            while is_taken(&name) || self.identifiers.contains(&name) {
+                name += "_split";
+            }
+            self.identifiers.push(name);
+        }
+    }
+
     /// What other states call this one in their code.
-    pub(super) fn identifier(&self, level: usize) -> String {
-        super::text::identifier(
-            Some(path::file_name(&self.states[level])).filter(|name| !name.is_empty()).unwrap_or("root"),
-        )
+    pub(super) fn identifier(&self, level: usize) -> &str {
+        &self.identifiers[level]
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::backend::{is_key, rekeyed};
 use super::text::quoted;
 use super::{Output, Writer};
 use crate::Error;
@@ -82,6 +81,11 @@ fn repoint(writer: &Writer, reader: Span, output: &mut Output) -> Option<Vec<(St
             ));
             continue;
         };
+        if super::encryption::of_state(&writer.subject.module).is_some() {
+            output.notes.insert(format!(
+                "{place} now reads an encrypted state through `{renamed}`. Its `remote_state_data_sources` must cover that."
+            ));
+        }
         let end = mention.steps[address.len() - 1].end as usize;
         splices.push((
             holder.path.clone(),
@@ -95,19 +99,17 @@ fn repoint(writer: &Writer, reader: Span, output: &mut Output) -> Option<Vec<(St
 /// `block` under another name, reading the state at `level`.
 fn copy_for(writer: &Writer, file: &SourceFile, block: &Block, level: usize, name: &str) -> Option<String> {
     let directory = path::parent(&file.path);
-    let (kind, home) = (writer.backend.kind(), writer.arrangement.home);
+    let (kind, known) = (writer.backend.kind, writer.backend.known());
     let source = |expr: &Expr| &file.text[expr.span.range()];
     let new_key = |old: &Expr| {
-        let literal = writer.backend.literal_key(level).filter(|_| old.as_str().is_some());
-        literal.or_else(|| {
-            source(old).starts_with('"').then(|| rekeyed(source(old), writer.places, home, level))
-        })
+        source(old).starts_with('"').then(|| writer.backend.new_key(level).made_from(source(old)))
     };
     let settings = block.body.expr("config").map_or(&[][..], Expr::pairs);
     let nested = settings.iter().flat_map(|(_, value)| value.pairs());
-    let key = settings.iter().chain(nested).find(|(name, _)| {
-        name.as_str().is_some_and(|it| is_key(kind, it) || (kind == "cloud" && it == "name"))
-    });
+    let key = settings
+        .iter()
+        .chain(nested)
+        .find(|(name, _)| name.as_str().is_some_and(|it| known.is_some_and(|known| known.is_key(it))));
     let (old, new) = match (block.keyword.as_str(), block.label(0)) {
         // An included file serves other units too.
         ("dependency", _) if path::file_name(&file.path) != "terragrunt.hcl" => return None,
@@ -116,7 +118,11 @@ fn copy_for(writer: &Writer, file: &SourceFile, block: &Block, level: usize, nam
             quoted(&path::relative(directory, &writer.places.states[level])),
         ),
         (_, "tfe_outputs") => block.body.expr("workspace").and_then(|old| Some((old, new_key(old)?)))?,
-        _ if kind == "local" => (&key?.1, writer.backend.local_path(level, directory)),
+        _ if kind == "local" => {
+            let written = writer.backend.block.and_then(|block| block.body.attribute("path"));
+            let own = written.map_or(quoted("terraform.tfstate"), |it| writer.backend.source_of(it, level));
+            (&key?.1, writer.local_path(&own, level, directory).filter(|_| writer.subject.unit.is_none())?)
+        }
         _ => (&key?.1, new_key(&key?.1)?),
     };
     let labels = block.labels[..block.labels.len() - 1].iter().map(|label| label.as_str()).chain([name]);

@@ -1,16 +1,16 @@
 //! A new state as a Terragrunt unit, which reads the others through `dependency` blocks.
 
-use super::backend::rekeyed;
-use super::text::{append_inside, escaped, quoted};
+use super::text::{add_to_block, append_inside, escaped, quoted};
 use super::wiring::Additions;
-use super::{Output, Writer};
+use super::{Output, UnitKeys, Writer, unit_key};
 use crate::Error;
 use crate::edit::Splice;
 use crate::render::hcl::{Body, ExprKind};
 use crate::source::{SourceFile, path};
+use crate::split::inventory::local_source;
 
 /// A migration must reach a unit's state before the earlier units have their outputs. No plan may use a mock.
-const MOCK_SETTINGS: &str = r#"  mock_outputs_allowed_terraform_commands = ["init", "state", "workspace"]
+const MOCK_SETTINGS: &str = r#"  mock_outputs_allowed_terraform_commands = ["init", "state", "version", "workspace"]
   mock_outputs_merge_strategy_with_state  = "shallow"
 "#;
 
@@ -26,16 +26,20 @@ pub(super) fn write_unit(
         writer.library.file(&file.path, file.head()).map_err(|it| writer.impossible(it.span, &it.message))?;
     let (home, directory) = (writer.arrangement.home, &writer.places.states[level]);
     let mut splices: Vec<Splice> = source(writer, file, &body, level)?.into_iter().collect();
-    let configs = body.blocks_named("remote_state").filter_map(|block| block.body.expr("config"));
-    for (name, key) in configs.flat_map(|config| config.pairs()).filter(|_| level != home) {
-        if matches!(name.as_str(), Some("key" | "prefix" | "path")) {
-            splices.push(Splice::replace(
-                key.span.range(),
-                rekeyed(&file.text[key.span.range()], writer.places, home, level),
-            ));
-        }
+    if level != home && writer.unit_keys == UnitKeys::Changed {
+        splices.extend(unit_key::splices(writer, file, &body, level));
     }
     let mut appended = String::new();
+    if level != home && needs_neighbours(writer, level, output) {
+        let line = format!("source = {}", quoted(&format!("..//{}", path::file_name(directory))));
+        match body.blocks_named("terraform").next() {
+            None => appended += &format!("\nterraform {{\n  {line}\n}}\n"),
+            Some(block) => match block.body.attribute("source") {
+                Some(own) => splices.push(Splice::replace(own.span.range(), line)),
+                None => splices.extend(add_to_block(&file.text, block, &[line])),
+            },
+        }
+    }
     for &earlier in &writer.projections[level].after {
         let (name, way) = (
             writer.places.identifier(earlier),
@@ -70,6 +74,19 @@ pub(super) fn write_unit(
         splices.push(Splice::replace(file.text.trim_end().len()..file.text.len(), format!("\n{appended}")));
     }
     output.derive(&path::child(directory, "terragrunt.hcl"), file, splices, level == home)
+}
+
+/// Whether a unit that is its own module reaches into the old unit's directory. Terragrunt runs a copy of
+/// the unit alone, unless its `source` starts further up.
+fn needs_neighbours(writer: &Writer, level: usize, output: &Output) -> bool {
+    let (subject, directory) = (writer.subject, &writer.places.states[level]);
+    let way_back = format!("{}/", path::relative(directory, &subject.directory));
+    let contents = output.changes.contents();
+    let mut written = contents.iter().filter(|(file, _)| path::parent(file) == directory);
+    let has_modules =
+        writer.layout().scopes[0].module.declarations.iter().any(|it| local_source(it).is_some());
+    subject.module.directory == subject.directory
+        && (has_modules || written.any(|(_, bytes)| String::from_utf8_lossy(bytes).contains(&way_back)))
 }
 
 /// Points `terraform.source` at this level's copy of the module.

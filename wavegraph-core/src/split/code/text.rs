@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::edit::{Splice, line_end, line_start};
+use crate::render::hcl::Block;
 use crate::source::Span;
 
 fn next_line(text: &str, offset: usize) -> usize {
@@ -77,6 +78,26 @@ pub(super) fn append_inside(text: &str, span: Span, lines: &[String]) -> Splice 
     let end = text[..closing].trim_end().len();
     let gap = if text[..end].ends_with('{') { "" } else { "\n" };
     Splice::replace(end..closing, format!("{gap}{body}\n{indent}"))
+}
+
+/// Adds lines to a block. One that is written on a single line is opened up, as it can hold no more.
+pub(super) fn add_to_block(text: &str, block: &Block, lines: &[String]) -> Vec<Splice> {
+    opening_break(text, block.header, block.span)
+        .into_iter()
+        .chain([append_inside(text, block.span, lines)])
+        .collect()
+}
+
+/// The line break after the opening brace of a block whose only setting shares that line.
+pub(super) fn opening_break(text: &str, header: Span, block: Span) -> Option<Splice> {
+    let after_header = &text[header.end as usize..block.end as usize];
+    let start = header.end as usize + after_header.find('{')? + 1;
+    let rest = &text[start..line_end(text, start).min(block.end as usize - 1)];
+    let gap = rest.len() - rest.trim_start().len();
+    let is_crowded = !rest.trim().is_empty() && !is_comment(rest);
+    is_crowded.then(|| {
+        Splice::replace(start..start + gap, format!("\n{}  ", indent_at(text, header.start as usize)))
+    })
 }
 
 /// `text` as a string literal, in which nothing is interpolated.

@@ -160,7 +160,7 @@ impl Export {
                     .insert(name.clone(), read + instance);
             }
             read = if scope == 0 && writer.subject.unit.is_none() {
-                writer.backend.read(from, name)
+                writer.read(from, name)
             } else {
                 additions[scope].variables.insert(name.clone(), from);
                 format!("var.{name}")
