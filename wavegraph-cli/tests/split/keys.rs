@@ -108,6 +108,15 @@ fn files_of_settings_are_copied_with_new_keys() {
 }
 
 #[test]
+fn shared_settings_without_a_key_complete_the_reader_and_are_not_copied() {
+    let repo = with_backend("s3", "key = 'shop'");
+    repo.write("config/backend.tfvars", "bucket = \"b\"\n")
+        .write("infra/bucket.tf", "variable \"bucket\" {}\n");
+    gives(&repo, "from_earlier_states.tf", "config = { key = 'shop' bucket = 'b' }");
+    assert!(!repo.snapshot().contains_key("infra-services/config/backend.tfvars"));
+}
+
+#[test]
 fn a_key_that_is_in_use_is_refused() {
     let taken = "bucket = \"b\"\nkey = \"shop-services\"\n";
     let others = [

@@ -1,5 +1,6 @@
 //! The files that people pass to a state with `-var-file` and `-backend-config`.
 
+use super::knowledge::RESOURCES;
 use super::state::{Runner, State, is_backend_file};
 use crate::render::hcl::{Kind, Library, is_module_file};
 use crate::source::{Sources, Span, path};
@@ -8,7 +9,7 @@ pub(crate) use super::state::is_automatic;
 
 /// The files of backend settings that lie with the state, or else those above it that could complete its block.
 pub(crate) fn backend_files(library: &Library, state: &State) -> Vec<String> {
-    if matches!(state.runner, Runner::Terragrunt(_)) || state.backend.span == Span::NONE {
+    if !takes_backend_files(state) {
         return Vec::new();
     }
     let mut files = own_files(library.sources, &state.directory);
@@ -24,8 +25,12 @@ pub(crate) fn backend_files(library: &Library, state: &State) -> Vec<String> {
 pub(crate) fn variable_files(library: &Library, state: &State) -> Vec<String> {
     let mut files = own_files(library.sources, &state.directory);
     files.retain(|file| file.ends_with(".tfvars") || file.ends_with(".tfvars.json"));
-    files.retain(|file| !holds_backend_settings(library, state, file));
+    files.retain(|file| !takes_backend_files(state) || !holds_backend_settings(library, state, file));
     files
+}
+
+fn takes_backend_files(state: &State) -> bool {
+    !matches!(state.runner, Runner::Terragrunt(_)) && state.backend.span != Span::NONE
 }
 
 /// `backend.tfvars` may as well hold the variables of a service that is called the backend.
@@ -35,8 +40,8 @@ fn holds_backend_settings(library: &Library, state: &State, file: &str) -> bool 
     }
     let is_variable = |name: &str| state.outline.root().find(Kind::Variable, "", name).is_some();
     let is_setting = |name: &str| {
-        let known = super::knowledge::RESOURCES.backend(&state.backend.type_name);
-        known.is_some_and(|known| known.is_key(name))
+        let known = RESOURCES.backend(&state.backend.type_name);
+        known.is_some_and(|known| known.is_key(name) || known.store_settings().any(|it| it == name))
     };
     match library.file(file, Span::NONE) {
         Ok(body) if file.ends_with(".tfvars") => {
