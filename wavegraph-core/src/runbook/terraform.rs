@@ -6,7 +6,7 @@ use super::shell::{Shell, sh};
 use super::site::Site;
 use super::{Instruction, InstructionKind, RunbookNote, prose};
 use crate::check::Analysis;
-use crate::engine::terraform::{Exclusion, Runner, State};
+use crate::engine::terraform::{Exclusion, Program, Runner, State};
 use crate::graph::PhaseId;
 use crate::render::hcl::Kind;
 use crate::source::{Span, path};
@@ -18,15 +18,10 @@ pub(super) const LOCAL_STATE: &str = "bootstrap.tfstate";
 
 /// `terraform` if only it has left traces in the repository, else `tofu`.
 pub(super) fn program(analysis: &Analysis) -> &'static str {
-    let sources = analysis.sources();
-    let states = &analysis.engines.terraform.states;
-    let locks = states.iter().map(|state| path::child(&state.directory, ".terraform.lock.hcl"));
-    let pins = [".tool-versions", "mise.toml", ".mise.toml"].map(String::from);
-    let texts: Vec<_> = locks.chain(pins).filter_map(|file| sources.file(&file).ok()).collect();
-    let mention = |word: &str| texts.iter().any(|file| file.text.contains(word));
-    let is_hosted = states.iter().any(is_hosted);
-    let is_terraform = mention("terraform ") || sources.is_file(".terraform-version") || is_hosted;
-    if is_terraform && !mention("opentofu") { "terraform" } else { "tofu" }
+    let states = analysis.engines.terraform.states.iter();
+    let shown: Vec<Program> = states.filter_map(|state| Program::of(analysis.sources(), state)).collect();
+    let is_terraform = shown.contains(&Program::Terraform) && !shown.contains(&Program::Tofu);
+    if is_terraform { Program::Terraform } else { Program::Tofu }.command()
 }
 
 /// Whether a service keeps the state and does the runs.
