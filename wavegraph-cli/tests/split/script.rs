@@ -139,6 +139,18 @@ fn each_file_of_backend_settings_migrates_by_itself() {
 }
 
 #[test]
+fn a_reader_that_would_miss_the_old_state_stops_it_before_any_push() {
+    let repo = two_steps("-- infra/backend.tf --\nterraform {\n  backend \"local\" {}\n}\n");
+    let Some(tofu) = Tofu::offline(&repo) else { return };
+    tofu.run("infra", &["init", "-backend-config=path=../elsewhere.tfstate"]).success();
+    apply(&repo, &["tofu"], &[]);
+    split(&repo, "1");
+    let before = files(&repo);
+    migrate(&repo, &[]).exits(1).says("Unable to find remote state");
+    assert_eq!(files(&repo), before);
+}
+
+#[test]
 fn a_state_that_holds_resources_is_not_pushed_over() {
     let repo = two_steps("");
     let Some(_tofu) = applied_and_split(&repo, &[]) else { return };

@@ -292,6 +292,11 @@ divide() {
 
 # ---- The proof ----
 
+# Shows a command's output only if it fails.
+quietly() {
+  "$@" >"$work/plan.txt" || { cat "$work/plan.txt" >&2 && return 1; }
+}
+
 # Succeeds if the plan that the arguments make is empty. Otherwise it shows the plan.
 plans_empty() {
   local status=0
@@ -316,12 +321,26 @@ local_reader() {
     "$1" "$(hcl_string "$work/$2.stored")"
 }
 
-# Points the module in this directory, which is that of state $1, at the local copies.
-add_overrides() {
-  local entry reader earlier name
+# Points the module in this directory, which is that of state $1, at its local copy.
+override_backend() {
   echo "$PWD" >"$scratch/overridden"
   echo "# Left by $script. Delete it." | tee zz_migration.tf >zz_migration_override.tf
   local_backend "$1" >>zz_migration_override.tf
+}
+
+# Tries the settings with which state $1 will read the old state, while that is the only one that exists.
+reads_old_state() {
+  local entry reader earlier name
+  for entry in "${reads[@]}"; do
+    read -r reader earlier name <<<"$entry"
+    if [[ $reader != "$1" || $earlier != "$home" ]] || $reads_tfe_outputs; then continue; fi
+    quietly "$tool" plan "${@:2}" -refresh-only "-target=data.terraform_remote_state.$name" || return
+  done
+}
+
+# Makes state $1 read the local copies of the earlier ones.
+override_readers() {
+  local entry reader earlier name
   for entry in "${reads[@]}"; do
     read -r reader earlier name <<<"$entry"
     if [[ $reader != "$1" ]]; then continue; fi
@@ -360,11 +379,12 @@ prove_here() (
   done
 
   trap remove_overrides EXIT
-  add_overrides "$index" || exit
+  override_backend "$index" || exit
   export TF_DATA_DIR=$data TF_WORKSPACE=$own TF_CLI_ARGS_apply=
+  reads_old_state "$index" "$@" && override_readers "$index" || exit
   "$tool" state push "${early[@]}" "$work/$index.tfstate" >/dev/null || exit
   # This records the outputs that later states read. A refresh-only plan cannot change a resource.
-  "$tool" plan "$@" -refresh-only -out="$data/refresh" >"$work/plan.txt" || { cat "$work/plan.txt" >&2 && exit 1; }
+  quietly "$tool" plan "$@" -refresh-only -out="$data/refresh" || exit
   "$tool" apply "${early[@]}" "$data/refresh" >/dev/null || exit
   plans_empty "$tool" plan "$@" || exit
   "$tool" output "${early[@]}" -json >"$work/$index.outputs" || exit
