@@ -101,9 +101,9 @@ fn from_remote_chart<'a>(
     let mut proposal = Proposal::default();
     let crd_source = match &options.source {
         Ok(CrdSource::Chart { name, version }) => {
-            proposal
-                .notes
-                .push(format!("Before you merge, make sure that {repository} serves {name} {version}."));
+            proposal.notes.push(format!(
+                "Before you merge, make sure that the chart's repository serves {name} {version}."
+            ));
             json!({"repoURL": repository, "chart": name, "targetRevision": version})
         }
         Ok(CrdSource::Git { url, path, revision }) => {

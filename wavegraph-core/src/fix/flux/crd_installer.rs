@@ -64,6 +64,7 @@ impl<'a> Installer<'a> {
         let installation =
             self.analysis.engines.flux.installation(&self.analysis.context, self.release.cluster);
         let must_stay = installation.impersonates
+            || is_bound(self.owner.spec())
             || [self.release.spec(), self.release.spec().at("chart.spec"), self.source.object.spec()]
                 .into_iter()
                 .any(is_bound);

@@ -98,7 +98,6 @@ fn is_inherited(key: &str) -> bool {
 struct Split<'a> {
     analysis: &'a Analysis,
     release: &'a Unit,
-    repository: &'a str,
     /// The user's values, merged.
     values: Node,
     is_fresh: bool,
@@ -123,7 +122,7 @@ impl<'a> Split<'a> {
             span: chart.span,
         };
         let options = analysis.context.catalog().crd_options(&query)?;
-        Some(Split { analysis, release, repository, values, is_fresh, options })
+        Some(Split { analysis, release, values, is_fresh, options })
     }
 
     /// The ways to make the split, to be tried in turn.
@@ -150,7 +149,7 @@ impl<'a> Split<'a> {
             }
         }
         let caution = match crds {
-            CrdSource::Chart { name, version } => format!("{} serves {name} {version}", self.repository),
+            CrdSource::Chart { name, version } => format!("the chart's repository serves {name} {version}"),
             CrdSource::Git { url, .. } => format!("the cluster can reach {url}"),
         };
         for proposal in &mut proposals {
