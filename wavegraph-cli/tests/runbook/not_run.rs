@@ -141,6 +141,18 @@ fn an_excluded_unit_that_others_depend_on_is_neither_applied_nor_destroyed() {
 }
 
 #[test]
+fn an_included_skip_counts_only_if_it_is_worked_out_for_each_unit() {
+    let repo = Repo::empty();
+    for name in ["app", "trial"] {
+        unit(&repo, name, "include { path = find_in_parent_folders(\"root.hcl\") }");
+    }
+    repo.write("root.hcl", "skip = true\n");
+    assert_eq!(titles(&repo, &[]), ["Apply the state `app`", "Apply the state `trial`"]);
+    repo.write("root.hcl", "skip = path_relative_to_include() == \"trial\"\n");
+    assert_eq!(titles(&repo, &[]), ["Apply the state `app`"]);
+}
+
+#[test]
 fn a_person_judges_an_exclusion_that_no_file_settles() {
     let repo = Repo::empty();
     unit(&repo, "trial", "exclude {\nif = get_env(\"STAGE\") == \"live\"\nactions = [\"apply\"]\n}");

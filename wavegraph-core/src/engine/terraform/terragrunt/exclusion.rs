@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Unit;
 use super::files::{File, Reading};
-use crate::render::hcl::Value;
+use crate::render::hcl::{ExprKind, Value};
 use crate::source::{Sources, path};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,7 +28,8 @@ impl Exclusion {
         let features = feature_defaults(reading, files);
         let mut exclusion = Exclusion::default();
         let mut is_skipped = false;
-        for file in files {
+        for (number, file) in files.iter().enumerate() {
+            let is_included = number + 1 < files.len();
             let mut file = file.clone();
             if !features.entries().is_empty() {
                 // A local may pass a feature on.
@@ -37,7 +38,9 @@ impl Exclusion {
             }
             let flag = |name| reading.setting(&file, &file.body, name).to_bool();
             // Terragrunt had `skip` before it had `exclude`.
-            is_skipped = flag("skip").unwrap_or(is_skipped);
+            if !(is_included && skips_only_itself(&file)) {
+                is_skipped = flag("skip").unwrap_or(is_skipped);
+            }
             exclusion.prevents_destroy = flag("prevent_destroy").unwrap_or(exclusion.prevents_destroy);
             exclusion.read_block(&reading.block(&file, "exclude"));
         }
@@ -66,6 +69,12 @@ impl Exclusion {
         self.covers_dependencies = exclude.at("exclude_dependencies").to_bool() == Some(true);
         self.is_in_doubt = condition.is_none() && (covers("apply") || covers("destroy"));
     }
+}
+
+/// Before Terragrunt 0.68 `skip` was not inherited, and a plain `skip = true` marked a shared file as
+/// no unit. Inherited, it would switch off all that include the file, which nobody means.
+fn skips_only_itself(file: &File) -> bool {
+    file.body.expr("skip").is_some_and(|skip| matches!(skip.kind, ExprKind::Literal(_)))
 }
 
 /// Applies each `exclude_dependencies`.
