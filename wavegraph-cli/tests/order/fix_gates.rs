@@ -51,6 +51,18 @@ fn the_health_check_goes_into_the_charts_values_without_hiding_others() {
 }
 
 #[test]
+fn the_health_check_is_not_left_out_of_a_first_installation_that_the_files_show() {
+    let repo = racing(ungated());
+    let chart =
+        "    repoURL: https://argoproj.github.io/argo-helm\n    chart: argo-cd\n    targetRevision: 10.1.1\n";
+    repo.write("apps/argocd.yaml", application("argocd", 0, chart));
+    let by_hand = format!("{}---\n{}", repo.read("apps/argocd-cm.yaml"), repo.read("root.yaml"));
+    repo.remove("apps/argocd-cm.yaml").write("root.yaml", by_hand);
+    fix(&repo, &[]);
+    assert!(repo.read("root.yaml").contains("health.argoproj.io_Application"));
+}
+
+#[test]
 fn without_an_argocd_cm_none_is_made_and_retries_are_only_offered() {
     let repo = racing(ungated());
     repo.remove("apps/argocd-cm.yaml");

@@ -29,7 +29,7 @@ pub(crate) struct Settings {
     /// The script behind `gate`; null without one.
     pub(crate) script: Node,
     /// Each `argocd-cm` that holds such a script, where it is placed unless a person applies it.
-    pub(super) script_holders: Vec<Option<ObjectId>>,
+    pub(crate) script_holders: Vec<Option<ObjectId>>,
     /// The `argocd-cm` with the script, if the script is in force only from when that is applied.
     pub(crate) gate_from: Option<ObjectId>,
     /// Some waves are applied before the script is in force.

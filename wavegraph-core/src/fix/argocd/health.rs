@@ -59,11 +59,22 @@ pub(super) fn places(analysis: &Analysis, home: ClusterId) -> Result<Vec<Place<'
 
 /// A running cluster has the check for every wave, so a trial must have judged every wave with it.
 fn is_in_force_throughout(after: &Analysis, cluster: &str) -> Result<(), String> {
-    let mut all = after.engines.argocd.settings.iter();
-    if all.any(|(&home, settings)| settings.gate_is_late && after.graph().cluster_name(home) == cluster) {
+    let engine = &after.engines.argocd;
+    let mut all = engine.settings.iter();
+    let Some((_, settings)) = all.find(|&(&home, _)| after.graph().cluster_name(home) == cluster) else {
+        return Ok(());
+    };
+    if settings.gate_is_late {
         return Err("argocd-cm would not be applied before all the waves that it orders; \
             it belongs in the root's first wave, or in Argo CD's own installation"
             .to_owned());
+    }
+    // Where the files show the first installation, there is no room to assume that it has the check.
+    let is_first = |holder| effect_of(after.sources(), &after.assembly, engine, holder) == Effect::Bootstrap;
+    let shows_first_installation = settings.config_maps.iter().any(|&(_, holder)| is_first(holder));
+    let has_it_first = settings.script_holders.iter().any(|&holder| is_first(holder));
+    if shows_first_installation && !has_it_first && settings.gate_from.is_none() {
+        return Err("Argo CD is first installed with other settings, which need the check too".to_owned());
     }
     Ok(())
 }
