@@ -35,6 +35,7 @@ def test_a_fix_is_written_only_when_asked(cycle):
     before = snapshot(cycle)
     fix = wavegraph.load(cycle).fix()
     assert "sync-wave" in fix.diff
+    assert not fix.needs_second_run and fix.next_run == []
     assert snapshot(cycle) == before
     fix.write()
     assert not blocked(wavegraph.load(cycle))
