@@ -201,3 +201,27 @@ fn split_crds_says_why_it_was_not_honoured() {
         .wavegraph(&command)
         .says("not honoured for toys: the catalog knows no source");
 }
+
+#[test]
+fn templated_crds_are_kept_in_one_commit_and_leave_their_chart_in_the_next() {
+    let repo = monitoring("default", "", "");
+    repo.replace(
+        "apps/monitoring/all.yaml",
+        "kube-prometheus-stack, version: 88.5.3",
+        "external-secrets, version: 2.9.0",
+    );
+    // Without the webhook, the Password needs only its CRD.
+    let values = "  values: {webhook: {create: false}}\n";
+    repo.write("apps/monitoring/all.yaml", repo.read("apps/monitoring/all.yaml") + values);
+    repo.app(
+        "shop",
+        &[object("generators.external-secrets.io/v1alpha1", "Password", "default/shop", "length: 20")],
+    );
+    repo.commit("Start");
+    let command = [&["fix", "--write"][..], &SPLIT].concat();
+    repo.wavegraph(&command).says("helm.sh/resource-policy: keep").never_says("installCRDs: false");
+    assert_eq!(repo.wavegraph(&command).says("not committed").never_says("not honoured").stdout, "");
+    repo.commit("Keep the CRDs");
+    mend(&repo, &SPLIT);
+    assert!(repo.read(CRDS).contains("tag: v2.9.0"));
+}
