@@ -136,6 +136,8 @@ fn a_health_check_in_argo_cds_own_installation_counts_from_the_start_on_record()
     repo.write("settings/controller.yaml", controller);
     repo.check(&[]).clean();
     repo.wavegraph(&["check", "-v"]).says("assumed to be in force from the start");
+    repo.replace("apps/orders.yaml", "\"2\"", "\"0\"");
+    fix(&repo, &[]).says("install Argo CD with the settings that it later manages itself");
 }
 
 #[test]

@@ -57,6 +57,15 @@ pub(super) fn places(analysis: &Analysis, home: ClusterId) -> Result<Vec<Place<'
     Ok(found)
 }
 
+/// What to tell those whose waves count on a check that Argo CD gets only by managing itself.
+pub(super) fn note_on_installing(analysis: &Analysis, home: ClusterId) -> Option<String> {
+    let engine = &analysis.engines.argocd;
+    let holders = engine.settings[&home].script_holders.iter();
+    let earliest =
+        holders.map(|&holder| effect_of(analysis.sources(), &analysis.assembly, engine, holder)).min();
+    matches!(earliest, Some(Effect::SelfManaged(_))).then(|| INSTALL_WITH_IT.to_owned())
+}
+
 /// A running cluster has the check for every wave, so a trial must have judged every wave with it.
 fn is_in_force_throughout(after: &Analysis, cluster: &str) -> Result<(), String> {
     let engine = &after.engines.argocd;

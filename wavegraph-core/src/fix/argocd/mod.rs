@@ -103,7 +103,10 @@ fn reorder<'a>(round: &mut Round<'a, '_>, hierarchy: &Hierarchy, home: ClusterId
         round.refusals.push((Request::FewestWaves, reason.to_owned()));
     }
     for parent in parents(if is_gated { Gating::InForce } else { Gating::Lacking }, settings.gate_from) {
-        let proposals = parent.proposals(round);
+        let mut proposals = parent.proposals(round);
+        for proposal in proposals.iter_mut().filter(|_| !parent.children.is_empty()) {
+            proposal.notes.extend(health::note_on_installing(analysis, home));
+        }
         offer_first_that_works(round, proposals);
     }
 }
