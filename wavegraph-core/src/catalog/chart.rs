@@ -119,8 +119,7 @@ fn pass_on(manifests: &Node, subject: Subject<'_>, rendered: &mut Rendered) {
     } else if manifests.get("kind").is_some() {
         rendered.objects.extend(Object::all_in(&untemplated(manifests, subject)));
     } else {
-        let inner = manifests.items().iter().chain(manifests.entries().iter().map(|entry| &entry.value));
-        inner.for_each(|manifest| pass_on(manifest, subject, rendered));
+        manifests.children().for_each(|manifest| pass_on(manifest, subject, rendered));
     }
 }
 

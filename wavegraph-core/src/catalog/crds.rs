@@ -5,7 +5,7 @@ use super::format::{ChartEntry, CrdSettings, Route, Rule};
 use super::subject::Subject;
 use super::version::{Choice, Version};
 use super::{Catalog, ChartQuery};
-use crate::manifest::Object;
+use crate::manifest::{Object, RESOURCE_POLICY};
 use crate::source::Node;
 
 /// Values are dotted paths.
@@ -95,7 +95,7 @@ impl CrdSettings {
         }
         if value(&self.keep).map_or(self.kept_by_default, |keep| keep.is_true()) {
             let keep = Node::string("keep", crd.span());
-            crd.node.slot("metadata").slot("annotations").set("helm.sh/resource-policy", keep);
+            crd.node.slot("metadata").slot("annotations").set(RESOURCE_POLICY, keep);
         }
     }
 }

@@ -144,7 +144,7 @@ impl<'s> Editor<'s> {
     }
 
     /// Declines if the text at `span` must not be copied to another file, where Git would commit it.
-    pub(crate) fn check_public(&self, span: Span) -> Result<(), Declined> {
+    fn check_public(&self, span: Span) -> Result<(), Declined> {
         let Some(file) = self.sources.file_of(span) else { return Ok(()) };
         let Some(privacy) = self.sources.privacy(&file.path) else { return Ok(()) };
         let name = self.sources.shown(&file.path);

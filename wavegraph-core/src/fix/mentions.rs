@@ -10,7 +10,6 @@ use crate::engine::argocd::is_definition;
 use crate::engine::flux::phase_kind;
 use crate::graph::{ClusterId, ObjectId};
 use crate::manifest::{Object, pod_template};
-use crate::source::Node;
 
 /// The kinds of Kubernetes itself that other objects refer to by name.
 const REFERRED_TO: [&str; 5] = ["Secret", "ConfigMap", "PersistentVolumeClaim", "ServiceAccount", "Service"];
@@ -27,8 +26,7 @@ pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
             None if is_custom_resource(analysis, object) => (object.spec(), "which names it"),
             _ => continue,
         };
-        let mut words = FxHashSet::default();
-        collect_strings(settings, &mut words);
+        let words = FxHashSet::from_iter(settings.strings_within());
         let mut named: Vec<ObjectId> = Vec::new();
         for in_reach in
             [placed.namespace.as_str(), ""].iter().filter_map(|scope| names.get(&(placed.cluster, *scope)))
@@ -73,11 +71,4 @@ fn names(analysis: &Analysis) -> Names<'_> {
         }
     }
     names
-}
-
-fn collect_strings<'a>(node: &'a Node, strings: &mut FxHashSet<&'a str>) {
-    strings.extend(node.filled());
-    for inner in node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)) {
-        collect_strings(inner, strings);
-    }
 }

@@ -12,9 +12,8 @@ pub fn parse_and_locate(bytes: &[u8]) -> usize {
     fn visit(sources: &Sources, node: &Node, is_embedded: bool) -> usize {
         let embedded =
             (!is_embedded && node.as_str().is_some()).then(|| yaml::parse_embedded(sources, node).documents);
-        let inner = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
         usize::from(sources.locate(node.span).is_some())
-            + inner.map(|child| visit(sources, child, is_embedded)).sum::<usize>()
+            + node.children().map(|child| visit(sources, child, is_embedded)).sum::<usize>()
             + embedded.iter().flatten().map(|document| visit(sources, document, true)).sum::<usize>()
     }
     let sources = Sources::in_memory([("input.yaml", bytes)]);

@@ -6,6 +6,9 @@ use smol_str::SmolStr;
 
 use crate::source::{Node, Span};
 
+/// The annotation by which Helm, and Argo CD too, are told to keep an object.
+pub(crate) const RESOURCE_POLICY: &str = "helm.sh/resource-policy";
+
 /// How an object reaches the cluster.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Delivery {
@@ -112,6 +115,11 @@ impl Object {
     /// An annotation's value, or a null.
     pub(crate) fn annotation(&self, key: &str) -> &Node {
         self.metadata().field("annotations").field(key)
+    }
+
+    /// The entries of an annotation that holds a list with commas.
+    pub(crate) fn annotation_entries<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.annotation(key).str().split(',').map(str::trim).filter(|entry| !entry.is_empty())
     }
 
     /// A label's value, or a null.

@@ -16,8 +16,10 @@ pub(super) fn build(sources: &Sources, directory: &str) -> Shell {
             ["helmCharts", "helmChartInflationGenerator"].iter().any(|key| !settings.field(key).is_null());
         reads_outside |= settings.at("helmGlobals.chartHome").str().starts_with("..");
         // A generator's file may have a key before it.
-        let places =
-            texts(&settings).into_iter().filter_map(|text| path::join(&holder, text.rsplit('=').next()?));
+        let places = settings
+            .strings_within()
+            .into_iter()
+            .filter_map(|text| path::join(&holder, text.rsplit('=').next()?));
         reads_outside |= places
             .into_iter()
             .any(|place| path::within(&holder, &place).is_none() && sources.is_file(&place));
@@ -34,13 +36,4 @@ pub(super) fn build(sources: &Sources, directory: &str) -> Shell {
 
 fn read(sources: &Sources, directory: &str) -> Option<Node> {
     sources.file(&kustomize::file_in(sources, directory)?).ok()?.yaml().single().ok()
-}
-
-fn texts(top: &Node) -> Vec<&str> {
-    let (mut texts, mut pending) = (Vec::new(), vec![top]);
-    while let Some(node) = pending.pop() {
-        texts.extend(node.filled());
-        pending.extend(node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)));
-    }
-    texts
 }

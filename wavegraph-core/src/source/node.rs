@@ -116,6 +116,21 @@ impl Node {
         if let Value::Seq(items) = &self.value { items } else { &[] }
     }
 
+    /// A sequence's items, or a mapping's values.
+    pub(crate) fn children(&self) -> impl Iterator<Item = &Node> {
+        self.items().iter().chain(self.entries().iter().map(|entry| &entry.value))
+    }
+
+    /// Each string that is not empty, at any depth and in no set order. Keys are left out.
+    pub(crate) fn strings_within(&self) -> Vec<&str> {
+        let (mut strings, mut pending) = (Vec::new(), vec![self]);
+        while let Some(node) = pending.pop() {
+            strings.extend(node.filled());
+            pending.extend(node.children());
+        }
+        strings
+    }
+
     /// The strings among a sequence's items.
     pub(crate) fn strings(&self) -> impl Iterator<Item = &str> {
         self.items().iter().filter_map(Node::as_str)

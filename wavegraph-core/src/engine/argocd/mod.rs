@@ -27,7 +27,7 @@ pub(crate) use in_force::{Effect, effect_of};
 pub(crate) use settings::{HEALTH_KEY, HealthGate, Settings};
 pub(crate) use shared::Sharing;
 pub(crate) use source::local_releases;
-pub(crate) use sync::{Stage, SyncStep, WAVE, wave_of};
+pub(crate) use sync::{SYNC_OPTIONS, Stage, SyncStep, WAVE, wave_of};
 
 use super::{Assembly, Context, Engine};
 use crate::config::Root;

@@ -12,7 +12,7 @@ use crate::source::{Node, Span};
 
 pub(crate) const WAVE: &str = "argocd.argoproj.io/sync-wave";
 pub(super) const HOOK: &str = "argocd.argoproj.io/hook";
-const OPTIONS: &str = "argocd.argoproj.io/sync-options";
+pub(crate) const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stage {
@@ -47,20 +47,16 @@ pub(crate) fn wave_of(object: &Object) -> i64 {
     declared_wave(object).unwrap_or_default()
 }
 
-fn list<'a>(object: &'a Object, annotation: &str) -> impl Iterator<Item = &'a str> {
-    object.annotation(annotation).str().split(',').map(str::trim).filter(|entry| !entry.is_empty())
-}
-
 /// The first stage that applies `object`, or `None` if a first sync never does.
 fn stage_of(object: &Object) -> Option<Stage> {
-    let annotation = if list(object, HOOK).next().is_some() { HOOK } else { "helm.sh/hook" };
+    let annotation = if object.annotation_entries(HOOK).next().is_some() { HOOK } else { "helm.sh/hook" };
     let stage = |hook| match hook {
         "PreSync" | "pre-install" | "pre-upgrade" => Some(Stage::PreSync),
         "Sync" | "crd-install" => Some(Stage::Sync),
         "PostSync" | "post-install" | "post-upgrade" => Some(Stage::PostSync),
         _ => None,
     };
-    let mut hooks = list(object, annotation).peekable();
+    let mut hooks = object.annotation_entries(annotation).peekable();
     if hooks.peek().is_none() { Some(Stage::Sync) } else { hooks.filter_map(stage).min() }
 }
 
@@ -103,7 +99,9 @@ impl Sync<'_> {
             }
             let Some(step) = steps.last_mut() else { continue };
             let skips = self.skip_dry_run
-                || list(&object, OPTIONS).any(|option| option == "SkipDryRunOnMissingResource=true");
+                || object
+                    .annotation_entries(SYNC_OPTIONS)
+                    .any(|option| option == "SkipDryRunOnMissingResource=true");
             let is_own =
                 !own_kinds.is_empty() && own_kinds.contains(&Resource::api(object.group(), object.kind()));
             let placing = Placing { awaited: false, unchecked: skips || is_own };

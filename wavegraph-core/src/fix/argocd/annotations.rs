@@ -3,11 +3,10 @@
 use serde_json::json;
 
 use crate::edit::{Declined, Editor};
-use crate::engine::argocd::WAVE;
+use crate::engine::argocd::{SYNC_OPTIONS, WAVE};
 use crate::manifest::Object;
 use crate::source::{Sources, Span};
 
-pub(super) const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
 pub(super) const COMPARE_OPTIONS: &str = "argocd.argoproj.io/compare-options";
 
 /// The text that sets the object's wave, or that would take one. Objects that share it move together.
@@ -48,7 +47,7 @@ pub(super) const IGNORE_EXTRANEOUS: Flag = Flag { annotation: COMPARE_OPTIONS, e
 
 impl Flag {
     pub(super) fn is_on(self, object: &Object) -> bool {
-        object.annotation(self.annotation).str().split(',').any(|listed| listed.trim() == self.entry)
+        object.annotation_entries(self.annotation).any(|listed| listed == self.entry)
     }
 
     /// The annotation's text once it has this entry too.

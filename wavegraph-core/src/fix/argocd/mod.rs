@@ -102,10 +102,11 @@ fn reorder<'a>(round: &mut Round<'a, '_>, hierarchy: &Hierarchy, home: ClusterId
         let reason = "without a health check that waits for them to sync, waves do not order Applications";
         round.refusals.push((Request::FewestWaves, reason.to_owned()));
     }
+    let note_on_installing = health::note_on_installing(analysis, home);
     for parent in parents(if is_gated { Gating::InForce } else { Gating::Lacking }, settings.gate_from) {
         let mut proposals = parent.proposals(round);
         for proposal in proposals.iter_mut().filter(|_| !parent.children.is_empty()) {
-            proposal.notes.extend(health::note_on_installing(analysis, home));
+            proposal.notes.extend(note_on_installing.clone());
         }
         offer_first_that_works(round, proposals);
     }

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::annotations::{COMPARE_OPTIONS, SYNC_OPTIONS};
+use super::annotations::COMPARE_OPTIONS;
 use crate::check::Analysis;
 use crate::engine::Placed;
-use crate::engine::argocd::{HEALTH_KEY, WAVE, is_definition};
+use crate::engine::argocd::{HEALTH_KEY, SYNC_OPTIONS, WAVE, is_definition};
 use crate::fix::holdups::{Holdups, Nature};
 use crate::fix::renders::remove_at;
 use crate::graph::{ObjectId, PhaseId, Resource, ResourceKind, Standing};

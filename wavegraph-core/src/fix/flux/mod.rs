@@ -15,7 +15,7 @@ use super::{Engine, Proposal, Round};
 use crate::check::Analysis;
 use crate::engine::flux::{PRUNE_KEY, Unit, phase_kind};
 use crate::graph::{Outcome, PhaseId, PhaseKind};
-use crate::manifest::Object;
+use crate::manifest::{Object, RESOURCE_POLICY};
 use crate::source::Node;
 
 pub(super) const ENGINE: Engine = Engine { propose, add_holdups: timing::add_holdups, remove_own_edits };
@@ -55,7 +55,7 @@ fn propose(round: &mut Round<'_, '_>) {
 fn remove_own_edits(object: &Object, node: &mut Node) {
     remove_at(node, &["metadata", "annotations", PRUNE_KEY]);
     if object.is_crd() {
-        remove_at(node, &["metadata", "annotations", split_crds::KEEP_POLICY]);
+        remove_at(node, &["metadata", "annotations", RESOURCE_POLICY]);
     }
     let settings: &[&[&str]] = match phase_kind(object) {
         Some(PhaseKind::Kustomization) => {

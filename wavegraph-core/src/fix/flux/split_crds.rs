@@ -13,11 +13,9 @@ use crate::engine::flux::Unit;
 use crate::fix::requests::Request;
 use crate::fix::{Proposal, Round};
 use crate::graph::{Need, Outcome, PhaseId, PhaseKind, ResourceKind, Standing};
-use crate::manifest::Delivery;
+use crate::manifest::{Delivery, RESOURCE_POLICY};
 use crate::render::helm::ChartSource;
 use crate::source::{Node, path};
-
-pub(super) const KEEP_POLICY: &str = "helm.sh/resource-policy";
 
 /// Tries each chart whose CRDs the fault, or its loop, waits for.
 pub(super) fn offer(round: &mut Round<'_, '_>, index: usize, fault: &Fault) -> bool {
@@ -38,12 +36,14 @@ pub(super) fn offer(round: &mut Round<'_, '_>, index: usize, fault: &Fault) -> b
 }
 
 fn offer_for<'a>(round: &mut Round<'a, '_>, index: usize, fault: &Fault, release: &'a Unit) -> bool {
+    // A chart of CRDs alone has nothing to split.
+    if release.objects.iter().all(|&id| round.analysis.assembly.object(id).object.is_crd()) {
+        return false;
+    }
     let is_asked = round.options.split_crds && release.kind == PhaseKind::HelmRelease;
     let request = Request::SplitCrds(release.name().to_owned());
     let Some(split) = Split::of(round.analysis, release, round.options.fresh) else {
-        let has_more_than_crds =
-            release.objects.iter().any(|&id| !round.analysis.assembly.object(id).object.is_crd());
-        if is_asked && has_more_than_crds {
+        if is_asked {
             round
                 .refusals
                 .push((request, "the catalog knows no source that holds its CRDs alone".to_owned()));
@@ -105,11 +105,10 @@ struct Split<'a> {
 }
 
 impl<'a> Split<'a> {
-    /// `None` unless the catalog knows the chart, and the chart has more than CRDs.
+    /// `None` unless the catalog knows the chart.
     fn of(analysis: &'a Analysis, release: &'a Unit, is_fresh: bool) -> Option<Split<'a>> {
         let chart = release.release.as_ref()?;
         let ChartSource::Remote { repository, name, version } = &chart.chart else { return None };
-        release.objects.iter().find(|&&id| !analysis.assembly.object(id).object.is_crd())?;
         let mut values = Node::default();
         chart.values.iter().for_each(|layer| values.merge(layer));
         let query = ChartQuery {
@@ -235,7 +234,7 @@ impl<'a> Split<'a> {
         if self.release.spec().field("suspend").is_true() {
             return Err("the release is suspended, so no protection would reach its CRDs");
         }
-        if templated.iter().all(|crd| crd.annotation(KEEP_POLICY).str() == "keep") {
+        if templated.iter().all(|crd| crd.annotation(RESOURCE_POLICY).str() == "keep") {
             // A chart that keeps its CRDs by default has done so since it was installed.
             let settings = [&self.options.keep, &self.options.annotations].into_iter().flatten();
             let given = settings.map(|dotted| self.values.at(dotted)).filter(|value| !value.is_null());
@@ -244,7 +243,7 @@ impl<'a> Split<'a> {
         }
         let (dotted, last, value) = match (&self.options.keep, &self.options.annotations) {
             (Some(keep), _) => (keep.clone(), None, json!(true)),
-            (None, Some(annotations)) => (annotations.clone(), Some(KEEP_POLICY), json!("keep")),
+            (None, Some(annotations)) => (annotations.clone(), Some(RESOURCE_POLICY), json!("keep")),
             (None, None) => {
                 return Err("the chart cannot be told to keep its CRDs, so Helm would delete them");
             }

@@ -44,8 +44,7 @@ pub(super) fn agrees(written: &Node, rendered: &Node) -> bool {
 /// clusters and may be a secret, as may what came from a private file.
 pub(super) fn can_be_copied(analysis: &Analysis, value: &Node) -> bool {
     if value.is_mapping() || value.is_sequence() {
-        let mut inner = value.items().iter().chain(value.entries().iter().map(|entry| &entry.value));
-        return inner.all(|inner| can_be_copied(analysis, inner));
+        return value.children().all(|inner| can_be_copied(analysis, inner));
     }
     analysis.sources().file_of(value.span).is_none_or(|file| {
         let has_variable = file.text.get(value.span.range()).is_some_and(|text| text.contains("${"));

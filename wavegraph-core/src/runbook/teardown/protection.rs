@@ -1,15 +1,13 @@
 //! What each engine leaves when it deletes a phase. An engine heeds only its own marks.
 
 use crate::engine::Placed;
-use crate::engine::argocd::Origin;
+use crate::engine::argocd::{Origin, SYNC_OPTIONS};
 use crate::graph::{PhaseId, PhaseKind};
-use crate::manifest::{Delivery, Object};
+use crate::manifest::{Delivery, Object, RESOURCE_POLICY};
 use crate::runbook::site::Site;
 
 pub(super) const ARGO_FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
 pub(super) const OPERATOR_RECONCILE: &str = "fluxcd.controlplane.io/reconcile";
-const ARGO_OPTIONS: &str = "argocd.argoproj.io/sync-options";
-const HELM_POLICY: &str = "helm.sh/resource-policy";
 const OPERATOR_PRUNE: &str = "fluxcd.controlplane.io/prune";
 /// kustomize-controller takes each as a label or as an annotation, in any case.
 const KUSTOMIZE_MARKS: [(&str, &str); 3] = [
@@ -48,11 +46,14 @@ pub(super) fn is_marked(site: &Site<'_>, placed: &Placed) -> bool {
     let object = &placed.object;
     match site.kind(placed.phase) {
         PhaseKind::Application => {
-            own_delete_option(object) == Some("false") || entries(object, HELM_POLICY).any(|it| it == "keep")
+            own_delete_option(object) == Some("false")
+                || object.annotation_entries(RESOURCE_POLICY).any(|it| it == "keep")
         }
         PhaseKind::Kustomization => KUSTOMIZE_MARKS.iter().any(|(key, value)| bears(object, key, value)),
         PhaseKind::ResourceSet => bears(object, OPERATOR_PRUNE, "disabled"),
-        PhaseKind::HelmRelease => object.annotation(HELM_POLICY).str().trim().eq_ignore_ascii_case("keep"),
+        PhaseKind::HelmRelease => {
+            object.annotation(RESOURCE_POLICY).str().trim().eq_ignore_ascii_case("keep")
+        }
         _ => false,
     }
 }
@@ -60,7 +61,7 @@ pub(super) fn is_marked(site: &Site<'_>, placed: &Placed) -> bool {
 /// The annotation that makes the engine of this kind of phase leave a live object.
 pub(super) fn mark(kind: PhaseKind) -> Option<String> {
     match kind {
-        PhaseKind::Application => Some(format!("{ARGO_OPTIONS}=Delete=false")),
+        PhaseKind::Application => Some(format!("{SYNC_OPTIONS}=Delete=false")),
         PhaseKind::Kustomization => Some(format!("{}={}", KUSTOMIZE_MARKS[0].0, KUSTOMIZE_MARKS[0].1)),
         _ => None,
     }
@@ -120,11 +121,7 @@ fn delete_option<'a>(site: &Site<'a>, placed: &'a Placed) -> Option<&'a str> {
 }
 
 fn own_delete_option(object: &Object) -> Option<&str> {
-    entries(object, ARGO_OPTIONS).find_map(|option| option.strip_prefix("Delete="))
-}
-
-fn entries<'a>(object: &'a Object, annotation: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-    object.annotation(annotation).str().split(',').map(str::trim)
+    object.annotation_entries(SYNC_OPTIONS).find_map(|option| option.strip_prefix("Delete="))
 }
 
 fn bears(object: &Object, key: &str, value: &str) -> bool {

@@ -46,7 +46,7 @@ impl Search<'_> {
         if node.as_str().is_some_and(|text| text.contains("ecret") || text.contains("stringData")) {
             self.visit_string(node, embeddings);
         }
-        for inner in children(node) {
+        for inner in node.children() {
             self.visit(inner, embeddings);
         }
     }
@@ -87,7 +87,7 @@ impl Search<'_> {
         else {
             return;
         };
-        if value.as_str().is_some() || children(value).next().is_some() {
+        if value.as_str().is_some() || value.children().next().is_some() {
             self.found.push(text::value_of_key(self.text, *key_start as usize));
             self.hide(value);
         }
@@ -98,10 +98,6 @@ impl Search<'_> {
         if !node.span.is_none() {
             self.found.push(node.span.range());
         }
-        children(node).for_each(|inner| self.hide(inner));
+        node.children().for_each(|inner| self.hide(inner));
     }
-}
-
-fn children(node: &Node) -> impl Iterator<Item = &Node> {
-    node.items().iter().chain(node.entries().iter().map(|entry| &entry.value))
 }

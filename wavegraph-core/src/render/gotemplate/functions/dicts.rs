@@ -122,7 +122,7 @@ fn merge(
 }
 
 fn size(node: &Node) -> usize {
-    1 + node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)).map(size).sum::<usize>()
+    1 + node.children().map(size).sum::<usize>()
 }
 
 fn deep_copy(machine: &mut Machine<'_>, value: &Value, depth: usize) -> Result<Value> {
