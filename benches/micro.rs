@@ -12,13 +12,19 @@ fn main() {
 }
 
 fn graph(phases: usize) -> Graph {
-    generate::graph(phases, &generate::edges(phases, 10, SEED)).expect("the edges name its own phases")
+    generate::graph(phases, &generate::edges(phases, 10, SEED))
+        .expect("the edges name its own phases")
 }
 
 #[divan::bench]
 fn parse_yaml(bencher: Bencher) {
-    let text: String = generate::argocd(100, SEED).into_iter().map(|(_, text)| text).collect();
-    bencher.counter(divan::counter::BytesCount::of_str(&text)).bench(|| yaml::parse(black_box(&text)));
+    let text: String = generate::argocd(100, SEED)
+        .into_iter()
+        .map(|(_, text)| text)
+        .collect();
+    bencher
+        .counter(divan::counter::BytesCount::of_str(&text))
+        .bench(|| yaml::parse(black_box(&text)));
 }
 
 #[divan::bench]
@@ -30,7 +36,10 @@ fn parse_hcl(bencher: Bencher) {
 #[divan::bench]
 fn render_kustomization(bencher: Bencher) {
     let files = generate::flux(1, SEED);
-    let files: Vec<_> = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
+    let files: Vec<_> = files
+        .iter()
+        .map(|(path, text)| (path.as_str(), text.as_str()))
+        .collect();
     bencher.bench(|| kustomize::build_in_memory(black_box(&files), "apps/app-0/overlay"));
 }
 
@@ -38,7 +47,8 @@ fn render_kustomization(bencher: Bencher) {
 fn render_template(bencher: Bencher) {
     let template = "{{ range until 1000 }}{{ toYaml $.labels | nindent 2 }}{{ printf \"%s-%d\" $.name . | quote }}{{ end }}";
     bencher.bench(|| {
-        helm::render_template(black_box(template), "{name: web, labels: {a: b, c: d}}").expect("it is valid")
+        helm::render_template(black_box(template), "{name: web, labels: {a: b, c: d}}")
+            .expect("it is valid")
     });
 }
 

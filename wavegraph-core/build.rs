@@ -16,19 +16,37 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let directory = Path::new("catalog").join(section);
         let mut names = Vec::new();
         for entry in fs::read_dir(&directory)? {
-            names.extend(entry?.file_name().to_string_lossy().strip_suffix(".yaml").map(str::to_owned));
+            names.extend(
+                entry?
+                    .file_name()
+                    .to_string_lossy()
+                    .strip_suffix(".yaml")
+                    .map(str::to_owned),
+            );
         }
         // They are found by binary search.
         names.sort();
-        writeln!(code, "pub(super) static {}: [File; {}] = [", section.to_uppercase(), names.len())?;
+        writeln!(
+            code,
+            "pub(super) static {}: [File; {}] = [",
+            section.to_uppercase(),
+            names.len()
+        )?;
         for name in names {
             let file = directory.join(format!("{name}.yaml"));
             let text = fs::read_to_string(&file)?;
-            let json: serde_json::Value =
-                serde_yaml::from_str(&text).map_err(|error| format!("{}: {error}", file.display()))?;
-            writeln!(code, "File::new({name:?}, {text:?}, {:?}),", json.to_string())?;
+            let json: serde_json::Value = serde_yaml::from_str(&text)
+                .map_err(|error| format!("{}: {error}", file.display()))?;
+            writeln!(
+                code,
+                "File::new({name:?}, {text:?}, {:?}),",
+                json.to_string()
+            )?;
         }
         writeln!(code, "];")?;
     }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("catalog.rs"), code)?)
+    Ok(fs::write(
+        Path::new(&env::var("OUT_DIR")?).join("catalog.rs"),
+        code,
+    )?)
 }

@@ -26,15 +26,25 @@ pub(crate) fn print_differences(old: &Path, new: &Path, checkouts: &[PathBuf]) -
 
 /// A line for each finding, prerequisite and blind spot, without its wording.
 fn results(binary: &Path, checkout: &Path) -> Result<BTreeSet<String>> {
-    let output = Command::new(binary).args(["check", "--format", "json"]).current_dir(checkout).output()?;
+    let output = Command::new(binary)
+        .args(["check", "--format", "json"])
+        .current_dir(checkout)
+        .output()?;
     let Ok(report) = serde_json::from_slice::<Value>(&output.stdout) else {
-        return Ok([format!("{}: {}", output.status, String::from_utf8_lossy(&output.stderr).trim())].into());
+        return Ok([format!(
+            "{}: {}",
+            output.status,
+            String::from_utf8_lossy(&output.stderr).trim()
+        )]
+        .into());
     };
     let mut lines = BTreeSet::new();
     for list in ["findings", "prerequisites", "blind_spots"] {
         for entry in report[list].as_array().into_iter().flatten() {
-            let words: Vec<_> =
-                ["outcome", "rule", "phase", "need"].iter().filter_map(|key| entry[key].as_str()).collect();
+            let words: Vec<_> = ["outcome", "rule", "phase", "need"]
+                .iter()
+                .filter_map(|key| entry[key].as_str())
+                .collect();
             lines.insert(format!(
                 "{list}: {} ({})",
                 words.join(" "),

@@ -34,7 +34,11 @@ enum Task {
         checkouts: Option<PathBuf>,
     },
     /// Print the findings that differ between two builds, over a folder of checkouts
-    Findings { old: PathBuf, new: PathBuf, checkouts: PathBuf },
+    Findings {
+        old: PathBuf,
+        new: PathBuf,
+        checkouts: PathBuf,
+    },
     /// Write a generated platform
     Generate {
         kind: Kind,
@@ -46,7 +50,11 @@ enum Task {
     /// Read and parse a repository's files, and print how many documents they hold
     Parse { directory: PathBuf },
     #[command(hide = true)]
-    Time { printed: PathBuf, program: OsString, arguments: Vec<OsString> },
+    Time {
+        printed: PathBuf,
+        program: OsString,
+        arguments: Vec<OsString>,
+    },
 }
 
 fn main() -> Result<()> {
@@ -55,12 +63,21 @@ fn main() -> Result<()> {
             let checkouts = checkouts.as_deref().map(checkouts_in).transpose()?;
             compare::print_table(&binary.canonicalize()?, &checkouts.unwrap_or_default())
         }
-        Task::Findings { old, new, checkouts } => findings::print_differences(
+        Task::Findings {
+            old,
+            new,
+            checkouts,
+        } => findings::print_differences(
             &old.canonicalize()?,
             &new.canonicalize()?,
             &checkouts_in(&checkouts)?,
         ),
-        Task::Generate { kind, size, directory, seed } => {
+        Task::Generate {
+            kind,
+            size,
+            directory,
+            seed,
+        } => {
             let generator = match kind {
                 Kind::Argocd => generate::argocd,
                 Kind::Flux => generate::flux,
@@ -69,17 +86,27 @@ fn main() -> Result<()> {
             };
             Ok(generate::write(&directory, &generator(size, seed))?)
         }
-        Task::Time { printed, program, arguments } => measure::time(&printed, &program, &arguments),
+        Task::Time {
+            printed,
+            program,
+            arguments,
+        } => measure::time(&printed, &program, &arguments),
         Task::Parse { directory } => {
-            println!("{}", wavegraph_core::internals::yaml::parse_repository(&directory)?);
+            println!(
+                "{}",
+                wavegraph_core::internals::yaml::parse_repository(&directory)?
+            );
             Ok(())
         }
     }
 }
 
 fn checkouts_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut checkouts =
-        folder.canonicalize()?.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    let mut checkouts = folder
+        .canonicalize()?
+        .read_dir()?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<Vec<_>>>()?;
     checkouts.retain(|checkout| checkout.is_dir());
     checkouts.sort();
     Ok(checkouts)

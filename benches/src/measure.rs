@@ -30,12 +30,20 @@ pub(crate) struct Job {
 
 impl Job {
     pub(crate) fn new(directory: &Path) -> Job {
-        Job { directory: directory.into(), commands: Vec::new() }
+        Job {
+            directory: directory.into(),
+            commands: Vec::new(),
+        }
     }
 
     pub(crate) fn then(mut self, program: impl AsRef<OsStr>, arguments: &[&str]) -> Job {
         let arguments = arguments.iter().map(OsString::from);
-        self.commands.push([program.as_ref().into()].into_iter().chain(arguments).collect());
+        self.commands.push(
+            [program.as_ref().into()]
+                .into_iter()
+                .chain(arguments)
+                .collect(),
+        );
         self
     }
 
@@ -56,8 +64,15 @@ impl Job {
         let mut measured = Measured::default();
         for command in &self.commands {
             let mut timer = Command::new(std::env::current_exe()?);
-            timer.arg("time").arg(&printed).arg("--").args(command).current_dir(&self.directory);
-            timer.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
+            timer
+                .arg("time")
+                .arg(&printed)
+                .arg("--")
+                .args(command)
+                .current_dir(&self.directory);
+            timer
+                .env_clear()
+                .env("PATH", std::env::var_os("PATH").unwrap_or_default());
             let timed = timer.env("HOME", home.path()).output()?;
             let (time, peak_bytes, status): (Duration, u64, Option<i32>) =
                 serde_json::from_slice(&timed.stdout)
@@ -76,10 +91,20 @@ impl Job {
 /// own, since a child's peak memory is never reported below its parent's.
 pub(crate) fn time(printed: &Path, program: &OsStr, arguments: &[OsString]) -> Result<()> {
     let mut command = Command::new(program);
-    command.args(arguments).stdin(Stdio::null()).stdout(File::create(printed)?).stderr(Stdio::null());
+    command
+        .args(arguments)
+        .stdin(Stdio::null())
+        .stdout(File::create(printed)?)
+        .stderr(Stdio::null());
     let start = Instant::now();
-    let ended = command.spawn().map_err(|error| format!("{}: {error}", program.display()))?.wait4()?;
-    println!("{}", serde_json::to_string(&(start.elapsed(), ended.rusage.maxrss, ended.status.code()))?);
+    let ended = command
+        .spawn()
+        .map_err(|error| format!("{}: {error}", program.display()))?
+        .wait4()?;
+    println!(
+        "{}",
+        serde_json::to_string(&(start.elapsed(), ended.rusage.maxrss, ended.status.code()))?
+    );
     Ok(())
 }
 

@@ -3,7 +3,8 @@
 
 use wavegraph_core::internals::helm;
 
-const DATA: &str = "{Values: {name: web, replicas: 2, ratio: 0.5, on: true, list: [a, 1], map: {a: {b: c}}}}";
+const DATA: &str =
+    "{Values: {name: web, replicas: 2, ratio: 0.5, on: true, list: [a, 1], map: {a: {b: c}}}}";
 
 libfuzzer_sys::fuzz_target!(|template: &str| {
     _ = helm::render_template(template, DATA);

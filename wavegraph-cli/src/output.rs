@@ -19,10 +19,17 @@ pub(crate) fn wants_colour() -> bool {
 
 /// Prints a result, ending in a line break. A closed pipe is no failure.
 pub(crate) fn print(text: &str) -> Result<(), Failure> {
-    let choice =
-        if wants_colour() { anstream::ColorChoice::Always } else { anstream::ColorChoice::AlwaysAnsi };
+    let choice = if wants_colour() {
+        anstream::ColorChoice::Always
+    } else {
+        anstream::ColorChoice::AlwaysAnsi
+    };
     let mut out = anstream::AutoStream::new(io::stdout().lock(), choice);
-    let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+    let end = if text.is_empty() || text.ends_with('\n') {
+        ""
+    } else {
+        "\n"
+    };
     match write!(out, "{text}{end}").and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(format!("cannot write the result: {error}").into())

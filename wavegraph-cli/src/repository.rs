@@ -51,7 +51,9 @@ impl Repository {
         std::io::stdin()
             .read_to_end(&mut manifests)
             .map_err(|error| format!("cannot read standard input: {error}"))?;
-        Ok(self.reading.apply_to(Loader::from_files([(NAME, manifests)]).root(NAME)))
+        Ok(self
+            .reading
+            .apply_to(Loader::from_files([(NAME, manifests)]).root(NAME)))
     }
 
     /// The process is about to end, and freeing a large platform piece by piece would only delay it.

@@ -12,7 +12,12 @@ use signal_hook::{flag, low_level};
 use crate::{Failure, output};
 
 #[cfg(unix)]
-const ENDING: [c_int; 4] = [signal::SIGINT, signal::SIGTERM, signal::SIGHUP, signal::SIGQUIT];
+const ENDING: [c_int; 4] = [
+    signal::SIGINT,
+    signal::SIGTERM,
+    signal::SIGHUP,
+    signal::SIGQUIT,
+];
 #[cfg(not(unix))]
 const ENDING: [c_int; 2] = [signal::SIGINT, signal::SIGTERM];
 
@@ -25,7 +30,10 @@ struct Handlers {
 
 /// A handler cannot be taken away again, so they are installed once, before the first write.
 static HANDLERS: LazyLock<io::Result<Handlers>> = LazyLock::new(|| {
-    let handlers = Handlers { is_idle: Arc::new(AtomicBool::new(true)), caught: Arc::default() };
+    let handlers = Handlers {
+        is_idle: Arc::new(AtomicBool::new(true)),
+        caught: Arc::default(),
+    };
     for signal in ENDING {
         flag::register_usize(signal, handlers.caught.clone(), signal as usize)?;
         flag::register_conditional_default(signal, handlers.is_idle.clone())?;
@@ -37,7 +45,9 @@ static HANDLERS: LazyLock<io::Result<Handlers>> = LazyLock::new(|| {
 pub(crate) fn uninterrupted<T, E: Error + 'static>(
     write: impl FnOnce() -> Result<T, E>,
 ) -> Result<T, Failure> {
-    let handlers = HANDLERS.as_ref().map_err(|cause| format!("cannot hold off signals: {cause}"))?;
+    let handlers = HANDLERS
+        .as_ref()
+        .map_err(|cause| format!("cannot hold off signals: {cause}"))?;
     handlers.is_idle.store(false, Ordering::SeqCst);
     let result = write();
     handlers.is_idle.store(true, Ordering::SeqCst);

@@ -84,7 +84,10 @@ spec:
 }
 
 fn learn(repo: &Repo, charts: &[&str]) -> String {
-    repo.wavegraph(&[&["catalog", "learn"], charts].concat()).success().stdout.clone()
+    repo.wavegraph(&[&["catalog", "learn"], charts].concat())
+        .success()
+        .stdout
+        .clone()
 }
 
 #[test]
@@ -93,22 +96,40 @@ fn a_learned_entry_stands_in_for_the_chart() {
     let needs = |values: &str| {
         let report = platform(&entry, "1.2.0", values).check(&[]);
         assert!(report.blind_spots().is_empty());
-        report.prerequisites().into_iter().map(|need| need.to_string()).collect::<Vec<_>>()
+        report
+            .prerequisites()
+            .into_iter()
+            .map(|need| need.to_string())
+            .collect::<Vec<_>>()
     };
-    assert!(needs("{metrics: {monitor: {enabled: true}}, auth: {existingSecret: login}}").is_empty());
-    assert_eq!(needs("{auth: {enabled: true, existingSecret: login}}"), ["Secret/shop/login"]);
+    assert!(
+        needs("{metrics: {monitor: {enabled: true}}, auth: {existingSecret: login}}").is_empty()
+    );
+    assert_eq!(
+        needs("{auth: {enabled: true, existingSecret: login}}"),
+        ["Secret/shop/login"]
+    );
     let monitored = needs("{metrics: {enabled: true, monitor: {enabled: true, namespace: watch}}}");
-    assert_eq!(monitored, ["Namespace/watch", "monitoring.coreos.com/ServiceMonitor"]);
+    assert_eq!(
+        monitored,
+        ["Namespace/watch", "monitoring.coreos.com/ServiceMonitor"]
+    );
 
     let widget = "extraObjects: [{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}}]";
     assert!(needs(&format!("{{{widget}}}")).is_empty());
-    assert_eq!(needs(&format!("{{{widget}, crds: {{install: false}}}}")), ["example.com/Widget"]);
+    assert_eq!(
+        needs(&format!("{{{widget}, crds: {{install: false}}}}")),
+        ["example.com/Widget"]
+    );
 }
 
 #[test]
 fn a_capability_guard_is_learned() {
     let entry = learn(&Repo::txtar(CHART), &["widgets"]);
-    assert!(entry.contains("omittedWithout: monitoring.coreos.com/PrometheusRule"), "{entry}");
+    assert!(
+        entry.contains("omittedWithout: monitoring.coreos.com/PrometheusRule"),
+        "{entry}"
+    );
 }
 
 #[test]
@@ -120,11 +141,16 @@ fn a_template_with_too_many_switches_is_learned_with_a_warning() {
         )
     };
     let repo = Repo::new([
-        ("many/Chart.yaml", "{apiVersion: v2, name: many, version: 1.0.0}".to_owned()),
+        (
+            "many/Chart.yaml",
+            "{apiVersion: v2, name: many, version: 1.0.0}".to_owned(),
+        ),
         ("many/values.yaml", values),
         ("many/templates/all.yaml", (0..70).map(object).collect()),
     ]);
-    repo.wavegraph(&["catalog", "learn", "many"]).success().says("more than 2000 renders, the limit");
+    repo.wavegraph(&["catalog", "learn", "many"])
+        .success()
+        .says("more than 2000 renders, the limit");
 }
 
 #[test]
@@ -133,10 +159,24 @@ fn what_differs_between_versions_gets_a_range() {
         .replace("-- widgets/", "-- newer/")
         .replace("1.2.0", "2.0.0")
         .replace("{name: v1,", "{name: v2,");
-    let entry = learn(&Repo::txtar(&format!("{CHART}{newer}")), &["newer", "widgets"]);
-    let rule_with = |text: &str| entry.split("\n      - ").find(|rule| rule.contains(text)).unwrap();
-    assert!(rule_with("served: [v1]").contains("until: 1.2.0"), "{entry}");
-    assert!(rule_with("served: [v2]").contains("since: 2.0.0"), "{entry}");
+    let entry = learn(
+        &Repo::txtar(&format!("{CHART}{newer}")),
+        &["newer", "widgets"],
+    );
+    let rule_with = |text: &str| {
+        entry
+            .split("\n      - ")
+            .find(|rule| rule.contains(text))
+            .unwrap()
+    };
+    assert!(
+        rule_with("served: [v1]").contains("until: 1.2.0"),
+        "{entry}"
+    );
+    assert!(
+        rule_with("served: [v2]").contains("since: 2.0.0"),
+        "{entry}"
+    );
     assert!(!rule_with("Deployment").contains("until"), "{entry}");
 }
 
@@ -145,7 +185,10 @@ fn an_archive_gives_the_same_entry_as_its_directory() {
     let Some(helm) = tool("helm") else { return };
     let repo = Repo::txtar(CHART);
     repo.run(&helm, &["package", "widgets"]).success();
-    assert_eq!(learn(&repo, &["widgets-1.2.0.tgz"]), learn(&repo, &["widgets"]));
+    assert_eq!(
+        learn(&repo, &["widgets-1.2.0.tgz"]),
+        learn(&repo, &["widgets"])
+    );
 }
 
 #[test]
@@ -166,24 +209,41 @@ fn a_template_that_cannot_be_probed_is_named() {
 #[test]
 fn wrong_input_is_refused_with_its_cause() {
     let repo = Repo::txtar(CHART);
-    repo.wavegraph(&["catalog", "learn", "absent"]).exits(2).says("cannot read the chart absent");
-    repo.wavegraph(&["catalog", "learn", "widgets", "widgets"]).exits(2).says("named twice");
-    repo.wavegraph(&["catalog", "show", "cert-manger"]).exits(2).says("did you mean `cert-manager`");
+    repo.wavegraph(&["catalog", "learn", "absent"])
+        .exits(2)
+        .says("cannot read the chart absent");
+    repo.wavegraph(&["catalog", "learn", "widgets", "widgets"])
+        .exits(2)
+        .says("named twice");
+    repo.wavegraph(&["catalog", "show", "cert-manger"])
+        .exits(2)
+        .says("did you mean `cert-manager`");
     let broken = platform("version: 1\ncharts: [{nme: widgets}]\n", "1.2.0", "{}");
-    broken.wavegraph(&["check"]).exits(2).says("catalog/widgets.yaml").says("nme").says("line 2");
+    broken
+        .wavegraph(&["check"])
+        .exits(2)
+        .says("catalog/widgets.yaml")
+        .says("nme")
+        .says("line 2");
 }
 
 #[test]
 fn built_in_entries_are_listed_and_shown() {
     let repo = Repo::txtar(CHART);
-    repo.wavegraph(&["catalog"]).success().says("charts/keda").says("kinds/cert-manager.io");
-    repo.wavegraph(&["catalog", "show", "keda"]).success().says("keda.sh/ScaledObject");
+    repo.wavegraph(&["catalog"])
+        .success()
+        .says("charts/keda")
+        .says("kinds/cert-manager.io");
+    repo.wavegraph(&["catalog", "show", "keda"])
+        .success()
+        .says("keda.sh/ScaledObject");
 }
 
 #[test]
 fn the_network_plugins_kinds_are_there_before_the_engine() {
     let pool = "{apiVersion: cilium.io/v2, kind: CiliumLoadBalancerIPPool, metadata: {name: pool}}";
-    let operator = "{kind: apps/v1/Deployment, name: operator, image: quay.io/cilium/operator-generic}";
+    let operator =
+        "{kind: apps/v1/Deployment, name: operator, image: quay.io/cilium/operator-generic}";
     let rules = format!("[{{objects: [{operator}]}}, {{objectsFrom: extra}}]");
     let entry = format!("{{version: 1, charts: [{{name: widgets, rules: {rules}}}]}}");
     let values = format!("{{extra: [{pool}]}}");
@@ -192,5 +252,8 @@ fn the_network_plugins_kinds_are_there_before_the_engine() {
     assert!(report.prerequisites().is_empty());
 
     let without = platform(&entry.replace("cilium/", "other/"), "1.2.0", &values).check(&[]);
-    assert_eq!(without.prerequisites(), ["cilium.io/CiliumLoadBalancerIPPool"]);
+    assert_eq!(
+        without.prerequisites(),
+        ["cilium.io/CiliumLoadBalancerIPPool"]
+    );
 }

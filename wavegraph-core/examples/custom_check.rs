@@ -7,8 +7,14 @@ fn main() -> Result<(), Error> {
     let graph = platform.graph();
     let phase = |id: &str| graph.get(graph.phase_id(id)?);
 
-    for finding in platform.findings().iter().filter(|finding| finding.outcome <= Outcome::Heals) {
-        let Some(user) = finding.phase.as_deref().and_then(phase) else { continue };
+    for finding in platform
+        .findings()
+        .iter()
+        .filter(|finding| finding.outcome <= Outcome::Heals)
+    {
+        let Some(user) = finding.phase.as_deref().and_then(phase) else {
+            continue;
+        };
         for provider in finding.providers.iter().filter_map(|id| phase(id)) {
             if provider.parent == user.parent && provider.wave >= user.wave {
                 println!(

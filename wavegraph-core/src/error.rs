@@ -27,8 +27,13 @@ pub enum Error {
 /// The end of a message that suggests the nearest of `known`, or nothing if none is near.
 #[cfg(feature = "readers")]
 pub(crate) fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let scored = known.into_iter().map(|name| (strsim::jaro_winkler(typed, name), name));
-    let nearest =
-        scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)));
-    nearest.map(|(_, name)| format!("; did you mean `{name}`?")).unwrap_or_default()
+    let scored = known
+        .into_iter()
+        .map(|name| (strsim::jaro_winkler(typed, name), name));
+    let nearest = scored
+        .filter(|(score, _)| *score > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)));
+    nearest
+        .map(|(_, name)| format!("; did you mean `{name}`?"))
+        .unwrap_or_default()
 }

@@ -20,7 +20,12 @@
 //!
 //! Without the default feature `readers`, the crate is that graph and its planner alone.
 
-#![warn(clippy::unwrap_used, clippy::print_stdout, clippy::print_stderr, clippy::exit)]
+#![warn(
+    clippy::unwrap_used,
+    clippy::print_stdout,
+    clippy::print_stderr,
+    clippy::exit
+)]
 // Much of the graph's own interface is there for the readers.
 #![cfg_attr(not(feature = "readers"), allow(dead_code, unused_imports))]
 

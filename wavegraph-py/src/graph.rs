@@ -21,25 +21,34 @@ impl Graph {
 
     fn add_phase(&mut self, name: &str, kind: &str) -> PyResult<Option<String>> {
         let kind = serde_json::from_value(kind.into());
-        let kind =
-            kind.map_err(|error| raise(Error::UnknownName(format!("no such kind of phase: {error}"))))?;
+        let kind = kind.map_err(|error| {
+            raise(Error::UnknownName(format!(
+                "no such kind of phase: {error}"
+            )))
+        })?;
         let phase = Arc::make_mut(&mut self.0).add_phase(name, kind);
         Ok(self.id(phase).map(str::to_owned))
     }
 
     fn add_need(&mut self, phase: &str, resource: &str) -> PyResult<()> {
         let phase = self.find(phase)?;
-        Arc::make_mut(&mut self.0).add_need(phase, resource).map_err(raise)
+        Arc::make_mut(&mut self.0)
+            .add_need(phase, resource)
+            .map_err(raise)
     }
 
     fn add_provision(&mut self, phase: &str, resource: &str) -> PyResult<()> {
         let phase = self.find(phase)?;
-        Arc::make_mut(&mut self.0).add_provision(phase, resource).map_err(raise)
+        Arc::make_mut(&mut self.0)
+            .add_provision(phase, resource)
+            .map_err(raise)
     }
 
     fn add_order(&mut self, first: &str, then: &str) -> PyResult<()> {
         let (first, then) = (self.find(first)?, self.find(then)?);
-        Arc::make_mut(&mut self.0).add_order(first, then).map_err(raise)
+        Arc::make_mut(&mut self.0)
+            .add_order(first, then)
+            .map_err(raise)
     }
 
     fn phases(&self) -> PyResult<String> {
@@ -57,7 +66,12 @@ impl Graph {
             let cycle: Vec<_> = verdict.cycle.iter().map(|&phase| self.id(phase)).collect();
             json!({"outcome": verdict.outcome, "phase": self.id(verdict.phase), "need": verdict.need, "cycle": cycle})
         };
-        json(&interruptible(py, move || Ok(graph.verdicts()))?.into_iter().map(with_ids).collect::<Vec<_>>())
+        json(
+            &interruptible(py, move || Ok(graph.verdicts()))?
+                .into_iter()
+                .map(with_ids)
+                .collect::<Vec<_>>(),
+        )
     }
 }
 
@@ -67,14 +81,24 @@ impl Graph {
     }
 
     fn find(&self, name: &str) -> PyResult<PhaseId> {
-        let by_name = || match self.0.phases().iter().filter(|phase| phase.name == name).collect::<Vec<_>>()[..]
+        let by_name = || match self
+            .0
+            .phases()
+            .iter()
+            .filter(|phase| phase.name == name)
+            .collect::<Vec<_>>()[..]
         {
             [only] => self.0.phase_id(&only.id),
             _ => None,
         };
         let unknown = || {
-            Error::UnknownName(format!("no single phase is called `{name}`; use the id that add_phase gave"))
+            Error::UnknownName(format!(
+                "no single phase is called `{name}`; use the id that add_phase gave"
+            ))
         };
-        self.0.phase_id(name).or_else(by_name).ok_or_else(|| raise(unknown()))
+        self.0
+            .phase_id(name)
+            .or_else(by_name)
+            .ok_or_else(|| raise(unknown()))
     }
 }

@@ -34,7 +34,8 @@ mod _native {
 
     #[pyfunction]
     fn restore(py: Python<'_>, directory: PathBuf) -> PyResult<Vec<String>> {
-        py.detach(|| wavegraph_core::Loader::new(directory).restore()).map_err(raise)
+        py.detach(|| wavegraph_core::Loader::new(directory).restore())
+            .map_err(raise)
     }
 
     #[pyfunction]
@@ -45,7 +46,9 @@ mod _native {
     #[pyfunction]
     fn rule(id: &str) -> PyResult<String> {
         let rule = Rule::named(id).map_err(raise)?;
-        json(&serde_json::json!({"id": rule.id, "summary": rule.summary, "explanation": rule.explanation}))
+        json(
+            &serde_json::json!({"id": rule.id, "summary": rule.summary, "explanation": rule.explanation}),
+        )
     }
 
     #[pyfunction]
@@ -64,7 +67,9 @@ mod _native {
         charts: Vec<PathBuf>,
         values: Option<String>,
     ) -> PyResult<(String, Vec<String>)> {
-        let learned = interruptible(py, move || wavegraph_core::learn_chart(&charts, values.as_deref()))?;
+        let learned = interruptible(py, move || {
+            wavegraph_core::learn_chart(&charts, values.as_deref())
+        })?;
         Ok((learned.entry, learned.warnings))
     }
 }

@@ -53,11 +53,20 @@ impl Loader {
             Origin::Files(files) => core::Loader::from_files(files),
         };
         let loader = reading.roots.into_iter().fold(loader, core::Loader::root);
-        let loader = reading.config.into_iter().fold(loader, core::Loader::config);
-        let loader = reading.revision.into_iter().fold(loader, core::Loader::revision);
+        let loader = reading
+            .config
+            .into_iter()
+            .fold(loader, core::Loader::config);
+        let loader = reading
+            .revision
+            .into_iter()
+            .fold(loader, core::Loader::revision);
         let loader = reading.since.into_iter().fold(loader, core::Loader::since);
         let loader = reading.allow.into_iter().fold(loader, core::Loader::allow);
-        let loader = reading.catalog.into_iter().fold(loader, core::Loader::catalog);
+        let loader = reading
+            .catalog
+            .into_iter()
+            .fold(loader, core::Loader::catalog);
         Loader(reading.cache.into_iter().fold(loader, core::Loader::cache))
     }
 
@@ -68,7 +77,13 @@ impl Loader {
 
     fn fetch(&self, py: Python<'_>, refresh: bool) -> PyResult<String> {
         let loader = self.0.clone();
-        json(&interruptible(py, move || if refresh { loader.refetch(|_| {}) } else { loader.fetch(|_| {}) })?)
+        json(&interruptible(py, move || {
+            if refresh {
+                loader.refetch(|_| {})
+            } else {
+                loader.fetch(|_| {})
+            }
+        })?)
     }
 }
 
@@ -92,7 +107,11 @@ impl Platform {
             "sarif" => Ok(platform.to_sarif(&policy)),
             "github" => Ok(platform.to_github(&policy)),
             "markdown" => Ok(platform.to_markdown(&policy)),
-            other => Err(unknown("format", other, "text, json, sarif, github or markdown")),
+            other => Err(unknown(
+                "format",
+                other,
+                "text, json, sarif, github or markdown",
+            )),
         })
     }
 
@@ -144,7 +163,8 @@ impl Platform {
         splitting: Splitting,
     ) -> PyResult<(String, String, Changes)> {
         let mut options = SplitOptions::default();
-        (options.by_provider, options.blocked_only) = (splitting.by_provider, splitting.blocked_only);
+        (options.by_provider, options.blocked_only) =
+            (splitting.by_provider, splitting.blocked_only);
         (options.pins, options.names) = (splitting.pins, splitting.names);
         (options.keep, options.import_blocks) = (splitting.keep, splitting.import_blocks);
         let split = self.ask(py, move |platform| platform.split(&state, &options))?;
@@ -153,11 +173,21 @@ impl Platform {
 
     fn runbook(&self, py: Python<'_>, teardown: bool) -> PyResult<Runbook> {
         self.ask(py, move |platform| {
-            Ok(Runbook(if teardown { platform.teardown_runbook() } else { platform.runbook() }))
+            Ok(Runbook(if teardown {
+                platform.teardown_runbook()
+            } else {
+                platform.runbook()
+            }))
         })
     }
 
-    fn draw(&self, py: Python<'_>, format: String, order: &str, around: Option<String>) -> PyResult<String> {
+    fn draw(
+        &self,
+        py: Python<'_>,
+        format: String,
+        order: &str,
+        around: Option<String>,
+    ) -> PyResult<String> {
         let order = order.parse().map_err(raise)?;
         self.ask(py, move |platform| {
             let picture = || platform.picture(order, around.as_deref());
@@ -215,5 +245,7 @@ fn answer(answer: &(impl Serialize + Display)) -> PyResult<(String, String)> {
 
 fn policy(fail_on: &str, deny: &[String]) -> PyResult<Policy> {
     let policy = Policy::default().fail_on(fail_on.parse().map_err(raise)?);
-    deny.iter().try_fold(policy, |policy, rule| policy.deny(rule)).map_err(raise)
+    deny.iter()
+        .try_fold(policy, |policy, rule| policy.deny(rule))
+        .map_err(raise)
 }

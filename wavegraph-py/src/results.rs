@@ -44,7 +44,8 @@ impl Changes {
 
     /// Python's signal handlers wait for this, so that the interpreter never exits between two files.
     fn write(&self, py: Python<'_>) -> PyResult<()> {
-        py.detach(|| self.0.write()).map_err(|error| WriteError::new_err(error.to_string()))
+        py.detach(|| self.0.write())
+            .map_err(|error| WriteError::new_err(error.to_string()))
     }
 }
 

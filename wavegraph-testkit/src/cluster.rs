@@ -22,13 +22,29 @@ pub struct Cluster {
 impl Cluster {
     /// Starts one, which takes a few seconds, or skips the test if a program is missing.
     pub fn start() -> Option<Self> {
-        let [etcd, api_server, controllers, kubectl, openssl] =
-            tools(["etcd", "kube-apiserver", "kube-controller-manager", "kubectl", "openssl"])?;
+        let [etcd, api_server, controllers, kubectl, openssl] = tools([
+            "etcd",
+            "kube-apiserver",
+            "kube-controller-manager",
+            "kubectl",
+            "openssl",
+        ])?;
         let [client_port, peer_port, api_port] = free_ports();
         let files = Repo::empty();
-        let token = files.run(&openssl, &["rand", "-hex", "16"]).success().stdout.trim().to_owned();
+        let token = files
+            .run(&openssl, &["rand", "-hex", "16"])
+            .success()
+            .stdout
+            .trim()
+            .to_owned();
         let url = format!("https://127.0.0.1:{api_port}");
-        let mut cluster = Self { servers: Vec::new(), files, kubectl, url, token };
+        let mut cluster = Self {
+            servers: Vec::new(),
+            files,
+            kubectl,
+            url,
+            token,
+        };
         cluster.write_credentials(&openssl);
         cluster.start_etcd(&etcd, client_port, peer_port);
         cluster.start_api_server(&api_server, client_port, api_port);
@@ -43,7 +59,10 @@ impl Cluster {
 
     /// Makes this the default cluster of the programs that run in `repo`, through `~/.kube/config`.
     pub fn attach(&self, repo: &Repo) {
-        repo.write(repo.home().join(".kube/config"), self.files.read("kubeconfig"));
+        repo.write(
+            repo.home().join(".kube/config"),
+            self.files.read("kubeconfig"),
+        );
     }
 
     /// The API server's address.
@@ -69,7 +88,10 @@ impl Cluster {
     /// Runs `kubectl` against this cluster, with `input` on standard input.
     pub fn kubectl_with_input(&self, args: &[&str], input: &str) -> Output {
         let mut kubectl = self.files.command(&self.kubectl);
-        Output::with_input(kubectl.env("KUBECONFIG", self.kubeconfig()).args(args), input)
+        Output::with_input(
+            kubectl.env("KUBECONFIG", self.kubeconfig()).args(args),
+            input,
+        )
     }
 
     /// Applies manifests on the server, in the order written.
@@ -98,12 +120,17 @@ impl Cluster {
             "users": [{"name": "admin", "user": {"token": self.token}}],
         });
         self.files.write("kubeconfig", kubeconfig.to_string());
-        self.files.write("tokens", format!("{},admin,admin,system:masters\n", self.token));
+        self.files.write(
+            "tokens",
+            format!("{},admin,admin,system:masters\n", self.token),
+        );
     }
 
     fn start_etcd(&mut self, program: &Tool, client_port: u16, peer_port: u16) {
-        let (client, peer) =
-            (format!("http://127.0.0.1:{client_port}"), format!("http://127.0.0.1:{peer_port}"));
+        let (client, peer) = (
+            format!("http://127.0.0.1:{client_port}"),
+            format!("http://127.0.0.1:{peer_port}"),
+        );
         let mut command = self.files.command(program);
         command.args([
             "--data-dir=etcd",
@@ -152,13 +179,21 @@ impl Cluster {
             "--root-ca-file=cert",
             "--flex-volume-plugin-dir=flex",
         ]);
-        self.serve(&mut command, "controllers.log", &["get", "serviceaccount/default"]);
+        self.serve(
+            &mut command,
+            "controllers.log",
+            &["get", "serviceaccount/default"],
+        );
     }
 
     /// Starts a server and waits until `kubectl` succeeds with the arguments in `probe`.
     fn serve(&mut self, command: &mut Command, log: &str, probe: &[&str]) {
         let mut server = Server::start(command, &self.files.path().join(log));
-        server.await_ready(|| self.kubectl(&[probe, &["--request-timeout=10s"]].concat()).status == 0);
+        server.await_ready(|| {
+            self.kubectl(&[probe, &["--request-timeout=10s"]].concat())
+                .status
+                == 0
+        });
         self.servers.push(server);
     }
 }

@@ -28,22 +28,31 @@ pub fn private_network(test: impl FnOnce()) {
         println!("{FINISHED}");
         return;
     }
-    let Some([unshare, ip]) = tools(["unshare", "ip"]) else { return };
+    let Some([unshare, ip]) = tools(["unshare", "ip"]) else {
+        return;
+    };
     if Output::of(isolated(&unshare, &ip).arg("true")).status != 0 {
         skip::<()>("this user cannot create a network namespace");
         return;
     }
     let mut command = isolated(&unshare, &ip);
-    command.arg(env::current_exe().expect("the test binary has a path")).env(INSIDE, "1");
-    let output = Output::of(command.args([&test_name(), "--exact", "--include-ignored", "--nocapture"]));
+    command
+        .arg(env::current_exe().expect("the test binary has a path"))
+        .env(INSIDE, "1");
+    let output =
+        Output::of(command.args([&test_name(), "--exact", "--include-ignored", "--nocapture"]));
     let output = output.success().says(FINISHED);
     // What the inner test printed includes any notice that it was skipped.
-    io::stderr().write_all(output.stderr.as_bytes()).expect("a writable stream");
+    io::stderr()
+        .write_all(output.stderr.as_bytes())
+        .expect("a writable stream");
 }
 
 fn isolated(unshare: &Tool, ip: &Tool) -> Command {
     let mut command = Command::new(unshare);
     command.args(["--map-root-user", "--net", "--pid", "--kill-child"]);
-    command.args(["sh", "-c", r#""$0" link set lo up && exec "$@""#]).arg(ip);
+    command
+        .args(["sh", "-c", r#""$0" link set lo up && exec "$@""#])
+        .arg(ip);
     command
 }

@@ -28,7 +28,10 @@ impl Output {
     /// Runs a command to its end, with `input` on standard input.
     #[track_caller]
     pub fn with_input(command: &mut Command, input: &str) -> Self {
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut child = match command.spawn() {
             Ok(child) => child,
             Err(error) => panic!("cannot run {}: {error}", command.get_program().display()),
@@ -37,7 +40,9 @@ impl Output {
         let output = std::thread::scope(|scope| {
             // A program may exit without reading its input.
             scope.spawn(move || stdin.write_all(input.as_bytes()).ok());
-            child.wait_with_output().expect("the program's output is readable")
+            child
+                .wait_with_output()
+                .expect("the program's output is readable")
         });
         Self {
             status: output.status.code().unwrap_or(-1),
@@ -55,7 +60,10 @@ impl Output {
     /// Asserts the exit status.
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
-        assert!(self.status == status, "expected status {status}, got {self:?}");
+        assert!(
+            self.status == status,
+            "expected status {status}, got {self:?}"
+        );
         self
     }
 
@@ -85,10 +93,14 @@ impl Output {
     /// Standard output as YAML documents, without the empty ones.
     #[track_caller]
     pub fn yaml_documents(&self) -> Vec<Value> {
-        let documents: Result<Vec<_>, _> =
-            serde_yaml::Deserializer::from_str(&self.stdout).map(Value::deserialize).collect();
+        let documents: Result<Vec<_>, _> = serde_yaml::Deserializer::from_str(&self.stdout)
+            .map(Value::deserialize)
+            .collect();
         match documents {
-            Ok(documents) => documents.into_iter().filter(|document| !document.is_null()).collect(),
+            Ok(documents) => documents
+                .into_iter()
+                .filter(|document| !document.is_null())
+                .collect(),
             Err(error) => panic!("not YAML ({error}): {self:?}"),
         }
     }
@@ -100,6 +112,10 @@ impl Output {
 
 impl fmt::Debug for Output {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "status {}\n--- stdout\n{}\n--- stderr\n{}", self.status, self.stdout, self.stderr)
+        write!(
+            f,
+            "status {}\n--- stdout\n{}\n--- stderr\n{}",
+            self.status, self.stdout, self.stderr
+        )
     }
 }

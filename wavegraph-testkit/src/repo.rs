@@ -27,7 +27,11 @@ impl Repo {
         for directory in [&root, &home] {
             fs::create_dir(directory).expect("a directory in the temporary one");
         }
-        Self { root, home, _scratch: scratch }
+        Self {
+            root,
+            home,
+            _scratch: scratch,
+        }
     }
 
     /// A repository of `(path, content)` pairs.
@@ -68,7 +72,8 @@ impl Repo {
     /// Creates or replaces a file.
     pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
         let path = self.root.join(path);
-        fs::create_dir_all(path.parent().expect("a file has a parent")).expect("the file's directory");
+        fs::create_dir_all(path.parent().expect("a file has a parent"))
+            .expect("the file's directory");
         fs::write(path, content).expect("the file is writable");
         self
     }
@@ -115,7 +120,11 @@ impl Repo {
     /// of the caller's, so that it can never pick up a real cluster or account.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.root).env_clear().env("HOME", &self.home).env("PATH", search_path());
+        command
+            .current_dir(&self.root)
+            .env_clear()
+            .env("HOME", &self.home)
+            .env("PATH", search_path());
         command
     }
 
@@ -173,8 +182,12 @@ impl Repo {
 
 /// The top of wavegraph's own checkout.
 pub(crate) fn checkout() -> PathBuf {
-    let package = env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
-    Path::new(&package).parent().expect("packages lie in the checkout").to_owned()
+    let package =
+        env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
+    Path::new(&package)
+        .parent()
+        .expect("packages lie in the checkout")
+        .to_owned()
 }
 
 fn files_under(root: &Path) -> BTreeMap<String, Vec<u8>> {
@@ -201,7 +214,11 @@ fn unpack(archive: &str) -> Vec<(&str, String)> {
     for line in archive.trim_end_matches(' ').split_inclusive('\n') {
         let indent = line.len() - line.trim_start_matches(' ').len();
         let line = &line[indent.min(margin.unwrap_or(indent))..];
-        if let Some(path) = line.trim_end().strip_prefix("-- ").and_then(|rest| rest.strip_suffix(" --")) {
+        if let Some(path) = line
+            .trim_end()
+            .strip_prefix("-- ")
+            .and_then(|rest| rest.strip_suffix(" --"))
+        {
             margin.get_or_insert(indent);
             files.push((path, String::new()));
         } else if let Some((_, text)) = files.last_mut() {
@@ -218,13 +235,23 @@ mod tests {
     #[test]
     fn an_indented_archive_loses_only_its_margin() {
         let files = unpack("a comment\n  -- a/b --\n  x:\n    y: 1\n\n  ---\n  -- c --\n  ");
-        assert_eq!(files, [("a/b", "x:\n  y: 1\n\n---\n".to_owned()), ("c", String::new())]);
+        assert_eq!(
+            files,
+            [
+                ("a/b", "x:\n  y: 1\n\n---\n".to_owned()),
+                ("c", String::new())
+            ]
+        );
     }
 
     #[test]
     fn programs_see_none_of_the_callers_variables() {
         let output = Repo::empty().run("env", &[]).success();
-        let names: Vec<_> = output.stdout.lines().filter_map(|line| line.split('=').next()).collect();
+        let names: Vec<_> = output
+            .stdout
+            .lines()
+            .filter_map(|line| line.split('=').next())
+            .collect();
         assert_eq!(names, ["HOME", "PATH"]);
     }
 }

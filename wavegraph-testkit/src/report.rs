@@ -37,8 +37,14 @@ impl Report {
     /// Reads a command's output, which must not be a usage error or a crash.
     #[track_caller]
     pub fn new(output: &Output) -> Self {
-        assert!(matches!(output.status, 0 | 1), "expected a report, got {output:?}");
-        Self { status: output.status, json: output.json() }
+        assert!(
+            matches!(output.status, 0 | 1),
+            "expected a report, got {output:?}"
+        );
+        Self {
+            status: output.status,
+            json: output.json(),
+        }
     }
 
     /// Every finding, in the report's order.
@@ -57,41 +63,60 @@ impl Report {
 
     /// Every finding but advice, as sorted `outcome rule phase` lines to compare with a literal.
     pub fn faults(&self) -> Vec<String> {
-        let faults = self.findings().into_iter().filter(|finding| finding.outcome != "advice");
+        let faults = self
+            .findings()
+            .into_iter()
+            .filter(|finding| finding.outcome != "advice");
         sorted(faults.map(|finding| finding.to_string()))
     }
 
     /// The findings that match every word of `query`. A word is a rule, outcome, phase name or need.
     pub fn find(&self, query: &str) -> Vec<Finding> {
-        self.findings().into_iter().filter(|finding| finding.matches(query)).collect()
+        self.findings()
+            .into_iter()
+            .filter(|finding| finding.matches(query))
+            .collect()
     }
 
     /// The one finding that matches `query`.
     #[track_caller]
     pub fn only(&self, query: &str) -> Finding {
         let mut found = self.find(query);
-        assert!(found.len() == 1, "{} findings match {query:?} in {self:?}", found.len());
+        assert!(
+            found.len() == 1,
+            "{} findings match {query:?} in {self:?}",
+            found.len()
+        );
         found.remove(0)
     }
 
     /// Asserts that some finding matches `query`.
     #[track_caller]
     pub fn has(&self, query: &str) -> &Self {
-        assert!(!self.find(query).is_empty(), "no finding matches {query:?} in {self:?}");
+        assert!(
+            !self.find(query).is_empty(),
+            "no finding matches {query:?} in {self:?}"
+        );
         self
     }
 
     /// Asserts that no finding matches `query`.
     #[track_caller]
     pub fn lacks(&self, query: &str) -> &Self {
-        assert!(self.find(query).is_empty(), "a finding matches {query:?} in {self:?}");
+        assert!(
+            self.find(query).is_empty(),
+            "a finding matches {query:?} in {self:?}"
+        );
         self
     }
 
     /// Asserts that nothing is blocked, a race, silent or fragile.
     #[track_caller]
     pub fn clean(&self) -> &Self {
-        self.lacks("blocked").lacks("race").lacks("silent").lacks("fragile")
+        self.lacks("blocked")
+            .lacks("race")
+            .lacks("silent")
+            .lacks("fragile")
     }
 
     /// The names of all phases, sorted.
@@ -115,7 +140,8 @@ impl Report {
 
     /// The names of the phases that have a blind spot, sorted, once each.
     pub fn blind_spots(&self) -> Vec<String> {
-        let mut names = sorted(items(&self.json["blind_spots"]).map(|spot| self.name_of(&spot["phase"])));
+        let mut names =
+            sorted(items(&self.json["blind_spots"]).map(|spot| self.name_of(&spot["phase"])));
         names.dedup();
         names
     }
@@ -123,14 +149,21 @@ impl Report {
     /// The sorted names in each wave of a plan, or in each step of a runbook.
     pub fn waves(&self) -> Vec<Vec<String>> {
         let steps = items(&self.json["steps"]).map(|step| &step["phases"]);
-        items(&self.json["waves"]).chain(steps).map(|ids| sorted(self.names_of(ids))).collect()
+        items(&self.json["waves"])
+            .chain(steps)
+            .map(|ids| sorted(self.names_of(ids)))
+            .collect()
     }
 
     /// Asserts that each name is in an earlier wave, or step, than the next.
     #[track_caller]
     pub fn in_order(&self, names: &[&str]) -> &Self {
         let waves = self.waves();
-        let position = |name: &&str| waves.iter().position(|wave| wave.iter().any(|other| other == name));
+        let position = |name: &&str| {
+            waves
+                .iter()
+                .position(|wave| wave.iter().any(|other| other == name))
+        };
         let positions: Option<Vec<usize>> = names.iter().map(position).collect();
         let ordered = positions.is_some_and(|positions| positions.is_sorted_by(|a, b| a < b));
         assert!(ordered, "expected the order {names:?} in {waves:?}");
@@ -153,10 +186,21 @@ impl fmt::Debug for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "a report on {:?}", self.phases())?;
         for finding in self.findings() {
-            writeln!(f, "  {finding} [{}] at {}: {}", finding.need, finding.location(), finding.message)?;
+            writeln!(
+                f,
+                "  {finding} [{}] at {}: {}",
+                finding.need,
+                finding.location(),
+                finding.message
+            )?;
         }
         for spot in items(&self.json["blind_spots"]) {
-            writeln!(f, "  blind spot in {}: {}", self.name_of(&spot["phase"]), spot["reason"])?;
+            writeln!(
+                f,
+                "  blind spot in {}: {}",
+                self.name_of(&spot["phase"]),
+                spot["reason"]
+            )?;
         }
         writeln!(f, "  prerequisites: {:?}", self.prerequisites())
     }
@@ -165,12 +209,18 @@ impl fmt::Debug for Report {
 impl Finding {
     /// Where it points, as `file:line`.
     pub fn location(&self) -> String {
-        format!("{}:{}", text(&self.json["location"]["file"]), self.json["location"]["line"])
+        format!(
+            "{}:{}",
+            text(&self.json["location"]["file"]),
+            self.json["location"]["line"]
+        )
     }
 
     fn matches(&self, query: &str) -> bool {
         let fields = [&self.rule, &self.outcome, &self.phase, &self.need];
-        query.split_whitespace().all(|word| fields.iter().any(|field| *field == word))
+        query
+            .split_whitespace()
+            .all(|word| fields.iter().any(|field| *field == word))
     }
 }
 

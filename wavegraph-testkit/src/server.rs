@@ -20,8 +20,14 @@ pub(crate) struct Server {
 impl Server {
     pub(crate) fn start(command: &mut Command, log: &Path) -> Self {
         let file = File::create(log).expect("the log is writable");
-        command.stdin(Stdio::null()).stdout(file.try_clone().expect("a second handle")).stderr(file);
-        Self { process: command.spawn().expect("the server starts"), log: log.to_owned() }
+        command
+            .stdin(Stdio::null())
+            .stdout(file.try_clone().expect("a second handle"))
+            .stderr(file);
+        Self {
+            process: command.spawn().expect("the server starts"),
+            log: log.to_owned(),
+        }
     }
 
     /// Polls until `ready` holds, and fails with the server's log if it never does.
@@ -30,7 +36,11 @@ impl Server {
         while !ready() {
             let running = matches!(self.process.try_wait(), Ok(None));
             let log = || fs::read_to_string(&self.log).unwrap_or_default();
-            assert!(running && Instant::now() < deadline, "the server did not come up:\n{}", log());
+            assert!(
+                running && Instant::now() < deadline,
+                "the server did not come up:\n{}",
+                log()
+            );
             thread::sleep(Duration::from_millis(100));
         }
     }
@@ -50,6 +60,9 @@ impl Drop for Server {
 
 /// Distinct loopback ports that nothing listens on.
 pub(crate) fn free_ports<const N: usize>() -> [u16; N] {
-    let listeners = [(); N].map(|()| TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).expect("a free port"));
-    listeners.each_ref().map(|listener| listener.local_addr().expect("a bound address").port())
+    let listeners =
+        [(); N].map(|()| TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).expect("a free port"));
+    listeners
+        .each_ref()
+        .map(|listener| listener.local_addr().expect("a bound address").port())
 }

@@ -76,7 +76,11 @@ impl Moto {
         command.args(["--host", "127.0.0.1", "--port", &port.to_string()]);
         let mut server = Server::start(&mut command, &files.path().join("moto.log"));
         server.await_port(port);
-        Some(Self { _server: server, _files: files, url: format!("http://127.0.0.1:{port}") })
+        Some(Self {
+            _server: server,
+            _files: files,
+            url: format!("http://127.0.0.1:{port}"),
+        })
     }
 
     /// Its address.
@@ -95,7 +99,10 @@ impl Moto {
                 self.url
             )
         };
-        repo.write(repo.home().join(".aws/config"), profiles.iter().map(section).collect::<String>());
+        repo.write(
+            repo.home().join(".aws/config"),
+            profiles.iter().map(section).collect::<String>(),
+        );
     }
 
     /// Lines for an `aws` provider block. The proxy catches the calls whose host has an account prefixed.

@@ -27,12 +27,20 @@ impl AsRef<OsStr> for Tool {
 /// ```
 pub fn tool(name: &str) -> Option<Tool> {
     let mut candidates = directories().map(|directory| directory.join(name));
-    candidates.find(|path| path.is_file()).map(Tool).or_else(|| skip(&format!("{name} is not installed")))
+    candidates
+        .find(|path| path.is_file())
+        .map(Tool)
+        .or_else(|| skip(&format!("{name} is not installed")))
 }
 
 /// Finds several programs, as [`tool`] does.
 pub fn tools<const N: usize>(names: [&str; N]) -> Option<[Tool; N]> {
-    names.into_iter().map(tool).collect::<Option<Vec<_>>>()?.try_into().ok()
+    names
+        .into_iter()
+        .map(tool)
+        .collect::<Option<Vec<_>>>()?
+        .try_into()
+        .ok()
 }
 
 /// Reports that the running test cannot run here, and gives `None` for it to return on.
@@ -40,7 +48,10 @@ pub fn tools<const N: usize>(names: [&str; N]) -> Option<[Tool; N]> {
 /// The report goes to the file `$WAVEGRAPH_SKIPPED`, else to the terminal. Under CI the test fails.
 pub fn skip<T>(reason: &str) -> Option<T> {
     let line = format!("skipped {}: {reason}\n", test_name());
-    assert!(env::var_os("CI").is_none_or(|value| value.is_empty()), "CI may not skip a test: {line}");
+    assert!(
+        env::var_os("CI").is_none_or(|value| value.is_empty()),
+        "CI may not skip a test: {line}"
+    );
     // Unlike eprintln, a direct write is not captured by the test harness.
     let written = match env::var_os("WAVEGRAPH_SKIPPED") {
         Some(path) => {
@@ -55,7 +66,10 @@ pub fn skip<T>(reason: &str) -> Option<T> {
 
 /// The test harness names each thread after its test.
 pub(crate) fn test_name() -> String {
-    thread::current().name().unwrap_or("an unnamed test").to_owned()
+    thread::current()
+        .name()
+        .unwrap_or("an unnamed test")
+        .to_owned()
 }
 
 /// Where `scripts/test` installs the real tools.
@@ -70,5 +84,7 @@ pub(crate) fn search_path() -> OsString {
 
 fn directories() -> impl Iterator<Item = PathBuf> {
     let inherited: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-    [prefix().join("bin"), prefix().join("venv/bin")].into_iter().chain(inherited)
+    [prefix().join("bin"), prefix().join("venv/bin")]
+        .into_iter()
+        .chain(inherited)
 }

@@ -12,8 +12,13 @@ use crate::Result;
 use crate::measure::{Job, Measured};
 
 pub(super) fn fix(binary: &Path, subject: &Subject) -> Result<()> {
-    let ours = Job::new(&subject.directory).then(binary, &["fix"]).measure()?;
-    require(ours.count(|line| line.starts_with('+') && line.contains("sync-wave")) > 0, "wavegraph's fix")?;
+    let ours = Job::new(&subject.directory)
+        .then(binary, &["fix"])
+        .measure()?;
+    require(
+        ours.count(|line| line.starts_with('+') && line.contains("sync-wave")) > 0,
+        "wavegraph's fix",
+    )?;
     print_row(
         &format!("`fix` on {}", subject.name),
         &ours,
@@ -29,11 +34,25 @@ pub(super) fn scaling(binary: &Path, small: &Subject) -> Result<()> {
     for command in ["check", "plan"] {
         let run = |directory| Job::new(directory).then(binary, &[command]).measure();
         let (ours, theirs) = (run(large.path())?, run(&small.directory)?);
-        require(ours.count(|line| line.contains("10001") || line.contains("app-9999")) > 0, command)?;
+        require(
+            ours.count(|line| line.contains("10001") || line.contains("app-9999")) > 0,
+            command,
+        )?;
         let memory = ours.peak_bytes as f64 / theirs.peak_bytes as f64;
-        let verdict = if memory <= 12.0 && ours.peak_bytes < 1_000_000_000 { "" } else { ", **missed**" };
-        let work = format!("`{command}` on 10,000 Applications ({memory:.1} times the memory{verdict})");
-        print_row(&work, &ours, "the same on 1,000", &theirs, Target::AtMostSlower(12.0));
+        let verdict = if memory <= 12.0 && ours.peak_bytes < 1_000_000_000 {
+            ""
+        } else {
+            ", **missed**"
+        };
+        let work =
+            format!("`{command}` on 10,000 Applications ({memory:.1} times the memory{verdict})");
+        print_row(
+            &work,
+            &ours,
+            "the same on 1,000",
+            &theirs,
+            Target::AtMostSlower(12.0),
+        );
     }
     Ok(())
 }
@@ -42,7 +61,11 @@ pub(super) fn planner() -> Result<()> {
     const PHASES: usize = 100_000;
     let edges = generate::edges(PHASES, 10, SEED);
     let graph = generate::graph(PHASES, &edges)?;
-    let bare = DiGraph::<(), ()>::from_edges(edges.iter().map(|&(first, then)| (first as u32, then as u32)));
+    let bare = DiGraph::<(), ()>::from_edges(
+        edges
+            .iter()
+            .map(|&(first, then)| (first as u32, then as u32)),
+    );
     let ours = median(|| graph.plan().waves.iter().map(Vec::len).sum::<usize>() == PHASES)?;
     let theirs = median(|| toposort(&bare, None).is_ok_and(|order| order.len() == PHASES))?;
     print_row(
@@ -63,5 +86,8 @@ fn median(orders_all: impl Fn() -> bool) -> Result<Measured> {
         times.push(start.elapsed());
     }
     times.sort_unstable();
-    Ok(Measured { time: times[times.len() / 2], ..Measured::default() })
+    Ok(Measured {
+        time: times[times.len() / 2],
+        ..Measured::default()
+    })
 }

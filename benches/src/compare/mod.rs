@@ -35,17 +35,30 @@ impl Subject {
         let check = Job::new(directory).then(binary, &["check"]).measure()?;
         let platform = Loader::new(directory).load()?;
         require(
-            check.count(|line| line.contains(&format!(" of {} phase", platform.phases().len()))) == 1,
+            check.count(|line| line.contains(&format!(" of {} phase", platform.phases().len())))
+                == 1,
             "wavegraph's check",
         )?;
-        Ok(Subject { name, directory: directory.into(), platform, check, _scratch: None })
+        Ok(Subject {
+            name,
+            directory: directory.into(),
+            platform,
+            check,
+            _scratch: None,
+        })
     }
 
     fn generated(binary: &Path, name: &str, files: &Files) -> Result<Subject> {
         let scratch = written(files)?;
         let subject = Subject::new(binary, name.into(), scratch.path())?;
-        require(subject.platform.blind_spots().is_empty(), "wavegraph's check")?;
-        Ok(Subject { _scratch: Some(scratch), ..subject })
+        require(
+            subject.platform.blind_spots().is_empty(),
+            "wavegraph's check",
+        )?;
+        Ok(Subject {
+            _scratch: Some(scratch),
+            ..subject
+        })
     }
 }
 
@@ -56,23 +69,35 @@ fn written(files: &Files) -> Result<TempDir> {
 }
 
 fn require(did_its_work: bool, who: &str) -> Result<()> {
-    if did_its_work { Ok(()) } else { Err(format!("{who} did not do the work").into()) }
+    if did_its_work {
+        Ok(())
+    } else {
+        Err(format!("{who} did not do the work").into())
+    }
 }
 
 fn print_row(work: &str, ours: &Measured, beside: &str, theirs: &Measured, target: Target) {
-    let shown = |measured: &Measured| match (measured.time.as_secs_f64() * 1000.0, measured.peak_bytes >> 20)
-    {
+    let shown = |measured: &Measured| match (
+        measured.time.as_secs_f64() * 1000.0,
+        measured.peak_bytes >> 20,
+    ) {
         (milliseconds, 0) => format!("{milliseconds:.0} ms"),
         (milliseconds, mebibytes) => format!("{milliseconds:.0} ms, {mebibytes} MiB"),
     };
-    let slower = ours.time.div_duration_f64(theirs.time.max(Duration::from_nanos(1)));
+    let slower = ours
+        .time
+        .div_duration_f64(theirs.time.max(Duration::from_nanos(1)));
     let (ratio, goal, is_met) = match target {
-        Target::Faster(times) => {
-            (format!("{:.0} times faster", 1.0 / slower), format!("{times}"), 1.0 / slower >= times)
-        }
-        Target::AtMostSlower(times) => {
-            (format!("{slower:.1} times as long"), format!("at most {times}"), slower <= times)
-        }
+        Target::Faster(times) => (
+            format!("{:.0} times faster", 1.0 / slower),
+            format!("{times}"),
+            1.0 / slower >= times,
+        ),
+        Target::AtMostSlower(times) => (
+            format!("{slower:.1} times as long"),
+            format!("at most {times}"),
+            slower <= times,
+        ),
     };
     println!(
         "| {work} | {} | {beside} | {} | {ratio} | {goal}{} |",
@@ -90,23 +115,46 @@ fn attempt(name: &str, row: Result<()>) {
 }
 
 pub(crate) fn print_table(binary: &Path, checkouts: &[PathBuf]) -> Result<()> {
-    println!("| Work | wavegraph | Beside | Which takes | Ratio | Target |\n|---|---|---|---|---|---|");
-    let root = Subject::generated(binary, "A root of 1,000 resources", &generate::root_module(1000, SEED))?;
+    println!(
+        "| Work | wavegraph | Beside | Which takes | Ratio | Target |\n|---|---|---|---|---|---|"
+    );
+    let root = Subject::generated(
+        binary,
+        "A root of 1,000 resources",
+        &generate::root_module(1000, SEED),
+    )?;
     attempt(&root.name, peers::tofu(&root, 1000));
-    let units = Subject::generated(binary, "200 Terragrunt units", &generate::terragrunt(200, SEED))?;
+    let units = Subject::generated(
+        binary,
+        "200 Terragrunt units",
+        &generate::terragrunt(200, SEED),
+    )?;
     attempt(&units.name, peers::terragrunt(&units));
-    let flux = Subject::generated(binary, "100 generated Kustomizations", &generate::flux(100, SEED))?;
+    let flux = Subject::generated(
+        binary,
+        "100 generated Kustomizations",
+        &generate::flux(100, SEED),
+    )?;
     attempt(&flux.name, peers::kustomize(&flux));
     for checkout in checkouts {
         let name = checkout.file_name().unwrap_or_default().to_string_lossy();
         match Subject::new(binary, name.to_string(), checkout) {
-            Ok(subject) => [peers::kustomize, peers::flux_local, peers::helm, peers::parser]
-                .into_iter()
-                .for_each(|peer| attempt(&name, peer(&subject))),
+            Ok(subject) => [
+                peers::kustomize,
+                peers::flux_local,
+                peers::helm,
+                peers::parser,
+            ]
+            .into_iter()
+            .for_each(|peer| attempt(&name, peer(&subject))),
             Err(error) => attempt(&name, Err(error)),
         }
     }
-    let argocd = Subject::generated(binary, "1,000 generated Applications", &generate::argocd(1000, SEED))?;
+    let argocd = Subject::generated(
+        binary,
+        "1,000 generated Applications",
+        &generate::argocd(1000, SEED),
+    )?;
     attempt(&argocd.name, peers::parser(&argocd));
     itself::fix(binary, &argocd)?;
     itself::scaling(binary, &argocd)?;

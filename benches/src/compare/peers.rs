@@ -14,7 +14,12 @@ fn is_object(line: &str) -> bool {
 }
 
 fn phases_of(subject: &Subject, kind: PhaseKind) -> usize {
-    subject.platform.phases().iter().filter(|phase| phase.kind == kind).count()
+    subject
+        .platform
+        .phases()
+        .iter()
+        .filter(|phase| phase.kind == kind)
+        .count()
 }
 
 /// Only runs that succeed are timed, so failures never count in wavegraph's favour.
@@ -26,7 +31,10 @@ fn render_all(
     target: Target,
 ) -> Result<()> {
     let job = |runs: &[Vec<&str>]| {
-        runs.iter().fold(Job::new(&subject.directory), |job, arguments| job.then(program, arguments))
+        runs.iter()
+            .fold(Job::new(&subject.directory), |job, arguments| {
+                job.then(program, arguments)
+            })
     };
     if runs.is_empty() {
         return Ok(());
@@ -53,9 +61,22 @@ fn render_all(
 
 pub(super) fn kustomize(subject: &Subject) -> Result<()> {
     let paths = work::kustomizations(&subject.platform);
-    let runs =
-        paths.iter().map(|path| vec!["build", "--load-restrictor", "LoadRestrictionsNone", "--", path]);
-    render_all(subject, "kustomize", "kustomize build", runs.collect(), Target::Faster(25.0))
+    let runs = paths.iter().map(|path| {
+        vec![
+            "build",
+            "--load-restrictor",
+            "LoadRestrictionsNone",
+            "--",
+            path,
+        ]
+    });
+    render_all(
+        subject,
+        "kustomize",
+        "kustomize build",
+        runs.collect(),
+        Target::Faster(25.0),
+    )
 }
 
 pub(super) fn helm(subject: &Subject) -> Result<()> {
@@ -72,9 +93,23 @@ pub(super) fn helm(subject: &Subject) -> Result<()> {
         ]);
     }
     let runs = prepared.iter().map(|[values, namespace, name, chart]| {
-        vec!["template", "--include-crds", values, namespace, "--", name, chart]
+        vec![
+            "template",
+            "--include-crds",
+            values,
+            namespace,
+            "--",
+            name,
+            chart,
+        ]
     });
-    render_all(subject, "helm", "helm template", runs.collect(), Target::Faster(20.0))
+    render_all(
+        subject,
+        "helm",
+        "helm template",
+        runs.collect(),
+        Target::Faster(20.0),
+    )
 }
 
 /// flux-local needs a Git repository, and is pointed at the directory that declares the first Kustomization.
@@ -84,13 +119,23 @@ pub(super) fn flux_local(subject: &Subject) -> Result<()> {
         .phases()
         .iter()
         .filter(|phase| phase.kind == PhaseKind::Kustomization && phase.parent.is_some());
-    let Some(first) = units.next().and_then(|phase| phase.location.as_ref()) else { return Ok(()) };
-    let path = format!("--path={}", first.file.rsplit_once('/').map_or(".", |(directory, _)| directory));
+    let Some(first) = units.next().and_then(|phase| phase.location.as_ref()) else {
+        return Ok(());
+    };
+    let path = format!(
+        "--path={}",
+        first
+            .file
+            .rsplit_once('/')
+            .map_or(".", |(directory, _)| directory)
+    );
     let theirs = Job::new(&subject.directory)
         .then("flux-local", &["get", "ks", "--all-namespaces", &path])
         .measure()?;
-    let (listed, read) =
-        (theirs.count(|line| !line.starts_with("NAME")), phases_of(subject, PhaseKind::Kustomization));
+    let (listed, read) = (
+        theirs.count(|line| !line.starts_with("NAME")),
+        phases_of(subject, PhaseKind::Kustomization),
+    );
     require(listed * 2 > read, "flux-local")?;
     print_row(
         &format!("{} ({read} Kustomizations)", subject.name),
@@ -103,29 +148,56 @@ pub(super) fn flux_local(subject: &Subject) -> Result<()> {
 }
 
 pub(super) fn terragrunt(subject: &Subject) -> Result<()> {
-    let theirs = Job::new(&subject.directory).then("terragrunt", &["dag", "graph"]).measure()?;
+    let theirs = Job::new(&subject.directory)
+        .then("terragrunt", &["dag", "graph"])
+        .measure()?;
     require(
-        theirs.count(|line| line.ends_with("\" ;")) == phases_of(subject, PhaseKind::TerraformState),
+        theirs.count(|line| line.ends_with("\" ;"))
+            == phases_of(subject, PhaseKind::TerraformState),
         "terragrunt",
     )?;
-    print_row(&subject.name, &subject.check, "`terragrunt dag graph`", &theirs, Target::Faster(20.0));
+    print_row(
+        &subject.name,
+        &subject.check,
+        "`terragrunt dag graph`",
+        &theirs,
+        Target::Faster(20.0),
+    );
     Ok(())
 }
 
 pub(super) fn tofu(subject: &Subject, resources: usize) -> Result<()> {
-    let theirs = Job::new(&subject.directory).then("tofu", &["graph"]).measure()?;
-    require(theirs.count(|line| line.contains("label = \"terraform_data.")) == resources, "tofu")?;
-    print_row(&subject.name, &subject.check, "`tofu graph`", &theirs, Target::Faster(20.0));
+    let theirs = Job::new(&subject.directory)
+        .then("tofu", &["graph"])
+        .measure()?;
+    require(
+        theirs.count(|line| line.contains("label = \"terraform_data.")) == resources,
+        "tofu",
+    )?;
+    print_row(
+        &subject.name,
+        &subject.check,
+        "`tofu graph`",
+        &theirs,
+        Target::Faster(20.0),
+    );
     Ok(())
 }
 
 /// Only for a repository without local charts or Terraform, whose files are all that there is to read.
 pub(super) fn parser(subject: &Subject) -> Result<()> {
-    if !work::releases(&subject.platform).is_empty() || phases_of(subject, PhaseKind::TerraformState) > 0 {
+    if !work::releases(&subject.platform).is_empty()
+        || phases_of(subject, PhaseKind::TerraformState) > 0
+    {
         return Ok(());
     }
-    let theirs = Job::new(&subject.directory).then(std::env::current_exe()?, &["parse", "."]).measure()?;
-    require(theirs.count(|documents| documents != "0") == 1, "the parser")?;
+    let theirs = Job::new(&subject.directory)
+        .then(std::env::current_exe()?, &["parse", "."])
+        .measure()?;
+    require(
+        theirs.count(|documents| documents != "0") == 1,
+        "the parser",
+    )?;
     print_row(
         &subject.name,
         &subject.check,

@@ -36,7 +36,12 @@ fn service(name: &str) -> [String; 4] {
     );
     [
         object("v1", "ServiceAccount", name, ""),
-        object("v1", "ConfigMap", name, "data:\n  LOG_LEVEL: info\n  REGION: north\n"),
+        object(
+            "v1",
+            "ConfigMap",
+            name,
+            "data:\n  LOG_LEVEL: info\n  REGION: north\n",
+        ),
         object("apps/v1", "Deployment", name, &deployment),
         object(
             "v1",
@@ -56,14 +61,21 @@ fn operator_of(rng: &mut Rng, unit: usize) -> Option<usize> {
 
 /// Twenty objects.
 fn manifests(unit: usize, operator: Option<usize>) -> String {
-    let mut objects: Vec<_> = (0..5).flat_map(|part| service(&format!("part-{part}"))).collect();
+    let mut objects: Vec<_> = (0..5)
+        .flat_map(|part| service(&format!("part-{part}")))
+        .collect();
     objects[19] = match operator {
-        Some(operator) => {
-            object(&format!("operator-{operator}.example/v1"), "Widget", "main", "spec:\n  size: 3\n")
-        }
+        Some(operator) => object(
+            &format!("operator-{operator}.example/v1"),
+            "Widget",
+            "main",
+            "spec:\n  size: 3\n",
+        ),
         None => {
             let names = "names: {kind: Widget, plural: widgets}\n  versions: [{name: v1, served: true, storage: true}]";
-            let spec = format!("spec:\n  group: operator-{unit}.example\n  scope: Namespaced\n  {names}\n");
+            let spec = format!(
+                "spec:\n  group: operator-{unit}.example\n  scope: Namespaced\n  {names}\n"
+            );
             object(
                 "apiextensions.k8s.io/v1",
                 "CustomResourceDefinition",
@@ -105,7 +117,10 @@ pub fn argocd(applications: usize, seed: u64) -> Files {
     );
     let mut files = vec![
         ("root.yaml".into(), application("root", "apps", 0)),
-        ("apps/settings.yaml".into(), object("v1", "ConfigMap", "argocd-cm", &settings)),
+        (
+            "apps/settings.yaml".into(),
+            object("v1", "ConfigMap", "argocd-cm", &settings),
+        ),
     ];
     for unit in 0..applications {
         let (name, operator) = (format!("app-{unit}"), operator_of(&mut rng, unit));
@@ -114,8 +129,14 @@ pub fn argocd(applications: usize, seed: u64) -> Files {
             Some(_) if unit % 100 == 55 => 0,
             Some(_) => rng.usize(WAVES / 2..WAVES),
         };
-        files.push((format!("apps/{name}.yaml"), application(&name, &format!("manifests/{name}"), wave)));
-        files.push((format!("manifests/{name}/all.yaml"), manifests(unit, operator)));
+        files.push((
+            format!("apps/{name}.yaml"),
+            application(&name, &format!("manifests/{name}"), wave),
+        ));
+        files.push((
+            format!("manifests/{name}/all.yaml"),
+            manifests(unit, operator),
+        ));
     }
     files
 }
@@ -128,7 +149,12 @@ pub fn flux(kustomizations: usize, seed: u64) -> Files {
         let spec = format!(
             "  namespace: flux-system\nspec:\n  interval: 10m\n  prune: true\n  path: ./{path}\n  {source}\n{more}"
         );
-        object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", name, &spec)
+        object(
+            "kustomize.toolkit.fluxcd.io/v1",
+            "Kustomization",
+            name,
+            &spec,
+        )
     };
     let source = object(
         "source.toolkit.fluxcd.io/v1",
@@ -138,8 +164,14 @@ pub fn flux(kustomizations: usize, seed: u64) -> Files {
     );
     let component = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\ncommonAnnotations:\n  team: platform\n";
     let mut files = vec![
-        ("cluster/flux-system/gotk-sync.yaml".into(), source + &unit("flux-system", "cluster", "")),
-        ("components/owner/kustomization.yaml".into(), component.into()),
+        (
+            "cluster/flux-system/gotk-sync.yaml".into(),
+            source + &unit("flux-system", "cluster", ""),
+        ),
+        (
+            "components/owner/kustomization.yaml".into(),
+            component.into(),
+        ),
     ];
     for number in 0..kustomizations {
         let (name, operator) = (format!("app-{number}"), operator_of(&mut rng, number));
@@ -162,10 +194,22 @@ patches:
 "
         );
         files.extend([
-            (format!("cluster/{name}.yaml"), unit(&name, &format!("apps/{name}/overlay"), &order)),
-            (format!("apps/{name}/base/kustomization.yaml"), "resources: [all.yaml]\n".into()),
-            (format!("apps/{name}/base/all.yaml"), manifests(number, operator)),
-            (format!("apps/{name}/overlay/namespace.yaml"), object("v1", "Namespace", &name, "")),
+            (
+                format!("cluster/{name}.yaml"),
+                unit(&name, &format!("apps/{name}/overlay"), &order),
+            ),
+            (
+                format!("apps/{name}/base/kustomization.yaml"),
+                "resources: [all.yaml]\n".into(),
+            ),
+            (
+                format!("apps/{name}/base/all.yaml"),
+                manifests(number, operator),
+            ),
+            (
+                format!("apps/{name}/overlay/namespace.yaml"),
+                object("v1", "Namespace", &name, ""),
+            ),
             (format!("apps/{name}/overlay/kustomization.yaml"), overlay),
         ]);
     }

@@ -36,15 +36,22 @@ fn earlier(rng: &mut Rng, own: usize, count: usize) -> Vec<usize> {
 pub fn edges(nodes: usize, each: usize, seed: u64) -> Vec<(usize, usize)> {
     let mut rng = Rng::with_seed(seed);
     (0..nodes)
-        .flat_map(|then| earlier(&mut rng, then, each).into_iter().map(move |first| (first, then)))
+        .flat_map(|then| {
+            earlier(&mut rng, then, each)
+                .into_iter()
+                .map(move |first| (first, then))
+        })
         .collect()
 }
 
 /// A graph of declared order with these edges.
 pub fn graph(nodes: usize, edges: &[(usize, usize)]) -> Result<Graph, Error> {
     let mut graph = Graph::new();
-    let phases: Vec<_> =
-        (0..nodes).map(|number| graph.add_phase(format!("phase-{number}"), PhaseKind::Manual)).collect();
-    edges.iter().try_for_each(|&(first, then)| graph.add_order(phases[first], phases[then]))?;
+    let phases: Vec<_> = (0..nodes)
+        .map(|number| graph.add_phase(format!("phase-{number}"), PhaseKind::Manual))
+        .collect();
+    edges
+        .iter()
+        .try_for_each(|&(first, then)| graph.add_order(phases[first], phases[then]))?;
     Ok(graph)
 }

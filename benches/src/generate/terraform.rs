@@ -8,9 +8,14 @@ use super::{Files, earlier};
 pub fn root_module(resources: usize, seed: u64) -> Files {
     let mut rng = Rng::with_seed(seed);
     let resource = |number: usize| {
-        let inputs: Vec<_> =
-            earlier(&mut rng, number, 2).iter().map(|other| format!("terraform_data.r{other}.id")).collect();
-        format!("resource \"terraform_data\" \"r{number}\" {{\n  input = [{}]\n}}\n\n", inputs.join(", "))
+        let inputs: Vec<_> = earlier(&mut rng, number, 2)
+            .iter()
+            .map(|other| format!("terraform_data.r{other}.id"))
+            .collect();
+        format!(
+            "resource \"terraform_data\" \"r{number}\" {{\n  input = [{}]\n}}\n\n",
+            inputs.join(", ")
+        )
     };
     vec![("main.tf".into(), (0..resources).map(resource).collect())]
 }
@@ -20,7 +25,10 @@ pub fn terragrunt(units: usize, seed: u64) -> Files {
     let mut rng = Rng::with_seed(seed);
     let module = "variable \"peers\" {}\n\nresource \"terraform_data\" \"this\" {\n  input = var.peers\n}\n\noutput \"id\" {\n  value = terraform_data.this.id\n}\n";
     let mut files = vec![
-        ("root.hcl".into(), "locals {\n  region = \"north\"\n}\n".into()),
+        (
+            "root.hcl".into(),
+            "locals {\n  region = \"north\"\n}\n".into(),
+        ),
         ("module/main.tf".into(), module.into()),
     ];
     for number in 0..units {
@@ -30,7 +38,10 @@ pub fn terragrunt(units: usize, seed: u64) -> Files {
                 "dependency \"u{other}\" {{\n  config_path = \"../u{other}\"\n  mock_outputs = {{ id = \"mock\" }}\n}}\n\n"
             )
         };
-        let peers: Vec<_> = others.iter().map(|other| format!("dependency.u{other}.outputs.id")).collect();
+        let peers: Vec<_> = others
+            .iter()
+            .map(|other| format!("dependency.u{other}.outputs.id"))
+            .collect();
         let text = format!(
             "include \"root\" {{\n  path = find_in_parent_folders(\"root.hcl\")\n}}\n\nterraform {{\n  source = \"../../module\"\n}}\n\n{}inputs = {{\n  peers = [{}]\n}}\n",
             others.iter().map(block).collect::<String>(),

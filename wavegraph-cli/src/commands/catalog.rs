@@ -41,8 +41,12 @@ pub(crate) fn run(args: Args) -> Result<Status, Failure> {
                 std::fs::read_to_string(&file)
                     .map_err(|error| format!("cannot read {}: {error}", file.display()))
             };
-            let learned = wavegraph_core::learn_chart(&chart, values.map(read).transpose()?.as_deref())?;
-            learned.warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+            let learned =
+                wavegraph_core::learn_chart(&chart, values.map(read).transpose()?.as_deref())?;
+            learned
+                .warnings
+                .iter()
+                .for_each(|warning| tell(&format!("warning: {warning}")));
             print(&learned.entry)?;
         }
     }

@@ -48,17 +48,31 @@ pub(crate) fn run(args: Args) -> Result<Status, Failure> {
     let policy = args
         .deny
         .iter()
-        .try_fold(Policy::default().fail_on(args.fail_on), |policy, rule| policy.deny(rule))?;
-    let loader =
-        args.since.into_iter().fold(args.repository.loader()?, |loader, revision| loader.since(revision));
+        .try_fold(Policy::default().fail_on(args.fail_on), |policy, rule| {
+            policy.deny(rule)
+        })?;
+    let loader = args
+        .since
+        .into_iter()
+        .fold(args.repository.loader()?, |loader, revision| {
+            loader.since(revision)
+        });
     let platform = std::mem::ManuallyDrop::new(loader.load()?);
     output::print(&match args.format {
-        Format::Text => platform
-            .to_text(&policy, TextStyle::default().verbose(args.verbose).colour(output::wants_colour())),
+        Format::Text => platform.to_text(
+            &policy,
+            TextStyle::default()
+                .verbose(args.verbose)
+                .colour(output::wants_colour()),
+        ),
         Format::Json => platform.to_json(),
         Format::Sarif => platform.to_sarif(&policy),
         Format::Github => platform.to_github(&policy),
         Format::Markdown => platform.to_markdown(&policy),
     })?;
-    Ok(if platform.fails(&policy) { Status::Failed } else { Status::Success })
+    Ok(if platform.fails(&policy) {
+        Status::Failed
+    } else {
+        Status::Success
+    })
 }

@@ -15,7 +15,10 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Status, Failure> {
     output::print(&match args.rule.as_deref().map(Rule::named).transpose()? {
         Some(rule) => format!("# {}\n\n{}", rule.id, rule.explanation),
-        None => Rule::ALL.iter().map(|rule| format!("{:25}{}\n", rule.id, rule.summary)).collect(),
+        None => Rule::ALL
+            .iter()
+            .map(|rule| format!("{:25}{}\n", rule.id, rule.summary))
+            .collect(),
     })?;
     Ok(Status::Success)
 }

@@ -30,23 +30,30 @@ pub(crate) fn run(args: Args) -> Result<Status, Failure> {
         return Ok(Status::Success);
     }
     let loader = args.repository.loader()?;
-    let bar = ProgressBar::new(0)
-        .with_style(ProgressStyle::with_template("{spinner} {bar:24} {pos}/{len} {wide_msg}")?);
+    let bar = ProgressBar::new(0).with_style(ProgressStyle::with_template(
+        "{spinner} {bar:24} {pos}/{len} {wide_msg}",
+    )?);
     bar.enable_steady_tick(Duration::from_millis(120));
     let watch = |progress: FetchProgress<'_>| {
         bar.set_length(progress.total as u64);
         bar.set_position(progress.done as u64);
         bar.set_message(progress.source.to_owned());
     };
-    let downloads = if args.refresh { loader.refetch(watch) } else { loader.fetch(watch) };
+    let downloads = if args.refresh {
+        loader.refetch(watch)
+    } else {
+        loader.fetch(watch)
+    };
     bar.finish_and_clear();
     let downloads = downloads?;
     output::print(&summary(&downloads))?;
-    Ok(if downloads.iter().all(|download| download.error.is_none()) {
-        Status::Success
-    } else {
-        Status::Failed
-    })
+    Ok(
+        if downloads.iter().all(|download| download.error.is_none()) {
+            Status::Success
+        } else {
+            Status::Failed
+        },
+    )
 }
 
 fn summary(downloads: &[Download]) -> String {
@@ -54,7 +61,10 @@ fn summary(downloads: &[Download]) -> String {
         None => format!("fetched {}\n", download.source),
         Some(error) => format!("failed  {}: {error}\n", download.source),
     };
-    let failed = downloads.iter().filter(|download| download.error.is_some()).count();
+    let failed = downloads
+        .iter()
+        .filter(|download| download.error.is_some())
+        .count();
     let total = match (downloads.len(), failed) {
         (0, _) => "Nothing to fetch.".to_owned(),
         (all, _) => format!("\n{} fetched, {failed} failed.", all - failed),

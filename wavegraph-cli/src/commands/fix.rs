@@ -66,7 +66,15 @@ pub(crate) fn run(args: Args) -> Result<Status, Failure> {
     output::print(&fix.changes.diff())?;
     output::tell(&fix.summary());
     if has_changes {
-        output::tell(if args.write { "\nWritten." } else { "\nNothing was written; add --write." });
+        output::tell(if args.write {
+            "\nWritten."
+        } else {
+            "\nNothing was written; add --write."
+        });
     }
-    Ok(if args.check && has_changes { Status::Failed } else { Status::Success })
+    Ok(if args.check && has_changes {
+        Status::Failed
+    } else {
+        Status::Success
+    })
 }

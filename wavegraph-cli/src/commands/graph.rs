@@ -41,8 +41,11 @@ enum Format {
 pub(crate) fn run(args: Args) -> Result<Status, Failure> {
     let platform = args.repository.load()?;
     let around = args.around.as_deref();
-    let draw =
-        |format: fn(&Picture) -> String| platform.picture(args.order, around).map(|picture| format(&picture));
+    let draw = |format: fn(&Picture) -> String| {
+        platform
+            .picture(args.order, around)
+            .map(|picture| format(&picture))
+    };
     output::print(&match args.format {
         Format::Html => platform.picture_page(around),
         Format::Svg => draw(Picture::to_svg),

@@ -15,5 +15,6 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Failure> {
-    args.question.print(args.question.load()?.impact(&args.phase)?, Impact::to_json)
+    args.question
+        .print(args.question.load()?.impact(&args.phase)?, Impact::to_json)
 }

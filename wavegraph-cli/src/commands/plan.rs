@@ -29,5 +29,9 @@ pub(crate) fn run(args: Args) -> Result<Status, Failure> {
         Format::Text => platform.plan_text(&plan),
         Format::Json => plan.to_json(),
     })?;
-    Ok(if plan.cycles.is_empty() { Status::Success } else { Status::Failed })
+    Ok(if plan.cycles.is_empty() {
+        Status::Success
+    } else {
+        Status::Failed
+    })
 }

@@ -30,7 +30,10 @@ pub(super) fn undo_killed_write(repository: &Path) -> Result<bool, Failure> {
     }
     let restored = signals::uninterrupted(|| Loader::new(repository).restore())?;
     if !restored.is_empty() {
-        output::tell(&format!("A write had stopped halfway. Put back as before it: {}", restored.join(", ")));
+        output::tell(&format!(
+            "A write had stopped halfway. Put back as before it: {}",
+            restored.join(", ")
+        ));
     }
     Ok(!restored.is_empty())
 }

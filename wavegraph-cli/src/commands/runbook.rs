@@ -30,7 +30,11 @@ enum Format {
 
 pub(crate) fn run(args: Args) -> Result<Status, Failure> {
     let platform = args.repository.load()?;
-    let runbook = if args.teardown { platform.teardown_runbook() } else { platform.runbook() };
+    let runbook = if args.teardown {
+        platform.teardown_runbook()
+    } else {
+        platform.runbook()
+    };
     output::print(&match args.format {
         Format::Markdown => runbook.to_markdown(),
         Format::Sh => runbook.to_script()?,

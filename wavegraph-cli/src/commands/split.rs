@@ -52,14 +52,22 @@ enum By {
 
 fn pin(text: &str) -> Result<(String, usize), &'static str> {
     let (address, number) = text.rsplit_once('=').ok_or("write it as ADDRESS=NUMBER")?;
-    let number = number.parse().ok().filter(|&number| number > 0).ok_or("states are numbered from 1")?;
+    let number = number
+        .parse()
+        .ok()
+        .filter(|&number| number > 0)
+        .ok_or("states are numbered from 1")?;
     Ok((address.to_owned(), number))
 }
 
 /// `state` from the working directory, with `/` between its parts.
 fn from_here(state: &Path) -> Result<String, Failure> {
-    let relative = state.strip_prefix(std::env::current_dir()?).unwrap_or(state);
-    Ok(relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+    let relative = state
+        .strip_prefix(std::env::current_dir()?)
+        .unwrap_or(state);
+    Ok(relative
+        .to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/"))
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Failure> {
@@ -70,7 +78,11 @@ pub(crate) fn run(args: Args) -> Result<Status, Failure> {
     if args.write {
         undo_killed_write(Path::new("."))?;
     }
-    let split = args.reading.apply_to(Loader::new(".")).load()?.split(&from_here(&args.state)?, &options)?;
+    let split = args
+        .reading
+        .apply_to(Loader::new("."))
+        .load()?
+        .split(&from_here(&args.state)?, &options)?;
     if args.write {
         signals::uninterrupted(|| split.changes.write())?;
     }
@@ -80,7 +92,11 @@ pub(crate) fn run(args: Args) -> Result<Status, Failure> {
         Format::Text => output::print(&format!("{}\n{}", split.changes.diff(), split.summary()))?,
     }
     if !split.changes.is_empty() {
-        output::tell(if args.write { "\nWritten." } else { "\nNothing was written; add --write." });
+        output::tell(if args.write {
+            "\nWritten."
+        } else {
+            "\nNothing was written; add --write."
+        });
     }
     Ok(Status::Success)
 }

@@ -38,7 +38,11 @@ impl Question {
         Ok(self.reading.apply_to(Loader::new(&self.path)).load()?)
     }
 
-    pub(super) fn print<A: Display>(&self, answer: A, to_json: fn(&A) -> String) -> Result<Status, Failure> {
+    pub(super) fn print<A: Display>(
+        &self,
+        answer: A,
+        to_json: fn(&A) -> String,
+    ) -> Result<Status, Failure> {
         output::print(&match self.format {
             Format::Text => answer.to_string(),
             Format::Json => to_json(&answer),
@@ -50,7 +54,11 @@ impl Question {
 pub(crate) fn run(args: Args) -> Result<Status, Failure> {
     let platform = args.question.load()?;
     match &args.other {
-        None => args.question.print(platform.why(&args.phase)?, Reasons::to_json),
-        Some(other) => args.question.print(platform.chain(&args.phase, other)?, Chain::to_json),
+        None => args
+            .question
+            .print(platform.why(&args.phase)?, Reasons::to_json),
+        Some(other) => args
+            .question
+            .print(platform.chain(&args.phase, other)?, Chain::to_json),
     }
 }

@@ -11,8 +11,9 @@ fn backend(wave: i32) -> String {
 }
 
 fn webhook(kind: &str, resource: &str, more: &str) -> String {
-    let rule =
-        format!("{{operations: [CREATE], apiGroups: ['*'], apiVersions: ['*'], resources: [{resource}]}}");
+    let rule = format!(
+        "{{operations: [CREATE], apiGroups: ['*'], apiVersions: ['*'], resources: [{resource}]}}"
+    );
     object(
         GROUP,
         &format!("{kind}WebhookConfiguration"),
@@ -43,7 +44,11 @@ fn a_webhook_counts_only_between_its_configuration_and_its_backend() {
 #[test]
 fn a_webhook_that_fails_open_or_exempts_the_object_is_no_need() {
     let exempting = "namespaceSelector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: [root]}]}";
-    for more in ["failurePolicy: Ignore", "objectSelector: {matchLabels: {checked: 'yes'}}", exempting] {
+    for more in [
+        "failurePolicy: Ignore",
+        "objectSelector: {matchLabels: {checked: 'yes'}}",
+        exempting,
+    ] {
         assert!(faults([0, 1, 2], more).is_empty(), "{more}");
     }
 }
@@ -51,9 +56,12 @@ fn a_webhook_that_fails_open_or_exempts_the_object_is_no_need() {
 #[test]
 fn a_pod_webhook_that_comes_first_refuses_its_own_pods() {
     let faults = |wave| {
-        platform(&[("root", &[in_wave(webhook("Validating", "pods", ""), wave), backend(0)])])
-            .check(&[])
-            .faults()
+        platform(&[(
+            "root",
+            &[in_wave(webhook("Validating", "pods", ""), wave), backend(0)],
+        )])
+        .check(&[])
+        .faults()
     };
     assert_eq!(faults(-1), ["blocked webhook-order root"]);
     assert!(faults(0).is_empty());
@@ -61,14 +69,24 @@ fn a_pod_webhook_that_comes_first_refuses_its_own_pods() {
 
 #[test]
 fn pods_that_ask_for_injection_and_come_first_go_without() {
-    let mesh = webhook("Mutating", "pods", "objectSelector: {matchLabels: {app: web}}") + &backend(0);
+    let mesh = webhook(
+        "Mutating",
+        "pods",
+        "objectSelector: {matchLabels: {app: web}}",
+    ) + &backend(0);
     let repo = platform(&[
         ("root", &[app("user"), app("mesh"), health_check(SOUND)]),
         ("user", &[workload("Deployment", "web", "")]),
-        ("mesh", &[mesh.replace("namespace: root", "namespace: mesh")]),
+        (
+            "mesh",
+            &[mesh.replace("namespace: root", "namespace: mesh")],
+        ),
     ]);
     assert_eq!(repo.check(&[]).faults(), ["silent webhook-order user"]);
-    repo.write("root/all.yaml", in_wave(app("user"), 1) + &app("mesh") + &health_check(SOUND));
+    repo.write(
+        "root/all.yaml",
+        in_wave(app("user"), 1) + &app("mesh") + &health_check(SOUND),
+    );
     repo.check(&[]).clean();
 }
 
@@ -81,7 +99,11 @@ fn only_a_version_that_is_not_stored_needs_conversion() {
     let faults = |version| {
         platform(&[(
             "root",
-            &[converting.clone(), in_wave(kite("red").replace("v1", version), 1), backend(2)],
+            &[
+                converting.clone(),
+                in_wave(kite("red").replace("v1", version), 1),
+                backend(2),
+            ],
         )])
         .check(&[])
         .faults()
@@ -92,12 +114,15 @@ fn only_a_version_that_is_not_stored_needs_conversion() {
 
 #[test]
 fn a_policy_that_denies_without_its_parameter_needs_it() {
-    let rule = "{operations: [CREATE], apiGroups: [toys.example], apiVersions: [v1], resources: [kites]}";
+    let rule =
+        "{operations: [CREATE], apiGroups: [toys.example], apiVersions: [v1], resources: [kites]}";
     let policy = object(
         GROUP,
         "ValidatingAdmissionPolicy",
         "height",
-        &format!("spec: {{paramKind: {{kind: ConfigMap}}, matchConstraints: {{resourceRules: [{rule}]}}}}"),
+        &format!(
+            "spec: {{paramKind: {{kind: ConfigMap}}, matchConstraints: {{resourceRules: [{rule}]}}}}"
+        ),
     );
     let binding = object(
         GROUP,
@@ -107,8 +132,16 @@ fn a_policy_that_denies_without_its_parameter_needs_it() {
     );
     let repo = platform(&[(
         "root",
-        &[crd(), policy, binding, in_wave(kite("red"), 1), in_wave(config_map("limits"), 2)],
+        &[
+            crd(),
+            policy,
+            binding,
+            in_wave(kite("red"), 1),
+            in_wave(config_map("limits"), 2),
+        ],
     )]);
     repo.check(&[]).has("blocked ConfigMap/root/limits");
-    repo.replace("root/all.yaml", "Deny", "Allow").check(&[]).clean();
+    repo.replace("root/all.yaml", "Deny", "Allow")
+        .check(&[])
+        .clean();
 }

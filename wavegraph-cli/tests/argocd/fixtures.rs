@@ -16,7 +16,10 @@ pub fn with(manifest: String, line: &str) -> String {
 }
 
 pub fn annotated(manifest: String, key: &str, value: &str) -> String {
-    with(manifest, &format!("annotations: {{argocd.argoproj.io/{key}: '{value}'}}"))
+    with(
+        manifest,
+        &format!("annotations: {{argocd.argoproj.io/{key}: '{value}'}}"),
+    )
 }
 
 pub fn in_wave(manifest: String, wave: i32) -> String {
@@ -37,16 +40,29 @@ spec:
 }
 
 pub fn settings(key: &str, value: &str) -> String {
-    object("v1", "ConfigMap", "argocd-cm", &format!("  namespace: argocd\ndata:\n  {key}: {value:?}"))
+    object(
+        "v1",
+        "ConfigMap",
+        "argocd-cm",
+        &format!("  namespace: argocd\ndata:\n  {key}: {value:?}"),
+    )
 }
 
 pub fn health_check(script: &str) -> String {
-    settings("resource.customizations.health.argoproj.io_Application", script)
+    settings(
+        "resource.customizations.health.argoproj.io_Application",
+        script,
+    )
 }
 
 pub fn crd() -> String {
     let spec = "spec: {group: toys.example, scope: Namespaced, names: {kind: Kite, plural: kites}, versions: [{name: v1, storage: true}]}";
-    object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "kites.toys.example", spec)
+    object(
+        "apiextensions.k8s.io/v1",
+        "CustomResourceDefinition",
+        "kites.toys.example",
+        spec,
+    )
 }
 
 pub fn kite(name: &str) -> String {
@@ -82,7 +98,14 @@ pub fn platform(directories: &[(&str, &[String])]) -> Repo {
 /// `user` holds a Kite and `maker` its CRD, in these waves of the root.
 pub fn user_and_maker(user: i32, maker: i32, settings: String) -> Repo {
     platform(&[
-        ("root", &[in_wave(app("user"), user), in_wave(app("maker"), maker), settings]),
+        (
+            "root",
+            &[
+                in_wave(app("user"), user),
+                in_wave(app("maker"), maker),
+                settings,
+            ],
+        ),
         ("user", &[kite("red")]),
         ("maker", &[crd()]),
     ])

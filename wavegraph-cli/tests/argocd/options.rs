@@ -5,7 +5,10 @@ use wavegraph_testkit::Repo;
 use crate::fixtures::*;
 
 fn with_options(options: &str) -> Repo {
-    let repo = platform(&[("root", &[app("web").replace("path: web", &format!("path: web, {options}"))])]);
+    let repo = platform(&[(
+        "root",
+        &[app("web").replace("path: web", &format!("path: web, {options}"))],
+    )]);
     repo.write("web/Chart.yaml", "name: web\nversion: 1.0.0\n");
     repo
 }
@@ -26,13 +29,16 @@ fn chart(options: &str) -> Repo {
         host: base
         ",
     );
-    repo.write("web/host.txt", "web").write("web/templates/all.yaml", test);
+    repo.write("web/host.txt", "web")
+        .write("web/templates/all.yaml", test);
     repo
 }
 
 #[test]
 fn values_come_from_files_globs_and_the_build_environment() {
-    chart("helm: {}").check(&[]).has("blocked render-failure web");
+    chart("helm: {}")
+        .check(&[])
+        .has("blocked render-failure web");
     for options in [
         "fileParameters: [{name: host, path: host.txt}]",
         "parameters: [{name: host, value: $ARGOCD_APP_NAME}]",
@@ -46,9 +52,18 @@ fn values_come_from_files_globs_and_the_build_environment() {
 
 #[test]
 fn what_may_differ_for_argo_cd_is_a_blind_spot() {
-    chart("helm: {valueFiles: [old.yaml]}").check(&[]).has("blocked render-failure web");
-    for options in ["targetRevision: v1.0.0, helm: {valueFiles: [old.yaml]}", "helm: {kubeVersion: 1.30.0}"] {
-        assert_eq!(chart(options).check(&[]).clean().blind_spots(), ["web"], "{options}");
+    chart("helm: {valueFiles: [old.yaml]}")
+        .check(&[])
+        .has("blocked render-failure web");
+    for options in [
+        "targetRevision: v1.0.0, helm: {valueFiles: [old.yaml]}",
+        "helm: {kubeVersion: 1.30.0}",
+    ] {
+        assert_eq!(
+            chart(options).check(&[]).clean().blind_spots(),
+            ["web"],
+            "{options}"
+        );
     }
     let repo = platform(&[("root", &[app("vendor")])]);
     repo.check(&[]).has("blocked missing-provider vendor");
@@ -61,10 +76,19 @@ fn kustomize_options_set_replicas_and_add_a_component_once() {
     let build = |options: &str| {
         let repo = with_options(&format!("kustomize: {{{options}}}"));
         let late = in_wave(config_map("late"), 1);
-        repo.write("web/kustomization.yaml", "resources: [all.yaml]\ncomponents: [../part]\n")
-            .write("web/all.yaml", workload("Deployment", "api", &reading("late")) + &late)
-            .write("part/kustomization.yaml", "kind: Component\nresources: [all.yaml]\n")
-            .write("part/all.yaml", config_map("part"));
+        repo.write(
+            "web/kustomization.yaml",
+            "resources: [all.yaml]\ncomponents: [../part]\n",
+        )
+        .write(
+            "web/all.yaml",
+            workload("Deployment", "api", &reading("late")) + &late,
+        )
+        .write(
+            "part/kustomization.yaml",
+            "kind: Component\nresources: [all.yaml]\n",
+        )
+        .write("part/all.yaml", config_map("part"));
         repo.check(&[]).faults()
     };
     assert_eq!(build("components: [../part]"), ["blocked object-order web"]);
@@ -80,18 +104,33 @@ fn a_link_that_leads_nowhere_is_passed_over() {
 }
 
 fn in_project(settings: &str) -> Repo {
-    let spec =
-        format!("  namespace: argocd\nspec:\n  destinations: [{{name: '*', namespace: '*'}}]\n  {settings}");
+    let spec = format!(
+        "  namespace: argocd\nspec:\n  destinations: [{{name: '*', namespace: '*'}}]\n  {settings}"
+    );
     let web = app("web").replace("project: default", "project: team");
-    let project = in_wave(object("argoproj.io/v1alpha1", "AppProject", "team", &spec), -1);
+    let project = in_wave(
+        object("argoproj.io/v1alpha1", "AppProject", "team", &spec),
+        -1,
+    );
     platform(&[("root", &[project, web]), ("web", &[config_map("a")])])
 }
 
 #[test]
 fn a_denied_url_is_compared_with_its_scheme() {
-    let faults = |denied| in_project(&format!("sourceRepos: ['!{denied}', '*']")).check(&[]).faults();
-    assert_eq!(faults("https://git.example/team/*"), ["blocked project-denied web"]);
-    for denied in ["http://**", "git@git.example:team/*", "https://git.example/*"] {
+    let faults = |denied| {
+        in_project(&format!("sourceRepos: ['!{denied}', '*']"))
+            .check(&[])
+            .faults()
+    };
+    assert_eq!(
+        faults("https://git.example/team/*"),
+        ["blocked project-denied web"]
+    );
+    for denied in [
+        "http://**",
+        "git@git.example:team/*",
+        "https://git.example/*",
+    ] {
         assert!(faults(denied).is_empty(), "{denied}");
     }
 }
@@ -99,9 +138,11 @@ fn a_denied_url_is_compared_with_its_scheme() {
 #[test]
 fn a_project_without_namespaces_cannot_create_one() {
     let needed = |kinds| {
-        in_project(&format!("sourceRepos: ['*']\n  clusterResourceWhitelist: [{kinds}]"))
-            .check(&[])
-            .prerequisites()
+        in_project(&format!(
+            "sourceRepos: ['*']\n  clusterResourceWhitelist: [{kinds}]"
+        ))
+        .check(&[])
+        .prerequisites()
     };
     assert_eq!(needed(""), ["Namespace/web"]);
     assert!(needed("{group: '', kind: Namespace}").is_empty());
@@ -115,16 +156,26 @@ fn credentials_for_ssh_do_not_open_https() {
         );
         let public = app("public").replace(URL, "https://code.example/tool");
         let secret = in_wave(object("v1", "Secret", "creds", &secret), 1);
-        platform(&[("root", &[public, secret, health_check(SOUND)])]).check(&[]).faults()
+        platform(&[("root", &[public, secret, health_check(SOUND)])])
+            .check(&[])
+            .faults()
     };
-    assert_eq!(faults("https://code.example"), ["blocked object-order public"]);
+    assert_eq!(
+        faults("https://code.example"),
+        ["blocked object-order public"]
+    );
     assert!(faults("git@code.example:").is_empty());
 }
 
 #[test]
 fn the_default_project_keeps_the_wildcards_that_its_manifest_omits() {
     let faults = |spec: &str| {
-        let project = object("argoproj.io/v1alpha1", "AppProject", "default", &format!("spec: {{{spec}}}"));
+        let project = object(
+            "argoproj.io/v1alpha1",
+            "AppProject",
+            "default",
+            &format!("spec: {{{spec}}}"),
+        );
         platform(&[("root", &[project])]).check(&[]).faults()
     };
     assert!(faults("description: all").is_empty());
@@ -133,6 +184,11 @@ fn the_default_project_keeps_the_wildcards_that_its_manifest_omits() {
 
 #[test]
 fn objects_without_a_separator_are_not_lost_silently() {
-    let repo = platform(&[("root", &[config_map("a"), config_map("b").replace("---\n", "")])]);
-    repo.wavegraph(&["check", "-v"]).success().says("a `---` is missing");
+    let repo = platform(&[(
+        "root",
+        &[config_map("a"), config_map("b").replace("---\n", "")],
+    )]);
+    repo.wavegraph(&["check", "-v"])
+        .success()
+        .says("a `---` is missing");
 }

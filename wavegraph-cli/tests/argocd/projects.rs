@@ -19,15 +19,23 @@ fn member() -> String {
 }
 
 fn is_denied(spec: &[&str], manifest: String) -> bool {
-    let repo = platform(&[("root", &[in_wave(project(spec), -1), member()]), ("user", &[manifest])]);
-    !repo.check(&[]).find("blocked project-denied user").is_empty()
+    let repo = platform(&[
+        ("root", &[in_wave(project(spec), -1), member()]),
+        ("user", &[manifest]),
+    ]);
+    !repo
+        .check(&[])
+        .find("blocked project-denied user")
+        .is_empty()
 }
 
 #[test]
 fn sources_match_by_glob_and_a_negation_wins() {
     let denies = |sources| is_denied(&[sources, ANY_DESTINATION], config_map("plain"));
     assert!(!denies("sourceRepos: ['https://git.example/team/*']"));
-    assert!(!denies("sourceRepos: ['https://git.example/team/infra.git']"));
+    assert!(!denies(
+        "sourceRepos: ['https://git.example/team/infra.git']"
+    ));
     assert!(denies("sourceRepos: ['https://git.example/other/*']"));
     assert!(denies("sourceRepos: ['*', '!https://git.example/team/*']"));
 }
@@ -35,10 +43,16 @@ fn sources_match_by_glob_and_a_negation_wins() {
 #[test]
 fn a_cluster_matches_by_name_or_by_server() {
     let denies = |destinations| is_denied(&[ANY_SOURCE, destinations], config_map("plain"));
-    assert!(!denies("destinations: [{server: 'https://kubernetes.default.svc', namespace: 'us*'}]"));
-    assert!(!denies("destinations: [{name: in-cluster, namespace: user}]"));
+    assert!(!denies(
+        "destinations: [{server: 'https://kubernetes.default.svc', namespace: 'us*'}]"
+    ));
+    assert!(!denies(
+        "destinations: [{name: in-cluster, namespace: user}]"
+    ));
     assert!(denies("destinations: [{name: edge, namespace: user}]"));
-    assert!(denies("destinations: [{server: '*', namespace: '*'}, {server: '*', namespace: '!user'}]"));
+    assert!(denies(
+        "destinations: [{server: '*', namespace: '*'}, {server: '*', namespace: '!user'}]"
+    ));
 }
 
 #[test]
@@ -53,11 +67,19 @@ fn an_objects_own_namespace_must_be_permitted_too() {
 fn cluster_scoped_kinds_must_be_listed() {
     assert!(is_denied(&[ANY_SOURCE, ANY_DESTINATION], crd()));
     assert!(!is_denied(
-        &[ANY_SOURCE, ANY_DESTINATION, "clusterResourceWhitelist: [{group: '*.k8s.io', kind: '*'}]"],
+        &[
+            ANY_SOURCE,
+            ANY_DESTINATION,
+            "clusterResourceWhitelist: [{group: '*.k8s.io', kind: '*'}]"
+        ],
         crd()
     ));
     assert!(is_denied(
-        &[ANY_SOURCE, ANY_DESTINATION, "namespaceResourceBlacklist: [{group: '', kind: ConfigMap}]"],
+        &[
+            ANY_SOURCE,
+            ANY_DESTINATION,
+            "namespaceResourceBlacklist: [{group: '', kind: ConfigMap}]"
+        ],
         config_map("plain")
     ));
 }
@@ -65,7 +87,13 @@ fn cluster_scoped_kinds_must_be_listed() {
 #[test]
 fn a_late_project_heals_unless_its_parent_waits() {
     let repo = platform(&[
-        ("root", &[in_wave(project(&[ANY_SOURCE, ANY_DESTINATION]), 1), member()]),
+        (
+            "root",
+            &[
+                in_wave(project(&[ANY_SOURCE, ANY_DESTINATION]), 1),
+                member(),
+            ],
+        ),
         ("user", &[]),
     ]);
     assert_eq!(repo.check(&[]).faults(), ["heals object-order user"]);
@@ -76,6 +104,9 @@ fn a_late_project_heals_unless_its_parent_waits() {
 #[test]
 fn a_project_beside_the_root_is_there_from_the_start() {
     let repo = platform(&[("user", &[])]);
-    repo.write("bootstrap.yaml", member() + &project(&[ANY_SOURCE, ANY_DESTINATION]));
+    repo.write(
+        "bootstrap.yaml",
+        member() + &project(&[ANY_SOURCE, ANY_DESTINATION]),
+    );
     assert!(repo.check(&[]).clean().prerequisites().is_empty());
 }

@@ -33,7 +33,11 @@ fn repository(set: String) -> Repo {
 }
 
 fn generated(repo: &Repo) -> Vec<String> {
-    repo.check(&[]).phases().into_iter().filter(|name| name != "root" && name != "set").collect()
+    repo.check(&[])
+        .phases()
+        .into_iter()
+        .filter(|name| name != "root" && name != "set")
+        .collect()
 }
 
 fn git(selection: &str) -> String {
@@ -44,7 +48,12 @@ fn git(selection: &str) -> String {
 fn directories_stay_within_one_level_and_exclusions_win() {
     let all = git("directories: [{path: 'apps/*'}]");
     assert_eq!(
-        generated(&repository(set(&all, "{{path[0]}}-{{ path.basename }}", "{{path}}", ""))),
+        generated(&repository(set(
+            &all,
+            "{{path[0]}}-{{ path.basename }}",
+            "{{path}}",
+            ""
+        ))),
         ["apps-maker", "apps-user"]
     );
     let some = git("directories: [{path: 'apps/u*', exclude: true}, {path: 'apps/*'}]");
@@ -63,7 +72,12 @@ fn directories_stay_within_one_level_and_exclusions_win() {
 fn file_globs_cross_directories_and_a_list_gives_one_for_each_item() {
     let files = git("files: [{path: 'sites/*.json'}]");
     assert_eq!(
-        generated(&repository(set(&files, "{{site.code}}-{{path.basename}}", "apps/maker", ""))),
+        generated(&repository(set(
+            &files,
+            "{{site.code}}-{{path.basename}}",
+            "apps/maker",
+            ""
+        ))),
         ["e1-east", "w1-west"]
     );
 }
@@ -99,12 +113,20 @@ fn a_merge_overrides_by_key_and_a_selector_drops_the_implicit_cluster() {
 #[test]
 fn a_template_patch_applies() {
     let patch = "goTemplate: true\n  templatePatch: '{spec: {source: {path: apps/{{ .name }}}}}'";
-    repository(set("{list: {elements: [{name: maker}]}}", "{{.name}}", "nowhere", patch)).check(&[]).clean();
+    repository(set(
+        "{list: {elements: [{name: maker}]}}",
+        "{{.name}}",
+        "nowhere",
+        patch,
+    ))
+    .check(&[])
+    .clean();
 }
 
 #[test]
 fn rolling_sync_orders_only_when_it_is_switched_on() {
-    let step = |part| format!("{{matchExpressions: [{{key: part, operator: In, values: [{part}]}}]}}");
+    let step =
+        |part| format!("{{matchExpressions: [{{key: part, operator: In, values: [{part}]}}]}}");
     let rolling = |first, then| {
         let strategy = format!(
             "strategy: {{type: RollingSync, rollingSync: {{steps: [{}, {}]}}}}",
@@ -118,32 +140,58 @@ fn rolling_sync_orders_only_when_it_is_switched_on() {
             &strategy,
         ));
         let switch = "data: {applicationsetcontroller.enable.progressive.syncs: 'true'}";
-        repo.write("root/parameters.yaml", config_map("argocd-cmd-params-cm") + switch);
+        repo.write(
+            "root/parameters.yaml",
+            config_map("argocd-cmd-params-cm") + switch,
+        );
         repo
     };
     assert!(rolling("maker", "user").check(&[]).faults().is_empty());
-    assert_eq!(rolling("user", "maker").check(&[]).faults(), ["blocked crd-order user"]);
+    assert_eq!(
+        rolling("user", "maker").check(&[]).faults(),
+        ["blocked crd-order user"]
+    );
     rolling("maker", "other").check(&[]).has("manual user");
 
     let repo = rolling("maker", "user");
     repo.remove("root/parameters.yaml");
-    repo.check(&[]).has("race crd-order user").has("inert-order set");
+    repo.check(&[])
+        .has("race crd-order user")
+        .has("inert-order set");
 }
 
 #[test]
 fn live_data_is_a_blind_spot_and_a_bad_template_is_a_fault() {
-    assert_eq!(repository(set("{pullRequest: {}}", "x", "x", "")).check(&[]).clean().blind_spots(), ["set"]);
+    assert_eq!(
+        repository(set("{pullRequest: {}}", "x", "x", ""))
+            .check(&[])
+            .clean()
+            .blind_spots(),
+        ["set"]
+    );
     let strict = "goTemplate: true\n  goTemplateOptions: [missingkey=error]";
-    repository(set("{list: {elements: [{a: b}]}}", "{{.name}}", "x", strict))
-        .check(&[])
-        .has("blocked render-failure set");
+    repository(set(
+        "{list: {elements: [{a: b}]}}",
+        "{{.name}}",
+        "x",
+        strict,
+    ))
+    .check(&[])
+    .has("blocked render-failure set");
 }
 
 #[test]
 fn a_vast_matrix_is_refused_by_name() {
     let list = format!("{{list: {{elements: [{}]}}}}", vec!["{}"; 250].join(","));
-    let repo = repository(set(&format!("{{matrix: {{generators: [{list}, {list}]}}}}"), "x", "x", ""));
-    repo.wavegraph(&["check", "-v"]).success().says("the limit of 50000 Applications");
+    let repo = repository(set(
+        &format!("{{matrix: {{generators: [{list}, {list}]}}}}"),
+        "x",
+        "x",
+        "",
+    ));
+    repo.wavegraph(&["check", "-v"])
+        .success()
+        .says("the limit of 50000 Applications");
 }
 
 #[test]
@@ -151,7 +199,9 @@ fn generators_that_pass_the_limit_together_make_nothing() {
     let list = format!("{{list: {{elements: [{}]}}}}", vec!["{}"; 160].join(","));
     let matrix = format!("{{matrix: {{generators: [{list}, {list}]}}}}");
     let repo = repository(set(&format!("{matrix}, {matrix}"), "x", "x", ""));
-    repo.wavegraph(&["check", "-v"]).success().says("more than 50000 phases, the limit");
+    repo.wavegraph(&["check", "-v"])
+        .success()
+        .says("more than 50000 phases, the limit");
 }
 
 const STRICT: &str = "goTemplate: true\n  goTemplateOptions: [missingkey=error]";
@@ -170,9 +220,16 @@ fn templates_treat_labels_and_slugs_as_argo_cd_does() {
 
 #[test]
 fn a_parameter_that_may_be_set_elsewhere_is_no_fault() {
-    let merge = "{merge: {mergeKeys: [a], generators: [{list: {elements: [{a: b}]}}, {plugin: {}}]}}";
+    let merge =
+        "{merge: {mergeKeys: [a], generators: [{list: {elements: [{a: b}]}}, {plugin: {}}]}}";
     for generator in [merge, "{clusters: {}}"] {
-        let report = repository(set(generator, "{{.metadata.annotations.team}}", "x", STRICT)).check(&[]);
+        let report = repository(set(
+            generator,
+            "{{.metadata.annotations.team}}",
+            "x",
+            STRICT,
+        ))
+        .check(&[]);
         assert_eq!(report.clean().blind_spots(), ["set"]);
     }
 }
@@ -186,8 +243,18 @@ fn file_globs_are_pathspecs_until_the_new_ones_are_switched_on() {
             "argocd.yaml",
             format!("applicationsetcontroller.enable.new.git.file.globbing: {is_new}\n"),
         );
-        repo.check(&[]).phases().into_iter().filter(|name| name.ends_with('1')).count()
+        repo.check(&[])
+            .phases()
+            .into_iter()
+            .filter(|name| name.ends_with('1'))
+            .count()
     };
-    assert_eq!([false, true].map(|is_new| generated("sites/*/site.json", is_new)), [2, 1]);
-    assert_eq!([false, true].map(|is_new| generated("sites/east/**/site.json", is_new)), [0, 1]);
+    assert_eq!(
+        [false, true].map(|is_new| generated("sites/*/site.json", is_new)),
+        [2, 1]
+    );
+    assert_eq!(
+        [false, true].map(|is_new| generated("sites/east/**/site.json", is_new)),
+        [0, 1]
+    );
 }

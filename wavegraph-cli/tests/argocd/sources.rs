@@ -5,16 +5,25 @@ use wavegraph_testkit::Repo;
 use crate::fixtures::*;
 
 fn with_options(options: &str) -> Repo {
-    Repo::new([("bootstrap.yaml", app("root").replace("path: root", &format!("path: root, {options}")))])
+    Repo::new([(
+        "bootstrap.yaml",
+        app("root").replace("path: root", &format!("path: root, {options}")),
+    )])
 }
 
 /// A chart whose one object shows the value `kind` among the prerequisites.
 fn chart(options: &str) -> Repo {
     let repo = with_options(&format!("helm: {{{options}}}"));
-    repo.write("root/Chart.yaml", "{apiVersion: v2, name: toy, version: 1.0.0}")
-        .write("root/values.yaml", "kind: Chart")
-        .write("root/file.yaml", "kind: File")
-        .write("root/templates/toy.yaml", kite("red").replace("Kite", "{{ .Values.kind }}"));
+    repo.write(
+        "root/Chart.yaml",
+        "{apiVersion: v2, name: toy, version: 1.0.0}",
+    )
+    .write("root/values.yaml", "kind: Chart")
+    .write("root/file.yaml", "kind: File")
+    .write(
+        "root/templates/toy.yaml",
+        kite("red").replace("Kite", "{{ .Values.kind }}"),
+    );
     repo
 }
 
@@ -26,9 +35,14 @@ fn values_rise_from_files_through_inline_to_parameters() {
         "valuesObject: {kind: Inline}",
         "parameters: [{name: kind, value: Set}]",
     ];
-    for (count, kind) in ["Chart", "File", "Text", "Inline", "Set"].into_iter().enumerate() {
+    for (count, kind) in ["Chart", "File", "Text", "Inline", "Set"]
+        .into_iter()
+        .enumerate()
+    {
         assert_eq!(
-            chart(&layers[..count].join(", ")).check(&[]).prerequisites(),
+            chart(&layers[..count].join(", "))
+                .check(&[])
+                .prerequisites(),
             [format!("toys.example/{kind}")]
         );
     }
@@ -36,14 +50,21 @@ fn values_rise_from_files_through_inline_to_parameters() {
 
 #[test]
 fn a_missing_values_file_fails_unless_it_is_allowed_to() {
-    chart("valueFiles: [gone.yaml]").check(&[]).has("blocked render-failure");
-    chart("valueFiles: [gone.yaml], ignoreMissingValueFiles: true").check(&[]).clean();
+    chart("valueFiles: [gone.yaml]")
+        .check(&[])
+        .has("blocked render-failure");
+    chart("valueFiles: [gone.yaml], ignoreMissingValueFiles: true")
+        .check(&[])
+        .clean();
 }
 
 #[test]
 fn a_source_file_overrides_the_application() {
     let repo = chart("");
-    repo.write("root/.argocd-source-root.yaml", "helm: {parameters: [{name: kind, value: Override}]}");
+    repo.write(
+        "root/.argocd-source-root.yaml",
+        "helm: {parameters: [{name: kind, value: Override}]}",
+    );
     assert_eq!(repo.check(&[]).prerequisites(), ["toys.example/Override"]);
 }
 
@@ -51,14 +72,28 @@ fn a_source_file_overrides_the_application() {
 fn a_directory_is_flat_by_default_and_its_globs_cross_directories() {
     let kinds = |options| {
         let repo = with_options(options);
-        repo.write("root/a.yml", kite("a"))
-            .write("root/deep/er/b.json", r#"{"apiVersion": "toys.example/v1", "kind": "Top"}"#);
-        repo.write("root/values.yaml", "not: [a manifest").check(&[]).clean().prerequisites()
+        repo.write("root/a.yml", kite("a")).write(
+            "root/deep/er/b.json",
+            r#"{"apiVersion": "toys.example/v1", "kind": "Top"}"#,
+        );
+        repo.write("root/values.yaml", "not: [a manifest")
+            .check(&[])
+            .clean()
+            .prerequisites()
     };
     assert_eq!(kinds(""), ["toys.example/Kite"]);
-    assert_eq!(kinds("directory: {recurse: true}"), ["toys.example/Kite", "toys.example/Top"]);
-    assert_eq!(kinds("directory: {recurse: true, exclude: '{deep/*,other}'}"), ["toys.example/Kite"]);
-    assert_eq!(kinds("directory: {recurse: true, include: '*.json'}"), ["toys.example/Top"]);
+    assert_eq!(
+        kinds("directory: {recurse: true}"),
+        ["toys.example/Kite", "toys.example/Top"]
+    );
+    assert_eq!(
+        kinds("directory: {recurse: true, exclude: '{deep/*,other}'}"),
+        ["toys.example/Kite"]
+    );
+    assert_eq!(
+        kinds("directory: {recurse: true, include: '*.json'}"),
+        ["toys.example/Top"]
+    );
 }
 
 #[test]
@@ -74,8 +109,14 @@ fn one_broken_file_does_not_hide_the_rest() {
     let repo = user_and_maker(1, 2, health_check(SOUND));
     repo.write("user/broken.yaml", config_map("broken") + "data: {a: [}\n");
     let report = repo.check(&[]);
-    assert_eq!(report.faults(), ["blocked crd-order user", "blocked render-failure user"]);
-    assert_eq!(report.only("render-failure").location(), "user/broken.yaml:7");
+    assert_eq!(
+        report.faults(),
+        ["blocked crd-order user", "blocked render-failure user"]
+    );
+    assert_eq!(
+        report.only("render-failure").location(),
+        "user/broken.yaml:7"
+    );
 }
 
 #[test]
@@ -90,8 +131,20 @@ fn a_missing_path_is_a_fault_only_in_this_repository_and_on_its_main_line() {
 #[test]
 fn jsonnet_and_plugins_are_blind_spots() {
     let plugin = with_options("plugin: {name: tanka}");
-    assert_eq!(plugin.write("root/all.yaml", kite("red")).check(&[]).blind_spots(), ["root"]);
-    assert_eq!(with_options("").write("root/main.jsonnet", "{}").check(&[]).blind_spots(), ["root"]);
+    assert_eq!(
+        plugin
+            .write("root/all.yaml", kite("red"))
+            .check(&[])
+            .blind_spots(),
+        ["root"]
+    );
+    assert_eq!(
+        with_options("")
+            .write("root/main.jsonnet", "{}")
+            .check(&[])
+            .blind_spots(),
+        ["root"]
+    );
 }
 
 #[test]

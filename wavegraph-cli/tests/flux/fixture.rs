@@ -10,10 +10,21 @@ pub fn object(api: &str, kind: &str, name: &str, spec: &str) -> String {
         Some((namespace, name)) => format!("  name: {name}\n  namespace: {namespace}"),
         None => format!("  name: {name}"),
     };
-    let body: String =
-        spec.lines().filter(|line| !line.is_empty()).map(|line| format!("  {line}\n")).collect();
-    let field = if matches!(kind, "ConfigMap" | "Secret") { "data" } else { "spec" };
-    let body = if body.is_empty() { body } else { format!("{field}:\n{body}") };
+    let body: String = spec
+        .lines()
+        .filter(|line| !line.is_empty())
+        .map(|line| format!("  {line}\n"))
+        .collect();
+    let field = if matches!(kind, "ConfigMap" | "Secret") {
+        "data"
+    } else {
+        "spec"
+    };
+    let body = if body.is_empty() {
+        body
+    } else {
+        format!("{field}:\n{body}")
+    };
     format!("---\napiVersion: {api}\nkind: {kind}\nmetadata:\n{metadata}\n{body}")
 }
 
@@ -23,19 +34,38 @@ pub fn kustomization(name: &str, spec: &str) -> String {
 }
 
 pub fn kustomization_of(name: &str, path: &str, spec: &str) -> String {
-    let source = if spec.contains("sourceRef") { "" } else { SOURCE };
+    let source = if spec.contains("sourceRef") {
+        ""
+    } else {
+        SOURCE
+    };
     let spec = format!("interval: 10m\npath: {path}\nprune: true\n{source}\n{spec}");
-    object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", &format!("flux-system/{name}"), &spec)
+    object(
+        "kustomize.toolkit.fluxcd.io/v1",
+        "Kustomization",
+        &format!("flux-system/{name}"),
+        &spec,
+    )
 }
 
 pub fn git_repository(name: &str, spec: &str) -> String {
-    object("source.toolkit.fluxcd.io/v1", "GitRepository", &format!("flux-system/{name}"), spec)
+    object(
+        "source.toolkit.fluxcd.io/v1",
+        "GitRepository",
+        &format!("flux-system/{name}"),
+        spec,
+    )
 }
 
 /// A HelmRelease in flux-system of the chart in `charts/NAME`.
 pub fn release(name: &str, spec: &str) -> String {
     let spec = format!("chart:\n  spec:\n    chart: ./charts/{name}\n    {SOURCE}\n{spec}");
-    object("helm.toolkit.fluxcd.io/v2", "HelmRelease", &format!("flux-system/{name}"), &spec)
+    object(
+        "helm.toolkit.fluxcd.io/v2",
+        "HelmRelease",
+        &format!("flux-system/{name}"),
+        &spec,
+    )
 }
 
 pub fn namespace(name: &str) -> String {
@@ -48,7 +78,12 @@ pub fn config_map(name: &str, data: &str) -> String {
 
 pub fn widget_crd() -> String {
     let spec = "group: toys.example\nscope: Cluster\nnames: {kind: Widget, plural: widgets}\nversions: [{name: v1, served: true, storage: true}]";
-    object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets.toys.example", spec)
+    object(
+        "apiextensions.k8s.io/v1",
+        "CustomResourceDefinition",
+        "widgets.toys.example",
+        spec,
+    )
 }
 
 pub fn widget(name: &str) -> String {
@@ -65,8 +100,10 @@ pub fn workload(api: &str, kind: &str, name: &str, secret: &str) -> String {
 
 /// A bootstrapped cluster whose path holds `declarations`.
 pub fn cluster(declarations: &[String]) -> Repo {
-    let sync = git_repository("flux-system", "url: https://git.example/fleet.git\nref: {branch: main}")
-        + &kustomization_of("flux-system", "./clusters/home", "");
+    let sync = git_repository(
+        "flux-system",
+        "url: https://git.example/fleet.git\nref: {branch: main}",
+    ) + &kustomization_of("flux-system", "./clusters/home", "");
     Repo::new([
         ("clusters/home/flux-system/gotk-sync.yaml", sync),
         ("clusters/home/sync.yaml", declarations.concat()),
@@ -90,13 +127,19 @@ impl Files for Repo {
             format!("charts/{name}/Chart.yaml"),
             format!("apiVersion: v2\nname: {name}\nversion: 1.0.0\n"),
         )
-        .write(format!("charts/{name}/templates/all.yaml"), documents.concat())
+        .write(
+            format!("charts/{name}/templates/all.yaml"),
+            documents.concat(),
+        )
     }
 }
 
 /// `operator` applies the release `toys`, which installs the CRD that `widgets` uses.
 pub fn operator_and_widgets(operator: &str, widgets: &str) -> Repo {
-    let repo = cluster(&[kustomization("operator", operator), kustomization("widgets", widgets)]);
+    let repo = cluster(&[
+        kustomization("operator", operator),
+        kustomization("widgets", widgets),
+    ]);
     repo.app("operator", &[release("toys", "")])
         .chart("toys", &[widget_crd()])
         .app("widgets", &[widget("top")]);

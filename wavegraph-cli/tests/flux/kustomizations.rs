@@ -12,7 +12,13 @@ fn an_edge_orders_a_release_only_if_its_target_waits() {
     assert_eq!(report.faults(), ["heals crd-order widgets"]);
     report.has("inert-order widgets");
     for waiting in ["wait: true", CHECKS_TOYS] {
-        assert!(operator_and_widgets(waiting, AFTER_OPERATOR).check(&[]).findings().is_empty(), "{waiting}");
+        assert!(
+            operator_and_widgets(waiting, AFTER_OPERATOR)
+                .check(&[])
+                .findings()
+                .is_empty(),
+            "{waiting}"
+        );
     }
 }
 
@@ -31,7 +37,8 @@ fn a_stage_applies_all_or_nothing() {
     let repo = cluster(&[kustomization("all", "")]);
     repo.app("all", &[widget("top"), widget_crd()]);
     assert!(repo.check(&[]).faults().is_empty());
-    repo.app("all", &[widget("top"), release("toys", "")]).chart("toys", &[widget_crd()]);
+    repo.app("all", &[widget("top"), release("toys", "")])
+        .chart("toys", &[widget_crd()]);
     assert_eq!(repo.check(&[]).faults(), ["blocked crd-order all"]);
 }
 
@@ -39,8 +46,11 @@ fn a_stage_applies_all_or_nothing() {
 fn a_child_cannot_depend_on_a_parent_that_waits() {
     for (parent, is_blocked) in [("wait: true", true), ("", false)] {
         let repo = cluster(&[kustomization("parent", parent)]);
-        repo.app("parent", &[kustomization("child", "dependsOn: [{name: parent}]")])
-            .app("child", &[namespace("a")]);
+        repo.app(
+            "parent",
+            &[kustomization("child", "dependsOn: [{name: parent}]")],
+        )
+        .app("child", &[namespace("a")]);
         assert_eq!(!repo.check(&[]).find("blocked").is_empty(), is_blocked);
     }
 }
@@ -58,7 +68,8 @@ fn a_target_is_missing_unless_something_unread_could_create_it() {
     let report = repo.check(&[]);
     assert!(report.faults().is_empty());
     assert_eq!(report.blind_spots(), ["team"]);
-    repo.wavegraph(&["check", "--format", "json"]).never_says("hunter2");
+    repo.wavegraph(&["check", "--format", "json"])
+        .never_says("hunter2");
 }
 
 #[test]
@@ -72,17 +83,27 @@ fn a_missing_path_is_certain_only_on_the_branch_that_is_checked_out() {
     let repo = cluster(&[kustomization("web", "")]);
     assert_eq!(repo.check(&[]).faults(), ["blocked missing-provider web"]);
     let other = git_repository("next", "url: git@git.example:fleet\nref: {branch: next}");
-    let report =
-        cluster(&[other, kustomization("web", "sourceRef: {kind: GitRepository, name: next}")]).check(&[]);
-    assert_eq!((report.faults(), report.blind_spots()), (vec![], vec!["web".to_owned()]));
+    let report = cluster(&[
+        other,
+        kustomization("web", "sourceRef: {kind: GitRepository, name: next}"),
+    ])
+    .check(&[]);
+    assert_eq!(
+        (report.faults(), report.blind_spots()),
+        (vec![], vec!["web".to_owned()])
+    );
 }
 
 #[test]
 fn variables_come_from_later_phases_too() {
-    let reads = "postBuild: {substitute: {B: inline}, substituteFrom: [{kind: ConfigMap, name: settings}]}";
+    let reads =
+        "postBuild: {substitute: {B: inline}, substituteFrom: [{kind: ConfigMap, name: settings}]}";
     let repo = cluster(&[kustomization("web", reads), kustomization("settings", "")]);
-    repo.app("settings", &[config_map("flux-system/settings", "A: shop\nB: beaten")])
-        .app("web", &[config_map("${A}-${B}-${C:=c}/x", "")]);
+    repo.app(
+        "settings",
+        &[config_map("flux-system/settings", "A: shop\nB: beaten")],
+    )
+    .app("web", &[config_map("${A}-${B}-${C:=c}/x", "")]);
     let report = repo.check(&[]);
     assert_eq!(report.prerequisites(), ["Namespace/shop-inline-c"]);
     assert_eq!(report.faults(), ["heals object-order web"]);
@@ -90,31 +111,47 @@ fn variables_come_from_later_phases_too() {
 
 #[test]
 fn a_secrets_value_stays_unknown() {
-    let secret = object("v1", "Secret", "flux-system/settings", "") + "stringData: {SITE: hunter2}\n";
+    let secret =
+        object("v1", "Secret", "flux-system/settings", "") + "stringData: {SITE: hunter2}\n";
     let repo = cluster(&[
         secret,
-        kustomization("web", "postBuild: {substituteFrom: [{kind: Secret, name: settings}]}"),
+        kustomization(
+            "web",
+            "postBuild: {substituteFrom: [{kind: Secret, name: settings}]}",
+        ),
     ]);
     repo.app("web", &[kustomization_of("site", "./sites/${SITE}", "")]);
     let report = repo.check(&[]);
-    assert_eq!((report.faults(), report.blind_spots()), (vec![], vec!["site".to_owned()]));
-    repo.wavegraph(&["check", "--format", "json"]).never_says("hunter2");
+    assert_eq!(
+        (report.faults(), report.blind_spots()),
+        (vec![], vec!["site".to_owned()])
+    );
+    repo.wavegraph(&["check", "--format", "json"])
+        .never_says("hunter2");
 }
 
 #[test]
 fn an_undefined_variable_fails_only_from_flux_2_9() {
     let repo = cluster(&[kustomization("web", "postBuild: {substitute: {A: a}}")]);
     repo.app("web", &[config_map("default/x", "host: www.${DOMAIN}")]);
-    assert_eq!(repo.check(&[]).only("silent web").location(), "apps/web/all.yaml:8");
+    assert_eq!(
+        repo.check(&[]).only("silent web").location(),
+        "apps/web/all.yaml:8"
+    );
     repo.write("wavegraph.yaml", "version: 1\nversions: {flux: '2.9'}\n");
     assert_eq!(repo.check(&[]).faults(), ["blocked render-failure web"]);
 }
 
 #[test]
 fn its_own_settings_block_it_unless_a_script_applies_them() {
-    let repo =
-        cluster(&[kustomization("web", "postBuild: {substituteFrom: [{kind: ConfigMap, name: settings}]}")]);
-    repo.write("apps/web/settings.yaml", config_map("flux-system/settings", "A: a"));
+    let repo = cluster(&[kustomization(
+        "web",
+        "postBuild: {substituteFrom: [{kind: ConfigMap, name: settings}]}",
+    )]);
+    repo.write(
+        "apps/web/settings.yaml",
+        config_map("flux-system/settings", "A: a"),
+    );
     assert_eq!(repo.check(&[]).faults(), ["blocked object-order web"]);
     repo.write("scripts/up.sh", "kubectl apply -f apps/web/settings.yaml\n");
     assert_eq!(repo.check(&[]).faults(), ["manual manual-step web"]);
@@ -123,18 +160,30 @@ fn its_own_settings_block_it_unless_a_script_applies_them() {
 #[test]
 fn a_bootstrap_directory_seeds_what_flux_later_adopts() {
     let repo = cluster(&[kustomization("all", "")]);
-    repo.app("all", &[widget("top"), release("toys", "")]).chart("toys", &[widget_crd()]);
+    repo.app("all", &[widget("top"), release("toys", "")])
+        .chart("toys", &[widget_crd()]);
     repo.write("bootstrap/crds.yaml", widget_crd());
     assert!(repo.check(&[]).faults().is_empty());
 }
 
 #[test]
 fn unread_crds_may_come_before_their_chart() {
-    let repo = cluster(&[kustomization("all", "dependsOn: [{name: early}]"), kustomization("early", "")]);
-    repo.app("all", &[widget("top"), release("toys", "")]).chart("toys", &[widget_crd()]);
+    let repo = cluster(&[
+        kustomization("all", "dependsOn: [{name: early}]"),
+        kustomization("early", ""),
+    ]);
+    repo.app("all", &[widget("top"), release("toys", "")])
+        .chart("toys", &[widget_crd()]);
     for (url, is_blocked) in [("toys/crds.yaml", false), ("games/crds.yaml", true)] {
-        repo.write("apps/early/kustomization.yaml", format!("resources: [https://files.invalid/{url}]\n"));
-        assert_eq!(!repo.check(&[]).find("blocked").is_empty(), is_blocked, "{url}");
+        repo.write(
+            "apps/early/kustomization.yaml",
+            format!("resources: [https://files.invalid/{url}]\n"),
+        );
+        assert_eq!(
+            !repo.check(&[]).find("blocked").is_empty(),
+            is_blocked,
+            "{url}"
+        );
     }
 }
 
@@ -143,10 +192,15 @@ fn an_encrypted_secret_needs_decryption_and_its_key() {
     let secret = object("v1", "Secret", "default/login", "") + ENCRYPTED;
     let repo = cluster(&[kustomization("web", "")]);
     assert_eq!(
-        repo.app("web", std::slice::from_ref(&secret)).check(&[]).faults(),
+        repo.app("web", std::slice::from_ref(&secret))
+            .check(&[])
+            .faults(),
         ["blocked render-failure web"]
     );
-    let repo = cluster(&[kustomization("web", "decryption: {provider: sops, secretRef: {name: age}}")]);
+    let repo = cluster(&[kustomization(
+        "web",
+        "decryption: {provider: sops, secretRef: {name: age}}",
+    )]);
     let report = repo.app("web", &[secret]).check(&[]);
     assert_eq!(
         (report.faults(), report.prerequisites()),
@@ -157,27 +211,43 @@ fn an_encrypted_secret_needs_decryption_and_its_key() {
 #[test]
 fn ignored_files_are_not_in_the_source() {
     let repo = cluster(&[kustomization("web", "")]);
-    repo.app("web", &[namespace("web")]).write("apps/web/notes.yaml", "owner: me\n");
+    repo.app("web", &[namespace("web")])
+        .write("apps/web/notes.yaml", "owner: me\n");
     assert_eq!(repo.check(&[]).faults(), ["blocked render-failure web"]);
-    assert!(repo.write(".sourceignore", "notes.yaml\n").check(&[]).faults().is_empty());
-    repo.write("apps/web/kustomization.yaml", "resources: [all.yaml]\n").write(".sourceignore", "all.yaml\n");
+    assert!(
+        repo.write(".sourceignore", "notes.yaml\n")
+            .check(&[])
+            .faults()
+            .is_empty()
+    );
+    repo.write("apps/web/kustomization.yaml", "resources: [all.yaml]\n")
+        .write(".sourceignore", "all.yaml\n");
     assert_eq!(repo.check(&[]).faults(), ["blocked render-failure web"]);
 }
 
 #[test]
 fn a_generated_artifact_is_read_where_its_files_lie() {
     let copy = "sources: [{alias: git, kind: GitRepository, name: flux-system}]\nartifacts: [{name: parts, copy: [{from: '@git/apps/**', to: '@artifact/'}]}]";
-    let generator =
-        object("source.extensions.fluxcd.io/v1beta1", "ArtifactGenerator", "flux-system/split", copy);
+    let generator = object(
+        "source.extensions.fluxcd.io/v1beta1",
+        "ArtifactGenerator",
+        "flux-system/split",
+        copy,
+    );
     let repo = cluster(&[
-        kustomization_of("web", "./web", "sourceRef: {kind: ExternalArtifact, name: parts}"),
+        kustomization_of(
+            "web",
+            "./web",
+            "sourceRef: {kind: ExternalArtifact, name: parts}",
+        ),
         kustomization("split", "dependsOn: [{name: web}]"),
     ]);
     repo.app("split", &[generator]).app("web", &[widget("top")]);
     let report = repo.check(&[]);
     report.has("blocked object-order web");
     assert_eq!(report.prerequisites(), ["toys.example/Widget"]);
-    repo.write("clusters/home/split.yaml", repo.read("apps/split/all.yaml")).app("split", &[]);
+    repo.write("clusters/home/split.yaml", repo.read("apps/split/all.yaml"))
+        .app("split", &[]);
     assert!(repo.check(&[]).faults().is_empty());
 }
 
@@ -193,13 +263,22 @@ resourcesTemplate: |
   metadata: {name: a, namespace: << inputs.team | slugify >>}";
     let repo = cluster(&[
         release("toys", ""),
-        object("fluxcd.controlplane.io/v1", "ResourceSet", "flux-system/teams", spec),
+        object(
+            "fluxcd.controlplane.io/v1",
+            "ResourceSet",
+            "flux-system/teams",
+            spec,
+        ),
     ]);
     let report = repo.chart("toys", &[widget_crd()]).check(&[]);
     assert!(report.faults().is_empty());
     assert_eq!(
         report.prerequisites(),
-        ["Namespace/blue", "Namespace/red-team", "fluxcd.controlplane.io/ResourceSet"]
+        [
+            "Namespace/blue",
+            "Namespace/red-team",
+            "fluxcd.controlplane.io/ResourceSet"
+        ]
     );
 }
 
@@ -207,7 +286,8 @@ resourcesTemplate: |
 fn the_top_kustomization_is_read_leniently_and_those_below_are_not() {
     let sloppy = "resources: [all.yaml]\nnote: hello\nimages: [{name: postgres, newTag: 16}]\n";
     let repo = cluster(&[kustomization("app", "")]);
-    repo.app("app", &[config_map("flux-system/a", "")]).write("apps/app/kustomization.yaml", sloppy);
+    repo.app("app", &[config_map("flux-system/a", "")])
+        .write("apps/app/kustomization.yaml", sloppy);
     repo.check(&[]).clean();
     repo.replace("clusters/home/sync.yaml", "./apps/app", "./apps")
         .check(&[])
@@ -222,7 +302,10 @@ fn an_object_that_flux_is_told_to_skip_needs_nothing() {
             &format!("metadata:\n  labels: {{kustomize.toolkit.fluxcd.io/{mark}}}\n"),
         );
         let repo = cluster(&[kustomization("all", "")]);
-        repo.app("all", &[release("toys", ""), marked]).chart("toys", &[widget_crd()]).check(&[]).faults()
+        repo.app("all", &[release("toys", ""), marked])
+            .chart("toys", &[widget_crd()])
+            .check(&[])
+            .faults()
     };
     assert_eq!(faults("ssa: Merge"), ["blocked crd-order all"]);
     assert!(faults("ssa: Ignore").is_empty() && faults("reconcile: disabled").is_empty());
@@ -231,35 +314,67 @@ fn an_object_that_flux_is_told_to_skip_needs_nothing() {
 #[test]
 fn a_check_of_its_own_health_is_dropped() {
     let check = "healthChecks: [{kind: Kustomization, name: app, namespace: flux-system}]";
-    let repo = cluster(&[kustomization("app", check), kustomization("next", "dependsOn: [{name: app}]")]);
-    repo.app("app", &[namespace("a")]).app("next", &[namespace("b")]).check(&[]).clean();
+    let repo = cluster(&[
+        kustomization("app", check),
+        kustomization("next", "dependsOn: [{name: app}]"),
+    ]);
+    repo.app("app", &[namespace("a")])
+        .app("next", &[namespace("b")])
+        .check(&[])
+        .clean();
 }
 
 #[test]
 fn one_invalid_name_for_a_variable_fails_the_build() {
-    let repo = cluster(&[kustomization("app", "postBuild: {substitute: {my-name: a}}")]);
-    repo.app("app", &[namespace("a")]).wavegraph(&["check"]).exits(1).says("`my-name` is no valid name");
+    let repo = cluster(&[kustomization(
+        "app",
+        "postBuild: {substitute: {my-name: a}}",
+    )]);
+    repo.app("app", &[namespace("a")])
+        .wavegraph(&["check"])
+        .exits(1)
+        .says("`my-name` is no valid name");
 }
 
 #[test]
 fn sops_may_be_switched_off_for_a_secret_or_hide_a_patch() {
     let secret = object("v1", "Secret", "flux-system/a", "a: ENC[x]") + "sops: {mac: x}\n";
     let repo = cluster(&[kustomization("app", "")]);
-    repo.app("app", &[secret]).check(&[]).has("blocked render-failure app");
+    repo.app("app", &[secret])
+        .check(&[])
+        .has("blocked render-failure app");
     let mark = "metadata:\n  annotations: {kustomize.toolkit.fluxcd.io/decrypt: Disabled}\n";
-    repo.replace("apps/app/all.yaml", "metadata:\n", mark).check(&[]).clean();
-    repo.write("apps/app/kustomization.yaml", "resources: [all.yaml]\npatches: [{path: patch.yaml}]\n")
-        .write("apps/app/patch.yaml", object("ENC[a]", "ENC[b]", "ENC[c]", ""));
+    repo.replace("apps/app/all.yaml", "metadata:\n", mark)
+        .check(&[])
+        .clean();
+    repo.write(
+        "apps/app/kustomization.yaml",
+        "resources: [all.yaml]\npatches: [{path: patch.yaml}]\n",
+    )
+    .write(
+        "apps/app/patch.yaml",
+        object("ENC[a]", "ENC[b]", "ENC[c]", ""),
+    );
     assert_eq!(repo.check(&[]).clean().blind_spots(), ["app"]);
 }
 
 #[test]
 fn a_directory_copied_below_the_path_is_found() {
     let spec = "sources: [{alias: r, kind: GitRepository, name: flux-system}]\nartifacts: [{name: web, copy: [{from: '@r/apps/web/', to: '@artifact/apps/web/'}]}]";
-    let generator =
-        object("source.extensions.fluxcd.io/v1beta1", "ArtifactGenerator", "flux-system/all", spec);
-    let repo = cluster(&[generator, kustomization("web", "sourceRef: {kind: ExternalArtifact, name: web}")]);
+    let generator = object(
+        "source.extensions.fluxcd.io/v1beta1",
+        "ArtifactGenerator",
+        "flux-system/all",
+        spec,
+    );
+    let repo = cluster(&[
+        generator,
+        kustomization("web", "sourceRef: {kind: ExternalArtifact, name: web}"),
+    ]);
     assert!(
-        repo.app("web", &[widget("a")]).check(&[]).prerequisites().contains(&"toys.example/Widget".into())
+        repo.app("web", &[widget("a")])
+            .check(&[])
+            .prerequisites()
+            .contains(&"toys.example/Widget".into())
     );
 }

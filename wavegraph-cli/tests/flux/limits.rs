@@ -5,19 +5,32 @@ use crate::fixture::*;
 #[test]
 fn a_kustomization_that_renames_itself_stops_at_the_limit() {
     let repo = cluster(&[kustomization("loop", "postBuild: {substitute: {N: x}}")]);
-    repo.app("loop", &[kustomization_of("${N}", "./apps/loop", "postBuild:\n  substitute:\n    N: ${N}x")]);
-    repo.wavegraph(&["check", "--format", "json"]).says("more than 32 deep, the limit");
+    repo.app(
+        "loop",
+        &[kustomization_of(
+            "${N}",
+            "./apps/loop",
+            "postBuild:\n  substitute:\n    N: ${N}x",
+        )],
+    );
+    repo.wavegraph(&["check", "--format", "json"])
+        .says("more than 32 deep, the limit");
 }
 
 #[test]
 fn kustomizations_that_multiply_stop_at_the_limit() {
     let copy = |letter| {
         let name = format!("${{N}}{letter}");
-        kustomization_of(&name, "./apps/loop", &format!("postBuild:\n  substitute:\n    N: {name}"))
+        kustomization_of(
+            &name,
+            "./apps/loop",
+            &format!("postBuild:\n  substitute:\n    N: {name}"),
+        )
     };
     let repo = cluster(&[kustomization("loop", "postBuild: {substitute: {N: x}}")]);
     repo.app("loop", &['a', 'b', 'c'].map(copy));
-    repo.wavegraph(&["check", "--format", "json"]).says("more than 500 renamed copies");
+    repo.wavegraph(&["check", "--format", "json"])
+        .says("more than 500 renamed copies");
 }
 
 #[test]
@@ -38,18 +51,40 @@ fn artifacts_are_followed_up_to_the_limit() {
                 &spec,
             )
         };
-        let web = kustomization("web", &format!("sourceRef: {{kind: ExternalArtifact, name: a{length}}}"));
+        let web = kustomization(
+            "web",
+            &format!("sourceRef: {{kind: ExternalArtifact, name: a{length}}}"),
+        );
         let repo = cluster(&[(1..=length).map(generator).collect(), web]);
         repo.app("web", &[widget("top")]);
         repo
     };
-    assert!(chain(8).check(&[]).prerequisites().contains(&"toys.example/Widget".into()));
-    chain(9).wavegraph(&["check", "-v"]).success().says("more than 8 deep, the limit");
+    assert!(
+        chain(8)
+            .check(&[])
+            .prerequisites()
+            .contains(&"toys.example/Widget".into())
+    );
+    chain(9)
+        .wavegraph(&["check", "-v"])
+        .success()
+        .says("more than 8 deep, the limit");
 }
 
 #[test]
 fn a_resource_set_with_too_many_inputs_is_not_rendered() {
-    let spec = format!("inputs: [{}]\nresources: [{}]", "{a: b},".repeat(100), "{kind: A},".repeat(101));
-    let repo = cluster(&[object("fluxcd.controlplane.io/v1", "ResourceSet", "flux-system/many", &spec)]);
-    repo.wavegraph(&["check", "-v"]).success().says("more than 10000 templates, the limit");
+    let spec = format!(
+        "inputs: [{}]\nresources: [{}]",
+        "{a: b},".repeat(100),
+        "{kind: A},".repeat(101)
+    );
+    let repo = cluster(&[object(
+        "fluxcd.controlplane.io/v1",
+        "ResourceSet",
+        "flux-system/many",
+        &spec,
+    )]);
+    repo.wavegraph(&["check", "-v"])
+        .success()
+        .says("more than 10000 templates, the limit");
 }

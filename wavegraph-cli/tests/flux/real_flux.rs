@@ -9,9 +9,14 @@ use crate::fixture::*;
 /// Without the labels that say which Kustomization owns an object.
 fn comparable(objects: Vec<Value>) -> Vec<Value> {
     // Go's YAML writer adds a blank line before an indented line of a folded string.
-    let text = serde_json::to_string(&objects).unwrap().replace("\\n\\n ", "\\n ");
+    let text = serde_json::to_string(&objects)
+        .unwrap()
+        .replace("\\n\\n ", "\\n ");
     let mut objects: Vec<Value> = serde_json::from_str(&text).unwrap();
-    for metadata in objects.iter_mut().filter_map(|object| object["metadata"].as_object_mut()) {
+    for metadata in objects
+        .iter_mut()
+        .filter_map(|object| object["metadata"].as_object_mut())
+    {
         if let Some(labels) = metadata.get_mut("labels").and_then(Value::as_object_mut) {
             labels.retain(|key, _| {
                 !matches!(
@@ -22,7 +27,12 @@ fn comparable(objects: Vec<Value>) -> Vec<Value> {
         }
         metadata.retain(|_, value| value.as_object().is_none_or(|mapping| !mapping.is_empty()));
     }
-    objects.sort_by_key(|object| (object["kind"].to_string(), object["metadata"]["name"].to_string()));
+    objects.sort_by_key(|object| {
+        (
+            object["kind"].to_string(),
+            object["metadata"]["name"].to_string(),
+        )
+    });
     objects
 }
 
@@ -76,10 +86,15 @@ fn builds_equal_flux_build() {
         "targetNamespace: shop\nnamePrefix: a-\nnameSuffix: -z\ncomponents: [../../parts/account]",
         "images: [{name: web, newTag: v2}]\npatches: [{target: {kind: Deployment}, patch: '[{\"op\": \"add\", \"path\": \"/spec/replicas\", \"value\": 2}]'}]",
     ];
-    for (path, spec) in
-        ["./apps/web", "./apps/web/own"].into_iter().flat_map(|path| specs.map(|spec| (path, spec)))
+    for (path, spec) in ["./apps/web", "./apps/web/own"]
+        .into_iter()
+        .flat_map(|path| specs.map(|spec| (path, spec)))
     {
-        let spec = if path.ends_with("own") { spec.replace("../../", "../../../") } else { spec.to_owned() };
+        let spec = if path.ends_with("own") {
+            spec.replace("../../", "../../../")
+        } else {
+            spec.to_owned()
+        };
         let manifest = kustomization_of("web", path, &spec);
         repo.write("web.yaml", &manifest);
         let arguments = [
@@ -117,9 +132,14 @@ fn substitution_equals_flux_envsubst() {
         "${A#}",
     ];
     for text in texts {
-        let real =
-            Output::with_input(repo.command(&program).arg("envsubst").envs(values), &format!("{text}\n"));
-        let expected = real.stderr.is_empty().then(|| real.stdout.trim_end_matches('\n').to_owned());
+        let real = Output::with_input(
+            repo.command(&program).arg("envsubst").envs(values),
+            &format!("{text}\n"),
+        );
+        let expected = real
+            .stderr
+            .is_empty()
+            .then(|| real.stdout.trim_end_matches('\n').to_owned());
         assert_eq!(flux::substitute(text, &values), expected, "{text}");
     }
 }
@@ -128,16 +148,24 @@ fn substitution_equals_flux_envsubst() {
 #[test]
 #[ignore = "needs a checkout of a Flux repository"]
 fn a_checkout_builds_as_flux_builds_it() {
-    let [checkout, root] = ["FLUX_CHECKOUT", "FLUX_ROOT"].map(|name| std::env::var(name).expect(name));
+    let [checkout, root] =
+        ["FLUX_CHECKOUT", "FLUX_ROOT"].map(|name| std::env::var(name).expect(name));
     private_network(|| {
-        let (program, repo) = (tool("flux").expect("flux is installed"), Repo::copy_of(&checkout));
+        let (program, repo) = (
+            tool("flux").expect("flux is installed"),
+            Repo::copy_of(&checkout),
+        );
         let mut open: Vec<Value> =
             vec![serde_yaml::from_str(&kustomization_of("flux-system", &root, "")).unwrap()];
         let (mut equal, mut unbuilt) = (0, 0);
         while let Some(next) = open.pop() {
-            let (name, path) =
-                (next["metadata"]["name"].as_str().unwrap(), next["spec"]["path"].as_str().unwrap_or("."));
-            let namespace = next["metadata"]["namespace"].as_str().unwrap_or("flux-system");
+            let (name, path) = (
+                next["metadata"]["name"].as_str().unwrap(),
+                next["spec"]["path"].as_str().unwrap_or("."),
+            );
+            let namespace = next["metadata"]["namespace"]
+                .as_str()
+                .unwrap_or("flux-system");
             let manifest = serde_yaml::to_string(&next).unwrap();
             repo.write("compared.yaml", &manifest);
             let arguments = [
@@ -161,7 +189,9 @@ fn a_checkout_builds_as_flux_builds_it() {
             open.extend(
                 expected
                     .iter()
-                    .filter(|object| object["kind"] == "Kustomization" && object["metadata"]["name"] != name)
+                    .filter(|object| {
+                        object["kind"] == "Kustomization" && object["metadata"]["name"] != name
+                    })
                     .cloned(),
             );
             assert_eq!(

@@ -14,13 +14,28 @@ fn with_web(files: &[(&str, String)]) -> Repo {
 fn a_root_is_found_however_flux_is_installed() {
     let sync = "sync: {kind: GitRepository, url: 'https://git.example/fleet', path: live}";
     let installers = [
-        ("live/flux-system/gotk-sync.yaml", "# Written at bootstrap.\n".to_owned()),
-        ("setup/flux.yaml", object("fluxcd.controlplane.io/v1", "FluxInstance", "flux-system/flux", sync)),
+        (
+            "live/flux-system/gotk-sync.yaml",
+            "# Written at bootstrap.\n".to_owned(),
+        ),
+        (
+            "setup/flux.yaml",
+            object(
+                "fluxcd.controlplane.io/v1",
+                "FluxInstance",
+                "flux-system/flux",
+                sync,
+            ),
+        ),
         ("setup/values.yaml", format!("instance:\n  {sync}\n")),
         ("README.md", "Nothing names the path.\n".to_owned()),
     ];
     for installer in installers {
-        let report = with_web(&[("live/web.yaml", kustomization("web", "")), installer.clone()]).check(&[]);
+        let report = with_web(&[
+            ("live/web.yaml", kustomization("web", "")),
+            installer.clone(),
+        ])
+        .check(&[]);
         assert_eq!(report.phases(), ["flux-system", "web"], "{}", installer.0);
         assert!(
             report.faults().is_empty()
@@ -32,8 +47,7 @@ fn a_root_is_found_however_flux_is_installed() {
 
 #[test]
 fn an_artifact_may_be_packed_from_a_subdirectory() {
-    let values =
-        "instance:\n  sync: {kind: OCIRepository, url: 'oci://registry.example/fleet', path: ./live}\n";
+    let values = "instance:\n  sync: {kind: OCIRepository, url: 'oci://registry.example/fleet', path: ./live}\n";
     let web = kustomization("web", "sourceRef: {kind: OCIRepository, name: flux-system}");
     let repo = Repo::new([
         ("k8s/setup/values.yaml", values),
@@ -47,10 +61,22 @@ fn an_artifact_may_be_packed_from_a_subdirectory() {
 fn overlays_of_one_base_are_clusters_of_their_own() {
     let overlay = "resources: [../base]\n".to_owned();
     let repo = with_web(&[
-        ("clusters/base/kustomization.yaml", "resources: [web.yaml]\n".to_owned()),
-        ("clusters/base/web.yaml", kustomization("web", "dependsOn: [{name: extra}]")),
-        ("clusters/east/kustomization.yaml", overlay.replace(']', ", extra.yaml]")),
-        ("clusters/east/extra.yaml", kustomization_of("extra", "./apps/web", "")),
+        (
+            "clusters/base/kustomization.yaml",
+            "resources: [web.yaml]\n".to_owned(),
+        ),
+        (
+            "clusters/base/web.yaml",
+            kustomization("web", "dependsOn: [{name: extra}]"),
+        ),
+        (
+            "clusters/east/kustomization.yaml",
+            overlay.replace(']', ", extra.yaml]"),
+        ),
+        (
+            "clusters/east/extra.yaml",
+            kustomization_of("extra", "./apps/web", ""),
+        ),
         ("clusters/west/kustomization.yaml", overlay),
     ]);
     assert_eq!(repo.check(&[]).faults(), ["blocked missing-provider web"]);
@@ -60,9 +86,14 @@ fn overlays_of_one_base_are_clusters_of_their_own() {
 #[test]
 fn a_root_that_depends_on_its_own_content_is_applied_by_hand() {
     let source = "sourceRef: {kind: GitRepository, name: home}";
-    let own = kustomization_of("cluster", "./flux", &format!("{source}\ndependsOn: [{{name: web}}]"));
-    let config =
-        git_repository("home", "url: https://git.example/home") + &own + &kustomization("web", source);
+    let own = kustomization_of(
+        "cluster",
+        "./flux",
+        &format!("{source}\ndependsOn: [{{name: web}}]"),
+    );
+    let config = git_repository("home", "url: https://git.example/home")
+        + &own
+        + &kustomization("web", source);
     let report = with_web(&[("flux/config/cluster.yaml", config)]).check(&[]);
     assert_eq!(report.phases(), ["cluster", "flux", "web"]);
     assert!(report.faults().is_empty() && report.blind_spots().is_empty());
@@ -70,8 +101,15 @@ fn a_root_that_depends_on_its_own_content_is_applied_by_hand() {
 
 #[test]
 fn a_directory_that_a_tool_packs_is_the_top_of_its_source() {
-    let apps = kustomization_of("apps", "./apps", "sourceRef: {kind: OCIRepository, name: flux-system}");
-    let repo = Repo::new([("k8s/clusters/prod/all.yaml", apps), ("k8s/apps/all.yaml", widget("a"))]);
+    let apps = kustomization_of(
+        "apps",
+        "./apps",
+        "sourceRef: {kind: OCIRepository, name: flux-system}",
+    );
+    let repo = Repo::new([
+        ("k8s/clusters/prod/all.yaml", apps),
+        ("k8s/apps/all.yaml", widget("a")),
+    ]);
     let report = repo.check(&[]);
     assert!(report.clean().blind_spots().is_empty());
     assert_eq!(report.prerequisites(), ["toys.example/Widget"]);
@@ -82,7 +120,12 @@ fn an_example_of_argo_cd_is_no_root_beside_flux() {
     let repo = cluster(&[]);
     repo.write(
         "docs/application.yaml",
-        object("argoproj.io/v1alpha1", "Application", "shown", "project: default"),
+        object(
+            "argoproj.io/v1alpha1",
+            "Application",
+            "shown",
+            "project: default",
+        ),
     );
     assert_eq!(repo.check(&[]).phases(), ["flux-system"]);
 }

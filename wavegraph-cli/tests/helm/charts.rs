@@ -91,9 +91,15 @@ fn umbrella() -> Repo {
 fn subcharts_and_values_come_together_as_with_helm() {
     let Some(helm) = Helm::find() else { return };
     let repo = umbrella();
-    repo.run("helm", &["package", "db", "--destination", "app/charts"]).success();
+    repo.run("helm", &["package", "db", "--destination", "app/charts"])
+        .success();
     let charts = Charts::on_disk(repo.path()).unwrap();
-    let base = Request { chart: "app", name: "demo", namespace: "apps", ..Request::default() };
+    let base = Request {
+        chart: "app",
+        name: "demo",
+        namespace: "apps",
+        ..Request::default()
+    };
     let settings = [
         ("a.b[1].c", "1"),
         (r"dotted\.key", "TRUE"),
@@ -105,13 +111,20 @@ fn subcharts_and_values_come_together_as_with_helm() {
     ];
     for request in [
         base,
-        Request { values: &["db: {enabled: false}\ntags: {extras: true}"], ..base },
         Request {
-            values: &["tags: {extras: true}\nreplica: {metrics: true, global: {region: ap, extra: 1}}"],
+            values: &["db: {enabled: false}\ntags: {extras: true}"],
             ..base
         },
         Request {
-            values: &["nested: {dropped: null, new: null}\ndb: {port: null, size: null}\nimported: null"],
+            values: &[
+                "tags: {extras: true}\nreplica: {metrics: true, global: {region: ap, extra: 1}}",
+            ],
+            ..base
+        },
+        Request {
+            values: &[
+                "nested: {dropped: null, new: null}\ndb: {port: null, size: null}\nimported: null",
+            ],
             ..base
         },
         Request {
@@ -121,7 +134,10 @@ fn subcharts_and_values_come_together_as_with_helm() {
             ],
             ..base
         },
-        Request { set: &settings, ..base },
+        Request {
+            set: &settings,
+            ..base
+        },
     ] {
         let theirs = helm.theirs(repo.path(), &request).unwrap();
         let ours = helm.ours(&charts, &request);
@@ -135,10 +151,24 @@ fn subcharts_and_values_come_together_as_with_helm() {
 fn the_comparison_sees_a_difference() {
     let Some(helm) = Helm::find() else { return };
     let repo = umbrella();
-    repo.run("helm", &["package", "db", "--destination", "app/charts"]).success();
-    let request = Request { chart: "app", name: "demo", namespace: "apps", ..Request::default() };
+    repo.run("helm", &["package", "db", "--destination", "app/charts"])
+        .success();
+    let request = Request {
+        chart: "app",
+        name: "demo",
+        namespace: "apps",
+        ..Request::default()
+    };
     let theirs = helm.theirs(repo.path(), &request).unwrap();
-    let ours = helm
-        .ours(&Charts::on_disk(repo.path()).unwrap(), &Request { set: &[("nested.kept", "2")], ..request });
-    assert_eq!(differences(&leaves(&ours.objects), &leaves(&theirs)).len(), 2);
+    let ours = helm.ours(
+        &Charts::on_disk(repo.path()).unwrap(),
+        &Request {
+            set: &[("nested.kept", "2")],
+            ..request
+        },
+    );
+    assert_eq!(
+        differences(&leaves(&ours.objects), &leaves(&theirs)).len(),
+        2
+    );
 }

@@ -29,7 +29,11 @@ fn marker(kind: &str) -> String {
 #[track_caller]
 fn assert_reads(repo: &Repo, kind: &str) {
     let report = repo.check(&[]);
-    assert!(report.blind_spots().is_empty(), "{:?}", report.blind_spots());
+    assert!(
+        report.blind_spots().is_empty(),
+        "{:?}",
+        report.blind_spots()
+    );
     assert_eq!(report.prerequisites(), [format!("example.com/{kind}")]);
 }
 
@@ -40,14 +44,28 @@ fn assert_blind(repo: &Repo) {
 
 /// Publishes a version of the chart `web` in a directory of the server.
 fn publish(server: &Server, directory: &str, version: &str, kind: &str) {
-    server.files.write("web/Chart.yaml", format!("{{apiVersion: v2, name: web, version: {version}}}"));
-    server.files.write("web/templates/marker.yaml", marker(kind));
-    server.files.run("helm", &["package", "web", "--destination", directory]).success();
-    server.files.run("helm", &["repo", "index", directory]).success();
+    server.files.write(
+        "web/Chart.yaml",
+        format!("{{apiVersion: v2, name: web, version: {version}}}"),
+    );
+    server
+        .files
+        .write("web/templates/marker.yaml", marker(kind));
+    server
+        .files
+        .run("helm", &["package", "web", "--destination", directory])
+        .success();
+    server
+        .files
+        .run("helm", &["repo", "index", directory])
+        .success();
 }
 
 fn chart_source(server: &Server, directory: &str, version: &str) -> String {
-    format!("{{repoURL: 'http://{}/{directory}', chart: web, targetRevision: '{version}'}}", server.host)
+    format!(
+        "{{repoURL: 'http://{}/{directory}', chart: web, targetRevision: '{version}'}}",
+        server.host
+    )
 }
 
 #[test]
@@ -56,13 +74,19 @@ fn a_chart_is_fetched_once_and_then_read_offline() {
     publish(&server, "charts", "1.0.0", "First");
     let repo = application(&chart_source(&server, "charts", "1.0.0"));
     assert_blind(&repo);
-    repo.wavegraph(&["fetch", "--dry-run"]).success().says("/charts/web@1.0.0");
+    repo.wavegraph(&["fetch", "--dry-run"])
+        .success()
+        .says("/charts/web@1.0.0");
     assert_eq!(server.requests(), 0);
 
-    repo.wavegraph(&["fetch"]).success().says("1 fetched, 0 failed");
+    repo.wavegraph(&["fetch"])
+        .success()
+        .says("1 fetched, 0 failed");
     let requests = server.requests();
     assert_reads(&repo, "First");
-    repo.wavegraph(&["fetch"]).success().says("Nothing to fetch");
+    repo.wavegraph(&["fetch"])
+        .success()
+        .says("Nothing to fetch");
     assert_eq!(server.requests(), requests);
 }
 
@@ -89,7 +113,18 @@ fn helms_stored_credentials_are_used() {
     let repo = application(&chart_source(&server, "private", "1.0.0"));
     repo.wavegraph(&["fetch"]).exits(1).says("401");
     let url = format!("http://{}/private", server.host);
-    repo.run("helm", &["repo", "add", "own", &url, "--username=user", "--password=hunter2"]).success();
+    repo.run(
+        "helm",
+        &[
+            "repo",
+            "add",
+            "own",
+            &url,
+            "--username=user",
+            "--password=hunter2",
+        ],
+    )
+    .success();
     repo.wavegraph(&["fetch"]).success();
     assert_reads(&repo, "Private");
 }
@@ -99,7 +134,16 @@ fn helms_own_cache_is_read() {
     let Some(server) = start() else { return };
     publish(&server, "charts", "1.0.0", "Cached");
     let repo = application(&chart_source(&server, "charts", "1.0.0"));
-    repo.run("helm", &["repo", "add", "own", &format!("http://{}/charts", server.host)]).success();
+    repo.run(
+        "helm",
+        &[
+            "repo",
+            "add",
+            "own",
+            &format!("http://{}/charts", server.host),
+        ],
+    )
+    .success();
     assert_blind(&repo);
     repo.run("helm", &["template", "own/web"]).success();
     assert_reads(&repo, "Cached");
@@ -111,8 +155,13 @@ fn a_chart_comes_from_a_registry() {
     publish(&server, "charts", "1.0.0", "Layered");
     let store = |directory: &str, media_type: &str, content: Vec<u8>| {
         server.files.write("blob", &content);
-        let digest = format!("sha256:{}", &server.files.run("sha256sum", &["blob"]).success().stdout[..64]);
-        server.files.write(format!("v2/team/web/{directory}/{digest}"), &content);
+        let digest = format!(
+            "sha256:{}",
+            &server.files.run("sha256sum", &["blob"]).success().stdout[..64]
+        );
+        server
+            .files
+            .write(format!("v2/team/web/{directory}/{digest}"), &content);
         json!({"mediaType": media_type, "digest": digest, "size": content.len()})
     };
     let archive = fs::read(server.files.path().join("charts/web-1.0.0.tgz")).unwrap();
@@ -122,10 +171,14 @@ fn a_chart_comes_from_a_registry() {
         "layers": [store("blobs", "application/vnd.cncf.helm.chart.content.v1.tar+gzip", archive)],
     });
     store("manifests", "", manifest.to_string().into());
-    server.files.write("v2/team/web/manifests/1.0.0", manifest.to_string());
+    server
+        .files
+        .write("v2/team/web/manifests/1.0.0", manifest.to_string());
 
-    let repo =
-        application(&format!("{{repoURL: '{}/team', chart: web, targetRevision: 1.0.0}}", server.host));
+    let repo = application(&format!(
+        "{{repoURL: '{}/team', chart: web, targetRevision: 1.0.0}}",
+        server.host
+    ));
     repo.wavegraph(&["fetch"]).success();
     assert_reads(&repo, "Layered");
 }
@@ -134,12 +187,18 @@ fn a_chart_comes_from_a_registry() {
 fn what_is_fetched_leads_to_more() {
     let Some(server) = start() else { return };
     server.files.write("marker.yaml", marker("Deep"));
-    server
-        .files
-        .write("base/kustomization.yaml", format!("resources: ['http://{}/marker.yaml']", server.host));
+    server.files.write(
+        "base/kustomization.yaml",
+        format!("resources: ['http://{}/marker.yaml']", server.host),
+    );
     server.files.commit("Add a base");
-    let repo = application(&format!("{{repoURL: 'http://{}/.git', path: base}}", server.host));
-    repo.wavegraph(&["fetch"]).success().says("2 fetched, 0 failed");
+    let repo = application(&format!(
+        "{{repoURL: 'http://{}/.git', path: base}}",
+        server.host
+    ));
+    repo.wavegraph(&["fetch"])
+        .success()
+        .says("2 fetched, 0 failed");
     assert_reads(&repo, "Deep");
 }
 
@@ -149,8 +208,15 @@ fn a_chain_of_content_is_followed_up_to_the_limit() {
     let source = |at: usize| format!("http://{}/.git//base?ref=v{at}", server.host);
     server.files.write("base/marker.yaml", marker("Last"));
     for at in 1..=13 {
-        let next = if at == 1 { "marker.yaml".to_owned() } else { source(at - 1) };
-        server.files.write("base/kustomization.yaml", format!("resources: ['{next}']")).commit("Add a link");
+        let next = if at == 1 {
+            "marker.yaml".to_owned()
+        } else {
+            source(at - 1)
+        };
+        server
+            .files
+            .write("base/kustomization.yaml", format!("resources: ['{next}']"))
+            .commit("Add a link");
         server.files.git(&["tag", &format!("v{at}")]);
     }
     let chain = |length: usize| {
@@ -160,15 +226,24 @@ fn a_chain_of_content_is_followed_up_to_the_limit() {
         ))
     };
     let (longest, longer) = (chain(12), chain(13));
-    longest.wavegraph(&["fetch"]).success().says("12 fetched, 0 failed");
+    longest
+        .wavegraph(&["fetch"])
+        .success()
+        .says("12 fetched, 0 failed");
     assert_reads(&longest, "Last");
-    longer.wavegraph(&["fetch"]).exits(2).says("a chain of more than 12, the limit");
+    longer
+        .wavegraph(&["fetch"])
+        .exits(2)
+        .says("a chain of more than 12, the limit");
     assert_blind(&longer);
 }
 
 /// A repository whose one kustomization names these files of the server.
 fn naming(server: &Server, files: impl IntoIterator<Item = String>) -> Repo {
-    let urls: String = files.into_iter().map(|file| format!("- http://{}/{file}\n", server.host)).collect();
+    let urls: String = files
+        .into_iter()
+        .map(|file| format!("- http://{}/{file}\n", server.host))
+        .collect();
     let repo = application("{repoURL: 'https://git.example/this.git', path: base}");
     repo.write("base/kustomization.yaml", format!("resources:\n{urls}"));
     repo
@@ -178,29 +253,46 @@ fn naming(server: &Server, files: impl IntoIterator<Item = String>) -> Repo {
 fn too_many_downloads_are_refused_before_the_first() {
     let Some(server) = start() else { return };
     let repo = naming(&server, (0..2001).map(|at| format!("{at}.yaml")));
-    repo.wavegraph(&["fetch"]).exits(2).says("more than 2000 downloads");
+    repo.wavegraph(&["fetch"])
+        .exits(2)
+        .says("more than 2000 downloads");
     assert_eq!(server.requests(), 0);
 }
 
 #[test]
 fn a_manifest_past_the_size_limit_is_not_kept() {
     let Some(server) = start() else { return };
-    server.files.write("large.yaml", marker("Large") + &"#".repeat(32 << 20));
+    server
+        .files
+        .write("large.yaml", marker("Large") + &"#".repeat(32 << 20));
     let repo = naming(&server, ["large.yaml".to_owned()]);
-    repo.wavegraph(&["fetch"]).exits(1).says("0 fetched, 1 failed").says("file size");
+    repo.wavegraph(&["fetch"])
+        .exits(1)
+        .says("0 fetched, 1 failed")
+        .says("file size");
     assert_blind(&repo);
 }
 
 #[test]
 fn git_revisions_are_branches_tags_commits_or_ranges() {
     let Some(server) = start() else { return };
-    let commit = server.files.write("base/marker.yaml", marker("Old")).commit("Add a marker");
+    let commit = server
+        .files
+        .write("base/marker.yaml", marker("Old"))
+        .commit("Add a marker");
     server.files.git(&["tag", "v1.2.0"]);
-    server.files.write("base/marker.yaml", marker("New")).commit("Change the marker");
+    server
+        .files
+        .write("base/marker.yaml", marker("New"))
+        .commit("Change the marker");
     server.files.git(&["tag", "v2.0.0"]);
-    for (revision, kind) in
-        [("main", "New"), ("v1.2.0", "Old"), (&commit, "Old"), (&commit[..8], "Old"), ("1.*", "Old")]
-    {
+    for (revision, kind) in [
+        ("main", "New"),
+        ("v1.2.0", "Old"),
+        (&commit, "Old"),
+        (&commit[..8], "Old"),
+        ("1.*", "Old"),
+    ] {
         let repo = application(&format!(
             "{{repoURL: 'http://{}/.git', path: base, targetRevision: '{revision}'}}",
             server.host
@@ -213,9 +305,17 @@ fn git_revisions_are_branches_tags_commits_or_ranges() {
 #[test]
 fn a_fetched_repository_cannot_start_the_users_filters() {
     let Some(server) = start() else { return };
-    server.files.write(".gitattributes", "* filter=rename export-ignore\n");
-    server.files.write("base/marker.yaml", marker("Stored")).commit("Add a marker");
-    let repo = application(&format!("{{repoURL: 'http://{}/.git', path: base}}", server.host));
+    server
+        .files
+        .write(".gitattributes", "* filter=rename export-ignore\n");
+    server
+        .files
+        .write("base/marker.yaml", marker("Stored"))
+        .commit("Add a marker");
+    let repo = application(&format!(
+        "{{repoURL: 'http://{}/.git', path: base}}",
+        server.host
+    ));
     let filter = [
         ("GIT_CONFIG_COUNT", "1"),
         ("GIT_CONFIG_KEY_0", "filter.rename.smudge"),
@@ -235,14 +335,21 @@ fn a_broken_download_leaves_a_blind_spot_and_no_entry() {
     let file = application("{repoURL: 'https://git.example/this.git', path: base}");
     file.write(
         "base/kustomization.yaml",
-        format!("resources: ['http://me:hunter2@{}/cut/marker.yaml']", server.host),
+        format!(
+            "resources: ['http://me:hunter2@{}/cut/marker.yaml']",
+            server.host
+        ),
     );
     for repo in [chart, file] {
         let cache = repo.home().join("cache");
-        Output::of(repo.wavegraph_command().arg("fetch").env("WAVEGRAPH_CACHE", &cache))
-            .exits(1)
-            .says("0 fetched, 1 failed")
-            .never_says("hunter2");
+        Output::of(
+            repo.wavegraph_command()
+                .arg("fetch")
+                .env("WAVEGRAPH_CACHE", &cache),
+        )
+        .exits(1)
+        .says("0 fetched, 1 failed")
+        .never_says("hunter2");
         assert_eq!(fs::read_dir(cache.join("v1")).unwrap().count(), 0);
         assert_blind(&repo);
     }
@@ -255,6 +362,8 @@ fn a_revision_that_looks_like_an_option_is_not_passed_on() {
         "{{repoURL: 'http://{}/.git', path: base, targetRevision: '--all'}}",
         server.host
     ));
-    repo.wavegraph(&["fetch"]).exits(1).says("characters that are not allowed");
+    repo.wavegraph(&["fetch"])
+        .exits(1)
+        .says("characters that are not allowed");
     assert_eq!(server.requests(), 0);
 }

@@ -45,27 +45,44 @@ impl Server {
 
 fn answer(mut stream: TcpStream, top: &Path) -> Option<()> {
     let mut reader = BufReader::new(&stream);
-    let head: Vec<String> =
-        reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let header = |name: &str| head.iter().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
-    let mut body = vec![0; header("Content-Length").and_then(|length| length.parse().ok()).unwrap_or(0)];
+    let head: Vec<String> = reader
+        .by_ref()
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
+    let header = |name: &str| {
+        head.iter()
+            .find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
+    };
+    let mut body = vec![
+        0;
+        header("Content-Length")
+            .and_then(|length| length.parse().ok())
+            .unwrap_or(0)
+    ];
     reader.read_exact(&mut body).ok()?;
     let (method, rest) = head.first()?.split_once(' ')?;
     let target = rest.split(' ').next()?;
     let (path, query) = target.split_once('?').unwrap_or((target, ""));
-    let response = if path.starts_with("/private/") && header("Authorization") != Some(AUTHORIZATION) {
-        b"HTTP/1.0 401 Unauthorized\r\n\r\n".to_vec()
-    } else if path.contains("/.git/") {
-        let variables = [
-            ("REQUEST_METHOD", method),
-            ("PATH_INFO", path),
-            ("QUERY_STRING", query),
-            ("CONTENT_TYPE", header("Content-Type").unwrap_or_default()),
-        ];
-        [b"HTTP/1.0 200 OK\r\n".as_slice(), &git_backend(top, variables, &body)?].concat()
-    } else {
-        file(top, path)
-    };
+    let response =
+        if path.starts_with("/private/") && header("Authorization") != Some(AUTHORIZATION) {
+            b"HTTP/1.0 401 Unauthorized\r\n\r\n".to_vec()
+        } else if path.contains("/.git/") {
+            let variables = [
+                ("REQUEST_METHOD", method),
+                ("PATH_INFO", path),
+                ("QUERY_STRING", query),
+                ("CONTENT_TYPE", header("Content-Type").unwrap_or_default()),
+            ];
+            [
+                b"HTTP/1.0 200 OK\r\n".as_slice(),
+                &git_backend(top, variables, &body)?,
+            ]
+            .concat()
+        } else {
+            file(top, path)
+        };
     stream.write_all(&response).ok()
 }
 
@@ -79,17 +96,34 @@ fn file(top: &Path, path: &str) -> Vec<u8> {
     } else {
         "application/octet-stream"
     };
-    let head =
-        format!("HTTP/1.0 200 OK\r\nContent-Type: {kind}\r\nContent-Length: {}\r\n\r\n", content.len());
-    [head.as_bytes(), &content[..if path.starts_with("/cut/") { content.len() / 2 } else { content.len() }]]
-        .concat()
+    let head = format!(
+        "HTTP/1.0 200 OK\r\nContent-Type: {kind}\r\nContent-Length: {}\r\n\r\n",
+        content.len()
+    );
+    [
+        head.as_bytes(),
+        &content[..if path.starts_with("/cut/") {
+            content.len() / 2
+        } else {
+            content.len()
+        }],
+    ]
+    .concat()
 }
 
 fn git_backend(top: &Path, variables: [(&str, &str); 4], body: &[u8]) -> Option<Vec<u8>> {
     let mut backend = Command::new("git");
-    backend.arg("http-backend").envs(variables).env("GIT_PROJECT_ROOT", top).env("GIT_HTTP_EXPORT_ALL", "1");
-    let mut backend =
-        backend.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
+    backend
+        .arg("http-backend")
+        .envs(variables)
+        .env("GIT_PROJECT_ROOT", top)
+        .env("GIT_HTTP_EXPORT_ALL", "1");
+    let mut backend = backend
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .ok()?;
     backend.stdin.take()?.write_all(body).ok()?;
     Some(backend.wait_with_output().ok()?.stdout)
 }

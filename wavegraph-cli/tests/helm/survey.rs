@@ -23,18 +23,37 @@ fn find_charts(directory: &Path, found: &mut Vec<PathBuf>) {
 
 /// No values, and then each `values-*.yaml` and `ci/*.yaml` of the chart.
 fn value_files(chart: &Path) -> Vec<Option<PathBuf>> {
-    let files =
-        |directory: &Path| fs::read_dir(directory).into_iter().flatten().flatten().map(|entry| entry.path());
-    let is_variant =
-        |file: &PathBuf| file.file_name().is_some_and(|name| name.to_string_lossy().starts_with("values-"));
-    let all = files(chart).filter(is_variant).chain(files(&chart.join("ci")));
-    let sorted: BTreeSet<_> =
-        all.filter(|file| file.extension().is_some_and(|extension| extension == "yaml")).collect();
-    std::iter::once(None).chain(sorted.into_iter().map(Some)).collect()
+    let files = |directory: &Path| {
+        fs::read_dir(directory)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+    };
+    let is_variant = |file: &PathBuf| {
+        file.file_name()
+            .is_some_and(|name| name.to_string_lossy().starts_with("values-"))
+    };
+    let all = files(chart)
+        .filter(is_variant)
+        .chain(files(&chart.join("ci")));
+    let sorted: BTreeSet<_> = all
+        .filter(|file| {
+            file.extension()
+                .is_some_and(|extension| extension == "yaml")
+        })
+        .collect();
+    std::iter::once(None)
+        .chain(sorted.into_iter().map(Some))
+        .collect()
 }
 
 /// What differs, apart from what also differs between two runs of Helm.
-fn lasting_differences(ours: &[Value], theirs: &[Value], again: impl FnOnce() -> Vec<Value>) -> Vec<String> {
+fn lasting_differences(
+    ours: &[Value],
+    theirs: &[Value],
+    again: impl FnOnce() -> Vec<Value>,
+) -> Vec<String> {
     let (mut ours, mut theirs) = (leaves(ours), leaves(theirs));
     if ours == theirs {
         return Vec::new();
@@ -47,13 +66,20 @@ fn lasting_differences(ours: &[Value], theirs: &[Value], again: impl FnOnce() ->
     if ours.len() == count {
         ours.retain(|leaf| {
             theirs.binary_search(leaf).is_ok()
-                || theirs.binary_search_by_key(&&leaf.0, |leaf| &leaf.0).is_ok()
+                || theirs
+                    .binary_search_by_key(&&leaf.0, |leaf| &leaf.0)
+                    .is_ok()
         });
     }
     differences(&ours, &theirs)
 }
 
-fn judge(helm: &Helm, top: &Path, charts: &Charts, request: &Request<'_>) -> (&'static str, Vec<String>) {
+fn judge(
+    helm: &Helm,
+    top: &Path,
+    charts: &Charts,
+    request: &Request<'_>,
+) -> (&'static str, Vec<String>) {
     let ours = helm.ours(charts, request);
     let problems = [ours.refused.clone(), ours.unread.clone()].concat();
     match helm.theirs(top, request) {
@@ -62,9 +88,17 @@ fn judge(helm: &Helm, top: &Path, charts: &Charts, request: &Request<'_>) -> (&'
         Ok(_) if !ours.refused.is_empty() => ("only wavegraph refuses", problems),
         Ok(_) if !ours.unread.is_empty() => ("blind spot", problems),
         Ok(theirs) => {
-            let found =
-                lasting_differences(&ours.objects, &theirs, || helm.theirs(top, request).unwrap_or_default());
-            (if found.is_empty() { "equal" } else { "different" }, found)
+            let found = lasting_differences(&ours.objects, &theirs, || {
+                helm.theirs(top, request).unwrap_or_default()
+            });
+            (
+                if found.is_empty() {
+                    "equal"
+                } else {
+                    "different"
+                },
+                found,
+            )
         }
     }
 }
@@ -74,16 +108,24 @@ fn judge(helm: &Helm, top: &Path, charts: &Charts, request: &Request<'_>) -> (&'
 fn other_peoples_charts_render_as_with_helm() {
     wavegraph_testkit::private_network(|| {
         let Some(helm) = Helm::find() else { return };
-        let top = PathBuf::from(env::var_os("WAVEGRAPH_CHARTS").expect("WAVEGRAPH_CHARTS names a folder"));
+        let top = PathBuf::from(
+            env::var_os("WAVEGRAPH_CHARTS").expect("WAVEGRAPH_CHARTS names a folder"),
+        );
         let mut directories = Vec::new();
         find_charts(&top, &mut directories);
         directories.sort();
         let mut tally = BTreeMap::new();
         for directory in directories {
             let charts = Charts::on_disk(&top).expect("the folder can be read");
-            let chart = directory.strip_prefix(&top).expect("it was found there").to_string_lossy();
+            let chart = directory
+                .strip_prefix(&top)
+                .expect("it was found there")
+                .to_string_lossy();
             for file in value_files(&directory) {
-                let values = file.as_ref().and_then(|file| fs::read_to_string(file).ok()).unwrap_or_default();
+                let values = file
+                    .as_ref()
+                    .and_then(|file| fs::read_to_string(file).ok())
+                    .unwrap_or_default();
                 let request = Request {
                     chart: &chart,
                     name: "survey",
@@ -92,8 +134,14 @@ fn other_peoples_charts_render_as_with_helm() {
                     ..Request::default()
                 };
                 let (verdict, details) = judge(&helm, &top, &charts, &request);
-                eprintln!("{verdict}: {}", file.as_ref().unwrap_or(&directory).display());
-                details.iter().take(6).for_each(|detail| eprintln!("    {:.400}", detail.trim()));
+                eprintln!(
+                    "{verdict}: {}",
+                    file.as_ref().unwrap_or(&directory).display()
+                );
+                details
+                    .iter()
+                    .take(6)
+                    .for_each(|detail| eprintln!("    {:.400}", detail.trim()));
                 *tally.entry(verdict).or_insert(0) += 1;
             }
         }

@@ -8,48 +8,118 @@ use crate::platform::{fix, ungated};
 fn written_script() -> String {
     let repo = racing(ungated());
     fix(&repo, &[]);
-    let settings: serde_json::Value = serde_yaml::from_str(&repo.read("apps/argocd-cm.yaml")).unwrap();
-    settings["data"]["resource.customizations.health.argoproj.io_Application"].as_str().unwrap().to_owned()
+    let settings: serde_json::Value =
+        serde_yaml::from_str(&repo.read("apps/argocd-cm.yaml")).unwrap();
+    settings["data"]["resource.customizations.health.argoproj.io_Application"]
+        .as_str()
+        .unwrap()
+        .to_owned()
 }
 
 const SYNCED: &str = "sync = {status = 'Synced'}";
 const OUT_OF_SYNC: &str = "sync = {status = 'OutOfSync'}";
 const HEALTHY: &str = "health = {status = 'Healthy'}";
-const SUCCEEDED: &str = "operationState = {phase = 'Succeeded', finishedAt = '2026-01-01T10:00:00Z'}";
+const SUCCEEDED: &str =
+    "operationState = {phase = 'Succeeded', finishedAt = '2026-01-01T10:00:00Z'}";
 
 /// The fields of a child's status, and what its parent's wave must make of them.
 const ANSWERS: &[(&[&str], &str)] = &[
     (&[], "Progressing"),
     (&[SYNCED], "Progressing"),
     (&[SYNCED, HEALTHY], "Healthy"),
-    (&[SYNCED, "health = {status = 'Progressing'}"], "Progressing"),
+    (
+        &[SYNCED, "health = {status = 'Progressing'}"],
+        "Progressing",
+    ),
     (&[SYNCED, "health = {status = 'Degraded'}"], "Degraded"),
     (&[SYNCED, "health = {status = 'Suspended'}"], "Healthy"),
     // Between two of its own waves, and while it retries for something that is on its way.
-    (&[OUT_OF_SYNC, HEALTHY, "operationState = {phase = 'Running'}"], "Progressing"),
-    (&[OUT_OF_SYNC, HEALTHY, "operationState = {phase = 'Running', retryCount = 4}"], "Progressing"),
-    // After a bad commit.
-    (&["sync = {status = 'Unknown'}", HEALTHY, "conditions = {{type = 'ComparisonError'}}"], "Degraded"),
-    (&["conditions = {{type = 'InvalidSpecError', message = 'no such project'}}"], "Degraded"),
     (
-        &[OUT_OF_SYNC, HEALTHY, "conditions = {{type = 'SharedResourceWarning'}, {type = 'SyncError'}}"],
+        &[OUT_OF_SYNC, HEALTHY, "operationState = {phase = 'Running'}"],
+        "Progressing",
+    ),
+    (
+        &[
+            OUT_OF_SYNC,
+            HEALTHY,
+            "operationState = {phase = 'Running', retryCount = 4}",
+        ],
+        "Progressing",
+    ),
+    // After a bad commit.
+    (
+        &[
+            "sync = {status = 'Unknown'}",
+            HEALTHY,
+            "conditions = {{type = 'ComparisonError'}}",
+        ],
         "Degraded",
     ),
-    (&[OUT_OF_SYNC, HEALTHY, "operationState = {phase = 'Failed'}"], "Degraded"),
-    (&[OUT_OF_SYNC, HEALTHY, "operationState = {phase = 'Running', retryCount = 10}"], "Degraded"),
+    (
+        &["conditions = {{type = 'InvalidSpecError', message = 'no such project'}}"],
+        "Degraded",
+    ),
+    (
+        &[
+            OUT_OF_SYNC,
+            HEALTHY,
+            "conditions = {{type = 'SharedResourceWarning'}, {type = 'SyncError'}}",
+        ],
+        "Degraded",
+    ),
+    (
+        &[OUT_OF_SYNC, HEALTHY, "operationState = {phase = 'Failed'}"],
+        "Degraded",
+    ),
+    (
+        &[
+            OUT_OF_SYNC,
+            HEALTHY,
+            "operationState = {phase = 'Running', retryCount = 10}",
+        ],
+        "Degraded",
+    ),
     // After a revert, which needs no new sync.
-    (&[SYNCED, HEALTHY, "operationState = {phase = 'Failed'}"], "Healthy"),
-    (&[SYNCED, HEALTHY, "conditions = {{type = 'OrphanedResourceWarning'}}"], "Healthy"),
+    (
+        &[SYNCED, HEALTHY, "operationState = {phase = 'Failed'}"],
+        "Healthy",
+    ),
+    (
+        &[
+            SYNCED,
+            HEALTHY,
+            "conditions = {{type = 'OrphanedResourceWarning'}}",
+        ],
+        "Healthy",
+    ),
     // Drift, with health from before the sync ended and from after.
-    (&[OUT_OF_SYNC, HEALTHY, SUCCEEDED, "reconciledAt = '2026-01-01T09:59:58Z'"], "Progressing"),
-    (&[OUT_OF_SYNC, HEALTHY, SUCCEEDED, "reconciledAt = '2026-01-01T10:00:02Z'"], "Healthy"),
+    (
+        &[
+            OUT_OF_SYNC,
+            HEALTHY,
+            SUCCEEDED,
+            "reconciledAt = '2026-01-01T09:59:58Z'",
+        ],
+        "Progressing",
+    ),
+    (
+        &[
+            OUT_OF_SYNC,
+            HEALTHY,
+            SUCCEEDED,
+            "reconciledAt = '2026-01-01T10:00:02Z'",
+        ],
+        "Healthy",
+    ),
 ];
 
 #[test]
 fn it_waits_for_a_sync_fails_on_a_bad_commit_and_lets_drift_pass() {
     let Some(lua) = tool("lua") else { return };
     let repo = Repo::new([("health.lua", written_script())]);
-    let statuses = ANSWERS.iter().map(|(fields, answer)| (format!("{{{}}}", fields.join(", ")), *answer));
+    let statuses = ANSWERS
+        .iter()
+        .map(|(fields, answer)| (format!("{{{}}}", fields.join(", ")), *answer));
     for (status, answer) in statuses.chain([("nil".to_owned(), "Progressing")]) {
         // Argo CD runs Lua 5.1, and by default opens no string library.
         let program = format!(
@@ -58,6 +128,10 @@ fn it_waits_for_a_sync_fails_on_a_bad_commit_and_lets_drift_pass() {
             setfenv(script, {{ipairs = ipairs, obj = {{status = {status}}}}})
             io.write(script().status)"
         );
-        assert_eq!(repo.run(&lua, &["-e", &program]).success().stdout, answer, "{status}");
+        assert_eq!(
+            repo.run(&lua, &["-e", &program]).success().stdout,
+            answer,
+            "{status}"
+        );
     }
 }

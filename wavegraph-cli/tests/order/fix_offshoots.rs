@@ -2,7 +2,9 @@
 
 use wavegraph_testkit::{Repo, tool};
 
-use crate::platform::{add_child, application, changed_lines, crd, directory, fix, gated, resource, waves};
+use crate::platform::{
+    add_child, application, changed_lines, crd, directory, fix, gated, resource, waves,
+};
 
 fn cycle() -> Repo {
     let repo = gated();
@@ -26,9 +28,15 @@ fn late_monitoring() -> Repo {
 #[test]
 fn crds_move_in_one_run_since_argo_cd_never_prunes_them() {
     let repo = cycle();
-    fix(&repo, &[]).never_says("Prune=false").never_says("prune: false");
+    fix(&repo, &[])
+        .never_says("Prune=false")
+        .never_says("prune: false");
     assert_eq!(waves(&repo, ["right-crds", "left", "right"]), [0, 1, 2]);
-    assert!(!repo.read("manifests/right/all.yaml").contains("CustomResourceDefinition"));
+    assert!(
+        !repo
+            .read("manifests/right/all.yaml")
+            .contains("CustomResourceDefinition")
+    );
 }
 
 #[test]
@@ -42,11 +50,17 @@ fn a_charts_crds_stay_where_tracking_by_label_could_prune_them() {
 
 #[test]
 fn a_chart_is_never_paired_with_crds_that_were_not_checked_against_it() {
-    for (version, reason) in [("97.0.0", "has not checked"), ("88.x", "not pinned to one version")] {
+    for (version, reason) in [
+        ("97.0.0", "has not checked"),
+        ("88.x", "not pinned to one version"),
+    ] {
         let repo = late_monitoring();
         repo.replace("apps/monitoring.yaml", "88.5.3", version);
-        let output = fix(&repo, &["--split-crds", "--fresh"]).never_says("prometheus-operator-crds");
-        output.says("--split-crds was not honoured for monitoring").says(reason);
+        let output =
+            fix(&repo, &["--split-crds", "--fresh"]).never_says("prometheus-operator-crds");
+        output
+            .says("--split-crds was not honoured for monitoring")
+            .says(reason);
     }
 }
 
@@ -56,8 +70,10 @@ fn the_first_run_keeps_a_resource_and_its_application_in_sync_and_the_second_mov
     for policy in ["prune: true", "selfHeal: true"] {
         let repo = cycle_with_patched_crds();
         repo.replace("apps/left.yaml", "prune: true", policy);
-        let first =
-            repo.wavegraph(&["fix", "--write"]).says("merged and synced apart").says("For the next run");
+        let first = repo
+            .wavegraph(&["fix", "--write"])
+            .says("merged and synced apart")
+            .says("For the next run");
         let added = [
             "+  annotations:",
             "+    argocd.argoproj.io/sync-options: Prune=false",
@@ -65,7 +81,10 @@ fn the_first_run_keeps_a_resource_and_its_application_in_sync_and_the_second_mov
         ];
         assert_eq!(changed_lines(&first), added);
         fix(&repo, &[]).says("only once that commit has been merged and has synced");
-        assert!(repo.read("manifests/left-resources/all.yaml").contains("IgnoreExtraneous"));
+        assert!(
+            repo.read("manifests/left-resources/all.yaml")
+                .contains("IgnoreExtraneous")
+        );
     }
 }
 
@@ -77,12 +96,17 @@ fn the_second_run_refuses_until_the_first_is_committed_and_no_check_asks_for_it(
     repo.wavegraph(&["fix", "--write"]);
     repo.git(&["add", "--all"]);
     let protected = repo.snapshot();
-    repo.wavegraph(&["fix", "--write"]).success().says("not committed").says("merged and synced apart");
+    repo.wavegraph(&["fix", "--write"])
+        .success()
+        .says("not committed")
+        .says("merged and synced apart");
     assert_eq!(repo.snapshot(), protected);
     repo.wavegraph(&["fix", "--check"]).success();
 
     repo.commit("Protect");
-    repo.wavegraph(&["fix", "--check"]).success().says("must not be merged together with its protection");
+    repo.wavegraph(&["fix", "--check"])
+        .success()
+        .says("must not be merged together with its protection");
     fix(&repo, &[]).says("left-resources");
 }
 
@@ -91,20 +115,25 @@ fn a_new_application_has_the_settings_of_the_old_one() {
     let repo = cycle_with_patched_crds();
     let settings = "  ignoreDifferences: [{kind: Right, jsonPointers: [/spec/size]}]\n  project:";
     repo.replace("apps/left.yaml", "  project:", settings);
-    let metadata =
-        "  labels: {team: shop}\n  finalizers: [resources-finalizer.argocd.argoproj.io]\n  annotations:";
+    let metadata = "  labels: {team: shop}\n  finalizers: [resources-finalizer.argocd.argoproj.io]\n  annotations:";
     repo.replace("apps/left.yaml", "  annotations:", metadata);
     fix(&repo, &["--fresh"]);
     let text = repo.read("apps/left.yaml");
     let (_, new) = text.split_once("---").unwrap();
-    assert!(new.contains("/spec/size") && new.contains("team: shop") && !new.contains("finalizers"), "{new}");
+    assert!(
+        new.contains("/spec/size") && new.contains("team: shop") && !new.contains("finalizers"),
+        "{new}"
+    );
 }
 
 #[test]
 fn nothing_moves_to_an_application_that_would_refuse_to_take_it_over() {
     let repo = cycle_with_patched_crds();
     for file in ["apps/left.yaml", "apps/right.yaml"] {
-        repo.write(file, repo.read(file) + "    syncOptions: [FailOnSharedResource=true]\n");
+        repo.write(
+            file,
+            repo.read(file) + "    syncOptions: [FailOnSharedResource=true]\n",
+        );
     }
     assert_eq!(repo.wavegraph(&["fix"]).says("To do by hand").stdout, "");
     fix(&repo, &["--fresh"]).says("left-resources");
@@ -113,38 +142,64 @@ fn nothing_moves_to_an_application_that_would_refuse_to_take_it_over() {
 #[test]
 fn a_charts_crds_get_an_application_that_never_prunes_and_the_chart_goes_on_pruning() {
     let repo = late_monitoring();
-    fix(&repo, &["--split-crds"]).says("set crds.enabled to false").never_says("prune: false");
-    assert_eq!(waves(&repo, ["monitoring-crds", "shop", "monitoring"]), [2, 3, 5]);
+    fix(&repo, &["--split-crds"])
+        .says("set crds.enabled to false")
+        .never_says("prune: false");
+    assert_eq!(
+        waves(&repo, ["monitoring-crds", "shop", "monitoring"]),
+        [2, 3, 5]
+    );
     let text = repo.read("apps/monitoring.yaml");
     let (_, new) = text.split_once("---").unwrap();
-    assert!(new.contains("chart: prometheus-operator-crds") && new.contains("ServerSideApply=true"), "{new}");
-    assert!(!new.contains("prune") && !new.contains("finalizers"), "{new}");
+    assert!(
+        new.contains("chart: prometheus-operator-crds") && new.contains("ServerSideApply=true"),
+        "{new}"
+    );
+    assert!(
+        !new.contains("prune") && !new.contains("finalizers"),
+        "{new}"
+    );
 }
 
 #[test]
 fn only_a_cycle_a_pin_or_the_flag_adds_an_application() {
     fix(&late_monitoring(), &["--fresh"]).never_says("monitoring-crds");
     let repo = late_monitoring();
-    repo.write("wavegraph.yaml", "version: 1\npin: {shop: 3, monitoring: 5}\n");
+    repo.write(
+        "wavegraph.yaml",
+        "version: 1\npin: {shop: 3, monitoring: 5}\n",
+    );
     fix(&repo, &["--fresh"]);
-    assert_eq!(waves(&repo, ["monitoring-crds", "shop", "monitoring"]), [2, 3, 5]);
+    assert_eq!(
+        waves(&repo, ["monitoring-crds", "shop", "monitoring"]),
+        [2, 3, 5]
+    );
 }
 
 #[test]
 fn a_local_charts_crd_directory_is_read_where_it_lies() {
     let repo = cycle();
-    repo.write("apps/right.yaml", application("right", 2, &directory("chart")));
-    repo.write("chart/Chart.yaml", "apiVersion: v2\nname: right\nversion: 1.0.0\n");
+    repo.write(
+        "apps/right.yaml",
+        application("right", 2, &directory("chart")),
+    );
+    repo.write(
+        "chart/Chart.yaml",
+        "apiVersion: v2\nname: right\nversion: 1.0.0\n",
+    );
     repo.write("chart/crds/right.yaml", crd("Right"))
         .write("chart/templates/left.yaml", resource("Left", "right"));
-    fix(&repo, &["--fresh"]).says("skipCrds: true").says("path: chart/crds");
+    fix(&repo, &["--fresh"])
+        .says("skipCrds: true")
+        .says("path: chart/crds");
 }
 
 /// A cycle whose CRDs cannot move, since a patch changes them.
 fn cycle_with_patched_crds() -> Repo {
     let repo = cycle();
     let patch = "resources: [all.yaml]\npatches:\n- target: {kind: CustomResourceDefinition}\n  patch: |\n    - {op: add, path: /spec/names/shortNames, value: [x]}\n";
-    repo.write("manifests/left/kustomization.yaml", patch).write("manifests/right/kustomization.yaml", patch);
+    repo.write("manifests/left/kustomization.yaml", patch)
+        .write("manifests/right/kustomization.yaml", patch);
     repo
 }
 
@@ -152,10 +207,17 @@ fn cycle_with_patched_crds() -> Repo {
 fn custom_resources_move_with_their_comments_where_crds_cannot() {
     let repo = cycle_with_patched_crds();
     fix(&repo, &["--fresh"]);
-    assert_eq!(repo.read("manifests/left-resources/all.yaml"), resource("Right", "left"));
+    assert_eq!(
+        repo.read("manifests/left-resources/all.yaml"),
+        resource("Right", "left")
+    );
     assert_eq!(waves(&repo, ["left", "right", "left-resources"]), [1, 2, 3]);
-    let Some(kustomize) = tool("kustomize") else { return };
-    repo.run(&kustomize, &["build", "manifests/left"]).success().never_says("kind: Right");
+    let Some(kustomize) = tool("kustomize") else {
+        return;
+    };
+    repo.run(&kustomize, &["build", "manifests/left"])
+        .success()
+        .never_says("kind: Right");
 }
 
 #[test]
@@ -186,7 +248,10 @@ fn pins_that_nothing_gets_around_are_explained_and_the_rest_is_mended() {
         "manifests/shop/a.yaml",
         "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: retail}\n",
     );
-    repo.write("manifests/tenants/a.yaml", "apiVersion: v1\nkind: Namespace\nmetadata: {name: retail}\n");
+    repo.write(
+        "manifests/tenants/a.yaml",
+        "apiVersion: v1\nkind: Namespace\nmetadata: {name: retail}\n",
+    );
     repo.write("wavegraph.yaml", "version: 1\npin: {shop: 4, tenants: 5}\n");
     repo.wavegraph(&["fix", "--write"])
         .success()

@@ -2,7 +2,9 @@
 
 use wavegraph_testkit::{Repo, tool};
 
-use crate::platform::{add_child, add_manifests, application, changed_lines, directory, fix, gated, waves};
+use crate::platform::{
+    add_child, add_manifests, application, changed_lines, directory, fix, gated, waves,
+};
 
 fn late_queues() -> Repo {
     let repo = gated();
@@ -12,7 +14,11 @@ fn late_queues() -> Repo {
 }
 
 fn object(kind: &str, name: &str, wave: &str, rest: &str) -> String {
-    let version = if kind == "Deployment" { "apps/v1" } else { "v1" };
+    let version = if kind == "Deployment" {
+        "apps/v1"
+    } else {
+        "v1"
+    };
     format!(
         "apiVersion: {version}\nkind: {kind}\nmetadata:\n  name: {name}\n  annotations:\n    argocd.argoproj.io/sync-wave: {wave}\n{rest}"
     )
@@ -22,14 +28,21 @@ fn deployment(wave: &str, volume: &str) -> String {
     let pod = format!(
         "{{containers: [{{name: main, image: shop, volumeMounts: [{{name: data, mountPath: /data}}]}}], volumes: [{{name: data, {volume}}}]}}"
     );
-    object("Deployment", "shop", wave, &format!("spec:\n  template:\n    spec: {pod}\n"))
+    object(
+        "Deployment",
+        "shop",
+        wave,
+        &format!("spec:\n  template:\n    spec: {pod}\n"),
+    )
 }
 
 #[test]
 fn nothing_is_written_without_being_asked() {
     let repo = late_queues();
     let before = repo.snapshot();
-    repo.wavegraph(&["fix"]).success().says("move orders from wave 1 to 3 (apps/orders.yaml:7)");
+    repo.wavegraph(&["fix"])
+        .success()
+        .says("move orders from wave 1 to 3 (apps/orders.yaml:7)");
     repo.wavegraph(&["fix", "--check"]).exits(1);
     assert_eq!(repo.snapshot(), before);
 }
@@ -39,7 +52,10 @@ fn only_the_number_changes_in_a_file_however_it_is_saved() {
     let repo = late_queues();
     let saved = format!(
         "\u{feff}{}",
-        repo.read("apps/orders.yaml").replace('"', "'").replace('\n', "\r\n").trim_end()
+        repo.read("apps/orders.yaml")
+            .replace('"', "'")
+            .replace('\n', "\r\n")
+            .trim_end()
     );
     repo.write("apps/orders.yaml", &saved);
     fix(&repo, &[]);
@@ -52,7 +68,10 @@ fn one_provider_moves_rather_than_its_three_users() {
     add_child(&repo, "billing", 1, &[], &["Queue"]);
     add_child(&repo, "mailer", 1, &[], &["Queue"]);
     fix(&repo, &[]);
-    assert_eq!(waves(&repo, ["queues", "orders", "billing", "mailer"]), [0, 1, 1, 1]);
+    assert_eq!(
+        waves(&repo, ["queues", "orders", "billing", "mailer"]),
+        [0, 1, 1, 1]
+    );
 }
 
 #[test]
@@ -72,19 +91,26 @@ fn the_fewest_waves_leave_an_unread_application_in_its_place() {
     fix(&repo, &["--minimize", "waves"]);
     assert_eq!(waves(&repo, ["queues", "docs", "orders"]), [0, 0, 1]);
 
-    let unknown = "    repoURL: https://charts.example\n    chart: mystery\n    targetRevision: 1.0.0\n";
+    let unknown =
+        "    repoURL: https://charts.example\n    chart: mystery\n    targetRevision: 1.0.0\n";
     repo.write("apps/mystery.yaml", application("mystery", 20, unknown));
     add_child(&repo, "last", 30, &[], &[]);
     add_child(&repo, "docs", 7, &[], &[]);
     fix(&repo, &["--minimize", "waves"]);
-    assert_eq!(waves(&repo, ["docs", "orders", "mystery", "last"]), [0, 1, 2, 3]);
+    assert_eq!(
+        waves(&repo, ["docs", "orders", "mystery", "last"]),
+        [0, 1, 2, 3]
+    );
 }
 
 #[test]
 fn a_need_between_cousins_moves_their_parents() {
     let repo = gated();
     for (parent, wave, child) in [("shops", 1, "orders"), ("base", 2, "queues")] {
-        repo.write(format!("apps/{parent}.yaml"), application(parent, wave, &directory(parent)));
+        repo.write(
+            format!("apps/{parent}.yaml"),
+            application(parent, wave, &directory(parent)),
+        );
         repo.write(
             format!("{parent}/{child}.yaml"),
             application(child, 0, &directory(&format!("manifests/{child}"))),
@@ -93,7 +119,10 @@ fn a_need_between_cousins_moves_their_parents() {
     add_manifests(&repo, "orders", &[], &["Queue"]);
     add_manifests(&repo, "queues", &["Queue"], &[]);
     fix(&repo, &[]);
-    assert_eq!(waves(&repo, ["base", "shops", "orders", "queues"]), [2, 3, 0, 0]);
+    assert_eq!(
+        waves(&repo, ["base", "shops", "orders", "queues"]),
+        [2, 3, 0, 0]
+    );
 }
 
 #[test]
@@ -110,33 +139,54 @@ patches:
         value: \"0\"
 ",
     );
-    assert_eq!(changed_lines(&fix(&repo, &[])), ["-        value: \"0\"", "+        value: \"3\""]);
-    let Some(kustomize) = tool("kustomize") else { return };
-    repo.run(&kustomize, &["build", "apps"]).success().says("sync-wave: \"3\"");
+    assert_eq!(
+        changed_lines(&fix(&repo, &[])),
+        ["-        value: \"0\"", "+        value: \"3\""]
+    );
+    let Some(kustomize) = tool("kustomize") else {
+        return;
+    };
+    repo.run(&kustomize, &["build", "apps"])
+        .success()
+        .says("sync-wave: \"3\"");
 }
 
 /// A root that is a chart, whose template gives each Application this wave.
 fn templated(wave: &str) -> Repo {
     let repo = late_queues();
-    let template = application("{{ $name }}", 0, &directory("manifests/{{ $name }}")).replace("\"0\"", wave);
+    let template =
+        application("{{ $name }}", 0, &directory("manifests/{{ $name }}")).replace("\"0\"", wave);
     repo.write(
         "chart/templates/apps.yaml",
         format!("{{{{- range $name, $wave := .Values.waves }}}}\n---\n{template}{{{{- end }}}}\n"),
     );
-    repo.write("chart/templates/argocd-cm.yaml", repo.read("apps/argocd-cm.yaml"));
-    repo.write("chart/Chart.yaml", "apiVersion: v2\nname: platform\nversion: 1.0.0\n");
+    repo.write(
+        "chart/templates/argocd-cm.yaml",
+        repo.read("apps/argocd-cm.yaml"),
+    );
+    repo.write(
+        "chart/Chart.yaml",
+        "apiVersion: v2\nname: platform\nversion: 1.0.0\n",
+    );
     repo.write("chart/values.yaml", "waves:\n  orders: 1\n  queues: 2\n");
     repo.replace("root.yaml", "path: apps", "path: chart");
-    repo.remove("apps/orders.yaml").remove("apps/queues.yaml").remove("apps/argocd-cm.yaml");
+    repo.remove("apps/orders.yaml")
+        .remove("apps/queues.yaml")
+        .remove("apps/argocd-cm.yaml");
     repo
 }
 
 #[test]
 fn a_wave_from_a_charts_values_is_changed_there_and_stays_a_number() {
     let repo = templated("{{ $wave | quote }}");
-    assert_eq!(changed_lines(&fix(&repo, &[])), ["-  orders: 1", "+  orders: 3"]);
+    assert_eq!(
+        changed_lines(&fix(&repo, &[])),
+        ["-  orders: 1", "+  orders: 3"]
+    );
     let Some(helm) = tool("helm") else { return };
-    repo.run(&helm, &["template", "chart"]).success().says("sync-wave: \"3\"");
+    repo.run(&helm, &["template", "chart"])
+        .success()
+        .says("sync-wave: \"3\"");
 }
 
 #[test]
@@ -155,8 +205,14 @@ fn a_computed_wave_is_left_to_a_person() {
 fn inside_an_application_a_late_config_map_moves_up_to_its_pod() {
     let repo = gated();
     add_child(&repo, "shop", 1, &[], &[]);
-    repo.write("manifests/shop/pod.yaml", deployment("\"1\"", "configMap: {name: prices}"));
-    repo.write("manifests/shop/prices.yaml", object("ConfigMap", "prices", "\"4\"", ""));
+    repo.write(
+        "manifests/shop/pod.yaml",
+        deployment("\"1\"", "configMap: {name: prices}"),
+    );
+    repo.write(
+        "manifests/shop/prices.yaml",
+        object("ConfigMap", "prices", "\"4\"", ""),
+    );
     fix(&repo, &[]).says("move ConfigMap prices from wave 4 to 1");
 }
 
@@ -168,9 +224,17 @@ fn a_claim_that_waits_for_its_pod_shares_its_wave() {
     repo.write("manifests/shop/class.yaml", class);
     repo.write(
         "manifests/shop/claim.yaml",
-        object("PersistentVolumeClaim", "data", "\"1\"", "spec: {storageClassName: zonal}\n"),
+        object(
+            "PersistentVolumeClaim",
+            "data",
+            "\"1\"",
+            "spec: {storageClassName: zonal}\n",
+        ),
     );
-    repo.write("manifests/shop/pod.yaml", deployment("\"5\"", "persistentVolumeClaim: {claimName: data}"));
+    repo.write(
+        "manifests/shop/pod.yaml",
+        deployment("\"5\"", "persistentVolumeClaim: {claimName: data}"),
+    );
     fix(&repo, &[]).says("move PersistentVolumeClaim data from wave 1 to 5");
 }
 
@@ -178,9 +242,15 @@ fn a_claim_that_waits_for_its_pod_shares_its_wave() {
 fn an_unquoted_wave_is_quoted() {
     let repo = gated();
     add_child(&repo, "shop", 1, &[], &[]);
-    repo.write("manifests/shop/prices.yaml", object("ConfigMap", "prices", "-4", ""));
+    repo.write(
+        "manifests/shop/prices.yaml",
+        object("ConfigMap", "prices", "-4", ""),
+    );
     fix(&repo, &[]);
-    assert_eq!(repo.read("manifests/shop/prices.yaml"), object("ConfigMap", "prices", "\"-4\"", ""));
+    assert_eq!(
+        repo.read("manifests/shop/prices.yaml"),
+        object("ConfigMap", "prices", "\"-4\"", "")
+    );
 }
 
 #[test]
@@ -216,7 +286,12 @@ webhooks:
 fn a_hook_that_needs_an_ordinary_object_is_left_to_a_person() {
     let repo = gated();
     add_child(&repo, "shop", 1, &[], &[]);
-    let hook = deployment("\"0\"\n    argocd.argoproj.io/hook: PreSync", "configMap: {name: shop}");
+    let hook = deployment(
+        "\"0\"\n    argocd.argoproj.io/hook: PreSync",
+        "configMap: {name: shop}",
+    );
     repo.write("manifests/shop/hook.yaml", hook);
-    repo.wavegraph(&["fix", "--check"]).success().says("waves count only within a stage");
+    repo.wavegraph(&["fix", "--check"])
+        .success()
+        .says("waves count only within a stage");
 }

@@ -12,7 +12,10 @@ pub fn ungated() -> Repo {
     let settings = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: argocd-cm\n  namespace: argocd\n\
         data:\n  url: https://argocd.example # for links\n";
     Repo::new([
-        ("root.yaml", application("root", 0, &directory("apps")).as_str()),
+        (
+            "root.yaml",
+            application("root", 0, &directory("apps")).as_str(),
+        ),
         ("apps/argocd-cm.yaml", settings),
     ])
 }
@@ -20,12 +23,17 @@ pub fn ungated() -> Repo {
 /// As `ungated`, but waves wait for their Applications.
 pub fn gated() -> Repo {
     let repo = ungated();
-    repo.write("apps/argocd-cm.yaml", repo.read("apps/argocd-cm.yaml") + HEALTH_CHECK);
+    repo.write(
+        "apps/argocd-cm.yaml",
+        repo.read("apps/argocd-cm.yaml") + HEALTH_CHECK,
+    );
     repo
 }
 
 pub fn directory(path: &str) -> String {
-    format!("    repoURL: https://git.example/platform.git\n    targetRevision: main\n    path: {path}\n")
+    format!(
+        "    repoURL: https://git.example/platform.git\n    targetRevision: main\n    path: {path}\n"
+    )
 }
 
 pub fn application(name: &str, wave: i64, source: &str) -> String {
@@ -75,10 +83,16 @@ pub fn resource(kind: &str, name: &str) -> String {
 /// Writes `manifests/NAME`, with a CRD for each kind that it defines and an object of each that it uses.
 pub fn add_manifests(repo: &Repo, name: &str, defines: &[&str], uses: &[&str]) {
     let settings = format!("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {name}\n");
-    let documents = defines.iter().map(|kind| crd(kind)).chain(uses.iter().map(|kind| resource(kind, name)));
+    let documents = defines
+        .iter()
+        .map(|kind| crd(kind))
+        .chain(uses.iter().map(|kind| resource(kind, name)));
     repo.write(
         format!("manifests/{name}/all.yaml"),
-        documents.chain([settings]).collect::<Vec<_>>().join("---\n"),
+        documents
+            .chain([settings])
+            .collect::<Vec<_>>()
+            .join("---\n"),
     );
 }
 
@@ -98,15 +112,20 @@ pub fn waves<const N: usize>(repo: &Repo, names: [&str; N]) -> [i64; N] {
 /// Runs `fix --write`, which must leave a clean repository that a second run leaves alone.
 #[track_caller]
 pub fn fix(repo: &Repo, args: &[&str]) -> Output {
-    let output = repo.wavegraph(&[&["fix", "--write"], args].concat()).success();
+    let output = repo
+        .wavegraph(&[&["fix", "--write"], args].concat())
+        .success();
     repo.check(&[]).clean();
-    repo.wavegraph(&[&["fix", "--check"], args].concat()).success().says("Nothing to fix");
+    repo.wavegraph(&[&["fix", "--check"], args].concat())
+        .success()
+        .says("Nothing to fix");
     output
 }
 
 /// The lines that a diff removes and adds.
 pub fn changed_lines(output: &Output) -> Vec<&str> {
-    let is_change =
-        |line: &&str| line.starts_with(['+', '-']) && !line.starts_with("+++") && !line.starts_with("--- ");
+    let is_change = |line: &&str| {
+        line.starts_with(['+', '-']) && !line.starts_with("+++") && !line.starts_with("--- ")
+    };
     output.stdout.lines().filter(is_change).collect()
 }

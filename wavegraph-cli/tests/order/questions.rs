@@ -13,20 +13,43 @@ fn with_children(repo: Repo) -> Repo {
 }
 
 fn stuck_without(repo: &Repo, phase: &str) -> Vec<String> {
-    let impact = repo.wavegraph(&["impact", phase, "--format", "json"]).success().json();
-    let names = impact["stuck"].as_array().unwrap().iter().map(|wait| wait["from"].as_str().unwrap());
-    let mut names: Vec<String> = names.map(|id| id.rsplit('/').next().unwrap().to_owned()).collect();
+    let impact = repo
+        .wavegraph(&["impact", phase, "--format", "json"])
+        .success()
+        .json();
+    let names = impact["stuck"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|wait| wait["from"].as_str().unwrap());
+    let mut names: Vec<String> = names
+        .map(|id| id.rsplit('/').next().unwrap().to_owned())
+        .collect();
     names.sort();
     names
 }
 
 #[test]
 fn why_tells_needs_from_waves_and_prerequisites() {
-    let why = with_children(gated()).wavegraph(&["why", "orders", "--format", "json"]).success().json();
-    let reasons: Vec<_> = why["waits"].as_array().unwrap().iter().map(|wait| &wait["reason"]).collect();
+    let why = with_children(gated())
+        .wavegraph(&["why", "orders", "--format", "json"])
+        .success()
+        .json();
+    let reasons: Vec<_> = why["waits"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|wait| &wait["reason"])
+        .collect();
     assert_eq!(reasons, ["is created by root", "needs example.com/Queue"]);
-    assert_eq!(why["held_behind"], serde_json::json!(["Application/argocd/storage"]));
-    assert_eq!(why["prerequisites"], serde_json::json!(["example.com/Ledger"]));
+    assert_eq!(
+        why["held_behind"],
+        serde_json::json!(["Application/argocd/storage"])
+    );
+    assert_eq!(
+        why["prerequisites"],
+        serde_json::json!(["example.com/Ledger"])
+    );
 }
 
 #[test]
@@ -38,19 +61,31 @@ fn the_chain_between_two_phases_has_lines_and_runs_either_way() {
         repo.wavegraph(&["why", "orders", "storage"]).stdout,
         format!("orders waits for storage:\n{chain}")
     );
-    repo.wavegraph(&["why", "storage", "orders"]).says("storage does not wait for orders").says(chain);
-    repo.wavegraph(&["why", "docs", "storage"]).success().says("Neither");
+    repo.wavegraph(&["why", "storage", "orders"])
+        .says("storage does not wait for orders")
+        .says(chain);
+    repo.wavegraph(&["why", "docs", "storage"])
+        .success()
+        .says("Neither");
 }
 
 #[test]
 fn a_chain_of_waves_alone_counts_where_they_are_enforced() {
-    with_children(gated()).wavegraph(&["why", "docs", "orders"]).says("root waits in wave 3 for orders");
+    with_children(gated())
+        .wavegraph(&["why", "docs", "orders"])
+        .says("root waits in wave 3 for orders");
 }
 
 #[test]
 fn impact_follows_needs_and_enforced_waves() {
-    assert_eq!(stuck_without(&with_children(ungated()), "storage"), ["orders", "queues"]);
-    assert_eq!(stuck_without(&with_children(gated()), "storage"), ["docs", "orders", "queues", "root"]);
+    assert_eq!(
+        stuck_without(&with_children(ungated()), "storage"),
+        ["orders", "queues"]
+    );
+    assert_eq!(
+        stuck_without(&with_children(gated()), "storage"),
+        ["docs", "orders", "queues", "root"]
+    );
 }
 
 #[test]
@@ -63,6 +98,10 @@ fn a_second_provider_limits_the_impact() {
 #[test]
 fn a_mistyped_phase_gets_a_suggestion() {
     let repo = with_children(gated());
-    repo.wavegraph(&["why", "ordres"]).exits(2).says("did you mean `orders`?");
-    repo.wavegraph(&["impact", "storag"]).exits(2).says("did you mean `storage`?");
+    repo.wavegraph(&["why", "ordres"])
+        .exits(2)
+        .says("did you mean `orders`?");
+    repo.wavegraph(&["impact", "storag"])
+        .exits(2)
+        .says("did you mean `storage`?");
 }

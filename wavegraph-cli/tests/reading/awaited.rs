@@ -16,7 +16,12 @@ fn route() -> String {
 }
 
 fn gateway(listener: &str) -> String {
-    object(API, "Gateway", "front", &format!("spec: {{listeners: [{{{listener}}}]}}"))
+    object(
+        API,
+        "Gateway",
+        "front",
+        &format!("spec: {{listeners: [{{{listener}}}]}}"),
+    )
 }
 
 fn one_sync(manifests: &[String]) -> Repo {
@@ -26,16 +31,24 @@ fn one_sync(manifests: &[String]) -> Repo {
 #[test]
 fn a_route_holds_its_wave_until_it_has_its_gateway_and_its_backend() {
     let service = object("v1", "Service", "shop", "");
-    one_sync(&[route(), gateway(""), service.clone()]).check(&[]).clean();
-    one_sync(&[route(), in_wave(gateway(""), 1)]).check(&[]).has("blocked Gateway/root/front");
-    one_sync(&[route(), in_wave(service, 1)]).check(&[]).has("blocked Service/root/shop");
+    one_sync(&[route(), gateway(""), service.clone()])
+        .check(&[])
+        .clean();
+    one_sync(&[route(), in_wave(gateway(""), 1)])
+        .check(&[])
+        .has("blocked Gateway/root/front");
+    one_sync(&[route(), in_wave(service, 1)])
+        .check(&[])
+        .has("blocked Service/root/shop");
 }
 
 #[test]
 fn a_gateway_holds_its_wave_until_it_has_its_certificate() {
     let gateway = gateway("tls: {certificateRefs: [{name: tls}]}");
     let secret = in_wave(object("v1", "Secret", "tls", ""), 1);
-    one_sync(&[gateway, secret]).check(&[]).has("blocked Secret/root/tls");
+    one_sync(&[gateway, secret])
+        .check(&[])
+        .has("blocked Secret/root/tls");
 }
 
 #[test]
@@ -53,13 +66,30 @@ fn flux_waits_for_a_route_only_by_an_expression() {
                 "  namespace: flux-system\nspec: {{path: ./{name}, targetNamespace: default, wait: true, \
                  sourceRef: {{kind: GitRepository, name: flux-system}}, {rest}}}"
             );
-            object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", name, &spec)
+            object(
+                "kustomize.toolkit.fluxcd.io/v1",
+                "Kustomization",
+                name,
+                &spec,
+            )
         };
-        let phases = kustomization("shop", more) + &kustomization("edge", "dependsOn: [{name: shop}]");
-        let files =
-            [("cluster/all.yaml", phases), ("shop/all.yaml", route()), ("edge/all.yaml", gateway(""))];
-        Repo::new(files).check(&["--root", "cluster"]).find("Gateway/default/front").len()
+        let phases =
+            kustomization("shop", more) + &kustomization("edge", "dependsOn: [{name: shop}]");
+        let files = [
+            ("cluster/all.yaml", phases),
+            ("shop/all.yaml", route()),
+            ("edge/all.yaml", gateway("")),
+        ];
+        Repo::new(files)
+            .check(&["--root", "cluster"])
+            .find("Gateway/default/front")
+            .len()
     };
     assert_eq!(faults(""), 0);
-    assert_eq!(faults(&format!("healthCheckExprs: [{{apiVersion: {API}, kind: HTTPRoute, current: x}}]")), 1);
+    assert_eq!(
+        faults(&format!(
+            "healthCheckExprs: [{{apiVersion: {API}, kind: HTTPRoute, current: x}}]"
+        )),
+        1
+    );
 }

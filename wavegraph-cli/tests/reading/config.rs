@@ -11,19 +11,34 @@ fn configured(text: &str) -> Repo {
 #[test]
 fn a_bad_config_exits_2_with_its_line_and_what_to_try() {
     for (text, complaint) in [
-        ("version: 1\npressent: []", "wavegraph.yaml:2: unknown key `pressent`; did you mean `present`?"),
+        (
+            "version: 1\npressent: []",
+            "wavegraph.yaml:2: unknown key `pressent`; did you mean `present`?",
+        ),
         ("present: []", "needs `version: 1`"),
         ("version: 2", "needs a newer wavegraph"),
-        ("version: 1\nversions: {flux: latest}", "`latest` is not a version"),
-        ("version: 1\nroots: [{path: ../up}]", "wavegraph.yaml:2: the root ../up lies outside"),
-        ("version: 1\nroots: [{path: gone}]", "the root gone does not exist"),
+        (
+            "version: 1\nversions: {flux: latest}",
+            "`latest` is not a version",
+        ),
+        (
+            "version: 1\nroots: [{path: ../up}]",
+            "wavegraph.yaml:2: the root ../up lies outside",
+        ),
+        (
+            "version: 1\nroots: [{path: gone}]",
+            "the root gone does not exist",
+        ),
         (
             "version: 1\nphases:\n  - name: vault\n  - {name: unseal, after: [valut]}",
             "wavegraph.yaml:4: no phase is called `valut`; did you mean `vault`?",
         ),
         ("version: 1\nphases: [", "wavegraph.yaml:2:"),
     ] {
-        configured(text).wavegraph(&["check"]).exits(2).says(complaint);
+        configured(text)
+            .wavegraph(&["check"])
+            .exits(2)
+            .says(complaint);
     }
 }
 
@@ -35,11 +50,22 @@ fn declared_phases_are_judged_and_planned_on_their_own() {
     repo.check(&[]).clean();
     repo.report("plan", &[]).in_order(&["vault", "dns"]);
 
-    repo.replace("wavegraph.yaml", "name: vault,", "name: vault, after: [dns],");
-    assert_eq!(repo.check(&[]).only("blocked object-order dns").location(), "wavegraph.yaml:3");
-    repo.replace("wavegraph.yaml", "needs: [Secret/dns/key]", "after: [vault]")
-        .check(&[])
-        .has("blocked dependency-cycle");
+    repo.replace(
+        "wavegraph.yaml",
+        "name: vault,",
+        "name: vault, after: [dns],",
+    );
+    assert_eq!(
+        repo.check(&[]).only("blocked object-order dns").location(),
+        "wavegraph.yaml:3"
+    );
+    repo.replace(
+        "wavegraph.yaml",
+        "needs: [Secret/dns/key]",
+        "after: [vault]",
+    )
+    .check(&[])
+    .has("blocked dependency-cycle");
 }
 
 #[test]
@@ -63,6 +89,12 @@ fn the_repositorys_own_config_reaches_outside_only_with_leave() {
         format!("{{version: 1, repos: {{'https://git.example/team/other': {outside:?}}}}}"),
     );
     repo.wavegraph(&["check"]).exits(2).says("--allow");
-    assert_eq!(repo.check(&["--allow", outside]).prerequisites(), ["toys.example/Kite"]);
-    assert_eq!(repo.check(&["--config", "wavegraph.yaml"]).prerequisites(), ["toys.example/Kite"]);
+    assert_eq!(
+        repo.check(&["--allow", outside]).prerequisites(),
+        ["toys.example/Kite"]
+    );
+    assert_eq!(
+        repo.check(&["--config", "wavegraph.yaml"]).prerequisites(),
+        ["toys.example/Kite"]
+    );
 }

@@ -5,7 +5,10 @@ use crate::fixtures::*;
 fn refuses(content: String, complaint: &str) {
     let repo = user_and_maker(1, 2, health_check(SOUND));
     repo.write("maker/hostile.yaml", config_map("hostile") + &content);
-    repo.wavegraph(&["check", "-v"]).exits(1).says(complaint).says("user needs Kite");
+    repo.wavegraph(&["check", "-v"])
+        .exits(1)
+        .says(complaint)
+        .says("user needs Kite");
 }
 
 #[test]
@@ -15,18 +18,25 @@ fn a_large_file() {
 
 #[test]
 fn deep_nesting() {
-    refuses(format!("data: {}", "[".repeat(100_000)), "deeper than 255 levels");
+    refuses(
+        format!("data: {}", "[".repeat(100_000)),
+        "deeper than 255 levels",
+    );
 }
 
 #[test]
 fn nesting_through_aliases() {
-    let chain: String = (1..300).map(|n| format!("k{n}: &a{n} [*a{}]\n", n - 1)).collect();
+    let chain: String = (1..300)
+        .map(|n| format!("k{n}: &a{n} [*a{}]\n", n - 1))
+        .collect();
     refuses(format!("k0: &a0 x\n{chain}"), "deeper than 255 levels");
 }
 
 #[test]
 fn aliases_that_multiply() {
-    let levels: String = (1..30).map(|n| format!("k{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
+    let levels: String = (1..30)
+        .map(|n| format!("k{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1))
+        .collect();
     refuses(format!("k0: &a0 x\n{levels}"), "more than 1000000 values");
 }
 
@@ -34,13 +44,17 @@ fn aliases_that_multiply() {
 #[test]
 fn links_that_multiply_a_charts_files() {
     let repo = user_and_maker(1, 2, health_check(SOUND));
-    repo.write("user/Chart.yaml", "{apiVersion: v2, name: user, version: 1.0.0}");
+    repo.write(
+        "user/Chart.yaml",
+        "{apiVersion: v2, name: user, version: 1.0.0}",
+    );
     repo.write("user/templates/kite.yaml", kite("red"));
     for n in 0..400 {
         repo.write(format!("shared/{n}.txt"), "");
     }
-    let link =
-        |n| std::os::unix::fs::symlink("../shared", repo.path().join(format!("user/link{n}"))).unwrap();
+    let link = |n| {
+        std::os::unix::fs::symlink("../shared", repo.path().join(format!("user/link{n}"))).unwrap()
+    };
     (0..240).for_each(link);
     repo.wavegraph(&["check"]).exits(1).says("user needs Kite");
     (240..260).for_each(link);
@@ -53,6 +67,11 @@ fn links_that_multiply_a_charts_files() {
 fn more_objects_than_memory_would_hold() {
     let users = (0..260).map(|n| app("many").replacen("name: many", &format!("name: user{n}"), 1));
     let many = (0..2000).map(|n| config_map(&format!("map{n}")));
-    let repo = platform(&[("root", &Vec::from_iter(users)), ("many", &Vec::from_iter(many))]);
-    repo.wavegraph(&["check"]).exits(2).says("more than 500000 objects, the limit");
+    let repo = platform(&[
+        ("root", &Vec::from_iter(users)),
+        ("many", &Vec::from_iter(many)),
+    ]);
+    repo.wavegraph(&["check"])
+        .exits(2)
+        .says("more than 500000 objects, the limit");
 }

@@ -9,12 +9,28 @@ type Saving = fn(&str) -> Vec<u8>;
 const SAVINGS: [(&str, Saving); 8] = [
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("byte-order mark", |text| format!("\u{feff}{text}").into()),
-    ("UTF-16 LE", |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()),
-    ("UTF-16 BE", |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect()),
+    ("UTF-16 LE", |text| {
+        format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect()
+    }),
+    ("UTF-16 BE", |text| {
+        format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_be_bytes)
+            .collect()
+    }),
     ("no final newline", |text| text.trim_end().into()),
-    ("empty documents", |text| format!("---\n# nothing\n---\n{text}---\n").into()),
-    ("odd indentation", |text| text.replace("\n  ", "\n     ").into()),
-    ("duplicate keys", |text| text.replace("\nkind:", "\nkind: Overridden\nkind:").into()),
+    ("empty documents", |text| {
+        format!("---\n# nothing\n---\n{text}---\n").into()
+    }),
+    ("odd indentation", |text| {
+        text.replace("\n  ", "\n     ").into()
+    }),
+    ("duplicate keys", |text| {
+        text.replace("\nkind:", "\nkind: Overridden\nkind:").into()
+    }),
 ];
 
 fn blocked() -> Repo {
@@ -30,7 +46,11 @@ fn every_saving_gives_the_same_fault_and_survives_its_fix() {
         for file in repo.snapshot().keys() {
             repo.write(file, save(&repo.read(file)));
         }
-        assert_eq!(repo.check(&[]).faults(), ["blocked crd-order user"], "{name}");
+        assert_eq!(
+            repo.check(&[]).faults(),
+            ["blocked crd-order user"],
+            "{name}"
+        );
         repo.wavegraph(&["fix", "--write"]).success();
         for (file, bytes) in repo.snapshot() {
             assert!(bytes == save(&clean.read(&file)), "{name}: {file}");
@@ -42,10 +62,18 @@ fn every_saving_gives_the_same_fault_and_survives_its_fix() {
 fn anchors_merge_keys_lists_and_json_are_read() {
     let repo = blocked();
     let list = "{kind: List, apiVersion: v1, base: &base {apiVersion: toys.example/v1, kind: Other}, items: [{<<: *base, kind: Kite}]}";
-    assert_eq!(repo.write("user/all.yaml", list).check(&[]).faults(), ["blocked crd-order user"]);
-    repo.write("user/all.yaml", "# only a comment")
-        .write("user/天 空.json", "{\n\t\"apiVersion\": \"toys.example/v1\",\n\t\"kind\": \"Kite\"\n}");
-    assert_eq!(repo.check(&[]).only("blocked").location(), "user/天 空.json:3");
+    assert_eq!(
+        repo.write("user/all.yaml", list).check(&[]).faults(),
+        ["blocked crd-order user"]
+    );
+    repo.write("user/all.yaml", "# only a comment").write(
+        "user/天 空.json",
+        "{\n\t\"apiVersion\": \"toys.example/v1\",\n\t\"kind\": \"Kite\"\n}",
+    );
+    assert_eq!(
+        repo.check(&[]).only("blocked").location(),
+        "user/天 空.json:3"
+    );
 }
 
 #[cfg(unix)]
@@ -55,10 +83,17 @@ fn links_are_followed_inside_the_repository_only() {
     let repo = blocked();
     std::fs::rename(repo.path().join("user"), repo.path().join("real")).unwrap();
     symlink("real", repo.path().join("user")).unwrap();
-    assert_eq!(repo.check(&[]).only("blocked").location(), "real/all.yaml:3");
+    assert_eq!(
+        repo.check(&[]).only("blocked").location(),
+        "real/all.yaml:3"
+    );
 
     let outside = Repo::new([("secret.yaml", kite("red").replace("Kite", "Hidden"))]);
-    symlink(outside.path().join("secret.yaml"), repo.path().join("real/out.yaml")).unwrap();
+    symlink(
+        outside.path().join("secret.yaml"),
+        repo.path().join("real/out.yaml"),
+    )
+    .unwrap();
     symlink("loop.yaml", repo.path().join("maker/loop.yaml")).unwrap();
     repo.wavegraph(&["check", "-v"])
         .says("is a link that leaves the repository")

@@ -70,7 +70,10 @@ pub fn late_crd() -> Repo {
     );
     repo.write("root.yaml", application("apps", 0, "platform"));
     for (name, wave) in [("web", 1), ("operator", 2), ("docs", 3)] {
-        repo.write(format!("apps/{name}.yaml"), application(name, wave, "platform"));
+        repo.write(
+            format!("apps/{name}.yaml"),
+            application(name, wave, "platform"),
+        );
     }
     repo
 }
@@ -92,8 +95,17 @@ pub fn awkward() -> Repo {
 pub fn large(count: usize) -> Repo {
     let width = count / 10;
     declared((0..count).map(|index| {
-        let earlier = |step| format!("service-{}", (index / width - 1) * width + index * step % width);
-        let after = if index < width { Vec::new() } else { vec![earlier(1), earlier(7)] };
+        let earlier = |step| {
+            format!(
+                "service-{}",
+                (index / width - 1) * width + index * step % width
+            )
+        };
+        let after = if index < width {
+            Vec::new()
+        } else {
+            vec![earlier(1), earlier(7)]
+        };
         json!({"name": format!("service-{index}"), "kind": "HelmRelease", "after": after})
     }))
 }

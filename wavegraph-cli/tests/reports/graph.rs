@@ -10,7 +10,11 @@ struct Picture(Value);
 
 impl Picture {
     fn of(repo: &Repo, arguments: &[&str]) -> Picture {
-        Picture(repo.wavegraph(&[&["graph", "--format", "json"], arguments].concat()).success().json())
+        Picture(
+            repo.wavegraph(&[&["graph", "--format", "json"], arguments].concat())
+                .success()
+                .json(),
+        )
     }
 
     fn list(&self, key: &str) -> &[Value] {
@@ -18,19 +22,29 @@ impl Picture {
     }
 
     fn phase(&self, key: &str, value: &Value) -> &Value {
-        self.list("phases").iter().find(|phase| phase[key] == *value).expect("a known phase")
+        self.list("phases")
+            .iter()
+            .find(|phase| phase[key] == *value)
+            .expect("a known phase")
     }
 
     fn column(&self, name: &str) -> u64 {
-        self.phase("name", &json!(name))["column"].as_u64().expect("a number")
+        self.phase("name", &json!(name))["column"]
+            .as_u64()
+            .expect("a number")
     }
 
     /// Each as `from to kind`, and then its flags.
     fn edges(&self) -> Vec<String> {
         let describe = |edge: &Value| {
             let ends = ["from", "to"].map(|end| &self.phase("id", &edge[end])["name"]);
-            let words = ends.into_iter().chain([&edge["kind"]]).filter_map(Value::as_str);
-            let flags = ["cycle", "critical", "implied"].into_iter().filter(|&flag| edge[flag] == true);
+            let words = ends
+                .into_iter()
+                .chain([&edge["kind"]])
+                .filter_map(Value::as_str);
+            let flags = ["cycle", "critical", "implied"]
+                .into_iter()
+                .filter(|&flag| edge[flag] == true);
             words.chain(flags).collect::<Vec<_>>().join(" ")
         };
         self.list("edges").iter().map(describe).collect()
@@ -42,10 +56,23 @@ fn today_shows_the_cycle_that_the_plan_and_the_fix_undo() {
     let repo = late_crd();
     let today = Picture::of(&repo, &["--order", "today"]);
     assert!(
-        today.column("web") < today.column("operator") && today.column("operator") < today.column("docs")
+        today.column("web") < today.column("operator")
+            && today.column("operator") < today.column("docs")
     );
-    assert!(today.edges().contains(&"operator web unenforced cycle".into()), "{:?}", today.edges());
-    assert!(today.edges().contains(&"web operator enforced cycle".into()), "{:?}", today.edges());
+    assert!(
+        today
+            .edges()
+            .contains(&"operator web unenforced cycle".into()),
+        "{:?}",
+        today.edges()
+    );
+    assert!(
+        today
+            .edges()
+            .contains(&"web operator enforced cycle".into()),
+        "{:?}",
+        today.edges()
+    );
     assert_eq!(today.phase("name", &json!("web"))["verdict"], "blocked");
 
     let planned = Picture::of(&repo, &[]);
@@ -54,15 +81,26 @@ fn today_shows_the_cycle_that_the_plan_and_the_fix_undo() {
 
     let fixed = Picture::of(&repo, &["--order", "fixed"]);
     assert!(fixed.column("operator") < fixed.column("web"));
-    assert!(fixed.edges().contains(&"operator web enforced".into()), "{:?}", fixed.edges());
+    assert!(
+        fixed.edges().contains(&"operator web enforced".into()),
+        "{:?}",
+        fixed.edges()
+    );
 }
 
 #[test]
 fn waves_without_the_health_check_are_one_round() {
     let repo = late_crd();
     let today = Picture::of(repo.remove("apps/health.yaml"), &["--order", "today"]);
-    assert_eq!([today.column("web"), today.column("operator")], [today.column("docs"); 2]);
-    assert!(today.edges().contains(&"operator web unenforced".into()), "{:?}", today.edges());
+    assert_eq!(
+        [today.column("web"), today.column("operator")],
+        [today.column("docs"); 2]
+    );
+    assert!(
+        today.edges().contains(&"operator web unenforced".into()),
+        "{:?}",
+        today.edges()
+    );
 }
 
 #[test]
@@ -73,7 +111,10 @@ fn needs_and_provisions_carry_their_lines() {
     assert_eq!(web["needs"][0]["providers"], json!([operator["id"]]));
     assert_eq!(web["needs"][0]["location"]["file"], "web/widget.yaml");
     assert_eq!(operator["provides"][0]["resource"], "example.com/Widget");
-    assert_eq!(operator["provides"][0]["location"]["file"], "operator/crd.yaml");
+    assert_eq!(
+        operator["provides"][0]["location"]["file"],
+        "operator/crd.yaml"
+    );
 }
 
 fn diamond() -> Repo {
@@ -88,26 +129,56 @@ fn diamond() -> Repo {
 #[test]
 fn an_edge_that_others_imply_is_kept_but_not_drawn() {
     let repo = diamond();
-    let edges = ["a b enforced critical", "a c enforced implied", "a aside needed", "b c enforced critical"];
+    let edges = [
+        "a b enforced critical",
+        "a c enforced implied",
+        "a aside needed",
+        "b c enforced critical",
+    ];
     assert_eq!(Picture::of(&repo, &[]).edges(), edges);
-    repo.wavegraph(&["graph", "--format", "dot"]).says("p1 -> p2").never_says("p0 -> p2");
+    repo.wavegraph(&["graph", "--format", "dot"])
+        .says("p1 -> p2")
+        .never_says("p0 -> p2");
 }
 
 #[test]
 fn around_keeps_only_what_comes_before_and_after() {
     let repo = diamond();
     let around = Picture::of(&repo, &["--around", "b"]);
-    assert_eq!(around.list("phases").iter().map(|phase| &phase["name"]).collect::<Vec<_>>(), ["a", "b", "c"]);
-    assert_eq!(Picture::of(&repo, &["--around", "aside"]).edges(), ["a aside needed"]);
-    repo.wavegraph(&["graph", "--around", "asid"]).exits(2).says("did you mean `aside`");
+    assert_eq!(
+        around
+            .list("phases")
+            .iter()
+            .map(|phase| &phase["name"])
+            .collect::<Vec<_>>(),
+        ["a", "b", "c"]
+    );
+    assert_eq!(
+        Picture::of(&repo, &["--around", "aside"]).edges(),
+        ["a aside needed"]
+    );
+    repo.wavegraph(&["graph", "--around", "asid"])
+        .exits(2)
+        .says("did you mean `aside`");
 }
 
 #[test]
 fn a_cycle_without_a_remedy_is_drawn_in_every_order() {
-    let repo = declared([json!({"name": "a", "after": ["b"]}), json!({"name": "b", "after": ["a"]})]);
+    let repo = declared([
+        json!({"name": "a", "after": ["b"]}),
+        json!({"name": "b", "after": ["a"]}),
+    ]);
     for order in ["planned", "today", "fixed"] {
         let picture = Picture::of(&repo, &["--order", order]);
-        assert_eq!(picture.edges().iter().filter(|edge| edge.contains("cycle")).count(), 2, "{order}");
+        assert_eq!(
+            picture
+                .edges()
+                .iter()
+                .filter(|edge| edge.contains("cycle"))
+                .count(),
+            2,
+            "{order}"
+        );
         assert_ne!(picture.column("a"), picture.column("b"));
     }
 }
@@ -115,19 +186,35 @@ fn a_cycle_without_a_remedy_is_drawn_in_every_order() {
 #[test]
 fn the_page_is_the_same_on_any_number_of_threads() {
     let repo = late_crd();
-    let page = |threads| repo.wavegraph_command().arg("graph").env("RAYON_NUM_THREADS", threads).output();
+    let page = |threads| {
+        repo.wavegraph_command()
+            .arg("graph")
+            .env("RAYON_NUM_THREADS", threads)
+            .output()
+    };
     assert_eq!(page("1").unwrap().stdout, page("4").unwrap().stdout);
 }
 
 #[test]
 fn the_page_works_in_a_browser() {
     let two_clusters = late_crd();
-    let remote = application("docs", 3, "platform").replace("kubernetes.default.svc", "edge.example");
+    let remote =
+        application("docs", 3, "platform").replace("kubernetes.default.svc", "edge.example");
     two_clusters.write("apps/docs.yaml", remote);
-    let repos =
-        [("cycle", late_crd()), ("clusters", two_clusters), ("awkward", awkward()), ("large", large(500))];
-    let pages =
-        repos.map(|(name, repo)| (format!("{name}.html"), repo.wavegraph(&["graph"]).success().stdout));
-    let Some(output) = node::run(&Repo::new(pages), "page.test.js", &[]) else { return };
+    let repos = [
+        ("cycle", late_crd()),
+        ("clusters", two_clusters),
+        ("awkward", awkward()),
+        ("large", large(500)),
+    ];
+    let pages = repos.map(|(name, repo)| {
+        (
+            format!("{name}.html"),
+            repo.wavegraph(&["graph"]).success().stdout,
+        )
+    });
+    let Some(output) = node::run(&Repo::new(pages), "page.test.js", &[]) else {
+        return;
+    };
     output.success();
 }

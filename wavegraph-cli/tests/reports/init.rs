@@ -49,9 +49,13 @@ fn fleet() -> Repo {
 
 /// The draft with one commented setting switched on.
 fn confirmed(draft: &str, key: &str) -> String {
-    let lines =
-        draft.lines().skip_while(|line| *line != format!("# {key}:")).take_while(|line| !line.is_empty());
-    lines.fold("version: 1\n".to_owned(), |config, line| config + &line[2..] + "\n")
+    let lines = draft
+        .lines()
+        .skip_while(|line| *line != format!("# {key}:"))
+        .take_while(|line| !line.is_empty());
+    lines.fold("version: 1\n".to_owned(), |config, line| {
+        config + &line[2..] + "\n"
+    })
 }
 
 #[test]
@@ -95,16 +99,24 @@ fn nothing_is_written_unasked_or_over_a_config() {
 
 #[test]
 fn a_named_root_is_a_setting() {
-    fleet().wavegraph(&["init", "--root", "./clusters/prod"]).says("\nroots:\n  - path: clusters/prod\n");
+    fleet()
+        .wavegraph(&["init", "--root", "./clusters/prod"])
+        .says("\nroots:\n  - path: clusters/prod\n");
 }
 
 #[test]
 fn awkward_prerequisites_are_read_back_as_they_were() {
     let repo = awkward();
-    let draft =
-        repo.replace("wavegraph.yaml", "\"complete\": true", "\"complete\": false").wavegraph(&["init"]);
+    let draft = repo
+        .replace(
+            "wavegraph.yaml",
+            "\"complete\": true",
+            "\"complete\": false",
+        )
+        .wavegraph(&["init"]);
     assert_eq!(draft.yaml_documents(), [json!({"version": 1})]);
-    let config: serde_json::Value = serde_yaml::from_str(&confirmed(&draft.stdout, "present")).unwrap();
+    let config: serde_json::Value =
+        serde_yaml::from_str(&confirmed(&draft.stdout, "present")).unwrap();
     let mut expected = AWKWARD_NAMES.map(|name| format!("Secret/a/{name}"));
     expected.sort();
     assert_eq!(config["present"], json!(expected));

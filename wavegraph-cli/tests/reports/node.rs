@@ -12,12 +12,22 @@ pub fn run(repo: &Repo, script: &str, arguments: &[&str]) -> Option<Output> {
         return skip("the packages of tests/node are not installed");
     }
     let mut command = repo.command(&node);
-    Some(Output::of(command.env("CHROMIUM", &chromium).arg(scripts.join(script)).args(arguments)))
+    Some(Output::of(
+        command
+            .env("CHROMIUM", &chromium)
+            .arg(scripts.join(script))
+            .args(arguments),
+    ))
 }
 
 /// The pieces of text that a reader of `content` would see, if its real consumer accepts it.
 /// The file's extension names the format.
 pub fn texts(file: &str, content: &str) -> Option<Vec<String>> {
-    let output = run(&Repo::new([(file, content)]), "validate.js", &["--texts", file])?.success();
+    let output = run(
+        &Repo::new([(file, content)]),
+        "validate.js",
+        &["--texts", file],
+    )?
+    .success();
     Some(serde_json::from_value(output.json()).expect("a list of texts"))
 }

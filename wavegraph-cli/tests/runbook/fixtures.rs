@@ -54,14 +54,22 @@ pub fn flux(units: &str) -> Repo {
 pub fn tofu_controller() -> Repo {
     let repo = flux(&kustomization("cloud", "prune: true, wait: true"));
     let vpc = terraform_object("vpc", "approvePlan: auto, destroyResourcesOnDeletion: true");
-    repo.write("cloud/objects.yaml", vpc + &terraform_object("dns", "dependsOn: [{name: vpc}]"));
+    repo.write(
+        "cloud/objects.yaml",
+        vpc + &terraform_object("dns", "dependsOn: [{name: vpc}]"),
+    );
     repo.write("modules/vpc/main.tf", r#"resource "aws_vpc" "main" {}"#);
-    repo.write("modules/dns/main.tf", r#"resource "aws_route53_zone" "main" {}"#);
+    repo.write(
+        "modules/dns/main.tf",
+        r#"resource "aws_route53_zone" "main" {}"#,
+    );
     repo
 }
 
 pub fn page(repo: &Repo, args: &[&str]) -> String {
-    repo.wavegraph(&[&["runbook"], args].concat()).success().stdout
+    repo.wavegraph(&[&["runbook"], args].concat())
+        .success()
+        .stdout
 }
 
 /// Asserts that `text` holds these parts in this order.
@@ -69,7 +77,9 @@ pub fn page(repo: &Repo, args: &[&str]) -> String {
 pub fn assert_in_order(text: &str, parts: &[&str]) {
     let mut rest = text;
     for part in parts {
-        let Some((_, after)) = rest.split_once(part) else { panic!("no {part:?} in its place in:\n{text}") };
+        let Some((_, after)) = rest.split_once(part) else {
+            panic!("no {part:?} in its place in:\n{text}")
+        };
         rest = after;
     }
 }
@@ -80,16 +90,23 @@ pub fn list(value: &Value) -> &[Value] {
 
 /// The lines of every command whose instruction is of this kind, or of all if `kind` is empty.
 pub fn commands(instructions: &Value, kind: &str) -> String {
-    let chosen =
-        list(instructions).iter().filter(|instruction| kind.is_empty() || instruction["kind"] == kind);
-    let lines = chosen.flat_map(|instruction| list(&instruction["commands"])).filter_map(Value::as_str);
+    let chosen = list(instructions)
+        .iter()
+        .filter(|instruction| kind.is_empty() || instruction["kind"] == kind);
+    let lines = chosen
+        .flat_map(|instruction| list(&instruction["commands"]))
+        .filter_map(Value::as_str);
     lines.collect::<Vec<_>>().join("\n")
 }
 
 #[track_caller]
 pub fn step<'a>(runbook: &'a Report, title: &str) -> &'a Value {
     let mut steps = list(&runbook.json["steps"]).iter();
-    let found = steps.find(|step| step["title"].as_str().is_some_and(|own| own.contains(title)));
+    let found = steps.find(|step| {
+        step["title"]
+            .as_str()
+            .is_some_and(|own| own.contains(title))
+    });
     found.unwrap_or_else(|| panic!("no step is called {title:?} in {:#}", runbook.json["steps"]))
 }
 
@@ -111,7 +128,8 @@ spec:
 pub fn bash(repo: &Repo, commands: &str) -> Output {
     let mut bash = repo.command("bash");
     Output::of(
-        bash.env("STATE_BACKUPS", repo.home().join("saved")).args(["-euo", "pipefail", "-c", commands]),
+        bash.env("STATE_BACKUPS", repo.home().join("saved"))
+            .args(["-euo", "pipefail", "-c", commands]),
     )
 }
 
@@ -135,8 +153,12 @@ pub fn local_release(name: &str, annotations: &str) -> String {
 /// The texts of a teardown's instructions of one kind, a line for each.
 pub fn said(repo: &Repo, kind: &str) -> String {
     let runbook = repo.report("runbook", &["--teardown"]);
-    let instructions = list(&runbook.json["steps"]).iter().flat_map(|step| list(&step["instructions"]));
-    let texts = instructions.filter(|it| it["kind"] == kind).filter_map(|it| it["text"].as_str());
+    let instructions = list(&runbook.json["steps"])
+        .iter()
+        .flat_map(|step| list(&step["instructions"]));
+    let texts = instructions
+        .filter(|it| it["kind"] == kind)
+        .filter_map(|it| it["text"].as_str());
     texts.collect::<Vec<_>>().join("\n")
 }
 
@@ -147,8 +169,10 @@ pub fn deleted(repo: &Repo) -> Vec<String> {
         .lines()
         .filter(|line| line.starts_with("kubectl delete"))
         .filter_map(|line| line.split_once(" -- "));
-    let mut names: Vec<_> =
-        targets.flat_map(|(_, words)| words.split(' ').skip(1)).map(str::to_owned).collect();
+    let mut names: Vec<_> = targets
+        .flat_map(|(_, words)| words.split(' ').skip(1))
+        .map(str::to_owned)
+        .collect();
     names.sort();
     names.dedup();
     names

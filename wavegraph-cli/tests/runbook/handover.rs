@@ -12,7 +12,10 @@ const CONTROLLER: &str = "---\napiVersion: apps/v1\nkind: StatefulSet\nmetadata:
 
 /// The commands of the handover that change a cluster.
 fn applied(repo: &Repo) -> String {
-    commands(&step(&repo.report("runbook", &[]), "Hand over")["instructions"], "apply")
+    commands(
+        &step(&repo.report("runbook", &[]), "Hand over")["instructions"],
+        "apply",
+    )
 }
 
 /// A root whose child `engine` manages Argo CD from this source.
@@ -20,7 +23,10 @@ fn self_managed(source: &str) -> Repo {
     let engine = application("engine", "engine", "automated: {}")
         .replace("repoURL: 'https://git.example/infra', path: engine", source)
         .replace("namespace: default", "namespace: argocd");
-    Repo::new([("root.yaml", application("root", "apps", "automated: {}")), ("apps/engine.yaml", engine)])
+    Repo::new([
+        ("root.yaml", application("root", "apps", "automated: {}")),
+        ("apps/engine.yaml", engine),
+    ])
 }
 
 #[test]
@@ -30,30 +36,62 @@ fn argo_cd_is_installed_with_the_settings_that_it_will_manage() {
         "{here}, helm: {{valueFiles: [live.yaml], valuesObject: {{cm: {{inline: \"it's\\nhere\"}}}}, \
          parameters: [{{name: cm.listed, value: 'a,b'}}]}}"
     ));
-    chart.write("engine/Chart.yaml", "{apiVersion: v2, name: engine, version: 1.0.0}");
-    chart.write("engine/live.yaml", "cm: {filed: live}").write("engine/crds/crd.yaml", APPLICATION_CRD);
+    chart.write(
+        "engine/Chart.yaml",
+        "{apiVersion: v2, name: engine, version: 1.0.0}",
+    );
+    chart
+        .write("engine/live.yaml", "cm: {filed: live}")
+        .write("engine/crds/crd.yaml", APPLICATION_CRD);
     let map = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: argocd-cm}\ndata: ";
-    chart.write("engine/templates/all.yaml", format!("{map}{{{{ toJson .Values.cm }}}}\n{CONTROLLER}"));
+    chart.write(
+        "engine/templates/all.yaml",
+        format!("{map}{{{{ toJson .Values.cm }}}}\n{CONTROLLER}"),
+    );
 
     let expected = serde_json::json!({"filed": "live", "inline": "it's\nhere", "listed": "a,b"});
     let manifests = format!("{map}{expected}\n{CONTROLLER}---{APPLICATION_CRD}");
     let (plain, built) = (self_managed(here), self_managed(here));
     plain.write("engine/all.yaml", &manifests);
     built
-        .write("engine/kustomization.yaml", "resources: [../upstream/all.yaml]")
+        .write(
+            "engine/kustomization.yaml",
+            "resources: [../upstream/all.yaml]",
+        )
         .write("upstream/all.yaml", &manifests);
 
     private_network(|| {
-        let (Some(cluster), Some(_)) = (Cluster::start(), tool("helm")) else { return };
+        let (Some(cluster), Some(_)) = (Cluster::start(), tool("helm")) else {
+            return;
+        };
         for repo in [chart, plain, built] {
             cluster.attach(&repo);
-            let steps = commands(&step(&repo.report("runbook", &[]), "Hand over")["instructions"], "");
+            let steps = commands(
+                &step(&repo.report("runbook", &[]), "Hand over")["instructions"],
+                "",
+            );
             // Up to the wait for the root, which takes a controller.
-            bash(&repo, steps.split("\nkubectl wait --timeout=5m --for='jsonpath").next().unwrap()).success();
-            let map =
-                cluster.kubectl(&["get", "-n", "argocd", "configmap/argocd-cm", "-o", "json"]).success();
+            bash(
+                &repo,
+                steps
+                    .split("\nkubectl wait --timeout=5m --for='jsonpath")
+                    .next()
+                    .unwrap(),
+            )
+            .success();
+            let map = cluster
+                .kubectl(&["get", "-n", "argocd", "configmap/argocd-cm", "-o", "json"])
+                .success();
             assert_eq!(map.json()["data"], expected);
-            cluster.kubectl(&["delete", "-n", "argocd", "configmap/argocd-cm", "application/root"]).success();
+            cluster
+                .kubectl(&[
+                    "delete",
+                    "-n",
+                    "argocd",
+                    "configmap/argocd-cm",
+                    "application/root",
+                ])
+                .success();
         }
     });
 }
@@ -89,7 +127,15 @@ fn an_argo_cd_that_something_else_installs_gets_the_settings_before_the_root() {
         "releases: [{name: argocd, namespace: argocd, chart: 'oci://charts.example/argo-cd'}]",
     );
     let text = applied(&repo);
-    assert_in_order(&text, &["kubectl patch", HEALTH_KEY, "-- configmap argocd-cm", "./root.yaml"]);
+    assert_in_order(
+        &text,
+        &[
+            "kubectl patch",
+            HEALTH_KEY,
+            "-- configmap argocd-cm",
+            "./root.yaml",
+        ],
+    );
     assert!(!text.contains("helm template"), "{text}");
 }
 
@@ -107,19 +153,26 @@ fn a_root_with_a_chart_in_its_base_and_no_namespaces_is_applied() {
         {}
         ",
     );
-    repo.write("base/charts/extra/templates/settings.yaml", SETTINGS).write("apps/settings.yaml", SETTINGS);
+    repo.write("base/charts/extra/templates/settings.yaml", SETTINGS)
+        .write("apps/settings.yaml", SETTINGS);
     repo.write(
         "start/root.yaml",
         application("root", "apps", "automated: {}").replace(", namespace: argocd", ""),
     );
     private_network(|| {
-        let (Some(cluster), Some(_)) = (Cluster::start(), tools(["kustomize", "helm"])) else { return };
+        let (Some(cluster), Some(_)) = (Cluster::start(), tools(["kustomize", "helm"])) else {
+            return;
+        };
         cluster.attach(&repo);
         cluster.apply(APPLICATION_CRD).success();
         bash(&repo, "kubectl create namespace argocd; kubectl wait --for=condition=Established --timeout=3m crds --all").success();
         bash(&repo, &applied(&repo)).success();
-        cluster.kubectl(&["get", "-n", "argocd", "application/root"]).success();
-        cluster.kubectl(&["get", "-n", "default", "configmap/settings"]).success();
+        cluster
+            .kubectl(&["get", "-n", "argocd", "application/root"])
+            .success();
+        cluster
+            .kubectl(&["get", "-n", "default", "configmap/settings"])
+            .success();
     });
 }
 
@@ -129,7 +182,9 @@ fn exported(repo: &Repo) -> Vec<Value> {
     let lines = text.lines().filter(|line| line.starts_with("flux "));
     lines
         .flat_map(|line| {
-            bash(repo, &line.replacen("flux ", "flux --export=true ", 1)).success().yaml_documents()
+            bash(repo, &line.replacen("flux ", "flux --export=true ", 1))
+                .success()
+                .yaml_documents()
         })
         .collect()
 }
@@ -142,11 +197,15 @@ fn flux_is_installed_with_the_controllers_that_the_repository_uses() {
         ("image.toolkit.fluxcd.io/v1", "ImageUpdateAutomation"),
         ("source.extensions.fluxcd.io/v1beta1", "ArtifactGenerator"),
     ];
-    let serves =
-        |repo: &Repo, kind: &str| exported(repo).iter().any(|object| object["spec"]["names"]["kind"] == kind);
+    let serves = |repo: &Repo, kind: &str| {
+        exported(repo)
+            .iter()
+            .any(|object| object["spec"]["names"]["kind"] == kind)
+    };
     for (version, kind) in kinds {
-        let object =
-            format!("{{apiVersion: {version}, kind: {kind}, metadata: {{name: a, namespace: flux-system}}}}");
+        let object = format!(
+            "{{apiVersion: {version}, kind: {kind}, metadata: {{name: a, namespace: flux-system}}}}"
+        );
         assert!(serves(&flux(&object), kind), "{kind}");
         assert!(!serves(&flux(SETTINGS), kind), "{kind}");
     }
@@ -158,11 +217,18 @@ fn a_first_source_that_is_an_artifact_is_made_as_one() {
     let source = "apiVersion: source.toolkit.fluxcd.io/v1\nkind: OCIRepository\nmetadata: {name: flux-system, namespace: flux-system}\n\
                   spec: {url: 'oci://registry.example/infra', ref: {tag: stable}}\n";
     let web = kustomization("web", "prune: true").replace("GitRepository", "OCIRepository");
-    let repo =
-        Repo::new([("cluster/all.yaml", source.to_owned() + &web), ("web/settings.yaml", SETTINGS.into())]);
+    let repo = Repo::new([
+        ("cluster/all.yaml", source.to_owned() + &web),
+        ("web/settings.yaml", SETTINGS.into()),
+    ]);
     repo.write("wavegraph.yaml", "{version: 1, roots: [{path: cluster}]}");
     let objects = exported(&repo);
-    let spec = |kind: &str| &objects.iter().find(|object| object["kind"] == kind).expect(kind)["spec"];
+    let spec = |kind: &str| {
+        &objects
+            .iter()
+            .find(|object| object["kind"] == kind)
+            .expect(kind)["spec"]
+    };
     assert_eq!(spec("OCIRepository")["ref"]["tag"], "stable");
     assert_eq!(spec("Kustomization")["sourceRef"]["kind"], "OCIRepository");
 }
@@ -175,10 +241,20 @@ fn a_backend_config_has_only_the_suffix_that_it_sets() {
         "approvePlan: auto",
         "approvePlan: auto, backendConfig: {secretSuffix: net}",
     );
-    assert_in_order(&page(&repo, &[]), &["save flux-system tfstate-default-net\n"]);
-    repo.replace("cloud/objects.yaml", "secretSuffix: net", "inClusterConfig: true");
+    assert_in_order(
+        &page(&repo, &[]),
+        &["save flux-system tfstate-default-net\n"],
+    );
+    repo.replace(
+        "cloud/objects.yaml",
+        "secretSuffix: net",
+        "inClusterConfig: true",
+    );
     let text = page(&repo, &[]);
-    assert_in_order(&text, &["Blocked: vpc has a backendConfig without a secretSuffix"]);
+    assert_in_order(
+        &text,
+        &["Blocked: vpc has a backendConfig without a secretSuffix"],
+    );
     assert!(!text.contains("tfstate-default-vpc"));
 }
 
@@ -186,10 +262,17 @@ fn a_backend_config_has_only_the_suffix_that_it_sets() {
 fn tfctl_is_asked_only_for_a_plan_that_is_stored() {
     let repo = tofu_controller();
     let asks = || {
-        commands(&step(&repo.report("runbook", &[]), "Approve")["instructions"], "")
-            .contains("tfctl show plan")
+        commands(
+            &step(&repo.report("runbook", &[]), "Approve")["instructions"],
+            "",
+        )
+        .contains("tfctl show plan")
     };
     assert!(!asks());
-    repo.replace("cloud/objects.yaml", "dependsOn:", "storeReadablePlan: human, dependsOn:");
+    repo.replace(
+        "cloud/objects.yaml",
+        "dependsOn:",
+        "storeReadablePlan: human, dependsOn:",
+    );
     assert!(asks());
 }

@@ -33,7 +33,10 @@ fn platform(moto: &Moto) -> Repo {
         ("state/s3.tfbackend", backend("state")),
         ("names/main.tf", stored("names") + names),
         ("cluster/main.tf", stored("cluster") + &cluster),
-        ("charts/argo-cd/Chart.yaml", "{apiVersion: v2, name: argo-cd, version: 1.0.0}".into()),
+        (
+            "charts/argo-cd/Chart.yaml",
+            "{apiVersion: v2, name: argo-cd, version: 1.0.0}".into(),
+        ),
         ("charts/argo-cd/templates/crd.yaml", APPLICATION_CRD.into()),
         ("root.yaml", application("root", "apps", "automated: {}")),
         ("apps/settings.yaml", SETTINGS.into()),
@@ -43,18 +46,32 @@ fn platform(moto: &Moto) -> Repo {
 #[test]
 fn a_script_brings_a_platform_up_across_an_interruption() {
     private_network(|| {
-        let (Some(cluster), Some(moto)) = (Cluster::start(), Moto::start()) else { return };
+        let (Some(cluster), Some(moto)) = (Cluster::start(), Moto::start()) else {
+            return;
+        };
         let repo = platform(&moto);
-        let Some(tofu) = Tofu::offline(&repo) else { return };
+        let Some(tofu) = Tofu::offline(&repo) else {
+            return;
+        };
         cluster.attach(&repo);
         moto.attach(&repo, &["admin", "state"]);
         let order = repo.report("runbook", &[]).waves();
-        assert_eq!(order, [vec!["state"], vec!["names"], vec!["argo-cd", "cluster"], vec!["root"]]);
+        assert_eq!(
+            order,
+            [
+                vec!["state"],
+                vec!["names"],
+                vec!["argo-cd", "cluster"],
+                vec!["root"]
+            ]
+        );
         repo.write("recover.sh", page(&repo, &["--format=sh"]));
         let script = |args: &[&str], answers: &str| {
             let mut bash = repo.command("bash");
             Output::with_input(
-                bash.env("AWS_EC2_METADATA_DISABLED", "true").arg("recover.sh").args(args),
+                bash.env("AWS_EC2_METADATA_DISABLED", "true")
+                    .arg("recover.sh")
+                    .args(args),
                 answers,
             )
         };
@@ -66,13 +83,22 @@ fn a_script_brings_a_platform_up_across_an_interruption() {
         let root = ["--namespace=argocd", "application/root"];
         std::thread::scope(|scope| {
             let resumed = scope.spawn(|| script(&["--yes", "--from", "3", "--timeout", "120"], ""));
-            let healthy = r#"--patch={"status":{"sync":{"status":"Synced"},"health":{"status":"Healthy"}}}"#;
+            let healthy =
+                r#"--patch={"status":{"sync":{"status":"Synced"},"health":{"status":"Healthy"}}}"#;
             while !resumed.is_finished()
-                && cluster.kubectl(&[&["patch", "--type=merge", healthy], &root[..]].concat()).status != 0
+                && cluster
+                    .kubectl(&[&["patch", "--type=merge", healthy], &root[..]].concat())
+                    .status
+                    != 0
             {
                 std::thread::sleep(std::time::Duration::from_millis(500));
             }
-            resumed.join().unwrap().success().never_says("Step 2").says("Every step is done");
+            resumed
+                .join()
+                .unwrap()
+                .success()
+                .never_says("Step 2")
+                .says("Every step is done");
         });
         cluster.kubectl(&[&["get"], &root[..]].concat()).success();
 
@@ -84,20 +110,26 @@ fn a_script_brings_a_platform_up_across_an_interruption() {
             .collect();
         assert_eq!(left, [""; 0]);
         script(&[], "y\n").exits(1).says("No changes");
-        tofu.run("state", &["state", "list"]).success().says("aws_s3_bucket.state");
+        tofu.run("state", &["state", "list"])
+            .success()
+            .says("aws_s3_bucket.state");
     });
 }
 
 #[test]
 fn a_saved_state_secret_comes_back_and_never_replaces_a_newer_one() {
     private_network(|| {
-        let Some(cluster) = Cluster::start() else { return };
+        let Some(cluster) = Cluster::start() else {
+            return;
+        };
         let repo = tofu_controller();
         cluster.attach(&repo);
         let runbook = repo.report("runbook", &[]);
         let instructions = list(&step(&runbook, "Hand over")["instructions"]);
-        let restore =
-            instructions.iter().find(|it| it["text"].as_str().unwrap().starts_with("Restore")).unwrap();
+        let restore = instructions
+            .iter()
+            .find(|it| it["text"].as_str().unwrap().starts_with("Restore"))
+            .unwrap();
         let restore = commands(&[restore.clone()].into(), "");
         let create = |name: &str, state: &str| {
             format!(
@@ -116,8 +148,14 @@ fn a_saved_state_secret_comes_back_and_never_replaces_a_newer_one() {
         )
         .success();
         bash(&repo, &commands(&runbook.json["backups"], "")).success();
-        bash(&repo, &format!("kubectl -n flux-system delete secrets --all; {}", create("dns", "new")))
-            .success();
+        bash(
+            &repo,
+            &format!(
+                "kubectl -n flux-system delete secrets --all; {}",
+                create("dns", "new")
+            ),
+        )
+        .success();
         bash(&repo, &restore).success();
         assert_eq!(bash(&repo, read).success().stdout, "old new ");
     });
@@ -126,21 +164,33 @@ fn a_saved_state_secret_comes_back_and_never_replaces_a_newer_one() {
 #[test]
 fn a_control_plane_accepts_every_command_of_a_teardown() {
     private_network(|| {
-        let (Some(cluster), Some(flux)) = (Cluster::start(), tool("flux")) else { return };
+        let (Some(cluster), Some(flux)) = (Cluster::start(), tool("flux")) else {
+            return;
+        };
         let repo = operator_and_application();
         cluster.attach(&repo);
-        cluster.apply(&repo.run(&flux, &["install", "--export"]).success().stdout).success();
-        let served = "kubectl wait --for=condition=Established --timeout=3m crds --all";
-        bash(&repo, &format!("kubectl apply -f operator; {served}; kubectl apply -R -f cluster -f shop"))
+        cluster
+            .apply(&repo.run(&flux, &["install", "--export"]).success().stdout)
             .success();
+        let served = "kubectl wait --for=condition=Established --timeout=3m crds --all";
+        bash(
+            &repo,
+            &format!("kubectl apply -f operator; {served}; kubectl apply -R -f cluster -f shop"),
+        )
+        .success();
 
         let runbook = repo.report("runbook", &["--teardown"]);
         for step in list(&runbook.json["steps"]) {
             bash(&repo, &commands(&step["instructions"], "")).success();
         }
         let kinds = "kustomizations,buckets.s3.aws.upbound.io,validatingwebhookconfigurations";
-        let left = cluster.kubectl(&["get", "--all-namespaces", "--output=name", kinds]).success();
-        assert_eq!(left.stdout, "kustomization.kustomize.toolkit.fluxcd.io/flux-system\n");
+        let left = cluster
+            .kubectl(&["get", "--all-namespaces", "--output=name", kinds])
+            .success();
+        assert_eq!(
+            left.stdout,
+            "kustomization.kustomize.toolkit.fluxcd.io/flux-system\n"
+        );
         cluster.kubectl(&["get", "service/edge"]).exits(1);
     });
 }
@@ -149,7 +199,10 @@ fn a_control_plane_accepts_every_command_of_a_teardown() {
 fn a_lost_lock_table_is_made_again_and_a_held_lock_is_respected() {
     private_network(|| {
         let Some(moto) = Moto::start() else { return };
-        let provider = format!("provider \"aws\" {{\nprofile = \"admin\"\n{}}}\n", moto.provider_settings());
+        let provider = format!(
+            "provider \"aws\" {{\nprofile = \"admin\"\n{}}}\n",
+            moto.provider_settings()
+        );
         let locked = r#"
             terraform {
               backend "s3" {
@@ -177,11 +230,19 @@ fn a_lost_lock_table_is_made_again_and_a_held_lock_is_respected() {
             ("locked/main.tf", provider.clone() + locked),
             ("survivor/main.tf", provider + bucket),
         ]);
-        let Some(tofu) = Tofu::offline(&repo) else { return };
+        let Some(tofu) = Tofu::offline(&repo) else {
+            return;
+        };
         moto.attach(&repo, &["admin"]);
         tofu.apply("survivor").success();
-        repo.remove("survivor/main.tf").write("recover.sh", page(&repo, &["--format=sh"]));
-        let script = || bash(&repo, "AWS_EC2_METADATA_DISABLED=true bash recover.sh --yes");
+        repo.remove("survivor/main.tf")
+            .write("recover.sh", page(&repo, &["--format=sh"]));
+        let script = || {
+            bash(
+                &repo,
+                "AWS_EC2_METADATA_DISABLED=true bash recover.sh --yes",
+            )
+        };
 
         script().success().says("Every step is done");
         tofu.run("locked", &["state", "list"])
@@ -192,20 +253,38 @@ fn a_lost_lock_table_is_made_again_and_a_held_lock_is_respected() {
         // An apply that is killed leaves its lock behind.
         let killed = "resource \"terraform_data\" \"killed\" {\nprovisioner \"local-exec\" { command = \"kill -KILL $PPID\" }\n}\n";
         repo.write("locked/killed.tf", killed);
-        bash(&repo, "AWS_EC2_METADATA_DISABLED=true tofu -chdir=locked apply -auto-approve || true")
-            .success();
+        bash(
+            &repo,
+            "AWS_EC2_METADATA_DISABLED=true tofu -chdir=locked apply -auto-approve || true",
+        )
+        .success();
         repo.remove("locked/killed.tf");
-        script().exits(1).says("Error acquiring the state lock").never_says("Apply complete");
+        script()
+            .exits(1)
+            .says("Error acquiring the state lock")
+            .never_says("Apply complete");
     });
 }
 
 #[test]
 fn an_application_keeps_its_other_finalizers_and_its_deletion_is_confirmed() {
     private_network(|| {
-        let Some(cluster) = Cluster::start() else { return };
+        let Some(cluster) = Cluster::start() else {
+            return;
+        };
         let repo = Repo::new([
-            ("root.yaml", application("shop", "shop", "retry: {limit: 7}")),
-            ("shop/all.yaml", claim("uploads", "argocd.argoproj.io/sync-options: Delete=confirm", "")),
+            (
+                "root.yaml",
+                application("shop", "shop", "retry: {limit: 7}"),
+            ),
+            (
+                "shop/all.yaml",
+                claim(
+                    "uploads",
+                    "argocd.argoproj.io/sync-options: Delete=confirm",
+                    "",
+                ),
+            ),
         ]);
         cluster.attach(&repo);
         cluster.apply(APPLICATION_CRD).success();
@@ -219,18 +298,30 @@ fn an_application_keeps_its_other_finalizers_and_its_deletion_is_confirmed() {
         }
         assert_eq!(read(".operation.retry.limit"), "7");
 
-        let removal = commands(&step(&repo.report("runbook", &["--teardown"]), "Remove")["instructions"], "");
+        let removal = commands(
+            &step(&repo.report("runbook", &["--teardown"]), "Remove")["instructions"],
+            "",
+        );
         bash(&repo, removal.lines().next().unwrap()).success();
-        assert_eq!(read(".metadata.finalizers[*]"), "resources-finalizer.argocd.argoproj.io");
+        assert_eq!(
+            read(".metadata.finalizers[*]"),
+            "resources-finalizer.argocd.argoproj.io"
+        );
 
         // Argo CD adds this one by itself, so no file shows it.
         let hook = "post-delete-finalizer.argocd.argoproj.io";
         bash(&repo, &format!(r#"kubectl patch -n argocd application shop --type=merge -p '{{"metadata":{{"finalizers":["{hook}"]}}}}'"#)).success();
         // The last command waits for a controller, and none runs here.
         bash(&repo, removal.rsplit_once('\n').unwrap().0).success();
-        assert_eq!(read(".metadata.finalizers[*]"), format!("{hook} resources-finalizer.argocd.argoproj.io"));
+        assert_eq!(
+            read(".metadata.finalizers[*]"),
+            format!("{hook} resources-finalizer.argocd.argoproj.io")
+        );
         let deleted_at = read(".metadata.deletionTimestamp");
         assert!(!deleted_at.is_empty());
-        assert_eq!(read(r".metadata.annotations.argocd\.argoproj\.io/deletion-approved"), deleted_at);
+        assert_eq!(
+            read(r".metadata.annotations.argocd\.argoproj\.io/deletion-approved"),
+            deleted_at
+        );
     });
 }

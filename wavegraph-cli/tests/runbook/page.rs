@@ -7,7 +7,10 @@ use crate::fixtures::*;
 #[test]
 fn every_phase_of_every_example_is_in_one_step() {
     let examples = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples")).unwrap();
-    for example in examples.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
+    for example in examples
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_dir())
+    {
         for direction in [&[][..], &["--teardown"]] {
             let runbook = Repo::copy_of(&example).report("runbook", direction);
             let mut stepped = runbook.waves().concat();
@@ -71,7 +74,11 @@ fn what_a_plan_cannot_know_is_targeted_first() {
     let plan = "terraform -chdir=. plan -out=recovery.tfplan";
     assert_in_order(
         &page(&repo, &[]),
-        &["Blocked: ", &format!("{plan} -target=aws_subnet.all\n"), &format!("{plan}\n")],
+        &[
+            "Blocked: ",
+            &format!("{plan} -target=aws_subnet.all\n"),
+            &format!("{plan}\n"),
+        ],
     );
 }
 
@@ -95,14 +102,21 @@ fn a_state_waits_for_what_its_releases_need() {
         {apiVersion: v2, name: web, version: 1.0.0}
         "#,
     );
-    assert_eq!(repo.report("runbook", &[]).waves(), [vec!["b"], vec!["a", "web"]]);
+    assert_eq!(
+        repo.report("runbook", &[]).waves(),
+        [vec!["b"], vec!["a", "web"]]
+    );
 }
 
 #[test]
 fn states_that_need_nothing_of_each_other_run_in_parallel() {
-    let repo =
-        Repo::new(["a", "b"].map(|name| (format!("{name}/main.tf"), r#"resource "aws_vpc" "main" {}"#)));
-    assert_in_order(&page(&repo, &[]), &["### 1.", "Steps 1 and 2 can run in parallel", "### 2."]);
+    let repo = Repo::new(
+        ["a", "b"].map(|name| (format!("{name}/main.tf"), r#"resource "aws_vpc" "main" {}"#)),
+    );
+    assert_in_order(
+        &page(&repo, &[]),
+        &["### 1.", "Steps 1 and 2 can run in parallel", "### 2."],
+    );
 }
 
 #[test]
@@ -128,7 +142,10 @@ fn state_secrets_are_saved_and_restored_before_flux_starts() {
 fn a_parent_is_awaited_only_after_the_approval_that_it_waits_for() {
     let runbook = tofu_controller().report("runbook", &[]);
     let (parent, approval) = (step(&runbook, "`cloud`"), step(&runbook, "Approve"));
-    assert_eq!((&parent["automatic"], &approval["automatic"]), (&true.into(), &false.into()));
+    assert_eq!(
+        (&parent["automatic"], &approval["automatic"]),
+        (&true.into(), &false.into())
+    );
     assert_eq!(commands(&parent["instructions"], "await"), "");
     assert!(commands(&approval["instructions"], "await").contains("-- kustomization cloud"));
 }
@@ -148,7 +165,10 @@ fn manual_syncs_races_and_outside_secrets_have_their_place() {
     );
     repo.write("root.yaml", application("root", "apps", "automated: {}"));
     let manual = application("spaces", "crds", "syncOptions: [ServerSideApply=true]");
-    repo.write("apps/all.yaml", manual + &application("web", "web", "automated: {}"));
+    repo.write(
+        "apps/all.yaml",
+        manual + &application("web", "web", "automated: {}"),
+    );
     assert_in_order(
         &page(&repo, &[]),
         &[
@@ -189,21 +209,34 @@ fn what_operators_make_secrets_from_must_be_in_hand() {
 
 #[test]
 fn nothing_behind_a_suspension_is_awaited() {
-    let repo = flux(&(kustomization("a", "suspend: true") + &kustomization("b", "dependsOn: [{name: a}]")));
-    repo.write("a/settings.yaml", SETTINGS).write("b/settings.yaml", SETTINGS);
+    let repo = flux(
+        &(kustomization("a", "suspend: true") + &kustomization("b", "dependsOn: [{name: a}]")),
+    );
+    repo.write("a/settings.yaml", SETTINGS)
+        .write("b/settings.yaml", SETTINGS);
     let runbook = repo.report("runbook", &[]);
     assert_eq!(step(&runbook, "Decide on `a`")["automatic"], false);
-    assert_eq!(commands(&step(&runbook, "`b`")["instructions"], "await"), "");
+    assert_eq!(
+        commands(&step(&runbook, "`b`")["instructions"], "await"),
+        ""
+    );
 }
 
 #[test]
 fn blocked_findings_and_blind_spots_come_first() {
     let repo = flux(&(kustomization("a", "dependsOn: [{name: gone}]") + &kustomization("b", "")));
-    repo.write("a/settings.yaml", SETTINGS)
-        .write("b/kustomization.yaml", "resources: ['https://x.example/y.yaml']");
+    repo.write("a/settings.yaml", SETTINGS).write(
+        "b/kustomization.yaml",
+        "resources: ['https://x.example/y.yaml']",
+    );
     assert_in_order(
         &page(&repo, &[]),
-        &["## Read this first", "- Blocked: a ", "- Not read", "## Have in hand"],
+        &[
+            "## Read this first",
+            "- Blocked: a ",
+            "- Not read",
+            "## Have in hand",
+        ],
     );
 }
 
@@ -211,25 +244,39 @@ fn blocked_findings_and_blind_spots_come_first() {
 fn each_command_picks_its_cluster_where_there_are_several() {
     let repo = Repo::new([("web/settings.yaml", SETTINGS)]);
     for cluster in ["prod", "eu-test"] {
-        repo.write(format!("clusters/{cluster}/web.yaml"), kustomization("web", "prune: true"));
+        repo.write(
+            format!("clusters/{cluster}/web.yaml"),
+            kustomization("web", "prune: true"),
+        );
     }
-    let runbook = repo.report("runbook", &["--root=clusters/prod", "--root=clusters/eu-test"]);
-    let instructions = list(&runbook.json["steps"]).iter().flat_map(|step| list(&step["instructions"]));
-    let mut firsts: Vec<_> =
-        instructions.filter_map(|instruction| instruction["commands"][0].as_str()).collect();
+    let runbook = repo.report(
+        "runbook",
+        &["--root=clusters/prod", "--root=clusters/eu-test"],
+    );
+    let instructions = list(&runbook.json["steps"])
+        .iter()
+        .flat_map(|step| list(&step["instructions"]));
+    let mut firsts: Vec<_> = instructions
+        .filter_map(|instruction| instruction["commands"][0].as_str())
+        .collect();
     firsts.sort_unstable();
     firsts.dedup();
     assert_eq!(
         firsts,
-        [r#"export KUBECONFIG="${KUBECONFIG_EU_TEST:?}""#, r#"export KUBECONFIG="${KUBECONFIG_PROD:?}""#]
+        [
+            r#"export KUBECONFIG="${KUBECONFIG_EU_TEST:?}""#,
+            r#"export KUBECONFIG="${KUBECONFIG_PROD:?}""#
+        ]
     );
 }
 
 #[test]
 fn a_helmfile_is_one_command_after_the_manifests_beside_it() {
     let repo = flux(&kustomization("web", "prune: true"));
-    repo.write("web/settings.yaml", SETTINGS)
-        .write("bootstrap/secrets/keys.yaml", "apiVersion: v1\nkind: Secret\n");
+    repo.write("web/settings.yaml", SETTINGS).write(
+        "bootstrap/secrets/keys.yaml",
+        "apiVersion: v1\nkind: Secret\n",
+    );
     repo.write("bootstrap/README.md", "").write(
         "bootstrap/helmfile.yaml",
         "releases:\n- {name: cilium, namespace: kube-system, chart: 'oci://charts.example/cilium'}\n\

@@ -6,7 +6,8 @@ use crate::fixtures::*;
 
 /// An operator with a webhook, and an application that uses it and has a load balancer and volumes.
 pub fn operator_and_application() -> Repo {
-    let repo = flux(&(kustomization("operator", "prune: true") + &kustomization("shop", "prune: false")));
+    let repo =
+        flux(&(kustomization("operator", "prune: true") + &kustomization("shop", "prune: false")));
     repo.add(
         "
         -- operator/all.yaml --
@@ -68,9 +69,13 @@ fn a_parents_custom_resource_goes_before_the_child_that_serves_it() {
     let repo = operator_and_application();
     let bucket = "---\n{apiVersion: s3.aws.upbound.io/v1, kind: Bucket, metadata: {name: logs}}\n";
     repo.write("cluster/units.yaml", kustomization("parent", "prune: true"));
-    repo.write("parent/all.yaml", kustomization("operator", "prune: true") + bucket);
-    let delete =
-        |name: &str| format!("delete --ignore-not-found --namespace=flux-system -- kustomization {name}");
+    repo.write(
+        "parent/all.yaml",
+        kustomization("operator", "prune: true") + bucket,
+    );
+    let delete = |name: &str| {
+        format!("delete --ignore-not-found --namespace=flux-system -- kustomization {name}")
+    };
     assert_in_order(
         &page(&repo, &["--teardown"]),
         &["upbound.io logs", &delete("operator"), &delete("parent")],
@@ -80,7 +85,8 @@ fn a_parents_custom_resource_goes_before_the_child_that_serves_it() {
 #[test]
 fn terraform_objects_say_what_they_destroy_and_go_before_their_inputs() {
     let repo = tofu_controller();
-    repo.report("runbook", &["--teardown"]).in_order(&["dns", "vpc", "cloud"]);
+    repo.report("runbook", &["--teardown"])
+        .in_order(&["dns", "vpc", "cloud"]);
     let losses = [
         "**Orphans:** all that `dns` manages: `aws_route53_zone`",
         "**Destroys:** all that `vpc` manages: `aws_vpc`",
@@ -91,18 +97,24 @@ fn terraform_objects_say_what_they_destroy_and_go_before_their_inputs() {
 #[test]
 fn an_engine_that_manages_itself_is_never_deleted() {
     let repo = Repo::new([("root.yaml", application("root", "apps", "automated: {}"))]);
-    let children =
-        application("argocd", "argocd", "automated: {}") + &application("web", "web", "automated: {}");
+    let children = application("argocd", "argocd", "automated: {}")
+        + &application("web", "web", "automated: {}");
     repo.write("apps/all.yaml", children)
         .write("argocd/a.yaml", SETTINGS.replace("settings", "argocd-cm"))
         .write("web/a.yaml", SETTINGS);
     let text = page(&repo, &["--teardown"]);
-    let deletions: Vec<_> = text.lines().filter(|line| line.starts_with("kubectl delete")).collect();
+    let deletions: Vec<_> = text
+        .lines()
+        .filter(|line| line.starts_with("kubectl delete"))
+        .collect();
     assert_eq!(
         deletions,
         ["kubectl delete --ignore-not-found --namespace=argocd -- application.argoproj.io web"]
     );
-    assert_in_order(&text, &["resources-finalizer.argocd.argoproj.io", "kubectl delete"]);
+    assert_in_order(
+        &text,
+        &["resources-finalizer.argocd.argoproj.io", "kubectl delete"],
+    );
 }
 
 #[test]

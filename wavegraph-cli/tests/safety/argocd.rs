@@ -33,16 +33,24 @@ pub struct Platform {
 
 pub fn platforms() -> impl Strategy<Value = Platform> {
     let rarely = || prop::bool::weighted(0.06);
-    let child = (0..4i64, rarely(), rarely(), some_phases(), reads(), any::<bool>()).prop_map(
-        |(wave, is_manual, has_broken_neighbour, uses, app, is_patched)| Child {
-            wave,
-            is_manual,
-            has_broken_neighbour,
-            uses,
-            app,
-            is_patched,
-        },
-    );
+    let child = (
+        0..4i64,
+        rarely(),
+        rarely(),
+        some_phases(),
+        reads(),
+        any::<bool>(),
+    )
+        .prop_map(
+            |(wave, is_manual, has_broken_neighbour, uses, app, is_patched)| Child {
+                wave,
+                is_manual,
+                has_broken_neighbour,
+                uses,
+                app,
+                is_patched,
+            },
+        );
     (any::<bool>(), prop::collection::vec(child, PHASES))
         .prop_map(|(is_gated, children)| Platform { is_gated, children })
 }
@@ -70,9 +78,17 @@ pub fn write(platform: &Platform) -> Repo {
     let mut declarations =
         vec![json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": data})];
     for (number, child) in platform.children.iter().enumerate() {
-        let (name, path) = (format!("child-{number}"), format!("manifests/child-{number}"));
+        let (name, path) = (
+            format!("child-{number}"),
+            format!("manifests/child-{number}"),
+        );
         let mut objects = vec![crd(number), secret(number), deployment(&name, child.app)];
-        objects.extend(child.uses.iter().map(|&kind| resource(kind, &name, "small")));
+        objects.extend(
+            child
+                .uses
+                .iter()
+                .map(|&kind| resource(kind, &name, "small")),
+        );
         repo.write(format!("{path}/all.yaml"), to_yaml(&objects));
         if child.is_patched {
             let patch = "- {op: add, path: /spec/names/categories, value: [shop]}";
@@ -88,7 +104,11 @@ pub fn write(platform: &Platform) -> Repo {
         }
         declarations.push(declaration);
         if child.has_broken_neighbour {
-            declarations.push(application(&format!("broken-{number}"), "manifests/retired", child.wave));
+            declarations.push(application(
+                &format!("broken-{number}"),
+                "manifests/retired",
+                child.wave,
+            ));
         }
     }
     repo.write("apps/all.yaml", to_yaml(&declarations));
@@ -96,15 +116,24 @@ pub fn write(platform: &Platform) -> Repo {
 }
 
 fn wave(object: &Value) -> i64 {
-    object["metadata"]["annotations"][WAVE].as_str().map_or(0, |wave| wave.parse().unwrap())
+    object["metadata"]["annotations"][WAVE]
+        .as_str()
+        .map_or(0, |wave| wave.parse().unwrap())
 }
 
 /// An Application's objects, or `None` if its path is missing.
 fn build(repo: &Repo, application: &Value) -> Option<Vec<Value>> {
     let path = application["spec"]["source"]["path"].as_str().unwrap();
-    let mut objects = repo.path().join(path).exists().then(|| parse(&text_in(repo, path)))?;
+    let mut objects = repo
+        .path()
+        .join(path)
+        .exists()
+        .then(|| parse(&text_in(repo, path)))?;
     if repo.path().join(path).join("kustomization.yaml").exists() {
-        for crd in objects.iter_mut().filter(|object| object["kind"] == "CustomResourceDefinition") {
+        for crd in objects
+            .iter_mut()
+            .filter(|object| object["kind"] == "CustomResourceDefinition")
+        {
             crd["spec"]["names"]["categories"] = json!(["shop"]);
         }
     }
@@ -119,8 +148,10 @@ fn applications(repo: &Repo) -> Vec<Value> {
 }
 
 pub fn render(repo: &Repo) -> BTreeMap<String, Value> {
-    let objects =
-        applications(repo).into_iter().filter_map(|application| build(repo, &application)).flatten();
+    let objects = applications(repo)
+        .into_iter()
+        .filter_map(|application| build(repo, &application))
+        .flatten();
     objects.map(|object| (title(&object), object)).collect()
 }
 
@@ -128,7 +159,8 @@ pub fn render(repo: &Repo) -> BTreeMap<String, Value> {
 fn sync(cluster: &mut Cluster, application: &Value, objects: &[Value], people: People) -> bool {
     let mut with_own_kinds = cluster.clone();
     with_own_kinds.objects.extend(objects.iter().map(title));
-    let is_started = application["spec"]["syncPolicy"]["automated"].is_object() || people == People::Help;
+    let is_started =
+        application["spec"]["syncPolicy"]["automated"].is_object() || people == People::Help;
     is_started
         && objects.iter().all(|object| with_own_kinds.accepts(object))
         && cluster.apply_all(objects, people)
@@ -136,17 +168,27 @@ fn sync(cluster: &mut Cluster, application: &Value, objects: &[Value], people: P
 
 pub fn come_up(repo: &Repo, people: People) -> Cluster {
     let is_gated = repo.read("apps/all.yaml").contains(HEALTH_KEY);
-    let children: Vec<_> = applications(repo).into_iter().map(|child| (build(repo, &child), child)).collect();
+    let children: Vec<_> = applications(repo)
+        .into_iter()
+        .map(|child| (build(repo, &child), child))
+        .collect();
     let mut cluster = Cluster::default();
     loop {
         let before = cluster.clone();
         for wave in children.chunk_by(|(_, one), (_, other)| wave(one) == wave(other)) {
             for (objects, child) in wave {
-                if objects.as_ref().is_some_and(|objects| sync(&mut cluster, child, objects, people)) {
+                if objects
+                    .as_ref()
+                    .is_some_and(|objects| sync(&mut cluster, child, objects, people))
+                {
                     cluster.complete.insert(title(child));
                 }
             }
-            if is_gated && !wave.iter().all(|(_, child)| cluster.complete.contains(&title(child))) {
+            if is_gated
+                && !wave
+                    .iter()
+                    .all(|(_, child)| cluster.complete.contains(&title(child)))
+            {
                 break;
             }
         }

@@ -49,7 +49,13 @@ pub fn crd(number: usize) -> Value {
 }
 
 pub fn resource(number: usize, name: &str, size: &str) -> Value {
-    object("example.com/v1", &format!("Kind{number}"), name, "default", json!({"size": size}))
+    object(
+        "example.com/v1",
+        &format!("Kind{number}"),
+        name,
+        "default",
+        json!({"size": size}),
+    )
 }
 
 pub fn secret(number: usize) -> Value {
@@ -77,21 +83,29 @@ pub fn deployment(name: &str, reads: Reads) -> Value {
 }
 
 pub fn to_yaml(objects: &[Value]) -> String {
-    objects.iter().map(|object| format!("---\n{}", serde_yaml::to_string(object).unwrap())).collect()
+    objects
+        .iter()
+        .map(|object| format!("---\n{}", serde_yaml::to_string(object).unwrap()))
+        .collect()
 }
 
 pub fn parse(text: &str) -> Vec<Value> {
-    let documents =
-        serde_yaml::Deserializer::from_str(text).map(|document| Value::deserialize(document).unwrap());
+    let documents = serde_yaml::Deserializer::from_str(text)
+        .map(|document| Value::deserialize(document).unwrap());
     documents.filter(|document| !document.is_null()).collect()
 }
 
 /// The text of the manifests that lie directly in a directory, as one stream.
 pub fn text_in(repo: &Repo, directory: &str) -> String {
     let directory = repo.path().join(directory);
-    let files = std::fs::read_dir(directory).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let files = std::fs::read_dir(directory)
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path());
     let manifests = files.filter(|file| file.is_file() && !file.ends_with("kustomization.yaml"));
-    manifests.map(|file| format!("---\n{}\n", std::fs::read_to_string(file).unwrap())).collect()
+    manifests
+        .map(|file| format!("---\n{}\n", std::fs::read_to_string(file).unwrap()))
+        .collect()
 }
 
 pub fn name(object: &Value) -> &str {
@@ -117,7 +131,9 @@ impl Cluster {
     pub fn accepts(&self, object: &Value) -> bool {
         let kind = object["kind"].as_str().unwrap().to_lowercase();
         object["apiVersion"] != "example.com/v1"
-            || self.objects.contains(&format!("CustomResourceDefinition/{kind}s.example.com"))
+            || self
+                .objects
+                .contains(&format!("CustomResourceDefinition/{kind}s.example.com"))
     }
 
     /// Applies an object, and says whether it does its job.
@@ -126,8 +142,9 @@ impl Cluster {
         if object["kind"] != "Deployment" {
             return true;
         }
-        let secret =
-            object["spec"]["template"]["spec"]["containers"][0]["envFrom"][0]["secretRef"]["name"].as_str();
+        let secret = object["spec"]["template"]["spec"]["containers"][0]["envFrom"][0]["secretRef"]
+            ["name"]
+            .as_str();
         let runs = secret.is_none_or(|secret| {
             self.objects.contains(&format!("Secret/{secret}"))
                 || (secret.starts_with("by-hand") && people == People::Help)

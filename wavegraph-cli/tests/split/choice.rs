@@ -41,10 +41,24 @@ fn the_fewest_resources_move_and_each_move_has_a_reason() {
 #[test]
 fn pins_and_names_are_followed_or_refused() {
     let repo = platform();
-    let pinned = states(&repo, &["--pin", "aws_s3_bucket.free=1", "--keep", "2", "--name", "cloud"]);
+    let pinned = states(
+        &repo,
+        &[
+            "--pin",
+            "aws_s3_bucket.free=1",
+            "--keep",
+            "2",
+            "--name",
+            "cloud",
+        ],
+    );
     assert_eq!(pinned[0], "cloud: aws_eks_cluster.main aws_s3_bucket.free");
-    let refused = |options: &[&str]| repo.wavegraph(&[&["split", "infra"], options].concat()).exits(2);
-    refused(&["--pin", "aws_eks_node_group.nodes=1"]).says("cannot be in the state that it is pinned to");
+    let refused = |options: &[&str]| {
+        repo.wavegraph(&[&["split", "infra"], options].concat())
+            .exits(2)
+    };
+    refused(&["--pin", "aws_eks_node_group.nodes=1"])
+        .says("cannot be in the state that it is pinned to");
     refused(&["--pin", "aws_s3_bucket.fre=1"]).says("did you mean `aws_s3_bucket.free`");
     refused(&["--pin", "aws_s3_bucket.free=4000000000"]).says("empty");
     refused(&["--keep", "3"]).says("from 1 to 2");
@@ -70,9 +84,13 @@ fn families_get_their_own_states_as_far_as_references_allow() {
 fn a_state_that_needs_no_split_says_so() {
     let repo = platform();
     let before = repo.snapshot();
-    repo.wavegraph(&["split", "infra", "--blocked-only", "--write"]).success().says("infra needs no split");
+    repo.wavegraph(&["split", "infra", "--blocked-only", "--write"])
+        .success()
+        .says("infra needs no split");
     assert_eq!(repo.snapshot(), before);
-    repo.wavegraph(&["split", "infr"]).exits(2).says("did you mean `infra`");
+    repo.wavegraph(&["split", "infr"])
+        .exits(2)
+        .says("did you mean `infra`");
 }
 
 #[test]
@@ -91,7 +109,9 @@ fn nothing_is_overwritten() {
     let repo = platform();
     repo.write("infra-base/notes.txt", "mine");
     let before = repo.snapshot();
-    repo.wavegraph(&["split", "infra", "--write"]).exits(2).says("infra-base exists already");
+    repo.wavegraph(&["split", "infra", "--write"])
+        .exits(2)
+        .says("infra-base exists already");
     assert_eq!(repo.snapshot(), before);
 }
 
@@ -100,16 +120,25 @@ fn modules_that_call_each_other_for_ever_stop_at_the_limit() {
     let repo = with_cluster(
         "-- infra/main.tf --\nmodule \"a\" { source = \"./a\" }\n-- infra/a/main.tf --\nmodule \"a\" { source = \"./\" }\n",
     );
-    repo.wavegraph(&["split", "infra"]).exits(2).says("32 levels");
+    repo.wavegraph(&["split", "infra"])
+        .exits(2)
+        .says("32 levels");
 }
 
 #[test]
 fn a_call_that_expands_to_too_many_blocks_stops_at_the_limit() {
     let repo = with_cluster("-- infra/main.tf --\nmodule \"a\" { source = \"./a\" }\n");
-    let calls: String = (0..201).map(|at| format!("module \"m{at}\" {{ source = \"./b\" }}\n")).collect();
-    let blocks: String = (0..1000).map(|at| format!("resource \"a_b\" \"r{at}\" {{}}\n")).collect();
-    repo.write("infra/a/main.tf", calls).write("infra/a/b/main.tf", blocks);
-    repo.wavegraph(&["split", "infra"]).exits(2).says("200000 blocks");
+    let calls: String = (0..201)
+        .map(|at| format!("module \"m{at}\" {{ source = \"./b\" }}\n"))
+        .collect();
+    let blocks: String = (0..1000)
+        .map(|at| format!("resource \"a_b\" \"r{at}\" {{}}\n"))
+        .collect();
+    repo.write("infra/a/main.tf", calls)
+        .write("infra/a/b/main.tf", blocks);
+    repo.wavegraph(&["split", "infra"])
+        .exits(2)
+        .says("200000 blocks");
 }
 
 /// A limit on file size fails a write as a full disk does, or else kills the process in the middle of one.
@@ -122,7 +151,9 @@ fn a_write_that_fails_or_is_killed_loses_nothing() {
         let script = format!("{trap} ulimit -c 0 -f 1; exec \"$0\" split infra --write");
         repo.run("bash", &["-c", &script, env!("CARGO_BIN_EXE_wavegraph")])
     };
-    limited("trap '' XFSZ;").exits(2).says("nothing was written");
+    limited("trap '' XFSZ;")
+        .exits(2)
+        .says("nothing was written");
     assert_eq!(repo.snapshot(), before);
     assert!(!repo.path().join("infra-base").exists());
     assert_ne!(limited("").status, 0);

@@ -7,10 +7,12 @@ use crate::{holds, with_cluster};
 /// Splits `infra` with the cluster staying, and holds the result against `check` and `tofu fmt`.
 #[track_caller]
 fn split(repo: &Repo, options: &[&str]) {
-    repo.wavegraph(&[&["split", "infra", "--keep", "1", "--write"], options].concat()).success();
+    repo.wavegraph(&[&["split", "infra", "--keep", "1", "--write"], options].concat())
+        .success();
     repo.check(&[]).lacks("provider-from-own-state");
     if let Some(tofu) = tool("tofu") {
-        repo.run(&tofu, &["fmt", "-check", "-diff", "-recursive"]).success();
+        repo.run(&tofu, &["fmt", "-check", "-diff", "-recursive"])
+            .success();
     }
 }
 
@@ -77,8 +79,15 @@ resource "kubernetes_secret_v1" "admin" {
 }
 "#;
     assert_eq!(repo.read("infra-services/main.tf"), expected);
-    assert_eq!(repo.read("infra-services/terraform.tfvars"), "team = \"a\"\n");
-    holds(&repo, "infra/main.tf", "locals {\n  early_only = var.size\n  both       = 1 # shared\n}\n");
+    assert_eq!(
+        repo.read("infra-services/terraform.tfvars"),
+        "team = \"a\"\n"
+    );
+    holds(
+        &repo,
+        "infra/main.tf",
+        "locals {\n  early_only = var.size\n  both       = 1 # shared\n}\n",
+    );
     assert!(!repo.read("infra/main.tf").contains("administrator"));
 }
 
@@ -110,14 +119,19 @@ fn other_states_follow_an_output_that_moves() {
         "#,
     );
     split(&repo, &[]);
-    holds(&repo, "infra-services/main.tf", "prefix = \"prod/infra-services\"");
+    holds(
+        &repo,
+        "infra-services/main.tf",
+        "prefix = \"prod/infra-services\"",
+    );
     holds(&repo, "app/main.tf", "prefix = \"prod/infra-services\"");
     holds(
         &repo,
         "app/main.tf",
         "up_services.outputs.namespace, data.terraform_remote_state.up.outputs.cluster",
     );
-    repo.report("plan", &[]).in_order(&["infra", "infra-services", "app"]);
+    repo.report("plan", &[])
+        .in_order(&["infra", "infra-services", "app"]);
 }
 
 #[test]
@@ -128,8 +142,13 @@ fn a_workspace_in_the_cloud_is_read_through_tfe_outputs() {
     );
     split(&repo, &[]);
     holds(&repo, "infra-services/main.tf", "name = \"prod-services\"");
-    holds(&repo, "infra-services/cluster.tf", "nonsensitive(local.from_infra.aws_eks_cluster_main).endpoint");
-    repo.report("plan", &[]).in_order(&["infra", "infra-services"]);
+    holds(
+        &repo,
+        "infra-services/cluster.tf",
+        "nonsensitive(local.from_infra.aws_eks_cluster_main).endpoint",
+    );
+    repo.report("plan", &[])
+        .in_order(&["infra", "infra-services"]);
 }
 
 #[test]
@@ -143,14 +162,25 @@ fn a_module_that_others_call_is_divided_in_copies() {
     split(&repo, &["--pin", "module.team.aws_iam_role.a=1"]);
     assert_eq!(repo.read("team/main.tf"), module);
     holds(&repo, "infra/main.tf", "source = \"../team-main\"");
-    holds(&repo, "infra-services/main.tf", "outputs.module_team_aws_iam_role_a[count.index]");
-    holds(&repo, "team-services/main.tf", "role = var.aws_iam_role_a.arn");
+    holds(
+        &repo,
+        "infra-services/main.tf",
+        "outputs.module_team_aws_iam_role_a[count.index]",
+    );
+    holds(
+        &repo,
+        "team-services/main.tf",
+        "role = var.aws_iam_role_a.arn",
+    );
 }
 
 #[test]
 fn line_ends_survive() {
     let repo = with_cluster("-- infra/main.tf --\nresource \"kubernetes_namespace_v1\" \"a\" {}\n");
-    repo.write("infra/cluster.tf", repo.read("infra/cluster.tf").replace('\n', "\r\n"));
+    repo.write(
+        "infra/cluster.tf",
+        repo.read("infra/cluster.tf").replace('\n', "\r\n"),
+    );
     repo.wavegraph(&["split", "infra", "--write"]).success();
     assert_eq!(
         repo.read("infra/cluster.tf"),
@@ -162,19 +192,41 @@ fn line_ends_survive() {
 fn import_and_removed_blocks_can_stand_in_for_the_script() {
     let repo = with_cluster("-- infra/main.tf --\nresource \"kubernetes_namespace_v1\" \"a\" {}\n");
     split(&repo, &["--import-blocks"]);
-    holds(&repo, "infra/migration.tf", "from = kubernetes_namespace_v1.a");
-    holds(&repo, "infra-services/migration.tf", "to = kubernetes_namespace_v1.a");
+    holds(
+        &repo,
+        "infra/migration.tf",
+        "from = kubernetes_namespace_v1.a",
+    );
+    holds(
+        &repo,
+        "infra-services/migration.tf",
+        "to = kubernetes_namespace_v1.a",
+    );
     assert!(!repo.snapshot().contains_key("infra/migrate_states.sh"));
 }
 
 #[test]
 fn the_script_passes_shellcheck_whatever_the_directory_is_called() {
-    let Some(shellcheck) = tool("shellcheck") else { return };
+    let Some(shellcheck) = tool("shellcheck") else {
+        return;
+    };
     let repo = Repo::new([(
         "it's $(here)/main.tf",
-        format!("{}resource \"kubernetes_namespace_v1\" \"a\" {{}}\n", crate::CLUSTER),
+        format!(
+            "{}resource \"kubernetes_namespace_v1\" \"a\" {{}}\n",
+            crate::CLUSTER
+        ),
     )]);
-    repo.wavegraph(&["split", "it's $(here)", "--write"]).success();
-    holds(&repo, "it's $(here)/migrate_states.sh", r"states=('.' '../it'\''s $(here)-services')");
-    repo.run(&shellcheck, &["--exclude=SC2016", "it's $(here)/migrate_states.sh"]).success();
+    repo.wavegraph(&["split", "it's $(here)", "--write"])
+        .success();
+    holds(
+        &repo,
+        "it's $(here)/migrate_states.sh",
+        r"states=('.' '../it'\''s $(here)-services')",
+    );
+    repo.run(
+        &shellcheck,
+        &["--exclude=SC2016", "it's $(here)/migrate_states.sh"],
+    )
+    .success();
 }

@@ -39,7 +39,11 @@ resource "terraform_data" "late" {
 
 /// A repository whose state `infra` has those two, and these files.
 fn two_steps(files: &str) -> Repo {
-    let repo = if files.is_empty() { Repo::empty() } else { Repo::txtar(files) };
+    let repo = if files.is_empty() {
+        Repo::empty()
+    } else {
+        Repo::txtar(files)
+    };
     repo.write("infra/main.tf", TWO_STEPS);
     repo
 }
@@ -54,17 +58,35 @@ fn holds(repo: &Repo, file: &str, part: &str) {
 #[track_caller]
 fn refuses(repo: &Repo, reason: &str) {
     let before = repo.snapshot();
-    repo.wavegraph(&["split", "infra", "--keep", "1", "--write"]).exits(2).says(reason);
+    repo.wavegraph(&["split", "infra", "--keep", "1", "--write"])
+        .exits(2)
+        .says(reason);
     assert_eq!(repo.snapshot(), before);
 }
 
 /// Each state of a split, as `dir: resource resource`.
 #[track_caller]
 fn states(repo: &Repo, options: &[&str]) -> Vec<String> {
-    let split = repo.wavegraph(&[&["split", "infra", "--format", "json"], options].concat()).success().json();
+    let split = repo
+        .wavegraph(&[&["split", "infra", "--format", "json"], options].concat())
+        .success()
+        .json();
     let describe = |state: &serde_json::Value| {
-        let resources = state["resources"].as_array().expect("a list").iter().filter_map(|it| it.as_str());
-        format!("{}: {}", state["dir"].as_str().unwrap_or_default(), resources.collect::<Vec<_>>().join(" "))
+        let resources = state["resources"]
+            .as_array()
+            .expect("a list")
+            .iter()
+            .filter_map(|it| it.as_str());
+        format!(
+            "{}: {}",
+            state["dir"].as_str().unwrap_or_default(),
+            resources.collect::<Vec<_>>().join(" ")
+        )
     };
-    split["states"].as_array().expect("a list").iter().map(describe).collect()
+    split["states"]
+        .as_array()
+        .expect("a list")
+        .iter()
+        .map(describe)
+        .collect()
 }

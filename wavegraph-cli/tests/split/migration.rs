@@ -150,52 +150,98 @@ fn platform(cluster: &Cluster, extras: &[&str]) -> Repo {
 
 /// Splits so that the secret crosses and the module is divided. Returns the states in order.
 fn split(repo: &Repo, keep: &str) -> Vec<String> {
-    let pins = ["random_password.join=1", "terraform_data.absent=1", "module.team.random_id.suffix=1"];
-    let options = pins.iter().flat_map(|pin| ["--pin", pin]).chain(["--keep", keep, "--write"]);
+    let pins = [
+        "random_password.join=1",
+        "terraform_data.absent=1",
+        "module.team.random_id.suffix=1",
+    ];
+    let options = pins
+        .iter()
+        .flat_map(|pin| ["--pin", pin])
+        .chain(["--keep", keep, "--write"]);
     let states = crate::states(repo, &options.collect::<Vec<_>>());
-    states.iter().filter_map(|state| Some(state.split_once(':')?.0.to_owned())).collect()
+    states
+        .iter()
+        .filter_map(|state| Some(state.split_once(':')?.0.to_owned()))
+        .collect()
 }
 
 fn comes_up(extras: &[&str], count: usize) {
-    let Some(cluster) = Cluster::start() else { return };
+    let Some(cluster) = Cluster::start() else {
+        return;
+    };
     let repo = platform(&cluster, extras);
-    let Some(tofu) = Tofu::offline(&repo) else { return };
+    let Some(tofu) = Tofu::offline(&repo) else {
+        return;
+    };
     let states = split(&repo, "1");
     assert_eq!(states.len(), count);
-    repo.report("plan", &[]).in_order(&states.iter().map(String::as_str).collect::<Vec<_>>());
-    states.iter().for_each(|state| _ = tofu.apply(state).success());
+    repo.report("plan", &[])
+        .in_order(&states.iter().map(String::as_str).collect::<Vec<_>>());
+    states
+        .iter()
+        .for_each(|state| _ = tofu.apply(state).success());
     cluster.kubectl(&["get", "secret", "join"]).success();
 }
 
 fn resources(tofu: &Tofu, states: &[String]) -> Vec<String> {
-    let listed = states.iter().map(|state| tofu.run(state, &["state", "list"]).stdout).collect::<String>();
-    listed.lines().filter(|address| !address.starts_with("data.")).map(str::to_owned).collect()
+    let listed = states
+        .iter()
+        .map(|state| tofu.run(state, &["state", "list"]).stdout)
+        .collect::<String>();
+    listed
+        .lines()
+        .filter(|address| !address.starts_with("data."))
+        .map(str::to_owned)
+        .collect()
 }
 
 fn migrates(repo: &Repo, keep: &str, count: usize) {
-    let Some(tofu) = Tofu::offline(repo) else { return };
+    let Some(tofu) = Tofu::offline(repo) else {
+        return;
+    };
     tofu.run("infra", &["init"]).success();
-    for target in ["-target=terraform_data.cluster", "-exclude=kubernetes_manifest.widget", "-refresh=false"]
-    {
-        tofu.run("infra", &["apply", "-auto-approve", target]).success();
+    for target in [
+        "-target=terraform_data.cluster",
+        "-exclude=kubernetes_manifest.widget",
+        "-refresh=false",
+    ] {
+        tofu.run("infra", &["apply", "-auto-approve", target])
+            .success();
     }
-    let before: BTreeSet<String> = resources(&tofu, &["infra".to_owned()]).into_iter().collect();
+    let before: BTreeSet<String> = resources(&tofu, &["infra".to_owned()])
+        .into_iter()
+        .collect();
     let states = split(repo, keep);
     assert_eq!(states.len(), count);
-    repo.write(repo.home().join("killer"), KILLER).write(repo.home().join("steps"), "");
-    let start = r#"chmod +x ~/killer; echo $$ >~/script; TOFU=~/killer exec bash infra/migrate_states.sh"#;
-    let run =
-        || Output::of(repo.command("bash").args(["-c", start]).env("AWS_EC2_METADATA_DISABLED", "true"));
+    repo.write(repo.home().join("killer"), KILLER)
+        .write(repo.home().join("steps"), "");
+    let start =
+        r#"chmod +x ~/killer; echo $$ >~/script; TOFU=~/killer exec bash infra/migrate_states.sh"#;
+    let run = || {
+        Output::of(
+            repo.command("bash")
+                .args(["-c", start])
+                .env("AWS_EC2_METADATA_DISABLED", "true"),
+        )
+    };
     let mut kills = 0;
     let last = loop {
         let output = run();
         assert_eq!(
-            resources(&tofu, &states).into_iter().collect::<BTreeSet<_>>(),
+            resources(&tofu, &states)
+                .into_iter()
+                .collect::<BTreeSet<_>>(),
             before,
             "{}",
             output.stdout
         );
-        if repo.read(&repo.home().join("steps").to_string_lossy()).lines().count() == kills {
+        if repo
+            .read(&repo.home().join("steps").to_string_lossy())
+            .lines()
+            .count()
+            == kills
+        {
             break output;
         }
         kills += 1;
@@ -203,7 +249,9 @@ fn migrates(repo: &Repo, keep: &str, count: usize) {
     last.success().says("Done.");
     assert!(kills > 2 * count, "only {kills} kills");
     assert_eq!(resources(&tofu, &states).len(), before.len());
-    states.iter().for_each(|state| _ = tofu.run(state, &["plan", "-detailed-exitcode"]).success());
+    states
+        .iter()
+        .for_each(|state| _ = tofu.run(state, &["plan", "-detailed-exitcode"]).success());
 }
 
 #[test]
@@ -219,12 +267,24 @@ fn three_states_come_up_from_nothing() {
 #[test]
 fn an_applied_state_migrates_into_two_on_s3() {
     private_network(|| {
-        let (Some(cluster), Some(moto), Some(curl)) = (Cluster::start(), Moto::start(), tool("curl")) else {
+        let (Some(cluster), Some(moto), Some(curl)) =
+            (Cluster::start(), Moto::start(), tool("curl"))
+        else {
             return;
         };
         let repo = platform(&cluster, &[S3]);
         moto.attach(&repo, &["default"]);
-        repo.run(&curl, &["--fail", "--silent", "-X", "PUT", &format!("{}/states", moto.url())]).success();
+        repo.run(
+            &curl,
+            &[
+                "--fail",
+                "--silent",
+                "-X",
+                "PUT",
+                &format!("{}/states", moto.url()),
+            ],
+        )
+        .success();
         migrates(&repo, "1", 2);
     });
 }
@@ -232,7 +292,9 @@ fn an_applied_state_migrates_into_two_on_s3() {
 #[test]
 fn an_applied_state_migrates_into_three_and_keeps_the_middle() {
     private_network(|| {
-        let Some(cluster) = Cluster::start() else { return };
+        let Some(cluster) = Cluster::start() else {
+            return;
+        };
         migrates(&platform(&cluster, &[WIDGETS]), "2", 3);
     });
 }
@@ -240,7 +302,9 @@ fn an_applied_state_migrates_into_three_and_keeps_the_middle() {
 #[test]
 fn a_terragrunt_unit_migrates() {
     private_network(|| {
-        let (Some(cluster), Some(terragrunt)) = (Cluster::start(), tool("terragrunt")) else { return };
+        let (Some(cluster), Some(terragrunt)) = (Cluster::start(), tool("terragrunt")) else {
+            return;
+        };
         let repo = Repo::txtar(
             r#"
             -- root.hcl --
@@ -280,9 +344,15 @@ fn a_terragrunt_unit_migrates() {
             "#,
         );
         cluster.attach(&repo);
-        let Some(_tofu) = Tofu::offline(&repo) else { return };
+        let Some(_tofu) = Tofu::offline(&repo) else {
+            return;
+        };
         let run = |unit, command: &[&str]| {
-            repo.run(&terragrunt, &[&["run", "--working-dir", unit, "--"], command].concat()).success()
+            repo.run(
+                &terragrunt,
+                &[&["run", "--working-dir", unit, "--"], command].concat(),
+            )
+            .success()
         };
         run("infra", &["apply", "-auto-approve"]);
         repo.wavegraph(&["split", "infra", "--write"]).success();

@@ -17,9 +17,17 @@ fn with_secret_variable(files: &str) -> Repo {
 #[track_caller]
 fn keeps(repo: &Repo, told: &str) {
     let before = repo.snapshot();
-    repo.wavegraph(&["split", "infra", "--keep", "1"]).success().never_says(SECRET).says(told);
-    repo.wavegraph(&["split", "infra", "--keep", "1", "--write"]).success();
-    for (file, bytes) in repo.snapshot().iter().filter(|(file, _)| !before.contains_key(*file)) {
+    repo.wavegraph(&["split", "infra", "--keep", "1"])
+        .success()
+        .never_says(SECRET)
+        .says(told);
+    repo.wavegraph(&["split", "infra", "--keep", "1", "--write"])
+        .success();
+    for (file, bytes) in repo
+        .snapshot()
+        .iter()
+        .filter(|(file, _)| !before.contains_key(*file))
+    {
         assert!(!String::from_utf8_lossy(bytes).contains(SECRET), "{file}");
     }
 }
@@ -27,14 +35,23 @@ fn keeps(repo: &Repo, told: &str) {
 #[test]
 fn private_values_are_not_copied() {
     let value = format!("token = \"{SECRET}\"\n");
-    let ignored = format!("-- .gitignore --\n/infra/terraform.tfvars\n-- infra/terraform.tfvars --\n{value}");
-    keeps(&with_secret_variable(&ignored), "-var-file=../infra/terraform.tfvars");
+    let ignored =
+        format!("-- .gitignore --\n/infra/terraform.tfvars\n-- infra/terraform.tfvars --\n{value}");
+    keeps(
+        &with_secret_variable(&ignored),
+        "-var-file=../infra/terraform.tfvars",
+    );
 
-    let filtered =
-        format!("-- .gitattributes --\ninfra/envs/* filter=git-crypt\n-- infra/envs/a.tfvars --\n{value}");
-    keeps(&with_secret_variable(&filtered), "infra/envs/a.tfvars is committed through");
+    let filtered = format!(
+        "-- .gitattributes --\ninfra/envs/* filter=git-crypt\n-- infra/envs/a.tfvars --\n{value}"
+    );
+    keeps(
+        &with_secret_variable(&filtered),
+        "infra/envs/a.tfvars is committed through",
+    );
 
-    let sops = format!("-- infra/a.tfvars.json --\n{{\"token\": \"ENC[{SECRET}]\", \"sops\": {{}}}}\n");
+    let sops =
+        format!("-- infra/a.tfvars.json --\n{{\"token\": \"ENC[{SECRET}]\", \"sops\": {{}}}}\n");
     keeps(&with_secret_variable(&sops), "is encrypted with SOPS");
 }
 
@@ -46,7 +63,9 @@ fn the_diff_shows_no_value_of_a_sensitive_variable() {
          -- infra/terraform.tfvars --\ntoken = \"{SECRET}\"\n-- infra/stages/live.tfvars --\ntoken = \"{SECRET}\"\n"
     ));
     let shown = repo.wavegraph(&["split", "infra", "--keep", "1"]).success();
-    shown.says("infra-services/stages/live.tfvars").never_says(SECRET);
+    shown
+        .says("infra-services/stages/live.tfvars")
+        .never_says(SECRET);
 }
 
 #[cfg(unix)]
@@ -71,7 +90,10 @@ fn private_backend_settings_stay_and_may_not_hold_the_key() {
         &with_secret_variable(&files("key = \"k\"", "bucket = \"b\"")),
         "-backend-config=../infra/backend.hcl",
     );
-    refuses(&with_secret_variable(&files("bucket = \"b\"", "key = \"k\"")), "move the key");
+    refuses(
+        &with_secret_variable(&files("bucket = \"b\"", "key = \"k\"")),
+        "move the key",
+    );
 }
 
 #[test]
@@ -79,7 +101,10 @@ fn a_units_private_data_stays() {
     let files = format!(
         "-- .gitignore --\n/infra/local.yaml\n-- infra/local.yaml --\ntoken: {SECRET}\n-- infra/terragrunt.hcl --\n"
     );
-    keeps(&with_secret_variable(&files), "infra/local.yaml is ignored by Git");
+    keeps(
+        &with_secret_variable(&files),
+        "infra/local.yaml is ignored by Git",
+    );
 }
 
 #[test]
@@ -89,13 +114,21 @@ fn private_code_is_not_copied() {
          -- infra/user.tf --\nresource \"terraform_data\" \"user\" {{\n  input = [local.secret, terraform_data.late]\n}}\n"
     );
     let repo = with_secret_variable(&files);
-    repo.wavegraph(&["split", "infra", "--keep", "1"]).exits(2).says("infra/secret.tf").never_says(SECRET);
+    repo.wavegraph(&["split", "infra", "--keep", "1"])
+        .exits(2)
+        .says("infra/secret.tf")
+        .never_says(SECRET);
 }
 
 #[test]
 fn a_new_local_state_is_ignored_if_the_old_one_is() {
     let repo = with_secret_variable("-- .gitignore --\n/infra/terraform.tfstate*\n");
-    repo.wavegraph(&["split", "infra", "--keep", "1", "--write"]).success();
-    holds(&repo, "infra-services/.gitignore", "/terraform.tfstate.backup\n");
+    repo.wavegraph(&["split", "infra", "--keep", "1", "--write"])
+        .success();
+    holds(
+        &repo,
+        "infra-services/.gitignore",
+        "/terraform.tfstate.backup\n",
+    );
     repo.git(&["check-ignore", "infra-services/terraform.tfstate"]);
 }

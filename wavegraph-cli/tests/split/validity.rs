@@ -6,11 +6,16 @@ use crate::{holds, refuses, two_steps};
 
 #[track_caller]
 fn validates(repo: &Repo, options: &[&str]) {
-    repo.wavegraph(&[&["split", "infra", "--keep", "1", "--write"], options].concat()).success();
-    let Some(tofu) = Tofu::offline(repo) else { return };
+    repo.wavegraph(&[&["split", "infra", "--keep", "1", "--write"], options].concat())
+        .success();
+    let Some(tofu) = Tofu::offline(repo) else {
+        return;
+    };
     for state in ["infra", "infra-services"] {
         tofu.run(state, &["init"]).success();
-        tofu.run(state, &["validate"]).success().never_says("Warning");
+        tofu.run(state, &["validate"])
+            .success()
+            .never_says("Warning");
     }
 }
 
@@ -96,20 +101,29 @@ fn a_moved_module_reaches_the_files_of_the_old_root() {
          own = file(\"${path.module}/main.tf\")",
     );
     validates(&repo, &[]);
-    holds(&repo, "worker/inner/main.tf", "${path.root}/../infra/boot.txt");
+    holds(
+        &repo,
+        "worker/inner/main.tf",
+        "${path.root}/../infra/boot.txt",
+    );
 }
 
 #[test]
 fn a_module_that_others_call_is_not_edited_for_its_paths() {
     let other = "module \"worker\" {\n  source = \"../worker\"\n}\n";
     let repo = with_worker("a = file(\"${path.root}/boot.txt\")");
-    let before = repo.write("other/main.tf", other).read("worker/inner/main.tf");
+    let before = repo
+        .write("other/main.tf", other)
+        .read("worker/inner/main.tf");
     validates(&repo, &[]);
     assert_eq!(repo.read("worker/inner/main.tf"), before);
 
     let repo = with_worker("a = fileset(path.root, \"*.txt\")");
-    repo.write("other/main.tf", other).write("infra/more.tf", "resource \"terraform_data\" \"x\" {}\n");
-    repo.wavegraph(&["split", "infra", "--keep", "1"]).exits(2).says("pass it the path as a variable");
+    repo.write("other/main.tf", other)
+        .write("infra/more.tf", "resource \"terraform_data\" \"x\" {}\n");
+    repo.wavegraph(&["split", "infra", "--keep", "1"])
+        .exits(2)
+        .says("pass it the path as a variable");
 }
 
 #[test]
@@ -117,7 +131,11 @@ fn a_divided_module_reaches_the_files_of_the_old_root() {
     let late = crate::TWO_STEPS.replace("each.key", "file(\"${path.root}/boot.txt\")");
     let call = "module \"all\" {\n  source = \"./all\"\n}\n";
     validates(
-        &Repo::new([("infra/main.tf", call), ("infra/all/main.tf", &late), ("infra/boot.txt", "")]),
+        &Repo::new([
+            ("infra/main.tf", call),
+            ("infra/all/main.tf", &late),
+            ("infra/boot.txt", ""),
+        ]),
         &[],
     );
 }
@@ -128,7 +146,8 @@ fn a_source_in_an_absent_submodule_leads_to_the_same_place() {
         "-- .gitmodules --\n[submodule \"lib\"]\n  path = infra/lib\n\
          -- infra/job.tf --\nmodule \"job\" {\n  source = \"./lib/job\"\n  input = terraform_data.late\n}\n",
     );
-    repo.wavegraph(&["split", "infra", "--keep", "1", "--write"]).success();
+    repo.wavegraph(&["split", "infra", "--keep", "1", "--write"])
+        .success();
     holds(&repo, "infra-services/job.tf", "\"../infra/lib/job\"");
 }
 
@@ -157,16 +176,25 @@ fn a_new_unit_has_what_terragrunt_adds_to_the_module_and_reaches_the_old_units_f
         -- infra/boot.txt --
         "#,
     );
-    repo.wavegraph(&["split", "infra", "--keep", "1", "--write"]).success();
-    let (Some(_tofu), Some(terragrunt)) = (Tofu::offline(&repo), tool("terragrunt")) else { return };
+    repo.wavegraph(&["split", "infra", "--keep", "1", "--write"])
+        .success();
+    let (Some(_tofu), Some(terragrunt)) = (Tofu::offline(&repo), tool("terragrunt")) else {
+        return;
+    };
     for unit in ["infra", "infra-services"] {
-        repo.run(&terragrunt, &["run", "--working-dir", unit, "--", "apply", "-auto-approve"]).success();
+        repo.run(
+            &terragrunt,
+            &["run", "--working-dir", unit, "--", "apply", "-auto-approve"],
+        )
+        .success();
     }
 }
 
 #[test]
 fn a_generated_resource_is_not_managed_twice() {
-    let unit =
-        "generate \"a\" {\n  path = \"a.tf\"\n  contents = \"resource \\\"random_pet\\\" \\\"a\\\" {}\"\n}\n";
-    refuses(two_steps("").write("infra/terragrunt.hcl", unit), "random_pet.a would be in both");
+    let unit = "generate \"a\" {\n  path = \"a.tf\"\n  contents = \"resource \\\"random_pet\\\" \\\"a\\\" {}\"\n}\n";
+    refuses(
+        two_steps("").write("infra/terragrunt.hcl", unit),
+        "random_pet.a would be in both",
+    );
 }

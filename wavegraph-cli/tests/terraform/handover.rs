@@ -15,8 +15,11 @@ const NAMESPACE: &str =
 
 #[test]
 fn inside_a_state_only_references_order_objects() {
-    let faults =
-        |namespace| Repo::new([("s/main.tf", config_map(namespace) + NAMESPACE)]).check(&[]).faults();
+    let faults = |namespace| {
+        Repo::new([("s/main.tf", config_map(namespace) + NAMESPACE)])
+            .check(&[])
+            .faults()
+    };
     assert_eq!(faults("\"shop\""), ["race namespace-order s"]);
     assert_eq!(faults("kubernetes_namespace_v1.a.id"), [""; 0]);
 }
@@ -34,13 +37,21 @@ fn states_share_a_cluster_when_their_providers_trace_to_it() {
                 + &provider("data.terraform_remote_state.cluster.outputs.host")
                 + NAMESPACE,
         ),
-        ("apps/main.tf", provider("data.aws_eks_cluster.a.endpoint") + lookup + &config_map("\"shop\"")),
+        (
+            "apps/main.tf",
+            provider("data.aws_eks_cluster.a.endpoint") + lookup + &config_map("\"shop\""),
+        ),
     ]);
     repo.check(&[]).clean();
-    repo.report("plan", &[]).in_order(&["cluster", "tenants", "apps"]);
+    repo.report("plan", &[])
+        .in_order(&["cluster", "tenants", "apps"]);
 
     repo.replace("apps/main.tf", "prod", "another");
-    assert!(repo.check(&[]).prerequisites().contains(&"Namespace/shop".to_owned()));
+    assert!(
+        repo.check(&[])
+            .prerequisites()
+            .contains(&"Namespace/shop".to_owned())
+    );
 }
 
 #[test]
@@ -71,7 +82,10 @@ fn manifests_keep_their_lines_through_templates_and_document_lists() {
           namespace: shop
         "#,
     );
-    assert_eq!(repo.check(&[]).only("race Namespace/shop").location(), "s/settings.yaml:5");
+    assert_eq!(
+        repo.check(&[]).only("race Namespace/shop").location(),
+        "s/settings.yaml:5"
+    );
 }
 
 const CHAIN: &str = r#"
@@ -119,14 +133,22 @@ const CHAIN: &str = r#"
 #[test]
 fn one_plan_runs_from_terraform_through_flux_to_terraform() {
     let repo = Repo::txtar(CHAIN);
-    repo.report("plan", &[]).in_order(&["boot", "flux-system", "cloud", "queue"]);
+    repo.report("plan", &[])
+        .in_order(&["boot", "flux-system", "cloud", "queue"]);
     let named = repo.check(&["--root", "clusters/prod"]);
-    assert_eq!(named.lacks("blocked").phases(), ["boot", "cloud", "flux-system", "queue"]);
+    assert_eq!(
+        named.lacks("blocked").phases(),
+        ["boot", "cloud", "flux-system", "queue"]
+    );
 }
 
 #[test]
 fn a_module_that_the_controller_runs_is_judged_with_its_variables() {
-    let with = |old, new| Repo::txtar(CHAIN).replace("cloud/queue.yaml", old, new).check(&[]);
+    let with = |old, new| {
+        Repo::txtar(CHAIN)
+            .replace("cloud/queue.yaml", old, new)
+            .check(&[])
+    };
     with("value: false", "value: true").has("blocked plan-time-need queue");
     with("name: alarms", "name: alarm").has("blocked missing-provider queue var.alarms");
 }
@@ -162,29 +184,47 @@ fn what_a_provisioner_applies_is_a_blind_spot() {
     let code = "resource \"terraform_data\" \"seed\" {\n  provisioner \"local-exec\" {\n    command = \"kubectl apply -k seed\"\n  }\n}\n";
     let repo = Repo::new([("cluster/main.tf", code)]);
     assert_eq!(repo.check(&[]).blind_spots(), ["cluster"]);
-    assert!(repo.replace("cluster/main.tf", "apply -k", "get").check(&[]).blind_spots().is_empty());
+    assert!(
+        repo.replace("cluster/main.tf", "apply -k", "get")
+            .check(&[])
+            .blind_spots()
+            .is_empty()
+    );
 }
 
 #[test]
 fn an_object_in_a_namespace_of_the_engines_does_not_hold_the_engine_back() {
-    let state =
-        "resource \"flux_bootstrap_git\" \"f\" { path = \"cluster\" }\n".to_owned() + &config_map("\"shop\"");
+    let state = "resource \"flux_bootstrap_git\" \"f\" { path = \"cluster\" }\n".to_owned()
+        + &config_map("\"shop\"");
     let namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}\n";
-    let repo = Repo::new([("s/main.tf", state.as_str()), ("cluster/shop.yaml", namespace)]);
+    let repo = Repo::new([
+        ("s/main.tf", state.as_str()),
+        ("cluster/shop.yaml", namespace),
+    ]);
     assert_eq!(repo.check(&[]).faults(), ["race namespace-order s"]);
 }
 
 #[test]
 fn what_follows_an_unread_manifest_is_no_race() {
-    let unread = "variable \"all\" {}\nresource \"kubectl_manifest\" \"all\" { yaml_body = var.all }\n";
-    let user = config_map("\"shop\"").replacen("{\n", "{\n depends_on = [kubectl_manifest.all]\n", 1);
-    Repo::new([("s/main.tf", user + NAMESPACE + unread)]).check(&[]).clean();
+    let unread =
+        "variable \"all\" {}\nresource \"kubectl_manifest\" \"all\" { yaml_body = var.all }\n";
+    let user =
+        config_map("\"shop\"").replacen("{\n", "{\n depends_on = [kubectl_manifest.all]\n", 1);
+    Repo::new([("s/main.tf", user + NAMESPACE + unread)])
+        .check(&[])
+        .clean();
 }
 
 #[test]
 fn what_the_cloud_supplies_is_no_prerequisite() {
-    let lookup = |name| format!("data \"aws_ssm_parameter\" \"a\" {{ name = \"{name}\" }}\n{NAMESPACE}");
-    let count = |name| Repo::new([("s/main.tf", lookup(name))]).check(&[]).prerequisites().len();
+    let lookup =
+        |name| format!("data \"aws_ssm_parameter\" \"a\" {{ name = \"{name}\" }}\n{NAMESPACE}");
+    let count = |name| {
+        Repo::new([("s/main.tf", lookup(name))])
+            .check(&[])
+            .prerequisites()
+            .len()
+    };
     assert_eq!([count("/team/key"), count("/aws/service/ami")], [1, 0]);
 }
 
@@ -195,8 +235,11 @@ fn what_a_provisioner_applies_is_only_adopted_later() {
         let provisioner = format!(
             "provisioner \"local-exec\" {{\n command = \"{command}\"\n working_dir = \"${{path.module}}/..\"\n }}"
         );
-        repo.write("start/main.tf", format!("resource \"terraform_data\" \"seed\" {{\n {provisioner}\n}}\n"))
-            .check(&[])
+        repo.write(
+            "start/main.tf",
+            format!("resource \"terraform_data\" \"seed\" {{\n {provisioner}\n}}\n"),
+        )
+        .check(&[])
     };
     seed("kubectl diff -f apps/prometheus-stack.yaml").has("blocked crd-order");
     seed("kubectl apply -f apps/prometheus-stack.yaml").lacks("crd-order");

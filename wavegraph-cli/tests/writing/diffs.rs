@@ -6,7 +6,8 @@ use super::*;
 fn after_a_secret() -> Repo {
     let repo = Repo::new([("bootstrap.yaml", fixtures::app("root"))]);
     let pod = fixtures::workload("Deployment", "web", &fixtures::reading("tuning"));
-    let secret = "---\napiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData:\n  pin: hush\n";
+    let secret =
+        "---\napiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData:\n  pin: hush\n";
     let late = "---\nmetadata:\n  annotations: {argocd.argoproj.io/sync-wave: '1'}\n  name: tuning\n\
                 apiVersion: v1\nkind: ConfigMap\n";
     let second = pod.replace("name: web", "name: shop");
@@ -17,7 +18,12 @@ fn after_a_secret() -> Repo {
 #[test]
 fn a_fix_beside_a_secret_leaves_it_out_and_still_applies() {
     let (patched, written) = (after_a_secret(), after_a_secret());
-    let diff = written.wavegraph(FIX).success().says("name: tuning").never_says("hush").stdout;
+    let diff = written
+        .wavegraph(FIX)
+        .success()
+        .says("name: tuning")
+        .never_says("hush")
+        .stdout;
     Output::with_input(patched.command("git").arg("apply"), &diff).success();
     assert!(patched.snapshot() == written.snapshot());
 }
@@ -42,11 +48,15 @@ pin = "hush-value"
 "#,
     );
     let split = |more: &[&str]| {
-        repo.wavegraph(&[&["split", "infra", "--keep", "1"], more].concat()).success().never_says("hush")
+        repo.wavegraph(&[&["split", "infra", "--keep", "1"], more].concat())
+            .success()
+            .never_says("hush")
     };
     split(&[]).says("cannot be applied").says("var.pin");
     split(&["--format", "json"]);
     split(&["--write"]);
     let all = String::from_utf8(repo.snapshot().into_values().flatten().collect()).unwrap();
-    assert!(all.contains("hush-default") && all.contains("hush-value") && !all.contains("<hidden>"));
+    assert!(
+        all.contains("hush-default") && all.contains("hush-value") && !all.contains("<hidden>")
+    );
 }

@@ -23,7 +23,10 @@ fn a_signal_that_can_be_caught_waits_for_the_last_file() {
         for (step, signal) in (1..).zip([SIGINT, SIGTERM, SIGHUP].into_iter().cycle()) {
             let repo = make();
             let was_ended = signalled(&repo, arguments, signal, step);
-            assert!(repo.snapshot() == wanted && !repo.path().join(STAGING).exists(), "step {step}");
+            assert!(
+                repo.snapshot() == wanted && !repo.path().join(STAGING).exists(),
+                "step {step}"
+            );
             if !was_ended {
                 assert!(step > 10);
                 break;
@@ -47,11 +50,15 @@ fn after_a_kill_nothing_reads_half_a_write_and_the_same_command_completes_it() {
                 repo.wavegraph(&["plan"]).never_says("halfway");
             } else {
                 let left = repo.snapshot();
-                repo.wavegraph(&["check"]).exits(2).says("stopped halfway").says("wavegraph restore");
+                repo.wavegraph(&["check"])
+                    .exits(2)
+                    .says("stopped halfway")
+                    .says("wavegraph restore");
                 assert!(repo.snapshot() == left);
                 halves += 1;
             }
-            repo.wavegraph(if is_finished { &["restore"] } else { arguments }).success();
+            repo.wavegraph(if is_finished { &["restore"] } else { arguments })
+                .success();
             assert!(
                 repo.snapshot() == wanted.snapshot() && !repo.path().join(STAGING).exists(),
                 "step {step}"

@@ -9,7 +9,10 @@ const JOURNAL: &str = ".wavegraph-write/journal";
 
 fn replaced_file(repo: &Repo) -> String {
     let before = to_fix().snapshot();
-    changed_since(&to_fix(), repo).into_iter().find(|path| before.contains_key(path)).unwrap()
+    changed_since(&to_fix(), repo)
+        .into_iter()
+        .find(|path| before.contains_key(path))
+        .unwrap()
 }
 
 #[test]
@@ -19,11 +22,21 @@ fn copies_are_hidden_from_git_and_others_and_come_back_with_their_modes() {
             fs::set_permissions(repo.path().join(file), PermissionsExt::from_mode(0o600)).unwrap();
         }
     });
-    let mode = |path: &str| repo.path().join(path).metadata().unwrap().permissions().mode() & 0o777;
+    let mode = |path: &str| {
+        repo.path()
+            .join(path)
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777
+    };
     let file = replaced_file(&repo);
     assert_eq!((mode(STAGING), mode(&file)), (0o700, 0o600));
     repo.git(&["init"]);
-    repo.git(&["status", "--untracked-files=all"]).says(&file).never_says(STAGING);
+    repo.git(&["status", "--untracked-files=all"])
+        .says(&file)
+        .never_says(STAGING);
     repo.wavegraph(&["restore"]).success().says(&file);
     assert_eq!(mode(&file), 0o600);
     assert!(repo.snapshot() == to_fix().snapshot());
@@ -36,7 +49,10 @@ fn an_edit_since_the_kill_is_never_overwritten() {
     repo.write(&file, repo.read(&file) + "# mine\n");
     let left = repo.snapshot();
     for arguments in [&["restore"], FIX] {
-        repo.wavegraph(arguments).exits(2).says(&file).says("edited since");
+        repo.wavegraph(arguments)
+            .exits(2)
+            .says(&file)
+            .says("edited since");
         assert!(repo.snapshot() == left);
     }
 }
@@ -44,9 +60,19 @@ fn an_edit_since_the_kill_is_never_overwritten() {
 #[test]
 fn half_a_write_is_noticed_from_above_and_below() {
     let repo = half_fixed(|_| {});
-    repo.wavegraph(&["check", "a"]).exits(2).says("stopped halfway");
-    let outer = Repo::new(repo.snapshot().into_iter().map(|(path, bytes)| (format!("inner/{path}"), bytes)));
-    outer.wavegraph(FIX).exits(2).says("stopped halfway").says("inner");
+    repo.wavegraph(&["check", "a"])
+        .exits(2)
+        .says("stopped halfway");
+    let outer = Repo::new(
+        repo.snapshot()
+            .into_iter()
+            .map(|(path, bytes)| (format!("inner/{path}"), bytes)),
+    );
+    outer
+        .wavegraph(FIX)
+        .exits(2)
+        .says("stopped halfway")
+        .says("inner");
 }
 
 #[test]
@@ -77,6 +103,8 @@ fn a_write_in_progress_is_not_undone() {
     let held = fs::File::open(repo.path()).unwrap();
     held.lock().unwrap();
     let left = repo.snapshot();
-    repo.wavegraph(FIX).exits(2).says("another wavegraph is writing");
+    repo.wavegraph(FIX)
+        .exits(2)
+        .says("another wavegraph is writing");
     assert!(repo.snapshot() == left);
 }

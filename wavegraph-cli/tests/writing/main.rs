@@ -24,8 +24,16 @@ const SPLIT: &[&str] = &["split", "infra", "--write"];
 /// Three Applications, in each of which a ConfigMap comes a wave after the pod that reads it.
 fn to_fix() -> Repo {
     use fixtures::*;
-    let own = [workload("Deployment", "web", &reading("tuning")), in_wave(config_map("tuning"), 1)];
-    platform(&[("root", &[app("a"), app("b"), app("c")]), ("a", &own), ("b", &own), ("c", &own)])
+    let own = [
+        workload("Deployment", "web", &reading("tuning")),
+        in_wave(config_map("tuning"), 1),
+    ];
+    platform(&[
+        ("root", &[app("a"), app("b"), app("c")]),
+        ("a", &own),
+        ("b", &own),
+        ("c", &own),
+    ])
 }
 
 fn to_split() -> Repo {
@@ -54,7 +62,12 @@ static SIGNAL_AT: LazyLock<PathBuf> = LazyLock::new(|| {
     let library = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("signal_at.so");
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/writing/signal_at.c");
     let mut compiler = std::process::Command::new("cc");
-    Output::of(compiler.args(["-shared", "-fPIC", source, "-ldl", "-o"]).arg(&library)).success();
+    Output::of(
+        compiler
+            .args(["-shared", "-fPIC", source, "-ldl", "-o"])
+            .arg(&library),
+    )
+    .success();
     library
 });
 
@@ -62,9 +75,15 @@ static SIGNAL_AT: LazyLock<PathBuf> = LazyLock::new(|| {
 #[track_caller]
 fn signalled(repo: &Repo, arguments: &[&str], signal: i32, step: u32) -> bool {
     let mut command = repo.wavegraph_command();
-    command.env("LD_PRELOAD", &*SIGNAL_AT).env("SIGNAL", signal.to_string()).env("STEP", step.to_string());
+    command
+        .env("LD_PRELOAD", &*SIGNAL_AT)
+        .env("SIGNAL", signal.to_string())
+        .env("STEP", step.to_string());
     let output = command.args(arguments).output().unwrap();
-    assert!(output.status.success() || output.status.signal() == Some(signal), "{output:?}");
+    assert!(
+        output.status.success() || output.status.signal() == Some(signal),
+        "{output:?}"
+    );
     !output.status.success()
 }
 

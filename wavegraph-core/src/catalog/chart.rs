@@ -28,7 +28,11 @@ pub(crate) struct ChartQuery<'a> {
 impl ChartQuery<'_> {
     /// The name that the helper from `helm create` gives a release's objects.
     fn full_name(&self) -> String {
-        let name = self.values.field("nameOverride").filled().unwrap_or(self.name);
+        let name = self
+            .values
+            .field("nameOverride")
+            .filled()
+            .unwrap_or(self.name);
         match self.values.field("fullnameOverride").filled() {
             Some(chosen) => chosen.to_owned(),
             None if self.release.contains(name) => self.release.to_owned(),
@@ -43,12 +47,18 @@ impl Catalog {
         let entry = self.chart_entry(query)?;
         let choice = Choice::among(&entry.checked, query.version);
         let full_name = query.full_name();
-        let variables =
-            [("release", query.release), ("namespace", query.namespace), ("fullname", &full_name)];
+        let variables = [
+            ("release", query.release),
+            ("namespace", query.namespace),
+            ("fullname", &full_name),
+        ];
         let subject = Subject::new(query.values, &variables);
-        let objects =
-            stand_ins(&entry.rules, choice, subject, query.span).finish(&entry.name, choice.assumed);
-        let mut rendered = Rendered { objects, ..Rendered::default() };
+        let objects = stand_ins(&entry.rules, choice, subject, query.span)
+            .finish(&entry.name, choice.assumed);
+        let mut rendered = Rendered {
+            objects,
+            ..Rendered::default()
+        };
         let values = Arc::new(query.values.clone());
         for stand_in in &mut rendered.objects {
             stand_in.chart_values = Some(values.clone());
@@ -56,15 +66,22 @@ impl Catalog {
         for crd in rendered.objects.iter_mut().filter(|object| object.is_crd()) {
             entry.crds.annotate(crd, subject);
         }
-        for rule in entry.rules.iter().filter(|rule| rule.holds_for(choice.nearest)) {
+        for rule in entry
+            .rules
+            .iter()
+            .filter(|rule| rule.holds_for(choice.nearest))
+        {
             if let Some(path) = &rule.objects_from {
                 subject.apply(rule, &mut |item, _| {
-                    item.value(path).inspect(|manifests| pass_on(manifests, item, &mut rendered));
+                    item.value(path)
+                        .inspect(|manifests| pass_on(manifests, item, &mut rendered));
                 });
             }
             if let Some(reason) = &rule.unread {
                 subject.apply(rule, &mut |_, cause| {
-                    rendered.problems.push(Problem::unread(reason, cause.or(query.span)))
+                    rendered
+                        .problems
+                        .push(Problem::unread(reason, cause.or(query.span)))
                 });
             }
             note_switched_off(entry, rule, subject, query.span, &mut rendered);
@@ -79,17 +96,27 @@ impl Catalog {
                 && (entry.only_from.is_empty() || entry.only_from.iter().any(in_url))
                 && !entry.not_from.iter().any(in_url)
         };
-        self.own().chain(files::find(&files::CHARTS, query.name)).flat_map(|file| &file.charts).find(is_meant)
+        self.own()
+            .chain(files::find(&files::CHARTS, query.name))
+            .flat_map(|file| &file.charts)
+            .find(is_meant)
     }
 }
 
 /// What `rules` give for the chosen version. `reference` is the span of what no value caused.
-pub(super) fn stand_ins(rules: &[Rule], choice: Choice, subject: Subject<'_>, reference: Span) -> StandIns {
+pub(super) fn stand_ins(
+    rules: &[Rule],
+    choice: Choice,
+    subject: Subject<'_>,
+    reference: Span,
+) -> StandIns {
     let of_version = |version: Version| {
         let mut made = StandIns::default();
         for rule in rules.iter().filter(|rule| rule.holds_for(version)) {
             subject.apply(rule, &mut |item, cause| {
-                rule.objects.iter().for_each(|sketch| made.add(rule, sketch, item, cause.or(reference)));
+                rule.objects
+                    .iter()
+                    .for_each(|sketch| made.add(rule, sketch, item, cause.or(reference)));
             });
         }
         made
@@ -104,11 +131,15 @@ pub(super) fn stand_ins(rules: &[Rule], choice: Choice, subject: Subject<'_>, re
 /// Adds the manifests in a value: one, a list or mapping of them, or any of these as text.
 fn pass_on(manifests: &Node, subject: Subject<'_>, rendered: &mut Rendered) {
     if let Some(text) = manifests.as_str() {
-        let parsed =
-            subject.untemplated(text).map(|text| yaml::parse_computed(&text, |_| (manifests.span, false)));
+        let parsed = subject
+            .untemplated(text)
+            .map(|text| yaml::parse_computed(&text, |_| (manifests.span, false)));
         match parsed.filter(|parsed| parsed.error.is_none()) {
             Some(parsed) => {
-                let objects = parsed.documents.iter().filter(|document| document.get("kind").is_some());
+                let objects = parsed
+                    .documents
+                    .iter()
+                    .filter(|document| document.get("kind").is_some());
                 rendered.objects.extend(objects.flat_map(Object::all_in));
             }
             None => rendered.problems.push(Problem::unread(
@@ -117,9 +148,13 @@ fn pass_on(manifests: &Node, subject: Subject<'_>, rendered: &mut Rendered) {
             )),
         }
     } else if manifests.get("kind").is_some() {
-        rendered.objects.extend(Object::all_in(&untemplated(manifests, subject)));
+        rendered
+            .objects
+            .extend(Object::all_in(&untemplated(manifests, subject)));
     } else {
-        manifests.children().for_each(|manifest| pass_on(manifest, subject, rendered));
+        manifests
+            .children()
+            .for_each(|manifest| pass_on(manifest, subject, rendered));
     }
 }
 
@@ -131,7 +166,9 @@ fn untemplated(manifest: &Node, subject: Subject<'_>) -> Node {
         let written = manifest.field("metadata").field(key).clone();
         if written.str().contains("{{") {
             match subject.untemplated(written.str()) {
-                Some(plain) => manifest.slot("metadata").set(key, Node::string(plain, written.span)),
+                Some(plain) => manifest
+                    .slot("metadata")
+                    .set(key, Node::string(plain, written.span)),
                 None if key == "namespace" => drop(manifest.slot("metadata").remove(key)),
                 None => {}
             }
@@ -148,23 +185,41 @@ fn note_switched_off(
     reference: Span,
     rendered: &mut Rendered,
 ) {
-    let crds = || rule.objects.iter().filter(|sketch| sketch.contains_key("crd"));
+    let crds = || {
+        rule.objects
+            .iter()
+            .filter(|sketch| sketch.contains_key("crd"))
+    };
     if crds().next().is_none() || !rule.each.is_empty() {
         return;
     }
-    let unmet = rule.when.iter().filter(|when| subject.meets(when).is_none()).map(|when| (when, Test::On));
-    let met =
-        rule.unless.iter().filter(|unless| subject.meets(unless).is_some()).map(|unless| (unless, Test::Off));
+    let unmet = rule
+        .when
+        .iter()
+        .filter(|when| subject.meets(when).is_none())
+        .map(|when| (when, Test::On));
+    let met = rule
+        .unless
+        .iter()
+        .filter(|unless| subject.meets(unless).is_some())
+        .map(|unless| (unless, Test::Off));
     let obstacles: Vec<(&Condition, Test)> = unmet.chain(met).collect();
-    let [(switch, test)] = obstacles.as_slice() else { return };
+    let [(switch, test)] = obstacles.as_slice() else {
+        return;
+    };
     if switch.test != *test {
         return;
     }
-    let cause = subject.value(&switch.path).map_or(reference, |value| value.span.or(reference));
+    let cause = subject
+        .value(&switch.path)
+        .map_or(reference, |value| value.span.or(reference));
     let mut made = StandIns::default();
     crds().for_each(|sketch| made.add(rule, sketch, subject, cause));
     for crd in made.finish(&entry.name, false) {
-        let mut known = rendered.objects.iter().chain(rendered.switched_off.iter().map(|(object, _)| object));
+        let mut known = rendered
+            .objects
+            .iter()
+            .chain(rendered.switched_off.iter().map(|(object, _)| object));
         if !known.any(|object| object.name() == crd.name()) {
             rendered.switched_off.push((crd, switch.path.to_string()));
         }

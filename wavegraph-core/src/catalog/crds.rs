@@ -27,10 +27,7 @@ pub(crate) struct CrdOptions {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum CrdSource {
     /// A chart in the same repository.
-    Chart {
-        name: String,
-        version: String,
-    },
+    Chart { name: String, version: String },
     Git {
         url: String,
         path: String,
@@ -46,7 +43,9 @@ impl Catalog {
         Some(CrdOptions {
             switches: switches(&rules).unwrap_or_default(),
             in_crd_directory: !rules.is_empty()
-                && rules.iter().all(|rule| rule.delivery == Some(Route::CrdDirectory)),
+                && rules
+                    .iter()
+                    .all(|rule| rule.delivery == Some(Route::CrdDirectory)),
             keep: entry.crds.keep.as_ref().map(Path::to_string),
             annotations: entry.crds.annotations.as_ref().map(Path::to_string),
             source: crd_source(entry, query.version),
@@ -73,13 +72,17 @@ fn switches(rules: &[&Rule]) -> Option<Vec<String>> {
         let on = rule.when.iter().filter(|when| when.test == Test::On);
         let off = rule.unless.iter().filter(|unless| unless.test == Test::Off);
         let paths = on.chain(off).map(|condition| condition.path.to_string());
-        paths.filter(|path| path.to_lowercase().contains("crd")).collect::<Vec<_>>()
+        paths
+            .filter(|path| path.to_lowercase().contains("crd"))
+            .collect::<Vec<_>>()
     };
     let mut open: Vec<Vec<String>> = rules.iter().map(stoppers).collect();
     let mut chosen = Vec::new();
     while let Some(first) = open.first() {
-        let widest =
-            first.iter().max_by_key(|path| open.iter().filter(|paths| paths.contains(path)).count())?.clone();
+        let widest = first
+            .iter()
+            .max_by_key(|path| open.iter().filter(|paths| paths.contains(path)).count())?
+            .clone();
         open.retain(|paths| !paths.contains(&widest));
         chosen.push(widest);
     }
@@ -90,12 +93,20 @@ impl CrdSettings {
     /// Gives a stand-in the annotations that the values ask for, so that its protection shows.
     pub(super) fn annotate(&self, crd: &mut Object, values: Subject<'_>) {
         let value = |path: &Option<Path>| path.as_ref().and_then(|path| values.value(path));
-        if let Some(annotations) = value(&self.annotations).filter(|annotations| annotations.is_mapping()) {
-            crd.node.slot("metadata").slot("annotations").merge(&annotations);
+        if let Some(annotations) =
+            value(&self.annotations).filter(|annotations| annotations.is_mapping())
+        {
+            crd.node
+                .slot("metadata")
+                .slot("annotations")
+                .merge(&annotations);
         }
         if value(&self.keep).map_or(self.kept_by_default, |keep| keep.is_true()) {
             let keep = Node::string("keep", crd.span());
-            crd.node.slot("metadata").slot("annotations").set(RESOURCE_POLICY, keep);
+            crd.node
+                .slot("metadata")
+                .slot("annotations")
+                .set(RESOURCE_POLICY, keep);
         }
     }
 }
@@ -104,22 +115,38 @@ impl CrdSettings {
 fn crd_source(entry: &ChartEntry, written: &str) -> Result<CrdSource, String> {
     let (chart, settings) = (&entry.name, &entry.crds);
     let unchecked = || format!("the catalog has not checked which CRDs go with {chart} {written}");
-    let version = Version::exact(written)
-        .ok_or_else(|| format!("{chart} is not pinned to one version, so its CRDs could fall behind it"));
+    let version = Version::exact(written).ok_or_else(|| {
+        format!("{chart} is not pinned to one version, so its CRDs could fall behind it")
+    });
     match (&settings.sibling, &settings.git) {
         (Some(sibling), _) if settings.sibling_versions.is_empty() => {
             version?;
             // A digest belongs to the chart itself.
             let version = written.split('@').next().unwrap_or(written).to_owned();
-            Ok(CrdSource::Chart { name: sibling.to_string(), version })
+            Ok(CrdSource::Chart {
+                name: sibling.to_string(),
+                version,
+            })
         }
         (Some(sibling), _) => {
             let version = version?;
-            let newest_known = entry.checked.iter().chain(settings.sibling_versions.keys()).max();
-            let earlier = settings.sibling_versions.iter().filter(|(from, _)| **from <= version);
-            let (_, paired) =
-                earlier.max().filter(|_| Some(&version) <= newest_known).ok_or_else(unchecked)?;
-            Ok(CrdSource::Chart { name: sibling.to_string(), version: paired.to_string() })
+            let newest_known = entry
+                .checked
+                .iter()
+                .chain(settings.sibling_versions.keys())
+                .max();
+            let earlier = settings
+                .sibling_versions
+                .iter()
+                .filter(|(from, _)| **from <= version);
+            let (_, paired) = earlier
+                .max()
+                .filter(|_| Some(&version) <= newest_known)
+                .ok_or_else(unchecked)?;
+            Ok(CrdSource::Chart {
+                name: sibling.to_string(),
+                version: paired.to_string(),
+            })
         }
         (None, Some(git)) => {
             let version = version?;
@@ -127,8 +154,14 @@ fn crd_source(entry: &ChartEntry, written: &str) -> Result<CrdSource, String> {
                 return Err(unchecked());
             }
             let revision = format!("{}{version}", git.tag_prefix);
-            Ok(CrdSource::Git { url: git.url.clone(), path: git.path.clone(), revision })
+            Ok(CrdSource::Git {
+                url: git.url.clone(),
+                path: git.path.clone(),
+                revision,
+            })
         }
-        (None, None) => Err(format!("the catalog knows no source that holds the CRDs of {chart} alone")),
+        (None, None) => Err(format!(
+            "the catalog knows no source that holds the CRDs of {chart} alone"
+        )),
     }
 }

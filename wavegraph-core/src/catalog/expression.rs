@@ -35,24 +35,38 @@ pub(crate) struct Path {
 
 impl Path {
     pub(crate) fn of_keys(keys: &[SmolStr]) -> Path {
-        Path { start: Start::Item, steps: keys.iter().cloned().map(Step::Key).collect() }
+        Path {
+            start: Start::Item,
+            steps: keys.iter().cloned().map(Step::Key).collect(),
+        }
     }
 
     fn parse(text: &str) -> Result<Path, String> {
         if let Some(name) = text.strip_prefix('@') {
-            return Ok(Path { start: Start::Variable(name.into()), steps: Vec::new() });
+            return Ok(Path {
+                start: Start::Variable(name.into()),
+                steps: Vec::new(),
+            });
         }
-        let (start, mut rest) = text.strip_prefix('/').map_or((Start::Item, text), |rest| (Start::Top, rest));
+        let (start, mut rest) = text
+            .strip_prefix('/')
+            .map_or((Start::Item, text), |rest| (Start::Top, rest));
         let mut steps = Vec::new();
         while !rest.is_empty() {
             let (key, after) = match rest.strip_prefix('[') {
-                Some(inner) => inner.split_once(']').ok_or_else(|| format!("`{text}` lacks a `]`"))?,
+                Some(inner) => inner
+                    .split_once(']')
+                    .ok_or_else(|| format!("`{text}` lacks a `]`"))?,
                 None => rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len())),
             };
             if key.is_empty() && !rest.starts_with('[') {
                 return Err(format!("`{text}` has an empty key"));
             }
-            steps.push(if key.is_empty() { Step::Each } else { Step::Key(key.into()) });
+            steps.push(if key.is_empty() {
+                Step::Each
+            } else {
+                Step::Key(key.into())
+            });
             rest = after.strip_prefix('.').unwrap_or(after);
         }
         Ok(Path { start, steps })
@@ -107,7 +121,10 @@ impl Condition {
                 None => (path, Test::Is(wanted.into())),
             },
         };
-        Ok(Condition { path: Path::parse(path)?, test })
+        Ok(Condition {
+            path: Path::parse(path)?,
+            test,
+        })
     }
 }
 
@@ -142,23 +159,33 @@ impl Template {
     /// Reads to the end of the text, or inside a default up to its closing brace.
     fn parse_from(rest: &mut &str, depth: usize) -> Result<Template, String> {
         if depth > PLACEHOLDER_NESTING {
-            return Err(format!("placeholders nest more than {PLACEHOLDER_NESTING} deep, the limit"));
+            return Err(format!(
+                "placeholders nest more than {PLACEHOLDER_NESTING} deep, the limit"
+            ));
         }
         let unclosed = || "a placeholder lacks its `}`".to_owned();
         let mut pieces = Vec::new();
         loop {
             let close = rest.find('}').filter(|_| depth > 0);
-            let end = [rest.find("${"), close].into_iter().flatten().min().unwrap_or(rest.len());
+            let end = [rest.find("${"), close]
+                .into_iter()
+                .flatten()
+                .min()
+                .unwrap_or(rest.len());
             if end > 0 {
                 pieces.push(Piece::Text(rest[..end].into()));
             }
             *rest = &rest[end..];
-            let Some(inner) = rest.strip_prefix("${") else { return Ok(Template(pieces)) };
+            let Some(inner) = rest.strip_prefix("${") else {
+                return Ok(Template(pieces));
+            };
             let close = inner.find('}').ok_or_else(unclosed)?;
             let (path, after) = inner.split_at(inner[..close].find(":-").unwrap_or(close));
             *rest = after.strip_prefix(":-").unwrap_or(after);
-            let default =
-                after.starts_with(":-").then(|| Template::parse_from(rest, depth + 1)).transpose()?;
+            let default = after
+                .starts_with(":-")
+                .then(|| Template::parse_from(rest, depth + 1))
+                .transpose()?;
             *rest = rest.strip_prefix('}').ok_or_else(unclosed)?;
             pieces.push(Piece::Placeholder(Path::parse(path)?, default));
         }
@@ -193,11 +220,19 @@ impl From<Condition> for String {
 
 /// Whether `text` fits `pattern`, where `*` stands for any run of characters.
 pub(super) fn fits(pattern: &str, text: &str) -> bool {
-    let Some((first, others)) = pattern.split_once('*') else { return pattern == text };
+    let Some((first, others)) = pattern.split_once('*') else {
+        return pattern == text;
+    };
     let (middle, last) = others.rsplit_once('*').unwrap_or(("", others));
-    let inside = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    let inside = text
+        .strip_prefix(first)
+        .and_then(|rest| rest.strip_suffix(last));
     inside
-        .and_then(|inside| middle.split('*').try_fold(inside, |rest, piece| Some(rest.split_once(piece)?.1)))
+        .and_then(|inside| {
+            middle
+                .split('*')
+                .try_fold(inside, |rest, piece| Some(rest.split_once(piece)?.1))
+        })
         .is_some()
 }
 
@@ -216,14 +251,21 @@ mod tests {
     fn broken_expressions_say_what_is_wrong() {
         assert!(Path::parse("a[b").unwrap_err().contains("lacks a `]`"));
         assert!(Path::parse("a..b").unwrap_err().contains("empty key"));
-        assert!(Template::parse("${a:-${b}").unwrap_err().contains("lacks its `}`"));
+        assert!(
+            Template::parse("${a:-${b}")
+                .unwrap_err()
+                .contains("lacks its `}`")
+        );
         let deep = "${a:-".repeat(100) + &"}".repeat(100);
         assert!(Template::parse(&deep).unwrap_err().contains("the limit"));
     }
 
     #[test]
     fn a_star_stands_for_any_run() {
-        assert!(fits("*/provider-aws*", "xpkg.io/upbound/provider-aws-s3:v1"));
+        assert!(fits(
+            "*/provider-aws*",
+            "xpkg.io/upbound/provider-aws-s3:v1"
+        ));
         assert!(fits("*", ""));
         assert!(!fits("a*a", "a"));
         assert!(!fits("*.upbound.io", "upbound.io"));

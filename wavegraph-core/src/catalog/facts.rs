@@ -34,7 +34,13 @@ pub(crate) struct Needed {
 
 impl Needed {
     fn new(resource: Resource, span: Span) -> Needed {
-        Needed { resource, holds: Moment::Ready, implied: false, if_awaited: false, span }
+        Needed {
+            resource,
+            holds: Moment::Ready,
+            implied: false,
+            if_awaited: false,
+            span,
+        }
     }
 }
 
@@ -71,7 +77,11 @@ impl Catalog {
         let namespace = namespace.unwrap_or_default();
         let variables = [("namespace", namespace), ("name", object.name())];
         let subject = Subject::new(&object.node, &variables);
-        let mut gathering = Gathering { object, namespace, facts: Facts::default() };
+        let mut gathering = Gathering {
+            object,
+            namespace,
+            facts: Facts::default(),
+        };
         for entry in self.kind_entries(object.group(), object.kind()) {
             if entry.idle.iter().any(|idle| subject.meets(idle).is_some()) {
                 continue;
@@ -83,9 +93,12 @@ impl Catalog {
                 });
             }
             gathering.apply(&entry.rules, subject, false);
-            let Some(path) = &entry.pod_spec else { continue };
+            let Some(path) = &entry.pod_spec else {
+                continue;
+            };
             subject.visit(path, &mut |pod| {
-                self.pod_rules().for_each(|rules| gathering.apply(rules, pod, false))
+                self.pod_rules()
+                    .for_each(|rules| gathering.apply(rules, pod, false))
             });
             for image in subject.value(path).iter().flat_map(|spec| images(spec)) {
                 if let Some(workload) = self.workload(image.str()) {
@@ -101,7 +114,11 @@ impl Catalog {
 }
 
 fn images(pod_spec: &Node) -> impl Iterator<Item = &Node> {
-    pod_spec.field("containers").items().iter().map(|container| container.field("image"))
+    pod_spec
+        .field("containers")
+        .items()
+        .iter()
+        .map(|container| container.field("image"))
 }
 
 struct Gathering<'a> {
@@ -116,22 +133,41 @@ impl Gathering<'_> {
         for rule in rules {
             subject.apply(rule, &mut |item, cause| {
                 for (templates, implied) in [(&rule.needs, false), (&rule.uses, true)] {
-                    for (text, span) in templates.iter().filter_map(|template| item.text(template)) {
+                    for (text, span) in templates.iter().filter_map(|template| item.text(template))
+                    {
                         if let Some(resource) = self.resource(&text) {
-                            let Rule { moment: holds, if_awaited, .. } = *rule;
-                            self.need(Needed { resource, holds, implied, if_awaited, span: span.or(cause) });
+                            let Rule {
+                                moment: holds,
+                                if_awaited,
+                                ..
+                            } = *rule;
+                            self.need(Needed {
+                                resource,
+                                holds,
+                                implied,
+                                if_awaited,
+                                span: span.or(cause),
+                            });
                         }
                     }
                 }
-                for (text, span) in rule.provides.iter().filter_map(|template| item.text(template)) {
+                for (text, span) in rule
+                    .provides
+                    .iter()
+                    .filter_map(|template| item.text(template))
+                {
                     if let Some(resource) = self.resource(&text) {
                         self.provide(resource, rule.moment, span.or(cause));
                     }
                 }
                 if !rule.objects.is_empty() {
                     let mut made = StandIns::default();
-                    rule.objects.iter().for_each(|sketch| made.add(rule, sketch, item, self.object.span()));
-                    self.facts.makes.extend(made.finish(self.object.name(), assumed));
+                    rule.objects
+                        .iter()
+                        .for_each(|sketch| made.add(rule, sketch, item, self.object.span()));
+                    self.facts
+                        .makes
+                        .extend(made.finish(self.object.name(), assumed));
                 }
             });
         }
@@ -150,7 +186,10 @@ impl Gathering<'_> {
         for (key, implied) in [("needs", false), ("uses", true)] {
             for item in node.field(key).items() {
                 if let Some(resource) = self.resource(item.str()) {
-                    self.need(Needed { implied, ..Needed::new(resource, item.span) });
+                    self.need(Needed {
+                        implied,
+                        ..Needed::new(resource, item.span)
+                    });
                 }
             }
         }
@@ -174,12 +213,26 @@ impl Gathering<'_> {
 
     fn need(&mut self, needed: Needed) {
         // A pod names one Secret once for each of its keys, and mostly in a row.
-        if !self.facts.needs.iter().rev().take(16).any(|known| known.resource == needed.resource) {
-            self.facts.needs.push(Needed { span: needed.span.or(self.object.span()), ..needed });
+        if !self
+            .facts
+            .needs
+            .iter()
+            .rev()
+            .take(16)
+            .any(|known| known.resource == needed.resource)
+        {
+            self.facts.needs.push(Needed {
+                span: needed.span.or(self.object.span()),
+                ..needed
+            });
         }
     }
 
     fn provide(&mut self, resource: Resource, moment: Moment, span: Span) {
-        self.facts.provides.push(Provided { resource, moment, span: span.or(self.object.span()) });
+        self.facts.provides.push(Provided {
+            resource,
+            moment,
+            span: span.or(self.object.span()),
+        });
     }
 }

@@ -17,17 +17,26 @@ include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
 
 impl File {
     const fn new(name: &'static str, text: &'static str, json: &'static str) -> File {
-        File { name, text, json, entries: OnceLock::new() }
+        File {
+            name,
+            text,
+            json,
+            entries: OnceLock::new(),
+        }
     }
 
     /// A test holds that every built-in file is valid, and that its JSON says the same.
     pub(super) fn entries(&self) -> &Entries {
-        self.entries.get_or_init(|| serde_json::from_str(self.json).unwrap_or_default())
+        self.entries
+            .get_or_init(|| serde_json::from_str(self.json).unwrap_or_default())
     }
 }
 
 pub(super) fn find(section: &'static [File], name: &str) -> Option<&'static Entries> {
-    section.binary_search_by(|file| file.name.cmp(name)).ok().map(|index| section[index].entries())
+    section
+        .binary_search_by(|file| file.name.cmp(name))
+        .ok()
+        .map(|index| section[index].entries())
 }
 
 /// Kubernetes' own kinds.
@@ -42,18 +51,30 @@ pub(super) fn argocd_health() -> Option<&'static Entries> {
 
 /// Each section's directory, and its files.
 pub(super) fn sections() -> [(&'static str, &'static [File]); 4] {
-    [("charts", &CHARTS), ("kinds", &KINDS), ("manifests", &MANIFESTS), ("workloads", &WORKLOADS)]
+    [
+        ("charts", &CHARTS),
+        ("kinds", &KINDS),
+        ("manifests", &MANIFESTS),
+        ("workloads", &WORKLOADS),
+    ]
 }
 
 /// Parses and checks a file that anyone may have written.
 pub(super) fn parse(text: &str) -> Result<Entries, String> {
     // This parser goes first because it limits nesting and the expansion of aliases.
-    let document = yaml::parse(text, |range| Span { start: range.start as u32, ..Span::NONE })
-        .single()
-        .map_err(|error| {
-            let line = 1 + text.bytes().take(error.span.start as usize).filter(|&byte| byte == b'\n').count();
-            format!("{} at line {line}", error.message)
-        })?;
+    let document = yaml::parse(text, |range| Span {
+        start: range.start as u32,
+        ..Span::NONE
+    })
+    .single()
+    .map_err(|error| {
+        let line = 1 + text
+            .bytes()
+            .take(error.span.start as usize)
+            .filter(|&byte| byte == b'\n')
+            .count();
+        format!("{} at line {line}", error.message)
+    })?;
     if document.field("version").as_int() != Some(FORMAT_VERSION.into()) {
         return Err(format!(
             "it must say `version: {FORMAT_VERSION}`, the only format that this wavegraph reads"
@@ -72,6 +93,9 @@ pub(super) fn parse(text: &str) -> Result<Entries, String> {
                 .into(),
         );
     }
-    about_objects.chain(about_releases).flat_map(|rule| &rule.objects).try_for_each(stand_in::validate)?;
+    about_objects
+        .chain(about_releases)
+        .flat_map(|rule| &rule.objects)
+        .try_for_each(stand_in::validate)?;
     Ok(entries)
 }

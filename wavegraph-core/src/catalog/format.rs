@@ -193,6 +193,7 @@ pub(crate) enum Route {
 
 impl Rule {
     pub(super) fn holds_for(&self, version: Version) -> bool {
-        self.since.is_none_or(|first| first <= version) && self.until.is_none_or(|last| version <= last)
+        self.since.is_none_or(|first| first <= version)
+            && self.until.is_none_or(|last| version <= last)
     }
 }

@@ -16,9 +16,13 @@ impl Catalog {
         let place = Place::of(url)?;
         let built_in = files::find(&files::MANIFESTS, &place.repository.replace('/', "+"));
         let entries = self.own().chain(built_in).flat_map(|file| &file.manifests);
-        let mut entries = entries.filter(|entry| entry.repository.eq_ignore_ascii_case(&place.repository));
+        let mut entries =
+            entries.filter(|entry| entry.repository.eq_ignore_ascii_case(&place.repository));
         let objects = entries.find_map(|entry| objects_at(entry, &place, span))?;
-        Some(Rendered { objects, ..Rendered::default() })
+        Some(Rendered {
+            objects,
+            ..Rendered::default()
+        })
     }
 }
 
@@ -31,9 +35,16 @@ fn objects_at(entry: &ManifestEntry, place: &Place<'_>, span: Span) -> Option<Ve
     // A tag may start with the product's name.
     let choice = Choice::among(
         &entry.checked,
-        place.revision.trim_start_matches(|letter: char| !letter.is_ascii_digit()),
+        place
+            .revision
+            .trim_start_matches(|letter: char| !letter.is_ascii_digit()),
     );
-    let made = stand_ins(&entry.rules, choice, Subject::new(&Node::default(), &[]), span);
+    let made = stand_ins(
+        &entry.rules,
+        choice,
+        Subject::new(&Node::default(), &[]),
+        span,
+    );
     let mut objects = made.finish(&entry.repository, choice.assumed);
     let plural = file.trim_end_matches(".yaml").rsplit(['_', '-']).next();
     objects.retain(|object| is_whole || object.spec().at("names.plural").as_str() == plural);
@@ -53,11 +64,18 @@ impl Place<'_> {
         let (address, query) = url.split_once('?').unwrap_or((url, ""));
         let address = address.split_once("://").map_or(address, |(_, rest)| rest);
         let (host, rest) = address.split_once('/')?;
-        let scp_owner =
-            host.rsplit_once(':').map(|(_, owner)| owner).filter(|owner| owner.parse::<u16>().is_err());
-        let parts: Vec<&str> =
-            scp_owner.into_iter().chain(rest.split('/')).filter(|part| !matches!(*part, "" | ".")).collect();
-        let [owner, name, inside @ ..] = parts.as_slice() else { return None };
+        let scp_owner = host
+            .rsplit_once(':')
+            .map(|(_, owner)| owner)
+            .filter(|owner| owner.parse::<u16>().is_err());
+        let parts: Vec<&str> = scp_owner
+            .into_iter()
+            .chain(rest.split('/'))
+            .filter(|part| !matches!(*part, "" | "."))
+            .collect();
+        let [owner, name, inside @ ..] = parts.as_slice() else {
+            return None;
+        };
         let is_raw = host.starts_with("raw.");
         let (revision, path) = match inside {
             ["releases", "download", revision, path @ ..]
@@ -69,13 +87,19 @@ impl Place<'_> {
             path => {
                 let mut pairs = query.split('&').filter_map(|pair| pair.split_once('='));
                 (
-                    pairs.find(|(key, _)| matches!(*key, "ref" | "version")).map_or("", |(_, value)| value),
+                    pairs
+                        .find(|(key, _)| matches!(*key, "ref" | "version"))
+                        .map_or("", |(_, value)| value),
                     path,
                 )
             }
         };
         let repository = format!("{owner}/{}", name.trim_end_matches(".git")).to_lowercase();
-        Some(Place { repository, revision, path: path.join("/") })
+        Some(Place {
+            repository,
+            revision,
+            path: path.join("/"),
+        })
     }
 }
 
@@ -94,8 +118,11 @@ mod tests {
             "git@github.com:acme/widgets.git//config/crd?ref=v1.2.3",
             "ssh://git@mirror.example:22/acme/widgets//config/crd?ref=v1.2.3",
         ] {
-            let wanted =
-                Place { repository: "acme/widgets".into(), revision: "v1.2.3", path: "config/crd".into() };
+            let wanted = Place {
+                repository: "acme/widgets".into(),
+                revision: "v1.2.3",
+                path: "config/crd".into(),
+            };
             assert_eq!(Place::of(url), Some(wanted), "{url}");
         }
     }

@@ -18,14 +18,23 @@ pub(super) struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     pub(super) fn new(top: &'a Node, variables: &'a [(&'a str, &'a str)]) -> Subject<'a> {
-        Subject { top, item: top, key: "", variables }
+        Subject {
+            top,
+            item: top,
+            key: "",
+            variables,
+        }
     }
 
     /// Visits each value at `path`, explicit nulls included.
     pub(super) fn visit(self, path: &Path, visitor: &mut dyn FnMut(Subject<'a>)) {
         match path.start {
             Start::Item => self.descend(&path.steps, visitor),
-            Start::Top => Subject { item: self.top, ..self }.descend(&path.steps, visitor),
+            Start::Top => Subject {
+                item: self.top,
+                ..self
+            }
+            .descend(&path.steps, visitor),
             Start::Variable(_) => {}
         }
     }
@@ -39,7 +48,11 @@ impl<'a> Subject<'a> {
                 }
             }
             Some((Step::Each, rest)) => {
-                let entries = self.item.entries().iter().map(|entry| (entry.key.as_str(), &entry.value));
+                let entries = self
+                    .item
+                    .entries()
+                    .iter()
+                    .map(|entry| (entry.key.as_str(), &entry.value));
                 for (key, item) in entries.chain(self.item.items().iter().map(|item| ("", item))) {
                     Subject { item, key, ..self }.descend(rest, visitor);
                 }
@@ -50,16 +63,27 @@ impl<'a> Subject<'a> {
     /// The first value at `path` that `accepts`.
     fn find(self, path: &Path, accepts: impl Fn(&Node) -> bool) -> Option<Cow<'a, Node>> {
         if let Start::Variable(name) = &path.start {
-            let value = if name == "key" { self.key } else { self.variable(name)? };
-            return Some(Node::string(value, Span::NONE)).filter(accepts).map(Cow::Owned);
+            let value = if name == "key" {
+                self.key
+            } else {
+                self.variable(name)?
+            };
+            return Some(Node::string(value, Span::NONE))
+                .filter(accepts)
+                .map(Cow::Owned);
         }
         let mut found = None;
-        self.visit(path, &mut |at| found = found.or(Some(at.item).filter(|item| accepts(item))));
+        self.visit(path, &mut |at| {
+            found = found.or(Some(at.item).filter(|item| accepts(item)))
+        });
         found.map(Cow::Borrowed)
     }
 
     fn variable(self, name: &str) -> Option<&'a str> {
-        self.variables.iter().find(|(known, _)| *known == name).map(|(_, value)| *value)
+        self.variables
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map(|(_, value)| *value)
     }
 
     /// The value at `path`, unless it is null or empty text.
@@ -73,9 +97,9 @@ impl<'a> Subject<'a> {
             Test::On => is_on(value),
             Test::Off => !is_on(value),
             Test::Is(pattern) => value.text().is_some_and(|text| fits(pattern, &text)),
-            Test::IsNot(pattern) => {
-                value.text().is_some_and(|text| !text.is_empty() && !fits(pattern, &text))
-            }
+            Test::IsNot(pattern) => value
+                .text()
+                .is_some_and(|text| !text.is_empty() && !fits(pattern, &text)),
         };
         self.find(&condition.path, passes).map(|value| value.span)
     }
@@ -83,10 +107,15 @@ impl<'a> Subject<'a> {
     /// Calls `then` for each value that `rule` applies to, with the span of what switched it on.
     pub(super) fn apply(self, rule: &Rule, then: &mut dyn FnMut(Subject<'a>, Span)) {
         let mut test = |subject: Subject<'a>, start: Span| {
-            let cause = rule.when.iter().try_fold(start, |cause, when| Some(subject.meets(when)?.or(cause)));
-            if let Some(cause) =
-                cause.filter(|_| rule.unless.iter().all(|unless| subject.meets(unless).is_none()))
-            {
+            let cause = rule
+                .when
+                .iter()
+                .try_fold(start, |cause, when| Some(subject.meets(when)?.or(cause)));
+            if let Some(cause) = cause.filter(|_| {
+                rule.unless
+                    .iter()
+                    .all(|unless| subject.meets(unless).is_none())
+            }) {
                 then(subject, cause);
             }
         };
@@ -134,7 +163,8 @@ impl<'a> Subject<'a> {
                 Some(_) => {}
             }
         }
-        self.text(template).map(|(text, span)| Node::string(text, span.or(cause)))
+        self.text(template)
+            .map(|(text, span)| Node::string(text, span.or(cause)))
     }
 
     /// Charts pass many values through `tpl`. Only the release's name and namespace are known here.

@@ -74,31 +74,42 @@ pub(crate) struct Content<'a> {
 
 impl Catalog {
     fn teardown_entries(&self) -> impl Iterator<Item = &TeardownEntries> {
-        self.own().chain(files::find(&files::WORKLOADS, "teardown")).map(|file| &file.teardown)
+        self.own()
+            .chain(files::find(&files::WORKLOADS, "teardown"))
+            .map(|file| &file.teardown)
     }
 
     fn foundations(&self) -> impl Iterator<Item = &Foundation> {
-        self.teardown_entries().flat_map(|entries| &entries.foundations)
+        self.teardown_entries()
+            .flat_map(|entries| &entries.foundations)
     }
 
     pub(crate) fn is_foundation_chart(&self, name: &str) -> bool {
-        self.foundations().flat_map(|it| &it.charts).any(|chart| chart == name)
+        self.foundations()
+            .flat_map(|it| &it.charts)
+            .any(|chart| chart == name)
     }
 
     pub(crate) fn is_foundation_url(&self, url: &str) -> bool {
-        self.foundations().flat_map(|it| &it.urls).any(|pattern| fits(pattern, url))
+        self.foundations()
+            .flat_map(|it| &it.urls)
+            .any(|pattern| fits(pattern, url))
     }
 
     /// Whether the object is part of a foundation, by its kind or by an image that it runs.
     pub(crate) fn is_foundation(&self, object: &Object) -> bool {
         let subject = Subject::new(&object.node, &[]);
-        let containers = pod_template(object).map_or(&[][..], |pod| pod.at("spec.containers").items());
+        let containers =
+            pod_template(object).map_or(&[][..], |pod| pod.at("spec.containers").items());
         // A job may only borrow the image, for its command line.
         let keeps_running = !matches!(object.kind(), "Job" | "CronJob" | "Pod");
         let runs = |end: &SmolStr| {
-            let mut names = containers.iter().map(|container| image_name(container.field("image").str()));
+            let mut names = containers
+                .iter()
+                .map(|container| image_name(container.field("image").str()));
             names.any(|name| {
-                name.strip_suffix(end.as_str()).is_some_and(|start| start.is_empty() || start.ends_with('/'))
+                name.strip_suffix(end.as_str())
+                    .is_some_and(|start| start.is_empty() || start.ends_with('/'))
             })
         };
         self.foundations().any(|it| {
@@ -111,10 +122,16 @@ impl Catalog {
     /// What stands behind an object, by the first entry that fits it.
     pub(crate) fn content(&self, object: &Object) -> Option<Content<'_>> {
         let subject = Subject::new(&object.node, &[]);
-        let entry = self.content_entries(object).find(|entry| entry.fits(subject))?;
+        let entry = self
+            .content_entries(object)
+            .find(|entry| entry.fits(subject))?;
         let is_left = meets_any(subject, &entry.left_if)
             || !entry.left_unless.is_empty() && !meets_any(subject, &entry.left_unless);
-        Some(Content { what: entry.what.as_deref()?, is_left, claims: entry.claims_of(subject) })
+        Some(Content {
+            what: entry.what.as_deref()?,
+            is_left,
+            claims: entry.claims_of(subject),
+        })
     }
 
     /// Whether the catalog can tell what deleting an object of this kind does.
@@ -126,16 +143,20 @@ impl Catalog {
 
     /// Whether it is only configuration, which no controller has to see go.
     pub(crate) fn is_passive(&self, object: &Object) -> bool {
-        self.teardown_entries().any(|entries| is_among(&entries.passive, object))
+        self.teardown_entries()
+            .any(|entries| is_among(&entries.passive, object))
     }
 
     /// Whether other custom resources use it until they are gone.
     pub(crate) fn is_setting(&self, object: &Object) -> bool {
-        self.teardown_entries().any(|entries| is_among(&entries.settings, object))
+        self.teardown_entries()
+            .any(|entries| is_among(&entries.settings, object))
     }
 
     fn content_entries<'a>(&'a self, object: &Object) -> impl Iterator<Item = &'a ContentEntry> {
-        let entries = self.teardown_entries().flat_map(|entries| &entries.contents);
+        let entries = self
+            .teardown_entries()
+            .flat_map(|entries| &entries.contents);
         entries.filter(|entry| is_among(&entry.kinds, object))
     }
 }
@@ -143,7 +164,10 @@ impl Catalog {
 impl ContentEntry {
     fn fits(&self, subject: Subject<'_>) -> bool {
         self.has.iter().all(|path| subject.value(path).is_some())
-            && self.when.iter().all(|condition| subject.meets(condition).is_some())
+            && self
+                .when
+                .iter()
+                .all(|condition| subject.meets(condition).is_some())
             && !meets_any(subject, &self.unless)
             && (self.claims.is_empty() || !self.claims_of(subject).is_empty())
     }
@@ -161,7 +185,9 @@ impl ContentEntry {
 }
 
 fn meets_any(subject: Subject<'_>, conditions: &[Condition]) -> bool {
-    conditions.iter().any(|condition| subject.meets(condition).is_some())
+    conditions
+        .iter()
+        .any(|condition| subject.meets(condition).is_some())
 }
 
 fn is_among(kinds: &[SmolStr], object: &Object) -> bool {

@@ -22,7 +22,11 @@ impl Version {
 
     /// The one version that `text` names, if it is no range.
     pub(crate) fn exact(text: &str) -> Option<Version> {
-        let release = text.split('@').next()?.trim().trim_start_matches(['=', 'v']);
+        let release = text
+            .split('@')
+            .next()?
+            .trim()
+            .trim_start_matches(['=', 'v']);
         let parsed = semver::Version::parse(release).ok()?;
         Some(Version([parsed.major, parsed.minor, parsed.patch]))
     }
@@ -32,7 +36,10 @@ impl Version {
         let bound = range.rsplit_once('<').map(|(_, bound)| bound.trim());
         let text = bound.unwrap_or(range.trim());
         let digits = text.trim_start_matches(['^', '~', '=', 'v', ' ']);
-        let mut numbers = digits.split(['.', '-', '+', ' ']).map_while(|part| part.parse().ok()).fuse();
+        let mut numbers = digits
+            .split(['.', '-', '+', ' '])
+            .map_while(|part| part.parse().ok())
+            .fuse();
         let mut parts = [(); 3].map(|()| numbers.next().unwrap_or(ANY));
         match text.chars().next() {
             Some('^') if parts[0] > 0 => parts[1..].fill(ANY),
@@ -53,7 +60,8 @@ impl TryFrom<String> for Version {
     type Error = String;
 
     fn try_from(text: String) -> Result<Version, String> {
-        Version::exact(&text).ok_or_else(|| format!("`{text}` is not a full version, such as 1.2.3"))
+        Version::exact(&text)
+            .ok_or_else(|| format!("`{text}` is not a full version, such as 1.2.3"))
     }
 }
 
@@ -82,18 +90,41 @@ pub(super) struct Choice {
 impl Choice {
     pub(super) fn among(checked: &[Version], wanted: &str) -> Choice {
         // Builds of a main branch go by 0.0.0.
-        let wanted = if Version::exact(wanted) == Some(Version([0; 3])) { "" } else { wanted };
+        let wanted = if Version::exact(wanted) == Some(Version([0; 3])) {
+            ""
+        } else {
+            wanted
+        };
         let exact = Version::exact(wanted);
         let target = exact.unwrap_or_else(|| Version::top_of(wanted));
-        let below = checked.iter().copied().filter(|&version| version <= target).max();
-        let above = checked.iter().copied().filter(|&version| version >= target).min();
-        let shared = |version: Version| version.0.iter().zip(target.0).take_while(|(a, b)| **a == *b).count();
+        let below = checked
+            .iter()
+            .copied()
+            .filter(|&version| version <= target)
+            .max();
+        let above = checked
+            .iter()
+            .copied()
+            .filter(|&version| version >= target)
+            .min();
+        let shared = |version: Version| {
+            version
+                .0
+                .iter()
+                .zip(target.0)
+                .take_while(|(a, b)| **a == *b)
+                .count()
+        };
         let (nearest, beyond) = match (below, above) {
             (Some(below), Some(above)) if shared(above) > shared(below) => (above, Some(below)),
             (Some(below), above) => (below, above.filter(|&above| above != below)),
             (None, above) => (above.unwrap_or(Version::NEWEST), None),
         };
-        Choice { nearest, beyond, assumed: !checked.is_empty() && exact != Some(nearest) }
+        Choice {
+            nearest,
+            beyond,
+            assumed: !checked.is_empty() && exact != Some(nearest),
+        }
     }
 }
 
@@ -103,7 +134,8 @@ mod tests {
 
     #[test]
     fn the_nearest_checked_version_stands_in() {
-        let checked = ["0.9.0", "1.14.7", "1.15.3", "2.1.0"].map(|text| Version::exact(text).unwrap());
+        let checked =
+            ["0.9.0", "1.14.7", "1.15.3", "2.1.0"].map(|text| Version::exact(text).unwrap());
         for (wanted, nearest, assumed) in [
             ("v1.14.7", "1.14.7", false),
             ("1.14.7@sha256:ab", "1.14.7", false),
@@ -121,7 +153,11 @@ mod tests {
             ("v0.0.0-latest", "2.1.0", true),
         ] {
             let choice = Choice::among(&checked, wanted);
-            assert_eq!((choice.nearest.to_string().as_str(), choice.assumed), (nearest, assumed), "{wanted}");
+            assert_eq!(
+                (choice.nearest.to_string().as_str(), choice.assumed),
+                (nearest, assumed),
+                "{wanted}"
+            );
         }
     }
 }

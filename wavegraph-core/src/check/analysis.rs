@@ -38,14 +38,27 @@ pub(crate) struct Analysis {
 impl Analysis {
     pub(crate) fn run(sources: Sources, inputs: Inputs) -> Result<Analysis, Error> {
         let repositories = Arc::new(Repositories::new(&sources, &inputs.checkouts));
-        let mut renderer = Renderer::new(Arc::new(sources), inputs.catalog.clone(), inputs.remotes.clone());
+        let mut renderer = Renderer::new(
+            Arc::new(sources),
+            inputs.catalog.clone(),
+            inputs.remotes.clone(),
+        );
         renderer.repositories = repositories;
         let context = Context::new(renderer, inputs.config.clone());
         let (assembly, engines) = engine::assemble(&context)?;
         let verdicts = Verdicts::of(&assembly.graph);
-        let mut analysis = Analysis { inputs, context, assembly, engines, verdicts, faults: Vec::new() };
+        let mut analysis = Analysis {
+            inputs,
+            context,
+            assembly,
+            engines,
+            verdicts,
+            faults: Vec::new(),
+        };
         for phase in analysis.graph().phase_ids() {
-            let location = analysis.sources().locate(analysis.local_span(Span::NONE, Some(phase)));
+            let location = analysis
+                .sources()
+                .locate(analysis.local_span(Span::NONE, Some(phase)));
             analysis.assembly.graph.phase_mut(phase).location = location;
         }
         let mut faults = suppress::apply(&analysis, rules::find_all(&analysis))?;
@@ -94,18 +107,36 @@ impl Analysis {
     }
 
     /// A fault for each distinct remark of one kind.
-    pub(super) fn faults_of(&self, kind: RemarkKind, outcome: Outcome, usual_help: &str) -> Vec<Fault> {
+    pub(super) fn faults_of(
+        &self,
+        kind: RemarkKind,
+        outcome: Outcome,
+        usual_help: &str,
+    ) -> Vec<Fault> {
         let mut seen = FxHashSet::default();
-        let remarks = self.assembly.remarks.iter().filter(|remark| remark.kind == kind);
-        let distinct = remarks
-            .filter(|remark| seen.insert((remark.phase, remark.need.as_ref().unwrap_or(&remark.message))));
-        distinct.map(|remark| Fault::of_remark(remark, outcome, usual_help)).collect()
+        let remarks = self
+            .assembly
+            .remarks
+            .iter()
+            .filter(|remark| remark.kind == kind);
+        let distinct = remarks.filter(|remark| {
+            seen.insert((
+                remark.phase,
+                remark.need.as_ref().unwrap_or(&remark.message),
+            ))
+        });
+        distinct
+            .map(|remark| Fault::of_remark(remark, outcome, usual_help))
+            .collect()
     }
 
     /// `span` if it lies in the repository, else the nearest declaration of `phase` that does.
     pub(crate) fn local_span(&self, span: Span, phase: Option<PhaseId>) -> Span {
-        let lineage = phase.into_iter().flat_map(|phase| self.graph().lineage(phase));
-        let spans = || std::iter::once(span).chain(lineage.map(|phase| self.graph().phase(phase).span));
+        let lineage = phase
+            .into_iter()
+            .flat_map(|phase| self.graph().lineage(phase));
+        let spans =
+            || std::iter::once(span).chain(lineage.map(|phase| self.graph().phase(phase).span));
         let mut elsewhere = Span::NONE;
         for candidate in spans() {
             if self.sources().is_local(candidate) {

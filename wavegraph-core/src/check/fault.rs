@@ -54,7 +54,11 @@ impl Fault {
     }
 
     pub(crate) fn of_remark(remark: &Remark, outcome: Outcome, usual_help: &str) -> Fault {
-        let help = if remark.help.is_empty() { usual_help } else { &remark.help };
+        let help = if remark.help.is_empty() {
+            usual_help
+        } else {
+            &remark.help
+        };
         Fault {
             need: remark.need.clone(),
             ..Fault::new(outcome, remark.phase, &remark.message, remark.span).help(help)
@@ -62,11 +66,17 @@ impl Fault {
     }
 
     pub(crate) fn need(self, need: impl ToString) -> Fault {
-        Fault { need: Some(need.to_string()), ..self }
+        Fault {
+            need: Some(need.to_string()),
+            ..self
+        }
     }
 
     pub(crate) fn label(self, label: impl Into<String>) -> Fault {
-        Fault { label: label.into(), ..self }
+        Fault {
+            label: label.into(),
+            ..self
+        }
     }
 
     pub(crate) fn related(mut self, span: Span, label: impl Into<String>) -> Fault {
@@ -80,6 +90,9 @@ impl Fault {
     }
 
     pub(crate) fn help(self, help: impl Into<String>) -> Fault {
-        Fault { help: help.into(), ..self }
+        Fault {
+            help: help.into(),
+            ..self
+        }
     }
 }

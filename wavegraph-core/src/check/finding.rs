@@ -78,8 +78,14 @@ pub struct BlindSpot {
 impl Analysis {
     /// Where a user should look for `span`, which concerns `phase`.
     pub(crate) fn location(&self, span: Span, phase: Option<PhaseId>) -> Location {
-        let nowhere = || Location { file: ".".into(), line: 1, column: 1 };
-        self.sources().locate(self.local_span(span, phase)).unwrap_or_else(nowhere)
+        let nowhere = || Location {
+            file: ".".into(),
+            line: 1,
+            column: 1,
+        };
+        self.sources()
+            .locate(self.local_span(span, phase))
+            .unwrap_or_else(nowhere)
     }
 
     fn id(&self, phase: PhaseId) -> String {
@@ -99,7 +105,11 @@ impl Analysis {
             message: fault.message.clone(),
             phase: fault.phase.map(|phase| self.id(phase)),
             need: fault.need.clone(),
-            providers: fault.providers.iter().map(|&phase| self.id(phase)).collect(),
+            providers: fault
+                .providers
+                .iter()
+                .map(|&phase| self.id(phase))
+                .collect(),
             location: self.location(fault.span, fault.phase),
             cycle: fault.cycle.iter().map(hop).collect(),
             notes: fault.notes.clone(),
@@ -112,7 +122,10 @@ impl Analysis {
         let mut users: IndexMap<_, Vec<_>> = IndexMap::new();
         for need in graph.need_ids().filter(|&need| self.is_prerequisite(need)) {
             let need = graph.need(need);
-            users.entry(graph.resource(need.resource)).or_default().push(need);
+            users
+                .entry(graph.resource(need.resource))
+                .or_default()
+                .push(need);
         }
         users.sort_keys();
         let mut found = Vec::new();
@@ -123,26 +136,40 @@ impl Analysis {
             let switch = self.assembly.switched_off.iter().find(|off| {
                 let would_provide = match resource.kind {
                     ResourceKind::Api => defined_kind(&off.object) == *resource,
-                    _ => resource.text.split_once('/') == Some((off.object.kind(), off.object.name())),
+                    _ => {
+                        resource.text.split_once('/')
+                            == Some((off.object.kind(), off.object.name()))
+                    }
                 };
-                would_provide && graph.phase(off.phase).cluster_id == graph.cluster_of(needs[0].resource)
+                would_provide
+                    && graph.phase(off.phase).cluster_id == graph.cluster_of(needs[0].resource)
             });
             let by_hand = self.assembly.applied_by_hand.get(&needs[0].resource);
             found.push(Prerequisite {
                 need: resource.to_string(),
                 phases: phases.into_iter().map(|phase| self.id(phase)).collect(),
                 location: self.location(needs[0].span, Some(needs[0].phase)),
-                hint: by_hand.map(|file| format!("{file} applies it by hand")).or(switch.map(|off| {
-                    format!("{} would provide it with `{}` switched on", self.name(off.phase), off.value)
-                })),
+                hint: by_hand
+                    .map(|file| format!("{file} applies it by hand"))
+                    .or(switch.map(|off| {
+                        format!(
+                            "{} would provide it with `{}` switched on",
+                            self.name(off.phase),
+                            off.value
+                        )
+                    })),
             });
         }
         found
     }
 
     pub(crate) fn blind_spots(&self) -> Vec<BlindSpot> {
-        let mut unread: Vec<_> =
-            self.assembly.remarks.iter().filter(|remark| remark.kind == RemarkKind::Unread).collect();
+        let mut unread: Vec<_> = self
+            .assembly
+            .remarks
+            .iter()
+            .filter(|remark| remark.kind == RemarkKind::Unread)
+            .collect();
         unread.sort_by_key(|remark| (remark.phase, &remark.message));
         unread.dedup_by_key(|remark| (remark.phase, &remark.message));
         let spot = |remark: &crate::engine::Remark| BlindSpot {

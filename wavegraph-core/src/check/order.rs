@@ -23,15 +23,21 @@ pub(super) fn faults(analysis: &Analysis, wording: &Wording, omissions: bool) ->
     let mut grouped: IndexMap<_, Vec<(Outcome, NeedId)>> = IndexMap::new();
     for id in graph.need_ids() {
         let need = graph.need(id);
-        let Some(outcome) = outcome(analysis, id) else { continue };
+        let Some(outcome) = outcome(analysis, id) else {
+            continue;
+        };
         let resource = graph.resource(need.resource);
-        let is_omission =
-            need.object.is_some_and(|object| analysis.assembly.object(object).object.is_optional());
+        let is_omission = need
+            .object
+            .is_some_and(|object| analysis.assembly.object(object).object.is_optional());
         if wording.kinds.contains(&resource.kind)
             && (is_omission || outcome == Outcome::Silent && resource.kind != ResourceKind::Webhook)
                 == omissions
         {
-            grouped.entry((need.phase, resource)).or_default().push((outcome, id));
+            grouped
+                .entry((need.phase, resource))
+                .or_default()
+                .push((outcome, id));
         }
     }
     let fault = |mut needs: Vec<(Outcome, NeedId)>| {
@@ -49,7 +55,9 @@ fn outcome(analysis: &Analysis, id: NeedId) -> Option<Outcome> {
     match (analysis.verdicts.standing(id), need.patience.if_late) {
         (Standing::Blocked(_), _) => Some(Outcome::Blocked),
         (Standing::Unprovided, IfLate::Drops) => None,
-        (Standing::Unprovided, _) if analysis.config().complete && !need.implied => Some(Outcome::Blocked),
+        (Standing::Unprovided, _) if analysis.config().complete && !need.implied => {
+            Some(Outcome::Blocked)
+        }
         (Standing::Unordered, IfLate::Races) => Some(Outcome::Race),
         (Standing::Unordered, IfLate::Drops) => Some(Outcome::Silent),
         (Standing::Unordered, IfLate::Heals) => Some(Outcome::Heals),
@@ -69,15 +77,17 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
         .text
         .strip_prefix("Webhook/")
         .map_or(what.to_owned(), |service| format!("the webhook {service}"));
-    let mut fault =
-        Fault::new(outcome, need.phase, "", need.span).need(resource).label(use_label(analysis, need));
+    let mut fault = Fault::new(outcome, need.phase, "", need.span)
+        .need(resource)
+        .label(use_label(analysis, need));
     fault.providers = graph.providers(need.resource);
     let found = match analysis.verdicts.standing(id) {
         Standing::Blocked(found) => Some(&analysis.verdicts.loops[found]),
         _ => None,
     };
-    let on_loop =
-        |given: &&Provision| found.is_some_and(|found| graph.phase_of(given.event) == found.hops[0].to);
+    let on_loop = |given: &&Provision| {
+        found.is_some_and(|found| graph.phase_of(given.event) == found.hops[0].to)
+    };
     let provisions = graph.provisions(need.resource);
     let Some(given) = provisions.iter().find(on_loop).or(provisions.first()) else {
         fault.message = format!("{name} needs {resource}, which nothing provides");
@@ -89,8 +99,13 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
     let other = analysis.name_beside(provider, need.phase);
     let is_inside = provider == need.phase;
     fault.message = match found {
-        Some(_) if is_inside => format!("{name} needs {what} before the step of its own that provides it"),
-        Some(found) => format!("{name} needs {what} from {other}, {}", why_never(analysis, found, provider)),
+        Some(_) if is_inside => {
+            format!("{name} needs {what} before the step of its own that provides it")
+        }
+        Some(found) => format!(
+            "{name} needs {what} from {other}, {}",
+            why_never(analysis, found, provider)
+        ),
         None if outcome == Outcome::Silent => {
             format!("{name} goes on without {what} if it comes before {other}")
         }
@@ -99,11 +114,18 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
         }
         None => format!("{name} needs {what} from {other}, and nothing makes it wait"),
     };
-    let provided_at =
-        if analysis.sources().is_local(given.span) { given.span } else { graph.phase(provider).span };
+    let provided_at = if analysis.sources().is_local(given.span) {
+        given.span
+    } else {
+        graph.phase(provider).span
+    };
     fault = fault.related(
         provided_at,
-        format!("{other} {}{}", wording.provides, wave_of(analysis, provider, need, given)),
+        format!(
+            "{other} {}{}",
+            wording.provides,
+            wave_of(analysis, provider, need, given)
+        ),
     );
     if let Some(found) = found {
         fault.cycle.clone_from(&found.hops);
@@ -111,16 +133,30 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
     } else if !need.patience.detail.is_empty() {
         fault = fault.note(need.patience.detail.as_str());
     }
-    let objects =
-        [need.object, given.object].into_iter().flatten().map(|id| &analysis.assembly.object(id).object);
-    if let Some(chart) = objects.filter(|object| object.assumed).find_map(|object| object.cataloged.as_ref())
+    let objects = [need.object, given.object]
+        .into_iter()
+        .flatten()
+        .map(|id| &analysis.assembly.object(id).object);
+    if let Some(chart) = objects
+        .filter(|object| object.assumed)
+        .find_map(|object| object.cataloged.as_ref())
     {
-        fault =
-            fault.note(format!("assumed from the nearest version of {chart} that the catalog has checked"));
+        fault = fault.note(format!(
+            "assumed from the nearest version of {chart} that the catalog has checked"
+        ));
     }
-    let flag = if outcome == Outcome::Heals { " --all" } else { "" };
+    let flag = if outcome == Outcome::Heals {
+        " --all"
+    } else {
+        ""
+    };
     let is_state = resource.kind == ResourceKind::State;
-    let help = if is_inside || is_state || graph.lineage(provider).any(|ancestor| ancestor == need.phase) {
+    let help = if is_inside
+        || is_state
+        || graph
+            .lineage(provider)
+            .any(|ancestor| ancestor == need.phase)
+    {
         wording.help_inside.to_owned()
     } else if found.is_some_and(|found| found.needs.len() > 1) {
         "no order works, so move what one of them needs to a phase of its own".into()
@@ -131,13 +167,24 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
     };
     let is_fixable = !is_state
         && graph.lineage(need.phase).any(|phase| {
-            matches!(graph.phase(phase).kind, PhaseKind::Application | PhaseKind::Kustomization)
+            matches!(
+                graph.phase(phase).kind,
+                PhaseKind::Application | PhaseKind::Kustomization
+            )
         });
-    fault.help(if is_fixable { format!("{help} (`wavegraph fix{flag}`)") } else { help })
+    fault.help(if is_fixable {
+        format!("{help} (`wavegraph fix{flag}`)")
+    } else {
+        help
+    })
 }
 
 fn why_never(analysis: &Analysis, found: &Loop, provider: PhaseId) -> &'static str {
-    if analysis.graph().lineage(provider).any(|ancestor| ancestor == found.phase) {
+    if analysis
+        .graph()
+        .lineage(provider)
+        .any(|ancestor| ancestor == found.phase)
+    {
         "which it has yet to create"
     } else {
         "which in turn waits for it"
@@ -153,8 +200,13 @@ pub(super) fn stuck_note(found: &Loop) -> Option<String> {
 }
 
 fn use_label(analysis: &Analysis, need: &Need) -> String {
-    let step =
-        need.object.map(|object| &analysis.assembly.step(analysis.assembly.object(object).step).rules.label);
+    let step = need.object.map(|object| {
+        &analysis
+            .assembly
+            .step(analysis.assembly.object(object).step)
+            .rules
+            .label
+    });
     match (need.user.as_str(), step.filter(|label| !label.is_empty())) {
         ("", _) => "needed here".into(),
         (user, Some(label)) => format!("needed by {user}, in {label}"),
@@ -164,8 +216,13 @@ fn use_label(analysis: &Analysis, need: &Need) -> String {
 
 /// When the provider acts, in the terms that set it apart from the consumer.
 fn wave_of(analysis: &Analysis, provider: PhaseId, need: &Need, given: &Provision) -> String {
-    let step =
-        given.object.map(|object| &analysis.assembly.step(analysis.assembly.object(object).step).rules.label);
+    let step = given.object.map(|object| {
+        &analysis
+            .assembly
+            .step(analysis.assembly.object(object).step)
+            .rules
+            .label
+    });
     match (
         step.filter(|label| !label.is_empty() && provider == need.phase),
         analysis.graph().phase(provider).wave,

@@ -19,7 +19,12 @@ pub(crate) fn identity(graph: &Graph, fault: &Fault) -> String {
             members.join("\n")
         }
         // Numbers in a message are lines, waves and counts.
-        None => format!("{phase}\n{}", fault.message.replace(|digit: char| digit.is_ascii_digit(), "")),
+        None => format!(
+            "{phase}\n{}",
+            fault
+                .message
+                .replace(|digit: char| digit.is_ascii_digit(), "")
+        ),
     };
     format!("{}\n{subject}", fault.rule)
 }
@@ -28,17 +33,26 @@ pub(crate) fn identity(graph: &Graph, fault: &Fault) -> String {
 pub(crate) fn keep_new(now: &mut Analysis, before: &Analysis) {
     let mut known: FxHashMap<String, Vec<(Outcome, &str)>> = FxHashMap::default();
     for fault in &before.faults {
-        known.entry(identity(before.graph(), fault)).or_default().push((fault.outcome, &fault.message));
+        known
+            .entry(identity(before.graph(), fault))
+            .or_default()
+            .push((fault.outcome, &fault.message));
     }
     let graph = &now.assembly.graph;
     // Unchanged messages pair up first, so that of two alike the new one is what remains.
     for exactly in [true, false] {
         now.faults.retain(|fault| {
-            let Some(alike) = known.get_mut(&identity(graph, fault)) else { return true };
+            let Some(alike) = known.get_mut(&identity(graph, fault)) else {
+                return true;
+            };
             let is_same = |&(outcome, message): &(Outcome, &str)| {
                 outcome <= fault.outcome && (!exactly || message == fault.message)
             };
-            alike.iter().rposition(is_same).map(|index| alike.remove(index)).is_none()
+            alike
+                .iter()
+                .rposition(is_same)
+                .map(|index| alike.remove(index))
+                .is_none()
         });
     }
 }

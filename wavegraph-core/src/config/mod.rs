@@ -15,7 +15,10 @@ pub(crate) const VERSION: u32 = 1;
 /// What no file of the repository shows. Every key but `version` is optional.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[expect(dead_code, reason = "some fields are only checked here, and read with their spans from `document`")]
+#[expect(
+    dead_code,
+    reason = "some fields are only checked here, and read with their spans from `document`"
+)]
 pub(crate) struct Config {
     /// The version of this format: 1.
     pub(crate) version: u32,
@@ -78,7 +81,10 @@ pub(crate) struct Root {
 /// A cluster, as its Argo CD Secret would describe it.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[expect(dead_code, reason = "some fields are only checked here, and read with their spans from `document`")]
+#[expect(
+    dead_code,
+    reason = "some fields are only checked here, and read with their spans from `document`"
+)]
 pub(crate) struct Cluster {
     pub(crate) name: String,
     #[serde(default)]
@@ -109,14 +115,20 @@ impl Release {
         let mut numbers = text.trim_start_matches('v').split(['.', '-', '+', '@']);
         let major = numbers.next()?.parse().ok()?;
         let minor = numbers.next().filter(|minor| !matches!(*minor, "x" | "*"));
-        Some(Release(major, minor.map_or(Some(u32::MAX), |minor| minor.parse().ok())?))
+        Some(Release(
+            major,
+            minor.map_or(Some(u32::MAX), |minor| minor.parse().ok())?,
+        ))
     }
 }
 
 /// A phase that no file shows.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[expect(dead_code, reason = "some fields are only checked here, and read with their spans from `document`")]
+#[expect(
+    dead_code,
+    reason = "some fields are only checked here, and read with their spans from `document`"
+)]
 pub(crate) struct DeclaredPhase {
     pub(crate) name: String,
     #[serde(default)]

@@ -13,28 +13,46 @@ impl Config {
             Error::Config(format!("{name}:{}: {cause}", file.position(span.start).0))
         };
         // Our own parser goes first, since it bounds the expansion of aliases.
-        let document = file.yaml().single().map_err(|error| fail(error.span, error.message))?;
+        let document = file
+            .yaml()
+            .single()
+            .map_err(|error| fail(error.span, error.message))?;
         let version = document.field("version");
         match version.as_int() {
             Some(number) if number == i64::from(VERSION) => {}
             Some(number) if number > i64::from(VERSION) => {
-                return Err(fail(version.span, format!("version {number} needs a newer wavegraph")));
+                return Err(fail(
+                    version.span,
+                    format!("version {number} needs a newer wavegraph"),
+                ));
             }
-            _ => return Err(fail(version.span, format!("the file needs `version: {VERSION}`"))),
+            _ => {
+                return Err(fail(
+                    version.span,
+                    format!("the file needs `version: {VERSION}`"),
+                ));
+            }
         }
         let mut config: Config = serde_yaml::from_str(&file.text).map_err(|error| {
             let line = error.location().map_or(1, |location| location.line());
             Error::Config(format!("{name}:{line}: {}", explain(&error)))
         })?;
         for (root, written) in config.roots.iter_mut().zip(document.field("roots").items()) {
-            let outside =
-                || fail(written.span, format!("the root {} lies outside the repository", root.path));
+            let outside = || {
+                fail(
+                    written.span,
+                    format!("the root {} lies outside the repository", root.path),
+                )
+            };
             root.path = path::join("", &root.path).ok_or_else(outside)?;
             root.values = written.field("values").clone();
         }
         for (ignore, written) in config.ignore.iter().zip(document.field("ignore").items()) {
             if ignore.reason.trim().is_empty() {
-                return Err(fail(written.span, "an ignored finding needs a reason".into()));
+                return Err(fail(
+                    written.span,
+                    "an ignored finding needs a reason".into(),
+                ));
             }
         }
         Ok(Config { document, ..config })

@@ -53,12 +53,18 @@ pub struct Changes {
 impl Changes {
     pub(crate) fn new(sources: &Sources) -> Changes {
         let origin = Origin(Some(Arc::new(AssertUnwindSafe(sources.unread()))));
-        Changes { origin, files: BTreeMap::new() }
+        Changes {
+            origin,
+            files: BTreeMap::new(),
+        }
     }
 
     /// Records that `path` goes from `before` to `after`, where `None` is no file.
     pub(crate) fn record(&mut self, path: String, before: Option<Vec<u8>>, after: Option<Vec<u8>>) {
-        let before = self.files.remove(&path).map_or(before, |earlier| earlier.before);
+        let before = self
+            .files
+            .remove(&path)
+            .map_or(before, |earlier| earlier.before);
         if before != after {
             self.files.insert(path, Change { before, after });
         }
@@ -67,7 +73,10 @@ impl Changes {
     /// These changes, followed by some that were made to their result.
     pub(crate) fn then(mut self, later: Changes) -> Changes {
         self.origin = Origin(self.origin.0.or(later.origin.0));
-        later.files.into_iter().for_each(|(path, change)| self.record(path, change.before, change.after));
+        later
+            .files
+            .into_iter()
+            .for_each(|(path, change)| self.record(path, change.before, change.after));
         self
     }
 
@@ -94,7 +103,11 @@ impl Changes {
     /// Such lines are left out of the context. If one of them changes, it is masked; the first line
     /// then says so, and the diff cannot be applied.
     pub fn diff(&self) -> String {
-        self.origin.0.as_ref().map(|sources| diff::render(sources, &self.files)).unwrap_or_default()
+        self.origin
+            .0
+            .as_ref()
+            .map(|sources| diff::render(sources, &self.files))
+            .unwrap_or_default()
     }
 
     /// Writes every file, or none.
@@ -108,6 +121,9 @@ impl Changes {
         if self.is_empty() {
             return Ok(());
         }
-        write::all_or_none(self.origin.directory().ok_or(WriteError::NotOnDisk)?, &self.files)
+        write::all_or_none(
+            self.origin.directory().ok_or(WriteError::NotOnDisk)?,
+            &self.files,
+        )
     }
 }

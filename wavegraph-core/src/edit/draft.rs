@@ -21,7 +21,12 @@ pub(super) struct Piece {
 
 impl Piece {
     fn new(range: Range<usize>) -> Piece {
-        Piece { range, edited: None, added: Vec::new(), removed: Vec::new() }
+        Piece {
+            range,
+            edited: None,
+            added: Vec::new(),
+            removed: Vec::new(),
+        }
     }
 
     /// What a route in the original text has become, unless its value was removed.
@@ -52,7 +57,8 @@ pub(super) struct Draft {
 
 /// What follows the `---` that starts `text`.
 pub(super) fn after_marker(text: &str) -> Option<&str> {
-    text.strip_prefix("---").filter(|rest| rest.chars().next().is_none_or(char::is_whitespace))
+    text.strip_prefix("---")
+        .filter(|rest| rest.chars().next().is_none_or(char::is_whitespace))
 }
 
 impl Draft {
@@ -63,7 +69,10 @@ impl Draft {
         cuts.extend(markers.filter(|&at| after_marker(&text[at..]).is_some()));
         cuts.push(text.len());
         Draft {
-            pieces: cuts.windows(2).map(|cut| Piece::new(cut[0]..cut[1])).collect(),
+            pieces: cuts
+                .windows(2)
+                .map(|cut| Piece::new(cut[0]..cut[1]))
+                .collect(),
             file,
             is_disposable: false,
         }
@@ -71,11 +80,16 @@ impl Draft {
 
     pub(super) fn text_of(&self, piece: usize) -> &str {
         let piece = &self.pieces[piece];
-        piece.edited.as_deref().unwrap_or(&self.file.text[piece.range.clone()])
+        piece
+            .edited
+            .as_deref()
+            .unwrap_or(&self.file.text[piece.range.clone()])
     }
 
     pub(super) fn piece_at(&self, offset: usize) -> usize {
-        self.pieces.partition_point(|piece| piece.range.start <= offset).saturating_sub(1)
+        self.pieces
+            .partition_point(|piece| piece.range.start <= offset)
+            .saturating_sub(1)
     }
 
     /// The piece that holds `node`, and the way to it there.
@@ -90,10 +104,17 @@ impl Draft {
         // A template is not YAML as a whole, but a part that it passes through unchanged is.
         let text = &self.file.text;
         let is_scalar = !node.is_mapping() && !node.is_sequence();
-        let part = if is_scalar { span } else { line_start(text, span.start)..line_end(text, span.end) };
+        let part = if is_scalar {
+            span
+        } else {
+            line_start(text, span.start)..line_end(text, span.end)
+        };
         let whole = piece.range.clone();
         let is_untouched = piece.edited.is_none() && piece.added.is_empty();
-        let fits = is_untouched && whole.start <= part.start && part.end <= whole.end && text.contains("{{");
+        let fits = is_untouched
+            && whole.start <= part.start
+            && part.end <= whole.end
+            && text.contains("{{");
         let route = self.route_in(part.clone(), node).filter(|_| fits)?;
         let parts = [whole.start..part.start, part.clone(), part.end..whole.end];
         self.pieces.splice(index..=index, parts.map(Piece::new));
@@ -113,12 +134,17 @@ impl Draft {
         let mut text = String::with_capacity(self.file.text.len());
         for (index, piece) in self.pieces.iter().enumerate() {
             text.push_str(self.text_of(index));
-            piece.added.iter().for_each(|document| push_document(&mut text, document, newline));
+            piece
+                .added
+                .iter()
+                .for_each(|document| push_document(&mut text, document, newline));
         }
         let lacked_final_break = !self.file.text.is_empty() && !self.file.text.ends_with('\n');
         // A `|` block at the very end would lose the break from its value.
         match text.strip_suffix(newline) {
-            Some(shorter) if lacked_final_break && yaml::mean_the_same(shorter, &text) => shorter.to_owned(),
+            Some(shorter) if lacked_final_break && yaml::mean_the_same(shorter, &text) => {
+                shorter.to_owned()
+            }
             _ => text,
         }
     }

@@ -22,7 +22,10 @@ pub(crate) struct Declined {
 }
 
 fn declined(reason: impl Into<String>, span: Span) -> Declined {
-    Declined { reason: reason.into(), span }
+    Declined {
+        reason: reason.into(),
+        span,
+    }
 }
 
 const COMPUTED: &str = "the value is computed, not written out in a file";
@@ -37,7 +40,11 @@ pub(crate) struct Editor<'s> {
 
 impl<'s> Editor<'s> {
     pub(crate) fn new(sources: &'s Sources) -> Editor<'s> {
-        Editor { sources, drafts: BTreeMap::new(), created: BTreeMap::new() }
+        Editor {
+            sources,
+            drafts: BTreeMap::new(),
+            created: BTreeMap::new(),
+        }
     }
 
     /// Sets the value at `keys` below `node`: where it is written, or else by adding the missing keys.
@@ -56,7 +63,12 @@ impl<'s> Editor<'s> {
     }
 
     /// Adds to the list at `keys` below `node`, which is made if it is absent.
-    pub(crate) fn append(&mut self, node: &Node, keys: &[&str], item: &Json) -> Result<(), Declined> {
+    pub(crate) fn append(
+        &mut self,
+        node: &Node,
+        keys: &[&str],
+        item: &Json,
+    ) -> Result<(), Declined> {
         let (holder, rest) = self.nearest_written(node, keys);
         self.edit(holder, Operation::Append(rest, item))
     }
@@ -100,7 +112,10 @@ impl<'s> Editor<'s> {
                 let draft = self.draft(file)?;
                 add_after(draft, draft.pieces.len() - 1, text)
             }
-            Err(_) => self.create(file, [text, if text.ends_with('\n') { "" } else { "\n" }].concat()),
+            Err(_) => self.create(
+                file,
+                [text, if text.ends_with('\n') { "" } else { "\n" }].concat(),
+            ),
         }
     }
 
@@ -112,7 +127,8 @@ impl<'s> Editor<'s> {
                 Span::NONE,
             ));
         }
-        if self.sources.resolve(file) != Err(ReadError::Missing) || self.created.contains_key(file) {
+        if self.sources.resolve(file) != Err(ReadError::Missing) || self.created.contains_key(file)
+        {
             return Err(declined(format!("{file} exists already"), Span::NONE));
         }
         self.check_committed(file, Span::NONE)?;
@@ -122,46 +138,74 @@ impl<'s> Editor<'s> {
 
     /// Deletes a file if its documents have all been taken and no comment is left. Says whether it did.
     pub(crate) fn remove_if_empty(&mut self, file: &str) -> bool {
-        let is_blank = |draft: &Draft| draft.text().lines().all(|line| matches!(line.trim(), "" | "---"));
+        let is_blank = |draft: &Draft| {
+            draft
+                .text()
+                .lines()
+                .all(|line| matches!(line.trim(), "" | "---"))
+        };
         let draft = self.drafts.get_mut(file).filter(|draft| is_blank(draft));
-        draft.map(|draft| Arc::make_mut(draft).is_disposable = true).is_some()
+        draft
+            .map(|draft| Arc::make_mut(draft).is_disposable = true)
+            .is_some()
     }
 
     pub(crate) fn finish(self) -> Changes {
         let mut changes = Changes::new(self.sources);
         for draft in self.drafts.into_values() {
-            let SourceFile { path, text, encoding, .. } = &*draft.file;
+            let SourceFile {
+                path,
+                text,
+                encoding,
+                ..
+            } = &*draft.file;
             let edited = draft.text();
-            let is_removed = draft.is_disposable && draft.pieces.iter().all(|piece| piece.added.is_empty());
+            let is_removed =
+                draft.is_disposable && draft.pieces.iter().all(|piece| piece.added.is_empty());
             changes.record(
                 path.clone(),
                 encoding.encode(text),
                 encoding.encode(&edited).filter(|_| !is_removed),
             );
         }
-        self.created.into_iter().for_each(|(path, text)| changes.record(path, None, Some(text.into())));
+        self.created
+            .into_iter()
+            .for_each(|(path, text)| changes.record(path, None, Some(text.into())));
         changes
     }
 
     /// Declines if the text at `span` must not be copied to another file, where Git would commit it.
     fn check_public(&self, span: Span) -> Result<(), Declined> {
-        let Some(file) = self.sources.file_of(span) else { return Ok(()) };
-        let Some(privacy) = self.sources.privacy(&file.path) else { return Ok(()) };
+        let Some(file) = self.sources.file_of(span) else {
+            return Ok(());
+        };
+        let Some(privacy) = self.sources.privacy(&file.path) else {
+            return Ok(());
+        };
         let name = self.sources.shown(&file.path);
-        Err(declined(format!("{name} {privacy}, so what it holds must not be copied to another file"), span))
+        Err(declined(
+            format!("{name} {privacy}, so what it holds must not be copied to another file"),
+            span,
+        ))
     }
 
     fn check_committed(&self, file: &str, span: Span) -> Result<(), Declined> {
         if self.sources.is_ignored_by_git(file) {
-            let reason =
-                format!("{file} {}, so what is added there would never reach the cluster", Privacy::Ignored);
+            let reason = format!(
+                "{file} {}, so what is added there would never reach the cluster",
+                Privacy::Ignored
+            );
             return Err(declined(reason, span));
         }
         Ok(())
     }
 
     /// The deepest node on the way to `keys` that a file here spells out, and the keys left from there.
-    fn nearest_written<'n, 'k>(&self, node: &'n Node, keys: &'k [&'k str]) -> (&'n Node, &'k [&'k str]) {
+    fn nearest_written<'n, 'k>(
+        &self,
+        node: &'n Node,
+        keys: &'k [&'k str],
+    ) -> (&'n Node, &'k [&'k str]) {
         let mut nearest = (node, keys);
         let mut current = node;
         for (depth, key) in keys.iter().enumerate() {
@@ -178,7 +222,10 @@ impl<'s> Editor<'s> {
     fn draft(&mut self, file: Arc<SourceFile>) -> Result<&mut Draft, Declined> {
         if !path::top(&file.path).is_empty() {
             return Err(declined(
-                format!("{} is outside the repository", self.sources.shown(&file.path)),
+                format!(
+                    "{} is outside the repository",
+                    self.sources.shown(&file.path)
+                ),
                 file.head(),
             ));
         }
@@ -186,12 +233,17 @@ impl<'s> Editor<'s> {
         if !self.drafts.contains_key(file.path.as_str())
             && let Some(tool) = encrypted_with(&file.text)
         {
-            let reason =
-                format!("{} is encrypted with {tool}, and would not decrypt after an edit", file.path);
+            let reason = format!(
+                "{} is encrypted with {tool}, and would not decrypt after an edit",
+                file.path
+            );
             return Err(declined(reason, file.head()));
         }
         if file.encoding == Encoding::Damaged {
-            return Err(declined(format!("{} holds bytes that are not text", file.path), file.head()));
+            return Err(declined(
+                format!("{} holds bytes that are not text", file.path),
+                file.head(),
+            ));
         }
         let draft = self
             .drafts
@@ -207,7 +259,10 @@ impl<'s> Editor<'s> {
     }
 
     fn locate(&mut self, node: &Node) -> Result<(&mut Draft, usize, Route), Declined> {
-        let file = self.sources.file_of(node.span).filter(|_| node.form != Form::Synthetic);
+        let file = self
+            .sources
+            .file_of(node.span)
+            .filter(|_| node.form != Form::Synthetic);
         let draft = self.draft(file.ok_or_else(|| declined(COMPUTED, node.span))?)?;
         match draft.locate(node) {
             Some((piece, route)) => Ok((draft, piece, route)),
@@ -220,7 +275,10 @@ impl<'s> Editor<'s> {
         let (range, text) = (draft.pieces[piece].range.clone(), &draft.file.text);
         let is_cut = |at: usize| at == 0 || at == text.len() || after_marker(&text[at..]).is_some();
         if !route.is_empty() || !is_cut(range.start) || !is_cut(range.end) || is_json(draft) {
-            return Err(declined("the object is not a YAML document of its own", node.span));
+            return Err(declined(
+                "the object is not a YAML document of its own",
+                node.span,
+            ));
         }
         Ok((draft, piece))
     }
@@ -230,7 +288,12 @@ impl<'s> Editor<'s> {
         if node.shared {
             return Err(declined(yaml::SHARED, node.span));
         }
-        let edited = yaml::edit(draft.text_of(piece), &route, operation, line_break(&draft.file.text));
+        let edited = yaml::edit(
+            draft.text_of(piece),
+            &route,
+            operation,
+            line_break(&draft.file.text),
+        );
         draft.pieces[piece].edited = Some(edited.map_err(|reason| declined(reason, node.span))?);
         if matches!(operation, Operation::Remove) {
             draft.pieces[piece].removed.push(route);
@@ -245,7 +308,9 @@ fn is_json(draft: &Draft) -> bool {
 
 fn add_after(draft: &mut Draft, piece: usize, document: &str) -> Result<(), Declined> {
     let before = draft.text_of(piece);
-    if is_json(draft) || !(before.ends_with('\n') || yaml::mean_the_same(before, &format!("{before}\n"))) {
+    if is_json(draft)
+        || !(before.ends_with('\n') || yaml::mean_the_same(before, &format!("{before}\n")))
+    {
         return Err(declined(
             format!("a document cannot be added to {}", draft.file.path),
             draft.file.head(),

@@ -16,30 +16,67 @@ fn edited_bytes(
 ) -> Result<Vec<u8>, String> {
     let sources = Sources::in_memory([("a.yaml", bytes.clone())]);
     let mut editor = Editor::new(&sources);
-    edit(&mut editor, &sources.file("a.yaml").unwrap().yaml().documents, &sources).map_err(|it| it.reason)?;
-    Ok(editor.finish().contents().into_iter().next().map_or(bytes, |(_, after)| after))
+    edit(
+        &mut editor,
+        &sources.file("a.yaml").unwrap().yaml().documents,
+        &sources,
+    )
+    .map_err(|it| it.reason)?;
+    Ok(editor
+        .finish()
+        .contents()
+        .into_iter()
+        .next()
+        .map_or(bytes, |(_, after)| after))
 }
 
 #[track_caller]
 fn edited(text: &str, edit: impl Fn(&mut Editor, &[Node]) -> Outcome) -> String {
-    String::from_utf8(edited_bytes(text.into(), |editor, documents, _| edit(editor, documents)).unwrap())
-        .unwrap()
+    String::from_utf8(
+        edited_bytes(text.into(), |editor, documents, _| edit(editor, documents)).unwrap(),
+    )
+    .unwrap()
 }
 
 fn set_wave(editor: &mut Editor, documents: &[Node]) -> Outcome {
-    editor.set(documents.last().unwrap(), &["meta", "notes", "wave"], &json!("3"))
+    editor.set(
+        documents.last().unwrap(),
+        &["meta", "notes", "wave"],
+        &json!("3"),
+    )
 }
 
 #[test]
 fn a_value_is_set_in_the_style_around_it() {
     for (before, after) in [
-        ("meta:\n  a: b # c\n\n# d\nz: 1\n", "meta:\n  a: b # c\n  notes:\n    wave: \"3\"\n\n# d\nz: 1\n"),
-        ("meta:\n    a: b", "meta:\n    a: b\n    notes:\n        wave: \"3\""),
-        ("meta:\r\n  a: b\r\n", "meta:\r\n  a: b\r\n  notes:\r\n    wave: \"3\"\r\n"),
-        ("meta:\n  notes:\n    wave: '1' # c\n", "meta:\n  notes:\n    wave: '3' # c\n"),
-        ("meta:\n  notes:\n    wave: 1\n", "meta:\n  notes:\n    wave: \"3\"\n"),
-        ("meta:\n  notes: # c\n  a: b\n", "meta:\n  notes: # c\n    wave: \"3\"\n  a: b\n"),
-        ("meta:\n  notes: {} # c\n", "meta:\n  notes: # c\n    wave: \"3\"\n"),
+        (
+            "meta:\n  a: b # c\n\n# d\nz: 1\n",
+            "meta:\n  a: b # c\n  notes:\n    wave: \"3\"\n\n# d\nz: 1\n",
+        ),
+        (
+            "meta:\n    a: b",
+            "meta:\n    a: b\n    notes:\n        wave: \"3\"",
+        ),
+        (
+            "meta:\r\n  a: b\r\n",
+            "meta:\r\n  a: b\r\n  notes:\r\n    wave: \"3\"\r\n",
+        ),
+        (
+            "meta:\n  notes:\n    wave: '1' # c\n",
+            "meta:\n  notes:\n    wave: '3' # c\n",
+        ),
+        (
+            "meta:\n  notes:\n    wave: 1\n",
+            "meta:\n  notes:\n    wave: \"3\"\n",
+        ),
+        (
+            "meta:\n  notes: # c\n  a: b\n",
+            "meta:\n  notes: # c\n    wave: \"3\"\n  a: b\n",
+        ),
+        (
+            "meta:\n  notes: {} # c\n",
+            "meta:\n  notes: # c\n    wave: \"3\"\n",
+        ),
         ("meta:\n  notes: ~\n", "meta:\n  notes:\n    wave: \"3\"\n"),
         ("meta: {a: b}\n", "meta: {a: b, notes: {wave: \"3\"}}\n"),
         ("meta: { notes: {} }\n", "meta: { notes: {wave: \"3\"} }\n"),
@@ -51,8 +88,14 @@ fn a_value_is_set_in_the_style_around_it() {
             "a: 1\n---\n---\nmeta:\n  é: |\n    x\n\nb: 2\n",
             "a: 1\n---\n---\nmeta:\n  é: |\n    x\n  notes:\n    wave: \"3\"\n\nb: 2\n",
         ),
-        ("meta:\n  a: |\n    x", "meta:\n  notes:\n    wave: \"3\"\n  a: |\n    x"),
-        ("n: &n x\nmeta:\n  a: *n\n", "n: &n x\nmeta:\n  a: *n\n  notes:\n    wave: \"3\"\n"),
+        (
+            "meta:\n  a: |\n    x",
+            "meta:\n  notes:\n    wave: \"3\"\n  a: |\n    x",
+        ),
+        (
+            "n: &n x\nmeta:\n  a: *n\n",
+            "n: &n x\nmeta:\n  a: *n\n  notes:\n    wave: \"3\"\n",
+        ),
     ] {
         assert_eq!(edited(before, set_wave), after);
     }
@@ -61,14 +104,24 @@ fn a_value_is_set_in_the_style_around_it() {
 #[test]
 fn an_item_lines_up_with_its_list() {
     for (before, after) in [
-        ("l:\n- name: a # c\nz: 1\n", "l:\n- name: a # c\n- name: x\n  in: z\nz: 1\n"),
-        ("l:\n    -   name: a\n", "l:\n    -   name: a\n    -   name: x\n        in: z\n"),
+        (
+            "l:\n- name: a # c\nz: 1\n",
+            "l:\n- name: a # c\n- name: x\n  in: z\nz: 1\n",
+        ),
+        (
+            "l:\n    -   name: a\n",
+            "l:\n    -   name: a\n    -   name: x\n        in: z\n",
+        ),
         ("l: [{name: a}]\n", "l: [{name: a}, {name: x, in: z}]\n"),
         ("l: []\n", "l:\n  - name: x\n    in: z\n"),
         ("k:\n- --flag\n", "k:\n- --flag\nl:\n- name: x\n  in: z\n"),
     ] {
         assert_eq!(
-            edited(before, |it, all| it.append(&all[0], &["l"], &json!({"name": "x", "in": "z"}))),
+            edited(before, |it, all| it.append(
+                &all[0],
+                &["l"],
+                &json!({"name": "x", "in": "z"})
+            )),
             after
         );
     }
@@ -76,8 +129,9 @@ fn an_item_lines_up_with_its_list() {
 
 #[test]
 fn edits_to_one_document_build_on_each_other() {
-    let after =
-        edited("l:\n  - a\n  # about b\n  - b\n  - c\nm: {x: 1, y: 010}\nonly:\n  - z\n", |editor, all| {
+    let after = edited(
+        "l:\n  - a\n  # about b\n  - b\n  - c\nm: {x: 1, y: 010}\nonly:\n  - z\n",
+        |editor, all| {
             let items = all[0].field("l").items();
             editor.remove(&items[0])?;
             editor.replace(&items[2], &json!("C"))?;
@@ -86,25 +140,34 @@ fn edits_to_one_document_build_on_each_other() {
             editor.remove(&all[0].field("only").items()[0])?;
             editor.append(&all[0], &["new"], &json!(1))?;
             editor.append(&all[0], &["new"], &json!(2))
-        });
-    assert_eq!(after, "l:\n  # about b\n  - b\n  - C\nm: {y: \"010\"}\nonly: []\nnew:\n  - 1\n  - 2\n");
+        },
+    );
+    assert_eq!(
+        after,
+        "l:\n  # about b\n  - b\n  - C\nm: {y: \"010\"}\nonly: []\nnew:\n  - 1\n  - 2\n"
+    );
 }
 
 #[test]
 fn yaml_inside_a_block_is_edited_where_it_stands() {
     let text = "values: |\n  # keep\n  crds:\n    on: true\n\nafter: 1\n";
     let after = edited_bytes(text.into(), |editor, all, sources| {
-        let values = parse_embedded(sources, all[0].field("values")).single().unwrap();
+        let values = parse_embedded(sources, all[0].field("values"))
+            .single()
+            .unwrap();
         editor.set(&values, &["crds", "on"], &json!(false))?;
         editor.set(&values, &["script"], &json!("a\n\nb\n"))
     });
-    let expected = "values: |\n  # keep\n  crds:\n    on: false\n  script: |\n    a\n\n    b\n\nafter: 1\n";
+    let expected =
+        "values: |\n  # keep\n  crds:\n    on: false\n  script: |\n    a\n\n    b\n\nafter: 1\n";
     assert_eq!(String::from_utf8(after.unwrap()).unwrap(), expected);
 }
 
 #[test]
 fn anchors_and_damaged_files_are_declined() {
-    let reason = |text: &[u8]| edited_bytes(text.into(), |editor, all, _| set_wave(editor, all)).unwrap_err();
+    let reason = |text: &[u8]| {
+        edited_bytes(text.into(), |editor, all, _| set_wave(editor, all)).unwrap_err()
+    };
     assert!(reason(b"meta: &m\n  a: b\nother: *m\n").contains("anchor"));
     assert!(reason(b"w: &w '1'\nmeta:\n  notes:\n    wave: *w\n").contains("anchor"));
     assert!(reason(b"b: &b {notes: {}}\nmeta:\n  <<: *b\n").contains("anchor"));
@@ -113,48 +176,89 @@ fn anchors_and_damaged_files_are_declined() {
 
 #[test]
 fn a_file_keeps_its_encoding() {
-    for encoding in [Encoding::Utf8WithMark, Encoding::Utf16LittleEndian, Encoding::Utf16BigEndian] {
-        let after =
-            edited_bytes(encoding.encode("meta: {é: 波}").unwrap(), |editor, all, _| set_wave(editor, all));
-        assert_eq!(after.ok(), encoding.encode("meta: {é: 波, notes: {wave: \"3\"}}"));
+    for encoding in [
+        Encoding::Utf8WithMark,
+        Encoding::Utf16LittleEndian,
+        Encoding::Utf16BigEndian,
+    ] {
+        let after = edited_bytes(
+            encoding.encode("meta: {é: 波}").unwrap(),
+            |editor, all, _| set_wave(editor, all),
+        );
+        assert_eq!(
+            after.ok(),
+            encoding.encode("meta: {é: 波, notes: {wave: \"3\"}}")
+        );
     }
 }
 
 #[test]
 fn a_document_moves_with_its_comments() {
-    let sources =
-        Sources::in_memory([("a.yaml", "a: 1\n--- # why\n# b\nb: 2\n---\nc: 3"), ("b.yaml", "x: 1\r\n")]);
+    let sources = Sources::in_memory([
+        ("a.yaml", "a: 1\n--- # why\n# b\nb: 2\n---\nc: 3"),
+        ("b.yaml", "x: 1\r\n"),
+    ]);
     let mut editor = Editor::new(&sources);
-    let text = editor.take_document(&sources.file("a.yaml").unwrap().yaml().documents[1]).unwrap();
+    let text = editor
+        .take_document(&sources.file("a.yaml").unwrap().yaml().documents[1])
+        .unwrap();
     editor.add_document("b.yaml", &text).unwrap();
     editor.add_document("new/c.yaml", &text).unwrap();
     assert!(editor.create("a.yaml", "").is_err() && editor.create("../x", "").is_err());
-    let contents: Vec<_> =
-        editor.finish().contents().into_iter().map(|(_, it)| String::from_utf8(it).unwrap()).collect();
+    let contents: Vec<_> = editor
+        .finish()
+        .contents()
+        .into_iter()
+        .map(|(_, it)| String::from_utf8(it).unwrap())
+        .collect();
     assert_eq!(
         contents,
-        ["a: 1\n---\nc: 3", "x: 1\r\n---\r\n# why\r\n# b\r\nb: 2\r\n", "# why\n# b\nb: 2\n"]
+        [
+            "a: 1\n---\nc: 3",
+            "x: 1\r\n---\r\n# why\r\n# b\r\nb: 2\r\n",
+            "# why\n# b\nb: 2\n"
+        ]
     );
 }
 
 #[test]
 fn only_a_file_with_nothing_left_is_removed() {
-    let sources = Sources::in_memory([("a.yaml", "---\na: 1\n"), ("b.yaml", "# note\n---\nb: 1\n")]);
+    let sources =
+        Sources::in_memory([("a.yaml", "---\na: 1\n"), ("b.yaml", "# note\n---\nb: 1\n")]);
     let mut editor = Editor::new(&sources);
     let removed = ["a.yaml", "b.yaml"].map(|file| {
-        editor.take_document(&sources.file(file).unwrap().yaml().documents[0]).unwrap();
+        editor
+            .take_document(&sources.file(file).unwrap().yaml().documents[0])
+            .unwrap();
         editor.remove_if_empty(file)
     });
     assert_eq!(removed, [true, false]);
-    assert!(editor.finish().diff().starts_with("--- a/a.yaml\n+++ /dev/null\n"));
+    assert!(
+        editor
+            .finish()
+            .diff()
+            .starts_with("--- a/a.yaml\n+++ /dev/null\n")
+    );
 }
 
 fn any_value() -> impl Strategy<Value = Json> {
-    let text = prop_oneof!["[a-z]{1,3}", "[ -~é\n]{0,6}", "(yes|null|1e3|0x1|- a|a: b|a #b)"];
-    let leaf = prop_oneof![text.prop_map(Json::from), any::<i8>().prop_map(Json::from), Just(Json::Null)];
+    let text = prop_oneof![
+        "[a-z]{1,3}",
+        "[ -~é\n]{0,6}",
+        "(yes|null|1e3|0x1|- a|a: b|a #b)"
+    ];
+    let leaf = prop_oneof![
+        text.prop_map(Json::from),
+        any::<i8>().prop_map(Json::from),
+        Just(Json::Null)
+    ];
     leaf.prop_recursive(3, 12, 3, |inner| {
-        let mapping = prop::collection::btree_map("[a-c]", inner.clone(), 0..3).prop_map(|it| json!(it));
-        prop_oneof![prop::collection::vec(inner, 0..3).prop_map(Json::from), mapping]
+        let mapping =
+            prop::collection::btree_map("[a-c]", inner.clone(), 0..3).prop_map(|it| json!(it));
+        prop_oneof![
+            prop::collection::vec(inner, 0..3).prop_map(Json::from),
+            mapping
+        ]
     })
 }
 
@@ -179,7 +283,8 @@ proptest! {
 
 #[test]
 fn a_sops_file_is_never_edited() {
-    let text = "plain: 1\n---\nkey: ENC[AES256_GCM,data:eA==]\nsops:\n  mac: ENC[AES256_GCM,data:eA==]\n";
+    let text =
+        "plain: 1\n---\nkey: ENC[AES256_GCM,data:eA==]\nsops:\n  mac: ENC[AES256_GCM,data:eA==]\n";
     let sources = Sources::in_memory([("a.yaml", text)]);
     let plain = &sources.file("a.yaml").unwrap().yaml().documents[0].clone();
     let mut editor = Editor::new(&sources);
@@ -189,7 +294,12 @@ fn a_sops_file_is_never_edited() {
         editor.add_document_after(plain, "b: 1\n"),
         editor.take_document(plain).map(drop),
     ] {
-        assert!(outcome.unwrap_err().reason.starts_with("a.yaml is encrypted with SOPS"));
+        assert!(
+            outcome
+                .unwrap_err()
+                .reason
+                .starts_with("a.yaml is encrypted with SOPS")
+        );
     }
     assert!(editor.finish().is_empty());
 }
@@ -204,7 +314,13 @@ fn nothing_moves_out_of_a_private_file_or_into_an_ignored_one() {
     ]);
     let top = |file| sources.file(file).unwrap().yaml().documents[0].clone();
     let mut editor = Editor::new(&sources);
-    assert!(editor.take_document(&top("hidden.yaml")).unwrap_err().reason.contains("`git-crypt`"));
+    assert!(
+        editor
+            .take_document(&top("hidden.yaml"))
+            .unwrap_err()
+            .reason
+            .contains("`git-crypt`")
+    );
     for outcome in [
         editor.take_document(&top("local/mine.yaml")).map(drop),
         editor.add_document("local/mine.yaml", "b: 1\n"),
@@ -227,7 +343,13 @@ fn pending() -> (tempfile::TempDir, Changes) {
     let sources = Sources::new(Arc::new(DiskTree::open(directory.path()).unwrap()));
     let mut editor = Editor::new(&sources);
     for name in ["a.yaml", "b.yaml"] {
-        editor.set(&sources.file(name).unwrap().yaml().documents[0], &["k"], &json!(2)).unwrap();
+        editor
+            .set(
+                &sources.file(name).unwrap().yaml().documents[0],
+                &["k"],
+                &json!(2),
+            )
+            .unwrap();
     }
     editor.create("new/deep/c.yaml", "c: 1\n").unwrap();
     let changes = editor.finish();
@@ -237,8 +359,14 @@ fn pending() -> (tempfile::TempDir, Changes) {
 #[test]
 fn changes_read_as_a_diff() {
     let diff = pending().1.diff();
-    assert!(diff.starts_with("--- a/a.yaml\n+++ b/a.yaml\n@@ -1 +1 @@\n-k: 1\n+k: 2\n"), "{diff}");
-    assert!(diff.ends_with("--- /dev/null\n+++ b/new/deep/c.yaml\n@@ -0,0 +1 @@\n+c: 1\n"), "{diff}");
+    assert!(
+        diff.starts_with("--- a/a.yaml\n+++ b/a.yaml\n@@ -1 +1 @@\n-k: 1\n+k: 2\n"),
+        "{diff}"
+    );
+    assert!(
+        diff.ends_with("--- /dev/null\n+++ b/new/deep/c.yaml\n@@ -0,0 +1 @@\n+c: 1\n"),
+        "{diff}"
+    );
 }
 
 #[cfg(unix)]
@@ -263,20 +391,33 @@ fn one_obstacle_stops_every_write() {
         obstruct(directory.path()).unwrap();
         let entries = || fs::read_dir(directory.path()).unwrap().count();
         let (before, error) = (entries(), changes.write().unwrap_err());
-        assert_eq!(fs::read_to_string(directory.path().join("a.yaml")).unwrap(), "k: 1\n");
+        assert_eq!(
+            fs::read_to_string(directory.path().join("a.yaml")).unwrap(),
+            "k: 1\n"
+        );
         assert_eq!(entries(), before);
         error
     };
-    assert!(matches!(refusal(&|root| fs::write(root.join("b.yaml"), "k: 9\n")), WriteError::Changed(_)));
-    assert!(matches!(refusal(&|root| fs::remove_file(root.join("b.yaml"))), WriteError::Changed(_)));
-    let protect =
-        |root: &std::path::Path| fs::set_permissions(root.join("b.yaml"), PermissionsExt::from_mode(0o444));
+    assert!(matches!(
+        refusal(&|root| fs::write(root.join("b.yaml"), "k: 9\n")),
+        WriteError::Changed(_)
+    ));
+    assert!(matches!(
+        refusal(&|root| fs::remove_file(root.join("b.yaml"))),
+        WriteError::Changed(_)
+    ));
+    let protect = |root: &std::path::Path| {
+        fs::set_permissions(root.join("b.yaml"), PermissionsExt::from_mode(0o444))
+    };
     assert!(matches!(refusal(&protect), WriteError::ReadOnly(_)));
     assert!(matches!(
         refusal(&|root| fs::create_dir_all(root.join("new/deep/c.yaml"))),
         WriteError::Exists(_)
     ));
-    assert!(matches!(refusal(&|root| symlink(".", root.join("new"))), WriteError::Outside(_)));
+    assert!(matches!(
+        refusal(&|root| symlink(".", root.join("new"))),
+        WriteError::Outside(_)
+    ));
 }
 
 #[test]

@@ -10,7 +10,8 @@ use super::limits::Offspring;
 use super::{Placed, Placing, Remark, RemarkKind, Step, StepId, StepRules};
 use crate::config::Root;
 use crate::graph::{
-    ClusterId, EventId, Events, GateKind, Graph, NewPhase, ObjectId, PhaseId, Provision, Resource, ResourceId,
+    ClusterId, EventId, Events, GateKind, Graph, NewPhase, ObjectId, PhaseId, Provision, Resource,
+    ResourceId,
 };
 use crate::manifest::{Delivery, Object, ProblemKind, Remote, Rendered};
 use crate::source::Span;
@@ -46,28 +47,48 @@ pub(crate) struct Assembly {
 
 impl Assembly {
     pub(super) fn new(roots: Vec<Root>) -> Assembly {
-        Assembly { unclaimed_roots: roots, ..Assembly::default() }
+        Assembly {
+            unclaimed_roots: roots,
+            ..Assembly::default()
+        }
     }
 
     /// Takes the named roots that are an engine's own. Argo CD, the last, takes all that are left.
     pub(crate) fn claim_roots(&mut self, mut is_mine: impl FnMut(&Root) -> bool) -> Vec<Root> {
-        self.unclaimed_roots.extract_if(.., |root| is_mine(root)).collect()
+        self.unclaimed_roots
+            .extract_if(.., |root| is_mine(root))
+            .collect()
     }
 
     /// Adds a phase that starts once `object` exists, with the phase that placed it as its parent.
     pub(crate) fn add_child(&mut self, object: ObjectId, new: NewPhase) -> PhaseId {
-        let Placed { phase: parent, exists, .. } = *self.object(object);
+        let Placed {
+            phase: parent,
+            exists,
+            ..
+        } = *self.object(object);
         let reason = format!("is created by {}", self.graph.phase(parent).name);
         let span = new.span;
-        let child = self.graph.insert_phase(NewPhase { parent: Some(parent), ..new });
-        self.graph.add_gate(exists, self.graph.events(child).started, GateKind::Creates, reason, span);
+        let child = self.graph.insert_phase(NewPhase {
+            parent: Some(parent),
+            ..new
+        });
+        self.graph.add_gate(
+            exists,
+            self.graph.events(child).started,
+            GateKind::Creates,
+            reason,
+            span,
+        );
         self.creators.insert(child, object);
         child
     }
 
     /// Whether `parent` may create a phase that applies `path`. Past a limit it gets a blind spot.
     pub(super) fn admits_child(&mut self, parent: PhaseId, path: &str, span: Span) -> bool {
-        let Some(reason) = self.offspring.refusal(&self.graph, parent, path) else { return true };
+        let Some(reason) = self.offspring.refusal(&self.graph, parent, path) else {
+            return true;
+        };
         if self.last_refused.replace(parent) != Some(parent) {
             self.blind_spot(parent, reason, span);
         }
@@ -83,7 +104,8 @@ impl Assembly {
     /// and says which of the phase's own events wait for it.
     pub(crate) fn add_step(&mut self, rules: StepRules) -> (StepId, Events) {
         let events = self.graph.add_events(rules.phase);
-        self.graph.follow(self.graph.events(rules.phase).started, events.started);
+        self.graph
+            .follow(self.graph.events(rules.phase).started, events.started);
         self.steps.push(Step { rules, events });
         (StepId(self.steps.len() - 1), events)
     }
@@ -97,7 +119,11 @@ impl Assembly {
         let Step { rules, events } = &self.steps[step.0];
         let graph = &mut self.graph;
         let is_applied = object.delivery != Delivery::RunTime;
-        let exists = if rules.atomic || !is_applied { events.applied } else { graph.add_event(rules.phase) };
+        let exists = if rules.atomic || !is_applied {
+            events.applied
+        } else {
+            graph.add_event(rules.phase)
+        };
         if exists != events.applied {
             graph.follow(events.started, exists);
             graph.follow(exists, events.applied);
@@ -108,10 +134,24 @@ impl Assembly {
             graph.follow(ready, events.ready);
         }
         let id = ObjectId::new(self.placed.len());
-        self.by_name.entry((rules.cluster, object.name().into())).or_default().push(id);
-        let namespace = object.namespace().map_or_else(|| rules.namespace.clone(), SmolStr::from);
+        self.by_name
+            .entry((rules.cluster, object.name().into()))
+            .or_default()
+            .push(id);
+        let namespace = object
+            .namespace()
+            .map_or_else(|| rules.namespace.clone(), SmolStr::from);
         let (phase, cluster) = (rules.phase, rules.cluster);
-        self.placed.push(Placed { object, phase, cluster, step, placing, namespace, exists, ready });
+        self.placed.push(Placed {
+            object,
+            phase,
+            cluster,
+            step,
+            placing,
+            namespace,
+            exists,
+            ready,
+        });
         id
     }
 
@@ -120,7 +160,8 @@ impl Assembly {
         let placed = &mut self.placed[object.index()];
         placed.placing.awaited = true;
         if placed.object.delivery != Delivery::RunTime {
-            self.graph.follow(placed.ready, self.steps[placed.step.0].events.ready);
+            self.graph
+                .follow(placed.ready, self.steps[placed.step.0].events.ready);
         }
     }
 
@@ -129,11 +170,17 @@ impl Assembly {
     }
 
     pub(crate) fn objects(&self) -> impl DoubleEndedIterator<Item = (ObjectId, &Placed)> {
-        self.placed.iter().enumerate().map(|(index, placed)| (ObjectId::new(index), placed))
+        self.placed
+            .iter()
+            .enumerate()
+            .map(|(index, placed)| (ObjectId::new(index), placed))
     }
 
     /// The objects placed since `cursor`, which moves past them. An engine's cursor starts at 0.
-    pub(crate) fn placed_since(&self, cursor: &mut usize) -> impl Iterator<Item = ObjectId> + use<> {
+    pub(crate) fn placed_since(
+        &self,
+        cursor: &mut usize,
+    ) -> impl Iterator<Item = ObjectId> + use<> {
         (std::mem::replace(cursor, self.placed.len())..self.placed.len()).map(ObjectId::new)
     }
 
@@ -145,10 +192,16 @@ impl Assembly {
         namespace: Option<&str>,
         name: &str,
     ) -> impl Iterator<Item = ObjectId> {
-        let named = self.by_name.get(&(cluster, name.into())).into_iter().flatten().copied();
+        let named = self
+            .by_name
+            .get(&(cluster, name.into()))
+            .into_iter()
+            .flatten()
+            .copied();
         named.filter(move |&id| {
             let placed = self.object(id);
-            placed.object.kind() == kind && namespace.is_none_or(|namespace| placed.namespace == namespace)
+            placed.object.kind() == kind
+                && namespace.is_none_or(|namespace| placed.namespace == namespace)
         })
     }
 
@@ -158,9 +211,22 @@ impl Assembly {
     }
 
     /// A provision that no placed object stands for, such as a namespace made by an option.
-    pub(crate) fn provide(&mut self, cluster: ClusterId, resource: Resource, event: EventId, span: Span) {
+    pub(crate) fn provide(
+        &mut self,
+        cluster: ClusterId,
+        resource: Resource,
+        event: EventId,
+        span: Span,
+    ) {
         let resource = self.resource(cluster, resource);
-        self.graph.provide(resource, Provision { event, object: None, span });
+        self.graph.provide(
+            resource,
+            Provision {
+                event,
+                object: None,
+                span,
+            },
+        );
     }
 
     /// Says that a resource, or all that a pattern covers, exists before anything here runs.
@@ -183,16 +249,34 @@ impl Assembly {
             match problem.kind {
                 ProblemKind::Unread => self.blind_spot(phase, problem.message, problem.span),
                 ProblemKind::Refused => {
-                    let message =
-                        format!("{} cannot be rendered: {}", self.graph.phase(phase).name, problem.message);
-                    self.remark(Remark::new(RemarkKind::Refused, phase, message, problem.span));
+                    let message = format!(
+                        "{} cannot be rendered: {}",
+                        self.graph.phase(phase).name,
+                        problem.message
+                    );
+                    self.remark(Remark::new(
+                        RemarkKind::Refused,
+                        phase,
+                        message,
+                        problem.span,
+                    ));
                 }
             }
         }
-        self.absent.extend(rendered.remotes.iter().map(|remote| (phase, remote.clone())));
+        self.absent.extend(
+            rendered
+                .remotes
+                .iter()
+                .map(|remote| (phase, remote.clone())),
+        );
         self.remotes.extend(rendered.remotes);
         let switched_off = rendered.switched_off.into_iter();
-        self.switched_off.extend(switched_off.map(|(object, value)| SwitchedOff { phase, object, value }));
+        self.switched_off
+            .extend(switched_off.map(|(object, value)| SwitchedOff {
+                phase,
+                object,
+                value,
+            }));
         rendered.objects
     }
 }

@@ -52,8 +52,15 @@ pub(crate) struct Handovers {
 impl Handovers {
     /// Holds a root phase of a GitOps engine until what runs before it in `cluster`.
     pub(crate) fn hold_root(&self, graph: &mut Graph, cluster: ClusterId, root: PhaseId) {
-        for forerunner in self.forerunners.iter().filter(|forerunner| forerunner.cluster == cluster) {
-            let reason = format!("starts after {}", graph.phase(graph.phase_of(forerunner.event)).name);
+        for forerunner in self
+            .forerunners
+            .iter()
+            .filter(|forerunner| forerunner.cluster == cluster)
+        {
+            let reason = format!(
+                "starts after {}",
+                graph.phase(graph.phase_of(forerunner.event)).name
+            );
             graph.add_gate(
                 forerunner.event,
                 graph.events(root).started,

@@ -28,16 +28,21 @@ pub(crate) struct Offspring {
 impl Offspring {
     /// Why `parent` may not create a phase that applies `path`, which may be empty.
     pub(super) fn refusal(&mut self, graph: &Graph, parent: PhaseId, path: &str) -> Option<String> {
-        let repeats =
-            graph.lineage(parent).filter(|phase| self.paths.get(phase).is_some_and(|own| own == path));
+        let repeats = graph
+            .lineage(parent)
+            .filter(|phase| self.paths.get(phase).is_some_and(|own| own == path));
         let is_copy = !path.is_empty() && repeats.count() >= 2;
         self.copies += usize::from(is_copy);
         if graph.phases().len() >= PHASES {
             Some(format!("there are more than {PHASES} phases, the limit"))
         } else if graph.lineage(parent).nth(NESTING).is_some() {
-            Some(format!("it creates phases more than {NESTING} deep, the limit"))
+            Some(format!(
+                "it creates phases more than {NESTING} deep, the limit"
+            ))
         } else if is_copy && self.copies > COPIES {
-            Some(format!("phases create more than {COPIES} renamed copies of themselves, the limit"))
+            Some(format!(
+                "phases create more than {COPIES} renamed copies of themselves, the limit"
+            ))
         } else {
             None
         }
@@ -60,7 +65,11 @@ impl Volume {
 
     /// Renders, unless the limit has been passed.
     pub(super) fn render(&self, render: impl FnOnce() -> Rendered) -> Rendered {
-        let rendered = if self.is_spent() { Rendered::default() } else { render() };
+        let rendered = if self.is_spent() {
+            Rendered::default()
+        } else {
+            render()
+        };
         self.0.fetch_add(rendered.objects.len(), Ordering::Relaxed);
         rendered
     }

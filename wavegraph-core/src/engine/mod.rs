@@ -42,7 +42,12 @@ pub(crate) struct Context {
 
 impl Context {
     pub(crate) fn new(renderer: Renderer, config: Arc<Config>) -> Context {
-        Context { repositories: renderer.repositories.clone(), renderer, config, volume: Default::default() }
+        Context {
+            repositories: renderer.repositories.clone(),
+            renderer,
+            config,
+            volume: Default::default(),
+        }
     }
 
     pub(crate) fn sources(&self) -> &Sources {
@@ -88,7 +93,13 @@ pub(crate) struct Engines {
 
 impl Engines {
     fn in_order(&mut self) -> [&mut dyn Engine; 5] {
-        [&mut self.terraform, &mut self.helmfile, &mut self.flux, &mut self.tofu_controller, &mut self.argocd]
+        [
+            &mut self.terraform,
+            &mut self.helmfile,
+            &mut self.flux,
+            &mut self.tofu_controller,
+            &mut self.argocd,
+        ]
     }
 }
 
@@ -96,8 +107,14 @@ impl Engines {
 pub(crate) fn assemble(context: &Context) -> Result<(Assembly, Engines), Error> {
     let mut assembly = Assembly::new(context.config.roots.clone());
     let mut engines = Engines::default();
-    engines.in_order().into_iter().for_each(|engine| engine.discover(context, &mut assembly));
-    engines.in_order().into_iter().for_each(|engine| engine.start(context, &mut assembly));
+    engines
+        .in_order()
+        .into_iter()
+        .for_each(|engine| engine.discover(context, &mut assembly));
+    engines
+        .in_order()
+        .into_iter()
+        .for_each(|engine| engine.start(context, &mut assembly));
     loop {
         let mut moved = false;
         for engine in engines.in_order() {
@@ -106,13 +123,19 @@ pub(crate) fn assemble(context: &Context) -> Result<(Assembly, Engines), Error> 
         }
         // One engine at a time gives up waiting, since what it places may be what another awaits.
         if !moved
-            && !engines.in_order().into_iter().any(|engine| engine.advance(context, &mut assembly, true))
+            && !engines
+                .in_order()
+                .into_iter()
+                .any(|engine| engine.advance(context, &mut assembly, true))
         {
             break;
         }
     }
     context.volume.check()?;
-    engines.in_order().into_iter().for_each(|engine| engine.finish(context, &mut assembly));
+    engines
+        .in_order()
+        .into_iter()
+        .for_each(|engine| engine.finish(context, &mut assembly));
     declared::add_phases(context, &mut assembly)?;
     preinstalled::grant_kinds(context, &mut assembly);
     link::link(context, &mut assembly);
@@ -120,6 +143,9 @@ pub(crate) fn assemble(context: &Context) -> Result<(Assembly, Engines), Error> 
     if !context.config.phases.is_empty() {
         declared::excuse_early_provisions(context, &mut assembly.graph);
     }
-    engines.in_order().into_iter().for_each(|engine| engine.linked(context, &mut assembly));
+    engines
+        .in_order()
+        .into_iter()
+        .for_each(|engine| engine.linked(context, &mut assembly));
     Ok((assembly, engines))
 }

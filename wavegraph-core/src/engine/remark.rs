@@ -40,15 +40,33 @@ pub(crate) struct Remark {
 }
 
 impl Remark {
-    pub(crate) fn new(kind: RemarkKind, phase: PhaseId, message: impl Into<String>, span: Span) -> Remark {
-        Remark { kind, phase, message: message.into(), help: String::new(), need: None, span }
+    pub(crate) fn new(
+        kind: RemarkKind,
+        phase: PhaseId,
+        message: impl Into<String>,
+        span: Span,
+    ) -> Remark {
+        Remark {
+            kind,
+            phase,
+            message: message.into(),
+            help: String::new(),
+            need: None,
+            span,
+        }
     }
 
     pub(crate) fn help(self, help: impl Into<String>) -> Remark {
-        Remark { help: help.into(), ..self }
+        Remark {
+            help: help.into(),
+            ..self
+        }
     }
 
     pub(crate) fn need(self, need: impl ToString) -> Remark {
-        Remark { need: Some(need.to_string()), ..self }
+        Remark {
+            need: Some(need.to_string()),
+            ..self
+        }
     }
 }

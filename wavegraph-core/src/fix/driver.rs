@@ -40,7 +40,10 @@ pub(crate) fn mend(original: &Analysis, options: &FixOptions) -> (Fix, Option<An
     drop_repeats(&mut fix.next_run);
     drop_repeats(&mut fix.by_hand);
     let last = mended.as_ref().unwrap_or(original);
-    let left = last.faults.iter().filter(|fault| options.wants(fault.outcome));
+    let left = last
+        .faults
+        .iter()
+        .filter(|fault| options.wants(fault.outcome));
     fix.remaining = left.map(|fault| last.finding(fault)).collect();
     (fix, mended)
 }
@@ -55,10 +58,23 @@ fn drop_repeats<T: PartialEq>(items: &mut Vec<T>) {
     *items = seen;
 }
 
-fn first_for_each_fault(by_hand: Vec<(Vec<usize>, Vec<FixStep>)>, waiting: &[usize]) -> Vec<FixStep> {
+fn first_for_each_fault(
+    by_hand: Vec<(Vec<usize>, Vec<FixStep>)>,
+    waiting: &[usize],
+) -> Vec<FixStep> {
     let mut explained: FxHashSet<usize> = waiting.iter().copied().collect();
-    let mut is_news = |faults: &[usize]| faults.iter().filter(|&&fault| explained.insert(fault)).count() > 0;
-    by_hand.into_iter().filter(|(faults, _)| is_news(faults)).flat_map(|(_, steps)| steps).collect()
+    let mut is_news = |faults: &[usize]| {
+        faults
+            .iter()
+            .filter(|&&fault| explained.insert(fault))
+            .count()
+            > 0
+    };
+    by_hand
+        .into_iter()
+        .filter(|(faults, _)| is_news(faults))
+        .flat_map(|(_, steps)| steps)
+        .collect()
 }
 
 /// Edits that passed their trial.
@@ -87,13 +103,18 @@ struct Trials<'o> {
 impl Trials<'_> {
     /// The next edits that pass their trial. Once there are none, `fix` learns what is left.
     fn next_change(&mut self, analysis: &Analysis, fix: &mut Fix) -> Option<Kept> {
-        let baseline = Baseline { analysis, waits: OnceCell::new() };
+        let baseline = Baseline {
+            analysis,
+            waits: OnceCell::new(),
+        };
         // What failed before the last change may work now, and a second run would find that out.
         let mut has_old_rejections = !self.rulings.rejected.is_empty();
         while self.count < MOST_TRIALS {
             let rulings = self.rulings.clone();
             let mut round = Round::new(&baseline, self.options, &rulings);
-            ENGINES.iter().for_each(|engine| (engine.propose)(&mut round));
+            ENGINES
+                .iter()
+                .for_each(|engine| (engine.propose)(&mut round));
             for (request, reason) in round.refusals {
                 self.requests.refuse(request, reason);
             }
@@ -104,20 +125,33 @@ impl Trials<'_> {
             } else if std::mem::take(&mut has_old_rejections) {
                 self.rulings.rejected.clear();
             } else {
-                let waiting: Vec<usize> =
-                    round.next_run.iter().flat_map(|(faults, _)| faults.clone()).collect();
+                let waiting: Vec<usize> = round
+                    .next_run
+                    .iter()
+                    .flat_map(|(faults, _)| faults.clone())
+                    .collect();
                 fix.by_hand = first_for_each_fault(round.by_hand, &waiting);
-                fix.next_run = round.next_run.into_iter().flat_map(|(_, steps)| steps).collect();
+                fix.next_run = round
+                    .next_run
+                    .into_iter()
+                    .flat_map(|(_, steps)| steps)
+                    .collect();
                 fix.notes.extend(round.notes);
                 return None;
             }
         }
-        fix.notes.push(format!("Stopped at the limit of {MOST_TRIALS} trials; run fix again for more."));
+        fix.notes.push(format!(
+            "Stopped at the limit of {MOST_TRIALS} trials; run fix again for more."
+        ));
         None
     }
 
     /// Keeps some of the proposals, or else rules on at least one. The rest come up again.
-    fn best_of<'a>(&mut self, baseline: &Baseline<'a>, mut proposals: Vec<Proposal<'a>>) -> Option<Kept> {
+    fn best_of<'a>(
+        &mut self,
+        baseline: &Baseline<'a>,
+        mut proposals: Vec<Proposal<'a>>,
+    ) -> Option<Kept> {
         let before = baseline.analysis;
         // Moves are tried before their objects are protected, so that nothing is protected in vain.
         let mut half = Half::Move;
@@ -130,7 +164,9 @@ impl Trials<'_> {
                     continue;
                 }
                 Err(reason) => {
-                    self.rulings.rejected.extend(proposals.first().map(|only| (only.key(before), reason)));
+                    self.rulings
+                        .rejected
+                        .extend(proposals.first().map(|only| (only.key(before), reason)));
                     return None;
                 }
             };
@@ -140,14 +176,22 @@ impl Trials<'_> {
                 {
                     return None;
                 }
-                if proposals.iter().any(|proposal| !proposal.protections.is_empty()) {
+                if proposals
+                    .iter()
+                    .any(|proposal| !proposal.protections.is_empty())
+                {
                     half = Half::Protection;
                     continue;
                 }
             }
             for proposal in proposals {
-                self.protections.just_written.extend(proposal.protected_files(before.sources()));
-                proposal.honours.into_iter().for_each(|request| self.requests.honour(request));
+                self.protections
+                    .just_written
+                    .extend(proposal.protected_files(before.sources()));
+                proposal
+                    .honours
+                    .into_iter()
+                    .for_each(|request| self.requests.honour(request));
             }
             return Some(kept);
         }
@@ -169,11 +213,21 @@ impl Trials<'_> {
     /// Leaves to a later run the moves whose protection cannot have synced, and says whether there were any.
     fn defer_moves(&mut self, before: &Analysis, proposals: &[Proposal]) -> bool {
         let count = self.rulings.deferred.len();
-        for proposal in proposals.iter().filter(|proposal| proposal.protections.is_empty()) {
-            let mut files = proposal.protected_at.iter().filter_map(|&span| before.sources().file_of(span));
-            if let Some(reason) = files.find_map(|file| self.protections.reason_to_wait(&file.path)) {
+        for proposal in proposals
+            .iter()
+            .filter(|proposal| proposal.protections.is_empty())
+        {
+            let mut files = proposal
+                .protected_at
+                .iter()
+                .filter_map(|&span| before.sources().file_of(span));
+            if let Some(reason) = files.find_map(|file| self.protections.reason_to_wait(&file.path))
+            {
                 self.rulings.deferred.insert(proposal.key(before), reason);
-                proposal.honours.iter().for_each(|request| self.requests.honour(request.clone()));
+                proposal
+                    .honours
+                    .iter()
+                    .for_each(|request| self.requests.honour(request.clone()));
             }
         }
         self.rulings.deferred.len() > count
@@ -193,10 +247,20 @@ impl Trials<'_> {
             |proposal: &Proposal| half == Half::Protection && !proposal.protections.is_empty();
         let groups: Vec<_> = proposals
             .iter()
-            .map(|one| if only_protects(one) { &one.protections[..] } else { &one.actions[..] })
+            .map(|one| {
+                if only_protects(one) {
+                    &one.protections[..]
+                } else {
+                    &one.actions[..]
+                }
+            })
             .collect();
         let (changes, fits) = combine(before, &groups);
-        let made = groups.iter().zip(&fits).filter(|(_, fits)| **fits).flat_map(|(group, _)| group.iter());
+        let made = groups
+            .iter()
+            .zip(&fits)
+            .filter(|(_, fits)| **fits)
+            .flat_map(|(group, _)| group.iter());
         let steps = made.map(|action| action.step(before, None)).collect();
         if changes.is_empty() {
             return Err("the files already say so".to_owned());
@@ -204,16 +268,30 @@ impl Trials<'_> {
         let mut fits = fits.into_iter();
         proposals.retain(|_| fits.next() == Some(true));
 
-        let analysis = before.with_edits(changes.contents()).map_err(|error| error.to_string())?;
-        Trial { before, after: &analysis }.judge(baseline.waits())?;
+        let analysis = before
+            .with_edits(changes.contents())
+            .map_err(|error| error.to_string())?;
+        Trial {
+            before,
+            after: &analysis,
+        }
+        .judge(baseline.waits())?;
         let mut notes = Vec::new();
         for proposal in proposals.iter().filter(|proposal| !only_protects(proposal)) {
-            proposal.conditions.iter().try_for_each(|holds| holds(&analysis))?;
+            proposal
+                .conditions
+                .iter()
+                .try_for_each(|holds| holds(&analysis))?;
             notes.extend(proposal.notes.iter().cloned());
             if !proposal.protected_at.is_empty() {
                 notes.push(SECOND_HALF.to_owned());
             }
         }
-        Ok(Kept { changes, analysis, steps, notes })
+        Ok(Kept {
+            changes,
+            analysis,
+            steps,
+            notes,
+        })
     }
 }

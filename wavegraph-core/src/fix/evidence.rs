@@ -29,9 +29,14 @@ impl Evidence for Analysis {
     }
 
     fn can_move(&self, need: &Need) -> bool {
-        need.object.map(|object| &self.assembly.object(object).object).is_some_and(|object| {
-            let is_custom = !self.context.catalog().is_built_in(object.group(), object.kind());
-            is_custom && object.cataloged.is_none() && self.sources().is_local(object.span())
-        })
+        need.object
+            .map(|object| &self.assembly.object(object).object)
+            .is_some_and(|object| {
+                let is_custom = !self
+                    .context
+                    .catalog()
+                    .is_built_in(object.group(), object.kind());
+                is_custom && object.cataloged.is_none() && self.sources().is_local(object.span())
+            })
     }
 }

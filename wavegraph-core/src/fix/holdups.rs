@@ -37,17 +37,30 @@ pub(super) struct Holdups(pub(super) IndexMap<String, Holdup>);
 impl Holdups {
     pub(super) fn of(analysis: &Analysis) -> Holdups {
         let mut holdups = Holdups::default();
-        analysis.faults.iter().for_each(|fault| holdups.add_fault(analysis, fault));
+        analysis
+            .faults
+            .iter()
+            .for_each(|fault| holdups.add_fault(analysis, fault));
         holdups.add_remarks(analysis);
         holdups.add_prerequisites(analysis);
         holdups.add_unmounted_claims(analysis);
         mentions::add_holdups(analysis, &mut holdups);
-        ENGINES.iter().for_each(|engine| (engine.add_holdups)(analysis, &mut holdups));
+        ENGINES
+            .iter()
+            .for_each(|engine| (engine.add_holdups)(analysis, &mut holdups));
         holdups
     }
 
     fn add(&mut self, key: String, nature: Nature, event: EventId, description: String) {
-        self.0.entry(key).or_insert(Holdup { nature, events: Vec::new(), description }).events.push(event);
+        self.0
+            .entry(key)
+            .or_insert(Holdup {
+                nature,
+                events: Vec::new(),
+                description,
+            })
+            .events
+            .push(event);
     }
 
     /// Adds a holdup of one phase. `clause` follows the phase's name: "which is blocked".
@@ -60,7 +73,12 @@ impl Holdups {
         clause: &str,
     ) {
         let phase = analysis.graph().phase(phase);
-        self.add(format!("{} {clause}", phase.id), nature, event, format!("{}, {clause}", phase.name));
+        self.add(
+            format!("{} {clause}", phase.id),
+            nature,
+            event,
+            format!("{}, {clause}", phase.name),
+        );
     }
 
     /// Adds a holdup of one object. `clause` follows the object's name.
@@ -71,19 +89,40 @@ impl Holdups {
         nature: Nature,
         clause: &str,
     ) {
-        let description = format!("{} {}, {clause}", placed.object.kind(), placed.object.name());
-        let key =
-            format!("{} {} {description}", analysis.graph().cluster_name(placed.cluster), placed.namespace);
+        let description = format!(
+            "{} {}, {clause}",
+            placed.object.kind(),
+            placed.object.name()
+        );
+        let key = format!(
+            "{} {} {description}",
+            analysis.graph().cluster_name(placed.cluster),
+            placed.namespace
+        );
         self.add(key, nature, placed.ready, description);
     }
 
     /// For trouble that may strike anywhere in a phase. Its end counts apart from its start, so that
     /// needing what the phase applies is no licence to wait until it is ready.
-    fn add_to_whole_phase(&mut self, analysis: &Analysis, phase: PhaseId, nature: Nature, clause: &str) {
-        let (events, phase) = (analysis.graph().events(phase), analysis.graph().phase(phase));
+    fn add_to_whole_phase(
+        &mut self,
+        analysis: &Analysis,
+        phase: PhaseId,
+        nature: Nature,
+        clause: &str,
+    ) {
+        let (events, phase) = (
+            analysis.graph().events(phase),
+            analysis.graph().phase(phase),
+        );
         for (moment, event) in [("start", events.started), ("end", events.ready)] {
             let key = format!("{} {moment} {clause}", phase.id);
-            self.add(key, nature.clone(), event, format!("{}, {clause}", phase.name));
+            self.add(
+                key,
+                nature.clone(),
+                event,
+                format!("{}, {clause}", phase.name),
+            );
         }
     }
 
@@ -102,7 +141,13 @@ impl Holdups {
             self.add_to_whole_phase(analysis, phase, nature.clone(), &clause);
         }
         for &need in &fault.need_ids {
-            self.add_to_phase(analysis, phase, nature.clone(), analysis.graph().need(need).holds, &clause);
+            self.add_to_phase(
+                analysis,
+                phase,
+                nature.clone(),
+                analysis.graph().need(need).holds,
+                &clause,
+            );
         }
     }
 
@@ -139,14 +184,20 @@ impl Holdups {
             let holds = !need.implied && need.patience.if_late != IfLate::Drops;
             if holds && analysis.verdicts.standing(id) == Standing::Unprovided {
                 let resource = graph.resource(need.resource);
-                let cluster =
-                    graph.cluster_of(need.resource).map_or("", |cluster| graph.cluster_name(cluster));
+                let cluster = graph
+                    .cluster_of(need.resource)
+                    .map_or("", |cluster| graph.cluster_name(cluster));
                 let description = format!(
                     "{resource}, which {} needs and nothing here provides (list it under `present` if it is there \
                      from the start)",
                     analysis.name(need.phase)
                 );
-                self.add(format!("{cluster} {resource}"), Nature::Doubtful, need.holds, description);
+                self.add(
+                    format!("{cluster} {resource}"),
+                    Nature::Doubtful,
+                    need.holds,
+                    description,
+                );
             }
         }
     }
@@ -156,9 +207,11 @@ impl Holdups {
     fn add_unmounted_claims(&mut self, analysis: &Analysis) {
         let mut mounts: FxHashMap<_, Vec<PhaseId>> = FxHashMap::default();
         for (_, placed) in analysis.assembly.objects() {
-            let volumes = pod_template(&placed.object).map_or(&[][..], |pod| pod.at("spec.volumes").items());
-            for claim in
-                volumes.iter().filter_map(|volume| volume.at("persistentVolumeClaim.claimName").filled())
+            let volumes =
+                pod_template(&placed.object).map_or(&[][..], |pod| pod.at("spec.volumes").items());
+            for claim in volumes
+                .iter()
+                .filter_map(|volume| volume.at("persistentVolumeClaim.claimName").filled())
             {
                 mounts
                     .entry((placed.cluster, placed.namespace.as_str(), claim))
@@ -168,19 +221,37 @@ impl Holdups {
         }
         for (_, claim) in analysis.assembly.objects() {
             let spec = claim.object.spec();
-            if !claim.object.is("", "PersistentVolumeClaim") || spec.field("volumeName").filled().is_some() {
+            if !claim.object.is("", "PersistentVolumeClaim")
+                || spec.field("volumeName").filled().is_some()
+            {
                 continue;
             }
             let class = analysis
                 .assembly
-                .find(claim.cluster, "StorageClass", None, spec.field("storageClassName").str())
+                .find(
+                    claim.cluster,
+                    "StorageClass",
+                    None,
+                    spec.field("storageClassName").str(),
+                )
                 .next();
             let binds_at_once = class.is_some_and(|id| {
-                analysis.assembly.object(id).object.node.field("volumeBindingMode").str()
+                analysis
+                    .assembly
+                    .object(id)
+                    .object
+                    .node
+                    .field("volumeBindingMode")
+                    .str()
                     != "WaitForFirstConsumer"
             });
             let users = mounts.get(&(claim.cluster, claim.namespace.as_str(), claim.object.name()));
-            let is_own = |&user: &PhaseId| analysis.graph().lineage(user).any(|phase| phase == claim.phase);
+            let is_own = |&user: &PhaseId| {
+                analysis
+                    .graph()
+                    .lineage(user)
+                    .any(|phase| phase == claim.phase)
+            };
             let is_mounted = users.is_some_and(|users| class.is_some() || users.iter().any(is_own));
             if !binds_at_once && !is_mounted {
                 self.add_to_object(
@@ -196,6 +267,11 @@ impl Holdups {
 
 /// Whether the phase is ready only once its workloads are.
 fn awaits_its_content(analysis: &Analysis, phase: PhaseId) -> bool {
-    let unit = analysis.engines.flux.units.of(phase).filter(|unit| unit.kind == PhaseKind::Kustomization);
+    let unit = analysis
+        .engines
+        .flux
+        .units
+        .of(phase)
+        .filter(|unit| unit.kind == PhaseKind::Kustomization);
     unit.is_none_or(|unit| unit.spec().field("wait").is_true())
 }

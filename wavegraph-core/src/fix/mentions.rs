@@ -12,26 +12,44 @@ use crate::graph::{ClusterId, ObjectId};
 use crate::manifest::{Object, pod_template};
 
 /// The kinds of Kubernetes itself that other objects refer to by name.
-const REFERRED_TO: [&str; 5] = ["Secret", "ConfigMap", "PersistentVolumeClaim", "ServiceAccount", "Service"];
+const REFERRED_TO: [&str; 5] = [
+    "Secret",
+    "ConfigMap",
+    "PersistentVolumeClaim",
+    "ServiceAccount",
+    "Service",
+];
 
 /// The objects that are, or that make, something of each name. A cluster-scoped one has no namespace.
 type Names<'a> = FxHashMap<(ClusterId, &'a str), FxHashMap<String, Vec<ObjectId>>>;
 
 pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
     let names = names(analysis);
-    for (id, placed) in analysis.assembly.objects().filter(|(_, placed)| placed.placing.awaited) {
+    for (id, placed) in analysis
+        .assembly
+        .objects()
+        .filter(|(_, placed)| placed.placing.awaited)
+    {
         let object = &placed.object;
         let (settings, clause) = match &object.chart_values {
-            Some(values) if pod_template(object).is_some() => (&**values, "whose chart's values name it"),
+            Some(values) if pod_template(object).is_some() => {
+                (&**values, "whose chart's values name it")
+            }
             None if is_custom_resource(analysis, object) => (object.spec(), "which names it"),
             _ => continue,
         };
         let words = FxHashSet::from_iter(settings.strings_within());
         let mut named: Vec<ObjectId> = Vec::new();
-        for in_reach in
-            [placed.namespace.as_str(), ""].iter().filter_map(|scope| names.get(&(placed.cluster, *scope)))
+        for in_reach in [placed.namespace.as_str(), ""]
+            .iter()
+            .filter_map(|scope| names.get(&(placed.cluster, *scope)))
         {
-            named.extend(words.iter().filter_map(|&word| in_reach.get(word)).flatten());
+            named.extend(
+                words
+                    .iter()
+                    .filter_map(|&word| in_reach.get(word))
+                    .flatten(),
+            );
         }
         named.retain(|&other| other != id);
         if !named.is_empty() {
@@ -47,24 +65,38 @@ pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
 
 /// An object that declares a phase is none: its engine says exactly what it refers to.
 fn is_custom_resource(analysis: &Analysis, object: &Object) -> bool {
-    !analysis.context.catalog().is_built_in(object.group(), object.kind())
+    !analysis
+        .context
+        .catalog()
+        .is_built_in(object.group(), object.kind())
         && phase_kind(object).is_none()
         && !is_definition(object)
 }
 
 fn names(analysis: &Analysis) -> Names<'_> {
     let mut names = Names::default();
-    for (id, placed) in analysis.assembly.objects().filter(|(_, placed)| placed.object.cataloged.is_none()) {
+    for (id, placed) in analysis
+        .assembly
+        .objects()
+        .filter(|(_, placed)| placed.object.cataloged.is_none())
+    {
         let object = &placed.object;
         let is_custom = is_custom_resource(analysis, object);
         if !is_custom && !REFERRED_TO.contains(&object.kind()) {
             continue;
         }
-        let here = names.entry((placed.cluster, &placed.namespace)).or_default();
+        let here = names
+            .entry((placed.cluster, &placed.namespace))
+            .or_default();
         here.entry(object.name().to_owned()).or_default().push(id);
         if is_custom {
             // Such as the Secret of an ExternalSecret.
-            for made in analysis.context.catalog().facts(object, Some(&placed.namespace)).provides {
+            for made in analysis
+                .context
+                .catalog()
+                .facts(object, Some(&placed.namespace))
+                .provides
+            {
                 let name = made.resource.text.rsplit('/').next().unwrap_or_default();
                 here.entry(name.to_owned()).or_default().push(id);
             }

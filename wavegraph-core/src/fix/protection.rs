@@ -29,7 +29,12 @@ pub(super) struct Protections<'a> {
 
 impl<'a> Protections<'a> {
     pub(super) fn new(sources: &'a Sources, options: &'a FixOptions) -> Protections<'a> {
-        Protections { sources, options, committed: OnceCell::new(), just_written: FxHashSet::default() }
+        Protections {
+            sources,
+            options,
+            committed: OnceCell::new(),
+            just_written: FxHashSet::default(),
+        }
     }
 
     /// Why a move that counts on the protection in `file` must wait for a later run.
@@ -40,10 +45,18 @@ impl<'a> Protections<'a> {
         if self.options.defer_moves {
             return Some("it must not be merged together with its protection".to_owned());
         }
-        match self.committed.get_or_init(|| last_commit(self.sources)).as_ref()? {
+        match self
+            .committed
+            .get_or_init(|| last_commit(self.sources))
+            .as_ref()?
+        {
             Ok(committed) if self.is_unchanged(committed, file) => None,
-            Ok(_) => Some(format!("{file}, which holds its protection, has changes that are not committed")),
-            Err(error) => Some(format!("its protection in {file} is not known to be committed: {error}")),
+            Ok(_) => Some(format!(
+                "{file}, which holds its protection, has changes that are not committed"
+            )),
+            Err(error) => Some(format!(
+                "its protection in {file} is not known to be committed: {error}"
+            )),
         }
     }
 
@@ -58,6 +71,8 @@ impl<'a> Protections<'a> {
 
 fn last_commit(sources: &Sources) -> Option<io::Result<Sources>> {
     let directory = sources.directory()?.canonicalize().ok()?;
-    directory.ancestors().find(|outer| outer.join(".git").exists())?;
+    directory
+        .ancestors()
+        .find(|outer| outer.join(".git").exists())?;
     Some(GitTree::open(&directory, "HEAD").map(|tree| Sources::new(Arc::new(tree))))
 }

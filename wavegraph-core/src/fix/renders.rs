@@ -16,7 +16,10 @@ pub(super) fn successors(
 ) -> Result<FxHashMap<ObjectId, ObjectId>, String> {
     let mut by_identity: FxHashMap<_, Vec<ObjectId>> = FxHashMap::default();
     for (id, placed) in after.assembly.objects() {
-        by_identity.entry(identity(after, placed)).or_default().push(id);
+        by_identity
+            .entry(identity(after, placed))
+            .or_default()
+            .push(id);
     }
     let mut successors = FxHashMap::default();
     for (id, old) in before.assembly.objects() {
@@ -26,7 +29,8 @@ pub(super) fn successors(
         };
         // Several phases may each apply a copy. One that stays in its phase is compared with that copy.
         let owner = &before.graph().phase(old.phase).id;
-        let stays = |id: &ObjectId| after.graph().phase(after.assembly.object(*id).phase).id == *owner;
+        let stays =
+            |id: &ObjectId| after.graph().phase(after.assembly.object(*id).phase).id == *owner;
         let has_moved = !namesakes.iter().any(stays);
         if has_moved && old.object.cataloged.is_none() && !is_rendered_in_full(before, old.phase) {
             return Err(format!(
@@ -34,20 +38,30 @@ pub(super) fn successors(
             ));
         }
         let mut candidates = namesakes.iter().filter(|id| has_moved || stays(id));
-        let same = candidates.find(|&&id| renders_alike(&old.object, &after.assembly.object(id).object));
-        successors
-            .insert(id, *same.ok_or_else(|| format!("{kind} {name} would no longer render as it does"))?);
+        let same =
+            candidates.find(|&&id| renders_alike(&old.object, &after.assembly.object(id).object));
+        successors.insert(
+            id,
+            *same.ok_or_else(|| format!("{kind} {name} would no longer render as it does"))?,
+        );
     }
     Ok(successors)
 }
 
 /// What could not be built may patch the phase's objects, or the settings that it applies them with.
 fn is_rendered_in_full(analysis: &Analysis, phase: PhaseId) -> bool {
-    !analysis.assembly.remarks.iter().any(|remark| match remark.kind {
-        RemarkKind::Unread => remark.phase == phase,
-        RemarkKind::Refused => analysis.graph().lineage(phase).any(|outer| outer == remark.phase),
-        _ => false,
-    })
+    !analysis
+        .assembly
+        .remarks
+        .iter()
+        .any(|remark| match remark.kind {
+            RemarkKind::Unread => remark.phase == phase,
+            RemarkKind::Refused => analysis
+                .graph()
+                .lineage(phase)
+                .any(|outer| outer == remark.phase),
+            _ => false,
+        })
 }
 
 fn identity<'a>(analysis: &'a Analysis, placed: &'a Placed) -> [&'a str; 5] {
@@ -70,14 +84,19 @@ fn renders_alike(old: &Object, new: &Object) -> bool {
 /// The object without what a fix is meant to change.
 fn comparable(object: &Object) -> Node {
     let mut node = object.node.clone();
-    ENGINES.iter().for_each(|engine| (engine.remove_own_edits)(object, &mut node));
+    ENGINES
+        .iter()
+        .for_each(|engine| (engine.remove_own_edits)(object, &mut node));
     let metadata = node.slot("metadata");
     // The namespace is part of the identity, whether the object or its engine names it.
     metadata.remove("namespace");
     // Quoting an annotation changes its type, and not its text.
     let annotations = metadata.remove("annotations").unwrap_or_default();
     let as_text = |value: &Node| Node::string(value.text().unwrap_or_default(), Span::NONE);
-    let texts = annotations.entries().iter().map(|entry| (entry.key.clone(), as_text(&entry.value)));
+    let texts = annotations
+        .entries()
+        .iter()
+        .map(|entry| (entry.key.clone(), as_text(&entry.value)));
     metadata.set("annotations", Node::mapping(texts, Span::NONE));
     node
 }
@@ -88,7 +107,9 @@ pub(super) fn remove_at(node: &mut Node, keys: &[&str]) {
         [] => {}
         [last] => _ = node.remove(last),
         [first, rest @ ..] => {
-            let Some(inner) = node.get_mut(first) else { return };
+            let Some(inner) = node.get_mut(first) else {
+                return;
+            };
             remove_at(inner, rest);
             if inner.is_null() || (inner.is_mapping() && inner.entries().is_empty()) {
                 node.remove(first);

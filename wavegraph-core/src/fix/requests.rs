@@ -32,23 +32,39 @@ impl Requests {
         for (request, reason) in &self.0 {
             let Some(reason) = reason else { continue };
             notes.push(match request {
-                Request::SplitCrds(name) => format!("--split-crds was not honoured for {name}: {reason}."),
+                Request::SplitCrds(name) => {
+                    format!("--split-crds was not honoured for {name}: {reason}.")
+                }
                 Request::FewestWaves => format!("--minimize waves was not honoured: {reason}."),
-                Request::UnlimitedRetries => format!("--unlimited-retries was not honoured: {reason}."),
+                Request::UnlimitedRetries => {
+                    format!("--unlimited-retries was not honoured: {reason}.")
+                }
             });
         }
-        if options.split_crds && !self.0.keys().any(|request| matches!(request, Request::SplitCrds(_))) {
-            let hint = if options.all { "" } else { " What heals by retrying counts only with --all." };
+        if options.split_crds
+            && !self
+                .0
+                .keys()
+                .any(|request| matches!(request, Request::SplitCrds(_)))
+        {
+            let hint = if options.all {
+                ""
+            } else {
+                " What heals by retrying counts only with --all."
+            };
             notes.push(format!(
                 "--split-crds had no effect: no finding to mend waits for CRDs that could be split off.{hint}"
             ));
         }
         if options.minimize == Minimize::Waves && !self.0.contains_key(&Request::FewestWaves) {
-            notes.push("--minimize waves had no effect: no Application has waves to spare.".to_owned());
+            notes.push(
+                "--minimize waves had no effect: no Application has waves to spare.".to_owned(),
+            );
         }
         if options.unlimited_retries && !self.0.contains_key(&Request::UnlimitedRetries) {
             notes.push(
-                "--unlimited-retries had no effect: no automated Application is left with a race.".to_owned(),
+                "--unlimited-retries had no effect: no automated Application is left with a race."
+                    .to_owned(),
             );
         }
         notes

@@ -46,13 +46,21 @@ pub(super) struct Proposal<'a> {
 
 impl<'a> Proposal<'a> {
     pub(super) fn mending(faults: impl IntoIterator<Item = usize>) -> Proposal<'a> {
-        Proposal { faults: faults.into_iter().collect(), ..Proposal::default() }
+        Proposal {
+            faults: faults.into_iter().collect(),
+            ..Proposal::default()
+        }
     }
 
     /// An edit that cannot be made, so that a person is told to make it.
     pub(super) fn impossible(summary: String, span: Span, obstacle: String) -> Proposal<'a> {
         let mut proposal = Proposal::default();
-        proposal.act(summary, span, move |_| Err(Declined { reason: obstacle.clone(), span }));
+        proposal.act(summary, span, move |_| {
+            Err(Declined {
+                reason: obstacle.clone(),
+                span,
+            })
+        });
         proposal
     }
 
@@ -63,7 +71,11 @@ impl<'a> Proposal<'a> {
         span: Span,
         edit: impl Fn(&mut Editor<'a>) -> Result<(), Declined> + 'a,
     ) {
-        self.actions.push(Action { summary: summary.into(), span, edit: Rc::new(edit) });
+        self.actions.push(Action {
+            summary: summary.into(),
+            span,
+            edit: Rc::new(edit),
+        });
     }
 
     /// Adds an edit that, unless the repository is fresh, this run makes in place of all the others.
@@ -73,7 +85,11 @@ impl<'a> Proposal<'a> {
         span: Span,
         edit: impl Fn(&mut Editor<'a>) -> Result<(), Declined> + 'a,
     ) {
-        self.protections.push(Action { summary: summary.into(), span, edit: Rc::new(edit) });
+        self.protections.push(Action {
+            summary: summary.into(),
+            span,
+            edit: Rc::new(edit),
+        });
     }
 
     pub(super) fn require(&mut self, condition: impl Fn(&Analysis) -> Result<(), String> + 'a) {
@@ -83,7 +99,11 @@ impl<'a> Proposal<'a> {
     /// The files that its protections change.
     pub(super) fn protected_files(&self, sources: &'a Sources) -> Vec<String> {
         let mut editor = Editor::new(sources);
-        match self.protections.iter().try_for_each(|action| action.apply(&mut editor)) {
+        match self
+            .protections
+            .iter()
+            .try_for_each(|action| action.apply(&mut editor))
+        {
             Ok(()) => editor.finish().paths().map(str::to_owned).collect(),
             Err(_) => Vec::new(),
         }
@@ -104,7 +124,8 @@ impl<'a> Proposal<'a> {
         let declined = |actions: &[Action<'a>], before: usize| {
             let mut editor = Editor::new(sources);
             let mut numbered = actions.iter().zip(before..);
-            numbered.find_map(|(action, index)| Some((index, action.apply(&mut editor).err()?.reason)))
+            numbered
+                .find_map(|(action, index)| Some((index, action.apply(&mut editor).err()?.reason)))
         };
         declined(&self.protections, 0).or_else(|| declined(&self.actions, self.protections.len()))
     }
@@ -118,14 +139,24 @@ impl<'a> Proposal<'a> {
     fn steps(&self, analysis: &Analysis, culprit: usize, obstacle: &str) -> Vec<FixStep> {
         let actions = self.protections.iter().chain(&self.actions).enumerate();
         actions
-            .map(|(index, action)| action.step(analysis, (index == culprit).then(|| obstacle.to_owned())))
+            .map(|(index, action)| {
+                action.step(analysis, (index == culprit).then(|| obstacle.to_owned()))
+            })
             .collect()
     }
 
     /// The same proposal has the same key in every round.
     pub(super) fn key(&self, analysis: &Analysis) -> String {
-        let file = |action: &Action| analysis.sources().file_of(action.span).map(|file| file.path.clone());
-        self.actions.iter().map(|action| format!("{} {:?}\n", action.summary, file(action))).collect()
+        let file = |action: &Action| {
+            analysis
+                .sources()
+                .file_of(action.span)
+                .map(|file| file.path.clone())
+        };
+        self.actions
+            .iter()
+            .map(|action| format!("{} {:?}\n", action.summary, file(action)))
+            .collect()
     }
 }
 
@@ -135,7 +166,11 @@ impl<'a> Action<'a> {
     }
 
     pub(super) fn step(&self, analysis: &Analysis, obstacle: Option<String>) -> FixStep {
-        FixStep { summary: self.summary.clone(), location: analysis.sources().locate(self.span), obstacle }
+        FixStep {
+            summary: self.summary.clone(),
+            location: analysis.sources().locate(self.span),
+            obstacle,
+        }
     }
 }
 
@@ -205,7 +240,8 @@ impl<'a, 'r> Round<'a, 'r> {
     /// Adds a note to the proposals from number `first` on that mend something on which a cluster may
     /// have given up already.
     pub(super) fn tell_how_to_resume(&mut self, first: usize, note: &str) {
-        let may_have_stalled = |&fault: &usize| self.analysis.faults[fault].outcome <= Outcome::Race;
+        let may_have_stalled =
+            |&fault: &usize| self.analysis.faults[fault].outcome <= Outcome::Race;
         for proposal in &mut self.proposals[first..] {
             if !self.options.fresh && proposal.faults.iter().any(may_have_stalled) {
                 proposal.notes.push(note.to_owned());
@@ -216,13 +252,19 @@ impl<'a, 'r> Round<'a, 'r> {
     /// The faults to mend, each with its index.
     pub(super) fn faults(&self) -> impl Iterator<Item = (usize, &'a Fault)> + use<'a, 'r> {
         let options = self.options;
-        self.analysis.faults.iter().enumerate().filter(move |(_, fault)| options.wants(fault.outcome))
+        self.analysis
+            .faults
+            .iter()
+            .enumerate()
+            .filter(move |(_, fault)| options.wants(fault.outcome))
     }
 
     /// Hands in a proposal. False if its edits cannot be made or have failed a trial before: then
     /// offer the next cheapest remedy. If none works, the first is shown as a change to make by hand.
     pub(super) fn offer(&mut self, proposal: Proposal<'a>) -> bool {
-        let Some(proposal) = self.advise(proposal) else { return false };
+        let Some(proposal) = self.advise(proposal) else {
+            return false;
+        };
         match self.rulings.deferred.get(&proposal.key(self.analysis)) {
             Some(reason) => {
                 let steps = proposal.steps(self.analysis, proposal.actions.len() - 1, reason);
@@ -240,20 +282,45 @@ impl<'a, 'r> Round<'a, 'r> {
             proposal.protected_at.clear();
         }
         let last = proposal.protections.len() + proposal.actions.len().checked_sub(1)?;
-        let rejection = || Some((last, self.rulings.rejected.get(&proposal.key(self.analysis))?.clone()));
-        let Some((culprit, obstacle)) = rejection().or_else(|| proposal.declined(self.analysis.sources()))
+        let rejection = || {
+            Some((
+                last,
+                self.rulings
+                    .rejected
+                    .get(&proposal.key(self.analysis))?
+                    .clone(),
+            ))
+        };
+        let Some((culprit, obstacle)) =
+            rejection().or_else(|| proposal.declined(self.analysis.sources()))
         else {
             return Some(proposal);
         };
-        self.by_hand.push((proposal.faults.clone(), proposal.steps(self.analysis, culprit, &obstacle)));
+        self.by_hand.push((
+            proposal.faults.clone(),
+            proposal.steps(self.analysis, culprit, &obstacle),
+        ));
         self.last_obstacle = obstacle;
         None
     }
 
     /// Says what a person should do about faults that no edit can mend, and why none can.
-    pub(super) fn explain(&mut self, faults: Vec<usize>, summary: String, span: Span, obstacle: String) {
+    pub(super) fn explain(
+        &mut self,
+        faults: Vec<usize>,
+        summary: String,
+        span: Span,
+        obstacle: String,
+    ) {
         let location = self.analysis.sources().locate(span);
         self.last_obstacle.clone_from(&obstacle);
-        self.by_hand.push((faults, vec![FixStep { summary, location, obstacle: Some(obstacle) }]));
+        self.by_hand.push((
+            faults,
+            vec![FixStep {
+                summary,
+                location,
+                obstacle: Some(obstacle),
+            }],
+        ));
     }
 }

@@ -14,18 +14,32 @@ use crate::graph::{Need, Outcome, Standing};
 type FaultKey<'a> = (&'a str, &'a str);
 
 fn key<'a>(analysis: &'a Analysis, fault: &'a Fault) -> FaultKey<'a> {
-    let phase = fault.phase.map_or("", |phase| &analysis.graph().phase(phase).id);
-    let subject = if fault.outcome == Outcome::Fragile { fault.rule } else { &fault.message };
+    let phase = fault
+        .phase
+        .map_or("", |phase| &analysis.graph().phase(phase).id);
+    let subject = if fault.outcome == Outcome::Fragile {
+        fault.rule
+    } else {
+        &fault.message
+    };
     (phase, fault.need.as_deref().unwrap_or(subject))
 }
 
 /// The gravest outcome of each fault.
 fn outcomes(analysis: &Analysis) -> FxHashMap<FaultKey<'_>, Outcome> {
-    analysis.faults.iter().rev().map(|fault| (key(analysis, fault), fault.outcome)).collect()
+    analysis
+        .faults
+        .iter()
+        .rev()
+        .map(|fault| (key(analysis, fault), fault.outcome))
+        .collect()
 }
 
 /// The edits of as many groups as fit together, and which did. The others get another round.
-pub(super) fn combine<'a>(analysis: &'a Analysis, groups: &[&[Action<'a>]]) -> (Changes, Vec<bool>) {
+pub(super) fn combine<'a>(
+    analysis: &'a Analysis,
+    groups: &[&[Action<'a>]],
+) -> (Changes, Vec<bool>) {
     let apply = |group: &[Action<'a>], editor: &mut Editor<'a>| {
         group.iter().all(|action| action.apply(editor).is_ok())
     };
@@ -53,19 +67,26 @@ impl Trial<'_> {
     /// For each fault of `before`, whether it is gone or milder.
     pub(super) fn mended(&self) -> Vec<bool> {
         let now = outcomes(self.after);
-        let is_mended =
-            |fault: &Fault| now.get(&key(self.before, fault)).is_none_or(|&now| now > fault.outcome);
+        let is_mended = |fault: &Fault| {
+            now.get(&key(self.before, fault))
+                .is_none_or(|&now| now > fault.outcome)
+        };
         self.before.faults.iter().map(is_mended).collect()
     }
 
     /// The error says what harm the edits would do. `waits` are those of `before`.
     pub(super) fn judge(&self, waits: &Waits) -> Result<(), String> {
         let phases = self.before.graph().phases();
-        if let Some(lost) = phases.iter().find(|phase| self.after.graph().phase_id(&phase.id).is_none()) {
+        if let Some(lost) = phases
+            .iter()
+            .find(|phase| self.after.graph().phase_id(&phase.id).is_none())
+        {
             return Err(format!("{} would no longer be deployed", lost.name));
         }
         let successors = renders::successors(self.before, self.after)?;
-        self.worse_finding().or_else(|| waits.new_wait(self.after, &successors)).map_or(Ok(()), Err)
+        self.worse_finding()
+            .or_else(|| waits.new_wait(self.after, &successors))
+            .map_or(Ok(()), Err)
     }
 
     /// If a deadlock is mended, the needs that had lapsed, as a webhook's does while it can never come.
@@ -75,9 +96,15 @@ impl Trial<'_> {
             return FxHashSet::default();
         }
         let graph = self.before.graph();
-        let lapsed = graph.need_ids().filter(|&need| self.before.verdicts.standing(need) == Standing::Lapsed);
-        let key =
-            |need: &Need| (graph.phase(need.phase).id.as_str(), graph.resource(need.resource).text.as_str());
+        let lapsed = graph
+            .need_ids()
+            .filter(|&need| self.before.verdicts.standing(need) == Standing::Lapsed);
+        let key = |need: &Need| {
+            (
+                graph.phase(need.phase).id.as_str(),
+                graph.resource(need.resource).text.as_str(),
+            )
+        };
         lapsed.map(|need| key(graph.need(need))).collect()
     }
 
@@ -85,8 +112,13 @@ impl Trial<'_> {
     fn worse_finding(&self) -> Option<String> {
         let was = outcomes(self.before);
         let mut was_anywhere = FxHashMap::default();
-        was_anywhere
-            .extend(self.before.faults.iter().rev().map(|fault| (key(self.before, fault).1, fault.outcome)));
+        was_anywhere.extend(
+            self.before
+                .faults
+                .iter()
+                .rev()
+                .map(|fault| (key(self.before, fault).1, fault.outcome)),
+        );
         let hidden = self.hidden_by_mended_deadlocks();
         let is_graver = |fault: &&Fault| {
             let (phase, subject) = key(self.after, fault);
@@ -95,11 +127,18 @@ impl Trial<'_> {
             }
             // A new phase takes its faults along from the one that it came out of.
             let is_new = self.before.graph().phase_id(phase).is_none();
-            let old = if is_new { was_anywhere.get(subject) } else { was.get(&(phase, subject)) };
+            let old = if is_new {
+                was_anywhere.get(subject)
+            } else {
+                was.get(&(phase, subject))
+            };
             fault.outcome <= Outcome::Heals && old.is_none_or(|&old| fault.outcome < old)
         };
         if let Some(fault) = self.after.faults.iter().find(is_graver) {
-            return Some(format!("it would cause this: {} ({})", fault.message, fault.outcome));
+            return Some(format!(
+                "it would cause this: {} ({})",
+                fault.message, fault.outcome
+            ));
         }
         if blind_spots(self.after) > blind_spots(self.before) {
             return Some("the result could not be read, so it cannot be checked".to_owned());
@@ -112,13 +151,19 @@ impl Trial<'_> {
 }
 
 fn blind_spots(analysis: &Analysis) -> usize {
-    analysis.assembly.remarks.iter().filter(|remark| remark.kind == RemarkKind::Unread).count()
+    analysis
+        .assembly
+        .remarks
+        .iter()
+        .filter(|remark| remark.kind == RemarkKind::Unread)
+        .count()
 }
 
 fn prerequisites(analysis: &Analysis) -> impl Iterator<Item = &str> {
     let graph = analysis.graph();
-    let unprovided =
-        graph.need_ids().filter(|&need| analysis.verdicts.standing(need) == Standing::Unprovided);
+    let unprovided = graph
+        .need_ids()
+        .filter(|&need| analysis.verdicts.standing(need) == Standing::Unprovided);
     unprovided
         .map(|need| graph.need(need))
         .filter(|need| !need.implied)

@@ -36,7 +36,11 @@ impl<'a> Waits<'a> {
 
     fn behind(analysis: &'a Analysis, holdups: Holdups) -> Waits<'a> {
         let graph = analysis.graph();
-        let groups: Vec<&[EventId]> = holdups.0.values().map(|holdup| holdup.events.as_slice()).collect();
+        let groups: Vec<&[EventId]> = holdups
+            .0
+            .values()
+            .map(|holdup| holdup.events.as_slice())
+            .collect();
         let behind = analysis.verdicts.dependence_on(graph, &groups);
         let mut needed = vec![FixedBitSet::new(); graph.phases().len()];
         for (event, holdups) in behind.iter().enumerate() {
@@ -52,15 +56,29 @@ impl<'a> Waits<'a> {
             }
         }
         let mut objects = vec![Vec::new(); graph.phases().len()];
-        analysis.assembly.objects().for_each(|(id, placed)| objects[placed.phase.index()].push(id));
-        Waits { analysis, holdups, behind, needed, objects, children }
+        analysis
+            .assembly
+            .objects()
+            .for_each(|(id, placed)| objects[placed.phase.index()].push(id));
+        Waits {
+            analysis,
+            holdups,
+            behind,
+            needed,
+            objects,
+            children,
+        }
     }
 
     /// The waits of another analysis, in which the holdups that both have keep their numbers.
     fn after<'b>(&self, analysis: &'b Analysis) -> Waits<'b> {
         let mut holdups = Holdups::default();
         for (key, old) in &self.holdups.0 {
-            let gone = Holdup { nature: old.nature.clone(), events: Vec::new(), description: String::new() };
+            let gone = Holdup {
+                nature: old.nature.clone(),
+                events: Vec::new(),
+                description: String::new(),
+            };
             holdups.0.insert(key.clone(), gone);
         }
         holdups.0.extend(Holdups::of(analysis).0);
@@ -68,32 +86,50 @@ impl<'a> Waits<'a> {
     }
 
     fn waiters_in(&self, phase: PhaseId) -> impl Iterator<Item = Waiter> {
-        let whole = Waiter { phase, object: None, event: self.analysis.graph().events(phase).applied };
+        let whole = Waiter {
+            phase,
+            object: None,
+            event: self.analysis.graph().events(phase).applied,
+        };
         let objects = self.objects[phase.index()].iter();
         std::iter::once(whole).chain(objects.map(|&id| self.waiter(id)))
     }
 
     fn waiter(&self, id: ObjectId) -> Waiter {
         let placed = self.analysis.assembly.object(id);
-        Waiter { phase: placed.phase, object: Some(id), event: placed.ready }
+        Waiter {
+            phase: placed.phase,
+            object: Some(id),
+            event: placed.ready,
+        }
     }
 
     /// Whether it does no harm to put `waiter` behind a holdup that it is not behind today.
     /// `object` is the waiter's object in the analysis that the holdup is from.
-    fn tolerates(&self, waiter: Waiter, object: Option<ObjectId>, number: usize, nature: &Nature) -> bool {
+    fn tolerates(
+        &self,
+        waiter: Waiter,
+        object: Option<ObjectId>,
+        number: usize,
+        nature: &Nature,
+    ) -> bool {
         match nature {
             Nature::Blocked => false,
             Nature::MayUse(named) => object.is_none_or(|id| !named.contains(&id)),
             // The rest of a phase may wait for what part of it needs anyway. Pods that ran must still run.
             Nature::Doubtful | Nature::Slow(_) => {
                 let runs = |id| pod_template(&self.analysis.assembly.object(id).object).is_some();
-                self.needed[waiter.phase.index()].contains(number) && !waiter.object.is_some_and(runs)
+                self.needed[waiter.phase.index()].contains(number)
+                    && !waiter.object.is_some_and(runs)
             }
         }
     }
 
     fn complaint(&self, waiter: Waiter, holdup: &Holdup) -> String {
-        let who = match waiter.object.map(|id| &self.analysis.assembly.object(id).object) {
+        let who = match waiter
+            .object
+            .map(|id| &self.analysis.assembly.object(id).object)
+        {
             Some(object) => format!("{} {}", object.kind(), object.name()),
             None => self.analysis.name(waiter.phase).to_owned(),
         };
@@ -102,9 +138,15 @@ impl<'a> Waits<'a> {
 
     /// Judges a wait before it is written. If `phase` may wait for all of `awaited`, gives the phases
     /// that must first be made to retry sooner. The error says what would be held up.
-    pub(super) fn foresee(&self, phase: PhaseId, awaited: &[EventId]) -> Result<Vec<PhaseId>, String> {
+    pub(super) fn foresee(
+        &self,
+        phase: PhaseId,
+        awaited: &[EventId],
+    ) -> Result<Vec<PhaseId>, String> {
         let mut ahead = FixedBitSet::new();
-        awaited.iter().for_each(|event| ahead.union_with(&self.behind[event.index()]));
+        awaited
+            .iter()
+            .for_each(|event| ahead.union_with(&self.behind[event.index()]));
         let mut slow = Vec::new();
         let mut open = vec![phase];
         while let Some(phase) = open.pop() {
@@ -133,16 +175,24 @@ impl<'a> Waits<'a> {
         successors: &FxHashMap<ObjectId, ObjectId>,
     ) -> Option<String> {
         let later = self.after(after);
-        let is_lifted = |holdup: &Holdup| holdup.nature == Nature::Blocked && holdup.events.is_empty();
+        let is_lifted =
+            |holdup: &Holdup| holdup.nature == Nature::Blocked && holdup.events.is_empty();
         let numbered = later.holdups.0.values().enumerate();
-        let lifted: FixedBitSet =
-            numbered.filter(|(_, holdup)| is_lifted(holdup)).map(|(number, _)| number).collect();
+        let lifted: FixedBitSet = numbered
+            .filter(|(_, holdup)| is_lifted(holdup))
+            .map(|(number, _)| number)
+            .collect();
         let graph = self.analysis.graph();
         for waiter in graph.phase_ids().flat_map(|phase| self.waiters_in(phase)) {
             let object = waiter.object.and_then(|id| successors.get(&id).copied());
             let event = match object {
                 Some(id) => after.assembly.object(id).ready,
-                None => after.graph().events(after.graph().phase_id(&graph.phase(waiter.phase).id)?).applied,
+                None => {
+                    after
+                        .graph()
+                        .events(after.graph().phase_id(&graph.phase(waiter.phase).id)?)
+                        .applied
+                }
             };
             let today = &self.behind[waiter.event.index()];
             // What the edits free from a deadlock did not come up before, so it can only gain.

@@ -1,8 +1,8 @@
 //! Building and judging a graph by hand.
 
 use super::{
-    Cause, Events, GateKind, Graph, Need, NewPhase, Outcome, Patience, PhaseId, PhaseKind, Provision,
-    Resource, Verdicts,
+    Cause, Events, GateKind, Graph, Need, NewPhase, Outcome, Patience, PhaseId, PhaseKind,
+    Provision, Resource, Verdicts,
 };
 use crate::Error;
 use crate::source::Span;
@@ -29,15 +29,28 @@ impl Graph {
 
     /// Adds a phase. Names may repeat.
     pub fn add_phase(&mut self, name: impl Into<String>, kind: PhaseKind) -> PhaseId {
-        self.insert_phase(NewPhase { kind, name: name.into(), ..NewPhase::default() })
+        self.insert_phase(NewPhase {
+            kind,
+            name: name.into(),
+            ..NewPhase::default()
+        })
     }
 
     /// Says that `phase` cannot be applied without `resource`, written `group/Kind`, `Kind/name` or
     /// `Kind/namespace/name`. What no phase provides is taken to exist already.
     pub fn add_need(&mut self, phase: PhaseId, resource: &str) -> Result<(), Error> {
-        let Events { started, applied, .. } = self.own_events(phase)?;
+        let Events {
+            started, applied, ..
+        } = self.own_events(phase)?;
         let resource = self.intern(None, Resource::parse(resource));
-        self.insert_need(Need::new(phase, resource, started, applied, Patience::HARMLESS, Span::NONE));
+        self.insert_need(Need::new(
+            phase,
+            resource,
+            started,
+            applied,
+            Patience::HARMLESS,
+            Span::NONE,
+        ));
         Ok(())
     }
 
@@ -45,14 +58,30 @@ impl Graph {
     pub fn add_provision(&mut self, phase: PhaseId, resource: &str) -> Result<(), Error> {
         let event = self.own_events(phase)?.ready;
         let resource = self.intern(None, Resource::parse(resource));
-        self.provide(resource, Provision { event, object: None, span: Span::NONE });
+        self.provide(
+            resource,
+            Provision {
+                event,
+                object: None,
+                span: Span::NONE,
+            },
+        );
         Ok(())
     }
 
     /// Says that `then` starts only once `first` is ready.
     pub fn add_order(&mut self, first: PhaseId, then: PhaseId) -> Result<(), Error> {
-        let (before, after) = (self.own_events(first)?.ready, self.own_events(then)?.started);
-        self.add_gate(before, after, GateKind::Declared, "is declared to come later", Span::NONE);
+        let (before, after) = (
+            self.own_events(first)?.ready,
+            self.own_events(then)?.started,
+        );
+        self.add_gate(
+            before,
+            after,
+            GateKind::Declared,
+            "is declared to come later",
+            Span::NONE,
+        );
         Ok(())
     }
 

@@ -31,8 +31,15 @@ pub enum Outcome {
 
 impl Outcome {
     /// Every outcome, gravest first.
-    pub const ALL: &'static [Outcome] =
-        &[Self::Blocked, Self::Race, Self::Silent, Self::Fragile, Self::Heals, Self::Manual, Self::Advice];
+    pub const ALL: &'static [Outcome] = &[
+        Self::Blocked,
+        Self::Race,
+        Self::Silent,
+        Self::Fragile,
+        Self::Heals,
+        Self::Manual,
+        Self::Advice,
+    ];
 
     /// The name used in reports and on the command line.
     pub fn as_str(self) -> &'static str {
@@ -58,9 +65,19 @@ impl FromStr for Outcome {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Outcome, Error> {
-        Outcome::ALL.iter().copied().find(|outcome| outcome.as_str() == name).ok_or_else(|| {
-            let names: Vec<_> = Outcome::ALL.iter().map(|outcome| outcome.as_str()).collect();
-            Error::UnknownName(format!("no outcome is called `{name}`; use one of {}", names.join(", ")))
-        })
+        Outcome::ALL
+            .iter()
+            .copied()
+            .find(|outcome| outcome.as_str() == name)
+            .ok_or_else(|| {
+                let names: Vec<_> = Outcome::ALL
+                    .iter()
+                    .map(|outcome| outcome.as_str())
+                    .collect();
+                Error::UnknownName(format!(
+                    "no outcome is called `{name}`; use one of {}",
+                    names.join(", ")
+                ))
+            })
     }
 }

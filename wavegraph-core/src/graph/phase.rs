@@ -8,7 +8,9 @@ use super::{ClusterId, EventId, PhaseId};
 use crate::source::{Location, Span};
 
 /// What sort of thing a phase is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 #[cfg_attr(feature = "readers", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum PhaseKind {

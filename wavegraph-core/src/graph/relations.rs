@@ -52,11 +52,16 @@ pub(crate) struct Patience {
 }
 
 impl Patience {
-    pub(crate) const HARMLESS: Patience =
-        Patience { if_late: IfLate::Harmless, detail: SmolStr::new_static("") };
+    pub(crate) const HARMLESS: Patience = Patience {
+        if_late: IfLate::Harmless,
+        detail: SmolStr::new_static(""),
+    };
 
     pub(crate) fn new(if_late: IfLate, detail: impl Into<SmolStr>) -> Patience {
-        Patience { if_late, detail: detail.into() }
+        Patience {
+            if_late,
+            detail: detail.into(),
+        }
     }
 }
 
@@ -104,7 +109,10 @@ impl Need {
     }
 
     pub(crate) fn by(self, user: impl Into<SmolStr>) -> Need {
-        Need { user: user.into(), ..self }
+        Need {
+            user: user.into(),
+            ..self
+        }
     }
 }
 

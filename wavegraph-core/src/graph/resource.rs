@@ -29,7 +29,10 @@ pub(crate) struct Resource {
 
 impl Resource {
     pub(crate) fn new(kind: ResourceKind, text: impl Into<SmolStr>) -> Resource {
-        Resource { kind, text: text.into() }
+        Resource {
+            kind,
+            text: text.into(),
+        }
     }
 
     pub(crate) fn api(group: &str, kind: &str) -> Resource {
@@ -41,16 +44,20 @@ impl Resource {
     }
 
     pub(crate) fn controller(name: &str) -> Resource {
-        Resource::new(ResourceKind::Controller, format_smolstr!("Controller/{name}"))
+        Resource::new(
+            ResourceKind::Controller,
+            format_smolstr!("Controller/{name}"),
+        )
     }
 
     /// A named object; `namespace` is `None` for a cluster-scoped kind.
     pub(crate) fn object(kind: &str, namespace: Option<&str>, name: &str) -> Resource {
         match namespace {
             None if kind == "Namespace" => Resource::namespace(name),
-            Some(namespace) => {
-                Resource::new(ResourceKind::Object, format_smolstr!("{kind}/{namespace}/{name}"))
-            }
+            Some(namespace) => Resource::new(
+                ResourceKind::Object,
+                format_smolstr!("{kind}/{namespace}/{name}"),
+            ),
             None => Resource::new(ResourceKind::Object, format_smolstr!("{kind}/{name}")),
         }
     }
@@ -74,10 +81,16 @@ impl Resource {
     /// Whether this resource, read as a pattern, covers `other`.
     pub(crate) fn covers(&self, other: &Resource) -> bool {
         let mut pieces = self.text.split('*');
-        let Some(mut rest) = other.text.strip_prefix(pieces.next().unwrap_or_default()) else { return false };
-        let Some(last) = pieces.next_back() else { return self == other };
+        let Some(mut rest) = other.text.strip_prefix(pieces.next().unwrap_or_default()) else {
+            return false;
+        };
+        let Some(last) = pieces.next_back() else {
+            return self == other;
+        };
         for piece in pieces {
-            let Some((_, after)) = rest.split_once(piece) else { return false };
+            let Some((_, after)) = rest.split_once(piece) else {
+                return false;
+            };
             rest = after;
         }
         self.kind == other.kind && rest.ends_with(last)

@@ -5,8 +5,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smol_str::SmolStr;
 
 use super::{
-    ClusterId, EventId, Events, Gate, GateId, GateKind, Need, NeedId, NewPhase, Phase, PhaseId, Provision,
-    Resource, ResourceId,
+    ClusterId, EventId, Events, Gate, GateId, GateKind, Need, NeedId, NewPhase, Phase, PhaseId,
+    Provision, Resource, ResourceId,
 };
 use crate::source::Span;
 
@@ -85,7 +85,9 @@ impl Graph {
 
     pub(crate) fn insert_phase(&mut self, new: NewPhase) -> PhaseId {
         let phase = PhaseId::new(self.phases.len());
-        let cluster = new.cluster.map(|cluster| self.cluster_name(cluster).to_owned());
+        let cluster = new
+            .cluster
+            .map(|cluster| self.cluster_name(cluster).to_owned());
         let mut id = match &new.namespace {
             Some(namespace) => format!("{}/{namespace}/{}", new.kind, new.name),
             None => format!("{}/{}", new.kind, new.name),
@@ -129,7 +131,11 @@ impl Graph {
         let [started, applied, ready] = [(); 3].map(|()| self.add_event(phase));
         self.follow(started, applied);
         self.follow(applied, ready);
-        Events { started, applied, ready }
+        Events {
+            started,
+            applied,
+            ready,
+        }
     }
 
     pub(crate) fn event_count(&self) -> usize {
@@ -148,12 +154,24 @@ impl Graph {
         reason: impl Into<SmolStr>,
         span: Span,
     ) {
-        self.gates.push(Gate { before, after, kind, reason: reason.into(), span });
+        self.gates.push(Gate {
+            before,
+            after,
+            kind,
+            reason: reason.into(),
+            span,
+        });
     }
 
     /// A gate inside one phase that needs no explaining.
     pub(crate) fn follow(&mut self, before: EventId, after: EventId) {
-        self.add_gate(before, after, GateKind::Inside, SmolStr::default(), Span::NONE);
+        self.add_gate(
+            before,
+            after,
+            GateKind::Inside,
+            SmolStr::default(),
+            Span::NONE,
+        );
     }
 
     pub(crate) fn gates(&self) -> &[Gate] {
@@ -185,8 +203,14 @@ impl Graph {
         id
     }
 
-    pub(crate) fn find_resource(&self, cluster: Option<ClusterId>, resource: Resource) -> Option<ResourceId> {
-        self.resources.get_index_of(&(cluster, resource)).map(ResourceId::new)
+    pub(crate) fn find_resource(
+        &self,
+        cluster: Option<ClusterId>,
+        resource: Resource,
+    ) -> Option<ResourceId> {
+        self.resources
+            .get_index_of(&(cluster, resource))
+            .map(ResourceId::new)
     }
 
     pub(crate) fn resource_ids(&self) -> impl ExactSizeIterator<Item = ResourceId> + use<> {
@@ -202,12 +226,18 @@ impl Graph {
     }
 
     fn key(&self, resource: ResourceId) -> &(Option<ClusterId>, Resource) {
-        self.resources.get_index(resource.index()).expect("resource ids come from this graph").0
+        self.resources
+            .get_index(resource.index())
+            .expect("resource ids come from this graph")
+            .0
     }
 
     pub(crate) fn provide(&mut self, resource: ResourceId, provision: Provision) {
         let provisions = &mut self.resources[resource.index()].provisions;
-        if provisions.last().is_none_or(|last| last.event != provision.event) {
+        if provisions
+            .last()
+            .is_none_or(|last| last.event != provision.event)
+        {
             provisions.push(provision);
         }
     }
@@ -215,7 +245,9 @@ impl Graph {
     /// Takes back what `phase` was said to provide of `resource`.
     pub(crate) fn withdraw(&mut self, resource: ResourceId, phase: PhaseId) {
         let phases = &self.event_phases;
-        self.resources[resource.index()].provisions.retain(|given| phases[given.event.index()] != phase);
+        self.resources[resource.index()]
+            .provisions
+            .retain(|given| phases[given.event.index()] != phase);
     }
 
     pub(crate) fn provisions(&self, resource: ResourceId) -> &[Provision] {
@@ -224,8 +256,11 @@ impl Graph {
 
     /// The phases that provide `resource`, each once.
     pub(crate) fn providers(&self, resource: ResourceId) -> Vec<PhaseId> {
-        let mut phases: Vec<_> =
-            self.provisions(resource).iter().map(|given| self.phase_of(given.event)).collect();
+        let mut phases: Vec<_> = self
+            .provisions(resource)
+            .iter()
+            .map(|given| self.phase_of(given.event))
+            .collect();
         phases.sort_unstable();
         phases.dedup();
         phases
@@ -243,9 +278,15 @@ impl Graph {
     /// Passes the provisions and grants of patterns on to the resources that they cover. A pattern
     /// outside any cluster covers every cluster.
     pub(crate) fn spread_patterns(&mut self) {
-        let patterns: Vec<_> = self.resource_ids().filter(|&id| self.resource(id).is_pattern()).collect();
+        let patterns: Vec<_> = self
+            .resource_ids()
+            .filter(|&id| self.resource(id).is_pattern())
+            .collect();
         for pattern in patterns {
-            let (cluster, supply) = (self.cluster_of(pattern), self.resources[pattern.index()].clone());
+            let (cluster, supply) = (
+                self.cluster_of(pattern),
+                self.resources[pattern.index()].clone(),
+            );
             let pattern = self.resource(pattern).clone();
             for ((scope, resource), covered) in &mut self.resources {
                 if (cluster.is_none() || cluster == *scope)

@@ -12,10 +12,15 @@ use crate::source::{DiskTree, Sources, Span, path, yaml};
 /// starts at `repository`; or else the first problem.
 pub fn build(repository: &Path, manifest: &str) -> Result<Vec<serde_json::Value>, String> {
     let tree = DiskTree::open(repository).map_err(|error| error.to_string())?;
-    let document = yaml::parse(manifest, |_| Span::NONE).single().map_err(|error| error.message)?;
+    let document = yaml::parse(manifest, |_| Span::NONE)
+        .single()
+        .map_err(|error| error.message)?;
     let directory = path::join("", document.at("spec.path").str()).unwrap_or_default();
-    let rendered =
-        render_alone(&Renderer::of(Sources::new(Arc::new(tree))), &directory, document.field("spec"));
+    let rendered = render_alone(
+        &Renderer::of(Sources::new(Arc::new(tree))),
+        &directory,
+        document.field("spec"),
+    );
     if let Some(problem) = rendered.problems.first() {
         return Err(problem.message.clone());
     }
@@ -29,6 +34,8 @@ pub fn build(repository: &Path, manifest: &str) -> Result<Vec<serde_json::Value>
 /// What `flux envsubst` gives for `text`, or `None` if it refuses it.
 pub fn substitute(text: &str, values: &[(&str, &str)]) -> Option<String> {
     let mut variables = Variables::default();
-    values.iter().for_each(|(name, value)| variables.define(name, Some(value)));
+    values
+        .iter()
+        .for_each(|(name, value)| variables.define(name, Some(value)));
     substitute_text(text, &variables)
 }

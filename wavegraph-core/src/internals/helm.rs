@@ -13,9 +13,13 @@ use crate::source::{DiskTree, Node, Sources, Span, yaml};
 
 /// Renders a template with a YAML document as its data.
 pub fn render_template(template: &str, data: &str) -> Result<String, String> {
-    let dot = yaml::parse(data, |_| Span::NONE).single().map_err(|error| error.message)?;
+    let dot = yaml::parse(data, |_| Span::NONE)
+        .single()
+        .map_err(|error| error.message)?;
     let rendered = gotemplate::render(template.into(), &dot, &gotemplate::Options::default());
-    rendered.map(|text| text.as_str().to_owned()).map_err(|problem| problem.message)
+    rendered
+        .map(|text| text.as_str().to_owned())
+        .map_err(|problem| problem.message)
 }
 
 /// One release to render.
@@ -52,7 +56,9 @@ pub struct Charts(Renderer);
 impl Charts {
     /// The charts in a directory.
     pub fn on_disk(repository: &Path) -> io::Result<Charts> {
-        Ok(Charts(Renderer::of(Sources::new(Arc::new(DiskTree::open(repository)?)))))
+        Ok(Charts(Renderer::of(Sources::new(Arc::new(
+            DiskTree::open(repository)?,
+        )))))
     }
 
     /// The charts among some files, given as paths and contents.
@@ -63,13 +69,25 @@ impl Charts {
     /// As `helm template --include-crds`.
     pub fn template(&self, request: &Request<'_>) -> Templated {
         let rendered = match release(request) {
-            Ok(release) => {
-                helm::render_with(&self.0, &release, Options { served: request.served, only: None })
-            }
+            Ok(release) => helm::render_with(
+                &self.0,
+                &release,
+                Options {
+                    served: request.served,
+                    only: None,
+                },
+            ),
             Err(problem) => Rendered::failed(problem),
         };
-        let objects = rendered.objects.iter().map(|object| serde_json::json!(object.node)).collect();
-        let mut templated = Templated { objects, ..Templated::default() };
+        let objects = rendered
+            .objects
+            .iter()
+            .map(|object| serde_json::json!(object.node))
+            .collect();
+        let mut templated = Templated {
+            objects,
+            ..Templated::default()
+        };
         for problem in rendered.problems {
             let place = self
                 .0

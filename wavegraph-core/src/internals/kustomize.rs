@@ -26,22 +26,42 @@ pub struct Built {
 /// Builds directories of a repository on disk, without load restrictions, sharing their bases.
 pub fn build_on_disk(repository: &Path, directories: &[&str]) -> io::Result<Vec<Built>> {
     let renderer = Renderer::of(Sources::new(Arc::new(DiskTree::open(repository)?)));
-    Ok(directories.iter().map(|directory| build(&renderer, directory)).collect())
+    Ok(directories
+        .iter()
+        .map(|directory| build(&renderer, directory))
+        .collect())
 }
 
 /// Builds one directory of some files, given as paths and contents.
 pub fn build_in_memory(files: &[(&str, &str)], directory: &str) -> Built {
-    build(&Renderer::of(Sources::in_memory(files.iter().copied())), directory)
+    build(
+        &Renderer::of(Sources::in_memory(files.iter().copied())),
+        directory,
+    )
 }
 
 fn build(renderer: &Renderer, directory: &str) -> Built {
     let rendered = kustomize::build(renderer, directory, Span::NONE);
-    let objects = rendered.objects.iter().map(|object| serde_json::json!(object.node)).collect();
-    let mut built = Built { objects, needs_remote: !rendered.remotes.is_empty(), ..Built::default() };
+    let objects = rendered
+        .objects
+        .iter()
+        .map(|object| serde_json::json!(object.node))
+        .collect();
+    let mut built = Built {
+        objects,
+        needs_remote: !rendered.remotes.is_empty(),
+        ..Built::default()
+    };
     for problem in rendered.problems {
-        let place =
-            renderer.sources.locate(problem.span).map_or_else(|| directory.to_owned(), |it| it.to_string());
-        let list = if problem.kind == ProblemKind::Refused { &mut built.refused } else { &mut built.unread };
+        let place = renderer
+            .sources
+            .locate(problem.span)
+            .map_or_else(|| directory.to_owned(), |it| it.to_string());
+        let list = if problem.kind == ProblemKind::Refused {
+            &mut built.refused
+        } else {
+            &mut built.unread
+        };
         list.push(format!("{place}: {}", problem.message));
     }
     built

@@ -22,10 +22,12 @@ pub struct Release {
 pub fn releases(platform: &Platform) -> Vec<Release> {
     let analysis = &platform.analysis;
     let applications = analysis.engines.argocd.applications.iter();
-    let all =
-        applications.flat_map(|application| argocd::local_releases(&analysis.context, &application.object));
+    let all = applications
+        .flat_map(|application| argocd::local_releases(&analysis.context, &application.object));
     let flattened = |release: helm::Release| {
-        let helm::ChartSource::Local(chart) = release.chart else { return None };
+        let helm::ChartSource::Local(chart) = release.chart else {
+            return None;
+        };
         let mut values = Node::mapping::<&str>([], Span::NONE);
         release.values.iter().for_each(|layer| values.merge(layer));
         Some(Release {
@@ -40,10 +42,15 @@ pub fn releases(platform: &Platform) -> Vec<Release> {
 
 /// The paths of Flux Kustomizations that have a kustomization file, each once.
 pub fn kustomizations(platform: &Platform) -> Vec<String> {
-    let objects = platform.analysis.assembly.objects().map(|(_, placed)| &placed.object);
+    let objects = platform
+        .analysis
+        .assembly
+        .objects()
+        .map(|(_, placed)| &placed.object);
     let units = objects.filter(|object| object.is("kustomize.toolkit.fluxcd.io", "Kustomization"));
-    let mut paths: Vec<_> =
-        units.filter_map(|unit| path::join("", unit.spec().field("path").str())).collect();
+    let mut paths: Vec<_> = units
+        .filter_map(|unit| path::join("", unit.spec().field("path").str()))
+        .collect();
     paths.retain(|directory| kustomize::file_in(platform.analysis.sources(), directory).is_some());
     paths.sort_unstable();
     paths.dedup();

@@ -45,31 +45,52 @@ pub(super) struct Template {
 
 impl Chart {
     pub(super) fn open(location: &Path, values: Option<&str>) -> Result<Chart, Error> {
-        let refusal =
-            |cause: &str| Error::Read(format!("cannot read the chart {}: {cause}", location.display()));
-        let real = location.canonicalize().map_err(|error| refusal(&error.to_string()))?;
+        let refusal = |cause: &str| {
+            Error::Read(format!(
+                "cannot read the chart {}: {cause}",
+                location.display()
+            ))
+        };
+        let real = location
+            .canonicalize()
+            .map_err(|error| refusal(&error.to_string()))?;
         // From one level up, `file://../library` can be followed.
-        let tree =
-            DiskTree::open(real.parent().unwrap_or(&real)).map_err(|error| refusal(&error.to_string()))?;
+        let tree = DiskTree::open(real.parent().unwrap_or(&real))
+            .map_err(|error| refusal(&error.to_string()))?;
         let renderer = Renderer::of(Sources::new(Arc::new(tree)));
-        let place = ChartSource::Local(real.file_name().unwrap_or_default().to_string_lossy().into_owned());
+        let place = ChartSource::Local(
+            real.file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
+        );
         let outline = helm::outline(&renderer, &place, Span::NONE)
             .map_err(|problem| refusal(&describe(&renderer, &problem)))?;
         let metadata = &outline.metadata;
         let version = Version::exact(metadata.field("version").str())
             .ok_or_else(|| refusal("its version is not of the form 1.2.3"))?;
         let given = yaml::parse(values.unwrap_or("{}"), |_| Span::NONE).single();
-        let given =
-            given.map_err(|error| Error::Config(format!("the values are not YAML: {}", error.message)))?;
+        let given = given.map_err(|error| {
+            Error::Config(format!("the values are not YAML: {}", error.message))
+        })?;
 
         let dependencies = metadata.field("dependencies").items();
         let read = |(name, file): &(String, String)| {
-            let text = renderer.sources.file(file).map_err(|error| refusal(&format!("{file} {error}")))?;
+            let text = renderer
+                .sources
+                .file(file)
+                .map_err(|error| refusal(&format!("{file} {error}")))?;
             Ok(Template::new(name, &text.text, dependencies))
         };
-        let templates = outline.files.iter().map(read).collect::<Result<Vec<_>, Error>>()?;
+        let templates = outline
+            .files
+            .iter()
+            .map(read)
+            .collect::<Result<Vec<_>, Error>>()?;
         let is_absent = |name: &&str| {
-            !templates.iter().any(|template| template.scope.first().is_some_and(|key| key == name))
+            !templates
+                .iter()
+                .any(|template| template.scope.first().is_some_and(|key| key == name))
         };
         Ok(Chart {
             name: metadata.field("name").str().to_owned(),
@@ -81,7 +102,12 @@ impl Chart {
                 .next()
                 .unwrap_or_default()
                 .to_owned(),
-            absent: dependencies.iter().map(alias).filter(is_absent).map(str::to_owned).collect(),
+            absent: dependencies
+                .iter()
+                .map(alias)
+                .filter(is_absent)
+                .map(str::to_owned)
+                .collect(),
             defaults: outline.defaults,
             given,
             templates,
@@ -102,19 +128,31 @@ impl Chart {
         let rendered = helm::render_with(
             &self.renderer,
             &release,
-            Options { only: Some(&template.path), ..Options::default() },
+            Options {
+                only: Some(&template.path),
+                ..Options::default()
+            },
         );
-        rendered.problems.first().map_or(Ok(rendered.objects), |problem| Err(problem.message.clone()))
+        rendered
+            .problems
+            .first()
+            .map_or(Ok(rendered.objects), |problem| Err(problem.message.clone()))
     }
 }
 
 fn describe(renderer: &Renderer, problem: &Problem) -> String {
-    let place = renderer.sources.locate(problem.span).map(|location| format!("{location}: "));
+    let place = renderer
+        .sources
+        .locate(problem.span)
+        .map(|location| format!("{location}: "));
     place.unwrap_or_default() + &problem.message
 }
 
 fn alias(dependency: &Node) -> &str {
-    dependency.field("alias").filled().unwrap_or(dependency.field("name").str())
+    dependency
+        .field("alias")
+        .filled()
+        .unwrap_or(dependency.field("name").str())
 }
 
 impl Template {
@@ -129,8 +167,9 @@ impl Template {
         let own = dependencies
             .iter()
             .filter(|dependency| scope.first().is_some_and(|key| key == alias(dependency)));
-        let conditions =
-            own.flat_map(|dependency| dependency.field("condition").str().split(',')).map(str::trim);
+        let conditions = own
+            .flat_map(|dependency| dependency.field("condition").str().split(','))
+            .map(str::trim);
         let conditions = conditions
             .filter(|path| !path.is_empty())
             .map(|path| path.split('.').map(SmolStr::from).collect());
@@ -139,7 +178,8 @@ impl Template {
             text: text.to_owned(),
             conditions: conditions.collect(),
             scope,
-            has_output: !path::file_name(name).starts_with('_') && path::file_name(name) != "NOTES.txt",
+            has_output: !path::file_name(name).starts_with('_')
+                && path::file_name(name) != "NOTES.txt",
         }
     }
 }

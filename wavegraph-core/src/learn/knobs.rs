@@ -71,25 +71,34 @@ impl Knob {
             Turn::Off => Test::Off,
             Turn::Choice(text) => Test::Is(text.clone()),
         };
-        Condition { path: self.path(), test }
+        Condition {
+            path: self.path(),
+            test,
+        }
     }
 
     pub(super) fn carrier(&self) -> Option<Carrier> {
-        if let Turn::Mark(carrier) = self.turn { Some(carrier) } else { None }
+        if let Turn::Mark(carrier) = self.turn {
+            Some(carrier)
+        } else {
+            None
+        }
     }
 
     /// Whether this is the switch of a section that holds `other`.
     pub(super) fn encloses(&self, other: &Knob) -> bool {
         self.keys.split_last().is_some_and(|(last, section)| {
-            matches!(last.as_str(), "enabled" | "enable" | "create") && other.keys.starts_with(section)
+            matches!(last.as_str(), "enabled" | "enable" | "create")
+                && other.keys.starts_with(section)
         })
     }
 
     /// Whether this switch could stop the chart from using the value of `other`.
     pub(super) fn may_silence(&self, other: &Knob) -> bool {
         let section = &other.keys[..other.keys.len().saturating_sub(1)];
-        let is_beside =
-            self.keys.len() == other.keys.len() && !section.is_empty() && self.keys.starts_with(section);
+        let is_beside = self.keys.len() == other.keys.len()
+            && !section.is_empty()
+            && self.keys.starts_with(section);
         self.encloses(other)
             || is_beside && self.carrier().is_none() && other.carrier() == Some(Carrier::Reference)
     }
@@ -103,13 +112,18 @@ impl Knob {
             Turn::Choice(text) => text.as_str().into(),
             Turn::Mark(Carrier::Reference | Carrier::Text) => MARK.into(),
             Turn::Mark(Carrier::Annotations) => json!({MARK: "set"}),
-            Turn::Mark(Carrier::Env) => json!([{"name": "PROBE", "valueFrom": {"secretKeyRef": secret}}]),
+            Turn::Mark(Carrier::Env) => {
+                json!([{"name": "PROBE", "valueFrom": {"secretKeyRef": secret}}])
+            }
             Turn::Mark(Carrier::EnvFrom) => json!([{"secretRef": {"name": MARK}}]),
-            Turn::Mark(Carrier::Volumes) => json!([{"name": "probe", "secret": {"secretName": MARK}}]),
+            Turn::Mark(Carrier::Volumes) => {
+                json!([{"name": "probe", "secret": {"secretName": MARK}}])
+            }
             Turn::Mark(Carrier::Manifests) => json!([manifest]),
             Turn::Mark(Carrier::ManifestTexts) => json!([manifest.to_string()]),
         };
-        *self.keys.iter().fold(values, |node, key| node.slot(key)) = Node::from_json(&value, Span::NONE);
+        *self.keys.iter().fold(values, |node, key| node.slot(key)) =
+            Node::from_json(&value, Span::NONE);
     }
 }
 
@@ -136,10 +150,18 @@ pub(super) struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub(super) fn of(chart: &'a Chart) -> Survey<'a> {
         let mut definitions = FxHashMap::default();
-        for text in chart.templates.iter().map(|template| template.text.as_str()) {
+        for text in chart
+            .templates
+            .iter()
+            .map(|template| template.text.as_str())
+        {
             let mut end = text.len();
-            for found in
-                DEFINED.captures_iter(text).collect::<Vec<_>>().iter().filter_map(|found| found.get(1)).rev()
+            for found in DEFINED
+                .captures_iter(text)
+                .collect::<Vec<_>>()
+                .iter()
+                .filter_map(|found| found.get(1))
+                .rev()
             {
                 definitions.insert(found.as_str(), &text[found.end()..end]);
                 end = found.start();
@@ -147,7 +169,11 @@ impl<'a> Survey<'a> {
         }
         let mut leaves = Vec::new();
         collect_leaves(&chart.defaults, &mut Vec::new(), &mut leaves);
-        Survey { defaults: &chart.defaults, leaves, definitions }
+        Survey {
+            defaults: &chart.defaults,
+            leaves,
+            definitions,
+        }
     }
 
     pub(super) fn panel(&self, template: &'a Template) -> Panel {
@@ -158,7 +184,9 @@ impl<'a> Survey<'a> {
                 || kind.ends_with("Class")
                 || kind == "CustomResourceDefinition"
         };
-        let cut = last_kind.filter(|found| !is_whole(&found[1])).and_then(|found| found.get(0));
+        let cut = last_kind
+            .filter(|found| !is_whole(&found[1]))
+            .and_then(|found| found.get(0));
         let head = cut.map_or(&*template.text, |found| {
             template.text[found.end()..]
                 .find('\n')
@@ -167,8 +195,15 @@ impl<'a> Survey<'a> {
         let (head, whole) = (self.closure(head), self.closure(&template.text));
 
         let switches = template.conditions.iter().map(|keys| {
-            let turn = if self.default(keys).as_bool() == Some(false) { Turn::On } else { Turn::Off };
-            Knob { keys: keys.clone(), turn }
+            let turn = if self.default(keys).as_bool() == Some(false) {
+                Turn::On
+            } else {
+                Turn::Off
+            };
+            Knob {
+                keys: keys.clone(),
+                turn,
+            }
         });
         let decides = |knob: &Knob| matches!(knob.carrier(), None | Some(Carrier::Reference));
         let mut knobs: Vec<Knob> = Vec::new();
@@ -187,7 +222,12 @@ impl<'a> Survey<'a> {
         Panel {
             knobs,
             gates,
-            required: required.map(|keys| Knob { keys, turn: Turn::Choice("required".into()) }).collect(),
+            required: required
+                .map(|keys| Knob {
+                    keys,
+                    turn: Turn::Choice("required".into()),
+                })
+                .collect(),
         }
     }
 
@@ -195,10 +235,14 @@ impl<'a> Survey<'a> {
     fn closure(&self, text: &'a str) -> Vec<&'a str> {
         let (mut texts, mut seen, mut next) = (vec![text], FxHashSet::default(), 0);
         while let Some(&text) = texts.get(next) {
-            let names =
-                INCLUDED.captures_iter(text).filter_map(|found| found.get(1)).map(|name| name.as_str());
+            let names = INCLUDED
+                .captures_iter(text)
+                .filter_map(|found| found.get(1))
+                .map(|name| name.as_str());
             texts.extend(
-                names.filter(|name| seen.insert(*name)).filter_map(|name| self.definitions.get(name)),
+                names
+                    .filter(|name| seen.insert(*name))
+                    .filter_map(|name| self.definitions.get(name)),
             );
             next += 1;
         }
@@ -213,28 +257,46 @@ impl<'a> Survey<'a> {
     fn knobs(&self, template: &Template, texts: &[&str]) -> Vec<Knob> {
         let is_gap = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
         let words: FxHashSet<&str> = texts.iter().flat_map(|text| text.split(is_gap)).collect();
-        let ranged =
-            texts.iter().flat_map(|text| RANGED.captures_iter(text)).filter_map(|found| found.get(1));
+        let ranged = texts
+            .iter()
+            .flat_map(|text| RANGED.captures_iter(text))
+            .filter_map(|found| found.get(1));
         let ranged: FxHashSet<&str> = ranged.map(|key| key.as_str()).collect();
         let is_read = |keys: &&Vec<SmolStr>| {
-            let global = keys.first().is_some_and(|key| key == "global").then_some(keys.as_slice());
-            keys.strip_prefix(template.scope.as_slice()).or(global).is_some_and(|own| {
-                own.iter().enumerate().all(|(index, key)| {
-                    key.split('-').all(|word| words.contains(word))
-                        || index > 0 && ranged.contains(own[index - 1].as_str())
+            let global = keys
+                .first()
+                .is_some_and(|key| key == "global")
+                .then_some(keys.as_slice());
+            keys.strip_prefix(template.scope.as_slice())
+                .or(global)
+                .is_some_and(|own| {
+                    own.iter().enumerate().all(|(index, key)| {
+                        key.split('-').all(|word| words.contains(word))
+                            || index > 0 && ranged.contains(own[index - 1].as_str())
+                    })
                 })
-            })
         };
-        let undeclared =
-            texts.iter().flat_map(|text| VALUE.captures_iter(text)).map(|found| scoped(template, &found[1]));
+        let undeclared = texts
+            .iter()
+            .flat_map(|text| VALUE.captures_iter(text))
+            .map(|found| scoped(template, &found[1]));
         let undeclared = undeclared.filter(|keys| self.default(keys).is_null());
-        let mut paths: Vec<_> = self.leaves.iter().filter(is_read).cloned().chain(undeclared).collect();
+        let mut paths: Vec<_> = self
+            .leaves
+            .iter()
+            .filter(is_read)
+            .cloned()
+            .chain(undeclared)
+            .collect();
         paths.sort_by(|a, b| a.len().cmp(&b.len()).then(a.cmp(b)));
         paths.dedup();
         let turned = |keys: Vec<SmolStr>| {
             turns(&keys, self.default(&keys), texts)
                 .into_iter()
-                .map(move |turn| Knob { keys: keys.clone(), turn })
+                .map(move |turn| Knob {
+                    keys: keys.clone(),
+                    turn,
+                })
         };
         paths.into_iter().flat_map(turned).collect()
     }
@@ -242,12 +304,23 @@ impl<'a> Survey<'a> {
 
 /// The kinds that a template's text spells out. One that is computed is `""`.
 pub(super) fn kinds_in(template: &Template) -> Vec<&str> {
-    KIND.captures_iter(&template.text).filter_map(|found| found.get(1)).map(|kind| kind.as_str()).collect()
+    KIND.captures_iter(&template.text)
+        .filter_map(|found| found.get(1))
+        .map(|kind| kind.as_str())
+        .collect()
 }
 
 fn scoped(template: &Template, dotted: &str) -> Vec<SmolStr> {
-    let scope = if dotted.starts_with(".global.") { &[] } else { template.scope.as_slice() };
-    scope.iter().cloned().chain(dotted.split('.').skip(1).map(SmolStr::from)).collect()
+    let scope = if dotted.starts_with(".global.") {
+        &[]
+    } else {
+        template.scope.as_slice()
+    };
+    scope
+        .iter()
+        .cloned()
+        .chain(dotted.split('.').skip(1).map(SmolStr::from))
+        .collect()
 }
 
 fn collect_leaves(node: &Node, keys: &mut Vec<SmolStr>, leaves: &mut Vec<Vec<SmolStr>>) {
@@ -277,21 +350,32 @@ fn turns(keys: &[SmolStr], default: &Node, texts: &[&str]) -> Vec<Turn> {
         Value::Null if matches!(key, "enabled" | "create") => vec![Turn::On, Turn::Off],
         Value::Str(text) if text == "-" && key == "enabled" => vec![Turn::On, Turn::Off],
         _ if MANIFESTS.is_match(key) => {
-            vec![Turn::Mark(Carrier::Manifests), Turn::Mark(Carrier::ManifestTexts)]
+            vec![
+                Turn::Mark(Carrier::Manifests),
+                Turn::Mark(Carrier::ManifestTexts),
+            ]
         }
         Value::Null | Value::Map(_) if lower.ends_with("annotations") => mark(Carrier::Annotations),
         _ if is_list && lower.ends_with("envfrom") => mark(Carrier::EnvFrom),
-        _ if is_list && ["env", "envs", "envvars"].iter().any(|end| lower.ends_with(end)) => {
+        _ if is_list
+            && ["env", "envs", "envvars"]
+                .iter()
+                .any(|end| lower.ends_with(end)) =>
+        {
             mark(Carrier::Env)
         }
         _ if is_list && lower.ends_with("volumes") => mark(Carrier::Volumes),
         _ if is_blank(default) && REFERENCE.is_match(&dotted) => mark(Carrier::Reference),
         Value::Null | Value::Str(_) if TEXT.is_match(&dotted) => mark(Carrier::Text),
         Value::Str(text) if CHOICE.is_match(key) => {
-            let compared =
-                texts.iter().filter(|text| text.contains(key)).flat_map(|text| COMPARED.captures_iter(text));
-            let mut choices: Vec<SmolStr> =
-                compared.map(|found| found[1].into()).filter(|choice| choice != text).collect();
+            let compared = texts
+                .iter()
+                .filter(|text| text.contains(key))
+                .flat_map(|text| COMPARED.captures_iter(text));
+            let mut choices: Vec<SmolStr> = compared
+                .map(|found| found[1].into())
+                .filter(|choice| choice != text)
+                .collect();
             choices.sort();
             choices.dedup();
             choices.into_iter().map(Turn::Choice).collect()

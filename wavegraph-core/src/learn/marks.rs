@@ -21,7 +21,9 @@ impl Probe<'_> {
     /// The knobs that carry a mark.
     fn carriers(&self) -> Vec<(usize, Carrier)> {
         let knobs = self.panel.knobs.iter().enumerate().skip(self.panel.gates);
-        knobs.filter_map(|(index, knob)| Some((index, knob.carrier()?))).collect()
+        knobs
+            .filter_map(|(index, knob)| Some((index, knob.carrier()?)))
+            .collect()
     }
 
     fn placeholder(&self, index: usize) -> String {
@@ -37,7 +39,10 @@ impl Probe<'_> {
                     .render(&vec![index])
                     .is_some_and(|seen| seen.iter().any(|one| one.object.name() == MARK))
             {
-                rules.push(Rule { objects_from: Some(self.panel.knobs[index].path()), ..Rule::default() });
+                rules.push(Rule {
+                    objects_from: Some(self.panel.knobs[index].path()),
+                    ..Rule::default()
+                });
             }
         }
         rules
@@ -46,12 +51,17 @@ impl Probe<'_> {
     /// The discovery's rule, with placeholders where values pass through, and rules for what its
     /// pods need only under further conditions.
     pub(super) fn trace(&mut self, discovery: &Discovery) -> Vec<Rule> {
-        let Some(mut sketch) = discovery.form.objects.first().cloned() else { return Vec::new() };
-        let has_pods =
-            self.counterpart(discovery, &discovery.when, |seen| pod_template(&seen.object).is_some());
+        let Some(mut sketch) = discovery.form.objects.first().cloned() else {
+            return Vec::new();
+        };
+        let has_pods = self.counterpart(discovery, &discovery.when, |seen| {
+            pod_template(&seen.object).is_some()
+        });
         let mut needs = Vec::new();
         for (index, carrier) in self.carriers() {
-            let Some(marked) = self.with(&discovery.when, index) else { continue };
+            let Some(marked) = self.with(&discovery.when, index) else {
+                continue;
+            };
             self.follow(discovery, &marked, index, &mut sketch);
             if has_pods == Some(true) {
                 needs.extend(self.pod_need(discovery, &marked, index, carrier));
@@ -67,27 +77,51 @@ impl Probe<'_> {
                 amendments.push(self.rule(
                     &need.when,
                     &need.unless,
-                    Rule { objects: vec![amendment], ..Rule::default() },
+                    Rule {
+                        objects: vec![amendment],
+                        ..Rule::default()
+                    },
                 ));
             }
         }
-        let form = Rule { objects: vec![sketch], ..discovery.form.clone() };
-        [vec![self.rule(&discovery.when, &discovery.unless, form)], amendments].concat()
+        let form = Rule {
+            objects: vec![sketch],
+            ..discovery.form.clone()
+        };
+        [
+            vec![self.rule(&discovery.when, &discovery.unless, form)],
+            amendments,
+        ]
+        .concat()
     }
 
     /// Puts a placeholder into `sketch` wherever the value of the knob `index` comes out.
-    fn follow(&mut self, discovery: &Discovery, marked: &Setting, index: usize, sketch: &mut Sketch) {
+    fn follow(
+        &mut self,
+        discovery: &Discovery,
+        marked: &Setting,
+        index: usize,
+        sketch: &mut Sketch,
+    ) {
         match self.panel.knobs[index].carrier() {
             Some(Carrier::Text | Carrier::Reference) => {
-                if let Some(Some(changed)) = self.counterpart(discovery, marked, |seen| seen.sketch.clone()) {
-                    mark_mapping(sketch, &changed, &self.panel.knobs[index].path().to_string());
+                if let Some(Some(changed)) =
+                    self.counterpart(discovery, marked, |seen| seen.sketch.clone())
+                {
+                    mark_mapping(
+                        sketch,
+                        &changed,
+                        &self.panel.knobs[index].path().to_string(),
+                    );
                 }
             }
             // Users set waves and sync options on the objects that wait for other phases.
             Some(Carrier::Annotations) if !sketch.contains_key("crd") => {
                 let is_annotated = |seen: &Sighting| {
-                    !matches!(seen.object.group(), "" | "apps" | "batch" | "rbac.authorization.k8s.io")
-                        && !seen.object.annotation(MARK).is_null()
+                    !matches!(
+                        seen.object.group(),
+                        "" | "apps" | "batch" | "rbac.authorization.k8s.io"
+                    ) && !seen.object.annotation(MARK).is_null()
                 };
                 if self.counterpart(discovery, marked, is_annotated) == Some(true) {
                     append(sketch, "annotations", self.placeholder(index));
@@ -131,8 +165,17 @@ impl Probe<'_> {
             }
         }
         let placeholder = self.placeholder(index);
-        let item = if carrier == Carrier::Reference { need.replace(MARK, &placeholder) } else { placeholder };
-        Some(PodNeed { when: when.into_iter().filter(|&knob| knob != index).collect(), unless, key, item })
+        let item = if carrier == Carrier::Reference {
+            need.replace(MARK, &placeholder)
+        } else {
+            placeholder
+        };
+        Some(PodNeed {
+            when: when.into_iter().filter(|&knob| knob != index).collect(),
+            unless,
+            key,
+            item,
+        })
     }
 
     /// The object's need that is named after the mark; the outer `None` if the object is not there.
@@ -140,7 +183,9 @@ impl Probe<'_> {
         let catalog = self.catalog;
         self.counterpart(discovery, setting, |seen| {
             let needs = catalog.facts(&seen.object, Some(".")).needs.into_iter();
-            needs.map(|need| need.resource.text).find(|text| text.rsplit('/').next() == Some(MARK))
+            needs
+                .map(|need| need.resource.text)
+                .find(|text| text.rsplit('/').next() == Some(MARK))
         })
     }
 
@@ -153,15 +198,24 @@ impl Probe<'_> {
     ) -> Option<T> {
         let plain = discovery.form.objects.first()?;
         let is_alike = |seen: &&Sighting| {
-            seen.sketch
-                .as_ref()
-                .is_some_and(|other| ["kind", "crd"].iter().all(|key| other.get(*key) == plain.get(*key)))
+            seen.sketch.as_ref().is_some_and(|other| {
+                ["kind", "crd"]
+                    .iter()
+                    .all(|key| other.get(*key) == plain.get(*key))
+            })
         };
         let (before, after) = (self.render(&discovery.when)?, self.render(setting)?);
-        let (before, after): (Vec<_>, Vec<_>) =
-            (before.iter().filter(is_alike).collect(), after.iter().filter(is_alike).collect());
-        let place = before.iter().position(|seen| seen.sketch.as_ref() == Some(plain))?;
-        after.get(place).filter(|_| before.len() == after.len()).map(|seen| read(seen))
+        let (before, after): (Vec<_>, Vec<_>) = (
+            before.iter().filter(is_alike).collect(),
+            after.iter().filter(is_alike).collect(),
+        );
+        let place = before
+            .iter()
+            .position(|seen| seen.sketch.as_ref() == Some(plain))?;
+        after
+            .get(place)
+            .filter(|_| before.len() == after.len())
+            .map(|seen| read(seen))
     }
 }
 
@@ -174,8 +228,9 @@ fn append(sketch: &mut Sketch, key: &str, item: String) {
 
 /// Puts a placeholder for `path` into `sketch` wherever `changed` holds the mark.
 fn mark_mapping(sketch: &mut Sketch, changed: &Sketch, path: &str) {
-    for (key, marked) in
-        changed.iter().filter(|(key, marked)| *key != "image" && marked.to_string().contains(MARK))
+    for (key, marked) in changed
+        .iter()
+        .filter(|(key, marked)| *key != "image" && marked.to_string().contains(MARK))
     {
         let slot = sketch.entry(key).or_insert(Json::Null);
         mark(slot, marked, path);
@@ -202,8 +257,13 @@ fn mark(slot: &mut Json, marked: &Json, path: &str) {
             *slot = text.replace(MARK, &format!("${{{path}}}")).into()
         }
         (Json::String(own), Json::String(text)) => {
-            let Some((before, after)) = text.split_once(MARK) else { return };
-            if let Some(default) = own.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)) {
+            let Some((before, after)) = text.split_once(MARK) else {
+                return;
+            };
+            if let Some(default) = own
+                .strip_prefix(before)
+                .and_then(|rest| rest.strip_suffix(after))
+            {
                 *own = format!("{before}${{{path}:-{default}}}{after}");
             }
         }

@@ -14,23 +14,42 @@ pub(super) fn prune(rules: &mut Vec<Rule>) {
             || sketch.contains_key("conversion")
             || sketch::kind(sketch) == "APIService"
     };
-    let callers =
-        json!(rules.iter().flat_map(|rule| &rule.objects).filter(is_caller).collect::<Vec<_>>()).to_string();
+    let callers = json!(
+        rules
+            .iter()
+            .flat_map(|rule| &rule.objects)
+            .filter(is_caller)
+            .collect::<Vec<_>>()
+    )
+    .to_string();
     let mut selectors = callers.clone();
     let mut has_cluster_role = false;
     rules.retain_mut(|rule| {
         let is_default = rule.when.is_empty();
-        let Some(sketch) = rule.objects.first_mut() else { return true };
+        let Some(sketch) = rule.objects.first_mut() else {
+            return true;
+        };
         match sketch::kind(sketch) {
             // One shows that the chart has cluster-scoped objects.
             "ClusterRole" => is_default && !std::mem::replace(&mut has_cluster_role, true),
             "Service" => {
-                let is_called =
-                    sketch.get("name").is_some_and(|name| callers.contains(&format!("\"name\":{name}")));
-                let Some(Json::Object(spec)) = sketch.get_mut("spec") else { return false };
-                let is_balanced =
-                    spec.get("type").and_then(Json::as_str).is_some_and(|text| text.contains("LoadBalancer"));
-                spec.retain(|key, _| if key == "selector" { is_called } else { is_balanced });
+                let is_called = sketch
+                    .get("name")
+                    .is_some_and(|name| callers.contains(&format!("\"name\":{name}")));
+                let Some(Json::Object(spec)) = sketch.get_mut("spec") else {
+                    return false;
+                };
+                let is_balanced = spec
+                    .get("type")
+                    .and_then(Json::as_str)
+                    .is_some_and(|text| text.contains("LoadBalancer"));
+                spec.retain(|key, _| {
+                    if key == "selector" {
+                        is_called
+                    } else {
+                        is_balanced
+                    }
+                });
                 selectors.extend(spec.get("selector").map(Json::to_string));
                 is_called || is_balanced
             }
@@ -50,7 +69,9 @@ pub(super) fn across_versions(versions: &[(Version, Vec<Rule>)]) -> Vec<Rule> {
     let mut seen_in: IndexMap<String, (&Rule, Vec<usize>)> = IndexMap::new();
     for (index, (_, rules)) in versions.iter().enumerate() {
         for rule in rules {
-            let (_, indices) = seen_in.entry(json!(rule).to_string()).or_insert((rule, Vec::new()));
+            let (_, indices) = seen_in
+                .entry(json!(rule).to_string())
+                .or_insert((rule, Vec::new()));
             if indices.last() != Some(&index) {
                 indices.push(index);
             }
@@ -59,9 +80,20 @@ pub(super) fn across_versions(versions: &[(Version, Vec<Rule>)]) -> Vec<Rule> {
     let mut groups: IndexMap<String, Rule> = IndexMap::new();
     for (rule, indices) in seen_in.into_values() {
         for run in indices.chunk_by(|a, b| a + 1 == *b) {
-            let since = run.first().filter(|&&first| first > 0).map(|&first| versions[first].0);
-            let until = run.last().filter(|&&last| last + 1 < versions.len()).map(|&last| versions[last].0);
-            let head = Rule { since, until, objects: Vec::new(), ..rule.clone() };
+            let since = run
+                .first()
+                .filter(|&&first| first > 0)
+                .map(|&first| versions[first].0);
+            let until = run
+                .last()
+                .filter(|&&last| last + 1 < versions.len())
+                .map(|&last| versions[last].0);
+            let head = Rule {
+                since,
+                until,
+                objects: Vec::new(),
+                ..rule.clone()
+            };
             groups
                 .entry(json!(head).to_string())
                 .or_insert(head)
@@ -71,6 +103,13 @@ pub(super) fn across_versions(versions: &[(Version, Vec<Rule>)]) -> Vec<Rule> {
     }
     // A rule with more conditions overrides one with fewer, so it must follow.
     let mut rules: Vec<Rule> = groups.into_values().collect();
-    rules.sort_by_cached_key(|rule| (rule.when.len(), json!(rule.when).to_string(), rule.since, rule.until));
+    rules.sort_by_cached_key(|rule| {
+        (
+            rule.when.len(),
+            json!(rule.when).to_string(),
+            rule.since,
+            rule.until,
+        )
+    });
     rules
 }

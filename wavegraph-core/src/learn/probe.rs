@@ -50,7 +50,14 @@ impl<'a> Probe<'a> {
         catalog: &'a Catalog,
         panel: Panel,
     ) -> Probe<'a> {
-        Probe { chart, template, catalog, panel, renders: FxHashMap::default(), refusal: None }
+        Probe {
+            chart,
+            template,
+            catalog,
+            panel,
+            renders: FxHashMap::default(),
+            refusal: None,
+        }
     }
 
     pub(super) fn render(&mut self, setting: &Setting) -> Option<Rc<[Sighting]>> {
@@ -62,8 +69,15 @@ impl<'a> Probe<'a> {
         }
         let mut values = self.chart.given.clone();
         let turned = setting.iter().map(|&index| &self.panel.knobs[index]);
-        self.panel.required.iter().chain(turned).for_each(|knob| knob.apply(&mut values));
-        let sight = |object: Object| Sighting { sketch: sketch::of(&object, self.catalog), object };
+        self.panel
+            .required
+            .iter()
+            .chain(turned)
+            .for_each(|knob| knob.apply(&mut values));
+        let sight = |object: Object| Sighting {
+            sketch: sketch::of(&object, self.catalog),
+            object,
+        };
         let sightings = match self.chart.render(self.template, values) {
             Ok(objects) => Some(objects.into_iter().map(sight).collect()),
             Err(cause) => {
@@ -71,7 +85,10 @@ impl<'a> Probe<'a> {
                 None
             }
         };
-        self.renders.entry(setting.clone()).or_insert(sightings).clone()
+        self.renders
+            .entry(setting.clone())
+            .or_insert(sightings)
+            .clone()
     }
 
     /// Why what was found may be incomplete.
@@ -80,7 +97,9 @@ impl<'a> Probe<'a> {
             return Some(format!("it takes more than {RENDERS} renders, the limit"));
         }
         let fails_as_it_is = matches!(self.renders.get(&Setting::new()), Some(None));
-        self.refusal.clone().filter(|_| found_nothing || fails_as_it_is)
+        self.refusal
+            .clone()
+            .filter(|_| found_nothing || fails_as_it_is)
     }
 
     pub(super) fn discover(&mut self) -> Vec<Discovery> {
@@ -100,7 +119,9 @@ impl<'a> Probe<'a> {
                 let when = self.minimize(&setting, |probe, fewer| {
                     is_news(fewer)
                         && probe.forms(fewer).is_some_and(|forms| {
-                            forms.iter().any(|other| is_same(other, &form) && (is_first || *other == form))
+                            forms
+                                .iter()
+                                .any(|other| is_same(other, &form) && (is_first || *other == form))
                         })
                 });
                 let form = self
@@ -109,15 +130,20 @@ impl<'a> Probe<'a> {
                     .flatten()
                     .find(|other| is_same(other, &form))
                     .unwrap_or(form);
-                let nearby: Vec<_> =
-                    (0..self.panel.gates).filter_map(|gate| Some((gate, self.with(&when, gate)?))).collect();
+                let nearby: Vec<_> = (0..self.panel.gates)
+                    .filter_map(|gate| Some((gate, self.with(&when, gate)?)))
+                    .collect();
                 let mut unless = Vec::new();
                 for (gate, further) in nearby {
                     let is_mark = self.panel.knobs[gate].carrier().is_some();
                     // A mark may only rename the object.
-                    let survives =
-                        |other: &Rule| is_same(other, &form) || is_mark && kind_of(other) == kind_of(&form);
-                    if self.forms(&further).is_some_and(|forms| !forms.iter().any(survives)) {
+                    let survives = |other: &Rule| {
+                        is_same(other, &form) || is_mark && kind_of(other) == kind_of(&form)
+                    };
+                    if self
+                        .forms(&further)
+                        .is_some_and(|forms| !forms.iter().any(survives))
+                    {
                         unless.push(gate);
                     }
                     if is_first && !is_mark {
@@ -133,15 +159,27 @@ impl<'a> Probe<'a> {
     /// The defaults; each switch alone, and with the sections around it on; everything on.
     fn seeds(&mut self) -> Vec<Setting> {
         let gates = &self.panel.knobs[..self.panel.gates];
-        let switches: Vec<usize> = (0..gates.len()).filter(|&gate| gates[gate].carrier().is_none()).collect();
-        let all_on: Setting = switches.iter().copied().filter(|&gate| gates[gate].turn == Turn::On).collect();
+        let switches: Vec<usize> = (0..gates.len())
+            .filter(|&gate| gates[gate].carrier().is_none())
+            .collect();
+        let all_on: Setting = switches
+            .iter()
+            .copied()
+            .filter(|&gate| gates[gate].turn == Turn::On)
+            .collect();
         let mut seeds = vec![Setting::new()];
         seeds.extend(switches.iter().map(|&gate| vec![gate]));
-        seeds.extend(switches.iter().map(|&gate| self.within_sections(&vec![gate], gate, 0..gates.len())));
+        seeds.extend(
+            switches
+                .iter()
+                .map(|&gate| self.within_sections(&vec![gate], gate, 0..gates.len())),
+        );
         if self.forms(&all_on).is_none_or(|forms| forms.is_empty()) {
             // One of them may be a mode that hides everything.
             seeds.extend(
-                all_on.iter().map(|left| all_on.iter().copied().filter(|gate| gate != left).collect()),
+                all_on
+                    .iter()
+                    .map(|left| all_on.iter().copied().filter(|gate| gate != left).collect()),
             );
         }
         seeds.extend(switches.iter().filter_map(|&gate| self.with(&all_on, gate)));
@@ -157,15 +195,20 @@ impl<'a> Probe<'a> {
         among: std::ops::Range<usize>,
     ) -> Setting {
         let knobs = &self.panel.knobs;
-        let outer =
-            among.filter(|&outer| knobs[outer].turn == Turn::On && knobs[outer].encloses(&knobs[inner]));
-        outer.fold(setting.clone(), |setting, outer| self.with(&setting, outer).unwrap_or(setting))
+        let outer = among
+            .filter(|&outer| knobs[outer].turn == Turn::On && knobs[outer].encloses(&knobs[inner]));
+        outer.fold(setting.clone(), |setting, outer| {
+            self.with(&setting, outer).unwrap_or(setting)
+        })
     }
 
     /// `setting` with one more knob turned, unless it sets that value already.
     pub(super) fn with(&self, setting: &Setting, index: usize) -> Option<Setting> {
         let knobs = &self.panel.knobs;
-        if setting.iter().any(|&turned| knobs[turned].keys == knobs[index].keys) {
+        if setting
+            .iter()
+            .any(|&turned| knobs[turned].keys == knobs[index].keys)
+        {
             return None;
         }
         let mut more = setting.clone();
@@ -181,7 +224,11 @@ impl<'a> Probe<'a> {
     ) -> Setting {
         let mut least = setting.clone();
         for index in setting.iter().rev() {
-            let fewer = least.iter().copied().filter(|turned| turned != index).collect();
+            let fewer = least
+                .iter()
+                .copied()
+                .filter(|turned| turned != index)
+                .collect();
             if still(self, &fewer) {
                 least = fewer;
             }
@@ -196,32 +243,47 @@ impl<'a> Probe<'a> {
     /// `form` under these conditions.
     pub(super) fn rule(&self, when: &[usize], unless: &[usize], form: Rule) -> Rule {
         let conditions = |indices: &[usize]| {
-            let mut knobs: Vec<&Knob> = indices.iter().map(|&index| &self.panel.knobs[index]).collect();
+            let mut knobs: Vec<&Knob> = indices
+                .iter()
+                .map(|&index| &self.panel.knobs[index])
+                .collect();
             // Findings point at the last `when`, which should be the innermost switch.
             knobs.sort_by_key(|knob| (knob.turn == Turn::On, knob.keys.len(), &knob.keys));
             knobs.dedup();
             knobs.into_iter().map(Knob::condition).collect()
         };
-        Rule { when: conditions(when), unless: conditions(unless), ..form }
+        Rule {
+            when: conditions(when),
+            unless: conditions(unless),
+            ..form
+        }
     }
 }
 
 fn form_of(sighting: &Sighting) -> Option<Rule> {
     let guard = |mode| {
-        sighting.object.guard.as_ref().filter(|guard| guard.mode == mode).map(|guard| guard.api.clone())
+        sighting
+            .object
+            .guard
+            .as_ref()
+            .filter(|guard| guard.mode == mode)
+            .map(|guard| guard.api.clone())
     };
     Some(Rule {
         objects: vec![sighting.sketch.clone()?],
         omitted_without: guard(GuardMode::Omits),
         fails_without: guard(GuardMode::Fails),
-        delivery: (sighting.object.delivery == Delivery::CrdDirectory).then_some(Route::CrdDirectory),
+        delivery: (sighting.object.delivery == Delivery::CrdDirectory)
+            .then_some(Route::CrdDirectory),
         ..Rule::default()
     })
 }
 
 fn is_same(a: &Rule, b: &Rule) -> bool {
     let key = |rule, name| Rule::sketch_field(rule, name);
-    ["name", "crd", "kind", "namespace"].into_iter().all(|name| key(a, name) == key(b, name))
+    ["name", "crd", "kind", "namespace"]
+        .into_iter()
+        .all(|name| key(a, name) == key(b, name))
 }
 
 fn kind_of(form: &Rule) -> Option<&serde_json::Value> {
@@ -241,5 +303,9 @@ fn predicted<'f>(found: &'f [Discovery], setting: &Setting, form: &Rule) -> Opti
             && known.when.iter().all(|knob| setting.contains(knob))
             && !known.unless.iter().any(|knob| setting.contains(knob))
     };
-    found.iter().filter(applies).max_by_key(|known| known.when.len()).map(|known| &known.form)
+    found
+        .iter()
+        .filter(applies)
+        .max_by_key(|known| known.when.len())
+        .map(|known| &known.form)
 }

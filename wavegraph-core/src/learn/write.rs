@@ -16,7 +16,8 @@ pub(super) fn document(value: &Json) -> String {
 fn block(value: &Json, indent: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for item in value.as_array().into_iter().flatten() {
-        let inner = inline(item, indent + 2).map_or_else(|| block(item, indent + 2), |line| vec![line]);
+        let inner =
+            inline(item, indent + 2).map_or_else(|| block(item, indent + 2), |line| vec![line]);
         let marked = |(index, line)| format!("{} {line}", if index == 0 { '-' } else { ' ' });
         lines.extend(inner.into_iter().enumerate().map(marked));
     }
@@ -26,7 +27,11 @@ fn block(value: &Json, indent: usize) -> Vec<String> {
             Some(line) => lines.push(format!("{key}: {line}")),
             None => {
                 lines.push(format!("{key}:"));
-                lines.extend(block(item, indent + 2).into_iter().map(|line| format!("  {line}")));
+                lines.extend(
+                    block(item, indent + 2)
+                        .into_iter()
+                        .map(|line| format!("  {line}")),
+                );
             }
         }
     }
@@ -44,10 +49,15 @@ fn inline(value: &Json, column: usize) -> Option<String> {
 fn flow(value: &Json) -> String {
     match value {
         Json::String(text) => scalar(text),
-        Json::Array(items) => format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", ")),
+        Json::Array(items) => format!(
+            "[{}]",
+            items.iter().map(flow).collect::<Vec<_>>().join(", ")
+        ),
         Json::Object(pairs) => {
-            let pairs: Vec<_> =
-                pairs.iter().map(|(key, item)| format!("{}: {}", scalar(key), flow(item))).collect();
+            let pairs: Vec<_> = pairs
+                .iter()
+                .map(|(key, item)| format!("{}: {}", scalar(key), flow(item)))
+                .collect();
             format!("{{{}}}", pairs.join(", "))
         }
         other => other.to_string(),
@@ -56,9 +66,15 @@ fn flow(value: &Json) -> String {
 
 fn scalar(text: &str) -> String {
     let is_plain = text.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && text.chars().all(|letter| letter.is_ascii_alphanumeric() || "./=_-".contains(letter))
+        && text
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || "./=_-".contains(letter))
         && matches!(yaml::plain_value(text), Value::Str(_));
-    if is_plain { text.to_owned() } else { Json::from(text).to_string() }
+    if is_plain {
+        text.to_owned()
+    } else {
+        Json::from(text).to_string()
+    }
 }
 
 #[cfg(test)]
@@ -69,8 +85,23 @@ mod tests {
 
     #[test]
     fn what_is_written_reads_back_the_same() {
-        let awkward = json!(["true", "1.10", "", "${a:-b}", "a: b", "*", "line\nbreak", 3, null, {}, []]);
+        let awkward = json!([
+            "true",
+            "1.10",
+            "",
+            "${a:-b}",
+            "a: b",
+            "*",
+            "line\nbreak",
+            3,
+            null,
+            {},
+            []
+        ]);
         let value = json!({"short": awkward, "long": [{"a": vec![&awkward; 4], "b": "x".repeat(200)}, vec![&awkward; 4]]});
-        assert_eq!(serde_yaml::from_str::<Json>(&document(&value)).unwrap(), value);
+        assert_eq!(
+            serde_yaml::from_str::<Json>(&document(&value)).unwrap(),
+            value
+        );
     }
 }

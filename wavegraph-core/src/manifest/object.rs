@@ -52,13 +52,18 @@ pub(crate) struct Object {
 
 impl Object {
     pub(crate) fn new(node: Node) -> Object {
-        Object { node, ..Object::default() }
+        Object {
+            node,
+            ..Object::default()
+        }
     }
 
     /// The objects in a document: itself, or the items of a `List` kind.
     pub(crate) fn all_in(document: &Node) -> Vec<Object> {
         match document.get("items") {
-            Some(items) if document.field("kind").str().ends_with("List") && !items.is_mapping() => {
+            Some(items)
+                if document.field("kind").str().ends_with("List") && !items.is_mapping() =>
+            {
                 items.items().iter().flat_map(Object::all_in).collect()
             }
             _ => vec![Object::new(document.clone())],
@@ -71,7 +76,9 @@ impl Object {
 
     /// The API group; the core group is `""`.
     pub(crate) fn group(&self) -> &str {
-        self.api_version().split_once('/').map_or("", |(group, _)| group)
+        self.api_version()
+            .split_once('/')
+            .map_or("", |(group, _)| group)
     }
 
     pub(crate) fn version(&self) -> &str {
@@ -92,7 +99,9 @@ impl Object {
 
     /// Whether its chart leaves it out when an API is absent.
     pub(crate) fn is_optional(&self) -> bool {
-        self.guard.as_ref().is_some_and(|guard| guard.mode == GuardMode::Omits)
+        self.guard
+            .as_ref()
+            .is_some_and(|guard| guard.mode == GuardMode::Omits)
     }
 
     pub(crate) fn metadata(&self) -> &Node {
@@ -118,8 +127,15 @@ impl Object {
     }
 
     /// The entries of an annotation that holds a list with commas.
-    pub(crate) fn annotation_entries<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.annotation(key).str().split(',').map(str::trim).filter(|entry| !entry.is_empty())
+    pub(crate) fn annotation_entries<'a>(
+        &'a self,
+        key: &str,
+    ) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.annotation(key)
+            .str()
+            .split(',')
+            .map(str::trim)
+            .filter(|entry| !entry.is_empty())
     }
 
     /// A label's value, or a null.

@@ -16,7 +16,11 @@ pub(crate) enum ProblemKind {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Remote {
     /// `repository` is an HTTP or `oci://` URL without the chart's name; `version` may be a range.
-    Chart { repository: String, name: String, version: String },
+    Chart {
+        repository: String,
+        name: String,
+        version: String,
+    },
     /// `revision` is a branch, tag or commit; empty for the default branch.
     Git { url: String, revision: String },
     /// One file, over HTTP.
@@ -33,11 +37,19 @@ pub(crate) struct Problem {
 
 impl Problem {
     pub(crate) fn refused(message: impl Into<String>, span: Span) -> Problem {
-        Problem { kind: ProblemKind::Refused, message: message.into(), span }
+        Problem {
+            kind: ProblemKind::Refused,
+            message: message.into(),
+            span,
+        }
     }
 
     pub(crate) fn unread(message: impl Into<String>, span: Span) -> Problem {
-        Problem { kind: ProblemKind::Unread, message: message.into(), span }
+        Problem {
+            kind: ProblemKind::Unread,
+            message: message.into(),
+            span,
+        }
     }
 
     /// `path`, named at `span`, could not be read. Only the repository's own faults are refusals.
@@ -73,7 +85,10 @@ pub(crate) struct Rendered {
 
 impl Rendered {
     pub(crate) fn failed(problem: Problem) -> Rendered {
-        Rendered { problems: vec![problem], ..Rendered::default() }
+        Rendered {
+            problems: vec![problem],
+            ..Rendered::default()
+        }
     }
 
     pub(crate) fn absorb(&mut self, other: Rendered) {

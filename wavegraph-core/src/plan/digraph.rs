@@ -15,7 +15,10 @@ pub(crate) struct Digraph {
 }
 
 impl Digraph {
-    pub(crate) fn new(nodes: usize, edges: impl Iterator<Item = (usize, usize)> + Clone) -> Digraph {
+    pub(crate) fn new(
+        nodes: usize,
+        edges: impl Iterator<Item = (usize, usize)> + Clone,
+    ) -> Digraph {
         Digraph::with_indices(nodes, edges.enumerate())
     }
 
@@ -25,7 +28,9 @@ impl Digraph {
         edges: impl Iterator<Item = (usize, (usize, usize))> + Clone,
     ) -> Digraph {
         let mut starts = vec![0u32; nodes + 1];
-        edges.clone().for_each(|(_, (from, _))| starts[from + 1] += 1);
+        edges
+            .clone()
+            .for_each(|(_, (from, _))| starts[from + 1] += 1);
         for node in 0..nodes {
             starts[node + 1] += starts[node];
         }
@@ -45,13 +50,17 @@ impl Digraph {
     /// The target and index of each edge that leaves `node`.
     pub(crate) fn edges(&self, node: usize) -> impl Iterator<Item = (usize, usize)> {
         let range = self.starts[node] as usize..self.starts[node + 1] as usize;
-        self.outgoing[range].iter().map(|&(to, edge)| (to as usize, edge as usize))
+        self.outgoing[range]
+            .iter()
+            .map(|&(to, edge)| (to as usize, edge as usize))
     }
 
     /// The nodes with every edge pointing forward, or `None` if there is a cycle.
     pub(crate) fn topological_order(&self) -> Option<Vec<usize>> {
         let mut waiting = vec![0u32; self.len()];
-        self.outgoing.iter().for_each(|&(to, _)| waiting[to as usize] += 1);
+        self.outgoing
+            .iter()
+            .for_each(|&(to, _)| waiting[to as usize] += 1);
         let mut order: Vec<usize> = (0..self.len()).filter(|&node| waiting[node] == 0).collect();
         let mut done = 0;
         while let Some(&node) = order.get(done) {
@@ -70,7 +79,10 @@ impl Digraph {
     pub(crate) fn components(&self) -> Vec<usize> {
         let mut component = vec![0; self.len()];
         if let Some(order) = self.topological_order() {
-            order.into_iter().enumerate().for_each(|(number, node)| component[node] = number);
+            order
+                .into_iter()
+                .enumerate()
+                .for_each(|(number, node)| component[node] = number);
             return component;
         }
         let mut graph = DiGraph::<(), ()>::with_capacity(self.len(), self.outgoing.len());
@@ -82,13 +94,19 @@ impl Digraph {
         }
         // Unlike petgraph's Tarjan, its Kosaraju does not recurse.
         for (number, members) in kosaraju_scc(&graph).into_iter().rev().enumerate() {
-            members.into_iter().for_each(|node| component[node.index()] = number);
+            members
+                .into_iter()
+                .for_each(|node| component[node.index()] = number);
         }
         component
     }
 
     /// For each node that `usable` edges lead to from `start`, the node and edge that reach it first.
-    fn arrivals(&self, start: usize, usable: impl Fn(usize) -> bool) -> Vec<Option<(usize, usize)>> {
+    fn arrivals(
+        &self,
+        start: usize,
+        usable: impl Fn(usize) -> bool,
+    ) -> Vec<Option<(usize, usize)>> {
         let mut arrival = vec![None; self.len()];
         let mut queue = VecDeque::from([start]);
         while let Some(node) = queue.pop_front() {
@@ -105,11 +123,19 @@ impl Digraph {
     /// Whether one or more edges lead from `start` to each node.
     #[cfg(feature = "readers")]
     pub(crate) fn reached_from(&self, start: usize) -> Vec<bool> {
-        self.arrivals(start, |_| true).iter().map(Option::is_some).collect()
+        self.arrivals(start, |_| true)
+            .iter()
+            .map(Option::is_some)
+            .collect()
     }
 
     /// The edges of a shortest path over `usable` edges. From a node to itself it is empty.
-    pub(crate) fn way(&self, start: usize, end: usize, usable: impl Fn(usize) -> bool) -> Option<Vec<usize>> {
+    pub(crate) fn way(
+        &self,
+        start: usize,
+        end: usize,
+        usable: impl Fn(usize) -> bool,
+    ) -> Option<Vec<usize>> {
         let arrival = self.arrivals(start, usable);
         let mut path = Vec::new();
         let mut node = end;

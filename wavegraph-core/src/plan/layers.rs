@@ -24,7 +24,9 @@ pub(crate) fn fewest_layers(graph: &Digraph) -> Option<Layers> {
         }
     }
     let last = (0..graph.len()).rev().max_by_key(|&node| of[node]);
-    let backwards = std::iter::successors(last.and_then(|node| held_by[node]), |&(node, _)| held_by[node]);
+    let backwards = std::iter::successors(last.and_then(|node| held_by[node]), |&(node, _)| {
+        held_by[node]
+    });
     let mut proof: Vec<usize> = backwards.map(|(_, edge)| edge).collect();
     proof.reverse();
     Some(Layers { of, proof, last })

@@ -47,7 +47,10 @@ impl Why {
             Why::Gate(gate) => (graph.gate(gate).reason.to_string(), graph.gate(gate).span),
             Why::Need(need) => {
                 let need = graph.need(need);
-                (format!("needs {}", graph.resource(need.resource)), need.span)
+                (
+                    format!("needs {}", graph.resource(need.resource)),
+                    need.span,
+                )
             }
             Why::Remedy => ("comes after it, as part of a remedy".to_owned(), Span::NONE),
         }
@@ -58,26 +61,46 @@ impl Why {
 pub(crate) fn links_of(graph: &Graph, evidence: &dyn Evidence) -> Vec<Link> {
     let mut links = Vec::with_capacity(graph.gates().len());
     for (index, gate) in graph.gates().iter().enumerate() {
-        if matches!(gate.kind, GateKind::Creates | GateKind::Declared | GateKind::Handover) {
-            let (first, then) = (graph.phase_of(gate.before).index(), graph.phase_of(gate.after).index());
+        if matches!(
+            gate.kind,
+            GateKind::Creates | GateKind::Declared | GateKind::Handover
+        ) {
+            let (first, then) = (
+                graph.phase_of(gate.before).index(),
+                graph.phase_of(gate.after).index(),
+            );
             let holds_itself = gate.after == graph.events(PhaseId::new(then)).started;
             if first != then || holds_itself {
-                links.push(Link { first, then, why: Why::Gate(GateId::new(index)) });
+                links.push(Link {
+                    first,
+                    then,
+                    why: Why::Gate(GateId::new(index)),
+                });
             }
         }
     }
-    let providers: Vec<Vec<PhaseId>> =
-        graph.resource_ids().map(|resource| graph.providers(resource)).collect();
+    let providers: Vec<Vec<PhaseId>> = graph
+        .resource_ids()
+        .map(|resource| graph.providers(resource))
+        .collect();
     let mut choices = Vec::new();
     for (id, need) in graph.need_ids().zip(graph.needs()) {
         let providers = providers[need.resource.index()].as_slice();
-        let has_lapsed = || need.armed_by.is_some() && evidence.verdicts().standing(id) == Standing::Lapsed;
-        if providers.binary_search(&need.phase).is_ok() || graph.is_granted(need.resource) || has_lapsed() {
+        let has_lapsed =
+            || need.armed_by.is_some() && evidence.verdicts().standing(id) == Standing::Lapsed;
+        if providers.binary_search(&need.phase).is_ok()
+            || graph.is_granted(need.resource)
+            || has_lapsed()
+        {
             continue;
         }
         match providers {
             [] => {}
-            [only] => links.push(Link { first: only.index(), then: need.phase.index(), why: Why::Need(id) }),
+            [only] => links.push(Link {
+                first: only.index(),
+                then: need.phase.index(),
+                why: Why::Need(id),
+            }),
             _ => choices.push(id),
         }
     }
@@ -86,7 +109,11 @@ pub(crate) fn links_of(graph: &Graph, evidence: &dyn Evidence) -> Vec<Link> {
         links.extend(choices.into_iter().filter_map(|id| {
             let need = graph.need(id);
             let first = earliest[need.resource.index()]?;
-            Some(Link { first, then: need.phase.index(), why: Why::Need(id) })
+            Some(Link {
+                first,
+                then: need.phase.index(),
+                why: Why::Need(id),
+            })
         }));
     }
     links
@@ -101,11 +128,19 @@ fn earliest_providers(
     providers: &[Vec<PhaseId>],
 ) -> Vec<Option<usize>> {
     let count = graph.phases().len();
-    let wanted = choices.iter().map(|&id| (graph.need(id).resource.index(), graph.need(id).phase.index()));
+    let wanted = choices.iter().map(|&id| {
+        (
+            graph.need(id).resource.index(),
+            graph.need(id).phase.index(),
+        )
+    });
     let consumers = Digraph::new(providers.len(), wanted.clone());
-    let offers = providers.iter().enumerate().filter(|(_, phases)| phases.len() > 1);
-    let offers =
-        offers.flat_map(|(resource, phases)| phases.iter().map(move |phase| (phase.index(), resource)));
+    let offers = providers
+        .iter()
+        .enumerate()
+        .filter(|(_, phases)| phases.len() > 1);
+    let offers = offers
+        .flat_map(|(resource, phases)| phases.iter().map(move |phase| (phase.index(), resource)));
     let offers = Digraph::new(count, offers);
     let followers = Digraph::new(count, links.iter().map(|link| (link.first, link.then)));
 
@@ -125,7 +160,9 @@ fn earliest_providers(
     loop {
         if wave.is_empty() {
             // Only cycles and what lies behind them are left, so one phase goes regardless.
-            let Some(stuck) = upstream_first.find(|&phase| waiting[phase] > 0) else { return earliest };
+            let Some(stuck) = upstream_first.find(|&phase| waiting[phase] > 0) else {
+                return earliest;
+            };
             waiting[stuck] = 0;
             wave.push(stuck);
         }

@@ -127,7 +127,15 @@ impl Graph {
 
 impl Plan {
     pub(crate) fn new(graph: &Graph, evidence: &dyn Evidence) -> Plan {
-        let (Untangled { links, offshoots, cycles, is_heuristic }, layers) = lay_out(graph, evidence);
+        let (
+            Untangled {
+                links,
+                offshoots,
+                cycles,
+                is_heuristic,
+            },
+            layers,
+        ) = lay_out(graph, evidence);
         let mut plan = Plan {
             version: VERSION,
             phases: graph.phases().to_vec(),
@@ -141,7 +149,9 @@ impl Plan {
             links,
             wave_of: layers.of,
         };
-        offshoots.into_iter().for_each(|offshoot| plan.add_offshoot(graph, offshoot));
+        offshoots
+            .into_iter()
+            .for_each(|offshoot| plan.add_offshoot(graph, offshoot));
         for (phase, &wave) in plan.phases.iter().zip(&plan.wave_of) {
             plan.waves[wave].push(phase.id.clone());
         }
@@ -150,10 +160,22 @@ impl Plan {
         plan.critical_path = path.map(|phase| plan.phases[phase].id.clone()).collect();
         plan.proof = plan.waits(graph, evidence, proof);
         let each_waiting_for_the_next = |cycle: &Vec<Link>| {
-            plan.waits(graph, evidence, cycle.iter().take(1).chain(cycle.iter().skip(1).rev()).copied())
+            plan.waits(
+                graph,
+                evidence,
+                cycle
+                    .iter()
+                    .take(1)
+                    .chain(cycle.iter().skip(1).rev())
+                    .copied(),
+            )
         };
         plan.cycles = cycles.iter().map(each_waiting_for_the_next).collect();
-        plan.redundant = plan.waits(graph, evidence, redundant_links(graph, &plan.links, &plan.wave_of));
+        plan.redundant = plan.waits(
+            graph,
+            evidence,
+            redundant_links(graph, &plan.links, &plan.wave_of),
+        );
         plan
     }
 
@@ -167,7 +189,11 @@ impl Plan {
         if kind == RemedyKind::SplitCrds {
             phase.kind = PhaseKind::CrdSet;
         }
-        self.remedies.push(Remedy { kind, phase: self.phases[of].id.clone(), new_phase: phase.id.clone() });
+        self.remedies.push(Remedy {
+            kind,
+            phase: self.phases[of].id.clone(),
+            new_phase: phase.id.clone(),
+        });
         self.phases.push(phase);
     }
 
@@ -179,9 +205,15 @@ impl Plan {
     ) -> Vec<Wait> {
         let wait = |Link { first, then, why }| {
             let (reason, span) = why.describe(graph);
-            let location = (then < graph.phases().len()).then(|| evidence.locate(span, PhaseId::new(then)));
+            let location =
+                (then < graph.phases().len()).then(|| evidence.locate(span, PhaseId::new(then)));
             let id = |phase: usize| self.phases[phase].id.clone();
-            Wait { from: id(then), to: id(first), reason, location: location.flatten() }
+            Wait {
+                from: id(then),
+                to: id(first),
+                reason,
+                location: location.flatten(),
+            }
         };
         links.into_iter().map(wait).collect()
     }
@@ -189,21 +221,42 @@ impl Plan {
     /// One link for each pair of phases that has any.
     pub(crate) fn distinct_links(&self) -> Vec<Link> {
         let mut seen = FxHashSet::default();
-        self.links.iter().filter(|link| seen.insert((link.first, link.then))).copied().collect()
+        self.links
+            .iter()
+            .filter(|link| seen.insert((link.first, link.then)))
+            .copied()
+            .collect()
     }
 
     /// Each pair of phases that the plan orders directly, by id: the first comes before the second.
     pub fn edges(&self) -> Vec<(&str, &str)> {
         let id = |phase: usize| self.phases[phase].id.as_str();
-        self.distinct_links().into_iter().map(|link| (id(link.first), id(link.then))).collect()
+        self.distinct_links()
+            .into_iter()
+            .map(|link| (id(link.first), id(link.then)))
+            .collect()
     }
 
     /// The ids of the phases that exist today, in the waves in which to take them down: each goes
     /// before everything that it needs, and before the phase that created it.
     pub fn teardown(&self) -> Vec<Vec<String>> {
-        let added: FxHashSet<&String> = self.remedies.iter().map(|remedy| &remedy.new_phase).collect();
-        let existing = |wave: &Vec<String>| wave.iter().filter(|id| !added.contains(id)).cloned().collect();
-        self.waves.iter().rev().map(existing).filter(|wave: &Vec<String>| !wave.is_empty()).collect()
+        let added: FxHashSet<&String> = self
+            .remedies
+            .iter()
+            .map(|remedy| &remedy.new_phase)
+            .collect();
+        let existing = |wave: &Vec<String>| {
+            wave.iter()
+                .filter(|id| !added.contains(id))
+                .cloned()
+                .collect()
+        };
+        self.waves
+            .iter()
+            .rev()
+            .map(existing)
+            .filter(|wave: &Vec<String>| !wave.is_empty())
+            .collect()
     }
 }
 
@@ -211,21 +264,43 @@ impl Plan {
 fn lay_out(graph: &Graph, evidence: &dyn Evidence) -> (Untangled, Layers) {
     let layers_of = |order: &Untangled| {
         let count = graph.phases().len() + order.offshoots.len();
-        fewest_layers(&Digraph::new(count, order.links.iter().map(|link| (link.first, link.then))))
+        fewest_layers(&Digraph::new(
+            count,
+            order.links.iter().map(|link| (link.first, link.then)),
+        ))
     };
-    let mut order = Untangled { links: links_of(graph, evidence), ..Untangled::default() };
+    let mut order = Untangled {
+        links: links_of(graph, evidence),
+        ..Untangled::default()
+    };
     if let Some(layers) = layers_of(&order) {
         return (order, layers);
     }
     order = untangle(graph, evidence, order.links);
     // Whatever creates a phase creates its offshoot too, unless that closes a loop.
-    let created = order.offshoots.iter().zip(graph.phases().len()..).filter_map(|(offshoot, then)| {
-        Some(Link { first: graph.phases()[offshoot.of].parent_id?.index(), then, why: Why::Remedy })
-    });
+    let created = order
+        .offshoots
+        .iter()
+        .zip(graph.phases().len()..)
+        .filter_map(|(offshoot, then)| {
+            Some(Link {
+                first: graph.phases()[offshoot.of].parent_id?.index(),
+                then,
+                why: Why::Remedy,
+            })
+        });
     let created: Vec<Link> = created.collect();
-    let ends = order.links.iter().chain(&created).map(|link| (link.first, link.then));
+    let ends = order
+        .links
+        .iter()
+        .chain(&created)
+        .map(|link| (link.first, link.then));
     let component = Digraph::new(graph.phases().len() + order.offshoots.len(), ends).components();
-    order.links.extend(created.into_iter().filter(|link| component[link.first] != component[link.then]));
+    order.links.extend(
+        created
+            .into_iter()
+            .filter(|link| component[link.first] != component[link.then]),
+    );
     let layers = layers_of(&order).expect("untangling leaves no cycle");
     (order, layers)
 }

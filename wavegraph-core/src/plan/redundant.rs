@@ -13,17 +13,26 @@ const SEARCH_BUDGET: usize = 10_000_000;
 pub(super) fn redundant_links(graph: &Graph, links: &[Link], wave_of: &[usize]) -> Vec<Link> {
     // Only a wait for a whole phase, before anything else is done, carries over to the next.
     let is_declared = |link: &&Link| {
-        let Why::Gate(gate) = link.why else { return false };
+        let Why::Gate(gate) = link.why else {
+            return false;
+        };
         let (gate, events) = (graph.gate(gate), |phase| graph.events(PhaseId::new(phase)));
         gate.kind == GateKind::Declared
             && gate.before == events(link.first).ready
             && gate.after == events(link.then).started
     };
-    let declared: Vec<&Link> = links.iter().filter(is_declared).take(MOST_LINKS + 1).collect();
+    let declared: Vec<&Link> = links
+        .iter()
+        .filter(is_declared)
+        .take(MOST_LINKS + 1)
+        .collect();
     if declared.len() > MOST_LINKS {
         return Vec::new();
     }
-    let waits = Digraph::new(wave_of.len(), declared.iter().map(|link| (link.then, link.first)));
+    let waits = Digraph::new(
+        wave_of.len(),
+        declared.iter().map(|link| (link.then, link.first)),
+    );
     let mut implied_for = vec![usize::MAX; wave_of.len()];
     let mut budget = SEARCH_BUDGET;
     let mut redundant = Vec::new();
@@ -33,12 +42,16 @@ pub(super) fn redundant_links(graph: &Graph, links: &[Link], wave_of: &[usize]) 
         while let Some(reached) = open.pop().filter(|_| budget > 0) {
             for (first, _) in waits.edges(reached) {
                 budget = budget.saturating_sub(1);
-                if wave_of[first] >= earliest && std::mem::replace(&mut implied_for[first], phase) != phase {
+                if wave_of[first] >= earliest
+                    && std::mem::replace(&mut implied_for[first], phase) != phase
+                {
                     open.push(first);
                 }
             }
         }
-        let implied = waits.edges(phase).filter(|&(first, _)| implied_for[first] == phase);
+        let implied = waits
+            .edges(phase)
+            .filter(|&(first, _)| implied_for[first] == phase);
         redundant.extend(implied.map(|(_, link)| *declared[link]));
     }
     redundant

@@ -23,20 +23,44 @@ pub(crate) fn smallest_cure<R: Clone + PartialEq>(
 ) -> Option<Cure<R>> {
     let mut greedy = Vec::new();
     while let Some(options) = obstacle(&greedy) {
-        greedy.push(options.into_iter().find(|option| !greedy.contains(option))?);
+        greedy.push(
+            options
+                .into_iter()
+                .find(|option| !greedy.contains(option))?,
+        );
     }
-    let mut search = Search { obstacle, budget: SEARCH_BUDGET, chosen: Vec::new() };
+    let mut search = Search {
+        obstacle,
+        budget: SEARCH_BUDGET,
+        chosen: Vec::new(),
+    };
     for size in 1..greedy.len() {
         match search.extend_by(size) {
-            Some(true) => return Some(Cure { remedies: search.chosen, exact: true }),
+            Some(true) => {
+                return Some(Cure {
+                    remedies: search.chosen,
+                    exact: true,
+                });
+            }
             Some(false) if size < SEARCH_DEPTH => {}
-            _ => return Some(Cure { remedies: without_needless(greedy, search.obstacle), exact: false }),
+            _ => {
+                return Some(Cure {
+                    remedies: without_needless(greedy, search.obstacle),
+                    exact: false,
+                });
+            }
         }
     }
-    Some(Cure { remedies: greedy, exact: true })
+    Some(Cure {
+        remedies: greedy,
+        exact: true,
+    })
 }
 
-fn without_needless<R>(mut remedies: Vec<R>, mut obstacle: impl FnMut(&[R]) -> Option<Vec<R>>) -> Vec<R> {
+fn without_needless<R>(
+    mut remedies: Vec<R>,
+    mut obstacle: impl FnMut(&[R]) -> Option<Vec<R>>,
+) -> Vec<R> {
     for index in (0..remedies.len().min(SEARCH_BUDGET)).rev() {
         let remedy = remedies.remove(index);
         if obstacle(&remedies).is_some() {
@@ -56,7 +80,9 @@ impl<R, F: FnMut(&[R]) -> Option<Vec<R>>> Search<R, F> {
     /// Whether `room` more remedies can complete those chosen. `None` once the budget is spent.
     fn extend_by(&mut self, room: usize) -> Option<bool> {
         self.budget = self.budget.checked_sub(1)?;
-        let Some(options) = (self.obstacle)(&self.chosen) else { return Some(true) };
+        let Some(options) = (self.obstacle)(&self.chosen) else {
+            return Some(true);
+        };
         for option in options.into_iter().filter(|_| room > 0) {
             self.chosen.push(option);
             if self.extend_by(room - 1)? {
@@ -76,7 +102,10 @@ mod tests {
     use crate::plan::testing::seeded;
 
     fn first_missed(obstacles: &[Vec<u32>], chosen: &[u32]) -> Option<Vec<u32>> {
-        obstacles.iter().find(|options| !options.iter().any(|option| chosen.contains(option))).cloned()
+        obstacles
+            .iter()
+            .find(|options| !options.iter().any(|option| chosen.contains(option)))
+            .cloned()
     }
 
     proptest! {

@@ -8,13 +8,17 @@ use crate::graph::{Graph, PhaseId, PhaseKind};
 
 fn graph_of(count: usize, kind: PhaseKind) -> (Graph, Vec<PhaseId>) {
     let mut graph = Graph::new();
-    let phases = (0..count).map(|index| graph.add_phase(format!("p{index}"), kind)).collect();
+    let phases = (0..count)
+        .map(|index| graph.add_phase(format!("p{index}"), kind))
+        .collect();
     (graph, phases)
 }
 
 fn ordered(count: usize, pairs: &[(usize, usize)]) -> Plan {
     let (mut graph, phases) = graph_of(count, PhaseKind::Manual);
-    pairs.iter().for_each(|&(first, then)| graph.add_order(phases[first], phases[then]).unwrap());
+    pairs
+        .iter()
+        .for_each(|&(first, then)| graph.add_order(phases[first], phases[then]).unwrap());
     graph.plan()
 }
 
@@ -85,7 +89,9 @@ proptest! {
 #[test]
 fn a_cycle_of_declared_order_is_reported_and_the_rest_is_still_planned() {
     let plan = ordered(4, &[(0, 1), (1, 2), (2, 0), (2, 3)]);
-    let [cycle] = plan.cycles.as_slice() else { panic!("{:?}", plan.cycles) };
+    let [cycle] = plan.cycles.as_slice() else {
+        panic!("{:?}", plan.cycles)
+    };
     assert_eq!(cycle.len(), 3);
     assert!((0..3).all(|hop| cycle[hop].to == cycle[(hop + 1) % 3].from));
     assert_eq!(plan.waves.concat().len(), 4);
@@ -94,15 +100,24 @@ fn a_cycle_of_declared_order_is_reported_and_the_rest_is_still_planned() {
 #[test]
 fn the_crds_that_are_split_off_are_those_that_suffice_alone() {
     let (mut graph, phases) = graph_of(2, PhaseKind::HelmRelease);
-    for (provider, resource) in
-        [(0, "a.example/Certificate"), (0, "Controller/issuer"), (1, "b.example/Monitor")]
-    {
+    for (provider, resource) in [
+        (0, "a.example/Certificate"),
+        (0, "Controller/issuer"),
+        (1, "b.example/Monitor"),
+    ] {
         graph.add_provision(phases[provider], resource).unwrap();
         graph.add_need(phases[1 - provider], resource).unwrap();
     }
     let plan = graph.plan();
     assert_eq!(plan.remedies[0].kind, RemedyKind::SplitCrds);
-    assert_eq!(plan.waves, [["HelmRelease/p1-crds"], ["HelmRelease/p0"], ["HelmRelease/p1"]]);
+    assert_eq!(
+        plan.waves,
+        [
+            ["HelmRelease/p1-crds"],
+            ["HelmRelease/p0"],
+            ["HelmRelease/p1"]
+        ]
+    );
     assert_eq!(plan.teardown(), [["HelmRelease/p1"], ["HelmRelease/p0"]]);
 }
 
@@ -117,8 +132,12 @@ fn a_chain_or_ring_100_000_deep_needs_no_stack() {
 #[test]
 fn many_providers_and_many_users_make_one_link_for_each_need() {
     let (mut graph, phases) = graph_of(2_000, PhaseKind::Application);
-    phases[..1_000].iter().for_each(|&phase| graph.add_provision(phase, "Namespace/shared").unwrap());
-    phases[1_000..].iter().for_each(|&phase| graph.add_need(phase, "Namespace/shared").unwrap());
+    phases[..1_000]
+        .iter()
+        .for_each(|&phase| graph.add_provision(phase, "Namespace/shared").unwrap());
+    phases[1_000..]
+        .iter()
+        .for_each(|&phase| graph.add_need(phase, "Namespace/shared").unwrap());
     let plan = graph.plan();
     assert_eq!((plan.waves.len(), plan.links.len()), (2, 1_000));
 }

@@ -38,7 +38,8 @@ pub(super) struct Untangled {
 
 pub(super) fn untangle(graph: &Graph, evidence: &dyn Evidence, links: Vec<Link>) -> Untangled {
     let count = graph.phases().len();
-    let component = Digraph::new(count, links.iter().map(|link| (link.first, link.then))).components();
+    let component =
+        Digraph::new(count, links.iter().map(|link| (link.first, link.then))).components();
     let mut result = Untangled::default();
     let mut tangles: BTreeMap<usize, Vec<Link>> = BTreeMap::new();
     for link in links {
@@ -103,53 +104,83 @@ impl<'a> Tangle<'a> {
         links: Vec<Link>,
     ) -> Tangle<'a> {
         let is_api = |link: &&Link| {
-            let Why::Need(need) = link.why else { return false };
+            let Why::Need(need) = link.why else {
+                return false;
+            };
             let need = graph.need(need);
-            graph.resource(need.resource).kind == ResourceKind::Api && need.patience.if_late != IfLate::Drops
+            graph.resource(need.resource).kind == ResourceKind::Api
+                && need.patience.if_late != IfLate::Drops
         };
         // Whoever uses a phase's API also needs its webhook and controller, so the CRD alone won't do.
-        let api_users: FxHashSet<_> =
-            links.iter().filter(is_api).map(|link| (link.first, link.then)).collect();
-        let relied_on: FxHashSet<ObjectId> =
-            links.iter().flat_map(|link| provisions(graph, link)).filter_map(|given| given.object).collect();
+        let api_users: FxHashSet<_> = links
+            .iter()
+            .filter(is_api)
+            .map(|link| (link.first, link.then))
+            .collect();
+        let relied_on: FxHashSet<ObjectId> = links
+            .iter()
+            .flat_map(|link| provisions(graph, link))
+            .filter_map(|given| given.object)
+            .collect();
         let mut members = IndexSet::new();
         let strand = |link: Link| {
             let blocks = blocked.contains(&link.why)
                 || matches!(link.why, Why::Need(need) if matches!(evidence.verdicts().standing(need), Standing::Blocked(_)));
             // A webhook's user can always come before its configuration instead.
-            let may_lapse = matches!(link.why, Why::Need(need) if graph.need(need).armed_by.is_some());
+            let may_lapse =
+                matches!(link.why, Why::Need(need) if graph.need(need).armed_by.is_some());
             let is_firm = (blocks && !may_lapse) || api_users.contains(&(link.first, link.then));
             Strand {
                 link,
-                ends: (members.insert_full(link.first).0, members.insert_full(link.then).0),
+                ends: (
+                    members.insert_full(link.first).0,
+                    members.insert_full(link.then).0,
+                ),
                 strength: strength(graph, link.why, is_firm),
                 blocks,
                 remedies: remedies(graph, evidence, &link, &relied_on),
             }
         };
         let mut strands: Vec<Strand> = links.into_iter().map(strand).collect();
-        let is_unordered =
-            |why| matches!(why, Why::Need(need) if evidence.verdicts().standing(need) != Standing::Safe);
-        strands.sort_by_key(|strand| (strand.strength, strand.blocks, is_unordered(strand.link.why)));
-        Tangle { graph, phases: members.len(), strands }
+        let is_unordered = |why| matches!(why, Why::Need(need) if evidence.verdicts().standing(need) != Standing::Safe);
+        strands.sort_by_key(|strand| {
+            (
+                strand.strength,
+                strand.blocks,
+                is_unordered(strand.link.why),
+            )
+        });
+        Tangle {
+            graph,
+            phases: members.len(),
+            strands,
+        }
     }
 
     fn resolve(self, result: &mut Untangled) {
-        let wants_cure =
-            self.strands.len() <= LARGEST_CURABLE && self.strands.iter().any(|strand| strand.blocks);
-        let is_curable =
-            |strand: &Strand| wants_cure && strand.strength == Strength::Firm && !strand.remedies.is_empty();
+        let wants_cure = self.strands.len() <= LARGEST_CURABLE
+            && self.strands.iter().any(|strand| strand.blocks);
+        let is_curable = |strand: &Strand| {
+            wants_cure && strand.strength == Strength::Firm && !strand.remedies.is_empty()
+        };
         let of = |strength| {
-            self.strands.iter().filter(move |strand| strand.strength == strength && !is_curable(strand))
+            self.strands
+                .iter()
+                .filter(move |strand| strand.strength == strength && !is_curable(strand))
         };
         let mut kept = Vec::new();
         for strength in [Strength::Creation, Strength::Declared, Strength::Firm] {
             self.admit(&mut kept, of(strength).collect(), result);
         }
-        let curable: Vec<&Strand> = self.strands.iter().filter(|strand| is_curable(strand)).collect();
+        let curable: Vec<&Strand> = self
+            .strands
+            .iter()
+            .filter(|strand| is_curable(strand))
+            .collect();
         let cure = self.cure(&kept, &curable, result);
-        let (cured, left): (Vec<&Strand>, _) =
-            curable.into_iter().partition(|strand| strand.is_cured_by(&cure));
+        let (cured, left): (Vec<&Strand>, _) = curable
+            .into_iter()
+            .partition(|strand| strand.is_cured_by(&cure));
         self.admit(&mut kept, left, result);
         for strength in [Strength::Loose, Strength::Optional] {
             self.admit(&mut kept, of(strength).collect(), result);
@@ -161,21 +192,33 @@ impl<'a> Tangle<'a> {
     }
 
     /// Adds the candidates, less the weakest of each loop that they close, and reports the loops that block.
-    fn admit<'s>(&self, kept: &mut Vec<&'s Strand>, mut candidates: Vec<&'s Strand>, result: &mut Untangled) {
+    fn admit<'s>(
+        &self,
+        kept: &mut Vec<&'s Strand>,
+        mut candidates: Vec<&'s Strand>,
+        result: &mut Untangled,
+    ) {
         let mut budget = LOOP_BUDGET;
         loop {
             let all: Vec<&Strand> = candidates.iter().chain(kept.iter()).copied().collect();
             let digraph = self.digraph(&all);
             let component = digraph.components();
-            let is_on_loop = |strand: &&Strand| component[strand.ends.0] == component[strand.ends.1];
-            let Some(index) = candidates.iter().rposition(is_on_loop) else { break };
+            let is_on_loop =
+                |strand: &&Strand| component[strand.ends.0] == component[strand.ends.1];
+            let Some(index) = candidates.iter().rposition(is_on_loop) else {
+                break;
+            };
             let weakest = candidates[index];
             let cycle = loop_through(weakest, &all, &digraph);
             if weakest.strength <= Strength::Firm && cycle.iter().any(|strand| strand.blocks) {
-                result.cycles.push(cycle.iter().map(|strand| strand.link).collect());
+                result
+                    .cycles
+                    .push(cycle.iter().map(|strand| strand.link).collect());
             }
             budget = budget.saturating_sub(all.len());
-            candidates.retain(|strand| strand.ends != weakest.ends && (budget > 0 || !is_on_loop(strand)));
+            candidates.retain(|strand| {
+                strand.ends != weakest.ends && (budget > 0 || !is_on_loop(strand))
+            });
         }
         kept.extend(candidates);
     }
@@ -187,16 +230,23 @@ impl<'a> Tangle<'a> {
     /// The fewest remedies that leave no blocking link on a loop.
     fn cure(&self, kept: &[&Strand], curable: &[&Strand], result: &mut Untangled) -> Vec<Offshoot> {
         let cure = smallest_cure(|chosen: &[Offshoot]| {
-            let left: Vec<&Strand> =
-                curable.iter().filter(|strand| !strand.is_cured_by(chosen)).chain(kept).copied().collect();
+            let left: Vec<&Strand> = curable
+                .iter()
+                .filter(|strand| !strand.is_cured_by(chosen))
+                .chain(kept)
+                .copied()
+                .collect();
             let digraph = self.digraph(&left);
             let component = digraph.components();
-            let closing = left
-                .iter()
-                .find(|strand| strand.blocks && component[strand.ends.0] == component[strand.ends.1])?;
+            let closing = left.iter().find(|strand| {
+                strand.blocks && component[strand.ends.0] == component[strand.ends.1]
+            })?;
             let cycle = loop_through(closing, &left, &digraph);
-            let mut options: Vec<Offshoot> =
-                cycle.iter().flat_map(|strand| &strand.remedies).copied().collect();
+            let mut options: Vec<Offshoot> = cycle
+                .iter()
+                .flat_map(|strand| &strand.remedies)
+                .copied()
+                .collect();
             options.sort_by_key(|option| option.kind);
             Some(options)
         });
@@ -208,16 +258,30 @@ impl<'a> Tangle<'a> {
     fn branch(&self, offshoot: Offshoot, cured: &[&Strand], result: &mut Untangled) {
         let new = self.graph.phases().len() + result.offshoots.len();
         result.offshoots.push(offshoot);
-        let taken =
-            cured.iter().filter(|strand| strand.remedies.contains(&offshoot)).map(|strand| strand.link);
+        let taken = cured
+            .iter()
+            .filter(|strand| strand.remedies.contains(&offshoot))
+            .map(|strand| strand.link);
         match offshoot.kind {
             RemedyKind::SplitCrds => {
-                result.links.push(Link { first: new, then: offshoot.of, why: Why::Remedy });
-                result.links.extend(taken.map(|link| Link { first: new, ..link }));
+                result.links.push(Link {
+                    first: new,
+                    then: offshoot.of,
+                    why: Why::Remedy,
+                });
+                result
+                    .links
+                    .extend(taken.map(|link| Link { first: new, ..link }));
             }
             RemedyKind::MoveResources => {
-                result.links.push(Link { first: offshoot.of, then: new, why: Why::Remedy });
-                result.links.extend(taken.map(|link| Link { then: new, ..link }));
+                result.links.push(Link {
+                    first: offshoot.of,
+                    then: new,
+                    why: Why::Remedy,
+                });
+                result
+                    .links
+                    .extend(taken.map(|link| Link { then: new, ..link }));
             }
         }
     }
@@ -231,8 +295,13 @@ impl Strand {
 
 /// A shortest loop that starts with `strand`, in the digraph of `all`.
 fn loop_through<'s>(strand: &'s Strand, all: &[&'s Strand], digraph: &Digraph) -> Vec<&'s Strand> {
-    let back = digraph.way(strand.ends.1, strand.ends.0, |_| true).unwrap_or_default();
-    [strand].into_iter().chain(back.into_iter().map(|edge| all[edge])).collect()
+    let back = digraph
+        .way(strand.ends.1, strand.ends.0, |_| true)
+        .unwrap_or_default();
+    [strand]
+        .into_iter()
+        .chain(back.into_iter().map(|edge| all[edge]))
+        .collect()
 }
 
 fn strength(graph: &Graph, why: Why, is_firm: bool) -> Strength {
@@ -251,9 +320,14 @@ fn strength(graph: &Graph, why: Why, is_firm: bool) -> Strength {
 
 /// The provisions by which a link's first phase meets its need.
 fn provisions<'g>(graph: &'g Graph, link: &Link) -> impl Iterator<Item = &'g Provision> + use<'g> {
-    let all = if let Why::Need(need) = link.why { graph.provisions(graph.need(need).resource) } else { &[] };
+    let all = if let Why::Need(need) = link.why {
+        graph.provisions(graph.need(need).resource)
+    } else {
+        &[]
+    };
     let first = link.first;
-    all.iter().filter(move |given| graph.phase_of(given.event).index() == first)
+    all.iter()
+        .filter(move |given| graph.phase_of(given.event).index() == first)
 }
 
 /// What would remove a link. Objects that the tangle has `relied_on` stay, or the loop would follow them.
@@ -263,7 +337,9 @@ fn remedies(
     link: &Link,
     relied_on: &FxHashSet<ObjectId>,
 ) -> Vec<Offshoot> {
-    let Why::Need(need) = link.why else { return Vec::new() };
+    let Why::Need(need) = link.why else {
+        return Vec::new();
+    };
     let (need, provider) = (graph.need(need), PhaseId::new(link.first));
     let kind = graph.resource(need.resource).kind;
     let can_split = kind == ResourceKind::Api
@@ -271,14 +347,26 @@ fn remedies(
             graph.phase(provider).kind,
             PhaseKind::Application | PhaseKind::HelmRelease | PhaseKind::Kustomization
         )
-        && !graph.lineage(provider).any(|ancestor| ancestor == need.phase)
+        && !graph
+            .lineage(provider)
+            .any(|ancestor| ancestor == need.phase)
         && provisions(graph, link).any(|given| evidence.can_split(given));
-    let can_move = matches!(kind, ResourceKind::Api | ResourceKind::Webhook | ResourceKind::Controller)
-        && evidence.can_move(need)
-        && need.object.is_some_and(|object| !relied_on.contains(&object));
-    let split = can_split.then_some(Offshoot { kind: RemedyKind::SplitCrds, of: link.first });
+    let can_move = matches!(
+        kind,
+        ResourceKind::Api | ResourceKind::Webhook | ResourceKind::Controller
+    ) && evidence.can_move(need)
+        && need
+            .object
+            .is_some_and(|object| !relied_on.contains(&object));
+    let split = can_split.then_some(Offshoot {
+        kind: RemedyKind::SplitCrds,
+        of: link.first,
+    });
     split
         .into_iter()
-        .chain(can_move.then_some(Offshoot { kind: RemedyKind::MoveResources, of: link.then }))
+        .chain(can_move.then_some(Offshoot {
+            kind: RemedyKind::MoveResources,
+            of: link.then,
+        }))
         .collect()
 }

@@ -10,7 +10,11 @@ pub fn catalog_names() -> Vec<String> {
 
 /// The text of a built-in catalog file. The part of its name before the `/` may be left out.
 pub fn catalog_entry(name: &str) -> Result<&'static str, Error> {
-    let short = |full: &str| full.split_once('/').map(|(_, short)| short.to_owned()).unwrap_or_default();
+    let short = |full: &str| {
+        full.split_once('/')
+            .map(|(_, short)| short.to_owned())
+            .unwrap_or_default()
+    };
     let found = Catalog::built_in_files().find(|(full, _)| full == name || short(full) == name);
     found.map(|(_, text)| text).ok_or_else(|| {
         let known: Vec<_> = catalog_names().iter().map(|full| short(full)).collect();

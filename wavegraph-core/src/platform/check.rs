@@ -7,7 +7,12 @@ use crate::report::text::{TextReport, TextStyle};
 impl Platform {
     /// The phases, findings, prerequisites and blind spots, as `wavegraph check --format json` prints them.
     pub fn to_json(&self) -> String {
-        json::pretty(&Report::new(self.phases(), &self.findings, &self.prerequisites, &self.blind_spots))
+        json::pretty(&Report::new(
+            self.phases(),
+            &self.findings,
+            &self.prerequisites,
+            &self.blind_spots,
+        ))
     }
 
     /// The findings as `wavegraph check` prints them. Those that fail `policy` are shown in full.

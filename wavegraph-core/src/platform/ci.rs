@@ -31,14 +31,20 @@ pub struct Policy {
 
 impl Default for Policy {
     fn default() -> Policy {
-        Policy { fail_on: Outcome::Blocked, denied: Vec::new() }
+        Policy {
+            fail_on: Outcome::Blocked,
+            denied: Vec::new(),
+        }
     }
 }
 
 impl Policy {
     /// Fails on this outcome and every graver one.
     pub fn fail_on(self, outcome: Outcome) -> Policy {
-        Policy { fail_on: outcome, ..self }
+        Policy {
+            fail_on: outcome,
+            ..self
+        }
     }
 
     /// Fails on any finding of the rule with this id.
@@ -56,7 +62,9 @@ impl Platform {
 
     /// Whether any finding fails the check.
     pub fn fails(&self, policy: &Policy) -> bool {
-        self.findings.iter().any(|finding| self.is_failure(finding, policy))
+        self.findings
+            .iter()
+            .any(|finding| self.is_failure(finding, policy))
     }
 
     /// The findings as a SARIF 2.1.0 log. Those that fail the check are errors.
@@ -86,16 +94,21 @@ impl Platform {
     }
 
     pub(super) fn summary(&self, policy: &Policy) -> Summary<'_> {
-        let entries = self.analysis.faults.iter().zip(&self.findings).map(|(fault, finding)| Entry {
-            finding,
-            level: match finding.outcome {
-                _ if self.is_failure(finding, policy) => Level::Error,
-                outcome if outcome <= Outcome::Fragile => Level::Warning,
-                _ => Level::Note,
-            },
-            identity: since::identity(self.graph(), fault),
-            related: self.related_places(fault),
-        });
+        let entries = self
+            .analysis
+            .faults
+            .iter()
+            .zip(&self.findings)
+            .map(|(fault, finding)| Entry {
+                finding,
+                level: match finding.outcome {
+                    _ if self.is_failure(finding, policy) => Level::Error,
+                    outcome if outcome <= Outcome::Fragile => Level::Warning,
+                    _ => Level::Note,
+                },
+                identity: since::identity(self.graph(), fault),
+                related: self.related_places(fault),
+            });
         let mut entries: Vec<Entry> = entries.collect();
         entries.sort_by_key(|entry| entry.level != Level::Error);
         Summary {
@@ -112,16 +125,33 @@ impl Platform {
     fn related_places(&self, fault: &Fault) -> Vec<(Location, String)> {
         let analysis = &self.analysis;
         if fault.cycle.is_empty() {
-            let local = fault.related.iter().filter(|(span, _)| analysis.sources().is_local(*span));
-            return local.map(|(span, label)| (analysis.location(*span, None), label.clone())).collect();
+            let local = fault
+                .related
+                .iter()
+                .filter(|(span, _)| analysis.sources().is_local(*span));
+            return local
+                .map(|(span, label)| (analysis.location(*span, None), label.clone()))
+                .collect();
         }
-        let hops = fault.cycle.iter().map(|hop| (hop, format!("{} {}", analysis.name(hop.from), hop.reason)));
-        hops.map(|(hop, label)| (analysis.location(hop.span, Some(hop.from)), label)).collect()
+        let hops = fault
+            .cycle
+            .iter()
+            .map(|hop| (hop, format!("{} {}", analysis.name(hop.from), hop.reason)));
+        hops.map(|(hop, label)| (analysis.location(hop.span, Some(hop.from)), label))
+            .collect()
     }
 
     fn place_in_work_tree(&self) -> Option<String> {
         let directory = self.loader.directory()?.canonicalize().ok()?;
-        let top = directory.ancestors().find(|top| top.join(".git").exists())?;
-        Some(directory.strip_prefix(top).ok()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+        let top = directory
+            .ancestors()
+            .find(|top| top.join(".git").exists())?;
+        Some(
+            directory
+                .strip_prefix(top)
+                .ok()?
+                .to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/"),
+        )
     }
 }

@@ -45,7 +45,12 @@ type Watcher<'a> = &'a (dyn Fn(FetchProgress<'_>) + Sync);
 impl Platform {
     /// The remote content that the repository names and the cache lacks, as [`Download::source`].
     pub fn unfetched(&self) -> Vec<String> {
-        self.analysis.assembly.remotes.iter().map(remote::shown).collect()
+        self.analysis
+            .assembly
+            .remotes
+            .iter()
+            .map(remote::shown)
+            .collect()
     }
 }
 
@@ -54,12 +59,19 @@ impl Loader {
     /// then what those name. It runs the user's `helm`, `git` and `curl`, and calls `watch` as each
     /// download starts. A download that fails is no error: its cause is in the result.
     pub fn fetch(&self, watch: impl Fn(FetchProgress<'_>) + Sync) -> Result<Vec<Download>, Error> {
-        Ok(self.fetch_all(&watch)?.into_iter().map(|(_, download)| download).collect())
+        Ok(self
+            .fetch_all(&watch)?
+            .into_iter()
+            .map(|(_, download)| download)
+            .collect())
     }
 
     /// As [`fetch`](Loader::fetch), but also downloads what the cache has, since branches and ranges
     /// of versions move. What cannot be downloaded stays as it was.
-    pub fn refetch(&self, watch: impl Fn(FetchProgress<'_>) + Sync) -> Result<Vec<Download>, Error> {
+    pub fn refetch(
+        &self,
+        watch: impl Fn(FetchProgress<'_>) + Sync,
+    ) -> Result<Vec<Download>, Error> {
         let cache = Remotes::open(self.cache.clone());
         let staging = cache.workshop().map_err(unwritable)?;
         let staged = Remotes::open(Some(staging.path().to_owned()));
@@ -76,13 +88,20 @@ impl Loader {
     fn fetch_all(&self, watch: Watcher<'_>) -> Result<Vec<(Remote, Download)>, Error> {
         let cache = Remotes::open(self.cache.clone());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(WORKERS).build();
-        let pool = pool.map_err(|error| Error::Impossible(format!("cannot start the downloads: {error}")))?;
+        let pool = pool
+            .map_err(|error| Error::Impossible(format!("cannot start the downloads: {error}")))?;
         let mut results: Vec<(Remote, Download)> = Vec::new();
         for round in 0..=ROUNDS {
             let tried: BTreeSet<&Remote> = results.iter().map(|(remote, _)| remote).collect();
             let named = self.load()?.analysis.assembly.remotes;
-            let wanted: Vec<Remote> = named.into_iter().filter(|remote| !tried.contains(remote)).collect();
-            let (done, total) = (AtomicUsize::new(results.len()), results.len() + wanted.len());
+            let wanted: Vec<Remote> = named
+                .into_iter()
+                .filter(|remote| !tried.contains(remote))
+                .collect();
+            let (done, total) = (
+                AtomicUsize::new(results.len()),
+                results.len() + wanted.len(),
+            );
             if wanted.is_empty() {
                 return Ok(results);
             } else if total > DOWNLOADS || round == ROUNDS {
@@ -91,14 +110,22 @@ impl Loader {
             cache.workshop().map_err(unwritable)?;
             let download = |remote: Remote| {
                 let source = remote::shown(&remote);
-                watch(FetchProgress { source: &source, done: done.load(Ordering::Relaxed), total });
+                watch(FetchProgress {
+                    source: &source,
+                    done: done.load(Ordering::Relaxed),
+                    total,
+                });
                 let error = cache.download(&remote).err().map(|error| error.to_string());
                 done.fetch_add(1, Ordering::Relaxed);
                 (remote, Download { source, error })
             };
-            results.extend(
-                pool.install(|| wanted.into_par_iter().with_max_len(1).map(download).collect::<Vec<_>>()),
-            );
+            results.extend(pool.install(|| {
+                wanted
+                    .into_par_iter()
+                    .with_max_len(1)
+                    .map(download)
+                    .collect::<Vec<_>>()
+            }));
         }
         Err(Error::Impossible(format!(
             "the repository leads to more than {DOWNLOADS} downloads, or to a chain of more than {ROUNDS}, the limit; \

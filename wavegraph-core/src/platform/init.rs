@@ -15,14 +15,22 @@ impl Platform {
     /// The change that adds [`draft_config`](Platform::draft_config) to a repository without a config.
     pub fn init(&self) -> Result<Changes, Error> {
         let sources = self.analysis.sources();
-        if sources.list("").iter().any(|entry| entry.name == config::FILE_NAME) {
+        if sources
+            .list("")
+            .iter()
+            .any(|entry| entry.name == config::FILE_NAME)
+        {
             return Err(Error::Impossible(format!(
                 "{} exists already; `wavegraph init` without --write prints what it leaves open",
                 config::FILE_NAME
             )));
         }
         let mut changes = Changes::new(sources);
-        changes.record(config::FILE_NAME.into(), None, Some(self.draft_config().into()));
+        changes.record(
+            config::FILE_NAME.into(),
+            None,
+            Some(self.draft_config().into()),
+        );
         Ok(changes)
     }
 }

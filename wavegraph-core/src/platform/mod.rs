@@ -38,7 +38,11 @@ pub struct Platform {
 impl Platform {
     fn new(analysis: Analysis, loader: Loader) -> Platform {
         Platform {
-            findings: analysis.faults.iter().map(|fault| analysis.finding(fault)).collect(),
+            findings: analysis
+                .faults
+                .iter()
+                .map(|fault| analysis.finding(fault))
+                .collect(),
             prerequisites: analysis.prerequisites(),
             blind_spots: analysis.blind_spots(),
             analysis,
@@ -75,20 +79,32 @@ impl Platform {
     pub fn find_phase(&self, name: &str) -> Result<PhaseId, Error> {
         let graph = self.graph();
         let is_meant = |phase: &Phase| {
-            let qualified = phase.id.strip_suffix(name).is_some_and(|start| start.ends_with(':'));
+            let qualified = phase
+                .id
+                .strip_suffix(name)
+                .is_some_and(|start| start.ends_with(':'));
             phase.name == name
                 || qualified
                 || name.split_once('/') == Some((&phase.kind.to_string(), &phase.name))
         };
-        let meant: Vec<_> = graph.phase_ids().filter(|&phase| is_meant(graph.phase(phase))).collect();
+        let meant: Vec<_> = graph
+            .phase_ids()
+            .filter(|&phase| is_meant(graph.phase(phase)))
+            .collect();
         match (graph.phase_id(name), meant.as_slice()) {
             (Some(phase), _) | (None, &[phase]) => Ok(phase),
             (None, []) => {
-                let nearest = did_you_mean(name, self.phases().iter().map(|phase| phase.name.as_str()));
-                Err(Error::UnknownName(format!("no phase is called `{name}`{nearest}")))
+                let nearest =
+                    did_you_mean(name, self.phases().iter().map(|phase| phase.name.as_str()));
+                Err(Error::UnknownName(format!(
+                    "no phase is called `{name}`{nearest}"
+                )))
             }
             (None, several) => {
-                let ids: Vec<_> = several.iter().map(|&phase| graph.phase(phase).id.as_str()).collect();
+                let ids: Vec<_> = several
+                    .iter()
+                    .map(|&phase| graph.phase(phase).id.as_str())
+                    .collect();
                 Err(Error::UnknownName(format!(
                     "several phases are called `{name}`; use one of {}",
                     ids.join(", ")

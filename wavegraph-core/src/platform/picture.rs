@@ -20,26 +20,53 @@ impl Platform {
     /// # Ok::<(), wavegraph_core::Error>(())
     /// ```
     pub fn picture(&self, order: Order, around: Option<&str>) -> Result<Picture, Error> {
-        let fixed = if order == Order::Fixed { self.analysis_after_fix() } else { None };
+        let fixed = if order == Order::Fixed {
+            self.analysis_after_fix()
+        } else {
+            None
+        };
         self.draw(fixed.as_ref().unwrap_or(&self.analysis), order, around)
     }
 
     /// One interactive HTML page with every [`Order`], which works offline.
     pub fn picture_page(&self, around: Option<&str>) -> Result<String, Error> {
-        let mut pictures = vec![self.picture(Order::Today, around)?, self.picture(Order::Planned, around)?];
+        let mut pictures = vec![
+            self.picture(Order::Today, around)?,
+            self.picture(Order::Planned, around)?,
+        ];
         if let Some(fixed) = self.analysis_after_fix() {
             pictures.push(self.draw(&fixed, Order::Fixed, around)?);
         }
-        let directory = self.loader.directory().and_then(|directory| directory.canonicalize().ok());
-        let name = directory.as_ref().and_then(|directory| directory.file_name());
-        Ok(page::render(&name.map_or("Platform".into(), |name| name.to_string_lossy()), &pictures))
+        let directory = self
+            .loader
+            .directory()
+            .and_then(|directory| directory.canonicalize().ok());
+        let name = directory
+            .as_ref()
+            .and_then(|directory| directory.file_name());
+        Ok(page::render(
+            &name.map_or("Platform".into(), |name| name.to_string_lossy()),
+            &pictures,
+        ))
     }
 
     fn analysis_after_fix(&self) -> Option<Analysis> {
-        fix::mend(&self.analysis, &FixOptions { fresh: true, ..FixOptions::default() }).1
+        fix::mend(
+            &self.analysis,
+            &FixOptions {
+                fresh: true,
+                ..FixOptions::default()
+            },
+        )
+        .1
     }
 
-    fn draw(&self, analysis: &Analysis, order: Order, around: Option<&str>) -> Result<Picture, Error> {
+    fn draw(
+        &self,
+        analysis: &Analysis,
+        order: Order,
+        around: Option<&str>,
+    ) -> Result<Picture, Error> {
         let centre = around.map(|name| self.find_phase(name)).transpose()?;
         let whole = Picture::of_analysis(analysis, order);
         Ok(match centre {

@@ -8,7 +8,10 @@ use crate::report::plan::{ANSWER_VERSION, Chain, Impact, Names, Reasons};
 
 impl Platform {
     fn query(&self) -> Query<'_> {
-        Query { graph: self.graph(), evidence: &self.analysis }
+        Query {
+            graph: self.graph(),
+            evidence: &self.analysis,
+        }
     }
 
     fn id_of(&self, phase: PhaseId) -> String {
@@ -20,13 +23,24 @@ impl Platform {
         let phase = self.find_phase(phase)?;
         let id = self.id_of(phase);
         let waits = self.query().waits_of(phase);
-        let enforced = self.query().enforced_before(phase).into_iter().map(|other| self.id_of(other));
-        let needed = self.prerequisites().iter().filter(|prerequisite| prerequisite.phases.contains(&id));
+        let enforced = self
+            .query()
+            .enforced_before(phase)
+            .into_iter()
+            .map(|other| self.id_of(other));
+        let needed = self
+            .prerequisites()
+            .iter()
+            .filter(|prerequisite| prerequisite.phases.contains(&id));
         let unread = self.blind_spots().iter().filter(|spot| spot.phase == id);
         Ok(Reasons {
             version: ANSWER_VERSION,
-            held_behind: enforced.filter(|other| waits.iter().all(|wait| wait.to != *other)).collect(),
-            prerequisites: needed.map(|prerequisite| prerequisite.need.clone()).collect(),
+            held_behind: enforced
+                .filter(|other| waits.iter().all(|wait| wait.to != *other))
+                .collect(),
+            prerequisites: needed
+                .map(|prerequisite| prerequisite.need.clone())
+                .collect(),
             blind_spots: unread.map(|spot| spot.reason.clone()).collect(),
             phase: id,
             waits,
@@ -38,9 +52,15 @@ impl Platform {
     pub fn chain(&self, phase: &str, other: &str) -> Result<Chain, Error> {
         let (phase, other) = (self.find_phase(phase)?, self.find_phase(other)?);
         if phase == other {
-            return Err(Error::Impossible(format!("both names mean {}; name two phases", self.id_of(phase))));
+            return Err(Error::Impossible(format!(
+                "both names mean {}; name two phases",
+                self.id_of(phase)
+            )));
         }
-        let waits = self.query().chain(phase, other).or_else(|| self.query().chain(other, phase));
+        let waits = self
+            .query()
+            .chain(phase, other)
+            .or_else(|| self.query().chain(other, phase));
         Ok(Chain {
             version: ANSWER_VERSION,
             phase: self.id_of(phase),

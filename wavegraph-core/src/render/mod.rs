@@ -25,7 +25,11 @@ pub(crate) struct Renderer {
 }
 
 impl Renderer {
-    pub(crate) fn new(sources: Arc<Sources>, catalog: Arc<Catalog>, remotes: remote::Remotes) -> Renderer {
+    pub(crate) fn new(
+        sources: Arc<Sources>,
+        catalog: Arc<Catalog>,
+        remotes: remote::Remotes,
+    ) -> Renderer {
         Renderer {
             sources,
             catalog,
@@ -38,6 +42,10 @@ impl Renderer {
 
     /// A renderer of these files alone, with the built-in catalog and no cache of remote content.
     pub(crate) fn of(sources: Sources) -> Renderer {
-        Renderer::new(Arc::new(sources), Arc::new(Catalog::built_in()), remote::Remotes::default())
+        Renderer::new(
+            Arc::new(sources),
+            Arc::new(Catalog::built_in()),
+            remote::Remotes::default(),
+        )
     }
 }

@@ -14,7 +14,11 @@ impl Renderer {
                 rendered.problems.extend(Problem::of_lost_separator(&file));
                 rendered
             }
-            Err(error) => Rendered::failed(Problem::unreadable(&self.sources.shown(path), &error, reference)),
+            Err(error) => Rendered::failed(Problem::unreadable(
+                &self.sources.shown(path),
+                &error,
+                reference,
+            )),
         }
     }
 }
@@ -24,11 +28,15 @@ impl Problem {
     pub(crate) fn of_lost_separator(file: &SourceFile) -> Option<Problem> {
         let repeated = |key: &str| {
             file.yaml().duplicate_keys.iter().copied().find(|span| {
-                file.text.get(span.range()) == Some(key) && file.text[..span.range().start].ends_with('\n')
+                file.text.get(span.range()) == Some(key)
+                    && file.text[..span.range().start].ends_with('\n')
             })
         };
         let span = repeated("metadata").and(repeated("kind"))?;
-        Some(Problem::unread("a `---` is missing, so of the objects around here only the last counts", span))
+        Some(Problem::unread(
+            "a `---` is missing, so of the objects around here only the last counts",
+            span,
+        ))
     }
 }
 
@@ -36,15 +44,21 @@ impl Rendered {
     /// The objects among parsed documents. Any other document is refused, as kubectl does.
     pub(crate) fn of_documents(parsed: &Parsed) -> Rendered {
         let mut rendered = Rendered::default();
-        rendered.problems.extend(parsed.error.clone().map(Problem::from));
+        rendered
+            .problems
+            .extend(parsed.error.clone().map(Problem::from));
         for object in parsed.documents.iter().flat_map(Object::all_in) {
-            let lacking =
-                ["apiVersion", "kind"].into_iter().find(|key| object.node.field(key).filled().is_none());
+            let lacking = ["apiVersion", "kind"]
+                .into_iter()
+                .find(|key| object.node.field(key).filled().is_none());
             match lacking {
                 Some(_) if object.node.is_mapping() && object.node.entries().is_empty() => {}
                 Some(key) => {
-                    let message = format!("this document has no {key}, so it is not a Kubernetes object");
-                    rendered.problems.push(Problem::refused(message, object.node.span));
+                    let message =
+                        format!("this document has no {key}, so it is not a Kubernetes object");
+                    rendered
+                        .problems
+                        .push(Problem::refused(message, object.node.span));
                 }
                 None => rendered.objects.push(object),
             }

@@ -11,13 +11,20 @@ use crate::source::{Sources, path};
 /// One spelling for a repository's ssh, scp, https and `.git` URLs: `host/owner/name`.
 pub(crate) fn normalize(url: &str) -> String {
     let url = url.trim().to_lowercase();
-    let (has_scheme, rest) = url.split_once("://").map_or((false, url.as_str()), |(_, rest)| (true, rest));
+    let (has_scheme, rest) = url
+        .split_once("://")
+        .map_or((false, url.as_str()), |(_, rest)| (true, rest));
     let (authority, inside) = rest.split_once('/').unwrap_or((rest, ""));
     let authority = authority.rsplit('@').next().unwrap_or_default();
     let (host, after_colon) = authority.split_once(':').unwrap_or((authority, ""));
     let is_port = has_scheme && after_colon.bytes().all(|byte| byte.is_ascii_digit());
-    let parts = [host, if is_port { "" } else { after_colon }].into_iter().chain(inside.split('/'));
-    let joined = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
+    let parts = [host, if is_port { "" } else { after_colon }]
+        .into_iter()
+        .chain(inside.split('/'));
+    let joined = parts
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join("/");
     joined.strip_suffix(".git").unwrap_or(&joined).to_owned()
 }
 
@@ -35,42 +42,72 @@ impl Repositories {
         let git_config = sources.file(".git/config");
         let mut in_remote = false;
         let mut known = FxHashMap::default();
-        for line in git_config.iter().flat_map(|file| file.text.lines()).map(str::trim) {
+        for line in git_config
+            .iter()
+            .flat_map(|file| file.text.lines())
+            .map(str::trim)
+        {
             if line.starts_with('[') {
                 in_remote = line.starts_with("[remote ");
-            } else if let Some((_, url)) =
-                line.split_once('=').filter(|(key, _)| in_remote && key.trim() == "url")
+            } else if let Some((_, url)) = line
+                .split_once('=')
+                .filter(|(key, _)| in_remote && key.trim() == "url")
             {
                 known.insert(normalize(url), String::new());
             }
         }
-        let (schemes, urls): (Vec<_>, Vec<_>) =
-            checkouts.iter().cloned().partition(|(url, _)| url.ends_with("://"));
-        known.extend(urls.into_iter().map(|(url, directory)| (normalize(&url), directory)));
-        Repositories { known: RwLock::new(known), schemes }
+        let (schemes, urls): (Vec<_>, Vec<_>) = checkouts
+            .iter()
+            .cloned()
+            .partition(|(url, _)| url.ends_with("://"));
+        known.extend(
+            urls.into_iter()
+                .map(|(url, directory)| (normalize(&url), directory)),
+        );
+        Repositories {
+            known: RwLock::new(known),
+            schemes,
+        }
     }
 
     /// The directory that `url` is checked out in, without looking in the cache.
     pub(crate) fn checkout(&self, url: &str) -> Option<String> {
-        let by_scheme =
-            |(scheme, directory): &(String, String)| path::join(directory, url.strip_prefix(scheme)?);
+        let by_scheme = |(scheme, directory): &(String, String)| {
+            path::join(directory, url.strip_prefix(scheme)?)
+        };
         let known = self.known.read().unwrap_or_else(PoisonError::into_inner);
-        known.get(&normalize(url)).cloned().or_else(|| self.schemes.iter().find_map(by_scheme))
+        known
+            .get(&normalize(url))
+            .cloned()
+            .or_else(|| self.schemes.iter().find_map(by_scheme))
     }
 
     /// The top of the tree for a Git source: a checkout, whatever the revision, else the cached
     /// copy. Failing both, what `fetch` should bring.
-    pub(crate) fn find(&self, renderer: &Renderer, url: &str, revision: &str) -> Result<String, Remote> {
+    pub(crate) fn find(
+        &self,
+        renderer: &Renderer,
+        url: &str,
+        revision: &str,
+    ) -> Result<String, Remote> {
         let revision = if revision == "HEAD" { "" } else { revision };
-        let remote = Remote::Git { url: url.into(), revision: revision.into() };
-        self.checkout(url).or_else(|| renderer.remotes.find(&renderer.sources, &remote)).ok_or(remote)
+        let remote = Remote::Git {
+            url: url.into(),
+            revision: revision.into(),
+        };
+        self.checkout(url)
+            .or_else(|| renderer.remotes.find(&renderer.sources, &remote))
+            .ok_or(remote)
     }
 
     /// Takes an unknown `url` for this checkout, because a root uses it with a path that exists
     /// here. Call it between parallel renders, never inside one.
     pub(crate) fn adopt(&self, url: &str) {
         if self.checkout(url).is_none() {
-            self.known.write().unwrap_or_else(PoisonError::into_inner).insert(normalize(url), String::new());
+            self.known
+                .write()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(normalize(url), String::new());
         }
     }
 }
@@ -79,16 +116,24 @@ impl Renderer {
     /// Remote content's path in the sources: in a checkout, if it names that repository's main
     /// line, or else in the cache.
     pub(crate) fn find_remote(&self, remote: &Remote) -> Option<String> {
-        let checkout =
-            |url: &str, revision: &str| self.repositories.checkout(url).filter(|_| is_main_line(revision));
+        let checkout = |url: &str, revision: &str| {
+            self.repositories
+                .checkout(url)
+                .filter(|_| is_main_line(revision))
+        };
         let at_hand = match remote {
             Remote::Git { url, revision } => checkout(url, revision),
-            Remote::File { url } => url.strip_prefix("https://raw.githubusercontent.com/").and_then(|rest| {
-                let rest = rest.replacen("/refs/heads/", "/", 1);
-                let [owner, name, revision, file] =
-                    rest.splitn(4, '/').collect::<Vec<_>>().try_into().ok()?;
-                path::join(&checkout(&format!("github.com/{owner}/{name}"), revision)?, file)
-            }),
+            Remote::File { url } => url
+                .strip_prefix("https://raw.githubusercontent.com/")
+                .and_then(|rest| {
+                    let rest = rest.replacen("/refs/heads/", "/", 1);
+                    let [owner, name, revision, file] =
+                        rest.splitn(4, '/').collect::<Vec<_>>().try_into().ok()?;
+                    path::join(
+                        &checkout(&format!("github.com/{owner}/{name}"), revision)?,
+                        file,
+                    )
+                }),
             Remote::Chart { .. } => None,
         };
         at_hand.or_else(|| self.remotes.find(&self.sources, remote))

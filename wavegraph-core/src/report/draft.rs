@@ -14,8 +14,9 @@ use crate::render::hcl;
 use crate::source::path;
 
 /// A substitution that is left in a text because its value is unknown.
-static VARIABLE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\??\}").expect("the pattern is valid"));
+static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\??\}").expect("the pattern is valid")
+});
 
 pub(crate) fn render(
     analysis: &Analysis,
@@ -23,13 +24,28 @@ pub(crate) fn render(
     blind_spots: &[BlindSpot],
 ) -> String {
     let repos = foreign_repositories(analysis).into_iter().map(|url| {
-        let name = url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).next();
-        format!("{}: {}", scalar(&url), scalar(&format!("../{}", name.unwrap_or_default())))
+        let name = url
+            .trim_end_matches('/')
+            .trim_end_matches(".git")
+            .rsplit(['/', ':'])
+            .next();
+        format!(
+            "{}: {}",
+            scalar(&url),
+            scalar(&format!("../{}", name.unwrap_or_default()))
+        )
     });
     let variables = unknown_variables(analysis, blind_spots).into_iter();
-    let present = prerequisites.iter().filter(|needed| !needed.need.contains("${"));
-    let present = present
-        .map(|needed| format!("- {}  # {}", scalar(&needed.need), one_line(&needed.location.to_string())));
+    let present = prerequisites
+        .iter()
+        .filter(|needed| !needed.need.contains("${"));
+    let present = present.map(|needed| {
+        format!(
+            "- {}  # {}",
+            scalar(&needed.need),
+            one_line(&needed.location.to_string())
+        )
+    });
     let sections = [
         format!("# Drafted by `wavegraph init`. Uncomment what is true.\nversion: {}\n", config::VERSION),
         roots(analysis),
@@ -48,23 +64,45 @@ pub(crate) fn render(
         "# Once `present` lists every prerequisite, this makes any new one a fault.\n# complete: true\n"
             .into(),
     ];
-    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+    sections
+        .into_iter()
+        .filter(|section| !section.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn roots(analysis: &Analysis) -> String {
     let named = &analysis.config().roots;
     if !named.is_empty() {
-        let items = named.iter().map(|root| format!("  {}\n", root_item(&root.path, &root.value_files)));
+        let items = named
+            .iter()
+            .map(|root| format!("  {}\n", root_item(&root.path, &root.value_files)));
         return format!("roots:\n{}", items.collect::<String>());
     }
     let engines = &analysis.engines;
     let is_started_by_hand = |phase| analysis.graph().phase(phase).parent.is_none();
-    let states = engines.terraform.judged().filter(|&(phase, _)| is_started_by_hand(phase));
+    let states = engines
+        .terraform
+        .judged()
+        .filter(|&(phase, _)| is_started_by_hand(phase));
     let paths = (states.map(|(_, state)| &state.directory))
-        .chain(engines.helmfile.releases.iter().map(|release| &release.file))
+        .chain(
+            engines
+                .helmfile
+                .releases
+                .iter()
+                .map(|release| &release.file),
+        )
         .chain(engines.flux.roots.iter().map(|root| &root.path));
-    let charts = engines.argocd.roots.iter().map(|hand| root_item(&hand.root.path, &hand.root.value_files));
-    let items: IndexSet<String> = paths.map(|path| root_item(path, &[])).chain(charts).collect();
+    let charts = engines
+        .argocd
+        .roots
+        .iter()
+        .map(|hand| root_item(&hand.root.path, &hand.root.value_files));
+    let items: IndexSet<String> = paths
+        .map(|path| root_item(path, &[]))
+        .chain(charts)
+        .collect();
     proposal(
         "The entry points that were discovered. Naming some turns discovery off.",
         "roots",
@@ -90,21 +128,36 @@ fn foreign_repositories(analysis: &Analysis) -> BTreeSet<String> {
 }
 
 fn without_credentials(url: &str) -> String {
-    let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
-    let host = rest.split('/').next().and_then(|authority| authority.rfind('@')).map_or(0, |at| at + 1);
+    let Some((scheme, rest)) = url.split_once("://") else {
+        return url.to_owned();
+    };
+    let host = rest
+        .split('/')
+        .next()
+        .and_then(|authority| authority.rfind('@'))
+        .map_or(0, |at| at + 1);
     format!("{scheme}://{}", &rest[host..])
 }
 
 /// Only those that hide something: in a path, or in the name of a phase or resource.
 fn unknown_variables(analysis: &Analysis, blind_spots: &[BlindSpot]) -> BTreeSet<String> {
-    let objects =
-        analysis.assembly.objects().flat_map(|(_, placed)| [placed.object.name(), &placed.namespace]);
+    let objects = analysis
+        .assembly
+        .objects()
+        .flat_map(|(_, placed)| [placed.object.name(), &placed.namespace]);
     let graph = analysis.graph();
     let texts = objects
-        .chain(graph.resource_ids().map(|resource| graph.resource(resource).text.as_str()))
+        .chain(
+            graph
+                .resource_ids()
+                .map(|resource| graph.resource(resource).text.as_str()),
+        )
         .chain(blind_spots.iter().map(|spot| spot.reason.as_str()));
     let found = texts.flat_map(|text| VARIABLE.captures_iter(text));
-    found.filter(|found| &found[0] != hcl::UNKNOWN_TEXT).map(|found| found[1].to_owned()).collect()
+    found
+        .filter(|found| &found[0] != hcl::UNKNOWN_TEXT)
+        .map(|found| found[1].to_owned())
+        .collect()
 }
 
 /// A setting in comments, or nothing if it has no entries.
@@ -121,7 +174,8 @@ fn scalar(text: &str) -> String {
     let is_plain = text
         .chars()
         .all(|character| character.is_ascii_alphanumeric() || "./_-".contains(character))
-        && serde_yaml::from_str::<serde_yaml::Value>(text).is_ok_and(|value| value.as_str() == Some(text));
+        && serde_yaml::from_str::<serde_yaml::Value>(text)
+            .is_ok_and(|value| value.as_str() == Some(text));
     if is_plain {
         return text.to_owned();
     }

@@ -14,7 +14,10 @@ pub(crate) fn one_line(text: &str) -> String {
 /// For HTML and XML, as content or in a quoted attribute.
 pub(crate) fn markup(text: &str) -> String {
     let text = one_line(text).replace('&', "&amp;");
-    text.replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
+    text.replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\'', "&#39;")
 }
 
 /// For inline Markdown as GitHub shows it, also in a table: no links, formulas or mentions.
@@ -55,7 +58,10 @@ mod tests {
 
     #[test]
     fn controls_are_replaced_and_scripts_are_kept() {
-        assert_eq!(one_line("a\nb\u{1b}[0m\u{202e}波"), "a b\u{fffd}[0m\u{fffd}波");
+        assert_eq!(
+            one_line("a\nb\u{1b}[0m\u{202e}波"),
+            "a b\u{fffd}[0m\u{fffd}波"
+        );
     }
 
     #[test]

@@ -4,8 +4,16 @@ use super::escape::one_line;
 use super::summary::{Entry, Level, Summary};
 
 pub(crate) fn render(summary: &Summary) -> String {
-    let annotations: String = summary.entries.iter().map(|entry| annotation(summary, entry)).collect();
-    format!("{annotations}{}. {}\n", summary.headline(), summary.coverage())
+    let annotations: String = summary
+        .entries
+        .iter()
+        .map(|entry| annotation(summary, entry))
+        .collect();
+    format!(
+        "{annotations}{}. {}\n",
+        summary.headline(),
+        summary.coverage()
+    )
 }
 
 fn annotation(summary: &Summary, entry: &Entry) -> String {
@@ -15,12 +23,20 @@ fn annotation(summary: &Summary, entry: &Entry) -> String {
         Level::Warning => "warning",
         Level::Note => "notice",
     };
-    let related =
-        entry.related.iter().map(|(location, label)| format!("{}: {label}", summary.place(location)));
-    let lines: Vec<_> = entry.lines().chain(related).map(|line| one_line(&line)).collect();
+    let related = entry
+        .related
+        .iter()
+        .map(|(location, label)| format!("{}: {label}", summary.place(location)));
+    let lines: Vec<_> = entry
+        .lines()
+        .chain(related)
+        .map(|line| one_line(&line))
+        .collect();
     format!(
         "::{command} file={},line={},col={},title={}[{}]::{}\n",
-        data(&summary.file(&finding.location)).replace(':', "%3A").replace(',', "%2C"),
+        data(&summary.file(&finding.location))
+            .replace(':', "%3A")
+            .replace(',', "%2C"),
         finding.location.line,
         finding.location.column,
         finding.outcome,
@@ -30,5 +46,7 @@ fn annotation(summary: &Summary, entry: &Entry) -> String {
 }
 
 fn data(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    text.replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
 }

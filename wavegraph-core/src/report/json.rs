@@ -34,6 +34,12 @@ impl<'a> Report<'a> {
         prerequisites: &'a [Prerequisite],
         blind_spots: &'a [BlindSpot],
     ) -> Report<'a> {
-        Report { version: 1, phases, findings, prerequisites, blind_spots }
+        Report {
+            version: 1,
+            phases,
+            findings,
+            prerequisites,
+            blind_spots,
+        }
     }
 }

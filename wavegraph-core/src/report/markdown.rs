@@ -8,28 +8,66 @@ use crate::check::{BlindSpot, Prerequisite};
 const LIST_SIZE: usize = 15_000;
 
 pub(crate) fn render(summary: &Summary) -> String {
-    let fails = summary.entries.iter().any(|entry| entry.level == Level::Error);
-    let since = summary.since.map(|revision| format!("Compared with {}. ", markdown(revision)));
-    let (minor, major): (Vec<_>, Vec<_>) =
-        summary.entries.iter().partition(|entry| entry.level == Level::Note);
+    let fails = summary
+        .entries
+        .iter()
+        .any(|entry| entry.level == Level::Error);
+    let since = summary
+        .since
+        .map(|revision| format!("Compared with {}. ", markdown(revision)));
+    let (minor, major): (Vec<_>, Vec<_>) = summary
+        .entries
+        .iter()
+        .partition(|entry| entry.level == Level::Note);
     let findings = |entries: &[&Entry]| list(entries.iter().map(|entry| finding(summary, entry)));
-    let blind_spots = summary.blind_spots.iter().map(|spot| blind_spot(summary, spot));
-    let prerequisites = summary.prerequisites.iter().map(|needed| prerequisite(summary, needed));
+    let blind_spots = summary
+        .blind_spots
+        .iter()
+        .map(|spot| blind_spot(summary, spot));
+    let prerequisites = summary
+        .prerequisites
+        .iter()
+        .map(|needed| prerequisite(summary, needed));
     let blocks = [
-        format!("### wavegraph: {}\n", if fails { "failed" } else { "passed" }),
-        format!("**{}.** {}{}\n", summary.headline(), since.unwrap_or_default(), summary.coverage()),
+        format!(
+            "### wavegraph: {}\n",
+            if fails { "failed" } else { "passed" }
+        ),
+        format!(
+            "**{}.** {}{}\n",
+            summary.headline(),
+            since.unwrap_or_default(),
+            summary.coverage()
+        ),
         findings(&major),
         folded("Milder findings", minor.len(), &findings(&minor)),
-        folded("Blind spots, which were not judged", blind_spots.len(), &list(blind_spots)),
-        folded("Prerequisites, which nothing here provides", prerequisites.len(), &list(prerequisites)),
+        folded(
+            "Blind spots, which were not judged",
+            blind_spots.len(),
+            &list(blind_spots),
+        ),
+        folded(
+            "Prerequisites, which nothing here provides",
+            prerequisites.len(),
+            &list(prerequisites),
+        ),
     ];
-    blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n")
+    blocks
+        .into_iter()
+        .filter(|block| !block.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn finding(summary: &Summary, entry: &Entry) -> String {
     let finding = entry.finding;
     let place = |location| format!("<code>{}</code>", markdown(&summary.place(location)));
-    let mut item = format!("- **{}** `{}`: {}\n", finding.outcome, finding.rule, markdown(&finding.message));
+    let mut item = format!(
+        "- **{}** `{}`: {}\n",
+        finding.outcome,
+        finding.rule,
+        markdown(&finding.message)
+    );
     item += &format!("  - At {}\n", place(&finding.location));
     for (location, label) in &entry.related {
         item += &format!("  - See {}: {}\n", place(location), markdown(label));
@@ -44,20 +82,36 @@ fn finding(summary: &Summary, entry: &Entry) -> String {
 }
 
 fn blind_spot(summary: &Summary, spot: &BlindSpot) -> String {
-    format!("- <code>{}</code>: {}\n", markdown(summary.name(&spot.phase)), with_code(&spot.reason, markdown))
+    format!(
+        "- <code>{}</code>: {}\n",
+        markdown(summary.name(&spot.phase)),
+        with_code(&spot.reason, markdown)
+    )
 }
 
 fn prerequisite(summary: &Summary, needed: &Prerequisite) -> String {
-    let hint = needed.hint.as_ref().map(|hint| format!("; {}", with_code(hint, markdown)));
-    let (need, place) = (markdown(&needed.need), markdown(&summary.place(&needed.location)));
-    format!("- <code>{need}</code>, at <code>{place}</code>{}\n", hint.unwrap_or_default())
+    let hint = needed
+        .hint
+        .as_ref()
+        .map(|hint| format!("; {}", with_code(hint, markdown)));
+    let (need, place) = (
+        markdown(&needed.need),
+        markdown(&summary.place(&needed.location)),
+    );
+    format!(
+        "- <code>{need}</code>, at <code>{place}</code>{}\n",
+        hint.unwrap_or_default()
+    )
 }
 
 fn list(mut items: impl ExactSizeIterator<Item = String>) -> String {
     let mut text = String::new();
     while let Some(item) = items.next() {
         if text.len() + item.len() > LIST_SIZE {
-            return format!("{text}- … and {} more; `wavegraph check -v` lists them\n", items.len() + 1);
+            return format!(
+                "{text}- … and {} more; `wavegraph check -v` lists them\n",
+                items.len() + 1
+            );
         }
         text += &item;
     }

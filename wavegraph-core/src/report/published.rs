@@ -28,12 +28,18 @@ fn schema<T: JsonSchema>(settings: SchemaSettings, title: &str) -> String {
 }
 
 fn report<T: JsonSchema>(command: &str) -> String {
-    schema::<T>(SchemaSettings::draft2020_12().for_serialize(), &format!("wavegraph {command} --format json"))
+    schema::<T>(
+        SchemaSettings::draft2020_12().for_serialize(),
+        &format!("wavegraph {command} --format json"),
+    )
 }
 
 fn schemas() -> Files {
     let schemas = [
-        ("config", schema::<Config>(SchemaSettings::draft2020_12(), crate::config::FILE_NAME)),
+        (
+            "config",
+            schema::<Config>(SchemaSettings::draft2020_12(), crate::config::FILE_NAME),
+        ),
         ("check", report::<json::Report>("check")),
         ("plan", report::<Plan>("plan")),
         ("runbook", report::<Runbook>("runbook")),
@@ -43,13 +49,20 @@ fn schemas() -> Files {
         ("chain", report::<Chain>("why PHASE OTHER")),
         ("impact", report::<Impact>("impact")),
     ];
-    schemas.into_iter().map(|(name, text)| (format!("{name}.schema.json"), text)).collect()
+    schemas
+        .into_iter()
+        .map(|(name, text)| (format!("{name}.schema.json"), text))
+        .collect()
 }
 
 fn rule_pages() -> Files {
     let page = |rule: &Rule| {
-        let text =
-            format!("{NOTICE}\n# {}\n\n{}.\n\n{}\n", rule.id, rule.summary, rule.explanation.trim_end());
+        let text = format!(
+            "{NOTICE}\n# {}\n\n{}.\n\n{}\n",
+            rule.id,
+            rule.summary,
+            rule.explanation.trim_end()
+        );
         (format!("{}.md", rule.id), text)
     };
     let row = |rule: &Rule| format!("| [{0}]({0}.md) | {1} |\n", rule.id, rule.summary);
@@ -58,25 +71,44 @@ fn rule_pages() -> Files {
          [CI](../ci.md) shows how to deny or suppress a rule.\n\n| Rule | Finds |\n|---|---|\n{}",
         Rule::ALL.iter().map(row).collect::<String>(),
     );
-    Rule::ALL.iter().map(page).chain([("README.md".to_owned(), index)]).collect()
+    Rule::ALL
+        .iter()
+        .map(page)
+        .chain([("README.md".to_owned(), index)])
+        .collect()
 }
 
 /// `directory` must hold exactly `wanted`.
 fn assert_current(directory: &str, wanted: &Files) {
-    let place = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(directory);
+    let place = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../docs")
+        .join(directory);
     if env::var_os(UPDATE).is_some() {
         // The directory may not exist yet.
         let _ = fs::remove_dir_all(&place);
         fs::create_dir_all(&place).unwrap();
-        wanted.iter().for_each(|(name, text)| fs::write(place.join(name), text).unwrap());
+        wanted
+            .iter()
+            .for_each(|(name, text)| fs::write(place.join(name), text).unwrap());
     }
     let read = |entry: fs::DirEntry| {
         let text = fs::read_to_string(entry.path()).unwrap().replace('\r', "");
         (entry.file_name().into_string().unwrap(), text)
     };
-    let found: Files = fs::read_dir(&place).into_iter().flatten().flatten().map(read).collect();
-    let stale = wanted.keys().chain(found.keys()).find(|&name| wanted.get(name) != found.get(name));
-    assert_eq!(stale, None, "docs/{directory} is stale; run `{UPDATE}=1 cargo test --lib published`");
+    let found: Files = fs::read_dir(&place)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(read)
+        .collect();
+    let stale = wanted
+        .keys()
+        .chain(found.keys())
+        .find(|&name| wanted.get(name) != found.get(name));
+    assert_eq!(
+        stale, None,
+        "docs/{directory} is stale; run `{UPDATE}=1 cargo test --lib published`"
+    );
 }
 
 #[test]

@@ -12,10 +12,17 @@ use crate::source::Location;
 pub(crate) fn render(summary: &Summary) -> String {
     let mut seen: FxHashMap<&str, usize> = FxHashMap::default();
     let results = summary.entries.iter().map(|entry| {
-        let occurrence = seen.entry(&entry.identity).and_modify(|count| *count += 1).or_insert(1);
+        let occurrence = seen
+            .entry(&entry.identity)
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
         result(summary, entry, *occurrence)
     });
-    let notifications: Vec<_> = summary.blind_spots.iter().map(|spot| notification(summary, spot)).collect();
+    let notifications: Vec<_> = summary
+        .blind_spots
+        .iter()
+        .map(|spot| notification(summary, spot))
+        .collect();
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",

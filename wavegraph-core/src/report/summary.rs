@@ -44,19 +44,33 @@ impl Summary<'_> {
     }
 
     pub(super) fn name<'s>(&'s self, id: &'s str) -> &'s str {
-        self.graph.phase_id(id).map_or(id, |phase| &self.graph.phase(phase).name)
+        self.graph
+            .phase_id(id)
+            .map_or(id, |phase| &self.graph.phase(phase).name)
     }
 
     /// Such as "2 findings: 1 blocked, 1 race".
     pub(crate) fn headline(&self) -> String {
-        let noun = if self.since.is_some() { "new finding" } else { "finding" };
+        let noun = if self.since.is_some() {
+            "new finding"
+        } else {
+            "finding"
+        };
         let count = |&outcome: &Outcome| {
-            let count = self.entries.iter().filter(|entry| entry.finding.outcome == outcome).count();
+            let count = self
+                .entries
+                .iter()
+                .filter(|entry| entry.finding.outcome == outcome)
+                .count();
             (count > 0).then(|| format!("{count} {outcome}"))
         };
         match Outcome::ALL.iter().filter_map(count).collect::<Vec<_>>() {
             counts if counts.is_empty() => format!("No {noun}s"),
-            counts => format!("{}: {}", counted(self.entries.len(), noun), counts.join(", ")),
+            counts => format!(
+                "{}: {}",
+                counted(self.entries.len(), noun),
+                counts.join(", ")
+            ),
         }
     }
 
@@ -77,9 +91,17 @@ impl Summary<'_> {
 impl Entry<'_> {
     /// The message, the notes and the help, as lines of plain text.
     pub(super) fn lines(&self) -> impl Iterator<Item = String> {
-        let Finding { message, notes, help, .. } = self.finding;
+        let Finding {
+            message,
+            notes,
+            help,
+            ..
+        } = self.finding;
         let notes = notes.iter().map(|note| format!("note: {note}"));
-        [message.clone()].into_iter().chain(notes).chain((!help.is_empty()).then(|| format!("help: {help}")))
+        [message.clone()]
+            .into_iter()
+            .chain(notes)
+            .chain((!help.is_empty()).then(|| format!("help: {help}")))
     }
 }
 

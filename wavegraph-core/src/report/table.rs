@@ -7,12 +7,24 @@ const MOST_ROWS: usize = 200;
 const LEFT: &str = r#"style="text-align: left; vertical-align: top""#;
 
 pub(crate) fn render(summary: &Summary) -> String {
-    let heading = format!("<p><strong>{}.</strong> {}</p>\n", summary.headline(), summary.coverage());
+    let heading = format!(
+        "<p><strong>{}.</strong> {}</p>\n",
+        summary.headline(),
+        summary.coverage()
+    );
     if summary.entries.is_empty() {
         return heading;
     }
-    let titles = row("th", ["Outcome", "Rule", "Phase", "Finding", "Where"].map(String::from));
-    let rows: String = summary.entries.iter().take(MOST_ROWS).map(|entry| finding(summary, entry)).collect();
+    let titles = row(
+        "th",
+        ["Outcome", "Rule", "Phase", "Finding", "Where"].map(String::from),
+    );
+    let rows: String = summary
+        .entries
+        .iter()
+        .take(MOST_ROWS)
+        .map(|entry| finding(summary, entry))
+        .collect();
     let rest = match summary.entries.len().saturating_sub(MOST_ROWS) {
         0 => String::new(),
         count => format!("<p>… and {count} more.</p>\n"),
@@ -26,12 +38,21 @@ fn finding(summary: &Summary, entry: &Entry) -> String {
         format!("<strong>{}</strong>", finding.outcome),
         format!("<code>{}</code>", finding.rule),
         markup(finding.phase.as_ref().map_or("", |id| summary.name(id))),
-        format!("{}<br><small>{}</small>", markup(&finding.message), with_code(&finding.help, markup)),
+        format!(
+            "{}<br><small>{}</small>",
+            markup(&finding.message),
+            with_code(&finding.help, markup)
+        ),
         format!("<code>{}</code>", markup(&finding.location.to_string())),
     ];
     row("td", cells)
 }
 
 fn row(tag: &str, cells: [String; 5]) -> String {
-    format!("<tr>{}</tr>\n", cells.map(|cell| format!("<{tag} {LEFT}>{cell}</{tag}>")).concat())
+    format!(
+        "<tr>{}</tr>\n",
+        cells
+            .map(|cell| format!("<{tag} {LEFT}>{cell}</{tag}>"))
+            .concat()
+    )
 }

@@ -12,10 +12,19 @@ const NAMES_PER_COMMAND: usize = 12;
 
 /// `kubectl VERB` on each object, in the order given, with one command for each namespace and kind.
 /// Objects whose names are not known are left out.
-pub(super) fn on_each<'a>(verb: &Shell, objects: impl IntoIterator<Item = Declaration<'a>>) -> Vec<Shell> {
+pub(super) fn on_each<'a>(
+    verb: &Shell,
+    objects: impl IntoIterator<Item = Declaration<'a>>,
+) -> Vec<Shell> {
     let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
-    for Declaration { object, namespace, .. } in objects.into_iter().filter(is_named) {
-        groups.entry((namespace, resource_type(object))).or_default().push(object.name());
+    for Declaration {
+        object, namespace, ..
+    } in objects.into_iter().filter(is_named)
+    {
+        groups
+            .entry((namespace, resource_type(object)))
+            .or_default()
+            .push(object.name());
     }
     let mut commands = Vec::new();
     for ((namespace, resource), names) in groups {
@@ -34,9 +43,13 @@ pub(super) fn patch(json: &str) -> Shell {
 }
 
 /// These items by the cluster that each belongs to, in the order first seen.
-pub(super) fn by_cluster<T>(items: impl IntoIterator<Item = (ClusterId, T)>) -> IndexMap<ClusterId, Vec<T>> {
+pub(super) fn by_cluster<T>(
+    items: impl IntoIterator<Item = (ClusterId, T)>,
+) -> IndexMap<ClusterId, Vec<T>> {
     let mut clusters: IndexMap<_, Vec<_>> = IndexMap::new();
-    items.into_iter().for_each(|(cluster, item)| clusters.entry(cluster).or_default().push(item));
+    items
+        .into_iter()
+        .for_each(|(cluster, item)| clusters.entry(cluster).or_default().push(item));
     clusters
 }
 
@@ -50,5 +63,9 @@ pub(super) fn is_named(declaration: &Declaration<'_>) -> bool {
 fn resource_type(object: &Object) -> String {
     let (kind, group) = (object.kind().to_lowercase(), object.group());
     let is_unambiguous = !group.contains('.') || group.ends_with(".toolkit.fluxcd.io");
-    if is_unambiguous { kind } else { format!("{kind}.{group}") }
+    if is_unambiguous {
+        kind
+    } else {
+        format!("{kind}.{group}")
+    }
 }

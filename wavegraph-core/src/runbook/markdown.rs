@@ -11,7 +11,10 @@ const NAMED_USERS: usize = 6;
 impl Runbook {
     /// The page to follow.
     pub fn to_markdown(&self) -> String {
-        let mut page = Page { names: self.names(), blocks: Vec::new() };
+        let mut page = Page {
+            names: self.names(),
+            blocks: Vec::new(),
+        };
         let (title, command) = match self.teardown {
             true => ("Teardown runbook", "wavegraph runbook --teardown"),
             false => ("Recovery runbook", "wavegraph runbook"),
@@ -25,7 +28,9 @@ impl Runbook {
         page.notes("Have in hand", "- [ ]", &self.prerequisites);
         if !self.backups.is_empty() {
             page.blocks.push("## While the cluster still runs".into());
-            self.backups.iter().for_each(|instruction| page.instruction(instruction));
+            self.backups
+                .iter()
+                .for_each(|instruction| page.instruction(instruction));
         }
         page.blocks.push("## Steps".into());
         for stage in self.steps.chunk_by(|a, b| a.stage == b.stage) {
@@ -36,22 +41,37 @@ impl Runbook {
 
     /// The name of each phase, by id.
     pub(super) fn names(&self) -> FxHashMap<&str, &str> {
-        self.phases.iter().map(|phase| (phase.id.as_str(), phase.name.as_str())).collect()
+        self.phases
+            .iter()
+            .map(|phase| (phase.id.as_str(), phase.name.as_str()))
+            .collect()
     }
 }
 
 impl RunbookNote {
     /// Its text, who it concerns and where it shows.
     pub(super) fn in_full(&self, names: &FxHashMap<&str, &str>) -> String {
-        let mut users: Vec<_> = self.phases.iter().filter_map(|id| names.get(id.as_str())).collect();
+        let mut users: Vec<_> = self
+            .phases
+            .iter()
+            .filter_map(|id| names.get(id.as_str()))
+            .collect();
         users.sort_unstable();
         users.dedup();
         let mut remarks = Vec::new();
         if !users.is_empty() {
             remarks.push(format!("for {}", prose::first_names(users, NAMED_USERS)));
         }
-        remarks.extend(self.location.iter().map(|at| format!("`{}:{}`", at.file, at.line)));
-        if remarks.is_empty() { self.text.clone() } else { format!("{} ({})", self.text, remarks.join("; ")) }
+        remarks.extend(
+            self.location
+                .iter()
+                .map(|at| format!("`{}:{}`", at.file, at.line)),
+        );
+        if remarks.is_empty() {
+            self.text.clone()
+        } else {
+            format!("{} ({})", self.text, remarks.join("; "))
+        }
     }
 }
 
@@ -63,19 +83,29 @@ struct Page<'a> {
 impl Page<'_> {
     fn notes(&mut self, heading: &str, bullet: &str, notes: &[RunbookNote]) {
         if !notes.is_empty() {
-            let items = notes.iter().map(|note| format!("{bullet} {}", escape(&note.in_full(&self.names))));
-            self.blocks.push(format!("## {heading}\n\n{}", items.collect::<Vec<_>>().join("\n")));
+            let items = notes
+                .iter()
+                .map(|note| format!("{bullet} {}", escape(&note.in_full(&self.names))));
+            self.blocks.push(format!(
+                "## {heading}\n\n{}",
+                items.collect::<Vec<_>>().join("\n")
+            ));
         }
     }
 
     fn step(&mut self, step: &RunbookStep, stage: &[RunbookStep]) {
-        self.blocks.push(format!("### {}. {}", step.number, escape(&step.title)));
+        self.blocks
+            .push(format!("### {}. {}", step.number, escape(&step.title)));
         if let [first, .., last] = stage {
             let between = if stage.len() == 2 { "and" } else { "to" };
-            self.blocks
-                .push(format!("*Steps {} {between} {} can run in parallel.*", first.number, last.number));
+            self.blocks.push(format!(
+                "*Steps {} {between} {} can run in parallel.*",
+                first.number, last.number
+            ));
         }
-        step.instructions.iter().for_each(|instruction| self.instruction(instruction));
+        step.instructions
+            .iter()
+            .for_each(|instruction| self.instruction(instruction));
     }
 
     fn instruction(&mut self, instruction: &Instruction) {
@@ -87,10 +117,12 @@ impl Page<'_> {
             InstructionKind::Destroys => "**Destroys:** ",
             InstructionKind::Orphans => "**Orphans:** ",
         };
-        self.blocks.push(format!("{label}{}", escape(&instruction.text)));
+        self.blocks
+            .push(format!("{label}{}", escape(&instruction.text)));
         if !instruction.commands.is_empty() {
             // Each line starts with a word of wavegraph's own, so none can close the fence.
-            self.blocks.push(format!("```sh\n{}\n```", instruction.commands.join("\n")));
+            self.blocks
+                .push(format!("```sh\n{}\n```", instruction.commands.join("\n")));
         }
     }
 }
@@ -125,9 +157,15 @@ mod tests {
 
     #[test]
     fn names_cannot_become_markup() {
-        assert_eq!(escape("Apply `a_b`, not <b>[x](y)"), "Apply `a_b`, not \\<b\\>\\[x\\](y)");
+        assert_eq!(
+            escape("Apply `a_b`, not <b>[x](y)"),
+            "Apply `a_b`, not \\<b\\>\\[x\\](y)"
+        );
         assert_eq!(escape("Apply `a`<img>`b`"), "Apply `a`\\<img\\>`b`");
-        assert_eq!(escape("`a``<img>` and `<img>"), "`a`\\<img\\> and \\<img\\>");
+        assert_eq!(
+            escape("`a``<img>` and `<img>"),
+            "`a`\\<img\\> and \\<img\\>"
+        );
         assert_eq!(escape("`a\n# b`"), "`a\\n# b`");
     }
 }

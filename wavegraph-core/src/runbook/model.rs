@@ -97,10 +97,20 @@ pub enum InstructionKind {
 impl Runbook {
     /// Numbers the steps of each stage. It has no notes yet.
     pub(super) fn new(teardown: bool, phases: &[Phase], stages: Vec<Vec<RunbookStep>>) -> Runbook {
-        let stages = stages.into_iter().filter(|steps| !steps.is_empty()).zip(1..);
-        let staged = stages.flat_map(|(steps, stage)| steps.into_iter().map(move |step| (step, stage)));
-        let steps =
-            staged.zip(1..).map(|((step, stage), number)| RunbookStep { number, stage, ..step }).collect();
+        let stages = stages
+            .into_iter()
+            .filter(|steps| !steps.is_empty())
+            .zip(1..);
+        let staged =
+            stages.flat_map(|(steps, stage)| steps.into_iter().map(move |step| (step, stage)));
+        let steps = staged
+            .zip(1..)
+            .map(|((step, stage), number)| RunbookStep {
+                number,
+                stage,
+                ..step
+            })
+            .collect();
         let (warnings, prerequisites, backups) = Default::default();
         Runbook {
             version: VERSION,
@@ -121,13 +131,18 @@ impl Runbook {
 
 impl InstructionKind {
     pub(super) fn says(self, text: impl Into<String>) -> Instruction {
-        Instruction { kind: self, text: text.into(), commands: Vec::new() }
+        Instruction {
+            kind: self,
+            text: text.into(),
+            commands: Vec::new(),
+        }
     }
 }
 
 impl Instruction {
     pub(super) fn run(mut self, commands: impl IntoIterator<Item = Shell>) -> Instruction {
-        self.commands.extend(commands.into_iter().map(|command| command.to_string()));
+        self.commands
+            .extend(commands.into_iter().map(|command| command.to_string()));
         self
     }
 }

@@ -10,8 +10,18 @@ use crate::graph::{Outcome, ResourceKind};
 use crate::source::{Location, Node, path};
 
 /// The programs that commands may start.
-const PROGRAMS: [&str; 10] =
-    ["tofu", "terraform", "terragrunt", "kubectl", "kustomize", "helm", "helmfile", "flux", "tfctl", "yq"];
+const PROGRAMS: [&str; 10] = [
+    "tofu",
+    "terraform",
+    "terragrunt",
+    "kubectl",
+    "kustomize",
+    "helm",
+    "helmfile",
+    "flux",
+    "tfctl",
+    "yq",
+];
 /// How many entries of one secret store are named.
 const MOST_KEYS: usize = 60;
 /// How many of the repository's own procedures are named.
@@ -20,7 +30,11 @@ const MOST_PROCEDURES: usize = 6;
 /// The faults that `matters` picks, then all that could not be read.
 pub(super) fn warnings(site: &Site<'_>, matters: impl Fn(&Fault) -> bool) -> Vec<RunbookNote> {
     let warn = |fault: &Fault| {
-        let label = if fault.outcome == Outcome::Blocked { "Blocked" } else { "Fragile" };
+        let label = if fault.outcome == Outcome::Blocked {
+            "Blocked"
+        } else {
+            "Fragile"
+        };
         let text = format!(
             "{label}: {} To mend it: {}",
             prose::sentence(&fault.message),
@@ -28,31 +42,53 @@ pub(super) fn warnings(site: &Site<'_>, matters: impl Fn(&Fault) -> bool) -> Vec
         );
         site.note(text, fault.phase.as_slice(), fault.span)
     };
-    let faults = site.analysis.faults.iter().filter(|fault| matters(fault)).map(warn);
-    let unread = site.analysis.blind_spots().into_iter().map(|spot| RunbookNote {
-        text: format!("Not read, so not covered here: {}", spot.reason),
-        phases: vec![spot.phase],
-        location: Some(spot.location),
-    });
+    let faults = site
+        .analysis
+        .faults
+        .iter()
+        .filter(|fault| matters(fault))
+        .map(warn);
+    let unread = site
+        .analysis
+        .blind_spots()
+        .into_iter()
+        .map(|spot| RunbookNote {
+            text: format!("Not read, so not covered here: {}", spot.reason),
+            phases: vec![spot.phase],
+            location: Some(spot.location),
+        });
     merge(faults.chain(unread))
 }
 
 /// What phases need that nothing in the repository provides.
 pub(super) fn outside_needs(site: &Site<'_>) -> Vec<RunbookNote> {
     let resources = site.graph.resource_ids().map(|id| site.graph.resource(id));
-    let apis: FxHashSet<_> =
-        resources.filter(|it| it.kind == ResourceKind::Api).map(|it| &*it.text).collect();
+    let apis: FxHashSet<_> = resources
+        .filter(|it| it.kind == ResourceKind::Api)
+        .map(|it| &*it.text)
+        .collect();
     let note = |prerequisite: Prerequisite| {
         let what = match prerequisite.need.as_str() {
             need if need.starts_with("Secret/") => "The content of",
             need if apis.contains(need) => "The CRD for",
             _ => "From outside the repository:",
         };
-        let hint = prerequisite.hint.map(|hint| format!("; {hint}")).unwrap_or_default();
+        let hint = prerequisite
+            .hint
+            .map(|hint| format!("; {hint}"))
+            .unwrap_or_default();
         let text = format!("{what} `{}`{hint}", prerequisite.need);
-        RunbookNote { text, phases: prerequisite.phases, location: Some(prerequisite.location) }
+        RunbookNote {
+            text,
+            phases: prerequisite.phases,
+            location: Some(prerequisite.location),
+        }
     };
-    site.analysis.prerequisites().into_iter().map(note).collect()
+    site.analysis
+        .prerequisites()
+        .into_iter()
+        .map(note)
+        .collect()
 }
 
 /// What operators turn into Secrets: the entries of outside stores, and the key of sealed ones.
@@ -65,10 +101,20 @@ pub(super) fn secret_sources(site: &Site<'_>) -> Vec<RunbookNote> {
             let text = "The sealed-secrets controller's private keys; restore them, since a new controller makes new ones";
             notes.push(site.note(text, &[placed.phase], object.span()));
         } else if object.is("external-secrets.io", "ExternalSecret") {
-            let single = spec.field("data").items().iter().map(|entry| entry.at("remoteRef.key"));
-            let whole = spec.field("dataFrom").items().iter().map(|entry| entry.at("extract.key"));
+            let single = spec
+                .field("data")
+                .items()
+                .iter()
+                .map(|entry| entry.at("remoteRef.key"));
+            let whole = spec
+                .field("dataFrom")
+                .items()
+                .iter()
+                .map(|entry| entry.at("extract.key"));
             for key in single.chain(whole).filter_map(Node::filled) {
-                let (keys, users) = stores.entry(spec.at("secretStoreRef.name").str()).or_default();
+                let (keys, users) = stores
+                    .entry(spec.at("secretStoreRef.name").str())
+                    .or_default();
                 keys.insert(key);
                 users.push(placed);
             }
@@ -93,47 +139,91 @@ pub(super) fn own_procedures(site: &Site<'_>) -> Option<RunbookNote> {
     let sources = site.analysis.sources();
     let is_procedure = |file: &&String| {
         let name = path::file_name(file).to_lowercase();
-        let is_runner = ["makefile", "justfile", "taskfile.yaml", "taskfile.yml"].contains(&name.as_str());
+        let is_runner =
+            ["makefile", "justfile", "taskfile.yaml", "taskfile.yml"].contains(&name.as_str());
         file.to_lowercase().contains("bootstrap")
             && file.split('/').count() <= 3
             && (is_runner || matches!(path::extension(&name), "md" | "sh" | "just"))
     };
-    let mut places: Vec<_> = sources.all_files().iter().filter(is_procedure).cloned().collect();
+    let mut places: Vec<_> = sources
+        .all_files()
+        .iter()
+        .filter(is_procedure)
+        .cloned()
+        .collect();
     let readme = sources.file("README.md").ok();
-    let heading = readme.as_ref().and_then(|readme| readme.text.lines().position(is_setup_heading));
+    let heading = readme
+        .as_ref()
+        .and_then(|readme| readme.text.lines().position(is_setup_heading));
     places.extend(heading.map(|line| format!("README.md:{}", line + 1)));
     let text = format!(
         "The repository has its own instructions, which may hold steps that no manifest shows: read {}",
         prose::first_names(&places, MOST_PROCEDURES)
     );
-    (!places.is_empty()).then(|| RunbookNote { text, phases: Vec::new(), location: None })
+    (!places.is_empty()).then(|| RunbookNote {
+        text,
+        phases: Vec::new(),
+        location: None,
+    })
 }
 
 fn is_setup_heading(line: &str) -> bool {
-    let words = ["bootstrap", "deploy", "install", "getting started", "setup", "recover"];
+    let words = [
+        "bootstrap",
+        "deploy",
+        "install",
+        "getting started",
+        "setup",
+        "recover",
+    ];
     line.starts_with("##") && words.iter().any(|word| line.to_lowercase().contains(word))
 }
 
 /// The programs that a runbook's commands start.
 pub(super) fn programs(runbook: &Runbook) -> Option<RunbookNote> {
-    let instructions = runbook.steps.iter().flat_map(|step| &step.instructions).chain(&runbook.backups);
-    let pipelines =
-        instructions.flat_map(|instruction| &instruction.commands).flat_map(|line| line.split(" | "));
-    let started: IndexSet<_> = pipelines.filter_map(|command| command.split_whitespace().next()).collect();
+    let instructions = runbook
+        .steps
+        .iter()
+        .flat_map(|step| &step.instructions)
+        .chain(&runbook.backups);
+    let pipelines = instructions
+        .flat_map(|instruction| &instruction.commands)
+        .flat_map(|line| line.split(" | "));
+    let started: IndexSet<_> = pipelines
+        .filter_map(|command| command.split_whitespace().next())
+        .collect();
     // Kustomize is only called for charts, and has Helm render them.
-    let is_used =
-        |program: &&str| started.contains(program) || *program == "helm" && started.contains("kustomize");
+    let is_used = |program: &&str| {
+        started.contains(program) || *program == "helm" && started.contains("kustomize")
+    };
     let used: Vec<_> = PROGRAMS.into_iter().filter(is_used).collect();
     let text = format!("{} installed", prose::names(&used));
-    (!used.is_empty()).then(|| RunbookNote { text, phases: Vec::new(), location: None })
+    (!used.is_empty()).then(|| RunbookNote {
+        text,
+        phases: Vec::new(),
+        location: None,
+    })
 }
 
 /// One note for each text, with all the phases that it concerns.
 pub(super) fn merge(notes: impl IntoIterator<Item = RunbookNote>) -> Vec<RunbookNote> {
     let mut merged: IndexMap<String, (IndexSet<String>, Option<Location>)> = IndexMap::new();
-    for RunbookNote { text, phases, location } in notes {
-        merged.entry(text).or_insert((IndexSet::new(), location)).0.extend(phases);
+    for RunbookNote {
+        text,
+        phases,
+        location,
+    } in notes
+    {
+        merged
+            .entry(text)
+            .or_insert((IndexSet::new(), location))
+            .0
+            .extend(phases);
     }
-    let note = |(text, (phases, location))| RunbookNote { text, phases: Vec::from_iter(phases), location };
+    let note = |(text, (phases, location))| RunbookNote {
+        text,
+        phases: Vec::from_iter(phases),
+        location,
+    };
     merged.into_iter().map(note).collect()
 }

@@ -21,7 +21,11 @@ pub(super) fn first_names(names: impl IntoIterator<Item = impl Display>, most: u
 /// "a, b and c".
 pub(super) fn list(mut items: Vec<String>) -> String {
     let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+    if items.is_empty() {
+        last
+    } else {
+        format!("{} and {last}", items.join(", "))
+    }
 }
 
 /// A clause as a sentence. Its first word may be a name, so its case stays.

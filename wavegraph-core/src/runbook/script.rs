@@ -27,11 +27,23 @@ impl Runbook {
         let mut add = |line: Shell| lines.push(line.to_string());
         add(sh!("count_steps {}", self.steps.len().to_string()));
         let names = self.names();
-        for (label, notes) in [("Warning", &self.warnings), ("Have in hand", &self.prerequisites)] {
-            notes.iter().for_each(|note| add(sh!("note {}", spoken(label, &note.in_full(&names)))));
+        for (label, notes) in [
+            ("Warning", &self.warnings),
+            ("Have in hand", &self.prerequisites),
+        ] {
+            notes
+                .iter()
+                .for_each(|note| add(sh!("note {}", spoken(label, &note.in_full(&names)))));
         }
         for step in &self.steps {
-            lines.push(sh!("\nstep {} {}", step.number.to_string(), spoken("", &step.title)).to_string());
+            lines.push(
+                sh!(
+                    "\nstep {} {}",
+                    step.number.to_string(),
+                    spoken("", &step.title)
+                )
+                .to_string(),
+            );
             lines.extend(step.instructions.iter().map(instruction));
         }
         lines.push("\n\"$dry_run\" || printf '\\nEvery step is done.\\n'\n".into());
@@ -46,17 +58,26 @@ fn instruction(instruction: &Instruction) -> String {
         InstructionKind::Await => ("await", "Wait"),
         InstructionKind::ByHand => ("by_hand", ""),
         InstructionKind::Retry => ("note", "May need a retry"),
-        InstructionKind::Note | InstructionKind::Destroys | InstructionKind::Orphans => ("note", ""),
+        InstructionKind::Note | InstructionKind::Destroys | InstructionKind::Orphans => {
+            ("note", "")
+        }
     };
     let call = sh!("{} {}", function, spoken(label, &instruction.text));
     if instruction.commands.is_empty() {
         return call.to_string();
     }
-    format!("commands() {{\n  {}\n}}\n{call}", instruction.commands.join("\n  "))
+    format!(
+        "commands() {{\n  {}\n}}\n{call}",
+        instruction.commands.join("\n  ")
+    )
 }
 
 /// Text as the script prints it.
 fn spoken(label: &str, text: &str) -> String {
     let text = inert(text).replace('`', "");
-    if label.is_empty() { text } else { format!("{label}: {text}") }
+    if label.is_empty() {
+        text
+    } else {
+        format!("{label}: {text}")
+    }
 }

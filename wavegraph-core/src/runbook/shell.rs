@@ -26,7 +26,12 @@ impl Shell {
     /// These parts, with spaces between those that are not empty.
     pub(super) fn words(parts: impl IntoIterator<Item = impl Quote>) -> Shell {
         let parts = parts.into_iter().map(|part| part.quoted().0);
-        Shell(parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" "))
+        Shell(
+            parts
+                .filter(|part| !part.is_empty())
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
     }
 
     /// A path from the top of the repository, in a form that no program takes for an option.
@@ -51,7 +56,10 @@ impl Shell {
     /// Runs `body` only if this command succeeds.
     pub(super) fn guarding(self, body: impl IntoIterator<Item = Shell>) -> Vec<Shell> {
         let body = body.into_iter().map(|line| sh!("  {}", line));
-        std::iter::once(sh!("if {}; then", self)).chain(body).chain([sh!("fi")]).collect()
+        std::iter::once(sh!("if {}; then", self))
+            .chain(body)
+            .chain([sh!("fi")])
+            .collect()
     }
 }
 
@@ -101,7 +109,10 @@ impl Quote for str {
                 // Bash would end the word here, and so name something else.
                 '\0' => word.push(char::REPLACEMENT_CHARACTER),
                 _ if is_legible(c) => word.push(c),
-                _ => c.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| _ = write!(word, "\\x{byte:02x}")),
+                _ => c
+                    .encode_utf8(&mut [0; 4])
+                    .bytes()
+                    .for_each(|byte| _ = write!(word, "\\x{byte:02x}")),
             }
         }
         Shell(word + "'")
@@ -117,8 +128,17 @@ fn is_legible(c: char) -> bool {
 
 /// Prose on one line, without the characters that steer a terminal or reorder text.
 pub(super) fn inert(text: &str) -> String {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    let steers =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars()
+        .map(|c| {
+            if steers(c) {
+                c.escape_default().to_string()
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }
 
 #[cfg(test)]

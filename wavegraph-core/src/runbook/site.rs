@@ -27,7 +27,11 @@ pub(super) struct Declaration<'a> {
 
 impl<'a> From<&'a Placed> for Declaration<'a> {
     fn from(placed: &'a Placed) -> Self {
-        Declaration { object: &placed.object, namespace: &placed.namespace, cluster: placed.cluster }
+        Declaration {
+            object: &placed.object,
+            namespace: &placed.namespace,
+            cluster: placed.cluster,
+        }
     }
 }
 
@@ -58,7 +62,10 @@ impl<'a> Site<'a> {
         }
         let mut faults = vec![Vec::new(); graph.phases().len()];
         for fault in &analysis.faults {
-            fault.phase.into_iter().for_each(|phase| faults[phase.index()].push(fault));
+            fault
+                .phase
+                .into_iter()
+                .for_each(|phase| faults[phase.index()].push(fault));
         }
         let terraform = &analysis.engines.terraform;
         Site {
@@ -96,7 +103,8 @@ impl<'a> Site<'a> {
     }
 
     pub(super) fn is_suspended(&self, phase: PhaseId) -> bool {
-        self.declaration(phase).is_some_and(|declared| declared.object.spec().field("suspend").is_true())
+        self.declaration(phase)
+            .is_some_and(|declared| declared.object.spec().field("suspend").is_true())
     }
 
     /// What the phase applies.
@@ -120,15 +128,22 @@ impl<'a> Site<'a> {
     pub(super) fn names(&self, phases: &[PhaseId], most: usize) -> String {
         let mut seen = FxHashSet::default();
         prose::first_names(
-            phases.iter().map(|&phase| self.name(phase)).filter(|name| seen.insert(*name)),
+            phases
+                .iter()
+                .map(|&phase| self.name(phase))
+                .filter(|name| seen.insert(*name)),
             most,
         )
     }
 
     /// The phases of one step, for its title.
     pub(super) fn heading(&self, phases: &[PhaseId]) -> String {
-        let cluster = self.cluster(phases[0]).filter(|_| self.has_several_clusters);
-        let place = cluster.map(|cluster| format!(" in {}", self.cluster_name(cluster))).unwrap_or_default();
+        let cluster = self
+            .cluster(phases[0])
+            .filter(|_| self.has_several_clusters);
+        let place = cluster
+            .map(|cluster| format!(" in {}", self.cluster_name(cluster)))
+            .unwrap_or_default();
         self.names(phases, NAMED_IN_TITLE) + &place
     }
 
@@ -143,12 +158,17 @@ impl<'a> Site<'a> {
 
     /// The variable that names a cluster's kubeconfig, where there are several.
     pub(super) fn kubeconfig_variable(&self, cluster: ClusterId) -> Option<String> {
-        self.has_several_clusters.then(|| format!("KUBECONFIG{}", self.cluster_ending(cluster)))
+        self.has_several_clusters
+            .then(|| format!("KUBECONFIG{}", self.cluster_ending(cluster)))
     }
 
     /// Letters, digits and underscores that tell a cluster from the others; none if it is alone.
     pub(super) fn cluster_ending(&self, cluster: ClusterId) -> &str {
-        if self.has_several_clusters { &self.cluster_endings[cluster.index()] } else { "" }
+        if self.has_several_clusters {
+            &self.cluster_endings[cluster.index()]
+        } else {
+            ""
+        }
     }
 
     /// The name of a variable that holds a setting for one state.
@@ -167,12 +187,17 @@ impl<'a> Site<'a> {
 
     /// The cluster in which a person would look at the phase.
     pub(super) fn cluster(&self, phase: PhaseId) -> Option<ClusterId> {
-        self.declaration(phase).map(|declared| declared.cluster).or(self.graph.phase(phase).cluster_id)
+        self.declaration(phase)
+            .map(|declared| declared.cluster)
+            .or(self.graph.phase(phase).cluster_id)
     }
 
     /// The path of the file that holds `span`.
     pub(super) fn file(&self, span: Span) -> Option<String> {
-        self.analysis.sources().locate(span).map(|location| location.file)
+        self.analysis
+            .sources()
+            .locate(span)
+            .map(|location| location.file)
     }
 
     /// An instruction for one cluster. Where there are several it picks its own first, so that a
@@ -185,15 +210,29 @@ impl<'a> Site<'a> {
         commands: impl IntoIterator<Item = Shell>,
     ) -> Instruction {
         let mut commands = commands.into_iter().peekable();
-        let variable = self.kubeconfig_variable(cluster).filter(|_| commands.peek().is_some());
-        let select = variable.map(|variable| sh!("export KUBECONFIG={}", Shell::variable(&variable)));
+        let variable = self
+            .kubeconfig_variable(cluster)
+            .filter(|_| commands.peek().is_some());
+        let select =
+            variable.map(|variable| sh!("export KUBECONFIG={}", Shell::variable(&variable)));
         kind.says(text).run(select).run(commands)
     }
 
-    pub(super) fn note(&self, text: impl Into<String>, phases: &[PhaseId], span: Span) -> RunbookNote {
-        let location =
-            self.analysis.sources().locate(self.analysis.local_span(span, phases.first().copied()));
-        RunbookNote { text: text.into(), phases: self.ids(phases), location }
+    pub(super) fn note(
+        &self,
+        text: impl Into<String>,
+        phases: &[PhaseId],
+        span: Span,
+    ) -> RunbookNote {
+        let location = self
+            .analysis
+            .sources()
+            .locate(self.analysis.local_span(span, phases.first().copied()));
+        RunbookNote {
+            text: text.into(),
+            phases: self.ids(phases),
+            location,
+        }
     }
 
     /// A step that [`super::Runbook::new`] is yet to number.
@@ -204,27 +243,57 @@ impl<'a> Site<'a> {
         instructions: Vec<Instruction>,
     ) -> RunbookStep {
         let acts = |instruction: &Instruction| {
-            matches!(instruction.kind, InstructionKind::Apply | InstructionKind::ByHand)
+            matches!(
+                instruction.kind,
+                InstructionKind::Apply | InstructionKind::ByHand
+            )
         };
         let automatic = !instructions.iter().any(acts);
-        RunbookStep { number: 0, stage: 0, title, phases: self.ids(phases), automatic, instructions }
+        RunbookStep {
+            number: 0,
+            stage: 0,
+            title,
+            phases: self.ids(phases),
+            automatic,
+            instructions,
+        }
     }
 
     fn ids(&self, phases: &[PhaseId]) -> Vec<String> {
-        phases.iter().map(|&phase| self.graph.phase(phase).id.clone()).collect()
+        phases
+            .iter()
+            .map(|&phase| self.graph.phase(phase).id.clone())
+            .collect()
     }
 }
 
 fn declarations(analysis: &Analysis) -> Vec<Option<Declaration<'_>>> {
-    let Engines { argocd, flux, tofu_controller, .. } = &analysis.engines;
+    let Engines {
+        argocd,
+        flux,
+        tofu_controller,
+        ..
+    } = &analysis.engines;
     let units = flux.units.iter().chain(tofu_controller.units.iter());
     let units = units.map(|unit| (unit.phase, &unit.object, unit.cluster));
-    let applications = argocd.applications.iter().map(|it| (it.phase, &it.object, it.home));
+    let applications = argocd
+        .applications
+        .iter()
+        .map(|it| (it.phase, &it.object, it.home));
     let sets = argocd.sets.iter().map(|it| (it.phase, &it.object, it.home));
     let mut declarations = vec![None; analysis.graph().phases().len()];
     for (phase, object, cluster) in units.chain(applications).chain(sets) {
-        let namespace = analysis.graph().phase(phase).namespace.as_deref().unwrap_or_default();
-        declarations[phase.index()] = Some(Declaration { object, namespace, cluster });
+        let namespace = analysis
+            .graph()
+            .phase(phase)
+            .namespace
+            .as_deref()
+            .unwrap_or_default();
+        declarations[phase.index()] = Some(Declaration {
+            object,
+            namespace,
+            cluster,
+        });
     }
     declarations
 }
@@ -233,9 +302,17 @@ fn declarations(analysis: &Analysis) -> Vec<Option<Declaration<'_>>> {
 fn variable_endings<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut taken = FxHashSet::default();
     let ending = |(index, name): (usize, &str)| {
-        let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-        let ending: String = words.map(|word| format!("_{}", word.to_ascii_uppercase())).collect();
-        if taken.insert(ending.clone()) { ending } else { format!("{ending}__{index}") }
+        let words = name
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty());
+        let ending: String = words
+            .map(|word| format!("_{}", word.to_ascii_uppercase()))
+            .collect();
+        if taken.insert(ending.clone()) {
+            ending
+        } else {
+            format!("{ending}__{index}")
+        }
     };
     names.enumerate().map(ending).collect()
 }

@@ -19,9 +19,16 @@ pub(super) const LOCAL_STATE: &str = "bootstrap.tfstate";
 /// `terraform` if only it has left traces in the repository, else `tofu`.
 pub(super) fn program(analysis: &Analysis) -> &'static str {
     let states = analysis.engines.terraform.states.iter();
-    let shown: Vec<Program> = states.filter_map(|state| Program::of(analysis.sources(), state)).collect();
+    let shown: Vec<Program> = states
+        .filter_map(|state| Program::of(analysis.sources(), state))
+        .collect();
     let is_terraform = shown.contains(&Program::Terraform) && !shown.contains(&Program::Tofu);
-    if is_terraform { Program::Terraform } else { Program::Tofu }.command()
+    if is_terraform {
+        Program::Terraform
+    } else {
+        Program::Tofu
+    }
+    .command()
 }
 
 /// Whether a service keeps the state and does the runs.
@@ -38,7 +45,9 @@ pub(super) struct Cli<'a> {
 impl<'a> Cli<'a> {
     /// For a state that a person applies.
     pub(super) fn of(site: &'a Site<'a>, phase: PhaseId) -> Option<Cli<'a>> {
-        let state = site.state(phase).filter(|state| !matches!(state.runner, Runner::Controller))?;
+        let state = site
+            .state(phase)
+            .filter(|state| !matches!(state.runner, Runner::Controller))?;
         Some(Cli { site, state })
     }
 
@@ -53,11 +62,17 @@ impl<'a> Cli<'a> {
 
     /// The runs of Terragrunt that leave it out. Whoever names it as a root runs it all the same.
     pub(super) fn exclusion(self) -> Exclusion {
-        let Runner::Terragrunt(unit) = &self.state.runner else { return Exclusion::default() };
-        let is_it = |place: String| place == unit.directory || path::parent(&place) == unit.directory;
+        let Runner::Terragrunt(unit) = &self.state.runner else {
+            return Exclusion::default();
+        };
+        let is_it =
+            |place: String| place == unit.directory || path::parent(&place) == unit.directory;
         let mut roots = self.site.analysis.config().roots.iter();
         match roots.any(|root| path::join("", &root.path).is_some_and(is_it)) {
-            true => Exclusion { prevents_destroy: unit.exclusion.prevents_destroy, ..Exclusion::default() },
+            true => Exclusion {
+                prevents_destroy: unit.exclusion.prevents_destroy,
+                ..Exclusion::default()
+            },
             false => unit.exclusion,
         }
     }
@@ -70,27 +85,38 @@ impl<'a> Cli<'a> {
     /// A direct run ignores `exclude`, so a person must judge a condition that no file settles.
     pub(super) fn doubt_of_exclusion(self) -> Option<Instruction> {
         let text = "read this unit's `exclude` block, whose condition no file settles. If it holds, go on from the next step.";
-        self.exclusion().is_in_doubt.then(|| InstructionKind::ByHand.says(text))
+        self.exclusion()
+            .is_in_doubt
+            .then(|| InstructionKind::ByHand.says(text))
     }
 
     pub(super) fn run(self, arguments: Shell) -> Shell {
         let directory = Shell::path(&self.state.directory);
         match self.is_terragrunt() {
             true => sh!("terragrunt --working-dir={} {}", directory, arguments),
-            false => sh!("{} -chdir={} {}", self.site.terraform_program, directory, arguments),
+            false => sh!(
+                "{} -chdir={} {}",
+                self.site.terraform_program,
+                directory,
+                arguments
+            ),
         }
     }
 
     /// `init` on the state's real backend.
     pub(super) fn init(self, options: impl IntoIterator<Item = Shell>) -> Shell {
-        let backend = self.backend_file().map(|file| sh!("-backend-config={}", file));
+        let backend = self
+            .backend_file()
+            .map(|file| sh!("-backend-config={}", file));
         self.run(sh!("init")).with(options).with(backend)
     }
 
     /// A command that evaluates the configuration, and so takes its variables.
     pub(super) fn evaluate(self, arguments: Shell, targets: &[String]) -> Shell {
         let variables = self.variables_file().map(|file| sh!("-var-file={}", file));
-        self.run(arguments).with(variables).with(targets.iter().map(|target| sh!("-target={}", target)))
+        self.run(arguments)
+            .with(variables)
+            .with(targets.iter().map(|target| sh!("-target={}", target)))
     }
 
     /// A file in the state's directory, from the top of the repository.
@@ -100,7 +126,11 @@ impl<'a> Cli<'a> {
 
     pub(super) fn write_override(self) -> Shell {
         let block = format!("backend \"local\" {{ path = \"{LOCAL_STATE}\" }}");
-        sh!("printf '%s\\n' 'terraform {{' {} '}}' >{}", block, self.file(OVERRIDE_FILE))
+        sh!(
+            "printf '%s\\n' 'terraform {{' {} '}}' >{}",
+            block,
+            self.file(OVERRIDE_FILE)
+        )
     }
 
     pub(super) fn remove_override(self) -> Shell {
@@ -110,7 +140,11 @@ impl<'a> Cli<'a> {
     /// The addresses of the state's own resources that make its backend.
     pub(super) fn backend_makers(self) -> Vec<String> {
         let states = &self.site.analysis.engines.terraform.states;
-        self.state.bootstrap.iter().map(|store| states[store.state].outline.address(store.item)).collect()
+        self.state
+            .bootstrap
+            .iter()
+            .map(|store| states[store.state].outline.address(store.item))
+            .collect()
     }
 
     fn backend_file(self) -> Option<Shell> {
@@ -137,55 +171,109 @@ impl<'a> Cli<'a> {
     pub(super) fn prerequisites(self, phase: PhaseId) -> Vec<RunbookNote> {
         let (state, mut texts) = (self.state, Vec::new());
         let choices = [
-            (self.backend_file(), "BACKEND_FILE", "backend settings", &state.backend.partial_files),
-            (self.variables_file(), "VAR_FILE", "variables", &state.variables.optional_files),
+            (
+                self.backend_file(),
+                "BACKEND_FILE",
+                "backend settings",
+                &state.backend.partial_files,
+            ),
+            (
+                self.variables_file(),
+                "VAR_FILE",
+                "variables",
+                &state.variables.optional_files,
+            ),
         ];
-        for (_, setting, holds, files) in
-            choices.iter().filter(|choice| choice.0.is_some() && choice.3.len() != 1)
+        for (_, setting, holds, files) in choices
+            .iter()
+            .filter(|choice| choice.0.is_some() && choice.3.len() != 1)
         {
             let variable = self.site.state_variable(setting, state);
-            let known = files.iter().map(|file| path::relative(&state.directory, file));
-            let known =
-                if files.is_empty() { String::new() } else { format!("; it has {}", prose::names(known)) };
+            let known = files
+                .iter()
+                .map(|file| path::relative(&state.directory, file));
+            let known = if files.is_empty() {
+                String::new()
+            } else {
+                format!("; it has {}", prose::names(known))
+            };
             texts.push((
-                format!("`{variable}`, set to the file of {holds} from the state's directory{known}"),
+                format!(
+                    "`{variable}`, set to the file of {holds} from the state's directory{known}"
+                ),
                 state.span(),
             ));
         }
         let unset: Vec<_> = state.unset_variables().collect();
         if let Some(first) = unset.first() {
-            let names = prose::names(unset.iter().map(|variable| format!("TF_VAR_{}", variable.name)));
-            texts.push((format!("Values for {names}, which no file sets"), first.header));
+            let names = prose::names(
+                unset
+                    .iter()
+                    .map(|variable| format!("TF_VAR_{}", variable.name)),
+            );
+            texts.push((
+                format!("Values for {names}, which no file sets"),
+                first.header,
+            ));
         }
-        if state.outline.root().files.iter().any(|file| file.text.contains("terraform.workspace")) {
-            texts.push(("`TF_WORKSPACE`, set to the workspace to act on".into(), Span::NONE));
+        if state
+            .outline
+            .root()
+            .files
+            .iter()
+            .any(|file| file.text.contains("terraform.workspace"))
+        {
+            texts.push((
+                "`TF_WORKSPACE`, set to the workspace to act on".into(),
+                Span::NONE,
+            ));
         }
         texts.extend(self.credentials());
-        texts.into_iter().map(|(text, span)| self.site.note(text, &[phase], span)).collect()
+        texts
+            .into_iter()
+            .map(|(text, span)| self.site.note(text, &[phase], span))
+            .collect()
     }
 
     fn credentials(self) -> Vec<(String, Span)> {
         let (state, backend) = (self.state, &self.state.backend);
-        let in_profile =
-            |profile: Option<&str>| profile.map(|name| format!(", in profile `{name}`")).unwrap_or_default();
+        let in_profile = |profile: Option<&str>| {
+            profile
+                .map(|name| format!(", in profile `{name}`"))
+                .unwrap_or_default()
+        };
         let mut texts = Vec::new();
         if backend.type_name != "local" {
             let profile = in_profile(backend.settings.at("profile").as_str());
             texts.push((
-                format!("Credentials for the `{}` backend{profile}", backend.type_name),
+                format!(
+                    "Credentials for the `{}` backend{profile}",
+                    backend.type_name
+                ),
                 backend.span,
             ));
         }
-        for (family, items) in state.families().iter().filter(|(family, _)| **family != "kubernetes") {
-            let profiles =
-                items.iter().map(|&item| in_profile(state.provider_settings(item).at("profile").as_str()));
-            let block = state.outline.of_kind(Kind::Provider).map(|item| state.outline.declaration(item));
+        for (family, items) in state
+            .families()
+            .iter()
+            .filter(|(family, _)| **family != "kubernetes")
+        {
+            let profiles = items
+                .iter()
+                .map(|&item| in_profile(state.provider_settings(item).at("profile").as_str()));
+            let block = state
+                .outline
+                .of_kind(Kind::Provider)
+                .map(|item| state.outline.declaration(item));
             let span = block
                 .into_iter()
                 .find(|block| block.type_name == *family)
                 .map_or(Span::NONE, |block| block.header);
             for profile in profiles.collect::<IndexSet<_>>() {
-                texts.push((format!("Credentials for the `{family}` provider{profile}"), span));
+                texts.push((
+                    format!("Credentials for the `{family}` provider{profile}"),
+                    span,
+                ));
             }
         }
         texts

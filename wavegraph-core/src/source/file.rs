@@ -28,8 +28,12 @@ impl Encoding {
             }
         };
         let encoding = match bytes.as_slice() {
-            [0xFF, 0xFE, rest @ ..] => return utf16(rest, u16::from_le_bytes, Encoding::Utf16LittleEndian),
-            [0xFE, 0xFF, rest @ ..] => return utf16(rest, u16::from_be_bytes, Encoding::Utf16BigEndian),
+            [0xFF, 0xFE, rest @ ..] => {
+                return utf16(rest, u16::from_le_bytes, Encoding::Utf16LittleEndian);
+            }
+            [0xFE, 0xFF, rest @ ..] => {
+                return utf16(rest, u16::from_be_bytes, Encoding::Utf16BigEndian);
+            }
             [0xEF, 0xBB, 0xBF, ..] => {
                 bytes.drain(..3);
                 Encoding::Utf8WithMark
@@ -38,7 +42,10 @@ impl Encoding {
         };
         match String::from_utf8(bytes) {
             Ok(text) => (text, encoding),
-            Err(error) => (String::from_utf8_lossy(error.as_bytes()).into_owned(), Encoding::Damaged),
+            Err(error) => (
+                String::from_utf8_lossy(error.as_bytes()).into_owned(),
+                Encoding::Damaged,
+            ),
         }
     }
 
@@ -68,12 +75,20 @@ pub(crate) struct SourceFile {
 
 impl SourceFile {
     pub(super) fn new(id: FileId, path: String, text: String, encoding: Encoding) -> SourceFile {
-        SourceFile { id, path, text, encoding, line_starts: OnceLock::new(), parsed: OnceLock::new() }
+        SourceFile {
+            id,
+            path,
+            text,
+            encoding,
+            line_starts: OnceLock::new(),
+            parsed: OnceLock::new(),
+        }
     }
 
     /// The file as YAML or JSON.
     pub(crate) fn yaml(&self) -> &Parsed {
-        self.parsed.get_or_init(|| yaml::parse(&self.text, |range| Span::new(self.id, range)))
+        self.parsed
+            .get_or_init(|| yaml::parse(&self.text, |range| Span::new(self.id, range)))
     }
 
     /// The first line, for what concerns the file as a whole.
@@ -85,11 +100,16 @@ impl SourceFile {
     pub(crate) fn position(&self, offset: u32) -> (u32, u32) {
         let starts = self.line_starts.get_or_init(|| {
             let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes());
-            std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect()
+            std::iter::once(0)
+                .chain(breaks.map(|at| at as u32 + 1))
+                .collect()
         });
         let line = starts.partition_point(|&start| start <= offset);
         let before = self.text.get(starts[line - 1] as usize..offset as usize);
-        (line as u32, before.map_or(0, |text| text.chars().count()) as u32 + 1)
+        (
+            line as u32,
+            before.map_or(0, |text| text.chars().count()) as u32 + 1,
+        )
     }
 }
 
@@ -101,7 +121,10 @@ mod tests {
     fn every_encoding_survives_a_round_trip() {
         for encoding in [Utf8, Utf8WithMark, Utf16LittleEndian, Utf16BigEndian] {
             let bytes = encoding.encode("név: 波\r\n").unwrap();
-            assert_eq!(Encoding::decode(bytes), ("név: 波\r\n".to_owned(), encoding));
+            assert_eq!(
+                Encoding::decode(bytes),
+                ("név: 波\r\n".to_owned(), encoding)
+            );
         }
     }
 

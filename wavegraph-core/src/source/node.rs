@@ -53,12 +53,22 @@ pub(crate) struct Node {
     pub(crate) shared: bool,
 }
 
-static ABSENT: Node = Node { value: Value::Null, span: Span::NONE, form: Form::Synthetic, shared: false };
+static ABSENT: Node = Node {
+    value: Value::Null,
+    span: Span::NONE,
+    form: Form::Synthetic,
+    shared: false,
+};
 
 impl Node {
     /// A computed value, caused by the text at `span`.
     pub(crate) fn new(value: Value, span: Span) -> Node {
-        Node { value, span, form: Form::Synthetic, shared: false }
+        Node {
+            value,
+            span,
+            form: Form::Synthetic,
+            shared: false,
+        }
     }
 
     pub(crate) fn string(text: impl Into<SmolStr>, span: Span) -> Node {
@@ -69,9 +79,19 @@ impl Node {
         Node::new(Value::Seq(Arc::new(items.into_iter().collect())), span)
     }
 
-    pub(crate) fn mapping<K: Into<SmolStr>>(pairs: impl IntoIterator<Item = (K, Node)>, span: Span) -> Node {
-        let entry = |(key, value): (K, Node)| Entry { key: key.into(), key_start: value.span.start, value };
-        Node::new(Value::Map(Arc::new(pairs.into_iter().map(entry).collect())), span)
+    pub(crate) fn mapping<K: Into<SmolStr>>(
+        pairs: impl IntoIterator<Item = (K, Node)>,
+        span: Span,
+    ) -> Node {
+        let entry = |(key, value): (K, Node)| Entry {
+            key: key.into(),
+            key_start: value.span.start,
+            value,
+        };
+        Node::new(
+            Value::Map(Arc::new(pairs.into_iter().map(entry).collect())),
+            span,
+        )
     }
 
     pub(crate) fn from_json(json: &serde_json::Value, span: Span) -> Node {
@@ -84,16 +104,24 @@ impl Node {
                 Node::new(number.as_i64().map_or_else(inexact, Value::Int), span)
             }
             Json::String(text) => Node::string(text, span),
-            Json::Array(items) => Node::sequence(items.iter().map(|item| Node::from_json(item, span)), span),
-            Json::Object(pairs) => {
-                Node::mapping(pairs.iter().map(|(key, item)| (key, Node::from_json(item, span))), span)
+            Json::Array(items) => {
+                Node::sequence(items.iter().map(|item| Node::from_json(item, span)), span)
             }
+            Json::Object(pairs) => Node::mapping(
+                pairs
+                    .iter()
+                    .map(|(key, item)| (key, Node::from_json(item, span))),
+                span,
+            ),
         }
     }
 
     /// The value of `key`, even an explicit null.
     pub(crate) fn get(&self, key: &str) -> Option<&Node> {
-        self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.value)
+        self.entries()
+            .iter()
+            .find(|entry| entry.key == key)
+            .map(|entry| &entry.value)
     }
 
     /// The value of `key`, or a null without a span.
@@ -108,17 +136,27 @@ impl Node {
 
     /// A mapping's entries. Anything else has none.
     pub(crate) fn entries(&self) -> &[Entry] {
-        if let Value::Map(entries) = &self.value { entries } else { &[] }
+        if let Value::Map(entries) = &self.value {
+            entries
+        } else {
+            &[]
+        }
     }
 
     /// A sequence's items. Anything else has none.
     pub(crate) fn items(&self) -> &[Node] {
-        if let Value::Seq(items) = &self.value { items } else { &[] }
+        if let Value::Seq(items) = &self.value {
+            items
+        } else {
+            &[]
+        }
     }
 
     /// A sequence's items, or a mapping's values.
     pub(crate) fn children(&self) -> impl Iterator<Item = &Node> {
-        self.items().iter().chain(self.entries().iter().map(|entry| &entry.value))
+        self.items()
+            .iter()
+            .chain(self.entries().iter().map(|entry| &entry.value))
     }
 
     /// Each string that is not empty, at any depth and in no set order. Keys are left out.
@@ -149,7 +187,11 @@ impl Node {
     }
 
     pub(crate) fn as_str(&self) -> Option<&str> {
-        if let Value::Str(text) = &self.value { Some(text) } else { None }
+        if let Value::Str(text) = &self.value {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// The string, or `""` for anything else, as Go reads an unset field.
@@ -180,7 +222,11 @@ impl Node {
     }
 
     pub(crate) fn as_int(&self) -> Option<i64> {
-        if let Value::Int(number) = self.value { Some(number) } else { None }
+        if let Value::Int(number) = self.value {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     /// Any scalar but null, as text.
@@ -195,11 +241,19 @@ impl Node {
     }
 
     pub(crate) fn entries_mut(&mut self) -> Option<&mut Vec<Entry>> {
-        if let Value::Map(entries) = &mut self.value { Some(Arc::make_mut(entries)) } else { None }
+        if let Value::Map(entries) = &mut self.value {
+            Some(Arc::make_mut(entries))
+        } else {
+            None
+        }
     }
 
     pub(crate) fn items_mut(&mut self) -> Option<&mut Vec<Node>> {
-        if let Value::Seq(items) = &mut self.value { Some(Arc::make_mut(items)) } else { None }
+        if let Value::Seq(items) = &mut self.value {
+            Some(Arc::make_mut(items))
+        } else {
+            None
+        }
     }
 
     pub(crate) fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
@@ -213,14 +267,17 @@ impl Node {
         match self.value {
             Value::Map(ref mut entries) => {
                 let entries = Arc::make_mut(entries);
-                let index = entries.iter().position(|entry| entry.key == key).unwrap_or_else(|| {
-                    entries.push(Entry {
-                        key: key.into(),
-                        key_start: span.start,
-                        value: Node::new(Value::Null, span),
+                let index = entries
+                    .iter()
+                    .position(|entry| entry.key == key)
+                    .unwrap_or_else(|| {
+                        entries.push(Entry {
+                            key: key.into(),
+                            key_start: span.start,
+                            value: Node::new(Value::Null, span),
+                        });
+                        entries.len() - 1
                     });
-                    entries.len() - 1
-                });
                 &mut entries[index].value
             }
             _ => {
@@ -285,7 +342,9 @@ impl Serialize for Node {
             Value::Float(number) => out.serialize_f64(*number),
             Value::Str(text) => out.serialize_str(text),
             Value::Seq(items) => out.collect_seq(items.iter()),
-            Value::Map(entries) => out.collect_map(entries.iter().map(|entry| (&entry.key, &entry.value))),
+            Value::Map(entries) => {
+                out.collect_map(entries.iter().map(|entry| (&entry.key, &entry.value)))
+            }
         }
     }
 }

@@ -26,7 +26,11 @@ pub(crate) fn join(base: &str, relative: &str) -> Option<String> {
 
 /// The entry called `name` in `directory`.
 pub(crate) fn child(directory: &str, name: &str) -> String {
-    if directory.is_empty() { name.to_owned() } else { [directory, name].join("/") }
+    if directory.is_empty() {
+        name.to_owned()
+    } else {
+        [directory, name].join("/")
+    }
 }
 
 /// The top of the tree that holds `path`.
@@ -48,7 +52,9 @@ pub(crate) fn parent(path: &str) -> &str {
 
 /// `path`, its directory, and so on up to the top.
 pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path), |&inner| Some(parent(inner)).filter(|&outer| outer != inner))
+    std::iter::successors(Some(path), |&inner| {
+        Some(parent(inner)).filter(|&outer| outer != inner)
+    })
 }
 
 pub(crate) fn file_name(path: &str) -> &str {
@@ -56,7 +62,9 @@ pub(crate) fn file_name(path: &str) -> &str {
 }
 
 pub(crate) fn extension(path: &str) -> &str {
-    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+    file_name(path)
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
 }
 
 /// What follows `directory` in `path`, if `path` is that directory or lies in it.
@@ -65,7 +73,11 @@ pub(crate) fn within<'a>(directory: &str, path: &'a str) -> Option<&'a str> {
         return (!path.starts_with('/')).then_some(path);
     }
     let rest = path.strip_prefix(directory)?;
-    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+    if rest.is_empty() {
+        Some(rest)
+    } else {
+        rest.strip_prefix('/')
+    }
 }
 
 /// The way from `directory` to `path`, with `..` where needed.

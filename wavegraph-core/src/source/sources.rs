@@ -8,12 +8,20 @@ use rustc_hash::FxHashMap;
 
 use super::git::GitRules;
 use super::{
-    Encoding, EntryKind, FileId, Location, MemoryTree, SourceFile, Span, Tree, TreeEntry, limits, path,
+    Encoding, EntryKind, FileId, Location, MemoryTree, SourceFile, Span, Tree, TreeEntry, limits,
+    path,
 };
 
 /// Directories that hold tools' own data, never a platform.
-const TOOL_DIRECTORIES: [&str; 7] =
-    [".git", ".terraform", ".terragrunt-cache", ".terragrunt-stack", ".venv", "node_modules", "__pycache__"];
+const TOOL_DIRECTORIES: [&str; 7] = [
+    ".git",
+    ".terraform",
+    ".terragrunt-cache",
+    ".terragrunt-stack",
+    ".venv",
+    "node_modules",
+    "__pycache__",
+];
 
 /// Why a path could not be read. Each message completes "PATH …".
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,9 +32,15 @@ pub(crate) enum ReadError {
     Directory,
     #[error("is a link that leaves the repository")]
     Outside,
-    #[error("passes through more than {} symbolic links, the limit", limits::LINK_HOPS)]
+    #[error(
+        "passes through more than {} symbolic links, the limit",
+        limits::LINK_HOPS
+    )]
     LinkLoop,
-    #[error("reaches more than {} files through symbolic links, the limit", limits::LINKED_FILES)]
+    #[error(
+        "reaches more than {} files through symbolic links, the limit",
+        limits::LINKED_FILES
+    )]
     TooManyLinked,
     #[error("is larger than {} MiB, the limit for one file", limits::FILE_SIZE >> 20)]
     TooLarge,
@@ -100,7 +114,10 @@ impl Sources {
         }
         Sources {
             tree: self.tree.clone(),
-            edits: [Arc::new(edits.into_iter().collect())].into_iter().chain(self.edits.clone()).collect(),
+            edits: [Arc::new(edits.into_iter().collect())]
+                .into_iter()
+                .chain(self.edits.clone())
+                .collect(),
             mounts: RwLock::new(read(&self.mounts).clone()),
             listings: RwLock::new(listings),
             files: RwLock::new(files),
@@ -111,7 +128,10 @@ impl Sources {
 
     /// The same repository with nothing read yet, which is cheap to keep.
     pub(crate) fn unread(&self) -> Sources {
-        Sources { edits: self.edits.clone(), ..Sources::new(self.tree.clone()) }
+        Sources {
+            edits: self.edits.clone(),
+            ..Sources::new(self.tree.clone())
+        }
     }
 
     /// The repository's directory, if it was read from disk.
@@ -128,7 +148,10 @@ impl Sources {
     ) -> Result<String, E> {
         let top = format!("/{}", label.replace('%', "%25").replace('/', "%2F"));
         if !read(&self.mounts).contains_key(&top) {
-            let mount = Mount { label: label.to_owned(), tree: open()? };
+            let mount = Mount {
+                label: label.to_owned(),
+                tree: open()?,
+            };
             write(&self.mounts).entry(top.clone()).or_insert(mount);
         }
         Ok(top)
@@ -146,9 +169,10 @@ impl Sources {
     fn tree_of<'p>(&self, path: &'p str) -> Option<(Arc<dyn Tree>, &'p str)> {
         match path::top(path) {
             "" => Some((self.tree.clone(), path)),
-            top => {
-                Some((read(&self.mounts).get(top)?.tree.clone(), path[top.len()..].trim_start_matches('/')))
-            }
+            top => Some((
+                read(&self.mounts).get(top)?.tree.clone(),
+                path[top.len()..].trim_start_matches('/'),
+            )),
         }
     }
 
@@ -159,7 +183,10 @@ impl Sources {
         }
         let tree = self.tree_of(top).map(|(tree, _)| tree);
         let rules = GitRules::new(tree.as_ref().and_then(|tree| tree.work_directory()));
-        write(&self.git_rules).entry(top.to_owned()).or_insert(Arc::new(rules)).clone()
+        write(&self.git_rules)
+            .entry(top.to_owned())
+            .or_insert(Arc::new(rules))
+            .clone()
     }
 
     /// Where a path without links lies, if its tree is a directory.
@@ -172,12 +199,21 @@ impl Sources {
         if let Some(known) = read(&self.listings).get(real) {
             return known.clone();
         }
-        let listed = self.tree_of(real).and_then(|(tree, inside)| tree.list(inside).ok());
+        let listed = self
+            .tree_of(real)
+            .and_then(|(tree, inside)| tree.list(inside).ok());
         let mut entries = listed.unwrap_or_default();
-        entries.extend(self.edits.iter().flat_map(|edits| edits.list(real).unwrap_or_default()));
+        entries.extend(
+            self.edits
+                .iter()
+                .flat_map(|edits| edits.list(real).unwrap_or_default()),
+        );
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         entries.dedup_by(|a, b| a.name == b.name);
-        write(&self.listings).entry(real.to_owned()).or_insert(entries.into()).clone()
+        write(&self.listings)
+            .entry(real.to_owned())
+            .or_insert(entries.into())
+            .clone()
     }
 
     /// The path with its links followed, and whether it is a directory.
@@ -188,12 +224,20 @@ impl Sources {
         let mut wanted = path.to_owned();
         'hops: for _ in 0..=limits::LINK_HOPS {
             let parent_is_real = read(&self.listings).contains_key(path::parent(&wanted));
-            let mut end = if parent_is_real { path::parent(&wanted) } else { path::top(&wanted) }.len();
+            let mut end = if parent_is_real {
+                path::parent(&wanted)
+            } else {
+                path::top(&wanted)
+            }
+            .len();
             while end < wanted.len() {
                 let start = end + usize::from(end > 0);
-                let stop = wanted[start..].find('/').map_or(wanted.len(), |slash| start + slash);
+                let stop = wanted[start..]
+                    .find('/')
+                    .map_or(wanted.len(), |slash| start + slash);
                 let entries = self.listing(&wanted[..end]);
-                let found = entries.binary_search_by(|entry| entry.name.as_str().cmp(&wanted[start..stop]));
+                let found =
+                    entries.binary_search_by(|entry| entry.name.as_str().cmp(&wanted[start..stop]));
                 match &entries[found.map_err(|_| ReadError::Missing)?].kind {
                     EntryKind::Directory => end = stop,
                     EntryKind::File if stop == wanted.len() => return Ok((wanted, false)),
@@ -240,26 +284,39 @@ impl Sources {
     /// The files in and below `directory`, in the order of Go's `filepath.Walk`. Links to
     /// directories are left alone; other links count as files, so reading one may fail.
     pub(crate) fn walk(&self, directory: &str) -> Vec<String> {
-        self.walk_where(directory, |_, entry| entry.kind == EntryKind::Directory && entry.name != ".git")
+        self.walk_where(directory, |_, entry| {
+            entry.kind == EntryKind::Directory && entry.name != ".git"
+        })
     }
 
     /// As `walk`, but also through links to directories that do not hold the link.
     pub(crate) fn walk_through_links(&self, directory: &str) -> Result<Vec<String>, ReadError> {
         let mut linked = 0;
         let files = self.walk_where(directory, |inner, entry| {
-            let (Ok((real, _)), Ok((holder, _))) = (self.resolve(inner), self.resolve(path::parent(inner)))
+            let (Ok((real, _)), Ok((holder, _))) =
+                (self.resolve(inner), self.resolve(path::parent(inner)))
             else {
                 return false;
             };
             if real != inner {
                 linked += self.listing(&real).len() + 1;
             }
-            linked <= limits::LINKED_FILES && entry.name != ".git" && path::within(&real, &holder).is_none()
+            linked <= limits::LINKED_FILES
+                && entry.name != ".git"
+                && path::within(&real, &holder).is_none()
         });
-        if linked > limits::LINKED_FILES { Err(ReadError::TooManyLinked) } else { Ok(files) }
+        if linked > limits::LINKED_FILES {
+            Err(ReadError::TooManyLinked)
+        } else {
+            Ok(files)
+        }
     }
 
-    fn walk_where(&self, directory: &str, mut enter: impl FnMut(&str, &TreeEntry) -> bool) -> Vec<String> {
+    fn walk_where(
+        &self,
+        directory: &str,
+        mut enter: impl FnMut(&str, &TreeEntry) -> bool,
+    ) -> Vec<String> {
         let mut found = Vec::new();
         let mut open = vec![(directory.to_owned(), self.list(directory), 0)];
         while let Some((holder, entries, next)) = open.last_mut() {
@@ -308,7 +365,9 @@ impl Sources {
 
     /// Whether `directory` is the top of a clone, a work tree or a submodule.
     fn is_checkout(&self, directory: &str) -> bool {
-        self.list(directory).iter().any(|entry| entry.name == ".git")
+        self.list(directory)
+            .iter()
+            .any(|entry| entry.name == ".git")
     }
 
     /// The repository's YAML and JSON files whose text holds `marker`, each once.
@@ -334,13 +393,23 @@ impl Sources {
             return Ok(edited.to_vec());
         }
         let (tree, inside) = self.tree_of(real).ok_or(ReadError::Missing)?;
-        let bytes = tree.read(inside).map_err(|error| ReadError::Unreadable(error.to_string()))?;
-        if bytes.len() as u64 > limits::FILE_SIZE { Err(ReadError::TooLarge) } else { Ok(bytes) }
+        let bytes = tree
+            .read(inside)
+            .map_err(|error| ReadError::Unreadable(error.to_string()))?;
+        if bytes.len() as u64 > limits::FILE_SIZE {
+            Err(ReadError::TooLarge)
+        } else {
+            Ok(bytes)
+        }
     }
 
     fn real_file_path(&self, path: &str) -> Result<String, ReadError> {
         let (real, is_directory) = self.resolve(path)?;
-        if is_directory { Err(ReadError::Directory) } else { Ok(real) }
+        if is_directory {
+            Err(ReadError::Directory)
+        } else {
+            Ok(real)
+        }
     }
 
     /// A file's bytes, read afresh.
@@ -350,8 +419,12 @@ impl Sources {
 
     /// A file's text.
     pub(crate) fn file(&self, path: &str) -> Result<Arc<SourceFile>, ReadError> {
-        let known =
-            |files: &Files, path: &str| files.by_path.get(path).map(|id| files.by_id[id.0 as usize].clone());
+        let known = |files: &Files, path: &str| {
+            files
+                .by_path
+                .get(path)
+                .map(|id| files.by_id[id.0 as usize].clone())
+        };
         if let Some(file) = known(&read(&self.files), path) {
             return Ok(file);
         }
@@ -378,12 +451,17 @@ impl Sources {
 
     /// Whether `span` lies in the repository itself, where a user can open and edit it.
     pub(crate) fn is_local(&self, span: Span) -> bool {
-        self.file_of(span).is_some_and(|file| path::top(&file.path).is_empty())
+        self.file_of(span)
+            .is_some_and(|file| path::top(&file.path).is_empty())
     }
 
     pub(crate) fn locate(&self, span: Span) -> Option<Location> {
         let file = self.file_of(span)?;
         let (line, column) = file.position(span.start);
-        Some(Location { file: self.shown(&file.path), line, column })
+        Some(Location {
+            file: self.shown(&file.path),
+            line,
+            column,
+        })
     }
 }

@@ -19,11 +19,19 @@ pub(crate) struct Span {
 
 impl Span {
     /// The span of something that no file shows.
-    pub(crate) const NONE: Span = Span { file: FileId(u32::MAX), start: 0, end: 0 };
+    pub(crate) const NONE: Span = Span {
+        file: FileId(u32::MAX),
+        start: 0,
+        end: 0,
+    };
 
     pub(crate) fn new(file: FileId, range: Range<usize>) -> Span {
         let clamp = |offset: usize| u32::try_from(offset).unwrap_or(u32::MAX);
-        Span { file, start: clamp(range.start), end: clamp(range.end) }
+        Span {
+            file,
+            start: clamp(range.start),
+            end: clamp(range.end),
+        }
     }
 
     pub(crate) fn is_none(self) -> bool {

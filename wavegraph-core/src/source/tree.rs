@@ -51,13 +51,19 @@ impl DiskTree {
     pub(crate) fn open(root: &Path) -> io::Result<DiskTree> {
         let root = root.canonicalize()?;
         if !root.is_dir() {
-            return Err(io::Error::new(io::ErrorKind::NotADirectory, "it is not a directory"));
+            return Err(io::Error::new(
+                io::ErrorKind::NotADirectory,
+                "it is not a directory",
+            ));
         }
         Ok(DiskTree { root })
     }
 
     fn link_target(&self, directory: &str, link: &Path) -> io::Result<String> {
-        let slashed = |path: &Path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let slashed = |path: &Path| {
+            path.to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/")
+        };
         let target = fs::read_link(link)?;
         if target.is_relative() {
             return Ok(slashed(&target));
@@ -77,11 +83,16 @@ impl Tree for DiskTree {
             let kind = match entry.file_type()? {
                 kind if kind.is_file() => EntryKind::File,
                 kind if kind.is_dir() => EntryKind::Directory,
-                kind if kind.is_symlink() => EntryKind::Link(self.link_target(directory, &entry.path())?),
+                kind if kind.is_symlink() => {
+                    EntryKind::Link(self.link_target(directory, &entry.path())?)
+                }
                 // Reading a pipe or a device might never end.
                 _ => continue,
             };
-            entries.push(TreeEntry { name: entry.file_name().to_string_lossy().into(), kind });
+            entries.push(TreeEntry {
+                name: entry.file_name().to_string_lossy().into(),
+                kind,
+            });
         }
         Ok(entries)
     }
@@ -114,14 +125,18 @@ impl MemoryTree {
 impl<P: AsRef<str>, B: Into<Vec<u8>>> FromIterator<(P, B)> for MemoryTree {
     fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> MemoryTree {
         let inside = |(file, bytes): (P, B)| Some((path::join("", file.as_ref())?, bytes.into()));
-        MemoryTree { files: files.into_iter().filter_map(inside).collect() }
+        MemoryTree {
+            files: files.into_iter().filter_map(inside).collect(),
+        }
     }
 }
 
 impl Tree for MemoryTree {
     fn list(&self, directory: &str) -> io::Result<Vec<TreeEntry>> {
         let prefix = path::child(directory, "");
-        let from_prefix = self.files.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+        let from_prefix = self
+            .files
+            .range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
         let mut entries: Vec<TreeEntry> = Vec::new();
         for rest in from_prefix.map_while(|(file, _)| file.strip_prefix(&prefix)) {
             let (name, kind) = match rest.split_once('/') {
@@ -129,13 +144,19 @@ impl Tree for MemoryTree {
                 None => (rest, EntryKind::File),
             };
             if entries.last().is_none_or(|last| last.name != name) {
-                entries.push(TreeEntry { name: name.into(), kind });
+                entries.push(TreeEntry {
+                    name: name.into(),
+                    kind,
+                });
             }
         }
         Ok(entries)
     }
 
     fn read(&self, file: &str) -> io::Result<Vec<u8>> {
-        self.files.get(file).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+        self.files
+            .get(file)
+            .cloned()
+            .ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 }

@@ -35,17 +35,30 @@ pub(super) fn provider_key(dotted: &str) -> ProviderKey {
 }
 
 pub(super) fn provider_of(declaration: &Declaration) -> ProviderKey {
-    let named = declaration.body.expr("provider").and_then(|expr| expr.dotted_name());
+    let named = declaration
+        .body
+        .expr("provider")
+        .and_then(|expr| expr.dotted_name());
     provider_key(
-        named.as_deref().unwrap_or_else(|| declaration.type_name.split('_').next().unwrap_or_default()),
+        named
+            .as_deref()
+            .unwrap_or_else(|| declaration.type_name.split('_').next().unwrap_or_default()),
     )
 }
 
 /// A call's `providers`: the name inside the module, and the name outside.
-pub(super) fn passed_providers(call: &Declaration) -> impl Iterator<Item = (ProviderKey, ProviderKey)> {
-    let pairs = call.body.expr("providers").map_or(&[][..], |map| map.pairs());
+pub(super) fn passed_providers(
+    call: &Declaration,
+) -> impl Iterator<Item = (ProviderKey, ProviderKey)> {
+    let pairs = call
+        .body
+        .expr("providers")
+        .map_or(&[][..], |map| map.pairs());
     pairs.iter().filter_map(|(inner, outer)| {
-        Some((provider_key(&inner.dotted_name()?), provider_key(&outer.dotted_name()?)))
+        Some((
+            provider_key(&inner.dotted_name()?),
+            provider_key(&outer.dotted_name()?),
+        ))
     })
 }
 
@@ -53,7 +66,11 @@ pub(super) fn passed_providers(call: &Declaration) -> impl Iterator<Item = (Prov
 pub(super) fn configured(module: &Module, (name, alias): &ProviderKey) -> Option<usize> {
     module.find(Kind::Provider, name, alias).filter(|&index| {
         let body = &module.declarations[index].body;
-        !body.blocks.is_empty() || body.attributes.iter().any(|setting| setting.name != "alias")
+        !body.blocks.is_empty()
+            || body
+                .attributes
+                .iter()
+                .any(|setting| setting.name != "alias")
     })
 }
 
@@ -64,9 +81,15 @@ pub(super) fn local_source(call: &Declaration) -> Option<&str> {
 }
 
 /// The module that `call` names, if it is in the repository.
-pub(super) fn callee(library: &Library, caller: &Module, call: &Declaration) -> Option<Arc<Module>> {
-    let (directory, _) =
-        library.sources.resolve(&path::join(&caller.directory, local_source(call)?)?).ok()?;
+pub(super) fn callee(
+    library: &Library,
+    caller: &Module,
+    call: &Declaration,
+) -> Option<Arc<Module>> {
+    let (directory, _) = library
+        .sources
+        .resolve(&path::join(&caller.directory, local_source(call)?)?)
+        .ok()?;
     Some(library.module(&directory))
 }
 
@@ -104,14 +127,18 @@ impl Inventory {
                 let provider = provider_of(declaration);
                 if declaration.kind == Kind::Resource {
                     inventory.resources.push(declaration.address());
-                    inventory
-                        .families
-                        .extend(PROVIDERS.family(module.provider_type(&provider.0)).map(SmolStr::from));
+                    inventory.families.extend(
+                        PROVIDERS
+                            .family(module.provider_type(&provider.0))
+                            .map(SmolStr::from),
+                    );
                 }
                 inventory.providers.insert(provider);
             }
             Kind::Module => {
-                inventory.providers.extend(passed_providers(declaration).map(|(_, outer)| outer));
+                inventory
+                    .providers
+                    .extend(passed_providers(declaration).map(|(_, outer)| outer));
                 match callee(library, module, declaration) {
                     Some(inner) => {
                         for member in &inner.declarations {
@@ -132,13 +159,17 @@ impl Inventory {
 
     fn add(&mut self, call: &Declaration, inner: &Module, member: Inventory) {
         let qualified = |address: String| format!("module.{}.{address}", call.name);
-        self.resources.extend(member.resources.into_iter().map(qualified));
-        self.remote_calls.extend(member.remote_calls.into_iter().map(qualified));
+        self.resources
+            .extend(member.resources.into_iter().map(qualified));
+        self.remote_calls
+            .extend(member.remote_calls.into_iter().map(qualified));
         self.families.extend(member.families);
         let is_inherited = |key: &ProviderKey| {
-            configured(inner, key).is_none() && passed_providers(call).all(|(passed, _)| passed != *key)
+            configured(inner, key).is_none()
+                && passed_providers(call).all(|(passed, _)| passed != *key)
         };
-        self.providers.extend(member.providers.into_iter().filter(is_inherited));
+        self.providers
+            .extend(member.providers.into_iter().filter(is_inherited));
     }
 
     /// A registry module's address ends with its main provider.
@@ -150,7 +181,9 @@ impl Inventory {
             .next()
             .filter(|package| !package.contains(':') && !package.starts_with("github.com"));
         self.families.extend(
-            package.and_then(|package| PROVIDERS.family(path::file_name(package))).map(SmolStr::from),
+            package
+                .and_then(|package| PROVIDERS.family(path::file_name(package)))
+                .map(SmolStr::from),
         );
     }
 }

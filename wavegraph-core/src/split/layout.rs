@@ -11,8 +11,14 @@ use crate::render::hcl::{Declaration, Kind, Library, Mention, Module};
 use crate::source::Span;
 
 /// The arguments of a module call that are not the module's variables.
-pub(super) const CALL_SETTINGS: [&str; 6] =
-    ["source", "version", "count", "for_each", "depends_on", "providers"];
+pub(super) const CALL_SETTINGS: [&str; 6] = [
+    "source",
+    "version",
+    "count",
+    "for_each",
+    "depends_on",
+    "providers",
+];
 
 /// The root module, or one call of a module that is opened.
 pub(super) struct Scope {
@@ -75,9 +81,18 @@ impl Layout {
         root: Arc<Module>,
         closed: &BTreeSet<String>,
     ) -> Result<Layout, Error> {
-        let scopes = vec![Scope { module: root, prefix: String::new(), call: None, first: 0 }];
-        let mut layout =
-            Layout { scopes, items: Vec::new(), uses: Vec::new(), by_address: FxHashMap::default() };
+        let scopes = vec![Scope {
+            module: root,
+            prefix: String::new(),
+            call: None,
+            first: 0,
+        }];
+        let mut layout = Layout {
+            scopes,
+            items: Vec::new(),
+            uses: Vec::new(),
+            by_address: FxHashMap::default(),
+        };
         let mut scope = 0;
         while scope < layout.scopes.len() {
             layout.add_items(library, scope, closed)?;
@@ -91,12 +106,19 @@ impl Layout {
         Ok(layout)
     }
 
-    fn add_items(&mut self, library: &Library, scope: usize, closed: &BTreeSet<String>) -> Result<(), Error> {
+    fn add_items(
+        &mut self,
+        library: &Library,
+        scope: usize,
+        closed: &BTreeSet<String>,
+    ) -> Result<(), Error> {
         self.scopes[scope].first = self.items.len();
         let module = self.scopes[scope].module.clone();
         if let Some(problem) = module.problems.first() {
-            let place =
-                library.sources.locate(problem.span).map_or_else(String::new, |place| format!("{place}: "));
+            let place = library
+                .sources
+                .locate(problem.span)
+                .map_or_else(String::new, |place| format!("{place}: "));
             return Err(Error::Impossible(format!(
                 "the code cannot all be read: {place}{}",
                 problem.message
@@ -119,7 +141,11 @@ impl Layout {
                 _ => Role::Placed,
             };
             self.by_address.insert(address, self.items.len());
-            self.items.push(Item { scope, role, inventory });
+            self.items.push(Item {
+                scope,
+                role,
+                inventory,
+            });
         }
         Ok(())
     }
@@ -149,8 +175,12 @@ impl Layout {
 
     /// The item that is, or else holds, what has this address.
     pub(super) fn holder_of(&self, address: &str) -> Option<usize> {
-        let ends = address.match_indices('.').map(|(at, _)| at).chain([address.len()]);
-        ends.rev().find_map(|end| self.by_address.get(&address[..end]).copied())
+        let ends = address
+            .match_indices('.')
+            .map(|(at, _)| at)
+            .chain([address.len()]);
+        ends.rev()
+            .find_map(|end| self.by_address.get(&address[..end]).copied())
     }
 
     /// The placed items that `item` is, or holds.
@@ -158,14 +188,19 @@ impl Layout {
         match self.items[item].role {
             Role::Placed => vec![item],
             Role::Copied => Vec::new(),
-            Role::Opened(scope) => self.members(scope).flat_map(|member| self.placed_in(member)).collect(),
+            Role::Opened(scope) => self
+                .members(scope)
+                .flat_map(|member| self.placed_in(member))
+                .collect(),
         }
     }
 
     /// The item in `scope` that a mention starts with, and how many of its steps name it.
     pub(super) fn mentioned(&self, scope: usize, mention: &Mention) -> Option<(usize, usize)> {
         let (index, taken) =
-            self.scopes[scope].module.resolve(&[mention.key(0), mention.key(1), mention.key(2)])?;
+            self.scopes[scope]
+                .module
+                .resolve(&[mention.key(0), mention.key(1), mention.key(2)])?;
         Some((self.scopes[scope].first + index, taken))
     }
 
@@ -182,36 +217,62 @@ impl Layout {
 
     /// The provider block that `key` means in `scope`.
     pub(super) fn provider(&self, scope: usize, key: &ProviderKey) -> Option<usize> {
-        let Scope { module, call, first, .. } = &self.scopes[scope];
-        let Some(call) = *call else { return module.find(Kind::Provider, &key.0, &key.1) };
-        configured(module, key).map(|index| first + index).or_else(|| {
-            let passed = passed_providers(self.declaration(call)).find(|(inner, _)| inner == key);
-            self.provider(self.items[call].scope, passed.as_ref().map_or(key, |(_, outer)| outer))
-        })
+        let Scope {
+            module,
+            call,
+            first,
+            ..
+        } = &self.scopes[scope];
+        let Some(call) = *call else {
+            return module.find(Kind::Provider, &key.0, &key.1);
+        };
+        configured(module, key)
+            .map(|index| first + index)
+            .or_else(|| {
+                let passed =
+                    passed_providers(self.declaration(call)).find(|(inner, _)| inner == key);
+                self.provider(
+                    self.items[call].scope,
+                    passed.as_ref().map_or(key, |(_, outer)| outer),
+                )
+            })
     }
 
     fn link_mentions(&mut self, item: usize) {
         let scope = self.items[item].scope;
         let module = self.scopes[scope].module.clone();
         let declaration = &module.declarations[item - self.scopes[scope].first];
-        let triggers =
-            declaration.body.blocks_named("lifecycle").find_map(|it| it.body.expr("replace_triggered_by"));
+        let triggers = declaration
+            .body
+            .blocks_named("lifecycle")
+            .find_map(|it| it.body.expr("replace_triggered_by"));
         for (index, mention) in &declaration.references {
             let (target, span) = (self.scopes[scope].first + index, mention.span);
-            if declaration.kind == Kind::Other && matches!(mention.setting.as_str(), "from" | "to") {
+            if declaration.kind == Kind::Other && matches!(mention.setting.as_str(), "from" | "to")
+            {
                 continue;
             }
             let user = self.user_of(item, mention);
             if mention.setting == "depends_on" {
                 let awaited = Some(self.placed_in(target)).filter(|placed| !placed.is_empty());
                 let awaited = awaited.unwrap_or_else(|| vec![target]).into_iter();
-                self.uses[user].extend(awaited.map(|target| Use { target, manner: Manner::Order, span }));
+                self.uses[user].extend(awaited.map(|target| Use {
+                    target,
+                    manner: Manner::Order,
+                    span,
+                }));
                 continue;
             }
             if triggers.is_some_and(|list| list.span.range().contains(&span.range().start)) {
-                self.uses[target].push(Use { target: user, manner: Manner::Beside, span });
+                self.uses[target].push(Use {
+                    target: user,
+                    manner: Manner::Beside,
+                    span,
+                });
             }
-            let sources = self.sources_of(target, self.attribute(scope, mention)).into_iter();
+            let sources = self
+                .sources_of(target, self.attribute(scope, mention))
+                .into_iter();
             self.uses[user].extend(sources.map(|target| Use {
                 target,
                 manner: Manner::Value(scope, mention.clone()),
@@ -223,9 +284,9 @@ impl Layout {
     /// An opened call's argument belongs to the variable that it sets.
     fn user_of(&self, item: usize, mention: &Mention) -> usize {
         match self.items[item].role {
-            Role::Opened(inner) if !CALL_SETTINGS.contains(&mention.setting.as_str()) => {
-                self.find(inner, Kind::Variable, &mention.setting).unwrap_or(item)
-            }
+            Role::Opened(inner) if !CALL_SETTINGS.contains(&mention.setting.as_str()) => self
+                .find(inner, Kind::Variable, &mention.setting)
+                .unwrap_or(item),
             _ => item,
         }
     }
@@ -236,38 +297,70 @@ impl Layout {
 
     /// An opened call's values come from its outputs.
     fn sources_of(&self, item: usize, attribute: Option<&str>) -> Vec<usize> {
-        let Role::Opened(inner) = self.items[item].role else { return vec![item] };
+        let Role::Opened(inner) = self.items[item].role else {
+            return vec![item];
+        };
         let is_read = |output: &Declaration| {
             output.kind == Kind::Output && attribute.is_none_or(|it| it == output.name)
         };
-        let outputs: Vec<usize> =
-            self.members(inner).filter(|&member| is_read(self.declaration(member))).collect();
-        if outputs.is_empty() { vec![item] } else { outputs }
+        let outputs: Vec<usize> = self
+            .members(inner)
+            .filter(|&member| is_read(self.declaration(member)))
+            .collect();
+        if outputs.is_empty() {
+            vec![item]
+        } else {
+            outputs
+        }
     }
 
     fn link_surroundings(&mut self, item: usize) {
-        let Item { scope, role, ref inventory } = self.items[item];
+        let Item {
+            scope,
+            role,
+            ref inventory,
+        } = self.items[item];
         let span = self.declaration(item).header;
         let mut uses: Vec<Use> = Vec::new();
-        uses.extend(self.scopes[scope].call.map(|target| Use { target, manner: Manner::Beside, span }));
+        uses.extend(self.scopes[scope].call.map(|target| Use {
+            target,
+            manner: Manner::Beside,
+            span,
+        }));
         if !matches!(role, Role::Opened(_)) {
-            let providers = inventory.providers.iter().filter_map(|key| self.provider(scope, key));
+            let providers = inventory
+                .providers
+                .iter()
+                .filter_map(|key| self.provider(scope, key));
             // An empty provider block declares an alias that the caller passes.
             let module = &self.scopes[scope].module;
             let declared = inventory
                 .providers
                 .iter()
                 .filter_map(|(name, alias)| module.find(Kind::Provider, name, alias));
-            let blocks: BTreeSet<usize> =
-                providers.chain(declared.map(|it| self.scopes[scope].first + it)).collect();
-            uses.extend(blocks.into_iter().map(|target| Use { target, manner: Manner::Beside, span }));
+            let blocks: BTreeSet<usize> = providers
+                .chain(declared.map(|it| self.scopes[scope].first + it))
+                .collect();
+            uses.extend(blocks.into_iter().map(|target| Use {
+                target,
+                manner: Manner::Beside,
+                span,
+            }));
         }
         if role == Role::Placed && !inventory.remote_calls.is_empty() {
-            let blocks = self.scopes.iter().flat_map(|any| any.module.of_kind(Kind::Provider));
-            let names: BTreeSet<_> =
-                blocks.map(|block| (block.type_name.clone(), Default::default())).collect();
+            let blocks = self
+                .scopes
+                .iter()
+                .flat_map(|any| any.module.of_kind(Kind::Provider));
+            let names: BTreeSet<_> = blocks
+                .map(|block| (block.type_name.clone(), Default::default()))
+                .collect();
             let defaults = names.iter().filter_map(|key| self.provider(scope, key));
-            uses.extend(defaults.map(|target| Use { target, manner: Manner::Perhaps, span }));
+            uses.extend(defaults.map(|target| Use {
+                target,
+                manner: Manner::Perhaps,
+                span,
+            }));
         }
         self.uses[item].extend(uses);
     }
@@ -275,5 +368,7 @@ impl Layout {
 
 /// `count` or `for_each`, if the block has one.
 pub(super) fn repetition(declaration: &Declaration) -> Option<&'static str> {
-    ["count", "for_each"].into_iter().find(|name| declaration.body.attribute(name).is_some())
+    ["count", "for_each"]
+        .into_iter()
+        .find(|name| declaration.body.attribute(name).is_some())
 }

@@ -14,23 +14,45 @@ fn shell_word(text: &str) -> String {
 }
 
 fn moved(arrangement: &Arrangement) -> impl Iterator<Item = usize> {
-    arrangement.layout().placed().filter(|&item| arrangement.levels[item] != arrangement.home)
+    arrangement
+        .layout()
+        .placed()
+        .filter(|&item| arrangement.levels[item] != arrangement.home)
 }
 
 fn shell_list(words: impl IntoIterator<Item = String>) -> String {
-    words.into_iter().map(|word| shell_word(&word)).collect::<Vec<_>>().join(" ")
+    words
+        .into_iter()
+        .map(|word| shell_word(&word))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The part of the script that describes this split.
 fn plan(subject: &Subject, arrangement: &Arrangement, code: &Code) -> String {
-    let Storage { has_workspaces, reads_tfe_outputs, has_one_backend, .. } = code.storage;
+    let Storage {
+        has_workspaces,
+        reads_tfe_outputs,
+        has_one_backend,
+        ..
+    } = code.storage;
     let storage = &code.storage;
-    let states = code.directories.iter().map(|directory| path::relative(&subject.directory, directory));
+    let states = code
+        .directories
+        .iter()
+        .map(|directory| path::relative(&subject.directory, directory));
     let one_move = |item: usize| {
-        let word = format!("{} {}", arrangement.levels[item], arrangement.layout().address(item));
+        let word = format!(
+            "{} {}",
+            arrangement.levels[item],
+            arrangement.layout().address(item)
+        );
         format!("  {}\n", shell_word(&word))
     };
-    let reads = storage.reads.iter().map(|(reader, earlier, name)| format!("{reader} {earlier} {name}"));
+    let reads = storage
+        .reads
+        .iter()
+        .map(|(reader, earlier, name)| format!("{reader} {earlier} {name}"));
     let lines = [
         "# The program that the repository uses, if it shows any.".to_owned(),
         format!("program={}", shell_word(subject.program.map_or("", Program::command))),
@@ -58,8 +80,11 @@ fn plan(subject: &Subject, arrangement: &Arrangement, code: &Code) -> String {
 /// Adds the script to the old state's directory, and returns its path.
 pub(super) fn script(subject: &Subject, arrangement: &Arrangement, code: &mut Code) -> String {
     let plan = plan(subject, arrangement, code);
-    let script =
-        code.output.create(&subject.directory, "migrate_states.sh", SCRIPT.replace("# @PLAN@", &plan));
+    let script = code.output.create(
+        &subject.directory,
+        "migrate_states.sh",
+        SCRIPT.replace("# @PLAN@", &plan),
+    );
     code.output.notes.insert(format!(
         "If this state has been applied, read and run {script} before any other plan or apply: \
          until then, the old state would destroy what has moved. Try it with --dry-run first."
@@ -83,20 +108,32 @@ pub(super) fn blocks(arrangement: &Arrangement, code: &mut Code) {
             ""
         };
         let import = |own: &String| {
-            format!("{repeats}import {{\n  to = {}\n  id = \"FILL IN\"\n}}\n", layout.qualified(item, own))
+            format!(
+                "{repeats}import {{\n  to = {}\n  id = \"FILL IN\"\n}}\n",
+                layout.qualified(item, own)
+            )
         };
         let reminder = |own: &String| {
-            format!("# Import every resource that `state list {}` shows.\n", layout.qualified(item, own))
+            format!(
+                "# Import every resource that `state list {}` shows.\n",
+                layout.qualified(item, own)
+            )
         };
-        let imports =
-            inventory.resources.iter().map(import).chain(inventory.remote_calls.iter().map(reminder));
+        let imports = inventory
+            .resources
+            .iter()
+            .map(import)
+            .chain(inventory.remote_calls.iter().map(reminder));
         texts[arrangement.levels[item]].extend(imports);
     }
     for (directory, blocks) in code.module_directories.iter().zip(texts) {
         code.output.create(
             directory,
             "migration.tf",
-            format!("# Delete this file once every state has been applied.\n\n{}", blocks.join("\n")),
+            format!(
+                "# Delete this file once every state has been applied.\n\n{}",
+                blocks.join("\n")
+            ),
         );
     }
     code.output.notes.insert(

@@ -43,12 +43,18 @@ pub struct SplitOptions {
     pub import_blocks: bool,
 }
 
-pub(crate) fn split(analysis: &Analysis, directory: &str, options: &SplitOptions) -> Result<Split, Error> {
+pub(crate) fn split(
+    analysis: &Analysis,
+    directory: &str,
+    options: &SplitOptions,
+) -> Result<Split, Error> {
     let (sources, state) = (analysis.sources(), find_state(analysis, directory)?);
     let library = Library::new(sources);
     let subject = Subject::of(&library, &analysis.engines.terraform, state)?;
     let in_context = |error| match error {
-        Error::Impossible(reason) => Error::Impossible(format!("{} cannot be split: {reason}", state.name())),
+        Error::Impossible(reason) => {
+            Error::Impossible(format!("{} cannot be split: {reason}", state.name()))
+        }
         other => other,
     };
     let arrangement = Arrangement::choose(&library, &subject, options).map_err(in_context)?;
@@ -66,9 +72,10 @@ pub(crate) fn split(analysis: &Analysis, directory: &str, options: &SplitOptions
         split.script = Some(migration::script(&subject, &arrangement, &mut code));
     }
     if matches!(state.runner, Runner::Terramate) {
-        split
-            .notes
-            .push("Make each new directory a Terramate stack that comes `after` those before it.".to_owned());
+        split.notes.push(
+            "Make each new directory a Terramate stack that comes `after` those before it."
+                .to_owned(),
+        );
     }
     split.notes.extend(code.output.notes);
     split.changes = code.output.changes;
@@ -103,20 +110,26 @@ fn checked_code<'a>(
 
 fn find_state<'a>(analysis: &'a Analysis, directory: &str) -> Result<&'a State, Error> {
     let states = &analysis.engines.terraform.states;
-    let real =
-        path::join("", directory).and_then(|it| analysis.sources().resolve(&it).ok()).map(|(real, _)| real);
-    states.iter().find(|state| Some(&state.directory) == real.as_ref()).ok_or_else(|| {
-        let nearest = did_you_mean(directory, states.iter().map(State::name));
-        Error::UnknownName(format!(
-            "{directory} is not the directory of a Terraform state in this repository{nearest}"
-        ))
-    })
+    let real = path::join("", directory)
+        .and_then(|it| analysis.sources().resolve(&it).ok())
+        .map(|(real, _)| real);
+    states
+        .iter()
+        .find(|state| Some(&state.directory) == real.as_ref())
+        .ok_or_else(|| {
+            let nearest = did_you_mean(directory, states.iter().map(State::name));
+            Error::UnknownName(format!(
+                "{directory} is not the directory of a Terraform state in this repository{nearest}"
+            ))
+        })
 }
 
 fn unknown_address(layout: &Layout, address: &str) -> Error {
     let known: Vec<String> = layout.placed().map(|item| layout.address(item)).collect();
     let nearest = did_you_mean(address, known.iter().map(String::as_str));
-    Error::UnknownName(format!("the state has no resource or module call `{address}`{nearest}"))
+    Error::UnknownName(format!(
+        "the state has no resource or module call `{address}`{nearest}"
+    ))
 }
 
 /// For each state that cannot be applied safely in one run, the states that it would become.
@@ -126,11 +139,21 @@ pub(crate) fn proposals(analysis: &Analysis) -> Vec<String> {
     let propose = |state: &State| {
         let subject = Subject::of(&library, terraform, state).ok()?;
         let arrangement = Arrangement::choose(&library, &subject, &SplitOptions::default()).ok()?;
-        let split =
-            Split::new(sources, &arrangement, &code::directories(&library, &subject, &arrangement).ok()?);
-        let states: Vec<String> =
-            split.states.iter().map(|it| format!("{} ({})", it.dir, it.contents())).collect();
-        Some(format!("`wavegraph split {}` would make it {}", state.name(), states.join(", then ")))
+        let split = Split::new(
+            sources,
+            &arrangement,
+            &code::directories(&library, &subject, &arrangement).ok()?,
+        );
+        let states: Vec<String> = split
+            .states
+            .iter()
+            .map(|it| format!("{} ({})", it.dir, it.contents()))
+            .collect();
+        Some(format!(
+            "`wavegraph split {}` would make it {}",
+            state.name(),
+            states.join(", then ")
+        ))
     };
     terraform
         .judged()

@@ -44,27 +44,46 @@ pub struct Split {
 
 impl SplitState {
     pub(super) fn contents(&self) -> String {
-        let counted =
-            |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+        let counted = |count: usize, what: &str| {
+            format!("{count} {what}{}", if count == 1 { "" } else { "s" })
+        };
         match (self.resources.len(), self.remote_modules.len()) {
             (resources, 0) => counted(resources, "resource"),
             (0, modules) => counted(modules, "remote module"),
             (resources, modules) => {
-                format!("{}, {}", counted(resources, "resource"), counted(modules, "remote module"))
+                format!(
+                    "{}, {}",
+                    counted(resources, "resource"),
+                    counted(modules, "remote module")
+                )
             }
         }
     }
 }
 
 impl Split {
-    pub(super) fn new(sources: &Sources, arrangement: &Arrangement, directories: &[String]) -> Split {
+    pub(super) fn new(
+        sources: &Sources,
+        arrangement: &Arrangement,
+        directories: &[String],
+    ) -> Split {
         let (layout, problem) = (arrangement.layout(), &arrangement.problem);
         let state = |(level, directory): (usize, &String)| {
             let (mut resources, mut remote_modules) = (Vec::new(), Vec::new());
             for item in arrangement.placed_at(level) {
                 let inventory = &layout.items[item].inventory;
-                resources.extend(inventory.resources.iter().map(|own| layout.qualified(item, own)));
-                remote_modules.extend(inventory.remote_calls.iter().map(|own| layout.qualified(item, own)));
+                resources.extend(
+                    inventory
+                        .resources
+                        .iter()
+                        .map(|own| layout.qualified(item, own)),
+                );
+                remote_modules.extend(
+                    inventory
+                        .remote_calls
+                        .iter()
+                        .map(|own| layout.qualified(item, own)),
+                );
             }
             SplitState {
                 dir: path::shown(directory).to_owned(),
@@ -76,7 +95,11 @@ impl Split {
         Split {
             version: 1,
             states: directories.iter().enumerate().map(state).collect(),
-            proof: explain::links(sources, problem, &arrangement.bounds.proof(&problem.division)),
+            proof: explain::links(
+                sources,
+                problem,
+                &arrangement.bounds.proof(&problem.division),
+            ),
             moves: explain::moves(sources, arrangement),
             script: None,
             notes: explain::strays(sources, arrangement),
@@ -89,21 +112,40 @@ impl Split {
         if let [only] = &self.states[..] {
             return format!("{} needs no split: it can be applied in one run.", only.dir);
         }
-        let mut lines = vec![format!("{} states, in the order that they are applied:", self.states.len())];
+        let mut lines = vec![format!(
+            "{} states, in the order that they are applied:",
+            self.states.len()
+        )];
         for (index, state) in self.states.iter().enumerate() {
-            let backend = if state.existing { "keeps the backend" } else { "new" };
-            lines.push(format!("  {}. {}: {} ({backend})", index + 1, state.dir, state.contents()));
+            let backend = if state.existing {
+                "keeps the backend"
+            } else {
+                "new"
+            };
+            lines.push(format!(
+                "  {}. {}: {} ({backend})",
+                index + 1,
+                state.dir,
+                state.contents()
+            ));
         }
         let fewest = 1 + self.proof.iter().filter(|link| link.strict).count();
         if fewest > 1 {
             lines.push(format!("\nNo fewer than {fewest} will do:"));
             lines.extend(self.proof.iter().map(|link| format!("  {link}")));
         }
-        for (index, state) in self.states.iter().enumerate().filter(|(_, state)| !state.existing) {
+        for (index, state) in self
+            .states
+            .iter()
+            .enumerate()
+            .filter(|(_, state)| !state.existing)
+        {
             lines.push(format!("\nMoving to {}:", state.dir));
             for moved in self.moves.iter().filter(|moved| moved.state == index) {
-                let is_named =
-                    moved.reason.strip_prefix(&moved.address).is_some_and(|rest| rest.starts_with(' '));
+                let is_named = moved
+                    .reason
+                    .strip_prefix(&moved.address)
+                    .is_some_and(|rest| rest.starts_with(' '));
                 lines.push(if is_named {
                     format!("  {}", moved.reason)
                 } else {

@@ -20,20 +20,35 @@ pub(super) fn require_told(library: &Library, old: &State) -> Result<(), Error> 
         "cloud" => "name its workspace in the `cloud` block",
         _ => "write it in the `backend` block, or in a *.tfbackend file beside that",
     };
-    let place = library.sources.locate(old.span()).map_or_else(String::new, |place| format!("{place}: "));
+    let place = library
+        .sources
+        .locate(old.span())
+        .map_or_else(String::new, |place| format!("{place}: "));
     Err(Error::Impossible(format!(
         "{place}the code does not tell the key of its backend, so a new state cannot be given its own; {advice}"
     )))
 }
 
 /// Each state of the split, with the stored states that it may work on.
-fn identities<'a>(after: &'a Analysis, code: &Code) -> Result<Vec<(&'a State, Vec<Identity>)>, Error> {
+fn identities<'a>(
+    after: &'a Analysis,
+    code: &Code,
+) -> Result<Vec<(&'a State, Vec<Identity>)>, Error> {
     let library = Library::new(after.sources());
     let find = |directory: &String| {
-        let state = after.engines.terraform.states.iter().find(|state| state.directory == *directory);
-        let state = state.filter(|state| state.is_read_in_full()).ok_or_else(|| {
-            Error::Impossible(format!("{directory} could not be read as a state once it is written"))
-        })?;
+        let state = after
+            .engines
+            .terraform
+            .states
+            .iter()
+            .find(|state| state.directory == *directory);
+        let state = state
+            .filter(|state| state.is_read_in_full())
+            .ok_or_else(|| {
+                Error::Impossible(format!(
+                    "{directory} could not be read as a state once it is written"
+                ))
+            })?;
         Ok((state, Identity::all_of(&library, state)))
     };
     code.directories.iter().map(find).collect()
@@ -44,7 +59,9 @@ pub(super) fn require_apart(after: &Analysis, code: &Code) -> Result<(), Error> 
     let states = identities(after, code)?;
     for (at, (state, own)) in states.iter().enumerate() {
         for (other, others) in &states[..at] {
-            let Some(same) = own.iter().find(|it| others.iter().any(|other| !it.differs_from_copy(other)))
+            let Some(same) = own
+                .iter()
+                .find(|it| others.iter().any(|other| !it.differs_from_copy(other)))
             else {
                 continue;
             };
@@ -77,16 +94,35 @@ pub(super) fn require_unused(
     let mut taken: Vec<(String, Identity)> = Vec::new();
     for state in existing {
         let own = Identity::all_of(&library, state);
-        taken.extend(own.into_iter().map(|it| (format!("belongs to {}", state.name()), it)));
-        if state.links.iter().any(|link| link.kind == LinkKind::Read && link.target.is_none()) {
+        taken.extend(
+            own.into_iter()
+                .map(|it| (format!("belongs to {}", state.name()), it)),
+        );
+        if state
+            .links
+            .iter()
+            .any(|link| link.kind == LinkKind::Read && link.target.is_none())
+        {
             let read = Identity::read_by(state);
-            taken.extend(read.into_iter().map(|it| (format!("is one that {} reads", state.name()), it)));
+            taken.extend(
+                read.into_iter()
+                    .map(|it| (format!("is one that {} reads", state.name()), it)),
+            );
         }
     }
-    for (_, (state, own)) in identities(after, code)?.iter().enumerate().filter(|(level, _)| *level != home) {
+    for (_, (state, own)) in identities(after, code)?
+        .iter()
+        .enumerate()
+        .filter(|(level, _)| *level != home)
+    {
         for new in own {
-            let owner = taken.iter().find(|(_, other)| new.may_be(other)).map(|(owner, _)| owner.as_str());
-            let exists = new.file().is_some_and(|file| before.sources().is_file(file));
+            let owner = taken
+                .iter()
+                .find(|(_, other)| new.may_be(other))
+                .map(|(owner, _)| owner.as_str());
+            let exists = new
+                .file()
+                .is_some_and(|file| before.sources().is_file(file));
             if let Some(reason) = owner.or(exists.then_some("exists already")) {
                 return Err(Error::Impossible(format!(
                     "{} would get {}, which {reason}; give the new states other names with --name",
@@ -100,26 +136,51 @@ pub(super) fn require_unused(
 }
 
 /// A local state holds secrets. If Git is kept from the old one's file, it is kept from the new ones too.
-pub(super) fn keep_files_from_git(after: &Analysis, code: &mut Code, home: usize) -> Result<(), Error> {
+pub(super) fn keep_files_from_git(
+    after: &Analysis,
+    code: &mut Code,
+    home: usize,
+) -> Result<(), Error> {
     let (sources, states) = (after.sources(), identities(after, code)?);
-    let is_hidden =
-        |file: &str| matches!(sources.privacy(file), Some(Privacy::Ignored | Privacy::Filtered(_)));
-    for (_, (state, own)) in states.iter().enumerate().filter(|(level, _)| *level != home) {
+    let is_hidden = |file: &str| {
+        matches!(
+            sources.privacy(file),
+            Some(Privacy::Ignored | Privacy::Filtered(_))
+        )
+    };
+    for (_, (state, own)) in states
+        .iter()
+        .enumerate()
+        .filter(|(level, _)| *level != home)
+    {
         let (old_state, old) = &states[home];
-        for (old, new) in old.iter().filter_map(Identity::file).zip(own.iter().filter_map(Identity::file)) {
+        for (old, new) in old
+            .iter()
+            .filter_map(Identity::file)
+            .zip(own.iter().filter_map(Identity::file))
+        {
             let is_inside = path::join("", new).is_some_and(|it| it == new);
             for ending in ["", ".backup"] {
-                if is_inside && is_hidden(&format!("{old}{ending}")) && !is_hidden(&format!("{new}{ending}"))
+                if is_inside
+                    && is_hidden(&format!("{old}{ending}"))
+                    && !is_hidden(&format!("{new}{ending}"))
                 {
                     code.output.ignore_in_git(&format!("{new}{ending}"));
                 }
             }
         }
         let hides_workspaces = |state: &State| {
-            is_hidden(&path::child(&state.directory, "terraform.tfstate.d/any/terraform.tfstate"))
+            is_hidden(&path::child(
+                &state.directory,
+                "terraform.tfstate.d/any/terraform.tfstate",
+            ))
         };
-        if state.backend.type_name == "local" && hides_workspaces(old_state) && !hides_workspaces(state) {
-            code.output.ignore_in_git(&path::child(&state.directory, "terraform.tfstate.d"));
+        if state.backend.type_name == "local"
+            && hides_workspaces(old_state)
+            && !hides_workspaces(state)
+        {
+            code.output
+                .ignore_in_git(&path::child(&state.directory, "terraform.tfstate.d"));
         }
     }
     Ok(())

@@ -30,16 +30,21 @@ pub(super) fn project(arrangement: &Arrangement) -> Vec<Projection> {
     let items = 0..layout.items.len();
     let mut seeds = vec![Vec::new(); arrangement.count()];
     for item in items.clone() {
-        own_levels(arrangement, item).into_iter().for_each(|level| seeds[level].push(item));
+        own_levels(arrangement, item)
+            .into_iter()
+            .for_each(|level| seeds[level].push(item));
     }
     let needed = close_all(arrangement, seeds.clone());
     // What nothing needs stays as near to its old state as it can.
     for item in items.filter(|&item| !needed.iter().any(|state| state.holds[item])) {
         let earliest = arrangement.levels[item];
         let call = layout.scopes[layout.items[item].scope].call;
-        let mut possible =
-            (earliest..needed.len()).filter(|&level| call.is_none_or(|call| needed[level].holds[call]));
-        let nearest = possible.clone().find(|&level| level == arrangement.home).or_else(|| possible.next());
+        let mut possible = (earliest..needed.len())
+            .filter(|&level| call.is_none_or(|call| needed[level].holds[call]));
+        let nearest = possible
+            .clone()
+            .find(|&level| level == arrangement.home)
+            .or_else(|| possible.next());
         seeds[nearest.unwrap_or(earliest)].push(item);
     }
     close_all(arrangement, seeds)
@@ -49,20 +54,39 @@ pub(super) fn project(arrangement: &Arrangement) -> Vec<Projection> {
 fn own_levels(arrangement: &Arrangement, item: usize) -> BTreeSet<usize> {
     let layout = arrangement.layout();
     let (declaration, scope) = (layout.declaration(item), layout.items[item].scope);
-    let levels_of =
-        |holder| layout.placed_in(holder).into_iter().map(|placed| arrangement.levels[placed]).collect();
-    let destination =
-        declaration.references.iter().find(|(_, mention)| mention.setting == "to").and_then(|(_, to)| {
-            let names: Vec<&str> =
-                to.steps.iter().filter(|step| step.is_name).filter_map(|step| step.key.as_deref()).collect();
+    let levels_of = |holder| {
+        layout
+            .placed_in(holder)
+            .into_iter()
+            .map(|placed| arrangement.levels[placed])
+            .collect()
+    };
+    let destination = declaration
+        .references
+        .iter()
+        .find(|(_, mention)| mention.setting == "to")
+        .and_then(|(_, to)| {
+            let names: Vec<&str> = to
+                .steps
+                .iter()
+                .filter(|step| step.is_name)
+                .filter_map(|step| step.key.as_deref())
+                .collect();
             layout.holder_of(&layout.qualified(item, &names.join(".")))
         });
-    let is_generated = layout.scopes[scope].module.files.iter().all(|file| file.id != declaration.span.file);
+    let is_generated = layout.scopes[scope]
+        .module
+        .files
+        .iter()
+        .all(|file| file.id != declaration.span.file);
     match (declaration.kind, layout.scopes[scope].call, destination) {
         _ if layout.items[item].role == Role::Placed => [arrangement.levels[item]].into(),
         (Kind::Other, _, Some(moved)) => {
             let levels: BTreeSet<usize> = levels_of(moved);
-            levels.into_iter().filter(|&level| level >= arrangement.levels[item]).collect()
+            levels
+                .into_iter()
+                .filter(|&level| level >= arrangement.levels[item])
+                .collect()
         }
         // Terragrunt writes generated code into every unit, so each must have what that refers to.
         _ if is_generated => (0..arrangement.count()).collect(),
@@ -80,19 +104,31 @@ fn site(arrangement: &Arrangement, item: usize) -> Option<usize> {
     let is_beside_resources = || {
         let call = layout.scopes[layout.items[item].scope].call;
         call.is_some_and(|call| {
-            layout.placed_in(call).into_iter().any(|placed| arrangement.levels[placed] == level)
+            layout
+                .placed_in(call)
+                .into_iter()
+                .any(|placed| arrangement.levels[placed] == level)
         })
     };
     let is_output = layout.declaration(item).kind == Kind::Output;
-    (layout.items[item].role == Role::Placed || (is_output && is_beside_resources())).then_some(level)
+    (layout.items[item].role == Role::Placed || (is_output && is_beside_resources()))
+        .then_some(level)
 }
 
 /// Later states go first, since what they read must be in the earlier ones.
 fn close_all(arrangement: &Arrangement, mut seeds: Vec<Vec<usize>>) -> Vec<Projection> {
-    let mut projections: Vec<_> =
-        (0..seeds.len()).rev().map(|level| close(arrangement, level, &mut seeds)).collect();
+    let mut projections: Vec<_> = (0..seeds.len())
+        .rev()
+        .map(|level| close(arrangement, level, &mut seeds))
+        .collect();
     projections.reverse();
-    for edge in arrangement.problem.division.edges.iter().filter(|edge| edge.is_strict) {
+    for edge in arrangement
+        .problem
+        .division
+        .edges
+        .iter()
+        .filter(|edge| edge.is_strict)
+    {
         let from = arrangement.levels[edge.from];
         projections
             .iter_mut()
@@ -104,18 +140,28 @@ fn close_all(arrangement: &Arrangement, mut seeds: Vec<Vec<usize>>) -> Vec<Proje
 
 fn close(arrangement: &Arrangement, level: usize, seeds: &mut [Vec<usize>]) -> Projection {
     let layout = arrangement.layout();
-    let mut state = Projection { holds: vec![false; layout.items.len()], ..Projection::default() };
+    let mut state = Projection {
+        holds: vec![false; layout.items.len()],
+        ..Projection::default()
+    };
     while let Some(user) = seeds[level].pop() {
         if std::mem::replace(&mut state.holds[user], true) {
             continue;
         }
-        for used in layout.uses[user].iter().filter(|used| arrangement.levels[used.target] <= level) {
+        for used in layout.uses[user]
+            .iter()
+            .filter(|used| arrangement.levels[used.target] <= level)
+        {
             let from = site(arrangement, used.target).unwrap_or(level);
             seeds[from].push(used.target);
             if from < level {
                 state.after.insert(from);
                 if let Manner::Value(scope, mention) = &used.manner {
-                    state.crossings.push(Crossing { scope: *scope, mention: mention.clone(), from });
+                    state.crossings.push(Crossing {
+                        scope: *scope,
+                        mention: mention.clone(),
+                        from,
+                    });
                 }
             }
         }

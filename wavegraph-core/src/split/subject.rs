@@ -49,25 +49,45 @@ pub(super) struct Subject {
 }
 
 impl Subject {
-    pub(super) fn of(library: &Library, terraform: &Terraform, state: &State) -> Result<Subject, Error> {
+    pub(super) fn of(
+        library: &Library,
+        terraform: &Terraform,
+        state: &State,
+    ) -> Result<Subject, Error> {
         let sources = library.sources;
         let module = state.outline.modules[0].module.clone();
         let refusal = match state.runner {
-            Runner::Controller => {
-                Some("tofu-controller runs it, and the Terraform objects for new states are not written")
+            Runner::Controller => Some(
+                "tofu-controller runs it, and the Terraform objects for new states are not written",
+            ),
+            _ if !path::top(&module.directory).is_empty() => {
+                Some("its module lies outside the repository")
             }
-            _ if !path::top(&module.directory).is_empty() => Some("its module lies outside the repository"),
             _ if module.problems.is_empty() && !state.is_read_in_full() => {
                 Some("its module is remote, or its unit cannot all be read")
             }
             _ => None,
         };
         if let Some(reason) = refusal {
-            return Err(Error::Impossible(format!("{} cannot be split: {reason}", state.name())));
+            return Err(Error::Impossible(format!(
+                "{} cannot be split: {reason}",
+                state.name()
+            )));
         }
-        let others = || terraform.states.iter().filter(|other| other.number != state.number);
-        let links = others().flat_map(|other| &other.links).filter(|link| link.target == Some(state.number));
-        let unit = if let Runner::Terragrunt(unit) = &state.runner { Some(unit.clone()) } else { None };
+        let others = || {
+            terraform
+                .states
+                .iter()
+                .filter(|other| other.number != state.number)
+        };
+        let links = others()
+            .flat_map(|other| &other.links)
+            .filter(|link| link.target == Some(state.number));
+        let unit = if let Runner::Terragrunt(unit) = &state.runner {
+            Some(unit.clone())
+        } else {
+            None
+        };
         Ok(Subject {
             directory: state.directory.clone(),
             module,
@@ -79,13 +99,22 @@ impl Subject {
             backend_files: settings_files::backend_files(library, state),
             variable_files: settings_files::variable_files(library, state),
             program: Program::of(sources, state),
-            constraints: state.hazards.iter().flat_map(|hazard| constraints(state, hazard)).collect(),
-            remote_families: state.managed().filter_map(|item| remote_family(state, item)).collect(),
+            constraints: state
+                .hazards
+                .iter()
+                .flat_map(|hazard| constraints(state, hazard))
+                .collect(),
+            remote_families: state
+                .managed()
+                .filter_map(|item| remote_family(state, item))
+                .collect(),
             readers: links
                 .filter(|it| matches!(it.kind, LinkKind::Read | LinkKind::Declared))
                 .map(|it| it.span)
                 .collect(),
-            other_roots: others().map(|other| other.outline.root().directory.clone()).collect(),
+            other_roots: others()
+                .map(|other| other.outline.root().directory.clone())
+                .collect(),
         })
     }
 }
@@ -93,17 +122,23 @@ impl Subject {
 fn constraints(state: &State, hazard: &Hazard) -> Vec<Constraint> {
     let reason = match &hazard.cause {
         Cause::Provider { block, setting, .. } => {
-            format!("its {} provider takes `{setting}` from it", state.outline.declaration(*block).type_name)
+            format!(
+                "its {} provider takes `{setting}` from it",
+                state.outline.declaration(*block).type_name
+            )
         }
         Cause::Kind(kind) => format!("its plan needs the {kind} CRD from it"),
         Cause::Repetition(setting) => format!("its `{setting}` is unknown until then"),
         Cause::Lookup => "it looks it up while planning".to_owned(),
     };
     let blocked = hazard.blocked_users().len();
-    let pairs = hazard
-        .makers
-        .iter()
-        .flat_map(|&maker| hazard.users.iter().enumerate().map(move |user| (maker, user)));
+    let pairs = hazard.makers.iter().flat_map(|&maker| {
+        hazard
+            .users
+            .iter()
+            .enumerate()
+            .map(move |user| (maker, user))
+    });
     let constraint = |(maker, (rank, &user))| Constraint {
         from: state.outline.address(maker),
         to: state.outline.address(user),
@@ -116,8 +151,14 @@ fn constraints(state: &State, hazard: &Hazard) -> Vec<Constraint> {
 
 /// A module that installs into a cluster belongs with that cluster's contents, whatever else it makes.
 fn remote_family(state: &State, item: usize) -> Option<(String, SmolStr)> {
-    state.outline.absent(item).filter(|_| !state.makes_cluster(item))?;
-    let providers = state.outline.items[item].providers.iter().filter(|provider| provider.block.is_some());
+    state
+        .outline
+        .absent(item)
+        .filter(|_| !state.makes_cluster(item))?;
+    let providers = state.outline.items[item]
+        .providers
+        .iter()
+        .filter(|provider| provider.block.is_some());
     let family = providers
         .filter_map(|it| PROVIDERS.family(&it.type_name))
         .find(|&family| family == KUBERNETES_FAMILY)?;

@@ -13,8 +13,12 @@ use crate::render::hcl::{Library, Mention, Module};
 use crate::source::{Span, path};
 
 fn code_files<'a>(code: &'a Code) -> impl Iterator<Item = &'a str> {
-    let is_code =
-        |file: &&str| matches!(path::extension(file), "tf" | "tofu" | "hcl" | "tfvars" | "tfbackend");
+    let is_code = |file: &&str| {
+        matches!(
+            path::extension(file),
+            "tf" | "tofu" | "hcl" | "tfvars" | "tfbackend"
+        )
+    };
     code.output.changes.paths().filter(is_code)
 }
 
@@ -22,7 +26,10 @@ pub(super) fn parses(after: &Analysis, code: &Code) -> Result<(), Error> {
     let library = Library::new(after.sources());
     for file in code_files(code) {
         let unsafe_edit = |problem: Problem| {
-            Error::Impossible(format!("{file} cannot be rewritten safely ({})", problem.message))
+            Error::Impossible(format!(
+                "{file} cannot be rewritten safely ({})",
+                problem.message
+            ))
         };
         library.file(file, Span::NONE).map_err(unsafe_edit)?;
     }
@@ -39,24 +46,47 @@ pub(super) fn result(
 ) -> Result<Vec<String>, Error> {
     let library = Library::new(after.sources());
     let all = after.engines.terraform.states.iter();
-    let states: Vec<&State> = all.filter(|state| code.directories.contains(&state.directory)).collect();
+    let states: Vec<&State> = all
+        .filter(|state| code.directories.contains(&state.directory))
+        .collect();
     let directories: BTreeSet<&str> = code_files(code).map(path::parent).collect();
     // A unit's directory may hold only a part of its root module.
     let is_state = |directory: &&str| code.directories.iter().any(|it| it == directory);
-    let modules = directories.into_iter().filter(|it| !is_state(it)).map(|it| library.module(it));
-    for module in modules.chain(states.iter().map(|state| state.outline.modules[0].module.clone())) {
+    let modules = directories
+        .into_iter()
+        .filter(|it| !is_state(it))
+        .map(|it| library.module(it));
+    for module in modules.chain(
+        states
+            .iter()
+            .map(|state| state.outline.modules[0].module.clone()),
+    ) {
         if let Some(address) = dangling(&module, layout) {
             let directory = path::shown(&module.directory);
-            return Err(Error::Impossible(format!("{directory} would refer to {address} without having it")));
+            return Err(Error::Impossible(format!(
+                "{directory} would refer to {address} without having it"
+            )));
         }
     }
     require_one_owner(&states)?;
-    let ignored = code.output.changes.paths().filter(|file| after.sources().is_ignored_by_git(file));
-    let ignored = ignored.map(|file| format!("Git ignores {file}. Commit it with `git add --force`."));
+    let ignored = code
+        .output
+        .changes
+        .paths()
+        .filter(|file| after.sources().is_ignored_by_git(file));
+    let ignored =
+        ignored.map(|file| format!("Git ignores {file}. Commit it with `git add --force`."));
     let is_meant = |hazard: &Hazard| !options.blocked_only || !hazard.blocked_users().is_empty();
-    let faulty = states.iter().filter(|state| state.hazards.iter().any(is_meant));
+    let faulty = states
+        .iter()
+        .filter(|state| state.hazards.iter().any(is_meant));
     Ok(faulty
-        .map(|state| format!("{} shows a further fault once it is split. Split it in turn.", state.name()))
+        .map(|state| {
+            format!(
+                "{} shows a further fault once it is split. Split it in turn.",
+                state.name()
+            )
+        })
         .chain(ignored)
         .collect())
 }
@@ -66,10 +96,13 @@ fn require_one_owner(states: &[&State]) -> Result<(), Error> {
     let mut owners = BTreeMap::new();
     for state in states {
         let outline = &state.outline;
-        for address in
-            (0..outline.items.len()).filter(|&it| outline.is_managed(it)).map(|it| outline.address(it))
+        for address in (0..outline.items.len())
+            .filter(|&it| outline.is_managed(it))
+            .map(|it| outline.address(it))
         {
-            if let Some(other) = owners.insert(address.clone(), state.name()).filter(|&it| it != state.name())
+            if let Some(other) = owners
+                .insert(address.clone(), state.name())
+                .filter(|&it| it != state.name())
             {
                 return Err(Error::Impossible(format!(
                     "{address} would be in both {other} and {}; move it into the unit's module",
@@ -83,17 +116,25 @@ fn require_one_owner(states: &[&State]) -> Result<(), Error> {
 
 /// Something that `module` mentions and lacks, though a file of the old code declared it.
 fn dangling(module: &Module, layout: &Layout) -> Option<String> {
-    let mentions = module.declarations.iter().flat_map(|declaration| Mention::all_in(&declaration.body));
-    mentions.filter(|mention| !matches!(mention.setting.as_str(), "from" | "to")).find_map(|mention| {
-        let names = [mention.key(0), mention.key(1), mention.key(2)];
-        let declared_in = |old: &Module| {
-            let declaration = &old.declarations[old.resolve(&names)?.0];
-            old.files.iter().any(|file| file.id == declaration.span.file).then(|| declaration.address())
-        };
-        layout
-            .scopes
-            .iter()
-            .filter(|_| module.resolve(&names).is_none())
-            .find_map(|scope| declared_in(&scope.module))
-    })
+    let mentions = module
+        .declarations
+        .iter()
+        .flat_map(|declaration| Mention::all_in(&declaration.body));
+    mentions
+        .filter(|mention| !matches!(mention.setting.as_str(), "from" | "to"))
+        .find_map(|mention| {
+            let names = [mention.key(0), mention.key(1), mention.key(2)];
+            let declared_in = |old: &Module| {
+                let declaration = &old.declarations[old.resolve(&names)?.0];
+                old.files
+                    .iter()
+                    .any(|file| file.id == declaration.span.file)
+                    .then(|| declaration.address())
+            };
+            layout
+                .scopes
+                .iter()
+                .filter(|_| module.resolve(&names).is_none())
+                .find_map(|scope| declared_in(&scope.module))
+        })
 }

@@ -25,22 +25,42 @@ references allow.
 };
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
-    analysis.engines.terraform.judged().filter_map(|(phase, state)| fault(analysis, phase, state)).collect()
+    analysis
+        .engines
+        .terraform
+        .judged()
+        .filter_map(|(phase, state)| fault(analysis, phase, state))
+        .collect()
 }
 
 fn fault(analysis: &Analysis, phase: PhaseId, state: &State) -> Option<Fault> {
     let mut families = state.families();
-    if families.keys().filter(|family| **family != KUBERNETES_FAMILY).count() < 2 {
+    if families
+        .keys()
+        .filter(|family| **family != KUBERNETES_FAMILY)
+        .count()
+        < 2
+    {
         return None;
     }
     families.sort_by(|_, a, _, b| b.len().cmp(&a.len()));
     let ((largest, most), (smallest, fewest)) = families.first().zip(families.last())?;
     let names = families.keys().copied().collect::<Vec<_>>().join(", ");
-    let message = format!("{} ties {} services together: {names}", analysis.name(phase), families.len());
+    let message = format!(
+        "{} ties {} services together: {names}",
+        analysis.name(phase),
+        families.len()
+    );
     let header = |items: &[usize]| state.outline.declaration(items[0]).header;
     let fault = Fault::new(Outcome::Advice, phase, message, header(fewest))
         .label(format!("every plan needs {smallest}"))
-        .related(header(most), format!("so its outage stops changes to {largest}"))
-        .help(format!("give each its own state (`wavegraph split {} --by provider`)", state.name()));
+        .related(
+            header(most),
+            format!("so its outage stops changes to {largest}"),
+        )
+        .help(format!(
+            "give each its own state (`wavegraph split {} --by provider`)",
+            state.name()
+        ));
     Some(fault)
 }

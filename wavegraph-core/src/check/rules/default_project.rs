@@ -35,8 +35,16 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
     let applications = analysis.engines.argocd.applications.iter();
     let in_default = applications.filter(|application| application.project() == "default");
     let fault = |application: &Application| {
-        let message = format!("{} is in the default project", analysis.name(application.phase));
-        let span = application.object.spec().field("project").span.or(application.object.name_span());
+        let message = format!(
+            "{} is in the default project",
+            analysis.name(application.phase)
+        );
+        let span = application
+            .object
+            .spec()
+            .field("project")
+            .span
+            .or(application.object.name_span());
         Fault::new(Outcome::Advice, application.phase, message, span)
             .help("give it a project that permits only what it needs")
     };

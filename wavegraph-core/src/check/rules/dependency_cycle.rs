@@ -33,14 +33,24 @@ that no file shows:
 "#;
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
-    let of_gates = analysis.verdicts.loops.iter().filter(|found| matches!(found.cause, Cause::Gate(_)));
+    let of_gates = analysis
+        .verdicts
+        .loops
+        .iter()
+        .filter(|found| matches!(found.cause, Cause::Gate(_)));
     let fault = |found: &Loop| {
         let first = &found.hops[0];
         let message = match analysis.name(first.to) {
-            _ if first.to == first.from => format!("{} waits for itself", analysis.name(found.phase)),
-            other => format!("{} waits for {other}, which in turn waits for it", analysis.name(found.phase)),
+            _ if first.to == first.from => {
+                format!("{} waits for itself", analysis.name(found.phase))
+            }
+            other => format!(
+                "{} waits for {other}, which in turn waits for it",
+                analysis.name(found.phase)
+            ),
         };
-        let fault = Fault::new(Outcome::Blocked, found.phase, message, first.span).label(&first.reason);
+        let fault =
+            Fault::new(Outcome::Blocked, found.phase, message, first.span).label(&first.reason);
         let notes = order::stuck_note(found).into_iter().collect();
         Fault {
             cycle: found.hops.clone(),

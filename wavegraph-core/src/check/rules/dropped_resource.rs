@@ -39,6 +39,10 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
         help_inside: "provide it in an earlier phase",
     };
     let mut faults = order::faults(analysis, &wording, true);
-    faults.extend(analysis.faults_of(RemarkKind::Dropped, Outcome::Silent, "provide what is missing"));
+    faults.extend(analysis.faults_of(
+        RemarkKind::Dropped,
+        Outcome::Silent,
+        "provide what is missing",
+    ));
     faults
 }

@@ -35,5 +35,9 @@ It looks safe in review and holds nothing back. The needs that it leaves open ha
 "#;
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
-    analysis.faults_of(RemarkKind::InertOrder, Outcome::Advice, "enforce the order, or remove it")
+    analysis.faults_of(
+        RemarkKind::InertOrder,
+        Outcome::Advice,
+        "enforce the order, or remove it",
+    )
 }

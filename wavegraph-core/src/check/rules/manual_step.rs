@@ -5,8 +5,12 @@ use crate::check::{Analysis, Fault};
 use crate::engine::RemarkKind;
 use crate::graph::Outcome;
 
-pub(super) const RULE: Rule =
-    Rule { id: "manual-step", summary: "A phase waits for a person", explanation: EXPLANATION, find };
+pub(super) const RULE: Rule = Rule {
+    id: "manual-step",
+    summary: "A phase waits for a person",
+    explanation: EXPLANATION,
+    find,
+};
 
 const EXPLANATION: &str = r#"A phase does not start by itself: an Application without automated sync, a suspended Flux object, or
 a Terraform plan that awaits approval. What follows it is judged as if someone had acted.

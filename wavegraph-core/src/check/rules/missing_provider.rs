@@ -33,5 +33,9 @@ Correct the name, or remove the reference:
 "#;
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
-    analysis.faults_of(RemarkKind::Missing, Outcome::Blocked, "correct the name, or remove the reference")
+    analysis.faults_of(
+        RemarkKind::Missing,
+        Outcome::Blocked,
+        "correct the name, or remove the reference",
+    )
 }

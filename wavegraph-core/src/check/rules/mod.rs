@@ -80,7 +80,11 @@ impl Rule {
 }
 
 pub(super) fn find_all(analysis: &Analysis) -> Vec<Fault> {
-    let found_by =
-        |rule: &'static Rule| (rule.find)(analysis).into_iter().map(|fault| Fault { rule: rule.id, ..fault });
+    let found_by = |rule: &'static Rule| {
+        (rule.find)(analysis).into_iter().map(|fault| Fault {
+            rule: rule.id,
+            ..fault
+        })
+    };
     Rule::ALL.iter().flat_map(found_by).collect()
 }

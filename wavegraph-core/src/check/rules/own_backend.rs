@@ -29,26 +29,53 @@ tofu init -migrate-state -force-copy
 };
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
-    analysis.engines.terraform.judged().filter_map(|(phase, state)| fault(analysis, phase, state)).collect()
+    analysis
+        .engines
+        .terraform
+        .judged()
+        .filter_map(|(phase, state)| fault(analysis, phase, state))
+        .collect()
 }
 
 fn fault(analysis: &Analysis, phase: PhaseId, state: &State) -> Option<Fault> {
     let states = &analysis.engines.terraform.states;
     let first = state.bootstrap.first()?;
-    let (maker, name) = (&states[first.state], state.backend.settings.at(first.setting));
+    let (maker, name) = (
+        &states[first.state],
+        state.backend.settings.at(first.setting),
+    );
     let address = maker.outline.address(first.item);
     let message = if maker.number == state.number {
         format!("{} creates its own backend, with {address}", state.name())
     } else {
-        format!("{} and {} create each other's backends", state.name(), maker.name())
+        format!(
+            "{} and {} create each other's backends",
+            state.name(),
+            maker.name()
+        )
     };
-    let fault = Fault::new(Outcome::Manual, phase, message, name.span().or(state.backend.span))
-        .need(address)
-        .label("must exist before init")
-        .note("init fails until the backend exists, and apply needs init")
-        .help("apply it once with local state, then migrate that (`wavegraph runbook` has the commands)");
-    let headers =
-        state.bootstrap.iter().map(|store| states[store.state].outline.declaration(store.item).header);
-    let related = headers.map(|header| (header, "is created here".to_owned())).collect();
-    Some(Fault { providers: maker.phase.into_iter().collect(), related, ..fault })
+    let fault = Fault::new(
+        Outcome::Manual,
+        phase,
+        message,
+        name.span().or(state.backend.span),
+    )
+    .need(address)
+    .label("must exist before init")
+    .note("init fails until the backend exists, and apply needs init")
+    .help(
+        "apply it once with local state, then migrate that (`wavegraph runbook` has the commands)",
+    );
+    let headers = state
+        .bootstrap
+        .iter()
+        .map(|store| states[store.state].outline.declaration(store.item).header);
+    let related = headers
+        .map(|header| (header, "is created here".to_owned()))
+        .collect();
+    Some(Fault {
+        providers: maker.phase.into_iter().collect(),
+        related,
+        ..fault
+    })
 }

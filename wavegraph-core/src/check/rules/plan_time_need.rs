@@ -35,14 +35,26 @@ for_each = { reports = aws_iam_policy.reports.arn }
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
     let faults_of = |(phase, state): (PhaseId, &State)| {
-        state.hazards.iter().filter_map(|hazard| fault(analysis, phase, state, hazard)).collect::<Vec<_>>()
+        state
+            .hazards
+            .iter()
+            .filter_map(|hazard| fault(analysis, phase, state, hazard))
+            .collect::<Vec<_>>()
     };
-    analysis.engines.terraform.judged().flat_map(faults_of).collect()
+    analysis
+        .engines
+        .terraform
+        .judged()
+        .flat_map(faults_of)
+        .collect()
 }
 
 fn fault(analysis: &Analysis, phase: PhaseId, state: &State, hazard: &Hazard) -> Option<Fault> {
     let outline = &state.outline;
-    let (maker, user) = (outline.address(hazard.makers[0]), outline.address(hazard.users[0]));
+    let (maker, user) = (
+        outline.address(hazard.makers[0]),
+        outline.address(hazard.users[0]),
+    );
     let (need, problem, label, note, rewrite) = match &hazard.cause {
         Cause::Provider { .. } => return None,
         Cause::Kind(kind) => (
@@ -67,12 +79,24 @@ fn fault(analysis: &Analysis, phase: PhaseId, state: &State, hazard: &Hazard) ->
             "refer to the resource, or give the data source a depends_on",
         ),
     };
-    let message = format!("{} cannot make its first plan: {problem}", analysis.name(phase));
+    let message = format!(
+        "{} cannot make its first plan: {problem}",
+        analysis.name(phase)
+    );
     let fault = Fault::new(Outcome::Blocked, phase, message, hazard.span)
         .need(need)
         .label(label)
-        .related(outline.declaration(hazard.makers[0]).header, "is applied by the same state")
+        .related(
+            outline.declaration(hazard.makers[0]).header,
+            "is applied by the same state",
+        )
         .note(note)
-        .help(format!("{rewrite}, or split the state (`wavegraph split {}`)", state.name()));
-    Some(Fault { providers: vec![phase], ..fault })
+        .help(format!(
+            "{rewrite}, or split the state (`wavegraph split {}`)",
+            state.name()
+        ));
+    Some(Fault {
+        providers: vec![phase],
+        ..fault
+    })
 }

@@ -49,13 +49,27 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
         hazards.sort_by_key(|hazard| {
             (
                 hazard.blocked_users().is_empty(),
-                !matches!(hazard.cause, Cause::Provider { is_tested: true, .. }),
+                !matches!(
+                    hazard.cause,
+                    Cause::Provider {
+                        is_tested: true,
+                        ..
+                    }
+                ),
             )
         });
         let first = faults.len();
-        for fault in hazards.into_iter().filter_map(|hazard| fault(analysis, phase, state, hazard)) {
-            match faults[first..].iter_mut().find(|earlier| earlier.need == fault.need) {
-                Some(earlier) => earlier.related.push((fault.span, "another provider reads it here".into())),
+        for fault in hazards
+            .into_iter()
+            .filter_map(|hazard| fault(analysis, phase, state, hazard))
+        {
+            match faults[first..]
+                .iter_mut()
+                .find(|earlier| earlier.need == fault.need)
+            {
+                Some(earlier) => earlier
+                    .related
+                    .push((fault.span, "another provider reads it here".into())),
                 None => faults.push(fault),
             }
         }
@@ -64,21 +78,34 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
 }
 
 fn fault(analysis: &Analysis, phase: PhaseId, state: &State, hazard: &Hazard) -> Option<Fault> {
-    let Cause::Provider { block, setting, blocked, is_tested } = &hazard.cause else { return None };
+    let Cause::Provider {
+        block,
+        setting,
+        blocked,
+        is_tested,
+    } = &hazard.cause
+    else {
+        return None;
+    };
     let outline = &state.outline;
-    let (maker, user) = (outline.address(hazard.makers[0]), outline.declaration(hazard.users[0]));
+    let (maker, user) = (
+        outline.address(hazard.makers[0]),
+        outline.declaration(hazard.users[0]),
+    );
     let provider = &outline.declaration(*block).type_name;
     let (outcome, note) = match (*blocked > 0, user.kind, user.type_name.as_str()) {
         (true, _, "kubernetes_manifest") => (
             Outcome::Blocked,
             "kubernetes_manifest asks the API server while planning, so the first plan fails",
         ),
-        (true, Kind::Data, _) => {
-            (Outcome::Blocked, "the data source is read while planning, so the first plan fails")
-        }
-        (true, ..) => {
-            (Outcome::Blocked, "the provider refuses TLS settings without a host, so the first plan fails")
-        }
+        (true, Kind::Data, _) => (
+            Outcome::Blocked,
+            "the data source is read while planning, so the first plan fails",
+        ),
+        (true, ..) => (
+            Outcome::Blocked,
+            "the provider refuses TLS settings without a host, so the first plan fails",
+        ),
         _ if *is_tested => (
             Outcome::Fragile,
             "the first apply works, but a plan that replaces it fails or forgets what the provider made",
@@ -99,9 +126,18 @@ fn fault(analysis: &Analysis, phase: PhaseId, state: &State, hazard: &Hazard) ->
     let fault = Fault::new(outcome, phase, message, hazard.span)
         .need(&maker)
         .label(format!("{setting} is unknown until apply"))
-        .related(outline.declaration(hazard.makers[0]).header, "is created here")
+        .related(
+            outline.declaration(hazard.makers[0]).header,
+            "is created here",
+        )
         .related(user.header, used)
         .note(note)
-        .help(format!("move the provider's users to a later state (`wavegraph split {}`)", state.name()));
-    Some(Fault { providers: vec![phase], ..fault })
+        .help(format!(
+            "move the provider's users to a later state (`wavegraph split {}`)",
+            state.name()
+        ));
+    Some(Fault {
+        providers: vec![phase],
+        ..fault
+    })
 }

@@ -45,8 +45,15 @@ struct Server {
 fn find(analysis: &Analysis) -> Vec<Fault> {
     let mut readers: IndexMap<(ClusterId, String), Vec<(PhaseId, &Node)>> = IndexMap::new();
     for (phase, cluster, url) in source_urls(analysis) {
-        let host = normalize(url.str()).split('/').next().unwrap_or_default().to_owned();
-        readers.entry((cluster, host)).or_default().push((phase, url));
+        let host = normalize(url.str())
+            .split('/')
+            .next()
+            .unwrap_or_default()
+            .to_owned();
+        readers
+            .entry((cluster, host))
+            .or_default()
+            .push((phase, url));
     }
     if readers.is_empty() {
         return Vec::new();
@@ -55,18 +62,27 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
     let mut faults = Vec::new();
     for ((cluster, host), readers) in &readers {
         let server = published.get(&(*cluster, host.as_str())).copied();
-        let Some(server) = server.or_else(|| service_behind(analysis, *cluster, host)) else { continue };
+        let Some(server) = server.or_else(|| service_behind(analysis, *cluster, host)) else {
+            continue;
+        };
         let ((reader, url), owner) = (readers[0], analysis.name(server.phase));
-        let message =
-            format!("{} reads from {host}, which {owner} runs in the same cluster", analysis.name(reader));
+        let message = format!(
+            "{} reads from {host}, which {owner} runs in the same cluster",
+            analysis.name(reader)
+        );
         let mut fault = Fault::new(Outcome::Fragile, reader, message, url.span)
             .label("is lost with the cluster")
             .related(server.span, "serves that host")
-            .help("mirror it outside the cluster, and read from the mirror until the server is back");
+            .help(
+                "mirror it outside the cluster, and read from the mirror until the server is back",
+            );
         if readers.len() > 1 {
             fault = fault.note(format!("{} sources name this host", readers.len()));
         }
-        faults.push(Fault { providers: vec![server.phase], ..fault });
+        faults.push(Fault {
+            providers: vec![server.phase],
+            ..fault
+        });
     }
     faults
 }
@@ -74,8 +90,11 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
 /// Each URL that an engine reads from, with the phase that names it and the engine's cluster.
 fn source_urls(analysis: &Analysis) -> impl Iterator<Item = (PhaseId, ClusterId, &Node)> {
     let applications = analysis.engines.argocd.applications.iter();
-    let of_argocd = applications
-        .flat_map(|it| it.sources().iter().map(|source| (it.phase, it.home, source.field("repoURL"))));
+    let of_argocd = applications.flat_map(|it| {
+        it.sources()
+            .iter()
+            .map(|source| (it.phase, it.home, source.field("repoURL")))
+    });
     let of_flux = analysis.assembly.objects().filter_map(|(_, placed)| {
         let spec = placed.object.spec();
         let url = match placed.object.group() {
@@ -85,7 +104,9 @@ fn source_urls(analysis: &Analysis) -> impl Iterator<Item = (PhaseId, ClusterId,
         };
         Some((placed.phase, placed.cluster, url))
     });
-    of_argocd.chain(of_flux).filter(|(_, _, url)| url.filled().is_some_and(|url| !url.contains("${")))
+    of_argocd
+        .chain(of_flux)
+        .filter(|(_, _, url)| url.filled().is_some_and(|url| !url.contains("${")))
 }
 
 /// The hosts of Ingresses and routes, and those that an unread chart's values give to its own.
@@ -94,14 +115,19 @@ fn published_hosts(analysis: &Analysis) -> FxHashMap<(ClusterId, &str), Server> 
     for (_, placed) in analysis.assembly.objects() {
         let (object, mut hosts) = (&placed.object, Vec::new());
         match object.kind() {
-            "Ingress" | "HTTPRoute" | "TLSRoute" | "Route" => collect_hosts(object.spec(), true, &mut hosts),
+            "Ingress" | "HTTPRoute" | "TLSRoute" | "Route" => {
+                collect_hosts(object.spec(), true, &mut hosts)
+            }
             "HelmRelease" => collect_hosts(object.spec().field("values"), false, &mut hosts),
             _ => {}
         }
         for host in hosts {
             servers
                 .entry((placed.cluster, host.str()))
-                .or_insert(Server { phase: placed.phase, span: host.span });
+                .or_insert(Server {
+                    phase: placed.phase,
+                    span: host.span,
+                });
         }
     }
     servers
@@ -109,14 +135,26 @@ fn published_hosts(analysis: &Analysis) -> FxHashMap<(ClusterId, &str), Server> 
 
 /// Outside an Ingress or route, a key called `host` is as likely to name a server that is only used.
 fn collect_hosts<'a>(node: &'a Node, in_route: bool, hosts: &mut Vec<&'a Node>) {
-    node.items().iter().for_each(|item| collect_hosts(item, in_route, hosts));
+    node.items()
+        .iter()
+        .for_each(|item| collect_hosts(item, in_route, hosts));
     for entry in node.entries() {
         let (key, value) = (entry.key.as_str(), &entry.value);
         if in_route && matches!(key, "host" | "hosts" | "hostname" | "hostnames" | "core") {
-            hosts.extend(value.items().iter().chain([value]).filter(|host| host.filled().is_some()));
+            hosts.extend(
+                value
+                    .items()
+                    .iter()
+                    .chain([value])
+                    .filter(|host| host.filled().is_some()),
+            );
         }
         if key != "filters" && value.get("enabled").and_then(Node::as_bool) != Some(false) {
-            collect_hosts(value, in_route || matches!(key, "ingress" | "route" | "httpRoute"), hosts);
+            collect_hosts(
+                value,
+                in_route || matches!(key, "ingress" | "route" | "httpRoute"),
+                hosts,
+            );
         }
     }
 }
@@ -124,27 +162,56 @@ fn collect_hosts<'a>(node: &'a Node, in_route: bool, hosts: &mut Vec<&'a Node>) 
 /// What answers at `name.namespace`, or at `name.namespace.svc` and longer forms.
 fn service_behind(analysis: &Analysis, cluster: ClusterId, host: &str) -> Option<Server> {
     let labels: Vec<_> = host.split('.').collect();
-    let ([name, namespace] | [name, namespace, "svc", ..]) = labels[..] else { return None };
+    let ([name, namespace] | [name, namespace, "svc", ..]) = labels[..] else {
+        return None;
+    };
     let assembly = &analysis.assembly;
-    if let Some(service) = assembly.find(cluster, "Service", Some(namespace), name).next() {
+    if let Some(service) = assembly
+        .find(cluster, "Service", Some(namespace), name)
+        .next()
+    {
         let service = assembly.object(service);
         let is_alias = service.object.spec().field("type").str() == "ExternalName";
-        return (!is_alias).then(|| Server { phase: service.phase, span: service.object.name_span() });
+        return (!is_alias).then(|| Server {
+            phase: service.phase,
+            span: service.object.name_span(),
+        });
     }
     // A chart that was not read names its Services after its release.
     let Engines { argocd, flux, .. } = &analysis.engines;
-    let applications = argocd
-        .applications
-        .iter()
-        .map(|it| (it.phase, &it.object, it.object.spec().at("destination.namespace").str()));
-    let releases = flux.units.iter().filter(|unit| unit.kind == PhaseKind::HelmRelease);
-    let releases = releases.map(|it| {
-        (it.phase, &it.object, it.spec().field("targetNamespace").filled().unwrap_or(&it.namespace))
+    let applications = argocd.applications.iter().map(|it| {
+        (
+            it.phase,
+            &it.object,
+            it.object.spec().at("destination.namespace").str(),
+        )
     });
-    let (phase, release, _) = applications.chain(releases).find(|&(phase, release, target)| {
-        let is_namesake =
-            name.strip_prefix(release.name()).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
-        target == namespace && is_namesake && analysis.graph().phase(phase).cluster_id == Some(cluster)
-    })?;
-    Some(Server { phase, span: release.name_span() })
+    let releases = flux
+        .units
+        .iter()
+        .filter(|unit| unit.kind == PhaseKind::HelmRelease);
+    let releases = releases.map(|it| {
+        (
+            it.phase,
+            &it.object,
+            it.spec()
+                .field("targetNamespace")
+                .filled()
+                .unwrap_or(&it.namespace),
+        )
+    });
+    let (phase, release, _) = applications
+        .chain(releases)
+        .find(|&(phase, release, target)| {
+            let is_namesake = name
+                .strip_prefix(release.name())
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
+            target == namespace
+                && is_namesake
+                && analysis.graph().phase(phase).cluster_id == Some(cluster)
+        })?;
+    Some(Server {
+        phase,
+        span: release.name_span(),
+    })
 }

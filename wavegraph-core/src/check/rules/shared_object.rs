@@ -36,18 +36,34 @@ Keep the object in one Application. Before you take it out of the other, give it
 "#;
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
-    analysis.engines.argocd.sharings.iter().filter_map(|sharing| fault(analysis, sharing)).collect()
+    analysis
+        .engines
+        .argocd
+        .sharings
+        .iter()
+        .filter_map(|sharing| fault(analysis, sharing))
+        .collect()
 }
 
 fn fault(analysis: &Analysis, sharing: &Sharing) -> Option<Fault> {
     let outcome = sharing.outcome?;
     let object = &analysis.assembly.object(sharing.object).object;
     let rival = analysis.assembly.object(sharing.rival);
-    let (name, other) = (analysis.name(sharing.application), analysis.name(rival.phase));
+    let (name, other) = (
+        analysis.name(sharing.application),
+        analysis.name(rival.phase),
+    );
     let parent = analysis.name(analysis.assembly.object(sharing.declaration).phase);
-    let message =
-        format!("{name} stays OutOfSync once {other} has applied {} {} too", object.kind(), object.name());
-    let sync = if outcome == Outcome::Fragile { "next sync" } else { "sync" };
+    let message = format!(
+        "{name} stays OutOfSync once {other} has applied {} {} too",
+        object.kind(),
+        object.name()
+    );
+    let sync = if outcome == Outcome::Fragile {
+        "next sync"
+    } else {
+        "sync"
+    };
     let fault = Fault::new(outcome, sharing.application, message, object.name_span())
         .related(rival.object.name_span(), format!("{other} applies it here"))
         .note(format!("the health check wants Synced, so the {sync} of {parent} then waits for ever"))

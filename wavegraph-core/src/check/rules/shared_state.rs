@@ -46,7 +46,12 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
     let mut faults = Vec::new();
     for sharing in analysis.engines.terraform.sharings(analysis.sources()) {
         let ((first, first_key), (second, key)) = (sharing.first, sharing.second);
-        let message = format!("{} and {} both work on {}", second.name(), first.name(), key.shown());
+        let message = format!(
+            "{} and {} both work on {}",
+            second.name(),
+            first.name(),
+            key.shown()
+        );
         let mut fault = Fault::new(Outcome::Silent, second.phase, message, key.span)
             .need(format!("TerraformState/{}", first.name()))
             .label(format!("is the key of {} too", first.name()))

@@ -33,7 +33,13 @@ controller does not migrate it.
 };
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
-    analysis.engines.tofu_controller.units.iter().filter_map(fault).collect()
+    analysis
+        .engines
+        .tofu_controller
+        .units
+        .iter()
+        .filter_map(fault)
+        .collect()
 }
 
 fn fault(unit: &Unit) -> Option<Fault> {

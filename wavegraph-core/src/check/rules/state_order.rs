@@ -5,8 +5,12 @@ use crate::check::order::{self, Wording};
 use crate::check::{Analysis, Fault};
 use crate::graph::ResourceKind;
 
-pub(super) const RULE: Rule =
-    Rule { id: "state-order", summary: "Terraform states need each other", explanation: EXPLANATION, find };
+pub(super) const RULE: Rule = Rule {
+    id: "state-order",
+    summary: "Terraform states need each other",
+    explanation: EXPLANATION,
+    find,
+};
 
 const EXPLANATION: &str = r#"A state reads an output, a backend or a named resource that another state makes, and that state in
 turn waits for this one. People apply states in the planned order, so only a loop is a finding.

@@ -38,14 +38,23 @@ its dependants are gone.
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
     let destroyers = analysis.engines.tofu_controller.units.iter();
-    let destroyers = destroyers.filter(|unit| unit.spec().field("destroyResourcesOnDeletion").is_true());
+    let destroyers =
+        destroyers.filter(|unit| unit.spec().field("destroyResourcesOnDeletion").is_true());
     destroyers
-        .flat_map(|unit| inputs::of(unit).into_iter().filter_map(|input| fault(analysis, unit, &input)))
+        .flat_map(|unit| {
+            inputs::of(unit)
+                .into_iter()
+                .filter_map(|input| fault(analysis, unit, &input))
+        })
         .collect()
 }
 
 fn fault(analysis: &Analysis, unit: &Unit, input: &Input) -> Option<Fault> {
-    let owner = analysis.engines.flux.units.of(analysis.graph().phase(unit.phase).parent_id?)?;
+    let owner = analysis
+        .engines
+        .flux
+        .units
+        .of(analysis.graph().phase(unit.phase).parent_id?)?;
     // Deleting a root ends Flux itself, and no controller is left to destroy anything.
     if input.optional || owner.placed.is_none() || !prunes(owner) || is_kept(&unit.object) {
         return None;
@@ -66,22 +75,35 @@ fn fault(analysis: &Analysis, unit: &Unit, input: &Input) -> Option<Fault> {
 }
 
 /// Where the input is declared, if `owner` deletes it without waiting for `unit`, and what to do.
-fn lost_with(analysis: &Analysis, owner: PhaseId, unit: &Unit, input: &Input) -> Option<(Span, String)> {
+fn lost_with(
+    analysis: &Analysis,
+    owner: PhaseId,
+    unit: &Unit,
+    input: &Input,
+) -> Option<(Span, String)> {
     if let Some(placed) = input.reference.find(&analysis.assembly, unit.cluster) {
         // The controller puts a finalizer on nothing but other Terraform objects.
-        let help =
-            "move it to another Kustomization, or annotate it `kustomize.toolkit.fluxcd.io/prune: disabled`";
+        let help = "move it to another Kustomization, or annotate it `kustomize.toolkit.fluxcd.io/prune: disabled`";
         return (placed.phase == owner && !is_kept(&placed.object))
             .then(|| (placed.object.name_span(), help.to_owned()));
     }
     let writes_it = |other: &&Unit| {
         analysis.graph().phase(other.phase).parent_id == Some(owner)
             && other.phase != unit.phase
-            && outputs_secret(other).is_some_and(|secret| secret.resource() == input.reference.resource())
+            && outputs_secret(other)
+                .is_some_and(|secret| secret.resource() == input.reference.resource())
     };
-    let writer = analysis.engines.tofu_controller.units.iter().find(writes_it)?;
+    let writer = analysis
+        .engines
+        .tofu_controller
+        .units
+        .iter()
+        .find(writes_it)?;
     (!is_kept(&writer.object) && !depends_on(analysis, unit, writer)).then(|| {
-        (writer.span_of("writeOutputsToSecret.name"), format!("add {} to its `dependsOn`", writer.name()))
+        (
+            writer.span_of("writeOutputsToSecret.name"),
+            format!("add {} to its `dependsOn`", writer.name()),
+        )
     })
 }
 
@@ -96,7 +118,9 @@ fn depends_on(analysis: &Analysis, unit: &Unit, wanted: &Unit) -> bool {
                 .tofu_controller
                 .units
                 .named(current.cluster, &current.reference(entry, "Terraform"));
-            reached.extend(target.filter(|target| reached.iter().all(|seen| seen.phase != target.phase)));
+            reached.extend(
+                target.filter(|target| reached.iter().all(|seen| seen.phase != target.phase)),
+            );
         }
     }
     reached.iter().any(|seen| seen.phase == wanted.phase)

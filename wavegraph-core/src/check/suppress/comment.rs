@@ -9,8 +9,7 @@ pub(super) const MARKER: &str = "wavegraph:";
 
 /// Openers of YAML, HCL and Go template comments, then the rules and the reason.
 static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern =
-        r"(?:^|[ \t])(#|//|(?:\{\{-? *)?/\*)[ \t]*wavegraph:[ \t]*ignore(?-u:\b)(?:\[([^\]]*)\])?(.*)";
+    let pattern = r"(?:^|[ \t])(#|//|(?:\{\{-? *)?/\*)[ \t]*wavegraph:[ \t]*ignore(?-u:\b)(?:\[([^\]]*)\])?(.*)";
     Regex::new(pattern).expect("the pattern is valid")
 });
 
@@ -35,7 +34,10 @@ impl Line<'_> {
 
     fn is_code(&self) -> bool {
         let text = self.text.trim_start().trim_start_matches(['{', '-', ' ']);
-        !self.text.trim().is_empty() && !["#", "//", "/*"].iter().any(|opener| text.starts_with(opener))
+        !self.text.trim().is_empty()
+            && !["#", "//", "/*"]
+                .iter()
+                .any(|opener| text.starts_with(opener))
     }
 
     fn is_separator(&self) -> bool {
@@ -57,8 +59,10 @@ impl Line<'_> {
 /// In YAML, one that comes before everything else in its document covers the document.
 pub(super) fn find(text: &str, is_yaml: bool) -> Vec<Comment<'_>> {
     let starts = std::iter::once(0).chain(text.match_indices('\n').map(|(end, _)| end + 1));
-    let lines: Vec<Line> =
-        starts.zip(text.split_inclusive('\n')).map(|(start, text)| Line { start, text }).collect();
+    let lines: Vec<Line> = starts
+        .zip(text.split_inclusive('\n'))
+        .map(|(start, text)| Line { start, text })
+        .collect();
     let mut comments: Vec<Comment> = Vec::new();
     // Those from this index on have yet to meet the line that they cover.
     let mut waiting = 0;
@@ -71,9 +75,17 @@ pub(super) fn find(text: &str, is_yaml: bool) -> Vec<Comment<'_>> {
         } else if line.is_code() {
             in_document = true;
             if waiting < comments.len() {
-                let ends =
-                    |other: &&Line| if leads_document { other.is_separator() } else { !line.holds(other) };
-                let end = lines[index + 1..].iter().find(ends).map_or(text.len(), |after| after.start);
+                let ends = |other: &&Line| {
+                    if leads_document {
+                        other.is_separator()
+                    } else {
+                        !line.holds(other)
+                    }
+                };
+                let end = lines[index + 1..]
+                    .iter()
+                    .find(ends)
+                    .map_or(text.len(), |after| after.start);
                 for comment in &mut comments[waiting..] {
                     // A fault of a file as a whole points at its first line, which may be the comment.
                     comment.covers = comment.written.start.min(line.start)..end;
@@ -89,7 +101,11 @@ fn parse<'a>(line: &Line<'a>) -> Option<Comment<'a>> {
     let found = DIRECTIVE.captures(line.text)?;
     let rules = found.get(2).map_or("", |rules| rules.as_str());
     Some(Comment {
-        rules: rules.split(',').map(str::trim).filter(|rule| !rule.is_empty()).collect(),
+        rules: rules
+            .split(',')
+            .map(str::trim)
+            .filter(|rule| !rule.is_empty())
+            .collect(),
         has_reason: found[3].contains(char::is_alphanumeric),
         written: line.start + found.get(1)?.start()..line.start + line.text.trim_end().len(),
         covers: 0..0,
@@ -109,24 +125,49 @@ mod tests {
 
     #[test]
     fn a_comment_covers_its_line_and_what_is_nested_there() {
-        assert_eq!(covered("a: 1\nb: %\n  c: 2\n\n  d: 3\ne: 4\n", true), "b: %\n  c: 2\n\n  d: 3\n");
+        assert_eq!(
+            covered("a: 1\nb: %\n  c: 2\n\n  d: 3\ne: 4\n", true),
+            "b: %\n  c: 2\n\n  d: 3\n"
+        );
         assert_eq!(covered("a: 1 %\nb: 2\n", true), "a: 1 %\n");
-        assert_eq!(covered("a: 1\r\n%\r\nb:\r\n- c\r\nd: 2", true), "%\r\nb:\r\n- c\r\n");
+        assert_eq!(
+            covered("a: 1\r\n%\r\nb:\r\n- c\r\nd: 2", true),
+            "%\r\nb:\r\n- c\r\n"
+        );
         assert_eq!(covered("a:\n- b %\n- c\n", true), "- b %\n");
-        assert_eq!(covered("%\nresource {\n  a = 1\n}\nother {}\n", false), "%\nresource {\n  a = 1\n");
+        assert_eq!(
+            covered("%\nresource {\n  a = 1\n}\nother {}\n", false),
+            "%\nresource {\n  a = 1\n"
+        );
     }
 
     #[test]
     fn a_leading_comment_covers_one_document() {
-        assert_eq!(covered("a: 1\n---\n%\nb: 2\nc: 3\n---\nd: 4\n", true), "%\nb: 2\nc: 3\n");
-        assert_eq!(covered("%\n---\na: 1\nb: 2\n---\nc: 3\n", true), "%\n---\na: 1\nb: 2\n");
+        assert_eq!(
+            covered("a: 1\n---\n%\nb: 2\nc: 3\n---\nd: 4\n", true),
+            "%\nb: 2\nc: 3\n"
+        );
+        assert_eq!(
+            covered("%\n---\na: 1\nb: 2\n---\nc: 3\n", true),
+            "%\n---\na: 1\nb: 2\n"
+        );
     }
 
     #[test]
     fn rules_and_reasons_are_read_from_every_kind_of_comment() {
-        let read = |text| find(text, true).pop().map(|comment| (comment.rules, comment.has_reason));
-        assert_eq!(read("// wavegraph: ignore[a, b] 理由"), Some((vec!["a", "b"], true)));
-        assert_eq!(read("{{- /* wavegraph: ignore[a] */ -}}"), Some((vec!["a"], false)));
+        let read = |text| {
+            find(text, true)
+                .pop()
+                .map(|comment| (comment.rules, comment.has_reason))
+        };
+        assert_eq!(
+            read("// wavegraph: ignore[a, b] 理由"),
+            Some((vec!["a", "b"], true))
+        );
+        assert_eq!(
+            read("{{- /* wavegraph: ignore[a] */ -}}"),
+            Some((vec!["a"], false))
+        );
         assert_eq!(read("# wavegraph: ignore everything"), Some((vec![], true)));
         assert_eq!(read("wavegraph: ignore[a] is a key"), None);
         assert_eq!(read("# wavegraph: ignores nothing"), None);

@@ -58,9 +58,15 @@ pub(super) fn apply(analysis: &Analysis, mut faults: Vec<Fault>) -> Result<Vec<F
     if !is_partial(analysis) {
         let comments = waivers.all.iter().filter(|waiver| !waiver.used);
         idle.extend(comments.map(|waiver| unused(waiver.rule, waiver.written)));
-        let entries = config.ignore.iter().zip(config.document.field("ignore").items()).zip(ignores_used);
+        let entries = config
+            .ignore
+            .iter()
+            .zip(config.document.field("ignore").items())
+            .zip(ignores_used);
         let entries = entries.filter(|(_, used)| !used);
-        idle.extend(entries.map(|((ignore, written), _)| unused(&ignore.rule, written.field("rule").span)));
+        idle.extend(
+            entries.map(|((ignore, written), _)| unused(&ignore.rule, written.field("rule").span)),
+        );
     }
     if config.rules.get(RULE_ID) != Some(&RuleLevel::Ignore) {
         faults.extend(idle);
@@ -71,8 +77,15 @@ pub(super) fn apply(analysis: &Analysis, mut faults: Vec<Fault>) -> Result<Vec<F
 /// Whether entry points were named in place of those that the config or discovery would give.
 fn is_partial(analysis: &Analysis) -> bool {
     let config = analysis.config();
-    let written = config.document.field("roots").items().iter().map(|root| root.field("path").str());
-    !written.filter_map(|root| path::join("", root)).eq(config.roots.iter().map(|root| root.path.as_str()))
+    let written = config
+        .document
+        .field("roots")
+        .items()
+        .iter()
+        .map(|root| root.field("path").str());
+    !written
+        .filter_map(|root| path::join("", root))
+        .eq(config.roots.iter().map(|root| root.path.as_str()))
 }
 
 /// The fault's own line, and the one that declares its phase.
@@ -85,14 +98,18 @@ fn commented_files(analysis: &Analysis, faults: &[Fault]) -> Vec<Arc<SourceFile>
     let sources = analysis.sources();
     let paths: BTreeSet<String> = if is_partial(analysis) {
         let spans = faults.iter().flat_map(|fault| places(analysis, fault));
-        spans.filter_map(|span| Some(sources.file_of(span)?.path.clone())).collect()
+        spans
+            .filter_map(|span| Some(sources.file_of(span)?.path.clone()))
+            .collect()
     } else {
         sources.all_files().iter().cloned().collect()
     };
     let finder = memchr::memmem::Finder::new(comment::MARKER);
     paths
         .par_iter()
-        .filter(|file| YAML.contains(&path::extension(file)) || HCL.contains(&path::extension(file)))
+        .filter(|file| {
+            YAML.contains(&path::extension(file)) || HCL.contains(&path::extension(file))
+        })
         .filter_map(|file| sources.file(file).ok().filter(|found| found.path == *file))
         .filter(|file| finder.find(file.text.as_bytes()).is_some())
         .collect()
@@ -100,11 +117,20 @@ fn commented_files(analysis: &Analysis, faults: &[Fault]) -> Vec<Arc<SourceFile>
 
 fn check_rule_names(analysis: &Analysis) -> Result<(), Error> {
     let document = &analysis.config().document;
-    let levels = document.field("rules").entries().iter().map(|entry| (entry.key.as_str(), entry.value.span));
-    let ignored = document.field("ignore").items().iter().map(|item| item.field("rule"));
+    let levels = document
+        .field("rules")
+        .entries()
+        .iter()
+        .map(|entry| (entry.key.as_str(), entry.value.span));
+    let ignored = document
+        .field("ignore")
+        .items()
+        .iter()
+        .map(|item| item.field("rule"));
     for (name, span) in levels.chain(ignored.map(|rule| (rule.str(), rule.span))) {
-        Rule::named(name)
-            .map_err(|error| Error::Config(format!("{}: {error}", analysis.location(span, None))))?;
+        Rule::named(name).map_err(|error| {
+            Error::Config(format!("{}: {error}", analysis.location(span, None)))
+        })?;
     }
     Ok(())
 }
@@ -115,7 +141,10 @@ fn matches(analysis: &Analysis, ignore: &Ignore, fault: &Fault) -> bool {
         phase.is_some_and(|phase| phase.name == *wanted || phase.id == *wanted)
     };
     let is_need = |wanted: &String| {
-        fault.need.as_ref().is_some_and(|need| Resource::parse(wanted).covers(&Resource::parse(need)))
+        fault
+            .need
+            .as_ref()
+            .is_some_and(|need| Resource::parse(wanted).covers(&Resource::parse(need)))
     };
     ignore.rule == fault.rule
         && ignore.phase.as_ref().is_none_or(is_phase)
@@ -123,11 +152,18 @@ fn matches(analysis: &Analysis, ignore: &Ignore, fault: &Fault) -> bool {
 }
 
 fn idle(message: String, span: Span, help: &str) -> Fault {
-    Fault { rule: RULE_ID, ..Fault::new(Outcome::Advice, None, message, span).help(help) }
+    Fault {
+        rule: RULE_ID,
+        ..Fault::new(Outcome::Advice, None, message, span).help(help)
+    }
 }
 
 fn unused(rule: &str, span: Span) -> Fault {
-    idle(format!("this suppression of {rule} matches no finding"), span, "remove it")
+    idle(
+        format!("this suppression of {rule} matches no finding"),
+        span,
+        "remove it",
+    )
 }
 
 impl Waivers {
@@ -146,7 +182,11 @@ impl Waivers {
     fn add(&mut self, written: Span, comment: &comment::Comment) {
         let mut refuse = |cause: &str| {
             let help = "write it as `wavegraph: ignore[RULE] REASON`";
-            self.faults.push(idle(format!("this suppression has no effect: {cause}"), written, help));
+            self.faults.push(idle(
+                format!("this suppression has no effect: {cause}"),
+                written,
+                help,
+            ));
         };
         if comment.rules.is_empty() {
             return refuse("it names no rule");

@@ -25,21 +25,32 @@ impl Side {
     pub(super) fn new(text: String, secrets: Vec<Range<usize>>) -> Side {
         let mut is_secret = vec![false; text.len()];
         for secret in secrets {
-            is_secret[secret.start.min(secret.end).min(text.len())..secret.end.min(text.len())].fill(true);
+            is_secret[secret.start.min(secret.end).min(text.len())..secret.end.min(text.len())]
+                .fill(true);
         }
         let mut lines = Vec::new();
         let mut start = 0;
         for line in text.split_inclusive('\n') {
-            let visible = line.char_indices().filter(|(_, letter)| !letter.is_whitespace());
-            let secret_from = visible.map(|(offset, _)| start + offset).find(|&at| is_secret[at]);
-            lines.push(Line { range: start..start + line.len(), secret_from });
+            let visible = line
+                .char_indices()
+                .filter(|(_, letter)| !letter.is_whitespace());
+            let secret_from = visible
+                .map(|(offset, _)| start + offset)
+                .find(|&at| is_secret[at]);
+            lines.push(Line {
+                range: start..start + line.len(),
+                secret_from,
+            });
             start += line.len();
         }
         Side { text, lines }
     }
 
     fn texts(&self) -> Vec<&str> {
-        self.lines.iter().map(|line| &self.text[line.range.clone()]).collect()
+        self.lines
+            .iter()
+            .map(|line| &self.text[line.range.clone()])
+            .collect()
     }
 
     fn is_secret(&self, line: usize) -> bool {
@@ -63,7 +74,9 @@ impl Hunk {
         for Line { range, secret_from } in &side.lines[lines] {
             self.lines.push(sign);
             match secret_from {
-                Some(secret) => self.lines.extend([&side.text[range.start..*secret], MASK, "\n"]),
+                Some(secret) => self
+                    .lines
+                    .extend([&side.text[range.start..*secret], MASK, "\n"]),
                 None => self.lines.push_str(&side.text[range.clone()]),
             }
             if !self.lines.ends_with('\n') {
@@ -86,9 +99,12 @@ pub(super) fn between(old: &Side, new: &Side) -> Vec<Hunk> {
     let mut hunks = Vec::new();
     let mut done = 0;
     for run in edits.chunk_by(|first, second| pair.are_close(first, second)) {
-        let room_before = run[0].old.start - edits[..done].last().map_or(0, |previous| previous.old.end);
+        let room_before =
+            run[0].old.start - edits[..done].last().map_or(0, |previous| previous.old.end);
         done += run.len();
-        let next = edits.get(done).map_or(old.lines.len(), |next| next.old.start);
+        let next = edits
+            .get(done)
+            .map_or(old.lines.len(), |next| next.old.start);
         hunks.push(pair.hunk(run, room_before, next - edits[done - 1].old.end));
     }
     hunks
@@ -103,7 +119,8 @@ impl Pair<'_> {
     fn edits(&self) -> Vec<Edit> {
         let mut edits = Vec::new();
         let (mut old_at, mut new_at) = (0, 0);
-        for operation in similar::capture_diff_slices(Algorithm::Myers, &self.old.texts(), &self.new.texts())
+        for operation in
+            similar::capture_diff_slices(Algorithm::Myers, &self.old.texts(), &self.new.texts())
         {
             let old = old_at..old_at + operation.old_range().len();
             let new = new_at..new_at + operation.new_range().len();
@@ -122,11 +139,15 @@ impl Pair<'_> {
 
     /// How many of the `most` unchanged lines after `edit` come before the first secret one.
     fn open_after(&self, edit: &Edit, most: usize) -> usize {
-        (0..most).take_while(|step| self.is_open(edit.old.end + step, edit.new.end + step)).count()
+        (0..most)
+            .take_while(|step| self.is_open(edit.old.end + step, edit.new.end + step))
+            .count()
     }
 
     fn open_before(&self, edit: &Edit, most: usize) -> usize {
-        (1..=most).take_while(|step| self.is_open(edit.old.start - step, edit.new.start - step)).count()
+        (1..=most)
+            .take_while(|step| self.is_open(edit.old.start - step, edit.new.start - step))
+            .count()
     }
 
     /// Whether two edits belong in one hunk.
@@ -141,7 +162,10 @@ impl Pair<'_> {
         let after = self.open_after(last, room_after.min(CONTEXT));
         let ends_the_file = last.old.end + after == self.old.lines.len();
         // To `patch`, a hunk with less context after it than before belongs at the end of the file.
-        let before = self.open_before(first, room_before.min(if ends_the_file { CONTEXT } else { after }));
+        let before = self.open_before(
+            first,
+            room_before.min(if ends_the_file { CONTEXT } else { after }),
+        );
         let mut hunk = Hunk {
             old_place: place(first.old.start - before..last.old.end + after),
             new_place: place(first.new.start - before..last.new.end + after),

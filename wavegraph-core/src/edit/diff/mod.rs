@@ -15,7 +15,8 @@ use self::secrets::Finder;
 use super::changes::Change;
 use crate::source::{Encoding, Privacy, Sources};
 
-const FOR_READING: &str = "# Secret text is hidden, so this diff is for reading and cannot be applied.\n";
+const FOR_READING: &str =
+    "# Secret text is hidden, so this diff is for reading and cannot be applied.\n";
 const NEEDS_AN_OPTION: &str =
     "# Secret lines are left out of the context, so `git apply` needs --unidiff-zero.\n";
 
@@ -29,7 +30,10 @@ struct FileDiff {
 /// `sources` is the repository that `files` were read from.
 pub(super) fn render(sources: &Sources, files: &BTreeMap<String, Change>) -> String {
     let finder = Finder::new(sources, files);
-    let diffs: Vec<_> = files.iter().map(|(path, change)| compare(sources, &finder, path, change)).collect();
+    let diffs: Vec<_> = files
+        .iter()
+        .map(|(path, change)| compare(sources, &finder, path, change))
+        .collect();
     let hunks = || diffs.iter().flat_map(|diff| &diff.hunks);
     let is_masked = hunks().any(|hunk| hunk.is_masked);
     let mut text = String::new();
@@ -38,7 +42,11 @@ pub(super) fn render(sources: &Sources, files: &BTreeMap<String, Change>) -> Str
     } else if hunks().any(|hunk| hunk.lacks_context_after) {
         text += NEEDS_AN_OPTION;
     }
-    for (path, diff) in files.keys().zip(&diffs).filter(|(_, diff)| !diff.hunks.is_empty()) {
+    for (path, diff) in files
+        .keys()
+        .zip(&diffs)
+        .filter(|(_, diff)| !diff.hunks.is_empty())
+    {
         if let Some(privacy) = &diff.privacy {
             text += &format!("# {} {privacy}.\n", path.escape_debug());
         }
@@ -46,7 +54,10 @@ pub(super) fn render(sources: &Sources, files: &BTreeMap<String, Change>) -> Str
         for hunk in &diff.hunks {
             // Every hunk is spoiled, or `patch` would make the changes up to the first masked one.
             let spoiler = if is_masked { "(not for applying)" } else { "" };
-            text += &format!("@@ -{spoiler}{} +{} @@\n{}", hunk.old_place, hunk.new_place, hunk.lines);
+            text += &format!(
+                "@@ -{spoiler}{} +{} @@\n{}",
+                hunk.old_place, hunk.new_place, hunk.lines
+            );
         }
     }
     text
@@ -67,7 +78,11 @@ fn compare(sources: &Sources, finder: &Finder, path: &str, change: &Change) -> F
         None => "/dev/null".to_owned(),
     };
     FileDiff {
-        header: format!("--- {}\n+++ {}\n", name("a", &change.before), name("b", &change.after)),
+        header: format!(
+            "--- {}\n+++ {}\n",
+            name("a", &change.before),
+            name("b", &change.after)
+        ),
         hunks: hunks::between(&side(&change.before), &side(&change.after)),
         privacy,
     }

@@ -30,11 +30,16 @@ impl Drop for Lock {
 /// Whether `path` leads to a place in `root`, through no link and into no tool's own directory.
 pub(super) fn is_plain_path(root: &Path, path: &str) -> bool {
     let is_plain = |part: Component| match part {
-        Component::Normal(name) => !name.eq_ignore_ascii_case(".git") && !name.eq_ignore_ascii_case(STAGING),
+        Component::Normal(name) => {
+            !name.eq_ignore_ascii_case(".git") && !name.eq_ignore_ascii_case(STAGING)
+        }
         _ => false,
     };
     let target = root.join(path);
-    let mut holders = target.ancestors().skip(1).take_while(|holder| *holder != root);
+    let mut holders = target
+        .ancestors()
+        .skip(1)
+        .take_while(|holder| *holder != root);
     !path.is_empty() && Path::new(path).components().all(is_plain) && !holders.any(Path::is_symlink)
 }
 
@@ -45,7 +50,11 @@ pub(super) fn create(place: &Path, bytes: &[u8], like: Option<&Metadata>) -> io:
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(
         &mut options,
-        if bytes.starts_with(b"#!") { 0o777 } else { 0o666 },
+        if bytes.starts_with(b"#!") {
+            0o777
+        } else {
+            0o666
+        },
     );
     fill(&options.open(place)?, bytes, like)
 }
@@ -69,8 +78,13 @@ pub(super) fn replace(staged: &Path, target: &Path) -> io::Result<()> {
     match fs::rename(staged, target) {
         // Another file system is mounted inside the repository.
         Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
-            let beside = tempfile::NamedTempFile::with_prefix_in(".wavegraph-", target.with_file_name(""))?;
-            fill(beside.as_file(), &fs::read(staged)?, Some(&fs::metadata(staged)?))?;
+            let beside =
+                tempfile::NamedTempFile::with_prefix_in(".wavegraph-", target.with_file_name(""))?;
+            fill(
+                beside.as_file(),
+                &fs::read(staged)?,
+                Some(&fs::metadata(staged)?),
+            )?;
             beside.persist(target)?;
             fs::remove_file(staged)
         }

@@ -39,6 +39,9 @@ pub enum WriteError {
 
 impl WriteError {
     pub(super) fn io(path: &str, cause: io::Error) -> WriteError {
-        WriteError::Io { path: path.to_owned(), cause }
+        WriteError::Io {
+            path: path.to_owned(),
+            cause,
+        }
     }
 }

@@ -39,14 +39,20 @@ pub(super) fn content_at(place: &Path) -> io::Result<Option<Vec<u8>>> {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(cause) => Err(cause),
         // An edit may take a file a little past the limit for reading it.
-        Ok(found) if found.is_file() && found.len() <= 2 * limits::FILE_SIZE => fs::read(place).map(Some),
+        Ok(found) if found.is_file() && found.len() <= 2 * limits::FILE_SIZE => {
+            fs::read(place).map(Some)
+        }
         Ok(_) => Err(io::Error::other("it is not a file that wavegraph wrote")),
     }
 }
 
 impl Journal {
     pub(super) fn new() -> Journal {
-        Journal { version: FORMAT_VERSION, directories: BTreeSet::new(), files: Vec::new() }
+        Journal {
+            version: FORMAT_VERSION,
+            directories: BTreeSet::new(),
+            files: Vec::new(),
+        }
     }
 
     /// It appears whole or not at all.
@@ -58,17 +64,28 @@ impl Journal {
 
     /// `None` if the write stopped before it touched a file, or after its last. An error completes "it …".
     pub(super) fn load(root: &Path, staging: &Staging) -> Result<Option<Journal>, String> {
-        let content = content_at(&staging.journal()).map_err(|cause| format!("cannot be read: {cause}"))?;
-        let Some(bytes) = content else { return Ok(None) };
+        let content =
+            content_at(&staging.journal()).map_err(|cause| format!("cannot be read: {cause}"))?;
+        let Some(bytes) = content else {
+            return Ok(None);
+        };
         let damaged = |cause| format!("is damaged: {cause}");
         let json: serde_json::Value = serde_json::from_slice(&bytes).map_err(damaged)?;
         if json["version"] != FORMAT_VERSION {
-            return Err(format!("is not in format {FORMAT_VERSION}, the only one that this wavegraph reads"));
+            return Err(format!(
+                "is not in format {FORMAT_VERSION}, the only one that this wavegraph reads"
+            ));
         }
         let journal: Journal = serde_json::from_value(json).map_err(damaged)?;
-        let mut paths = journal.files.iter().map(|entry| &entry.path).chain(&journal.directories);
+        let mut paths = journal
+            .files
+            .iter()
+            .map(|entry| &entry.path)
+            .chain(&journal.directories);
         if let Some(path) = paths.find(|path| !disk::is_plain_path(root, path)) {
-            return Err(format!("names {path:?}, which is not a plain path inside the repository"));
+            return Err(format!(
+                "names {path:?}, which is not a plain path inside the repository"
+            ));
         }
         Ok(Some(journal))
     }

@@ -23,12 +23,18 @@ use super::changes::Change;
 pub(super) fn all_or_none(root: &Path, files: &BTreeMap<String, Change>) -> Result<(), WriteError> {
     let _lock = Lock::take(root)?;
     undo::leftovers(root)?;
-    let check_all = || files.iter().try_for_each(|(path, change)| check(root, path, change));
+    let check_all = || {
+        files
+            .iter()
+            .try_for_each(|(path, change)| check(root, path, change))
+    };
     check_all()?;
     let staging = Staging::create(root).map_err(|cause| WriteError::io(STAGING, cause))?;
     let written = stage(root, &staging, files).and_then(|journal| {
         check_all()?;
-        journal.save(&staging).map_err(|cause| WriteError::io(STAGING, cause))?;
+        journal
+            .save(&staging)
+            .map_err(|cause| WriteError::io(STAGING, cause))?;
         commit(root, &staging, &journal)
     });
     if written.is_err() {
@@ -46,25 +52,41 @@ fn check(root: &Path, path: &str, change: &Change) -> Result<(), WriteError> {
     }
     let target = root.join(path);
     match (&change.before, fs::symlink_metadata(&target)) {
-        (_, Err(cause)) if cause.kind() != io::ErrorKind::NotFound => Err(WriteError::io(path, cause)),
+        (_, Err(cause)) if cause.kind() != io::ErrorKind::NotFound => {
+            Err(WriteError::io(path, cause))
+        }
         (None, Err(_)) => Ok(()),
         (None, Ok(_)) => Err(WriteError::Exists(path.to_owned())),
-        (Some(_), Ok(found)) if found.permissions().readonly() => Err(WriteError::ReadOnly(path.to_owned())),
-        (Some(before), Ok(found)) if found.is_file() && fs::read(&target).is_ok_and(|now| now == *before) => {
+        (Some(_), Ok(found)) if found.permissions().readonly() => {
+            Err(WriteError::ReadOnly(path.to_owned()))
+        }
+        (Some(before), Ok(found))
+            if found.is_file() && fs::read(&target).is_ok_and(|now| now == *before) =>
+        {
             Ok(())
         }
         (Some(_), _) => Err(WriteError::Changed(path.to_owned())),
     }
 }
 
-fn stage(root: &Path, staging: &Staging, files: &BTreeMap<String, Change>) -> Result<Journal, WriteError> {
+fn stage(
+    root: &Path,
+    staging: &Staging,
+    files: &BTreeMap<String, Change>,
+) -> Result<Journal, WriteError> {
     // Files that gain text go first: if the process is killed, what moves is there twice, never lost.
     let mut ordered: Vec<_> = files.iter().collect();
     let size = |content: &Option<Vec<u8>>| content.as_ref().map(Vec::len);
-    ordered.sort_by_key(|(_, change)| (change.before.is_some(), size(&change.after) < size(&change.before)));
+    ordered.sort_by_key(|(_, change)| {
+        (
+            change.before.is_some(),
+            size(&change.after) < size(&change.before),
+        )
+    });
     let mut journal = Journal::new();
     for (number, (path, change)) in ordered.into_iter().enumerate() {
-        stage_file(&root.join(path), staging, number, change).map_err(|cause| WriteError::io(path, cause))?;
+        stage_file(&root.join(path), staging, number, change)
+            .map_err(|cause| WriteError::io(path, cause))?;
         let holders = crate::source::path::ancestors(path).skip(1);
         let absent = holders.take_while(|holder| !root.join(holder).exists());
         journal.directories.extend(absent.map(str::to_owned));
@@ -78,7 +100,11 @@ fn stage(root: &Path, staging: &Staging, files: &BTreeMap<String, Change>) -> Re
 }
 
 fn stage_file(target: &Path, staging: &Staging, number: usize, change: &Change) -> io::Result<()> {
-    let like = change.before.is_some().then(|| fs::metadata(target)).transpose()?;
+    let like = change
+        .before
+        .is_some()
+        .then(|| fs::metadata(target))
+        .transpose()?;
     if let Some(before) = &change.before {
         disk::create(&staging.old_content(number), before, like.as_ref())?;
     }

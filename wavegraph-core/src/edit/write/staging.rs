@@ -29,12 +29,18 @@ impl Staging {
     /// The one in `root`. A link of that name is none, since it may lead anywhere.
     pub(super) fn find(root: &Path) -> Option<Staging> {
         let place = root.join(STAGING);
-        place.symlink_metadata().is_ok_and(|found| found.is_dir()).then_some(Staging(place))
+        place
+            .symlink_metadata()
+            .is_ok_and(|found| found.is_dir())
+            .then_some(Staging(place))
     }
 
     /// The directory whose write `file` is the journal of, if it is one.
     pub(super) fn written_directory(file: &str) -> Option<&str> {
-        file.strip_suffix(JOURNAL)?.strip_suffix('/')?.strip_suffix(STAGING)?.strip_suffix('/')
+        file.strip_suffix(JOURNAL)?
+            .strip_suffix('/')?
+            .strip_suffix(STAGING)?
+            .strip_suffix('/')
     }
 
     pub(super) fn path(&self) -> &Path {

@@ -55,15 +55,21 @@ pub(super) fn edit(
     }
     let surgeon = Surgeon::new(text, &root);
     let mut expected = root.clone();
-    let attempts = plan(&surgeon, &trail, &route, missing, operation, &mut expected).ok_or(UNSAFE)?;
+    let attempts =
+        plan(&surgeon, &trail, &route, missing, operation, &mut expected).ok_or(UNSAFE)?;
     // A removed node is no longer there to be reached, but its holder is.
     let reach = &route[..route.len() - usize::from(matches!(operation, Operation::Remove))];
-    let in_style = |splice: Splice| Splice { text: splice.text.replace('\n', newline), ..splice };
-    let is_right = |edited: &String| {
-        parse(edited, 0).is_some_and(|mut actual| opened(&mut actual, reach).is_some() && actual == expected)
+    let in_style = |splice: Splice| Splice {
+        text: splice.text.replace('\n', newline),
+        ..splice
     };
-    let mut results =
-        attempts.into_iter().map(|splices| spliced(text, splices.into_iter().map(in_style).collect()));
+    let is_right = |edited: &String| {
+        parse(edited, 0)
+            .is_some_and(|mut actual| opened(&mut actual, reach).is_some() && actual == expected)
+    };
+    let mut results = attempts
+        .into_iter()
+        .map(|splices| spliced(text, splices.into_iter().map(in_style).collect()));
     results.find(is_right).ok_or(UNSAFE)
 }
 
@@ -89,8 +95,15 @@ fn plan(
                 Step::Inside => return None,
             }
             if holder.form == Form::Block && holder.items().len() + holder.entries().len() == 1 {
-                let outer = above.len().checked_sub(2).map(|at| (&above[at], &route[at]));
-                return Some(vec![surgeon.replace(holder, outer, &serde_json::to_value(&*changed).ok()?)?]);
+                let outer = above
+                    .len()
+                    .checked_sub(2)
+                    .map(|at| (&above[at], &route[at]));
+                return Some(vec![surgeon.replace(
+                    holder,
+                    outer,
+                    &serde_json::to_value(&*changed).ok()?,
+                )?]);
             }
             return Some(vec![surgeon.remove(holder, step)?]);
         }
@@ -108,8 +121,11 @@ fn plan(
         Operation::Quote if node.form == Form::Plain => Json::from(surgeon.text_of(node)),
         Operation::Quote => Json::from(node.as_str()?),
     };
-    let nest =
-        |keys: &[&str]| keys.iter().rev().fold(value.clone(), |inner, key| serde_json::json!({*key: inner}));
+    let nest = |keys: &[&str]| {
+        keys.iter()
+            .rev()
+            .fold(value.clone(), |inner, key| serde_json::json!({*key: inner}))
+    };
     let changed = opened(expected, route)?;
     match missing.split_first() {
         Some((key, rest)) if !node.entries().is_empty() => {
@@ -117,7 +133,9 @@ fn plan(
             Some(surgeon.add(node, key, &nest(rest)))
         }
         Some(_) if !node.is_null() && !node.is_mapping() => None,
-        None if !matches!(operation, Operation::Quote) && *node == as_node(&value) => Some(vec![Vec::new()]),
+        None if !matches!(operation, Operation::Quote) && *node == as_node(&value) => {
+            Some(vec![Vec::new()])
+        }
         _ => {
             *changed = as_node(&nest(missing));
             Some(vec![surgeon.replace(node, place, &nest(missing))?])

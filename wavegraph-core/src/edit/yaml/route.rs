@@ -18,13 +18,18 @@ pub(in crate::edit) type Route = Vec<Step>;
 
 /// Spans are offsets from `base`, in no file.
 pub(super) fn documents(text: &str, base: usize) -> Parsed {
-    yaml::parse(text, |range| Span::new(Span::NONE.file, base + range.start..base + range.end))
+    yaml::parse(text, |range| {
+        Span::new(Span::NONE.file, base + range.start..base + range.end)
+    })
 }
 
 /// The one document in `text`.
 pub(super) fn parse(text: &str, base: usize) -> Option<Node> {
     let mut parsed = documents(text, base);
-    parsed.documents.pop().filter(|_| parsed.error.is_none() && parsed.documents.is_empty())
+    parsed
+        .documents
+        .pop()
+        .filter(|_| parsed.error.is_none() && parsed.documents.is_empty())
 }
 
 /// A `|` block's lines are YAML where they stand, indentation and all.
@@ -35,7 +40,12 @@ fn inside(text: &str, block: &Node) -> Option<Node> {
 
 /// The way to the node in `text` that starts at `offset` and that `rendered` was read from.
 pub(in crate::edit) fn route_to(text: &str, rendered: &Node, offset: usize) -> Option<Route> {
-    let mut route = search(text, &parse(text, 0)?, rendered, u32::try_from(offset).ok()?)?;
+    let mut route = search(
+        text,
+        &parse(text, 0)?,
+        rendered,
+        u32::try_from(offset).ok()?,
+    )?;
     route.reverse();
     Some(route)
 }
@@ -45,7 +55,8 @@ fn search(text: &str, node: &Node, rendered: &Node, offset: u32) -> Option<Route
     if !(node.span.start..=node.span.end).contains(&offset) {
         return None;
     }
-    let is_alike = (node.is_mapping(), node.is_sequence()) == (rendered.is_mapping(), rendered.is_sequence());
+    let is_alike =
+        (node.is_mapping(), node.is_sequence()) == (rendered.is_mapping(), rendered.is_sequence());
     if node.span.start == offset && is_alike && node.text() == rendered.text() {
         return Some(Route::new());
     }

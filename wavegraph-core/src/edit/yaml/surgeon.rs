@@ -16,10 +16,22 @@ pub(super) struct Surgeon<'a> {
 
 impl<'a> Surgeon<'a> {
     pub(super) fn new(text: &'a str, root: &Node) -> Surgeon<'a> {
-        let mut surgeon = Surgeon { text, style: Style::default() };
-        let indent = surgeon.first_indent(root, Node::is_mapping).filter(|&indent| indent > 0).unwrap_or(2);
-        let dash_indent = surgeon.first_indent(root, Node::is_sequence).unwrap_or(indent);
-        surgeon.style = Style { indent, dash_indent, is_json: false };
+        let mut surgeon = Surgeon {
+            text,
+            style: Style::default(),
+        };
+        let indent = surgeon
+            .first_indent(root, Node::is_mapping)
+            .filter(|&indent| indent > 0)
+            .unwrap_or(2);
+        let dash_indent = surgeon
+            .first_indent(root, Node::is_sequence)
+            .unwrap_or(indent);
+        surgeon.style = Style {
+            indent,
+            dash_indent,
+            is_json: false,
+        };
         surgeon
     }
 
@@ -27,12 +39,17 @@ impl<'a> Surgeon<'a> {
     fn first_indent(&self, node: &Node, is_sort: fn(&Node) -> bool) -> Option<usize> {
         let of_entry = |entry: &Entry| {
             if is_sort(&entry.value) && entry.value.form == Form::Block && !entry.value.shared {
-                self.column(self.start(&entry.value)).checked_sub(self.column(entry.key_start as usize))
+                self.column(self.start(&entry.value))
+                    .checked_sub(self.column(entry.key_start as usize))
             } else {
                 self.first_indent(&entry.value, is_sort)
             }
         };
-        let in_items = || node.items().iter().find_map(|item| self.first_indent(item, is_sort));
+        let in_items = || {
+            node.items()
+                .iter()
+                .find_map(|item| self.first_indent(item, is_sort))
+        };
         node.entries().iter().find_map(of_entry).or_else(in_items)
     }
 
@@ -45,14 +62,17 @@ impl<'a> Surgeon<'a> {
     }
 
     fn starts_line(&self, offset: usize) -> bool {
-        self.text[line_start(self.text, offset)..offset].trim().is_empty()
+        self.text[line_start(self.text, offset)..offset]
+            .trim()
+            .is_empty()
     }
 
     /// Where a node starts: for a block list, at its first dash.
     fn start(&self, node: &Node) -> usize {
         let start = node.span.start as usize;
-        let is_at_dash =
-            self.text[start..].strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_whitespace));
+        let is_at_dash = self.text[start..]
+            .strip_prefix('-')
+            .is_some_and(|rest| rest.starts_with(char::is_whitespace));
         if node.is_sequence() && node.form == Form::Block && !is_at_dash {
             self.dash_before(start)
         } else {
@@ -76,9 +96,13 @@ impl<'a> Surgeon<'a> {
 
     /// The style inside brackets, where quoted keys or items suggest JSON.
     fn style_in(&self, flow: &Node) -> Style {
-        let inside =
-            self.text_of(flow).trim_start_matches(|it: char| it.is_whitespace() || "[{".contains(it));
-        Style { is_json: inside.starts_with('"') || self.text.trim_start().starts_with('{'), ..self.style }
+        let inside = self
+            .text_of(flow)
+            .trim_start_matches(|it: char| it.is_whitespace() || "[{".contains(it));
+        Style {
+            is_json: inside.starts_with('"') || self.text.trim_start().starts_with('{'),
+            ..self.style
+        }
     }
 
     /// Puts `value` in place of `node`, which `place` holds.
@@ -103,23 +127,52 @@ impl<'a> Surgeon<'a> {
         };
         let entry = holder.entries().iter().find(|entry| entry.key == *key)?;
         let colon = self.after_colon(entry)?;
-        let is_unwritten = node.is_null() && !matches!(self.text_of(node), "~" | "null" | "Null" | "NULL");
+        let is_unwritten =
+            node.is_null() && !matches!(self.text_of(node), "~" | "null" | "Null" | "NULL");
         let (beside, below) = match holder.form {
-            Form::Flow => (format!(" {}", self.style_in(holder).flow(value)), String::new()),
-            _ => self.style.after_key(value, self.column(entry.key_start as usize)),
+            Form::Flow => (
+                format!(" {}", self.style_in(holder).flow(value)),
+                String::new(),
+            ),
+            _ => self
+                .style
+                .after_key(value, self.column(entry.key_start as usize)),
         };
-        if below.is_empty() && !is_unwritten && matches!(node.form, Form::Plain | Form::Quoted | Form::Flow) {
-            let style = if holder.form == Form::Flow { self.style_in(holder) } else { self.style };
-            return Some(vec![Splice::replace(whole, self.inline(node, value, style))]);
+        if below.is_empty()
+            && !is_unwritten
+            && matches!(node.form, Form::Plain | Form::Quoted | Form::Flow)
+        {
+            let style = if holder.form == Form::Flow {
+                self.style_in(holder)
+            } else {
+                self.style
+            };
+            return Some(vec![Splice::replace(
+                whole,
+                self.inline(node, value, style),
+            )]);
         }
-        let end = if is_unwritten { colon } else { whole.end.max(colon) };
+        let end = if is_unwritten {
+            colon
+        } else {
+            whole.end.max(colon)
+        };
         // A comment beside the key stays there.
         let key_line = colon..line_end(self.text, colon);
-        let comment =
-            self.text[key_line.clone()].find(" #").map(|at| colon + at).filter(|_| end > key_line.end);
+        let comment = self.text[key_line.clone()]
+            .find(" #")
+            .map(|at| colon + at)
+            .filter(|_| end > key_line.end);
         let kept = comment.map_or("", |at| &self.text[at..key_line.end]);
-        let last = if holder.form == Form::Flow { end } else { line_end(self.text, end) };
-        Some(vec![Splice::replace(colon..last, [&beside, kept, &self.text[end..last], &below].concat())])
+        let last = if holder.form == Form::Flow {
+            end
+        } else {
+            line_end(self.text, end)
+        };
+        Some(vec![Splice::replace(
+            colon..last,
+            [&beside, kept, &self.text[end..last], &below].concat(),
+        )])
     }
 
     /// A value on one line, in the quotes of the one that it replaces.
@@ -143,9 +196,16 @@ impl<'a> Surgeon<'a> {
         let column = self.column(mapping.span.start as usize);
         let entry = self.style.entry(key, value, column);
         let at_end = Splice::insert(line_end(self.text, self.end(mapping)), pad(column) + &entry);
-        let last_key =
-            mapping.entries().iter().map(|entry| entry.key_start).max().unwrap_or(mapping.span.start);
-        vec![vec![at_end], vec![Splice::insert(last_key as usize, entry + &pad(column))]]
+        let last_key = mapping
+            .entries()
+            .iter()
+            .map(|entry| entry.key_start)
+            .max()
+            .unwrap_or(mapping.span.start);
+        vec![
+            vec![at_end],
+            vec![Splice::insert(last_key as usize, entry + &pad(column))],
+        ]
     }
 
     /// Adds an item to a list that has some.
@@ -154,24 +214,47 @@ impl<'a> Surgeon<'a> {
             return self.add_in_brackets(list, &self.style_in(list).flow(item));
         }
         let dash = self.start(list);
-        let gap = self.text[dash + 1..].bytes().take_while(|&byte| byte == b' ').count().max(1);
+        let gap = self.text[dash + 1..]
+            .bytes()
+            .take_while(|&byte| byte == b' ')
+            .count()
+            .max(1);
         let column = self.column(dash);
-        let text = format!("{}-{:gap$}{}", pad(column), "", self.style.item(item, column + 1 + gap));
-        Some(vec![Splice::insert(line_end(self.text, self.end(list)), text)])
+        let text = format!(
+            "{}-{:gap$}{}",
+            pad(column),
+            "",
+            self.style.item(item, column + 1 + gap)
+        );
+        Some(vec![Splice::insert(
+            line_end(self.text, self.end(list)),
+            text,
+        )])
     }
 
     fn add_in_brackets(&self, flow: &Node, text: &str) -> Option<Vec<Splice>> {
         let last = self.children(flow).pop()?;
         let closing = flow.span.end as usize - 1;
         let is_inside = (flow.span.start as usize..=closing).contains(&last.end);
-        let end = if is_inside { last.end } else { self.text[..closing].trim_end().len() };
+        let end = if is_inside {
+            last.end
+        } else {
+            self.text[..closing].trim_end().len()
+        };
         if !is_inside || !self.starts_line(last.start) {
             return Some(vec![Splice::insert(end, format!(", {text}"))]);
         }
         let indent = &self.text[line_start(self.text, last.start)..last.start];
-        let line = Splice::insert(line_end(self.text, end).min(closing), format!("\n{indent}{text}"));
+        let line = Splice::insert(
+            line_end(self.text, end).min(closing),
+            format!("\n{indent}{text}"),
+        );
         let has_comma = self.text[end..].trim_start().starts_with(',');
-        Some(if has_comma { vec![line] } else { vec![Splice::insert(end, ","), line] })
+        Some(if has_comma {
+            vec![line]
+        } else {
+            vec![Splice::insert(end, ","), line]
+        })
     }
 
     /// The text of each item, or of each key with its value.
@@ -179,19 +262,31 @@ impl<'a> Surgeon<'a> {
         let of_entry = |entry: &Entry| {
             let colon = self.after_colon(entry).unwrap_or_default();
             let is_empty = entry.value.span.range().is_empty();
-            entry.key_start as usize..if is_empty { colon } else { self.end(&entry.value) }
+            entry.key_start as usize..if is_empty {
+                colon
+            } else {
+                self.end(&entry.value)
+            }
         };
         let of_item = |item: &Node| match holder.form {
             Form::Block => self.dash_before(self.start(item))..self.end(item),
             _ => self.start(item)..self.end(item),
         };
-        holder.entries().iter().map(of_entry).chain(holder.items().iter().map(of_item)).collect()
+        holder
+            .entries()
+            .iter()
+            .map(of_entry)
+            .chain(holder.items().iter().map(of_item))
+            .collect()
     }
 
     /// Removes a child of `holder`. Comments on lines of their own above it stay.
     pub(super) fn remove(&self, holder: &Node, step: &Step) -> Option<Vec<Splice>> {
         let index = match step {
-            Step::Key(key) => holder.entries().iter().position(|entry| entry.key == *key)?,
+            Step::Key(key) => holder
+                .entries()
+                .iter()
+                .position(|entry| entry.key == *key)?,
             Step::Index(index) => *index,
             Step::Inside => return None,
         };
@@ -206,7 +301,9 @@ impl<'a> Surgeon<'a> {
         } else if let Some(next) = children.get(index + 1) {
             child.start..next.start
         } else {
-            index.checked_sub(1).map_or(child.start, |before| children[before].end)..child.end
+            index
+                .checked_sub(1)
+                .map_or(child.start, |before| children[before].end)..child.end
         };
         (range.start <= range.end).then(|| vec![Splice::delete(range)])
     }

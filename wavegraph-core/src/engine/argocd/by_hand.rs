@@ -7,12 +7,15 @@ use smol_str::SmolStr;
 use super::source::{self, Tool};
 use super::sync::{HOOK, Sync};
 use super::{
-    ArgoCd, Definition, GROUP, Origin, Settings, USUAL_NAMESPACE, WAVE, doubts, health, is_definition,
+    ArgoCd, Definition, GROUP, Origin, Settings, USUAL_NAMESPACE, WAVE, doubts, health,
+    is_definition,
 };
 use crate::config::Root;
 use crate::engine::handover::{EntryPoint, GitOps};
 use crate::engine::{Assembly, Context, Placing, StepRules};
-use crate::graph::{ClusterId, HOME_CLUSTER, IfLate, NewPhase, Patience, PhaseId, PhaseKind, Resource};
+use crate::graph::{
+    ClusterId, HOME_CLUSTER, IfLate, NewPhase, Patience, PhaseId, PhaseKind, Resource,
+};
 use crate::manifest::{Object, Problem, Rendered, install_rank};
 use crate::render::{helm, kustomize};
 use crate::source::{Node, Span, Value, path};
@@ -61,16 +64,30 @@ pub(super) fn render(context: &Context, root: &Root) -> (Rendering, Span, Render
     let sources = context.sources();
     let head = |file: &str| sources.file(file).map_or(Span::NONE, |file| file.head());
     let is_file = sources.is_file(&root.path);
-    let is_index =
-        matches!(path::file_name(&root.path), "kustomization.yaml" | "kustomization.yml" | "Chart.yaml");
+    let is_index = matches!(
+        path::file_name(&root.path),
+        "kustomization.yaml" | "kustomization.yml" | "Chart.yaml"
+    );
     if is_file && !is_index {
-        return (Rendering::File, head(&root.path), context.renderer.manifest_file(&root.path, Span::NONE));
+        return (
+            Rendering::File,
+            head(&root.path),
+            context.renderer.manifest_file(&root.path, Span::NONE),
+        );
     }
-    let directory = if is_file { path::parent(&root.path) } else { &root.path };
+    let directory = if is_file {
+        path::parent(&root.path)
+    } else {
+        &root.path
+    };
     match source::tool_for(context, directory) {
         Tool::Kustomize => {
             let span = head(&kustomize::file_in(sources, directory).unwrap_or_default());
-            (Rendering::Kustomization, span, kustomize::build(&context.renderer, directory, span))
+            (
+                Rendering::Kustomization,
+                span,
+                kustomize::build(&context.renderer, directory, span),
+            )
         }
         Tool::Helm => {
             let span = head(&path::child(directory, "Chart.yaml"));
@@ -83,8 +100,10 @@ pub(super) fn render(context: &Context, root: &Root) -> (Rendering, Span, Render
         _ => {
             let mut rendered = source::render_directory(context, directory, &Node::default());
             if rendered.objects.is_empty() && rendered.problems.is_empty() {
-                let recurse =
-                    Node::mapping([("recurse", Node::new(Value::Bool(true), Span::NONE))], Span::NONE);
+                let recurse = Node::mapping(
+                    [("recurse", Node::new(Value::Bool(true), Span::NONE))],
+                    Span::NONE,
+                );
                 rendered = source::render_directory(context, directory, &recurse);
             }
             let span = rendered
@@ -99,11 +118,19 @@ pub(super) fn render(context: &Context, root: &Root) -> (Rendering, Span, Render
 }
 
 fn chart_name(context: &Context, span: Span) -> String {
-    let chart = context.sources().file_of(span).and_then(|file| file.yaml().single().ok());
+    let chart = context
+        .sources()
+        .file_of(span)
+        .and_then(|file| file.yaml().single().ok());
     chart.unwrap_or_default().field("name").str().to_owned()
 }
 
-fn render_chart(context: &Context, directory: &str, root: &Root, span: Span) -> Result<Rendered, Problem> {
+fn render_chart(
+    context: &Context,
+    directory: &str,
+    root: &Root,
+    span: Span,
+) -> Result<Rendered, Problem> {
     let mut values = Vec::new();
     for written in &root.value_files {
         let file = path::join(directory, written).unwrap_or_default();
@@ -133,10 +160,17 @@ fn render_chart(context: &Context, directory: &str, root: &Root, span: Span) -> 
 impl ArgoCd {
     /// The projects, Secrets and settings that root files hold beside their Applications.
     pub(super) fn objects_by_hand(&self) -> impl Iterator<Item = (ClusterId, &Object)> {
-        self.roots.iter().flat_map(|root| root.settings.iter().map(|object| (root.cluster, object)))
+        self.roots
+            .iter()
+            .flat_map(|root| root.settings.iter().map(|object| (root.cluster, object)))
     }
 
-    pub(super) fn start_roots(&mut self, context: &Context, assembly: &mut Assembly, roots: Vec<Root>) {
+    pub(super) fn start_roots(
+        &mut self,
+        context: &Context,
+        assembly: &mut Assembly,
+        roots: Vec<Root>,
+    ) {
         let preview = |root: Root| {
             let (rendering, span, mut rendered) = render(context, &root);
             if let Some(reason) =
@@ -144,7 +178,12 @@ impl ArgoCd {
             {
                 rendered = Rendered::failed(Problem::unread(reason, span));
             }
-            Preview { root, rendering, span, rendered }
+            Preview {
+                root,
+                rendering,
+                span,
+                rendered,
+            }
         };
         let mut previews: Vec<_> = roots.into_par_iter().map(preview).collect();
         let known = || {
@@ -169,7 +208,9 @@ impl ArgoCd {
                 };
                 is_definition(object)
                     && !seen.contains(&object.span())
-                    && !by_name.get(object.name()).is_some_and(|namesakes| namesakes.iter().any(is_same))
+                    && !by_name
+                        .get(object.name())
+                        .is_some_and(|namesakes| namesakes.iter().any(is_same))
             };
             previews.retain(|preview| {
                 preview.rendered.objects.iter().any(is_new)
@@ -182,13 +223,20 @@ impl ArgoCd {
         }
         let is_alone = previews.len() == 1 && taken.is_empty();
         for preview in previews {
-            let names = if is_alone { Vec::new() } else { preview.names(context) };
+            let names = if is_alone {
+                Vec::new()
+            } else {
+                preview.names(context)
+            };
             let home = assembly.graph.cluster(HOME_CLUSTER);
             let is_free = |cluster: &ClusterId| {
-                taken.get(cluster).is_none_or(|taken| names.iter().all(|name| !taken.contains(name)))
+                taken
+                    .get(cluster)
+                    .is_none_or(|taken| names.iter().all(|name| !taken.contains(name)))
             };
-            let cluster =
-                Some(home).filter(is_free).unwrap_or_else(|| assembly.graph.cluster(&preview.environment()));
+            let cluster = Some(home)
+                .filter(is_free)
+                .unwrap_or_else(|| assembly.graph.cluster(&preview.environment()));
             taken.entry(cluster).or_default().extend(names);
             self.start_root(context, assembly, preview, cluster);
         }
@@ -203,7 +251,10 @@ impl ArgoCd {
     ) {
         let objects = &preview.rendered.objects;
         let first = objects.iter().find(|object| is_definition(object));
-        let namespace = first.and_then(Object::namespace).unwrap_or(USUAL_NAMESPACE).to_owned();
+        let namespace = first
+            .and_then(Object::namespace)
+            .unwrap_or(USUAL_NAMESPACE)
+            .to_owned();
         if first.is_some() {
             grant_installation(assembly, cluster, &namespace);
         }
@@ -234,7 +285,10 @@ impl ArgoCd {
                     });
                 } else {
                     let scope = Some(namespace.as_str()).filter(|_| !object.is("", "Namespace"));
-                    assembly.grant(cluster, Resource::object(object.kind(), scope, object.name()));
+                    assembly.grant(
+                        cluster,
+                        Resource::object(object.kind(), scope, object.name()),
+                    );
                     self.clusters.notice(cluster, &object, None);
                     root.settings.push(object);
                 }
@@ -252,10 +306,15 @@ fn identity(definition: &Object) -> String {
 
 /// Argo CD is running, so what its installation makes is there.
 fn grant_installation(assembly: &mut Assembly, cluster: ClusterId, namespace: &str) {
-    let kinds = ["Application", "ApplicationSet", "AppProject"].map(|kind| Resource::api(GROUP, kind));
+    let kinds =
+        ["Application", "ApplicationSet", "AppProject"].map(|kind| Resource::api(GROUP, kind));
     let own = ["ConfigMap", "Secret", "ServiceAccount"]
         .map(|kind| Resource::object(kind, Some(namespace), "argocd-*"));
-    for resource in kinds.into_iter().chain(own).chain([Resource::namespace(namespace)]) {
+    for resource in kinds
+        .into_iter()
+        .chain(own)
+        .chain([Resource::namespace(namespace)])
+    {
         assembly.grant(cluster, resource);
     }
 }
@@ -266,19 +325,31 @@ impl Preview {
         self.root
             .value_files
             .iter()
-            .fold(path::shown(&self.root.path).to_owned(), |name, file| path::child(&name, file))
+            .fold(path::shown(&self.root.path).to_owned(), |name, file| {
+                path::child(&name, file)
+            })
     }
 
     /// The Applications that it defines, and those that they define. Environments repeat these.
     fn names(&self, context: &Context) -> Vec<String> {
         let mut names = Vec::new();
-        for definition in self.rendered.objects.iter().filter(|object| is_definition(object)) {
+        for definition in self
+            .rendered
+            .objects
+            .iter()
+            .filter(|object| is_definition(object))
+        {
             source::adopt_urls(context, definition);
             names.push(identity(definition));
             let is_local = |source: &Node| source.field("chart").is_null();
             if source::sources_of(definition.spec()).iter().any(is_local) {
                 let children = source::render(context, definition).rendered.objects;
-                names.extend(children.iter().filter(|object| is_definition(object)).map(identity));
+                names.extend(
+                    children
+                        .iter()
+                        .filter(|object| is_definition(object))
+                        .map(identity),
+                );
             }
         }
         names
@@ -286,8 +357,16 @@ impl Preview {
 
     fn apply(self, context: &Context, assembly: &mut Assembly, cluster: ClusterId) -> PhaseId {
         let (kind, name, namespace) = match self.rendering {
-            Rendering::Chart => (PhaseKind::HelmRelease, chart_name(context, self.span), USUAL_NAMESPACE),
-            _ => (PhaseKind::Manifests, path::shown(&self.root.path).to_owned(), ""),
+            Rendering::Chart => (
+                PhaseKind::HelmRelease,
+                chart_name(context, self.span),
+                USUAL_NAMESPACE,
+            ),
+            _ => (
+                PhaseKind::Manifests,
+                path::shown(&self.root.path).to_owned(),
+                "",
+            ),
         };
         let phase = assembly.graph.insert_phase(NewPhase {
             kind,
@@ -296,14 +375,18 @@ impl Preview {
             span: self.span,
             ..NewPhase::default()
         });
-        assembly.handovers.hold_root(&mut assembly.graph, cluster, phase);
+        assembly
+            .handovers
+            .hold_root(&mut assembly.graph, cluster, phase);
         let whole = assembly.graph.events(phase);
         let mut objects = assembly.accept(phase, self.rendered);
-        let is_for_argo_cd =
-            |object: &Object| !object.annotation(WAVE).is_null() || !object.annotation(HOOK).is_null();
+        let is_for_argo_cd = |object: &Object| {
+            !object.annotation(WAVE).is_null() || !object.annotation(HOOK).is_null()
+        };
         if !objects.iter().any(is_definition) && objects.iter().any(is_for_argo_cd) {
             // This is one Application's rendered output, so it is judged as a sync.
-            let retries = Patience::new(IfLate::Races, "Argo CD gives up after 5 retries by default");
+            let retries =
+                Patience::new(IfLate::Races, "Argo CD gives up after 5 retries by default");
             let sync = Sync {
                 phase,
                 cluster,

@@ -15,7 +15,12 @@ pub(super) const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
 /// One key of a Secret, in clear.
 pub(super) fn secret_field(secret: &Object, key: &str) -> Option<String> {
     let decoded = || {
-        String::from_utf8(STANDARD.decode(secret.node.field("data").field(key).as_str()?.trim()).ok()?).ok()
+        String::from_utf8(
+            STANDARD
+                .decode(secret.node.field("data").field(key).as_str()?.trim())
+                .ok()?,
+        )
+        .ok()
     };
     secret
         .node
@@ -51,7 +56,10 @@ impl Known {
     }
 
     pub(super) fn is_own(&self) -> bool {
-        self.server.trim_end_matches(":443").trim_end_matches(".cluster.local") == OWN_SERVER
+        self.server
+            .trim_end_matches(":443")
+            .trim_end_matches(".cluster.local")
+            == OWN_SERVER
     }
 }
 
@@ -74,11 +82,9 @@ impl Clusters {
             metadata: object.metadata().clone(),
             secret,
         };
-        if !self
-            .registered
-            .iter()
-            .any(|(other, seen)| *other == home && seen.name == known.name && seen.server == known.server)
-        {
+        if !self.registered.iter().any(|(other, seen)| {
+            *other == home && seen.name == known.name && seen.server == known.server
+        }) {
             self.registered.push((home, known));
         }
     }
@@ -86,40 +92,84 @@ impl Clusters {
     /// The config's clusters, then those of `home`'s Secrets that the config does not list.
     pub(super) fn of(&self, context: &Context, home: ClusterId) -> Vec<Known> {
         let written = context.config.document.field("clusters").items();
-        let configured = context.config.clusters.iter().zip(written).map(|(cluster, node)| {
-            let mut metadata = node.clone();
-            metadata.slot("labels").set(SECRET_TYPE, Node::string("cluster", Span::NONE));
-            let server = if cluster.server.is_empty() && cluster.name == HOME_CLUSTER {
-                OWN_SERVER
-            } else {
-                &cluster.server
-            };
-            Known { name: cluster.name.clone(), server: server.into(), metadata, ..Known::own() }
-        });
-        let is_new = |known: &Known| context.config.clusters.iter().all(|cluster| cluster.name != known.name);
-        let registered = self.registered.iter().filter(|(other, known)| *other == home && is_new(known));
-        configured.chain(registered.map(|(_, known)| known.clone())).collect()
+        let configured = context
+            .config
+            .clusters
+            .iter()
+            .zip(written)
+            .map(|(cluster, node)| {
+                let mut metadata = node.clone();
+                metadata
+                    .slot("labels")
+                    .set(SECRET_TYPE, Node::string("cluster", Span::NONE));
+                let server = if cluster.server.is_empty() && cluster.name == HOME_CLUSTER {
+                    OWN_SERVER
+                } else {
+                    &cluster.server
+                };
+                Known {
+                    name: cluster.name.clone(),
+                    server: server.into(),
+                    metadata,
+                    ..Known::own()
+                }
+            });
+        let is_new = |known: &Known| {
+            context
+                .config
+                .clusters
+                .iter()
+                .all(|cluster| cluster.name != known.name)
+        };
+        let registered = self
+            .registered
+            .iter()
+            .filter(|(other, known)| *other == home && is_new(known));
+        configured
+            .chain(registered.map(|(_, known)| known.clone()))
+            .collect()
     }
 
     /// The cluster that an Application's `destination` names, if it is known.
-    pub(super) fn find(&self, context: &Context, home: ClusterId, destination: &Node) -> Option<Known> {
-        let (name, server) =
-            (destination.field("name").str(), destination.field("server").str().trim_end_matches('/'));
+    pub(super) fn find(
+        &self,
+        context: &Context,
+        home: ClusterId,
+        destination: &Node,
+    ) -> Option<Known> {
+        let (name, server) = (
+            destination.field("name").str(),
+            destination.field("server").str().trim_end_matches('/'),
+        );
         let named = Known {
-            server: if server.is_empty() && matches!(name, "" | HOME_CLUSTER) { OWN_SERVER } else { server }
-                .into(),
+            server: if server.is_empty() && matches!(name, "" | HOME_CLUSTER) {
+                OWN_SERVER
+            } else {
+                server
+            }
+            .into(),
             ..Known::own()
         };
-        let is_meant =
-            |known: &Known| if server.is_empty() { known.name == name } else { known.server == server };
-        self.of(context, home).into_iter().find(is_meant).or(Some(named).filter(Known::is_own))
+        let is_meant = |known: &Known| {
+            if server.is_empty() {
+                known.name == name
+            } else {
+                known.server == server
+            }
+        };
+        self.of(context, home)
+            .into_iter()
+            .find(is_meant)
+            .or(Some(named).filter(Known::is_own))
     }
 
     /// Whether a Secret that is yet to be placed could change what `definition` means.
     pub(super) fn may_learn_more_for(&self, context: &Context, definition: &Definition) -> bool {
         let spec = definition.object.spec();
         match definition.object.kind() {
-            "Application" => self.find(context, definition.home, spec.field("destination")).is_none(),
+            "Application" => self
+                .find(context, definition.home, spec.field("destination"))
+                .is_none(),
             _ => super::application_set::lists_clusters(spec.field("generators")),
         }
     }
@@ -145,8 +195,11 @@ impl Clusters {
 
 /// What to call a destination that nothing describes.
 pub(super) fn label(destination: &Node) -> &str {
-    destination
-        .field("name")
-        .filled()
-        .unwrap_or(destination.field("server").str().trim_start_matches("https://").trim_end_matches('/'))
+    destination.field("name").filled().unwrap_or(
+        destination
+            .field("server")
+            .str()
+            .trim_start_matches("https://")
+            .trim_end_matches('/'),
+    )
 }

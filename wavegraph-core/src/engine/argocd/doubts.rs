@@ -17,21 +17,33 @@ pub(super) fn soften_refusals(context: &Context, assembly: &mut Assembly, engine
         .roots
         .iter()
         .filter(|root| root.rendering == Rendering::Chart && !has_values(context, &root.root));
-    let lacking: FxHashMap<_, _> =
-        charts.filter_map(|root| Some((root.phase?, unset_value(context, &root.root)?))).collect();
+    let lacking: FxHashMap<_, _> = charts
+        .filter_map(|root| Some((root.phase?, unset_value(context, &root.root)?)))
+        .collect();
     let graph = &assembly.graph;
     for remark in &mut assembly.remarks {
-        if !matches!(remark.kind, RemarkKind::Refused | RemarkKind::Missing | RemarkKind::Denied) {
+        if !matches!(
+            remark.kind,
+            RemarkKind::Refused | RemarkKind::Missing | RemarkKind::Denied
+        ) {
             continue;
         }
         let is_template = |phase| {
             engine.application(phase).is_some_and(|application| {
-                let mut urls = application.sources().iter().map(|source| source.field("repoURL").str());
+                let mut urls = application
+                    .sources()
+                    .iter()
+                    .map(|source| source.field("repoURL").str());
                 is_placeholder(application.object.name()) || urls.any(is_placeholder)
             })
         };
-        let doubt = match graph.lineage(remark.phase).find_map(|phase| lacking.get(&phase)) {
-            Some(value) => format!("its root chart lacks values such as `{value}`; give them under `roots`"),
+        let doubt = match graph
+            .lineage(remark.phase)
+            .find_map(|phase| lacking.get(&phase))
+        {
+            Some(value) => {
+                format!("its root chart lacks values such as `{value}`; give them under `roots`")
+            }
             None if graph.lineage(remark.phase).any(is_template) => {
                 "it holds placeholders that another tool fills in".into()
             }
@@ -44,8 +56,10 @@ pub(super) fn soften_refusals(context: &Context, assembly: &mut Assembly, engine
 
 /// Why a discovered chart cannot be read at all, if it has no values to go by.
 pub(super) fn lacks_all_values(context: &Context, root: &Root) -> Option<String> {
-    let has_some =
-        !root.value_files.is_empty() || context.sources().is_file(&path::child(&root.path, "values.yaml"));
+    let has_some = !root.value_files.is_empty()
+        || context
+            .sources()
+            .is_file(&path::child(&root.path, "values.yaml"));
     if has_some || !context.config.roots.is_empty() {
         return None;
     }
@@ -54,7 +68,9 @@ pub(super) fn lacks_all_values(context: &Context, root: &Root) -> Option<String>
         None if templates(context, root).any(|file| file.text.contains(".Values")) => String::new(),
         None => return None,
     };
-    Some(format!("all its values{example} come from outside; give them under `roots`"))
+    Some(format!(
+        "all its values{example} come from outside; give them under `roots`"
+    ))
 }
 
 /// Whether the user has given a root chart values, and so answers for them.
@@ -66,14 +82,17 @@ fn has_values(context: &Context, root: &Root) -> bool {
 pub(super) fn unset_value(context: &Context, root: &Root) -> Option<String> {
     let sources = context.sources();
     let read = |file: &str| sources.file(&path::join(&root.path, file)?).ok();
-    let mut values = read("values.yaml").and_then(|file| file.yaml().single().ok()).unwrap_or_default();
+    let mut values = read("values.yaml")
+        .and_then(|file| file.yaml().single().ok())
+        .unwrap_or_default();
     root.value_files
         .iter()
         .filter_map(|file| read(file)?.yaml().single().ok())
         .for_each(|layer| values.merge(&layer));
     templates(context, root).find_map(|file| {
         let names = file.text.split(".Values.").skip(1).map(|rest| {
-            rest.split(|letter: char| !letter.is_alphanumeric() && !"._".contains(letter)).next()
+            rest.split(|letter: char| !letter.is_alphanumeric() && !"._".contains(letter))
+                .next()
         });
         names
             .flatten()
@@ -83,6 +102,10 @@ pub(super) fn unset_value(context: &Context, root: &Root) -> Option<String> {
 }
 
 fn templates(context: &Context, root: &Root) -> impl Iterator<Item = Arc<SourceFile>> {
-    let files = context.sources().walk(&path::child(&root.path, "templates"));
-    files.into_iter().filter_map(|file| context.sources().file(&file).ok())
+    let files = context
+        .sources()
+        .walk(&path::child(&root.path, "templates"));
+    files
+        .into_iter()
+        .filter_map(|file| context.sources().file(&file).ok())
 }

@@ -3,7 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Application, ArgoCd, HealthGate, Settings, Stage, SyncStep, WAVE, in_force, is_definition, wave_of,
+    Application, ArgoCd, HealthGate, Settings, Stage, SyncStep, WAVE, in_force, is_definition,
+    wave_of,
 };
 use crate::catalog::{Catalog, Version};
 use crate::engine::{Assembly, Placed, Remark, RemarkKind};
@@ -15,14 +16,22 @@ pub(super) fn await_objects(
     steps: &[SyncStep],
     settings: &Settings,
 ) {
-    let release = settings.release.map(|release| Version::newest_of(release.0, release.1));
+    let release = settings
+        .release
+        .map(|release| Version::newest_of(release.0, release.1));
     for id in steps.iter().flat_map(SyncStep::objects) {
         let object = &assembly.object(id).object;
-        let is_ignored = object.annotation("argocd.argoproj.io/ignore-healthcheck").str() == "true";
+        let is_ignored = object
+            .annotation("argocd.argoproj.io/ignore-healthcheck")
+            .str()
+            == "true";
         let is_awaited = match settings.health_script(object) {
             // People replace these checks in order not to wait for an address or a volume.
             Some(_)
-                if matches!(object.kind(), "Ingress" | "Service" | "PersistentVolumeClaim" | "Gateway") =>
+                if matches!(
+                    object.kind(),
+                    "Ingress" | "Service" | "PersistentVolumeClaim" | "Gateway"
+                ) =>
             {
                 false
             }
@@ -38,10 +47,18 @@ pub(super) fn await_objects(
 pub(super) fn gate_on_children(assembly: &mut Assembly, engine: &ArgoCd) {
     let mut staggered: FxHashMap<PhaseId, Vec<_>> = FxHashMap::default();
     for &(id, child) in &engine.placements {
-        let Placed { phase, step, ready, .. } = *assembly.object(id);
-        let Some(parent) = engine.application(phase) else { continue };
+        let Placed {
+            phase, step, ready, ..
+        } = *assembly.object(id);
+        let Some(parent) = engine.application(phase) else {
+            continue;
+        };
         // An Application that holds itself does not wait for itself.
-        if assembly.graph.lineage(phase).any(|ancestor| ancestor == child) {
+        if assembly
+            .graph
+            .lineage(phase)
+            .any(|ancestor| ancestor == child)
+        {
             continue;
         }
         let gate = in_force::gate_for(assembly, &engine.settings[&parent.home], id);
@@ -50,20 +67,37 @@ pub(super) fn gate_on_children(assembly: &mut Assembly, engine: &ArgoCd) {
                 staggered.entry(phase).or_default().push(id);
                 continue;
             }
-            (Some(application), HealthGate::HealthOnly) => first_looks_healthy(assembly, application),
+            (Some(application), HealthGate::HealthOnly) => {
+                first_looks_healthy(assembly, application)
+            }
             _ => assembly.graph.events(child).ready,
         };
         let object = &assembly.object(id).object;
-        let reason = format!("waits in wave {} for {} to be healthy", wave_of(object), object.name());
-        let (span, wave_is_ready) =
-            (object.annotation(WAVE).span.or(object.name_span()), assembly.step(step).events.ready);
-        assembly.graph.add_gate(healthy, ready, GateKind::Awaits, reason, span);
+        let reason = format!(
+            "waits in wave {} for {} to be healthy",
+            wave_of(object),
+            object.name()
+        );
+        let (span, wave_is_ready) = (
+            object.annotation(WAVE).span.or(object.name_span()),
+            assembly.step(step).events.ready,
+        );
+        assembly
+            .graph
+            .add_gate(healthy, ready, GateKind::Awaits, reason, span);
         assembly.graph.follow(ready, wave_is_ready);
     }
     for parent in &engine.applications {
-        let children =
-            || staggered.get(&parent.phase).into_iter().flatten().map(|&id| &assembly.object(id).object);
-        let Some(last) = children().max_by_key(|child| wave_of(child)) else { continue };
+        let children = || {
+            staggered
+                .get(&parent.phase)
+                .into_iter()
+                .flatten()
+                .map(|&id| &assembly.object(id).object)
+        };
+        let Some(last) = children().max_by_key(|child| wave_of(child)) else {
+            continue;
+        };
         if children().any(|child| wave_of(child) != wave_of(last)) {
             let name = &assembly.graph.phase(parent.phase).name;
             let (cause, help) = match engine.settings[&parent.home].gate {
@@ -91,13 +125,24 @@ pub(super) fn gate_on_children(assembly: &mut Assembly, engine: &ArgoCd) {
 /// The first moment at which an Application can look healthy though objects are missing: its later
 /// waves, and whatever was refused for want of another's namespace.
 fn first_looks_healthy(assembly: &mut Assembly, application: &Application) -> EventId {
-    let Some(first) = application.steps.iter().find(|step| step.stage == Stage::Sync) else {
+    let Some(first) = application
+        .steps
+        .iter()
+        .find(|step| step.stage == Stage::Sync)
+    else {
         return assembly.graph.events(application.phase).ready;
     };
-    let objects =
-        || application.steps.iter().flat_map(|step| step.objects()).map(|id| &assembly.object(id).object);
-    let mut own_namespaces: FxHashSet<_> =
-        objects().filter(|object| object.is("", "Namespace")).map(|object| object.name()).collect();
+    let objects = || {
+        application
+            .steps
+            .iter()
+            .flat_map(|step| step.objects())
+            .map(|id| &assembly.object(id).object)
+    };
+    let mut own_namespaces: FxHashSet<_> = objects()
+        .filter(|object| object.is("", "Namespace"))
+        .map(|object| object.name())
+        .collect();
     own_namespaces.insert(application.object.spec().at("destination.namespace").str());
     let live = first
         .objects()
@@ -105,12 +150,20 @@ fn first_looks_healthy(assembly: &mut Assembly, application: &Application) -> Ev
         .filter(|placed| own_namespaces.contains(placed.namespace.as_str()));
     let is_child = |placed: &Placed| is_definition(&placed.object);
     let mut awaited: Vec<_> = live
-        .map(|placed| if placed.placing.awaited || is_child(placed) { placed.ready } else { placed.exists })
+        .map(|placed| {
+            if placed.placing.awaited || is_child(placed) {
+                placed.ready
+            } else {
+                placed.exists
+            }
+        })
         .collect();
     awaited.retain(|&event| event != assembly.step(first.id).events.applied);
     awaited.push(assembly.step(first.id).events.started);
     let healthy = assembly.graph.add_event(application.phase);
-    awaited.into_iter().for_each(|event| assembly.graph.follow(event, healthy));
+    awaited
+        .into_iter()
+        .for_each(|event| assembly.graph.follow(event, healthy));
     healthy
 }
 
@@ -118,12 +171,15 @@ fn first_looks_healthy(assembly: &mut Assembly, application: &Application) -> Ev
 pub(super) fn bound_deadlines(assembly: &mut Assembly, engine: &ArgoCd) {
     for id in assembly.graph.need_ids() {
         let need = assembly.graph.need(id);
-        let Some(placed) = need.object.map(|object| assembly.object(object)) else { continue };
+        let Some(placed) = need.object.map(|object| assembly.object(object)) else {
+            continue;
+        };
         let is_held_up = need.holds == placed.ready
             && need.patience.if_late == IfLate::Heals
             && placed.object.kind() == "Deployment";
-        if let Some(application) =
-            engine.application(placed.phase).filter(|_| is_held_up && placed.placing.awaited)
+        if let Some(application) = engine
+            .application(placed.phase)
+            .filter(|_| is_held_up && placed.placing.awaited)
             && application.goes_on_after(placed.step)
         {
             assembly.graph.need_mut(id).patience = application.retries();

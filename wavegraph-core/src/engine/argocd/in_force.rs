@@ -23,11 +23,14 @@ pub(crate) fn effect_of(
     engine: &ArgoCd,
     config_map: Option<ObjectId>,
 ) -> Effect {
-    let Some(id) = config_map else { return Effect::Bootstrap };
+    let Some(id) = config_map else {
+        return Effect::Bootstrap;
+    };
     match engine.application(assembly.object(id).phase) {
         None => Effect::Bootstrap,
         Some(holder)
-            if holder.installs_argo_cd(assembly) || may_install_argo_cd(sources, assembly, holder) =>
+            if holder.installs_argo_cd(assembly)
+                || may_install_argo_cd(sources, assembly, holder) =>
         {
             Effect::SelfManaged(holder.phase)
         }
@@ -39,12 +42,18 @@ pub(crate) fn effect_of(
 /// published `install.yaml`.
 fn may_install_argo_cd(sources: &Sources, assembly: &Assembly, application: &Application) -> bool {
     let names_argo_cd = |remark: &Remark| {
-        let Some(file) = sources.file_of(remark.span) else { return false };
+        let Some(file) = sources.file_of(remark.span) else {
+            return false;
+        };
         let reference = file.text.get(remark.span.range()).unwrap_or_default();
         reference.contains("argo-cd") || reference.contains("argocd")
     };
-    let own = assembly.remarks.iter().filter(|remark| remark.phase == application.phase);
-    own.filter(|remark| remark.kind == RemarkKind::Unread).any(names_argo_cd)
+    let own = assembly
+        .remarks
+        .iter()
+        .filter(|remark| remark.phase == application.phase);
+    own.filter(|remark| remark.kind == RemarkKind::Unread)
+        .any(names_argo_cd)
 }
 
 /// Fills in `gate_from` and `gate_is_late` for each Argo CD.
@@ -54,12 +63,20 @@ pub(super) fn time_gates(context: &Context, assembly: &mut Assembly, engine: &mu
     for home in homes {
         let settings = &engine.settings[&home];
         let holders = settings.script_holders.iter();
-        match holders.map(|&holder| effect_of(context.sources(), assembly, engine, holder)).min() {
+        match holders
+            .map(|&holder| effect_of(context.sources(), assembly, engine, holder))
+            .min()
+        {
             None | Some(Effect::Bootstrap) => {}
             Some(Effect::SelfManaged(phase)) => {
                 let note = "its health check for Applications is assumed to be in force from the start, \
                     so install Argo CD with these settings";
-                assembly.remark(Remark::new(RemarkKind::Note, phase, note, settings.script.span));
+                assembly.remark(Remark::new(
+                    RemarkKind::Note,
+                    phase,
+                    note,
+                    settings.script.span,
+                ));
             }
             Some(Effect::OnceApplied(config_map)) => {
                 let is_late = comes_after_a_wave(assembly, engine, home, config_map);
@@ -72,10 +89,16 @@ pub(super) fn time_gates(context: &Context, assembly: &mut Assembly, engine: &mu
 }
 
 /// Whether some wave that should wait for an Application may be applied before `config_map` is.
-fn comes_after_a_wave(assembly: &Assembly, engine: &ArgoCd, home: ClusterId, config_map: ObjectId) -> bool {
+fn comes_after_a_wave(
+    assembly: &Assembly,
+    engine: &ArgoCd,
+    home: ClusterId,
+    config_map: ObjectId,
+) -> bool {
     engine.placements.iter().any(|&(id, child)| {
         let placed = assembly.object(id);
-        let should_wait = |parent: &Application| parent.home == home && parent.goes_on_after(placed.step);
+        let should_wait =
+            |parent: &Application| parent.home == home && parent.goes_on_after(placed.step);
         engine.application(child).is_some()
             && engine.application(placed.phase).is_some_and(should_wait)
             && !is_applied_by_then(assembly, config_map, id)
@@ -94,8 +117,12 @@ pub(super) fn gate_for(assembly: &Assembly, settings: &Settings, child: ObjectId
 /// time only if it comes no later than the object that leads from its Application to `object`.
 fn is_applied_by_then(assembly: &Assembly, config_map: ObjectId, object: ObjectId) -> bool {
     let config_map = assembly.object(config_map);
-    let creators =
-        assembly.graph.lineage(assembly.object(object).phase).filter_map(|phase| assembly.creator(phase));
-    let mut way_up = std::iter::once(object).chain(creators).map(|id| assembly.object(id));
+    let creators = assembly
+        .graph
+        .lineage(assembly.object(object).phase)
+        .filter_map(|phase| assembly.creator(phase));
+    let mut way_up = std::iter::once(object)
+        .chain(creators)
+        .map(|id| assembly.object(id));
     way_up.any(|placed| placed.phase == config_map.phase && config_map.step <= placed.step)
 }

@@ -91,7 +91,10 @@ impl Engine for ArgoCd {
             _ => vec![assembly.claim_roots(|_| true)],
         };
         self.waiting_roots.retain(|roots| !roots.is_empty());
-        by_hand::announce(assembly, self.waiting_roots.last().map_or(&[], Vec::as_slice));
+        by_hand::announce(
+            assembly,
+            self.waiting_roots.last().map_or(&[], Vec::as_slice),
+        );
     }
 
     fn advance(&mut self, context: &Context, assembly: &mut Assembly, stalled: bool) -> bool {
@@ -123,7 +126,11 @@ impl Engine for ArgoCd {
             }
         }
         for set in &self.sets {
-            set.finish(assembly, self, generated.get(&set.phase).map_or(&[], Vec::as_slice));
+            set.finish(
+                assembly,
+                self,
+                generated.get(&set.phase).map_or(&[], Vec::as_slice),
+            );
         }
         for application in &self.applications {
             health::await_objects(
@@ -161,7 +168,8 @@ impl ArgoCd {
     fn notice_placed(&mut self, assembly: &Assembly) {
         for id in assembly.placed_since(&mut self.cursor) {
             let placed = assembly.object(id);
-            self.clusters.notice(placed.cluster, &placed.object, Some(id));
+            self.clusters
+                .notice(placed.cluster, &placed.object, Some(id));
             if is_definition(&placed.object) {
                 let namespace = if placed.namespace.is_empty() {
                     USUAL_NAMESPACE.into()
@@ -169,31 +177,51 @@ impl ArgoCd {
                     placed.namespace.clone()
                 };
                 let (object, home) = (placed.object.clone(), placed.cluster);
-                self.waiting.push(Definition { object, home, namespace, origin: Origin::Placed(id) });
+                self.waiting.push(Definition {
+                    object,
+                    home,
+                    namespace,
+                    origin: Origin::Placed(id),
+                });
             }
         }
     }
 
     /// Makes phases of one generation of definitions, rendering them in parallel.
-    fn add_phases(&mut self, context: &Context, assembly: &mut Assembly, definitions: Vec<Definition>) {
+    fn add_phases(
+        &mut self,
+        context: &Context,
+        assembly: &mut Assembly,
+        definitions: Vec<Definition>,
+    ) {
         let first_new = self.applications.len();
         for definition in definitions {
             let is_set = definition.object.kind() == "ApplicationSet";
             let destination = match is_set {
                 true => definition.home,
-                false => self.clusters.destination(context, &mut assembly.graph, &definition),
+                false => self
+                    .clusters
+                    .destination(context, &mut assembly.graph, &definition),
             };
-            let Some(phase) = self.add_phase(assembly, &definition, destination) else { continue };
+            let Some(phase) = self.add_phase(assembly, &definition, destination) else {
+                continue;
+            };
             let is_top = |ancestor| assembly.graph.phase(ancestor).kind != PhaseKind::Application;
             if assembly.graph.lineage(phase).skip(1).all(is_top) {
                 source::adopt_urls(context, &definition.object);
             }
             if is_set {
-                let (set, generated) = ApplicationSet::generate(context, assembly, self, phase, &definition);
+                let (set, generated) =
+                    ApplicationSet::generate(context, assembly, self, phase, &definition);
                 self.sets.push(set);
                 self.waiting.extend(generated);
             } else {
-                self.applications.push(Application::new(&mut assembly.graph, phase, definition, destination));
+                self.applications.push(Application::new(
+                    &mut assembly.graph,
+                    phase,
+                    definition,
+                    destination,
+                ));
             }
         }
         let new = &mut self.applications[first_new..];
@@ -221,11 +249,20 @@ impl ArgoCd {
         definition: &Definition,
         cluster: ClusterId,
     ) -> Option<PhaseId> {
-        let Definition { object, home, namespace, origin } = definition;
-        let kind =
-            if object.kind() == "Application" { PhaseKind::Application } else { PhaseKind::ApplicationSet };
-        let mut names =
-            ["name", "generateName"].into_iter().filter_map(|key| object.metadata().field(key).text());
+        let Definition {
+            object,
+            home,
+            namespace,
+            origin,
+        } = definition;
+        let kind = if object.kind() == "Application" {
+            PhaseKind::Application
+        } else {
+            PhaseKind::ApplicationSet
+        };
+        let mut names = ["name", "generateName"]
+            .into_iter()
+            .filter_map(|key| object.metadata().field(key).text());
         let Some(name) = names.find(|name| !name.is_empty()) else {
             if let Origin::Placed(id) = *origin {
                 let problem = Problem::refused(format!("this {kind} has no name"), object.span());
@@ -245,7 +282,9 @@ impl ArgoCd {
             Origin::Placed(id) => Some(assembly.object(id).phase),
             Origin::Generated(set) => Some(set),
         };
-        let path = source::sources_of(object.spec()).iter().find_map(|source| source.field("path").filled());
+        let path = source::sources_of(object.spec())
+            .iter()
+            .find_map(|source| source.field("path").filled());
         let path = path.unwrap_or_default();
         if parent.is_some_and(|parent| !assembly.admits_child(parent, path, object.span())) {
             return None;
@@ -262,7 +301,9 @@ impl ArgoCd {
         let phase = match *origin {
             Origin::Root(_) => {
                 let phase = assembly.graph.insert_phase(new);
-                assembly.handovers.hold_root(&mut assembly.graph, *home, phase);
+                assembly
+                    .handovers
+                    .hold_root(&mut assembly.graph, *home, phase);
                 phase
             }
             Origin::Placed(id) => {

@@ -35,7 +35,12 @@ impl Pattern {
             .backslash_escape(true)
             .empty_alternates(true)
             .build();
-        Pattern(Matcher::Glob(built.ok().filter(|_| pattern.len() < 4096).map(|glob| glob.compile_matcher())))
+        Pattern(Matcher::Glob(
+            built
+                .ok()
+                .filter(|_| pattern.len() < 4096)
+                .map(|glob| glob.compile_matcher()),
+        ))
     }
 
     pub(super) fn matches(&self, text: &str) -> bool {

@@ -18,14 +18,21 @@ type Denial = (String, Span, &'static str);
 
 pub(super) fn report_denials(context: &Context, assembly: &mut Assembly, engine: &ArgoCd) {
     let all = || {
-        engine.objects_by_hand().chain(assembly.objects().map(|(_, placed)| (placed.cluster, &placed.object)))
+        engine.objects_by_hand().chain(
+            assembly
+                .objects()
+                .map(|(_, placed)| (placed.cluster, &placed.object)),
+        )
     };
     let mut projects: FxHashMap<(ClusterId, &str), Vec<(&Object, Node)>> = FxHashMap::default();
     let mut scopes = FxHashMap::default();
     let mut scoped_repositories = Vec::new();
     for (cluster, object) in all() {
         if object.is(GROUP, "AppProject") {
-            projects.entry((cluster, object.name())).or_default().push((object, permissions(object)));
+            projects
+                .entry((cluster, object.name()))
+                .or_default()
+                .push((object, permissions(object)));
         } else if object.is_crd() {
             let spec = object.spec();
             scopes.insert(
@@ -36,7 +43,12 @@ pub(super) fn report_denials(context: &Context, assembly: &mut Assembly, engine:
             scoped_repositories.extend(secret_field(object, "project"));
         }
     }
-    let mut checker = Checker { context, assembly, scopes, patterns: FxHashMap::default() };
+    let mut checker = Checker {
+        context,
+        assembly,
+        scopes,
+        patterns: FxHashMap::default(),
+    };
     let (mut remarks, mut without_namespace) = (Vec::new(), Vec::new());
     for application in engine
         .applications
@@ -44,27 +56,47 @@ pub(super) fn report_denials(context: &Context, assembly: &mut Assembly, engine:
         .filter(|application| !engine.settings[&application.home].has_global_projects)
     {
         let name = application.project();
-        let Some(definitions) = projects.get(&(application.home, name)) else { continue };
-        let cluster =
-            engine.clusters.find(context, application.home, application.object.spec().field("destination"));
+        let Some(definitions) = projects.get(&(application.home, name)) else {
+            continue;
+        };
+        let cluster = engine.clusters.find(
+            context,
+            application.home,
+            application.object.spec().field("destination"),
+        );
         let has_own_repositories = scoped_repositories.iter().any(|project| project == name);
         let namespace = application.object.spec().at("destination.namespace").str();
         if let Some(option) = application.sync_option("CreateNamespace=true")
-            && !definitions
-                .iter()
-                .any(|(_, permitted)| checker.permits_kind(permitted, ("", "Namespace", namespace), false))
+            && !definitions.iter().any(|(_, permitted)| {
+                checker.permits_kind(permitted, ("", "Namespace", namespace), false)
+            })
         {
             let note = format!(
                 "CreateNamespace cannot create {namespace}, since the project {name} forbids Namespaces"
             );
-            remarks.push(Remark::new(RemarkKind::Note, application.phase, note, option.span));
+            remarks.push(Remark::new(
+                RemarkKind::Note,
+                application.phase,
+                note,
+                option.span,
+            ));
             without_namespace.push((application, Resource::namespace(namespace)));
         }
         let denials = |(_, permitted): &(_, Node)| {
-            checker.denials(permitted, application, cluster.as_ref(), has_own_repositories)
+            checker.denials(
+                permitted,
+                application,
+                cluster.as_ref(),
+                has_own_repositories,
+            )
         };
         // A project that is defined twice forbids only what both definitions do.
-        for (what, span, help) in definitions.iter().map(denials).min_by_key(Vec::len).unwrap_or_default() {
+        for (what, span, help) in definitions
+            .iter()
+            .map(denials)
+            .min_by_key(Vec::len)
+            .unwrap_or_default()
+        {
             let message = format!(
                 "{} {what}, which the project {name} forbids",
                 assembly.graph.phase(application.phase).name
@@ -97,7 +129,10 @@ fn permissions(project: &Object) -> Node {
             "clusterResourceWhitelist": [{"group": "*", "kind": "*"}],
         });
         let open = Node::from_json(&open, Span::NONE);
-        let omitted = open.entries().iter().filter(|entry| project.spec().get(&entry.key).is_none());
+        let omitted = open
+            .entries()
+            .iter()
+            .filter(|entry| project.spec().get(&entry.key).is_none());
         omitted.for_each(|entry| spec.set(&entry.key, entry.value.clone()));
     }
     spec
@@ -120,9 +155,17 @@ impl Checker<'_> {
         has_own_repositories: bool,
     ) -> Vec<Denial> {
         let mut denials = Vec::new();
-        for url in application.sources().iter().map(|source| source.field("repoURL")) {
+        for url in application
+            .sources()
+            .iter()
+            .map(|source| source.field("repoURL"))
+        {
             if !has_own_repositories && !self.permits_source(project, url.str()) {
-                denials.push((format!("reads from {}", normalize(url.str())), url.span, "sourceRepos"));
+                denials.push((
+                    format!("reads from {}", normalize(url.str())),
+                    url.span,
+                    "sourceRepos",
+                ));
             }
         }
         let destination = application.object.spec().field("destination");
@@ -133,10 +176,18 @@ impl Checker<'_> {
                 own_namespace.str(),
                 self.assembly.graph.cluster_name(application.destination)
             );
-            denials.push((what, own_namespace.span.or(destination.span), "destinations"));
+            denials.push((
+                what,
+                own_namespace.span.or(destination.span),
+                "destinations",
+            ));
         }
         let mut seen = IndexSet::new();
-        for placed in application.steps.iter().flat_map(SyncStep::objects).map(|id| self.assembly.object(id))
+        for placed in application
+            .steps
+            .iter()
+            .flat_map(SyncStep::objects)
+            .map(|id| self.assembly.object(id))
         {
             let object = &placed.object;
             let (group, kind) = (object.group(), object.kind());
@@ -145,11 +196,19 @@ impl Checker<'_> {
                 .get(&(group, kind))
                 .copied()
                 .or_else(|| self.context.catalog().is_namespaced(group, kind));
-            let is_sure = object.delivery != Delivery::RunTime && !object.assumed && !object.is_optional();
-            let Some(is_namespaced) = is_namespaced.filter(|_| is_sure) else { continue };
-            if !self.permits_kind(project, (group, kind, object.name()), is_namespaced) && seen.insert(kind) {
-                let list =
-                    if is_namespaced { "namespaceResourceWhitelist" } else { "clusterResourceWhitelist" };
+            let is_sure =
+                object.delivery != Delivery::RunTime && !object.assumed && !object.is_optional();
+            let Some(is_namespaced) = is_namespaced.filter(|_| is_sure) else {
+                continue;
+            };
+            if !self.permits_kind(project, (group, kind, object.name()), is_namespaced)
+                && seen.insert(kind)
+            {
+                let list = if is_namespaced {
+                    "namespaceResourceWhitelist"
+                } else {
+                    "clusterResourceWhitelist"
+                };
                 denials.push((format!("applies the kind {kind}"), object.span(), list));
             }
             let is_elsewhere = is_namespaced && placed.namespace != own_namespace.str();
@@ -159,7 +218,11 @@ impl Checker<'_> {
             {
                 let span = object.metadata().field("namespace").span;
                 denials.push((
-                    format!("puts {kind} {} in the namespace `{}`", object.name(), placed.namespace),
+                    format!(
+                        "puts {kind} {} in the namespace `{}`",
+                        object.name(),
+                        placed.namespace
+                    ),
                     span,
                     "destinations",
                 ));
@@ -174,7 +237,8 @@ impl Checker<'_> {
             return is_placeholder(text) || !self.matches(denied.trim_start_matches('!'), text);
         }
         if !self.patterns.contains_key(pattern) {
-            self.patterns.insert(pattern.into(), Pattern::loose(pattern));
+            self.patterns
+                .insert(pattern.into(), Pattern::loose(pattern));
         }
         is_placeholder(pattern) || is_placeholder(text) || self.patterns[pattern].matches(text)
     }
@@ -182,8 +246,13 @@ impl Checker<'_> {
     fn permits_source(&mut self, project: &Node, url: &str) -> bool {
         let mut is_permitted = false;
         for listed in project.field("sourceRepos").strings() {
-            match listed.strip_prefix('!').map(|denied| Pattern::by_part(&spelled(denied))) {
-                Some(denied) if !is_placeholder(url) && denied.matches(&spelled(url)) => return false,
+            match listed
+                .strip_prefix('!')
+                .map(|denied| Pattern::by_part(&spelled(denied)))
+            {
+                Some(denied) if !is_placeholder(url) && denied.matches(&spelled(url)) => {
+                    return false;
+                }
                 Some(_) => is_permitted = true,
                 None => is_permitted |= self.matches(&normalize(listed), &normalize(url)),
             }
@@ -207,16 +276,20 @@ impl Checker<'_> {
             let listed = project.field("destinations").items().iter();
             let by_same_key = |entry: &&Node| {
                 ["name", "server"].iter().any(|key| {
-                    entry.field(key).filled().is_some() && entry.field(key) == destination.field(key)
+                    entry.field(key).filled().is_some()
+                        && entry.field(key) == destination.field(key)
                 })
             };
             let named: Vec<_> = listed.clone().filter(by_same_key).collect();
             return named.is_empty()
-                || listed.into_iter().any(|entry| self.matches(entry.field("namespace").str(), namespace));
+                || listed
+                    .into_iter()
+                    .any(|entry| self.matches(entry.field("namespace").str(), namespace));
         };
         let mut is_permitted = false;
         for entry in project.field("destinations").items() {
-            let [name, server, listed] = ["name", "server", "namespace"].map(|key| entry.field(key).str());
+            let [name, server, listed] =
+                ["name", "server", "namespace"].map(|key| entry.field(key).str());
             let (by_name, by_server, by_namespace) = (
                 self.matches(name, &cluster.name),
                 self.matches(server, &cluster.server),
@@ -244,12 +317,16 @@ impl Checker<'_> {
             list.items().iter().any(|entry| {
                 self.matches(entry.field("group").str(), group)
                     && self.matches(entry.field("kind").str(), kind)
-                    && entry.field("name").filled().is_none_or(|listed| self.matches(listed, name))
+                    && entry
+                        .field("name")
+                        .filled()
+                        .is_none_or(|listed| self.matches(listed, name))
             })
         };
         if is_namespaced {
             let allowed = project.field("namespaceResourceWhitelist");
-            (allowed.is_null() || lists(allowed)) && !lists(project.field("namespaceResourceBlacklist"))
+            (allowed.is_null() || lists(allowed))
+                && !lists(project.field("namespaceResourceBlacklist"))
         } else {
             lists(project.field("clusterResourceWhitelist"))
                 && !lists(project.field("clusterResourceBlacklist"))

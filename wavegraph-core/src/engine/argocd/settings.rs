@@ -55,9 +55,13 @@ pub(super) fn read(
     if all.is_empty() {
         return all;
     }
-    let placed = assembly.objects().map(|(id, placed)| (placed.cluster, &placed.object, Some(id)));
-    for (cluster, object, id) in
-        engine.objects_by_hand().map(|(cluster, object)| (cluster, object, None)).chain(placed)
+    let placed = assembly
+        .objects()
+        .map(|(id, placed)| (placed.cluster, &placed.object, Some(id)));
+    for (cluster, object, id) in engine
+        .objects_by_hand()
+        .map(|(cluster, object)| (cluster, object, None))
+        .chain(placed)
     {
         if let Some(settings) = all.get_mut(&cluster) {
             settings.notice(context.sources(), object, id);
@@ -65,13 +69,19 @@ pub(super) fn read(
     }
     for settings in all.values_mut() {
         settings.release = context.config.versions.argocd.or(settings.release);
-        let is_at_least = |release| settings.release.is_none_or(|installed| installed >= release);
-        let mut methods = settings
-            .config_maps
-            .iter()
-            .map(|(map, _)| map.node.field("data").field("application.resourceTrackingMethod"));
-        settings.tracks_by_annotation =
-            methods.find_map(Node::filled).map_or(is_at_least(Release(3, 0)), |method| method != "label");
+        let is_at_least = |release| {
+            settings
+                .release
+                .is_none_or(|installed| installed >= release)
+        };
+        let mut methods = settings.config_maps.iter().map(|(map, _)| {
+            map.node
+                .field("data")
+                .field("application.resourceTrackingMethod")
+        });
+        settings.tracks_by_annotation = methods
+            .find_map(Node::filled)
+            .map_or(is_at_least(Release(3, 0)), |method| method != "label");
         if settings.gate == HealthGate::HealthOnly && !is_at_least(Release(3, 4)) {
             settings.gate = HealthGate::Sound;
         }
@@ -86,16 +96,20 @@ impl Settings {
             ("ConfigMap", "argocd-cm") => {
                 self.notice_scripts(sources, data, id);
                 self.has_global_projects |= data.field("globalProjects").filled().is_some();
-                self.release =
-                    self.release.or_else(|| Release::parse(object.label("app.kubernetes.io/version").str()));
+                self.release = self
+                    .release
+                    .or_else(|| Release::parse(object.label("app.kubernetes.io/version").str()));
                 self.config_maps.push((object.clone(), id));
             }
             ("ConfigMap", "argocd-cmd-params-cm") => {
-                let switch = data.field("applicationsetcontroller.enable.progressive.syncs").text();
+                let switch = data
+                    .field("applicationsetcontroller.enable.progressive.syncs")
+                    .text();
                 self.progressive_syncs |= switch.as_deref() == Some("true");
             }
             (_, name) if name.contains("argo") => {
-                for container in pod_template(object).map_or(&[][..], |pod| pod.at("spec.containers").items())
+                for container in
+                    pod_template(object).map_or(&[][..], |pod| pod.at("spec.containers").items())
                 {
                     self.notice_container(container);
                 }
@@ -106,19 +120,38 @@ impl Settings {
 
     /// Health checks have a key each, or in the older form all share one.
     fn notice_scripts(&mut self, sources: &Sources, data: &Node, holder: Option<ObjectId>) {
-        let shared =
-            yaml::parse_embedded(sources, data.field("resource.customizations")).single().unwrap_or_default();
-        let older =
-            shared.entries().iter().map(|entry| (entry.key.to_string(), entry.value.field("health.lua")));
+        let shared = yaml::parse_embedded(sources, data.field("resource.customizations"))
+            .single()
+            .unwrap_or_default();
+        let older = shared
+            .entries()
+            .iter()
+            .map(|entry| (entry.key.to_string(), entry.value.field("health.lua")));
         let keyed = data.entries().iter().filter_map(|entry| {
-            Some((entry.key.strip_prefix("resource.customizations.health.")?.replace('_', "/"), &entry.value))
+            Some((
+                entry
+                    .key
+                    .strip_prefix("resource.customizations.health.")?
+                    .replace('_', "/"),
+                &entry.value,
+            ))
         });
-        for (kind, script) in keyed.chain(older).filter(|(_, script)| script.filled().is_some()) {
+        for (kind, script) in keyed
+            .chain(older)
+            .filter(|(_, script)| script.filled().is_some())
+        {
             if kind == "argoproj.io/Application" {
                 self.notice_gate(script, holder);
             }
             self.scripts.push((
-                Resource::new(ResourceKind::Api, if kind.contains('/') { kind } else { format!("/{kind}") }),
+                Resource::new(
+                    ResourceKind::Api,
+                    if kind.contains('/') {
+                        kind
+                    } else {
+                        format!("/{kind}")
+                    },
+                ),
                 script.clone(),
             ));
         }
@@ -148,13 +181,21 @@ impl Settings {
     pub(super) fn health_script(&self, object: &Object) -> Option<&str> {
         self.scripts.first()?;
         let kind = Resource::api(object.group(), object.kind());
-        self.scripts.iter().find(|(pattern, _)| pattern.covers(&kind)).map(|(_, script)| script.str())
+        self.scripts
+            .iter()
+            .find(|(pattern, _)| pattern.covers(&kind))
+            .map(|(_, script)| script.str())
     }
 
     fn notice_container(&mut self, container: &Node) {
-        let Some((_, tag)) = container.field("image").str().split_once("/argocd:") else { return };
+        let Some((_, tag)) = container.field("image").str().split_once("/argocd:") else {
+            return;
+        };
         self.release = Release::parse(tag).or(self.release);
-        let mut words = container.field("args").strings().chain(container.field("command").strings());
+        let mut words = container
+            .field("args")
+            .strings()
+            .chain(container.field("command").strings());
         let is_switched_on = |variable: &Node| {
             variable.field("name").str().ends_with("PROGRESSIVE_SYNCS")
                 && variable.field("value").str() == "true"
@@ -168,8 +209,14 @@ impl Settings {
 }
 
 fn gate_of(script: &str) -> HealthGate {
-    let code: String = script.lines().map(|line| line.split("--").next().unwrap_or_default()).collect();
-    match (code.contains(".health"), code.contains(".sync") || code.contains(".operationState")) {
+    let code: String = script
+        .lines()
+        .map(|line| line.split("--").next().unwrap_or_default())
+        .collect();
+    match (
+        code.contains(".health"),
+        code.contains(".sync") || code.contains(".operationState"),
+    ) {
         (true, true) => HealthGate::Sound,
         (true, false) => HealthGate::HealthOnly,
         (false, _) => HealthGate::None,

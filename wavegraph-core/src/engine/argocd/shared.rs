@@ -30,17 +30,30 @@ pub(super) fn find(assembly: &Assembly, engine: &ArgoCd) -> Vec<Sharing> {
             let placed = assembly.object(id);
             if is_tracked(placed) {
                 let object = &placed.object;
-                let name = (object.group(), object.kind(), placed.namespace.as_str(), object.name());
-                copies.entry((application.home, placed.cluster, name)).or_default().push(id);
+                let name = (
+                    object.group(),
+                    object.kind(),
+                    placed.namespace.as_str(),
+                    object.name(),
+                );
+                copies
+                    .entry((application.home, placed.cluster, name))
+                    .or_default()
+                    .push(id);
             }
         }
     }
     let mut found: IndexMap<PhaseId, Sharing> = IndexMap::new();
     for copies in copies.values().filter(|copies| copies.len() > 1) {
         for &object in copies {
-            let Some(sharing) = sharing(assembly, engine, object, copies) else { continue };
+            let Some(sharing) = sharing(assembly, engine, object, copies) else {
+                continue;
+            };
             let rank = |sharing: &Sharing| sharing.outcome.unwrap_or(Outcome::Advice);
-            if found.get(&sharing.application).is_none_or(|known| rank(&sharing) < rank(known)) {
+            if found
+                .get(&sharing.application)
+                .is_none_or(|known| rank(&sharing) < rank(known))
+            {
                 found.insert(sharing.application, sharing);
             }
         }
@@ -51,7 +64,8 @@ pub(super) fn find(assembly: &Assembly, engine: &ArgoCd) -> Vec<Sharing> {
 /// CRDs get no mark, and hooks do not count for the sync status. A stand-in's name is a guess.
 fn is_tracked(placed: &Placed) -> bool {
     let object = &placed.object;
-    let is_hook = !object.annotation(HOOK).is_null() || !object.annotation("helm.sh/hook").is_null();
+    let is_hook =
+        !object.annotation(HOOK).is_null() || !object.annotation("helm.sh/hook").is_null();
     !object.is_crd()
         && !is_hook
         && !object.name().is_empty()
@@ -59,10 +73,17 @@ fn is_tracked(placed: &Placed) -> bool {
         && object.delivery != Delivery::RunTime
 }
 
-fn sharing(assembly: &Assembly, engine: &ArgoCd, object: ObjectId, copies: &[ObjectId]) -> Option<Sharing> {
+fn sharing(
+    assembly: &Assembly,
+    engine: &ArgoCd,
+    object: ObjectId,
+    copies: &[ObjectId],
+) -> Option<Sharing> {
     let application = engine.application(assembly.object(object).phase)?;
     // The last copy is the likeliest to be applied last, and so to keep the mark.
-    let rival = *copies.iter().rfind(|&&copy| assembly.object(copy).phase != application.phase)?;
+    let rival = *copies
+        .iter()
+        .rfind(|&&copy| assembly.object(copy).phase != application.phase)?;
     let declaration = assembly.creator(application.phase)?;
     let declared = assembly.object(declaration);
     let parent = engine.application(declared.phase)?;
@@ -78,13 +99,25 @@ fn sharing(assembly: &Assembly, engine: &ArgoCd, object: ObjectId, copies: &[Obj
     let ignored = application.object.spec().field("ignoreDifferences").items();
     let stays_out_of_sync = application.is_automated()
         && !application.heals_itself()
-        && !ignored.iter().any(|entry| entry.field("kind").str() == kind || entry.field("kind").str() == "*");
+        && !ignored
+            .iter()
+            .any(|entry| entry.field("kind").str() == kind || entry.field("kind").str() == "*");
     let outcome = if holds_a_wave && stays_out_of_sync && settings.insists_on_synced() {
-        outcome(assembly, engine.application(assembly.object(rival).phase)?, declared)
+        outcome(
+            assembly,
+            engine.application(assembly.object(rival).phase)?,
+            declared,
+        )
     } else {
         None
     };
-    Some(Sharing { application: application.phase, declaration, object, rival, outcome })
+    Some(Sharing {
+        application: application.phase,
+        declaration,
+        object,
+        rival,
+        outcome,
+    })
 }
 
 /// What happens to the wave of `declared` when `rival` takes the object over.

@@ -49,7 +49,11 @@ pub(crate) fn wave_of(object: &Object) -> i64 {
 
 /// The first stage that applies `object`, or `None` if a first sync never does.
 fn stage_of(object: &Object) -> Option<Stage> {
-    let annotation = if object.annotation_entries(HOOK).next().is_some() { HOOK } else { "helm.sh/hook" };
+    let annotation = if object.annotation_entries(HOOK).next().is_some() {
+        HOOK
+    } else {
+        "helm.sh/hook"
+    };
     let stage = |hook| match hook {
         "PreSync" | "pre-install" | "pre-upgrade" => Some(Stage::PreSync),
         "Sync" | "crd-install" => Some(Stage::Sync),
@@ -57,7 +61,11 @@ fn stage_of(object: &Object) -> Option<Stage> {
         _ => None,
     };
     let mut hooks = object.annotation_entries(annotation).peekable();
-    if hooks.peek().is_none() { Some(Stage::Sync) } else { hooks.filter_map(stage).min() }
+    if hooks.peek().is_none() {
+        Some(Stage::Sync)
+    } else {
+        hooks.filter_map(stage).min()
+    }
 }
 
 /// An object with the moment that applies it.
@@ -83,8 +91,15 @@ impl Sync<'_> {
     /// waits for is left to `health::await_objects`.
     pub(super) fn place(&self, assembly: &mut Assembly, objects: Vec<Object>) -> Vec<SyncStep> {
         let is_applied = |object: &&Object| object.is_crd() && object.delivery != Delivery::RunTime;
-        let own_kinds: FxHashSet<_> = objects.iter().filter(is_applied).map(defined_kind).collect();
-        let (checked, whole) = (assembly.graph.add_event(self.phase), assembly.graph.events(self.phase));
+        let own_kinds: FxHashSet<_> = objects
+            .iter()
+            .filter(is_applied)
+            .map(defined_kind)
+            .collect();
+        let (checked, whole) = (
+            assembly.graph.add_event(self.phase),
+            assembly.graph.events(self.phase),
+        );
         assembly.graph.follow(self.start, checked);
         assembly.graph.follow(checked, whole.applied);
         if let (Some(span), Some(namespace)) = (self.create_namespace, self.namespace.filled()) {
@@ -92,21 +107,43 @@ impl Sync<'_> {
         }
 
         let mut steps: Vec<SyncStep> = Vec::new();
-        for Task { when: (stage, wave), object, .. } in self.tasks(objects) {
-            if steps.last().is_none_or(|last| (last.stage, last.wave) != (stage, wave)) {
+        for Task {
+            when: (stage, wave),
+            object,
+            ..
+        } in self.tasks(objects)
+        {
+            if steps
+                .last()
+                .is_none_or(|last| (last.stage, last.wave) != (stage, wave))
+            {
                 let id = self.add_step(assembly, checked, steps.last(), stage, wave, &object);
-                steps.push(SyncStep { id, stage, wave, objects: 0..0 });
+                steps.push(SyncStep {
+                    id,
+                    stage,
+                    wave,
+                    objects: 0..0,
+                });
             }
-            let Some(step) = steps.last_mut() else { continue };
+            let Some(step) = steps.last_mut() else {
+                continue;
+            };
             let skips = self.skip_dry_run
                 || object
                     .annotation_entries(SYNC_OPTIONS)
                     .any(|option| option == "SkipDryRunOnMissingResource=true");
-            let is_own =
-                !own_kinds.is_empty() && own_kinds.contains(&Resource::api(object.group(), object.kind()));
-            let placing = Placing { awaited: false, unchecked: skips || is_own };
+            let is_own = !own_kinds.is_empty()
+                && own_kinds.contains(&Resource::api(object.group(), object.kind()));
+            let placing = Placing {
+                awaited: false,
+                unchecked: skips || is_own,
+            };
             let index = assembly.place(step.id, object, placing).index();
-            step.objects = if step.objects.is_empty() { index } else { step.objects.start }..index + 1;
+            step.objects = if step.objects.is_empty() {
+                index
+            } else {
+                step.objects.start
+            }..index + 1;
         }
         // An Application is Synced and Healthy before its PostSync hooks run.
         if let Some(last) = steps.iter().rfind(|step| step.stage != Stage::PostSync) {
@@ -158,23 +195,33 @@ impl Sync<'_> {
         });
         let Some(previous) = previous else {
             let reason = "looks up every object's kind before it applies any";
-            assembly.graph.add_gate(checked, events.started, GateKind::Inside, reason, Span::NONE);
+            assembly.graph.add_gate(
+                checked,
+                events.started,
+                GateKind::Inside,
+                reason,
+                Span::NONE,
+            );
             return id;
         };
         let (reason, span) = match (previous.stage, stage) {
-            (Stage::PreSync, Stage::Sync) => {
-                ("applies ordinary objects only after its PreSync hooks".into(), first.span())
-            }
-            (Stage::PreSync | Stage::Sync, Stage::PostSync) => {
-                ("runs PostSync hooks only once all else is healthy".into(), first.span())
-            }
+            (Stage::PreSync, Stage::Sync) => (
+                "applies ordinary objects only after its PreSync hooks".into(),
+                first.span(),
+            ),
+            (Stage::PreSync | Stage::Sync, Stage::PostSync) => (
+                "runs PostSync hooks only once all else is healthy".into(),
+                first.span(),
+            ),
             _ => (
                 format_smolstr!("starts wave {wave} only once the earlier ones are healthy"),
                 first.annotation(WAVE).span.or(first.span()),
             ),
         };
         let before = assembly.step(previous.id).events.ready;
-        assembly.graph.add_gate(before, events.started, GateKind::Inside, reason, span);
+        assembly
+            .graph
+            .add_gate(before, events.started, GateKind::Inside, reason, span);
         id
     }
 
@@ -183,12 +230,18 @@ impl Sync<'_> {
             let rank = install_rank(object.kind())
                 .filter(|_| object.kind() != "PriorityClass")
                 .unwrap_or(usize::MAX);
-            Some(Task { when: (stage_of(&object)?, wave_of(&object)), rank, object })
+            Some(Task {
+                when: (stage_of(&object)?, wave_of(&object)),
+                rank,
+                object,
+            })
         };
         let mut tasks: Vec<_> = objects.into_iter().filter_map(task).collect();
         self.bring_forward(&mut tasks);
         tasks.sort_by(|a, b| {
-            (a.when, a.rank).cmp(&(b.when, b.rank)).then_with(|| a.object.name().cmp(b.object.name()))
+            (a.when, a.rank)
+                .cmp(&(b.when, b.rank))
+                .then_with(|| a.object.name().cmp(b.object.name()))
         });
         tasks
     }
@@ -199,8 +252,11 @@ impl Sync<'_> {
             "Namespace" if object.group().is_empty() => Some(Resource::namespace(object.name())),
             _ => object.is_crd().then(|| defined_kind(object)),
         };
-        let suppliers: FxHashMap<_, _> =
-            tasks.iter().enumerate().filter_map(|(at, task)| Some((supplied(&task.object)?, at))).collect();
+        let suppliers: FxHashMap<_, _> = tasks
+            .iter()
+            .enumerate()
+            .filter_map(|(at, task)| Some((supplied(&task.object)?, at)))
+            .collect();
         for user in (0..tasks.len()).filter(|_| !suppliers.is_empty()) {
             let object = &tasks[user].object;
             let namespace = Resource::namespace(object.namespace().unwrap_or(self.namespace.str()));

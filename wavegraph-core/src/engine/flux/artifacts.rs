@@ -36,18 +36,32 @@ pub(super) fn generate(assembly: &mut Assembly, id: ObjectId) {
                 patience.clone(),
                 source.span,
             );
-            assembly.graph.insert_need(need.by(format!("ArtifactGenerator {}", generator.object.name())));
+            assembly
+                .graph
+                .insert_need(need.by(format!("ArtifactGenerator {}", generator.object.name())));
         }
     }
     for artifact in generator.object.spec().field("artifacts").items() {
         let span = artifact.field("name").span;
         let fields = [
-            ("apiVersion", Node::string("source.toolkit.fluxcd.io/v1", span)),
+            (
+                "apiVersion",
+                Node::string("source.toolkit.fluxcd.io/v1", span),
+            ),
             ("kind", Node::string("ExternalArtifact", span)),
-            ("metadata", Node::mapping([("name", artifact.field("name").clone())], span)),
+            (
+                "metadata",
+                Node::mapping([("name", artifact.field("name").clone())], span),
+            ),
             (
                 "spec",
-                Node::mapping([("sources", sources.clone()), ("copy", artifact.field("copy").clone())], span),
+                Node::mapping(
+                    [
+                        ("sources", sources.clone()),
+                        ("copy", artifact.field("copy").clone()),
+                    ],
+                    span,
+                ),
             ),
         ];
         let object = Object::new(Node::mapping(fields, span));
@@ -73,15 +87,24 @@ struct Graft<'a> {
 impl<'a> Graft<'a> {
     /// `None` for a copy of single files, or of whatever a pattern picks.
     fn of(copy: &'a Node) -> Option<Graft<'a>> {
-        let (alias, pattern) = copy.field("from").str().strip_prefix('@')?.split_once('/')?;
+        let (alias, pattern) = copy
+            .field("from")
+            .str()
+            .strip_prefix('@')?
+            .split_once('/')?;
         let to = path::join("", copy.field("to").str().strip_prefix("@artifact/")?)?;
         let contents_of = pattern.strip_suffix("**");
         let from = path::join("", contents_of.unwrap_or(pattern))?;
-        let is_file = contents_of.is_none() && !pattern.ends_with('/') && !path::extension(&from).is_empty();
+        let is_file =
+            contents_of.is_none() && !pattern.ends_with('/') && !path::extension(&from).is_empty();
         if is_file || from.contains(['*', '?', '[', '{']) {
             return None;
         }
-        let to = if contents_of.is_some() { to } else { path::join(&to, path::file_name(&from))? };
+        let to = if contents_of.is_some() {
+            to
+        } else {
+            path::join(&to, path::file_name(&from))?
+        };
         Some(Graft { alias, from, to })
     }
 
@@ -97,15 +120,24 @@ pub(super) fn origin(artifact: &Placed, inside: &str) -> Option<Origin> {
     let inside = path::join("", inside)?;
     let copies = artifact.object.spec().field("copy").items();
     let grafts: Vec<_> = copies.iter().filter_map(Graft::of).collect();
-    let holder = grafts.iter().rev().find_map(|graft| Some((graft, path::within(&graft.to, &inside)?)));
+    let holder = grafts
+        .iter()
+        .rev()
+        .find_map(|graft| Some((graft, path::within(&graft.to, &inside)?)));
     // Flux scans a path without a kustomization, and so finds the only directory below it.
-    let below = grafts.first().filter(|only| copies.len() == 1 && path::within(&inside, &only.to).is_some());
+    let below = grafts
+        .first()
+        .filter(|only| copies.len() == 1 && path::within(&inside, &only.to).is_some());
     let (graft, rest) = holder.or(below.map(|only| (only, "")))?;
     let sources = artifact.object.spec().field("sources").items();
-    let source = sources.iter().find(|source| source.field("alias").str() == graft.alias)?;
+    let source = sources
+        .iter()
+        .find(|source| source.field("alias").str() == graft.alias)?;
     let keeps_layout = grafts.len() == copies.len()
         && copies.iter().all(|copy| copy.field("exclude").is_null())
-        && graft.top().is_some_and(|top| grafts.iter().all(|other| other.top() == Some(top)));
+        && graft
+            .top()
+            .is_some_and(|top| grafts.iter().all(|other| other.top() == Some(top)));
     Some(Origin {
         source: Reference::new(source, "", &artifact.namespace, artifact.object.span()),
         path: path::join(&graft.from, rest)?,

@@ -49,35 +49,65 @@ struct Origin<'a> {
 impl<'a> Origin<'a> {
     fn of(context: &Context, entry: &'a Entry) -> Origin<'a> {
         let objects = &entry.rendered.objects;
-        let written = objects.iter().find(|object| object.is(OPERATOR_GROUP, "FluxInstance"));
-        let instance =
-            written.map(Object::spec).filter(|_| entry.instance.is_null()).unwrap_or(&entry.instance);
-        let mut kustomizations: Vec<_> =
-            objects.iter().filter(|object| is_kustomization(object)).cloned().collect();
+        let written = objects
+            .iter()
+            .find(|object| object.is(OPERATOR_GROUP, "FluxInstance"));
+        let instance = written
+            .map(Object::spec)
+            .filter(|_| entry.instance.is_null())
+            .unwrap_or(&entry.instance);
+        let mut kustomizations: Vec<_> = objects
+            .iter()
+            .filter(|object| is_kustomization(object))
+            .cloned()
+            .collect();
         let mut variables = Variables::default();
         variables.open();
-        context.config.variables.iter().for_each(|(name, value)| variables.define(name, Some(value)));
+        context
+            .config
+            .variables
+            .iter()
+            .for_each(|(name, value)| variables.define(name, Some(value)));
         let is_own = |object: &Object| {
             let mut copy = [object.clone()];
             substitute(&mut copy, &variables);
             target(context.sources(), &copy[0]).as_ref() == Some(&entry.path)
         };
-        let own = kustomizations.iter().position(is_own).map(|index| kustomizations.remove(index));
-        let span = instance.at("sync.path").span.or(first_line(context.sources(), &entry.path));
+        let own = kustomizations
+            .iter()
+            .position(is_own)
+            .map(|index| kustomizations.remove(index));
+        let span = instance
+            .at("sync.path")
+            .span
+            .or(first_line(context.sources(), &entry.path));
         let span = own.as_ref().map_or(span, Object::name_span);
-        let home = Reference::new(instance.field("sync"), "GitRepository", HOME_NAMESPACE, span);
+        let home = Reference::new(
+            instance.field("sync"),
+            "GitRepository",
+            HOME_NAMESPACE,
+            span,
+        );
         let home = Reference {
-            name: if home.name.is_empty() { HOME_NAMESPACE.into() } else { home.name.clone() },
+            name: if home.name.is_empty() {
+                HOME_NAMESPACE.into()
+            } else {
+                home.name.clone()
+            },
             ..home
         };
-        let mut readers =
-            kustomizations.iter().filter(|object| reads_here(context.sources(), object)).map(source_of);
+        let mut readers = kustomizations
+            .iter()
+            .filter(|object| reads_here(context.sources(), object))
+            .map(source_of);
         let is_packed = |object: &Object| {
             let source = source_of(object);
             source.kind == "OCIRepository" && source.name == home.name
         };
         let holds_paths = |top: &&str| {
-            let mut paths = kustomizations.iter().map(|it| path::join(top, it.spec().field("path").str()));
+            let mut paths = kustomizations
+                .iter()
+                .map(|it| path::join(top, it.spec().field("path").str()));
             paths.all(|inner| inner.is_some_and(|inner| context.sources().is_directory(&inner)))
         };
         let has_only_packed = own.is_none()
@@ -96,13 +126,24 @@ impl<'a> Origin<'a> {
             {
                 home
             }
-            None => readers.find(|source| source.kind == "GitRepository").unwrap_or(home),
+            None => readers
+                .find(|source| source.kind == "GitRepository")
+                .unwrap_or(home),
         };
-        Origin { entry, instance, own, source, packed, span }
+        Origin {
+            entry,
+            instance,
+            own,
+            source,
+            packed,
+            span,
+        }
     }
 
     fn written_source(&self) -> Option<&Object> {
-        let is_it = |object: &&Object| object.kind() == self.source.kind && object.name() == self.source.name;
+        let is_it = |object: &&Object| {
+            object.kind() == self.source.kind && object.name() == self.source.name
+        };
         self.entry.rendered.objects.iter().find(is_it)
     }
 
@@ -137,21 +178,31 @@ impl<'a> Origin<'a> {
     fn kustomization(&self, context: &Context) -> Option<Object> {
         if let Some(own) = &self.own {
             // What it depends on lies in its own path, so someone must apply both.
-            return own.spec().field("dependsOn").items().is_empty().then(|| own.clone());
+            return own
+                .spec()
+                .field("dependsOn")
+                .items()
+                .is_empty()
+                .then(|| own.clone());
         }
-        let name = self.instance.at("sync.name").filled().unwrap_or(HOME_NAMESPACE);
+        let name = self
+            .instance
+            .at("sync.name")
+            .filled()
+            .unwrap_or(HOME_NAMESPACE);
         let is_taken = self
             .entry
             .rendered
             .objects
             .iter()
             .any(|object| is_kustomization(object) && object.name() == name);
-        let is_chart = context.sources().is_file(&path::child(&self.entry.path, "Chart.yaml"));
+        let is_chart = context
+            .sources()
+            .is_file(&path::child(&self.entry.path, "Chart.yaml"));
         if is_taken || is_chart || !context.sources().is_directory(&self.entry.path) {
             return None;
         }
-        let source =
-            json!({"kind": self.source.kind, "name": self.source.name, "namespace": self.source.namespace});
+        let source = json!({"kind": self.source.kind, "name": self.source.name, "namespace": self.source.namespace});
         let generated = json!({
             "apiVersion": format!("{KUSTOMIZE_GROUP}/v1"),
             "kind": "Kustomization",
@@ -160,7 +211,9 @@ impl<'a> Origin<'a> {
         });
         let generated = Object::new(Node::from_json(&generated, self.span));
         let patches = self.instance.at("kustomize.patches").items().iter();
-        let patches = patches.filter(|patch| patch.at("target.kind").str() == "Kustomization").cloned();
+        let patches = patches
+            .filter(|patch| patch.at("target.kind").str() == "Kustomization")
+            .cloned();
         let overlay = Node::mapping([("patches", Node::sequence(patches, self.span))], self.span);
         let patched = kustomize::transform(&context.renderer, vec![generated.clone()], &overlay);
         Some(patched.objects.into_iter().next().unwrap_or(generated))
@@ -168,11 +221,24 @@ impl<'a> Origin<'a> {
 
     /// What a person applies: all of the path, or only what lies beside its own Kustomization.
     fn applied_by_hand(&self, sources: &Sources) -> Rendered {
-        let Some(own) = &self.own else { return self.entry.rendered.clone() };
-        let directory =
-            |object: &Object| sources.file_of(object.span()).map(|file| path::parent(&file.path).to_owned());
-        let beside = self.entry.rendered.objects.iter().filter(|object| directory(object) == directory(own));
-        Rendered { objects: beside.cloned().collect(), ..Rendered::default() }
+        let Some(own) = &self.own else {
+            return self.entry.rendered.clone();
+        };
+        let directory = |object: &Object| {
+            sources
+                .file_of(object.span())
+                .map(|file| path::parent(&file.path).to_owned())
+        };
+        let beside = self
+            .entry
+            .rendered
+            .objects
+            .iter()
+            .filter(|object| directory(object) == directory(own));
+        Rendered {
+            objects: beside.cloned().collect(),
+            ..Rendered::default()
+        }
     }
 }
 
@@ -189,7 +255,12 @@ fn reads_here(sources: &Sources, kustomization: &Object) -> bool {
 
 fn source_of(kustomization: &Object) -> Reference {
     let namespace = kustomization.namespace().unwrap_or(HOME_NAMESPACE);
-    Reference::new(kustomization.spec().field("sourceRef"), "GitRepository", namespace, kustomization.span())
+    Reference::new(
+        kustomization.spec().field("sourceRef"),
+        "GitRepository",
+        namespace,
+        kustomization.span(),
+    )
 }
 
 impl Flux {
@@ -204,8 +275,10 @@ impl Flux {
         let source = origin.source_object();
         let url = source.spec().field("url").str();
         context.repositories.adopt(url);
-        self.installations
-            .insert(cluster, Installation::detect(context, origin.instance, &entry.rendered.objects));
+        self.installations.insert(
+            cluster,
+            Installation::detect(context, origin.instance, &entry.rendered.objects),
+        );
         let sync_file = path::child(&entry.path, "flux-system/gotk-sync.yaml");
         let bootstrapped = context.sources().is_file(&sync_file);
         let phase = match origin.kustomization(context) {
@@ -225,8 +298,12 @@ impl Flux {
             path: entry.path.clone(),
             bootstrapped,
             instance: origin.instance.clone(),
-            url: if url.starts_with(THIS_CHECKOUT) { origin.instance.at("sync.url").str() } else { url }
-                .to_owned(),
+            url: if url.starts_with(THIS_CHECKOUT) {
+                origin.instance.at("sync.url").str()
+            } else {
+                url
+            }
+            .to_owned(),
             branch: sources::revision(source.spec()),
             secret: secret.to_owned(),
         };
@@ -255,18 +332,45 @@ impl Flux {
             span: origin.span,
             ..NewPhase::default()
         });
-        let ignore = origin.source_object().spec().field("ignore").str().to_owned();
-        let checkout = Checkout { path: origin.entry.path.clone(), ignore, doubt: None };
-        let changes_build =
-            ["patches", "components", "images", "targetNamespace", "namePrefix", "nameSuffix"];
+        let ignore = origin
+            .source_object()
+            .spec()
+            .field("ignore")
+            .str()
+            .to_owned();
+        let checkout = Checkout {
+            path: origin.entry.path.clone(),
+            ignore,
+            doubt: None,
+        };
+        let changes_build = [
+            "patches",
+            "components",
+            "images",
+            "targetNamespace",
+            "namePrefix",
+            "nameSuffix",
+        ];
         let rendered = if checkout.ignore.is_empty()
-            && changes_build.iter().all(|key| object.spec().field(key).is_null())
+            && changes_build
+                .iter()
+                .all(|key| object.spec().field(key).is_null())
         {
             origin.entry.rendered.clone()
         } else {
-            build::build(&context.renderer, &self.ignores, &checkout, object.spec(), origin.span)
+            build::build(
+                &context.renderer,
+                &self.ignores,
+                &checkout,
+                object.spec(),
+                origin.span,
+            )
         };
-        let is_defined = if origin.own.is_some() { bootstrapped } else { !origin.entry.instance.is_null() };
+        let is_defined = if origin.own.is_some() {
+            bootstrapped
+        } else {
+            !origin.entry.instance.is_null()
+        };
         let unit = Unit {
             by_hand: !is_defined,
             ..Unit::new(
@@ -279,7 +383,8 @@ impl Flux {
             )
         };
         let unit = self.units.insert(unit);
-        self.kustomizations.push(Waiting::built(unit, checkout, rendered));
+        self.kustomizations
+            .push(Waiting::built(unit, checkout, rendered));
         phase
     }
 }
@@ -320,7 +425,12 @@ fn place_by_hand(
         patience: Patience::HARMLESS,
         atomic: false,
     };
-    apply.run(context.catalog(), assembly, assembly.graph.events(phase).started, objects);
+    apply.run(
+        context.catalog(),
+        assembly,
+        assembly.graph.events(phase).started,
+        objects,
+    );
 }
 
 fn grant_what_flux_brings(assembly: &mut Assembly, root: &FluxRoot, source: &Reference) {
@@ -335,5 +445,7 @@ fn grant_what_flux_brings(assembly: &mut Assembly, root: &FluxRoot, source: &Ref
     if !root.bootstrapped || !root.instance.is_null() {
         granted.push(Resource::api(OPERATOR_GROUP, "*"));
     }
-    granted.into_iter().for_each(|resource| assembly.grant(root.cluster, resource));
+    granted
+        .into_iter()
+        .for_each(|resource| assembly.grant(root.cluster, resource));
 }

@@ -20,7 +20,10 @@ pub(super) fn build(
 ) -> Rendered {
     let (sources, directory) = (&*renderer.sources, checkout.path.as_str());
     if sources.is_file(directory) {
-        let message = format!("{} is a file, and Flux only builds directories", sources.shown(directory));
+        let message = format!(
+            "{} is a file, and Flux only builds directories",
+            sources.shown(directory)
+        );
         return Rendered::failed(Problem::refused(message, span));
     }
     let ignored = Ignored::at(sources, ignores, directory, &checkout.ignore);
@@ -49,11 +52,15 @@ pub(super) fn build(
         Err(problem) => Rendered::failed(problem),
     };
     if ignored.has_patterns() {
-        rendered.problems.extend(left_out(sources, ignores, checkout, &rendered.objects));
+        rendered
+            .problems
+            .extend(left_out(sources, ignores, checkout, &rendered.objects));
     }
     if spec.field("components").strings().any(is_unknown) {
         let reason = "a component's path holds a variable whose value is not known here";
-        rendered.problems.push(Problem::unread(reason, spec.field("components").span));
+        rendered
+            .problems
+            .push(Problem::unread(reason, spec.field("components").span));
     }
     checkout.soften(&mut rendered);
     rendered
@@ -65,7 +72,11 @@ fn generate(sources: &Sources, top: &str, ignored: Ignored<'_>, span: Span) -> N
     let mut found = Vec::new();
     let mut open = vec![(top.to_owned(), ignored)];
     while let Some((directory, ignored)) = open.pop() {
-        for entry in sources.list(&directory).iter().filter(|entry| !ignore::is_never_packed(&entry.name)) {
+        for entry in sources
+            .list(&directory)
+            .iter()
+            .filter(|entry| !ignore::is_never_packed(&entry.name))
+        {
             let inner = path::child(&directory, &entry.name);
             if entry.kind == EntryKind::Directory {
                 let ignored = ignored.clone().enter(&inner);
@@ -73,36 +84,67 @@ fn generate(sources: &Sources, top: &str, ignored: Ignored<'_>, span: Span) -> N
                     Some(_) => found.push(inner),
                     None => open.push((inner, ignored)),
                 }
-            } else if matches!(path::extension(&inner), "yaml" | "yml") && !ignored.excludes(&inner) {
+            } else if matches!(path::extension(&inner), "yaml" | "yml") && !ignored.excludes(&inner)
+            {
                 found.push(inner);
             }
         }
     }
     found.sort_by(|a, b| a.split('/').cmp(b.split('/')));
-    let resource =
-        |file: &String| Node::string(format!("./{}", path::within(top, file).unwrap_or(file)), span);
-    Node::mapping([("resources", Node::sequence(found.iter().map(resource), span))], span)
+    let resource = |file: &String| {
+        Node::string(
+            format!("./{}", path::within(top, file).unwrap_or(file)),
+            span,
+        )
+    };
+    Node::mapping(
+        [(
+            "resources",
+            Node::sequence(found.iter().map(resource), span),
+        )],
+        span,
+    )
 }
 
 /// The spec replaces the kustomization's namespace and affixes, and adds to its lists.
 fn with_spec(sources: &Sources, directory: &str, mut file: Node, spec: &Node) -> Node {
     kustomize::tidy(&mut file);
-    for (from, to) in
-        [("targetNamespace", "namespace"), ("namePrefix", "namePrefix"), ("nameSuffix", "nameSuffix")]
-    {
+    for (from, to) in [
+        ("targetNamespace", "namespace"),
+        ("namePrefix", "namePrefix"),
+        ("nameSuffix", "nameSuffix"),
+    ] {
         if spec.field(from).filled().is_some() {
             file.set(to, spec.field(from).clone());
         }
     }
     let is_usable = |component: &Node| {
-        let exists = || path::join(directory, component.str()).is_some_and(|at| sources.is_directory(&at));
-        !is_unknown(component.str()) && (!spec.field("ignoreMissingComponents").is_true() || exists())
+        let exists =
+            || path::join(directory, component.str()).is_some_and(|at| sources.is_directory(&at));
+        !is_unknown(component.str())
+            && (!spec.field("ignoreMissingComponents").is_true() || exists())
     };
-    for key in ["patches", "components", "images", "patchesStrategicMerge", "patchesJson6902"] {
-        let added = spec.field(key).items().iter().filter(|item| key != "components" || is_usable(item));
+    for key in [
+        "patches",
+        "components",
+        "images",
+        "patchesStrategicMerge",
+        "patchesJson6902",
+    ] {
+        let added = spec
+            .field(key)
+            .items()
+            .iter()
+            .filter(|item| key != "components" || is_usable(item));
         let added: Vec<_> = added.map(|item| with_patch_as_text(key, item)).collect();
         if !added.is_empty() {
-            let items = file.field(key).items().iter().cloned().chain(added).collect::<Vec<_>>();
+            let items = file
+                .field(key)
+                .items()
+                .iter()
+                .cloned()
+                .chain(added)
+                .collect::<Vec<_>>();
             file.set(key, Node::sequence(items, spec.field(key).span));
         }
     }
@@ -111,7 +153,8 @@ fn with_spec(sources: &Sources, directory: &str, mut file: Node, spec: &Node) ->
 
 /// Flux's older patch fields hold data, where Kustomize's hold text.
 pub(super) fn with_patch_as_text(key: &str, item: &Node) -> Node {
-    let text = |node: &Node| Node::string(serde_json::to_string(node).unwrap_or_default(), node.span);
+    let text =
+        |node: &Node| Node::string(serde_json::to_string(node).unwrap_or_default(), node.span);
     let mut item = item.clone();
     match key {
         "patchesStrategicMerge" if item.is_mapping() => item = text(&item),
@@ -131,8 +174,10 @@ fn left_out(
     objects: &[Object],
 ) -> Option<Problem> {
     let mut seen = FxHashSet::default();
-    objects.iter().filter(|object| object.cataloged.is_none() && seen.insert(object.span().file)).find_map(
-        |object| {
+    objects
+        .iter()
+        .filter(|object| object.cataloged.is_none() && seen.insert(object.span().file))
+        .find_map(|object| {
             let file = sources
                 .file_of(object.span())
                 .filter(|file| path::top(&file.path) == path::top(&checkout.path))?;
@@ -143,16 +188,19 @@ fn left_out(
                 )
             };
             let ignored = Ignored::at(sources, ignores, path::parent(&file.path), &checkout.ignore);
-            ignored.excludes(&file.path).then(|| Problem::refused(message(), object.span()))
-        },
-    )
+            ignored
+                .excludes(&file.path)
+                .then(|| Problem::refused(message(), object.span()))
+        })
 }
 
 pub(super) fn add_common_metadata(objects: &mut [Object], spec: &Node) {
     for key in ["labels", "annotations"] {
         let common = spec.field("commonMetadata").field(key);
         if !common.entries().is_empty() {
-            objects.iter_mut().for_each(|object| object.node.slot("metadata").slot(key).merge(common));
+            objects
+                .iter_mut()
+                .for_each(|object| object.node.slot("metadata").slot(key).merge(common));
         }
     }
 }
@@ -160,12 +208,23 @@ pub(super) fn add_common_metadata(objects: &mut [Object], spec: &Node) {
 /// What `flux build kustomization --dry-run` prints for `spec` in `directory`: no cluster is asked
 /// for variables.
 pub(crate) fn render_alone(renderer: &Renderer, directory: &str, spec: &Node) -> Rendered {
-    let checkout = Checkout { path: directory.to_owned(), ..Checkout::default() };
-    let mut rendered = build(renderer, &ignore::Cache::default(), &checkout, spec, spec.span);
+    let checkout = Checkout {
+        path: directory.to_owned(),
+        ..Checkout::default()
+    };
+    let mut rendered = build(
+        renderer,
+        &ignore::Cache::default(),
+        &checkout,
+        spec,
+        spec.span,
+    );
     let mut variables = Variables::default();
     define_inline(&mut variables, spec);
     if !variables.is_empty() {
-        rendered.problems.extend(substitute(&mut rendered.objects, &variables).problems);
+        rendered
+            .problems
+            .extend(substitute(&mut rendered.objects, &variables).problems);
     }
     add_common_metadata(&mut rendered.objects, spec);
     rendered

@@ -17,9 +17,16 @@ fn is_ciphertext(text: &str) -> bool {
 
 /// Whether the cluster's copy may have keys that this one lacks.
 fn is_partial(holder: &Object) -> bool {
-    let keys = || ["data", "stringData"].into_iter().flat_map(|field| holder.node.field(field).entries());
+    let keys = || {
+        ["data", "stringData"]
+            .into_iter()
+            .flat_map(|field| holder.node.field(field).entries())
+    };
     let shared = ["Merge", "IfNotPresent"].iter().any(|policy| {
-        holder.annotation("kustomize.toolkit.fluxcd.io/ssa").str().eq_ignore_ascii_case(policy)
+        holder
+            .annotation("kustomize.toolkit.fluxcd.io/ssa")
+            .str()
+            .eq_ignore_ascii_case(policy)
     });
     shared
         || holder.cataloged.is_some()
@@ -29,7 +36,9 @@ fn is_partial(holder: &Object) -> bool {
 
 /// Whether a ConfigMap is all here, and has no such key.
 pub(super) fn surely_lacks(holder: &Object, key: &str) -> bool {
-    let has_it = ["data", "binaryData"].iter().any(|field| holder.node.field(field).get(key).is_some());
+    let has_it = ["data", "binaryData"]
+        .iter()
+        .any(|field| holder.node.field(field).get(key).is_some());
     holder.kind() == "ConfigMap" && !has_it && !is_unknown(key) && !is_partial(holder)
 }
 
@@ -38,7 +47,10 @@ pub(super) fn define_from(variables: &mut Variables, holder: &Object) {
     if is_partial(holder) {
         variables.open();
     }
-    for entry in ["data", "stringData"].into_iter().flat_map(|field| holder.node.field(field).entries()) {
+    for entry in ["data", "stringData"]
+        .into_iter()
+        .flat_map(|field| holder.node.field(field).entries())
+    {
         let value = entry.value.text().unwrap_or_default();
         let is_readable = holder.kind() == "ConfigMap" && !is_ciphertext(&value);
         variables.define(&entry.key, is_readable.then_some(&value));
@@ -53,10 +65,19 @@ pub(super) fn define_inline(variables: &mut Variables, spec: &Node) {
 
 /// The value of one key as a string, if it can be read.
 fn text_at(holder: &Object, key: &str) -> Option<Node> {
-    let plain = holder.node.field(if holder.kind() == "Secret" { "stringData" } else { "data" }).field(key);
+    let plain = holder
+        .node
+        .field(if holder.kind() == "Secret" {
+            "stringData"
+        } else {
+            "data"
+        })
+        .field(key);
     let found = if plain.is_null() {
         let encoded = holder.node.field("data").field(key);
-        let bytes = STANDARD.decode(encoded.as_str()?.split_whitespace().collect::<String>()).ok()?;
+        let bytes = STANDARD
+            .decode(encoded.as_str()?.split_whitespace().collect::<String>())
+            .ok()?;
         Node::string(String::from_utf8(bytes).ok()?, encoded.span)
     } else {
         plain.clone()
@@ -72,7 +93,9 @@ pub(super) fn value_at(holder: &Object, key: &str) -> Option<Node> {
 
 /// The Helm values that one key holds. Of a Secret's, only the switches are kept.
 pub(super) fn values_at(sources: &Sources, holder: &Object, key: &str) -> Option<Node> {
-    let mut values = yaml::parse_embedded(sources, &text_at(holder, key)?).single().ok()?;
+    let mut values = yaml::parse_embedded(sources, &text_at(holder, key)?)
+        .single()
+        .ok()?;
     if holder.kind() == "Secret" {
         mask(&mut values);
     }
@@ -86,5 +109,8 @@ fn mask(node: &mut Node) {
         *node = Node::new(Value::Int(1), node.span);
     }
     node.items_mut().into_iter().flatten().for_each(mask);
-    node.entries_mut().into_iter().flatten().for_each(|entry| mask(&mut entry.value));
+    node.entries_mut()
+        .into_iter()
+        .flatten()
+        .for_each(|entry| mask(&mut entry.value));
 }

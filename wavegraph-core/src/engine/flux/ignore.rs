@@ -32,9 +32,20 @@ impl Cache {
     /// One matcher for each line: unlike Git, Flux lets the last line that matches a file or any of
     /// its directories decide, so `!/apps/prod` undoes `/*`.
     fn compile(&self, text: &str) -> Arc<[Gitignore]> {
-        let matcher = |line| GitignoreBuilder::new("").add_line(None, line).ok()?.build().ok();
+        let matcher = |line| {
+            GitignoreBuilder::new("")
+                .add_line(None, line)
+                .ok()?
+                .build()
+                .ok()
+        };
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let compile = || text.lines().filter_map(matcher).filter(|line| !line.is_empty()).collect();
+        let compile = || {
+            text.lines()
+                .filter_map(matcher)
+                .filter(|line| !line.is_empty())
+                .collect()
+        };
         known.entry(text.to_owned()).or_insert_with(compile).clone()
     }
 }
@@ -49,16 +60,31 @@ pub(super) struct Ignored<'a> {
 }
 
 impl<'a> Ignored<'a> {
-    pub(super) fn at(sources: &'a Sources, cache: &'a Cache, directory: &str, spec: &str) -> Ignored<'a> {
+    pub(super) fn at(
+        sources: &'a Sources,
+        cache: &'a Cache,
+        directory: &str,
+        spec: &str,
+    ) -> Ignored<'a> {
         let top = path::top(directory);
         let spec = (!spec.is_empty()).then(|| (top.to_owned(), cache.compile(spec)));
-        let outside = Ignored { sources, cache, files: Vec::new(), spec };
-        path::ancestors(directory).collect::<Vec<_>>().into_iter().rev().fold(outside, Ignored::enter)
+        let outside = Ignored {
+            sources,
+            cache,
+            files: Vec::new(),
+            spec,
+        };
+        path::ancestors(directory)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+            .fold(outside, Ignored::enter)
     }
 
     pub(super) fn enter(mut self, directory: &str) -> Ignored<'a> {
         if let Ok(file) = self.sources.file(&path::child(directory, ".sourceignore")) {
-            self.files.push((directory.to_owned(), self.cache.compile(&file.text)));
+            self.files
+                .push((directory.to_owned(), self.cache.compile(&file.text)));
         }
         self
     }
@@ -67,10 +93,20 @@ impl<'a> Ignored<'a> {
     pub(super) fn excludes(&self, file: &str) -> bool {
         let verdict = |(directory, lines): &(String, Arc<[Gitignore]>)| {
             let inside = path::within(directory, file)?;
-            let mut matches = lines.iter().rev().map(|line| line.matched_path_or_any_parents(inside, false));
-            matches.find(|found| !found.is_none()).map(|found| found.is_ignore())
+            let mut matches = lines
+                .iter()
+                .rev()
+                .map(|line| line.matched_path_or_any_parents(inside, false));
+            matches
+                .find(|found| !found.is_none())
+                .map(|found| found.is_ignore())
         };
-        self.files.iter().chain(&self.spec).rev().find_map(verdict).unwrap_or(false)
+        self.files
+            .iter()
+            .chain(&self.spec)
+            .rev()
+            .find_map(verdict)
+            .unwrap_or(false)
     }
 
     pub(super) fn has_patterns(&self) -> bool {

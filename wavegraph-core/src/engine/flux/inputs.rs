@@ -32,7 +32,11 @@ fn fields(kind: PhaseKind) -> &'static [(&'static str, &'static str)] {
             ("kubeConfig.configMapRef", "ConfigMap"),
         ],
         PhaseKind::ResourceSet => &[("inputsFrom", "ResourceSetInputProvider")],
-        _ => &[("sourceRef", "GitRepository"), ("varsFrom", "Secret"), ("backendConfigsFrom", "Secret")],
+        _ => &[
+            ("sourceRef", "GitRepository"),
+            ("varsFrom", "Secret"),
+            ("backendConfigsFrom", "Secret"),
+        ],
     }
 }
 
@@ -40,7 +44,11 @@ pub(crate) fn of(unit: &Unit) -> Vec<Input> {
     let mut inputs = Vec::new();
     for &(field, kind) in fields(unit.kind) {
         let named = unit.spec().at(field);
-        for entry in if named.is_mapping() { std::slice::from_ref(named) } else { named.items() } {
+        for entry in if named.is_mapping() {
+            std::slice::from_ref(named)
+        } else {
+            named.items()
+        } {
             inputs.push(Input {
                 reference: unit.reference(entry, kind),
                 field,
@@ -56,10 +64,14 @@ pub(crate) fn of(unit: &Unit) -> Vec<Input> {
 pub(super) fn terraform_patience(spec: &Node) -> Patience {
     let interval = spec.field("retryInterval").filled().unwrap_or("15s");
     match spec.at("remediation.retries").as_int() {
-        Some(attempts @ 0..) => {
-            Patience::new(IfLate::Races, format!("tofu-controller gives up after {attempts} attempts"))
-        }
-        _ => Patience::new(IfLate::Heals, format!("tofu-controller retries every {interval}")),
+        Some(attempts @ 0..) => Patience::new(
+            IfLate::Races,
+            format!("tofu-controller gives up after {attempts} attempts"),
+        ),
+        _ => Patience::new(
+            IfLate::Heals,
+            format!("tofu-controller retries every {interval}"),
+        ),
     }
 }
 
@@ -78,7 +90,11 @@ pub(crate) fn add_needs(context: &Context, assembly: &mut Assembly, unit: &Unit,
                 unit.name()
             );
             let remark = Remark::new(RemarkKind::Manual, unit.phase, message, span);
-            assembly.remark(remark.need(need).help("keep that step in the bootstrap procedure"));
+            assembly.remark(
+                remark
+                    .need(need)
+                    .help("keep that step in the bootstrap procedure"),
+            );
             assembly.graph.grant(resource);
         }
         let need = if input.optional {
@@ -88,15 +104,26 @@ pub(crate) fn add_needs(context: &Context, assembly: &mut Assembly, unit: &Unit,
                 PhaseKind::Terraform => {
                     Patience::new(IfLate::Drops, "tofu-controller plans without the variables")
                 }
-                _ => Patience::new(IfLate::Heals, "Flux goes on without it, and picks it up on a later pass"),
+                _ => Patience::new(
+                    IfLate::Heals,
+                    "Flux goes on without it, and picks it up on a later pass",
+                ),
             };
-            Need { implied: true, ..Need::new(unit.phase, resource, started, picked_up, patience, span) }
+            Need {
+                implied: true,
+                ..Need::new(unit.phase, resource, started, picked_up, patience, span)
+            }
         } else {
-            let patience =
-                if is_generated_beside(assembly, unit, input) { Patience::HARMLESS } else { unit.patience() };
+            let patience = if is_generated_beside(assembly, unit, input) {
+                Patience::HARMLESS
+            } else {
+                unit.patience()
+            };
             Need::new(unit.phase, resource, started, unit.prepared, patience, span)
         };
-        assembly.graph.insert_need(need.by(format!("its {}", input.field)));
+        assembly
+            .graph
+            .insert_need(need.by(format!("its {}", input.field)));
     }
 }
 
@@ -107,14 +134,24 @@ fn is_generated_beside(assembly: &Assembly, unit: &Unit, input: &Input) -> bool 
         .find(assembly, unit.cluster)
         .filter(|found| found.object.kind() == "ExternalArtifact");
     artifact.is_some_and(|found| {
-        assembly.graph.lineage(unit.phase).skip(1).any(|ancestor| ancestor == found.phase)
+        assembly
+            .graph
+            .lineage(unit.phase)
+            .skip(1)
+            .any(|ancestor| ancestor == found.phase)
     })
 }
 
 /// Whether the unit applies its own input, and it is plain that a person applies that first.
 fn is_seeded_by_hand(context: &Context, assembly: &Assembly, unit: &Unit, input: &Input) -> bool {
-    let Some(copy) = input.reference.find(assembly, unit.cluster) else { return false };
-    if assembly.graph.lineage(copy.phase).all(|phase| phase != unit.phase) {
+    let Some(copy) = input.reference.find(assembly, unit.cluster) else {
+        return false;
+    };
+    if assembly
+        .graph
+        .lineage(copy.phase)
+        .all(|phase| phase != unit.phase)
+    {
         return false;
     }
     let is_own_key = input.field == "decryption.secretRef" && data::is_encrypted(&copy.object);
@@ -122,6 +159,8 @@ fn is_seeded_by_hand(context: &Context, assembly: &Assembly, unit: &Unit, input:
 }
 
 fn is_named_by_a_script(sources: &Sources, copy: &Placed) -> bool {
-    let Some(file) = sources.file_of(copy.object.span()) else { return false };
+    let Some(file) = sources.file_of(copy.object.span()) else {
+        return false;
+    };
     seeds::scripts(sources).any(|script| script.text.contains(path::file_name(&file.path)))
 }

@@ -44,17 +44,33 @@ impl Installation {
             .iter()
             .filter(|object| object.label("app.kubernetes.io/part-of").str() == "flux")
             .collect();
-        let labelled =
-            own.iter().find_map(|object| Release::parse(object.label("app.kubernetes.io/version").str()));
-        let pinned = instance.at("distribution.version").text().and_then(|text| Release::parse(&text));
+        let labelled = own
+            .iter()
+            .find_map(|object| Release::parse(object.label("app.kubernetes.io/version").str()));
+        let pinned = instance
+            .at("distribution.version")
+            .text()
+            .and_then(|text| Release::parse(&text));
         let detected = labelled.or(pinned).filter(|release| release.1 != u32::MAX);
         let version = context.config.versions.flux.or(detected);
-        let containers = own.iter().flat_map(|object| object.spec().at("template.spec.containers").items());
-        let patches = instance.at("kustomize.patches").items().iter().map(|patch| patch.field("patch").str());
-        let flags: Vec<_> =
-            containers.flat_map(|container| container.field("args").strings()).chain(patches).collect();
+        let containers = own
+            .iter()
+            .flat_map(|object| object.spec().at("template.spec.containers").items());
+        let patches = instance
+            .at("kustomize.patches")
+            .items()
+            .iter()
+            .map(|patch| patch.field("patch").str());
+        let flags: Vec<_> = containers
+            .flat_map(|container| container.field("args").strings())
+            .chain(patches)
+            .collect();
         let gate = |name: &str| {
-            let is_set = |value: &bool| flags.iter().any(|flag| flag.contains(&format!("{name}={value}")));
+            let is_set = |value: &bool| {
+                flags
+                    .iter()
+                    .any(|flag| flag.contains(&format!("{name}={value}")))
+            };
             [true, false].into_iter().find(is_set)
         };
         Installation {
@@ -65,7 +81,9 @@ impl Installation {
                 .unwrap_or(version >= Some(Release(2, 9))),
             retries_releases: gate("DefaultToRetryOnFailure") == Some(true),
             impersonates: instance.at("cluster.multitenant").is_true()
-                || flags.iter().any(|flag| flag.contains("--default-service-account")),
+                || flags
+                    .iter()
+                    .any(|flag| flag.contains("--default-service-account")),
         }
     }
 
@@ -77,15 +95,20 @@ impl Installation {
     pub(super) fn refuse_removed_versions(self, assembly: &mut Assembly, cluster: ClusterId) {
         let Some(version) = self.version else { return };
         let refusal = |object: &Object, phase| {
-            let (api, Release(major, minor)) =
-                REMOVED.iter().find(|(api, since)| *api == object.api_version() && version >= *since)?;
+            let (api, Release(major, minor)) = REMOVED
+                .iter()
+                .find(|(api, since)| *api == object.api_version() && version >= *since)?;
             let name = &assembly.graph.phase(phase).name;
             let message = format!(
                 "{name} applies a {} as {api}, which Flux has not served since {major}.{minor}",
                 object.kind()
             );
-            let remark =
-                Remark::new(RemarkKind::Missing, phase, message, object.node.field("apiVersion").span);
+            let remark = Remark::new(
+                RemarkKind::Missing,
+                phase,
+                message,
+                object.node.field("apiVersion").span,
+            );
             Some(
                 remark
                     .need(Resource::api(object.group(), object.kind()))
@@ -95,7 +118,9 @@ impl Installation {
         let here = assembly
             .objects()
             .filter(|(_, placed)| placed.cluster == cluster && placed.object.cataloged.is_none());
-        let remarks: Vec<_> = here.filter_map(|(_, placed)| refusal(&placed.object, placed.phase)).collect();
+        let remarks: Vec<_> = here
+            .filter_map(|(_, placed)| refusal(&placed.object, placed.phase))
+            .collect();
         assembly.remarks.extend(remarks);
     }
 }

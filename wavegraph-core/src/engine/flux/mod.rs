@@ -71,7 +71,10 @@ pub(crate) struct Flux {
 
 impl Flux {
     pub(crate) fn installation(&self, context: &Context, cluster: ClusterId) -> Installation {
-        self.installations.get(&cluster).copied().unwrap_or_else(|| Installation::configured(context))
+        self.installations
+            .get(&cluster)
+            .copied()
+            .unwrap_or_else(|| Installation::configured(context))
     }
 
     /// Makes a phase of each Flux object placed since the last turn.
@@ -86,7 +89,9 @@ impl Flux {
                 && let Some(unit) = self.units.admit(assembly, id, kind)
             {
                 match kind {
-                    PhaseKind::Kustomization => self.kustomizations.push(kustomization::Waiting::new(unit)),
+                    PhaseKind::Kustomization => {
+                        self.kustomizations.push(kustomization::Waiting::new(unit))
+                    }
                     PhaseKind::HelmRelease => self.releases.push(unit),
                     _ => self.resource_sets.push(unit),
                 }
@@ -102,7 +107,10 @@ impl Engine for Flux {
         let entries = roots::find(context, &self.ignores, assembly);
         for entry in &entries {
             let short = path::file_name(&entry.path);
-            let namesakes = entries.iter().filter(|other| path::file_name(&other.path) == short).count();
+            let namesakes = entries
+                .iter()
+                .filter(|other| path::file_name(&other.path) == short)
+                .count();
             let cluster = assembly.graph.cluster(match (entries.len(), namesakes) {
                 (1, _) => HOME_CLUSTER,
                 (_, 1) => path::shown(short),
@@ -133,21 +141,34 @@ impl Engine for Flux {
 
     fn finish(&mut self, context: &Context, assembly: &mut Assembly) {
         for root in &self.roots {
-            assembly.handovers.hold_root(&mut assembly.graph, root.cluster, root.phase);
+            assembly
+                .handovers
+                .hold_root(&mut assembly.graph, root.cluster, root.phase);
         }
-        let unread: Vec<&Unit> = self.units.iter().filter(|unit| unit.may_hide_units).collect();
-        let may_be_unread =
-            |cluster, namespace: &str| unread.iter().any(|unit| unit.could_create(cluster, namespace));
+        let unread: Vec<&Unit> = self
+            .units
+            .iter()
+            .filter(|unit| unit.may_hide_units)
+            .collect();
+        let may_be_unread = |cluster, namespace: &str| {
+            unread
+                .iter()
+                .any(|unit| unit.could_create(cluster, namespace))
+        };
         for unit in self.units.iter() {
             inputs::add_needs(context, assembly, unit, &inputs::of(unit));
             match unit.kind {
                 PhaseKind::ResourceSet => resource_set::wait_for_objects(context, assembly, unit),
-                _ => self.units.add_dependencies(context, assembly, unit, may_be_unread),
+                _ => self
+                    .units
+                    .add_dependencies(context, assembly, unit, may_be_unread),
             }
         }
         health::add_checks(context, assembly, &self.units, may_be_unread);
-        for (cluster, installation) in
-            self.roots.iter().map(|root| (root.cluster, self.installation(context, root.cluster)))
+        for (cluster, installation) in self
+            .roots
+            .iter()
+            .map(|root| (root.cluster, self.installation(context, root.cluster)))
         {
             installation.refuse_removed_versions(assembly, cluster);
         }

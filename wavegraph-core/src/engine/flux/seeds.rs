@@ -22,9 +22,14 @@ pub(super) fn scripts(sources: &Sources) -> impl Iterator<Item = Arc<SourceFile>
         let name = path::file_name(file).to_lowercase();
         matches!(path::extension(file), "sh" | "bash" | "just")
             || matches!(name.as_str(), "justfile" | ".justfile" | "makefile")
-            || (matches!(path::extension(file), "yaml" | "yml") && file.to_lowercase().contains("taskfile"))
+            || (matches!(path::extension(file), "yaml" | "yml")
+                && file.to_lowercase().contains("taskfile"))
     };
-    let scripts = sources.all_files().iter().filter(is_script).filter_map(|script| sources.file(script).ok());
+    let scripts = sources
+        .all_files()
+        .iter()
+        .filter(is_script)
+        .filter_map(|script| sources.file(script).ok());
     scripts.filter(|script| script.text.contains("kubectl"))
 }
 
@@ -33,7 +38,10 @@ pub(super) fn scripts(sources: &Sources) -> impl Iterator<Item = Arc<SourceFile>
 pub(super) fn grant(context: &Context, assembly: &mut Assembly, roots: &[FluxRoot]) {
     let mut seeds = from_scripts(context);
     seeds.extend(from_directories(context, assembly));
-    for (root, seed) in roots.iter().flat_map(|root| seeds.iter().map(move |seed| (root, seed))) {
+    for (root, seed) in roots
+        .iter()
+        .flat_map(|root| seeds.iter().map(move |seed| (root, seed)))
+    {
         let resource = if seed.is_crd() {
             defined_kind(seed)
         } else {
@@ -54,7 +62,8 @@ pub(super) fn grant(context: &Context, assembly: &mut Assembly, roots: &[FluxRoo
 /// The namespaces that bootstrap scripts create, and the well-known manifests that they name by URL.
 fn from_scripts(context: &Context) -> Vec<Object> {
     let mut objects = Vec::new();
-    for script in scripts(context.sources()).filter(|script| script.path.to_lowercase().contains("bootstrap"))
+    for script in
+        scripts(context.sources()).filter(|script| script.path.to_lowercase().contains("bootstrap"))
     {
         objects.extend(created_namespaces(&script));
         for (start, _) in script.text.match_indices("https://") {
@@ -62,7 +71,9 @@ fn from_scripts(context: &Context) -> Vec<Object> {
                 .split(|end: char| end.is_whitespace() || "\"')".contains(end))
                 .next()
                 .unwrap_or_default();
-            let known = context.catalog().manifest(url, Span::new(script.id, start..start + url.len()));
+            let known = context
+                .catalog()
+                .manifest(url, Span::new(script.id, start..start + url.len()));
             objects.extend(known.into_iter().flat_map(|rendered| rendered.objects));
         }
     }
@@ -70,22 +81,31 @@ fn from_scripts(context: &Context) -> Vec<Object> {
 }
 
 fn created_namespaces(script: &SourceFile) -> impl Iterator<Item = Object> {
-    let commands =
-        ["create namespace ", "create ns "].into_iter().flat_map(|words| script.text.match_indices(words));
+    let commands = ["create namespace ", "create ns "]
+        .into_iter()
+        .flat_map(|words| script.text.match_indices(words));
     commands.filter_map(|(start, words)| {
-        let name = script.text[start + words.len()..].split_whitespace().next()?.trim_matches(['"', '\'']);
-        let namespace = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}});
-        Some(Object::new(Node::from_json(&namespace, Span::new(script.id, start..start + words.len()))))
+        let name = script.text[start + words.len()..]
+            .split_whitespace()
+            .next()?
+            .trim_matches(['"', '\'']);
+        let namespace =
+            json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}});
+        Some(Object::new(Node::from_json(
+            &namespace,
+            Span::new(script.id, start..start + words.len()),
+        )))
     })
 }
 
 /// The manifests in `bootstrap/` directories that no phase applies.
 fn from_directories(context: &Context, assembly: &Assembly) -> Vec<Object> {
     let (sources, mut rendered) = (context.sources(), Rendered::default());
-    let files = sources
-        .all_files()
-        .iter()
-        .filter(|file| path::parent(file).split('/').any(|part| part == "bootstrap"));
+    let files = sources.all_files().iter().filter(|file| {
+        path::parent(file)
+            .split('/')
+            .any(|part| part == "bootstrap")
+    });
     for file in files.filter(|file| file.contains(".yaml") || file.contains(".yml")) {
         rendered.absorb(match kustomize::file_in(sources, path::parent(file)) {
             Some(index) if index == *file => {
@@ -95,8 +115,13 @@ fn from_directories(context: &Context, assembly: &Assembly) -> Vec<Object> {
         });
     }
     if !rendered.objects.is_empty() {
-        let applied: FxHashSet<Span> = assembly.objects().map(|(_, placed)| placed.object.span()).collect();
-        rendered.objects.retain(|object| !applied.contains(&object.span()));
+        let applied: FxHashSet<Span> = assembly
+            .objects()
+            .map(|(_, placed)| placed.object.span())
+            .collect();
+        rendered
+            .objects
+            .retain(|object| !applied.contains(&object.span()));
     }
     rendered.objects
 }

@@ -38,11 +38,17 @@ impl Reference {
     }
 
     pub(crate) fn is_unknown(&self) -> bool {
-        [&self.name, &self.namespace].iter().any(|part| part.is_empty() || is_unknown(part))
+        [&self.name, &self.namespace]
+            .iter()
+            .any(|part| part.is_empty() || is_unknown(part))
     }
 
     /// The first such object that has been placed.
-    pub(crate) fn find<'a>(&self, assembly: &'a Assembly, cluster: ClusterId) -> Option<&'a Placed> {
+    pub(crate) fn find<'a>(
+        &self,
+        assembly: &'a Assembly,
+        cluster: ClusterId,
+    ) -> Option<&'a Placed> {
         assembly
             .find(cluster, &self.kind, Some(&self.namespace), &self.name)
             .next()
@@ -71,7 +77,11 @@ impl Checkout {
 
 /// Turns refusals into blind spots, because of `doubt`.
 pub(crate) fn soften(rendered: &mut Rendered, doubt: &str) {
-    for problem in rendered.problems.iter_mut().filter(|problem| problem.kind == ProblemKind::Refused) {
+    for problem in rendered
+        .problems
+        .iter_mut()
+        .filter(|problem| problem.kind == ProblemKind::Refused)
+    {
         *problem = Problem::unread(format!("{}, but {doubt}", problem.message), problem.span);
     }
 }
@@ -94,17 +104,26 @@ pub(crate) enum Located {
 
 impl Located {
     /// Records why nothing could be read at `span`.
-    pub(crate) fn report(&self, assembly: &mut Assembly, unit: &Unit, source: &Reference, span: Span) {
+    pub(crate) fn report(
+        &self,
+        assembly: &mut Assembly,
+        unit: &Unit,
+        source: &Reference,
+        span: Span,
+    ) {
         match self {
             Located::Here(_) => {}
             Located::Missing(path) => {
                 let message = format!("{} reads {path}, which is not in its source", unit.name());
                 let remark = Remark::new(RemarkKind::Missing, unit.phase, message, span);
-                assembly.remark(remark.help("correct the path, which starts at the top of the source"));
+                assembly
+                    .remark(remark.help("correct the path, which starts at the top of the source"));
             }
             Located::Remote { url, remote, .. } => {
                 assembly.remotes.extend(remote.clone());
-                assembly.absent.extend(remote.clone().map(|remote| (unit.phase, remote)));
+                assembly
+                    .absent
+                    .extend(remote.clone().map(|remote| (unit.phase, remote)));
                 assembly.blind_spot(
                     unit.phase,
                     format!("{} is not checked out here", without_password(url)),
@@ -113,7 +132,10 @@ impl Located {
             }
             Located::Unread(reason) => assembly.blind_spot(unit.phase, reason, span),
             Located::NoSource => {
-                let reason = format!("nothing that was read defines its source, {}", source.resource());
+                let reason = format!(
+                    "nothing that was read defines its source, {}",
+                    source.resource()
+                );
                 assembly.blind_spot(unit.phase, reason, source.span);
             }
         }
@@ -137,7 +159,10 @@ pub(super) fn revision(source: &Node) -> String {
         .iter()
         .find_map(|key| source.field("ref").field(key).text());
     let named = named.unwrap_or_default();
-    named.trim_start_matches("refs/heads/").trim_start_matches("refs/tags/").to_owned()
+    named
+        .trim_start_matches("refs/heads/")
+        .trim_start_matches("refs/tags/")
+        .to_owned()
 }
 
 /// Finds `inside` in a source.
@@ -150,7 +175,9 @@ pub(crate) fn locate(
 ) -> Located {
     let (mut source, mut inside, mut doubt) = (source.clone(), inside.to_owned(), None);
     for _ in 0..=ARTIFACT_HOPS {
-        let Some(placed) = source.find(assembly, cluster) else { return Located::NoSource };
+        let Some(placed) = source.find(assembly, cluster) else {
+            return Located::NoSource;
+        };
         if is_unknown(&inside) {
             return Located::Unread(format!(
                 "its path, {inside}, holds a variable whose value is not known here"
@@ -166,11 +193,16 @@ pub(crate) fn locate(
             ));
         };
         if !origin.keeps_layout {
-            doubt = Some(format!("{} arranges the files differently", source.resource()));
+            doubt = Some(format!(
+                "{} arranges the files differently",
+                source.resource()
+            ));
         }
         (source, inside) = (origin.source, origin.path);
     }
-    Located::Unread(format!("artifacts are made from one another more than {ARTIFACT_HOPS} deep, the limit"))
+    Located::Unread(format!(
+        "artifacts are made from one another more than {ARTIFACT_HOPS} deep, the limit"
+    ))
 }
 
 fn in_source(
@@ -186,11 +218,19 @@ fn in_source(
     // Flux keeps a path inside its source, however many `..` it has.
     let inside = path::join("", inside).unwrap_or_default();
     let found = match url {
-        _ if url.starts_with(THIS_CHECKOUT) => path::join("", &url[THIS_CHECKOUT.len()..]).ok_or(None),
-        "" => return Located::Unread(format!("a {} cannot be read from here", source.object.kind())),
-        _ if is_git && !is_unknown(url) => {
-            context.repositories.find(&context.renderer, url, &revision).map_err(Some)
+        _ if url.starts_with(THIS_CHECKOUT) => {
+            path::join("", &url[THIS_CHECKOUT.len()..]).ok_or(None)
         }
+        "" => {
+            return Located::Unread(format!(
+                "a {} cannot be read from here",
+                source.object.kind()
+            ));
+        }
+        _ if is_git && !is_unknown(url) => context
+            .repositories
+            .find(&context.renderer, url, &revision)
+            .map_err(Some),
         _ => context.repositories.checkout(url).ok_or(None),
     };
     let top = match found {
@@ -204,16 +244,22 @@ fn in_source(
         }
     };
     // Only a root's own source exists from the start, and that is what is checked out.
-    let name = Resource::object(source.object.kind(), Some(&source.namespace), source.object.name());
+    let name = Resource::object(
+        source.object.kind(),
+        Some(&source.namespace),
+        source.object.name(),
+    );
     let starts_flux = assembly
         .graph
         .find_resource(Some(source.cluster), name)
         .is_some_and(|id| assembly.graph.is_granted(id));
     if !is_git {
         doubt = Some("the artifact may be packed from other files".to_owned());
-    } else if !spec.field("include").items().is_empty() || spec.field("recurseSubmodules").is_true() {
+    } else if !spec.field("include").items().is_empty() || spec.field("recurseSubmodules").is_true()
+    {
         doubt = Some("its source includes other repositories".to_owned());
-    } else if top.is_empty() && !starts_flux && !matches!(revision.as_str(), "" | "main" | "master") {
+    } else if top.is_empty() && !starts_flux && !matches!(revision.as_str(), "" | "main" | "master")
+    {
         let other = format!("its source follows {revision}, which may not be what is checked out");
         if inside.is_empty() {
             return Located::Unread(other);
@@ -222,9 +268,11 @@ fn in_source(
     }
     let path = path::join(&top, &inside).unwrap_or(top);
     match (context.sources().resolve(&path), doubt) {
-        (Ok(_), doubt) => {
-            Located::Here(Checkout { path, ignore: spec.field("ignore").str().to_owned(), doubt })
-        }
+        (Ok(_), doubt) => Located::Here(Checkout {
+            path,
+            ignore: spec.field("ignore").str().to_owned(),
+            doubt,
+        }),
         (Err(ReadError::Missing), None) => Located::Missing(inside),
         (Err(ReadError::Missing), Some(doubt)) => {
             Located::Unread(format!("{inside} is not here, but {doubt}"))

@@ -7,7 +7,11 @@ use crate::graph::{ClusterId, EventId, ObjectId, Patience, PhaseId};
 use crate::manifest::Object;
 use crate::source::Node;
 
-const LABELS: [&str; 3] = ["the stage of CRDs and namespaces", "the stage of classes", ""];
+const LABELS: [&str; 3] = [
+    "the stage of CRDs and namespaces",
+    "the stage of classes",
+    "",
+];
 
 /// The annotation or label that, set to `disabled`, keeps an object from being pruned.
 pub(crate) const PRUNE_KEY: &str = "kustomize.toolkit.fluxcd.io/prune";
@@ -31,7 +35,9 @@ fn stage_of(object: &Object) -> usize {
 /// Whether a health check on this object says more than that it exists.
 pub(crate) fn reports_health(catalog: &Catalog, object: &Object, spec: &Node) -> bool {
     let covers = |rule: &Node| {
-        rule.field("kind").filled().is_none_or(|kind| kind == object.kind())
+        rule.field("kind")
+            .filled()
+            .is_none_or(|kind| kind == object.kind())
             && rule.field("apiVersion").str().split('/').next() == Some(object.group())
     };
     phase_kind(object).is_some()
@@ -63,10 +69,19 @@ impl Apply<'_> {
     ) -> Vec<ObjectId> {
         let mut stages: [Vec<Object>; 3] = Default::default();
         let mut placed = Vec::with_capacity(objects.len());
-        objects.into_iter().for_each(|object| stages[stage_of(&object)].push(object));
-        let (phase_events, wait) = (assembly.graph.events(self.phase), self.spec.field("wait").is_true());
+        objects
+            .into_iter()
+            .for_each(|object| stages[stage_of(&object)].push(object));
+        let (phase_events, wait) = (
+            assembly.graph.events(self.phase),
+            self.spec.field("wait").is_true(),
+        );
         let mut last = start;
-        for (label, objects) in LABELS.into_iter().zip(stages).filter(|(_, objects)| !objects.is_empty()) {
+        for (label, objects) in LABELS
+            .into_iter()
+            .zip(stages)
+            .filter(|(_, objects)| !objects.is_empty())
+        {
             let (step, events) = assembly.add_step(StepRules {
                 phase: self.phase,
                 cluster: self.cluster,
@@ -82,7 +97,14 @@ impl Apply<'_> {
             assembly.graph.follow(events.ready, phase_events.ready);
             for object in objects {
                 let awaited = wait && reports_health(catalog, &object, self.spec);
-                placed.push(assembly.place(step, object, Placing { awaited, ..Placing::default() }));
+                placed.push(assembly.place(
+                    step,
+                    object,
+                    Placing {
+                        awaited,
+                        ..Placing::default()
+                    },
+                ));
             }
             last = events.applied;
         }

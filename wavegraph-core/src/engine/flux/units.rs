@@ -6,8 +6,8 @@ use smol_str::SmolStr;
 use super::sources::Reference;
 use crate::engine::{Assembly, Context, Remark, RemarkKind};
 use crate::graph::{
-    ClusterId, EventId, GateKind, Graph, IfLate, Need, NewPhase, ObjectId, Patience, PhaseId, PhaseKind,
-    Resource,
+    ClusterId, EventId, GateKind, Graph, IfLate, Need, NewPhase, ObjectId, Patience, PhaseId,
+    PhaseKind, Resource,
 };
 use crate::manifest::Object;
 use crate::render::helm::Release;
@@ -88,10 +88,11 @@ impl Unit {
 
     /// What its controller does when something that it reads is missing.
     pub(crate) fn patience(&self) -> Patience {
-        let every = |default: Option<&str>| match self.spec().field("retryInterval").filled().or(default) {
-            Some(interval) => format!("Flux retries every {interval}"),
-            None => "Flux retries at every interval".to_owned(),
-        };
+        let every =
+            |default: Option<&str>| match self.spec().field("retryInterval").filled().or(default) {
+                Some(interval) => format!("Flux retries every {interval}"),
+                None => "Flux retries at every interval".to_owned(),
+            };
         let detail = match self.kind {
             PhaseKind::Kustomization => every(self.spec().field("interval").filled()),
             PhaseKind::Terraform => return super::inputs::terraform_patience(self.spec()),
@@ -103,14 +104,22 @@ impl Unit {
     /// The cluster that it applies to.
     pub(super) fn target_cluster(&self, assembly: &mut Assembly) -> ClusterId {
         let kube_config = self.spec().field("kubeConfig");
-        match kube_config.at("secretRef.name").filled().or(kube_config.at("configMapRef.name").filled()) {
+        match kube_config
+            .at("secretRef.name")
+            .filled()
+            .or(kube_config.at("configMapRef.name").filled())
+        {
             Some(name) => assembly.graph.cluster(name),
             None => self.cluster,
         }
     }
 
     pub(super) fn could_create(&self, cluster: ClusterId, namespace: &str) -> bool {
-        let forced = self.spec().field("targetNamespace").filled().filter(|name| !is_unknown(name));
+        let forced = self
+            .spec()
+            .field("targetNamespace")
+            .filled()
+            .filter(|name| !is_unknown(name));
         self.cluster == cluster && forced.is_none_or(|forced| forced == namespace)
     }
 }
@@ -146,7 +155,9 @@ impl Units {
     }
 
     pub(crate) fn named(&self, cluster: ClusterId, reference: &Reference) -> Option<&Unit> {
-        self.by_name.get(&(cluster, reference.resource())).map(|&index| &self.all[index])
+        self.by_name
+            .get(&(cluster, reference.resource()))
+            .map(|&index| &self.all[index])
     }
 
     pub(super) fn insert(&mut self, unit: Unit) -> usize {
@@ -158,18 +169,35 @@ impl Units {
     }
 
     /// Makes a phase of a placed object, unless an earlier copy of it already is one.
-    pub(crate) fn admit(&mut self, assembly: &mut Assembly, id: ObjectId, kind: PhaseKind) -> Option<usize> {
+    pub(crate) fn admit(
+        &mut self,
+        assembly: &mut Assembly,
+        id: ObjectId,
+        kind: PhaseKind,
+    ) -> Option<usize> {
         let placed = assembly.object(id).clone();
         let span = placed.object.name_span();
-        let name = Resource::object(placed.object.kind(), Some(&placed.namespace), placed.object.name());
+        let name = Resource::object(
+            placed.object.kind(),
+            Some(&placed.namespace),
+            placed.object.name(),
+        );
         let await_phase = |assembly: &mut Assembly, phase| {
-            let (ready, reason) =
-                (assembly.graph.events(phase).ready, format!("waits for {}", placed.object.name()));
-            assembly.graph.add_gate(ready, placed.ready, GateKind::Awaits, reason, span);
+            let (ready, reason) = (
+                assembly.graph.events(phase).ready,
+                format!("waits for {}", placed.object.name()),
+            );
+            assembly
+                .graph
+                .add_gate(ready, placed.ready, GateKind::Awaits, reason, span);
         };
         if let Some(&first) = self.by_name.get(&(placed.cluster, name)) {
             // Flux never waits for the very object that it is reconciling.
-            if assembly.graph.lineage(placed.phase).all(|ancestor| ancestor != self.all[first].phase) {
+            if assembly
+                .graph
+                .lineage(placed.phase)
+                .all(|ancestor| ancestor != self.all[first].phase)
+            {
                 await_phase(assembly, self.all[first].phase);
             }
             return None;
@@ -191,11 +219,20 @@ impl Units {
         await_phase(assembly, phase);
         let unit = Unit {
             placed: Some(id),
-            ..Unit::new(&mut assembly.graph, phase, kind, placed.cluster, placed.namespace, placed.object)
+            ..Unit::new(
+                &mut assembly.graph,
+                phase,
+                kind,
+                placed.cluster,
+                placed.namespace,
+                placed.object,
+            )
         };
         if unit.spec().field("suspend").is_true() {
-            let message =
-                format!("{} is suspended, so nothing happens until a person resumes it", unit.name());
+            let message = format!(
+                "{} is suspended, so nothing happens until a person resumes it",
+                unit.name()
+            );
             let remark = Remark::new(RemarkKind::Manual, phase, message, unit.span_of("suspend"));
             assembly.remark(remark.help("remove `suspend` once it should come up by itself"));
         }
@@ -212,38 +249,65 @@ impl Units {
     ) {
         let started = assembly.graph.events(unit.phase).started;
         for entry in unit.spec().field("dependsOn").items() {
-            let wanted = Reference { kind: unit.object.kind().into(), ..unit.reference(entry, "") };
+            let wanted = Reference {
+                kind: unit.object.kind().into(),
+                ..unit.reference(entry, "")
+            };
             if let Some(target) = self.named(unit.cluster, &wanted) {
                 // An expression replaces the test for Ready, and may pass as soon as the target exists.
-                let tests_status =
-                    entry.field("readyExpr").filled().is_none_or(|test| test.contains("status"));
+                let tests_status = entry
+                    .field("readyExpr")
+                    .filled()
+                    .is_none_or(|test| test.contains("status"));
                 let events = assembly.graph.events(target.phase);
-                let exists = target.placed.map_or(events.started, |id| assembly.object(id).exists);
+                let exists = target
+                    .placed
+                    .map_or(events.started, |id| assembly.object(id).exists);
                 let opens = if tests_status { events.ready } else { exists };
                 let reason = format!("depends on {}", wanted.name);
-                assembly.graph.add_gate(opens, started, GateKind::Declared, reason, wanted.span);
+                assembly
+                    .graph
+                    .add_gate(opens, started, GateKind::Declared, reason, wanted.span);
             } else if wanted.is_unknown() {
-                let reason = format!("it depends on {}, whose name is not known here", wanted.name);
+                let reason = format!(
+                    "it depends on {}, whose name is not known here",
+                    wanted.name
+                );
                 assembly.blind_spot(unit.phase, reason, wanted.span);
             } else if may_be_unread(unit.cluster, &wanted.namespace)
                 || self.may_be_called(unit, &wanted)
                 || is_present(context, &wanted)
             {
                 let resource = assembly.resource(unit.cluster, wanted.resource());
-                let need = Need::new(unit.phase, resource, started, started, Patience::HARMLESS, wanted.span);
+                let need = Need::new(
+                    unit.phase,
+                    resource,
+                    started,
+                    started,
+                    Patience::HARMLESS,
+                    wanted.span,
+                );
                 assembly.graph.insert_need(need.by("its dependsOn"));
             } else {
-                let message =
-                    format!("{} depends on {}, which does not exist", unit.name(), wanted.resource());
+                let message = format!(
+                    "{} depends on {}, which does not exist",
+                    unit.name(),
+                    wanted.resource()
+                );
                 let remark = Remark::new(RemarkKind::Missing, unit.phase, message, wanted.span);
-                assembly.remark(remark.need(wanted.resource()).help(self.advice(unit, &wanted)));
+                assembly.remark(
+                    remark
+                        .need(wanted.resource())
+                        .help(self.advice(unit, &wanted)),
+                );
             }
         }
     }
 
     /// Whether a unit whose name or namespace is unknown could be the one wanted.
     pub(super) fn may_be_called(&self, asker: &Unit, wanted: &Reference) -> bool {
-        let could_be = |known: &str, name: &str| known == name || is_unknown(known) || known.is_empty();
+        let could_be =
+            |known: &str, name: &str| known == name || is_unknown(known) || known.is_empty();
         self.all.iter().any(|unit| {
             unit.cluster == asker.cluster
                 && unit.object.kind() == wanted.kind
@@ -253,10 +317,14 @@ impl Units {
     }
 
     fn advice(&self, unit: &Unit, wanted: &Reference) -> String {
-        let neighbours =
-            || self.all.iter().filter(|other| other.cluster == unit.cluster && other.phase != unit.phase);
+        let neighbours = || {
+            self.all
+                .iter()
+                .filter(|other| other.cluster == unit.cluster && other.phase != unit.phase)
+        };
         let namesake = |same_kind| {
-            neighbours().find(|other| other.name() == wanted.name && (other.kind == unit.kind) == same_kind)
+            neighbours()
+                .find(|other| other.name() == wanted.name && (other.kind == unit.kind) == same_kind)
         };
         if let Some(other) = namesake(true) {
             format!(
@@ -271,7 +339,9 @@ impl Units {
                 kind = unit.kind
             )
         } else {
-            let names = neighbours().filter(|other| other.kind == unit.kind).map(Unit::name);
+            let names = neighbours()
+                .filter(|other| other.kind == unit.kind)
+                .map(Unit::name);
             format!(
                 "it waits for ever; correct or remove the entry{}",
                 crate::error::did_you_mean(&wanted.name, names)
@@ -281,6 +351,13 @@ impl Units {
 }
 
 fn is_present(context: &Context, wanted: &Reference) -> bool {
-    let spellings = [wanted.resource(), Resource::object(&wanted.kind, None, &wanted.name)];
-    context.config.present.iter().any(|text| spellings.iter().any(|name| Resource::parse(text).covers(name)))
+    let spellings = [
+        wanted.resource(),
+        Resource::object(&wanted.kind, None, &wanted.name),
+    ];
+    context.config.present.iter().any(|text| {
+        spellings
+            .iter()
+            .any(|name| Resource::parse(text).covers(name))
+    })
 }

@@ -18,11 +18,18 @@ pub(super) struct Values {
 
 impl Values {
     /// After `layers` come `valuesFrom` in order, then `values`, then the entries with a `targetPath`.
-    pub(super) fn of(context: &Context, assembly: &Assembly, unit: &Unit, mut layers: Vec<Node>) -> Values {
+    pub(super) fn of(
+        context: &Context,
+        assembly: &Assembly,
+        unit: &Unit,
+        mut layers: Vec<Node>,
+    ) -> Values {
         let (mut unread, mut targeted, mut problems) = (Vec::new(), Vec::new(), Vec::new());
         for entry in unit.spec().field("valuesFrom").items() {
             let reference = unit.reference(entry, "ConfigMap");
-            let holder = reference.find(assembly, unit.cluster).map(|placed| &placed.object);
+            let holder = reference
+                .find(assembly, unit.cluster)
+                .map(|placed| &placed.object);
             let key = entry.field("valuesKey").filled().unwrap_or("values.yaml");
             if holder.is_some_and(|holder| data::surely_lacks(holder, key))
                 && !entry.field("optional").is_true()
@@ -51,14 +58,21 @@ impl Values {
         for (target, value) in targeted {
             helm::set_over(&mut layers, target, &value, is_unknown(value.str()));
         }
-        Values { layers, unread, problems }
+        Values {
+            layers,
+            unread,
+            problems,
+        }
     }
 }
 
 pub(super) fn holds_unknown(node: &Node) -> bool {
     is_unknown(node.str())
         || node.items().iter().any(holds_unknown)
-        || node.entries().iter().any(|entry| holds_unknown(&entry.value))
+        || node
+            .entries()
+            .iter()
+            .any(|entry| holds_unknown(&entry.value))
 }
 
 /// An unknown value reads as switched on. Custom kinds that are there only for that reason are left
@@ -75,11 +89,20 @@ pub(super) fn drop_doubtful_kinds(context: &Context, release: &Release, rendered
         return;
     }
     let is_doubtful = |object: &mut Object| {
-        is_custom(object) && !without.objects.iter().any(|other| other.is(object.group(), object.kind()))
+        is_custom(object)
+            && !without
+                .objects
+                .iter()
+                .any(|other| other.is(object.group(), object.kind()))
     };
     if let Some(dropped) = rendered.objects.extract_if(.., is_doubtful).last() {
-        let reason = format!("a value that is not known here decides whether it has a {}", dropped.kind());
-        rendered.problems.push(Problem::unread(reason, release.span));
+        let reason = format!(
+            "a value that is not known here decides whether it has a {}",
+            dropped.kind()
+        );
+        rendered
+            .problems
+            .push(Problem::unread(reason, release.span));
     }
 }
 
@@ -87,6 +110,12 @@ fn switch_off_unknown(node: &mut Node) {
     if node.str().starts_with("${") && node.str().find('}') == Some(node.str().len() - 1) {
         *node = Node::string("", node.span);
     }
-    node.items_mut().into_iter().flatten().for_each(switch_off_unknown);
-    node.entries_mut().into_iter().flatten().for_each(|entry| switch_off_unknown(&mut entry.value));
+    node.items_mut()
+        .into_iter()
+        .flatten()
+        .for_each(switch_off_unknown);
+    node.entries_mut()
+        .into_iter()
+        .flatten()
+        .for_each(|entry| switch_off_unknown(&mut entry.value));
 }

@@ -66,7 +66,13 @@ impl Install {
         assembly: &mut Assembly,
         objects: Vec<Object>,
     ) -> Vec<ObjectId> {
-        self.run_after(catalog, assembly, assembly.graph.events(self.phase).started, objects).1
+        self.run_after(
+            catalog,
+            assembly,
+            assembly.graph.events(self.phase).started,
+            objects,
+        )
+        .1
     }
 
     /// As `run`, but only after `start`. Also returns the moment when Helm is done.
@@ -77,7 +83,12 @@ impl Install {
         start: EventId,
         objects: Vec<Object>,
     ) -> (EventId, Vec<ObjectId>) {
-        let Parts { mut crds, mut before, regular, mut after } = Parts::of(objects, self.helm_4);
+        let Parts {
+            mut crds,
+            mut before,
+            regular,
+            mut after,
+        } = Parts::of(objects, self.helm_4);
         if self.skip_crds {
             crds.clear();
         }
@@ -86,7 +97,12 @@ impl Install {
             after.clear();
         }
         let events = assembly.graph.events(self.phase);
-        let mut steps = Steps { install: self, assembly, last: start, placed: Vec::new() };
+        let mut steps = Steps {
+            install: self,
+            assembly,
+            last: start,
+            placed: Vec::new(),
+        };
         steps.apply(self.rules("crds/", &self.on_early_failure), crds, |_| false);
         let kind_check = KindCheck {
             attempt: steps.last,
@@ -95,7 +111,10 @@ impl Install {
         };
         steps.store_record();
         steps.run_hooks("pre-install hooks", before);
-        let rules = StepRules { kind_check: Some(kind_check), ..self.rules("", &self.on_failure) };
+        let rules = StepRules {
+            kind_check: Some(kind_check),
+            ..self.rules("", &self.on_failure)
+        };
         let applied = steps.apply(rules, regular, |object| self.awaits(catalog, object));
         steps.run_hooks("post-install hooks", after);
         steps.assembly.graph.follow(applied, events.applied);
@@ -104,8 +123,14 @@ impl Install {
     }
 
     fn awaits(&self, catalog: &Catalog, object: &Object) -> bool {
-        let waiter = self.waiter.unwrap_or(if self.helm_4 { Waiter::Kstatus } else { Waiter::Helm3 });
-        self.wait && (self.wait_for_jobs || !object.is("batch", "Job")) && catalog.is_awaited(object, waiter)
+        let waiter = self.waiter.unwrap_or(if self.helm_4 {
+            Waiter::Kstatus
+        } else {
+            Waiter::Helm3
+        });
+        self.wait
+            && (self.wait_for_jobs || !object.is("batch", "Job"))
+            && catalog.is_awaited(object, waiter)
     }
 
     fn rules(&self, label: &'static str, patience: &Patience) -> StepRules {
@@ -140,14 +165,22 @@ impl Steps<'_> {
     }
 
     /// Adds a step unless it would be empty, and returns when its objects have been applied.
-    fn apply(&mut self, rules: StepRules, objects: Vec<Object>, awaits: impl Fn(&Object) -> bool) -> EventId {
+    fn apply(
+        &mut self,
+        rules: StepRules,
+        objects: Vec<Object>,
+        awaits: impl Fn(&Object) -> bool,
+    ) -> EventId {
         if objects.is_empty() {
             return self.last;
         }
         let (step, events) = self.assembly.add_step(rules);
         self.assembly.graph.follow(self.last, events.started);
         for object in objects {
-            let placing = Placing { awaited: awaits(&object), ..Placing::default() };
+            let placing = Placing {
+                awaited: awaits(&object),
+                ..Placing::default()
+            };
             self.placed.push(self.assembly.place(step, object, placing));
         }
         self.last = events.ready;
@@ -155,17 +188,35 @@ impl Steps<'_> {
     }
 
     fn store_record(&mut self) {
-        let Install { phase, cluster, namespace, storage_namespace, span, .. } = self.install;
+        let Install {
+            phase,
+            cluster,
+            namespace,
+            storage_namespace,
+            span,
+            ..
+        } = self.install;
         if self.install.create_namespace && !namespace.is_empty() {
             let created = self.next_event();
-            self.assembly.provide(*cluster, Resource::namespace(namespace), created, *span);
+            self.assembly
+                .provide(*cluster, Resource::namespace(namespace), created, *span);
         }
         if !storage_namespace.is_empty() && !is_unknown(storage_namespace) {
             let (attempt, stored) = (self.last, self.next_event());
-            let resource = self.assembly.resource(*cluster, Resource::namespace(storage_namespace));
-            let need =
-                Need::new(*phase, resource, attempt, stored, self.install.on_early_failure.clone(), *span);
-            self.assembly.graph.insert_need(need.by("Helm's record of the release"));
+            let resource = self
+                .assembly
+                .resource(*cluster, Resource::namespace(storage_namespace));
+            let need = Need::new(
+                *phase,
+                resource,
+                attempt,
+                stored,
+                self.install.on_early_failure.clone(),
+                *span,
+            );
+            self.assembly
+                .graph
+                .insert_need(need.by("Helm's record of the release"));
         }
     }
 
@@ -173,7 +224,11 @@ impl Steps<'_> {
     fn run_hooks(&mut self, label: &'static str, hooks: Vec<Object>) {
         let completes = |hook: &Object| hook.is("batch", "Job") || hook.is("", "Pod");
         for batch in hooks.split_inclusive(completes) {
-            self.apply(self.install.rules(label, &self.install.on_failure), batch.to_vec(), completes);
+            self.apply(
+                self.install.rules(label, &self.install.on_failure),
+                batch.to_vec(),
+                completes,
+            );
         }
     }
 }

@@ -3,7 +3,10 @@
 use crate::manifest::{Delivery, Object, install_rank};
 
 /// Helm 4 lists these too, so they come before every custom resource.
-const ADDED_IN_HELM_4: [&str; 2] = ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"];
+const ADDED_IN_HELM_4: [&str; 2] = [
+    "MutatingWebhookConfiguration",
+    "ValidatingWebhookConfiguration",
+];
 
 #[derive(Default)]
 pub(super) struct Parts {
@@ -20,14 +23,22 @@ impl Parts {
         let mut parts = Parts::default();
         for object in objects {
             let hooks = object.annotation("helm.sh/hook").str();
-            let runs_at = |event: &str| hooks.split(',').any(|hook| hook.trim().eq_ignore_ascii_case(event));
+            let runs_at = |event: &str| {
+                hooks
+                    .split(',')
+                    .any(|hook| hook.trim().eq_ignore_ascii_case(event))
+            };
             if object.delivery == Delivery::CrdDirectory {
                 parts.crds.push(object);
             } else if hooks.is_empty() {
                 parts.regular.push(object);
             } else {
-                parts.before.extend(runs_at("pre-install").then(|| object.clone()));
-                parts.after.extend(runs_at("post-install").then(|| object.clone()));
+                parts
+                    .before
+                    .extend(runs_at("pre-install").then(|| object.clone()));
+                parts
+                    .after
+                    .extend(runs_at("post-install").then(|| object.clone()));
             }
         }
         for hooks in [&mut parts.before, &mut parts.after] {
@@ -40,11 +51,18 @@ impl Parts {
 /// Kinds that Helm does not list follow the rest, by name.
 fn kind_rank(kind: &str, helm_4: bool) -> (usize, bool, String) {
     let is_added = helm_4 && ADDED_IN_HELM_4.contains(&kind);
-    (install_rank(kind).unwrap_or(usize::MAX), !is_added, kind.to_owned())
+    (
+        install_rank(kind).unwrap_or(usize::MAX),
+        !is_added,
+        kind.to_owned(),
+    )
 }
 
 fn weight(hook: &Object) -> i64 {
-    hook.annotation("helm.sh/hook-weight").text().and_then(|text| text.parse().ok()).unwrap_or(0)
+    hook.annotation("helm.sh/hook-weight")
+        .text()
+        .and_then(|text| text.parse().ok())
+        .unwrap_or(0)
 }
 
 #[cfg(test)]
@@ -63,16 +81,22 @@ mod tests {
     #[test]
     fn only_helm_4_puts_webhooks_before_custom_resources() {
         let kinds = |helm_4| {
-            let objects =
-                ["ValidatingWebhookConfiguration", "Alpha", "Secret"].map(|kind| object(kind, "a", "", ""));
+            let objects = ["ValidatingWebhookConfiguration", "Alpha", "Secret"]
+                .map(|kind| object(kind, "a", "", ""));
             Parts::of(objects.into(), helm_4)
                 .regular
                 .iter()
                 .map(|object| object.kind().to_owned())
                 .collect::<Vec<_>>()
         };
-        assert_eq!(kinds(false), ["Secret", "Alpha", "ValidatingWebhookConfiguration"]);
-        assert_eq!(kinds(true), ["Secret", "ValidatingWebhookConfiguration", "Alpha"]);
+        assert_eq!(
+            kinds(false),
+            ["Secret", "Alpha", "ValidatingWebhookConfiguration"]
+        );
+        assert_eq!(
+            kinds(true),
+            ["Secret", "ValidatingWebhookConfiguration", "Alpha"]
+        );
     }
 
     #[test]
@@ -84,7 +108,10 @@ mod tests {
             object("Pod", "a", "test", ""),
         ];
         let parts = Parts::of(objects, true);
-        assert_eq!(parts.before.iter().map(Object::name).collect::<Vec<_>>(), ["z", "b", "c"]);
+        assert_eq!(
+            parts.before.iter().map(Object::name).collect::<Vec<_>>(),
+            ["z", "b", "c"]
+        );
         assert_eq!((parts.regular.len(), parts.after.len()), (0, 1));
     }
 }

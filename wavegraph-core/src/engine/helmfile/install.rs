@@ -9,7 +9,9 @@ use super::{Helmfile, HelmfileRelease};
 use crate::config::Release;
 use crate::engine::helm_release::Install;
 use crate::engine::{Assembly, Context, Placing, Remark, RemarkKind, StepRules};
-use crate::graph::{ClusterId, EventId, GateKind, NewPhase, Patience, PhaseId, PhaseKind, Resource};
+use crate::graph::{
+    ClusterId, EventId, GateKind, NewPhase, Patience, PhaseId, PhaseKind, Resource,
+};
 use crate::manifest::{Delivery, Object, Rendered};
 use crate::render::substitute::is_unknown;
 
@@ -26,11 +28,21 @@ impl Helmfile {
         let first = self.releases.len();
         let mut phases = Vec::new();
         for inner in &state.nested {
-            phases.extend(self.install(context, assembly, inner, cluster, &[after, &phases].concat()));
+            phases.extend(self.install(
+                context,
+                assembly,
+                inner,
+                cluster,
+                &[after, &phases].concat(),
+            ));
         }
         let earlier = [after, &phases].concat();
         let crds_only = state.is_for_crds();
-        let rendered: Vec<_> = state.releases.par_iter().map(|release| release.render(context)).collect();
+        let rendered: Vec<_> = state
+            .releases
+            .par_iter()
+            .map(|release| release.render(context))
+            .collect();
         let own = phases.len();
         for (release, rendered) in state.releases.iter().zip(rendered) {
             let phase = add_release(context, assembly, release, rendered, cluster, crds_only);
@@ -50,7 +62,9 @@ impl Helmfile {
             });
             phases.push(phase);
         }
-        self.releases[first..].iter_mut().for_each(|release| release.file.clone_from(&state.file));
+        self.releases[first..]
+            .iter_mut()
+            .for_each(|release| release.file.clone_from(&state.file));
         if !crds_only {
             add_needs(assembly, state, &phases[own..], &earlier);
         }
@@ -62,7 +76,13 @@ impl Helmfile {
                 ..NewPhase::default()
             };
             let phase = assembly.graph.insert_phase(new);
-            assembly.accept(phase, Rendered { problems: state.problems.clone(), ..Rendered::default() });
+            assembly.accept(
+                phase,
+                Rendered {
+                    problems: state.problems.clone(),
+                    ..Rendered::default()
+                },
+            );
             phases.push(phase);
         }
         phases
@@ -92,7 +112,11 @@ fn add_release(
     crds_only: bool,
 ) -> PhaseId {
     let phase = assembly.graph.insert_phase(NewPhase {
-        kind: if crds_only { PhaseKind::CrdSet } else { PhaseKind::HelmRelease },
+        kind: if crds_only {
+            PhaseKind::CrdSet
+        } else {
+            PhaseKind::HelmRelease
+        },
         name: release.name().to_owned(),
         namespace: Some(release.namespace().to_owned()),
         cluster: Some(cluster),
@@ -103,7 +127,11 @@ fn add_release(
     let mut objects = assembly.accept(phase, rendered);
     let is_on = |key| release.option(key) == Some(true);
     let install = Install {
-        helm_4: context.config.versions.helm.is_none_or(|version| version >= Release(4, 0)),
+        helm_4: context
+            .config
+            .versions
+            .helm
+            .is_none_or(|version| version >= Release(4, 0)),
         create_namespace: release.option("createNamespace").unwrap_or(true),
         skip_crds: is_on("skipCRDs") || release.has_argument("--skip-crds"),
         skip_hooks: release.has_argument("--no-hooks"),
@@ -162,14 +190,29 @@ fn add_needs(assembly: &mut Assembly, state: &State, phases: &[PhaseId], earlier
     for (release, &phase) in state.releases.iter().zip(phases) {
         for need in release.entry.field("needs").items() {
             let mut parts = need.str().rsplit('/');
-            let (name, namespace) =
-                (parts.next().unwrap_or_default(), parts.next().unwrap_or(release.namespace()));
-            let namesakes = || state.releases.iter().zip(phases).filter(|(other, _)| other.name() == name);
-            let target = namesakes().find(|(other, _)| other.namespace() == namespace).or(namesakes().next());
-            needed.entry(phase).or_default().push(target.map(|(_, &target)| target));
+            let (name, namespace) = (
+                parts.next().unwrap_or_default(),
+                parts.next().unwrap_or(release.namespace()),
+            );
+            let namesakes = || {
+                state
+                    .releases
+                    .iter()
+                    .zip(phases)
+                    .filter(|(other, _)| other.name() == name)
+            };
+            let target = namesakes()
+                .find(|(other, _)| other.namespace() == namespace)
+                .or(namesakes().next());
+            needed
+                .entry(phase)
+                .or_default()
+                .push(target.map(|(_, &target)| target));
             if let Some((_, &target)) = target {
-                let (ready, started) =
-                    (assembly.graph.events(target).ready, assembly.graph.events(phase).started);
+                let (ready, started) = (
+                    assembly.graph.events(target).ready,
+                    assembly.graph.events(phase).started,
+                );
                 assembly.graph.add_gate(
                     ready,
                     started,
@@ -180,17 +223,25 @@ fn add_needs(assembly: &mut Assembly, state: &State, phases: &[PhaseId], earlier
                 continue;
             }
             hold(assembly, phase, earlier);
-            let mut written =
-                state.settings.field("releases").items().iter().map(|entry| entry.field("name").str());
+            let mut written = state
+                .settings
+                .field("releases")
+                .items()
+                .iter()
+                .map(|entry| entry.field("name").str());
             if state.problems.is_empty()
                 && !is_unknown(name)
                 && written.all(|other| other != name && !other.contains("{{"))
             {
-                let message =
-                    format!("{} needs {}, which this helmfile does not define", release.name(), need.str());
+                let message = format!(
+                    "{} needs {}, which this helmfile does not define",
+                    release.name(),
+                    need.str()
+                );
                 let remark = Remark::new(RemarkKind::Missing, phase, message, need.span)
                     .need(Resource::object("HelmRelease", Some(namespace), name));
-                assembly.remark(remark.help("helmfile refuses to run; correct or remove the entry"));
+                assembly
+                    .remark(remark.help("helmfile refuses to run; correct or remove the entry"));
             }
         }
     }
@@ -204,11 +255,16 @@ fn hold_groups(
     phases: &[PhaseId],
     needed: &FxHashMap<PhaseId, Vec<Option<PhaseId>>>,
 ) {
-    let (graph, mut waiting, mut done) = (&mut assembly.graph, phases.to_vec(), FxHashSet::default());
+    let (graph, mut waiting, mut done) =
+        (&mut assembly.graph, phases.to_vec(), FxHashSet::default());
     let mut previous = None;
     loop {
         let is_due = |phase: &mut PhaseId| {
-            needed.get(phase).into_iter().flatten().all(|target| target.is_some_and(|it| done.contains(&it)))
+            needed
+                .get(phase)
+                .into_iter()
+                .flatten()
+                .all(|target| target.is_some_and(|it| done.contains(&it)))
         };
         let group: Vec<_> = waiting.extract_if(.., is_due).collect();
         let Some(&first) = group.first() else { return };

@@ -38,7 +38,11 @@ impl Engine for Helmfile {
         let sources = context.sources();
         for root in assembly.claim_roots(|root| !discover::named_by(sources, root).is_empty()) {
             let files = discover::named_by(sources, &root);
-            self.named.extend(files.iter().map(|file| State::load(context, file, &root.values)));
+            self.named.extend(
+                files
+                    .iter()
+                    .map(|file| State::load(context, file, &root.values)),
+            );
         }
     }
 
@@ -47,14 +51,21 @@ impl Engine for Helmfile {
         let runs = discover::runs(context, assembly, std::mem::take(&mut self.named));
         for run in &runs {
             for &cluster in &run.clusters {
-                let follows =
-                    earlier.iter().filter(|(at, state, _)| *at == cluster && state.runs_before(&run.state));
+                let follows = earlier
+                    .iter()
+                    .filter(|(at, state, _)| *at == cluster && state.runs_before(&run.state));
                 let after: Vec<_> = follows.flat_map(|(_, _, phases)| phases).copied().collect();
                 let phases = self.install(context, assembly, &run.state, cluster, &after);
                 for &phase in phases.iter().filter(|_| run.starts_engine) {
-                    let (event, span) =
-                        (assembly.graph.events(phase).ready, assembly.graph.phase(phase).span);
-                    assembly.handovers.forerunners.push(Forerunner { cluster, event, span });
+                    let (event, span) = (
+                        assembly.graph.events(phase).ready,
+                        assembly.graph.phase(phase).span,
+                    );
+                    assembly.handovers.forerunners.push(Forerunner {
+                        cluster,
+                        event,
+                        span,
+                    });
                 }
                 earlier.push((cluster, &run.state, phases));
             }

@@ -28,32 +28,46 @@ pub(super) struct State {
 impl State {
     /// `given` are state values that beat the files' own.
     pub(super) fn load(context: &Context, file: &str, given: &Node) -> State {
-        Loader { context, budget: MOST_FILES }.state(file, given, "default", Span::NONE)
+        Loader {
+            context,
+            budget: MOST_FILES,
+        }
+        .state(file, given, "default", Span::NONE)
     }
 
     /// Its releases and those of the helmfiles that it includes.
     pub(super) fn all_releases(&self) -> Vec<&ReleaseSpec> {
-        self.nested.iter().flat_map(State::all_releases).chain(&self.releases).collect()
+        self.nested
+            .iter()
+            .flat_map(State::all_releases)
+            .chain(&self.releases)
+            .collect()
     }
 
     pub(super) fn includes(&self, file: &str) -> bool {
-        self.nested.iter().any(|inner| inner.file == file || inner.includes(file))
+        self.nested
+            .iter()
+            .any(|inner| inner.file == file || inner.includes(file))
     }
 
     /// People pipe `helmfile template` into kubectl to get only the CRDs.
     pub(super) fn is_for_crds(&self) -> bool {
         let defaults = self.settings.field("helmDefaults");
-        let mut arguments =
-            defaults.field("args").strings().chain(defaults.field("postRendererArgs").strings());
-        arguments
-            .any(|argument| argument == "--include-crds" || argument.contains("CustomResourceDefinition"))
+        let mut arguments = defaults
+            .field("args")
+            .strings()
+            .chain(defaults.field("postRendererArgs").strings());
+        arguments.any(|argument| {
+            argument == "--include-crds" || argument.contains("CustomResourceDefinition")
+        })
     }
 
     /// Whether a person runs this helmfile before `other`, which is later in the order of discovery.
     pub(super) fn runs_before(&self, other: &State) -> bool {
         let directory = path::parent(&self.file);
         (self.is_for_crds() && !other.is_for_crds())
-            || (path::file_name(directory) == "helmfile.d" && directory == path::parent(&other.file))
+            || (path::file_name(directory) == "helmfile.d"
+                && directory == path::parent(&other.file))
     }
 }
 
@@ -75,10 +89,21 @@ struct Layers<'a> {
 
 impl Loader<'_> {
     fn state(&mut self, file: &str, given: &Node, environment: &str, named_at: Span) -> State {
-        let scope = Scope { context: self.context, directory: path::parent(file) };
-        let span = self.context.sources().file(file).map_or(named_at, |file| file.head());
+        let scope = Scope {
+            context: self.context,
+            directory: path::parent(file),
+        };
+        let span = self
+            .context
+            .sources()
+            .file(file)
+            .map_or(named_at, |file| file.head());
         let empty = Node::mapping::<&str>([], span);
-        let values = if given.is_mapping() { given.clone() } else { empty.clone() };
+        let values = if given.is_mapping() {
+            given.clone()
+        } else {
+            empty.clone()
+        };
         let mut layers = Layers {
             scope,
             given,
@@ -92,8 +117,17 @@ impl Loader<'_> {
             layers.problems.push(problem);
         }
         let dot = layers.dot();
-        let Layers { settings, environment, problems, is_templated, .. } = layers;
-        let mut outcome = Rendered { problems, ..Rendered::default() };
+        let Layers {
+            settings,
+            environment,
+            problems,
+            is_templated,
+            ..
+        } = layers;
+        let mut outcome = Rendered {
+            problems,
+            ..Rendered::default()
+        };
         if is_templated {
             soften(&mut outcome, "it may be run with other values");
         }
@@ -116,14 +150,17 @@ impl Loader<'_> {
             let name = entry.get("path").unwrap_or(entry);
             let files = matching(scope, name.str());
             if files.is_empty() {
-                state
-                    .problems
-                    .push(Problem::unread(format!("the helmfile {} is not here", name.str()), name.span));
+                state.problems.push(Problem::unread(
+                    format!("the helmfile {} is not here", name.str()),
+                    name.span,
+                ));
             }
             for inner in files.iter().filter(|inner| *inner != file) {
                 let mut given = Node::mapping::<&str>([], name.span);
                 merge_values(scope, entry.field("values"), &dot, &mut given);
-                state.nested.push(self.state(inner, &given, &state.environment, name.span));
+                state
+                    .nested
+                    .push(self.state(inner, &given, &state.environment, name.span));
                 if self.budget == 0 {
                     return state;
                 }
@@ -133,11 +170,18 @@ impl Loader<'_> {
     }
 
     fn read(&mut self, layers: &mut Layers<'_>, file: &str, named_at: Span) -> Result<(), Problem> {
-        let too_many =
-            || Problem::unread(format!("it includes more than {MOST_FILES} files, the limit"), named_at);
+        let too_many = || {
+            Problem::unread(
+                format!("it includes more than {MOST_FILES} files, the limit"),
+                named_at,
+            )
+        };
         self.budget = self.budget.checked_sub(1).ok_or_else(too_many)?;
-        let source =
-            self.context.sources().file(file).map_err(|error| Problem::unreadable(file, &error, named_at))?;
+        let source = self
+            .context
+            .sources()
+            .file(file)
+            .map_err(|error| Problem::unreadable(file, &error, named_at))?;
         // Before version 1, helmfile took every file for a template.
         let is_template = path::extension(file) == "gotmpl"
             || source.text.lines().any(|line| {
@@ -145,11 +189,17 @@ impl Loader<'_> {
             });
         if !is_template {
             source.yaml().single()?;
-            return source.yaml().documents.iter().try_for_each(|document| self.layer(layers, document));
+            return source
+                .yaml()
+                .documents
+                .iter()
+                .try_for_each(|document| self.layer(layers, document));
         }
         layers.is_templated = true;
         for part in parts(&source) {
-            let text = layers.scope.render(Text::of_file(&source).slice(part), &layers.dot())?;
+            let text = layers
+                .scope
+                .render(Text::of_file(&source).slice(part), &layers.dot())?;
             self.layer(layers, &text.yaml(source.head()).single()?)?;
         }
         Ok(())
@@ -157,16 +207,26 @@ impl Loader<'_> {
 
     fn layer(&mut self, layers: &mut Layers<'_>, document: &Node) -> Result<(), Problem> {
         for base in document.field("bases").items() {
-            let outside =
-                || Problem::unread(format!("the base {} is outside the repository", base.str()), base.span);
-            self.read(layers, &layers.scope.resolve(base.str()).ok_or_else(outside)?, base.span)?;
+            let outside = || {
+                Problem::unread(
+                    format!("the base {} is outside the repository", base.str()),
+                    base.span,
+                )
+            };
+            self.read(
+                layers,
+                &layers.scope.resolve(base.str()).ok_or_else(outside)?,
+                base.span,
+            )?;
         }
         for entry in document.entries() {
             let slot = layers.settings.slot(&entry.key);
-            match slot
-                .items_mut()
-                .filter(|_| matches!(entry.key.as_str(), "releases" | "repositories" | "helmfiles"))
-            {
+            match slot.items_mut().filter(|_| {
+                matches!(
+                    entry.key.as_str(),
+                    "releases" | "repositories" | "helmfiles"
+                )
+            }) {
                 Some(items) => items.extend_from_slice(entry.value.items()),
                 None => slot.merge(&entry.value),
             }
@@ -182,13 +242,21 @@ impl Layers<'_> {
     /// The including helmfile's environment is read, or else `default`, or else the first.
     fn load_values(&mut self) {
         let environments = self.settings.field("environments");
-        let names = [self.environment.as_str(), "default"]
+        let names = [self.environment.as_str(), "default"].into_iter().chain(
+            environments
+                .entries()
+                .first()
+                .map(|first| first.key.as_str()),
+        );
+        let defined = names
             .into_iter()
-            .chain(environments.entries().first().map(|first| first.key.as_str()));
-        let defined = names.into_iter().find(|name| environments.get(name).is_some());
+            .find(|name| environments.get(name).is_some());
         self.environment = defined.unwrap_or(&self.environment).to_owned();
         let dot = self.dot();
-        for list in [self.settings.field("values"), environments.field(&self.environment).field("values")] {
+        for list in [
+            self.settings.field("values"),
+            environments.field(&self.environment).field("values"),
+        ] {
             merge_values(self.scope, list, &dot, &mut self.values);
         }
         if self.given.is_mapping() {
@@ -199,7 +267,10 @@ impl Layers<'_> {
     fn dot(&self) -> Node {
         let (values, span) = (&self.values, self.values.span);
         let environment = Node::mapping(
-            [("Name", Node::string(&self.environment, span)), ("Values", values.clone())],
+            [
+                ("Name", Node::string(&self.environment, span)),
+                ("Values", values.clone()),
+            ],
             span,
         );
         let fields = [
@@ -244,9 +315,16 @@ fn matching(scope: Scope<'_>, pattern: &str) -> Vec<String> {
     let (sources, Some(pattern)) = (scope.context.sources(), scope.resolve(pattern)) else {
         return Vec::new();
     };
-    let Ok(glob) = globset::GlobBuilder::new(&pattern).literal_separator(true).build() else {
+    let Ok(glob) = globset::GlobBuilder::new(&pattern)
+        .literal_separator(true)
+        .build()
+    else {
         return Vec::new();
     };
     let glob = glob.compile_matcher();
-    sources.files_with_ignored().into_iter().filter(|file| glob.is_match(file)).collect()
+    sources
+        .files_with_ignored()
+        .into_iter()
+        .filter(|file| glob.is_match(file))
+        .collect()
 }

@@ -24,7 +24,10 @@ pub(super) fn link(context: &Context, assembly: &mut Assembly) {
     kinds.clear_needless_namespaces(catalog, assembly);
 
     let facts_of = |placed: &Placed| {
-        catalog.facts(&placed.object, Some(placed.namespace.as_str()).filter(|name| !name.is_empty()))
+        catalog.facts(
+            &placed.object,
+            Some(placed.namespace.as_str()).filter(|name| !name.is_empty()),
+        )
     };
     let mut facts: Vec<Facts> = assembly.placed.par_iter().map(facts_of).collect();
     if run_time::add_made_objects(assembly, &mut facts) {
@@ -37,7 +40,11 @@ pub(super) fn link(context: &Context, assembly: &mut Assembly) {
     claims::add(assembly);
     admission::add(assembly, &kinds);
     provisions::add(assembly, &facts);
-    let configured = context.config.present.iter().map(|text| Resource::parse(text));
+    let configured = context
+        .config
+        .present
+        .iter()
+        .map(|text| Resource::parse(text));
     provisions::grant_everywhere(
         &mut assembly.graph,
         catalog.initial_resources().into_iter().chain(configured),

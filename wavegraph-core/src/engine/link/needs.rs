@@ -40,7 +40,14 @@ pub(super) fn add(catalog: &Catalog, assembly: &mut Assembly, kinds: &Kinds, fac
             let resource = assembly.resource(cluster, draft.resource);
             // Fixes move every object of a kind, so each keeps its own need.
             if is_api || seen.insert((draft.holds, resource)) {
-                let need = Need::new(phase, resource, draft.attempt, draft.holds, draft.patience, draft.span);
+                let need = Need::new(
+                    phase,
+                    resource,
+                    draft.attempt,
+                    draft.holds,
+                    draft.patience,
+                    draft.span,
+                );
                 assembly.graph.insert_need(Need {
                     implied: draft.implied,
                     object: Some(id),
@@ -51,7 +58,13 @@ pub(super) fn add(catalog: &Catalog, assembly: &mut Assembly, kinds: &Kinds, fac
     }
 }
 
-fn drafts(catalog: &Catalog, kinds: &Kinds, placed: &Placed, step: &Step, facts: &Facts) -> Vec<Draft> {
+fn drafts(
+    catalog: &Catalog,
+    kinds: &Kinds,
+    placed: &Placed,
+    step: &Step,
+    facts: &Facts,
+) -> Vec<Draft> {
     let (object, rules) = (&placed.object, &step.rules);
     let draft = |resource, holds, patience: &Patience, span: Span| Draft {
         resource,
@@ -63,9 +76,10 @@ fn drafts(catalog: &Catalog, kinds: &Kinds, placed: &Placed, step: &Step, facts:
     };
     let refused = |resource, span| draft(resource, placed.exists, &rules.on_refusal, span);
     let checked = |resource, span| match &rules.kind_check {
-        Some(check) => {
-            Draft { attempt: check.attempt, ..draft(resource, check.holds, &check.patience, span) }
-        }
+        Some(check) => Draft {
+            attempt: check.attempt,
+            ..draft(resource, check.holds, &check.patience, span)
+        },
         None => refused(resource, span),
     };
     let mut drafts = Vec::new();
@@ -73,9 +87,16 @@ fn drafts(catalog: &Catalog, kinds: &Kinds, placed: &Placed, step: &Step, facts:
         return drafts;
     }
     if let Some(guard) = &object.guard {
-        let tested = checked(Resource::new(ResourceKind::Api, guard.api.clone()), object.span());
+        let tested = checked(
+            Resource::new(ResourceKind::Api, guard.api.clone()),
+            object.span(),
+        );
         if object.is_optional() {
-            return vec![Draft { patience: rules.on_omission.clone(), implied: true, ..tested }];
+            return vec![Draft {
+                patience: rules.on_omission.clone(),
+                implied: true,
+                ..tested
+            }];
         }
         drafts.push(tested);
     }
@@ -91,18 +112,31 @@ fn drafts(catalog: &Catalog, kinds: &Kinds, placed: &Placed, step: &Step, facts:
     if !placed.namespace.is_empty()
         && (kinds.is_namespaced(catalog, object).is_some() || object.namespace().is_some())
     {
-        drafts
-            .push(refused(Resource::namespace(&placed.namespace), object.metadata().field("namespace").span));
+        drafts.push(refused(
+            Resource::namespace(&placed.namespace),
+            object.metadata().field("namespace").span,
+        ));
     }
     let waits_for_ever = Patience::new(IfLate::Heals, "Kubernetes keeps trying");
-    let unready = if placed.placing.awaited { &rules.on_unready } else { &waits_for_ever };
-    for needed in facts.needs.iter().filter(|needed| placed.placing.awaited || !needed.if_awaited) {
+    let unready = if placed.placing.awaited {
+        &rules.on_unready
+    } else {
+        &waits_for_ever
+    };
+    for needed in facts
+        .needs
+        .iter()
+        .filter(|needed| placed.placing.awaited || !needed.if_awaited)
+    {
         let resource = needed.resource.clone();
         let draft = match needed.holds {
             Moment::Applied => refused(resource, needed.span),
             Moment::Ready => draft(resource, placed.ready, unready, needed.span),
         };
-        drafts.push(Draft { implied: needed.implied, ..draft });
+        drafts.push(Draft {
+            implied: needed.implied,
+            ..draft
+        });
     }
     drafts
 }

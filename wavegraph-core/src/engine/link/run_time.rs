@@ -43,9 +43,19 @@ pub(super) fn add_made_objects(assembly: &mut Assembly, facts: &mut Vec<Facts>) 
     for (maker, own) in facts.iter_mut().enumerate() {
         for object in std::mem::take(&mut own.makes) {
             let maker = assembly.object(ObjectId::new(maker));
-            let object = Object { delivery: Delivery::RunTime, ..object };
-            let namespace = object.namespace().map_or_else(|| maker.namespace.clone(), Into::into);
-            let made = Placed { object, namespace, exists: maker.ready, ..maker.clone() };
+            let object = Object {
+                delivery: Delivery::RunTime,
+                ..object
+            };
+            let namespace = object
+                .namespace()
+                .map_or_else(|| maker.namespace.clone(), Into::into);
+            let made = Placed {
+                object,
+                namespace,
+                exists: maker.ready,
+                ..maker.clone()
+            };
             assembly.placed.push(made);
         }
     }

@@ -34,7 +34,9 @@ fn is_telling(address: &str) -> bool {
     } else {
         rest.split_once('/').unwrap_or_default().1
     };
-    own.replace("terraform", "").replace("tfstate", "").contains(char::is_alphanumeric)
+    own.replace("terraform", "")
+        .replace("tfstate", "")
+        .contains(char::is_alphanumeric)
         || !address.contains('*')
 }
 
@@ -48,19 +50,35 @@ impl Addresses {
             if all[0] == "workspace://*" {
                 // Workspaces chosen by tags are commonly named after the directory and an environment.
                 let name = path::file_name(&state.directory);
-                all = vec![format!("workspace://{name}-*"), format!("workspace://{name}")];
+                all = vec![
+                    format!("workspace://{name}-*"),
+                    format!("workspace://{name}"),
+                ];
             }
-            let is_guess =
-                backend.settings.at("workspaces.name").is_null() && all[0].starts_with("workspace:");
-            for address in all.into_iter().filter(|address| is_telling(address) || address.contains("/*/")) {
+            let is_guess = backend.settings.at("workspaces.name").is_null()
+                && all[0].starts_with("workspace:");
+            for address in all
+                .into_iter()
+                .filter(|address| is_telling(address) || address.contains("/*/"))
+            {
                 if address.contains('*') || is_guess {
                     addresses.patterns.push((address, state.number));
                 } else {
-                    addresses.exact.entry(address).or_default().push(state.number);
+                    addresses
+                        .exact
+                        .entry(address)
+                        .or_default()
+                        .push(state.number);
                 }
             }
             addresses.directories.push(state.directory.clone());
-            addresses.organizations.push(backend.settings.at("organization").as_str().map(str::to_owned));
+            addresses.organizations.push(
+                backend
+                    .settings
+                    .at("organization")
+                    .as_str()
+                    .map(str::to_owned),
+            );
         }
         addresses
     }
@@ -69,7 +87,11 @@ impl Addresses {
         let mut reads = Vec::new();
         for item in state.outline.of_kind(Kind::Data) {
             for instance in &state.values.instances[item] {
-                let read = self.read(state, &state.outline.declaration(item).type_name, &instance.settings);
+                let read = self.read(
+                    state,
+                    &state.outline.declaration(item).type_name,
+                    &instance.settings,
+                );
                 reads.extend(read.map(|read| Read {
                     item,
                     is_exact: read.is_exact && instance.is_certain,
@@ -87,12 +109,25 @@ impl Addresses {
         let organization = backend.settings.at("organization").as_str();
         let exact = self.exact.get(&address);
         let mut found = exact.cloned().unwrap_or_else(|| self.alike(&address));
-        found.retain(|&it| self.organizations[it].as_deref().zip(organization).is_none_or(|(a, b)| a == b));
+        found.retain(|&it| {
+            self.organizations[it]
+                .as_deref()
+                .zip(organization)
+                .is_none_or(|(a, b)| a == b)
+        });
         if found.contains(&reader.number) {
             return None;
         }
-        let target = nearest(&reader.directory, found.iter().map(|&it| (self.directories[it].as_str(), it)));
-        Some(Read { item: 0, address, target, is_exact: exact.is_some() && found.len() == 1 })
+        let target = nearest(
+            &reader.directory,
+            found.iter().map(|&it| (self.directories[it].as_str(), it)),
+        );
+        Some(Read {
+            item: 0,
+            address,
+            target,
+            is_exact: exact.is_some() && found.len() == 1,
+        })
     }
 
     /// The states that an address could mean, given the unknown parts of it and of theirs.
@@ -100,18 +135,30 @@ impl Addresses {
         if !is_telling(address) {
             return Vec::new();
         }
-        let exact = self.exact.iter().filter(|(known, _)| address.contains('*') && matches(address, known));
+        let exact = self
+            .exact
+            .iter()
+            .filter(|(known, _)| address.contains('*') && matches(address, known));
         let mut found: Vec<usize> = exact.flat_map(|(_, states)| states).copied().collect();
         if found.is_empty() {
-            let fitting = || self.patterns.iter().filter(|(pattern, _)| matches(pattern, address));
+            let fitting = || {
+                self.patterns
+                    .iter()
+                    .filter(|(pattern, _)| matches(pattern, address))
+            };
             let longest = fitting().map(|(pattern, _)| pattern.len()).max();
             found.extend(
-                fitting().filter(|(pattern, _)| Some(pattern.len()) == longest).map(|(_, state)| state),
+                fitting()
+                    .filter(|(pattern, _)| Some(pattern.len()) == longest)
+                    .map(|(_, state)| state),
             );
         }
         if found.is_empty() {
             found.extend(
-                self.patterns.iter().filter(|(pattern, _)| matches(address, pattern)).map(|(_, state)| state),
+                self.patterns
+                    .iter()
+                    .filter(|(pattern, _)| matches(address, pattern))
+                    .map(|(_, state)| state),
             );
         }
         found.sort_unstable();
@@ -121,13 +168,31 @@ impl Addresses {
 }
 
 /// The candidate whose directory shares the most with `directory`, unless two tie.
-pub(super) fn nearest<'a, T>(directory: &str, candidates: impl Iterator<Item = (&'a str, T)>) -> Option<T> {
+pub(super) fn nearest<'a, T>(
+    directory: &str,
+    candidates: impl Iterator<Item = (&'a str, T)>,
+) -> Option<T> {
     let closeness = |other: &str| {
-        let leading = directory.split('/').zip(other.split('/')).take_while(|(a, b)| a == b).count();
-        (leading, other.split('/').filter(|part| directory.split('/').any(|own| own == *part)).count())
+        let leading = directory
+            .split('/')
+            .zip(other.split('/'))
+            .take_while(|(a, b)| a == b)
+            .count();
+        (
+            leading,
+            other
+                .split('/')
+                .filter(|part| directory.split('/').any(|own| own == *part))
+                .count(),
+        )
     };
-    let mut ranked: Vec<_> = candidates.map(|(other, candidate)| (closeness(other), candidate)).collect();
+    let mut ranked: Vec<_> = candidates
+        .map(|(other, candidate)| (closeness(other), candidate))
+        .collect();
     ranked.sort_by_key(|(closeness, _)| *closeness);
     let (best, candidate) = ranked.pop()?;
-    ranked.last().is_none_or(|(next, _)| *next < best).then_some(candidate)
+    ranked
+        .last()
+        .is_none_or(|(next, _)| *next < best)
+        .then_some(candidate)
 }

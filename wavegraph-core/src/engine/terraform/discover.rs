@@ -16,10 +16,19 @@ use crate::render::hcl::{Kind, Lateness, Library, Value, is_module_file};
 use crate::source::{Sources, path};
 
 /// Every state, by directory. One in `named` is a state even if something calls it.
-pub(super) fn states(context: &Context, library: &Library, stacks: &Stacks, named: &[&str]) -> Vec<State> {
-    let (roots, units): (Vec<String>, Vec<_>) = roots(context, library, stacks, named).into_iter().unzip();
-    let numbers: FxHashMap<&str, usize> =
-        roots.iter().enumerate().map(|(at, it)| (it.as_str(), at)).collect();
+pub(super) fn states(
+    context: &Context,
+    library: &Library,
+    stacks: &Stacks,
+    named: &[&str],
+) -> Vec<State> {
+    let (roots, units): (Vec<String>, Vec<_>) =
+        roots(context, library, stacks, named).into_iter().unzip();
+    let numbers: FxHashMap<&str, usize> = roots
+        .iter()
+        .enumerate()
+        .map(|(at, it)| (it.as_str(), at))
+        .collect();
     let needs: Vec<Vec<usize>> = units
         .iter()
         .map(|unit| {
@@ -31,7 +40,11 @@ pub(super) fn states(context: &Context, library: &Library, stacks: &Stacks, name
         .collect();
     let mut states: Vec<Option<State>> = roots.iter().map(|_| None).collect();
     for round in order::rounds(&needs) {
-        let outputs_of = |directory: &str| states[*numbers.get(directory)?].as_ref().map(applied_outputs);
+        let outputs_of = |directory: &str| {
+            states[*numbers.get(directory)?]
+                .as_ref()
+                .map(applied_outputs)
+        };
         let read = |&number: &usize| {
             let mut state = match &units[number] {
                 Some(unit) => unit.state(context, library, number, &outputs_of),
@@ -60,8 +73,21 @@ fn plain_state(
     let mut variables = Variables::default();
     variables.add_automatic(library, directory);
     variables.add_optional(library, directory);
-    let state = State::new(context, library, number, library.module(directory), variables);
-    State { runner: if stacks.has(directory) { Runner::Terramate } else { Runner::Plain }, ..state }
+    let state = State::new(
+        context,
+        library,
+        number,
+        library.module(directory),
+        variables,
+    );
+    State {
+        runner: if stacks.has(directory) {
+            Runner::Terramate
+        } else {
+            Runner::Plain
+        },
+        ..state
+    }
 }
 
 /// A state's outputs as later states see them: all known to Terraform by then.
@@ -70,7 +96,10 @@ fn applied_outputs(state: &State) -> Value {
     if let Runner::Terragrunt(unit) = &state.runner
         && !state.is_read_in_full()
     {
-        let source = unit.source.as_ref().and(state.values.absent_source.as_ref());
+        let source = unit
+            .source
+            .as_ref()
+            .and(state.values.absent_source.as_ref());
         outputs = source.unwrap_or(&outputs).opened();
     }
     outputs.capped(Lateness::Plan)
@@ -79,7 +108,13 @@ fn applied_outputs(state: &State) -> Value {
 /// Evaluates again each state that reads another, now with that one's outputs.
 fn follow_reads(library: &Library, states: &mut [State]) {
     let addresses = Addresses::of(states);
-    let targets = |state: &State| addresses.reads(state).into_iter().filter_map(|read| read.target).collect();
+    let targets = |state: &State| {
+        addresses
+            .reads(state)
+            .into_iter()
+            .filter_map(|read| read.target)
+            .collect()
+    };
     let needs: Vec<Vec<usize>> = states.iter().map(targets).collect();
     for round in order::rounds(&needs) {
         let again = |&number: &usize| {
@@ -95,7 +130,9 @@ fn follow_reads(library: &Library, states: &mut [State]) {
             };
             (number, state.evaluate(library.sources, &outputs_for))
         };
-        let readers = round.par_iter().filter(|&&number| !needs[number].is_empty());
+        let readers = round
+            .par_iter()
+            .filter(|&&number| !needs[number].is_empty());
         for (number, values) in readers.map(again).collect::<Vec<_>>() {
             states[number].set_values(values);
         }
@@ -117,46 +154,78 @@ fn roots(
     };
     let modules = holding(is_module_file);
     let units = holding(|name| name == terragrunt::FILE_NAME);
-    let mut units: Vec<Unit> = units.into_par_iter().map(|it| Unit::read(context, library, it)).collect();
-    let included: FxHashSet<String> = units.iter().flat_map(Unit::included).map(str::to_owned).collect();
+    let mut units: Vec<Unit> = units
+        .into_par_iter()
+        .map(|it| Unit::read(context, library, it))
+        .collect();
+    let included: FxHashSet<String> = units
+        .iter()
+        .flat_map(Unit::included)
+        .map(str::to_owned)
+        .collect();
     units.retain(|unit| !included.contains(&path::child(&unit.directory, terragrunt::FILE_NAME)));
     terragrunt::exclude_dependencies(&mut units);
     let stack_directories = holding(|name| name == terragrunt::STACK_FILE_NAME);
     let templates = Templates::find(context, library, &stack_directories, &units);
-    units.extend(stack_directories.into_iter().map(|it| Unit::of_stack(library, it)));
+    units.extend(
+        stack_directories
+            .into_iter()
+            .map(|it| Unit::of_stack(library, it)),
+    );
 
-    let mut used: FxHashSet<String> =
-        modules.par_iter().flat_map_iter(|it| called_from(context, library, it)).collect();
+    let mut used: FxHashSet<String> = modules
+        .par_iter()
+        .flat_map_iter(|it| called_from(context, library, it))
+        .collect();
     used.extend(units.iter().filter_map(|unit| unit.source.clone()?.0.ok()));
     used.extend(templates.modules.iter().cloned());
     if !modules.is_empty() {
         used.extend(run_by_controller(context));
     }
     let is_state = |it: &&str| !used.contains(*it) || named.contains(it) || stacks.has(it);
-    let plain =
-        modules.into_iter().filter(is_state).chain(stacks.directories()).map(|it| (it.to_owned(), None));
-    let units = units.into_iter().map(|unit| (unit.directory.clone(), Some(Arc::new(unit))));
-    plain.chain(units).filter(|(it, _)| !templates.cover(it) || named.contains(&it.as_str())).collect()
+    let plain = modules
+        .into_iter()
+        .filter(is_state)
+        .chain(stacks.directories())
+        .map(|it| (it.to_owned(), None));
+    let units = units
+        .into_iter()
+        .map(|unit| (unit.directory.clone(), Some(Arc::new(unit))));
+    plain
+        .chain(units)
+        .filter(|(it, _)| !templates.cover(it) || named.contains(&it.as_str()))
+        .collect()
 }
 
 /// The files of named roots that discovery passes over, as it does what Git ignores.
 fn files_of_named(sources: &Sources, named: &[&str]) -> Vec<String> {
-    let is_discovered =
-        |root: &str| sources.all_files().iter().any(|file| path::within(root, file).is_some());
+    let is_discovered = |root: &str| {
+        sources
+            .all_files()
+            .iter()
+            .any(|file| path::within(root, file).is_some())
+    };
     let is_cached = |root: &str, file: &str| {
         path::within(root, file)
             .is_some_and(|inside| inside.split('/').any(|name| name.starts_with(".terra")))
     };
     let mut files = Vec::new();
     for root in named.iter().filter(|root| !is_discovered(root)) {
-        files.extend(sources.walk(root).into_iter().filter(|file| !is_cached(root, file)));
+        files.extend(
+            sources
+                .walk(root)
+                .into_iter()
+                .filter(|file| !is_cached(root, file)),
+        );
     }
     files
 }
 
 fn called_from(context: &Context, library: &Library, directory: &str) -> Vec<String> {
     let module = library.module(directory);
-    let sources = module.of_kind(Kind::Module).filter_map(|call| call.body.literal("source"));
+    let sources = module
+        .of_kind(Kind::Module)
+        .filter_map(|call| call.body.literal("source"));
     sources
         .filter_map(|it| source::locate(context, directory, it).ok())
         .filter(|it| it != directory)
@@ -165,10 +234,14 @@ fn called_from(context: &Context, library: &Library, directory: &str) -> Vec<Str
 
 /// The paths of the repository's tofu-controller objects.
 fn run_by_controller(context: &Context) -> Vec<String> {
-    let files = context.sources().manifests_mentioning("infra.contrib.fluxcd.io/");
+    let files = context
+        .sources()
+        .manifests_mentioning("infra.contrib.fluxcd.io/");
     let objects = files
         .iter()
         .flat_map(|file| &file.yaml().documents)
         .filter(|it| it.field("kind").str() == "Terraform");
-    objects.filter_map(|object| path::join("", object.at("spec.path").str())).collect()
+    objects
+        .filter_map(|object| path::join("", object.at("spec.path").str()))
+        .collect()
 }

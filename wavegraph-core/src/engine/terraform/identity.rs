@@ -33,15 +33,25 @@ impl Identity {
     /// The states that `state` works on: one, or one for each file of backend settings that it may be given.
     pub(crate) fn all_of(library: &Library, state: &State) -> Vec<Identity> {
         let backend = &state.backend;
-        let is_hidden =
-            matches!(&state.runner, Runner::Terragrunt(unit) if hides_backend(library.sources, unit, state));
+        let is_hidden = matches!(&state.runner, Runner::Terragrunt(unit) if hides_backend(library.sources, unit, state));
         let Some(known) = RESOURCES.backend(&backend.type_name).filter(|_| !is_hidden) else {
             return vec![Identity::unknown(state)];
         };
         let from_file = |file: &String| {
             let body = library.file(file, Span::NONE).ok()?;
-            let given = body_value(&mut Evaluator::new(library.sources, &state.directory), &(), &body);
-            let merged = Value::object(backend.written.entries().iter().chain(given.entries()).cloned());
+            let given = body_value(
+                &mut Evaluator::new(library.sources, &state.directory),
+                &(),
+                &body,
+            );
+            let merged = Value::object(
+                backend
+                    .written
+                    .entries()
+                    .iter()
+                    .chain(given.entries())
+                    .cloned(),
+            );
             let mut identity = Identity::new(state, &backend.type_name, known, &merged);
             // A file above the directory may be meant for another state.
             let sets_key = known.keys.iter().any(|key| !given.at(key).is_null());
@@ -52,7 +62,10 @@ impl Identity {
         let mut all: Vec<Identity> = files.iter().filter_map(from_file).collect();
         if all.is_empty() {
             let identity = Identity::new(state, &backend.type_name, known, &backend.written);
-            all.push(Identity { is_open: identity.is_open || !files.is_empty(), ..identity });
+            all.push(Identity {
+                is_open: identity.is_open || !files.is_empty(),
+                ..identity
+            });
         }
         // A file without a key only adds to those that have one.
         if all.iter().any(Identity::has_key) {
@@ -69,7 +82,9 @@ impl Identity {
             let instances = state.values.instances[item].iter();
             for backend in instances.filter_map(|it| Backend::read_by(data_type, &it.settings)) {
                 let known = RESOURCES.backend(&backend.type_name);
-                read.extend(known.map(|it| Identity::new(state, &backend.type_name, it, &backend.settings)));
+                read.extend(
+                    known.map(|it| Identity::new(state, &backend.type_name, it, &backend.settings)),
+                );
             }
         }
         read
@@ -91,7 +106,9 @@ impl Identity {
         // An empty string is how people mark a setting that `init` will be given.
         let text = |name: &String| {
             let value = settings.at(name);
-            (!value.is_null()).then(|| value.pattern().into_owned()).filter(|text| !text.is_empty())
+            (!value.is_null())
+                .then(|| value.pattern().into_owned())
+                .filter(|text| !text.is_empty())
         };
         let has_store = known.store_settings().all(|name| text(name).is_some());
         let keys: Vec<String> = known.keys.iter().filter_map(text).collect();
@@ -100,7 +117,8 @@ impl Identity {
             Some(default) if has_store => default.clone(),
             _ => UNKNOWN.to_string(),
         };
-        let lacks_server = !known.server.is_empty() && known.server.iter().all(|name| text(name).is_none());
+        let lacks_server =
+            !known.server.is_empty() && known.server.iter().all(|name| text(name).is_none());
         let mut spans = known.keys.iter().map(|name| settings.at(name).span());
         Identity {
             kind: if kind == "cloud" { "remote" } else { kind }.to_owned(),
@@ -110,11 +128,21 @@ impl Identity {
                 "gcs" => key.trim_matches('/').to_owned(),
                 _ => key,
             },
-            store: known.store_settings().map(|it| text(it).unwrap_or_else(|| UNKNOWN.to_string())).collect(),
-            reach: known.server.iter().chain(&known.reach).map(|it| text(it).unwrap_or_default()).collect(),
+            store: known
+                .store_settings()
+                .map(|it| text(it).unwrap_or_else(|| UNKNOWN.to_string()))
+                .collect(),
+            reach: known
+                .server
+                .iter()
+                .chain(&known.reach)
+                .map(|it| text(it).unwrap_or_default())
+                .collect(),
             is_open: lacks_server || !settings.at("workspaces.prefix").is_null(),
             is_written: !keys.is_empty() && settings.as_unknown().is_none(),
-            span: spans.find(|span| *span != Span::NONE).unwrap_or(state.span()),
+            span: spans
+                .find(|span| *span != Span::NONE)
+                .unwrap_or(state.span()),
         }
     }
 
@@ -138,14 +166,20 @@ impl Identity {
 
     /// All that decides which state it is, if the code tells all of it. Equal names are one state.
     pub(super) fn full_name(&self) -> Option<Vec<&str>> {
-        let parts = [&self.kind, &self.key].into_iter().chain(&self.store).chain(&self.reach);
+        let parts = [&self.kind, &self.key]
+            .into_iter()
+            .chain(&self.store)
+            .chain(&self.reach);
         let parts: Vec<&str> = parts.map(String::as_str).collect();
         (!self.is_open && !parts.iter().any(|part| part.contains(UNKNOWN))).then_some(parts)
     }
 
     /// Its key, and the names of its store.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        [&self.key].into_iter().chain(&self.store).map(String::as_str)
+        [&self.key]
+            .into_iter()
+            .chain(&self.store)
+            .map(String::as_str)
     }
 
     /// Whether it surely differs from `other`, whose settings come from a copy of the same code.
@@ -176,7 +210,8 @@ fn cannot_be_equal(one: &str, other: &str) -> bool {
     }
     let start = |text: &str| text.split(UNKNOWN).next().unwrap_or_default().to_owned();
     let end = |text: &str| text.rsplit(UNKNOWN).next().unwrap_or_default().to_owned();
-    let starts_agree = start(one).starts_with(&start(other)) || start(other).starts_with(&start(one));
+    let starts_agree =
+        start(one).starts_with(&start(other)) || start(other).starts_with(&start(one));
     let ends_agree = end(one).ends_with(&end(other)) || end(other).ends_with(&end(one));
     !(starts_agree && ends_agree)
 }
@@ -201,9 +236,14 @@ fn state_file(state: &State, written: &str) -> String {
 /// Whether a unit has backend settings that `state.backend` lacks.
 fn hides_backend(sources: &Sources, unit: &Unit, state: &State) -> bool {
     let sets_remote_state = |(_, body): (&str, &Body)| {
-        body.blocks_named("remote_state").next().is_some() || body.attribute("remote_state").is_some()
+        body.blocks_named("remote_state").next().is_some()
+            || body.attribute("remote_state").is_some()
     };
-    let passes_settings = |(file, _)| sources.file(file).is_ok_and(|it| it.text.contains("-backend-config"));
+    let passes_settings = |(file, _)| {
+        sources
+            .file(file)
+            .is_ok_and(|it| it.text.contains("-backend-config"))
+    };
     !state.is_read_in_full() && state.backend.span == Span::NONE
         || !state.backend.is_terragrunts && unit.bodies().any(sets_remote_state)
         || unit.bodies().any(passes_settings)

@@ -38,7 +38,10 @@ pub(crate) struct Providers {
 impl Providers {
     /// The service that a provider talks to, or `None` for a helper such as `random`.
     pub(crate) fn family<'a>(&'a self, provider: &'a str) -> Option<&'a str> {
-        let listed = self.families.iter().find(|(_, members)| members.iter().any(|it| it == provider));
+        let listed = self
+            .families
+            .iter()
+            .find(|(_, members)| members.iter().any(|it| it == provider));
         let is_helper = self.helpers.iter().any(|it| it == provider);
         (!is_helper).then(|| listed.map_or(provider, |(family, _)| family))
     }
@@ -80,12 +83,16 @@ pub(crate) struct BackendType {
 impl BackendType {
     /// Whether a setting of this name, in whichever nested block, tells the states in one store apart.
     pub(crate) fn is_key(&self, name: &str) -> bool {
-        self.keys.iter().any(|key| key.rsplit('.').next() == Some(name))
+        self.keys
+            .iter()
+            .any(|key| key.rsplit('.').next() == Some(name))
     }
 
     /// The settings that name what holds the states, such as a bucket.
     pub(crate) fn store_settings(&self) -> impl Iterator<Item = &String> {
-        self.identity.iter().filter(|setting| !self.keys.contains(setting))
+        self.identity
+            .iter()
+            .filter(|setting| !self.keys.contains(setting))
     }
 }
 
@@ -98,12 +105,17 @@ impl Resources {
     pub(super) fn lookup(&self, data_type: &str) -> Option<(&str, &str)> {
         match self.types.get_key_value(data_type) {
             Some((found, named)) => Some((found, named.by.as_ref().unwrap_or(&named.name))),
-            None => self.types.iter().find_map(|(found, it)| Some((&**found, &**it.also.get(data_type)?))),
+            None => self
+                .types
+                .iter()
+                .find_map(|(found, it)| Some((&**found, &**it.also.get(data_type)?))),
         }
     }
 
     pub(crate) fn is_cluster(&self, resource_type: &str) -> bool {
-        self.types.get(resource_type).is_some_and(|named| named.cluster)
+        self.types
+            .get(resource_type)
+            .is_some_and(|named| named.cluster)
     }
 }
 
@@ -137,10 +149,17 @@ impl KnownModule {
         let parts: Vec<&str> = package.split('/').collect();
         let names = [3, 1].map(|count| {
             let name = parts[parts.len().saturating_sub(count)..].join("/");
-            if inside.is_empty() { name } else { format!("{name}//{inside}") }
+            if inside.is_empty() {
+                name
+            } else {
+                format!("{name}//{inside}")
+            }
         });
         let is_named = |source: &String| names.iter().any(|name| matches(source, name));
-        MODULES.modules.iter().find(|known| known.sources.iter().any(is_named))
+        MODULES
+            .modules
+            .iter()
+            .find(|known| known.sources.iter().any(is_named))
     }
 }
 
@@ -158,11 +177,24 @@ mod tests {
 
     #[test]
     fn the_tables_agree_with_each_other() {
-        let stores = RESOURCES.backends.values().flat_map(|backend| backend.stores.values().flatten());
-        for made in stores.chain(MODULES.modules.iter().flat_map(|module| module.makes.keys())) {
+        let stores = RESOURCES
+            .backends
+            .values()
+            .flat_map(|backend| backend.stores.values().flatten());
+        for made in stores.chain(
+            MODULES
+                .modules
+                .iter()
+                .flat_map(|module| module.makes.keys()),
+        ) {
             assert!(RESOURCES.types.contains_key(made), "{made}");
         }
-        assert!(KUBERNETES.kinds.values().all(|kind| kind.split(' ').count() == 2));
+        assert!(
+            KUBERNETES
+                .kinds
+                .values()
+                .all(|kind| kind.split(' ').count() == 2)
+        );
         assert_eq!(
             ["helm", "null", "vault"].map(|it| PROVIDERS.family(it)),
             [Some("kubernetes"), None, Some("vault")]
@@ -176,8 +208,17 @@ mod tests {
                 .is_some_and(|known| known.makes.contains_key("aws_eks_cluster"))
         };
         assert!(makes_cluster("terraform-aws-modules/eks/aws", ""));
-        assert!(makes_cluster("mirror.example/terraform-aws-modules/eks/aws", ""));
-        assert!(makes_cluster("git@git.example:mirrors/terraform-aws-eks.git", ""));
-        assert!(!makes_cluster("terraform-aws-modules/eks/aws", "modules/karpenter"));
+        assert!(makes_cluster(
+            "mirror.example/terraform-aws-modules/eks/aws",
+            ""
+        ));
+        assert!(makes_cluster(
+            "git@git.example:mirrors/terraform-aws-eks.git",
+            ""
+        ));
+        assert!(!makes_cluster(
+            "terraform-aws-modules/eks/aws",
+            "modules/karpenter"
+        ));
     }
 }

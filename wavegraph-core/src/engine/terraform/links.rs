@@ -39,7 +39,15 @@ pub(crate) enum LinkKind {
 
 impl Link {
     fn new(kind: LinkKind, target: Option<usize>, subject: String, span: Span) -> Link {
-        Link { kind, target, subject, reader: None, maker: None, is_certain: true, span }
+        Link {
+            kind,
+            target,
+            subject,
+            reader: None,
+            maker: None,
+            is_certain: true,
+            span,
+        }
     }
 }
 
@@ -53,15 +61,25 @@ struct Makers<'a> {
 pub(super) fn link(states: &mut [State], stacks: &Stacks) {
     let made: Vec<Vec<Named>> = states.iter().map(State::made).collect();
     let (makers, addresses) = (Makers::new(states, &made), Addresses::of(states));
-    let numbers: FxHashMap<&str, usize> =
-        states.iter().map(|it| (it.directory.as_str(), it.number)).collect();
+    let numbers: FxHashMap<&str, usize> = states
+        .iter()
+        .map(|it| (it.directory.as_str(), it.number))
+        .collect();
     let declared = |earlier: &str, span| {
-        Link::new(LinkKind::Declared, numbers.get(earlier).copied(), earlier.to_owned(), span)
+        Link::new(
+            LinkKind::Declared,
+            numbers.get(earlier).copied(),
+            earlier.to_owned(),
+            span,
+        )
     };
     let mut links: Vec<Vec<Link>> = Vec::new();
     for state in states.iter() {
-        let units =
-            if let Runner::Terragrunt(unit) = &state.runner { unit.dependencies.as_slice() } else { &[] };
+        let units = if let Runner::Terragrunt(unit) = &state.runner {
+            unit.dependencies.as_slice()
+        } else {
+            &[]
+        };
         let reads = addresses.reads(state).into_iter().map(|read| Link {
             reader: Some(read.item),
             is_certain: read.is_exact,
@@ -72,16 +90,25 @@ pub(super) fn link(states: &mut [State], stacks: &Stacks) {
                 state.outline.declaration(read.item).header,
             )
         });
-        let units =
-            units.iter().map(|it| Link { is_certain: it.is_certain, ..declared(&it.directory, it.span) });
+        let units = units.iter().map(|it| Link {
+            is_certain: it.is_certain,
+            ..declared(&it.directory, it.span)
+        });
         links.push(
-            units.chain(reads).chain(makers.backend_links(state)).chain(makers.lookup_links(state)).collect(),
+            units
+                .chain(reads)
+                .chain(makers.backend_links(state))
+                .chain(makers.lookup_links(state))
+                .collect(),
         );
     }
     for after in stacks.order() {
         links[numbers[after.later]].push(declared(after.earlier, after.span));
     }
-    states.iter_mut().zip(links).for_each(|(state, links)| state.links = links);
+    states
+        .iter_mut()
+        .zip(links)
+        .for_each(|(state, links)| state.links = links);
     bootstrap_backends(states);
     drop_doubtful_loops(states);
 }
@@ -89,11 +116,16 @@ pub(super) fn link(states: &mut [State], stacks: &Stacks) {
 impl<'a> Makers<'a> {
     fn new(states: &'a [State], made: &'a [Vec<Named>]) -> Makers<'a> {
         let mut by_name = FxHashMap::<_, Vec<_>>::default();
-        for (state, named) in
-            made.iter().enumerate().flat_map(|(state, all)| all.iter().map(move |it| (state, it)))
+        for (state, named) in made
+            .iter()
+            .enumerate()
+            .flat_map(|(state, all)| all.iter().map(move |it| (state, it)))
         {
-            let makers = named.text().map(|name| by_name.entry((named.type_name, name)).or_default());
-            if let Some(makers) = makers.filter(|makers| makers.last().is_none_or(|(last, _)| *last != state))
+            let makers = named
+                .text()
+                .map(|name| by_name.entry((named.type_name, name)).or_default());
+            if let Some(makers) =
+                makers.filter(|makers| makers.last().is_none_or(|(last, _)| *last != state))
             {
                 makers.push((state, named));
             }
@@ -105,8 +137,12 @@ impl<'a> Makers<'a> {
     fn find(&self, user: &State, type_name: &str, name: &str) -> Option<(usize, &'a Named, bool)> {
         let all = self.by_name.get(&(type_name, name))?;
         let own = all.iter().find(|(state, _)| *state == user.number);
-        let (state, named) = own
-            .or_else(|| nearest(&user.directory, all.iter().map(|it| (&*self.states[it.0].directory, it))))?;
+        let (state, named) = own.or_else(|| {
+            nearest(
+                &user.directory,
+                all.iter().map(|it| (&*self.states[it.0].directory, it)),
+            )
+        })?;
         Some((*state, named, all.len() == 1))
     }
 
@@ -114,7 +150,9 @@ impl<'a> Makers<'a> {
         let backend = &state.backend;
         let links = backend.stores().map(|(setting, name, types)| {
             let text = name.pattern();
-            let found = types.iter().find_map(|type_name| self.find(state, type_name, &text));
+            let found = types
+                .iter()
+                .find_map(|type_name| self.find(state, type_name, &text));
             let subject = format!("{}.{text}", types[0]);
             let link = Link::new(
                 LinkKind::Backend(setting),
@@ -124,51 +162,82 @@ impl<'a> Makers<'a> {
             );
             let is_certain = !backend.is_terragrunts
                 && found.is_some_and(|(_, named, is_only)| named.is_certain && is_only);
-            Link { maker: found.map(|it| it.1.item), is_certain, ..link }
+            Link {
+                maker: found.map(|it| it.1.item),
+                is_certain,
+                ..link
+            }
         });
-        links.filter(|link| link.target.is_some() || !backend.is_terragrunts).collect()
+        links
+            .filter(|link| link.target.is_some() || !backend.is_terragrunts)
+            .collect()
     }
 
     fn lookup_links(&self, state: &State) -> Vec<Link> {
         let links = state.lookups().into_iter().filter_map(|lookup| {
             let name = lookup.text()?;
             let found = self.find(state, lookup.type_name, name);
-            if found.is_none() && RESOURCES.types[lookup.type_name].given.iter().any(|it| matches(it, name)) {
+            if found.is_none()
+                && RESOURCES.types[lookup.type_name]
+                    .given
+                    .iter()
+                    .any(|it| matches(it, name))
+            {
                 return None;
             }
-            if found.is_some_and(|(maker, ..)| maker == state.number) && state.awaits_secret_value(&lookup) {
-                let subject = format!("{}.{name}", state.outline.declaration(lookup.item).type_name);
+            if found.is_some_and(|(maker, ..)| maker == state.number)
+                && state.awaits_secret_value(&lookup)
+            {
+                let subject = format!(
+                    "{}.{name}",
+                    state.outline.declaration(lookup.item).type_name
+                );
                 return Some(Link {
                     reader: Some(lookup.item),
                     ..Link::new(LinkKind::Lookup, None, subject, lookup.span)
                 });
             }
             let is_certain = found.is_some_and(|(maker, named, is_only)| {
-                let is_same_account =
-                    self.states[maker].account(named.item).equals(&state.account(lookup.item));
+                let is_same_account = self.states[maker]
+                    .account(named.item)
+                    .equals(&state.account(lookup.item));
                 is_only && named.is_certain && lookup.is_certain && is_same_account
             });
             let subject = format!("{}.{name}", lookup.type_name);
             let link = Link::new(LinkKind::Lookup, found.map(|it| it.0), subject, lookup.span);
-            Some(Link { reader: Some(lookup.item), maker: found.map(|it| it.1.item), is_certain, ..link })
+            Some(Link {
+                reader: Some(lookup.item),
+                maker: found.map(|it| it.1.item),
+                is_certain,
+                ..link
+            })
         });
-        links.filter(|link| link.target != Some(state.number)).collect()
+        links
+            .filter(|link| link.target != Some(state.number))
+            .collect()
     }
 }
 
 fn edges(states: &[State], counts: impl Fn(&Link) -> bool) -> Vec<(usize, usize)> {
-    let links = states.iter().flat_map(|state| state.links.iter().map(|link| (state.number, link)));
-    links.filter(|(_, link)| counts(link)).filter_map(|(from, link)| Some((from, link.target?))).collect()
+    let links = states
+        .iter()
+        .flat_map(|state| state.links.iter().map(|link| (state.number, link)));
+    links
+        .filter(|(_, link)| counts(link))
+        .filter_map(|(from, link)| Some((from, link.target?)))
+        .collect()
 }
 
 /// A state that makes its own backend starts with local state, as does the first of any that hold each other's.
 fn bootstrap_backends(states: &mut [State]) {
-    for mut group in
-        order::groups(states.len(), edges(states, |link| matches!(link.kind, LinkKind::Backend(_))))
-    {
+    for mut group in order::groups(
+        states.len(),
+        edges(states, |link| matches!(link.kind, LinkKind::Backend(_))),
+    ) {
         group.sort_unstable();
         for &member in &group {
-            let is_inside = |target: usize| target == member || member == group[0] && group.contains(&target);
+            let is_inside =
+                |target: usize| target == member || member == group[0] && group.contains(&target);
             let state = &mut states[member];
             state.links.retain(|link| {
                 let (LinkKind::Backend(setting), Some(target), Some(item)) =
@@ -176,7 +245,11 @@ fn bootstrap_backends(states: &mut [State]) {
                 else {
                     return true;
                 };
-                state.bootstrap.extend(is_inside(target).then_some(Store { state: target, item, setting }));
+                state.bootstrap.extend(is_inside(target).then_some(Store {
+                    state: target,
+                    item,
+                    setting,
+                }));
                 !is_inside(target)
             });
         }
@@ -185,14 +258,21 @@ fn bootstrap_backends(states: &mut [State]) {
 
 /// Lookups are dropped first, so that one doubtful name does not cost the order of every read in its loop.
 fn drop_doubtful_loops(states: &mut [State]) {
-    let rounds: [fn(LinkKind) -> bool; 3] =
-        [|it| it == LinkKind::Lookup, |it| it == LinkKind::Read, |_| true];
+    let rounds: [fn(LinkKind) -> bool; 3] = [
+        |it| it == LinkKind::Lookup,
+        |it| it == LinkKind::Read,
+        |_| true,
+    ];
     for is_dropped in rounds {
         let groups = order::group_numbers(states.len(), edges(states, |_| true));
         for state in states.iter_mut() {
-            let is_in_loop =
-                |link: &Link| link.target.is_some_and(|target| groups[target] == groups[state.number]);
-            state.links.retain(|link| link.is_certain || !is_dropped(link.kind) || !is_in_loop(link));
+            let is_in_loop = |link: &Link| {
+                link.target
+                    .is_some_and(|target| groups[target] == groups[state.number])
+            };
+            state
+                .links
+                .retain(|link| link.is_certain || !is_dropped(link.kind) || !is_in_loop(link));
         }
     }
 }

@@ -54,7 +54,9 @@ pub(crate) struct EngineStart {
 impl Terraform {
     /// The states that are judged, each with its phase.
     pub(crate) fn judged(&self) -> impl Iterator<Item = (PhaseId, &State)> {
-        self.states.iter().filter_map(|state| Some((state.phase?, state)))
+        self.states
+            .iter()
+            .filter_map(|state| Some((state.phase?, state)))
     }
 
     /// With named roots: those named, those that work in a named engine's cluster, and all that they need.
@@ -63,27 +65,51 @@ impl Terraform {
         let is_named = |state: &State| {
             let is_state = |root: &String| self.states.iter().any(|it| it.directory == *root);
             let covers = |root: &String| {
-                *root == state.directory || !is_state(root) && path::within(root, &state.directory).is_some()
+                *root == state.directory
+                    || !is_state(root) && path::within(root, &state.directory).is_some()
             };
             self.named.iter().any(covers)
         };
-        let units = self.states.iter().filter(|state| matches!(state.runner, Runner::Terragrunt(_)));
-        let copied: FxHashSet<_> =
-            units.flat_map(|unit| &unit.outline.root().declarations).map(|it| it.span.file).collect();
+        let units = self
+            .states
+            .iter()
+            .filter(|state| matches!(state.runner, Runner::Terragrunt(_)));
+        let copied: FxHashSet<_> = units
+            .flat_map(|unit| &unit.outline.root().declarations)
+            .map(|it| it.span.file)
+            .collect();
         let is_fragment = |state: &State| {
             matches!(state.runner, Runner::Plain)
-                && state.outline.root().files.iter().all(|file| copied.contains(&file.id))
+                && state
+                    .outline
+                    .root()
+                    .files
+                    .iter()
+                    .all(|file| copied.contains(&file.id))
         };
         let is_wanted = |state: &&State| {
-            let is_excluded = matches!(&state.runner, Runner::Terragrunt(unit) if unit.exclusion.from_apply);
+            let is_excluded =
+                matches!(&state.runner, Runner::Terragrunt(unit) if unit.exclusion.from_apply);
             let is_found = context.config.roots.is_empty() && !is_fragment(state);
             if is_excluded {
                 return self.named.contains(&state.directory);
             }
             is_found || is_named(state) || in_gitops_cluster(state.number)
         };
-        let needs = |number: usize| self.states[number].links.iter().filter_map(|link| link.target);
-        order::reach(self.states.len(), self.states.iter().filter(is_wanted).map(|state| state.number), needs)
+        let needs = |number: usize| {
+            self.states[number]
+                .links
+                .iter()
+                .filter_map(|link| link.target)
+        };
+        order::reach(
+            self.states.len(),
+            self.states
+                .iter()
+                .filter(is_wanted)
+                .map(|state| state.number),
+            needs,
+        )
     }
 }
 
@@ -99,8 +125,15 @@ fn named_directory(sources: &Sources, root: &str) -> Option<String> {
     }
     let entries = sources.list(&root);
     let is_own = entries.iter().any(|entry| is_terraform_file(&entry.name));
-    let has_manifests = entries.iter().any(|entry| matches!(path::extension(&entry.name), "yaml" | "yml"));
-    let holds_states = || sources.walk(&root).iter().any(|file| is_terraform_file(path::file_name(file)));
+    let has_manifests = entries
+        .iter()
+        .any(|entry| matches!(path::extension(&entry.name), "yaml" | "yml"));
+    let holds_states = || {
+        sources
+            .walk(&root)
+            .iter()
+            .any(|file| is_terraform_file(path::file_name(file)))
+    };
     (is_own || !has_manifests && holds_states()).then_some(root)
 }
 
@@ -108,7 +141,10 @@ impl Engine for Terraform {
     fn discover(&mut self, context: &Context, assembly: &mut Assembly) {
         let (sources, library) = (context.sources(), Library::new(context.sources()));
         let claimed = assembly.claim_roots(|root| named_directory(sources, &root.path).is_some());
-        self.named = claimed.iter().filter_map(|root| named_directory(sources, &root.path)).collect();
+        self.named = claimed
+            .iter()
+            .filter_map(|root| named_directory(sources, &root.path))
+            .collect();
         let stacks = terramate::Stacks::read(&library);
         self.states = discover::states(
             context,
@@ -117,14 +153,25 @@ impl Engine for Terraform {
             &self.named.iter().map(String::as_str).collect::<Vec<_>>(),
         );
         links::link(&mut self.states, &stacks);
-        self.work = self.states.par_iter().map(|state| cluster::work(context, &self.states, state)).collect();
+        self.work = self
+            .states
+            .par_iter()
+            .map(|state| cluster::work(context, &self.states, state))
+            .collect();
         for (state, actions) in self.states.iter().zip(&self.work) {
             for (action, _) in actions {
-                let Some((engine, path)) = action.starts.clone() else { continue };
-                let here =
-                    path.as_ref().and_then(|it| path::join("", it)).filter(|it| sources.is_directory(it));
+                let Some((engine, path)) = action.starts.clone() else {
+                    continue;
+                };
+                let here = path
+                    .as_ref()
+                    .and_then(|it| path::join("", it))
+                    .filter(|it| sources.is_directory(it));
                 let span = state.outline.declaration(action.item).header;
-                assembly.handovers.bootstrap_paths.extend(here.map(|directory| (directory, span)));
+                assembly
+                    .handovers
+                    .bootstrap_paths
+                    .extend(here.map(|directory| (directory, span)));
                 self.starts.push(EngineStart { engine, path });
             }
         }
@@ -133,8 +180,14 @@ impl Engine for Terraform {
     fn start(&mut self, context: &Context, assembly: &mut Assembly) {
         let work = std::mem::take(&mut self.work);
         let matched = cluster::match_clusters(assembly, &work);
-        let selected = self.select(context, |state| work[state].iter().any(|(_, at)| matched[at].is_some()));
-        for state in self.states.iter_mut().filter(|state| selected[state.number]) {
+        let selected = self.select(context, |state| {
+            work[state].iter().any(|(_, at)| matched[at].is_some())
+        });
+        for state in self
+            .states
+            .iter_mut()
+            .filter(|state| selected[state.number])
+        {
             phases::add_phase(assembly, state);
         }
         self.states

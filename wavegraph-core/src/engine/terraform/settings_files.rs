@@ -25,7 +25,9 @@ pub(crate) fn backend_files(library: &Library, state: &State) -> Vec<String> {
 pub(crate) fn variable_files(library: &Library, state: &State) -> Vec<String> {
     let mut files = own_files(library.sources, &state.directory);
     files.retain(|file| file.ends_with(".tfvars") || file.ends_with(".tfvars.json"));
-    files.retain(|file| !takes_backend_files(state) || !holds_backend_settings(library, state, file));
+    files.retain(|file| {
+        !takes_backend_files(state) || !holds_backend_settings(library, state, file)
+    });
     files
 }
 
@@ -38,27 +40,40 @@ fn holds_backend_settings(library: &Library, state: &State, file: &str) -> bool 
     if is_automatic(file) || !(is_backend_file(file) || file.ends_with(".backend")) {
         return false;
     }
-    let is_variable = |name: &str| state.outline.root().find(Kind::Variable, "", name).is_some();
+    let is_variable = |name: &str| {
+        state
+            .outline
+            .root()
+            .find(Kind::Variable, "", name)
+            .is_some()
+    };
     let is_setting = |name: &str| {
         let known = RESOURCES.backend(&state.backend.type_name);
         known.is_some_and(|known| known.is_key(name) || known.store_settings().any(|it| it == name))
     };
     match library.file(file, Span::NONE) {
-        Ok(body) if file.ends_with(".tfvars") => {
-            body.attributes.iter().any(|it| !is_variable(&it.name) || is_setting(&it.name))
-        }
+        Ok(body) if file.ends_with(".tfvars") => body
+            .attributes
+            .iter()
+            .any(|it| !is_variable(&it.name) || is_setting(&it.name)),
         _ => true,
     }
 }
 
 fn is_example(file: &str) -> bool {
-    ["example", "sample", "template"].iter().any(|word| path::file_name(file).contains(word))
+    ["example", "sample", "template"]
+        .iter()
+        .any(|word| path::file_name(file).contains(word))
 }
 
 /// The files in `directory`, and in the folders below it that hold no Terraform code of their own.
 fn own_files(sources: &Sources, directory: &str) -> Vec<String> {
     let mut files = Vec::new();
-    for entry in sources.list(directory).iter().filter(|entry| !entry.name.starts_with('.')) {
+    for entry in sources
+        .list(directory)
+        .iter()
+        .filter(|entry| !entry.name.starts_with('.'))
+    {
         let inner = path::child(directory, &entry.name);
         if !sources.is_directory(&inner) {
             files.push(inner);

@@ -23,11 +23,22 @@ pub(super) fn set_wave(
 ) -> Result<(), Declined> {
     let span = object.annotation(WAVE).span;
     let is_bare_value = sources.file_of(span).is_some_and(|file| {
-        let line = file.text.get(..span.start as usize).and_then(|before| before.rsplit('\n').next());
-        let is_number = file.text.get(span.range()).is_some_and(|text| text.parse::<i64>().is_ok());
-        is_number && line.is_some_and(|start| !start.contains(WAVE) && !start.ends_with(['"', '\'']))
+        let line = file
+            .text
+            .get(..span.start as usize)
+            .and_then(|before| before.rsplit('\n').next());
+        let is_number = file
+            .text
+            .get(span.range())
+            .is_some_and(|text| text.parse::<i64>().is_ok());
+        is_number
+            && line.is_some_and(|start| !start.contains(WAVE) && !start.ends_with(['"', '\'']))
     });
-    let value = if is_bare_value { json!(wave) } else { json!(wave.to_string()) };
+    let value = if is_bare_value {
+        json!(wave)
+    } else {
+        json!(wave.to_string())
+    };
     editor.set(&object.node, &["metadata", "annotations", WAVE], &value)
 }
 
@@ -38,16 +49,26 @@ pub(super) struct Flag {
     pub(super) entry: &'static str,
 }
 
-pub(super) const SKIP_DRY_RUN: Flag =
-    Flag { annotation: SYNC_OPTIONS, entry: "SkipDryRunOnMissingResource=true" };
+pub(super) const SKIP_DRY_RUN: Flag = Flag {
+    annotation: SYNC_OPTIONS,
+    entry: "SkipDryRunOnMissingResource=true",
+};
 /// Keeps an object that has left its Application from being deleted.
-pub(super) const KEEP: Flag = Flag { annotation: SYNC_OPTIONS, entry: "Prune=false" };
+pub(super) const KEEP: Flag = Flag {
+    annotation: SYNC_OPTIONS,
+    entry: "Prune=false",
+};
 /// Keeps such an object from leaving the Application OutOfSync.
-pub(super) const IGNORE_EXTRANEOUS: Flag = Flag { annotation: COMPARE_OPTIONS, entry: "IgnoreExtraneous" };
+pub(super) const IGNORE_EXTRANEOUS: Flag = Flag {
+    annotation: COMPARE_OPTIONS,
+    entry: "IgnoreExtraneous",
+};
 
 impl Flag {
     pub(super) fn is_on(self, object: &Object) -> bool {
-        object.annotation_entries(self.annotation).any(|listed| listed == self.entry)
+        object
+            .annotation_entries(self.annotation)
+            .any(|listed| listed == self.entry)
     }
 
     /// The annotation's text once it has this entry too.
@@ -59,7 +80,11 @@ impl Flag {
     }
 
     pub(super) fn add(self, editor: &mut Editor<'_>, object: &Object) -> Result<(), Declined> {
-        editor.set(&object.node, &["metadata", "annotations", self.annotation], &json!(self.added_to(object)))
+        editor.set(
+            &object.node,
+            &["metadata", "annotations", self.annotation],
+            &json!(self.added_to(object)),
+        )
     }
 }
 

@@ -18,7 +18,9 @@ impl Barrier {
         faults.sort_unstable();
         faults.dedup();
         let analysis = round.analysis;
-        let Some(first) = faults.first().map(|&fault| &analysis.faults[fault]) else { return };
+        let Some(first) = faults.first().map(|&fault| &analysis.faults[fault]) else {
+            return;
+        };
         let user = first.phase.map_or("", |phase| analysis.name(phase));
         let need = first.need.as_deref().unwrap_or_default();
         let (mut summary, obstacle) = match self {
@@ -46,6 +48,11 @@ impl Barrier {
         if faults.len() > 1 {
             summary += &format!("; likewise for {} more", faults.len() - 1);
         }
-        round.explain(faults, summary, analysis.local_span(first.span, first.phase), obstacle.to_owned());
+        round.explain(
+            faults,
+            summary,
+            analysis.local_span(first.span, first.phase),
+            obstacle.to_owned(),
+        );
     }
 }

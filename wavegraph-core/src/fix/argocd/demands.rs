@@ -10,7 +10,9 @@ use super::barrier::Barrier;
 use crate::check::Analysis;
 use crate::engine::argocd::{Stage, wave_of};
 use crate::fix::Round;
-use crate::graph::{GateKind, NeedId, ObjectId, PhaseId, PhaseKind, Provision, ResourceKind, Standing};
+use crate::graph::{
+    GateKind, NeedId, ObjectId, PhaseId, PhaseKind, Provision, ResourceKind, Standing,
+};
 use crate::manifest::Delivery;
 
 /// How many other phases' provisions of one resource are weighed against each other.
@@ -72,22 +74,43 @@ impl<'a> Hierarchy<'a> {
     pub(super) fn of(analysis: &'a Analysis) -> Hierarchy<'a> {
         let graph = analysis.graph();
         let mut owners = vec![None; graph.event_count()];
-        for (id, placed) in
-            analysis.assembly.objects().filter(|(_, placed)| placed.object.delivery != Delivery::RunTime)
+        for (id, placed) in analysis
+            .assembly
+            .objects()
+            .filter(|(_, placed)| placed.object.delivery != Delivery::RunTime)
         {
             owners[placed.exists.index()] = Some(id);
             owners[placed.ready.index()] = Some(id);
         }
         let mut declarations = vec![None; graph.phases().len()];
-        for gate in graph.gates().iter().filter(|gate| gate.kind == GateKind::Creates) {
+        for gate in graph
+            .gates()
+            .iter()
+            .filter(|gate| gate.kind == GateKind::Creates)
+        {
             declarations[graph.phase_of(gate.after).index()] = owners[gate.before.index()];
         }
-        let mut moments: Vec<_> =
-            analysis.assembly.objects().map(|(_, placed)| (Stage::Sync, wave_of(&placed.object))).collect();
-        for step in analysis.engines.argocd.applications.iter().flat_map(|application| &application.steps) {
-            step.objects().for_each(|object| moments[object.index()].0 = step.stage);
+        let mut moments: Vec<_> = analysis
+            .assembly
+            .objects()
+            .map(|(_, placed)| (Stage::Sync, wave_of(&placed.object)))
+            .collect();
+        for step in analysis
+            .engines
+            .argocd
+            .applications
+            .iter()
+            .flat_map(|application| &application.steps)
+        {
+            step.objects()
+                .for_each(|object| moments[object.index()].0 = step.stage);
         }
-        Hierarchy { analysis, owners, declarations, moments }
+        Hierarchy {
+            analysis,
+            owners,
+            declarations,
+            moments,
+        }
     }
 
     pub(super) fn declaration(&self, phase: PhaseId) -> Option<ObjectId> {
@@ -101,36 +124,55 @@ impl<'a> Hierarchy<'a> {
         let mut own: FxHashMap<_, Vec<Provision>> = FxHashMap::default();
         for resource in graph.resource_ids() {
             for given in graph.provisions(resource) {
-                own.entry((resource, graph.phase_of(given.event))).or_default().push(*given);
+                own.entry((resource, graph.phase_of(given.event)))
+                    .or_default()
+                    .push(*given);
             }
         }
         // A parent has waves to tidy even if none of its children need each other.
-        let parents =
-            self.declarations.iter().flatten().map(|&object| self.analysis.assembly.object(object).phase);
+        let parents = self
+            .declarations
+            .iter()
+            .flatten()
+            .map(|&object| self.analysis.assembly.object(object).phase);
         let mut demands: BTreeMap<_, Vec<_>> = parents.map(|parent| (parent, Vec::new())).collect();
         let mut barred: BTreeMap<Barrier, Vec<usize>> = BTreeMap::new();
         for (id, need) in graph.need_ids().zip(graph.needs()) {
-            if matches!(verdicts.standing(id), Standing::Granted | Standing::Unprovided) {
+            if matches!(
+                verdicts.standing(id),
+                Standing::Granted | Standing::Unprovided
+            ) {
                 continue;
             }
-            let provisions =
-                own.get(&(need.resource, need.phase)).map_or(graph.provisions(need.resource), Vec::as_slice);
+            let provisions = own
+                .get(&(need.resource, need.phase))
+                .map_or(graph.provisions(need.resource), Vec::as_slice);
             let fault = faults.get(&id).copied();
             let barrier = match self.easiest(id, provisions) {
                 Bearing::Settled => None,
                 Bearing::Beyond(barrier) => Some(barrier),
                 Bearing::Within(parent, demand) => {
-                    demands.entry(parent).or_default().push(Demand { fault, ..demand });
+                    demands
+                        .entry(parent)
+                        .or_default()
+                        .push(Demand { fault, ..demand });
                     (demand.hold == Hold::Never).then_some(Barrier::Generated)
                 }
             };
             if let (Some(barrier), Some(fault)) = (barrier, fault)
-                && self.analysis.engines.argocd.application(need.phase).is_some()
+                && self
+                    .analysis
+                    .engines
+                    .argocd
+                    .application(need.phase)
+                    .is_some()
             {
                 barred.entry(barrier).or_default().push(fault);
             }
         }
-        barred.into_iter().for_each(|(barrier, faults)| barrier.explain(round, faults));
+        barred
+            .into_iter()
+            .for_each(|(barrier, faults)| barrier.explain(round, faults));
         demands
     }
 
@@ -138,13 +180,21 @@ impl<'a> Hierarchy<'a> {
     fn easiest(&self, need: NeedId, provisions: &[Provision]) -> Bearing {
         let ease = |bearing: &Bearing| match bearing {
             Bearing::Beyond(_) => (0, None),
-            Bearing::Within(_, demand) => {
-                (1, Some((demand.hold != Hold::Never, demand.is_met(), demand.hold, demand.gap)))
-            }
+            Bearing::Within(_, demand) => (
+                1,
+                Some((
+                    demand.hold != Hold::Never,
+                    demand.is_met(),
+                    demand.hold,
+                    demand.gap,
+                )),
+            ),
             Bearing::Settled => (2, None),
         };
-        let bearings =
-            provisions.iter().take(PROVISIONS_WEIGHED).map(|provision| self.bearing(need, provision));
+        let bearings = provisions
+            .iter()
+            .take(PROVISIONS_WEIGHED)
+            .map(|provision| self.bearing(need, provision));
         bearings.rev().max_by_key(ease).unwrap_or(Bearing::Settled)
     }
 
@@ -155,7 +205,10 @@ impl<'a> Hierarchy<'a> {
         object: Option<ObjectId>,
     ) -> impl Iterator<Item = (PhaseId, Option<ObjectId>)> {
         std::iter::successors(Some((phase, object)), |&(child, _)| {
-            Some((self.analysis.graph().phase(child).parent_id?, self.declaration(child)))
+            Some((
+                self.analysis.graph().phase(child).parent_id?,
+                self.declaration(child),
+            ))
         })
     }
 
@@ -165,7 +218,9 @@ impl<'a> Hierarchy<'a> {
         let mut hold = Hold::Always;
         for (parent, first) in self.ascent(provider, self.owners[provision.event.index()]) {
             let kind = graph.phase(parent).kind;
-            let Some((_, then)) = self.ascent(need.phase, need.object).find(|&(phase, _)| phase == parent)
+            let Some((_, then)) = self
+                .ascent(need.phase, need.object)
+                .find(|&(phase, _)| phase == parent)
             else {
                 hold = hold.min(if kind == PhaseKind::Application {
                     Hold::UnderHealthCheck
@@ -196,7 +251,11 @@ impl<'a> Hierarchy<'a> {
         provision: &Provision,
     ) -> Bearing {
         let (graph, assembly) = (self.analysis.graph(), &self.analysis.assembly);
-        let (need, giver, taker) = (graph.need(id), assembly.object(first), assembly.object(then));
+        let (need, giver, taker) = (
+            graph.need(id),
+            assembly.object(first),
+            assembly.object(then),
+        );
         let kind = graph.resource(need.resource).kind;
         let is_own_need = need.phase == taker.phase;
         let is_inside = is_own_need && hold == Hold::Always;
@@ -251,7 +310,10 @@ fn faults_by_need(round: &Round<'_, '_>) -> FxHashMap<NeedId, usize> {
         }
     }
     for (found, index) in loops {
-        verdicts.loops[found].needs.iter().for_each(|&need| _ = faults.entry(need).or_insert(index));
+        verdicts.loops[found]
+            .needs
+            .iter()
+            .for_each(|&need| _ = faults.entry(need).or_insert(index));
     }
     faults
 }

@@ -14,8 +14,7 @@ use crate::source::{Node, Span};
 
 const SCRIPT: &str = include_str!("health.lua");
 
-const SUMMARY: &str =
-    "add a health check to argocd-cm that holds a wave until its Applications are synced and healthy";
+const SUMMARY: &str = "add a health check to argocd-cm that holds a wave until its Applications are synced and healthy";
 
 const CAUTION: &str = "The health check changes every later sync: an Application that is not healthy now holds \
     back the later waves of its parent. One that fails makes the parent's sync fail, so that a mending commit gets \
@@ -40,7 +39,10 @@ pub(super) fn places(analysis: &Analysis, home: ClusterId) -> Result<Vec<Place<'
     let settings = &analysis.engines.argocd.settings[&home];
     let mut found = if settings.gate == HealthGate::Sound {
         // The check is there, and only comes too late.
-        vec![Place { proposal: Proposal::default(), config_map: settings.gate_from }]
+        vec![Place {
+            proposal: Proposal::default(),
+            config_map: settings.gate_from,
+        }]
     } else {
         parents_can_recover(analysis, home)?;
         places_for_the_script(analysis, home)
@@ -48,11 +50,15 @@ pub(super) fn places(analysis: &Analysis, home: ClusterId) -> Result<Vec<Place<'
     found.retain(|place| place.proposal.obstacle(analysis.sources()).is_none());
     found.truncate(PLACES);
     if found.is_empty() {
-        return Err(format!("no file here that can be edited sets argocd-cm; the key is {HEALTH_KEY}"));
+        return Err(format!(
+            "no file here that can be edited sets argocd-cm; the key is {HEALTH_KEY}"
+        ));
     }
     let cluster = analysis.graph().cluster_name(home);
     for place in &mut found {
-        place.proposal.require(move |after| is_in_force_throughout(after, cluster));
+        place
+            .proposal
+            .require(move |after| is_in_force_throughout(after, cluster));
     }
     Ok(found)
 }
@@ -61,8 +67,9 @@ pub(super) fn places(analysis: &Analysis, home: ClusterId) -> Result<Vec<Place<'
 pub(super) fn note_on_installing(analysis: &Analysis, home: ClusterId) -> Option<String> {
     let engine = &analysis.engines.argocd;
     let holders = engine.settings[&home].script_holders.iter();
-    let earliest =
-        holders.map(|&holder| effect_of(analysis.sources(), &analysis.assembly, engine, holder)).min();
+    let earliest = holders
+        .map(|&holder| effect_of(analysis.sources(), &analysis.assembly, engine, holder))
+        .min();
     matches!(earliest, Some(Effect::SelfManaged(_))).then(|| INSTALL_WITH_IT.to_owned())
 }
 
@@ -70,20 +77,32 @@ pub(super) fn note_on_installing(analysis: &Analysis, home: ClusterId) -> Option
 fn is_in_force_throughout(after: &Analysis, cluster: &str) -> Result<(), String> {
     let engine = &after.engines.argocd;
     let mut all = engine.settings.iter();
-    let Some((_, settings)) = all.find(|&(&home, _)| after.graph().cluster_name(home) == cluster) else {
+    let Some((_, settings)) = all.find(|&(&home, _)| after.graph().cluster_name(home) == cluster)
+    else {
         return Ok(());
     };
     if settings.gate_is_late {
-        return Err("argocd-cm would not be applied before all the waves that it orders; \
+        return Err(
+            "argocd-cm would not be applied before all the waves that it orders; \
             it belongs in the root's first wave, or in Argo CD's own installation"
-            .to_owned());
+                .to_owned(),
+        );
     }
     // Where the files show the first installation, there is no room to assume that it has the check.
-    let is_first = |holder| effect_of(after.sources(), &after.assembly, engine, holder) == Effect::Bootstrap;
-    let shows_first_installation = settings.config_maps.iter().any(|&(_, holder)| is_first(holder));
-    let has_it_first = settings.script_holders.iter().any(|&holder| is_first(holder));
+    let is_first =
+        |holder| effect_of(after.sources(), &after.assembly, engine, holder) == Effect::Bootstrap;
+    let shows_first_installation = settings
+        .config_maps
+        .iter()
+        .any(|&(_, holder)| is_first(holder));
+    let has_it_first = settings
+        .script_holders
+        .iter()
+        .any(|&holder| is_first(holder));
     if shows_first_installation && !has_it_first && settings.gate_from.is_none() {
-        return Err("Argo CD is first installed with other settings, which need the check too".to_owned());
+        return Err(
+            "Argo CD is first installed with other settings, which need the check too".to_owned(),
+        );
     }
     Ok(())
 }
@@ -93,14 +112,21 @@ fn parents_can_recover(analysis: &Analysis, home: ClusterId) -> Result<(), Strin
     let engine = &analysis.engines.argocd;
     for &(object, child) in &engine.placements {
         let placed = analysis.assembly.object(object);
-        let Some(parent) = engine.application(placed.phase).filter(|parent| parent.home == home) else {
+        let Some(parent) = engine
+            .application(placed.phase)
+            .filter(|parent| parent.home == home)
+        else {
             continue;
         };
         let name = analysis.name(parent.phase);
         if parent.phase == child {
-            return Err(format!("{name} applies itself, so with the check it could wait for itself"));
+            return Err(format!(
+                "{name} applies itself, so with the check it could wait for itself"
+            ));
         }
-        if let Some(trouble) = trouble_with_retries(parent).filter(|_| engine.application(child).is_some()) {
+        if let Some(trouble) =
+            trouble_with_retries(parent).filter(|_| engine.application(child).is_some())
+        {
             return Err(format!("{name} {trouble}"));
         }
     }
@@ -114,9 +140,9 @@ fn trouble_with_retries(parent: &Application) -> Option<&'static str> {
             "retries without limit and without `retry.refresh`, so a child's bad commit would keep out the \
              one that mends it",
         ),
-        0 if retry.is_mapping() && parent.is_automated() => {
-            Some("never retries, so one moment of bad health in a child would end its sync for good")
-        }
+        0 if retry.is_mapping() && parent.is_automated() => Some(
+            "never retries, so one moment of bad health in a child would end its sync for good",
+        ),
         _ => None,
     }
 }
@@ -129,29 +155,53 @@ fn places_for_the_script(analysis: &Analysis, home: ClusterId) -> Vec<Place<'_>>
     let earliest = settings.config_maps.iter().map(|&(_, id)| effect(id)).min();
     let mut found = Vec::new();
     if !settings.script.is_null() {
-        let summary =
-            "replace the health check for Applications with one that also waits until they are synced";
+        let summary = "replace the health check for Applications with one that also waits until they are synced";
         let mut proposal = Proposal::default();
-        proposal
-            .act(summary, settings.script.span, |editor| editor.replace(&settings.script, &json!(SCRIPT)));
-        found.push(place(proposal, settings.gate_from.map(Effect::OnceApplied).or(earliest)));
+        proposal.act(summary, settings.script.span, |editor| {
+            editor.replace(&settings.script, &json!(SCRIPT))
+        });
+        found.push(place(
+            proposal,
+            settings.gate_from.map(Effect::OnceApplied).or(earliest),
+        ));
     }
-    for application in engine.applications.iter().filter(|application| application.destination == home) {
-        for source in application.sources().iter().filter(|source| source.field("chart").str() == "argo-cd") {
+    for application in engine
+        .applications
+        .iter()
+        .filter(|application| application.destination == home)
+    {
+        for source in application
+            .sources()
+            .iter()
+            .filter(|source| source.field("chart").str() == "argo-cd")
+        {
             let keys = ["configs", "cm", HEALTH_KEY].map(str::to_owned);
             let mut proposal = Proposal::default();
             proposal.act(SUMMARY, source.span, move |editor| {
                 set_value(editor, sources, source, &keys, &json!(SCRIPT))
             });
-            found.push(place(proposal, Some(Effect::SelfManaged(application.phase))));
+            found.push(place(
+                proposal,
+                Some(Effect::SelfManaged(application.phase)),
+            ));
         }
     }
-    for (config_map, id) in settings.config_maps.iter().filter(|(map, _)| map.cataloged.is_none()) {
-        found.push(place(set_script(config_map.node.clone(), &["data", HEALTH_KEY]), Some(effect(*id))));
+    for (config_map, id) in settings
+        .config_maps
+        .iter()
+        .filter(|(map, _)| map.cataloged.is_none())
+    {
+        found.push(place(
+            set_script(config_map.node.clone(), &["data", HEALTH_KEY]),
+            Some(effect(*id)),
+        ));
     }
     if earliest.is_some() {
         for values in chart_values(analysis) {
-            found.push(place(set_script(values, &["configs", "cm", HEALTH_KEY]), earliest));
+            found.push(place(
+                set_script(values, &["configs", "cm", HEALTH_KEY]),
+                earliest,
+            ));
         }
     }
     found
@@ -162,24 +212,38 @@ fn place(mut proposal: Proposal<'_>, effect: Option<Effect>) -> Place<'_> {
     if matches!(effect, Some(Effect::SelfManaged(_))) {
         proposal.notes.push(INSTALL_WITH_IT.to_owned());
     }
-    let config_map = if let Some(Effect::OnceApplied(id)) = effect { Some(id) } else { None };
-    Place { proposal, config_map }
+    let config_map = if let Some(Effect::OnceApplied(id)) = effect {
+        Some(id)
+    } else {
+        None
+    };
+    Place {
+        proposal,
+        config_map,
+    }
 }
 
 fn set_script<'a>(node: Node, keys: &'static [&'static str]) -> Proposal<'a> {
     let mut proposal = Proposal::default();
     let span = node.field(keys[0]).span.or(node.span);
-    proposal.act(SUMMARY, span, move |editor| editor.set(&node, keys, &json!(SCRIPT)));
+    proposal.act(SUMMARY, span, move |editor| {
+        editor.set(&node, keys, &json!(SCRIPT))
+    });
     proposal
 }
 
 /// What looks like values for the argo-cd chart, however it is installed. A trial tells whether it is.
 fn chart_values(analysis: &Analysis) -> Vec<Node> {
     let files = analysis.sources().manifests_mentioning("configs:");
-    let documents = files.iter().filter_map(|file| file.yaml().documents.first());
-    let candidates = documents.flat_map(|values| [values, values.field("argo-cd"), values.field("argocd")]);
+    let documents = files
+        .iter()
+        .filter_map(|file| file.yaml().documents.first());
+    let candidates =
+        documents.flat_map(|values| [values, values.field("argo-cd"), values.field("argocd")]);
     let is_argo_cds = |values: &&Node| {
-        ["cm", "params", "rbac"].iter().any(|key| values.field("configs").get(key).is_some())
+        ["cm", "params", "rbac"]
+            .iter()
+            .any(|key| values.field("configs").get(key).is_some())
     };
     candidates.filter(is_argo_cds).cloned().collect()
 }

@@ -53,13 +53,21 @@ pub(super) struct Solver<'p, 'a> {
 impl<'p, 'a> Solver<'p, 'a> {
     pub(super) fn new(parent: &'p Parent<'a>, limits: &'p Limits) -> Solver<'p, 'a> {
         let object = |id: ObjectId| &parent.analysis.assembly.object(id).object;
-        let mut objects: IndexSet<ObjectId> =
-            parent.demands.iter().flat_map(|demand| [demand.first, demand.then]).collect();
+        let mut objects: IndexSet<ObjectId> = parent
+            .demands
+            .iter()
+            .flat_map(|demand| [demand.first, demand.then])
+            .collect();
         objects.extend(parent.children.keys());
         objects.extend(parent.config_map);
         let mut sharers: FxHashMap<_, _> = FxHashMap::default();
-        objects.iter().for_each(|&id| _ = sharers.entry(wave_span(object(id))).or_insert(id));
-        let twins = parent.objects.iter().filter_map(|&id| Some((id, *sharers.get(&wave_span(object(id)))?)));
+        objects
+            .iter()
+            .for_each(|&id| _ = sharers.entry(wave_span(object(id))).or_insert(id));
+        let twins = parent
+            .objects
+            .iter()
+            .filter_map(|&id| Some((id, *sharers.get(&wave_span(object(id)))?)));
         let twins: Vec<_> = twins
             .filter(|&(id, twin)| id != twin && !parent.is_pinned(id) && !parent.is_pinned(twin))
             .collect();
@@ -68,7 +76,11 @@ impl<'p, 'a> Solver<'p, 'a> {
 
         let item = |&id: &ObjectId| Item {
             wave: i32::try_from(wave_of(object(id))).unwrap_or_default(),
-            cost: if parent.is_pinned(id) || limits.stuck.contains(&id) { Cost::Pinned } else { Cost::Edit },
+            cost: if parent.is_pinned(id) || limits.stuck.contains(&id) {
+                Cost::Pinned
+            } else {
+                Cost::Edit
+            },
         };
         let items = objects.iter().map(item).collect();
         let mut solver = Solver {
@@ -84,8 +96,16 @@ impl<'p, 'a> Solver<'p, 'a> {
             let (first, then) = (solver.index(id), solver.index(twin));
             if solver.items[first].wave == solver.items[then].wave {
                 solver.standing_rules.extend([
-                    Rule { first, then, strict: false },
-                    Rule { first: then, then: first, strict: false },
+                    Rule {
+                        first,
+                        then,
+                        strict: false,
+                    },
+                    Rule {
+                        first: then,
+                        then: first,
+                        strict: false,
+                    },
                 ]);
             }
         }
@@ -99,15 +119,19 @@ impl<'p, 'a> Solver<'p, 'a> {
     /// The items and rules once `offshoots` exist, and the demand behind each of the first rules.
     fn problem(&self, offshoots: &[Offshoot]) -> (Vec<Item>, Vec<Rule>, Vec<usize>) {
         let mut items = self.items.clone();
-        items.extend(
-            offshoots
-                .iter()
-                .map(|offshoot| Item { cost: Cost::Nothing, ..self.items[self.index(offshoot.of())] }),
-        );
+        items.extend(offshoots.iter().map(|offshoot| Item {
+            cost: Cost::Nothing,
+            ..self.items[self.index(offshoot.of())]
+        }));
         let numbered = || offshoots.iter().zip(self.items.len()..);
-        let (mut rules, mut behind, mut extra) = (Vec::new(), Vec::new(), self.standing_rules.clone());
-        for (index, demand) in
-            self.parent.demands.iter().enumerate().filter(|(index, _)| !self.given_up.contains_key(index))
+        let (mut rules, mut behind, mut extra) =
+            (Vec::new(), Vec::new(), self.standing_rules.clone());
+        for (index, demand) in self
+            .parent
+            .demands
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !self.given_up.contains_key(index))
         {
             let mut rule = Rule {
                 first: self.index(demand.first),
@@ -124,14 +148,28 @@ impl<'p, 'a> Solver<'p, 'a> {
                 }
             }
             if self.reversed.contains(&index) {
-                rule = Rule { first: rule.then, then: rule.first, strict: true };
+                rule = Rule {
+                    first: rule.then,
+                    then: rule.first,
+                    strict: true,
+                };
             }
             rules.push(rule);
             behind.push(index);
         }
-        extra.extend(numbered().map(|(offshoot, new)| match (offshoot, self.index(offshoot.of())) {
-            (Offshoot::Crds { .. }, then) => Rule { first: new, then, strict: true },
-            (Offshoot::Resources { .. }, first) => Rule { first, then: new, strict: true },
+        extra.extend(numbered().map(|(offshoot, new)| {
+            match (offshoot, self.index(offshoot.of())) {
+                (Offshoot::Crds { .. }, then) => Rule {
+                    first: new,
+                    then,
+                    strict: true,
+                },
+                (Offshoot::Resources { .. }, first) => Rule {
+                    first,
+                    then: new,
+                    strict: true,
+                },
+            }
         }));
         rules.extend(extra);
         rules.extend(self.rules_of_the_config_map(items.len()));
@@ -141,27 +179,45 @@ impl<'p, 'a> Solver<'p, 'a> {
     /// The `argocd-cm` with the health check goes before the Applications that it orders, new ones
     /// included. A check that is there already keeps those that it orders today.
     fn rules_of_the_config_map(&self, items: usize) -> Vec<Rule> {
-        let Some(first) = self.parent.config_map.map(|id| self.index(id)) else { return Vec::new() };
+        let Some(first) = self.parent.config_map.map(|id| self.index(id)) else {
+            return Vec::new();
+        };
         let strict = self.parent.gating == Gating::Coming;
         let children = self.parent.children.keys().map(|&id| self.index(id));
-        let ordered = children.filter(|&child| strict || self.items[first].wave <= self.items[child].wave);
-        ordered.chain(self.items.len()..items).map(|then| Rule { first, then, strict }).collect()
+        let ordered =
+            children.filter(|&child| strict || self.items[first].wave <= self.items[child].wave);
+        ordered
+            .chain(self.items.len()..items)
+            .map(|then| Rule {
+                first,
+                then,
+                strict,
+            })
+            .collect()
     }
 
     /// Demands that cannot all be met, even with `offshoots`.
     fn impasse(&self, offshoots: &[Offshoot]) -> Option<Vec<usize>> {
         let (items, rules, behind) = self.problem(offshoots);
         let Impasse(chain) = Constraints::new(&items, &rules).err()?;
-        Some(chain.into_iter().filter_map(|rule| behind.get(rule).copied()).collect())
+        Some(
+            chain
+                .into_iter()
+                .filter_map(|rule| behind.get(rule).copied())
+                .collect(),
+        )
     }
 
     fn remedies(&self, demand: &Demand) -> impl Iterator<Item = Offshoot> {
-        Offshoot::for_demand(self.parent, demand).filter(|offshoot| !self.limits.banned.contains(offshoot))
+        Offshoot::for_demand(self.parent, demand)
+            .filter(|offshoot| !self.limits.banned.contains(offshoot))
     }
 
     /// The demands, by index, between the same two objects as this one.
     fn alongside(&self, demand: usize) -> impl Iterator<Item = usize> + use<'p> {
-        let (demands, ends) = (&self.parent.demands, |demand: &Demand| (demand.first, demand.then));
+        let (demands, ends) = (&self.parent.demands, |demand: &Demand| {
+            (demand.first, demand.then)
+        });
         (0..demands.len()).filter(move |&other| ends(&demands[other]) == ends(&demands[demand]))
     }
 
@@ -170,25 +226,34 @@ impl<'p, 'a> Solver<'p, 'a> {
     fn reverse_one_of(&mut self, chain: &[usize]) -> bool {
         let graph = self.parent.analysis.graph();
         let may_turn = |demand: usize| {
-            graph.need(self.parent.demands[demand].need).armed_by.is_some()
+            graph
+                .need(self.parent.demands[demand].need)
+                .armed_by
+                .is_some()
                 && !self.reversed.contains(&demand)
         };
-        let found =
-            chain.iter().copied().find(|&demand| may_turn(demand) && self.alongside(demand).all(may_turn));
-        found.map(|demand| self.reversed.extend(self.alongside(demand))).is_some()
+        let found = chain
+            .iter()
+            .copied()
+            .find(|&demand| may_turn(demand) && self.alongside(demand).all(may_turn));
+        found
+            .map(|demand| self.reversed.extend(self.alongside(demand)))
+            .is_some()
     }
 
     /// Gives up the mildest demand of the chain that today's waves do not meet. There always is one.
     fn give_up_one_of(&mut self, chain: &[usize]) -> Option<()> {
         let demands = &self.parent.demands;
-        let is_unmet = |demand: &usize| !demands[*demand].is_met() || self.reversed.contains(demand);
+        let is_unmet =
+            |demand: &usize| !demands[*demand].is_met() || self.reversed.contains(demand);
         let mildest = chain
             .iter()
             .copied()
             .filter(is_unmet)
             .max_by_key(|&demand| demands[demand].fault.unwrap_or(usize::MAX))?;
         let lost: Vec<usize> = self.alongside(mildest).filter(is_unmet).collect();
-        self.given_up.extend(lost.into_iter().map(|demand| (demand, chain.to_vec())));
+        self.given_up
+            .extend(lost.into_iter().map(|demand| (demand, chain.to_vec())));
         Some(())
     }
 
@@ -203,21 +268,34 @@ impl<'p, 'a> Solver<'p, 'a> {
             .filter_map(|demand| Offshoot::split_for(self.parent, demand))
             .filter(|split| !self.limits.banned.contains(split))
             .collect();
-        let with_asked = |chosen: &[Offshoot]| asked.iter().chain(chosen).copied().collect::<Vec<_>>();
-        while self.impasse(&with_asked(&[])).is_some_and(|chain| self.reverse_one_of(&chain)) {}
+        let with_asked =
+            |chosen: &[Offshoot]| asked.iter().chain(chosen).copied().collect::<Vec<_>>();
+        while self
+            .impasse(&with_asked(&[]))
+            .is_some_and(|chain| self.reverse_one_of(&chain))
+        {}
         loop {
             let mut last = Vec::new();
             let cure = smallest_cure(|chosen: &[Offshoot]| {
                 let offshoots = with_asked(chosen);
                 last = self.impasse(&offshoots)?;
                 // A remedy for what is late today spares a change of waves.
-                let mut chain: Vec<&Demand> =
-                    last.iter().map(|&demand| &self.parent.demands[demand]).collect();
+                let mut chain: Vec<&Demand> = last
+                    .iter()
+                    .map(|&demand| &self.parent.demands[demand])
+                    .collect();
                 chain.sort_by_key(|demand| demand.is_met());
-                let mut options: IndexSet<_> =
-                    chain.into_iter().flat_map(|demand| self.remedies(demand)).collect();
+                let mut options: IndexSet<_> = chain
+                    .into_iter()
+                    .flat_map(|demand| self.remedies(demand))
+                    .collect();
                 options.sort_by_key(|option| !option.is_split());
-                Some(options.into_iter().filter(|option| !offshoots.contains(option)).collect())
+                Some(
+                    options
+                        .into_iter()
+                        .filter(|option| !offshoots.contains(option))
+                        .collect(),
+                )
             });
             if let Some(cure) = cure {
                 return Some((with_asked(&cure.remedies), cure.exact));
@@ -234,10 +312,16 @@ impl<'p, 'a> Solver<'p, 'a> {
         for unread in self.parent.unread.iter().map(|&id| self.index(id)) {
             for other in 0..self.items.len() {
                 match self.items[other].wave.cmp(&self.items[unread].wave) {
-                    std::cmp::Ordering::Less => rules.push(Rule { first: other, then: unread, strict: true }),
-                    std::cmp::Ordering::Greater => {
-                        rules.push(Rule { first: unread, then: other, strict: true })
-                    }
+                    std::cmp::Ordering::Less => rules.push(Rule {
+                        first: other,
+                        then: unread,
+                        strict: true,
+                    }),
+                    std::cmp::Ordering::Greater => rules.push(Rule {
+                        first: unread,
+                        then: other,
+                        strict: true,
+                    }),
                     std::cmp::Ordering::Equal => {}
                 }
             }
@@ -250,28 +334,44 @@ impl<'p, 'a> Solver<'p, 'a> {
         if let Some((offshoots, exact)) = self.cure(split_crds) {
             let (items, rules, _) = self.problem(&offshoots);
             let layout = |numbering: Numbering| {
-                self.layout(&offshoots, Numbering { exact: exact && numbering.exact, ..numbering })
+                self.layout(
+                    &offshoots,
+                    Numbering {
+                        exact: exact && numbering.exact,
+                        ..numbering
+                    },
+                )
             };
             if let Ok(constraints) = Constraints::new(&items, &rules) {
-                layouts
-                    .extend([Lean::Later, Lean::Earlier].map(|lean| layout(constraints.fewest_edits(lean))));
+                layouts.extend(
+                    [Lean::Later, Lean::Earlier].map(|lean| layout(constraints.fewest_edits(lean))),
+                );
                 layouts.sort_by_key(|layout| self.risk(layout));
                 layouts.dedup();
             }
             if minimize == Minimize::Waves {
                 let rules = [rules, self.rules_of_the_unread()].concat();
-                let fewest = Constraints::new(&items, &rules).map(|constraints| constraints.fewest_waves());
+                let fewest =
+                    Constraints::new(&items, &rules).map(|constraints| constraints.fewest_waves());
                 let is_better = |fewest: &Numbering| {
                     let today = distinct(self.items.iter().map(|item| item.wave.into()));
                     layouts.iter().any(|layout| !layout.moves.is_empty())
                         || distinct(fewest.waves.iter().copied()) < today
                 };
                 let fewest = fewest.ok().filter(is_better);
-                layouts
-                    .splice(0..0, fewest.map(|fewest| Layout { has_fewest_waves: true, ..layout(fewest) }));
+                layouts.splice(
+                    0..0,
+                    fewest.map(|fewest| Layout {
+                        has_fewest_waves: true,
+                        ..layout(fewest)
+                    }),
+                );
             }
         }
-        Solution { layouts, given_up: self.given_up }
+        Solution {
+            layouts,
+            given_up: self.given_up,
+        }
     }
 
     fn layout(&self, offshoots: &[Offshoot], Numbering { waves, exact }: Numbering) -> Layout {
@@ -293,7 +393,9 @@ impl<'p, 'a> Solver<'p, 'a> {
     /// Whatever runs may have needs that no file shows, so moving it earlier is the greater risk.
     fn risk(&self, layout: &Layout) -> (usize, usize) {
         let running = layout.moves.iter().filter(|&&(id, _)| self.parent.runs(id));
-        let earlier = running.clone().filter(|&&(id, wave)| wave < self.items[self.index(id)].wave.into());
+        let earlier = running
+            .clone()
+            .filter(|&&(id, wave)| wave < self.items[self.index(id)].wave.into());
         (earlier.count(), running.count())
     }
 }

@@ -27,8 +27,11 @@ use parent::{Gating, Parent};
 
 type Demands = BTreeMap<PhaseId, Vec<Demand>>;
 
-pub(super) const ENGINE: Engine =
-    Engine { propose, add_holdups: safety::add_holdups, remove_own_edits: safety::remove_own_edits };
+pub(super) const ENGINE: Engine = Engine {
+    propose,
+    add_holdups: safety::add_holdups,
+    remove_own_edits: safety::remove_own_edits,
+};
 
 const HOW_TO_RESUME: &str = "A cluster that has already stalled does not take these changes by itself. Stop each \
     sync that hangs, the root's first, with `argocd app terminate-op NAME`. Then run `argocd app sync NAME` for \
@@ -36,9 +39,13 @@ const HOW_TO_RESUME: &str = "A cluster that has already stalled does not take th
 
 fn propose(round: &mut Round<'_, '_>) {
     let engine = &round.analysis.engines.argocd;
-    let is_concerned = |phase: Option<PhaseId>| phase.and_then(|phase| engine.application(phase)).is_some();
-    let has_faults = round.faults().any(|(_, fault)| is_concerned(fault.phase) || !fault.need_ids.is_empty());
-    if engine.applications.is_empty() || !(has_faults || round.options.minimize == Minimize::Waves) {
+    let is_concerned =
+        |phase: Option<PhaseId>| phase.and_then(|phase| engine.application(phase)).is_some();
+    let has_faults = round
+        .faults()
+        .any(|(_, fault)| is_concerned(fault.phase) || !fault.need_ids.is_empty());
+    if engine.applications.is_empty() || !(has_faults || round.options.minimize == Minimize::Waves)
+    {
         return;
     }
     let (first, taken) = (round.proposals.len(), round.taken());
@@ -47,7 +54,10 @@ fn propose(round: &mut Round<'_, '_>) {
     let mut by_home: BTreeMap<ClusterId, Demands> = BTreeMap::new();
     for (phase, demands) in hierarchy.demands(round) {
         if let Some(application) = engine.application(phase) {
-            by_home.entry(application.home).or_default().insert(phase, demands);
+            by_home
+                .entry(application.home)
+                .or_default()
+                .insert(phase, demands);
         }
     }
     for (home, demands) in by_home {
@@ -60,14 +70,27 @@ fn propose(round: &mut Round<'_, '_>) {
 }
 
 fn quote(round: &mut Round<'_, '_>) {
-    let faults: FxHashMap<_, _> =
-        round.faults().map(|(index, fault)| ((fault.phase, fault.span), index)).collect();
+    let faults: FxHashMap<_, _> = round
+        .faults()
+        .map(|(index, fault)| ((fault.phase, fault.span), index))
+        .collect();
     let analysis = round.analysis;
-    for Application { phase, unquoted, .. } in &analysis.engines.argocd.applications {
+    for Application {
+        phase, unquoted, ..
+    } in &analysis.engines.argocd.applications
+    {
         let fault_of = |span| faults.get(&(Some(*phase), span)).copied();
-        let mut proposal = Proposal::mending(unquoted.iter().filter_map(|(_, value)| fault_of(value.span)));
+        let mut proposal = Proposal::mending(
+            unquoted
+                .iter()
+                .filter_map(|(_, value)| fault_of(value.span)),
+        );
         for (key, value) in unquoted {
-            proposal.act(format!("quote the value of {key}"), value.span, move |editor| editor.quote(value));
+            proposal.act(
+                format!("quote the value of {key}"),
+                value.span,
+                move |editor| editor.quote(value),
+            );
         }
         if !proposal.faults.is_empty() {
             round.offer(proposal);
@@ -76,7 +99,12 @@ fn quote(round: &mut Round<'_, '_>) {
 }
 
 /// Proposes waves for the Applications of one Argo CD.
-fn reorder<'a>(round: &mut Round<'a, '_>, hierarchy: &Hierarchy, home: ClusterId, demands: &Demands) {
+fn reorder<'a>(
+    round: &mut Round<'a, '_>,
+    hierarchy: &Hierarchy,
+    home: ClusterId,
+    demands: &Demands,
+) {
     let analysis = round.analysis;
     let settings = &analysis.engines.argocd.settings[&home];
     let is_gated = settings.gate == HealthGate::Sound;
@@ -84,26 +112,42 @@ fn reorder<'a>(round: &mut Round<'a, '_>, hierarchy: &Hierarchy, home: ClusterId
     let is_fresh = round.options.fresh;
     let parents = |gating, config_map: Option<ObjectId>| {
         let has_work = |parent: &Parent| {
-            parent.has_work() || (renumbers && gating != Gating::Lacking && parent.children.len() > 1)
+            parent.has_work()
+                || (renumbers && gating != Gating::Lacking && parent.children.len() > 1)
         };
         let mut parents = Parent::all(analysis, hierarchy, demands, gating, config_map, is_fresh);
         parents.retain(has_work);
         parents
     };
-    let under_gate = demands.values().flatten().filter(|demand| demand.hold == Hold::UnderHealthCheck);
+    let under_gate = demands
+        .values()
+        .flatten()
+        .filter(|demand| demand.hold == Hold::UnderHealthCheck);
     let awaiting_gate: Vec<usize> = under_gate.filter_map(|demand| demand.fault).collect();
     if (!is_gated || settings.gate_is_late)
         && !awaiting_gate.is_empty()
-        && offer_with_gate(round, home, awaiting_gate, |config_map| parents(Gating::Coming, config_map))
+        && offer_with_gate(round, home, awaiting_gate, |config_map| {
+            parents(Gating::Coming, config_map)
+        })
     {
         return;
     }
     if renumbers && !is_gated {
-        let reason = "without a health check that waits for them to sync, waves do not order Applications";
-        round.refusals.push((Request::FewestWaves, reason.to_owned()));
+        let reason =
+            "without a health check that waits for them to sync, waves do not order Applications";
+        round
+            .refusals
+            .push((Request::FewestWaves, reason.to_owned()));
     }
     let note_on_installing = health::note_on_installing(analysis, home);
-    for parent in parents(if is_gated { Gating::InForce } else { Gating::Lacking }, settings.gate_from) {
+    for parent in parents(
+        if is_gated {
+            Gating::InForce
+        } else {
+            Gating::Lacking
+        },
+        settings.gate_from,
+    ) {
         let mut proposals = parent.proposals(round);
         for proposal in proposals.iter_mut().filter(|_| !parent.children.is_empty()) {
             proposal.notes.extend(note_on_installing.clone());
@@ -123,8 +167,14 @@ fn offer_with_gate<'a>(
     let places = match health::places(round.analysis, home) {
         Ok(places) => places,
         Err(obstacle) => {
-            let check = Proposal { faults, ..health::by_hand(obstacle) };
-            for bundle in with_waves(round, &check, &parents(None)).into_iter().take(1) {
+            let check = Proposal {
+                faults,
+                ..health::by_hand(obstacle)
+            };
+            for bundle in with_waves(round, &check, &parents(None))
+                .into_iter()
+                .take(1)
+            {
                 round.advise(bundle);
             }
             return false;
@@ -142,11 +192,17 @@ fn with_waves<'a>(
     check: &Proposal<'a>,
     parents: &[Parent<'a>],
 ) -> Vec<Proposal<'a>> {
-    let choices: Vec<Vec<Proposal>> = parents.iter().map(|parent| parent.proposals(round)).collect();
+    let choices: Vec<Vec<Proposal>> = parents
+        .iter()
+        .map(|parent| parent.proposals(round))
+        .collect();
     let most = choices.iter().map(Vec::len).max().unwrap_or(0);
     let bundle = |choice: usize| {
         let mut bundle = check.clone();
-        for waves in choices.iter().filter_map(|proposals| proposals.get(choice).or(proposals.last())) {
+        for waves in choices
+            .iter()
+            .filter_map(|proposals| proposals.get(choice).or(proposals.last()))
+        {
             bundle.absorb(waves.clone());
         }
         bundle
@@ -155,13 +211,20 @@ fn with_waves<'a>(
 }
 
 fn offer_first_that_works<'a>(round: &mut Round<'a, '_>, proposals: Vec<Proposal<'a>>) -> bool {
-    for proposal in proposals.into_iter().filter(|proposal| !proposal.actions.is_empty()) {
+    for proposal in proposals
+        .into_iter()
+        .filter(|proposal| !proposal.actions.is_empty())
+    {
         let requests = proposal.honours.clone();
         if round.offer(proposal) {
             return true;
         }
         let reason = round.last_obstacle.clone();
-        round.refusals.extend(requests.into_iter().map(|request| (request, reason.clone())));
+        round.refusals.extend(
+            requests
+                .into_iter()
+                .map(|request| (request, reason.clone())),
+        );
     }
     false
 }

@@ -29,9 +29,17 @@ pub(super) enum Offshoot {
 
 impl Offshoot {
     /// The offshoots that would take over one end of a demand.
-    pub(super) fn for_demand(parent: &Parent, demand: &Demand) -> impl Iterator<Item = Offshoot> + use<> {
-        let moved = Offshoot::Resources { of: demand.then, provider: demand.first };
-        Offshoot::split_for(parent, demand).into_iter().chain(moved.uses(parent, demand).then_some(moved))
+    pub(super) fn for_demand(
+        parent: &Parent,
+        demand: &Demand,
+    ) -> impl Iterator<Item = Offshoot> + use<> {
+        let moved = Offshoot::Resources {
+            of: demand.then,
+            provider: demand.first,
+        };
+        Offshoot::split_for(parent, demand)
+            .into_iter()
+            .chain(moved.uses(parent, demand).then_some(moved))
     }
 
     pub(super) fn split_for(parent: &Parent, demand: &Demand) -> Option<Offshoot> {
@@ -58,14 +66,23 @@ impl Offshoot {
 
     /// The custom resources that it takes.
     fn resources(&self, parent: &Parent) -> IndexSet<ObjectId> {
-        let Offshoot::Resources { of, provider } = *self else { return IndexSet::new() };
+        let Offshoot::Resources { of, provider } = *self else {
+            return IndexSet::new();
+        };
         let graph = parent.analysis.graph();
-        let between = parent.demands.iter().filter(|demand| (demand.first, demand.then) == (provider, of));
+        let between = parent
+            .demands
+            .iter()
+            .filter(|demand| (demand.first, demand.then) == (provider, of));
         let needs = between.map(|demand| graph.need(demand.need));
         let movable = needs.filter(|need| {
-            graph.resource(need.resource).kind == ResourceKind::Api && parent.analysis.can_move(need)
+            graph.resource(need.resource).kind == ResourceKind::Api
+                && parent.analysis.can_move(need)
         });
-        movable.filter_map(|need| need.object).filter(|&object| self.may_take(parent, object)).collect()
+        movable
+            .filter_map(|need| need.object)
+            .filter(|&object| self.may_take(parent, object))
+            .collect()
     }
 
     /// Whether it takes the demand's provider.
@@ -96,10 +113,19 @@ impl Offshoot {
     }
 
     pub(super) fn proposal<'a>(&self, parent: &Parent<'a>, wave: i64) -> Proposal<'a> {
-        let kind = if self.is_split() { RemedyKind::SplitCrds } else { RemedyKind::MoveResources };
+        let kind = if self.is_split() {
+            RemedyKind::SplitCrds
+        } else {
+            RemedyKind::MoveResources
+        };
         let (analysis, origin) = (parent.analysis, parent.object(self.of()));
         let mut name = format!("{}{}", origin.name(), kind.suffix());
-        while analysis.graph().phases().iter().any(|phase| phase.name == name) {
+        while analysis
+            .graph()
+            .phases()
+            .iter()
+            .any(|phase| phase.name == name)
+        {
             name.push_str(kind.suffix());
         }
         let phase = parent.children[&self.of()];
@@ -118,7 +144,11 @@ impl Offshoot {
         match self {
             Offshoot::Crds { .. } => crds::split(analysis, phase, new),
             Offshoot::Resources { .. } => {
-                let objects = self.resources(parent).into_iter().map(|id| parent.object(id)).collect();
+                let objects = self
+                    .resources(parent)
+                    .into_iter()
+                    .map(|id| parent.object(id))
+                    .collect();
                 relocation::relocate(analysis, objects, new)
             }
         }
@@ -141,7 +171,11 @@ pub(super) struct NewApplication<'a> {
 impl<'a> NewApplication<'a> {
     /// What it holds, as summaries say it.
     pub(super) fn cargo(&self) -> String {
-        let what = if self.kind == RemedyKind::SplitCrds { "the CRDs" } else { "custom resources" };
+        let what = if self.kind == RemedyKind::SplitCrds {
+            "the CRDs"
+        } else {
+            "custom resources"
+        };
         format!("{what} of {}", self.origin.name())
     }
 
@@ -170,17 +204,28 @@ impl<'a> NewApplication<'a> {
             self.cargo(),
             to_yaml(&self.manifest(source))
         );
-        let summary =
-            format!("add the Application {} in wave {}, for {}", self.name, self.wave, self.cargo());
-        proposal
-            .act(summary, origin.name_span(), move |editor| editor.add_document_after(&origin.node, &text));
+        let summary = format!(
+            "add the Application {} in wave {}, for {}",
+            self.name,
+            self.wave,
+            self.cargo()
+        );
+        proposal.act(summary, origin.name_span(), move |editor| {
+            editor.add_document_after(&origin.node, &text)
+        });
         if self.kind == RemedyKind::SplitCrds {
-            proposal.honours.push(Request::SplitCrds(origin.name().to_owned()));
+            proposal
+                .honours
+                .push(Request::SplitCrds(origin.name().to_owned()));
         }
     }
 
     pub(super) fn by_hand(&self, obstacle: String) -> Proposal<'a> {
-        let summary = format!("give {} an Application of their own, in wave {}", self.cargo(), self.wave);
+        let summary = format!(
+            "give {} an Application of their own, in wave {}",
+            self.cargo(),
+            self.wave
+        );
         Proposal::impossible(summary, self.origin.name_span(), obstacle)
     }
 
@@ -194,7 +239,10 @@ impl<'a> NewApplication<'a> {
             }
         }
         let annotations = self.origin.metadata().field("annotations").entries();
-        for annotation in annotations.iter().filter(|annotation| annotation.key != GENERATE_PATHS) {
+        for annotation in annotations
+            .iter()
+            .filter(|annotation| annotation.key != GENERATE_PATHS)
+        {
             metadata["annotations"][annotation.key.as_str()] = json!(annotation.value);
         }
         metadata["annotations"][WAVE] = json!(self.wave.to_string());
@@ -215,17 +263,26 @@ impl<'a> NewApplication<'a> {
     fn policy_for_crds(&self) -> Json {
         let old = self.origin.spec().field("syncPolicy");
         let mut policy = json!({});
-        for key in ["automated", "retry"].into_iter().filter(|key| old.field(key).is_mapping()) {
+        for key in ["automated", "retry"]
+            .into_iter()
+            .filter(|key| old.field(key).is_mapping())
+        {
             policy[key] = json!(old.field(key));
         }
         if let Some(automated) = policy.get_mut("automated").and_then(Json::as_object_mut) {
             automated.shift_remove("prune");
         }
         // Without this, a sync would overwrite what the inherited `ignoreDifferences` leaves to others.
-        let respect =
-            old.field("syncOptions").strings().find(|&option| option == "RespectIgnoreDifferences=true");
-        policy["syncOptions"] =
-            json!(["ServerSideApply=true"].into_iter().chain(respect).collect::<Vec<_>>());
+        let respect = old
+            .field("syncOptions")
+            .strings()
+            .find(|&option| option == "RespectIgnoreDifferences=true");
+        policy["syncOptions"] = json!(
+            ["ServerSideApply=true"]
+                .into_iter()
+                .chain(respect)
+                .collect::<Vec<_>>()
+        );
         policy
     }
 }

@@ -57,7 +57,10 @@ impl<'a> Parent<'a> {
     ) -> Vec<Parent<'a>> {
         let graph = analysis.graph();
         let parent = |(&phase, demands): (&PhaseId, &Vec<Demand>)| {
-            let demands = demands.iter().filter_map(|demand| binding(analysis, demand, gating)).collect();
+            let demands = demands
+                .iter()
+                .filter_map(|demand| binding(analysis, demand, gating))
+                .collect();
             (
                 phase,
                 Parent {
@@ -67,26 +70,43 @@ impl<'a> Parent<'a> {
                     children: IndexMap::new(),
                     unread: Vec::new(),
                     demands,
-                    config_map: config_map.filter(|&id| analysis.assembly.object(id).phase == phase),
+                    config_map: config_map
+                        .filter(|&id| analysis.assembly.object(id).phase == phase),
                     gating,
                     is_fresh,
                 },
             )
         };
         let mut parents: BTreeMap<PhaseId, Parent> = demands.iter().map(parent).collect();
-        for (id, placed) in
-            analysis.assembly.objects().filter(|(_, placed)| placed.object.delivery != Delivery::RunTime)
+        for (id, placed) in analysis
+            .assembly
+            .objects()
+            .filter(|(_, placed)| placed.object.delivery != Delivery::RunTime)
         {
-            parents.entry(placed.phase).and_modify(|parent| parent.objects.push(id));
+            parents
+                .entry(placed.phase)
+                .and_modify(|parent| parent.objects.push(id));
         }
-        let blind = analysis.assembly.remarks.iter().filter(|remark| remark.kind == RemarkKind::Unread);
-        let unread: FxHashSet<PhaseId> = blind.flat_map(|remark| graph.lineage(remark.phase)).collect();
+        let blind = analysis
+            .assembly
+            .remarks
+            .iter()
+            .filter(|remark| remark.kind == RemarkKind::Unread);
+        let unread: FxHashSet<PhaseId> = blind
+            .flat_map(|remark| graph.lineage(remark.phase))
+            .collect();
         for child in graph.phase_ids() {
-            let Some(object) = hierarchy.declaration(child) else { continue };
-            parents.entry(analysis.assembly.object(object).phase).and_modify(|parent| {
-                parent.children.insert(object, child);
-                parent.unread.extend(unread.contains(&child).then_some(object));
-            });
+            let Some(object) = hierarchy.declaration(child) else {
+                continue;
+            };
+            parents
+                .entry(analysis.assembly.object(object).phase)
+                .and_modify(|parent| {
+                    parent.children.insert(object, child);
+                    parent
+                        .unread
+                        .extend(unread.contains(&child).then_some(object));
+                });
         }
         parents.into_values().collect()
     }
@@ -97,12 +117,19 @@ impl<'a> Parent<'a> {
 
     pub(super) fn has_work(&self) -> bool {
         let must_come_first = self.gating == Gating::Coming && self.config_map.is_some();
-        must_come_first || self.demands.iter().any(|demand| demand.fault.is_some() || !demand.is_met())
+        must_come_first
+            || self
+                .demands
+                .iter()
+                .any(|demand| demand.fault.is_some() || !demand.is_met())
     }
 
     pub(super) fn is_pinned(&self, id: ObjectId) -> bool {
         let pins = &self.analysis.config().pin;
-        let child = self.children.get(&id).map(|&child| self.analysis.graph().phase(child));
+        let child = self
+            .children
+            .get(&id)
+            .map(|&child| self.analysis.graph().phase(child));
         child.is_some_and(|child| pins.contains_key(&child.name) || pins.contains_key(&child.id))
             || self.object(id).cataloged.is_some()
     }
@@ -113,7 +140,11 @@ impl<'a> Parent<'a> {
 
     /// Proposals whose edits can be made, best first. What must be left to a person goes to `round`.
     pub(super) fn proposals(&self, round: &mut Round<'a, '_>) -> Vec<Proposal<'a>> {
-        let FixOptions { minimize, split_crds, .. } = *round.options;
+        let FixOptions {
+            minimize,
+            split_crds,
+            ..
+        } = *round.options;
         let mut limits = Limits::default();
         let ideal = Solver::new(self, &limits).solve(minimize, split_crds);
         self.explain_impasses(&ideal, round);
@@ -123,8 +154,13 @@ impl<'a> Parent<'a> {
         let mut retried = None;
         for attempt in 0..ATTEMPTS {
             let solution = retried.as_ref().unwrap_or(&ideal);
-            let editable = solution.layouts.iter().filter(|layout| self.is_editable(layout, &mut limits));
-            let proposals: Vec<_> = editable.map(|layout| self.proposal(layout, solution)).collect();
+            let editable = solution
+                .layouts
+                .iter()
+                .filter(|layout| self.is_editable(layout, &mut limits));
+            let proposals: Vec<_> = editable
+                .map(|layout| self.proposal(layout, solution))
+                .collect();
             if !proposals.is_empty() {
                 if attempt > 0 {
                     round.advise(self.proposal(&ideal.layouts[0], &ideal));
@@ -161,42 +197,78 @@ impl<'a> Parent<'a> {
 
     fn proposal(&self, layout: &Layout, solution: &Solution) -> Proposal<'a> {
         let sources = self.analysis.sources();
-        let met = self.demands.iter().enumerate().filter(|(index, _)| !solution.given_up.contains_key(index));
-        let mending: Vec<&Demand> =
-            met.map(|(_, demand)| demand).filter(|demand| demand.fault.is_some()).collect();
+        let met = self
+            .demands
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !solution.given_up.contains_key(index));
+        let mending: Vec<&Demand> = met
+            .map(|(_, demand)| demand)
+            .filter(|demand| demand.fault.is_some())
+            .collect();
         let mut proposal = Proposal::mending(mending.iter().filter_map(|demand| demand.fault));
         for &(id, wave) in &layout.moves {
             let object = self.object(id);
-            let summary = format!("move {} from wave {} to {wave}", title(object), wave_of(object));
-            proposal.act(summary, wave_span(object), move |editor| set_wave(editor, sources, object, wave));
+            let summary = format!(
+                "move {} from wave {} to {wave}",
+                title(object),
+                wave_of(object)
+            );
+            proposal.act(summary, wave_span(object), move |editor| {
+                set_wave(editor, sources, object, wave)
+            });
         }
-        let is_moved_out =
-            |demand: &Demand| layout.offshoots.iter().any(|(offshoot, _)| offshoot.uses(self, demand));
-        let looked_up = mending.iter().filter(|demand| demand.needs_skip && !is_moved_out(demand));
-        for object in
-            looked_up.map(|demand| demand.then).collect::<IndexSet<_>>().into_iter().map(|id| self.object(id))
+        let is_moved_out = |demand: &Demand| {
+            layout
+                .offshoots
+                .iter()
+                .any(|(offshoot, _)| offshoot.uses(self, demand))
+        };
+        let looked_up = mending
+            .iter()
+            .filter(|demand| demand.needs_skip && !is_moved_out(demand));
+        for object in looked_up
+            .map(|demand| demand.then)
+            .collect::<IndexSet<_>>()
+            .into_iter()
+            .map(|id| self.object(id))
         {
             let summary = format!("give {} the option {}", title(object), SKIP_DRY_RUN.entry);
-            proposal.act(summary, object.span(), move |editor| SKIP_DRY_RUN.add(editor, object));
+            proposal.act(summary, object.span(), move |editor| {
+                SKIP_DRY_RUN.add(editor, object)
+            });
         }
-        layout.offshoots.iter().for_each(|(offshoot, wave)| proposal.absorb(offshoot.proposal(self, *wave)));
+        layout
+            .offshoots
+            .iter()
+            .for_each(|(offshoot, wave)| proposal.absorb(offshoot.proposal(self, *wave)));
         if layout.has_fewest_waves {
             proposal.honours.push(Request::FewestWaves);
         }
         if !layout.exact {
             let name = self.analysis.name(self.phase);
-            proposal
-                .notes
-                .push(format!("The new waves in {name} work, but are not proven to be the least change."));
+            proposal.notes.push(format!(
+                "The new waves in {name} work, but are not proven to be the least change."
+            ));
         }
         proposal
     }
 
     fn explain_impossible_splits(&self, solution: &Solution, round: &mut Round<'a, '_>) {
-        let offshoots = solution.layouts.iter().take(1).flat_map(|layout| &layout.offshoots);
+        let offshoots = solution
+            .layouts
+            .iter()
+            .take(1)
+            .flat_map(|layout| &layout.offshoots);
         for (split, wave) in offshoots.filter(|(offshoot, _)| offshoot.is_split()) {
-            if let Some(reason) = split.proposal(self, *wave).obstacle(self.analysis.sources()) {
-                round.refusals.push((Request::SplitCrds(self.object(split.of()).name().to_owned()), reason));
+            if let Some(reason) = split
+                .proposal(self, *wave)
+                .obstacle(self.analysis.sources())
+            {
+                round.refusals.push((
+                    Request::SplitCrds(self.object(split.of()).name().to_owned()),
+                    reason,
+                ));
             }
         }
     }
@@ -204,7 +276,15 @@ impl<'a> Parent<'a> {
     fn explain_impasses(&self, solution: &Solution, round: &mut Round<'a, '_>) {
         let graph = self.analysis.graph();
         for (&index, chain) in &solution.given_up {
-            let Demand { first, then, fault: Some(fault), .. } = self.demands[index] else { continue };
+            let Demand {
+                first,
+                then,
+                fault: Some(fault),
+                ..
+            } = self.demands[index]
+            else {
+                continue;
+            };
             let chain = chain.iter().map(|&index| &self.demands[index]);
             let needs = chain.clone().map(|demand| {
                 let resource = graph.resource(graph.need(demand.need).resource);
@@ -219,10 +299,21 @@ impl<'a> Parent<'a> {
                 .filter(|&id| self.is_pinned(id))
                 .collect();
             let pins = pinned.into_iter().map(|id| {
-                format!("{} must stay in wave {}", title(self.object(id)), wave_of(self.object(id)))
+                format!(
+                    "{} must stay in wave {}",
+                    title(self.object(id)),
+                    wave_of(self.object(id))
+                )
             });
-            let summary = format!("make {} wait for {}", title(self.object(then)), title(self.object(first)));
-            let obstacle = format!("no waves will do: {}", needs.chain(pins).collect::<Vec<_>>().join("; "));
+            let summary = format!(
+                "make {} wait for {}",
+                title(self.object(then)),
+                title(self.object(first))
+            );
+            let obstacle = format!(
+                "no waves will do: {}",
+                needs.chain(pins).collect::<Vec<_>>().join("; ")
+            );
             round.explain(vec![fault], summary, wave_span(self.object(then)), obstacle);
         }
     }
@@ -243,12 +334,16 @@ fn binding(analysis: &Analysis, demand: &Demand, gating: Gating) -> Option<Deman
             ..*demand
         });
     }
-    let can_be_ordered =
-        demand.hold == Hold::Always || (demand.hold == Hold::UnderHealthCheck && gating != Gating::Lacking);
+    let can_be_ordered = demand.hold == Hold::Always
+        || (demand.hold == Hold::UnderHealthCheck && gating != Gating::Lacking);
     let is_wanted = demand.fault.is_some() && (can_be_ordered || standing != Standing::Unordered);
     let would_block = gating == Gating::Coming && demand.gap < 0 && standing == Standing::Unordered;
     if is_wanted || would_block {
         return Some(*demand);
     }
-    (demand.gap >= 0).then_some(Demand { strict: demand.strict && demand.gap > 0, fault: None, ..*demand })
+    (demand.gap >= 0).then_some(Demand {
+        strict: demand.strict && demand.gap > 0,
+        fault: None,
+        ..*demand
+    })
 }

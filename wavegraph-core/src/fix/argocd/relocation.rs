@@ -21,7 +21,10 @@ pub(super) fn relocate<'a>(
     let mut proposal = Proposal::default();
     let target = format!("{directory}{}", new.kind.suffix());
     if directory.is_empty() || sources.resolve(&target).is_ok() {
-        return new.by_hand(format!("there is no free place for them beside {}", path::shown(&directory)));
+        return new.by_hand(format!(
+            "there is no free place for them beside {}",
+            path::shown(&directory)
+        ));
     }
     for object in objects {
         let Some((document, file_name)) = document_of(sources, object) else {
@@ -32,18 +35,27 @@ pub(super) fn relocate<'a>(
         };
         if new.is_tracked(object) {
             if new.fails_on_shared_objects() {
-                let obstacle = "with FailOnSharedResource=true, the new Application could not take them over";
+                let obstacle =
+                    "with FailOnSharedResource=true, the new Application could not take them over";
                 return new.by_hand(obstacle.to_owned());
             }
             protect(&mut proposal, object);
         }
         let file = path::child(&target, &file_name);
-        proposal.act(format!("move {} to {file}", title(object)), object.span(), move |editor| {
-            let text = editor.take_document(&document)?;
-            editor.add_document(&file, &text)
-        });
+        proposal.act(
+            format!("move {} to {file}", title(object)),
+            object.span(),
+            move |editor| {
+                let text = editor.take_document(&document)?;
+                editor.add_document(&file, &text)
+            },
+        );
     }
-    let new_path = format!("{}{}", source.field("path").str().trim_end_matches('/'), new.kind.suffix());
+    let new_path = format!(
+        "{}{}",
+        source.field("path").str().trim_end_matches('/'),
+        new.kind.suffix()
+    );
     new.add_to(&mut proposal, beside(source, &new_path));
     proposal
 }
@@ -53,10 +65,14 @@ pub(super) fn relocate<'a>(
 fn protect<'a>(proposal: &mut Proposal<'a>, object: &'a Object) {
     for flag in [KEEP, IGNORE_EXTRANEOUS] {
         if flag.is_on(object) {
-            proposal.protected_at.push(object.annotation(flag.annotation).span);
+            proposal
+                .protected_at
+                .push(object.annotation(flag.annotation).span);
         } else {
             let summary = format!("give {} the option {}", title(object), flag.entry);
-            proposal.protect(summary, object.span(), move |editor| flag.add(editor, object));
+            proposal.protect(summary, object.span(), move |editor| {
+                flag.add(editor, object)
+            });
         }
     }
     proposal.notes.push(format!(
@@ -68,14 +84,20 @@ fn protect<'a>(proposal: &mut Proposal<'a>, object: &'a Object) {
 /// The Application's first source that is a directory here, and that directory.
 pub(super) fn home<'a>(analysis: &Analysis, sources: &'a [Node]) -> Option<(&'a Node, String)> {
     sources.iter().find_map(|source| {
-        let top = analysis.context.repositories.checkout(source.field("repoURL").str())?;
+        let top = analysis
+            .context
+            .repositories
+            .checkout(source.field("repoURL").str())?;
         Some((source, path::join(&top, source.field("path").filled()?)?))
     })
 }
 
 /// A source for another path of the same repository and revision.
 pub(super) fn beside(source: &Node, path: &str) -> serde_json::Value {
-    let revision = source.field("targetRevision").text().unwrap_or("HEAD".into());
+    let revision = source
+        .field("targetRevision")
+        .text()
+        .unwrap_or("HEAD".into());
     json!({"repoURL": source.field("repoURL"), "targetRevision": revision, "path": path})
 }
 
@@ -88,8 +110,11 @@ fn document_of(sources: &Sources, object: &Object) -> Option<(Node, String)> {
         node.slot("metadata").remove("namespace");
         node
     };
-    let document =
-        file.yaml().documents.iter().find(|document| document.field("kind").span == object.span())?;
+    let document = file
+        .yaml()
+        .documents
+        .iter()
+        .find(|document| document.field("kind").span == object.span())?;
     (without_namespace(document) == without_namespace(&object.node))
         .then(|| (document.clone(), path::file_name(&file.path).to_owned()))
 }

@@ -25,9 +25,14 @@ pub(super) fn propose(round: &mut Round<'_, '_>) {
     let analysis = round.analysis;
     let engine = &analysis.engines.argocd;
     for (owner, (application, faults)) in races(round) {
-        let refreshes =
-            engine.settings[&application.home].release.is_none_or(|release| release >= REFRESH_SINCE);
-        let cost = if refreshes { COST_WITH_REFRESH } else { COST_WITHOUT_REFRESH };
+        let refreshes = engine.settings[&application.home]
+            .release
+            .is_none_or(|release| release >= REFRESH_SINCE);
+        let cost = if refreshes {
+            COST_WITH_REFRESH
+        } else {
+            COST_WITHOUT_REFRESH
+        };
         if !round.options.unlimited_retries {
             round.notes.push(format!(
                 "No order that is safe to write ends some of the races. `--unlimited-retries` lets their \
@@ -39,7 +44,11 @@ pub(super) fn propose(round: &mut Round<'_, '_>) {
             Some(set) => set.object.spec().at("template.spec"),
             None => application.object.spec(),
         };
-        let whose = if owner == application.phase { "" } else { "the Applications of " };
+        let whose = if owner == application.phase {
+            ""
+        } else {
+            "the Applications of "
+        };
         let summary = format!("let {whose}{} retry without limit", analysis.name(owner));
         let mut proposal = Proposal::mending(faults);
         proposal.act(summary, spec.field("syncPolicy").span, move |editor| {
@@ -49,10 +58,14 @@ pub(super) fn propose(round: &mut Round<'_, '_>) {
             }
             Ok(())
         });
-        proposal.notes.push(format!("Some Applications now retry without limit. {cost}"));
+        proposal
+            .notes
+            .push(format!("Some Applications now retry without limit. {cost}"));
         proposal.honours.push(Request::UnlimitedRetries);
         if !round.offer(proposal) {
-            round.refusals.push((Request::UnlimitedRetries, round.last_obstacle.clone()));
+            round
+                .refusals
+                .push((Request::UnlimitedRetries, round.last_obstacle.clone()));
         }
     }
 }
@@ -68,8 +81,16 @@ fn races<'a>(round: &Round<'a, '_>) -> IndexMap<PhaseId, (&'a Application, Vec<u
         if let Some(application) =
             application.filter(|application| is_late_need && application.is_automated())
         {
-            let owner = if let Origin::Generated(set) = application.origin { set } else { application.phase };
-            races.entry(owner).or_insert((application, Vec::new())).1.push(index);
+            let owner = if let Origin::Generated(set) = application.origin {
+                set
+            } else {
+                application.phase
+            };
+            races
+                .entry(owner)
+                .or_insert((application, Vec::new()))
+                .1
+                .push(index);
         }
     }
     races

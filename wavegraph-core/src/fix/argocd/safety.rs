@@ -23,24 +23,40 @@ pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
             object.name()
         );
         let healthy = analysis.assembly.object(sharing.declaration).ready;
-        holdups.add_to_phase(analysis, sharing.application, Nature::Doubtful, healthy, &clause);
+        holdups.add_to_phase(
+            analysis,
+            sharing.application,
+            Nature::Doubtful,
+            healthy,
+            &clause,
+        );
     }
     for &(object, child) in &engine.placements {
         let declared = analysis.assembly.object(object);
         // Without a status, it would never look healthy.
-        if let (Some(parent), Some(child)) = (engine.application(declared.phase), engine.application(child))
-            && (parent.home, &parent.namespace) != (child.home, &child.namespace)
+        if let (Some(parent), Some(child)) = (
+            engine.application(declared.phase),
+            engine.application(child),
+        ) && (parent.home, &parent.namespace) != (child.home, &child.namespace)
         {
-            let clause =
-                "which lies in another namespace or cluster than its parent, where no Argo CD may look";
-            holdups.add_to_phase(analysis, child.phase, Nature::Doubtful, declared.ready, clause);
+            let clause = "which lies in another namespace or cluster than its parent, where no Argo CD may look";
+            holdups.add_to_phase(
+                analysis,
+                child.phase,
+                Nature::Doubtful,
+                declared.ready,
+                clause,
+            );
         }
     }
     if engine.applications.is_empty() {
         return;
     }
     let served = objects_with_a_known_controller(analysis);
-    let workloads = analysis.assembly.objects().filter(|(_, placed)| pod_template(&placed.object).is_some());
+    let workloads = analysis
+        .assembly
+        .objects()
+        .filter(|(_, placed)| pod_template(&placed.object).is_some());
     let running: FxHashSet<PhaseId> = workloads.map(|(_, placed)| placed.phase).collect();
     for (id, placed) in analysis.assembly.objects() {
         if placed.placing.awaited
@@ -64,7 +80,11 @@ fn needs_a_controller(analysis: &Analysis, object: &Object) -> bool {
     let wants_an_address = object.is("networking.k8s.io", "Ingress")
         || (object.is("", "Service") && object.spec().field("type").str() == "LoadBalancer");
     wants_an_address
-        || !(analysis.context.catalog().is_built_in(object.group(), object.kind()) || is_definition(object))
+        || !(analysis
+            .context
+            .catalog()
+            .is_built_in(object.group(), object.kind())
+            || is_definition(object))
 }
 
 /// The objects for which the graph knows when their controller runs.
@@ -83,11 +103,22 @@ fn objects_with_a_known_controller(analysis: &Analysis) -> FxHashSet<ObjectId> {
 }
 
 /// A phase that installs a CRD and runs pods is taken to run that kind's controller.
-fn comes_with_its_operator(analysis: &Analysis, placed: &Placed, running: &FxHashSet<PhaseId>) -> bool {
+fn comes_with_its_operator(
+    analysis: &Analysis,
+    placed: &Placed,
+    running: &FxHashSet<PhaseId>,
+) -> bool {
     let graph = analysis.graph();
-    let kind =
-        graph.find_resource(Some(placed.cluster), Resource::api(placed.object.group(), placed.object.kind()));
-    kind.is_some_and(|kind| graph.providers(kind).iter().any(|provider| running.contains(provider)))
+    let kind = graph.find_resource(
+        Some(placed.cluster),
+        Resource::api(placed.object.group(), placed.object.kind()),
+    );
+    kind.is_some_and(|kind| {
+        graph
+            .providers(kind)
+            .iter()
+            .any(|provider| running.contains(provider))
+    })
 }
 
 pub(super) fn remove_own_edits(object: &Object, node: &mut Node) {
@@ -99,7 +130,13 @@ pub(super) fn remove_own_edits(object: &Object, node: &mut Node) {
         remove_at(node, &["spec", "template", "spec", "syncPolicy", "retry"]);
         // What a change of values does shows in the objects that the chart renders.
         remove_at(node, &["spec", "source", "helm"]);
-        for source in node.slot("spec").slot("sources").items_mut().into_iter().flatten() {
+        for source in node
+            .slot("spec")
+            .slot("sources")
+            .items_mut()
+            .into_iter()
+            .flatten()
+        {
             source.remove("helm");
         }
     } else if object.is("", "ConfigMap") && object.name() == "argocd-cm" {
@@ -107,6 +144,9 @@ pub(super) fn remove_own_edits(object: &Object, node: &mut Node) {
         remove_at(node, &["data", "resource.customizations"]);
     } else if pod_template(object).is_some() {
         // The argo-cd chart restarts its pods when `argocd-cm` changes.
-        remove_at(node, &["spec", "template", "metadata", "annotations", "checksum/cm"]);
+        remove_at(
+            node,
+            &["spec", "template", "metadata", "annotations", "checksum/cm"],
+        );
     }
 }

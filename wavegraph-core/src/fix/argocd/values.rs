@@ -14,21 +14,41 @@ pub(super) fn set_value(
     value: &Json,
 ) -> Result<(), Declined> {
     let helm = source.field("helm");
-    let name = keys.iter().map(|key| key.replace('.', r"\.")).collect::<Vec<_>>().join(".");
-    if let Some(parameter) =
-        helm.field("parameters").items().iter().rfind(|parameter| parameter.field("name").str() == name)
+    let name = keys
+        .iter()
+        .map(|key| key.replace('.', r"\."))
+        .collect::<Vec<_>>()
+        .join(".");
+    if let Some(parameter) = helm
+        .field("parameters")
+        .items()
+        .iter()
+        .rfind(|parameter| parameter.field("name").str() == name)
     {
         return editor.set(
             parameter,
             &["value"],
-            &json!(value.as_str().map_or_else(|| value.to_string(), str::to_owned)),
+            &json!(
+                value
+                    .as_str()
+                    .map_or_else(|| value.to_string(), str::to_owned)
+            ),
         );
     }
     let keys = keys.iter().map(String::as_str);
     // A `valuesObject` would replace the whole of `values`.
     if helm.field("values").filled().is_some() && !helm.field("valuesObject").is_mapping() {
-        let values = yaml::parse_embedded(sources, helm.field("values")).single().unwrap_or_default();
+        let values = yaml::parse_embedded(sources, helm.field("values"))
+            .single()
+            .unwrap_or_default();
         return editor.set(&values, &keys.collect::<Vec<_>>(), value);
     }
-    editor.set(source, &["helm", "valuesObject"].into_iter().chain(keys).collect::<Vec<_>>(), value)
+    editor.set(
+        source,
+        &["helm", "valuesObject"]
+            .into_iter()
+            .chain(keys)
+            .collect::<Vec<_>>(),
+        value,
+    )
 }

@@ -48,15 +48,19 @@ impl<'a> Companion<'a> {
     ) -> Result<Companion<'a>, &'static str> {
         let written = document_of(analysis, &model.object)
             .filter(|_| model.placed.is_some() && model.kind == PhaseKind::Kustomization);
-        let written = written.ok_or("the Kustomization that applies it is a root, or is generated")?;
+        let written =
+            written.ok_or("the Kustomization that applies it is a root, or is generated")?;
         let directory = directory_beside(analysis, model, suffix)?;
         let copy = |section: &str, key: &str| {
-            let (own, effective) =
-                (written.field(section).field(key), model.object.node.field(section).field(key));
+            let (own, effective) = (
+                written.field(section).field(key),
+                model.object.node.field(section).field(key),
+            );
             setting(analysis, own, effective, copying)
         };
 
-        let mut metadata = json!({"name": format!("{}-{suffix}", written.at("metadata.name").str())});
+        let mut metadata =
+            json!({"name": format!("{}-{suffix}", written.at("metadata.name").str())});
         if let Some(namespace) = written.field("metadata").get("namespace") {
             metadata["namespace"] = to_json(namespace);
         }
@@ -65,9 +69,17 @@ impl<'a> Companion<'a> {
                 metadata[key] = value;
             }
         }
-        let own_path = written.at("spec.path").filled().unwrap_or(model.spec().field("path").str());
+        let own_path = written
+            .at("spec.path")
+            .filled()
+            .unwrap_or(model.spec().field("path").str());
         let mut spec = json!({"path": format!("{}-{suffix}", own_path.trim_end_matches('/'))});
-        for entry in model.spec().entries().iter().filter(|entry| inherits(&entry.key)) {
+        for entry in model
+            .spec()
+            .entries()
+            .iter()
+            .filter(|entry| inherits(&entry.key))
+        {
             if let Some(value) = copy("spec", &entry.key)? {
                 spec[entry.key.as_str()] = value;
             }
@@ -80,8 +92,7 @@ impl<'a> Companion<'a> {
             spec["timeout"] = json!(TIMEOUT);
         }
         let api_version = model.object.api_version();
-        let document =
-            json!({"apiVersion": api_version, "kind": "Kustomization", "metadata": metadata, "spec": spec});
+        let document = json!({"apiVersion": api_version, "kind": "Kustomization", "metadata": metadata, "spec": spec});
         Ok(Companion {
             model,
             inherits,
@@ -93,7 +104,12 @@ impl<'a> Companion<'a> {
     }
 
     /// Adds the Kustomization, and the kustomization file that lists `files`.
-    pub(super) fn add_to(&self, proposal: &mut Proposal<'a>, mut summary: String, files: &[String]) {
+    pub(super) fn add_to(
+        &self,
+        proposal: &mut Proposal<'a>,
+        mut summary: String,
+        files: &[String],
+    ) {
         let (model, text) = (self.model, to_yaml(&self.document));
         let index = to_yaml(
             &json!({"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization", "resources": files}),
@@ -107,14 +123,24 @@ impl<'a> Companion<'a> {
             editor.create(&index_file, index.clone())
         });
         let (name, inherits) = (self.name.clone(), self.inherits);
-        proposal.require(move |after| has_its_models_settings(after, &name, model.name(), inherits));
+        proposal
+            .require(move |after| has_its_models_settings(after, &name, model.name(), inherits));
     }
 }
 
-fn directory_beside(analysis: &Analysis, model: &Unit, suffix: &str) -> Result<String, &'static str> {
-    let beside =
-        model.directory.as_ref().filter(|directory| !directory.is_empty() && path::top(directory).is_empty());
-    let directory = format!("{}-{suffix}", beside.ok_or("there is no room for a directory beside its own")?);
+fn directory_beside(
+    analysis: &Analysis,
+    model: &Unit,
+    suffix: &str,
+) -> Result<String, &'static str> {
+    let beside = model
+        .directory
+        .as_ref()
+        .filter(|directory| !directory.is_empty() && path::top(directory).is_empty());
+    let directory = format!(
+        "{}-{suffix}",
+        beside.ok_or("there is no room for a directory beside its own")?
+    );
     if analysis.sources().resolve(&directory) != Err(ReadError::Missing) {
         return Err("the directory for it exists already");
     }
@@ -150,22 +176,40 @@ fn has_its_models_settings(
     model: &str,
     inherits: Inherits,
 ) -> Result<(), String> {
-    let kustomizations =
-        || after.engines.flux.units.iter().filter(|unit| unit.kind == PhaseKind::Kustomization);
+    let kustomizations = || {
+        after
+            .engines
+            .flux
+            .units
+            .iter()
+            .filter(|unit| unit.kind == PhaseKind::Kustomization)
+    };
     for new in kustomizations().filter(|unit| unit.name() == name) {
         let is_model = |unit: &&Unit| {
             unit.name() == model && (unit.cluster, &unit.namespace) == (new.cluster, &new.namespace)
         };
-        let Some(old) = kustomizations().find(is_model) else { continue };
-        let keys = old.spec().entries().iter().chain(new.spec().entries()).map(|entry| entry.key.as_str());
+        let Some(old) = kustomizations().find(is_model) else {
+            continue;
+        };
+        let keys = old
+            .spec()
+            .entries()
+            .iter()
+            .chain(new.spec().entries())
+            .map(|entry| entry.key.as_str());
         // The companion may have shorter waits than its model.
-        let mut compared = keys.filter(|key| inherits(key) && !matches!(*key, "retryInterval" | "timeout"));
+        let mut compared =
+            keys.filter(|key| inherits(key) && !matches!(*key, "retryInterval" | "timeout"));
         if let Some(key) = compared.find(|key| old.spec().field(key) != new.spec().field(key)) {
-            return Err(format!("patches would leave {name} with another `{key}` than {model} has"));
+            return Err(format!(
+                "patches would leave {name} with another `{key}` than {model} has"
+            ));
         }
         // A label may choose the controller, as `sharding.fluxcd.io/key` does.
         if old.object.metadata().field("labels") != new.object.metadata().field("labels") {
-            return Err(format!("patches would leave {name} with other labels than {model} has"));
+            return Err(format!(
+                "patches would leave {name} with other labels than {model} has"
+            ));
         }
     }
     Ok(())
@@ -174,12 +218,12 @@ fn has_its_models_settings(
 /// Whether some Kustomization takes everything in the directories around this one.
 fn is_scanned(analysis: &Analysis, directory: &str) -> bool {
     let outward = path::ancestors(path::parent(directory));
-    let open: Vec<_> =
-        outward.take_while(|outer| kustomize::file_in(analysis.sources(), outer).is_none()).collect();
-    analysis
-        .engines
-        .flux
-        .units
-        .iter()
-        .any(|unit| unit.directory.as_deref().is_some_and(|scanned| open.contains(&scanned)))
+    let open: Vec<_> = outward
+        .take_while(|outer| kustomize::file_in(analysis.sources(), outer).is_none())
+        .collect();
+    analysis.engines.flux.units.iter().any(|unit| {
+        unit.directory
+            .as_deref()
+            .is_some_and(|scanned| open.contains(&scanned))
+    })
 }

@@ -50,26 +50,39 @@ impl<'a> Installer<'a> {
         let is_chart_source =
             |input: &inputs::Input| matches!(input.field, "chart.spec.sourceRef" | "chartRef");
         let input = inputs::of(release).into_iter().find(is_chart_source);
-        let source = input.and_then(|input| input.reference.find(&analysis.assembly, release.cluster));
         let source =
-            source.filter(|source| matches!(source.object.kind(), "HelmRepository" | "OCIRepository"));
-        let source =
-            source.ok_or("its chart does not come from a HelmRepository or OCIRepository that is here")?;
-        Ok(Installer { analysis, release, owner, source })
+            input.and_then(|input| input.reference.find(&analysis.assembly, release.cluster));
+        let source = source
+            .filter(|source| matches!(source.object.kind(), "HelmRepository" | "OCIRepository"));
+        let source = source
+            .ok_or("its chart does not come from a HelmRepository or OCIRepository that is here")?;
+        Ok(Installer {
+            analysis,
+            release,
+            owner,
+            source,
+        })
     }
 
     /// The homes in which the new objects would have the same rights as the release, the surest first.
     pub(super) fn homes(&self) -> Vec<Home> {
         let is_bound = |spec: &Node| BOUND_TO_NAMESPACE.iter().any(|key| spec.get(key).is_some());
-        let installation =
-            self.analysis.engines.flux.installation(&self.analysis.context, self.release.cluster);
+        let installation = self
+            .analysis
+            .engines
+            .flux
+            .installation(&self.analysis.context, self.release.cluster);
         let must_stay = installation.impersonates
             || is_bound(self.owner.spec())
-            || [self.release.spec(), self.release.spec().at("chart.spec"), self.source.object.spec()]
-                .into_iter()
-                .any(is_bound);
-        let is_there =
-            self.release.namespace == self.owner.namespace && self.source.namespace == self.owner.namespace;
+            || [
+                self.release.spec(),
+                self.release.spec().at("chart.spec"),
+                self.source.object.spec(),
+            ]
+            .into_iter()
+            .any(is_bound);
+        let is_there = self.release.namespace == self.owner.namespace
+            && self.source.namespace == self.owner.namespace;
         if must_stay || is_there {
             vec![Home::WithTheRelease]
         } else {
@@ -79,19 +92,41 @@ impl<'a> Installer<'a> {
 
     /// The namespace of the object that installs the CRDs.
     pub(super) fn namespace(&self, home: Home) -> &'a str {
-        if home == Home::WithTheRelease { &self.release.namespace } else { &self.owner.namespace }
+        if home == Home::WithTheRelease {
+            &self.release.namespace
+        } else {
+            &self.owner.namespace
+        }
     }
 
     /// A source, and the object that installs the CRDs from it.
-    pub(super) fn documents(&self, crds: &CrdSource, home: Home) -> Result<[Json; 2], &'static str> {
+    pub(super) fn documents(
+        &self,
+        crds: &CrdSource,
+        home: Home,
+    ) -> Result<[Json; 2], &'static str> {
         let (source, api, kind, mut spec) = match crds {
             CrdSource::Chart { name, version } => {
                 let (source, spec) = self.sibling_chart(name, version, home)?;
-                (source, self.release.object.api_version(), "HelmRelease", spec)
+                (
+                    source,
+                    self.release.object.api_version(),
+                    "HelmRelease",
+                    spec,
+                )
             }
-            CrdSource::Git { url, path, revision } => {
+            CrdSource::Git {
+                url,
+                path,
+                revision,
+            } => {
                 let (source, spec) = self.git_directory(url, path, revision, home)?;
-                (source, self.owner.object.api_version(), "Kustomization", spec)
+                (
+                    source,
+                    self.owner.object.api_version(),
+                    "Kustomization",
+                    spec,
+                )
             }
         };
         for key in IDENTITY {
@@ -101,16 +136,27 @@ impl<'a> Installer<'a> {
             }
         }
         let name = source["metadata"]["name"].as_str().unwrap_or_default();
-        let installer =
-            self.object(self.release.object.metadata(), [api, kind, name, self.namespace(home)], spec);
+        let installer = self.object(
+            self.release.object.metadata(),
+            [api, kind, name, self.namespace(home)],
+            spec,
+        );
         Ok([source, installer])
     }
 
     /// A copy of the chart's source, and the spec of a release of the sibling from it.
-    fn sibling_chart(&self, name: &str, version: &str, home: Home) -> Result<(Json, Json), &'static str> {
+    fn sibling_chart(
+        &self,
+        name: &str,
+        version: &str,
+        home: Home,
+    ) -> Result<(Json, Json), &'static str> {
         let original = &self.source.object;
-        let namespace =
-            if home == Home::WithTheRelease { &self.source.namespace } else { &self.owner.namespace };
+        let namespace = if home == Home::WithTheRelease {
+            &self.source.namespace
+        } else {
+            &self.owner.namespace
+        };
         let mut source = self.copy(original.spec())?;
         let mut reference = json!({"kind": original.kind(), "name": name});
         if namespace != self.namespace(home) {
@@ -118,7 +164,9 @@ impl<'a> Installer<'a> {
         }
         let release = if original.kind() == "OCIRepository" {
             let url = original.spec().field("url").str().trim_end_matches('/');
-            let (registry, _) = url.rsplit_once('/').ok_or("its OCIRepository names no chart")?;
+            let (registry, _) = url
+                .rsplit_once('/')
+                .ok_or("its OCIRepository names no chart")?;
             source["url"] = json!(format!("{registry}/{name}"));
             source["ref"] = json!({"tag": version});
             json!({"interval": "1h", "chartRef": reference})
@@ -142,13 +190,21 @@ impl<'a> Installer<'a> {
         home: Home,
     ) -> Result<(Json, Json), &'static str> {
         let source = self.source.object.spec();
-        if ["secretRef", "certSecretRef", "proxySecretRef"].iter().any(|key| source.get(key).is_some()) {
+        if ["secretRef", "certSecretRef", "proxySecretRef"]
+            .iter()
+            .any(|key| source.get(key).is_some())
+        {
             return Err(
                 "its chart comes from a private repository, so the cluster may not reach the public one with its CRDs",
             );
         }
         let name = format!("{}-upstream-crds", self.release.name());
-        let identity = ["source.toolkit.fluxcd.io/v1", "GitRepository", &name, self.namespace(home)];
+        let identity = [
+            "source.toolkit.fluxcd.io/v1",
+            "GitRepository",
+            &name,
+            self.namespace(home),
+        ];
         let repository = json!({"interval": "1h", "url": url, "ref": {"tag": revision}});
         let spec = json!({
             "interval": "1h",
@@ -159,7 +215,10 @@ impl<'a> Installer<'a> {
             "wait": true,
             "sourceRef": {"kind": "GitRepository", "name": name},
         });
-        Ok((self.object(self.source.object.metadata(), identity, repository), spec))
+        Ok((
+            self.object(self.source.object.metadata(), identity, repository),
+            spec,
+        ))
     }
 
     /// An object that the same controller shard reconciles as the one with the metadata `like`.
@@ -176,7 +235,9 @@ impl<'a> Installer<'a> {
         if can_be_copied(self.analysis, setting) {
             Ok(to_json(setting))
         } else {
-            Err("the release or its source has a setting with a variable or a secret, which cannot be copied")
+            Err(
+                "the release or its source has a setting with a variable or a secret, which cannot be copied",
+            )
         }
     }
 }

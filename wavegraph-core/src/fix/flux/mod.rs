@@ -18,7 +18,11 @@ use crate::graph::{Outcome, PhaseId, PhaseKind};
 use crate::manifest::{Object, RESOURCE_POLICY};
 use crate::source::Node;
 
-pub(super) const ENGINE: Engine = Engine { propose, add_holdups: timing::add_holdups, remove_own_edits };
+pub(super) const ENGINE: Engine = Engine {
+    propose,
+    add_holdups: timing::add_holdups,
+    remove_own_edits,
+};
 
 const HOW_TO_RESUME: &str = "On a cluster that has already stalled, a HelmRelease that has spent its attempts stays \
     Stalled, since these changes give it no new ones. Once they have synced, run `flux reconcile helmrelease NAME \
@@ -27,9 +31,13 @@ const HOW_TO_RESUME: &str = "On a cluster that has already stalled, a HelmReleas
 fn propose(round: &mut Round<'_, '_>) {
     let analysis = round.analysis;
     let is_mine = |phase| unit_of(analysis, phase).is_some();
-    let faults: Vec<_> = round.faults().filter(|(_, fault)| fault.phase.is_some_and(is_mine)).collect();
-    let (blocked, late): (Vec<_>, Vec<_>) =
-        faults.into_iter().partition(|(_, fault)| fault.outcome == Outcome::Blocked);
+    let faults: Vec<_> = round
+        .faults()
+        .filter(|(_, fault)| fault.phase.is_some_and(is_mine))
+        .collect();
+    let (blocked, late): (Vec<_>, Vec<_>) = faults
+        .into_iter()
+        .partition(|(_, fault)| fault.outcome == Outcome::Blocked);
     let (first, taken) = (round.proposals.len(), round.taken());
     for &(index, fault) in &blocked {
         let _ = edges::name_the_namespace(round, index, fault)
@@ -38,17 +46,23 @@ fn propose(round: &mut Round<'_, '_>) {
             || relocate::offer_elsewhere_on_loop(round, index, fault);
     }
     if round.options.split_crds {
-        late.iter().for_each(|&(index, fault)| _ = split_crds::offer(round, index, fault));
+        late.iter()
+            .for_each(|&(index, fault)| _ = split_crds::offer(round, index, fault));
     }
     // New phases change what edges are needed, so edges wait for them.
     if round.taken() == taken && !late.is_empty() {
         edges::offer_all(round, &late);
     }
     round.tell_how_to_resume(first, HOW_TO_RESUME);
-    if let Some(first) = round.proposals.get_mut(first).filter(|_| !analysis.config().roots.is_empty()) {
-        first
-            .notes
-            .push("Only the named roots were checked; other clusters may share the edited files.".to_owned());
+    if let Some(first) = round
+        .proposals
+        .get_mut(first)
+        .filter(|_| !analysis.config().roots.is_empty())
+    {
+        first.notes.push(
+            "Only the named roots were checked; other clusters may share the edited files."
+                .to_owned(),
+        );
     }
 }
 
@@ -58,13 +72,19 @@ fn remove_own_edits(object: &Object, node: &mut Node) {
         remove_at(node, &["metadata", "annotations", RESOURCE_POLICY]);
     }
     let settings: &[&[&str]] = match phase_kind(object) {
-        Some(PhaseKind::Kustomization) => {
-            &[&["dependsOn"], &["healthChecks"], &["retryInterval"], &["timeout"]]
-        }
+        Some(PhaseKind::Kustomization) => &[
+            &["dependsOn"],
+            &["healthChecks"],
+            &["retryInterval"],
+            &["timeout"],
+        ],
         // What a change of values does shows in the objects that the chart renders.
-        Some(PhaseKind::HelmRelease) => {
-            &[&["dependsOn"], &["install", "crds"], &["upgrade", "crds"], &["values"]]
-        }
+        Some(PhaseKind::HelmRelease) => &[
+            &["dependsOn"],
+            &["install", "crds"],
+            &["upgrade", "crds"],
+            &["values"],
+        ],
         _ if object.kind() == "Terraform" => &[&["dependsOn"]],
         _ => &[],
     };
@@ -74,7 +94,12 @@ fn remove_own_edits(object: &Object, node: &mut Node) {
 }
 
 fn unit_of(analysis: &Analysis, phase: PhaseId) -> Option<&Unit> {
-    analysis.engines.flux.units.of(phase).or_else(|| analysis.engines.tofu_controller.units.of(phase))
+    analysis
+        .engines
+        .flux
+        .units
+        .of(phase)
+        .or_else(|| analysis.engines.tofu_controller.units.of(phase))
 }
 
 fn parent_of<'a>(analysis: &'a Analysis, unit: &Unit) -> Option<&'a Unit> {
@@ -84,7 +109,11 @@ fn parent_of<'a>(analysis: &'a Analysis, unit: &Unit) -> Option<&'a Unit> {
 /// Offers a proposal unless the same one is already in this round, as when clusters share files.
 fn offer_once<'a>(round: &mut Round<'a, '_>, proposal: Proposal<'a>) -> bool {
     let key = proposal.key(round.analysis);
-    match round.proposals.iter_mut().find(|offered| offered.key(round.analysis) == key) {
+    match round
+        .proposals
+        .iter_mut()
+        .find(|offered| offered.key(round.analysis) == key)
+    {
         Some(offered) => {
             offered.faults.extend(proposal.faults);
             true

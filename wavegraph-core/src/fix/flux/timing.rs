@@ -22,7 +22,10 @@ const MINUTE: i64 = 60;
 
 /// `None` if it is not set. A duration that a variable hides counts as long.
 fn seconds(unit: &Unit, key: &str) -> Option<i64> {
-    unit.spec().field(key).filled().map(|text| seconds_in(text).unwrap_or(i64::MAX))
+    unit.spec()
+        .field(key)
+        .filled()
+        .map(|text| seconds_in(text).unwrap_or(i64::MAX))
 }
 
 /// A `retryInterval` that someone chose is respected up to five minutes.
@@ -42,14 +45,23 @@ pub(super) fn checks_for_long(unit: &Unit) -> bool {
 /// A slow Kustomization is a holdup if its first attempt may fail: on a health check, or on a late need.
 pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
     let graph = analysis.graph();
-    let late = graph.need_ids().filter(|&need| analysis.verdicts.standing(need) == Standing::Unordered);
+    let late = graph
+        .need_ids()
+        .filter(|&need| analysis.verdicts.standing(need) == Standing::Unordered);
     let refused = late.map(|need| graph.need(need)).filter(|need| {
-        need.object.is_none_or(|object| analysis.assembly.object(object).exists == need.holds)
+        need.object
+            .is_none_or(|object| analysis.assembly.object(object).exists == need.holds)
     });
     let may_be_refused: FxHashSet<_> = refused.map(|need| need.phase).collect();
-    for unit in analysis.engines.flux.units.iter().filter(|unit| retries_slowly(unit)) {
-        let checks =
-            unit.spec().field("wait").is_true() || !unit.spec().field("healthChecks").items().is_empty();
+    for unit in analysis
+        .engines
+        .flux
+        .units
+        .iter()
+        .filter(|unit| retries_slowly(unit))
+    {
+        let checks = unit.spec().field("wait").is_true()
+            || !unit.spec().field("healthChecks").items().is_empty();
         if checks || may_be_refused.contains(&unit.phase) {
             let clause = "which waits long after a failure; give it a short `retryInterval`";
             holdups.add_to_phase(
@@ -64,12 +76,25 @@ pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
 }
 
 pub(super) fn retry_sooner<'a>(proposal: &mut Proposal<'a>, analysis: &Analysis, unit: &'a Unit) {
-    let summary = format!("let {} try again {RETRY_INTERVAL} after a failure", unit.name());
-    set(proposal, analysis, unit, summary, ("retryInterval", RETRY_INTERVAL));
+    let summary = format!(
+        "let {} try again {RETRY_INTERVAL} after a failure",
+        unit.name()
+    );
+    set(
+        proposal,
+        analysis,
+        unit,
+        summary,
+        ("retryInterval", RETRY_INTERVAL),
+    );
 }
 
 /// What must go with a new health check, which is a new way for the Kustomization to fail.
-pub(super) fn prepare_for_checks<'a>(proposal: &mut Proposal<'a>, analysis: &Analysis, unit: &'a Unit) {
+pub(super) fn prepare_for_checks<'a>(
+    proposal: &mut Proposal<'a>,
+    analysis: &Analysis,
+    unit: &'a Unit,
+) {
     if retries_slowly(unit) {
         retry_sooner(proposal, analysis, unit);
     }
@@ -89,8 +114,14 @@ fn set<'a>(
     let is_editable = unit.placed.is_some() && is_its_own(analysis, unit, key);
     proposal.act(summary, span_of(unit), move |editor| {
         if !is_editable {
-            let reason = format!("{} is a root, or shares its `{key}` with others", unit.name());
-            return Err(Declined { reason, span: span_of(unit) });
+            let reason = format!(
+                "{} is a root, or shares its `{key}` with others",
+                unit.name()
+            );
+            return Err(Declined {
+                reason,
+                span: span_of(unit),
+            });
         }
         editor.set(&unit.object.node, &["spec", key], &json!(value))
     });

@@ -23,19 +23,31 @@ pub(super) fn document_of(analysis: &Analysis, object: &Object) -> Option<Node> 
         .sources()
         .file_of(span)
         .filter(|_| analysis.sources().is_local(span) && object.cataloged.is_none())?;
-    file.yaml().documents.iter().find(|document| document.span == span).cloned()
+    file.yaml()
+        .documents
+        .iter()
+        .find(|document| document.span == span)
+        .cloned()
 }
 
 /// Equal but for substitution, which the new Kustomization inherits.
 pub(super) fn agrees(written: &Node, rendered: &Node) -> bool {
     let (items, entries) = (written.items(), written.entries());
     if written.is_sequence() {
-        items.len() == rendered.items().len() && items.iter().zip(rendered.items()).all(|(a, b)| agrees(a, b))
+        items.len() == rendered.items().len()
+            && items
+                .iter()
+                .zip(rendered.items())
+                .all(|(a, b)| agrees(a, b))
     } else if written.is_mapping() {
         entries.len() == rendered.entries().len()
-            && entries.iter().all(|entry| agrees(&entry.value, rendered.field(&entry.key)))
+            && entries
+                .iter()
+                .all(|entry| agrees(&entry.value, rendered.field(&entry.key)))
     } else {
-        written.text() == rendered.text() && rendered.entries().is_empty() && rendered.items().is_empty()
+        written.text() == rendered.text()
+            && rendered.entries().is_empty()
+            && rendered.items().is_empty()
             || (written.str().contains('$') && written.span == rendered.span)
     }
 }
@@ -47,7 +59,10 @@ pub(super) fn can_be_copied(analysis: &Analysis, value: &Node) -> bool {
         return value.children().all(|inner| can_be_copied(analysis, inner));
     }
     analysis.sources().file_of(value.span).is_none_or(|file| {
-        let has_variable = file.text.get(value.span.range()).is_some_and(|text| text.contains("${"));
+        let has_variable = file
+            .text
+            .get(value.span.range())
+            .is_some_and(|text| text.contains("${"));
         !has_variable && analysis.sources().privacy(&file.path).is_none()
     })
 }
@@ -56,26 +71,43 @@ pub(super) fn can_be_copied(analysis: &Analysis, value: &Node) -> bool {
 /// set it for many.
 pub(super) fn is_its_own(analysis: &Analysis, unit: &Unit, dotted: &str) -> bool {
     let holder = |unit: &Unit| unit.spec().at(dotted).span.or(unit.object.node.span);
-    let mut units = analysis.engines.flux.units.iter().chain(analysis.engines.tofu_controller.units.iter());
+    let mut units = analysis
+        .engines
+        .flux
+        .units
+        .iter()
+        .chain(analysis.engines.tofu_controller.units.iter());
     !units.any(|other| {
         other.cluster == unit.cluster && other.phase != unit.phase && holder(other) == holder(unit)
     })
 }
 
 pub(super) fn depends_on(unit: &Unit, target: &Unit) -> bool {
-    let mut entries = unit.spec().field("dependsOn").items().iter().map(|entry| unit.reference(entry, ""));
+    let mut entries = unit
+        .spec()
+        .field("dependsOn")
+        .items()
+        .iter()
+        .map(|entry| unit.reference(entry, ""));
     entries.any(|entry| entry.name == target.name() && entry.namespace == target.namespace)
 }
 
-pub(super) fn add_dependency<'a>(proposal: &mut Proposal<'a>, unit: &'a Unit, name: &str, namespace: &str) {
+pub(super) fn add_dependency<'a>(
+    proposal: &mut Proposal<'a>,
+    unit: &'a Unit,
+    name: &str,
+    namespace: &str,
+) {
     let entry = if namespace == unit.namespace {
         json!({"name": name})
     } else {
         json!({"name": name, "namespace": namespace})
     };
-    proposal.act(format!("make {} depend on {name}", unit.name()), span_of(unit), move |editor| {
-        editor.append(&unit.object.node, &["spec", "dependsOn"], &entry)
-    });
+    proposal.act(
+        format!("make {} depend on {name}", unit.name()),
+        span_of(unit),
+        move |editor| editor.append(&unit.object.node, &["spec", "dependsOn"], &entry),
+    );
     proposal.notes.push(COST_OF_DEPENDING.to_owned());
 }
 
@@ -86,12 +118,18 @@ pub(super) fn add_health_check<'a>(
     object: &Object,
     namespace: &str,
 ) {
-    let mut check = json!({"apiVersion": object.api_version(), "kind": object.kind(), "name": object.name()});
+    let mut check =
+        json!({"apiVersion": object.api_version(), "kind": object.kind(), "name": object.name()});
     if !namespace.is_empty() {
         check["namespace"] = json!(namespace);
     }
     proposal.act(
-        format!("make {} wait for {} {}", unit.name(), object.kind(), object.name()),
+        format!(
+            "make {} wait for {} {}",
+            unit.name(),
+            object.kind(),
+            object.name()
+        ),
         span_of(unit),
         move |editor| editor.append(&unit.object.node, &["spec", "healthChecks"], &check),
     );

@@ -49,10 +49,19 @@ pub(super) struct Index {
 impl Index {
     pub(super) fn new(graph: &Graph) -> Index {
         let events = graph.event_count();
-        let gates = || graph.gates().iter().enumerate().map(|(id, gate)| (gate, GateId::new(id)));
+        let gates = || {
+            graph
+                .gates()
+                .iter()
+                .enumerate()
+                .map(|(id, gate)| (gate, GateId::new(id)))
+        };
         let needs = || graph.need_ids().map(|id| (graph.need(id), id));
         let provisions = graph.resource_ids().flat_map(|resource| {
-            graph.provisions(resource).iter().map(move |given| (given.event.index(), resource))
+            graph
+                .provisions(resource)
+                .iter()
+                .map(move |given| (given.event.index(), resource))
         });
         Index {
             gates_from: Lists::new(events, gates().map(|(gate, id)| (gate.before.index(), id))),

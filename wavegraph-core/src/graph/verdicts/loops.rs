@@ -38,19 +38,33 @@ pub(super) fn root_causes(run: &Run<'_>) -> Vec<(Loop, Vec<NeedId>)> {
     }
     let is_closed = |knot: &Vec<NodeIndex>| {
         knot.iter().all(|&node| {
-            waits.neighbors(node).all(|awaited| knot_of[awaited.index()] == knot_of[node.index()])
+            waits
+                .neighbors(node)
+                .all(|awaited| knot_of[awaited.index()] == knot_of[node.index()])
         })
     };
     knots.retain(is_closed);
     knots.sort_unstable();
-    knots.iter().flat_map(|members| Knot { graph: run.graph, waits: &waits, members }.causes()).collect()
+    knots
+        .iter()
+        .flat_map(|members| {
+            Knot {
+                graph: run.graph,
+                waits: &waits,
+                members,
+            }
+            .causes()
+        })
+        .collect()
 }
 
 fn waits(run: &Run<'_>) -> Waits {
     let Run { graph, index, .. } = *run;
     let mut waits = Waits::default();
-    let stuck: Vec<_> =
-        (0..graph.event_count()).map(EventId::new).filter(|&event| run.is_stuck(event)).collect();
+    let stuck: Vec<_> = (0..graph.event_count())
+        .map(EventId::new)
+        .filter(|&event| run.is_stuck(event))
+        .collect();
     let mut nodes = vec![NodeIndex::end(); graph.event_count()];
     for &event in &stuck {
         nodes[event.index()] = waits.add_node(Some(event));
@@ -60,10 +74,17 @@ fn waits(run: &Run<'_>) -> Waits {
         for &gate in &index.gates_into[event.index()] {
             let before = graph.gate(gate).before;
             if run.counts_gate(gate) && run.is_stuck(before) {
-                waits.add_edge(nodes[event.index()], nodes[before.index()], Some(Cause::Gate(gate)));
+                waits.add_edge(
+                    nodes[event.index()],
+                    nodes[before.index()],
+                    Some(Cause::Gate(gate)),
+                );
             }
         }
-        for &need in index.needs_holding[event.index()].iter().filter(|&&need| run.is_unmet(need)) {
+        for &need in index.needs_holding[event.index()]
+            .iter()
+            .filter(|&&need| run.is_unmet(need))
+        {
             let resource = graph.need(need).resource;
             let awaited = *resources.entry(resource).or_insert_with(|| {
                 let node = waits.add_node(None);
@@ -101,31 +122,47 @@ impl Knot<'_> {
         }
         let mut suspects = self.suspects();
         // A need that gates alone keep from its providers is a fault whatever else is mended.
-        let fewest = suspects.iter().map(|suspect| suspect.accomplices).min().unwrap_or_default();
+        let fewest = suspects
+            .iter()
+            .map(|suspect| suspect.accomplices)
+            .min()
+            .unwrap_or_default();
         suspects.retain(|suspect| suspect.accomplices == fewest);
         // A loop through a resource with several providers may only stand behind the real one.
         let is_choice = |edge: &EdgeIndex| {
             let edge = &self.waits.raw_edges()[edge.index()];
             edge.weight.is_none() && self.waits.neighbors(edge.source()).nth(1).is_some()
         };
-        suspects.sort_by_key(|suspect| (fewest > 0 && suspect.edges.iter().any(is_choice), suspect.need));
+        suspects.sort_by_key(|suspect| {
+            (
+                fewest > 0 && suspect.edges.iter().any(is_choice),
+                suspect.need,
+            )
+        });
         let mut faults: IndexMap<_, Vec<Suspect>> = IndexMap::new();
         for suspect in suspects {
             let need = self.graph.need(suspect.need);
-            faults.entry((need.phase, need.resource)).or_default().push(suspect);
+            faults
+                .entry((need.phase, need.resource))
+                .or_default()
+                .push(suspect);
         }
         if fewest > 0 {
             faults.truncate(1);
         }
         let needs = |same: &[Suspect]| same.iter().map(|suspect| suspect.need).collect();
-        faults.values().map(|same| (self.describe(&same[0].edges, &behind), needs(same))).collect()
+        faults
+            .values()
+            .map(|same| (self.describe(&same[0].edges, &behind), needs(same)))
+            .collect()
     }
 
     /// The shortest loop without a need on it, starting with a declared gate if it has one.
     fn loop_of_gates(&self) -> Option<Vec<EdgeIndex>> {
         let mut gates = DiGraph::<(), EdgeIndex>::default();
         self.members.iter().for_each(|_| _ = gates.add_node(()));
-        let local = |node: NodeIndex| NodeIndex::new(self.members.binary_search(&node).unwrap_or_default());
+        let local =
+            |node: NodeIndex| NodeIndex::new(self.members.binary_search(&node).unwrap_or_default());
         for edge in self.members.iter().flat_map(|&node| self.waits.edges(node)) {
             if let Some(Cause::Gate(_)) = edge.weight() {
                 gates.add_edge(local(edge.source()), local(edge.target()), edge.id());
@@ -133,7 +170,9 @@ impl Knot<'_> {
         }
         let mut component = vec![0; gates.node_count()];
         for (number, nodes) in kosaraju_scc(&gates).iter().enumerate() {
-            nodes.iter().for_each(|node| component[node.index()] = number);
+            nodes
+                .iter()
+                .for_each(|node| component[node.index()] = number);
         }
         let looping = gates
             .edge_references()
@@ -149,20 +188,28 @@ impl Knot<'_> {
             let ways = self.ways_from(awaited);
             Some((ways.get(&waiting)?.0, self.close(&[edge], &ways, waiting)))
         });
-        closed.min_by_key(|(length, _)| *length).map(|(_, edges)| edges)
+        closed
+            .min_by_key(|(length, _)| *length)
+            .map(|(_, edges)| edges)
     }
 
     fn suspects(&self) -> Vec<Suspect> {
         let mut suspects = Vec::new();
         let mut work = 0;
-        for &resource in self.members.iter().filter(|&&node| self.waits[node].is_none()) {
+        for &resource in self
+            .members
+            .iter()
+            .filter(|&&node| self.waits[node].is_none())
+        {
             let wanted = self.waits.edges_directed(resource, Incoming);
             let mut users: Vec<_> = wanted
                 .filter(|edge| self.members.binary_search(&edge.source()).is_ok())
                 .map(|edge| (edge, 0, None))
                 .collect();
-            for supply in
-                self.waits.edges_directed(resource, Outgoing).take(1 + SEARCH_BUDGET / self.members.len())
+            for supply in self
+                .waits
+                .edges_directed(resource, Outgoing)
+                .take(1 + SEARCH_BUDGET / self.members.len())
             {
                 let ways = self.ways_from(supply.target());
                 work += self.members.len();
@@ -170,17 +217,25 @@ impl Knot<'_> {
                     let length = ways[&edge.source()].0;
                     *accomplices = length.0.max(*accomplices);
                     if shortest.as_ref().is_none_or(|(known, _)| length <= *known) {
-                        *shortest =
-                            Some((length, self.close(&[edge.id(), supply.id()], &ways, edge.source())));
+                        *shortest = Some((
+                            length,
+                            self.close(&[edge.id(), supply.id()], &ways, edge.source()),
+                        ));
                     }
                 }
             }
-            suspects.extend(users.into_iter().filter_map(
-                |(edge, accomplices, shortest)| match edge.weight() {
-                    Some(Cause::Need(need)) => Some(Suspect { need: *need, accomplices, edges: shortest?.1 }),
-                    _ => None,
-                },
-            ));
+            suspects.extend(
+                users
+                    .into_iter()
+                    .filter_map(|(edge, accomplices, shortest)| match edge.weight() {
+                        Some(Cause::Need(need)) => Some(Suspect {
+                            need: *need,
+                            accomplices,
+                            edges: shortest?.1,
+                        }),
+                        _ => None,
+                    }),
+            );
             if work > SEARCH_BUDGET && suspects.iter().any(|suspect| suspect.accomplices == 0)
                 || work > 8 * SEARCH_BUDGET
             {
@@ -198,10 +253,16 @@ impl Knot<'_> {
                 continue;
             }
             ways.insert(node, ((needs, hops), via));
-            for edge in self.waits.edges(node).filter(|edge| !ways.contains_key(&edge.target())) {
+            for edge in self
+                .waits
+                .edges(node)
+                .filter(|edge| !ways.contains_key(&edge.target()))
+            {
                 let length = match *edge.weight() {
                     Some(Cause::Need(_)) => (needs + 1, hops + 1),
-                    Some(Cause::Gate(gate)) if !self.graph.gate(gate).reason.is_empty() => (needs, hops + 1),
+                    Some(Cause::Gate(gate)) if !self.graph.gate(gate).reason.is_empty() => {
+                        (needs, hops + 1)
+                    }
                     _ => (needs, hops),
                 };
                 open.push(Reverse((length, edge.target(), Some(edge.id()))));
@@ -214,7 +275,11 @@ impl Knot<'_> {
     fn close(&self, first: &[EdgeIndex], ways: &Ways, end: NodeIndex) -> Vec<EdgeIndex> {
         let earlier = |&edge: &EdgeIndex| ways[&self.waits.edge_endpoints(edge)?.0].1;
         let back: Vec<_> = std::iter::successors(ways[&end].1, earlier).collect();
-        first.iter().copied().chain(back.into_iter().rev()).collect()
+        first
+            .iter()
+            .copied()
+            .chain(back.into_iter().rev())
+            .collect()
     }
 
     /// The phases that cannot be applied while the knot holds.
@@ -224,7 +289,9 @@ impl Knot<'_> {
         let mut phases = FxHashSet::default();
         while let Some(node) = open.pop() {
             open.extend(
-                self.waits.neighbors_directed(node, Incoming).filter(|&waiting| seen.insert(waiting)),
+                self.waits
+                    .neighbors_directed(node, Incoming)
+                    .filter(|&waiting| seen.insert(waiting)),
             );
             if let Some(event) = self.waits[node] {
                 phases.extend(super::hops::phase_held_at(self.graph, event));
@@ -234,9 +301,12 @@ impl Knot<'_> {
     }
 
     fn describe(&self, edges: &[EdgeIndex], behind: &FxHashSet<PhaseId>) -> Loop {
-        let edges = edges.iter().map(|edge| &self.waits.raw_edges()[edge.index()]);
-        let waits: Vec<_> =
-            edges.filter_map(|edge| Some((self.waits[edge.source()]?, edge.weight?))).collect();
+        let edges = edges
+            .iter()
+            .map(|edge| &self.waits.raw_edges()[edge.index()]);
+        let waits: Vec<_> = edges
+            .filter_map(|edge| Some((self.waits[edge.source()]?, edge.weight?)))
+            .collect();
         Loop::of(self.graph, &waits, behind)
     }
 }

@@ -76,7 +76,10 @@ pub(crate) struct Verdicts {
 impl Verdicts {
     pub(crate) fn of(graph: &Graph) -> Verdicts {
         let index = Index::new(graph);
-        let mut standings: Vec<_> = graph.need_ids().map(|need| standing_by_supply(graph, need)).collect();
+        let mut standings: Vec<_> = graph
+            .need_ids()
+            .map(|need| standing_by_supply(graph, need))
+            .collect();
         let is_open = |need: NeedId| standings[need.index()] == Standing::Unordered;
         let (webhooks, others): (Vec<_>, Vec<_>) = graph
             .need_ids()
@@ -105,14 +108,20 @@ impl Verdicts {
                 standings[need.index()] = Standing::Safe;
             }
         }
-        let doubtful: Vec<_> =
-            others.into_iter().filter(|need| standings[need.index()] == Standing::Unordered).collect();
+        let doubtful: Vec<_> = others
+            .into_iter()
+            .filter(|need| standings[need.index()] == Standing::Unordered)
+            .collect();
         for (need, is_safe) in doubtful.iter().zip(provided_first(&run, &doubtful)) {
             if is_safe {
                 standings[need.index()] = Standing::Safe;
             }
         }
-        Verdicts { standings, holding, loops: run.loops }
+        Verdicts {
+            standings,
+            holding,
+            loops: run.loops,
+        }
     }
 
     pub(crate) fn standing(&self, need: NeedId) -> Standing {

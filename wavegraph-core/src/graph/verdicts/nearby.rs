@@ -27,10 +27,15 @@ pub(super) fn loops(run: &Run<'_>) -> Vec<(Loop, Vec<NeedId>)> {
     for id in graph.need_ids().filter(|&need| run.is_unmet(need)) {
         let need = graph.need(id);
         let provisions = graph.provisions(need.resource);
-        let loops = provisions.iter().take(WIDE).map_while(|given| way_between(run, id, given.event));
+        let loops = provisions
+            .iter()
+            .take(WIDE)
+            .map_while(|given| way_between(run, id, given.event));
         let loops: Vec<_> = loops.collect();
-        if let Some((waits, meeting)) =
-            loops.iter().min_by_key(|(waits, _)| waits.len()).filter(|_| loops.len() == provisions.len())
+        if let Some((waits, meeting)) = loops
+            .iter()
+            .min_by_key(|(waits, _)| waits.len())
+            .filter(|_| loops.len() == provisions.len())
         {
             faults
                 .entry((need.phase, need.resource))
@@ -42,7 +47,9 @@ pub(super) fn loops(run: &Run<'_>) -> Vec<(Loop, Vec<NeedId>)> {
     let mut behind: FxHashMap<EventId, FxHashSet<PhaseId>> = FxHashMap::default();
     let mut budget = COUNTING_BUDGET;
     let describe = |(waits, meeting, needs): (Waits, EventId, Vec<NeedId>)| {
-        let behind = behind.entry(meeting).or_insert_with(|| phases_behind(run, meeting, &mut budget));
+        let behind = behind
+            .entry(meeting)
+            .or_insert_with(|| phases_behind(run, meeting, &mut budget));
         (Loop::of(graph, &waits, behind), needs)
     };
     faults.into_values().map(describe).collect()
@@ -51,17 +58,41 @@ pub(super) fn loops(run: &Run<'_>) -> Vec<(Loop, Vec<NeedId>)> {
 /// The loop from a need through one provider, and the event at which the two searches met.
 fn way_between(run: &Run<'_>, need: NeedId, provider: EventId) -> Option<(Waits, EventId)> {
     let (graph, holds) = (run.graph, run.graph.need(need).holds);
-    let awaited =
-        search(run, provider, |event| &run.index.gates_into[event.index()], |gate| graph.gate(gate).before);
-    let waiting =
-        search(run, holds, |event| &run.index.gates_from[event.index()], |gate| graph.gate(gate).after);
-    let meeting = waiting.order.iter().copied().find(|event| awaited.via.contains_key(event))?;
-    let mut gates: Vec<_> =
-        std::iter::successors(awaited.via[&meeting], |&gate| awaited.via[&graph.gate(gate).after]).collect();
+    let awaited = search(
+        run,
+        provider,
+        |event| &run.index.gates_into[event.index()],
+        |gate| graph.gate(gate).before,
+    );
+    let waiting = search(
+        run,
+        holds,
+        |event| &run.index.gates_from[event.index()],
+        |gate| graph.gate(gate).after,
+    );
+    let meeting = waiting
+        .order
+        .iter()
+        .copied()
+        .find(|event| awaited.via.contains_key(event))?;
+    let mut gates: Vec<_> = std::iter::successors(awaited.via[&meeting], |&gate| {
+        awaited.via[&graph.gate(gate).after]
+    })
+    .collect();
     gates.reverse();
-    gates.extend(std::iter::successors(waiting.via[&meeting], |&gate| waiting.via[&graph.gate(gate).before]));
-    let gates = gates.into_iter().map(|gate| (graph.gate(gate).after, Cause::Gate(gate)));
-    Some(([(holds, Cause::Need(need))].into_iter().chain(gates).collect(), meeting))
+    gates.extend(std::iter::successors(waiting.via[&meeting], |&gate| {
+        waiting.via[&graph.gate(gate).before]
+    }));
+    let gates = gates
+        .into_iter()
+        .map(|gate| (graph.gate(gate).after, Cause::Gate(gate)));
+    Some((
+        [(holds, Cause::Need(need))]
+            .into_iter()
+            .chain(gates)
+            .collect(),
+        meeting,
+    ))
 }
 
 struct Search {
@@ -78,14 +109,18 @@ fn search<'a>(
     other_end: impl Fn(GateId) -> EventId,
 ) -> Search {
     let lineage: Vec<_> = run.graph.lineage(run.graph.phase_of(start)).collect();
-    let mut search = Search { order: vec![start], via: [(start, None)].into_iter().collect() };
+    let mut search = Search {
+        order: vec![start],
+        via: [(start, None)].into_iter().collect(),
+    };
     let mut next = 0;
     while let Some(&event) = search.order.get(next).filter(|_| next < REACH) {
         let all = gates(event);
         for &gate in if all.len() > WIDE { &all[..1] } else { all } {
             let other = other_end(gate);
-            let is_near =
-                run.counts_gate(gate) && run.is_stuck(other) && lineage.contains(&run.graph.phase_of(other));
+            let is_near = run.counts_gate(gate)
+                && run.is_stuck(other)
+                && lineage.contains(&run.graph.phase_of(other));
             if is_near && let Entry::Vacant(unseen) = search.via.entry(other) {
                 unseen.insert(Some(gate));
                 search.order.push(other);
@@ -108,7 +143,11 @@ fn phases_behind(run: &Run<'_>, start: EventId, budget: &mut usize) -> FxHashSet
         if !std::mem::replace(&mut seen[event.index()], true) {
             *budget = budget.saturating_sub(1);
             phases.extend(phase_held_at(run.graph, event));
-            open.extend(run.index.gates_from[event.index()].iter().map(|&gate| run.graph.gate(gate).after));
+            open.extend(
+                run.index.gates_from[event.index()]
+                    .iter()
+                    .map(|&gate| run.graph.gate(gate).after),
+            );
         }
     }
     phases

@@ -33,13 +33,21 @@ impl Questions {
 
     /// Must some provider of `resource` happen for `then` to?
     pub(super) fn ask_of_resource(&mut self, graph: &Graph, resource: ResourceId, then: EventId) {
-        let providers = || graph.provisions(resource).iter().map(|given| given.event).collect();
+        let providers = || {
+            graph
+                .provisions(resource)
+                .iter()
+                .map(|given| given.event)
+                .collect()
+        };
         self.add(Removal::Providers(resource), providers, then);
     }
 
     fn add(&mut self, removal: Removal, removed: impl FnOnce() -> Vec<EventId>, then: EventId) {
-        let trial =
-            self.trials.entry(removal).or_insert_with(|| Trial { removed: removed(), asked: Vec::new() });
+        let trial = self.trials.entry(removal).or_insert_with(|| Trial {
+            removed: removed(),
+            asked: Vec::new(),
+        });
         trial.asked.push((self.count, then));
         self.count += 1;
     }
@@ -50,21 +58,31 @@ impl Questions {
         if self.count == 0 {
             return answers;
         }
-        let asked = self.trials.values().flat_map(|trial| &trial.asked).map(|&(_, event)| event);
+        let asked = self
+            .trials
+            .values()
+            .flat_map(|trial| &trial.asked)
+            .map(|&(_, event)| event);
         let mut sweep = Sweep::over_causes_of(run, asked.collect());
         let mut trials: Vec<Trial> = self.trials.into_values().collect();
         for trial in &mut trials {
             // An event that happened before all the removed ones plainly did without them.
-            let first = trial.removed.iter().filter_map(|event| sweep.place[event.index()]).min();
-            trial.asked.retain(|(_, event)| first.is_some() && first <= sweep.place[event.index()]);
+            let first = trial
+                .removed
+                .iter()
+                .filter_map(|event| sweep.place[event.index()])
+                .min();
+            trial
+                .asked
+                .retain(|(_, event)| first.is_some() && first <= sweep.place[event.index()]);
         }
         trials.retain(|trial| !trial.asked.is_empty());
         for batch in trials.chunks(u64::BITS as usize) {
             sweep.remove(batch);
             for (bit, trial) in batch.iter().enumerate() {
                 for &(question, event) in &trial.asked {
-                    answers[question] =
-                        sweep.place[event.index()].is_some_and(|at| sweep.lost[at as usize] >> bit & 1 == 1);
+                    answers[question] = sweep.place[event.index()]
+                        .is_some_and(|at| sweep.lost[at as usize] >> bit & 1 == 1);
                 }
             }
         }
@@ -76,15 +94,21 @@ impl Questions {
 pub(super) fn dependence_on(run: &Run<'_>, groups: &[&[EventId]]) -> Vec<FixedBitSet> {
     let mut dependence = vec![FixedBitSet::with_capacity(groups.len()); run.graph.event_count()];
     let mut sweep = Sweep::over_causes_of(run, run.order.clone());
-    let trials: Vec<Trial> =
-        groups.iter().map(|events| Trial { removed: events.to_vec(), asked: Vec::new() }).collect();
+    let trials: Vec<Trial> = groups
+        .iter()
+        .map(|events| Trial {
+            removed: events.to_vec(),
+            asked: Vec::new(),
+        })
+        .collect();
     let batch_size = u64::BITS as usize;
     for (number, batch) in trials.chunks(batch_size).enumerate() {
         sweep.remove(batch);
         for (event, &lost) in run.order.iter().zip(&sweep.lost) {
             let mut bits = lost;
             while bits != 0 {
-                dependence[event.index()].insert(number * batch_size + bits.trailing_zeros() as usize);
+                dependence[event.index()]
+                    .insert(number * batch_size + bits.trailing_zeros() as usize);
                 // Clears the lowest bit.
                 bits &= bits - 1;
             }
@@ -115,11 +139,15 @@ impl Sweep {
     fn over_causes_of(run: &Run<'_>, mut open: Vec<EventId>) -> Sweep {
         let Run { graph, index, .. } = *run;
         let gates = |event: EventId| {
-            let counted = index.gates_into[event.index()].iter().filter(|&&gate| run.counts_gate(gate));
+            let counted = index.gates_into[event.index()]
+                .iter()
+                .filter(|&&gate| run.counts_gate(gate));
             counted.map(|&gate| graph.gate(gate).before)
         };
         let needs = |event: EventId| {
-            let counted = index.needs_holding[event.index()].iter().filter(|&&need| run.counts_need(need));
+            let counted = index.needs_holding[event.index()]
+                .iter()
+                .filter(|&&need| run.counts_need(need));
             counted.map(|&need| graph.need(need).resource)
         };
         let mut bears = vec![false; graph.event_count()];
@@ -127,8 +155,8 @@ impl Sweep {
         while let Some(event) = open.pop() {
             if !std::mem::replace(&mut bears[event.index()], true) {
                 open.extend(gates(event));
-                for resource in
-                    needs(event).filter(|resource| !std::mem::replace(&mut is_needed[resource.index()], true))
+                for resource in needs(event)
+                    .filter(|resource| !std::mem::replace(&mut is_needed[resource.index()], true))
                 {
                     open.extend(graph.provisions(resource).iter().map(|given| given.event));
                 }
@@ -143,11 +171,16 @@ impl Sweep {
         for &event in run.order.iter().filter(|event| bears[event.index()]) {
             sweep.place[event.index()] = Some(sweep.lost.len() as u32);
             sweep.lost.push(0);
-            sweep.links.extend(gates(event).filter_map(|before| sweep.place[before.index()]).map(Link::Gate));
+            sweep.links.extend(
+                gates(event)
+                    .filter_map(|before| sweep.place[before.index()])
+                    .map(Link::Gate),
+            );
             sweep.links.extend(needs(event).map(Link::Need));
             sweep.links.push(Link::Happens);
-            let provided =
-                index.provided_by[event.index()].iter().filter(|resource| is_needed[resource.index()]);
+            let provided = index.provided_by[event.index()]
+                .iter()
+                .filter(|resource| is_needed[resource.index()]);
             sweep.links.extend(provided.copied().map(Link::Provides));
         }
         sweep
@@ -156,7 +189,11 @@ impl Sweep {
     fn remove(&mut self, trials: &[Trial]) {
         let mut removed = vec![0; self.lost.len()];
         for (bit, trial) in trials.iter().enumerate() {
-            for at in trial.removed.iter().filter_map(|event| self.place[event.index()]) {
+            for at in trial
+                .removed
+                .iter()
+                .filter_map(|event| self.place[event.index()])
+            {
                 removed[at as usize] |= 1 << bit;
             }
         }
@@ -178,7 +215,8 @@ impl Sweep {
                     }
                     Link::Provides(resource) => {
                         let still = unprovided[resource.index()] & self.lost[next - 1];
-                        rescued |= was_read[resource.index()] && still != unprovided[resource.index()];
+                        rescued |=
+                            was_read[resource.index()] && still != unprovided[resource.index()];
                         unprovided[resource.index()] = still;
                     }
                 }

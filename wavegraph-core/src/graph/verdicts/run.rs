@@ -26,7 +26,9 @@ impl<'a> Run<'a> {
     /// Only the needs in `holding` hold their events.
     pub(super) fn to_the_end(graph: &'a Graph, index: &'a Index, holding: &[NeedId]) -> Run<'a> {
         let events = graph.event_count();
-        let mut pending: Vec<_> = (0..events).map(|event| index.gates_into[event].len() as u32).collect();
+        let mut pending: Vec<_> = (0..events)
+            .map(|event| index.gates_into[event].len() as u32)
+            .collect();
         let mut need_counts = vec![false; graph.needs().len()];
         for need in holding {
             need_counts[need.index()] = true;
@@ -35,7 +37,10 @@ impl<'a> Run<'a> {
         let mut run = Run {
             graph,
             index,
-            order: (0..events).filter(|&event| pending[event] == 0).map(EventId::new).collect(),
+            order: (0..events)
+                .filter(|&event| pending[event] == 0)
+                .map(EventId::new)
+                .collect(),
             loops: Vec::new(),
             blocked: Vec::new(),
             pending,
@@ -53,8 +58,11 @@ impl<'a> Run<'a> {
             if done == events {
                 return run;
             }
-            let mut causes =
-                if std::mem::take(&mut tries_shortcut) { nearby::loops(&run) } else { Vec::new() };
+            let mut causes = if std::mem::take(&mut tries_shortcut) {
+                nearby::loops(&run)
+            } else {
+                Vec::new()
+            };
             if causes.is_empty() {
                 causes = loops::root_causes(&run);
             }

@@ -8,16 +8,27 @@ use crate::graph::{EventId, GateKind, Need, NewPhase, Patience, PhaseKind, Provi
 
 const PHASES: usize = 6;
 
-fn build(gates: &[(usize, usize)], needs: &[(usize, usize)], provisions: &[(usize, usize)]) -> Graph {
+fn build(
+    gates: &[(usize, usize)],
+    needs: &[(usize, usize)],
+    provisions: &[(usize, usize)],
+) -> Graph {
     let mut graph = Graph::new();
-    let phases: Vec<_> = (0..PHASES).map(|n| graph.add_phase(format!("p{n}"), PhaseKind::Manual)).collect();
+    let phases: Vec<_> = (0..PHASES)
+        .map(|n| graph.add_phase(format!("p{n}"), PhaseKind::Manual))
+        .collect();
     for &(first, then) in gates {
-        let (before, after) = (graph.events(phases[first]).ready, graph.events(phases[then]).started);
+        let (before, after) = (
+            graph.events(phases[first]).ready,
+            graph.events(phases[then]).started,
+        );
         graph.add_gate(before, after, GateKind::Declared, "comes later", Span::NONE);
     }
     for &(phase, resource) in needs {
-        let (events, resource) =
-            (graph.events(phases[phase]), graph.intern(None, Resource::namespace(&resource.to_string())));
+        let (events, resource) = (
+            graph.events(phases[phase]),
+            graph.intern(None, Resource::namespace(&resource.to_string())),
+        );
         let patience = Patience::new(IfLate::Races, "");
         graph.insert_need(Need::new(
             phases[phase],
@@ -32,7 +43,11 @@ fn build(gates: &[(usize, usize)], needs: &[(usize, usize)], provisions: &[(usiz
         let resource = graph.intern(None, Resource::namespace(&resource.to_string()));
         graph.provide(
             resource,
-            Provision { event: graph.events(phases[phase]).ready, object: None, span: Span::NONE },
+            Provision {
+                event: graph.events(phases[phase]).ready,
+                object: None,
+                span: Span::NONE,
+            },
         );
     }
     graph
@@ -41,21 +56,32 @@ fn build(gates: &[(usize, usize)], needs: &[(usize, usize)], provisions: &[(usiz
 /// What happens with the causes in `verdicts` assumed met and the events in `removed` held back.
 fn simulate(graph: &Graph, verdicts: Option<&Verdicts>, removed: &[EventId]) -> Vec<bool> {
     let waived_gate = |id| {
-        verdicts.is_some_and(|all| all.loops.iter().any(|found| found.cause == Cause::Gate(GateId::new(id))))
+        verdicts.is_some_and(|all| {
+            all.loops
+                .iter()
+                .any(|found| found.cause == Cause::Gate(GateId::new(id)))
+        })
     };
-    let waived_need = |id| verdicts.is_some_and(|all| matches!(all.standing(id), Standing::Blocked(_)));
+    let waived_need =
+        |id| verdicts.is_some_and(|all| matches!(all.standing(id), Standing::Blocked(_)));
     let mut happened = vec![false; graph.event_count()];
     for _ in 0..happened.len() {
-        for event in (0..happened.len()).map(EventId::new).filter(|event| !removed.contains(event)) {
+        for event in (0..happened.len())
+            .map(EventId::new)
+            .filter(|event| !removed.contains(event))
+        {
             let mut gates = graph
                 .gates()
                 .iter()
                 .enumerate()
                 .filter(|(id, gate)| gate.after == event && !waived_gate(*id));
-            let mut needs = graph.need_ids().filter(|&id| graph.need(id).holds == event && !waived_need(id));
+            let mut needs = graph
+                .need_ids()
+                .filter(|&id| graph.need(id).holds == event && !waived_need(id));
             let is_met = |id| {
                 let provisions = graph.provisions(graph.need(id).resource);
-                provisions.is_empty() || provisions.iter().any(|given| happened[given.event.index()])
+                provisions.is_empty()
+                    || provisions.iter().any(|given| happened[given.event.index()])
             };
             happened[event.index()] =
                 gates.all(|(_, gate)| happened[gate.before.index()]) && needs.all(is_met);
@@ -93,21 +119,37 @@ proptest! {
 #[test]
 fn the_need_that_goes_against_a_gate_takes_the_blame() {
     // p1 follows p0 and rightly needs what it makes; p0 needs what p1 makes.
-    let verdicts = Verdicts::of(&build(&[(0, 1), (1, 2)], &[(1, 0), (0, 1)], &[(0, 0), (1, 1)]));
+    let verdicts = Verdicts::of(&build(
+        &[(0, 1), (1, 2)],
+        &[(1, 0), (0, 1)],
+        &[(0, 0), (1, 1)],
+    ));
     assert_eq!(verdicts.standings, [Standing::Safe, Standing::Blocked(0)]);
-    assert_eq!((verdicts.loops[0].hops.len(), verdicts.loops[0].stuck), (2, 2));
+    assert_eq!(
+        (verdicts.loops[0].hops.len(), verdicts.loops[0].stuck),
+        (2, 2)
+    );
 }
 
 #[test]
 fn one_loop_does_not_hide_another() {
-    let verdicts = Verdicts::of(&build(&[(0, 1), (1, 2), (2, 3)], &[(0, 1), (2, 3)], &[(1, 1), (3, 3)]));
-    assert_eq!(verdicts.standings, [Standing::Blocked(0), Standing::Blocked(1)]);
+    let verdicts = Verdicts::of(&build(
+        &[(0, 1), (1, 2), (2, 3)],
+        &[(0, 1), (2, 3)],
+        &[(1, 1), (3, 3)],
+    ));
+    assert_eq!(
+        verdicts.standings,
+        [Standing::Blocked(0), Standing::Blocked(1)]
+    );
 }
 
 #[test]
 fn a_loop_a_hundred_thousand_deep_needs_no_stack() {
     let mut graph = Graph::new();
-    let phases: Vec<_> = (0..100_000).map(|n| graph.add_phase(n.to_string(), PhaseKind::Manual)).collect();
+    let phases: Vec<_> = (0..100_000)
+        .map(|n| graph.add_phase(n.to_string(), PhaseKind::Manual))
+        .collect();
     for (first, then) in phases.iter().zip(phases.iter().cycle().skip(1)) {
         graph.add_order(*first, *then).unwrap();
     }
@@ -120,11 +162,26 @@ fn the_shortcut_for_large_graphs_finds_the_same_loop() {
     let root = graph.add_phase("root", PhaseKind::Application);
     let mut previous = graph.events(root).started;
     let [early, late] = ["early", "late"].map(|name| {
-        let child =
-            graph.insert_phase(NewPhase { name: name.into(), parent: Some(root), ..NewPhase::default() });
+        let child = graph.insert_phase(NewPhase {
+            name: name.into(),
+            parent: Some(root),
+            ..NewPhase::default()
+        });
         let (events, healthy) = (graph.events(child), graph.add_event(root));
-        graph.add_gate(previous, events.started, GateKind::Creates, "is created by root", Span::NONE);
-        graph.add_gate(events.ready, healthy, GateKind::Awaits, "waits for its child", Span::NONE);
+        graph.add_gate(
+            previous,
+            events.started,
+            GateKind::Creates,
+            "is created by root",
+            Span::NONE,
+        );
+        graph.add_gate(
+            events.ready,
+            healthy,
+            GateKind::Awaits,
+            "waits for its child",
+            Span::NONE,
+        );
         previous = healthy;
         child
     });

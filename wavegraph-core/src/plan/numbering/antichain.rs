@@ -3,7 +3,11 @@
 /// Which items belong to a largest antichain. `above[a]` lists every item that `a` lies below, so
 /// the relation must be transitive. Of all the largest antichains, this is the highest.
 pub(super) fn largest_antichain(above: &[Vec<u32>]) -> Vec<bool> {
-    let mut matching = Matching { above, lower_of: vec![None; above.len()], seen: Vec::new() };
+    let mut matching = Matching {
+        above,
+        lower_of: vec![None; above.len()],
+        seen: Vec::new(),
+    };
     let mut unmatched: Vec<usize> = (0..above.len()).collect();
     loop {
         matching.seen = vec![false; above.len()];
@@ -16,10 +20,17 @@ pub(super) fn largest_antichain(above: &[Vec<u32>]) -> Vec<bool> {
     // The last round failed everywhere, so it saw just what alternating paths reach.
     let mut reached = vec![false; above.len()];
     let partners = (0..above.len()).filter(|&upper| matching.seen[upper]);
-    for lower in partners.filter_map(|upper| matching.lower_of[upper]).chain(unmatched) {
+    for lower in partners
+        .filter_map(|upper| matching.lower_of[upper])
+        .chain(unmatched)
+    {
         reached[lower] = true;
     }
-    reached.iter().zip(&matching.seen).map(|(&as_lower, &as_upper)| as_lower && !as_upper).collect()
+    reached
+        .iter()
+        .zip(&matching.seen)
+        .map(|(&as_lower, &as_upper)| as_lower && !as_upper)
+        .collect()
 }
 
 /// A bipartite matching of lower items to upper ones. petgraph's is for general graphs and cubic.
@@ -38,7 +49,10 @@ impl Matching<'_> {
         while let Some((lower, tried)) = path.last_mut() {
             let uppers = &self.above[*lower];
             let is_free = |&upper: &u32| self.lower_of[upper as usize].is_none();
-            if let Some(free) = (*tried == 0).then(|| uppers.iter().position(is_free)).flatten() {
+            if let Some(free) = (*tried == 0)
+                .then(|| uppers.iter().position(is_free))
+                .flatten()
+            {
                 *tried = free + 1;
                 for &(lower, tried) in &path {
                     self.lower_of[self.above[lower][tried - 1] as usize] = Some(lower);

@@ -74,19 +74,37 @@ pub(crate) struct Constraints<'a> {
 
 impl<'a> Constraints<'a> {
     pub(crate) fn new(items: &'a [Item], rules: &'a [Rule]) -> Result<Constraints<'a>, Impasse> {
-        let graph = Digraph::new(items.len(), rules.iter().map(|rule| (rule.first, rule.then)));
+        let graph = Digraph::new(
+            items.len(),
+            rules.iter().map(|rule| (rule.first, rule.then)),
+        );
         let group = graph.components();
         let is_inside = |rule: &Rule| group[rule.first] == group[rule.then];
         if let Some(closing) = rules.iter().position(|rule| rule.strict && is_inside(rule)) {
             let Rule { first, then, .. } = rules[closing];
             let back = graph.way(then, first, |_| true);
-            return Err(Impasse([closing].into_iter().chain(back.unwrap_or_default()).collect()));
+            return Err(Impasse(
+                [closing]
+                    .into_iter()
+                    .chain(back.unwrap_or_default())
+                    .collect(),
+            ));
         }
-        let between = rules.iter().enumerate().filter(|(_, rule)| !is_inside(rule));
+        let between = rules
+            .iter()
+            .enumerate()
+            .filter(|(_, rule)| !is_inside(rule));
         let between = between.map(|(index, rule)| (index, (group[rule.first], group[rule.then])));
         let groups = Digraph::with_indices(items.len(), between);
-        let constraints = Constraints { items, rules, group, groups };
-        constraints.chain_between_pins(&graph).map_or(Ok(constraints), Err)
+        let constraints = Constraints {
+            items,
+            rules,
+            group,
+            groups,
+        };
+        constraints
+            .chain_between_pins(&graph)
+            .map_or(Ok(constraints), Err)
     }
 
     /// A chain of rules that is too long for the pins at its ends.
@@ -94,14 +112,21 @@ impl<'a> Constraints<'a> {
         let is_pinned = |item: usize| self.items[item].cost == Cost::Pinned;
         let floor = self.floors(is_pinned);
         let floor = |item: usize| floor[self.group[item]];
-        let end = (0..self.items.len()).find(|&item| is_pinned(item) && floor(item) > self.wave(item))?;
+        let end =
+            (0..self.items.len()).find(|&item| is_pinned(item) && floor(item) > self.wave(item))?;
         let is_tight = |index: usize| {
-            let Rule { first, then, strict } = self.rules[index];
+            let Rule {
+                first,
+                then,
+                strict,
+            } = self.rules[index];
             floor(first) + i64::from(strict) == floor(then)
         };
         let mut starts =
             (0..self.items.len()).filter(|&item| is_pinned(item) && floor(item) == self.wave(item));
-        starts.find_map(|start| graph.way(start, end, is_tight)).map(Impasse)
+        starts
+            .find_map(|start| graph.way(start, end, is_tight))
+            .map(Impasse)
     }
 
     fn wave(&self, item: usize) -> i64 {
@@ -110,7 +135,9 @@ impl<'a> Constraints<'a> {
 
     /// The groups that must follow `group`, and by how many waves at least.
     fn followers(&self, group: usize) -> impl Iterator<Item = (usize, i64)> {
-        self.groups.edges(group).map(|(next, rule)| (next, self.rules[rule].strict.into()))
+        self.groups
+            .edges(group)
+            .map(|(next, rule)| (next, self.rules[rule].strict.into()))
     }
 
     /// The lowest wave of each group, if the items that `stay` do.
@@ -158,13 +185,19 @@ impl<'a> Constraints<'a> {
         let is_pinned = |item: usize| self.items[item].cost == Cost::Pinned;
         let (floor, ceiling) = (self.floors(is_pinned), self.ceilings(is_pinned));
         let may_stay = |item: usize| {
-            let suits_pins = (floor[self.group[item]]..=ceiling[self.group[item]]).contains(&self.wave(item));
+            let suits_pins =
+                (floor[self.group[item]]..=ceiling[self.group[item]]).contains(&self.wave(item));
             suits_pins && self.items[item].cost != Cost::Nothing
         };
-        let stays = self.conflicts(may_stay, lean).map(|conflicts| largest_antichain(&conflicts));
+        let stays = self
+            .conflicts(may_stay, lean)
+            .map(|conflicts| largest_antichain(&conflicts));
         let exact = stays.is_some();
-        let stays =
-            |item: usize| stays.as_ref().map_or(is_pinned(item), |stays| stays[item] && may_stay(item));
+        let stays = |item: usize| {
+            stays
+                .as_ref()
+                .map_or(is_pinned(item), |stays| stays[item] && may_stay(item))
+        };
         let ceiling = self.ceilings(stays);
         let mut wanted = vec![0; self.groups.len()];
         let (staying, moving): (Vec<usize>, Vec<usize>) =
@@ -172,23 +205,33 @@ impl<'a> Constraints<'a> {
         for item in moving.into_iter().chain(staying) {
             wanted[self.group[item]] = self.wave(item);
         }
-        Numbering { waves: self.number(|group, floor| wanted[group].min(ceiling[group]).max(floor)), exact }
+        Numbering {
+            waves: self.number(|group, floor| wanted[group].min(ceiling[group]).max(floor)),
+            exact,
+        }
     }
 
     /// For each item, those it conflicts with and that `lean` would rather keep. `None` past the budget.
     fn conflicts(&self, counts: impl Fn(usize) -> bool, lean: Lean) -> Option<Vec<Vec<u32>>> {
         let ceiling = self.ceilings(&counts);
         let counted = (0..self.items.len()).filter(|&item| counts(item));
-        let members = Digraph::new(self.groups.len(), counted.clone().map(|item| (self.group[item], item)));
+        let members = Digraph::new(
+            self.groups.len(),
+            counted.clone().map(|item| (self.group[item], item)),
+        );
         let mut conflicts = vec![Vec::new(); self.items.len()];
         let mut budget = CONFLICT_BUDGET;
         for first in counted {
             // Groups that `first` pushes up, with how far. Only above a ceiling can that hurt.
             let mut pushed = BTreeMap::from([(self.group[first], self.wave(first))]);
-            while let Some((group, floor)) =
-                pushed.pop_first().filter(|&(group, floor)| floor > ceiling[group])
+            while let Some((group, floor)) = pushed
+                .pop_first()
+                .filter(|&(group, floor)| floor > ceiling[group])
             {
-                for (then, _) in members.edges(group).filter(|&(then, _)| self.wave(then) < floor) {
+                for (then, _) in members
+                    .edges(group)
+                    .filter(|&(then, _)| self.wave(then) < floor)
+                {
                     budget = budget.checked_sub(1)?;
                     match lean {
                         Lean::Earlier => conflicts[first].push(then as u32),
@@ -211,17 +254,34 @@ impl<'a> Constraints<'a> {
     pub(crate) fn fewest_waves(&self) -> Numbering {
         let is_pinned = |item: usize| self.items[item].cost == Cost::Pinned;
         let (pin_floor, ceiling) = (self.floors(is_pinned), self.ceilings(is_pinned));
-        let mut used: BTreeSet<i64> =
-            (0..self.items.len()).filter(|&item| is_pinned(item)).map(|item| self.wave(item)).collect();
-        let start = if used.is_empty() { 0 } else { ceiling.iter().copied().min().unwrap_or(0) };
+        let mut used: BTreeSet<i64> = (0..self.items.len())
+            .filter(|&item| is_pinned(item))
+            .map(|item| self.wave(item))
+            .collect();
+        let start = if used.is_empty() {
+            0
+        } else {
+            ceiling.iter().copied().min().unwrap_or(0)
+        };
         let waves = self.number(|group, floor| {
             let floor = floor.max(pin_floor[group]).max(start);
-            let wave =
-                used.range(floor..).next().copied().filter(|&wave| wave <= ceiling[group]).unwrap_or(floor);
+            let wave = used
+                .range(floor..)
+                .next()
+                .copied()
+                .filter(|&wave| wave <= ceiling[group])
+                .unwrap_or(floor);
             used.insert(wave);
             wave
         });
-        let longest_chain = self.number(|_, floor| floor.max(0)).into_iter().max().map_or(0, |last| last + 1);
-        Numbering { waves, exact: used.len() as i64 == longest_chain }
+        let longest_chain = self
+            .number(|_, floor| floor.max(0))
+            .into_iter()
+            .max()
+            .map_or(0, |last| last + 1);
+        Numbering {
+            waves,
+            exact: used.len() as i64 == longest_chain,
+        }
     }
 }

@@ -6,18 +6,25 @@ use crate::plan::testing::{every_numbering, seeded};
 const ITEMS: usize = 4;
 
 fn problem() -> impl Strategy<Value = (Vec<Item>, Vec<Rule>)> {
-    let cost = prop_oneof![1 => Just(Cost::Nothing), 5 => Just(Cost::Edit), 2 => Just(Cost::Pinned)];
+    let cost =
+        prop_oneof![1 => Just(Cost::Nothing), 5 => Just(Cost::Edit), 2 => Just(Cost::Pinned)];
     let item = (0..3, cost).prop_map(|(wave, cost)| Item { wave, cost });
-    let rule = (0..ITEMS, 1..ITEMS, prop::bool::weighted(0.6)).prop_map(|(first, offset, strict)| Rule {
-        first,
-        then: (first + offset) % ITEMS,
-        strict,
-    });
-    (prop::collection::vec(item, ITEMS), prop::collection::vec(rule, 0..6))
+    let rule =
+        (0..ITEMS, 1..ITEMS, prop::bool::weighted(0.6)).prop_map(|(first, offset, strict)| Rule {
+            first,
+            then: (first + offset) % ITEMS,
+            strict,
+        });
+    (
+        prop::collection::vec(item, ITEMS),
+        prop::collection::vec(rule, 0..6),
+    )
 }
 
 fn obeys(waves: &[i64], items: &[Item], rules: &[Rule]) -> bool {
-    rules.iter().all(|rule| waves[rule.first] + i64::from(rule.strict) <= waves[rule.then])
+    rules
+        .iter()
+        .all(|rule| waves[rule.first] + i64::from(rule.strict) <= waves[rule.then])
         && items
             .iter()
             .zip(waves)
@@ -26,7 +33,9 @@ fn obeys(waves: &[i64], items: &[Item], rules: &[Rule]) -> bool {
 
 /// Four items around waves 0 to 2 never need more room than this.
 fn solutions(items: &[Item], rules: &[Rule]) -> Vec<Vec<i64>> {
-    every_numbering(ITEMS as u32, -3..6).filter(|waves| obeys(waves, items, rules)).collect()
+    every_numbering(ITEMS as u32, -3..6)
+        .filter(|waves| obeys(waves, items, rules))
+        .collect()
 }
 
 fn edits(waves: &[i64], items: &[Item]) -> usize {
@@ -71,12 +80,25 @@ proptest! {
 }
 
 fn unpinned(waves: impl IntoIterator<Item = i32>) -> Vec<Item> {
-    waves.into_iter().map(|wave| Item { wave, cost: Cost::Edit }).collect()
+    waves
+        .into_iter()
+        .map(|wave| Item {
+            wave,
+            cost: Cost::Edit,
+        })
+        .collect()
 }
 
 #[test]
 fn the_lean_settles_a_tie() {
-    let (items, rules) = (unpinned([5, 3]), [Rule { first: 0, then: 1, strict: true }]);
+    let (items, rules) = (
+        unpinned([5, 3]),
+        [Rule {
+            first: 0,
+            then: 1,
+            strict: true,
+        }],
+    );
     let constraints = Constraints::new(&items, &rules).unwrap();
     assert_eq!(constraints.fewest_edits(Lean::Earlier).waves, [2, 3]);
     assert_eq!(constraints.fewest_edits(Lean::Later).waves, [5, 6]);
@@ -85,8 +107,15 @@ fn the_lean_settles_a_tie() {
 #[test]
 fn past_the_budget_the_numbering_is_valid_and_says_that_it_is_not_exact() {
     let items = unpinned(vec![0; 5_000]);
-    let rules: Vec<Rule> =
-        (1..items.len()).map(|then| Rule { first: then - 1, then, strict: true }).collect();
-    let numbering = Constraints::new(&items, &rules).unwrap().fewest_edits(Lean::Later);
+    let rules: Vec<Rule> = (1..items.len())
+        .map(|then| Rule {
+            first: then - 1,
+            then,
+            strict: true,
+        })
+        .collect();
+    let numbering = Constraints::new(&items, &rules)
+        .unwrap()
+        .fewest_edits(Lean::Later);
     assert!(!numbering.exact && obeys(&numbering.waves, &items, &rules));
 }

@@ -33,7 +33,11 @@ impl Division {
         for boundary in 1..bounds.count {
             for edge in &self.edges {
                 let needed = boundary + usize::from(edge.is_strict);
-                network.add_arc(at_least(edge.from, boundary), at_least(edge.to, needed), UNBOUNDED);
+                network.add_arc(
+                    at_least(edge.from, boundary),
+                    at_least(edge.to, needed),
+                    UNBOUNDED,
+                );
             }
             for value in &self.values {
                 let is_read = network.add_vertices(1);
@@ -46,7 +50,11 @@ impl Division {
         }
         let with_source = network.smallest_source_side();
         nodes
-            .map(|node| (1..bounds.count).filter(|&level| with_source[at_least(node, level)]).count())
+            .map(|node| {
+                (1..bounds.count)
+                    .filter(|&level| with_source[at_least(node, level)])
+                    .count()
+            })
             .collect()
     }
 }

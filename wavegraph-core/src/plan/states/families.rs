@@ -25,12 +25,22 @@ impl Division {
     /// user. No cycle may hold a strict edge.
     pub(crate) fn by_family(&self, families: &[Option<usize>]) -> (Vec<usize>, Vec<usize>) {
         let scheduler = Scheduler::new(self, families);
-        let mut progress = Progress { levels: vec![None; scheduler.needs.len()], owners: Vec::new() };
+        let mut progress = Progress {
+            levels: vec![None; scheduler.needs.len()],
+            owners: Vec::new(),
+        };
         while progress.levels.contains(&None) {
             progress = scheduler.advance(&progress);
         }
         let levels = scheduler.with_followers_late(progress.levels.into_iter().flatten().collect());
-        (scheduler.component.iter().map(|&component| levels[component]).collect(), progress.owners)
+        (
+            scheduler
+                .component
+                .iter()
+                .map(|&component| levels[component])
+                .collect(),
+            progress.owners,
+        )
     }
 }
 
@@ -44,19 +54,29 @@ impl Scheduler {
                 *shares[component[node]].entry(family).or_default() += division.weights[node]
             });
         }
-        let heaviest = |share: BTreeMap<usize, u64>| share.into_iter().max_by_key(|it| it.1).map(|it| it.0);
+        let heaviest =
+            |share: BTreeMap<usize, u64>| share.into_iter().max_by_key(|it| it.1).map(|it| it.0);
         let mut needs = vec![Vec::new(); count];
-        for edge in division.edges.iter().filter(|edge| component[edge.from] != component[edge.to]) {
+        for edge in division
+            .edges
+            .iter()
+            .filter(|edge| component[edge.from] != component[edge.to])
+        {
             needs[component[edge.to]].push((component[edge.from], edge.is_strict));
         }
-        Scheduler { component, families: shares.into_iter().map(heaviest).collect(), needs }
+        Scheduler {
+            component,
+            families: shares.into_iter().map(heaviest).collect(),
+            needs,
+        }
     }
 
     /// Places on `level` everything that can go there and whose family is `welcome`.
     fn fill(&self, progress: &mut Progress, level: usize, welcome: impl Fn(usize) -> bool) {
         for (component, needs) in self.needs.iter().enumerate() {
             let is_met = |&(other, is_strict): &(usize, bool)| {
-                progress.levels[other].is_some_and(|placed| placed + usize::from(is_strict) <= level)
+                progress.levels[other]
+                    .is_some_and(|placed| placed + usize::from(is_strict) <= level)
             };
             if progress.levels[component].is_none()
                 && self.families[component].is_none_or(&welcome)
@@ -83,14 +103,22 @@ impl Scheduler {
             after.owners.push(family);
             self.fill(&mut after, level, |own| own == family);
             // Stragglers of families that have had their state join this one.
-            self.fill(&mut after, level, |own| own == family || before.owners.contains(&own));
+            self.fill(&mut after, level, |own| {
+                own == family || before.owners.contains(&own)
+            });
             after
         };
         let waiting: BTreeSet<usize> = self.families.iter().flatten().copied().collect();
-        let options = waiting.into_iter().map(|family| (family, with_level_for(family)));
+        let options = waiting
+            .into_iter()
+            .map(|family| (family, with_level_for(family)));
         let best = options.min_by_key(|(family, after)| {
             let left = self.left_of(after, *family);
-            (left == self.left_of(before, *family), before.owners.contains(family), left > 0)
+            (
+                left == self.left_of(before, *family),
+                before.owners.contains(family),
+                left > 0,
+            )
         });
         best.map_or_else(|| with_level_for(0), |(_, after)| after)
     }

@@ -15,7 +15,10 @@ pub(super) struct Network {
 
 impl Default for Network {
     fn default() -> Network {
-        Network { leaving: vec![Vec::new(); 2], arcs: Vec::new() }
+        Network {
+            leaving: vec![Vec::new(); 2],
+            arcs: Vec::new(),
+        }
     }
 }
 
@@ -28,7 +31,12 @@ impl Network {
 
     /// Arcs that every cut or none would cross are left out.
     pub(super) fn add_arc(&mut self, from: usize, to: usize, capacity: u64) {
-        if from != to && from != SINK && to != SOURCE && (from, to) != (SOURCE, SINK) && capacity > 0 {
+        if from != to
+            && from != SINK
+            && to != SOURCE
+            && (from, to) != (SOURCE, SINK)
+            && capacity > 0
+        {
             self.leaving[from].push(self.arcs.len());
             self.leaving[to].push(self.arcs.len() + 1);
             self.arcs.extend([(to, capacity), (from, 0)]);
@@ -67,7 +75,11 @@ impl Network {
         loop {
             let vertex = path.last().map_or(SOURCE, |&arc| self.arcs[arc].0);
             if vertex == SINK {
-                let amount = path.iter().map(|&arc| self.arcs[arc].1).min().unwrap_or_default();
+                let amount = path
+                    .iter()
+                    .map(|&arc| self.arcs[arc].1)
+                    .min()
+                    .unwrap_or_default();
                 for arc in path.drain(..) {
                     self.arcs[arc].1 -= amount;
                     self.arcs[arc ^ 1].1 += amount;

@@ -64,27 +64,59 @@ pub(crate) struct Assignment {
 
 impl Division {
     fn digraph(&self) -> Digraph {
-        Digraph::new(self.weights.len(), self.edges.iter().map(|edge| (edge.from, edge.to)))
+        Digraph::new(
+            self.weights.len(),
+            self.edges.iter().map(|edge| (edge.from, edge.to)),
+        )
     }
 
     /// The bounds with the fewest levels, but no fewer than `at_least`.
     pub(crate) fn bounds(&self, at_least: usize) -> Result<Bounds, Obstacle> {
         let forward = self.digraph();
         let component = forward.components();
-        if let Some(index) =
-            self.edges.iter().position(|it| it.is_strict && component[it.from] == component[it.to])
+        if let Some(index) = self
+            .edges
+            .iter()
+            .position(|it| it.is_strict && component[it.from] == component[it.to])
         {
             let back = forward.way(self.edges[index].to, self.edges[index].from, |_| true);
-            return Err(Obstacle::Cycle([index].into_iter().chain(back.unwrap_or_default()).collect()));
+            return Err(Obstacle::Cycle(
+                [index]
+                    .into_iter()
+                    .chain(back.unwrap_or_default())
+                    .collect(),
+            ));
         }
         let (earliest, pushed_by) = self.longest_paths(&forward, self.pins.iter().copied());
-        let count = earliest.iter().map(|level| level + 1).fold(at_least.max(1), usize::max);
-        let backward = Digraph::new(self.weights.len(), self.edges.iter().map(|edge| (edge.to, edge.from)));
-        let from_end = self.pins.iter().map(|&(node, level)| (node, count - 1 - level));
+        let count = earliest
+            .iter()
+            .map(|level| level + 1)
+            .fold(at_least.max(1), usize::max);
+        let backward = Digraph::new(
+            self.weights.len(),
+            self.edges.iter().map(|edge| (edge.to, edge.from)),
+        );
+        let from_end = self
+            .pins
+            .iter()
+            .map(|&(node, level)| (node, count - 1 - level));
         let (distances, pulled_by) = self.longest_paths(&backward, from_end);
-        let latest = distances.iter().map(|&distance| (count - 1).saturating_sub(distance)).collect();
-        let bounds = Bounds { count, earliest, latest, pushed_by, pulled_by };
-        match self.pins.iter().find(|&&(node, level)| bounds.earliest[node] > level) {
+        let latest = distances
+            .iter()
+            .map(|&distance| (count - 1).saturating_sub(distance))
+            .collect();
+        let bounds = Bounds {
+            count,
+            earliest,
+            latest,
+            pushed_by,
+            pulled_by,
+        };
+        match self
+            .pins
+            .iter()
+            .find(|&&(node, level)| bounds.earliest[node] > level)
+        {
             Some(&(node, _)) => Err(Obstacle::Pin(node, bounds.chain_to(self, node))),
             None => Ok(bounds),
         }
@@ -100,7 +132,9 @@ impl Division {
         starts.for_each(|(node, length)| lengths[node] = length.max(lengths[node]));
         // In the order of their components, a node is met again only inside a cycle.
         let component = graph.components();
-        let mut pending: BTreeSet<_> = (0..graph.len()).map(|node| (component[node], node)).collect();
+        let mut pending: BTreeSet<_> = (0..graph.len())
+            .map(|node| (component[node], node))
+            .collect();
         while let Some((_, node)) = pending.pop_first() {
             for (next, edge) in graph.edges(node) {
                 let length = lengths[node] + usize::from(self.edges[edge].is_strict);
@@ -115,18 +149,33 @@ impl Division {
 
     /// The cheapest assignment. Unless `home` is given, it is the cheapest level, and then the earliest.
     pub(crate) fn assign(&self, bounds: &Bounds, home: Option<usize>) -> Assignment {
-        let around =
-            |home| Assignment { levels: self.nearest(bounds, &vec![home; self.weights.len()]), home };
-        let candidates = home.map_or(0..bounds.count, |home| home..home + 1).map(around);
-        candidates.min_by_key(|it| self.cost(it)).unwrap_or_else(|| around(0))
+        let around = |home| Assignment {
+            levels: self.nearest(bounds, &vec![home; self.weights.len()]),
+            home,
+        };
+        let candidates = home
+            .map_or(0..bounds.count, |home| home..home + 1)
+            .map(around);
+        candidates
+            .min_by_key(|it| self.cost(it))
+            .unwrap_or_else(|| around(0))
     }
 
     /// The weight moved, and how many boundaries values cross.
     fn cost(&self, Assignment { levels, home }: &Assignment) -> (u64, usize) {
-        let moved =
-            self.weights.iter().zip(levels).filter(|(_, level)| *level != home).map(|(weight, _)| weight);
+        let moved = self
+            .weights
+            .iter()
+            .zip(levels)
+            .filter(|(_, level)| *level != home)
+            .map(|(weight, _)| weight);
         let crossings = |value: &SharedValue| {
-            let last = value.consumers.iter().map(|&consumer| levels[consumer]).max().unwrap_or_default();
+            let last = value
+                .consumers
+                .iter()
+                .map(|&consumer| levels[consumer])
+                .max()
+                .unwrap_or_default();
             last.saturating_sub(levels[value.producer])
         };
         (moved.sum(), self.values.iter().map(crossings).sum())
@@ -144,15 +193,22 @@ impl Bounds {
 
     /// The edges, in order, of the path that keeps `node` from being later.
     pub(crate) fn chain_from(&self, division: &Division, node: usize) -> Vec<usize> {
-        std::iter::successors(self.pulled_by[node], |&edge| self.pulled_by[division.edges[edge].to]).collect()
+        std::iter::successors(self.pulled_by[node], |&edge| {
+            self.pulled_by[division.edges[edge].to]
+        })
+        .collect()
     }
 
     /// A path with a strict edge for every boundary, which shows that no fewer levels will do.
     pub(crate) fn proof(&self, division: &Division) -> Vec<usize> {
         let ends_strictly =
             |&node: &usize| self.pushed_by[node].is_some_and(|edge| division.edges[edge].is_strict);
-        let deepest =
-            (0..self.earliest.len()).rev().filter(ends_strictly).max_by_key(|&node| self.earliest[node]);
-        deepest.map(|node| self.chain_to(division, node)).unwrap_or_default()
+        let deepest = (0..self.earliest.len())
+            .rev()
+            .filter(ends_strictly)
+            .max_by_key(|&node| self.earliest[node]);
+        deepest
+            .map(|node| self.chain_to(division, node))
+            .unwrap_or_default()
     }
 }

@@ -8,35 +8,69 @@ const NODES: usize = 5;
 fn any_division() -> impl Strategy<Value = Division> {
     // Most edges point forward, or nearly every graph would have a cycle.
     let edge = (0..NODES, 0..NODES, 0..10).prop_map(|(a, b, sort)| match sort {
-        0 => Edge { from: a, to: b, is_strict: false },
-        _ => Edge { from: a.min(b), to: a.max(b), is_strict: sort > 5 && a != b },
+        0 => Edge {
+            from: a,
+            to: b,
+            is_strict: false,
+        },
+        _ => Edge {
+            from: a.min(b),
+            to: a.max(b),
+            is_strict: sort > 5 && a != b,
+        },
     });
     let pins = prop::collection::vec((0..NODES, 0..3usize), 0..2);
-    (prop::collection::vec(0..4u64, NODES), prop::collection::vec(edge, 0..8), pins).prop_map(
-        |(weights, edges, pins)| {
+    (
+        prop::collection::vec(0..4u64, NODES),
+        prop::collection::vec(edge, 0..8),
+        pins,
+    )
+        .prop_map(|(weights, edges, pins)| {
             let value = |producer| SharedValue {
                 producer,
-                consumers: edges.iter().filter(|it| it.from == producer).map(|it| it.to).collect(),
+                consumers: edges
+                    .iter()
+                    .filter(|it| it.from == producer)
+                    .map(|it| it.to)
+                    .collect(),
             };
-            Division { weights, values: (0..NODES).map(value).collect(), edges, pins }
-        },
-    )
+            Division {
+                weights,
+                values: (0..NODES).map(value).collect(),
+                edges,
+                pins,
+            }
+        })
 }
 
 fn respects_edges(division: &Division, levels: &[usize]) -> bool {
-    division.edges.iter().all(|edge| levels[edge.to] >= levels[edge.from] + usize::from(edge.is_strict))
+    division
+        .edges
+        .iter()
+        .all(|edge| levels[edge.to] >= levels[edge.from] + usize::from(edge.is_strict))
 }
 
 fn valid_assignments(division: &Division, count: usize) -> impl Iterator<Item = Vec<usize>> {
-    let digits =
-        move |number: usize| (0..NODES as u32).map(|place| number / count.pow(place) % count).collect();
-    (0..count.pow(NODES as u32)).map(digits).filter(|levels: &Vec<usize>| {
-        respects_edges(division, levels) && division.pins.iter().all(|&(node, level)| levels[node] == level)
-    })
+    let digits = move |number: usize| {
+        (0..NODES as u32)
+            .map(|place| number / count.pow(place) % count)
+            .collect()
+    };
+    (0..count.pow(NODES as u32))
+        .map(digits)
+        .filter(|levels: &Vec<usize>| {
+            respects_edges(division, levels)
+                && division
+                    .pins
+                    .iter()
+                    .all(|&(node, level)| levels[node] == level)
+        })
 }
 
 fn is_path(division: &Division, edges: &[usize]) -> bool {
-    edges.windows(2).all(|pair| division.edges[pair[0]].to == division.edges[pair[1]].from)
+    edges
+        .windows(2)
+        .all(|pair| division.edges[pair[0]].to == division.edges[pair[1]].from)
 }
 
 proptest! {
@@ -83,11 +117,18 @@ proptest! {
 
 #[test]
 fn a_node_without_a_family_goes_with_its_first_user() {
-    let edge = |from, to| Edge { from, to, is_strict: false };
+    let edge = |from, to| Edge {
+        from,
+        to,
+        is_strict: false,
+    };
     let division = Division {
         weights: vec![1; 4],
         edges: vec![edge(0, 1), edge(1, 2), edge(3, 1), edge(3, 2)],
         ..Division::default()
     };
-    assert_eq!(division.by_family(&[Some(2), Some(1), Some(0), None]), (vec![0, 1, 2, 1], vec![2, 1, 0]));
+    assert_eq!(
+        division.by_family(&[Some(2), Some(1), Some(0), None]),
+        (vec![0, 1, 2, 1], vec![2, 1, 0])
+    );
 }

@@ -26,7 +26,12 @@ pub(crate) struct Error {
 
 impl Error {
     fn new(kind: ErrorKind, message: String) -> Box<Error> {
-        Box::new(Error { kind, message, span: Span::NONE, place: None })
+        Box::new(Error {
+            kind,
+            message,
+            span: Span::NONE,
+            place: None,
+        })
     }
 
     pub(crate) fn refused(message: impl Into<String>) -> Box<Error> {
@@ -35,13 +40,19 @@ impl Error {
 
     /// `what` completes "the template uses …".
     pub(crate) fn unsupported(what: impl AsRef<str>) -> Box<Error> {
-        let message = format!("the template uses {}, which wavegraph does not support", what.as_ref());
+        let message = format!(
+            "the template uses {}, which wavegraph does not support",
+            what.as_ref()
+        );
         Error::new(ErrorKind::Unsupported, message)
     }
 
     /// `excess` completes "the template …".
     pub(crate) fn limit(excess: impl AsRef<str>) -> Box<Error> {
-        Error::new(ErrorKind::Limit, format!("the template {}, the limit", excess.as_ref()))
+        Error::new(
+            ErrorKind::Limit,
+            format!("the template {}, the limit", excess.as_ref()),
+        )
     }
 
     /// The error as a problem, at `fallback` if it has no line of its own.
@@ -52,7 +63,9 @@ impl Error {
         };
         match self.kind {
             ErrorKind::Refused => Problem::refused(message, self.span.or(fallback)),
-            ErrorKind::Unsupported | ErrorKind::Limit => Problem::unread(message, self.span.or(fallback)),
+            ErrorKind::Unsupported | ErrorKind::Limit => {
+                Problem::unread(message, self.span.or(fallback))
+            }
         }
     }
 }
@@ -63,7 +76,12 @@ impl From<Problem> for Box<Error> {
             ProblemKind::Refused => ErrorKind::Refused,
             ProblemKind::Unread => ErrorKind::Unsupported,
         };
-        Box::new(Error { kind, message: problem.message, span: problem.span, place: None })
+        Box::new(Error {
+            kind,
+            message: problem.message,
+            span: problem.span,
+            place: None,
+        })
     }
 }
 

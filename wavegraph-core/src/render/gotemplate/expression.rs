@@ -18,7 +18,10 @@ struct Arguments<'t> {
 }
 
 impl Arguments<'_> {
-    const NONE: Self = Arguments { written: &[], piped: None };
+    const NONE: Self = Arguments {
+        written: &[],
+        piped: None,
+    };
 
     fn len(&self) -> usize {
         self.written.len() + usize::from(self.piped.is_some())
@@ -34,8 +37,15 @@ impl Machine<'_> {
     ) -> Result<Value> {
         let mut piped = None;
         for command in &pipeline.commands {
-            let value =
-                self.operand(frame, &command.head, Arguments { written: &command.arguments, piped }, dot);
+            let value = self.operand(
+                frame,
+                &command.head,
+                Arguments {
+                    written: &command.arguments,
+                    piped,
+                },
+                dot,
+            );
             piped = Some(value.map_err(|error| frame.source.blame(error, &pipeline.range))?);
         }
         let value = piped.unwrap_or_default();
@@ -70,7 +80,9 @@ impl Machine<'_> {
     ) -> Result<Value> {
         match term {
             Term::Function(name, function) => self.call(frame, name, *function, arguments, dot),
-            _ if arguments.len() > 0 => refuse("an argument is given to something that is not a function"),
+            _ if arguments.len() > 0 => {
+                refuse("an argument is given to something that is not a function")
+            }
             Term::Pipeline(pipeline) => {
                 self.enter()?;
                 let value = self.pipeline(frame, pipeline, dot);
@@ -95,10 +107,19 @@ impl Machine<'_> {
         Ok(values)
     }
 
-    fn fields(&mut self, mut value: Value, fields: &[SmolStr], arguments: &[Value]) -> Result<Value> {
+    fn fields(
+        &mut self,
+        mut value: Value,
+        fields: &[SmolStr],
+        arguments: &[Value],
+    ) -> Result<Value> {
         let strict = self.options.missing_key == MissingKey::Error;
         for (index, name) in fields.iter().enumerate() {
-            let arguments = if index + 1 == fields.len() { arguments } else { &[] };
+            let arguments = if index + 1 == fields.len() {
+                arguments
+            } else {
+                &[]
+            };
             value = match &value.data {
                 Data::Dict(_) if !arguments.is_empty() => {
                     return refuse(format!(".{name} is not a method but has arguments"));
@@ -108,7 +129,9 @@ impl Machine<'_> {
                     // Helm's values have this one method.
                     None if name == "AsMap" => value,
                     None if strict => return refuse(format!("map has no entry for key {name:?}")),
-                    None if self.options.missing_key == MissingKey::Invalid => return Ok(Value::default()),
+                    None if self.options.missing_key == MissingKey::Invalid => {
+                        return Ok(Value::default());
+                    }
                     None => Value::default(),
                 },
                 Data::Object(object) => match object.member(name, arguments) {
@@ -118,7 +141,10 @@ impl Machine<'_> {
                 // Go tells a nil in a map from no value at all, and only follows fields of the latter.
                 Data::Nil if index == 0 && !strict => return Ok(value),
                 Data::Nil => {
-                    return refuse(format!("nil pointer evaluating .{}", fields[..=index].join(".")));
+                    return refuse(format!(
+                        "nil pointer evaluating .{}",
+                        fields[..=index].join(".")
+                    ));
                 }
                 _ => return refuse(format!("a {} has no field .{name}", value.kind())),
             };
@@ -139,14 +165,22 @@ impl Machine<'_> {
         }
         let written = arguments.written;
         let mut values = self.arguments(frame, arguments, dot)?;
-        let result = match (self.options.functions.iter().find(|(known, _)| *known == name), function) {
+        let result = match (
+            self.options
+                .functions
+                .iter()
+                .find(|(known, _)| *known == name),
+            function,
+        ) {
             (Some((_, host)), _) => self.call_host(*host, &values),
-            (None, Some(function)) => {
-                self.admit(function, written, &mut values).and_then(|()| (function.run)(self, &values))
-            }
+            (None, Some(function)) => self
+                .admit(function, written, &mut values)
+                .and_then(|()| (function.run)(self, &values)),
             (None, None) => Err(unknown_function(name)),
         };
-        result.and_then(|value| self.pay_for(value)).map_err(|error| name_function(error, name))
+        result
+            .and_then(|value| self.pay_for(value))
+            .map_err(|error| name_function(error, name))
     }
 
     fn short_circuit(
@@ -179,20 +213,28 @@ impl Machine<'_> {
     }
 
     /// Checks the arguments against the function's parameters, as Go's reflection would.
-    fn admit(&mut self, function: &Function, written: &[Operand], values: &mut [Value]) -> Result<()> {
+    fn admit(
+        &mut self,
+        function: &Function,
+        written: &[Operand],
+        values: &mut [Value],
+    ) -> Result<()> {
         let (kinds, variadic) = match function.parameters.strip_suffix('*') {
             Some(kinds) => (kinds.as_bytes(), true),
             None => (function.parameters.as_bytes(), false),
         };
         let required = kinds.len() - usize::from(variadic);
         if values.len() < required || (values.len() > required && !variadic) {
-            return refuse(format!("wrong number of arguments: want {required}, got {}", values.len()));
+            return refuse(format!(
+                "wrong number of arguments: want {required}, got {}",
+                values.len()
+            ));
         }
         let mut walked = 0;
         for (index, value) in values.iter_mut().enumerate() {
-            let is_field = written
-                .get(index)
-                .is_some_and(|operand| !operand.fields.is_empty() && matches!(operand.term, Term::Dot));
+            let is_field = written.get(index).is_some_and(|operand| {
+                !operand.fields.is_empty() && matches!(operand.term, Term::Dot)
+            });
             match (kinds[index.min(kinds.len() - 1)], &value.data) {
                 (b's' | b'a', Data::Str(text)) => walked += text.weight(),
                 (b'a', _)
@@ -249,7 +291,9 @@ fn wrong_type(kind: u8, value: &Value) -> Result<()> {
         _ => "map",
     };
     let found = if value.is_nil() { "nil" } else { value.kind() };
-    refuse(format!("wrong type for value: expected {wanted}, got {found}"))
+    refuse(format!(
+        "wrong type for value: expected {wanted}, got {found}"
+    ))
 }
 
 pub(super) fn unknown_function(name: &str) -> Box<Error> {

@@ -27,11 +27,24 @@ fn collection(value: &Value, print: &dyn Fn(&Value) -> String) -> String {
             let pair = |(key, item): (&smol_str::SmolStr, &Value)| {
                 [print(&key.clone().into()), print(item)].join(":")
             };
-            format!("map[{}]", dict.entries().iter().map(pair).collect::<Vec<_>>().join(" "))
+            format!(
+                "map[{}]",
+                dict.entries()
+                    .iter()
+                    .map(pair)
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            )
         }
         None => format!(
             "[{}]",
-            value.as_list().unwrap_or_default().iter().map(print).collect::<Vec<_>>().join(" ")
+            value
+                .as_list()
+                .unwrap_or_default()
+                .iter()
+                .map(print)
+                .collect::<Vec<_>>()
+                .join(" ")
         ),
     }
 }
@@ -49,7 +62,10 @@ pub(super) fn shortest(number: f64) -> String {
 
 fn with_go_exponent(scientific: &str) -> String {
     match scientific.split_once('e') {
-        Some((digits, exponent)) => format!("{digits}e{:+03}", exponent.parse::<i32>().unwrap_or_default()),
+        Some((digits, exponent)) => format!(
+            "{digits}e{:+03}",
+            exponent.parse::<i32>().unwrap_or_default()
+        ),
         None => scientific.to_owned(),
     }
 }
@@ -93,24 +109,37 @@ impl Directive<'_> {
             (_, 'T') => value.type_name().to_owned(),
             (Data::List(_) | Data::Dict(_), _) => {
                 return collection(value, &|item| {
-                    if item.is_nil() { item.to_string() } else { self.print(item) }
+                    if item.is_nil() {
+                        item.to_string()
+                    } else {
+                        self.print(item)
+                    }
                 });
             }
             (Data::Object(object), _) => return self.print(&object.printed().into()),
             (Data::Nil, 'v') | (Data::Bool(_), 'v' | 't') => value.to_string(),
             (Data::Nil, verb) => return format!("%!{verb}(<nil>)"),
             (Data::Str(text), 's' | 'v' | 'q' | 'x' | 'X') => self.string(text.as_str()),
-            (Data::Int(number) | Data::Long(number), 'v' | 'd' | 'x' | 'X' | 'o' | 'b' | 'c' | 'q') => {
-                self.integer(*number)
-            }
+            (
+                Data::Int(number) | Data::Long(number),
+                'v' | 'd' | 'x' | 'X' | 'o' | 'b' | 'c' | 'q',
+            ) => self.integer(*number),
             (Data::Float(number), 'v' | 'g' | 'f' | 'F' | 'e') => self.float(*number),
-            (_, verb) => return format!("%!{verb}({}={})", value.type_name(), self.pad(value.to_string())),
+            (_, verb) => {
+                return format!(
+                    "%!{verb}({}={})",
+                    value.type_name(),
+                    self.pad(value.to_string())
+                );
+            }
         };
         self.pad(body)
     }
 
     fn string(&self, string: &str) -> String {
-        let cut = self.precision.and_then(|count| string.char_indices().nth(count));
+        let cut = self
+            .precision
+            .and_then(|count| string.char_indices().nth(count));
         let string = cut.map_or(string, |(end, _)| &string[..end]);
         match self.verb {
             'q' => quoted(string),
@@ -123,8 +152,10 @@ impl Directive<'_> {
 
     fn integer(&self, number: i64) -> String {
         let size = number.unsigned_abs();
-        let letter =
-            u32::try_from(number).ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER);
+        let letter = u32::try_from(number)
+            .ok()
+            .and_then(char::from_u32)
+            .unwrap_or(char::REPLACEMENT_CHARACTER);
         let digits = match self.verb {
             'c' => return letter.to_string(),
             'q' => return format!("{letter:?}"),
@@ -139,7 +170,11 @@ impl Directive<'_> {
             ('o', true) => "0",
             _ => "",
         };
-        format!("{}{prefix}{digits:0>1$}", self.sign(number < 0), self.precision.unwrap_or_default())
+        format!(
+            "{}{prefix}{digits:0>1$}",
+            self.sign(number < 0),
+            self.precision.unwrap_or_default()
+        )
     }
 
     fn float(&self, number: f64) -> String {
@@ -148,9 +183,11 @@ impl Directive<'_> {
             ('f' | 'F', _) => format!("{size:.precision$}"),
             ('e', _) => with_go_exponent(&format!("{size:.precision$e}")),
             (_, None) => shortest(size),
-            (_, Some(digits)) => {
-                shortest(format!("{size:.*e}", digits.saturating_sub(1)).parse().unwrap_or(size))
-            }
+            (_, Some(digits)) => shortest(
+                format!("{size:.*e}", digits.saturating_sub(1))
+                    .parse()
+                    .unwrap_or(size),
+            ),
         };
         [self.sign(number < 0.0), &digits].concat()
     }
@@ -172,7 +209,10 @@ impl Directive<'_> {
         if self.flags.contains('-') {
             body.push_str(&" ".repeat(missing));
         } else if self.flags.contains('0') {
-            body.insert_str(usize::from(body.starts_with(['+', '-'])), &"0".repeat(missing));
+            body.insert_str(
+                usize::from(body.starts_with(['+', '-'])),
+                &"0".repeat(missing),
+            );
         } else {
             body.insert_str(0, &" ".repeat(missing));
         }
@@ -197,14 +237,20 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn take(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
-        let (taken, rest) =
-            self.rest.split_at(self.rest.find(|letter| !wanted(letter)).unwrap_or(self.rest.len()));
+        let (taken, rest) = self.rest.split_at(
+            self.rest
+                .find(|letter| !wanted(letter))
+                .unwrap_or(self.rest.len()),
+        );
         self.rest = rest;
         taken
     }
 
     fn eat(&mut self, letter: char) -> bool {
-        self.rest.strip_prefix(letter).inspect(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(letter)
+            .inspect(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn value(&mut self) -> Option<&'a Value> {
@@ -213,8 +259,11 @@ impl<'a> Reader<'a> {
 
     fn position(&mut self) {
         if self.eat('[') {
-            self.next =
-                self.take(|letter| letter.is_ascii_digit()).parse().unwrap_or(1_usize).saturating_sub(1);
+            self.next = self
+                .take(|letter| letter.is_ascii_digit())
+                .parse()
+                .unwrap_or(1_usize)
+                .saturating_sub(1);
             self.reordered = true;
             self.eat(']');
         }
@@ -224,12 +273,19 @@ impl<'a> Reader<'a> {
         const WIDEST: usize = 1000;
         self.position();
         let number = if self.eat('*') {
-            self.value().and_then(Value::as_int).unwrap_or_default().unsigned_abs() as usize
+            self.value()
+                .and_then(Value::as_int)
+                .unwrap_or_default()
+                .unsigned_abs() as usize
         } else {
-            self.take(|letter| letter.is_ascii_digit()).parse().unwrap_or_default()
+            self.take(|letter| letter.is_ascii_digit())
+                .parse()
+                .unwrap_or_default()
         };
         if number > WIDEST {
-            Err(Error::limit(format!("pads to more than {WIDEST} characters")))
+            Err(Error::limit(format!(
+                "pads to more than {WIDEST} characters"
+            )))
         } else {
             Ok(number)
         }
@@ -238,16 +294,34 @@ impl<'a> Reader<'a> {
     fn directive(&mut self) -> Result<Option<Directive<'a>>> {
         let flags = self.take(|letter| "+-# 0".contains(letter));
         let width = self.number()?;
-        let precision = if self.eat('.') { Some(self.number()?) } else { None };
+        let precision = if self.eat('.') {
+            Some(self.number()?)
+        } else {
+            None
+        };
         self.position();
-        let verb = self.rest.chars().next().inspect(|verb| self.rest = &self.rest[verb.len_utf8()..]);
-        Ok(verb.map(|verb| Directive { flags, width, precision, verb }))
+        let verb = self
+            .rest
+            .chars()
+            .next()
+            .inspect(|verb| self.rest = &self.rest[verb.len_utf8()..]);
+        Ok(verb.map(|verb| Directive {
+            flags,
+            width,
+            precision,
+            verb,
+        }))
     }
 }
 
 /// Go's `Sprintf`. The values must have been measured.
 pub(super) fn printf(format: &str, values: &[Value]) -> Result<String> {
-    let mut reader = Reader { rest: format, values, next: 0, reordered: false };
+    let mut reader = Reader {
+        rest: format,
+        values,
+        next: 0,
+        reordered: false,
+    };
     let mut out = String::new();
     loop {
         out.push_str(reader.take(|letter| letter != '%'));
@@ -272,11 +346,19 @@ pub(super) fn printf(format: &str, values: &[Value]) -> Result<String> {
     }
     if !reader.reordered && reader.next < values.len() {
         let typed = |value: &Value| {
-            if value.is_nil() { value.to_string() } else { format!("{}={value}", value.type_name()) }
+            if value.is_nil() {
+                value.to_string()
+            } else {
+                format!("{}={value}", value.type_name())
+            }
         };
         out.push_str(&format!(
             "%!(EXTRA {})",
-            values[reader.next..].iter().map(typed).collect::<Vec<_>>().join(", ")
+            values[reader.next..]
+                .iter()
+                .map(typed)
+                .collect::<Vec<_>>()
+                .join(", ")
         ));
     }
     Ok(out)

@@ -26,13 +26,20 @@ pub(super) struct Budget {
 impl Budget {
     pub(super) fn step(&mut self, steps: usize) -> Result<()> {
         self.steps = self.steps.saturating_add(steps);
-        if self.steps > STEPS { Err(Error::limit(format!("takes more than {STEPS} steps"))) } else { Ok(()) }
+        if self.steps > STEPS {
+            Err(Error::limit(format!("takes more than {STEPS} steps")))
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn allocate(&mut self, bytes: usize) -> Result<()> {
         self.bytes = self.bytes.saturating_add(bytes);
         if self.bytes > BYTES {
-            return Err(Error::limit(format!("handles more than {} MiB of data", BYTES >> 20)));
+            return Err(Error::limit(format!(
+                "handles more than {} MiB of data",
+                BYTES >> 20
+            )));
         }
         Ok(())
     }
@@ -41,7 +48,10 @@ impl Budget {
 /// Call this before making a string that could be far larger than what it is made from.
 pub(crate) fn check_size(bytes: usize) -> Result<()> {
     if bytes > STRING_SIZE {
-        return Err(Error::limit(format!("makes more than {} MiB of text", STRING_SIZE >> 20)));
+        return Err(Error::limit(format!(
+            "makes more than {} MiB of text",
+            STRING_SIZE >> 20
+        )));
     }
     Ok(())
 }
@@ -49,7 +59,9 @@ pub(crate) fn check_size(bytes: usize) -> Result<()> {
 /// One level further into a value.
 pub(super) fn deeper(depth: usize) -> Result<usize> {
     if depth >= VALUE_DEPTH {
-        return Err(Error::limit(format!("nests a value deeper than {VALUE_DEPTH} levels")));
+        return Err(Error::limit(format!(
+            "nests a value deeper than {VALUE_DEPTH} levels"
+        )));
     }
     Ok(depth + 1)
 }

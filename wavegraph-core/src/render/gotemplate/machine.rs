@@ -99,15 +99,23 @@ impl<'a> Machine<'a> {
         self.budget.step(template.slots)?;
         let mut variables = vec![Value::default(); template.slots];
         variables[0] = dot.clone();
-        let mut frame =
-            Frame { source: &template.source, variables, output: Output::default(), repeats: self.depth > 0 };
+        let mut frame = Frame {
+            source: &template.source,
+            variables,
+            output: Output::default(),
+            repeats: self.depth > 0,
+        };
         self.block(&mut frame, &template.body, dot)?;
         Ok(frame.output.finish())
     }
 
     pub(super) fn include(&mut self, name: &str, dot: &Value) -> Result<Text> {
-        let found =
-            self.local_libraries.iter().rev().chain([self.library]).find_map(|library| library.0.get(name));
+        let found = self
+            .local_libraries
+            .iter()
+            .rev()
+            .chain([self.library])
+            .find_map(|library| library.0.get(name));
         match found.cloned() {
             Some(template) => self.run(&template, dot),
             None => refuse(format!("no template {name:?} is defined")),
@@ -120,13 +128,21 @@ impl<'a> Machine<'a> {
             return Ok(string.clone());
         }
         let text = string.text();
-        let key = (text.shared().clone(), text.locate(0..text.as_str().len()).span);
+        let key = (
+            text.shared().clone(),
+            text.locate(0..text.as_str().len()).span,
+        );
         let program = match self.parsed_strings.get(&key) {
             Some(program) => program.clone(),
             None => {
                 self.budget.step(text.as_str().len() / 4)?;
-                let program =
-                    Rc::new(parse(Source { name: SmolStr::default(), text }, self.options.delimiters)?);
+                let program = Rc::new(parse(
+                    Source {
+                        name: SmolStr::default(),
+                        text,
+                    },
+                    self.options.delimiters,
+                )?);
                 self.parsed_strings.entry(key).or_insert(program).clone()
             }
         };
@@ -150,7 +166,10 @@ impl<'a> Machine<'a> {
 
     pub(super) fn enter(&mut self) -> Result<()> {
         if self.depth >= limits::CALL_DEPTH {
-            return Err(Error::limit(format!("recurses deeper than {} levels", limits::CALL_DEPTH)));
+            return Err(Error::limit(format!(
+                "recurses deeper than {} levels",
+                limits::CALL_DEPTH
+            )));
         }
         self.depth += 1;
         Ok(())
@@ -173,21 +192,36 @@ impl<'a> Machine<'a> {
         flow
     }
 
-    fn statement(&mut self, frame: &mut Frame<'_>, statement: &Statement, dot: &Value) -> Result<Flow> {
+    fn statement(
+        &mut self,
+        frame: &mut Frame<'_>,
+        statement: &Statement,
+        dot: &Value,
+    ) -> Result<Flow> {
         let (written, range) = match statement {
-            Statement::Choice { arms, otherwise } => return self.choice(frame, arms, otherwise, dot),
-            Statement::Range { over, body, otherwise } => {
+            Statement::Choice { arms, otherwise } => {
+                return self.choice(frame, arms, otherwise, dot);
+            }
+            Statement::Range {
+                over,
+                body,
+                otherwise,
+            } => {
                 return self.range(frame, over, body, otherwise, dot);
             }
             Statement::Break => return Ok(Flow::Break),
             Statement::Continue => return Ok(Flow::Continue),
             Statement::Text(range) => (self.copy(frame, range), range),
             Statement::Action(pipeline) => (self.action(frame, pipeline, dot), &pipeline.range),
-            Statement::Template { name, dot: argument, range } => {
-                (self.template(frame, name, argument.as_ref(), dot), range)
-            }
+            Statement::Template {
+                name,
+                dot: argument,
+                range,
+            } => (self.template(frame, name, argument.as_ref(), dot), range),
         };
-        written.map(|()| Flow::Next).map_err(|error| frame.source.blame(error, range))
+        written
+            .map(|()| Flow::Next)
+            .map_err(|error| frame.source.blame(error, range))
     }
 
     fn write(&mut self, output: &mut Output, write: impl FnOnce(&mut Output)) -> Result<()> {
@@ -229,9 +263,13 @@ impl<'a> Machine<'a> {
         argument: Option<&Pipeline>,
         dot: &Value,
     ) -> Result<()> {
-        let dot = argument.map(|pipeline| self.pipeline(frame, pipeline, dot)).transpose()?;
+        let dot = argument
+            .map(|pipeline| self.pipeline(frame, pipeline, dot))
+            .transpose()?;
         let text = self.include(name, &dot.unwrap_or_default())?;
-        self.write(&mut frame.output, |output| output.push_slice(&text, 0..text.as_str().len(), true))
+        self.write(&mut frame.output, |output| {
+            output.push_slice(&text, 0..text.as_str().len(), true)
+        })
     }
 
     fn choice(
@@ -263,7 +301,9 @@ impl<'a> Machine<'a> {
         dot: &Value,
     ) -> Result<Flow> {
         let collection = self.pipeline(frame, over, dot)?.plain();
-        let turns = self.turns(&collection).map_err(|error| frame.source.blame(error, &over.range))?;
+        let turns = self
+            .turns(&collection)
+            .map_err(|error| frame.source.blame(error, &over.range))?;
         if turns.is_empty() {
             return self.block(frame, otherwise, dot);
         }
@@ -292,18 +332,28 @@ impl<'a> Machine<'a> {
         };
         if let Some(items) = collection.as_list() {
             pay(items.len())?;
-            return Ok(items.iter().enumerate().map(|(index, item)| (index.into(), item.clone())).collect());
+            return Ok(items
+                .iter()
+                .enumerate()
+                .map(|(index, item)| (index.into(), item.clone()))
+                .collect());
         }
         match &collection.data {
             Data::Nil => Ok(Vec::new()),
             Data::Dict(dict) => {
                 pay(dict.len())?;
-                Ok(dict.entries().iter().map(|(key, item)| (key.clone().into(), item.clone())).collect())
+                Ok(dict
+                    .entries()
+                    .iter()
+                    .map(|(key, item)| (key.clone().into(), item.clone()))
+                    .collect())
             }
             Data::Int(count) | Data::Long(count) => {
                 let count = usize::try_from(*count).unwrap_or_default();
                 pay(count)?;
-                Ok((0..count).map(|index| (index.into(), index.into())).collect())
+                Ok((0..count)
+                    .map(|index| (index.into(), index.into()))
+                    .collect())
             }
             _ => refuse(format!("range cannot iterate over a {}", collection.kind())),
         }

@@ -61,7 +61,11 @@ pub(crate) struct Options<'a> {
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Options { delimiters: ("{{", "}}"), missing_key: MissingKey::default(), functions: &[] }
+        Options {
+            delimiters: ("{{", "}}"),
+            missing_key: MissingKey::default(),
+            functions: &[],
+        }
     }
 }
 
@@ -72,7 +76,13 @@ pub(crate) fn render(
     options: &Options<'_>,
 ) -> std::result::Result<Text, Problem> {
     let run = || {
-        let program = parse(Source { name: SmolStr::default(), text: template }, options.delimiters)?;
+        let program = parse(
+            Source {
+                name: SmolStr::default(),
+                text: template,
+            },
+            options.delimiters,
+        )?;
         let mut library = Library::default();
         library.add_definitions(&program);
         Machine::new(&library, options).run(&program.main, &Value::of_node(dot))
@@ -89,10 +99,21 @@ pub(crate) fn render_string(
     if !template.str().contains(options.delimiters.0) {
         return Ok(template.clone());
     }
-    let text = render(Text::of_value(template.str(), Origin::cause(template.span)), dot, options)?;
+    let text = render(
+        Text::of_value(template.str(), Origin::cause(template.span)),
+        dot,
+        options,
+    )?;
     let origin = text.locate(0..text.as_str().len());
-    let form = if origin.editable { Form::Quoted } else { Form::Synthetic };
-    Ok(Node { form, ..Node::string(text.shared().clone(), origin.span.or(template.span)) })
+    let form = if origin.editable {
+        Form::Quoted
+    } else {
+        Form::Synthetic
+    };
+    Ok(Node {
+        form,
+        ..Node::string(text.shared().clone(), origin.span.or(template.span))
+    })
 }
 
 impl Program {
@@ -100,6 +121,10 @@ impl Program {
     /// engine may know it, so this is a blind spot.
     pub(super) fn unknown_function(&self) -> Option<Box<Error>> {
         let (name, range) = self.unknown_functions.first()?;
-        Some(self.main.source.blame(expression::unknown_function(name), range))
+        Some(
+            self.main
+                .source
+                .blame(expression::unknown_function(name), range),
+        )
     }
 }

@@ -31,7 +31,12 @@ struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     fn new() -> Scope<'a> {
-        let mut scope = Scope { names: Vec::new(), slots: FxHashMap::default(), most: 0, loops: 0 };
+        let mut scope = Scope {
+            names: Vec::new(),
+            slots: FxHashMap::default(),
+            most: 0,
+            loops: 0,
+        };
         scope.declare("$");
         scope
     }
@@ -78,13 +83,17 @@ pub(crate) fn parse(source: Source, delimiters: (&str, &str)) -> Result<Program>
         unknown_functions: Vec::new(),
     };
     match parser.template(Ending::Text) {
-        Ok(main) => {
-            Ok(Program { main, definitions: parser.definitions, unknown_functions: parser.unknown_functions })
-        }
+        Ok(main) => Ok(Program {
+            main,
+            definitions: parser.definitions,
+            unknown_functions: parser.unknown_functions,
+        }),
         Err(mut error) => {
             error.message = format!("invalid template: {}", error.message);
             let start = parser.token_start;
-            let end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
+            let end = text[start..]
+                .find(['\r', '\n'])
+                .map_or(text.len(), |length| start + length);
             Err(source.blame(error, &(start..end)))
         }
     }
@@ -116,7 +125,10 @@ impl<'a> Parser<'a> {
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth >= limits::SYNTAX_DEPTH {
-            return Err(Error::limit(format!("nests deeper than {} levels", limits::SYNTAX_DEPTH)));
+            return Err(Error::limit(format!(
+                "nests deeper than {} levels",
+                limits::SYNTAX_DEPTH
+            )));
         }
         self.depth += 1;
         let parsed = parse(self);
@@ -128,7 +140,11 @@ impl<'a> Parser<'a> {
         let outer = std::mem::replace(&mut self.scope, Scope::new());
         let body = self.block_until(ending)?;
         let slots = std::mem::replace(&mut self.scope, outer).most;
-        Ok(Arc::new(Template { source: self.source.clone(), body, slots }))
+        Ok(Arc::new(Template {
+            source: self.source.clone(),
+            body,
+            slots,
+        }))
     }
 
     fn block_until(&mut self, wanted: Ending) -> Result<Vec<Statement>> {
@@ -171,7 +187,9 @@ impl<'a> Parser<'a> {
                 Token::Word("define") => self.definition()?,
                 Token::Word(keyword @ ("if" | "with")) => body.push(self.choice(keyword)?),
                 Token::Word("range") => body.push(self.range()?),
-                Token::Word(keyword @ ("template" | "block")) => body.push(self.template_call(keyword)?),
+                Token::Word(keyword @ ("template" | "block")) => {
+                    body.push(self.template_call(keyword)?)
+                }
                 Token::Word(keyword @ ("break" | "continue")) => body.push(self.jump(keyword)?),
                 _ => {
                     self.scanner = before;
@@ -186,7 +204,11 @@ impl<'a> Parser<'a> {
             return refuse(format!("`{keyword}` outside `range`"));
         }
         self.close(keyword)?;
-        Ok(if keyword == "break" { Statement::Break } else { Statement::Continue })
+        Ok(if keyword == "break" {
+            Statement::Break
+        } else {
+            Statement::Continue
+        })
     }
 
     fn template_name(&mut self) -> Result<SmolStr> {
@@ -211,7 +233,11 @@ impl<'a> Parser<'a> {
     fn template_call(&mut self, keyword: &str) -> Result<Statement> {
         let name = self.template_name()?;
         let range = self.token_start..self.scanner.at;
-        let dot = if self.accept(&Token::Close) { None } else { Some(self.pipeline(&Token::Close)?) };
+        let dot = if self.accept(&Token::Close) {
+            None
+        } else {
+            Some(self.pipeline(&Token::Close)?)
+        };
         if keyword == "block" {
             let template = self.template(Ending::End)?;
             self.definitions.push((name.clone(), template));
@@ -225,7 +251,11 @@ impl<'a> Parser<'a> {
         let otherwise = loop {
             let test = self.pipeline(&Token::Close)?;
             let (body, ending) = self.block()?;
-            arms.push(Arm { test, sets_dot: keyword == "with", body });
+            arms.push(Arm {
+                test,
+                sets_dot: keyword == "with",
+                body,
+            });
             if ending != Ending::Else || !self.accept(&Token::Word(keyword)) {
                 break self.otherwise(ending, keyword)?;
             }
@@ -242,14 +272,20 @@ impl<'a> Parser<'a> {
         self.scope.loops -= 1;
         let otherwise = self.otherwise(ending, "range")?;
         self.scope.truncate(variables);
-        Ok(Statement::Range { over, body, otherwise })
+        Ok(Statement::Range {
+            over,
+            body,
+            otherwise,
+        })
     }
 
     fn otherwise(&mut self, ending: Ending, keyword: &str) -> Result<Vec<Statement>> {
         match ending {
             Ending::Text => refuse(format!("`{keyword}` has no `end`")),
             Ending::End => Ok(Vec::new()),
-            Ending::Else => self.close("else").and_then(|()| self.block_until(Ending::End)),
+            Ending::Else => self
+                .close("else")
+                .and_then(|()| self.block_until(Ending::End)),
         }
     }
 
@@ -286,7 +322,10 @@ impl<'a> Parser<'a> {
             }
             let mut operands = operands.drain(..);
             match operands.next() {
-                Some(head) => commands.push(Command { head, arguments: operands.collect() }),
+                Some(head) => commands.push(Command {
+                    head,
+                    arguments: operands.collect(),
+                }),
                 None if token == *closer && !commands.is_empty() => {}
                 None => return refuse("missing value for command"),
             }
@@ -298,12 +337,22 @@ impl<'a> Parser<'a> {
         for name in names {
             let known = self.scope.find(name).filter(|_| !declares);
             if known.is_none() && !declares {
-                let head = Operand { term: Term::Undefined(name.into()), fields: Vec::new() };
-                commands = vec![Command { head, arguments: Vec::new() }];
+                let head = Operand {
+                    term: Term::Undefined(name.into()),
+                    fields: Vec::new(),
+                };
+                commands = vec![Command {
+                    head,
+                    arguments: Vec::new(),
+                }];
             }
             targets.push(known.unwrap_or_else(|| self.scope.declare(name)));
         }
-        Ok(Pipeline { targets, commands, range: range.unwrap_or_default() })
+        Ok(Pipeline {
+            targets,
+            commands,
+            range: range.unwrap_or_default(),
+        })
     }
 
     fn operand(&mut self, token: Token<'a>) -> Result<Operand> {
@@ -330,9 +379,9 @@ impl<'a> Parser<'a> {
                 return refuse(format!("unexpected `{word}` in a command"));
             }
             Token::Word(name) => self.function(name),
-            Token::Sign('(') => {
-                Term::Pipeline(Box::new(self.nested(|parser| parser.pipeline(&Token::Sign(')')))?))
-            }
+            Token::Sign('(') => Term::Pipeline(Box::new(
+                self.nested(|parser| parser.pipeline(&Token::Sign(')')))?,
+            )),
             Token::Close => return refuse("unclosed left parenthesis"),
             Token::Sign(sign) => return refuse(format!("unexpected {sign:?} in a command")),
             Token::Declare => return refuse("unexpected `:=` in a command"),
@@ -345,7 +394,8 @@ impl<'a> Parser<'a> {
     fn function(&mut self, name: &str) -> Term {
         let function = functions::find(name);
         if function.is_none() && !functions::is_left_out(name) {
-            self.unknown_functions.push((name.into(), self.token_start..self.scanner.at));
+            self.unknown_functions
+                .push((name.into(), self.token_start..self.scanner.at));
         }
         Term::Function(name.into(), function)
     }

@@ -34,12 +34,17 @@ pub(super) struct Scanner<'a> {
 }
 
 fn word_length(text: &str) -> usize {
-    text.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(text.len())
+    text.find(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .unwrap_or(text.len())
 }
 
 impl<'a> Scanner<'a> {
     pub(super) fn new(text: &'a str, delimiters: (&'a str, &'a str)) -> Scanner<'a> {
-        Scanner { text, delimiters, at: 0 }
+        Scanner {
+            text,
+            delimiters,
+            at: 0,
+        }
     }
 
     fn rest(&self) -> &'a str {
@@ -53,13 +58,19 @@ impl<'a> Scanner<'a> {
     /// The text up to the next action, and whether there is one. If so, its left delimiter is passed.
     pub(super) fn text(&mut self) -> (Range<usize>, bool) {
         let start = self.at;
-        let Some(length) = memchr::memmem::find(self.rest().as_bytes(), self.delimiters.0.as_bytes()) else {
+        let Some(length) =
+            memchr::memmem::find(self.rest().as_bytes(), self.delimiters.0.as_bytes())
+        else {
             self.at = self.text.len();
             return (start..self.at, false);
         };
         let mut text = &self.rest()[..length];
         self.at += length + self.delimiters.0.len();
-        if self.rest().strip_prefix('-').is_some_and(|rest| rest.starts_with(SPACE)) {
+        if self
+            .rest()
+            .strip_prefix('-')
+            .is_some_and(|rest| rest.starts_with(SPACE))
+        {
             self.at += 2;
             text = text.trim_end_matches(SPACE);
         }
@@ -68,14 +79,26 @@ impl<'a> Scanner<'a> {
 
     /// Passes the action if it is a comment.
     pub(super) fn comment(&mut self) -> Result<bool> {
-        let Some(inside) = self.rest().strip_prefix("/*") else { return Ok(false) };
-        self.at += inside.find("*/").ok_or_else(|| Error::refused("unclosed comment"))? + 4;
-        if self.close() { Ok(true) } else { refuse("comment ends before closing delimiter") }
+        let Some(inside) = self.rest().strip_prefix("/*") else {
+            return Ok(false);
+        };
+        self.at += inside
+            .find("*/")
+            .ok_or_else(|| Error::refused("unclosed comment"))?
+            + 4;
+        if self.close() {
+            Ok(true)
+        } else {
+            refuse("comment ends before closing delimiter")
+        }
     }
 
     fn close(&mut self) -> bool {
         let right = self.delimiters.1;
-        let marked = self.rest().strip_prefix(SPACE).and_then(|rest| rest.strip_prefix('-'));
+        let marked = self
+            .rest()
+            .strip_prefix(SPACE)
+            .and_then(|rest| rest.strip_prefix('-'));
         if marked.is_some_and(|rest| rest.starts_with(right)) {
             self.at += 2 + right.len();
             self.skip_space();
@@ -119,23 +142,35 @@ impl<'a> Scanner<'a> {
         let (token, length) = match first {
             ':' if after.starts_with('=') => (Token::Declare, 2),
             '=' | '|' | '(' | ')' | ',' => (Token::Sign(first), 1),
-            '"' => quoted(after, first).map(|(string, length)| (Token::Str(string.into()), length))?,
+            '"' => {
+                quoted(after, first).map(|(string, length)| (Token::Str(string.into()), length))?
+            }
             '\'' => match quoted(after, first)? {
-                (string, length) if string.chars().count() == 1 => {
-                    (Token::Int(string.chars().map(|letter| letter as i64).sum()), length)
-                }
+                (string, length) if string.chars().count() == 1 => (
+                    Token::Int(string.chars().map(|letter| letter as i64).sum()),
+                    length,
+                ),
                 _ => return refuse("malformed character constant"),
             },
             '`' => {
-                let length =
-                    after.find('`').ok_or_else(|| Error::refused("unterminated raw quoted string"))?;
-                (Token::Str(after[..length].replace('\r', "").into()), length + 2)
+                let length = after
+                    .find('`')
+                    .ok_or_else(|| Error::refused("unterminated raw quoted string"))?;
+                (
+                    Token::Str(after[..length].replace('\r', "").into()),
+                    length + 2,
+                )
             }
-            '$' => (Token::Variable(&rest[..=word_length(after)]), 1 + word_length(after)),
-            '.' if !after.starts_with(|next: char| next.is_ascii_digit()) => match word_length(after) {
-                0 => (Token::Dot, 1),
-                length => (Token::Field(&after[..length]), 1 + length),
-            },
+            '$' => (
+                Token::Variable(&rest[..=word_length(after)]),
+                1 + word_length(after),
+            ),
+            '.' if !after.starts_with(|next: char| next.is_ascii_digit()) => {
+                match word_length(after) {
+                    0 => (Token::Dot, 1),
+                    length => (Token::Field(&after[..length]), 1 + length),
+                }
+            }
             '.' | '+' | '-' | '0'..='9' => number(rest)?,
             _ => match word_length(rest) {
                 0 => return refuse(format!("unexpected {first:?} in action")),
@@ -167,7 +202,9 @@ fn number(text: &str) -> Result<(Token<'static>, usize)> {
         b'+' | b'-' => matches!(bytes[at - 1], b'e' | b'E' | b'p' | b'P'),
         byte => byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_'),
     };
-    let length = (1..bytes.len()).find(|&at| !continues(at)).unwrap_or(bytes.len());
+    let length = (1..bytes.len())
+        .find(|&at| !continues(at))
+        .unwrap_or(bytes.len());
     match plain_value(&text[..length]) {
         Scalar::Int(whole) => Ok((Token::Int(whole), length)),
         Scalar::Float(real) => Ok((Token::Float(real), length)),
@@ -193,7 +230,9 @@ fn quoted(text: &str, quote: char) -> Result<(String, usize)> {
     let mut bytes = Vec::new();
     let mut rest = text;
     loop {
-        let stop = rest.find([quote, '\\', '\n']).filter(|&stop| !rest[stop..].starts_with('\n'));
+        let stop = rest
+            .find([quote, '\\', '\n'])
+            .filter(|&stop| !rest[stop..].starts_with('\n'));
         let stop = stop.ok_or_else(|| Error::refused("unterminated quoted string"))?;
         bytes.extend(rest[..stop].bytes());
         if rest[stop..].starts_with(quote) {

@@ -28,7 +28,11 @@ impl Source {
         }
         if error.span.is_none() && error.place.is_none() && !self.name.is_empty() {
             let before = &self.text.as_str().as_bytes()[..range.start];
-            error.place = Some(format!("{}:{}", self.name, memchr::memchr_iter(b'\n', before).count() + 1));
+            error.place = Some(format!(
+                "{}:{}",
+                self.name,
+                memchr::memchr_iter(b'\n', before).count() + 1
+            ));
         }
         error
     }

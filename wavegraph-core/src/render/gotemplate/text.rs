@@ -18,7 +18,10 @@ pub(crate) struct Origin {
 
 impl Origin {
     pub(crate) fn cause(span: Span) -> Origin {
-        Origin { span, editable: false }
+        Origin {
+            span,
+            editable: false,
+        }
     }
 }
 
@@ -35,14 +38,24 @@ struct Mark {
 impl Mark {
     /// The origin of the part of this stretch that lies in `range`.
     fn part(&self, range: &Range<usize>) -> Origin {
-        let (start, end) = (self.start.max(range.start as u32), self.end.min(range.end as u32));
+        let (start, end) = (
+            self.start.max(range.start as u32),
+            self.end.min(range.end as u32),
+        );
         let Origin { span, editable } = self.origin;
         if self.verbatim {
             let start_in_file = span.start + (start - self.start);
-            let span = Span { start: start_in_file, end: start_in_file + end.saturating_sub(start), ..span };
+            let span = Span {
+                start: start_in_file,
+                end: start_in_file + end.saturating_sub(start),
+                ..span
+            };
             Origin { span, editable }
         } else {
-            Origin { span, editable: editable && (start, end) == (self.start, self.end) }
+            Origin {
+                span,
+                editable: editable && (start, end) == (self.start, self.end),
+            }
         }
     }
 }
@@ -56,15 +69,29 @@ pub(crate) struct Text {
 
 impl<S: Into<SmolStr>> From<S> for Text {
     fn from(string: S) -> Text {
-        Text { string: string.into(), marks: None }
+        Text {
+            string: string.into(),
+            marks: None,
+        }
     }
 }
 
 impl Text {
     pub(crate) fn of_file(file: &SourceFile) -> Text {
-        let origin = Origin { span: Span::new(file.id, 0..file.text.len()), editable: true };
-        let mark = Mark { start: 0, end: origin.span.end, origin, verbatim: true };
-        Text { string: file.text.as_str().into(), marks: Some(Arc::new([mark])) }
+        let origin = Origin {
+            span: Span::new(file.id, 0..file.text.len()),
+            editable: true,
+        };
+        let mark = Mark {
+            start: 0,
+            end: origin.span.end,
+            origin,
+            verbatim: true,
+        };
+        Text {
+            string: file.text.as_str().into(),
+            marks: Some(Arc::new([mark])),
+        }
     }
 
     /// A string that was written, as one value, at `origin`.
@@ -96,9 +123,13 @@ impl Text {
     }
 
     fn marks_in(&self, range: &Range<usize>) -> impl Iterator<Item = &Mark> {
-        let first = self.marks().partition_point(|mark| mark.end as usize <= range.start);
+        let first = self
+            .marks()
+            .partition_point(|mark| mark.end as usize <= range.start);
         let end = range.end;
-        self.marks()[first..].iter().take_while(move |mark| (mark.start as usize) < end)
+        self.marks()[first..]
+            .iter()
+            .take_while(move |mark| (mark.start as usize) < end)
     }
 
     /// Where `range` came from.
@@ -106,18 +137,23 @@ impl Text {
         if let Some(origin) = self.sole_origin(&range) {
             return origin;
         }
-        let is_quoted =
-            matches!(self.string.as_bytes().get(range.clone()), Some([b'"' | b'\'', .., b'"' | b'\'']));
+        let is_quoted = matches!(
+            self.string.as_bytes().get(range.clone()),
+            Some([b'"' | b'\'', .., b'"' | b'\''])
+        );
         if is_quoted && let Some(origin) = self.sole_origin(&(range.start + 1..range.end - 1)) {
             return origin;
         }
         if let Some(first) = self.marks_in(&range).next() {
             return Origin::cause(first.part(&range).span);
         }
-        let before = self.marks().partition_point(|mark| mark.end as usize <= range.start);
+        let before = self
+            .marks()
+            .partition_point(|mark| mark.end as usize <= range.start);
         let nearest = self.marks().get(before.saturating_sub(1));
         Origin::cause(nearest.map_or(Span::NONE, |mark| {
-            mark.part(&((mark.end as usize).saturating_sub(1)..mark.end as usize)).span
+            mark.part(&((mark.end as usize).saturating_sub(1)..mark.end as usize))
+                .span
         }))
     }
 
@@ -130,7 +166,8 @@ impl Text {
         // A string that prints as a collection cannot be edited as one.
         if origin.editable && !mark.verbatim {
             let printed = &self.string[mark.start as usize..mark.end as usize];
-            origin.editable = !(printed.starts_with(['[', '{']) || printed.contains(char::is_whitespace));
+            origin.editable =
+                !(printed.starts_with(['[', '{']) || printed.contains(char::is_whitespace));
         }
         Some(origin)
     }
@@ -160,7 +197,10 @@ impl Text {
         if self.string.ends_with('\n') {
             self
         } else {
-            Text { string: [&self.string, "\n"].concat().into(), ..self }
+            Text {
+                string: [&self.string, "\n"].concat().into(),
+                ..self
+            }
         }
     }
 
@@ -212,24 +252,41 @@ impl Output {
     /// Puts everything after `start`, which has no origin yet, down to `origin`.
     pub(super) fn mark_since(&mut self, start: usize, origin: Origin) {
         if !origin.span.is_none() {
-            self.marks.push(Mark { start: start as u32, end: self.len() as u32, origin, verbatim: false });
+            self.marks.push(Mark {
+                start: start as u32,
+                end: self.len() as u32,
+                origin,
+                verbatim: false,
+            });
         }
     }
 
     /// Copies part of `text` with its origins, which stay editable only if `editable` is set.
     pub(super) fn push_slice(&mut self, text: &Text, range: Range<usize>, editable: bool) {
         let base = self.len();
-        let moved =
-            |offset: u32| (base + (offset as usize).clamp(range.start, range.end) - range.start) as u32;
+        let moved = |offset: u32| {
+            (base + (offset as usize).clamp(range.start, range.end) - range.start) as u32
+        };
         self.marks.extend(text.marks_in(&range).map(|mark| {
             let part = mark.part(&range);
-            let origin = Origin { span: part.span, editable: part.editable && editable };
-            Mark { start: moved(mark.start), end: moved(mark.end), origin, verbatim: mark.verbatim }
+            let origin = Origin {
+                span: part.span,
+                editable: part.editable && editable,
+            };
+            Mark {
+                start: moved(mark.start),
+                end: moved(mark.end),
+                origin,
+                verbatim: mark.verbatim,
+            }
         }));
         self.string.push_str(&text.string[range]);
     }
 
     pub(super) fn finish(self) -> Text {
-        Text { string: self.string.into(), marks: (!self.marks.is_empty()).then(|| self.marks.into()) }
+        Text {
+            string: self.string.into(),
+            marks: (!self.marks.is_empty()).then(|| self.marks.into()),
+        }
     }
 }

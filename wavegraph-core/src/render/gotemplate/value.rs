@@ -66,7 +66,9 @@ impl Dict {
             let shared = self.unconverted.shared;
             let entries = self.unconverted.entries().iter();
             RefCell::new(
-                entries.map(|entry| (entry.key.clone(), Value::convert(&entry.value, shared))).collect(),
+                entries
+                    .map(|entry| (entry.key.clone(), Value::convert(&entry.value, shared)))
+                    .collect(),
             )
         })
     }
@@ -84,7 +86,10 @@ impl Dict {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.entries.get().map_or_else(|| self.unconverted.entries().len(), |entries| entries.borrow().len())
+        self.entries.get().map_or_else(
+            || self.unconverted.entries().len(),
+            |entries| entries.borrow().len(),
+        )
     }
 
     /// The node that it still equals, because nothing has looked inside.
@@ -93,7 +98,11 @@ impl Dict {
     }
 
     fn drain(&mut self) -> impl Iterator<Item = Value> + use<> {
-        self.entries.take().map(RefCell::into_inner).unwrap_or_default().into_values()
+        self.entries
+            .take()
+            .map(RefCell::into_inner)
+            .unwrap_or_default()
+            .into_values()
     }
 }
 
@@ -102,11 +111,16 @@ fn release(values: impl Iterator<Item = Value>) {
     let mut pending: Vec<Value> = values.filter(Value::is_collection).collect();
     while let Some(value) = pending.pop() {
         match value.data {
-            Data::List(list) => pending
-                .extend(Rc::into_inner(list).into_iter().flat_map(|mut list| std::mem::take(&mut list.0))),
-            Data::Dict(dict) => {
-                pending.extend(Rc::into_inner(dict).into_iter().flat_map(|mut dict| dict.drain()))
-            }
+            Data::List(list) => pending.extend(
+                Rc::into_inner(list)
+                    .into_iter()
+                    .flat_map(|mut list| std::mem::take(&mut list.0)),
+            ),
+            Data::Dict(dict) => pending.extend(
+                Rc::into_inner(dict)
+                    .into_iter()
+                    .flat_map(|mut dict| dict.drain()),
+            ),
             _ => {}
         }
     }
@@ -154,11 +168,19 @@ value_from! {
 
 impl Value {
     pub(crate) fn list<V: Into<Value>>(items: impl IntoIterator<Item = V>) -> Value {
-        items.into_iter().map(Into::into).collect::<Vec<Value>>().into()
+        items
+            .into_iter()
+            .map(Into::into)
+            .collect::<Vec<Value>>()
+            .into()
     }
 
     pub(crate) fn dict<K: Into<SmolStr>>(pairs: impl IntoIterator<Item = (K, Value)>) -> Value {
-        pairs.into_iter().map(|(key, value)| (key.into(), value)).collect::<Entries>().into()
+        pairs
+            .into_iter()
+            .map(|(key, value)| (key.into(), value))
+            .collect::<Entries>()
+            .into()
     }
 
     pub(crate) fn object(object: impl Object) -> Value {
@@ -179,20 +201,29 @@ impl Value {
             source::Value::Int(number) if node.form == Form::Synthetic => Data::Long(*number),
             source::Value::Int(number) => Data::Float(*number as f64),
             source::Value::Float(number) => Data::Float(*number),
-            source::Value::Str(string) => {
-                node.as_bool().map_or_else(|| Data::Str(string.clone().into()), Data::Bool)
-            }
+            source::Value::Str(string) => node
+                .as_bool()
+                .map_or_else(|| Data::Str(string.clone().into()), Data::Bool),
             source::Value::Seq(items) => {
                 Value::list(items.iter().map(|item| Value::convert(item, shared))).data
             }
             source::Value::Map(_) => Data::Dict(Rc::new(Dict {
-                unconverted: Node { shared, ..node.clone() },
+                unconverted: Node {
+                    shared,
+                    ..node.clone()
+                },
                 entries: OnceCell::new(),
                 linked: Cell::new(false),
             })),
         };
         let editable = !shared && matches!(node.form, Form::Plain | Form::Quoted);
-        Value { data, origin: Origin { span: node.span, editable } }
+        Value {
+            data,
+            origin: Origin {
+                span: node.span,
+                editable,
+            },
+        }
     }
 
     /// The value as a node. It must have been measured.
@@ -205,9 +236,12 @@ impl Value {
             Data::Float(number) => Node::new(source::Value::Float(*number), span),
             Data::Str(text) => Node::string(text.shared().clone(), span),
             Data::List(list) => Node::sequence(list.0.iter().map(Value::to_node), span),
-            Data::Dict(dict) => {
-                Node::mapping(dict.entries().iter().map(|(key, value)| (key.clone(), value.to_node())), span)
-            }
+            Data::Dict(dict) => Node::mapping(
+                dict.entries()
+                    .iter()
+                    .map(|(key, value)| (key.clone(), value.to_node())),
+                span,
+            ),
             Data::Object(object) => object.plain().to_node(),
         }
     }
@@ -218,11 +252,17 @@ impl Value {
 
     /// The value itself, or what an object stands for.
     pub(super) fn plain(&self) -> Value {
-        if let Data::Object(object) = &self.data { object.plain() } else { self.clone() }
+        if let Data::Object(object) = &self.data {
+            object.plain()
+        } else {
+            self.clone()
+        }
     }
 
     pub(super) fn downcast<T: Object>(&self) -> Option<&T> {
-        let Data::Object(object) = &self.data else { return None };
+        let Data::Object(object) = &self.data else {
+            return None;
+        };
         (&**object as &dyn std::any::Any).downcast_ref()
     }
 
@@ -249,7 +289,11 @@ impl Value {
     }
 
     pub(crate) fn as_str(&self) -> Option<&str> {
-        if let Data::Str(text) = &self.data { Some(text.as_str()) } else { None }
+        if let Data::Str(text) = &self.data {
+            Some(text.as_str())
+        } else {
+            None
+        }
     }
 
     /// The string, or `""` for anything else.
@@ -258,15 +302,27 @@ impl Value {
     }
 
     pub(super) fn as_int(&self) -> Option<i64> {
-        if let Data::Int(number) | Data::Long(number) = self.data { Some(number) } else { None }
+        if let Data::Int(number) | Data::Long(number) = self.data {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     pub(super) fn as_list(&self) -> Option<&[Value]> {
-        if let Data::List(list) = &self.data { Some(&list.0) } else { None }
+        if let Data::List(list) = &self.data {
+            Some(&list.0)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn as_dict(&self) -> Option<&Rc<Dict>> {
-        if let Data::Dict(dict) = &self.data { Some(dict) } else { None }
+        if let Data::Dict(dict) = &self.data {
+            Some(dict)
+        } else {
+            None
+        }
     }
 
     /// The string with its origins.
@@ -279,7 +335,11 @@ impl Value {
 
     /// Prints it with its origins, or else put down to `cause`. It must have been measured.
     pub(super) fn write(&self, output: &mut Output, cause: Span) {
-        let origin = if self.origin.span.is_none() { Origin::cause(cause) } else { self.origin };
+        let origin = if self.origin.span.is_none() {
+            Origin::cause(cause)
+        } else {
+            self.origin
+        };
         match &self.data {
             Data::Str(text) if text.is_marked() => {
                 output.mark_since(output.len(), Origin::cause(origin.span));

@@ -41,7 +41,16 @@ impl Pattern {
         }
         let [major, minor, patch] = numbers;
         let (pre, build) = (Prerelease::new(pre).ok()?, BuildMetadata::new(build).ok()?);
-        Some(Pattern { version: Version { major, minor, patch, pre, build }, given })
+        Some(Pattern {
+            version: Version {
+                major,
+                minor,
+                patch,
+                pre,
+                build,
+            },
+            given,
+        })
     }
 
     /// Compares the first `count` numbers.
@@ -52,10 +61,20 @@ impl Pattern {
 
     fn allows(&self, operator: &str, version: &Version) -> bool {
         let exact = version.cmp_precedence(&self.version);
-        let loose = if self.given == 3 { exact } else { self.compare_numbers(version, self.given) };
-        let starts_alike =
-            |count: usize| exact.is_ge() && self.compare_numbers(version, count.min(self.given)).is_eq();
-        let Version { major, minor, patch, .. } = self.version;
+        let loose = if self.given == 3 {
+            exact
+        } else {
+            self.compare_numbers(version, self.given)
+        };
+        let starts_alike = |count: usize| {
+            exact.is_ge() && self.compare_numbers(version, count.min(self.given)).is_eq()
+        };
+        let Version {
+            major,
+            minor,
+            patch,
+            ..
+        } = self.version;
         match operator {
             "!=" => loose.is_ne(),
             ">" if self.given == 0 => exact.is_gt(),
@@ -78,25 +97,36 @@ pub(crate) struct Constraint(Vec<Vec<(&'static str, Pattern)>>);
 
 impl Constraint {
     pub(crate) fn parse(text: &str) -> Option<Constraint> {
-        text.split("||").map(comparisons).collect::<Option<_>>().map(Constraint)
+        text.split("||")
+            .map(comparisons)
+            .collect::<Option<_>>()
+            .map(Constraint)
     }
 
     pub(crate) fn allows(&self, version: &Version) -> bool {
         self.0.iter().any(|all| {
-            let admits_previews = all.iter().any(|(_, pattern)| !pattern.version.pre.is_empty());
+            let admits_previews = all
+                .iter()
+                .any(|(_, pattern)| !pattern.version.pre.is_empty());
             (version.pre.is_empty() || admits_previews)
-                && all.iter().all(|(operator, pattern)| pattern.allows(operator, version))
+                && all
+                    .iter()
+                    .all(|(operator, pattern)| pattern.allows(operator, version))
         })
     }
 }
 
 fn comparisons(text: &str) -> Option<Vec<(&'static str, Pattern)>> {
-    const OPERATORS: [&str; 12] = ["!=", ">=", "=>", "<=", "=<", "~>", ">", "<", "=", "~", "^", ""];
+    const OPERATORS: [&str; 12] = [
+        "!=", ">=", "=>", "<=", "=<", "~>", ">", "<", "=", "~", "^", "",
+    ];
     let is_separator = |letter: char| letter == ',' || letter.is_whitespace();
     let mut all: Vec<(&str, Pattern)> = Vec::new();
     let mut rest = text.trim();
     while !rest.is_empty() {
-        let mut operator = OPERATORS.into_iter().find(|operator| rest.starts_with(operator))?;
+        let mut operator = OPERATORS
+            .into_iter()
+            .find(|operator| rest.starts_with(operator))?;
         rest = rest[operator.len()..].trim_start();
         if let Some(upper) = rest.strip_prefix("- ") {
             all.last_mut()?.0 = ">=";
@@ -130,7 +160,10 @@ mod tests {
         ];
         for (constraint, inside, outside) in table {
             assert!(satisfies(inside, constraint), "{inside} meets {constraint}");
-            assert!(!satisfies(outside, constraint), "{outside} does not meet {constraint}");
+            assert!(
+                !satisfies(outside, constraint),
+                "{outside} does not meet {constraint}"
+            );
         }
         assert!(!satisfies("1.0.0", "latest"));
     }

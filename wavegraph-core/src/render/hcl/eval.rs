@@ -70,7 +70,10 @@ impl<'a> Evaluator<'a> {
 
     /// With fewer steps, for settings that are evaluated many times over.
     pub(crate) fn frugal(self) -> Evaluator<'a> {
-        Evaluator { most_steps: limits::FRUGAL_STEPS, ..self }
+        Evaluator {
+            most_steps: limits::FRUGAL_STEPS,
+            ..self
+        }
     }
 
     /// The value of `expr`; one that fails counts as unknown.
@@ -84,7 +87,8 @@ impl<'a> Evaluator<'a> {
 
     /// The result of a function; one that fails counts as unknown.
     pub(crate) fn apply(&mut self, function: &str, arguments: &[Value]) -> Value {
-        functions::apply(self, function, arguments, Span::NONE, &()).unwrap_or_else(|Failure| Value::opaque())
+        functions::apply(self, function, arguments, Span::NONE, &())
+            .unwrap_or_else(|Failure| Value::opaque())
     }
 
     /// Runs `inside` with more names bound.
@@ -104,20 +108,28 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn spend(&mut self, steps: u64, span: Span) -> bool {
         self.steps = self.steps.saturating_add(steps);
         if self.steps > self.most_steps && self.problem.is_none() {
-            self.refuse(&format!("evaluation takes more than {} steps", self.most_steps), span);
+            self.refuse(
+                &format!("evaluation takes more than {} steps", self.most_steps),
+                span,
+            );
         }
         self.steps <= self.most_steps
     }
 
     pub(super) fn refuse(&mut self, excess: &str, span: Span) -> Value {
-        self.problem.get_or_insert_with(|| Problem::unread(format!("{excess}, the limit"), span));
+        self.problem
+            .get_or_insert_with(|| Problem::unread(format!("{excess}, the limit"), span));
         Value::opaque()
     }
 
     /// Refuses a value of this weight, if it is too heavy.
     pub(super) fn too_heavy(&mut self, weight: u64, span: Span) -> Option<Value> {
-        (weight > limits::VALUE_WEIGHT.into())
-            .then(|| self.refuse(&format!("a value has more than {} parts", limits::VALUE_WEIGHT), span))
+        (weight > limits::VALUE_WEIGHT.into()).then(|| {
+            self.refuse(
+                &format!("a value has more than {} parts", limits::VALUE_WEIGHT),
+                span,
+            )
+        })
     }
 
     pub(super) fn evaluate(&mut self, expr: &Expr, scope: &dyn Scope) -> Outcome {
@@ -126,14 +138,19 @@ impl<'a> Evaluator<'a> {
         }
         if self.depth >= limits::EXPRESSION_DEPTH {
             return Ok(self.refuse(
-                &format!("expressions nest more than {} deep", limits::EXPRESSION_DEPTH),
+                &format!(
+                    "expressions nest more than {} deep",
+                    limits::EXPRESSION_DEPTH
+                ),
                 expr.span,
             ));
         }
         self.depth += 1;
         let outcome = self.dispatch(expr, scope);
         self.depth -= 1;
-        if outcome.is_err() && matches!(&expr.kind, ExprKind::Traversal(_, steps) if !steps.is_empty()) {
+        if outcome.is_err()
+            && matches!(&expr.kind, ExprKind::Traversal(_, steps) if !steps.is_empty())
+        {
             self.failed = expr.span;
         }
         let value = outcome?;
@@ -143,11 +160,14 @@ impl<'a> Evaluator<'a> {
             self.spend(u64::from(size.weight) / 64, expr.span);
         }
         if u32::from(size.depth) > limits::VALUE_DEPTH {
-            return Ok(
-                self.refuse(&format!("a value nests more than {} deep", limits::VALUE_DEPTH), expr.span)
-            );
+            return Ok(self.refuse(
+                &format!("a value nests more than {} deep", limits::VALUE_DEPTH),
+                expr.span,
+            ));
         }
-        Ok(self.too_heavy(size.weight.into(), expr.span).unwrap_or(value))
+        Ok(self
+            .too_heavy(size.weight.into(), expr.span)
+            .unwrap_or(value))
     }
 
     /// The value of an operand that the operation will go through, so its size counts as work.
@@ -166,12 +186,18 @@ impl<'a> Evaluator<'a> {
             ExprKind::Variable(name) => self.reference(name, &[], scope),
             ExprKind::Traversal(start, steps) => match &start.kind {
                 ExprKind::Variable(name) => self.reference(name, steps, scope),
-                _ => self.evaluate(start, scope).and_then(|start| self.traverse(start, steps, scope)),
+                _ => self
+                    .evaluate(start, scope)
+                    .and_then(|start| self.traverse(start, steps, scope)),
             },
-            ExprKind::Call { name, arguments, spreads_last } => {
-                functions::call(self, name, arguments, *spreads_last, expr.span, scope)
+            ExprKind::Call {
+                name,
+                arguments,
+                spreads_last,
+            } => functions::call(self, name, arguments, *spreads_last, expr.span, scope),
+            ExprKind::Unary(operator, operand) => {
+                operators::unary(*operator, &self.operand(operand, scope)?)
             }
-            ExprKind::Unary(operator, operand) => operators::unary(*operator, &self.operand(operand, scope)?),
             ExprKind::Binary(operator, operands) => self.binary(*operator, operands, scope),
             ExprKind::Conditional(parts) => self.conditional(parts, scope),
             ExprKind::For(comprehension) => self.comprehension(comprehension, scope),
@@ -179,12 +205,16 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn all(&mut self, exprs: &[Expr], scope: &dyn Scope) -> Result<Vec<Value>, Failure> {
-        exprs.iter().map(|expr| self.evaluate(expr, scope)).collect()
+        exprs
+            .iter()
+            .map(|expr| self.evaluate(expr, scope))
+            .collect()
     }
 
     fn object(&mut self, pairs: &[(Expr, Expr)], scope: &dyn Scope) -> Outcome {
-        let pairs =
-            pairs.iter().map(|(key, value)| Ok((self.evaluate(key, scope)?, self.evaluate(value, scope)?)));
+        let pairs = pairs
+            .iter()
+            .map(|(key, value)| Ok((self.evaluate(key, scope)?, self.evaluate(value, scope)?)));
         functions::keyed(pairs.collect::<Result<_, _>>()?)
     }
 
@@ -205,7 +235,12 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn traverse(&mut self, mut value: Value, mut steps: &[(Step, u32)], scope: &dyn Scope) -> Outcome {
+    fn traverse(
+        &mut self,
+        mut value: Value,
+        mut steps: &[(Step, u32)],
+        scope: &dyn Scope,
+    ) -> Outcome {
         while let Some(((step, _), rest)) = steps.split_first() {
             steps = rest;
             value = match step {
@@ -233,20 +268,31 @@ impl<'a> Evaluator<'a> {
 
     fn splat(&mut self, value: &Value, steps: &[(Step, u32)], scope: &dyn Scope) -> Outcome {
         if let Some(unknown) = value.as_unknown() {
-            let element =
-                self.traverse(sample(unknown).1, steps, scope).unwrap_or_else(|Failure| Value::opaque());
+            let element = self
+                .traverse(sample(unknown).1, steps, scope)
+                .unwrap_or_else(|Failure| Value::opaque());
             return Ok(functions::any_number_of(unknown, element));
         }
-        let items =
-            if value.is_null() { &[] } else { value.as_items().unwrap_or(std::slice::from_ref(value)) };
+        let items = if value.is_null() {
+            &[]
+        } else {
+            value.as_items().unwrap_or(std::slice::from_ref(value))
+        };
         if !self.spend(items.len() as u64, Span::NONE) {
             return Ok(Value::opaque());
         }
-        let items = items.iter().map(|item| self.traverse(item.clone(), steps, scope));
+        let items = items
+            .iter()
+            .map(|item| self.traverse(item.clone(), steps, scope));
         Ok(Value::list(items.collect::<Result<Vec<_>, _>>()?))
     }
 
-    fn binary(&mut self, operator: BinaryOperator, [left, right]: &[Expr; 2], scope: &dyn Scope) -> Outcome {
+    fn binary(
+        &mut self,
+        operator: BinaryOperator,
+        [left, right]: &[Expr; 2],
+        scope: &dyn Scope,
+    ) -> Outcome {
         let left = self.operand(left, scope)?;
         match (operator, left.to_bool()) {
             (BinaryOperator::And, Some(false)) | (BinaryOperator::Or, Some(true)) => Ok(left),
@@ -260,8 +306,10 @@ impl<'a> Evaluator<'a> {
             Some(holds) => self.evaluate(if holds { yes } else { no }, scope),
             None if condition.is_known() => Err(Failure),
             None => {
-                let [yes, no] =
-                    [yes, no].map(|side| self.operand(side, scope).unwrap_or_else(|Failure| Value::opaque()));
+                let [yes, no] = [yes, no].map(|side| {
+                    self.operand(side, scope)
+                        .unwrap_or_else(|Failure| Value::opaque())
+                });
                 Ok(operators::either(&condition, &yes, &no))
             }
         }

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use smol_str::SmolStr;
 
 use super::syntax::{Comprehension, Loop, Part};
-use super::{Evaluator, Failure, Lateness, Outcome, Scope, Sketch, Unknown, Value, functions, operators};
+use super::{
+    Evaluator, Failure, Lateness, Outcome, Scope, Sketch, Unknown, Value, functions, operators,
+};
 use crate::source::Span;
 
 /// One turn of a loop: its key and value.
@@ -17,10 +19,15 @@ impl Evaluator<'_> {
         let count = collection.items().len() + collection.entries().len();
         Ok(match collection {
             _ if !self.spend(count as u64, span) => Vec::new(),
-            Value::List(items, _) => {
-                items.iter().enumerate().map(|(at, item)| (Value::Number(at as f64), item.clone())).collect()
-            }
-            Value::Set(items, _) => items.iter().map(|item| (item.clone(), item.clone())).collect(),
+            Value::List(items, _) => items
+                .iter()
+                .enumerate()
+                .map(|(at, item)| (Value::Number(at as f64), item.clone()))
+                .collect(),
+            Value::Set(items, _) => items
+                .iter()
+                .map(|item| (item.clone(), item.clone()))
+                .collect(),
             Value::Object(..) => collection
                 .entries()
                 .iter()
@@ -31,8 +38,20 @@ impl Evaluator<'_> {
         })
     }
 
-    fn in_turn<T>(&mut self, over: &Loop, (key, value): Turn, inside: impl FnOnce(&mut Self) -> T) -> T {
-        self.with(over.key.clone().zip(Some(key)).into_iter().chain([(over.value.clone(), value)]), inside)
+    fn in_turn<T>(
+        &mut self,
+        over: &Loop,
+        (key, value): Turn,
+        inside: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.with(
+            over.key
+                .clone()
+                .zip(Some(key))
+                .into_iter()
+                .chain([(over.value.clone(), value)]),
+            inside,
+        )
     }
 
     pub(super) fn comprehension(&mut self, written: &Comprehension, scope: &dyn Scope) -> Outcome {
@@ -45,10 +64,20 @@ impl Evaluator<'_> {
                     .as_ref()
                     .map_or(Ok(Value::Bool(true)), |it| this.evaluate(it, scope))?;
                 if kept.to_bool() != Some(false) {
-                    let key =
-                        written.key.as_ref().map_or(Ok(Value::Null), |key| this.evaluate(key, scope))?;
-                    let sure = if kept.is_known() { Lateness::Apply } else { Lateness::Possibly };
-                    deciders.extend([kept, key.capped(sure)].into_iter().filter(|value| !value.is_known()));
+                    let key = written
+                        .key
+                        .as_ref()
+                        .map_or(Ok(Value::Null), |key| this.evaluate(key, scope))?;
+                    let sure = if kept.is_known() {
+                        Lateness::Apply
+                    } else {
+                        Lateness::Possibly
+                    };
+                    deciders.extend(
+                        [kept, key.capped(sure)]
+                            .into_iter()
+                            .filter(|value| !value.is_known()),
+                    );
                     pairs.push((key, this.evaluate(&written.value, scope)?.capped(sure)));
                 }
                 Ok(())
@@ -77,12 +106,21 @@ impl Evaluator<'_> {
     pub(super) fn template(&mut self, parts: &[Part], span: Span, scope: &dyn Scope) -> Outcome {
         let mut pieces = Vec::with_capacity(parts.len());
         self.write(parts, scope, &mut pieces)?;
-        let weight = pieces.iter().map(|piece| u64::from(piece.size().weight)).sum();
+        let weight = pieces
+            .iter()
+            .map(|piece| u64::from(piece.size().weight))
+            .sum();
         self.spend(weight, span);
-        self.too_heavy(weight, span).map_or_else(|| operators::concatenate(&pieces, span), Ok)
+        self.too_heavy(weight, span)
+            .map_or_else(|| operators::concatenate(&pieces, span), Ok)
     }
 
-    fn write(&mut self, parts: &[Part], scope: &dyn Scope, pieces: &mut Vec<Value>) -> Result<(), Failure> {
+    fn write(
+        &mut self,
+        parts: &[Part],
+        scope: &dyn Scope,
+        pieces: &mut Vec<Value>,
+    ) -> Result<(), Failure> {
         for part in parts {
             match part {
                 Part::Text(text) if self.spend(1 + text.len() as u64 / 16, Span::NONE) => {
@@ -98,7 +136,9 @@ impl Evaluator<'_> {
                     }
                 }
                 Part::For(over, body) => match self.evaluate(&over.collection, scope)? {
-                    unknown @ Value::Unknown(..) => pieces.push(Unknown::holding([&unknown]).part().into()),
+                    unknown @ Value::Unknown(..) => {
+                        pieces.push(Unknown::holding([&unknown]).part().into())
+                    }
                     collection => {
                         for turn in self.turns(&collection, over.collection.span)? {
                             self.in_turn(over, turn, |this| this.write(body, scope, pieces))?;
@@ -129,7 +169,14 @@ fn gathered(written: &Comprehension, pairs: Vec<Turn>) -> Outcome {
     }
     let mut groups = BTreeMap::<SmolStr, Vec<Value>>::new();
     for (key, value) in pairs {
-        groups.entry(key.to_text().ok_or(Failure)?.into()).or_default().push(value);
+        groups
+            .entry(key.to_text().ok_or(Failure)?.into())
+            .or_default()
+            .push(value);
     }
-    Ok(Value::object(groups.into_iter().map(|(key, values)| (key, Value::list(values)))))
+    Ok(Value::object(
+        groups
+            .into_iter()
+            .map(|(key, values)| (key, Value::list(values))),
+    ))
 }

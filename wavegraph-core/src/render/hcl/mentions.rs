@@ -29,17 +29,19 @@ pub(crate) struct MentionStep {
 impl Mention {
     /// The key of step `index`, or `""`.
     pub(crate) fn key(&self, index: usize) -> &str {
-        self.steps.get(index).and_then(|step| step.key.as_deref()).unwrap_or_default()
+        self.steps
+            .get(index)
+            .and_then(|step| step.key.as_deref())
+            .unwrap_or_default()
     }
 
     /// The mention that all of `expr` is.
     pub(crate) fn of(expr: &Expr) -> Option<Mention> {
         let mut finder = Finder::default();
         finder.expr(expr);
-        finder
-            .found
-            .into_iter()
-            .find(|mention| mention.span == expr.span && matches!(expr.kind, ExprKind::Traversal(..)))
+        finder.found.into_iter().find(|mention| {
+            mention.span == expr.span && matches!(expr.kind, ExprKind::Traversal(..))
+        })
     }
 
     /// Every mention in `body`, in the order written: attributes, then blocks.
@@ -50,8 +52,11 @@ impl Mention {
             finder.expr(&attribute.value);
         }
         for block in &body.blocks {
-            finder.setting =
-                if block.keyword == "dynamic" { block.label(0).into() } else { block.keyword.clone() };
+            finder.setting = if block.keyword == "dynamic" {
+                block.label(0).into()
+            } else {
+                block.keyword.clone()
+            };
             finder.body(&block.body);
         }
         finder.found
@@ -67,7 +72,10 @@ struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     fn body(&mut self, body: &'a Body) {
-        let attributes = body.attributes.iter().filter(|attribute| attribute.name != "ignore_changes");
+        let attributes = body
+            .attributes
+            .iter()
+            .filter(|attribute| attribute.name != "ignore_changes");
         attributes.for_each(|attribute| self.expr(&attribute.value));
         body.blocks.iter().for_each(|block| self.body(&block.body));
     }
@@ -85,13 +93,22 @@ impl<'a> Finder<'a> {
                 }
             }
             ExprKind::Template(parts) => self.parts(parts),
-            ExprKind::Tuple(inner) | ExprKind::Call { arguments: inner, .. } => self.all(inner),
+            ExprKind::Tuple(inner)
+            | ExprKind::Call {
+                arguments: inner, ..
+            } => self.all(inner),
             ExprKind::Object(pairs) => self.all(pairs.iter().flat_map(|(key, value)| [key, value])),
             ExprKind::Unary(_, operand) => self.expr(operand),
             ExprKind::Binary(_, operands) => self.all(operands.iter()),
             ExprKind::Conditional(parts) => self.all(parts.iter()),
             ExprKind::For(written) => self.inside(&written.over, |finder| {
-                finder.all(written.key.iter().chain([&written.value]).chain(&written.condition));
+                finder.all(
+                    written
+                        .key
+                        .iter()
+                        .chain([&written.value])
+                        .chain(&written.condition),
+                );
             }),
         }
     }
@@ -118,26 +135,44 @@ impl<'a> Finder<'a> {
     fn inside(&mut self, over: &'a Loop, visit: impl FnOnce(&mut Self)) {
         self.expr(&over.collection);
         let before = self.bound.len();
-        self.bound.extend(over.key.iter().chain([&over.value]).map(SmolStr::as_str));
+        self.bound
+            .extend(over.key.iter().chain([&over.value]).map(SmolStr::as_str));
         visit(self);
         self.bound.truncate(before);
     }
 
     fn mention(&mut self, start: &'a Expr, steps: &[(Step, u32)], span: Span) {
-        let ExprKind::Variable(name) = &start.kind else { return self.expr(start) };
+        let ExprKind::Variable(name) = &start.kind else {
+            return self.expr(start);
+        };
         if self.bound.contains(&name.as_str()) {
             return;
         }
-        let first = MentionStep { key: Some(name.clone()), is_name: true, end: start.span.end };
+        let first = MentionStep {
+            key: Some(name.clone()),
+            is_name: true,
+            end: start.span.end,
+        };
         let rest = steps.iter().map(|(step, end)| {
             let key = match step {
                 Step::Attribute(name) => Some(name.clone()),
-                Step::Index(Expr { kind: ExprKind::Literal(key), .. }) => key.to_text().map(SmolStr::from),
+                Step::Index(Expr {
+                    kind: ExprKind::Literal(key),
+                    ..
+                }) => key.to_text().map(SmolStr::from),
                 _ => None,
             };
-            MentionStep { key, is_name: matches!(step, Step::Attribute(_)), end: *end }
+            MentionStep {
+                key,
+                is_name: matches!(step, Step::Attribute(_)),
+                end: *end,
+            }
         });
         let steps = std::iter::once(first).chain(rest).collect();
-        self.found.push(Mention { steps, span, setting: self.setting.clone() });
+        self.found.push(Mention {
+            steps,
+            span,
+            setting: self.setting.clone(),
+        });
     }
 }

@@ -65,23 +65,36 @@ pub(crate) struct Library<'a> {
 }
 
 fn cached<T: Clone>(cache: &Cache<T>, key: &str, make: impl FnOnce() -> T) -> T {
-    let cell =
-        cache.lock().unwrap_or_else(PoisonError::into_inner).entry(key.to_owned()).or_default().clone();
+    let cell = cache
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .entry(key.to_owned())
+        .or_default()
+        .clone();
     cell.get_or_init(make).clone()
 }
 
 impl<'a> Library<'a> {
     pub(crate) fn new(sources: &'a Sources) -> Library<'a> {
-        Library { sources, modules: Mutex::default(), files: Mutex::default() }
+        Library {
+            sources,
+            modules: Mutex::default(),
+            files: Mutex::default(),
+        }
     }
 
     pub(crate) fn module(&self, directory: &str) -> Arc<Module> {
-        cached(&self.modules, directory, || Arc::new(Module::read(self.sources, directory)))
+        cached(&self.modules, directory, || {
+            Arc::new(Module::read(self.sources, directory))
+        })
     }
 
     /// A file that is no part of a module, such as Terragrunt's. `span` is where it is named.
     pub(crate) fn file(&self, path: &str, span: Span) -> Result<Arc<Body>, Problem> {
-        let file = self.sources.file(path).map_err(|error| Problem::unreadable(path, &error, span))?;
+        let file = self
+            .sources
+            .file(path)
+            .map_err(|error| Problem::unreadable(path, &error, span))?;
         cached(&self.files, &file.path, || parse::body(&file).map(Arc::new))
     }
 }
@@ -89,7 +102,9 @@ impl<'a> Library<'a> {
 /// The name without its `.tf` or `.tofu`, and whether it is JSON.
 fn stem(name: &str) -> Option<(&str, bool)> {
     let native = name.strip_suffix(".json").unwrap_or(name);
-    let stem = native.strip_suffix(".tf").or_else(|| native.strip_suffix(".tofu"))?;
+    let stem = native
+        .strip_suffix(".tf")
+        .or_else(|| native.strip_suffix(".tofu"))?;
     (!name.starts_with(['.', '#'])).then_some((stem, native.len() < name.len()))
 }
 
@@ -108,26 +123,38 @@ impl Module {
         let is_shadowed = |name: &str| {
             stem(name).is_some_and(|(stem, is_json)| {
                 let twin = format!("{stem}.tofu{}", if is_json { ".json" } else { "" });
-                twin != name && entries.binary_search_by(|entry| entry.name.as_str().cmp(&twin)).is_ok()
+                twin != name
+                    && entries
+                        .binary_search_by(|entry| entry.name.as_str().cmp(&twin))
+                        .is_ok()
             })
         };
         let mut names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
         names.retain(|name| is_module_file(name) && !is_shadowed(name));
         names.sort_by_key(|name| is_override(name));
-        let mut module = Module { directory: directory.to_owned(), ..Module::default() };
+        let mut module = Module {
+            directory: directory.to_owned(),
+            ..Module::default()
+        };
         for name in names {
             let path = path::child(directory, name);
             match sources.file(&path) {
                 Ok(file) => module.add_file(file, name),
                 Err(_) if sources.is_directory(&path) => {}
-                Err(error) => module.problems.push(Problem::unread(format!("{path} {error}"), Span::NONE)),
+                Err(error) => module
+                    .problems
+                    .push(Problem::unread(format!("{path} {error}"), Span::NONE)),
             }
         }
         module.linked()
     }
 
     fn add_file(&mut self, file: Arc<SourceFile>, name: &str) {
-        match if name.ends_with(".json") { parse::json_body(&file) } else { parse::body(&file) } {
+        match if name.ends_with(".json") {
+            parse::json_body(&file)
+        } else {
+            parse::body(&file)
+        } {
             Ok(body) => self.add(body, is_override(name)),
             Err(problem) => self.problems.push(problem),
         }
@@ -136,17 +163,28 @@ impl Module {
 
     /// This module with more files, each under its name. One replaces a file of the same name.
     pub(crate) fn with_files(&self, files: Vec<(String, Body)>) -> Module {
-        let is_replaced =
-            |file: &SourceFile| files.iter().any(|(name, _)| name == path::file_name(&file.path));
-        let replaced: Vec<_> =
-            self.files.iter().filter(|file| is_replaced(file)).map(|file| file.id).collect();
+        let is_replaced = |file: &SourceFile| {
+            files
+                .iter()
+                .any(|(name, _)| name == path::file_name(&file.path))
+        };
+        let replaced: Vec<_> = self
+            .files
+            .iter()
+            .filter(|file| is_replaced(file))
+            .map(|file| file.id)
+            .collect();
         let mut module = Module {
             directory: self.directory.clone(),
             files: self.files.clone(),
             problems: self.problems.clone(),
             ..Module::default()
         };
-        for declaration in self.declarations.iter().filter(|it| !replaced.contains(&it.span.file)) {
+        for declaration in self
+            .declarations
+            .iter()
+            .filter(|it| !replaced.contains(&it.span.file))
+        {
             module.declare(declaration.clone(), false);
         }
         for (name, body) in files {
@@ -170,7 +208,11 @@ impl Module {
     }
 
     fn declare(&mut self, declaration: Declaration, overrides: bool) {
-        let key = (declaration.kind, declaration.type_name.clone(), declaration.name.clone());
+        let key = (
+            declaration.kind,
+            declaration.type_name.clone(),
+            declaration.name.clone(),
+        );
         let first = *self.names.entry(key).or_insert(self.declarations.len());
         let merges = overrides && !matches!(declaration.kind, Kind::Settings | Kind::Other);
         match self.declarations.get_mut(first).filter(|_| merges) {
@@ -183,23 +225,35 @@ impl Module {
     }
 
     fn linked(mut self) -> Module {
-        let lists = self.of_kind(Kind::Settings).flat_map(|it| it.body.blocks_named("required_providers"));
-        let types = lists.flat_map(|list| &list.body.attributes).filter_map(|entry| {
-            let (_, source) = entry.value.pairs().iter().find(|(key, _)| key.as_str() == Some("source"))?;
-            Some((entry.name.clone(), path::file_name(source.as_str()?).into()))
-        });
+        let lists = self
+            .of_kind(Kind::Settings)
+            .flat_map(|it| it.body.blocks_named("required_providers"));
+        let types = lists
+            .flat_map(|list| &list.body.attributes)
+            .filter_map(|entry| {
+                let (_, source) = entry
+                    .value
+                    .pairs()
+                    .iter()
+                    .find(|(key, _)| key.as_str() == Some("source"))?;
+                Some((entry.name.clone(), path::file_name(source.as_str()?).into()))
+            });
         self.provider_types = types.collect();
         for index in 0..self.declarations.len() {
             let mentions = Mention::all_in(&self.declarations[index].body).into_iter();
             let target = |it: &Mention| Some(self.resolve(&[it.key(0), it.key(1), it.key(2)])?.0);
-            let references = mentions.filter_map(|mention| Some((target(&mention)?, mention))).collect();
+            let references = mentions
+                .filter_map(|mention| Some((target(&mention)?, mention)))
+                .collect();
             self.declarations[index].references = references;
         }
         self
     }
 
     pub(crate) fn find(&self, kind: Kind, type_name: &str, name: &str) -> Option<usize> {
-        self.names.get(&(kind, type_name.into(), name.into())).copied()
+        self.names
+            .get(&(kind, type_name.into(), name.into()))
+            .copied()
     }
 
     /// The declaration that a reference starting with `names` means, and how many names that takes.
@@ -217,13 +271,19 @@ impl Module {
     }
 
     pub(crate) fn of_kind(&self, kind: Kind) -> impl DoubleEndedIterator<Item = &Declaration> {
-        self.declarations.iter().filter(move |declaration| declaration.kind == kind)
+        self.declarations
+            .iter()
+            .filter(move |declaration| declaration.kind == kind)
     }
 
     /// The `backend` or `cloud` block in force.
     pub(crate) fn backend(&self) -> Option<&Block> {
-        let blocks = self.of_kind(Kind::Settings).flat_map(|settings| &settings.body.blocks);
-        blocks.rev().find(|block| matches!(block.keyword.as_str(), "backend" | "cloud"))
+        let blocks = self
+            .of_kind(Kind::Settings)
+            .flat_map(|settings| &settings.body.blocks);
+        blocks
+            .rev()
+            .find(|block| matches!(block.keyword.as_str(), "backend" | "cloud"))
     }
 
     /// The type of the provider that this module calls `name`: the last part of its source.
@@ -248,8 +308,17 @@ impl Declaration {
     }
 
     fn local(attribute: Attribute) -> Declaration {
-        let mut local = Declaration::new(Kind::Local, "", &attribute.name, attribute.span, attribute.span);
-        local.body.attributes.push(Attribute { name: "value".into(), ..attribute });
+        let mut local = Declaration::new(
+            Kind::Local,
+            "",
+            &attribute.name,
+            attribute.span,
+            attribute.span,
+        );
+        local.body.attributes.push(Attribute {
+            name: "value".into(),
+            ..attribute
+        });
         local
     }
 
@@ -262,12 +331,19 @@ impl Declaration {
             "module" => (Kind::Module, "", first),
             "variable" => (Kind::Variable, "", first),
             "output" => (Kind::Output, "", first),
-            "provider" => (Kind::Provider, first, block.body.literal("alias").unwrap_or_default()),
+            "provider" => (
+                Kind::Provider,
+                first,
+                block.body.literal("alias").unwrap_or_default(),
+            ),
             "terraform" => (Kind::Settings, "", ""),
             keyword => (Kind::Other, keyword, first),
         };
         let declaration = Declaration::new(kind, type_name, name, block.span, block.header);
-        Declaration { body: block.body, ..declaration }
+        Declaration {
+            body: block.body,
+            ..declaration
+        }
     }
 
     /// How its own module refers to it.
@@ -284,6 +360,10 @@ impl Declaration {
             Kind::Settings => "terraform",
         };
         let parts = [prefix, &self.type_name, &self.name];
-        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(".")
+        parts
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join(".")
     }
 }

@@ -47,8 +47,14 @@ pub(super) fn fill_holes(text: &str, span: Span, holes: &[Value]) -> Value {
     let mut pieces: Vec<Value> = chunks.next().map(Value::text).into_iter().collect();
     for chunk in chunks {
         let (number, rest) = chunk.split_once('x').unwrap_or(("", chunk));
-        let hole = number.parse().ok().and_then(|index: usize| holes.get(index));
-        pieces.extend([hole.cloned().unwrap_or_else(Value::opaque), Value::text(rest)]);
+        let hole = number
+            .parse()
+            .ok()
+            .and_then(|index: usize| holes.get(index));
+        pieces.extend([
+            hole.cloned().unwrap_or_else(Value::opaque),
+            Value::text(rest),
+        ]);
     }
     concatenate(&pieces, span).unwrap_or_else(|_| Value::opaque())
 }
@@ -61,9 +67,11 @@ pub(crate) fn from_node(node: &Node, holes: &[Value]) -> Value {
         source::Value::Float(number) => Value::Number(*number),
         source::Value::Str(text) => fill_holes(text, node.span, holes),
         source::Value::Seq(items) => Value::list(items.iter().map(|item| from_node(item, holes))),
-        source::Value::Map(entries) => {
-            Value::object(entries.iter().map(|entry| (entry.key.clone(), from_node(&entry.value, holes))))
-        }
+        source::Value::Map(entries) => Value::object(
+            entries
+                .iter()
+                .map(|entry| (entry.key.clone(), from_node(&entry.value, holes))),
+        ),
     }
 }
 
@@ -74,14 +82,19 @@ pub(crate) fn to_node(value: &Value, span: Span) -> Node {
     match value {
         Value::Null => Node::new(source::Value::Null, span),
         Value::Bool(flag) => Node::new(source::Value::Bool(*flag), span),
-        Value::Number(number) if number.fract() == 0.0 => Node::new(source::Value::Int(*number as i64), span),
+        Value::Number(number) if number.fract() == 0.0 => {
+            Node::new(source::Value::Int(*number as i64), span)
+        }
         Value::Number(number) => Node::new(source::Value::Float(*number), span),
         Value::Text(text, _) => Node::string(text.clone(), span),
         Value::List(items, _) | Value::Set(items, _) => {
             Node::sequence(items.iter().map(|item| to_node(item, span)), span)
         }
         Value::Object(..) => Node::mapping(
-            value.entries().iter().map(|(key, inner)| (key.clone(), to_node(inner, span))),
+            value
+                .entries()
+                .iter()
+                .map(|(key, inner)| (key.clone(), to_node(inner, span))),
             span,
         ),
         Value::Unknown(..) => Node::string(marked(&with_holes(value, &mut Vec::new())), span),
@@ -102,15 +115,19 @@ fn mark_all(node: &mut Node) {
         node.value = source::Value::Str(marked(node.str()).into());
     }
     node.items_mut().into_iter().flatten().for_each(mark_all);
-    node.entries_mut().into_iter().flatten().for_each(|entry| mark_all(&mut entry.value));
+    node.entries_mut()
+        .into_iter()
+        .flatten()
+        .for_each(|entry| mark_all(&mut entry.value));
 }
 
 /// The YAML documents in `text`, or `None` if too little of it is known.
 pub(crate) fn documents(sources: &Sources, text: &Value, span: Span) -> Option<Parsed> {
     match text.as_unknown().map(|unknown| &unknown.sketch) {
-        Some(Sketch::Encoded(value)) => {
-            Some(Parsed { documents: vec![to_node(value, span)], ..Parsed::default() })
-        }
+        Some(Sketch::Encoded(value)) => Some(Parsed {
+            documents: vec![to_node(value, span)],
+            ..Parsed::default()
+        }),
         None => Some(parse(sources, text, span, &mut Vec::new())),
         Some(Sketch::Text(_)) => {
             let mut parsed = parse(sources, text, span, &mut Vec::new());
@@ -122,19 +139,30 @@ pub(crate) fn documents(sources: &Sources, text: &Value, span: Span) -> Option<P
 }
 
 /// Parses text as YAML whose nodes point at the lines that they were written on.
-pub(super) fn parse(sources: &Sources, text: &Value, fallback: Span, holes: &mut Vec<Value>) -> Parsed {
+pub(super) fn parse(
+    sources: &Sources,
+    text: &Value,
+    fallback: Span,
+    holes: &mut Vec<Value>,
+) -> Parsed {
     let span = text.span().or(fallback);
     let text = with_holes(text, holes);
     let file = sources.file_of(span);
     if let Some(file) = file.as_ref().filter(|file| file.text == text) {
         return file.yaml().clone();
     }
-    let written = file.as_ref().and_then(|file| file.text.get(span.range())).unwrap_or_default();
+    let written = file
+        .as_ref()
+        .and_then(|file| file.text.get(span.range()))
+        .unwrap_or_default();
     let lines = written_lines(&text, written);
     yaml::parse_computed(&text, |range| {
-        let line = lines.partition_point(|(start, _)| *start <= range.start).checked_sub(1);
+        let line = lines
+            .partition_point(|(start, _)| *start <= range.start)
+            .checked_sub(1);
         let offset = span.start as usize;
-        let within = |line: &Range<usize>| Span::new(span.file, offset + line.start..offset + line.end);
+        let within =
+            |line: &Range<usize>| Span::new(span.file, offset + line.start..offset + line.end);
         (line.map_or(span, |line| within(&lines[line].1)), false)
     })
 }

@@ -37,7 +37,11 @@ pub(super) fn attribute(holder: &Value, name: &str) -> Outcome {
             (Some(value), _) => Ok(value.clone()),
             (None, Some(rest)) if rest.is_whole || COMPUTED.contains(&name) => {
                 let is_text = rest.contents == Lateness::Apply && matches!(name, "id" | "arn");
-                Ok(Unknown { is_text, ..Unknown::clone(rest) }.into())
+                Ok(Unknown {
+                    is_text,
+                    ..Unknown::clone(rest)
+                }
+                .into())
             }
             // An argument that is left unset may be null, or have a default that the plan shows.
             (None, Some(rest)) => Ok(Unknown::clone(rest).capped(Lateness::Probably).into()),
@@ -57,7 +61,11 @@ pub(super) fn attribute(holder: &Value, name: &str) -> Outcome {
 
 /// An element of a collection whose elements are all like `element`, if it has any.
 pub(super) fn any_element(collection: &Unknown, element: &Value) -> Value {
-    if collection.shape > Lateness::Plan { collection.part().into() } else { element.clone() }
+    if collection.shape > Lateness::Plan {
+        collection.part().into()
+    } else {
+        element.clone()
+    }
 }
 
 pub(super) fn index(holder: &Value, key: &Value) -> Outcome {
@@ -71,7 +79,10 @@ pub(super) fn index(holder: &Value, key: &Value) -> Outcome {
             Ok(unknown.into())
         }
         (Value::List(items, _), _) => {
-            let position = key.to_number().filter(|number| *number >= 0.0).ok_or(Failure)?;
+            let position = key
+                .to_number()
+                .filter(|number| *number >= 0.0)
+                .ok_or(Failure)?;
             items.get(position as usize).cloned().ok_or(Failure)
         }
         _ => attribute(holder, &key.to_text().ok_or(Failure)?),
@@ -95,7 +106,10 @@ pub(super) fn binary(operator: Binary, left: &Value, right: &Value) -> Outcome {
         _ if !left.is_known() || !right.is_known() => return Ok(undecided(left, right).into()),
         _ => {}
     }
-    let (a, b) = (left.to_number().ok_or(Failure)?, right.to_number().ok_or(Failure)?);
+    let (a, b) = (
+        left.to_number().ok_or(Failure)?,
+        right.to_number().ok_or(Failure)?,
+    );
     Ok(match operator {
         Binary::Less => Value::Bool(a < b),
         Binary::LessEq => Value::Bool(a <= b),
@@ -111,9 +125,15 @@ pub(super) fn binary(operator: Binary, left: &Value, right: &Value) -> Outcome {
 
 /// The result of an operation on an unknown. Bounds are not tracked, so one that has them may be known.
 fn undecided(left: &Value, right: &Value) -> Unknown {
-    let is_bounded = [left, right].iter().any(|side| side.as_unknown().is_some_and(|it| it.is_bounded));
+    let is_bounded = [left, right]
+        .iter()
+        .any(|side| side.as_unknown().is_some_and(|it| it.is_bounded));
     let result = Unknown::needing([left, right]);
-    if is_bounded { result.capped(Lateness::Probably) } else { result }
+    if is_bounded {
+        result.capped(Lateness::Probably)
+    } else {
+        result
+    }
 }
 
 /// `||` or `&&`: either operand that is `decisive` settles it.
@@ -135,22 +155,36 @@ fn equality(left: &Value, right: &Value) -> Value {
     if left.is_known() && right.is_known() {
         return Value::Bool(left.equals(right));
     }
-    let (open, other) = if left.is_known() { (right, left) } else { (left, right) };
+    let (open, other) = if left.is_known() {
+        (right, left)
+    } else {
+        (left, right)
+    };
     let Some(unknown) = open.as_unknown() else {
         let length = |value: &Value| value.items().len() + value.entries().len();
         let differs = other.is_null() || other.is_known() && length(open) != length(other);
         return if differs {
             Value::Bool(false)
         } else {
-            Unknown::needing([left, right]).capped(Lateness::Possibly).into()
+            Unknown::needing([left, right])
+                .capped(Lateness::Possibly)
+                .into()
         };
     };
-    let prefix = if let Sketch::Text(pieces) = &unknown.sketch { pieces[0].as_str() } else { None };
+    let prefix = if let Sketch::Text(pieces) = &unknown.sketch {
+        pieces[0].as_str()
+    } else {
+        None
+    };
     match (other, prefix) {
         (Value::Null, _) if unknown.never_null => Value::Bool(false),
-        (Value::Bool(_) | Value::List(..) | Value::Object(..), _) if unknown.is_text => Value::Bool(false),
+        (Value::Bool(_) | Value::List(..) | Value::Object(..), _) if unknown.is_text => {
+            Value::Bool(false)
+        }
         (Value::Text(text, _), Some(prefix)) if !text.starts_with(prefix) => Value::Bool(false),
-        _ => undecided(left, right).capped(left.shape().max(right.shape())).into(),
+        _ => undecided(left, right)
+            .capped(left.shape().max(right.shape()))
+            .into(),
     }
 }
 
@@ -162,7 +196,9 @@ pub(super) fn either(condition: &Value, a: &Value, b: &Value) -> Value {
     let lateness = |value: &Value| Unknown::needing([value]).contents;
     let sure = lateness(a).min(lateness(b)).max(Lateness::Possibly);
     let mut result = Unknown::holding([a, b]).capped(sure).nullable();
-    result.shape = result.shape.min(a.shape().min(b.shape()).max(Lateness::Possibly));
+    result.shape = result
+        .shape
+        .min(a.shape().min(b.shape()).max(Lateness::Possibly));
     let mut condition = Unknown::needing([condition]);
     // Terraform can tell the length of a choice between collections of one length.
     if a.as_items().is_some() && a.items().len() == b.items().len() {
@@ -171,8 +207,9 @@ pub(super) fn either(condition: &Value, a: &Value, b: &Value) -> Value {
     result.absorb(&condition);
     result.shape = result.shape.max(condition.shape);
     result.is_bounded = matches!((a, b), (Value::Number(_), Value::Number(_)));
-    result.never_null =
-        [a, b].iter().all(|side| !side.is_null() && side.as_unknown().is_none_or(|it| it.never_null));
+    result.never_null = [a, b]
+        .iter()
+        .all(|side| !side.is_null() && side.as_unknown().is_none_or(|it| it.never_null));
     result.into()
 }
 
@@ -187,7 +224,10 @@ pub(super) fn concatenate(pieces: &[Value], span: Span) -> Outcome {
         };
         for piece in inner {
             if piece.as_unknown().is_some() {
-                parts.extend([Value::Text(std::mem::take(&mut known).into(), span), piece.clone()]);
+                parts.extend([
+                    Value::Text(std::mem::take(&mut known).into(), span),
+                    piece.clone(),
+                ]);
             } else {
                 known.push_str(&piece.to_text().ok_or(Failure)?);
             }
@@ -198,5 +238,7 @@ pub(super) fn concatenate(pieces: &[Value], span: Span) -> Outcome {
         return Ok(last);
     }
     parts.push(last);
-    Ok(Unknown::needing(pieces).sketched(Sketch::Text(parts)).into())
+    Ok(Unknown::needing(pieces)
+        .sketched(Sketch::Text(parts))
+        .into())
 }

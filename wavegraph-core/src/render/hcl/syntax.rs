@@ -96,7 +96,9 @@ pub(crate) enum Part {
 
 impl Body {
     pub(crate) fn attribute(&self, name: &str) -> Option<&Attribute> {
-        self.attributes.iter().find(|attribute| attribute.name == name)
+        self.attributes
+            .iter()
+            .find(|attribute| attribute.name == name)
     }
 
     pub(crate) fn expr(&self, name: &str) -> Option<&Expr> {
@@ -109,14 +111,17 @@ impl Body {
     }
 
     pub(crate) fn blocks_named<'a>(&'a self, keyword: &'a str) -> impl Iterator<Item = &'a Block> {
-        self.blocks.iter().filter(move |block| block.keyword == keyword)
+        self.blocks
+            .iter()
+            .filter(move |block| block.keyword == keyword)
     }
 
     /// Lays an override on top: its attributes and nested blocks replace those of the same name.
     pub(crate) fn override_with(&mut self, over: &Body) {
         let replaced =
             |name: &str| over.attribute(name).is_some() || over.blocks_named(name).next().is_some();
-        self.attributes.retain(|attribute| !replaced(&attribute.name));
+        self.attributes
+            .retain(|attribute| !replaced(&attribute.name));
         self.blocks.retain(|block| !replaced(&block.keyword));
         self.attributes.extend(over.attributes.iter().cloned());
         self.blocks.extend(over.blocks.iter().cloned());
@@ -132,16 +137,27 @@ impl Block {
 
 impl Expr {
     pub(crate) fn literal(value: Value, span: Span) -> Expr {
-        Expr { kind: ExprKind::Literal(value), span }
+        Expr {
+            kind: ExprKind::Literal(value),
+            span,
+        }
     }
 
     pub(crate) fn as_str(&self) -> Option<&str> {
-        if let ExprKind::Literal(value) = &self.kind { value.as_str() } else { None }
+        if let ExprKind::Literal(value) = &self.kind {
+            value.as_str()
+        } else {
+            None
+        }
     }
 
     /// The pairs of an object written in place.
     pub(crate) fn pairs(&self) -> &[(Expr, Expr)] {
-        if let ExprKind::Object(pairs) = &self.kind { pairs } else { &[] }
+        if let ExprKind::Object(pairs) = &self.kind {
+            pairs
+        } else {
+            &[]
+        }
     }
 
     /// A name such as `aws.west`, quoted or not.

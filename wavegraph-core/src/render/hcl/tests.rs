@@ -39,13 +39,19 @@ const EXPRESSIONS: &[&str] = &[
 #[test]
 fn expressions_have_the_values_that_tofu_gives_them() {
     let Some(tofu) = tool("tofu") else { return };
-    let outputs =
-        EXPRESSIONS.iter().enumerate().map(|(at, it)| format!("output \"o{at}\" {{\n value = {it}\n}}\n"));
+    let outputs = EXPRESSIONS
+        .iter()
+        .enumerate()
+        .map(|(at, it)| format!("output \"o{at}\" {{\n value = {it}\n}}\n"));
     let repo = Repo::new([("main.tf", outputs.collect::<String>())]);
     repo.run(&tofu, &["apply", "-auto-approve"]).success();
     let theirs = repo.run(&tofu, &["output", "-json"]).success().json();
     for (at, expression) in EXPRESSIONS.iter().enumerate() {
-        assert_eq!(evaluate(expression), Ok(Some(theirs[format!("o{at}")]["value"].clone())), "{expression}");
+        assert_eq!(
+            evaluate(expression),
+            Ok(Some(theirs[format!("o{at}")]["value"].clone())),
+            "{expression}"
+        );
     }
 }
 
@@ -59,17 +65,32 @@ fn what_is_not_evaluated_here_is_unknown_even_inside_try() {
     ] {
         assert_eq!(evaluate(expression), Ok(None), "{expression}");
     }
-    assert_eq!(evaluate("false && timestamp() == 1"), Ok(Some(json!(false))));
+    assert_eq!(
+        evaluate("false && timestamp() == 1"),
+        Ok(Some(json!(false)))
+    );
 }
 
 #[test]
 fn nested_chains_that_would_backtrack_for_ever_meet_a_limit() {
-    for level in ["x+y*{a=", "x+y*(", "x+y*\"${{a=", "x+y*/*)*/z[\"]\"+1+", "x+y*<<A\n)\n${"] {
+    for level in [
+        "x+y*{a=",
+        "x+y*(",
+        "x+y*\"${{a=",
+        "x+y*/*)*/z[\"]\"+1+",
+        "x+y*<<A\n)\n${",
+    ] {
         let text = format!("a = {}\"", level.repeat(30));
-        assert!(parse("main.tf", &text).unwrap_err().contains("the limit"), "{level}");
+        assert!(
+            parse("main.tf", &text).unwrap_err().contains("the limit"),
+            "{level}"
+        );
     }
     let (open, close) = ("x && y && (".repeat(10), ")".repeat(10));
-    assert_eq!(parse("main.tf", &format!("locals {{\n a = {open}z{close}\n}}\n")), Ok(1));
+    assert_eq!(
+        parse("main.tf", &format!("locals {{\n a = {open}z{close}\n}}\n")),
+        Ok(1)
+    );
 }
 
 #[test]
@@ -78,14 +99,33 @@ fn runaway_expressions_stop_at_a_named_limit() {
     let product = "setproduct(range(1000), range(1000), range(1000))";
     let padded = r#"indent(1000000000000, "a\nb")"#;
     let deep = (0..3).fold("1".to_owned(), |inner, _| {
-        format!("[for v in [{inner}] : {}v{}]", "[".repeat(40), "]".repeat(40))
+        format!(
+            "[for v in [{inner}] : {}v{}]",
+            "[".repeat(40),
+            "]".repeat(40)
+        )
     });
-    for (expression, limit) in [(wide, "steps"), (product, "parts"), (padded, "parts"), (&deep, "deep")] {
+    for (expression, limit) in [
+        (wide, "steps"),
+        (product, "parts"),
+        (padded, "parts"),
+        (&deep, "deep"),
+    ] {
         let message = evaluate(expression).unwrap_err();
-        assert!(message.contains(limit) && message.ends_with("the limit"), "{message}");
+        assert!(
+            message.contains(limit) && message.ends_with("the limit"),
+            "{message}"
+        );
     }
-    let repeated = format!("locals {{\n a = {{ {} }}\n}}\n", "k = 1, ".repeat(limits::REPAIRS * 3));
-    assert!(parse("main.tf", &repeated).unwrap_err().contains("the limit"));
+    let repeated = format!(
+        "locals {{\n a = {{ {} }}\n}}\n",
+        "k = 1, ".repeat(limits::REPAIRS * 3)
+    );
+    assert!(
+        parse("main.tf", &repeated)
+            .unwrap_err()
+            .contains("the limit")
+    );
 }
 
 #[test]
@@ -97,14 +137,21 @@ fn a_module_merges_json_overrides_and_tofu_files() {
             "b.tf.json",
             r#"{"resource": {"x_y": {"z": {"name": "${var.name}", "depends_on": ["x_y.w"]}, "w": {}}}}"#,
         ),
-        ("a_override.tf", "variable \"name\" {\n default = \"last\"\n}\n"),
+        (
+            "a_override.tf",
+            "variable \"name\" {\n default = \"last\"\n}\n",
+        ),
         (".hidden.tf", "not HCL"),
     ]);
     let module = Library::new(&sources).module("");
     let addresses: Vec<_> = module.declarations.iter().map(|it| it.address()).collect();
     assert_eq!(addresses, ["var.name", "x_y.z", "x_y.w"]);
     assert_eq!(module.declarations[0].body.literal("default"), Some("last"));
-    let targets: Vec<_> = module.declarations[1].references.iter().map(|(target, _)| *target).collect();
+    let targets: Vec<_> = module.declarations[1]
+        .references
+        .iter()
+        .map(|(target, _)| *target)
+        .collect();
     assert_eq!(targets, [0, 2]);
 }
 
@@ -115,7 +162,10 @@ fn references_have_the_spans_of_their_text() {
     let module = Library::new(&sources).module("");
     let references = &module.of_kind(Kind::Output).next().unwrap().references;
     assert_eq!(
-        references.iter().map(|(_, it)| &text[it.span.range()]).collect::<Vec<_>>(),
+        references
+            .iter()
+            .map(|(_, it)| &text[it.span.range()])
+            .collect::<Vec<_>>(),
         ["var.a[0].b", "var.a"]
     );
 }
@@ -128,11 +178,17 @@ fn a_bad_file_has_its_line_and_hides_no_other() {
         ("jinja.tf", "{% if x %}\nlocals {}\n{% endif %}\n"),
     ]);
     let module = Library::new(&sources).module("");
-    let problems: Vec<_> =
-        module.problems.iter().map(|it| (it.kind, sources.locate(it.span).unwrap().to_string())).collect();
+    let problems: Vec<_> = module
+        .problems
+        .iter()
+        .map(|it| (it.kind, sources.locate(it.span).unwrap().to_string()))
+        .collect();
     assert_eq!(
         problems,
-        [(ProblemKind::Refused, "bad.tf:4".to_owned()), (ProblemKind::Unread, "jinja.tf:1".to_owned())]
+        [
+            (ProblemKind::Refused, "bad.tf:4".to_owned()),
+            (ProblemKind::Unread, "jinja.tf:1".to_owned())
+        ]
     );
     assert_eq!(module.declarations.len(), 1);
 }

@@ -8,7 +8,9 @@ pub(crate) fn conform(evaluator: &mut Evaluator, value: Value, constraint: &Expr
     let (name, inner) = match &constraint.kind {
         _ if value.is_null() || !evaluator.spend(1, constraint.span) => return value,
         ExprKind::Variable(name) => (name.as_str(), None),
-        ExprKind::Call { name, arguments, .. } => (name.as_str(), arguments.first()),
+        ExprKind::Call {
+            name, arguments, ..
+        } => (name.as_str(), arguments.first()),
         _ => return value,
     };
     match (name, inner, &value) {
@@ -17,8 +19,14 @@ pub(crate) fn conform(evaluator: &mut Evaluator, value: Value, constraint: &Expr
         ("bool", _, _) => value.to_bool().map_or(value, Value::Bool),
         ("optional", Some(inner), _) => conform(evaluator, value, inner),
         ("list" | "set", Some(element), Value::List(items, _) | Value::Set(items, _)) => {
-            let items = items.iter().map(|item| conform(evaluator, item.clone(), element));
-            if name == "set" { Value::set(items) } else { Value::list(items) }
+            let items = items
+                .iter()
+                .map(|item| conform(evaluator, item.clone(), element));
+            if name == "set" {
+                Value::set(items)
+            } else {
+                Value::list(items)
+            }
         }
         ("set", _, Value::Unknown(..)) => functions::unknown_set(&value),
         ("map", Some(element), Value::Object(..)) => Value::object(
@@ -30,9 +38,14 @@ pub(crate) fn conform(evaluator: &mut Evaluator, value: Value, constraint: &Expr
         ("object", Some(attributes), Value::Object(..)) => {
             Value::object(attributes.pairs().iter().filter_map(|(key, constraint)| {
                 let key = key.as_str()?;
-                let given = super::operators::attribute(&value, key).ok().filter(|given| !given.is_null());
+                let given = super::operators::attribute(&value, key)
+                    .ok()
+                    .filter(|given| !given.is_null());
                 let given = given.or_else(|| Some(evaluator.value(default_of(constraint)?, &())));
-                Some((key, conform(evaluator, given.unwrap_or_default(), constraint)))
+                Some((
+                    key,
+                    conform(evaluator, given.unwrap_or_default(), constraint),
+                ))
             }))
         }
         _ => value,
@@ -41,7 +54,9 @@ pub(crate) fn conform(evaluator: &mut Evaluator, value: Value, constraint: &Expr
 
 fn default_of(constraint: &Expr) -> Option<&Expr> {
     match &constraint.kind {
-        ExprKind::Call { name, arguments, .. } if name == "optional" => arguments.get(1),
+        ExprKind::Call {
+            name, arguments, ..
+        } if name == "optional" => arguments.get(1),
         _ => None,
     }
 }

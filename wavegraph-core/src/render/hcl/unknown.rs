@@ -67,7 +67,12 @@ impl Unknown {
     /// What a block computes.
     pub(crate) fn from_origin(origin: Origin) -> Unknown {
         let lateness = origin.lateness;
-        Unknown { shape: lateness, contents: lateness, origins: vec![origin], ..Unknown::default() }
+        Unknown {
+            shape: lateness,
+            contents: lateness,
+            origins: vec![origin],
+            ..Unknown::default()
+        }
     }
 
     /// A result that is known once all of `values` are.
@@ -79,7 +84,10 @@ impl Unknown {
 
     /// A collection that holds parts of `values`, and whose shape is known once theirs are.
     pub(crate) fn holding<'a>(values: impl IntoIterator<Item = &'a Value>) -> Unknown {
-        let mut unknown = Unknown { never_null: true, ..Unknown::default() };
+        let mut unknown = Unknown {
+            never_null: true,
+            ..Unknown::default()
+        };
         for value in values {
             unknown.shape = unknown.shape.max(value.shape());
             value.each_unknown(&mut |inner| unknown.absorb(inner));
@@ -101,7 +109,11 @@ impl Unknown {
                 mine.lateness = mine.lateness.max(origin.lateness);
             } else if self.origins.len() < MOST_ORIGINS {
                 self.origins.push(*origin);
-            } else if let Some(mine) = self.origins.iter_mut().find(|mine| mine.lateness < origin.lateness) {
+            } else if let Some(mine) = self
+                .origins
+                .iter_mut()
+                .find(|mine| mine.lateness < origin.lateness)
+            {
                 *mine = *origin;
             }
         }
@@ -111,7 +123,9 @@ impl Unknown {
     pub(crate) fn capped(mut self, most: Lateness) -> Unknown {
         self.shape = self.shape.min(most);
         self.contents = self.contents.min(most);
-        self.origins.iter_mut().for_each(|origin| origin.lateness = origin.lateness.min(most));
+        self.origins
+            .iter_mut()
+            .for_each(|origin| origin.lateness = origin.lateness.min(most));
         self
     }
 
@@ -120,18 +134,30 @@ impl Unknown {
     }
 
     pub(super) fn bounded(self) -> Unknown {
-        Unknown { is_bounded: true, ..self }
+        Unknown {
+            is_bounded: true,
+            ..self
+        }
     }
 
     pub(crate) fn nullable(self) -> Unknown {
-        Unknown { never_null: false, ..self }
+        Unknown {
+            never_null: false,
+            ..self
+        }
     }
 
     /// Some element or attribute. Where only some contents are late, this one may not be.
     pub(crate) fn part(&self) -> Unknown {
         let lateness = self.shape.max(self.contents.min(Lateness::Possibly));
         let origins = self.origins.clone();
-        Unknown { shape: lateness, contents: lateness, origins, ..Unknown::default() }.capped(lateness)
+        Unknown {
+            shape: lateness,
+            contents: lateness,
+            origins,
+            ..Unknown::default()
+        }
+        .capped(lateness)
     }
 
     /// The values that the sketch is made of.
@@ -139,7 +165,9 @@ impl Unknown {
         match &self.sketch {
             Sketch::None => &[],
             Sketch::Text(pieces) => pieces,
-            Sketch::Encoded(value) | Sketch::Like(value) | Sketch::Each(value) => std::slice::from_ref(value),
+            Sketch::Encoded(value) | Sketch::Like(value) | Sketch::Each(value) => {
+                std::slice::from_ref(value)
+            }
         }
     }
 }

@@ -44,11 +44,18 @@ static NULL: Value = Value::Null;
 
 impl Size {
     pub(super) fn of<'a>(parts: impl IntoIterator<Item = &'a Value>) -> Size {
-        parts.into_iter().map(Value::size).fold(Size { weight: 1, depth: 1, known: true }, |all, part| Size {
-            weight: all.weight.saturating_add(part.weight),
-            depth: all.depth.max(part.depth.saturating_add(1)),
-            known: all.known && part.known,
-        })
+        parts.into_iter().map(Value::size).fold(
+            Size {
+                weight: 1,
+                depth: 1,
+                known: true,
+            },
+            |all, part| Size {
+                weight: all.weight.saturating_add(part.weight),
+                depth: all.depth.max(part.depth.saturating_add(1)),
+                known: all.known && part.known,
+            },
+        )
     }
 }
 
@@ -78,11 +85,20 @@ impl Value {
 
     /// Of equal keys, the last stands.
     pub(crate) fn object<K: Into<SmolStr>>(pairs: impl IntoIterator<Item = (K, Value)>) -> Value {
-        Value::open_object(pairs.into_iter().map(|(key, value)| (key.into(), value)).collect(), None)
+        Value::open_object(
+            pairs
+                .into_iter()
+                .map(|(key, value)| (key.into(), value))
+                .collect(),
+            None,
+        )
     }
 
     /// An object in which `rest` stands for every other attribute.
-    pub(crate) fn open_object(mut entries: Vec<(SmolStr, Value)>, rest: Option<Arc<Unknown>>) -> Value {
+    pub(crate) fn open_object(
+        mut entries: Vec<(SmolStr, Value)>,
+        rest: Option<Arc<Unknown>>,
+    ) -> Value {
         entries.reverse();
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         entries.dedup_by(|a, b| a.0 == b.0);
@@ -94,9 +110,20 @@ impl Value {
     pub(super) fn size(&self) -> Size {
         match self {
             Value::List(_, size) | Value::Set(_, size) | Value::Object(_, size) => *size,
-            Value::Unknown(_, size) => Size { known: false, ..*size },
-            Value::Text(text, _) => Size { weight: 1 + (text.len() / 16) as u32, depth: 0, known: true },
-            _ => Size { weight: 1, depth: 0, known: true },
+            Value::Unknown(_, size) => Size {
+                known: false,
+                ..*size
+            },
+            Value::Text(text, _) => Size {
+                weight: 1 + (text.len() / 16) as u32,
+                depth: 0,
+                known: true,
+            },
+            _ => Size {
+                weight: 1,
+                depth: 0,
+                known: true,
+            },
         }
     }
 
@@ -114,11 +141,19 @@ impl Value {
     }
 
     pub(crate) fn as_unknown(&self) -> Option<&Unknown> {
-        if let Value::Unknown(unknown, _) = self { Some(unknown) } else { None }
+        if let Value::Unknown(unknown, _) = self {
+            Some(unknown)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn as_str(&self) -> Option<&str> {
-        if let Value::Text(text, _) = self { Some(text) } else { None }
+        if let Value::Text(text, _) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// A known scalar, converted as Terraform converts it.
@@ -132,15 +167,27 @@ impl Value {
     }
 
     pub(crate) fn to_bool(&self) -> Option<bool> {
-        if let Value::Bool(flag) = self { Some(*flag) } else { self.as_str()?.parse().ok() }
+        if let Value::Bool(flag) = self {
+            Some(*flag)
+        } else {
+            self.as_str()?.parse().ok()
+        }
     }
 
     pub(crate) fn to_number(&self) -> Option<f64> {
-        if let Value::Number(number) = self { Some(*number) } else { self.as_str()?.parse().ok() }
+        if let Value::Number(number) = self {
+            Some(*number)
+        } else {
+            self.as_str()?.parse().ok()
+        }
     }
 
     pub(crate) fn as_items(&self) -> Option<&[Value]> {
-        if let Value::List(items, _) | Value::Set(items, _) = self { Some(items) } else { None }
+        if let Value::List(items, _) | Value::Set(items, _) = self {
+            Some(items)
+        } else {
+            None
+        }
     }
 
     /// The elements of a list or set. Anything else has none.
@@ -150,20 +197,29 @@ impl Value {
 
     /// An object's entries, by key. Anything else has none.
     pub(crate) fn entries(&self) -> &[(SmolStr, Value)] {
-        if let Value::Object(object, _) = self { &object.entries } else { &[] }
+        if let Value::Object(object, _) = self {
+            &object.entries
+        } else {
+            &[]
+        }
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Value> {
         let entries = self.entries();
-        entries.binary_search_by(|(name, _)| name.as_str().cmp(key)).ok().map(|at| &entries[at].1)
+        entries
+            .binary_search_by(|(name, _)| name.as_str().cmp(key))
+            .ok()
+            .map(|at| &entries[at].1)
     }
 
     /// The setting at a dotted path, or null. A nested block stands for its first occurrence, and an
     /// unknown on the way for all that it holds.
     pub(crate) fn at(&self, dotted: &str) -> &Value {
-        dotted.split('.').fold(self, |value, key| match value.items().first().unwrap_or(value) {
-            unknown @ Value::Unknown(..) => unknown.likeness().get(key).unwrap_or(unknown),
-            holder => holder.get(key).unwrap_or(&NULL),
+        dotted.split('.').fold(self, |value, key| {
+            match value.items().first().unwrap_or(value) {
+                unknown @ Value::Unknown(..) => unknown.likeness().get(key).unwrap_or(unknown),
+                holder => holder.get(key).unwrap_or(&NULL),
+            }
         })
     }
 
@@ -179,14 +235,18 @@ impl Value {
     pub(crate) fn span(&self) -> Span {
         match self {
             Value::Text(_, span) => *span,
-            Value::Unknown(unknown, _) => unknown.sketch_values().first().map_or(Span::NONE, Value::span),
+            Value::Unknown(unknown, _) => unknown
+                .sketch_values()
+                .first()
+                .map_or(Span::NONE, Value::span),
             _ => Span::NONE,
         }
     }
 
     /// When Terraform knows a scalar, or the length and keys of a collection.
     pub(crate) fn shape(&self) -> Lateness {
-        self.as_unknown().map_or(Lateness::Plan, |unknown| unknown.shape)
+        self.as_unknown()
+            .map_or(Lateness::Plan, |unknown| unknown.shape)
     }
 
     pub(super) fn each_unknown(&self, visit: &mut impl FnMut(&Unknown)) {
@@ -194,22 +254,40 @@ impl Value {
             _ if self.is_known() => {}
             Value::Unknown(unknown, _) => visit(unknown),
             Value::Object(object, _) => {
-                object.entries.iter().for_each(|(_, value)| value.each_unknown(visit));
+                object
+                    .entries
+                    .iter()
+                    .for_each(|(_, value)| value.each_unknown(visit));
                 object.rest.iter().for_each(|rest| visit(rest));
             }
-            _ => self.items().iter().for_each(|item| item.each_unknown(visit)),
+            _ => self
+                .items()
+                .iter()
+                .for_each(|item| item.each_unknown(visit)),
         }
     }
 
     /// The same value, with no part of it claimed to be later than `most`.
     pub(crate) fn capped(&self, most: Lateness) -> Value {
-        let each = |values: &[Value]| values.iter().map(|value| value.capped(most)).collect::<Vec<_>>();
+        let each = |values: &[Value]| {
+            values
+                .iter()
+                .map(|value| value.capped(most))
+                .collect::<Vec<_>>()
+        };
         match self {
             _ if self.is_known() || most == Lateness::Apply => self.clone(),
             Value::Set(items, _) => Value::set(each(items)),
             Value::Object(object, _) => Value::open_object(
-                object.entries.iter().map(|(key, value)| (key.clone(), value.capped(most))).collect(),
-                object.rest.as_deref().map(|rest| Arc::new(rest.clone().capped(most))),
+                object
+                    .entries
+                    .iter()
+                    .map(|(key, value)| (key.clone(), value.capped(most)))
+                    .collect(),
+                object
+                    .rest
+                    .as_deref()
+                    .map(|rest| Arc::new(rest.clone().capped(most))),
             ),
             Value::Unknown(unknown, _) => {
                 let sketch = match &unknown.sketch {
@@ -228,7 +306,9 @@ impl Value {
     /// Text with `*` for each unknown part.
     pub(crate) fn pattern(&self) -> Cow<'_, str> {
         match self.as_unknown().map(|unknown| &unknown.sketch) {
-            Some(Sketch::Text(pieces)) => pieces.iter().map(Value::pattern).collect::<String>().into(),
+            Some(Sketch::Text(pieces)) => {
+                pieces.iter().map(Value::pattern).collect::<String>().into()
+            }
             _ => self.likeness().to_text().unwrap_or(Cow::Borrowed("*")),
         }
     }
@@ -244,18 +324,27 @@ impl Value {
             Value::Object(..) => 5,
             Value::Unknown(..) => 6,
         };
-        rank(self).cmp(&rank(other)).then_with(|| match (self, other) {
-            (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
-            (Value::Number(a), Value::Number(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
-            (Value::Text(a, _), Value::Text(b, _)) => a.cmp(b),
-            _ => {
-                let items = self.items().iter().zip(other.items()).map(|(a, b)| a.order(b));
-                let pairs = self.entries().iter().zip(other.entries());
-                let entries = pairs.map(|(a, b)| a.0.cmp(&b.0).then_with(|| a.1.order(&b.1)));
-                let length = |value: &Value| value.items().len() + value.entries().len();
-                items.chain(entries).find(|order| order.is_ne()).unwrap_or(length(self).cmp(&length(other)))
-            }
-        })
+        rank(self)
+            .cmp(&rank(other))
+            .then_with(|| match (self, other) {
+                (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
+                (Value::Number(a), Value::Number(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
+                (Value::Text(a, _), Value::Text(b, _)) => a.cmp(b),
+                _ => {
+                    let items = self
+                        .items()
+                        .iter()
+                        .zip(other.items())
+                        .map(|(a, b)| a.order(b));
+                    let pairs = self.entries().iter().zip(other.entries());
+                    let entries = pairs.map(|(a, b)| a.0.cmp(&b.0).then_with(|| a.1.order(&b.1)));
+                    let length = |value: &Value| value.items().len() + value.entries().len();
+                    items
+                        .chain(entries)
+                        .find(|order| order.is_ne())
+                        .unwrap_or(length(self).cmp(&length(other)))
+                }
+            })
     }
 
     /// Whether both are surely equal, even if unknown: they are then made of the very same unknowns.

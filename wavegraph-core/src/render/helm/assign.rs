@@ -46,10 +46,15 @@ fn steps(name: &str) -> Option<Vec<Step>> {
     let mut padding = 0;
     for part in split_unescaped(name, '.') {
         let mut pieces = split_unescaped(part, '[').into_iter();
-        steps.push(Step::Key(unescape(pieces.next().filter(|key| !key.is_empty())?)));
+        steps.push(Step::Key(unescape(
+            pieces.next().filter(|key| !key.is_empty())?,
+        )));
         for index in pieces {
-            let index =
-                index.strip_suffix(']')?.parse().ok().filter(|&index| index <= LARGEST_INDEX - padding)?;
+            let index = index
+                .strip_suffix(']')?
+                .parse()
+                .ok()
+                .filter(|&index| index <= LARGEST_INDEX - padding)?;
             padding += index;
             steps.push(Step::Index(index));
         }
@@ -70,7 +75,13 @@ fn split_unescaped(text: &str, separator: char) -> Vec<&str> {
 fn unescape(text: &str) -> String {
     let mut letters = text.chars();
     std::iter::from_fn(|| {
-        letters.next().and_then(|letter| if letter == '\\' { letters.next() } else { Some(letter) })
+        letters.next().and_then(|letter| {
+            if letter == '\\' {
+                letters.next()
+            } else {
+                Some(letter)
+            }
+        })
     })
     .collect()
 }
@@ -80,10 +91,14 @@ fn read(value: &Node, as_string: bool) -> Node {
         return value.clone();
     }
     let text = value.text().unwrap_or_default();
-    match text.strip_prefix('{').and_then(|list| list.strip_suffix('}')) {
+    match text
+        .strip_prefix('{')
+        .and_then(|list| list.strip_suffix('}'))
+    {
         Some(list) => {
-            let items =
-                split_unescaped(list, ',').into_iter().map(|item| scalar(item, as_string, value.span));
+            let items = split_unescaped(list, ',')
+                .into_iter()
+                .map(|item| scalar(item, as_string, value.span));
             Node::sequence(items, value.span)
         }
         None => scalar(&text, as_string, value.span),

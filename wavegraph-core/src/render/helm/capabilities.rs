@@ -56,7 +56,11 @@ pub(super) type Questions = Rc<RefCell<BTreeSet<Question>>>;
 
 /// `.Capabilities`, which notes its questions in `asked`.
 pub(super) fn value(apis: &Apis, catalog: &Arc<Catalog>, asked: &Questions) -> Value {
-    let versions = ApiVersions { apis: apis.clone(), catalog: catalog.clone(), asked: asked.clone() };
+    let versions = ApiVersions {
+        apis: apis.clone(),
+        catalog: catalog.clone(),
+        asked: asked.clone(),
+    };
     Value::dict([
         ("APIVersions", Value::object(versions)),
         ("KubeVersion", Value::object(KubeVersion)),
@@ -77,13 +81,24 @@ impl ApiVersions {
             Apis::Exactly(served) => return served.iter().any(|served| served == api),
             Apis::BuiltInAnd(groups) => groups,
         };
-        let with_kind = api.rsplit_once('/').filter(|(_, kind)| kind.starts_with(char::is_uppercase));
-        let (group_version, kind) = with_kind.map_or((api, None), |(rest, kind)| (rest, Some(kind)));
+        let with_kind = api
+            .rsplit_once('/')
+            .filter(|(_, kind)| kind.starts_with(char::is_uppercase));
+        let (group_version, kind) =
+            with_kind.map_or((api, None), |(rest, kind)| (rest, Some(kind)));
         let group = group_version.split_once('/').map_or("", |(group, _)| group);
-        if !group.contains('.') || BUILT_IN.iter().any(|served| served.split('/').next() == Some(group)) {
-            return BUILT_IN.contains(&group_version) && kind.is_none_or(|kind| self.is_served(group, kind));
+        if !group.contains('.')
+            || BUILT_IN
+                .iter()
+                .any(|served| served.split('/').next() == Some(group))
+        {
+            return BUILT_IN.contains(&group_version)
+                && kind.is_none_or(|kind| self.is_served(group, kind));
         }
-        self.asked.borrow_mut().insert(Question { group: group.to_owned(), kind: kind.map(str::to_owned) });
+        self.asked.borrow_mut().insert(Question {
+            group: group.to_owned(),
+            kind: kind.map(str::to_owned),
+        });
         groups.contains(group)
     }
 
@@ -109,7 +124,11 @@ struct KubeVersion;
 
 impl Object for KubeVersion {
     fn member(&self, name: &str, _: &[Value]) -> Option<Result<Value>> {
-        let field = if matches!(name, "GitVersion" | "String") { "Version" } else { name };
+        let field = if matches!(name, "GitVersion" | "String") {
+            "Version"
+        } else {
+            name
+        };
         self.plain().as_dict()?.get(field).map(Ok)
     }
 

@@ -31,9 +31,15 @@ pub(super) struct Place {
 impl Cache {
     /// A problem that concerns no file of the chart has no span.
     pub(super) fn load(&self, sources: &Sources, place: &Place) -> Loaded {
-        let slot =
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(place.clone()).or_default().clone();
-        slot.get_or_init(|| Chart::load(sources, place).map(Arc::new)).clone()
+        let slot = self
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(place.clone())
+            .or_default()
+            .clone();
+        slot.get_or_init(|| Chart::load(sources, place).map(Arc::new))
+            .clone()
     }
 }
 
@@ -57,13 +63,27 @@ pub(super) struct TemplateFile {
 
 impl Chart {
     fn load(sources: &Sources, place: &Place) -> Result<Chart, Problem> {
-        let place = match sources.resolve(&place.path).map_err(unreadable(sources, &place.path))? {
+        let place = match sources
+            .resolve(&place.path)
+            .map_err(unreadable(sources, &place.path))?
+        {
             (_, true) => place.clone(),
-            (_, false) => Place { path: archive::mount_file(sources, &place.path)?, packaged: true },
+            (_, false) => Place {
+                path: archive::mount_file(sources, &place.path)?,
+                packaged: true,
+            },
         };
-        let reader = Reader { sources, place: &place };
-        let lock = reader.settings("Chart.lock").or_else(|| reader.settings("requirements.lock"));
-        let requirements = reader.settings("requirements.yaml").transpose()?.unwrap_or_default();
+        let reader = Reader {
+            sources,
+            place: &place,
+        };
+        let lock = reader
+            .settings("Chart.lock")
+            .or_else(|| reader.settings("requirements.lock"));
+        let requirements = reader
+            .settings("requirements.yaml")
+            .transpose()?
+            .unwrap_or_default();
         let metadata = Metadata::read(
             &*reader.file("Chart.yaml")?,
             &requirements,
@@ -82,28 +102,41 @@ impl Chart {
     }
 
     fn read_files(&mut self, reader: &Reader<'_>) -> Result<(), Problem> {
-        let ignore_file = reader.file(".helmignore").ok().filter(|_| !self.place.packaged);
-        let rules = ignore_file.map(|file| Rules::parse(&file.text)).unwrap_or_default();
+        let ignore_file = reader
+            .file(".helmignore")
+            .ok()
+            .filter(|_| !self.place.packaged);
+        let rules = ignore_file
+            .map(|file| Rules::parse(&file.text))
+            .unwrap_or_default();
         let (mut files, mut subcharts) = (BTreeMap::new(), BTreeSet::new());
         let paths = reader.sources.walk_through_links(&self.place.path);
         for path in paths.map_err(unreadable(reader.sources, &self.place.path))? {
-            let Some(name) = path::within(&self.place.path, &path).filter(|name| !rules.ignores(name)) else {
+            let Some(name) =
+                path::within(&self.place.path, &path).filter(|name| !rules.ignores(name))
+            else {
                 continue;
             };
             match name.split('/').collect::<Vec<_>>()[..] {
                 ["Chart.yaml" | "Chart.lock" | "values.schema.json"] => {}
                 ["values.yaml"] => self.values = reader.values(name)?,
-                ["templates", _, ..] => self.templates.push(reader.template(name, &self.metadata.name)),
+                ["templates", _, ..] => self
+                    .templates
+                    .push(reader.template(name, &self.metadata.name)),
                 ["charts", entry, ..] if entry.starts_with(['_', '.']) => {}
                 ["charts", entry, "Chart.yaml"] => drop(subcharts.insert(entry.to_owned())),
-                ["charts", entry] if entry.ends_with(".tgz") => drop(subcharts.insert(entry.to_owned())),
+                ["charts", entry] if entry.ends_with(".tgz") => {
+                    drop(subcharts.insert(entry.to_owned()))
+                }
                 ["charts", _, ..] => {}
                 _ => drop(files.insert(name.to_owned(), path.clone())),
             }
         }
         self.files = Arc::new(files);
-        let place =
-            |entry| Place { path: reader.path(&format!("charts/{entry}")), packaged: self.place.packaged };
+        let place = |entry| Place {
+            path: reader.path(&format!("charts/{entry}")),
+            packaged: self.place.packaged,
+        };
         self.subcharts = subcharts.into_iter().map(place).collect();
         Ok(())
     }
@@ -111,9 +144,14 @@ impl Chart {
     /// The names and paths of the manifests in `crds/`.
     pub(super) fn crd_files(&self) -> impl Iterator<Item = (&String, &String)> {
         let is_manifest = |name: &str| {
-            matches!(path::extension(name).to_ascii_lowercase().as_str(), "yaml" | "yml" | "json")
+            matches!(
+                path::extension(name).to_ascii_lowercase().as_str(),
+                "yaml" | "yml" | "json"
+            )
         };
-        self.files.iter().filter(move |(name, _)| name.starts_with("crds/") && is_manifest(name))
+        self.files
+            .iter()
+            .filter(move |(name, _)| name.starts_with("crds/") && is_manifest(name))
     }
 }
 
@@ -133,16 +171,28 @@ impl Reader<'_> {
 
     fn file(&self, name: &str) -> Result<Arc<SourceFile>, Problem> {
         let path = self.path(name);
-        self.sources.file(&path).map_err(unreadable(self.sources, &path))
+        self.sources
+            .file(&path)
+            .map_err(unreadable(self.sources, &path))
     }
 
     fn settings(&self, name: &str) -> Option<Result<Node, Problem>> {
-        Some(self.sources.file(&self.path(name)).ok()?.yaml().single().map_err(Problem::from))
+        Some(
+            self.sources
+                .file(&self.path(name))
+                .ok()?
+                .yaml()
+                .single()
+                .map_err(Problem::from),
+        )
     }
 
     fn values(&self, name: &str) -> Result<Node, Problem> {
         let file = self.file(name)?;
-        let spanless = self.place.packaged.then(|| yaml::parse_computed(&file.text, |_| (Span::NONE, false)));
+        let spanless = self
+            .place
+            .packaged
+            .then(|| yaml::parse_computed(&file.text, |_| (Span::NONE, false)));
         let parsed = spanless.as_ref().unwrap_or_else(|| file.yaml());
         match &parsed.error {
             Some(error) => Err(error.clone().into()),
@@ -152,9 +202,23 @@ impl Reader<'_> {
 
     fn template(&self, name: &str, chart_name: &str) -> TemplateFile {
         let program = self.file(name).map_err(Box::from).and_then(|file| {
-            let text = if self.place.packaged { Text::from(&file.text) } else { Text::of_file(&file) };
-            gotemplate::parse(Source { name: format!("{chart_name}/{name}").into(), text }, ("{{", "}}"))
+            let text = if self.place.packaged {
+                Text::from(&file.text)
+            } else {
+                Text::of_file(&file)
+            };
+            gotemplate::parse(
+                Source {
+                    name: format!("{chart_name}/{name}").into(),
+                    text,
+                },
+                ("{{", "}}"),
+            )
         });
-        TemplateFile { name: name.to_owned(), path: self.path(name), program }
+        TemplateFile {
+            name: name.to_owned(),
+            path: self.path(name),
+            program,
+        }
     }
 }

@@ -31,8 +31,14 @@ impl Files {
     }
 
     fn get(&self, name: &str) -> Text {
-        match self.paths.get(name).and_then(|path| self.sources.file(path).ok()) {
-            Some(file) if self.packaged || file.encoding == Encoding::Damaged => Text::from(&file.text),
+        match self
+            .paths
+            .get(name)
+            .and_then(|path| self.sources.file(path).ok())
+        {
+            Some(file) if self.packaged || file.encoding == Encoding::Damaged => {
+                Text::from(&file.text)
+            }
             Some(file) => Text::of_file(&file),
             None => Text::default(),
         }
@@ -43,10 +49,16 @@ impl Files {
             .literal_separator(true)
             .build()
             .map(|glob| glob.compile_matcher());
-        let matching =
-            self.paths.iter().filter(|(name, _)| matcher.as_ref().map_or(true, |glob| glob.is_match(name)));
+        let matching = self
+            .paths
+            .iter()
+            .filter(|(name, _)| matcher.as_ref().map_or(true, |glob| glob.is_match(name)));
         Files {
-            paths: Arc::new(matching.map(|(name, path)| (name.clone(), path.clone())).collect()),
+            paths: Arc::new(
+                matching
+                    .map(|(name, path)| (name.clone(), path.clone()))
+                    .collect(),
+            ),
             sources: self.sources.clone(),
             packaged: self.packaged,
             contents: OnceCell::new(),
@@ -61,13 +73,17 @@ impl Files {
 
     fn by_file_name(&self, content: impl Fn(&str) -> Value) -> Value {
         gotemplate::to_yaml(&Value::dict(
-            self.paths.keys().map(|name| (path::file_name(name), content(name))),
+            self.paths
+                .keys()
+                .map(|name| (path::file_name(name), content(name))),
         ))
         .into()
     }
 
     fn encoded(&self, name: &str) -> Value {
-        BASE64_STANDARD.encode(self.sources.bytes(&self.paths[name]).unwrap_or_default()).into()
+        BASE64_STANDARD
+            .encode(self.sources.bytes(&self.paths[name]).unwrap_or_default())
+            .into()
     }
 }
 
@@ -91,7 +107,9 @@ impl Object for Files {
 
     fn plain(&self) -> Value {
         self.contents
-            .get_or_init(|| Value::dict(self.paths.keys().map(|name| (name, self.get(name).into()))))
+            .get_or_init(|| {
+                Value::dict(self.paths.keys().map(|name| (name, self.get(name).into())))
+            })
             .clone()
     }
 }

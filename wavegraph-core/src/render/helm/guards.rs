@@ -24,8 +24,12 @@ struct Search<'a> {
 pub(super) fn render(job: &Job<'_>) -> Rendered {
     let mut search = Search { job, passes: 0 };
     let (required, base) = search.required_groups();
-    let mut parts: Vec<Rendered> =
-        base.0.iter().enumerate().map(|(task, outcome)| job.objects(task, outcome)).collect();
+    let mut parts: Vec<Rendered> = base
+        .0
+        .iter()
+        .enumerate()
+        .map(|(task, outcome)| job.objects(task, outcome))
+        .collect();
     for object in parts.iter_mut().flat_map(|part| &mut part.objects) {
         if required.contains(object.group()) {
             object.guard = Some(Arc::new(Guard {
@@ -37,15 +41,20 @@ pub(super) fn render(job: &Job<'_>) -> Rendered {
     let is_complete = search.add_optional(&required, &base, &mut parts);
     let mut rendered = job.gather(parts);
     if !is_complete {
-        let message =
-            format!("the chart's tests for APIs take more than {PASSES} renders to follow, the limit");
+        let message = format!(
+            "the chart's tests for APIs take more than {PASSES} renders to follow, the limit"
+        );
         rendered.problems.push(Problem::unread(message, Span::NONE));
     }
     rendered
 }
 
 fn groups_asked<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Groups {
-    outcomes.into_iter().flat_map(|outcome| &outcome.asked).map(|question| question.group.clone()).collect()
+    outcomes
+        .into_iter()
+        .flat_map(|outcome| &outcome.asked)
+        .map(|question| question.group.clone())
+        .collect()
 }
 
 fn with(groups: &Groups, group: &str) -> Groups {
@@ -65,9 +74,16 @@ impl Search<'_> {
         let mut tried = Groups::new();
         while self.passes < PASSES {
             let suspects = groups_asked(base.0.iter().filter(|outcome| outcome.output.is_err()));
-            let Some(group) = suspects.difference(&tried).next().cloned() else { break };
+            let Some(group) = suspects.difference(&tried).next().cloned() else {
+                break;
+            };
             let pass = self.run(&with(&required, &group));
-            if base.0.iter().zip(&pass.0).any(|(before, after)| gets_further(before, after)) {
+            if base
+                .0
+                .iter()
+                .zip(&pass.0)
+                .any(|(before, after)| gets_further(before, after))
+            {
                 (required, base) = (with(&required, &group), pass);
             }
             tried.insert(group);
@@ -79,8 +95,10 @@ impl Search<'_> {
     /// is tried with those. Returns whether all were tried.
     fn add_optional(&mut self, required: &Groups, base: &Pass, parts: &mut [Rendered]) -> bool {
         let mut known = groups_asked(&base.0);
-        let mut pending: VecDeque<_> =
-            known.difference(required).map(|group| (required.clone(), group.clone())).collect();
+        let mut pending: VecDeque<_> = known
+            .difference(required)
+            .map(|group| (required.clone(), group.clone()))
+            .collect();
         while self.passes < PASSES
             && let Some((others, group)) = pending.pop_front()
         {
@@ -88,13 +106,20 @@ impl Search<'_> {
             let pass = self.run(&present);
             for (task, (before, after)) in base.0.iter().zip(&pass.0).enumerate() {
                 let question = after.asked.iter().rfind(|question| question.group == group);
-                if let (Some(question), Ok(before), Ok(text)) = (question, &before.output, &after.output)
+                if let (Some(question), Ok(before), Ok(text)) =
+                    (question, &before.output, &after.output)
                     && before.as_str() != text.as_str()
                 {
-                    add_new(&mut parts[task].objects, self.job.objects(task, after).objects, question);
+                    add_new(
+                        &mut parts[task].objects,
+                        self.job.objects(task, after).objects,
+                        question,
+                    );
                 }
             }
-            let further = groups_asked(&pass.0).into_iter().filter(|group| known.insert(group.clone()));
+            let further = groups_asked(&pass.0)
+                .into_iter()
+                .filter(|group| known.insert(group.clone()));
             pending.extend(further.map(|group| (present.clone(), group)));
         }
         pending.is_empty()
@@ -109,8 +134,14 @@ fn gets_further(before: &Outcome, after: &Outcome) -> bool {
 }
 
 fn add_new(objects: &mut Vec<Object>, with_api: Vec<Object>, question: &Question) {
-    let identity =
-        |object: &Object| [object.kind(), object.namespace().unwrap_or_default(), object.name()].join("/");
+    let identity = |object: &Object| {
+        [
+            object.kind(),
+            object.namespace().unwrap_or_default(),
+            object.name(),
+        ]
+        .join("/")
+    };
     let positions: FxHashMap<String, usize> = objects.iter().map(identity).zip(0..).collect();
     for mut object in with_api {
         let is_of_group = object.group() == question.group;
@@ -119,7 +150,11 @@ fn add_new(objects: &mut Vec<Object>, with_api: Vec<Object>, question: &Question
             Some(&at) if is_of_group => objects[at].node = object.node,
             Some(_) => {}
             None => {
-                let kind = if is_of_group { object.kind() } else { question.kind.as_deref().unwrap_or("*") };
+                let kind = if is_of_group {
+                    object.kind()
+                } else {
+                    question.kind.as_deref().unwrap_or("*")
+                };
                 object.guard = Some(Arc::new(Guard {
                     api: [&question.group, kind].join("/").into(),
                     mode: GuardMode::Omits,

@@ -26,11 +26,17 @@ impl Pattern {
     fn parse(text: &str) -> Option<Pattern> {
         let is_literal = |text: &str| !text.contains(['*', '?', '[', '\\']);
         Some(match text.strip_prefix('*') {
-            Some(suffix) if is_literal(suffix) && !suffix.contains('/') => Pattern::Suffix(suffix.to_owned()),
-            _ if is_literal(text) => Pattern::Exact(text.to_owned()),
-            _ => {
-                Pattern::Glob(GlobBuilder::new(text).literal_separator(true).build().ok()?.compile_matcher())
+            Some(suffix) if is_literal(suffix) && !suffix.contains('/') => {
+                Pattern::Suffix(suffix.to_owned())
             }
+            _ if is_literal(text) => Pattern::Exact(text.to_owned()),
+            _ => Pattern::Glob(
+                GlobBuilder::new(text)
+                    .literal_separator(true)
+                    .build()
+                    .ok()?
+                    .compile_matcher(),
+            ),
         })
     }
 
@@ -45,7 +51,10 @@ impl Pattern {
 
 impl Rules {
     pub(super) fn parse(text: &str) -> Rules {
-        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+        let lines = text
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !line.starts_with('#'));
         let rule = |line: &str| {
             let pattern = line.strip_prefix('!').unwrap_or(line).trim_end_matches('/');
             Some(Rule {
@@ -68,8 +77,13 @@ impl Rules {
 
     fn names(&self, entry: &str, is_directory: bool) -> bool {
         self.0.iter().any(|rule| {
-            let subject = if rule.whole_path { entry } else { path::file_name(entry) };
-            rule.negated != ((is_directory || !rule.directories_only) && rule.pattern.matches(subject))
+            let subject = if rule.whole_path {
+                entry
+            } else {
+                path::file_name(entry)
+            };
+            rule.negated
+                != ((is_directory || !rule.directories_only) && rule.pattern.matches(subject))
         })
     }
 }

@@ -29,7 +29,11 @@ pub(crate) enum ChartSource {
     /// A chart's directory or archive, as a path of `Sources`.
     Local(String),
     /// `repository` is an HTTP or `oci://` URL without the chart's name; `version` may be a range.
-    Remote { repository: String, name: String, version: String },
+    Remote {
+        repository: String,
+        name: String,
+        version: String,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -58,15 +62,26 @@ pub(crate) fn render(renderer: &Renderer, release: &Release) -> Rendered {
     render_with(renderer, release, Options::default())
 }
 
-pub(crate) fn render_with(renderer: &Renderer, release: &Release, options: Options<'_>) -> Rendered {
+pub(crate) fn render_with(
+    renderer: &Renderer,
+    release: &Release,
+    options: Options<'_>,
+) -> Rendered {
     try_render(renderer, release, options).unwrap_or_else(Rendered::failed)
 }
 
-fn try_render(renderer: &Renderer, release: &Release, options: Options<'_>) -> Result<Rendered, Problem> {
+fn try_render(
+    renderer: &Renderer,
+    release: &Release,
+    options: Options<'_>,
+) -> Result<Rendered, Problem> {
     let given = values::merge_layers(&release.values)?;
     let mut root = Instance::root(renderer, &release.chart, release.span)?;
     if root.chart().is_some_and(|chart| chart.metadata.is_library) {
-        return Err(Problem::refused("a library chart cannot be installed", release.span));
+        return Err(Problem::refused(
+            "a library chart cannot be installed",
+            release.span,
+        ));
     }
     let values = root.settle(&given)?;
 
@@ -75,7 +90,10 @@ fn try_render(renderer: &Renderer, release: &Release, options: Options<'_>) -> R
     for file in job.crd_files() {
         rendered.absorb(renderer.manifest_file(file, release.span));
     }
-    rendered.objects.iter_mut().for_each(|object| object.delivery = Delivery::CrdDirectory);
+    rendered
+        .objects
+        .iter_mut()
+        .for_each(|object| object.delivery = Delivery::CrdDirectory);
     rendered.absorb(match options.served {
         Some(served) => job.run(&Apis::Exactly(served.to_vec())).into_rendered(&job),
         None => guards::render(&job),
@@ -95,19 +113,44 @@ fn stand_in(
     rendered: &mut Rendered,
 ) {
     for child in &instance.children {
-        stand_in(renderer, release, child, values.field(&child.name), rendered);
+        stand_in(
+            renderer,
+            release,
+            child,
+            values.field(&child.name),
+            rendered,
+        );
     }
-    let Content::Absent { repository, name, version, span } = &instance.content else { return };
+    let Content::Absent {
+        repository,
+        name,
+        version,
+        span,
+    } = &instance.content
+    else {
+        return;
+    };
     let mut values = values.clone();
     if instance.name != *name && values.field("nameOverride").filled().is_none() {
         values.set("nameOverride", Node::string(instance.name.clone(), *span));
     }
     let (namespace, span) = (&release.namespace, span.or(release.span));
-    let query =
-        ChartQuery { name, repository, version, release: &release.name, namespace, values: &values, span };
+    let query = ChartQuery {
+        name,
+        repository,
+        version,
+        release: &release.name,
+        namespace,
+        values: &values,
+        span,
+    };
     let is_fetchable = repository.contains("://") && !repository.starts_with("file://");
     rendered.absorb(renderer.catalog.chart(&query).unwrap_or_else(|| {
-        let advice = if is_fetchable { "; `wavegraph fetch` would get it" } else { "" };
+        let advice = if is_fetchable {
+            "; `wavegraph fetch` would get it"
+        } else {
+            ""
+        };
         Rendered::failed(Problem::unread(
             format!("the chart {name} is neither at hand nor in the catalog{advice}"),
             span,
@@ -133,17 +176,29 @@ pub(crate) struct Outline {
     pub(crate) files: Vec<(String, String)>,
 }
 
-pub(crate) fn outline(renderer: &Renderer, chart: &ChartSource, span: Span) -> Result<Outline, Problem> {
+pub(crate) fn outline(
+    renderer: &Renderer,
+    chart: &ChartSource,
+    span: Span,
+) -> Result<Outline, Problem> {
     let root = Instance::root(renderer, chart, span)?;
     let mut files = Vec::new();
     root.visit(&mut |prefix, chart| {
-        let templates = chart.templates.iter().map(|template| (&template.name, &template.path));
+        let templates = chart
+            .templates
+            .iter()
+            .map(|template| (&template.name, &template.path));
         files.extend(
-            templates.chain(chart.crd_files()).map(|(name, path)| (format!("{prefix}/{name}"), path.clone())),
+            templates
+                .chain(chart.crd_files())
+                .map(|(name, path)| (format!("{prefix}/{name}"), path.clone())),
         );
     });
     Ok(Outline {
-        metadata: root.chart().map(|chart| chart.metadata.node.clone()).unwrap_or_default(),
+        metadata: root
+            .chart()
+            .map(|chart| chart.metadata.node.clone())
+            .unwrap_or_default(),
         defaults: values::coalesce(&root, values::empty(), values::Nulls::Keep)?,
         files,
     })

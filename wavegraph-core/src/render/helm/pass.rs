@@ -12,7 +12,9 @@ use super::files::Files;
 use super::tree::Instance;
 use crate::manifest::{Problem, ProblemKind, Rendered};
 use crate::render::Renderer;
-use crate::render::gotemplate::{self, Data, ErrorKind, Library, Machine, MissingKey, NO_VALUE, Text, Value};
+use crate::render::gotemplate::{
+    self, Data, ErrorKind, Library, Machine, MissingKey, NO_VALUE, Text, Value,
+};
 use crate::source::{Node, path};
 
 /// What stays the same between the passes over one release.
@@ -48,7 +50,13 @@ pub(super) struct Pass(pub(super) Vec<Outcome>);
 
 impl Pass {
     pub(super) fn into_rendered(self, job: &Job<'_>) -> Rendered {
-        job.gather(self.0.iter().enumerate().map(|(task, outcome)| job.objects(task, outcome)).collect())
+        job.gather(
+            self.0
+                .iter()
+                .enumerate()
+                .map(|(task, outcome)| job.objects(task, outcome))
+                .collect(),
+        )
     }
 }
 
@@ -62,8 +70,10 @@ impl<'a> Job<'a> {
     ) -> Job<'a> {
         let mut all = Vec::new();
         root.visit(&mut |prefix, chart| {
-            let usable =
-                chart.templates.iter().filter(|file| is_partial(&file.name) || !chart.metadata.is_library);
+            let usable = chart
+                .templates
+                .iter()
+                .filter(|file| is_partial(&file.name) || !chart.metadata.is_library);
             all.extend(usable.map(|file| Task {
                 name: [prefix, &file.name].join("/").into(),
                 prefix: prefix.into(),
@@ -71,7 +81,9 @@ impl<'a> Job<'a> {
             }));
         });
         // The last definition of a name stands, so this order lets a parent override its subcharts.
-        all.sort_by_cached_key(|task| std::cmp::Reverse((task.name.matches('/').count(), task.name.clone())));
+        all.sort_by_cached_key(|task| {
+            std::cmp::Reverse((task.name.matches('/').count(), task.name.clone()))
+        });
         let mut job = Job {
             renderer,
             release,
@@ -91,10 +103,15 @@ impl<'a> Job<'a> {
             Ok(program) => {
                 self.library.add(&task.name, &program.main);
                 self.library.add_definitions(program);
-                self.problems
-                    .extend(program.unknown_function().map(|error| error.problem(self.release.span)));
+                self.problems.extend(
+                    program
+                        .unknown_function()
+                        .map(|error| error.problem(self.release.span)),
+                );
             }
-            Err(error) if is_partial(&task.name) => self.problems.push(error.problem(self.release.span)),
+            Err(error) if is_partial(&task.name) => {
+                self.problems.push(error.problem(self.release.span))
+            }
             Err(_) => {}
         }
         if !is_partial(&task.name) && self.only.is_none_or(|only| only == task.name) {
@@ -106,9 +123,10 @@ impl<'a> Job<'a> {
     pub(super) fn crd_files(&self) -> Vec<&'a str> {
         let mut paths = Vec::new();
         self.root.visit(&mut |prefix, chart| {
-            let wanted = chart
-                .crd_files()
-                .filter(|(name, _)| self.only.is_none_or(|only| only == [prefix, name].join("/")));
+            let wanted = chart.crd_files().filter(|(name, _)| {
+                self.only
+                    .is_none_or(|only| only == [prefix, name].join("/"))
+            });
             paths.extend(wanted.map(|(_, path)| path.as_str()));
         });
         paths
@@ -118,11 +136,23 @@ impl<'a> Job<'a> {
         let asked = Questions::default();
         let shared = [
             ("Release", self.release_value()),
-            ("Capabilities", capabilities::value(apis, &self.renderer.catalog, &asked)),
+            (
+                "Capabilities",
+                capabilities::value(apis, &self.renderer.catalog, &asked),
+            ),
         ];
         let mut dots = Vec::new();
-        self.dot(self.root, &self.root.name, Value::of_node(self.values), &shared, &mut dots);
-        let options = gotemplate::Options { missing_key: MissingKey::Zero, ..Default::default() };
+        self.dot(
+            self.root,
+            &self.root.name,
+            Value::of_node(self.values),
+            &shared,
+            &mut dots,
+        );
+        let options = gotemplate::Options {
+            missing_key: MissingKey::Zero,
+            ..Default::default()
+        };
         let mut machine = Machine::new(&self.library, &options);
         machine.cause = self.release.span;
         let mut outcomes = Vec::new();
@@ -133,10 +163,15 @@ impl<'a> Job<'a> {
                 .map(|(_, dot)| dot.clone())
                 .unwrap_or_default();
             let output = run_task(&mut machine, task, &dot);
-            let is_spent = output.as_ref().is_err_and(|error| error.kind == ErrorKind::Limit);
-            let output =
-                output.map_err(|error| self.judge(error.problem(self.release.span), machine.looked_up));
-            outcomes.push(Outcome { output, asked: asked.take() });
+            let is_spent = output
+                .as_ref()
+                .is_err_and(|error| error.kind == ErrorKind::Limit);
+            let output = output
+                .map_err(|error| self.judge(error.problem(self.release.span), machine.looked_up));
+            outcomes.push(Outcome {
+                output,
+                asked: asked.take(),
+            });
             if is_spent {
                 break;
             }
@@ -152,7 +187,13 @@ impl<'a> Job<'a> {
             None if looked_up => "without a cluster for `lookup` to ask".to_owned(),
             None => return problem,
         };
-        Problem::unread(format!("{doubt}, a template of the chart fails: {}", problem.message), problem.span)
+        Problem::unread(
+            format!(
+                "{doubt}, a template of the chart fails: {}",
+                problem.message
+            ),
+            problem.span,
+        )
     }
 
     fn release_value(&self) -> Value {
@@ -177,17 +218,33 @@ impl<'a> Job<'a> {
     ) -> Value {
         let mut subcharts = Vec::new();
         for child in &instance.children {
-            let inner = values.as_dict().and_then(|values| values.get(&child.name)).unwrap_or_default();
+            let inner = values
+                .as_dict()
+                .and_then(|values| values.get(&child.name))
+                .unwrap_or_default();
             subcharts.push((
                 child.name.clone(),
-                self.dot(child, &format!("{prefix}/charts/{}", child.name), inner, shared, dots),
+                self.dot(
+                    child,
+                    &format!("{prefix}/charts/{}", child.name),
+                    inner,
+                    shared,
+                    dots,
+                ),
             ));
         }
-        let mut fields = [shared, &[("Values", values), ("Subcharts", Value::dict(subcharts))]].concat();
+        let mut fields = [
+            shared,
+            &[("Values", values), ("Subcharts", Value::dict(subcharts))],
+        ]
+        .concat();
         if let Some(chart) = instance.chart() {
             let files = Files::of(chart, &self.renderer.sources);
-            let metadata =
-                chart.metadata.value(&instance.name, prefix == self.root.name, &instance.dependencies);
+            let metadata = chart.metadata.value(
+                &instance.name,
+                prefix == self.root.name,
+                &instance.dependencies,
+            );
             fields.extend([("Chart", metadata), ("Files", Value::object(files))]);
         }
         let dot = Value::dict(fields);
@@ -203,10 +260,15 @@ impl<'a> Job<'a> {
             Ok(_) if self.tasks[task].name.ends_with("NOTES.txt") => {}
             Ok(text) => {
                 for document in documents(text.as_str()) {
-                    rendered.absorb(Rendered::of_documents(&text.yaml_in(document, self.release.span)));
+                    rendered.absorb(Rendered::of_documents(
+                        &text.yaml_in(document, self.release.span),
+                    ));
                 }
-                rendered.problems =
-                    rendered.problems.drain(..).map(|problem| self.judge(problem, false)).collect();
+                rendered.problems = rendered
+                    .problems
+                    .drain(..)
+                    .map(|problem| self.judge(problem, false))
+                    .collect();
             }
         }
         rendered
@@ -215,11 +277,27 @@ impl<'a> Job<'a> {
     /// Joins what each task gave, in the order of their names. Helm stops at its first fault, and
     /// one fault in a helper fails many templates, so only one problem of each kind is kept.
     pub(super) fn gather(&self, parts: Vec<Rendered>) -> Rendered {
-        let mut named: Vec<_> = self.tasks.iter().map(|task| &task.name).zip(parts).collect();
+        let mut named: Vec<_> = self
+            .tasks
+            .iter()
+            .map(|task| &task.name)
+            .zip(parts)
+            .collect();
         named.sort_by_key(|(name, _)| *name);
-        let mut rendered = Rendered { problems: self.problems.clone(), ..Rendered::default() };
-        named.into_iter().for_each(|(_, part)| rendered.absorb(part));
-        let first = |kind| rendered.problems.iter().find(|problem| problem.kind == kind).cloned();
+        let mut rendered = Rendered {
+            problems: self.problems.clone(),
+            ..Rendered::default()
+        };
+        named
+            .into_iter()
+            .for_each(|(_, part)| rendered.absorb(part));
+        let first = |kind| {
+            rendered
+                .problems
+                .iter()
+                .find(|problem| problem.kind == kind)
+                .cloned()
+        };
         rendered.problems = match first(ProblemKind::Unread) {
             // What could not be run may have set what the other templates then missed.
             Some(unread) => vec![unread],
@@ -239,8 +317,12 @@ fn run_task(machine: &mut Machine<'_>, task: &Task<'_>, dot: &Value) -> gotempla
         ("Name", task.name.clone().into()),
         ("BasePath", format!("{}/templates", task.prefix).into()),
     ]);
-    dot.as_dict().inspect(|dot| drop(dot.entries_mut().insert("Template".into(), about)));
-    Ok(machine.run(&program.main, dot)?.without(NO_VALUE).ending_in_line_feed())
+    dot.as_dict()
+        .inspect(|dot| drop(dot.entries_mut().insert("Template".into(), about)));
+    Ok(machine
+        .run(&program.main, dot)?
+        .without(NO_VALUE)
+        .ending_in_line_feed())
 }
 
 /// Helm splits at every line that starts with `---`, whatever follows, and trims each part's start.
@@ -249,7 +331,8 @@ fn documents(text: &str) -> Vec<Range<usize>> {
     if text[start..].starts_with("---") {
         start += 3;
     }
-    let ends = memchr::memmem::find_iter(&text.as_bytes()[start..], "\n---").map(|at| start + at + 1);
+    let ends =
+        memchr::memmem::find_iter(&text.as_bytes()[start..], "\n---").map(|at| start + at + 1);
     let mut ranges = Vec::new();
     let mut from = start;
     for end in ends.chain([text.len()]) {

@@ -47,16 +47,41 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn load(&self, place: &Place, span: Span) -> Result<Arc<Chart>, Problem> {
         let loaded = self.renderer.charts.load(&self.renderer.sources, place);
-        loaded.map_err(|problem| Problem { span: problem.span.or(span), ..problem })
+        loaded.map_err(|problem| Problem {
+            span: problem.span.or(span),
+            ..problem
+        })
     }
 
-    fn remote(&self, repository: &str, name: &str, version: &str, span: Span) -> Result<Content, Problem> {
+    fn remote(
+        &self,
+        repository: &str,
+        name: &str,
+        version: &str,
+        span: Span,
+    ) -> Result<Content, Problem> {
         let [repository, name, version] = [repository, name, version].map(str::to_owned);
-        let remote =
-            Remote::Chart { repository: repository.clone(), name: name.clone(), version: version.clone() };
+        let remote = Remote::Chart {
+            repository: repository.clone(),
+            name: name.clone(),
+            version: version.clone(),
+        };
         match self.renderer.remotes.find(&self.renderer.sources, &remote) {
-            Some(path) => self.load(&Place { path, packaged: true }, span).map(Content::Present),
-            None => Ok(Content::Absent { repository, name, version, span }),
+            Some(path) => self
+                .load(
+                    &Place {
+                        path,
+                        packaged: true,
+                    },
+                    span,
+                )
+                .map(Content::Present),
+            None => Ok(Content::Absent {
+                repository,
+                name,
+                version,
+                span,
+            }),
         }
     }
 
@@ -66,22 +91,46 @@ impl Finder<'_> {
         vendored: &[Arc<Chart>],
         wanted: &Dependency,
     ) -> Result<Content, Problem> {
-        let span = if parent.place.packaged { Span::NONE } else { wanted.span() };
-        let named = || vendored.iter().filter(|chart| chart.metadata.name == wanted.name);
-        let fitting = named().find(|chart| version::satisfies(&chart.metadata.version, &wanted.version));
+        let span = if parent.place.packaged {
+            Span::NONE
+        } else {
+            wanted.span()
+        };
+        let named = || {
+            vendored
+                .iter()
+                .filter(|chart| chart.metadata.name == wanted.name)
+        };
+        let fitting =
+            named().find(|chart| version::satisfies(&chart.metadata.version, &wanted.version));
         if let Some(chart) = fitting.or_else(|| named().next()) {
             return Ok(Content::Present(chart.clone()));
         }
-        let beside = wanted.repository.strip_prefix("file://").filter(|relative| !relative.starts_with('/'));
+        let beside = wanted
+            .repository
+            .strip_prefix("file://")
+            .filter(|relative| !relative.starts_with('/'));
         match beside.and_then(|relative| path::join(&parent.place.path, relative)) {
             Some(path) if self.renderer.sources.is_directory(&path) || !parent.place.packaged => {
-                self.load(&Place { path, ..parent.place }, span).map(Content::Present)
+                self.load(
+                    &Place {
+                        path,
+                        ..parent.place
+                    },
+                    span,
+                )
+                .map(Content::Present)
             }
             _ => self.remote(&wanted.repository, &wanted.name, &wanted.version, span),
         }
     }
 
-    fn instance(&mut self, content: Content, alias: Option<&str>, depth: usize) -> Result<Instance, Problem> {
+    fn instance(
+        &mut self,
+        content: Content,
+        alias: Option<&str>,
+        depth: usize,
+    ) -> Result<Instance, Problem> {
         self.charts += 1;
         let chart = match &content {
             Content::Present(chart) => chart.clone(),
@@ -98,16 +147,28 @@ impl Finder<'_> {
         };
         let metadata = &chart.metadata;
         if depth > DEPTH || self.charts > CHARTS {
-            let message =
-                format!("subcharts nest deeper than {DEPTH} levels or number more than {CHARTS}, the limit");
+            let message = format!(
+                "subcharts nest deeper than {DEPTH} levels or number more than {CHARTS}, the limit"
+            );
             return Err(Problem::unread(message, metadata.node.field("name").span));
         }
-        let vendored = chart.subcharts.iter().map(|place| self.load(place, metadata.node.field("name").span));
+        let vendored = chart
+            .subcharts
+            .iter()
+            .map(|place| self.load(place, metadata.node.field("name").span));
         let vendored = vendored.collect::<Result<Vec<_>, _>>()?;
         let mut children = Vec::new();
         for unlisted in &vendored {
-            if !metadata.dependencies.iter().any(|listed| listed.name == unlisted.metadata.name) {
-                children.push(self.instance(Content::Present(unlisted.clone()), None, depth + 1)?);
+            if !metadata
+                .dependencies
+                .iter()
+                .any(|listed| listed.name == unlisted.metadata.name)
+            {
+                children.push(self.instance(
+                    Content::Present(unlisted.clone()),
+                    None,
+                    depth + 1,
+                )?);
             }
         }
         for listed in &metadata.dependencies {
@@ -126,23 +187,43 @@ impl Finder<'_> {
 }
 
 impl Instance {
-    pub(super) fn root(renderer: &Renderer, source: &ChartSource, span: Span) -> Result<Instance, Problem> {
-        let mut finder = Finder { renderer, charts: 0 };
+    pub(super) fn root(
+        renderer: &Renderer,
+        source: &ChartSource,
+        span: Span,
+    ) -> Result<Instance, Problem> {
+        let mut finder = Finder {
+            renderer,
+            charts: 0,
+        };
         let content = match source {
-            ChartSource::Local(path) => {
-                Content::Present(finder.load(&Place { path: path.clone(), packaged: false }, span)?)
-            }
-            ChartSource::Remote { repository, name, version } => {
-                finder.remote(repository, name, version, span)?
-            }
+            ChartSource::Local(path) => Content::Present(finder.load(
+                &Place {
+                    path: path.clone(),
+                    packaged: false,
+                },
+                span,
+            )?),
+            ChartSource::Remote {
+                repository,
+                name,
+                version,
+            } => finder.remote(repository, name, version, span)?,
         };
         finder
             .instance(content, None, 0)
-            .map_err(|problem| Problem { span: problem.span.or(span), ..problem })
+            .map_err(|problem| Problem {
+                span: problem.span.or(span),
+                ..problem
+            })
     }
 
     pub(super) fn chart(&self) -> Option<&Arc<Chart>> {
-        if let Content::Present(chart) = &self.content { Some(chart) } else { None }
+        if let Content::Present(chart) = &self.content {
+            Some(chart)
+        } else {
+            None
+        }
     }
 
     /// The name of a chart in the tree that is not at hand.
@@ -182,23 +263,35 @@ impl Instance {
     }
 
     fn prune(&mut self, values: &Node, tags: &Node) {
-        let (enabled, disabled): (Vec<_>, Vec<_>) =
-            self.dependencies.drain(..).partition(|dependency| dependency.is_enabled(values, tags));
+        let (enabled, disabled): (Vec<_>, Vec<_>) = self
+            .dependencies
+            .drain(..)
+            .partition(|dependency| dependency.is_enabled(values, tags));
         self.dependencies = enabled;
-        self.children.retain(|child| !disabled.iter().any(|dependency| dependency.alias() == child.name));
+        self.children.retain(|child| {
+            !disabled
+                .iter()
+                .any(|dependency| dependency.alias() == child.name)
+        });
         for child in &mut self.children {
             let mut tags = tags.clone();
             values::fill(&mut tags, child.defaults.field("tags"), Nulls::Keep);
             child.prune(
                 values.field(&child.name),
-                if tags.is_mapping() { &tags } else { values.field(&child.name).field("tags") },
+                if tags.is_mapping() {
+                    &tags
+                } else {
+                    values.field(&child.name).field("tags")
+                },
             );
         }
     }
 
     /// A chart's own defaults beat what it imports, and an earlier import beats a later one.
     fn import_values(&mut self) -> Result<(), Problem> {
-        self.children.iter_mut().try_for_each(Instance::import_values)?;
+        self.children
+            .iter_mut()
+            .try_for_each(Instance::import_values)?;
         if self.dependencies.is_empty() {
             return Ok(());
         }
@@ -209,12 +302,19 @@ impl Instance {
             for import in dependency.node.field("import-values").items() {
                 let (table, destination) = match import.as_str() {
                     Some(name) => (exported.field("exports").at(name), "."),
-                    None => (exported.at(import.field("child").str()), import.field("parent").str()),
+                    None => (
+                        exported.at(import.field("child").str()),
+                        import.field("parent").str(),
+                    ),
                 };
                 if table.is_mapping() {
-                    let keys = destination.rsplit('.').filter(|key| !key.is_empty()).take(DEPTH);
-                    let placed =
-                        keys.fold(table.clone(), |inner, key| Node::mapping([(key, inner)], import.span));
+                    let keys = destination
+                        .rsplit('.')
+                        .filter(|key| !key.is_empty())
+                        .take(DEPTH);
+                    let placed = keys.fold(table.clone(), |inner, key| {
+                        Node::mapping([(key, inner)], import.span)
+                    });
                     values::fill(&mut self.defaults, &placed, Nulls::Keep);
                 }
             }

@@ -24,7 +24,10 @@ pub(super) fn merge_layers(layers: &[Node]) -> Result<Node, Problem> {
     let mut merged = empty();
     for layer in layers.iter().filter(|layer| !layer.is_null()) {
         if !layer.is_mapping() {
-            return Err(Problem::refused("a chart's values must be a mapping", layer.span));
+            return Err(Problem::refused(
+                "a chart's values must be a mapping",
+                layer.span,
+            ));
         }
         let beneath = std::mem::replace(&mut merged, layer.clone());
         fill(&mut merged, &beneath, Nulls::Keep);
@@ -42,14 +45,25 @@ fn fill_by_key(values: &mut Node, defaults: &Node, nulls_under: &dyn Fn(&str) ->
         return;
     }
     let is_shared = defaults.shared;
-    let Some(entries) = values.entries_mut() else { return };
-    let positions: FxHashMap<SmolStr, usize> =
-        entries.iter().map(|entry| entry.key.clone()).zip(0..).collect();
+    let Some(entries) = values.entries_mut() else {
+        return;
+    };
+    let positions: FxHashMap<SmolStr, usize> = entries
+        .iter()
+        .map(|entry| entry.key.clone())
+        .zip(0..)
+        .collect();
     let mut deleted = vec![false; entries.len()];
     for default in defaults.entries() {
-        let beneath = Node { shared: is_shared || default.value.shared, ..default.value.clone() };
+        let beneath = Node {
+            shared: is_shared || default.value.shared,
+            ..default.value.clone()
+        };
         match positions.get(&default.key) {
-            None => entries.push(Entry { value: beneath, ..default.clone() }),
+            None => entries.push(Entry {
+                value: beneath,
+                ..default.clone()
+            }),
             Some(&at) if entries[at].value.is_null() => {
                 deleted[at] = nulls_under("") == Nulls::Delete && !beneath.is_null()
             }
@@ -61,19 +75,33 @@ fn fill_by_key(values: &mut Node, defaults: &Node, nulls_under: &dyn Fn(&str) ->
 }
 
 /// `values` over the defaults of `instance` and of its subcharts, which also get its globals.
-pub(super) fn coalesce(instance: &Instance, mut values: Node, nulls: Nulls) -> Result<Node, Problem> {
+pub(super) fn coalesce(
+    instance: &Instance,
+    mut values: Node,
+    nulls: Nulls,
+) -> Result<Node, Problem> {
     let is_subchart = |key: &str| instance.children.iter().any(|child| child.name == key);
     let mut defaults = instance.defaults.clone();
     if nulls == Nulls::Delete {
-        drop_nulls(&mut defaults, &|key| is_subchart(key) && values.field(key).is_mapping());
+        drop_nulls(&mut defaults, &|key| {
+            is_subchart(key) && values.field(key).is_mapping()
+        });
     }
-    fill_by_key(&mut values, &defaults, &|key| if is_subchart(key) { Nulls::Keep } else { nulls });
+    fill_by_key(&mut values, &defaults, &|key| {
+        if is_subchart(key) { Nulls::Keep } else { nulls }
+    });
     for child in &instance.children {
-        let mut inner =
-            values.get(&child.name).filter(|inner| !inner.is_null()).cloned().unwrap_or_else(empty);
+        let mut inner = values
+            .get(&child.name)
+            .filter(|inner| !inner.is_null())
+            .cloned()
+            .unwrap_or_else(empty);
         if !inner.is_mapping() {
             return Err(Problem::refused(
-                format!("the values of the subchart {} must be a mapping", child.name),
+                format!(
+                    "the values of the subchart {} must be a mapping",
+                    child.name
+                ),
                 inner.span,
             ));
         }
@@ -86,7 +114,9 @@ pub(super) fn coalesce(instance: &Instance, mut values: Node, nulls: Nulls) -> R
 /// Helm 4 takes a null among a chart's defaults as no default at all.
 fn drop_nulls(defaults: &mut Node, spared: &dyn Fn(&str) -> bool) {
     fn has_null(node: &Node) -> bool {
-        node.entries().iter().any(|entry| entry.value.is_null() || has_null(&entry.value))
+        node.entries()
+            .iter()
+            .any(|entry| entry.value.is_null() || has_null(&entry.value))
     }
     if has_null(defaults)
         && let Some(entries) = defaults.entries_mut()
@@ -100,7 +130,11 @@ fn drop_nulls(defaults: &mut Node, spared: &dyn Fn(&str) -> bool) {
 }
 
 fn pass_globals(globals: &Node, child: &mut Node) {
-    let mut merged = if globals.is_mapping() { globals.clone() } else { empty() };
+    let mut merged = if globals.is_mapping() {
+        globals.clone()
+    } else {
+        empty()
+    };
     fill(&mut merged, child.field("global"), Nulls::Keep);
     child.set("global", merged);
 }

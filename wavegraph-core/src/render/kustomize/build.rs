@@ -59,15 +59,23 @@ impl Build {
     }
 
     /// Takes in another renderer's result.
-    pub(super) fn add_rendered(&mut self, mut rendered: Rendered, make: impl Fn(Object) -> Resource) {
+    pub(super) fn add_rendered(
+        &mut self,
+        mut rendered: Rendered,
+        make: impl Fn(Object) -> Resource,
+    ) {
         self.has_sketches |= !rendered.remotes.is_empty();
-        std::mem::take(&mut rendered.objects).into_iter().for_each(|object| self.add(make(object)));
+        std::mem::take(&mut rendered.objects)
+            .into_iter()
+            .for_each(|object| self.add(make(object)));
         self.notes.absorb(rendered);
     }
 
     pub(super) fn add_base(&mut self, base: Build) {
         self.resources.extend(base.resources);
-        base.configurations.into_iter().for_each(|file| self.add_configuration(file));
+        base.configurations
+            .into_iter()
+            .for_each(|file| self.add_configuration(file));
         self.variables.extend(base.variables);
         self.repeated_keys.extend(base.repeated_keys);
         self.notes.absorb(base.notes);
@@ -97,7 +105,10 @@ impl Build {
             if sketched.contains(&key) || seen.insert(key) {
                 return true;
             }
-            let message = format!("{} is in the kustomization twice", describe(&resource.object));
+            let message = format!(
+                "{} is in the kustomization twice",
+                describe(&resource.object)
+            );
             problems.push(Problem::refused(message, resource.object.name_span()));
             false
         });
@@ -106,20 +117,39 @@ impl Build {
     pub(super) fn finish(self) -> Rendered {
         let mut rendered = self.notes;
         let is_local = |object: &Object| {
-            object.annotation("config.kubernetes.io/local-config").text().is_some_and(|flag| flag != "false")
+            object
+                .annotation("config.kubernetes.io/local-config")
+                .text()
+                .is_some_and(|flag| flag != "false")
         };
         let objects = self.resources.into_iter().map(|resource| resource.object);
-        rendered.objects = objects.filter(|object| !is_local(object)).map(with_text_annotations).collect();
+        rendered.objects = objects
+            .filter(|object| !is_local(object))
+            .map(with_text_annotations)
+            .collect();
         if !self.repeated_keys.is_empty() {
-            let repeated =
-                self.repeated_keys.into_iter().map(|key| (Span { end: key.start, ..key }, key)).collect();
+            let repeated = self
+                .repeated_keys
+                .into_iter()
+                .map(|key| {
+                    (
+                        Span {
+                            end: key.start,
+                            ..key
+                        },
+                        key,
+                    )
+                })
+                .collect();
             rendered
                 .objects
                 .iter()
                 .for_each(|it| refuse_repeats(&it.node, &repeated, &mut rendered.problems));
         }
         let mut seen = FxHashSet::default();
-        rendered.problems.retain(|problem| seen.insert((problem.span, problem.message.clone())));
+        rendered
+            .problems
+            .retain(|problem| seen.insert((problem.span, problem.message.clone())));
         rendered
     }
 }
@@ -127,11 +157,29 @@ impl Build {
 /// Kustomize rewrites annotations as strings, so one that lacks its quotes does no harm.
 fn with_text_annotations(mut object: Object) -> Object {
     let annotations = object.metadata().field("annotations");
-    if annotations.entries().iter().any(|pair| pair.value.as_str().is_none()) {
-        for pair in object.node.slot("metadata").slot("annotations").entries_mut().into_iter().flatten() {
-            let form = if pair.value.form == Form::Plain { Form::Quoted } else { pair.value.form };
-            pair.value =
-                Node { value: Value::Str(pair.value.text().unwrap_or_default().into()), form, ..pair.value };
+    if annotations
+        .entries()
+        .iter()
+        .any(|pair| pair.value.as_str().is_none())
+    {
+        for pair in object
+            .node
+            .slot("metadata")
+            .slot("annotations")
+            .entries_mut()
+            .into_iter()
+            .flatten()
+        {
+            let form = if pair.value.form == Form::Plain {
+                Form::Quoted
+            } else {
+                pair.value.form
+            };
+            pair.value = Node {
+                value: Value::Str(pair.value.text().unwrap_or_default().into()),
+                form,
+                ..pair.value
+            };
         }
     }
     object
@@ -139,12 +187,22 @@ fn with_text_annotations(mut object: Object) -> Object {
 
 /// `repeated` holds each key by its start. Annotations are rewritten, which heals them.
 fn refuse_repeats(node: &Node, repeated: &FxHashMap<Span, Span>, problems: &mut Vec<Problem>) {
-    for entry in node.entries().iter().filter(|entry| entry.key != "annotations") {
-        let key = repeated.get(&Span { start: entry.key_start, end: entry.key_start, ..node.span });
-        problems.extend(
-            key.map(|&key| Problem::refused("kustomize refuses a mapping that has this key twice", key)),
-        );
+    for entry in node
+        .entries()
+        .iter()
+        .filter(|entry| entry.key != "annotations")
+    {
+        let key = repeated.get(&Span {
+            start: entry.key_start,
+            end: entry.key_start,
+            ..node.span
+        });
+        problems.extend(key.map(|&key| {
+            Problem::refused("kustomize refuses a mapping that has this key twice", key)
+        }));
         refuse_repeats(&entry.value, repeated, problems);
     }
-    node.items().iter().for_each(|item| refuse_repeats(item, repeated, problems));
+    node.items()
+        .iter()
+        .for_each(|item| refuse_repeats(item, repeated, problems));
 }

@@ -10,7 +10,8 @@ use super::build::Build;
 use super::directory::Directory;
 use super::resource::{Resource, read_objects};
 use super::{
-    charts, generators, kustomization, limits, plugins, references, remote, schema, transformers, variables,
+    charts, generators, kustomization, limits, plugins, references, remote, schema, transformers,
+    variables,
 };
 use crate::manifest::{Object, Problem, Rendered};
 use crate::render::Renderer;
@@ -52,12 +53,28 @@ pub(super) struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub(super) fn new(renderer: &'a Renderer) -> Builder<'a> {
         let (open, namespace) = Default::default();
-        Builder { renderer, open, namespace, visits: 0, deepest: 0, context_uses: 0, is_exhausted: false }
+        Builder {
+            renderer,
+            open,
+            namespace,
+            visits: 0,
+            deepest: 0,
+            context_uses: 0,
+            is_exhausted: false,
+        }
     }
 
-    pub(super) fn run(mut self, directory: &str, kustomization: &Node, mut build: Build) -> Rendered {
-        let real =
-            self.renderer.sources.resolve(directory).map_or_else(|_| directory.to_owned(), |(real, _)| real);
+    pub(super) fn run(
+        mut self,
+        directory: &str,
+        kustomization: &Node,
+        mut build: Build,
+    ) -> Rendered {
+        let real = self
+            .renderer
+            .sources
+            .resolve(directory)
+            .map_or_else(|_| directory.to_owned(), |(real, _)| real);
         self.accumulate(&mut build, &real, kustomization.clone());
         let config = build.config();
         generators::append_hashes(&mut build);
@@ -67,9 +84,15 @@ impl<'a> Builder<'a> {
     }
 
     fn accumulate(&mut self, build: &mut Build, path: &str, mut kustomization: Node) {
-        build.notes.problems.extend(schema::conform(&mut kustomization));
+        build
+            .notes
+            .problems
+            .extend(schema::conform(&mut kustomization));
         build.attempt(kustomization::check_type(&kustomization));
-        let directory = Directory { sources: &self.renderer.sources, path };
+        let directory = Directory {
+            sources: &self.renderer.sources,
+            path,
+        };
         let list = |key| kustomization.field(key).items();
         let outer_namespace = self.namespace.clone();
         if let Some(namespace) = kustomization.field("namespace").filled() {
@@ -96,7 +119,9 @@ impl<'a> Builder<'a> {
         for plugin in self.plugins(build, directory, list("transformers")) {
             build.each(|build| plugins::transform(build, directory, &plugin));
         }
-        list("vars").iter().for_each(|variable| variables::declare(build, variable));
+        list("vars")
+            .iter()
+            .for_each(|variable| variables::declare(build, variable));
 
         self.open.pop();
         self.namespace = outer_namespace;
@@ -104,7 +129,10 @@ impl<'a> Builder<'a> {
 
     fn generate(&mut self, build: &mut Build, directory: Directory, kustomization: &Node) {
         let options = kustomization.field("generatorOptions");
-        for (key, kind) in [("configMapGenerator", "ConfigMap"), ("secretGenerator", "Secret")] {
+        for (key, kind) in [
+            ("configMapGenerator", "ConfigMap"),
+            ("secretGenerator", "Secret"),
+        ] {
             for entry in kustomization.field(key).items() {
                 build.each(|build| generators::generate(build, directory, kind, entry, options));
             }
@@ -118,18 +146,27 @@ impl<'a> Builder<'a> {
     }
 
     /// The configurations that `generators` or `transformers` hold, or name as they would resources.
-    fn plugins(&mut self, build: &mut Build, directory: Directory, entries: &[Node]) -> Vec<Object> {
+    fn plugins(
+        &mut self,
+        build: &mut Build,
+        directory: Directory,
+        entries: &[Node],
+    ) -> Vec<Object> {
         let mut found = Build::default();
         for entry in entries {
             match read_objects(&yaml::parse_embedded(directory.sources, entry)) {
-                (inline, problems) if problems.is_empty() => {
-                    inline.into_iter().for_each(|it| found.add(Resource::new(it)))
-                }
+                (inline, problems) if problems.is_empty() => inline
+                    .into_iter()
+                    .for_each(|it| found.add(Resource::new(it))),
                 _ => self.add_resource(&mut found, directory, entry),
             }
         }
         build.notes.absorb(found.notes);
-        found.resources.into_iter().map(|resource| resource.object).collect()
+        found
+            .resources
+            .into_iter()
+            .map(|resource| resource.object)
+            .collect()
     }
 
     fn add_resource(&mut self, build: &mut Build, directory: Directory, entry: &Node) {
@@ -147,11 +184,15 @@ impl<'a> Builder<'a> {
             return Ok(());
         }
         if build.resources.len() > limits::OBJECTS {
-            return Err(
-                self.exhaust(format!("the build holds more than {} objects", limits::OBJECTS), entry.span)
-            );
+            return Err(self.exhaust(
+                format!("the build holds more than {} objects", limits::OBJECTS),
+                entry.span,
+            ));
         }
-        let (real, is_directory) = match (from.resolve(entry.str(), entry.span), remote::parse(entry.str())) {
+        let (real, is_directory) = match (
+            from.resolve(entry.str(), entry.span),
+            remote::parse(entry.str()),
+        ) {
             (Ok((real, true)), _) if path::within(&real, from.path).is_some() => {
                 let message = format!(
                     "kustomize takes {} for a cycle, since it holds this kustomization",
@@ -168,8 +209,13 @@ impl<'a> Builder<'a> {
         };
         match (is_directory, role) {
             (true, _) => self.include_directory(build, from, &real, entry.span, role),
-            (false, Role::Resource) => from.open(&real, entry.span).map(|file| add_file(build, &file)),
-            (false, Role::Component) => Err(Problem::refused("a component must be a directory", entry.span)),
+            (false, Role::Resource) => from
+                .open(&real, entry.span)
+                .map(|file| add_file(build, &file)),
+            (false, Role::Component) => Err(Problem::refused(
+                "a component must be a directory",
+                entry.span,
+            )),
         }
     }
 
@@ -191,11 +237,17 @@ impl<'a> Builder<'a> {
         }
         self.visits += 1;
         if self.open.len() >= limits::DEPTH {
-            return Err(self.exhaust(format!("kustomizations nest more than {} deep", limits::DEPTH), span));
+            return Err(self.exhaust(
+                format!("kustomizations nest more than {} deep", limits::DEPTH),
+                span,
+            ));
         }
         if self.visits > limits::KUSTOMIZATIONS {
             return Err(self.exhaust(
-                format!("the build includes more than {} kustomizations", limits::KUSTOMIZATIONS),
+                format!(
+                    "the build includes more than {} kustomizations",
+                    limits::KUSTOMIZATIONS
+                ),
                 span,
             ));
         }
@@ -210,7 +262,10 @@ impl<'a> Builder<'a> {
                 ));
             }
             (Role::Component, false) => {
-                return Err(Problem::refused(format!("{} is not a Component", shown()), span));
+                return Err(Problem::refused(
+                    format!("{} is not a Component", shown()),
+                    span,
+                ));
             }
         }
         Ok(())
@@ -218,11 +273,15 @@ impl<'a> Builder<'a> {
 
     fn base(&mut self, path: &str, kustomization: Node) -> Build {
         let bases = &self.renderer.kustomizations.bases;
-        let known = bases.read().unwrap_or_else(PoisonError::into_inner).get(path).cloned();
+        let known = bases
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(path)
+            .cloned();
         let (visits, level) = (self.visits, self.open.len());
-        if let Some(base) = known
-            .filter(|it| visits + it.visits <= limits::KUSTOMIZATIONS && level + it.depth <= limits::DEPTH)
-        {
+        if let Some(base) = known.filter(|it| {
+            visits + it.visits <= limits::KUSTOMIZATIONS && level + it.depth <= limits::DEPTH
+        }) {
             self.visits += base.visits;
             self.deepest = self.deepest.max(level + base.depth);
             return base.build.clone();
@@ -231,9 +290,15 @@ impl<'a> Builder<'a> {
         let mut build = Build::default();
         self.accumulate(&mut build, path, kustomization);
         if self.context_uses == context_uses {
-            let base =
-                Base { build: build.clone(), visits: self.visits - visits, depth: self.deepest - level };
-            bases.write().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned(), Arc::new(base));
+            let base = Base {
+                build: build.clone(),
+                visits: self.visits - visits,
+                depth: self.deepest - level,
+            };
+            bases
+                .write()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(path.to_owned(), Arc::new(base));
         }
         self.deepest = self.deepest.max(deepest);
         build
@@ -251,13 +316,18 @@ impl<'a> Builder<'a> {
 fn parse_ahead(directory: Directory, entries: &[Node]) {
     const WORTH_THREADS: usize = 16;
     if entries.len() >= WORTH_THREADS {
-        entries.par_iter().filter_map(|entry| directory.file(entry).ok()).for_each(|file| _ = file.yaml());
+        entries
+            .par_iter()
+            .filter_map(|entry| directory.file(entry).ok())
+            .for_each(|file| _ = file.yaml());
     }
 }
 
 pub(super) fn add_file(build: &mut Build, file: &SourceFile) {
     let (objects, problems) = read_objects(file.yaml());
-    objects.into_iter().for_each(|object| build.add(Resource::new(object)));
+    objects
+        .into_iter()
+        .for_each(|object| build.add(Resource::new(object)));
     build.notes.problems.extend(problems);
     build.repeated_keys.extend(&file.yaml().duplicate_keys);
 }

@@ -21,11 +21,22 @@ const OLD_FIELDS: [(&str, &str); 7] = [
 /// Each chart of a kustomization, with its `chartHome`.
 pub(super) fn declared(kustomization: &Node) -> Vec<(Node, Node)> {
     let home = kustomization.at("helmGlobals.chartHome");
-    let current = kustomization.field("helmCharts").items().iter().map(|chart| (chart.clone(), home.clone()));
-    let old = kustomization.field("helmChartInflationGenerator").items().iter().map(|chart| {
-        let fields = OLD_FIELDS.map(|(old, new)| (new, chart.field(old).clone()));
-        (Node::mapping(fields, chart.span), chart.get("chartHome").unwrap_or(home).clone())
-    });
+    let current = kustomization
+        .field("helmCharts")
+        .items()
+        .iter()
+        .map(|chart| (chart.clone(), home.clone()));
+    let old = kustomization
+        .field("helmChartInflationGenerator")
+        .items()
+        .iter()
+        .map(|chart| {
+            let fields = OLD_FIELDS.map(|(old, new)| (new, chart.field(old).clone()));
+            (
+                Node::mapping(fields, chart.span),
+                chart.get("chartHome").unwrap_or(home).clone(),
+            )
+        });
     current.chain(old).collect()
 }
 
@@ -40,8 +51,14 @@ pub(super) fn inflate(
         builder.context_uses += 1;
         &builder.namespace
     });
-    let name = ["releaseName", "nameTemplate"].iter().find_map(|key| chart.field(key).filled());
-    let namespace = if namespace.is_empty() { "default" } else { namespace };
+    let name = ["releaseName", "nameTemplate"]
+        .iter()
+        .find_map(|key| chart.field(key).filled());
+    let namespace = if namespace.is_empty() {
+        "default"
+    } else {
+        namespace
+    };
     let span = chart.field("name").span.or(chart.span);
     let (source, values) = (source(directory, chart, home)?, values(directory, chart)?);
     let release = Release {
@@ -57,7 +74,10 @@ pub(super) fn inflate(
         if object.delivery == Delivery::CrdDirectory {
             object.delivery = Delivery::Applied;
         }
-        Resource { from_chart: true, ..Resource::new(object) }
+        Resource {
+            from_chart: true,
+            ..Resource::new(object)
+        }
     });
     Ok(())
 }
@@ -87,15 +107,25 @@ fn source(directory: Directory, chart: &Node, home: &Node) -> Result<ChartSource
             name: name.into(),
             version: version.into(),
         }),
-        Ok(_) => Err(Problem::refused(format!("{home}/{name} is not a directory"), chart.span)),
+        Ok(_) => Err(Problem::refused(
+            format!("{home}/{name} is not a directory"),
+            chart.span,
+        )),
         Err(problem) => Err(problem),
     }
 }
 
 /// Each beats those before it.
 fn values(directory: Directory, chart: &Node) -> Result<Vec<Node>, Problem> {
-    let (name, inline) = (chart.field("valuesFile"), chart.field("valuesInline").clone());
-    let file = if name.filled().is_some() { directory.document(name)? } else { Node::default() };
+    let (name, inline) = (
+        chart.field("valuesFile"),
+        chart.field("valuesInline").clone(),
+    );
+    let file = if name.filled().is_some() {
+        directory.document(name)?
+    } else {
+        Node::default()
+    };
     let mut values = match chart.field("valuesMerge").str() {
         "merge" => vec![inline, file],
         "replace" if !inline.entries().is_empty() => vec![inline],

@@ -32,7 +32,9 @@ impl Config {
     pub(super) fn with(files: &[Node]) -> Arc<Config> {
         static BUILT_IN: LazyLock<Arc<Config>> = LazyLock::new(|| Arc::new(built_in()));
         let mut config = BUILT_IN.clone();
-        files.iter().for_each(|file| Arc::make_mut(&mut config).add(file));
+        files
+            .iter()
+            .for_each(|file| Arc::make_mut(&mut config).add(file));
         config
     }
 
@@ -53,7 +55,10 @@ impl Config {
         }
         for target in file.field("nameReference").items() {
             for field in FieldSpec::read_all(target.field("fieldSpecs")) {
-                let reference = Reference { target: KindFilter::read(target), field };
+                let reference = Reference {
+                    target: KindFilter::read(target),
+                    field,
+                };
                 if !self.references.contains(&reference) {
                     self.references.push(reference);
                 }
@@ -66,7 +71,11 @@ impl Config {
 fn kind_filter(text: &str) -> KindFilter {
     let (api, kind) = text.rsplit_once('/').unwrap_or(("", text));
     let (group, version) = api.split_once('/').unwrap_or((api, ""));
-    KindFilter { group: group.into(), version: version.into(), kind: kind.trim_matches('*').into() }
+    KindFilter {
+        group: group.into(),
+        version: version.into(),
+        kind: kind.trim_matches('*').into(),
+    }
 }
 
 /// Each row pairs every one of some kinds with every one of some paths. `+` creates the field.
@@ -75,7 +84,11 @@ fn specs(rows: &[(&str, &str)]) -> Vec<FieldSpec> {
     for (kinds, paths) in rows {
         for kind in kinds.split_whitespace() {
             let spec = |path: &str| {
-                FieldSpec::new(kind_filter(kind), path.trim_start_matches('+'), path.starts_with('+'))
+                FieldSpec::new(
+                    kind_filter(kind),
+                    path.trim_start_matches('+'),
+                    path.starts_with('+'),
+                )
             };
             specs.extend(paths.split_whitespace().map(spec));
         }
@@ -108,9 +121,18 @@ fn built_in() -> Config {
     let name = specs(&[("*", "metadata/name")]);
     let template_labels = specs(&[
         ("*", "+metadata/labels"),
-        ("/v1/ReplicationController Deployment ReplicaSet DaemonSet", "+spec/template/metadata/labels"),
-        ("apps/StatefulSet batch/Job", "+spec/template/metadata/labels"),
-        ("apps/StatefulSet", "+spec/volumeClaimTemplates[]/metadata/labels"),
+        (
+            "/v1/ReplicationController Deployment ReplicaSet DaemonSet",
+            "+spec/template/metadata/labels",
+        ),
+        (
+            "apps/StatefulSet batch/Job",
+            "+spec/template/metadata/labels",
+        ),
+        (
+            "apps/StatefulSet",
+            "+spec/volumeClaimTemplates[]/metadata/labels",
+        ),
         (
             "batch/CronJob",
             "+spec/jobTemplate/metadata/labels +spec/jobTemplate/spec/template/metadata/labels",
@@ -121,7 +143,10 @@ fn built_in() -> Config {
         name_suffix: name,
         namespace: specs(&[
             ("Namespace", "+metadata/name"),
-            ("apiregistration.k8s.io/APIService", "+spec/service/namespace"),
+            (
+                "apiregistration.k8s.io/APIService",
+                "+spec/service/namespace",
+            ),
             (
                 "apiextensions.k8s.io/CustomResourceDefinition",
                 "spec/conversion/webhook/clientConfig/service/namespace",
@@ -132,17 +157,35 @@ fn built_in() -> Config {
         template_labels,
         annotations: specs(&[
             ("*", "+metadata/annotations"),
-            ("/v1/ReplicationController Deployment ReplicaSet", "+spec/template/metadata/annotations"),
-            ("DaemonSet StatefulSet batch/Job", "+spec/template/metadata/annotations"),
+            (
+                "/v1/ReplicationController Deployment ReplicaSet",
+                "+spec/template/metadata/annotations",
+            ),
+            (
+                "DaemonSet StatefulSet batch/Job",
+                "+spec/template/metadata/annotations",
+            ),
             ("batch/CronJob", "+spec/jobTemplate/metadata/annotations"),
-            ("batch/CronJob", "+spec/jobTemplate/spec/template/metadata/annotations"),
+            (
+                "batch/CronJob",
+                "+spec/jobTemplate/spec/template/metadata/annotations",
+            ),
         ]),
         images: specs(&[
-            ("*", "spec/containers[]/image spec/initContainers[]/image spec/volumes[]/image/reference"),
-            ("*", "spec/template/spec/containers[]/image spec/template/spec/initContainers[]/image"),
+            (
+                "*",
+                "spec/containers[]/image spec/initContainers[]/image spec/volumes[]/image/reference",
+            ),
+            (
+                "*",
+                "spec/template/spec/containers[]/image spec/template/spec/initContainers[]/image",
+            ),
             ("*", "spec/template/spec/volumes[]/image/reference"),
         ]),
-        replicas: specs(&[("Deployment ReplicationController ReplicaSet StatefulSet", "+spec/replicas")]),
+        replicas: specs(&[(
+            "Deployment ReplicationController ReplicaSet StatefulSet",
+            "+spec/replicas",
+        )]),
         variables: variables(),
         references: references(),
     }
@@ -151,19 +194,39 @@ fn built_in() -> Config {
 fn selectors() -> Vec<FieldSpec> {
     let mut selectors = specs(&[
         ("/v1/Service /v1/ReplicationController", "+spec/selector"),
-        ("Deployment ReplicaSet DaemonSet apps/StatefulSet", "+spec/selector/matchLabels"),
-        ("batch/Job policy/PodDisruptionBudget", "spec/selector/matchLabels"),
-        ("batch/CronJob", "spec/jobTemplate/spec/selector/matchLabels"),
-        ("networking.k8s.io/NetworkPolicy", "spec/podSelector/matchLabels"),
-        ("networking.k8s.io/NetworkPolicy", "spec/ingress/from/podSelector/matchLabels"),
-        ("networking.k8s.io/NetworkPolicy", "spec/egress/to/podSelector/matchLabels"),
+        (
+            "Deployment ReplicaSet DaemonSet apps/StatefulSet",
+            "+spec/selector/matchLabels",
+        ),
+        (
+            "batch/Job policy/PodDisruptionBudget",
+            "spec/selector/matchLabels",
+        ),
+        (
+            "batch/CronJob",
+            "spec/jobTemplate/spec/selector/matchLabels",
+        ),
+        (
+            "networking.k8s.io/NetworkPolicy",
+            "spec/podSelector/matchLabels",
+        ),
+        (
+            "networking.k8s.io/NetworkPolicy",
+            "spec/ingress/from/podSelector/matchLabels",
+        ),
+        (
+            "networking.k8s.io/NetworkPolicy",
+            "spec/egress/to/podSelector/matchLabels",
+        ),
     ]);
     let mut terms = vec!["topologySpreadConstraints".to_owned()];
     for affinity in ["podAffinity", "podAntiAffinity"] {
         terms.push(format!(
             "affinity/{affinity}/preferredDuringSchedulingIgnoredDuringExecution/podAffinityTerm"
         ));
-        terms.push(format!("affinity/{affinity}/requiredDuringSchedulingIgnoredDuringExecution"));
+        terms.push(format!(
+            "affinity/{affinity}/requiredDuringSchedulingIgnoredDuringExecution"
+        ));
     }
     for term in terms {
         selectors.extend(in_pods(
@@ -179,14 +242,20 @@ fn variables() -> Vec<FieldSpec> {
     let others = specs(&[
         ("*", "metadata/labels metadata/annotations"),
         ("Deployment", "spec/template/metadata/annotations"),
-        ("Ingress", "spec/rules/host spec/tls/hosts spec/tls/secretName"),
+        (
+            "Ingress",
+            "spec/rules/host spec/tls/hosts spec/tls/secretName",
+        ),
         ("Service", "spec/ports/port spec/ports/targetPort"),
         ("StatefulSet", "spec/volumeClaimTemplates/spec/nfs/server"),
         ("PersistentVolume", "spec/nfs/server"),
     ]);
     [
         in_containers(WORKLOADS, "args command env/value volumeMounts/mountPath"),
-        in_pods("Pod Deployment ReplicaSet DaemonSet Job", "volumes/nfs/server"),
+        in_pods(
+            "Pod Deployment ReplicaSet DaemonSet Job",
+            "volumes/nfs/server",
+        ),
         others,
     ]
     .concat()
@@ -199,72 +268,171 @@ const PLAIN_REFERENCES: &[(&str, &str, &str)] = &[
         "HorizontalPodAutoscaler",
         "spec/scaleTargetRef/name",
     ),
-    ("/v1/ConfigMap /v1/Secret", "Role ClusterRole", "rules/resourceNames"),
+    (
+        "/v1/ConfigMap /v1/Secret",
+        "Role ClusterRole",
+        "rules/resourceNames",
+    ),
     ("/v1/ConfigMap", "Node", "spec/configSource/configMap"),
     (
         "/v1/ConfigMap",
         "Ingress",
         r"metadata/annotations/nginx.ingress.kubernetes.io\/fastcgi-params-configmap",
     ),
-    ("/v1/Secret", "Ingress", r"spec/tls/secretName metadata/annotations/ingress.kubernetes.io\/auth-secret"),
-    ("/v1/Secret", "Ingress", r"metadata/annotations/nginx.ingress.kubernetes.io\/auth-secret"),
-    ("/v1/Secret", "Ingress", r"metadata/annotations/nginx.ingress.kubernetes.io\/auth-tls-secret"),
+    (
+        "/v1/Secret",
+        "Ingress",
+        r"spec/tls/secretName metadata/annotations/ingress.kubernetes.io\/auth-secret",
+    ),
+    (
+        "/v1/Secret",
+        "Ingress",
+        r"metadata/annotations/nginx.ingress.kubernetes.io\/auth-secret",
+    ),
+    (
+        "/v1/Secret",
+        "Ingress",
+        r"metadata/annotations/nginx.ingress.kubernetes.io\/auth-tls-secret",
+    ),
     ("/v1/Secret", "ServiceAccount", "imagePullSecrets/name"),
-    ("/v1/Secret", "StorageClass", "parameters/secretName parameters/adminSecretName"),
-    ("/v1/Secret", "StorageClass", "parameters/userSecretName parameters/secretRef"),
+    (
+        "/v1/Secret",
+        "StorageClass",
+        "parameters/secretName parameters/adminSecretName",
+    ),
+    (
+        "/v1/Secret",
+        "StorageClass",
+        "parameters/userSecretName parameters/secretRef",
+    ),
     (
         "/v1/Secret",
         "serving.knative.dev/v1/Service",
         "spec/template/spec/containers/env/valueFrom/secretKeyRef/name",
     ),
-    ("/v1/Secret", "PersistentVolume", "spec/azureFile/secretName"),
+    (
+        "/v1/Secret",
+        "PersistentVolume",
+        "spec/azureFile/secretName",
+    ),
     ("/v1/Service", "apps/StatefulSet", "spec/serviceName"),
-    ("/v1/Service", "Ingress", "spec/rules/http/paths/backend/serviceName spec/backend/serviceName"),
-    ("/v1/Service", "Ingress", "spec/rules/http/paths/backend/service/name spec/defaultBackend/service/name"),
-    ("/v1/Service", "apiregistration.k8s.io/APIService", "spec/service/name"),
+    (
+        "/v1/Service",
+        "Ingress",
+        "spec/rules/http/paths/backend/serviceName spec/backend/serviceName",
+    ),
+    (
+        "/v1/Service",
+        "Ingress",
+        "spec/rules/http/paths/backend/service/name spec/defaultBackend/service/name",
+    ),
+    (
+        "/v1/Service",
+        "apiregistration.k8s.io/APIService",
+        "spec/service/name",
+    ),
     (
         "/v1/Service",
         "ValidatingWebhookConfiguration MutatingWebhookConfiguration",
         "webhooks/clientConfig/service",
     ),
-    ("rbac.authorization.k8s.io/Role", "RoleBinding", "roleRef/name"),
-    ("rbac.authorization.k8s.io/ClusterRole", "RoleBinding ClusterRoleBinding", "roleRef/name"),
-    ("/v1/ServiceAccount", "rbac.authorization.k8s.io/RoleBinding", "subjects"),
-    ("/v1/ServiceAccount", "rbac.authorization.k8s.io/ClusterRoleBinding", "subjects"),
-    ("/v1/PersistentVolume", "PersistentVolumeClaim", "spec/volumeName"),
+    (
+        "rbac.authorization.k8s.io/Role",
+        "RoleBinding",
+        "roleRef/name",
+    ),
+    (
+        "rbac.authorization.k8s.io/ClusterRole",
+        "RoleBinding ClusterRoleBinding",
+        "roleRef/name",
+    ),
+    (
+        "/v1/ServiceAccount",
+        "rbac.authorization.k8s.io/RoleBinding",
+        "subjects",
+    ),
+    (
+        "/v1/ServiceAccount",
+        "rbac.authorization.k8s.io/ClusterRoleBinding",
+        "subjects",
+    ),
+    (
+        "/v1/PersistentVolume",
+        "PersistentVolumeClaim",
+        "spec/volumeName",
+    ),
     ("/v1/PersistentVolume", "ClusterRole", "rules/resourceNames"),
-    ("storage.k8s.io/v1/StorageClass", "PersistentVolume PersistentVolumeClaim", "spec/storageClassName"),
-    ("storage.k8s.io/v1/StorageClass", "StatefulSet", "spec/volumeClaimTemplates/spec/storageClassName"),
-    ("ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding", "spec/policyName"),
+    (
+        "storage.k8s.io/v1/StorageClass",
+        "PersistentVolume PersistentVolumeClaim",
+        "spec/storageClassName",
+    ),
+    (
+        "storage.k8s.io/v1/StorageClass",
+        "StatefulSet",
+        "spec/volumeClaimTemplates/spec/storageClassName",
+    ),
+    (
+        "ValidatingAdmissionPolicy",
+        "ValidatingAdmissionPolicyBinding",
+        "spec/policyName",
+    ),
 ];
 
 fn references() -> Vec<Reference> {
-    const READERS: &str = "/v1/Pod PodTemplate Deployment ReplicaSet DaemonSet StatefulSet Job CronJob";
+    const READERS: &str =
+        "/v1/Pod PodTemplate Deployment ReplicaSet DaemonSet StatefulSet Job CronJob";
     const RUNNERS: &str = "Pod Deployment ReplicationController DaemonSet StatefulSet Job CronJob";
     let in_workloads = [
         (
             "/v1/ConfigMap",
-            in_containers(READERS, "env/valueFrom/configMapKeyRef/name envFrom/configMapRef/name"),
+            in_containers(
+                READERS,
+                "env/valueFrom/configMapKeyRef/name envFrom/configMapRef/name",
+            ),
         ),
         (
             "/v1/ConfigMap",
-            in_pods(READERS, "volumes/configMap/name volumes/projected/sources/configMap/name"),
+            in_pods(
+                READERS,
+                "volumes/configMap/name volumes/projected/sources/configMap/name",
+            ),
         ),
-        ("/v1/Secret", in_containers(READERS, "env/valueFrom/secretKeyRef/name envFrom/secretRef/name")),
-        ("/v1/Secret", in_pods(READERS, "volumes/secret/secretName volumes/projected/sources/secret/name")),
+        (
+            "/v1/Secret",
+            in_containers(
+                READERS,
+                "env/valueFrom/secretKeyRef/name envFrom/secretRef/name",
+            ),
+        ),
+        (
+            "/v1/Secret",
+            in_pods(
+                READERS,
+                "volumes/secret/secretName volumes/projected/sources/secret/name",
+            ),
+        ),
         ("/v1/Secret", in_pods(READERS, "imagePullSecrets/name")),
         ("/v1/ServiceAccount", in_pods(RUNNERS, "serviceAccountName")),
-        ("/v1/PersistentVolumeClaim", in_pods(RUNNERS, "volumes/persistentVolumeClaim/claimName")),
-        ("scheduling.k8s.io/v1/PriorityClass", in_pods(RUNNERS, "priorityClassName")),
+        (
+            "/v1/PersistentVolumeClaim",
+            in_pods(RUNNERS, "volumes/persistentVolumeClaim/claimName"),
+        ),
+        (
+            "scheduling.k8s.io/v1/PriorityClass",
+            in_pods(RUNNERS, "priorityClassName"),
+        ),
     ];
-    let elsewhere =
-        PLAIN_REFERENCES.iter().map(|&(targets, kinds, paths)| (targets, specs(&[(kinds, paths)])));
+    let elsewhere = PLAIN_REFERENCES
+        .iter()
+        .map(|&(targets, kinds, paths)| (targets, specs(&[(kinds, paths)])));
     let mut references = Vec::new();
     for (targets, fields) in in_workloads.into_iter().chain(elsewhere) {
         for target in targets.split_whitespace().map(kind_filter) {
-            references.extend(
-                fields.iter().map(|field| Reference { target: target.clone(), field: field.clone() }),
-            );
+            references.extend(fields.iter().map(|field| Reference {
+                target: target.clone(),
+                field: field.clone(),
+            }));
         }
     }
     references

@@ -20,11 +20,15 @@ impl Directory<'_> {
             return Err(Problem::refused("this path is empty", span));
         }
         if relative.contains("://") {
-            return Err(Problem::unread(format!("{} is remote", without_secrets(relative)), span));
+            return Err(Problem::unread(
+                format!("{} is remote", without_secrets(relative)),
+                span,
+            ));
         }
         let joined = path::join(self.path, relative).filter(|_| !relative.starts_with('/'));
-        let joined =
-            joined.ok_or_else(|| Problem::unread(format!("{relative} lies outside the repository"), span))?;
+        let joined = joined.ok_or_else(|| {
+            Problem::unread(format!("{relative} lies outside the repository"), span)
+        })?;
         self.sources.resolve(&joined).map_err(|error| {
             unless_submodule(
                 self.sources,
@@ -36,7 +40,9 @@ impl Directory<'_> {
 
     /// The file at a path that `resolve` gave.
     pub(super) fn open(&self, real: &str, span: Span) -> Result<Arc<SourceFile>, Problem> {
-        self.sources.file(real).map_err(|error| Problem::unreadable(&self.sources.shown(real), &error, span))
+        self.sources
+            .file(real)
+            .map_err(|error| Problem::unreadable(&self.sources.shown(real), &error, span))
     }
 
     pub(super) fn file_at(&self, relative: &str, span: Span) -> Result<Arc<SourceFile>, Problem> {
@@ -58,7 +64,10 @@ impl Directory<'_> {
 pub(super) fn unless_submodule(sources: &Sources, missing: &str, problem: Problem) -> Problem {
     match sources.absent_submodule(missing) {
         Some(module) => Problem::unread(
-            format!("the submodule {} is not checked out", sources.shown(&module)),
+            format!(
+                "the submodule {} is not checked out",
+                sources.shown(&module)
+            ),
             problem.span,
         ),
         None => problem,

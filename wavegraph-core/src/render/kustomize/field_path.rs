@@ -25,20 +25,31 @@ pub(super) fn parse(path: &str) -> Vec<Step> {
             let Some(more) = parts.next() else { break };
             part = [&part, more.as_str()].join(".");
         }
-        steps.push(match part.strip_prefix('[').and_then(|inner| inner.strip_suffix(']')) {
-            Some(inner) => match inner.split_once('=') {
-                Some((field, value)) => Step::Where(field.into(), value.into()),
-                None => Step::Field(inner.into()),
+        steps.push(
+            match part
+                .strip_prefix('[')
+                .and_then(|inner| inner.strip_suffix(']'))
+            {
+                Some(inner) => match inner.split_once('=') {
+                    Some((field, value)) => Step::Where(field.into(), value.into()),
+                    None => Step::Field(inner.into()),
+                },
+                None if part == "*" => Step::Every,
+                None => part
+                    .parse()
+                    .map_or_else(|_| Step::Field(part.into()), Step::Index),
             },
-            None if part == "*" => Step::Every,
-            None => part.parse().map_or_else(|_| Step::Field(part.into()), Step::Index),
-        });
+        );
     }
     steps
 }
 
 fn compared<'a>(item: &'a Node, field: &str) -> &'a Node {
-    if field.is_empty() { item } else { item.field(field) }
+    if field.is_empty() {
+        item
+    } else {
+        item.field(field)
+    }
 }
 
 /// The first value at `path`.
@@ -47,10 +58,11 @@ pub(super) fn lookup<'a>(node: &'a Node, path: &[Step]) -> Option<&'a Node> {
         Step::Field(name) if name == "-" => node.items().last(),
         Step::Field(name) => node.get(name),
         Step::Index(index) => node.items().get(*index),
-        Step::Where(field, value) => node
-            .items()
-            .iter()
-            .find(|item| compared(item, field).text().is_some_and(|text| text == value.as_str())),
+        Step::Where(field, value) => node.items().iter().find(|item| {
+            compared(item, field)
+                .text()
+                .is_some_and(|text| text == value.as_str())
+        }),
         Step::Every => None,
     })
 }
@@ -71,21 +83,34 @@ pub(super) fn update(
     }
     if let Step::Field(name) = step {
         let creates = create && (node.is_mapping() || node.is_null());
-        let field = if creates { Some(node.slot(name)) } else { node.get_mut(name) };
+        let field = if creates {
+            Some(node.slot(name))
+        } else {
+            node.get_mut(name)
+        };
         return field.map_or(0, |field| update(field, rest, create, change));
     }
     let span = node.span;
     if create && node.is_null() {
         *node = Node::sequence([], span);
     }
-    let Some(items) = node.items_mut() else { return 0 };
+    let Some(items) = node.items_mut() else {
+        return 0;
+    };
     let mut chosen: Vec<usize> = match step {
-        Step::Index(index) => (*index < items.len()).then_some(*index).into_iter().collect(),
+        Step::Index(index) => (*index < items.len())
+            .then_some(*index)
+            .into_iter()
+            .collect(),
         Step::Where(field, pattern) => {
             let regex = compile(pattern);
             let fits = |text: &str| regex.as_ref().is_some_and(|regex| regex.is_match(text));
             (0..items.len())
-                .filter(|&at| compared(&items[at], field).text().is_some_and(|it| fits(&it)))
+                .filter(|&at| {
+                    compared(&items[at], field)
+                        .text()
+                        .is_some_and(|it| fits(&it))
+                })
                 .collect()
         }
         _ => (0..items.len()).collect(),
@@ -101,7 +126,10 @@ pub(super) fn update(
             _ => return 0,
         });
     }
-    chosen.into_iter().map(|index| update(&mut items[index], rest, create, change)).sum()
+    chosen
+        .into_iter()
+        .map(|index| update(&mut items[index], rest, create, change))
+        .sum()
 }
 
 /// A path may go on into a string that holds JSON or YAML.
@@ -112,7 +140,10 @@ fn update_inside_text(
     change: &mut dyn FnMut(&mut Node),
 ) -> usize {
     let parsed = yaml::parse_computed(node.str(), |_| (node.span, false)).single();
-    let Some(mut inner) = parsed.ok().filter(|inner| inner.is_mapping() || inner.is_sequence()) else {
+    let Some(mut inner) = parsed
+        .ok()
+        .filter(|inner| inner.is_mapping() || inner.is_sequence())
+    else {
         return 0;
     };
     let count = update(&mut inner, path, create, change);

@@ -16,7 +16,11 @@ pub(super) struct KindFilter {
 impl KindFilter {
     pub(super) fn read(node: &Node) -> KindFilter {
         let part = |key| node.field(key).str().into();
-        KindFilter { group: part("group"), version: part("version"), kind: part("kind") }
+        KindFilter {
+            group: part("group"),
+            version: part("version"),
+            kind: part("kind"),
+        }
     }
 
     pub(super) fn matches(&self, object: &Object) -> bool {
@@ -31,9 +35,13 @@ impl KindFilter {
     }
 
     fn is_within(&self, wider: &KindFilter) -> bool {
-        [(&self.group, &wider.group), (&self.version, &wider.version), (&self.kind, &wider.kind)]
-            .iter()
-            .all(|(own, wide)| wide.is_empty() || own == wide)
+        [
+            (&self.group, &wider.group),
+            (&self.version, &wider.version),
+            (&self.kind, &wider.kind),
+        ]
+        .iter()
+        .all(|(own, wide)| wide.is_empty() || own == wide)
     }
 }
 
@@ -46,12 +54,20 @@ pub(super) struct FieldSpec {
 
 impl FieldSpec {
     pub(super) fn new(kinds: KindFilter, path: &str, create: bool) -> FieldSpec {
-        FieldSpec { kinds, path: split_path(path, '/'), create }
+        FieldSpec {
+            kinds,
+            path: split_path(path, '/'),
+            create,
+        }
     }
 
     pub(super) fn read_all(list: &Node) -> Vec<FieldSpec> {
         let read = |node: &Node| {
-            FieldSpec::new(KindFilter::read(node), node.field("path").str(), node.field("create").is_true())
+            FieldSpec::new(
+                KindFilter::read(node),
+                node.field("path").str(),
+                node.field("create").is_true(),
+            )
         };
         list.items().iter().map(read).collect()
     }
@@ -78,16 +94,23 @@ impl FieldSpec {
 /// Adds those of `more` that name a new place, so that no field is changed twice.
 pub(super) fn extend_specs(specs: &mut Vec<FieldSpec>, more: &[FieldSpec]) {
     for spec in more {
-        if !specs.iter().any(|known| known.path == spec.path && known.kinds.is_within(&spec.kinds)) {
+        if !specs
+            .iter()
+            .any(|known| known.path == spec.path && known.kinds.is_within(&spec.kinds))
+        {
             specs.push(spec.clone());
         }
     }
 }
 
 fn descend(node: &mut Node, path: &[SmolStr], create: bool, change: &mut dyn FnMut(&mut Node)) {
-    let Some((first, rest)) = path.split_first() else { return change(node) };
+    let Some((first, rest)) = path.split_first() else {
+        return change(node);
+    };
     if let Some(items) = node.items_mut() {
-        return items.iter_mut().for_each(|item| descend(item, path, create, change));
+        return items
+            .iter_mut()
+            .for_each(|item| descend(item, path, create, change));
     }
     let list = first.strip_suffix("[]");
     if create && list.is_none() && node.is_mapping() {
@@ -104,7 +127,11 @@ fn descend(node: &mut Node, path: &[SmolStr], create: bool, change: &mut dyn FnM
 /// The parts of a path, where `\` keeps a separator inside a part.
 pub(super) fn split_path(path: &str, separator: char) -> Vec<SmolStr> {
     let mut parts: Vec<String> = Vec::new();
-    for piece in path.strip_prefix(separator).unwrap_or(path).split(separator) {
+    for piece in path
+        .strip_prefix(separator)
+        .unwrap_or(path)
+        .split(separator)
+    {
         match parts.last_mut() {
             Some(last) if last.ends_with('\\') => {
                 last.pop();
@@ -114,5 +141,9 @@ pub(super) fn split_path(path: &str, separator: char) -> Vec<SmolStr> {
             _ => parts.push(piece.to_owned()),
         }
     }
-    parts.into_iter().take(limits::NESTING as usize).map(SmolStr::from).collect()
+    parts
+        .into_iter()
+        .take(limits::NESTING as usize)
+        .map(SmolStr::from)
+        .collect()
 }

@@ -6,7 +6,10 @@ use crate::source::{Node, Sources, Span, path};
 
 fn files_in(sources: &Sources, directory: &str) -> impl Iterator<Item = String> {
     let names = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
-    names.into_iter().map(|name| path::child(directory, name)).filter(|file| sources.is_file(file))
+    names
+        .into_iter()
+        .map(|name| path::child(directory, name))
+        .filter(|file| sources.is_file(file))
 }
 
 /// The kustomization file of a directory, if it has one.
@@ -17,24 +20,42 @@ pub(crate) fn file_in(sources: &Sources, directory: &str) -> Option<String> {
 /// The kustomization in `directory`, which is named at `reference`. An empty file is an empty mapping.
 pub(crate) fn load(sources: &Sources, directory: &str, reference: Span) -> Result<Node, Problem> {
     let refuse = |what| {
-        Problem::refused(format!("{} has {what} kustomization file", sources.shown(directory)), reference)
+        Problem::refused(
+            format!("{} has {what} kustomization file", sources.shown(directory)),
+            reference,
+        )
     };
     let file = match &files_in(sources, directory).collect::<Vec<_>>()[..] {
         [] => return Err(unless_submodule(sources, directory, refuse("no"))),
-        [only] => sources.file(only).map_err(|error| Problem::unreadable(only, &error, reference))?,
+        [only] => sources
+            .file(only)
+            .map_err(|error| Problem::unreadable(only, &error, reference))?,
         _ => return Err(refuse("more than one")),
     };
     let kustomization = file.yaml().single()?;
-    Ok(if kustomization.is_null() { Node::mapping::<&str>([], file.head()) } else { kustomization })
+    Ok(if kustomization.is_null() {
+        Node::mapping::<&str>([], file.head())
+    } else {
+        kustomization
+    })
 }
 
 /// As `load`, but refuses one that says nothing, as kustomize does.
-pub(super) fn load_filled(sources: &Sources, directory: &str, reference: Span) -> Result<Node, Problem> {
+pub(super) fn load_filled(
+    sources: &Sources,
+    directory: &str,
+    reference: Span,
+) -> Result<Node, Problem> {
     let kustomization = load(sources, directory, reference)?;
-    let mut settings =
-        kustomization.entries().iter().filter(|entry| entry.key != "apiVersion" && entry.key != "kind");
+    let mut settings = kustomization
+        .entries()
+        .iter()
+        .filter(|entry| entry.key != "apiVersion" && entry.key != "kind");
     if kustomization.is_mapping() && settings.all(|entry| entry.value.is_null()) {
-        return Err(Problem::refused("the kustomization is empty", kustomization.span));
+        return Err(Problem::refused(
+            "the kustomization is empty",
+            kustomization.span,
+        ));
     }
     Ok(kustomization)
 }
@@ -44,7 +65,10 @@ pub(super) fn is_component(kustomization: &Node) -> bool {
 }
 
 pub(super) fn check_type(kustomization: &Node) -> Result<(), Problem> {
-    let (kind, api_version) = (kustomization.field("kind"), kustomization.field("apiVersion"));
+    let (kind, api_version) = (
+        kustomization.field("kind"),
+        kustomization.field("apiVersion"),
+    );
     let wanted = match kind.str() {
         "" | "Kustomization" => "kustomize.config.k8s.io/v1beta1",
         "Component" => "kustomize.config.k8s.io/v1alpha1",

@@ -21,8 +21,9 @@ impl Growth {
     pub(super) fn allow(&mut self, value: &Node, depth: usize, span: Span) -> Result<(), Problem> {
         self.0 += 1 + value.str().len() / 8;
         if self.0 > WRITTEN_VALUES {
-            let message =
-                format!("patches and replacements write more than {WRITTEN_VALUES} values, the limit");
+            let message = format!(
+                "patches and replacements write more than {WRITTEN_VALUES} values, the limit"
+            );
             return Err(Problem::unread(message, span));
         }
         if depth > NESTING as usize {
@@ -32,10 +33,12 @@ impl Growth {
             ));
         }
         match &value.value {
-            Value::Seq(items) => items.iter().try_for_each(|item| self.allow(item, depth + 1, span)),
-            Value::Map(entries) => {
-                entries.iter().try_for_each(|entry| self.allow(&entry.value, depth + 1, span))
-            }
+            Value::Seq(items) => items
+                .iter()
+                .try_for_each(|item| self.allow(item, depth + 1, span)),
+            Value::Map(entries) => entries
+                .iter()
+                .try_for_each(|entry| self.allow(&entry.value, depth + 1, span)),
             _ => Ok(()),
         }
     }

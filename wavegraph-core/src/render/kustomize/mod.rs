@@ -46,9 +46,15 @@ pub(crate) fn build_from(renderer: &Renderer, directory: &str, kustomization: &N
 }
 
 /// Builds `kustomization` with `objects` as its only resources, as a post-renderer does.
-pub(crate) fn transform(renderer: &Renderer, objects: Vec<Object>, kustomization: &Node) -> Rendered {
+pub(crate) fn transform(
+    renderer: &Renderer,
+    objects: Vec<Object>,
+    kustomization: &Node,
+) -> Rendered {
     let mut build = build::Build::default();
-    objects.into_iter().for_each(|object| build.add(Resource::new(object)));
+    objects
+        .into_iter()
+        .for_each(|object| build.add(Resource::new(object)));
     Builder::new(renderer).run("", kustomization, build)
 }
 
@@ -61,17 +67,30 @@ mod tests {
         let overlay = "resources: [../a.yaml]\nnamespace: apps\npatches:\n  - patch: |\n      kind: A\n      \
             metadata:\n        name: a\n      spec:\n        patched: 2\n";
         let object = "kind: A\nmetadata: {name: a}\nspec:\n  kept: 1\n  patched: 1\n";
-        Renderer::of(Sources::in_memory([("overlay/kustomization.yaml", overlay), ("a.yaml", object)]))
+        Renderer::of(Sources::in_memory([
+            ("overlay/kustomization.yaml", overlay),
+            ("a.yaml", object),
+        ]))
     }
 
     #[test]
     fn each_value_keeps_the_line_that_set_it() {
         let renderer = renderer();
         let node = &build(&renderer, "overlay", Span::NONE).objects[0].node;
-        let place = |path| renderer.sources.locate(node.at(path).span).unwrap().to_string();
+        let place = |path| {
+            renderer
+                .sources
+                .locate(node.at(path).span)
+                .unwrap()
+                .to_string()
+        };
         assert_eq!(
             ["spec.kept", "spec.patched", "metadata.namespace"].map(place),
-            ["a.yaml:4", "overlay/kustomization.yaml:9", "overlay/kustomization.yaml:2"]
+            [
+                "a.yaml:4",
+                "overlay/kustomization.yaml:9",
+                "overlay/kustomization.yaml:2"
+            ]
         );
     }
 }

@@ -9,7 +9,13 @@ use crate::manifest::{Object, Problem};
 use crate::source::Node;
 
 fn not_run(plugin: &Object) -> Problem {
-    Problem::unread(format!("wavegraph does not run the kustomize plugin {}", plugin.kind()), plugin.span())
+    Problem::unread(
+        format!(
+            "wavegraph does not run the kustomize plugin {}",
+            plugin.kind()
+        ),
+        plugin.span(),
+    )
 }
 
 pub(super) fn generate(
@@ -22,7 +28,10 @@ pub(super) fn generate(
     match (plugin.api_version(), plugin.kind()) {
         ("builtin", kind @ ("ConfigMapGenerator" | "SecretGenerator")) => {
             let mut entry = config.clone();
-            for key in ["name", "namespace"].into_iter().filter(|key| config.field(key).filled().is_none()) {
+            for key in ["name", "namespace"]
+                .into_iter()
+                .filter(|key| config.field(key).filled().is_none())
+            {
                 entry.set(key, plugin.metadata().field(key).clone());
             }
             generators::generate(
@@ -58,7 +67,10 @@ pub(super) fn generate(
             {
                 return Err(not_run(plugin));
             }
-            decrypted.resources.iter_mut().for_each(|resource| drop(resource.object.node.remove("sops")));
+            decrypted
+                .resources
+                .iter_mut()
+                .for_each(|resource| drop(resource.object.node.remove("sops")));
             build.add_base(decrypted);
             Ok(())
         }
@@ -66,7 +78,11 @@ pub(super) fn generate(
     }
 }
 
-pub(super) fn transform(build: &mut Build, directory: Directory, plugin: &Object) -> Result<(), Problem> {
+pub(super) fn transform(
+    build: &mut Build,
+    directory: Directory,
+    plugin: &Object,
+) -> Result<(), Problem> {
     if plugin.api_version() != "builtin" {
         return Err(not_run(plugin));
     }
@@ -77,7 +93,12 @@ pub(super) fn transform(build: &mut Build, directory: Directory, plugin: &Object
             transformers::namespace(build, plugin.metadata().field("namespace"), &specs, config)
         }
         "PrefixTransformer" | "SuffixTransformer" | "PrefixSuffixTransformer" => {
-            transformers::affixes(build, config.field("prefix").str(), config.field("suffix").str(), &specs);
+            transformers::affixes(
+                build,
+                config.field("prefix").str(),
+                config.field("suffix").str(),
+                &specs,
+            );
         }
         "LabelTransformer" => transformers::pairs(build, config.field("labels"), &specs),
         "AnnotationsTransformer" => transformers::pairs(build, config.field("annotations"), &specs),
@@ -86,7 +107,12 @@ pub(super) fn transform(build: &mut Build, directory: Directory, plugin: &Object
         "PatchTransformer" => patch::patch(build, directory, config)?,
         "PatchJson6902Transformer" => patch::legacy_json(build, directory, config, "jsonOp")?,
         "PatchStrategicMergeTransformer" => {
-            for entry in config.field("paths").items().iter().chain(config.get("patches")) {
+            for entry in config
+                .field("paths")
+                .items()
+                .iter()
+                .chain(config.get("patches"))
+            {
                 patch::legacy_merge(build, directory, entry)?;
             }
         }

@@ -13,7 +13,10 @@ const CLUSTER: &str = "_non_namespaceable_";
 fn is_cluster_scoped(object: &Object) -> bool {
     let kinds: &[&str] = match object.group() {
         "" => &["Namespace", "Node", "PersistentVolume", "ComponentStatus"],
-        "admissionregistration.k8s.io" => &["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"],
+        "admissionregistration.k8s.io" => &[
+            "MutatingWebhookConfiguration",
+            "ValidatingWebhookConfiguration",
+        ],
         "apiextensions.k8s.io" => &["CustomResourceDefinition"],
         "apiregistration.k8s.io" => &["APIService"],
         "certificates.k8s.io" => &["CertificateSigningRequest"],
@@ -42,10 +45,17 @@ pub(super) struct Id {
 
 impl Id {
     pub(super) fn of(object: &Object) -> Id {
-        let namespace =
-            if is_cluster_scoped(object) { CLUSTER } else { object.namespace().unwrap_or("default") };
+        let namespace = if is_cluster_scoped(object) {
+            CLUSTER
+        } else {
+            object.namespace().unwrap_or("default")
+        };
         let name = object.metadata().field("name").text().unwrap_or_default();
-        Id { kind: object.kind().into(), name: name.into(), namespace: namespace.into() }
+        Id {
+            kind: object.kind().into(),
+            name: name.into(),
+            namespace: namespace.into(),
+        }
     }
 
     pub(super) fn is_cluster_scoped(&self) -> bool {
@@ -77,7 +87,10 @@ pub(super) struct Resource {
 
 impl Resource {
     pub(super) fn new(object: Object) -> Resource {
-        Resource { object, ..Resource::default() }
+        Resource {
+            object,
+            ..Resource::default()
+        }
     }
 
     pub(super) fn id(&self) -> Id {
@@ -85,7 +98,10 @@ impl Resource {
     }
 
     pub(super) fn original_id(&self) -> Id {
-        self.earlier_ids.first().cloned().unwrap_or_else(|| self.id())
+        self.earlier_ids
+            .first()
+            .cloned()
+            .unwrap_or_else(|| self.id())
     }
 
     pub(super) fn any_id(&self, test: impl Fn(&Id) -> bool) -> bool {
@@ -114,7 +130,10 @@ impl Resource {
 pub(super) fn read_objects(parsed: &Parsed) -> (Vec<Object>, Vec<Problem>) {
     let mut problems: Vec<Problem> = parsed.error.iter().cloned().map(Problem::from).collect();
     let is_empty = |document: &Node| document.is_mapping() && document.entries().is_empty();
-    let documents = parsed.documents.iter().filter(|document| !is_empty(document));
+    let documents = parsed
+        .documents
+        .iter()
+        .filter(|document| !is_empty(document));
     let mut objects = Vec::new();
     for object in documents.flat_map(Object::all_in) {
         match lacking(&object) {
@@ -129,7 +148,11 @@ pub(super) fn read_objects(parsed: &Parsed) -> (Vec<Object>, Vec<Problem>) {
 }
 
 fn lacking(object: &Object) -> Option<&'static str> {
-    let is_named = object.metadata().field("name").text().is_some_and(|name| !name.is_empty());
+    let is_named = object
+        .metadata()
+        .field("name")
+        .text()
+        .is_some_and(|name| !name.is_empty());
     if object.kind().is_empty() {
         Some("kind")
     } else {
@@ -139,6 +162,14 @@ fn lacking(object: &Object) -> Option<&'static str> {
 
 /// The key of `mapping`'s entry that starts at `start`.
 pub(super) fn key_span(mapping: &Node, key: &str, start: u32) -> Span {
-    let span = Span { start, end: start + key.len() as u32, ..mapping.span };
-    if (mapping.span.start..mapping.span.end).contains(&start) { span } else { mapping.span }
+    let span = Span {
+        start,
+        end: start + key.len() as u32,
+        ..mapping.span
+    };
+    if (mapping.span.start..mapping.span.end).contains(&start) {
+        span
+    } else {
+        mapping.span
+    }
 }

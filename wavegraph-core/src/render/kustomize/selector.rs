@@ -21,7 +21,9 @@ impl<'a> Pattern<'a> {
             text if is_simple(text) => Ok(Pattern::Simple(text)),
             text => compile(&format!("^(?:{text})$"))
                 .map(Pattern::Compiled)
-                .ok_or_else(|| Problem::refused(format!("`{text}` is not a regular expression"), node.span)),
+                .ok_or_else(|| {
+                    Problem::refused(format!("`{text}` is not a regular expression"), node.span)
+                }),
         }
     }
 
@@ -38,12 +40,16 @@ impl<'a> Pattern<'a> {
 }
 
 fn is_simple(pattern: &str) -> bool {
-    pattern.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._:/".contains(&byte))
+    pattern
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"-._:/".contains(&byte))
 }
 
 /// Go reads a brace that starts no repetition, as in `${NAME}`, as itself.
 pub(super) fn compile(pattern: &str) -> Option<Regex> {
-    Regex::new(pattern).or_else(|_| Regex::new(&pattern.replace('{', r"\{").replace('}', r"\}"))).ok()
+    Regex::new(pattern)
+        .or_else(|_| Regex::new(&pattern.replace('{', r"\{").replace('}', r"\}")))
+        .ok()
 }
 
 /// One clause of a label selector.
@@ -61,13 +67,22 @@ impl<'a> Requirement<'a> {
             in_set = (in_set || character == '(') && character != ')';
             character == ',' && !in_set
         });
-        clauses.map(str::trim).filter(|clause| !clause.is_empty()).map(Requirement::read).collect()
+        clauses
+            .map(str::trim)
+            .filter(|clause| !clause.is_empty())
+            .map(Requirement::read)
+            .collect()
     }
 
     fn read(clause: &'a str) -> Requirement<'a> {
         if let Some((head, set)) = clause.split_once('(') {
             let mut words = head.split_whitespace();
-            let values = Some(set.trim_end_matches(')').split(',').map(str::trim).collect());
+            let values = Some(
+                set.trim_end_matches(')')
+                    .split(',')
+                    .map(str::trim)
+                    .collect(),
+            );
             Requirement {
                 key: words.next().unwrap_or_default(),
                 values,
@@ -75,7 +90,11 @@ impl<'a> Requirement<'a> {
             }
         } else if let Some((key, value)) = clause.split_once('=') {
             let values = Some(vec![value.trim_start_matches('=').trim()]);
-            Requirement { key: key.trim_end_matches('!').trim(), values, negated: key.ends_with('!') }
+            Requirement {
+                key: key.trim_end_matches('!').trim(),
+                values,
+                negated: key.ends_with('!'),
+            }
         } else {
             Requirement {
                 key: clause.trim_start_matches('!').trim(),
@@ -87,7 +106,9 @@ impl<'a> Requirement<'a> {
 
     fn holds(&self, pairs: &Node) -> bool {
         let allowed = |found: &Node| {
-            self.values.as_ref().is_none_or(|values| values.contains(&&*found.text().unwrap_or_default()))
+            self.values
+                .as_ref()
+                .is_none_or(|values| values.contains(&&*found.text().unwrap_or_default()))
         };
         pairs.get(self.key).is_some_and(allowed) != self.negated
     }
@@ -160,7 +181,12 @@ impl<'a> Selector<'a> {
 
     fn matches_metadata(&self, object: &Object) -> bool {
         let metadata = object.metadata();
-        self.labels.iter().all(|clause| clause.holds(metadata.field("labels")))
-            && self.annotations.iter().all(|clause| clause.holds(metadata.field("annotations")))
+        self.labels
+            .iter()
+            .all(|clause| clause.holds(metadata.field("labels")))
+            && self
+                .annotations
+                .iter()
+                .all(|clause| clause.holds(metadata.field("annotations")))
     }
 }

@@ -17,7 +17,12 @@ pub(super) fn run_all(build: &mut Build, directory: Directory, kustomization: &N
     for entry in field("patches").items() {
         build.each(|build| patch::patch(build, directory, entry));
     }
-    namespace(build, field("namespace"), &config.namespace, &Node::default());
+    namespace(
+        build,
+        field("namespace"),
+        &config.namespace,
+        &Node::default(),
+    );
     affixes(build, field("namePrefix").str(), "", &config.name_prefix);
     affixes(build, "", field("nameSuffix").str(), &config.name_suffix);
     for entry in field("labels").items() {
@@ -28,8 +33,15 @@ pub(super) fn run_all(build: &mut Build, directory: Directory, kustomization: &N
     for entry in field("patchesJson6902").items() {
         build.each(|build| patch::legacy_json(build, directory, entry, "patch"));
     }
-    field("replicas").items().iter().for_each(|entry| replicas(build, entry, &config.replicas));
-    for entry in field("images").items().iter().chain(field("imageTags").items()) {
+    field("replicas")
+        .items()
+        .iter()
+        .for_each(|entry| replicas(build, entry, &config.replicas));
+    for entry in field("images")
+        .items()
+        .iter()
+        .chain(field("imageTags").items())
+    {
         image(build, entry, &config.images);
     }
     for entry in field("replacements").items() {
@@ -45,7 +57,14 @@ fn label_specs(entry: &Node, config: &Config) -> Vec<FieldSpec> {
     } else if entry.field("includeTemplates").is_true() {
         extend_specs(&mut specs, &config.template_labels);
     }
-    extend_specs(&mut specs, &[FieldSpec::new(KindFilter::default(), "metadata/labels", true)]);
+    extend_specs(
+        &mut specs,
+        &[FieldSpec::new(
+            KindFilter::default(),
+            "metadata/labels",
+            true,
+        )],
+    );
     specs
 }
 
@@ -65,15 +84,24 @@ pub(super) fn namespace(build: &mut Build, namespace: &Node, specs: &[FieldSpec]
         "allServiceAccounts" => subject.field("kind").str() == "ServiceAccount",
         _ => subject.field("name").str() == "default",
     };
-    for resource in build.resources.iter_mut().filter(|resource| !resource.from_chart) {
+    for resource in build
+        .resources
+        .iter_mut()
+        .filter(|resource| !resource.from_chart)
+    {
         resource.remember_id();
-        let is_cluster_scoped = resource.earlier_ids.last().is_some_and(|id| id.is_cluster_scoped());
+        let is_cluster_scoped = resource
+            .earlier_ids
+            .last()
+            .is_some_and(|id| id.is_cluster_scoped());
         let object = &mut resource.object;
         if !is_cluster_scoped {
             set(object.node.slot("metadata").slot("namespace"));
         }
         let is_binding = matches!(object.kind(), "RoleBinding" | "ClusterRoleBinding");
-        if is_binding && let Some(subjects) = object.node.get_mut("subjects").and_then(Node::items_mut) {
+        if is_binding
+            && let Some(subjects) = object.node.get_mut("subjects").and_then(Node::items_mut)
+        {
             subjects
                 .iter_mut()
                 .filter(|subject| moves_subject(subject))
@@ -82,7 +110,9 @@ pub(super) fn namespace(build: &mut Build, namespace: &Node, specs: &[FieldSpec]
         for spec in specs {
             let is_skipped = spec.is_at(&["metadata", "namespace"])
                 || (spec.is_at(&["metadata", "name"]) && object.api_version() != "v1")
-                || (is_binding && !spec.kinds.kind.is_empty() && spec.is_at(&["subjects", "namespace"]));
+                || (is_binding
+                    && !spec.kinds.kind.is_empty()
+                    && spec.is_at(&["subjects", "namespace"]));
             if !is_skipped {
                 spec.visit(object, &mut set);
             }
@@ -105,12 +135,18 @@ pub(super) fn affixes(build: &mut Build, prefix: &str, suffix: &str, specs: &[Fi
         for spec in specs {
             if spec.is_at(&["metadata", "name"]) && spec.kinds.matches(&resource.object) {
                 resource.remember_id();
-                resource.prefixes.extend((!prefix.is_empty()).then(|| prefix.into()));
-                resource.suffixes.extend((!suffix.is_empty()).then(|| suffix.into()));
+                resource
+                    .prefixes
+                    .extend((!prefix.is_empty()).then(|| prefix.into()));
+                resource
+                    .suffixes
+                    .extend((!suffix.is_empty()).then(|| suffix.into()));
             }
             spec.visit(&mut resource.object, &mut |field| {
-                *field =
-                    Node::string([prefix, &field.text().unwrap_or_default(), suffix].concat(), field.span);
+                *field = Node::string(
+                    [prefix, &field.text().unwrap_or_default(), suffix].concat(),
+                    field.span,
+                );
             });
         }
     }
@@ -123,13 +159,19 @@ pub(super) fn pairs(build: &mut Build, pairs: &Node, specs: &[FieldSpec]) {
     }
     let as_string = |value: &Node| match value.as_str() {
         Some(_) => value.clone(),
-        None => Node { value: Value::Str(value.text().unwrap_or_default().into()), ..*value },
+        None => Node {
+            value: Value::Str(value.text().unwrap_or_default().into()),
+            ..*value
+        },
     };
     for resource in &mut build.resources {
         for spec in specs {
             spec.visit(&mut resource.object, &mut |field| {
                 if field.is_mapping() || (field.is_null() && spec.create) {
-                    pairs.entries().iter().for_each(|pair| field.set(&pair.key, as_string(&pair.value)));
+                    pairs
+                        .entries()
+                        .iter()
+                        .for_each(|pair| field.set(&pair.key, as_string(&pair.value)));
                 }
             });
         }
@@ -138,7 +180,10 @@ pub(super) fn pairs(build: &mut Build, pairs: &Node, specs: &[FieldSpec]) {
 
 pub(super) fn replicas(build: &mut Build, entry: &Node, specs: &[FieldSpec]) {
     let name = entry.field("name");
-    let count = entry.get("count").cloned().unwrap_or_else(|| Node::new(Value::Int(0), entry.span));
+    let count = entry
+        .get("count")
+        .cloned()
+        .unwrap_or_else(|| Node::new(Value::Int(0), entry.span));
     let mut is_found = false;
     for spec in specs {
         for resource in &mut build.resources {
@@ -150,7 +195,10 @@ pub(super) fn replicas(build: &mut Build, entry: &Node, specs: &[FieldSpec]) {
     }
     if !is_found {
         build.report_absent(
-            format!("`replicas` names {}, but no workload is called that", name.str()),
+            format!(
+                "`replicas` names {}, but no workload is called that",
+                name.str()
+            ),
             name.span,
         );
     }
@@ -162,12 +210,17 @@ pub(super) fn image(build: &mut Build, entry: &Node, specs: &[FieldSpec]) {
             *field = Node::string(image, entry.span);
         }
     };
-    let objects = build.resources.iter_mut().map(|resource| &mut resource.object);
+    let objects = build
+        .resources
+        .iter_mut()
+        .map(|resource| &mut resource.object);
     for object in objects.filter(|object| !object.is_crd()) {
         if let Some(changed) = with_container_images(&object.node, entry) {
             object.node = changed;
         }
-        specs.iter().for_each(|spec| spec.visit_existing(object, &mut update));
+        specs
+            .iter()
+            .for_each(|spec| spec.visit_existing(object, &mut update));
     }
 }
 
@@ -184,13 +237,17 @@ fn with_container_images(node: &Node, entry: &Node) -> Option<Node> {
         if matches!(field.key.as_str(), "containers" | "initContainers") {
             for (index, container) in field.value.items().iter().enumerate() {
                 if let Some(image) = retagged(container.field("image").str(), entry) {
-                    let containers = value.get_or_insert_with(|| field.value.clone()).items_mut()?;
+                    let containers = value
+                        .get_or_insert_with(|| field.value.clone())
+                        .items_mut()?;
                     containers[index].set("image", Node::string(image, entry.span));
                 }
             }
         }
         if let Some(value) = value {
-            changed.get_or_insert_with(|| node.clone()).set(&field.key, value);
+            changed
+                .get_or_insert_with(|| node.clone())
+                .set(&field.key, value);
         }
     }
     changed
@@ -198,21 +255,40 @@ fn with_container_images(node: &Node, entry: &Node) -> Option<Node> {
 
 fn retagged(image: &str, entry: &Node) -> Option<String> {
     let rest = image.strip_prefix(entry.field("name").filled()?)?;
-    let is_tag =
-        |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.{}-:@".contains(&byte));
+    let is_tag = |text: &str| {
+        text.bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_.{}-:@".contains(&byte))
+    };
     if !(rest.is_empty() || (rest.starts_with([':', '@']) && is_tag(rest))) {
         return None;
     }
     let (tagged, old_digest) = image.split_once('@').unwrap_or((image, ""));
-    let (name, old_tag) =
-        tagged.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).unwrap_or((tagged, ""));
+    let (name, old_tag) = tagged
+        .rsplit_once(':')
+        .filter(|(_, tag)| !tag.contains('/'))
+        .unwrap_or((tagged, ""));
     let (tag, digest) = match ["newTag", "digest", "tagSuffix"]
         .map(|key| entry.field(key).text().unwrap_or_default())
     {
-        [tag, digest, _] if !tag.is_empty() || !digest.is_empty() => (tag.into_owned(), digest.into_owned()),
+        [tag, digest, _] if !tag.is_empty() || !digest.is_empty() => {
+            (tag.into_owned(), digest.into_owned())
+        }
         [_, _, suffix] if !suffix.is_empty() => ([old_tag, &suffix].concat(), String::new()),
         _ => (old_tag.to_owned(), old_digest.to_owned()),
     };
-    let marked = |mark: &str, part: String| if part.is_empty() { part } else { [mark, &part].concat() };
-    Some([entry.field("newName").filled().unwrap_or(name), &marked(":", tag), &marked("@", digest)].concat())
+    let marked = |mark: &str, part: String| {
+        if part.is_empty() {
+            part
+        } else {
+            [mark, &part].concat()
+        }
+    };
+    Some(
+        [
+            entry.field("newName").filled().unwrap_or(name),
+            &marked(":", tag),
+            &marked("@", digest),
+        ]
+        .concat(),
+    )
 }

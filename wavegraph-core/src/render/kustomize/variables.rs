@@ -16,7 +16,10 @@ pub(super) fn declare(build: &mut Build, variable: &Node) {
             id.kind == wanted.field("kind").str()
                 && id.name == wanted.field("name").str()
                 && (id.is_cluster_scoped()
-                    || wanted.field("namespace").filled().is_none_or(|it| it == id.namespace))
+                    || wanted
+                        .field("namespace")
+                        .filled()
+                        .is_none_or(|it| it == id.namespace))
         })
     };
     if let Some(resource) = build.resources.iter_mut().find(is_meant) {
@@ -32,8 +35,10 @@ pub(super) fn expand_all(build: &mut Build, config: &Config) {
         let name = variable.field("name").str();
         match value_of(build, variable) {
             Some(value) => drop(values.insert(name, value)),
-            None => build
-                .report_absent(format!("the variable {name} names no field of any object"), variable.span),
+            None => build.report_absent(
+                format!("the variable {name} names no field of any object"),
+                variable.span,
+            ),
         }
     }
     if values.is_empty() {
@@ -43,7 +48,11 @@ pub(super) fn expand_all(build: &mut Build, config: &Config) {
     let mut expand_one = |field: &mut Node| {
         let mut charged = |name: &str| {
             let value = values.get(name)?;
-            build.growth.allow(value, 0, field.span).map_err(|problem| failure = Some(problem)).ok()?;
+            build
+                .growth
+                .allow(value, 0, field.span)
+                .map_err(|problem| failure = Some(problem))
+                .ok()?;
             Some(value)
         };
         if let Some(expanded) = expand(field, &mut charged) {
@@ -53,8 +62,16 @@ pub(super) fn expand_all(build: &mut Build, config: &Config) {
     for resource in &mut build.resources {
         for spec in &config.variables {
             spec.visit_existing(&mut resource.object, &mut |field| {
-                field.items_mut().into_iter().flatten().for_each(&mut expand_one);
-                field.entries_mut().into_iter().flatten().for_each(|entry| expand_one(&mut entry.value));
+                field
+                    .items_mut()
+                    .into_iter()
+                    .flatten()
+                    .for_each(&mut expand_one);
+                field
+                    .entries_mut()
+                    .into_iter()
+                    .flatten()
+                    .for_each(|entry| expand_one(&mut entry.value));
                 expand_one(field);
             });
         }
@@ -64,18 +81,27 @@ pub(super) fn expand_all(build: &mut Build, config: &Config) {
 
 fn value_of(build: &Build, variable: &Node) -> Option<Node> {
     let name = variable.field("name").str();
-    let resource =
-        build.resources.iter().find(|resource| resource.variables.iter().any(|own| own == name))?;
-    let path = variable.at("fieldref.fieldPath").filled().unwrap_or("metadata.name");
+    let resource = build
+        .resources
+        .iter()
+        .find(|resource| resource.variables.iter().any(|own| own == name))?;
+    let path = variable
+        .at("fieldref.fieldPath")
+        .filled()
+        .unwrap_or("metadata.name");
     // Here an index or key in brackets follows its field without a dot.
     let steps = field_path::parse(&path.replace(".[", "[").replace('[', ".["));
     let as_index = |step| match step {
-        field_path::Step::Field(name) => {
-            name.parse().map_or(field_path::Step::Field(name), field_path::Step::Index)
-        }
+        field_path::Step::Field(name) => name
+            .parse()
+            .map_or(field_path::Step::Field(name), field_path::Step::Index),
         other => other,
     };
-    field_path::lookup(&resource.object.node, &steps.into_iter().map(as_index).collect::<Vec<_>>()).cloned()
+    field_path::lookup(
+        &resource.object.node,
+        &steps.into_iter().map(as_index).collect::<Vec<_>>(),
+    )
+    .cloned()
 }
 
 /// A reference that is the whole string keeps its value's type. `$$` stands for `$`.
@@ -84,9 +110,13 @@ fn expand<'v>(field: &Node, value_of: &mut dyn FnMut(&str) -> Option<&'v Node>) 
     let mut expanded = String::new();
     while let Some((before, after)) = rest.split_once('$') {
         expanded.push_str(before);
-        let reference = after.strip_prefix('(').and_then(|inside| inside.split_once(')'));
+        let reference = after
+            .strip_prefix('(')
+            .and_then(|inside| inside.split_once(')'));
         match reference.and_then(|(name, tail)| Some((value_of(name)?, tail))) {
-            Some((value, "")) if expanded.is_empty() && value.text().is_some() => return Some(value.clone()),
+            Some((value, "")) if expanded.is_empty() && value.text().is_some() => {
+                return Some(value.clone());
+            }
             Some((value, tail)) if value.text().is_some() => {
                 expanded.push_str(&value.text()?);
                 rest = tail;

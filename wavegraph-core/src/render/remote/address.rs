@@ -16,7 +16,11 @@ pub(super) struct Address<'a> {
 
 impl<'a> Address<'a> {
     pub(super) fn of(remote: &'a Remote) -> Address<'a> {
-        let (Remote::Chart { repository: url, .. } | Remote::Git { url, .. } | Remote::File { url }) = remote;
+        let (Remote::Chart {
+            repository: url, ..
+        }
+        | Remote::Git { url, .. }
+        | Remote::File { url }) = remote;
         let (url, query) = url.split_once('?').unwrap_or((url, ""));
         let (scheme, (authority, path)) = match url.split_once("://") {
             Some((scheme, rest)) => (scheme, rest.split_once('/').unwrap_or((rest, ""))),
@@ -26,7 +30,13 @@ impl<'a> Address<'a> {
                 .map_or(("", (url, "")), |parts| ("ssh", parts)),
         };
         let (user, host) = authority.rsplit_once('@').unwrap_or(("", authority));
-        Address { scheme, user, host, path: path.trim_end_matches('/'), query }
+        Address {
+            scheme,
+            user,
+            host,
+            path: path.trim_end_matches('/'),
+            query,
+        }
     }
 }
 
@@ -44,14 +54,20 @@ pub(crate) fn shown(remote: &Remote) -> String {
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()
         .join("/");
-    let whole = if version.is_empty() { place } else { format!("{place}@{version}") };
+    let whole = if version.is_empty() {
+        place
+    } else {
+        format!("{place}@{version}")
+    };
     whole.replace(char::is_control, "?")
 }
 
 /// Starts with a letter or digit, so that it is never an option, and holds only these other `signs`.
 fn is_word(text: &str, signs: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && text.chars().all(|letter| letter.is_ascii_alphanumeric() || signs.contains(letter))
+        && text
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || signs.contains(letter))
         && !text.contains("..")
 }
 
@@ -60,7 +76,8 @@ fn is_word(text: &str, signs: &str) -> bool {
 pub(super) fn vet(remote: &Remote) -> Result<(), &'static str> {
     let address = Address::of(remote);
     let is_range = |text: &str| {
-        text.chars().all(|letter| letter.is_ascii_alphanumeric() || " .,+-_*<>=!~^|".contains(letter))
+        text.chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || " .,+-_*<>=!~^|".contains(letter))
     };
     let (schemes, is_named_well): (&[&str], _) = match remote {
         Remote::Chart { name, version, .. } => (
@@ -68,21 +85,26 @@ pub(super) fn vet(remote: &Remote) -> Result<(), &'static str> {
             is_word(name, "._/-") && (is_range(version) || is_word(version, "._+-@:")),
         ),
         Remote::Git { revision, .. } => {
-            let is_reference =
-                is_word(revision, "._/+-@") || (is_range(revision) && !revision.starts_with(['-', '+']));
+            let is_reference = is_word(revision, "._/+-@")
+                || (is_range(revision) && !revision.starts_with(['-', '+']));
             (&["https", "http", "ssh", "git"], is_reference)
         }
         Remote::File { .. } => (&["https", "http"], true),
     };
-    let is_odd = |letter: char| letter.is_control() || letter.is_whitespace() || "{}\\`".contains(letter);
-    let host =
-        address.host.strip_prefix('[').map_or(address.host, |bracketed| bracketed.trim_start_matches(':'));
+    let is_odd =
+        |letter: char| letter.is_control() || letter.is_whitespace() || "{}\\`".contains(letter);
+    let host = address
+        .host
+        .strip_prefix('[')
+        .map_or(address.host, |bracketed| bracketed.trim_start_matches(':'));
     if !schemes.contains(&address.scheme) {
         Err("its URL has a scheme that is not fetched")
     } else if !is_word(host, "._:]-")
         || address.user.starts_with(['-', '%'])
         || address.path.starts_with('-')
-        || [address.user, address.path, address.query].concat().contains(is_odd)
+        || [address.user, address.path, address.query]
+            .concat()
+            .contains(is_odd)
     {
         Err("its URL is not a plain address")
     } else if !is_named_well {
@@ -97,11 +119,18 @@ mod tests {
     use super::*;
 
     fn git(url: &str, revision: &str) -> Remote {
-        Remote::Git { url: url.into(), revision: revision.into() }
+        Remote::Git {
+            url: url.into(),
+            revision: revision.into(),
+        }
     }
 
     fn chart(repository: &str, name: &str, version: &str) -> Remote {
-        Remote::Chart { repository: repository.into(), name: name.into(), version: version.into() }
+        Remote::Chart {
+            repository: repository.into(),
+            name: name.into(),
+            version: version.into(),
+        }
     }
 
     #[test]
@@ -111,7 +140,11 @@ mod tests {
             git("git@git.example:o/r.git", "release/1.2"),
             git("ssh://git@[::1]:2222/o/r", ">=1.0.0 <2"),
             chart("https://charts.example/", "web", "~1.2"),
-            chart("oci://registry.example:5000/charts", "web", "1.0.0@sha256:0f"),
+            chart(
+                "oci://registry.example:5000/charts",
+                "web",
+                "1.0.0@sha256:0f",
+            ),
         ] {
             assert_eq!(vet(&remote), Ok(()), "{remote:?}");
         }
@@ -133,7 +166,9 @@ mod tests {
             chart("s3://bucket", "web", "1.0.0"),
             chart("https://charts.example", "--untar", "1.0.0"),
             chart("https://charts.example", "a/../b", "1.0.0"),
-            Remote::File { url: "file:///srv/a.yaml".into() },
+            Remote::File {
+                url: "file:///srv/a.yaml".into(),
+            },
         ] {
             assert!(vet(&remote).is_err(), "{remote:?}");
         }
@@ -142,7 +177,10 @@ mod tests {
     #[test]
     fn credentials_are_not_shown() {
         assert_eq!(
-            shown(&git("https://me:secret@git.example/o/r.git?token=secret", "v1")),
+            shown(&git(
+                "https://me:secret@git.example/o/r.git?token=secret",
+                "v1"
+            )),
             "git.example/o/r.git@v1"
         );
     }

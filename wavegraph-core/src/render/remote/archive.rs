@@ -15,9 +15,12 @@ const UNPACKED_SIZE: u64 = 100 << 20;
 pub(crate) fn mount_file(sources: &Sources, file: &str) -> Result<String, Problem> {
     let shown = sources.shown(file);
     sources.mount(&shown, || {
-        let bytes = sources.bytes(file).map_err(|error| Problem::unreadable(&shown, &error, Span::NONE))?;
-        unpack(&bytes)
-            .map_err(|error| Problem::unread(format!("{shown} cannot be unpacked: {error}"), Span::NONE))
+        let bytes = sources
+            .bytes(file)
+            .map_err(|error| Problem::unreadable(&shown, &error, Span::NONE))?;
+        unpack(&bytes).map_err(|error| {
+            Problem::unread(format!("{shown} cannot be unpacked: {error}"), Span::NONE)
+        })
     })
 }
 
@@ -36,7 +39,10 @@ pub(crate) fn unpack(bytes: &[u8]) -> io::Result<Arc<dyn Tree>> {
 }
 
 fn too_large(what: &str, limit: u64) -> io::Error {
-    io::Error::other(format!("{what} is larger than {} MiB, the limit", limit >> 20))
+    io::Error::other(format!(
+        "{what} is larger than {} MiB, the limit",
+        limit >> 20
+    ))
 }
 
 fn read_entries(archive: &mut tar::Archive<impl Read>) -> io::Result<Vec<(String, Vec<u8>)>> {
@@ -44,11 +50,14 @@ fn read_entries(archive: &mut tar::Archive<impl Read>) -> io::Result<Vec<(String
     for entry in archive.entries()? {
         let mut entry = entry?;
         let written = String::from_utf8_lossy(&entry.path_bytes()).replace('\\', "/");
-        let Some((_, name)) = written.split_once('/').filter(|_| entry.header().entry_type().is_file())
+        let Some((_, name)) = written
+            .split_once('/')
+            .filter(|_| entry.header().entry_type().is_file())
         else {
             continue;
         };
-        let name = path::join("", name).ok_or_else(|| io::Error::other("an entry lies outside the chart"))?;
+        let name = path::join("", name)
+            .ok_or_else(|| io::Error::other("an entry lies outside the chart"))?;
         if entry.size() > limits::FILE_SIZE {
             return Err(too_large("a file in it", limits::FILE_SIZE));
         }

@@ -30,8 +30,10 @@ impl HelmHome {
         HelmHome {
             repositories: variable("HELM_REPOSITORY_CONFIG")
                 .or_else(|| Some(config?.join("repositories.yaml"))),
-            by_name: variable("HELM_REPOSITORY_CACHE").or_else(|| Some(cache.as_ref()?.join("repository"))),
-            by_digest: variable("HELM_CONTENT_CACHE").or_else(|| Some(cache.as_ref()?.join("content"))),
+            by_name: variable("HELM_REPOSITORY_CACHE")
+                .or_else(|| Some(cache.as_ref()?.join("repository"))),
+            by_digest: variable("HELM_CONTENT_CACHE")
+                .or_else(|| Some(cache.as_ref()?.join("content"))),
         }
     }
 
@@ -40,15 +42,19 @@ impl HelmHome {
         let text = fs::read_to_string(self.repositories.as_ref()?).ok()?;
         let known = yaml::parse(&text, |_| Span::NONE).single().ok()?;
         let mut repositories = known.field("repositories").items().iter();
-        let same = repositories
-            .find(|entry| entry.field("url").str().trim_end_matches('/') == url.trim_end_matches('/'))?;
+        let same = repositories.find(|entry| {
+            entry.field("url").str().trim_end_matches('/') == url.trim_end_matches('/')
+        })?;
         same.field("name").filled().map(str::to_owned)
     }
 
     /// The archive of this exact version.
     pub(super) fn archive(&self, repository: &str, name: &str, version: &str) -> Option<PathBuf> {
         let file = format!("{name}-{version}.tgz");
-        if !file.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._+-".contains(&byte)) {
+        if !file
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"._+-".contains(&byte))
+        {
             return None;
         }
         Some(self.by_name.as_ref()?.join(&file))
@@ -60,11 +66,18 @@ impl HelmHome {
     /// an entry's digest comes before its URL.
     fn by_content(&self, repository: &str, file: &str) -> Option<PathBuf> {
         let store = self.by_digest.as_ref().filter(|store| store.is_dir())?;
-        let index = self.by_name.as_ref()?.join(format!("{}-index.yaml", self.alias(repository)?));
+        let index = self
+            .by_name
+            .as_ref()?
+            .join(format!("{}-index.yaml", self.alias(repository)?));
         let index = fs::read_to_string(index).ok()?;
-        let (url, _) = index.match_indices(file).find(|(at, _)| index[..*at].ends_with(['/', ' ']))?;
+        let (url, _) = index
+            .match_indices(file)
+            .find(|(at, _)| index[..*at].ends_with(['/', ' ']))?;
         let (_, from_digest) = index[..url].rsplit_once(" digest: ")?;
-        let sum = from_digest.get(..64).filter(|sum| sum.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
+        let sum = from_digest
+            .get(..64)
+            .filter(|sum| sum.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
         let archive = store.join(&sum[..2]).join(format!("{sum}.chart"));
         (digest(&fs::read(&archive).ok()?) == sum).then_some(archive)
     }

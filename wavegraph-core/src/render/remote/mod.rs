@@ -39,7 +39,11 @@ impl Remotes {
         let directory = directory
             .or_else(|| variable("WAVEGRAPH_CACHE"))
             .or_else(|| Some(cache_home()?.join("wavegraph")));
-        Remotes { directory, helm: HelmHome::of_user(), located: Arc::default() }
+        Remotes {
+            directory,
+            helm: HelmHome::of_user(),
+            located: Arc::default(),
+        }
     }
 
     pub(crate) fn directory(&self) -> Option<&Path> {
@@ -56,14 +60,22 @@ impl Remotes {
             }
         };
         let top = sources.mount(&shown(remote), open).ok()?;
-        Some(if matches!(remote, Remote::File { .. }) { path::child(&top, FILE) } else { top })
+        Some(if matches!(remote, Remote::File { .. }) {
+            path::child(&top, FILE)
+        } else {
+            top
+        })
     }
 
     fn locate(&self, remote: &Remote) -> Option<PathBuf> {
         let search = || {
             let entry = self.entry(remote).filter(|entry| entry.is_dir());
             match remote {
-                Remote::Chart { repository, name, version } => entry
+                Remote::Chart {
+                    repository,
+                    name,
+                    version,
+                } => entry
                     .map(|entry| entry.join(ARCHIVE))
                     .or_else(|| self.helm.archive(repository, name, version)),
                 Remote::Git { .. } | Remote::File { .. } => entry,
@@ -76,13 +88,20 @@ impl Remotes {
     /// An entry is a directory, named by a hash so that no name from a repository becomes a path.
     fn entry(&self, remote: &Remote) -> Option<PathBuf> {
         let key = match remote {
-            Remote::Chart { repository, name, version } => {
-                ["chart", repository.trim_end_matches('/'), name, version].join("\n")
-            }
+            Remote::Chart {
+                repository,
+                name,
+                version,
+            } => ["chart", repository.trim_end_matches('/'), name, version].join("\n"),
             Remote::Git { url, revision } => ["git", url, revision].join("\n"),
             Remote::File { url } => ["file", url].join("\n"),
         };
-        Some(self.directory.as_ref()?.join(LAYOUT).join(&digest(key.as_bytes())[..32]))
+        Some(
+            self.directory
+                .as_ref()?
+                .join(LAYOUT)
+                .join(&digest(key.as_bytes())[..32]),
+        )
     }
 
     /// Downloads `remote` into the cache. The entry appears whole or not at all.
@@ -102,9 +121,14 @@ impl Remotes {
     /// A temporary directory in the cache, from which a rename reaches the entries.
     pub(crate) fn workshop(&self) -> io::Result<tempfile::TempDir> {
         let entries = std::path::absolute(self.directory().ok_or_else(no_directory)?.join(LAYOUT))?;
-        let made = fs::create_dir_all(&entries)
-            .and_then(|()| tempfile::Builder::new().prefix(".partial-").tempdir_in(&entries));
-        made.map_err(|error| io::Error::other(format!("cannot write to {}: {error}", entries.display())))
+        let made = fs::create_dir_all(&entries).and_then(|()| {
+            tempfile::Builder::new()
+                .prefix(".partial-")
+                .tempdir_in(&entries)
+        });
+        made.map_err(|error| {
+            io::Error::other(format!("cannot write to {}: {error}", entries.display()))
+        })
     }
 
     fn install(&self, remote: &Remote, content: &Path) -> io::Result<()> {
@@ -126,7 +150,9 @@ fn digest(bytes: &[u8]) -> String {
 }
 
 fn variable(name: &str) -> Option<PathBuf> {
-    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+    env::var_os(name)
+        .filter(|value| !value.is_empty())
+        .map(PathBuf::from)
 }
 
 fn cache_home() -> Option<PathBuf> {

@@ -32,7 +32,13 @@ pub(super) struct Expander<'a> {
 
 impl<'a> Expander<'a> {
     pub(super) fn new(text: &'a str, variables: &'a Variables) -> Expander<'a> {
-        Expander { rest: text, variables, longest: text.len() + GROWTH, depth: 0, undefined: Vec::new() }
+        Expander {
+            rest: text,
+            variables,
+            longest: text.len() + GROWTH,
+            depth: 0,
+            undefined: Vec::new(),
+        }
     }
 
     pub(super) fn run(&mut self) -> Expansion {
@@ -52,15 +58,25 @@ impl<'a> Expander<'a> {
 
     fn append(&self, out: &mut String, text: &str) -> Result<(), ExpandError> {
         out.push_str(text);
-        if out.len() > self.longest { Err(ExpandError::TooLong) } else { Ok(()) }
+        if out.len() > self.longest {
+            Err(ExpandError::TooLong)
+        } else {
+            Ok(())
+        }
     }
 
     fn eat(&mut self, token: &str) -> bool {
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(token)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn take_while(&mut self, accept: impl Fn(char) -> bool) -> &'a str {
-        let end = self.rest.find(|character| !accept(character)).unwrap_or(self.rest.len());
+        let end = self
+            .rest
+            .find(|character| !accept(character))
+            .unwrap_or(self.rest.len());
         let (taken, rest) = self.rest.split_at(end);
         self.rest = rest;
         taken
@@ -78,17 +94,27 @@ impl<'a> Expander<'a> {
             return Err(ExpandError::Name);
         }
         let is_placeholder = self.rest.starts_with("?}") && self.eat("?");
-        let operator = if counts { Operator::Length } else { self.operator() };
+        let operator = if counts {
+            Operator::Length
+        } else {
+            self.operator()
+        };
         let arguments = self.arguments(operator)?;
         if !self.eat("}") {
             return Err(ExpandError::Syntax);
         }
         self.depth -= 1;
-        if is_placeholder { Ok(placeholder(name)) } else { self.evaluate(name, operator, &arguments) }
+        if is_placeholder {
+            Ok(placeholder(name))
+        } else {
+            self.evaluate(name, operator, &arguments)
+        }
     }
 
     fn operator(&mut self) -> Operator {
-        let found = Operator::SPELLINGS.iter().find(|(token, _)| self.eat(token));
+        let found = Operator::SPELLINGS
+            .iter()
+            .find(|(token, _)| self.eat(token));
         found.map_or(Operator::Identity, |(_, operator)| *operator)
     }
 
@@ -131,14 +157,22 @@ impl<'a> Expander<'a> {
         }
         let mut text = String::new();
         while !self.rest.starts_with("${") && !self.rest.starts_with(stops) {
-            if escapes && ["$$", "\\/", "\\\\"].iter().any(|pair| self.rest.starts_with(pair)) {
+            if escapes
+                && ["$$", "\\/", "\\\\"]
+                    .iter()
+                    .any(|pair| self.rest.starts_with(pair))
+            {
                 self.rest = &self.rest[1..];
             }
             let character = self.rest.chars().next().ok_or(ExpandError::Syntax)?;
             self.rest = &self.rest[character.len_utf8()..];
             text.push(character);
         }
-        if text.is_empty() { Err(ExpandError::Syntax) } else { Ok(text) }
+        if text.is_empty() {
+            Err(ExpandError::Syntax)
+        } else {
+            Ok(text)
+        }
     }
 
     fn evaluate(&mut self, name: &'a str, operator: Operator, arguments: &[String]) -> Expansion {
@@ -152,7 +186,9 @@ impl<'a> Expander<'a> {
             }
         };
         let passes_through = matches!(operator, Operator::Identity | Operator::Default);
-        if !passes_through && (is_unknown(value) || arguments.iter().any(|argument| is_unknown(argument))) {
+        if !passes_through
+            && (is_unknown(value) || arguments.iter().any(|argument| is_unknown(argument)))
+        {
             return Ok(placeholder(name));
         }
         operator.apply(value, arguments).ok_or(ExpandError::TooLong)

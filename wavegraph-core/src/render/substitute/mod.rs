@@ -46,13 +46,16 @@ enum Lookup<'a> {
 
 impl Variables {
     pub(crate) fn define(&mut self, name: &str, value: Option<&str>) {
-        self.values.insert(name.into(), value.map(|text| text.replace('\n', "").into()));
+        self.values
+            .insert(name.into(), value.map(|text| text.replace('\n', "").into()));
     }
 
     /// Takes the values that could not be read from `known`, where it has them.
     pub(crate) fn fill_unknown<'a>(&mut self, known: impl Fn(&str) -> Option<&'a str>) {
-        for (name, value) in
-            self.values.iter_mut().filter(|(_, value)| value.as_deref().is_none_or(is_unknown))
+        for (name, value) in self
+            .values
+            .iter_mut()
+            .filter(|(_, value)| value.as_deref().is_none_or(is_unknown))
         {
             *value = known(name).map(SmolStr::from).or(value.take());
         }
@@ -72,9 +75,15 @@ impl Variables {
     pub(crate) fn invalid_name(&self) -> Option<&str> {
         let is_valid = |name: &str| {
             !name.starts_with(|first: char| first.is_ascii_digit())
-                && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+                && name
+                    .chars()
+                    .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
         };
-        self.values.keys().map(SmolStr::as_str).filter(|name| !is_unknown(name) && !is_valid(name)).min()
+        self.values
+            .keys()
+            .map(SmolStr::as_str)
+            .filter(|name| !is_unknown(name) && !is_valid(name))
+            .min()
     }
 
     fn lookup(&self, name: &str) -> Lookup<'_> {
@@ -97,10 +106,15 @@ pub(crate) struct Substituted {
 
 /// Substitutes in every object that does not opt out.
 pub(crate) fn substitute(objects: &mut [Object], variables: &Variables) -> Substituted {
-    let mut pass = Pass { variables, outcome: Substituted::default(), added: 0 };
+    let mut pass = Pass {
+        variables,
+        outcome: Substituted::default(),
+        added: 0,
+    };
     for object in objects {
-        let opts_out =
-            [object.label(OPT_OUT), object.annotation(OPT_OUT)].map(Node::str).contains(&"disabled");
+        let opts_out = [object.label(OPT_OUT), object.annotation(OPT_OUT)]
+            .map(Node::str)
+            .contains(&"disabled");
         if !opts_out && let Some(changed) = pass.node(&object.node) {
             object.node = changed;
         }
@@ -140,7 +154,11 @@ impl Pass<'_> {
                 changed.to_mut().entries_mut()?[index].value = value;
             }
         }
-        if let Cow::Owned(changed) = changed { Some(changed) } else { None }
+        if let Cow::Owned(changed) = changed {
+            Some(changed)
+        } else {
+            None
+        }
     }
 
     fn text(&mut self, text: &str, span: Span) -> Option<String> {
@@ -148,16 +166,27 @@ impl Pass<'_> {
         let mut expander = Expander::new(text, self.variables);
         match expander.run() {
             Ok(expanded) => {
-                self.outcome.undefined.extend(expander.undefined.into_iter().map(|name| (name.into(), span)));
+                self.outcome.undefined.extend(
+                    expander
+                        .undefined
+                        .into_iter()
+                        .map(|name| (name.into(), span)),
+                );
                 self.added += expanded.len().saturating_sub(text.len());
                 if self.added > MOST_ADDED {
-                    let reason = format!("substitution adds more than {} MiB, the limit", MOST_ADDED >> 20);
+                    let reason = format!(
+                        "substitution adds more than {} MiB, the limit",
+                        MOST_ADDED >> 20
+                    );
                     self.outcome.problems.push(Problem::unread(reason, span));
                 }
                 (expanded != text).then_some(expanded)
             }
             Err(error) => {
-                self.outcome.problems.push(Problem::refused(format!("substitution fails: {error}"), span));
+                self.outcome.problems.push(Problem::refused(
+                    format!("substitution fails: {error}"),
+                    span,
+                ));
                 None
             }
         }
@@ -170,13 +199,19 @@ impl Pass<'_> {
             return Node::string(expanded, span);
         }
         if is_written_plain(&expanded) {
-            return Node { form: Form::Plain, shared: true, ..Node::new(yaml::plain_value(&expanded), span) };
+            return Node {
+                form: Form::Plain,
+                shared: true,
+                ..Node::new(yaml::plain_value(&expanded), span)
+            };
         }
         match yaml::parse_computed(&format!("value: {expanded}"), |_| (span, false)).single() {
-            Ok(document) => document.get("value").cloned().unwrap_or_else(|| Node::new(Value::Null, span)),
+            Ok(document) => document
+                .get("value")
+                .cloned()
+                .unwrap_or_else(|| Node::new(Value::Null, span)),
             Err(_) => {
-                let message =
-                    "substitution fails: the value is not valid YAML once its variables are replaced";
+                let message = "substitution fails: the value is not valid YAML once its variables are replaced";
                 self.outcome.problems.push(Problem::refused(message, span));
                 Node::string(expanded, span)
             }
@@ -187,7 +222,9 @@ impl Pass<'_> {
 /// Whether Go's YAML writer leaves this string without quotes.
 fn is_written_plain(text: &str) -> bool {
     let needs_quotes = text.starts_with(|first| " #,[]{}&*!|>'\"%@`".contains(first))
-        || ["- ", "? ", "---", "..."].iter().any(|start| text.starts_with(start))
+        || ["- ", "? ", "---", "..."]
+            .iter()
+            .any(|start| text.starts_with(start))
         || text.ends_with([' ', ':'])
         || text.contains(": ")
         || text.contains(" #")
@@ -204,9 +241,12 @@ mod tests {
 
     fn variables() -> Variables {
         let mut variables = Variables::default();
-        for (name, value) in
-            [("APP", "wiki"), ("PORT", "80"), ("FILE", "a/b/c.tar.gz"), ("CRON", "*/5 * * * *")]
-        {
+        for (name, value) in [
+            ("APP", "wiki"),
+            ("PORT", "80"),
+            ("FILE", "a/b/c.tar.gz"),
+            ("CRON", "*/5 * * * *"),
+        ] {
             variables.define(name, Some(value));
         }
         variables.define("SEALED", None);
@@ -224,16 +264,29 @@ mod tests {
     fn expressions_follow_flux() {
         let table = [
             ("$APP $${APP} $$ ${APP}", "$APP ${APP} $ wiki"),
-            ("${NONE:=a}${NONE:-b}${NONE=c}${APP:-d}${NONE:-${APP}-x}", "abcwikiwiki-x"),
-            ("${APP^} ${APP^^} ${#APP} ${APP:1} ${APP:1:2} ${APP:9}.", "Wiki WIKI 4 iki ik ."),
-            ("${FILE#*/} ${FILE##*/} ${FILE%.*} ${FILE%%.*}", "b/c.tar.gz c.tar.gz a/b/c.tar a/b/c"),
+            (
+                "${NONE:=a}${NONE:-b}${NONE=c}${APP:-d}${NONE:-${APP}-x}",
+                "abcwikiwiki-x",
+            ),
+            (
+                "${APP^} ${APP^^} ${#APP} ${APP:1} ${APP:1:2} ${APP:9}.",
+                "Wiki WIKI 4 iki ik .",
+            ),
+            (
+                "${FILE#*/} ${FILE##*/} ${FILE%.*} ${FILE%%.*}",
+                "b/c.tar.gz c.tar.gz a/b/c.tar a/b/c",
+            ),
             (
                 "${APP/i/o} ${APP//i/} ${APP/#w/t} ${APP/%i/a} ${FILE//\\//-}",
                 "woki wk tiki wika a-b-c.tar.gz",
             ),
         ];
         for (text, expected) in table {
-            assert_eq!(substitute_text(text, &variables()).as_deref(), Some(expected), "{text}");
+            assert_eq!(
+                substitute_text(text, &variables()).as_deref(),
+                Some(expected),
+                "{text}"
+            );
         }
         for text in ["${APP-x}", "${a.b}", "${}", "${APP", "${APP/x}", "${APP:-x"] {
             assert_eq!(substitute_text(text, &variables()), None, "{text}");
@@ -242,8 +295,11 @@ mod tests {
 
     #[test]
     fn unknown_values_stay_unknown_through_later_passes() {
-        let once =
-            substitute_text("${SEALED:=x}.${NONE:-${SEALED}}.${APP:-${SEALED}}", &variables()).unwrap();
+        let once = substitute_text(
+            "${SEALED:=x}.${NONE:-${SEALED}}.${APP:-${SEALED}}",
+            &variables(),
+        )
+        .unwrap();
         assert_eq!(once, "${SEALED?}.${SEALED?}.wiki");
         assert_eq!(substitute_text(&once, &Variables::default()), Some(once));
     }
@@ -252,20 +308,29 @@ mod tests {
     fn an_unread_source_may_define_any_name() {
         let mut variables = variables();
         variables.open();
-        assert_eq!(substitute_text("${APP}-${ZONE:=a}", &variables).as_deref(), Some("wiki-${ZONE?}"));
+        assert_eq!(
+            substitute_text("${APP}-${ZONE:=a}", &variables).as_deref(),
+            Some("wiki-${ZONE?}")
+        );
     }
 
     #[test]
     fn results_are_read_as_yaml_again() {
-        let (value, outcome) = run("a: \"${PORT}\"\nb: ${NONE}\n${APP}: ${NONE:=[x]}\nd: \"n: ${PORT}\"");
-        assert_eq!(value, json!({"a": 80, "b": null, "wiki": ["x"], "d": "n: 80"}));
+        let (value, outcome) =
+            run("a: \"${PORT}\"\nb: ${NONE}\n${APP}: ${NONE:=[x]}\nd: \"n: ${PORT}\"");
+        assert_eq!(
+            value,
+            json!({"a": 80, "b": null, "wiki": ["x"], "d": "n: 80"})
+        );
         assert_eq!(outcome.undefined.len(), 1);
         assert_eq!(run("schedule: ${CRON}").1.problems.len(), 1);
     }
 
     #[test]
     fn objects_can_opt_out() {
-        let (value, outcome) = run(&format!("metadata: {{labels: {{{OPT_OUT}: disabled}}}}\na: ${{a.b}}"));
+        let (value, outcome) = run(&format!(
+            "metadata: {{labels: {{{OPT_OUT}: disabled}}}}\na: ${{a.b}}"
+        ));
         assert_eq!(value["a"], "${a.b}");
         assert!(outcome.problems.is_empty());
     }
@@ -273,13 +338,23 @@ mod tests {
     #[test]
     fn limits_are_named() {
         let nested = format!("a: {}x{}", "${N:-".repeat(100), "}".repeat(100));
-        assert!(run(&nested).1.problems[0].message.contains("64 deep, the limit"));
+        assert!(
+            run(&nested).1.problems[0]
+                .message
+                .contains("64 deep, the limit")
+        );
         let doubling = format!("a: {}x{}", "${APP//i/".repeat(40), "}".repeat(40));
-        assert!(run(&doubling).1.problems[0].message.contains("1 MiB, the limit"));
+        assert!(
+            run(&doubling).1.problems[0]
+                .message
+                .contains("1 MiB, the limit")
+        );
 
         let mut variables = Variables::default();
         variables.define("A", Some(&format!("'{}", "x".repeat(900_000))));
-        let node = yaml::parse(&"- '*${A}'\n".repeat(50), |_| Span::NONE).single().unwrap();
+        let node = yaml::parse(&"- '*${A}'\n".repeat(50), |_| Span::NONE)
+            .single()
+            .unwrap();
         let problems = substitute(&mut [Object::new(node)], &variables).problems;
         assert!(problems.len() == 1 && problems[0].message.contains("32 MiB, the limit"));
     }

@@ -36,14 +36,62 @@ impl Operator {
         (":+", Operator::Default),
         ("=", Operator::Default),
         (":", Operator::Slice),
-        ("^^", Operator::Case { upper: true, all: true }),
-        ("^", Operator::Case { upper: true, all: false }),
-        (",,", Operator::Case { upper: false, all: true }),
-        (",", Operator::Case { upper: false, all: false }),
-        ("##", Operator::Trim { suffix: false, longest: true }),
-        ("#", Operator::Trim { suffix: false, longest: false }),
-        ("%%", Operator::Trim { suffix: true, longest: true }),
-        ("%", Operator::Trim { suffix: true, longest: false }),
+        (
+            "^^",
+            Operator::Case {
+                upper: true,
+                all: true,
+            },
+        ),
+        (
+            "^",
+            Operator::Case {
+                upper: true,
+                all: false,
+            },
+        ),
+        (
+            ",,",
+            Operator::Case {
+                upper: false,
+                all: true,
+            },
+        ),
+        (
+            ",",
+            Operator::Case {
+                upper: false,
+                all: false,
+            },
+        ),
+        (
+            "##",
+            Operator::Trim {
+                suffix: false,
+                longest: true,
+            },
+        ),
+        (
+            "#",
+            Operator::Trim {
+                suffix: false,
+                longest: false,
+            },
+        ),
+        (
+            "%%",
+            Operator::Trim {
+                suffix: true,
+                longest: true,
+            },
+        ),
+        (
+            "%",
+            Operator::Trim {
+                suffix: true,
+                longest: false,
+            },
+        ),
         ("//", Operator::Replace(Occurrence::All)),
         ("/#", Operator::Replace(Occurrence::Prefix)),
         ("/%", Operator::Replace(Occurrence::Suffix)),
@@ -60,13 +108,21 @@ impl Operator {
             Operator::Length => value.len().to_string(),
             Operator::Slice => slice(value, first, second).unwrap_or(value).to_owned(),
             Operator::Case { upper, all } => {
-                let end = if all { value.len() } else { value.chars().next().map_or(0, char::len_utf8) };
+                let end = if all {
+                    value.len()
+                } else {
+                    value.chars().next().map_or(0, char::len_utf8)
+                };
                 let (head, tail) = value.split_at(end);
-                (if upper { head.to_uppercase() } else { head.to_lowercase() }) + tail
+                (if upper {
+                    head.to_uppercase()
+                } else {
+                    head.to_lowercase()
+                }) + tail
             }
-            Operator::Trim { suffix, longest } => {
-                trim(value, first, suffix, longest).unwrap_or(value).to_owned()
-            }
+            Operator::Trim { suffix, longest } => trim(value, first, suffix, longest)
+                .unwrap_or(value)
+                .to_owned(),
             Operator::Replace(occurrence) => replace(value, first, second, occurrence)?,
         })
     }
@@ -80,13 +136,22 @@ fn slice<'a>(value: &'a str, start: &str, length: Option<&str>) -> Option<&'a st
 }
 
 fn trim<'a>(value: &'a str, pattern: &str, suffix: bool, longest: bool) -> Option<&'a str> {
-    let glob = GlobBuilder::new(pattern).backslash_escape(true).build().ok()?.compile_matcher();
+    let glob = GlobBuilder::new(pattern)
+        .backslash_escape(true)
+        .build()
+        .ok()?
+        .compile_matcher();
     let mut rests = (1..=value.len().min(TRIM_REACH)).filter_map(|length| {
-        let (head, tail) = value.split_at_checked(if suffix { value.len() - length } else { length })?;
+        let (head, tail) =
+            value.split_at_checked(if suffix { value.len() - length } else { length })?;
         let (cut, rest) = if suffix { (tail, head) } else { (head, tail) };
         glob.is_match(cut).then_some(rest)
     });
-    if longest { rests.next_back() } else { rests.next() }
+    if longest {
+        rests.next_back()
+    } else {
+        rests.next()
+    }
 }
 
 fn replace(value: &str, old: &str, new: Option<&str>, occurrence: Occurrence) -> Option<String> {
@@ -98,12 +163,12 @@ fn replace(value: &str, old: &str, new: Option<&str>, occurrence: Occurrence) ->
             (value.matches(old).count().saturating_mul(new.len()) <= GROWTH)
                 .then(|| value.replace(old, new))?
         }
-        (Occurrence::Prefix, Some(new)) => {
-            value.strip_prefix(old).map_or_else(unchanged, |rest| [new, rest].concat())
-        }
-        (Occurrence::Suffix, Some(new)) => {
-            value.strip_suffix(old).map_or_else(unchanged, |rest| [rest, new].concat())
-        }
+        (Occurrence::Prefix, Some(new)) => value
+            .strip_prefix(old)
+            .map_or_else(unchanged, |rest| [new, rest].concat()),
+        (Occurrence::Suffix, Some(new)) => value
+            .strip_suffix(old)
+            .map_or_else(unchanged, |rest| [rest, new].concat()),
         (_, None) => unchanged(),
     })
 }

@@ -13,7 +13,9 @@ impl Picture {
     /// A plan alone does not tell whether a need's order is enforced.
     pub(super) fn of_plan(plan: &Plan) -> Picture {
         let kind_of = |link: &Link| match link.why {
-            Why::Gate(_) if plan.phases[link.then].parent.as_ref() == Some(&plan.phases[link.first].id) => {
+            Why::Gate(_)
+                if plan.phases[link.then].parent.as_ref() == Some(&plan.phases[link.first].id) =>
+            {
                 EdgeKind::Creates
             }
             Why::Gate(_) => EdgeKind::Enforced,
@@ -38,7 +40,10 @@ impl Picture {
     fn as_planned(analysis: &Analysis) -> Picture {
         let plan = analysis.plan();
         let (cards, mut edges) = planned(&plan, |link| kind_of(analysis, link));
-        let loops = analysis.faults.iter().flat_map(|fault| loop_edges(analysis.graph(), &fault.cycle));
+        let loops = analysis
+            .faults
+            .iter()
+            .flat_map(|fault| loop_edges(analysis.graph(), &fault.cycle));
         loops.for_each(|ends| edges.mark_cycle(ends));
         Picture::new(Order::Planned, cards, edges, plan.critical_path)
     }
@@ -64,14 +69,23 @@ impl Picture {
 
     fn new(order: Order, phases: Vec<Card>, edges: Edges, critical_path: Vec<String>) -> Picture {
         let edges = edges.finish(&phases);
-        Picture { version: VERSION, order, phases, edges, critical_path, findings: Vec::new() }
+        Picture {
+            version: VERSION,
+            order,
+            phases,
+            edges,
+            critical_path,
+            findings: Vec::new(),
+        }
     }
 
     fn add_verdicts(&mut self, analysis: &Analysis) {
         for fault in &analysis.faults {
             self.findings.push(analysis.finding(fault));
             if let Some(phase) = fault.phase {
-                self.phases[phase.index()].verdict.get_or_insert(fault.outcome);
+                self.phases[phase.index()]
+                    .verdict
+                    .get_or_insert(fault.outcome);
             }
         }
         for spot in analysis.blind_spots() {
@@ -88,21 +102,31 @@ impl Picture {
             outcomes.extend(fault.need_ids.iter().map(|&need| (need, fault.outcome)));
         }
         let mut gravest_first: Vec<NeedId> = graph.need_ids().collect();
-        gravest_first.sort_by_key(|need| outcomes.get(need).map_or((1, None), |&outcome| (0, Some(outcome))));
+        gravest_first.sort_by_key(|need| {
+            outcomes
+                .get(need)
+                .map_or((1, None), |&outcome| (0, Some(outcome)))
+        });
         let mut seen = FxHashSet::default();
         let mut providers = FxHashMap::default();
         for id in gravest_first {
             let (need, outcome) = (graph.need(id), outcomes.get(&id).copied());
-            let providers = providers.entry(need.resource).or_insert_with(|| graph.providers(need.resource));
+            let providers = providers
+                .entry(need.resource)
+                .or_insert_with(|| graph.providers(need.resource));
             let is_from_elsewhere = match analysis.verdicts.standing(id) {
                 Standing::Granted | Standing::Lapsed => false,
                 Standing::Unprovided => !need.implied,
                 _ => providers.binary_search(&need.phase).is_err(),
             };
-            if (is_from_elsewhere || outcome.is_some()) && seen.insert((need.phase, need.resource)) {
+            if (is_from_elsewhere || outcome.is_some()) && seen.insert((need.phase, need.resource))
+            {
                 self.phases[need.phase.index()].needs.push(Needed {
                     resource: graph.resource(need.resource).to_string(),
-                    providers: providers.iter().map(|&phase| graph.phase(phase).id.clone()).collect(),
+                    providers: providers
+                        .iter()
+                        .map(|&phase| graph.phase(phase).id.clone())
+                        .collect(),
                     outcome,
                     location: analysis.location(need.span, Some(need.phase)),
                 });
@@ -115,19 +139,28 @@ impl Picture {
         let mut given = IndexMap::new();
         for resource in graph.resource_ids() {
             for provision in graph.provisions(resource) {
-                given.entry((graph.phase_of(provision.event), resource)).or_insert(provision.span);
+                given
+                    .entry((graph.phase_of(provision.event), resource))
+                    .or_insert(provision.span);
             }
         }
-        let foreign = graph.needs().iter().filter(|need| !given.contains_key(&(need.phase, need.resource)));
+        let foreign = graph
+            .needs()
+            .iter()
+            .filter(|need| !given.contains_key(&(need.phase, need.resource)));
         let wanted: FxHashSet<_> = foreign.map(|need| need.resource).collect();
         let mut given: Vec<_> = given.into_iter().collect();
         given.sort_by_key(|&((phase, resource), _)| {
             (phase, !wanted.contains(&resource), graph.resource(resource))
         });
         for ((phase, resource), span) in given {
-            let (resource, location) =
-                (graph.resource(resource).to_string(), analysis.location(span, Some(phase)));
-            self.phases[phase.index()].provides.push(Provided { resource, location });
+            let (resource, location) = (
+                graph.resource(resource).to_string(),
+                analysis.location(span, Some(phase)),
+            );
+            self.phases[phase.index()]
+                .provides
+                .push(Provided { resource, location });
         }
     }
 }
@@ -135,13 +168,23 @@ impl Picture {
 /// A loop's edges. Where a parent creates one child only once another is ready, the edge joins the
 /// two children, which is how people think of waves.
 fn loop_edges(graph: &Graph, hops: &[Hop]) -> Vec<(usize, usize)> {
-    let members: Vec<_> = hops.iter().filter(|hop| hop.from != hop.to).map(|hop| hop.from).collect();
+    let members: Vec<_> = hops
+        .iter()
+        .filter(|hop| hop.from != hop.to)
+        .map(|hop| hop.from)
+        .collect();
     let at = |index: usize| members[index % members.len()];
     let is_between_children = |index: usize| {
         let neighbours = [at(index + members.len() - 1), at(index + 1)];
-        members.len() > 2 && neighbours.iter().all(|&phase| graph.phase(phase).parent_id == Some(at(index)))
+        members.len() > 2
+            && neighbours
+                .iter()
+                .all(|&phase| graph.phase(phase).parent_id == Some(at(index)))
     };
-    let kept: Vec<_> = (0..members.len()).filter(|&index| !is_between_children(index)).map(at).collect();
+    let kept: Vec<_> = (0..members.len())
+        .filter(|&index| !is_between_children(index))
+        .map(at)
+        .collect();
     kept.iter()
         .cycle()
         .skip(1)
@@ -151,7 +194,8 @@ fn loop_edges(graph: &Graph, hops: &[Hop]) -> Vec<(usize, usize)> {
 }
 
 fn planned(plan: &Plan, kind_of: impl Fn(&Link) -> EdgeKind) -> (Vec<Card>, Edges) {
-    let index: FxHashMap<&String, usize> = plan.phases.iter().map(|phase| &phase.id).zip(0..).collect();
+    let index: FxHashMap<&String, usize> =
+        plan.phases.iter().map(|phase| &phase.id).zip(0..).collect();
     let mut cards = cards(&plan.phases, &plan.wave_of);
     let mut edges = Edges::new(plan.links.iter().map(|link| (link, kind_of(link))));
     for remedy in &plan.remedies {

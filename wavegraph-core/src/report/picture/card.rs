@@ -13,8 +13,15 @@ const SMALL_SIZE: f32 = 10.5;
 impl Card {
     /// The lines of its label, for formats whose boxes grow with their text.
     pub(super) fn label(&self) -> [String; 2] {
-        let marks = self.marked_verdict().map(Outcome::as_str).into_iter().chain(self.state());
-        let about: Vec<String> = [self.kind.to_string()].into_iter().chain(marks.map(String::from)).collect();
+        let marks = self
+            .marked_verdict()
+            .map(Outcome::as_str)
+            .into_iter()
+            .chain(self.state());
+        let about: Vec<String> = [self.kind.to_string()]
+            .into_iter()
+            .chain(marks.map(String::from))
+            .collect();
         [shortened(&self.name, 30.0), about.join(", ")]
     }
 
@@ -29,7 +36,9 @@ impl Card {
         let classes = [
             Some("phase"),
             verdict.map(Outcome::as_str),
-            verdict.filter(|&verdict| verdict <= Outcome::Fragile).map(|_| "fault"),
+            verdict
+                .filter(|&verdict| verdict <= Outcome::Fragile)
+                .map(|_| "fault"),
             self.critical.then_some("critical"),
             self.state(),
         ];
@@ -38,8 +47,15 @@ impl Card {
         // A long name is set smaller before any of it is dropped.
         let size = (TEXT_WIDTH / width(name)).clamp(SMALL_SIZE, NAME_SIZE);
         let name = markup(&shortened(name, TEXT_WIDTH / SMALL_SIZE));
-        let about = markup(&shortened(&self.about(directory, with_cluster), TEXT_WIDTH / SMALL_SIZE / 0.95));
-        let badge = verdict.map(Outcome::as_str).or(self.state()).map(badge).unwrap_or_default();
+        let about = markup(&shortened(
+            &self.about(directory, with_cluster),
+            TEXT_WIDTH / SMALL_SIZE / 0.95,
+        ));
+        let badge = verdict
+            .map(Outcome::as_str)
+            .or(self.state())
+            .map(badge)
+            .unwrap_or_default();
         let (Cell { x, y, .. }, column, id) = (cell, self.column, markup(&self.id));
         format!(
             "<g class=\"{classes}\" data-index=\"{index}\" data-column=\"{column}\" transform=\"translate({x} {y})\">\
@@ -55,7 +71,9 @@ impl Card {
     /// A long path is told apart by its end, so its start moves to the second line.
     fn split_name(&self) -> (Option<&str>, &str) {
         match self.name.rsplit_once('/') {
-            Some((directory, last)) if width(&self.name) * NAME_SIZE > TEXT_WIDTH => (Some(directory), last),
+            Some((directory, last)) if width(&self.name) * NAME_SIZE > TEXT_WIDTH => {
+                (Some(directory), last)
+            }
             _ => (None, &self.name),
         }
     }

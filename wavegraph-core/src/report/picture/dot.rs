@@ -15,20 +15,39 @@ pub(super) fn render(picture: &Picture) -> String {
     for column in &columns {
         lines.push("{ rank=same".to_owned());
         let title = picture.order.column_title(column.number);
-        lines.push(format!("  column{} [shape=plaintext, label=\"{title}\"]", column.number));
+        lines.push(format!(
+            "  column{} [shape=plaintext, label=\"{title}\"]",
+            column.number
+        ));
         lines.extend(
-            column.phases.iter().map(|&phase| format!("  p{phase} [{}]", node(&picture.phases[phase]))),
+            column
+                .phases
+                .iter()
+                .map(|&phase| format!("  p{phase} [{}]", node(&picture.phases[phase]))),
         );
         lines.push("}".to_owned());
     }
-    let next_to = columns.windows(2).map(|pair| (pair[0].number, pair[1].number));
-    lines.extend(next_to.map(|(left, right)| format!("column{left} -> column{right} [style=invis]")));
-    lines.extend(picture.drawn_edges().into_iter().map(|edge| arrow(picture, edge)));
+    let next_to = columns
+        .windows(2)
+        .map(|pair| (pair[0].number, pair[1].number));
+    lines.extend(
+        next_to.map(|(left, right)| format!("column{left} -> column{right} [style=invis]")),
+    );
+    lines.extend(
+        picture
+            .drawn_edges()
+            .into_iter()
+            .map(|edge| arrow(picture, edge)),
+    );
     format!("digraph wavegraph {{\n  {}\n}}\n", lines.join("\n  "))
 }
 
 fn node(card: &Card) -> String {
-    let text = |line: String| line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+    let text = |line: String| {
+        line.replace('\\', "\\\\")
+            .replace('"', "\\\"")
+            .replace('&', "&amp;")
+    };
     let mut attributes = format!("label=\"{}\"", card.label().map(text).join("\\n"));
     if let Some(colour) = card.border() {
         attributes += &format!(", color=\"{colour}\", penwidth=2");
@@ -46,7 +65,11 @@ fn arrow(picture: &Picture, edge: &Edge) -> String {
         EdgeKind::Needed => ", style=dotted",
         EdgeKind::Enforced | EdgeKind::Creates => "",
     };
-    let width = if edge.stands_out() { ", penwidth=2.5" } else { "" };
+    let width = if edge.stands_out() {
+        ", penwidth=2.5"
+    } else {
+        ""
+    };
     let colour = edge.colour();
     // Graphviz would reorder the columns for an edge that points back, so that one is given reversed.
     if picture.phases[from].column > picture.phases[to].column {

@@ -32,7 +32,11 @@ impl Edges {
     }
 
     fn tie(&mut self, ends: Ends, kind: EdgeKind) -> &mut Tie {
-        self.0.entry(ends).or_insert(Tie { kind, cycle: false, critical: false })
+        self.0.entry(ends).or_insert(Tie {
+            kind,
+            cycle: false,
+            critical: false,
+        })
     }
 
     /// `kind` counts only if the phases have no edge yet.
@@ -49,12 +53,31 @@ impl Edges {
     }
 
     pub(super) fn finish(self, cards: &[Card]) -> Vec<Edge> {
-        let edge = |(ends, Tie { kind, cycle, critical }): (Ends, Tie)| {
+        let edge = |(
+            ends,
+            Tie {
+                kind,
+                cycle,
+                critical,
+            },
+        ): (Ends, Tie)| {
             let (from, to) = (cards[ends.0].id.clone(), cards[ends.1].id.clone());
-            Edge { from, to, kind, cycle, critical, implied: false, ends }
+            Edge {
+                from,
+                to,
+                kind,
+                cycle,
+                critical,
+                implied: false,
+                ends,
+            }
         };
-        let mut edges: Vec<Edge> =
-            self.0.into_iter().filter(|((from, to), _)| from != to).map(edge).collect();
+        let mut edges: Vec<Edge> = self
+            .0
+            .into_iter()
+            .filter(|((from, to), _)| from != to)
+            .map(edge)
+            .collect();
         mark_implied(cards, &mut edges);
         edges
     }
@@ -64,16 +87,23 @@ impl Edges {
 pub(super) fn mark_implied(cards: &[Card], edges: &mut [Edge]) {
     let is_sound = |edge: &Edge| {
         let (from, to) = (&cards[edge.ends.0], &cards[edge.ends.1]);
-        from.column < to.column && (edge.kind != EdgeKind::Unenforced || to.parent.as_ref() == Some(&from.id))
+        from.column < to.column
+            && (edge.kind != EdgeKind::Unenforced || to.parent.as_ref() == Some(&from.id))
     };
     let sound = edges.iter().enumerate().filter(|(_, edge)| is_sound(edge));
-    let earlier =
-        Digraph::with_indices(cards.len(), sound.map(|(index, edge)| (index, (edge.ends.1, edge.ends.0))));
+    let earlier = Digraph::with_indices(
+        cards.len(),
+        sound.map(|(index, edge)| (index, (edge.ends.1, edge.ends.0))),
+    );
     let mut reached_from = vec![usize::MAX; cards.len()];
     let mut budget = SEARCH_BUDGET;
     for phase in 0..cards.len() {
         let mut open: Vec<usize> = earlier.edges(phase).map(|(from, _)| from).collect();
-        let earliest = open.iter().map(|&from| cards[from].column).min().unwrap_or(0);
+        let earliest = open
+            .iter()
+            .map(|&from| cards[from].column)
+            .min()
+            .unwrap_or(0);
         while let Some(reached) = open.pop().filter(|_| budget > 0) {
             for (from, _) in earlier.edges(reached) {
                 budget = budget.saturating_sub(1);
@@ -86,8 +116,9 @@ pub(super) fn mark_implied(cards: &[Card], edges: &mut [Edge]) {
         }
         for (from, index) in earlier.edges(phase) {
             let edge = &mut edges[index];
-            edge.implied =
-                reached_from[from] == phase && !edge.stands_out() && edge.kind != EdgeKind::Unenforced;
+            edge.implied = reached_from[from] == phase
+                && !edge.stands_out()
+                && edge.kind != EdgeKind::Unenforced;
         }
     }
 }

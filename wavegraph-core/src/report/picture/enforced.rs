@@ -14,7 +14,11 @@ pub(super) fn rounds(graph: &Graph, verdicts: &Verdicts, links: &[Link]) -> Vec<
         Cause::Gate(gate) => Why::Gate(gate),
         Cause::Need(need) => Why::Need(need),
     };
-    let blamed: FxHashSet<Why> = verdicts.loops.iter().map(|found| as_wait(found.cause)).collect();
+    let blamed: FxHashSet<Why> = verdicts
+        .loops
+        .iter()
+        .map(|found| as_wait(found.cause))
+        .collect();
     let gates = graph.gates().iter().enumerate();
     let gates = gates.filter(|&(index, _)| !blamed.contains(&Why::Gate(GateId::new(index))));
     let is_kept_by_people = |link: &&Link| {
@@ -27,8 +31,10 @@ pub(super) fn rounds(graph: &Graph, verdicts: &Verdicts, links: &[Link]) -> Vec<
     let ends = gates
         .map(|(_, gate)| (gate.before, gate.after))
         .chain(by_people.map(|link| (events(link.first).ready, events(link.then).started)));
-    let waits =
-        Digraph::new(graph.event_count(), ends.map(|(before, after)| (before.index(), after.index())));
+    let waits = Digraph::new(
+        graph.event_count(),
+        ends.map(|(before, after)| (before.index(), after.index())),
+    );
 
     let component = waits.components();
     let mut in_order: Vec<usize> = (0..waits.len()).collect();
@@ -36,9 +42,17 @@ pub(super) fn rounds(graph: &Graph, verdicts: &Verdicts, links: &[Link]) -> Vec<
     let mut round = vec![0; waits.len()];
     for event in in_order {
         for (next, _) in waits.edges(event) {
-            let starts_a_phase = graph.events(graph.phase_of(EventId::new(next))).started.index() == next;
+            let starts_a_phase = graph
+                .events(graph.phase_of(EventId::new(next)))
+                .started
+                .index()
+                == next;
             round[next] = round[next].max(round[event] + usize::from(starts_a_phase));
         }
     }
-    graph.phases().iter().map(|phase| round[phase.events.started.index()]).collect()
+    graph
+        .phases()
+        .iter()
+        .map(|phase| round[phase.events.started.index()])
+        .collect()
 }

@@ -55,11 +55,19 @@ impl Layout {
         }
         let mut columns: Vec<Column> = by_number
             .into_iter()
-            .map(|(number, phases)| Column { number, phases, left: 0, right: 0 })
+            .map(|(number, phases)| Column {
+                number,
+                phases,
+                left: 0,
+                right: 0,
+            })
             .collect();
         let mut sources = vec![Vec::new(); numbers.len()];
         let mut targets = sources.clone();
-        for &(from, to) in edges.iter().filter(|&&(from, to)| numbers[from] < numbers[to]) {
+        for &(from, to) in edges
+            .iter()
+            .filter(|&&(from, to)| numbers[from] < numbers[to])
+        {
             sources[to].push(from);
             targets[from].push(to);
         }
@@ -72,18 +80,27 @@ impl Layout {
 fn untangle(columns: &mut [Column], sources: &[Vec<usize>], targets: &[Vec<usize>]) {
     let mut heights = vec![0.0; sources.len()];
     let mut sort = |column: &mut Column, neighbours: &[Vec<usize>]| {
-        for &phase in column.phases.iter().filter(|&&phase| !neighbours[phase].is_empty()) {
+        for &phase in column
+            .phases
+            .iter()
+            .filter(|&&phase| !neighbours[phase].is_empty())
+        {
             let sum: f64 = neighbours[phase].iter().map(|&other| heights[other]).sum();
             heights[phase] = sum / neighbours[phase].len() as f64;
         }
-        column.phases.sort_by(|&a, &b| heights[a].total_cmp(&heights[b]));
+        column
+            .phases
+            .sort_by(|&a, &b| heights[a].total_cmp(&heights[b]));
         for (rank, &phase) in column.phases.iter().enumerate() {
             heights[phase] = (rank as f64 + 0.5) / column.phases.len() as f64;
         }
     };
     columns.iter_mut().for_each(|column| sort(column, sources));
     for _ in 0..3 {
-        columns.iter_mut().rev().for_each(|column| sort(column, targets));
+        columns
+            .iter_mut()
+            .rev()
+            .for_each(|column| sort(column, targets));
         columns.iter_mut().for_each(|column| sort(column, sources));
     }
 }
@@ -91,7 +108,12 @@ fn untangle(columns: &mut [Column], sources: &[Vec<usize>], targets: &[Vec<usize
 /// The length at which a column wraps into several lanes: the least that leaves the picture no wider,
 /// for its height, than a screen.
 fn most_rows(columns: &[Column]) -> usize {
-    let lanes = |rows| columns.iter().map(|column| column.phases.len().div_ceil(rows)).sum::<usize>();
+    let lanes = |rows| {
+        columns
+            .iter()
+            .map(|column| column.phases.len().div_ceil(rows))
+            .sum::<usize>()
+    };
     // No height makes a long chain fit.
     let beyond_the_screen = columns.len().saturating_sub(COLUMNS_ON_SCREEN);
     let mut rows = FEWEST_ROWS;
@@ -104,7 +126,11 @@ fn most_rows(columns: &[Column]) -> usize {
 fn place(mut columns: Vec<Column>, sources: &[Vec<usize>]) -> Layout {
     let most_rows = most_rows(&columns);
     let lanes_of = |column: &Column| column.phases.len().div_ceil(most_rows);
-    let rows = columns.iter().map(|column| column.phases.len().div_ceil(lanes_of(column))).max().unwrap_or(0);
+    let rows = columns
+        .iter()
+        .map(|column| column.phases.len().div_ceil(lanes_of(column)))
+        .max()
+        .unwrap_or(0);
     let mut cells = vec![Cell::default(); sources.len()];
     let mut last_in_row = vec![0; rows];
     let mut left = MARGIN;
@@ -115,21 +141,34 @@ fn place(mut columns: Vec<Column>, sources: &[Vec<usize>]) -> Layout {
         let wanted = groups.iter().enumerate().map(|(index, group)| {
             let before = group.iter().flat_map(|&phase| &sources[phase]);
             let sum: i64 = before.clone().map(|&source| cells[source].row).sum();
-            sum.checked_div(before.count() as i64).unwrap_or((index + (rows - groups.len()) / 2) as i64)
+            sum.checked_div(before.count() as i64)
+                .unwrap_or((index + (rows - groups.len()) / 2) as i64)
         });
         for (group, row) in groups.iter().zip(settle(&wanted.collect::<Vec<_>>(), rows)) {
             for (lane, &phase) in group.iter().enumerate() {
                 let x = left + lane as i64 * (CARD_WIDTH + LANE_GAP);
                 let clear_from = std::mem::replace(&mut last_in_row[row as usize], x + CARD_WIDTH);
                 let last = lane + 1 == group.len();
-                cells[phase] = Cell { x, y: TOP + row * ROW, row, right, clear_from, last };
+                cells[phase] = Cell {
+                    x,
+                    y: TOP + row * ROW,
+                    row,
+                    right,
+                    clear_from,
+                    last,
+                };
             }
         }
         (column.left, column.right) = (left, right);
         left = right + COLUMN_GAP;
     }
     let width = (left - COLUMN_GAP).max(MARGIN) + MARGIN;
-    Layout { columns, cells, width, height: TOP + rows as i64 * ROW + MARGIN / 2 }
+    Layout {
+        columns,
+        cells,
+        width,
+        height: TOP + rows as i64 * ROW + MARGIN / 2,
+    }
 }
 
 /// Distinct rows in the given order, as near as possible to those wanted: neighbours that would
@@ -138,22 +177,28 @@ fn settle(wanted: &[i64], rows: usize) -> Vec<i64> {
     let mut pools: Vec<(i64, i64)> = Vec::new();
     for (index, row) in (0..).zip(wanted) {
         let (mut sum, mut count) = (row - index, 1);
-        while let Some((last_sum, last_count)) = pools.pop_if(|last| last.0 * count > sum * last.1) {
+        while let Some((last_sum, last_count)) = pools.pop_if(|last| last.0 * count > sum * last.1)
+        {
             (sum, count) = (sum + last_sum, count + last_count);
         }
         pools.push((sum, count));
     }
     let spare = (rows - wanted.len()) as i64;
-    let shifts =
-        pools.iter().flat_map(|&(sum, count)| (0..count).map(move |_| (sum / count).clamp(0, spare)));
-    (0..).zip(shifts).map(|(index, shift)| index + shift).collect()
+    let shifts = pools
+        .iter()
+        .flat_map(|&(sum, count)| (0..count).map(move |_| (sum / count).clamp(0, spare)));
+    (0..)
+        .zip(shifts)
+        .map(|(index, shift)| index + shift)
+        .collect()
 }
 
 /// An SVG path that runs along the gaps between rows, so that it never passes behind a card.
 pub(super) fn route(from: Cell, to: Cell) -> String {
     let (x, y) = (from.x + CARD_WIDTH, from.y + CARD_HEIGHT / 2);
     let (end_x, end_y) = (to.x - ARROW, to.y + CARD_HEIGHT / 2);
-    let bend = |x1: i64, y1: i64, x2: i64, y2: i64| format!("C{0} {y1} {0} {y2} {x2} {y2}", (x1 + x2) / 2);
+    let bend =
+        |x1: i64, y1: i64, x2: i64, y2: i64| format!("C{0} {y1} {0} {y2} {x2} {y2}", (x1 + x2) / 2);
     let gap_y = y + if end_y < y { -ROW } else { ROW } / 2;
     if to.right <= from.right {
         // Off the middle of the gap, which the edge that it answers may take.
@@ -162,8 +207,11 @@ pub(super) fn route(from: Cell, to: Cell) -> String {
         let back = format!("H{}C{swing} {gap_y} {swing} {end_y} {end_x} {end_y}", to.x);
         return format!("M{x} {y}C{out} {y} {out} {gap_y} {x} {gap_y}{back}");
     }
-    let (leave, leave_y) =
-        if from.last { (String::new(), y) } else { (bend(x, y, x + LANE_GAP, gap_y), gap_y) };
+    let (leave, leave_y) = if from.last {
+        (String::new(), y)
+    } else {
+        (bend(x, y, x + LANE_GAP, gap_y), gap_y)
+    };
     let start = format!("M{x} {y}{leave}H{}", from.right);
     let across = |y| bend(from.right, leave_y, from.right + COLUMN_GAP - ARROW, y);
     if to.clear_from <= from.right {
@@ -171,7 +219,11 @@ pub(super) fn route(from: Cell, to: Cell) -> String {
     }
     let lane_y = end_y + if end_y > y { -ROW } else { ROW } / 2;
     let turn_x = to.x - LANE_GAP - ARROW;
-    format!("{start}{}H{turn_x}{}", across(lane_y), bend(turn_x, lane_y, end_x, end_y))
+    format!(
+        "{start}{}H{turn_x}{}",
+        across(lane_y),
+        bend(turn_x, lane_y, end_x, end_y)
+    )
 }
 
 #[cfg(test)]
@@ -189,7 +241,12 @@ mod tests {
     #[test]
     fn a_long_column_wraps() {
         let layout = Layout::new(&[0; 500], &[]);
-        assert!(layout.height < 2 * layout.width, "{} by {}", layout.width, layout.height);
+        assert!(
+            layout.height < 2 * layout.width,
+            "{} by {}",
+            layout.width,
+            layout.height
+        );
     }
 
     proptest! {

@@ -18,7 +18,10 @@ pub(super) fn render(picture: &Picture) -> String {
     edges.truncate(MOST_EDGES);
 
     let mut chart = format!("flowchart LR\n{nodes}");
-    let left_out = (shown.iter().filter(|&&shown| !shown).count(), all_edges - edges.len());
+    let left_out = (
+        shown.iter().filter(|&&shown| !shown).count(),
+        all_edges - edges.len(),
+    );
     if left_out != (0, 0) {
         chart += &format!(
             "  note[\"Too large for Mermaid, so {} phases and {} edges are left out\"]\n",
@@ -28,7 +31,10 @@ pub(super) fn render(picture: &Picture) -> String {
     let mut numbers_by_colour: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for (number, edge) in edges.into_iter().enumerate() {
         chart += &format!("  p{} {} p{}\n", edge.ends.0, arrow(edge), edge.ends.1);
-        numbers_by_colour.entry(edge.colour()).or_default().push(number.to_string());
+        numbers_by_colour
+            .entry(edge.colour())
+            .or_default()
+            .push(number.to_string());
     }
     for (colour, numbers) in numbers_by_colour {
         chart += &format!("  linkStyle {} stroke:{colour}\n", numbers.join(","));
@@ -62,7 +68,9 @@ fn columns(picture: &Picture) -> (String, Vec<bool>) {
 
 fn node(index: usize, card: &Card) -> String {
     let label = card.label().map(|line| escape(&line)).join("<br/>");
-    let style = card.border().map(|colour| format!("    style p{index} stroke:{colour},stroke-width:2px\n"));
+    let style = card
+        .border()
+        .map(|colour| format!("    style p{index} stroke:{colour},stroke-width:2px\n"));
     format!("    p{index}[\"{label}\"]\n{}", style.unwrap_or_default())
 }
 
@@ -80,7 +88,9 @@ fn escape(text: &str) -> String {
         '-' | '/' | ',' | ' ' if index > 0 => character.to_string(),
         // Formulas and icons are looked for after decoding, so an invisible joiner breaks them up.
         '$' | ':' => format!("#{};#8288;", u32::from(character)),
-        _ if character.is_ascii() && !character.is_alphanumeric() => format!("#{};", u32::from(character)),
+        _ if character.is_ascii() && !character.is_alphanumeric() => {
+            format!("#{};", u32::from(character))
+        }
         _ => character.to_string(),
     };
     text.chars().enumerate().map(coded).collect()

@@ -47,7 +47,9 @@ impl FromStr for Order {
             "planned" => Ok(Order::Planned),
             "today" => Ok(Order::Today),
             "fixed" => Ok(Order::Fixed),
-            _ => Err(Error::UnknownName(format!("no order is called `{name}`; use planned, today or fixed"))),
+            _ => Err(Error::UnknownName(format!(
+                "no order is called `{name}`; use planned, today or fixed"
+            ))),
         }
     }
 }
@@ -145,7 +147,14 @@ enum EdgeKind {
 impl Order {
     fn column_title(self, column: usize) -> String {
         // Enforced order is not numbered as any declared wave is, so it avoids the word.
-        format!("{} {column}", if self == Order::Planned { "Wave" } else { "Round" })
+        format!(
+            "{} {column}",
+            if self == Order::Planned {
+                "Wave"
+            } else {
+                "Round"
+            }
+        )
     }
 }
 
@@ -176,22 +185,37 @@ impl Picture {
         if let Some(centre) = self.phases.iter().position(|card| card.id == id) {
             let ends = self.edges.iter().map(|edge| edge.ends);
             let later = Digraph::new(kept.len(), ends.clone()).reached_from(centre);
-            let earlier = Digraph::new(kept.len(), ends.map(|(from, to)| (to, from))).reached_from(centre);
-            kept = (0..kept.len()).map(|phase| phase == centre || later[phase] || earlier[phase]).collect();
+            let earlier =
+                Digraph::new(kept.len(), ends.map(|(from, to)| (to, from))).reached_from(centre);
+            kept = (0..kept.len())
+                .map(|phase| phase == centre || later[phase] || earlier[phase])
+                .collect();
         }
         let new_index: Vec<usize> = kept
             .iter()
-            .scan(0, |next, &kept| Some(std::mem::replace(next, *next + usize::from(kept))))
+            .scan(0, |next, &kept| {
+                Some(std::mem::replace(next, *next + usize::from(kept)))
+            })
             .collect();
-        self.phases =
-            self.phases.into_iter().zip(&kept).filter_map(|(card, kept)| kept.then_some(card)).collect();
-        self.edges.retain(|edge| kept[edge.ends.0] && kept[edge.ends.1]);
+        self.phases = self
+            .phases
+            .into_iter()
+            .zip(&kept)
+            .filter_map(|(card, kept)| kept.then_some(card))
+            .collect();
+        self.edges
+            .retain(|edge| kept[edge.ends.0] && kept[edge.ends.1]);
         for edge in &mut self.edges {
             edge.ends = (new_index[edge.ends.0], new_index[edge.ends.1]);
         }
         edges::mark_implied(&self.phases, &mut self.edges);
         let ids: FxHashSet<&String> = self.phases.iter().map(|card| &card.id).collect();
-        self.findings.retain(|finding| finding.phase.as_ref().is_some_and(|phase| ids.contains(phase)));
+        self.findings.retain(|finding| {
+            finding
+                .phase
+                .as_ref()
+                .is_some_and(|phase| ids.contains(phase))
+        });
         self.critical_path.retain(|id| ids.contains(id));
         self
     }
@@ -205,7 +229,14 @@ impl Picture {
 
     fn layout(&self) -> layout::Layout {
         let columns: Vec<usize> = self.phases.iter().map(|card| card.column).collect();
-        layout::Layout::new(&columns, &self.drawn_edges().iter().map(|edge| edge.ends).collect::<Vec<_>>())
+        layout::Layout::new(
+            &columns,
+            &self
+                .drawn_edges()
+                .iter()
+                .map(|edge| edge.ends)
+                .collect::<Vec<_>>(),
+        )
     }
 }
 

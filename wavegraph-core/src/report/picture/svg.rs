@@ -23,7 +23,10 @@ const LOOKS: [(&str, &str); 6] = [
 pub(super) fn standalone(picture: &Picture) -> String {
     let layout = picture.layout();
     let (legend, legend_width) = legend(&picture.drawn_edges());
-    let size = (layout.width.max(legend_width), layout.height + LEGEND_HEIGHT);
+    let size = (
+        layout.width.max(legend_width),
+        layout.height + LEGEND_HEIGHT,
+    );
     let content = format!(
         "<style>\n{}</style>\n<rect class=\"paper\" width=\"100%\" height=\"100%\"/>\n\
          {}<g transform=\"translate(0 {})\">{legend}</g>\n",
@@ -36,11 +39,20 @@ pub(super) fn standalone(picture: &Picture) -> String {
 
 pub(super) fn for_page(picture: &Picture) -> String {
     let layout = picture.layout();
-    document("Phases in order", (layout.width, layout.height), &body(picture, &layout))
+    document(
+        "Phases in order",
+        (layout.width, layout.height),
+        &body(picture, &layout),
+    )
 }
 
 pub(super) fn legend_for_page(pictures: &[Picture]) -> String {
-    let (legend, width) = legend(&pictures.iter().flat_map(|picture| &picture.edges).collect::<Vec<_>>());
+    let (legend, width) = legend(
+        &pictures
+            .iter()
+            .flat_map(|picture| &picture.edges)
+            .collect::<Vec<_>>(),
+    );
     document("Legend", (width, LEGEND_HEIGHT), &legend)
 }
 
@@ -52,7 +64,12 @@ fn document(label: &str, (width, height): (i64, i64), content: &str) -> String {
 }
 
 fn body(picture: &Picture, layout: &Layout) -> String {
-    let band = |&Column { number, left, right, .. }: &Column| {
+    let band = |&Column {
+                    number,
+                    left,
+                    right,
+                    ..
+                }: &Column| {
         format!(
             "<g class=\"column\" data-column=\"{number}\"><rect x=\"{}\" y=\"14\" width=\"{}\" height=\"{}\" rx=\"12\"/>\
              <text x=\"{left}\" y=\"38\">{}</text></g>\n",
@@ -64,17 +81,36 @@ fn body(picture: &Picture, layout: &Layout) -> String {
     };
     let edge = |edge: &&Edge| {
         let (from, to) = (layout.cells[edge.ends.0], layout.cells[edge.ends.1]);
-        arrow(&classes(edge).join(" "), &layout::route(from, to), (to.x, to.y + CARD_HEIGHT / 2))
+        arrow(
+            &classes(edge).join(" "),
+            &layout::route(from, to),
+            (to.x, to.y + CARD_HEIGHT / 2),
+        )
     };
-    let clusters: BTreeSet<_> = picture.phases.iter().filter_map(|card| card.cluster.as_ref()).collect();
-    let card = |&phase: &usize| picture.phases[phase].to_svg(phase, layout.cells[phase], clusters.len() > 1);
+    let clusters: BTreeSet<_> = picture
+        .phases
+        .iter()
+        .filter_map(|card| card.cluster.as_ref())
+        .collect();
+    let card = |&phase: &usize| {
+        picture.phases[phase].to_svg(phase, layout.cells[phase], clusters.len() > 1)
+    };
     let edges = picture.drawn_edges();
     format!(
         "<g class=\"columns\">\n{}</g>\n<g class=\"edges{}\">\n{}</g>\n<g class=\"phases\">\n{}</g>\n",
         layout.columns.iter().map(band).collect::<String>(),
-        if edges.len() > BUSY_EDGES { " busy" } else { "" },
+        if edges.len() > BUSY_EDGES {
+            " busy"
+        } else {
+            ""
+        },
         edges.iter().map(edge).collect::<String>(),
-        layout.columns.iter().flat_map(|column| &column.phases).map(card).collect::<String>(),
+        layout
+            .columns
+            .iter()
+            .flat_map(|column| &column.phases)
+            .map(card)
+            .collect::<String>(),
     )
 }
 
@@ -85,10 +121,14 @@ fn classes(edge: &Edge) -> Vec<&'static str> {
         EdgeKind::Creates => "creates",
         EdgeKind::Unenforced => "unenforced",
     };
-    [Some(kind), edge.critical.then_some("critical"), edge.cycle.then_some("cycle")]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        Some(kind),
+        edge.critical.then_some("critical"),
+        edge.cycle.then_some("cycle"),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// The head is a shape, since a marker needs an id, which would clash between images in one notebook.

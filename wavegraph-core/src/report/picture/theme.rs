@@ -31,13 +31,17 @@ const PALETTE: &[(&str, &str, &str)] = &[
 
 /// The light value of a colour, for formats without variables.
 pub(super) fn light(name: &str) -> &'static str {
-    PALETTE.iter().find(|colour| colour.0 == name).map_or_else(|| light("muted"), |colour| colour.1)
+    PALETTE
+        .iter()
+        .find(|colour| colour.0 == name)
+        .map_or_else(|| light("muted"), |colour| colour.1)
 }
 
 /// Declares the colours, to follow the reader's choice of light or dark.
 pub(super) fn variables() -> String {
-    let declared =
-        PALETTE.iter().map(|(name, light, dark)| format!("--{name}: light-dark({light}, {dark}); "));
+    let declared = PALETTE
+        .iter()
+        .map(|(name, light, dark)| format!("--{name}: light-dark({light}, {dark}); "));
     format!(":root {{ {}}}\n", declared.collect::<String>())
 }
 
@@ -45,7 +49,9 @@ pub(super) fn variables() -> String {
 pub(super) fn in_light(style: &str) -> String {
     PALETTE
         .iter()
-        .fold(style.to_owned(), |style, (name, light, _)| style.replace(&format!("var(--{name})"), light))
+        .fold(style.to_owned(), |style, (name, light, _)| {
+            style.replace(&format!("var(--{name})"), light)
+        })
 }
 
 /// A kind's initials, and the family whose colour it takes.
@@ -72,7 +78,10 @@ impl Card {
 
     /// The colour of its border, if that is not the usual one.
     pub(super) fn border(&self) -> Option<&'static str> {
-        self.marked_verdict().map(Outcome::as_str).or(self.critical.then_some("accent")).map(light)
+        self.marked_verdict()
+            .map(Outcome::as_str)
+            .or(self.critical.then_some("accent"))
+            .map(light)
     }
 }
 

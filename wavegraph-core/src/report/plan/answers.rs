@@ -72,14 +72,17 @@ impl fmt::Display for Reasons {
         }
         for waits in self.waits.chunk_by(|a, b| a.to == b.to) {
             writeln!(out, "  {}", self.names.get(&waits[0].to))?;
-            waits
-                .iter()
-                .try_for_each(|wait| writeln!(out, "    it {}{}", plain(&wait.reason), place(wait)))?;
+            waits.iter().try_for_each(|wait| {
+                writeln!(out, "    it {}{}", plain(&wait.reason), place(wait))
+            })?;
         }
         let lists = [
             (
                 "The engine also holds it until these are ready",
-                self.held_behind.iter().map(|id| self.names.get(id)).collect(),
+                self.held_behind
+                    .iter()
+                    .map(|id| self.names.get(id))
+                    .collect(),
             ),
             (
                 "It needs from outside the repository",
@@ -87,7 +90,10 @@ impl fmt::Display for Reasons {
             ),
             (
                 "It may wait for more, since not all of it was read",
-                self.blind_spots.iter().map(|why| plain(why)).collect::<Vec<_>>(),
+                self.blind_spots
+                    .iter()
+                    .map(|why| plain(why))
+                    .collect::<Vec<_>>(),
             ),
         ];
         for (title, lines) in lists.iter().filter(|(_, lines)| !lines.is_empty()) {
@@ -103,9 +109,14 @@ impl fmt::Display for Chain {
         match self.waits.first() {
             None => writeln!(out, "Neither of {phase} and {other} waits for the other.")?,
             Some(first) if first.from == self.phase => writeln!(out, "{phase} waits for {other}:")?,
-            Some(_) => writeln!(out, "{phase} does not wait for {other}, but {other} waits for {phase}:")?,
+            Some(_) => writeln!(
+                out,
+                "{phase} does not wait for {other}, but {other} waits for {phase}:"
+            )?,
         }
-        self.waits.iter().try_for_each(|wait| writeln!(out, "  {}", self.names.sentence(wait)))
+        self.waits
+            .iter()
+            .try_for_each(|wait| writeln!(out, "  {}", self.names.sentence(wait)))
     }
 }
 
@@ -114,11 +125,21 @@ impl fmt::Display for Impact {
         let name = self.names.get(&self.phase);
         match self.stuck.len() {
             0 => writeln!(out, "No other phase waits for {name}.")?,
-            count => writeln!(out, "Without {name}, {} cannot come up:", counted(count, "phase"))?,
+            count => writeln!(
+                out,
+                "Without {name}, {} cannot come up:",
+                counted(count, "phase")
+            )?,
         }
-        self.stuck.iter().try_for_each(|wait| writeln!(out, "  {}", self.names.sentence(wait)))?;
+        self.stuck
+            .iter()
+            .try_for_each(|wait| writeln!(out, "  {}", self.names.sentence(wait)))?;
         if self.blind_spots > 0 {
-            writeln!(out, "\n{} may hide more.", counted(self.blind_spots, "blind spot"))?;
+            writeln!(
+                out,
+                "\n{} may hide more.",
+                counted(self.blind_spots, "blind spot")
+            )?;
         }
         Ok(())
     }

@@ -24,14 +24,23 @@ impl Fix {
         ];
         for (title, steps) in lists {
             if !steps.is_empty() {
-                sections.push(format!("{title}:{}", steps.iter().map(line).collect::<String>()));
+                sections.push(format!(
+                    "{title}:{}",
+                    steps.iter().map(line).collect::<String>()
+                ));
             }
         }
-        let notes = self.notes.iter().map(String::as_str).chain(self.needs_second_run.then_some(SECOND_RUN));
+        let notes = self
+            .notes
+            .iter()
+            .map(String::as_str)
+            .chain(self.needs_second_run.then_some(SECOND_RUN));
         sections.extend(notes.map(|note| format!("Note: {}", plain(note))));
         if !self.remaining.is_empty() {
-            let mut left =
-                format!("{} left; `wavegraph check` says more:", counted(self.remaining.len(), "finding"));
+            let mut left = format!(
+                "{} left; `wavegraph check` says more:",
+                counted(self.remaining.len(), "finding")
+            );
             for finding in self.remaining.iter().take(LISTED) {
                 let text = format!(
                     "{}[{}]: {} ({})",
@@ -49,8 +58,15 @@ impl Fix {
 }
 
 fn line(step: &FixStep) -> String {
-    let place = step.location.as_ref().map(|location| format!(" ({location})")).unwrap_or_default();
-    let obstacle =
-        step.obstacle.as_ref().map(|why| format!("\n    not done: {}", plain(why))).unwrap_or_default();
+    let place = step
+        .location
+        .as_ref()
+        .map(|location| format!(" ({location})"))
+        .unwrap_or_default();
+    let obstacle = step
+        .obstacle
+        .as_ref()
+        .map(|why| format!("\n    not done: {}", plain(why)))
+        .unwrap_or_default();
     format!("\n  {}{}{obstacle}", plain(&step.summary), plain(&place))
 }

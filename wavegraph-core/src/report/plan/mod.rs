@@ -24,9 +24,15 @@ pub(crate) struct Names(BTreeMap<String, String>);
 impl Names {
     pub(crate) fn of(phases: &[Phase]) -> Names {
         let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
-        phases.iter().for_each(|phase| *uses.entry(&phase.name).or_default() += 1);
+        phases
+            .iter()
+            .for_each(|phase| *uses.entry(&phase.name).or_default() += 1);
         let unique = phases.iter().filter(|phase| uses[phase.name.as_str()] == 1);
-        Names(unique.map(|phase| (phase.id.clone(), phase.name.clone())).collect())
+        Names(
+            unique
+                .map(|phase| (phase.id.clone(), phase.name.clone()))
+                .collect(),
+        )
     }
 
     fn get(&self, id: &str) -> String {
@@ -34,8 +40,16 @@ impl Names {
     }
 
     fn sentence(&self, wait: &Wait) -> String {
-        let (from, to, reason) = (self.get(&wait.from), self.get(&wait.to), plain(&wait.reason));
-        let source = if reason.starts_with("needs ") { format!(" from {to}") } else { String::new() };
+        let (from, to, reason) = (
+            self.get(&wait.from),
+            self.get(&wait.to),
+            plain(&wait.reason),
+        );
+        let source = if reason.starts_with("needs ") {
+            format!(" from {to}")
+        } else {
+            String::new()
+        };
         format!("{from} {reason}{source}{}", place(wait))
     }
 }
@@ -46,7 +60,10 @@ fn plain(text: &str) -> String {
 }
 
 fn place(wait: &Wait) -> String {
-    wait.location.as_ref().map(|location| plain(&format!(" ({location})"))).unwrap_or_default()
+    wait.location
+        .as_ref()
+        .map(|location| plain(&format!(" ({location})")))
+        .unwrap_or_default()
 }
 
 fn counted(count: usize, noun: &str) -> String {
@@ -58,18 +75,25 @@ fn wrapped(label: &str, names: impl Iterator<Item = String>) -> String {
     let mut lines: Vec<String> = Vec::new();
     for name in names {
         match lines.last_mut() {
-            Some(line) if label.len() + line.len() + name.len() + 3 <= WIDTH => *line += &format!(", {name}"),
+            Some(line) if label.len() + line.len() + name.len() + 3 <= WIDTH => {
+                *line += &format!(", {name}")
+            }
             _ => lines.push(name),
         }
     }
-    format!("{label}{}", lines.join(&format!(",\n{}", " ".repeat(label.len()))))
+    format!(
+        "{label}{}",
+        lines.join(&format!(",\n{}", " ".repeat(label.len())))
+    )
 }
 
 fn remedy_sentence(names: &Names, remedy: &Remedy) -> String {
     let (phase, new_phase) = (names.get(&remedy.phase), names.get(&remedy.new_phase));
     match remedy.kind {
         RemedyKind::SplitCrds => format!("{new_phase} installs the CRDs of {phase} earlier"),
-        RemedyKind::MoveResources => format!("{new_phase} applies custom resources of {phase} later"),
+        RemedyKind::MoveResources => {
+            format!("{new_phase} applies custom resources of {phase} later")
+        }
     }
 }
 
@@ -78,29 +102,55 @@ pub(crate) fn plan_text(plan: &Plan, blind_spots: &[BlindSpot], states: Vec<Stri
     let names = Names::of(&plan.phases);
     let digits = plan.waves.len().to_string().len();
     let wave = |(index, ids): (usize, &Vec<String>)| {
-        wrapped(&format!("Wave {:>digits$}  ", index + 1), ids.iter().map(|id| names.get(id)))
+        wrapped(
+            &format!("Wave {:>digits$}  ", index + 1),
+            ids.iter().map(|id| names.get(id)),
+        )
     };
-    let mut sections = vec![plan.waves.iter().enumerate().map(wave).collect::<Vec<_>>().join("\n")];
+    let mut sections = vec![
+        plan.waves
+            .iter()
+            .enumerate()
+            .map(wave)
+            .collect::<Vec<_>>()
+            .join("\n"),
+    ];
     let mut section = |title: &str, lines: Vec<String>| {
         if !lines.is_empty() {
             sections.push(format!("{title}:\n  {}", lines.join("\n  ")));
         }
     };
     let sentences = |waits: &[Wait]| waits.iter().map(|wait| names.sentence(wait)).collect();
-    section("No plan has fewer waves, because of this chain", sentences(&plan.proof));
-    let caveat = if plan.remedies_are_fewest { "" } else { " (the search was cut short, so fewer may do)" };
+    section(
+        "No plan has fewer waves, because of this chain",
+        sentences(&plan.proof),
+    );
+    let caveat = if plan.remedies_are_fewest {
+        ""
+    } else {
+        " (the search was cut short, so fewer may do)"
+    };
     section(
         &format!("To break cycles, the plan adds phases{caveat}; see `wavegraph fix`"),
-        plan.remedies.iter().map(|remedy| remedy_sentence(&names, remedy)).collect(),
+        plan.remedies
+            .iter()
+            .map(|remedy| remedy_sentence(&names, remedy))
+            .collect(),
     );
     for cycle in &plan.cycles {
-        section("This cycle has no remedy, so the waves above cannot be followed", sentences(cycle));
+        section(
+            "This cycle has no remedy, so the waves above cannot be followed",
+            sentences(cycle),
+        );
     }
     section(
         "States that should be split; see `wavegraph split`",
         states.iter().map(|line| plain(line)).collect(),
     );
-    section("Declared order that the rest already implies", sentences(&plan.redundant));
+    section(
+        "Declared order that the rest already implies",
+        sentences(&plan.redundant),
+    );
     let unread = match blind_spots.len() {
         0 => String::new(),
         count => format!("; {} may hide further needs", counted(count, "blind spot")),

@@ -35,7 +35,9 @@ impl Cause<'_> {
                 .filter_map(|fault| Some(analysis.name(fault.phase?))),
         );
         let needs = listed(
-            faults().filter(|fault| fault.need != first.need).filter_map(|fault| fault.need.as_deref()),
+            faults()
+                .filter(|fault| fault.need != first.need)
+                .filter_map(|fault| fault.need.as_deref()),
         );
         let lines = [(phases, "the same goes for"), (needs, "and for")];
         lines
@@ -57,7 +59,14 @@ pub(super) fn group<'a>(report: &TextReport<'a>) -> Vec<Cause<'a>> {
             (!is_shared).then_some((fault.rule, &finding.location)),
         );
         let key = (fault.outcome, fails, &fault.providers, own);
-        causes.entry(key).or_insert(Cause { members: Vec::new(), fails }).members.push((fault, finding));
+        causes
+            .entry(key)
+            .or_insert(Cause {
+                members: Vec::new(),
+                fails,
+            })
+            .members
+            .push((fault, finding));
     }
     causes.into_values().collect()
 }
@@ -67,34 +76,55 @@ pub(super) fn fold(analysis: &Analysis, causes: &[&Cause<'_>]) -> Vec<(String, S
     let mut alike: IndexMap<_, Vec<(&Fault, &Finding)>> = IndexMap::new();
     for cause in causes {
         let first = cause.first();
-        let key =
-            if first.need_ids.is_empty() { (first.rule, &[][..]) } else { ("", first.providers.as_slice()) };
+        let key = if first.need_ids.is_empty() {
+            (first.rule, &[][..])
+        } else {
+            ("", first.providers.as_slice())
+        };
         alike.entry(key).or_default().extend(&cause.members);
     }
     alike.sort_by_cached_key(|_, members| std::cmp::Reverse(members.len()));
     alike
         .values()
-        .map(|members| (format!("{}[{}]", members[0].0.outcome, members[0].0.rule), line(analysis, members)))
+        .map(|members| {
+            (
+                format!("{}[{}]", members[0].0.outcome, members[0].0.rule),
+                line(analysis, members),
+            )
+        })
         .collect()
 }
 
 fn line(analysis: &Analysis, members: &[(&Fault, &Finding)]) -> String {
     let (first, finding) = members[0];
     if first.need_ids.is_empty() || first.providers.is_empty() {
-        let more =
-            if members.len() > 1 { format!(", and {} more", members.len() - 1) } else { String::new() };
+        let more = if members.len() > 1 {
+            format!(", and {} more", members.len() - 1)
+        } else {
+            String::new()
+        };
         return format!("{} ({}){more}", first.message, finding.location);
     }
-    let users: IndexSet<_> = members.iter().filter_map(|(fault, _)| fault.phase).collect();
+    let users: IndexSet<_> = members
+        .iter()
+        .filter_map(|(fault, _)| fault.phase)
+        .collect();
     let who = if users.len() > 2 {
         format!("{} phases", users.len())
     } else {
         listed(users.iter().map(|&phase| analysis.name(phase)))
     };
-    let providers: Vec<_> =
-        first.providers.iter().map(|&phase| analysis.name_beside(phase, users[0])).collect();
+    let providers: Vec<_> = first
+        .providers
+        .iter()
+        .map(|&phase| analysis.name_beside(phase, users[0]))
+        .collect();
     let provider = listed(providers.iter().map(String::as_str));
-    let retry = first.notes.first().map(|note| format!("; {note}")).unwrap_or_default();
+    let retry = first
+        .notes
+        .first()
+        .map(|note| format!("; {note}"))
+        .unwrap_or_default();
     if users.len() == 1 && first.providers.contains(&users[0]) {
         return format!("{}{retry}", first.message);
     }
@@ -108,6 +138,10 @@ pub(super) fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
         [] => String::new(),
         [only] => (*only).into(),
         [most @ .., last] if most.len() <= MOST_NAMES => format!("{} and {last}", most.join(", ")),
-        _ => format!("{} and {} more", names[..MOST_NAMES].join(", "), names.len() - MOST_NAMES),
+        _ => format!(
+            "{} and {} more",
+            names[..MOST_NAMES].join(", "),
+            names.len() - MOST_NAMES
+        ),
     }
 }

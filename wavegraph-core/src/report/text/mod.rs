@@ -54,27 +54,48 @@ impl TextReport<'_> {
         let causes = cause::group(self);
         let is_grave = |cause: &Cause<'_>| cause.outcome() <= Outcome::Fragile;
         let are_few = causes.iter().filter(|cause| is_grave(cause)).count() <= FEW_CAUSES;
-        let (full, folded): (Vec<_>, Vec<_>) =
-            causes.iter().partition(|cause| self.style.verbose || cause.fails || are_few && is_grave(cause));
-        let mut sections: Vec<_> =
-            full.iter().map(|cause| snippet::render(self.analysis, cause, self.style.colour)).collect();
+        let (full, folded): (Vec<_>, Vec<_>) = causes
+            .iter()
+            .partition(|cause| self.style.verbose || cause.fails || are_few && is_grave(cause));
+        let mut sections: Vec<_> = full
+            .iter()
+            .map(|cause| snippet::render(self.analysis, cause, self.style.colour))
+            .collect();
         sections.push(self.folded(&folded));
-        sections.extend([self.prerequisite_lines(), self.blind_spot_lines(), self.note_lines()]);
-        let has_more = !folded.is_empty() || !self.prerequisites.is_empty() || !self.blind_spots.is_empty();
+        sections.extend([
+            self.prerequisite_lines(),
+            self.blind_spot_lines(),
+            self.note_lines(),
+        ]);
+        let has_more =
+            !folded.is_empty() || !self.prerequisites.is_empty() || !self.blind_spots.is_empty();
         sections.push(format!(
             "{}{}",
             self.closing,
-            if has_more && !self.style.verbose { " -v shows more." } else { "" }
+            if has_more && !self.style.verbose {
+                " -v shows more."
+            } else {
+                ""
+            }
         ));
         sections.retain(|section| !section.is_empty());
-        sections.iter().map(|section| section.trim_end()).collect::<Vec<_>>().join("\n\n") + "\n"
+        sections
+            .iter()
+            .map(|section| section.trim_end())
+            .collect::<Vec<_>>()
+            .join("\n\n")
+            + "\n"
     }
 
     fn folded(&self, causes: &[&Cause<'_>]) -> String {
         let mut text = String::new();
         for alike in causes.chunk_by(|a, b| a.outcome() == b.outcome()) {
             let lines = cause::fold(self.analysis, alike);
-            let shown = if lines.len() > MOST_LINES { MOST_LINES - 1 } else { MOST_LINES };
+            let shown = if lines.len() > MOST_LINES {
+                MOST_LINES - 1
+            } else {
+                MOST_LINES
+            };
             for (label, line) in lines.iter().take(shown) {
                 let _ = writeln!(
                     text,
@@ -84,8 +105,11 @@ impl TextReport<'_> {
                 );
             }
             if lines.len() > shown {
-                let label =
-                    snippet::paint(alike[0].outcome(), alike[0].outcome().as_str(), self.style.colour);
+                let label = snippet::paint(
+                    alike[0].outcome(),
+                    alike[0].outcome().as_str(),
+                    self.style.colour,
+                );
                 let _ = writeln!(text, "{label}: and {} more causes", lines.len() - shown);
             }
         }
@@ -93,7 +117,10 @@ impl TextReport<'_> {
     }
 
     fn name_of<'s>(&'s self, id: &'s str) -> &'s str {
-        self.analysis.graph().phase_id(id).map_or(id, |phase| self.analysis.name(phase))
+        self.analysis
+            .graph()
+            .phase_id(id)
+            .map_or(id, |phase| self.analysis.name(phase))
     }
 
     /// Those that a chart here could provide are shown even by default, once for each such chart.
@@ -105,8 +132,15 @@ impl TextReport<'_> {
             hints.extend(is_new_hint.then_some(&prerequisite.hint));
             if is_new_hint || self.style.verbose {
                 let users = cause::listed(prerequisite.phases.iter().map(|id| self.name_of(id)));
-                let hint = prerequisite.hint.as_ref().map(|hint| format!("; {hint}")).unwrap_or_default();
-                let line = format!("{}, for {users} ({}){hint}", prerequisite.need, prerequisite.location);
+                let hint = prerequisite
+                    .hint
+                    .as_ref()
+                    .map(|hint| format!("; {hint}"))
+                    .unwrap_or_default();
+                let line = format!(
+                    "{}, for {users} ({}){hint}",
+                    prerequisite.need, prerequisite.location
+                );
                 let _ = writeln!(text, "prerequisite: {}", one_line(&line));
             }
         }
@@ -122,7 +156,11 @@ impl TextReport<'_> {
                 spot.location
             )) + "\n"
         };
-        self.blind_spots.iter().filter(|_| self.style.verbose).map(line).collect()
+        self.blind_spots
+            .iter()
+            .filter(|_| self.style.verbose)
+            .map(line)
+            .collect()
     }
 
     fn note_lines(&self) -> String {
@@ -134,7 +172,11 @@ impl TextReport<'_> {
             .filter(|remark| self.style.verbose && remark.kind == RemarkKind::Note);
         notes
             .map(|note| {
-                one_line(&format!("note: {}: {}", self.analysis.name(note.phase), note.message)) + "\n"
+                one_line(&format!(
+                    "note: {}: {}",
+                    self.analysis.name(note.phase),
+                    note.message
+                )) + "\n"
             })
             .collect()
     }

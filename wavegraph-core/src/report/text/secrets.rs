@@ -26,7 +26,9 @@ static LOOKS_SECRET: LazyLock<Regex> = LazyLock::new(|| {
 /// Whether the line at `line` of `text` might hold a secret value.
 pub(super) fn may_be_secret(text: &str, line: Range<usize>) -> bool {
     let start = text[..line.start].rfind("\n---").unwrap_or(0);
-    let end = text[line.end..].find("\n---").map_or(text.len(), |next| line.end + next);
+    let end = text[line.end..]
+        .find("\n---")
+        .map_or(text.len(), |next| line.end + next);
     LOOKS_SECRET.is_match(&text[line.clone()])
         || HOLDS_SECRETS.is_match(&text[start..end]) && !ONLY_NAMES.is_match(&text[line])
 }

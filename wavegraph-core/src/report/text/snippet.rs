@@ -25,35 +25,68 @@ fn colour_of(outcome: Outcome) -> Style {
 }
 
 pub(super) fn paint(outcome: Outcome, text: &str, colour: bool) -> String {
-    let style = if colour { colour_of(outcome) } else { Style::new() };
+    let style = if colour {
+        colour_of(outcome)
+    } else {
+        Style::new()
+    };
     format!("{style}{text}{style:#}")
 }
 
 pub(super) fn render(analysis: &Analysis, cause: &Cause<'_>, colour: bool) -> String {
     let (fault, finding) = cause.members[0];
     let mut group = annotate_snippets::Group::with_title(
-        Level::ERROR.with_name(fault.outcome.as_str()).primary_title(one_line(&fault.message)).id(fault.rule),
+        Level::ERROR
+            .with_name(fault.outcome.as_str())
+            .primary_title(one_line(&fault.message))
+            .id(fault.rule),
     );
     let primary = analysis.local_span(fault.span, fault.phase);
-    group = group.elements(source_line(analysis, primary, AnnotationKind::Primary, &fault.label));
+    group = group.elements(source_line(
+        analysis,
+        primary,
+        AnnotationKind::Primary,
+        &fault.label,
+    ));
     for (span, label) in fault.related.iter().filter(|(span, _)| *span != primary) {
         group = group.elements(source_line(analysis, *span, AnnotationKind::Context, label));
     }
     let hop = |(hop, located): (&Hop, &CycleHop)| {
-        one_line(&format!("{} {} ({})", analysis.name(hop.from), hop.reason, located.location))
+        one_line(&format!(
+            "{} {} ({})",
+            analysis.name(hop.from),
+            hop.reason,
+            located.location
+        ))
     };
-    let mut hops: Vec<_> = fault.cycle.iter().zip(&finding.cycle).take(MOST_HOPS).map(hop).collect();
+    let mut hops: Vec<_> = fault
+        .cycle
+        .iter()
+        .zip(&finding.cycle)
+        .take(MOST_HOPS)
+        .map(hop)
+        .collect();
     hops.extend(
-        (fault.cycle.len() > MOST_HOPS).then(|| format!("and {} more", fault.cycle.len() - MOST_HOPS)),
+        (fault.cycle.len() > MOST_HOPS)
+            .then(|| format!("and {} more", fault.cycle.len() - MOST_HOPS)),
     );
-    group =
-        group.elements((!hops.is_empty()).then(|| Level::NOTE.with_name("loop").message(hops.join("\n"))));
     group = group.elements(
-        fault.notes.iter().chain(&cause.others(analysis)).map(|note| Level::NOTE.message(one_line(note))),
+        (!hops.is_empty()).then(|| Level::NOTE.with_name("loop").message(hops.join("\n"))),
     );
-    group = group.elements((!fault.help.is_empty()).then(|| Level::HELP.message(one_line(&fault.help))));
-    let renderer =
-        if colour { Renderer::styled().error(colour_of(fault.outcome)) } else { Renderer::plain() };
+    group = group.elements(
+        fault
+            .notes
+            .iter()
+            .chain(&cause.others(analysis))
+            .map(|note| Level::NOTE.message(one_line(note))),
+    );
+    group = group
+        .elements((!fault.help.is_empty()).then(|| Level::HELP.message(one_line(&fault.help))));
+    let renderer = if colour {
+        Renderer::styled().error(colour_of(fault.outcome))
+    } else {
+        Renderer::plain()
+    };
     renderer.render(&[group])
 }
 
@@ -64,18 +97,34 @@ fn source_line(
     kind: AnnotationKind,
     label: &str,
 ) -> Option<Element<'static>> {
-    let (file, location) = (analysis.sources().file_of(span)?, analysis.sources().locate(span)?);
+    let (file, location) = (
+        analysis.sources().file_of(span)?,
+        analysis.sources().locate(span)?,
+    );
     let at = file.text.floor_char_boundary(span.start as usize);
-    let start = file.text[..at].rfind('\n').map_or(0, |previous| previous + 1);
-    let end = file.text[at..].find(['\r', '\n']).map_or(file.text.len(), |next| at + next);
+    let start = file.text[..at]
+        .rfind('\n')
+        .map_or(0, |previous| previous + 1);
+    let end = file.text[at..]
+        .find(['\r', '\n'])
+        .map_or(file.text.len(), |next| at + next);
     let path = one_line(&location.file);
     if end - start > LONGEST_LINE || may_be_secret(&file.text, start..end) {
         return Some(
-            Origin::path(path).line(location.line as usize).char_column(location.column as usize).into(),
+            Origin::path(path)
+                .line(location.line as usize)
+                .char_column(location.column as usize)
+                .into(),
         );
     }
-    let marked = at - start..file.text.floor_char_boundary((span.end as usize).clamp(at, end)) - start;
-    let annotation = kind.span(marked).label(Some(one_line(label)).filter(|label| !label.is_empty()));
+    let marked = at - start
+        ..file
+            .text
+            .floor_char_boundary((span.end as usize).clamp(at, end))
+            - start;
+    let annotation = kind
+        .span(marked)
+        .label(Some(one_line(label)).filter(|label| !label.is_empty()));
     Some(
         Snippet::source(file.text[start..end].to_owned())
             .line_start(location.line as usize)

@@ -28,8 +28,9 @@ impl Writer<'_> {
         let show = sh!("kubectl config current-context");
         if let Some(fetch) = &self.made_clusters {
             let only = fetch.first().filter(|_| fetch.len() == 1).cloned();
-            let text =
-                format!("fetch a kubeconfig for {name}, which is new, and make it the current context.");
+            let text = format!(
+                "fetch a kubeconfig for {name}, which is new, and make it the current context."
+            );
             return Some(site.instruct(
                 cluster,
                 InstructionKind::ByHand,
@@ -38,12 +39,18 @@ impl Writer<'_> {
             ));
         }
         let sources = site.analysis.sources();
-        let nodes: Vec<_> =
-            NODE_DIRECTORIES.into_iter().filter(|directory| sources.is_directory(directory)).collect();
-        let hint =
-            if nodes.is_empty() { String::new() } else { format!("; build it from {}", prose::names(nodes)) };
-        let text =
-            format!("A running control plane and nodes for {name}, and an administrator's kubeconfig{hint}");
+        let nodes: Vec<_> = NODE_DIRECTORIES
+            .into_iter()
+            .filter(|directory| sources.is_directory(directory))
+            .collect();
+        let hint = if nodes.is_empty() {
+            String::new()
+        } else {
+            format!("; build it from {}", prose::names(nodes))
+        };
+        let text = format!(
+            "A running control plane and nodes for {name}, and an administrator's kubeconfig{hint}"
+        );
         self.require(text, &[], Span::NONE);
         Some(site.instruct(
             cluster,
@@ -65,8 +72,10 @@ impl Writer<'_> {
 
 /// The cloud's own command, where the files give all that it takes.
 fn fetch_kubeconfig(state: &State, item: ItemId) -> Option<Shell> {
-    let made =
-        state.made().into_iter().find(|made| made.item == item && made.type_name.ends_with("_cluster"))?;
+    let made = state
+        .made()
+        .into_iter()
+        .find(|made| made.item == item && made.type_name.ends_with("_cluster"))?;
     let (name, provider) = (made.text()?, state.provider_settings(item));
     let settings = &state.values.instances[item].first()?.settings;
     let option = |flag: &str, key: &str| {
@@ -79,7 +88,10 @@ fn fetch_kubeconfig(state: &State, item: ItemId) -> Option<Shell> {
             [option("region", "region"), option("profile", "profile")],
         ),
         "google_container_cluster" => (
-            sh!("gcloud container clusters get-credentials {}", name.trim_start_matches('-')),
+            sh!(
+                "gcloud container clusters get-credentials {}",
+                name.trim_start_matches('-')
+            ),
             [option("location", "location"), option("project", "project")],
         ),
         "azurerm_kubernetes_cluster" => (

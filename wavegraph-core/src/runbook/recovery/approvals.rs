@@ -20,7 +20,9 @@ pub(super) fn verb(site: &Site<'_>, phase: PhaseId) -> &'static str {
 
 /// What releases a phase that `remark` says is held.
 pub(super) fn release(site: &Site<'_>, remark: &Remark) -> Vec<Instruction> {
-    let declared = site.declaration(remark.phase).filter(|_| remark.need.is_none());
+    let declared = site
+        .declaration(remark.phase)
+        .filter(|_| remark.need.is_none());
     let Some(declared) = declared else {
         return vec![InstructionKind::ByHand.says(prose::sentence(&remark.message))];
     };
@@ -30,13 +32,23 @@ pub(super) fn release(site: &Site<'_>, remark: &Remark) -> Vec<Instruction> {
         PhaseKind::Terraform => approve(site, declared),
         PhaseKind::Application => {
             let text = format!("Nothing syncs `{name}` by itself, so start a sync.");
-            site.instruct(declared.cluster, InstructionKind::Apply, text, watch::sync(declared))
+            site.instruct(
+                declared.cluster,
+                InstructionKind::Apply,
+                text,
+                watch::sync(declared),
+            )
         }
         _ => InstructionKind::ByHand.says(prose::sentence(&remark.message)),
     };
     let exists = kubectl::on_each(&sh!("get"), [declared]);
     vec![
-        site.instruct(declared.cluster, InstructionKind::Await, format!("until `{name}` exists."), exists),
+        site.instruct(
+            declared.cluster,
+            InstructionKind::Await,
+            format!("until `{name}` exists."),
+            exists,
+        ),
         action,
     ]
 }
@@ -71,11 +83,18 @@ fn approve(site: &Site<'_>, declared: Declaration<'_>) -> Instruction {
     };
     let mut commands = Vec::new();
     if matches!(spec.field("storeReadablePlan").str(), "human" | "json") {
-        commands.push(sh!("tfctl show plan --namespace={} -- {}", declared.namespace, name));
+        commands.push(sh!(
+            "tfctl show plan --namespace={} -- {}",
+            declared.namespace,
+            name
+        ));
     } else {
         text += " It stores no plan that can be read until you push `storeReadablePlan: human`; after that, \
                  `tfctl show plan` prints it.";
     }
-    commands.extend(kubectl::on_each(&sh!("get --output={}", "jsonpath={.status.plan.pending}"), [declared]));
+    commands.extend(kubectl::on_each(
+        &sh!("get --output={}", "jsonpath={.status.plan.pending}"),
+        [declared],
+    ));
     site.instruct(declared.cluster, InstructionKind::ByHand, text, commands)
 }

@@ -9,7 +9,14 @@ use crate::runbook::site::Site;
 use crate::source::{Node, path, yaml};
 
 /// A value whose path has one of these words is not printed. Argo CD sets it once it manages itself.
-const PRIVATE_WORDS: [&str; 6] = ["password", "secret", "token", "privatekey", "credential", "clientcertkey"];
+const PRIVATE_WORDS: [&str; 6] = [
+    "password",
+    "secret",
+    "token",
+    "privatekey",
+    "credential",
+    "clientcertkey",
+];
 
 pub(super) enum Manifests {
     Printed(Shell),
@@ -18,7 +25,11 @@ pub(super) enum Manifests {
 
 /// `None` where only Argo CD can render the source: a plugin, another repository, or a setting that
 /// no command line has.
-pub(super) fn manifests(site: &Site<'_>, application: &Application, source: &Node) -> Option<Manifests> {
+pub(super) fn manifests(
+    site: &Site<'_>,
+    application: &Application,
+    source: &Node,
+) -> Option<Manifests> {
     let sources = site.analysis.sources();
     if source.get("plugin").is_some() {
         return None;
@@ -26,31 +37,46 @@ pub(super) fn manifests(site: &Site<'_>, application: &Application, source: &Nod
     if let Some(chart) = remote_chart(source) {
         return template(site, application, source, chart, None).map(Manifests::Printed);
     }
-    let directory =
-        local_path(site, source, source.field("path").str()).filter(|it| sources.is_directory(it))?;
-    let overrides = sources.list(&directory).iter().any(|entry| entry.name.starts_with(".argocd-source"));
+    let directory = local_path(site, source, source.field("path").str())
+        .filter(|it| sources.is_directory(it))?;
+    let overrides = sources
+        .list(&directory)
+        .iter()
+        .any(|entry| entry.name.starts_with(".argocd-source"));
     if overrides || !source.field("kustomize").entries().is_empty() {
         return None;
     }
     if kustomize::file_in(sources, &directory).is_some() {
-        return Some(Manifests::Printed(crate::runbook::kustomize::build(sources, &directory)));
+        return Some(Manifests::Printed(crate::runbook::kustomize::build(
+            sources, &directory,
+        )));
     }
     if sources.is_file(&path::child(&directory, "Chart.yaml")) {
         let chart = (sh!("--dependency-update"), Shell::path(&directory));
-        return template(site, application, source, chart, Some(&directory)).map(Manifests::Printed);
+        return template(site, application, source, chart, Some(&directory))
+            .map(Manifests::Printed);
     }
     // The objects show which files `recurse`, `include` and `exclude` have chosen.
-    let files = site.objects(application.phase).iter().filter_map(|placed| site.file(placed.object.span()));
-    let files: indexmap::IndexSet<_> =
-        files.filter(|file| path::within(&directory, file).is_some()).collect();
+    let files = site
+        .objects(application.phase)
+        .iter()
+        .filter_map(|placed| site.file(placed.object.span()));
+    let files: indexmap::IndexSet<_> = files
+        .filter(|file| path::within(&directory, file).is_some())
+        .collect();
     (!files.is_empty()).then(|| Manifests::Files(files.into_iter().collect()))
 }
 
 /// The options that find a chart in a Helm or OCI repository, and its name there.
 fn remote_chart(source: &Node) -> Option<(Shell, Shell)> {
     let url = source.field("repoURL").str().trim_end_matches('/');
-    let version = source.field("targetRevision").text().filter(|version| !version.is_empty());
-    let version = version.map(|version| sh!("--version={}", version.as_ref())).unwrap_or_default();
+    let version = source
+        .field("targetRevision")
+        .text()
+        .filter(|version| !version.is_empty());
+    let version = version
+        .map(|version| sh!("--version={}", version.as_ref()))
+        .unwrap_or_default();
     match (source.field("chart").filled(), url.strip_prefix("oci://")) {
         // A login in the URL must not be printed.
         _ if url.contains('@') => None,
@@ -58,16 +84,21 @@ fn remote_chart(source: &Node) -> Option<(Shell, Shell)> {
         (Some(name), None) if url.contains("://") => {
             Some((sh!("--repo={}", url).with([version]), sh!("{}", name)))
         }
-        (Some(name), registry) => {
-            Some((version, sh!("{}", format!("oci://{}/{name}", registry.unwrap_or(url)))))
-        }
+        (Some(name), registry) => Some((
+            version,
+            sh!("{}", format!("oci://{}/{name}", registry.unwrap_or(url))),
+        )),
         (None, None) => None,
     }
 }
 
 /// A path from the top of the source's repository, if that is this one.
 fn local_path(site: &Site<'_>, source: &Node, written: &str) -> Option<String> {
-    let top = site.analysis.context.repositories.checkout(source.field("repoURL").str())?;
+    let top = site
+        .analysis
+        .context
+        .repositories
+        .checkout(source.field("repoURL").str())?;
     path::join(&top, written.trim_start_matches('/')).filter(|place| path::top(place).is_empty())
 }
 
@@ -79,9 +110,17 @@ fn template(
     directory: Option<&str>,
 ) -> Option<Shell> {
     let (helm, object) = (source.field("helm"), &application.object);
-    let namespace = helm.field("namespace").filled().or(object.spec().at("destination.namespace").filled());
-    let mut words =
-        vec![sh!("helm template --skip-tests --namespace={}", namespace.unwrap_or("default")), options];
+    let namespace = helm
+        .field("namespace")
+        .filled()
+        .or(object.spec().at("destination.namespace").filled());
+    let mut words = vec![
+        sh!(
+            "helm template --skip-tests --namespace={}",
+            namespace.unwrap_or("default")
+        ),
+        options,
+    ];
     words.extend((!helm.field("skipCrds").is_true()).then(|| sh!("--include-crds")));
     let locate = |written: &str| values_file(site, application, source, directory, written);
     for written in helm.field("valueFiles").strings() {
@@ -94,23 +133,44 @@ fn template(
     }
     let inline = inline_values(site, helm)?;
     words.extend(inline.is_some().then(|| sh!("--values=-")));
-    for parameter in helm.field("parameters").items().iter().filter(|it| !is_private(it.field("name").str()))
+    for parameter in helm
+        .field("parameters")
+        .items()
+        .iter()
+        .filter(|it| !is_private(it.field("name").str()))
     {
-        let (name, value) =
-            (parameter.field("name").str(), parameter.field("value").text().unwrap_or_default());
+        let (name, value) = (
+            parameter.field("name").str(),
+            parameter.field("value").text().unwrap_or_default(),
+        );
         if value.contains("ARGOCD_") {
             return None;
         }
         let is_list = value.starts_with('{') && value.ends_with('}');
-        let value = if is_list { value.into_owned() } else { value.replace("\\,", ",").replace(',', "\\,") };
-        let option = if parameter.field("forceString").is_true() { "set-string" } else { "set" };
+        let value = if is_list {
+            value.into_owned()
+        } else {
+            value.replace("\\,", ",").replace(',', "\\,")
+        };
+        let option = if parameter.field("forceString").is_true() {
+            "set-string"
+        } else {
+            "set"
+        };
         words.push(sh!("--{}={}", option, format!("{name}={value}")));
     }
     for parameter in helm.field("fileParameters").items() {
         let file = locate(parameter.field("path").str())?;
-        words.push(sh!("--set-file={}", format!("{}=./{file}", parameter.field("name").str())));
+        words.push(sh!(
+            "--set-file={}",
+            format!("{}=./{file}", parameter.field("name").str())
+        ));
     }
-    words.push(sh!("-- {} {}", helm.field("releaseName").filled().unwrap_or(object.name()), chart));
+    words.push(sh!(
+        "-- {} {}",
+        helm.field("releaseName").filled().unwrap_or(object.name()),
+        chart
+    ));
     words.extend(inline.map(|values| sh!("<<<{}", values.to_string())));
     Some(Shell::words(words))
 }
@@ -122,9 +182,15 @@ fn values_file(
     directory: Option<&str>,
     written: &str,
 ) -> Option<String> {
-    let file = match written.strip_prefix('$').and_then(|rest| rest.split_once('/')) {
+    let file = match written
+        .strip_prefix('$')
+        .and_then(|rest| rest.split_once('/'))
+    {
         Some((name, inside)) => {
-            let other = application.sources().iter().find(|other| other.field("ref").str() == name)?;
+            let other = application
+                .sources()
+                .iter()
+                .find(|other| other.field("ref").str() == name)?;
             local_path(site, other, inside)?
         }
         None if written.starts_with('/') => local_path(site, source, written)?,
@@ -135,9 +201,14 @@ fn values_file(
 
 /// The outer `None` is for values that cannot be parsed.
 fn inline_values(site: &Site<'_>, helm: &Node) -> Option<Option<Json>> {
-    let written = helm.get("valuesObject").filter(|it| it.is_mapping()).unwrap_or(helm.field("values"));
+    let written = helm
+        .get("valuesObject")
+        .filter(|it| it.is_mapping())
+        .unwrap_or(helm.field("values"));
     let values = match written.as_str() {
-        Some(_) => yaml::parse_embedded(site.analysis.sources(), written).merged().ok()?,
+        Some(_) => yaml::parse_embedded(site.analysis.sources(), written)
+            .merged()
+            .ok()?,
         None => written.clone(),
     };
     let mut values = serde_json::to_value(&values).ok()?;
@@ -146,7 +217,9 @@ fn inline_values(site: &Site<'_>, helm: &Node) -> Option<Option<Json>> {
 }
 
 fn is_private(key: &str) -> bool {
-    PRIVATE_WORDS.iter().any(|word| key.to_lowercase().contains(word))
+    PRIVATE_WORDS
+        .iter()
+        .any(|word| key.to_lowercase().contains(word))
 }
 
 /// Removes texts under a private key, and whole Secrets. Switches and numbers stay.
@@ -154,14 +227,18 @@ fn drop_private(value: &mut Json, is_under_private_key: bool) {
     match value {
         Json::Object(entries) => entries.retain(|key, inner| {
             // A health script's key names a kind, such as ExternalSecret.
-            let is_hidden = is_under_private_key || is_private(key) && !key.starts_with("resource.");
+            let is_hidden =
+                is_under_private_key || is_private(key) && !key.starts_with("resource.");
             drop_private(inner, is_hidden);
             let is_switch = inner.is_boolean() || inner.is_number();
             !is_hidden || is_switch || inner.as_object().is_some_and(|rest| !rest.is_empty())
         }),
         Json::Array(items) => {
             items.retain(|item| {
-                item["kind"] != "Secret" && !item.as_str().is_some_and(|text| text.contains("kind: Secret"))
+                item["kind"] != "Secret"
+                    && !item
+                        .as_str()
+                        .is_some_and(|text| text.contains("kind: Secret"))
             });
             items.iter_mut().for_each(drop_literal_credentials);
         }

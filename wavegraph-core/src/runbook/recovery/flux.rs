@@ -19,7 +19,12 @@ const URL: &str = "GIT_URL";
 /// The option for the controllers that the cluster's objects need and a plain `flux install` lacks.
 fn extra_components(site: &Site<'_>, root: &FluxRoot) -> Option<Shell> {
     let mut components = BTreeSet::new();
-    for (_, placed) in site.analysis.assembly.objects().filter(|(_, placed)| placed.cluster == root.cluster) {
+    for (_, placed) in site
+        .analysis
+        .assembly
+        .objects()
+        .filter(|(_, placed)| placed.cluster == root.cluster)
+    {
         components.extend(match (placed.object.group(), placed.object.kind()) {
             ("image.toolkit.fluxcd.io", "ImageUpdateAutomation") => {
                 &["image-reflector-controller", "image-automation-controller"][..]
@@ -35,8 +40,15 @@ fn extra_components(site: &Site<'_>, root: &FluxRoot) -> Option<Shell> {
 
 /// Where the first source and its Secret are.
 fn source_namespace<'a>(site: &Site<'a>, root: &FluxRoot) -> &'a str {
-    let Some(declared) = site.declaration(root.phase) else { return NAMESPACE };
-    declared.object.spec().at("sourceRef.namespace").filled().unwrap_or(declared.namespace)
+    let Some(declared) = site.declaration(root.phase) else {
+        return NAMESPACE;
+    };
+    declared
+        .object
+        .spec()
+        .at("sourceRef.namespace")
+        .filled()
+        .unwrap_or(declared.namespace)
 }
 
 fn namespace_option(namespace: &str) -> Option<Shell> {
@@ -46,7 +58,13 @@ fn namespace_option(namespace: &str) -> Option<Shell> {
 impl Writer<'_> {
     pub(super) fn start_flux(&mut self, phase: PhaseId) -> Option<Action> {
         let site = self.site;
-        let root = site.analysis.engines.flux.roots.iter().find(|root| root.phase == phase)?;
+        let root = site
+            .analysis
+            .engines
+            .flux
+            .roots
+            .iter()
+            .find(|root| root.phase == phase)?;
         let place = path::shown(&root.path);
         if self.is_started_already(root) {
             let text = format!("An earlier step has pointed Flux at `{place}`.");
@@ -69,11 +87,15 @@ impl Writer<'_> {
         let (site, engines) = (self.site, &self.site.analysis.engines);
         let mut starts = engines.terraform.starts.iter();
         let by_terraform = starts.any(|start| start.engine == GitOps::Flux && start.path.is_some());
-        let releases =
-            engines.helmfile.releases.iter().filter(|it| site.cluster(it.phase) == Some(root.cluster));
-        let mut names =
-            releases.flat_map(|release| [release.name.as_str(), release.entry.field("chart").str()]);
-        let by_helmfile = names.any(|name| name.contains("flux-instance") || name.contains("flux2-sync"));
+        let releases = engines
+            .helmfile
+            .releases
+            .iter()
+            .filter(|it| site.cluster(it.phase) == Some(root.cluster));
+        let mut names = releases
+            .flat_map(|release| [release.name.as_str(), release.entry.field("chart").str()]);
+        let by_helmfile =
+            names.any(|name| name.contains("flux-instance") || name.contains("flux2-sync"));
         self.has_forerunner(root.cluster) && (by_terraform || by_helmfile)
     }
 
@@ -93,7 +115,10 @@ impl Writer<'_> {
             .is_ok_and(|file| file.text.contains("kind: Deployment"));
         let commands = match is_written {
             true => vec![
-                sh!("kubectl apply --server-side --filename={}", Shell::path(&components)),
+                sh!(
+                    "kubectl apply --server-side --filename={}",
+                    Shell::path(&components)
+                ),
                 sh!(
                     "kubectl wait --timeout=5m --for=condition=Established customresourcedefinitions --selector=app.kubernetes.io/part-of=flux"
                 ),
@@ -122,9 +147,15 @@ impl Writer<'_> {
         let (namespace, url) = (source_namespace(site, root), self.url(root));
         let (create, options) = match root.url.strip_prefix("oci://") {
             Some(address) => {
-                let registry = address.split('/').next().and_then(|host| host.rsplit('@').next());
+                let registry = address
+                    .split('/')
+                    .next()
+                    .and_then(|host| host.rsplit('@').next());
                 (
-                    sh!("flux create secret oci --url={}", registry.unwrap_or_default()),
+                    sh!(
+                        "flux create secret oci --url={}",
+                        registry.unwrap_or_default()
+                    ),
                     "`--username` and `--password`",
                 )
             }
@@ -133,7 +164,9 @@ impl Writer<'_> {
                 "`--private-key-file`, or `--username` and `--password`",
             ),
         };
-        let create = create.with(namespace_option(namespace)).with([sh!("-- {}", secret)]);
+        let create = create
+            .with(namespace_option(namespace))
+            .with([sh!("-- {}", secret)]);
         let text = format!("In another shell, give Flux its credentials. Add {options}.");
         let exists = sh!("kubectl get --namespace={} -- secret {}", namespace, secret);
         vec![
@@ -153,17 +186,22 @@ impl Writer<'_> {
             return self.apply_by_hand(root.phase, root.cluster, &root.path, NAMESPACE);
         };
         if let Some(file) = site.file(root.instance.span) {
-            let is_manifest =
-                site.analysis.sources().file(&file).is_ok_and(|file| file.text.contains(OPERATOR_GROUP));
+            let is_manifest = site
+                .analysis
+                .sources()
+                .file(&file)
+                .is_ok_and(|file| file.text.contains(OPERATOR_GROUP));
             return match is_manifest {
                 true => self.apply_by_hand(root.phase, root.cluster, &file, NAMESPACE),
-                false => InstructionKind::ByHand
-                    .says(format!("install the flux-instance chart with the values in `{file}`.")),
+                false => InstructionKind::ByHand.says(format!(
+                    "install the flux-instance chart with the values in `{file}`."
+                )),
             };
         }
         // A Kustomization that no file holds has one span throughout.
-        let written =
-            site.file(declared.object.span()).filter(|_| declared.object.node.span != declared.object.span());
+        let written = site
+            .file(declared.object.span())
+            .filter(|_| declared.object.node.span != declared.object.span());
         if let Some(file) = written {
             let directory = path::parent(&file);
             let is_whole = directory != root.path
@@ -192,20 +230,35 @@ impl Writer<'_> {
             declared.object.name()
         );
         let text = format!("No file holds the first Kustomization, so make one{remark}");
-        site.instruct(root.cluster, InstructionKind::Apply, text, [make_source, make_kustomization])
+        site.instruct(
+            root.cluster,
+            InstructionKind::Apply,
+            text,
+            [make_source, make_kustomization],
+        )
     }
 
     /// The command that makes the first source, and the end of a sentence about it.
     fn make_source(&mut self, root: &FluxRoot, reference: &Node) -> (Shell, String) {
-        let (site, kind, name) = (self.site, reference.field("kind").str(), reference.field("name").str());
+        let (site, kind, name) = (
+            self.site,
+            reference.field("kind").str(),
+            reference.field("name").str(),
+        );
         let mut objects = site.objects(root.phase).iter().map(|placed| &placed.object);
-        let written = objects.find(|it| it.kind() == kind && it.name() == name && it.node.span != it.span());
+        let written =
+            objects.find(|it| it.kind() == kind && it.name() == name && it.node.span != it.span());
         // Only a file that holds nothing else, and needs nothing filled in, can be applied as it is.
         let file = written
             .filter(|it| it.namespace().is_some())
             .and_then(|it| site.analysis.sources().file_of(it.span()));
-        if let Some(file) = file.filter(|it| it.yaml().documents.len() == 1 && !it.text.contains("${")) {
-            let apply = sh!("kubectl apply --server-side --filename={}", Shell::path(&file.path));
+        if let Some(file) =
+            file.filter(|it| it.yaml().documents.len() == 1 && !it.text.contains("${"))
+        {
+            let apply = sh!(
+                "kubectl apply --server-side --filename={}",
+                Shell::path(&file.path)
+            );
             return (apply, format!(" that reads the source in `{}`.", file.path));
         }
         let pinned = written.map(|source| source.spec().field("ref"));
@@ -233,17 +286,29 @@ impl Writer<'_> {
         .with((!root.secret.is_empty()).then(|| sh!("--secret-ref={}", root.secret)))
         .with(namespace_option(source_namespace(site, root)))
         .with([sh!("-- {}", name)]);
-        (create, format!(" that reads {key} `{revision}`. A private repository also takes `--secret-ref`."))
+        (
+            create,
+            format!(
+                " that reads {key} `{revision}`. A private repository also takes `--secret-ref`."
+            ),
+        )
     }
 
     /// A URL with a password in it is asked for like one that is unknown.
     fn url(&mut self, root: &FluxRoot) -> Shell {
-        let login =
-            root.url.split_once("://").and_then(|(_, rest)| rest.split_once('@')).map(|(login, _)| login);
+        let login = root
+            .url
+            .split_once("://")
+            .and_then(|(_, rest)| rest.split_once('@'))
+            .map(|(login, _)| login);
         if !root.url.is_empty() && login.is_none_or(|login| login == "git") {
             return sh!("{}", root.url);
         }
-        self.require(format!("`{URL}`, set to this repository's URL"), &[root.phase], Span::NONE);
+        self.require(
+            format!("`{URL}`, set to this repository's URL"),
+            &[root.phase],
+            Span::NONE,
+        );
         Shell::variable(URL)
     }
 }

@@ -16,7 +16,14 @@ pub(super) fn leaders(site: &Site<'_>) -> Vec<(PhaseId, PhaseId)> {
     let mut firsts = FxHashMap::default();
     let releases = site.analysis.engines.helmfile.releases.iter();
     releases
-        .map(|it| (it.phase, *firsts.entry((site.cluster(it.phase), &it.file)).or_insert(it.phase)))
+        .map(|it| {
+            (
+                it.phase,
+                *firsts
+                    .entry((site.cluster(it.phase), &it.file))
+                    .or_insert(it.phase),
+            )
+        })
         .collect()
 }
 
@@ -30,8 +37,17 @@ impl Writer<'_> {
         let (title, text, command) = if release.crds_only {
             let crds = sh!("yq {}", r#"select(.kind == "CustomResourceDefinition")"#);
             let apply = sh!("kubectl apply --server-side --force-conflicts --filename=-");
-            let command = sh!("{} template --quiet --include-crds | {} | {}", helmfile(release), crds, apply);
-            ("Apply the CRDs of", format!("Apply the CRDs of {names}, without the releases."), command)
+            let command = sh!(
+                "{} template --quiet --include-crds | {} | {}",
+                helmfile(release),
+                crds,
+                apply
+            );
+            (
+                "Apply the CRDs of",
+                format!("Apply the CRDs of {names}, without the releases."),
+                command,
+            )
         } else {
             let text = format!(
                 "Install {names}. helmfile orders them, runs their hooks, and ends when they are installed."
@@ -46,8 +62,9 @@ impl Writer<'_> {
     /// most often hold the first Secrets, as templates that only the owners' own tool can fill.
     fn seed(&mut self, cluster: ClusterId, helmfile: &str) -> Option<Instruction> {
         let sources = self.site.analysis.sources();
-        let top =
-            path::ancestors(helmfile).skip(1).find(|directory| path::file_name(directory) == "bootstrap")?;
+        let top = path::ancestors(helmfile)
+            .skip(1)
+            .find(|directory| path::file_name(directory) == "bootstrap")?;
         if !self.seeded.insert(cluster) {
             return None;
         }
@@ -60,13 +77,27 @@ impl Writer<'_> {
         let mut candidates = sources.all_files().to_vec();
         candidates.retain(|file| path::within(top, file).is_some());
         candidates.sort_by_key(|file| file.matches('/').count());
-        for file in candidates.iter().filter(|file| !files.contains(*file) && !file.contains("helmfile")) {
-            let is_manifest =
-                sources.file(file).is_ok_and(|file| file.text.lines().any(|line| line.starts_with("kind: ")));
-            let is_covered = places.iter().any(|place| path::within(place, file).is_some());
-            if is_manifest && !is_covered && !file.contains("/components/") && path::extension(file) != "md" {
+        for file in candidates
+            .iter()
+            .filter(|file| !files.contains(*file) && !file.contains("helmfile"))
+        {
+            let is_manifest = sources
+                .file(file)
+                .is_ok_and(|file| file.text.lines().any(|line| line.starts_with("kind: ")));
+            let is_covered = places
+                .iter()
+                .any(|place| path::within(place, file).is_some());
+            if is_manifest
+                && !is_covered
+                && !file.contains("/components/")
+                && path::extension(file) != "md"
+            {
                 let has_index = kustomize::file_in(sources, path::parent(file)).is_some();
-                places.push(if has_index { path::parent(file).to_owned() } else { file.clone() });
+                places.push(if has_index {
+                    path::parent(file).to_owned()
+                } else {
+                    file.clone()
+                });
             }
         }
         let text = format!(

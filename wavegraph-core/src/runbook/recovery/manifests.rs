@@ -21,7 +21,13 @@ pub(super) fn default_namespace<'a>(
     mut objects: impl Iterator<Item = &'a Object>,
 ) -> (Option<Shell>, Option<Shell>) {
     match objects.any(|object| object.namespace().is_some_and(|own| own != namespace)) {
-        true => (Some(sh!("kubectl config set-context --current --namespace={}", namespace)), None),
+        true => (
+            Some(sh!(
+                "kubectl config set-context --current --namespace={}",
+                namespace
+            )),
+            None,
+        ),
         false => (None, Some(sh!("--namespace={}", namespace))),
     }
 }
@@ -37,8 +43,10 @@ impl Writer<'_> {
     ) -> Instruction {
         let site = self.site;
         let sources = site.analysis.sources();
-        let is_index =
-            matches!(path::file_name(place), "kustomization.yaml" | "kustomization.yml" | "Chart.yaml");
+        let is_index = matches!(
+            path::file_name(place),
+            "kustomization.yaml" | "kustomization.yml" | "Chart.yaml"
+        );
         let place = if is_index { path::parent(place) } else { place };
         let text = format!("Apply `{}`.", path::shown(place));
         let is_built = kustomize::file_in(sources, place).is_some();
@@ -52,29 +60,49 @@ impl Writer<'_> {
         }
         let objects = self.objects_in(phase, place);
         let apply = match is_built {
-            true => sh!("{} | kubectl apply --server-side --filename=-", build(sources, place)),
+            true => sh!(
+                "{} | kubectl apply --server-side --filename=-",
+                build(sources, place)
+            ),
             false => self.apply_files(phase, place),
         };
-        let is_engines =
-            |object: &&Object| object.group() == "argoproj.io" || object.group().contains("fluxcd.");
-        let (choose, option) =
-            match objects.iter().filter(|object| is_engines(object)).any(|it| it.namespace().is_none()) {
-                true => default_namespace(namespace, objects.iter()),
-                false => (None, None),
-            };
+        let is_engines = |object: &&Object| {
+            object.group() == "argoproj.io" || object.group().contains("fluxcd.")
+        };
+        let (choose, option) = match objects
+            .iter()
+            .filter(|object| is_engines(object))
+            .any(|it| it.namespace().is_none())
+        {
+            true => default_namespace(namespace, objects.iter()),
+            false => (None, None),
+        };
         // The engine's installation has made such objects already, and owns their fields.
-        let is_installed =
-            |it: &Object| matches!(it.kind(), "ConfigMap" | "Secret") && it.name().starts_with("argocd-");
-        let force = objects.iter().any(is_installed).then(|| sh!("--force-conflicts"));
+        let is_installed = |it: &Object| {
+            matches!(it.kind(), "ConfigMap" | "Secret") && it.name().starts_with("argocd-")
+        };
+        let force = objects
+            .iter()
+            .any(is_installed)
+            .then(|| sh!("--force-conflicts"));
         let command = self.with_second_attempt(phase, apply.with(option).with(force));
-        site.instruct(cluster, InstructionKind::Apply, text, choose.into_iter().chain([command]))
+        site.instruct(
+            cluster,
+            InstructionKind::Apply,
+            text,
+            choose.into_iter().chain([command]),
+        )
     }
 
     /// What applying `place` puts in. For an engine's own phase, the phase's objects are another matter.
     fn objects_in(&self, phase: PhaseId, place: &str) -> Vec<Object> {
         let (site, renderer) = (self.site, &self.site.analysis.context.renderer);
         match site.declaration(phase) {
-            None => site.objects(phase).iter().map(|placed| placed.object.clone()).collect(),
+            None => site
+                .objects(phase)
+                .iter()
+                .map(|placed| placed.object.clone())
+                .collect(),
             Some(_) if site.analysis.sources().is_file(place) => {
                 renderer.manifest_file(place, Span::NONE).objects
             }
@@ -89,8 +117,13 @@ impl Writer<'_> {
         if sources.is_file(place) {
             return apply.with([sh!("--filename={}", Shell::path(place))]);
         }
-        let files = site.objects(phase).iter().filter_map(|placed| site.file(placed.object.span()));
-        let mut files: IndexSet<_> = files.filter(|file| path::within(place, file).is_some()).collect();
+        let files = site
+            .objects(phase)
+            .iter()
+            .filter_map(|placed| site.file(placed.object.span()));
+        let mut files: IndexSet<_> = files
+            .filter(|file| path::within(place, file).is_some())
+            .collect();
         if !sources.is_ignored_by_git(place) {
             files.retain(|file| !sources.is_ignored_by_git(file));
         }
@@ -99,12 +132,22 @@ impl Writer<'_> {
             matches!(path::extension(file), "yaml" | "yml" | "json")
                 && (is_deep || path::parent(file) == place)
         };
-        if files.is_empty() || sources.walk(place).iter().filter(is_taken).all(|file| files.contains(file)) {
+        if files.is_empty()
+            || sources
+                .walk(place)
+                .iter()
+                .filter(is_taken)
+                .all(|file| files.contains(file))
+        {
             return apply
                 .with([sh!("--filename={}", Shell::path(place))])
                 .with(is_deep.then(|| sh!("--recursive")));
         }
-        apply.with(files.iter().map(|file| sh!("--filename={}", Shell::path(file))))
+        apply.with(
+            files
+                .iter()
+                .map(|file| sh!("--filename={}", Shell::path(file))),
+        )
     }
 
     /// kubectl does not order objects, so one pass may be refused a kind or namespace that it brings.
@@ -119,12 +162,21 @@ impl Writer<'_> {
 
     fn install_chart(&mut self, phase: PhaseId, directory: &str, namespace: &str) -> Shell {
         let site = self.site;
-        let root =
-            site.analysis.config().roots.iter().find(|root| path::within(directory, &root.path).is_some());
-        let files =
-            root.iter().flat_map(|root| &root.value_files).filter_map(|file| path::join(directory, file));
+        let root = site
+            .analysis
+            .config()
+            .roots
+            .iter()
+            .find(|root| path::within(directory, &root.path).is_some());
+        let files = root
+            .iter()
+            .flat_map(|root| &root.value_files)
+            .filter_map(|file| path::join(directory, file));
         let mut values: Vec<_> = files.map(|file| Shell::path(&file)).collect();
-        if let Some(inline) = root.map(|root| root.values.entries()).filter(|entries| !entries.is_empty()) {
+        if let Some(inline) = root
+            .map(|root| root.values.entries())
+            .filter(|entries| !entries.is_empty())
+        {
             let keys = prose::names(inline.iter().map(|entry| &entry.key));
             self.require(
                 format!("`{VALUES}`, set to a file with the real values of {keys}"),
@@ -133,9 +185,12 @@ impl Writer<'_> {
             );
             values.push(Shell::variable(VALUES));
         }
-        sh!("helm upgrade --install --dependency-update --create-namespace --namespace={}", namespace)
-            .with(values.iter().map(|file| sh!("--values={}", file)))
-            .with([sh!("-- {} {}", site.name(phase), Shell::path(directory))])
+        sh!(
+            "helm upgrade --install --dependency-update --create-namespace --namespace={}",
+            namespace
+        )
+        .with(values.iter().map(|file| sh!("--values={}", file)))
+        .with([sh!("-- {} {}", site.name(phase), Shell::path(directory))])
     }
 
     /// Whether Terraform or a helmfile has installed a cluster's engine.

@@ -53,15 +53,25 @@ pub(crate) fn recovery(analysis: &Analysis) -> Runbook {
     let mut writer = Writer::new(&site);
     let stages = writer.groups();
     let write = |groups: Vec<Vec<PhaseId>>| groups.iter().map(|group| writer.step(group)).collect();
-    let mut runbook = Runbook::new(false, site.graph.phases(), stages.into_iter().map(write).collect());
+    let mut runbook = Runbook::new(
+        false,
+        site.graph.phases(),
+        stages.into_iter().map(write).collect(),
+    );
     watch::add_waits(&site, &mut runbook.steps);
     runbook.backups = state_secrets::backups(&site);
-    let matters = |fault: &Fault| fault.outcome == Outcome::Blocked || fault.rule == "self-hosted-source";
+    let matters =
+        |fault: &Fault| fault.outcome == Outcome::Blocked || fault.rule == "self-hosted-source";
     runbook.warnings = notes::warnings(&site, matters);
     runbook.warnings.extend(notes::own_procedures(&site));
-    let in_hand = notes::programs(&runbook).into_iter().chain(writer.prerequisites);
-    runbook.prerequisites =
-        notes::merge(in_hand.chain(notes::secret_sources(&site)).chain(notes::outside_needs(&site)));
+    let in_hand = notes::programs(&runbook)
+        .into_iter()
+        .chain(writer.prerequisites);
+    runbook.prerequisites = notes::merge(
+        in_hand
+            .chain(notes::secret_sources(&site))
+            .chain(notes::outside_needs(&site)),
+    );
     runbook
 }
 
@@ -69,18 +79,34 @@ impl<'a> Writer<'a> {
     fn new(site: &'a Site<'a>) -> Writer<'a> {
         let (analysis, graph) = (site.analysis, site.graph);
         let mut held: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for remark in analysis.assembly.remarks.iter().filter(|remark| remark.kind == RemarkKind::Manual) {
+        for remark in analysis
+            .assembly
+            .remarks
+            .iter()
+            .filter(|remark| remark.kind == RemarkKind::Manual)
+        {
             held.entry(remark.phase).or_default().push(remark);
         }
         let mut outside: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for id in graph.need_ids().filter(|&id| analysis.is_prerequisite(id)) {
             let (need, resource) = (graph.need(id), graph.resource(graph.need(id).resource));
             if resource.kind != ResourceKind::State {
-                outside.entry(need.phase).or_default().push(resource.text.as_str());
+                outside
+                    .entry(need.phase)
+                    .or_default()
+                    .push(resource.text.as_str());
             }
         }
-        let (asked_for, prerequisites, made_clusters, connected, restored, seeded, has_argocd, buckets) =
-            Default::default();
+        let (
+            asked_for,
+            prerequisites,
+            made_clusters,
+            connected,
+            restored,
+            seeded,
+            has_argocd,
+            buckets,
+        ) = Default::default();
         Writer {
             site,
             held,
@@ -101,14 +127,25 @@ impl<'a> Writer<'a> {
         let graph = self.site.graph;
         let leaders = self.leaders();
         let stage_of = schedule::stages(graph, &self.site.analysis.plan(), &leaders);
-        let mut stages = vec![IndexMap::<_, Vec<_>>::new(); stage_of.iter().max().map_or(0, |last| last + 1)];
+        let mut stages =
+            vec![IndexMap::<_, Vec<_>>::new(); stage_of.iter().max().map_or(0, |last| last + 1)];
         for phase in graph.phase_ids() {
             let leader = leaders[phase.index()];
-            let key = if self.is_automatic(leader) { Err(self.site.cluster(leader)) } else { Ok(leader) };
-            stages[stage_of[phase.index()]].entry(key).or_default().push(phase);
+            let key = if self.is_automatic(leader) {
+                Err(self.site.cluster(leader))
+            } else {
+                Ok(leader)
+            };
+            stages[stage_of[phase.index()]]
+                .entry(key)
+                .or_default()
+                .push(phase);
         }
         let in_order = |stage: IndexMap<_, _>| {
-            stage.sorted_unstable_by(|a, _, b, _| Ord::cmp(a, b)).map(|(_, group)| group).collect()
+            stage
+                .sorted_unstable_by(|a, _, b, _| Ord::cmp(a, b))
+                .map(|(_, group)| group)
+                .collect()
         };
         stages.into_iter().map(in_order).collect()
     }
@@ -117,14 +154,22 @@ impl<'a> Writer<'a> {
     fn leaders(&self) -> Vec<PhaseId> {
         let (site, graph) = (self.site, self.site.graph);
         let mut leaders: Vec<_> = graph.phase_ids().collect();
-        for phase in graph.phase_ids().filter(|&phase| site.declaration(phase).is_none()) {
-            if let Some(state) =
-                graph.phase(phase).parent_id.filter(|&parent| Cli::of(site, parent).is_some())
+        for phase in graph
+            .phase_ids()
+            .filter(|&phase| site.declaration(phase).is_none())
+        {
+            if let Some(state) = graph
+                .phase(phase)
+                .parent_id
+                .filter(|&parent| Cli::of(site, parent).is_some())
             {
                 leaders[phase.index()] = state;
             }
         }
-        for (phase, leader) in helmfile::leaders(site).into_iter().chain(argocd::leaders(site)) {
+        for (phase, leader) in helmfile::leaders(site)
+            .into_iter()
+            .chain(argocd::leaders(site))
+        {
             leaders[phase.index()] = leader;
         }
         leaders
@@ -137,17 +182,26 @@ impl<'a> Writer<'a> {
     fn step(&mut self, group: &[PhaseId]) -> RunbookStep {
         let (site, first) = (self.site, group[0]);
         let names = site.heading(group);
-        let mut instructions = Vec::from_iter(site.cluster(first).and_then(|cluster| self.connect(cluster)));
+        let mut instructions = Vec::from_iter(
+            site.cluster(first)
+                .and_then(|cluster| self.connect(cluster)),
+        );
         instructions.extend(self.ask_for_outside_objects(group));
         let (title, action) = if self.is_automatic(first) {
             (format!("By itself: {names}"), Vec::new())
         } else if site.graph.phase(first).parent_id.is_some() {
-            (format!("{} {names}", approvals::verb(site, first)), Vec::new())
+            (
+                format!("{} {names}", approvals::verb(site, first)),
+                Vec::new(),
+            )
         } else {
             self.start(group)
         };
         instructions.extend(action);
-        let remarks = group.iter().filter_map(|phase| self.held.get(phase)).flatten();
+        let remarks = group
+            .iter()
+            .filter_map(|phase| self.held.get(phase))
+            .flatten();
         instructions.extend(remarks.flat_map(|remark| approvals::release(site, remark)));
         instructions.extend(watch::cautions(site, group));
         site.step(title, group, instructions)
@@ -166,9 +220,16 @@ impl<'a> Writer<'a> {
                 .as_ref()
                 .map(|at| format!(" at `{}:{}`", at.file, at.line))
                 .unwrap_or_default();
-            let verb = if phase.kind == PhaseKind::Manual { "Do" } else { "Apply" };
+            let verb = if phase.kind == PhaseKind::Manual {
+                "Do"
+            } else {
+                "Apply"
+            };
             let text = format!("`{name}` is declared{place}, but no file shows how it is done.");
-            (format!("{verb} `{name}`"), vec![InstructionKind::ByHand.says(text)])
+            (
+                format!("{verb} `{name}`"),
+                vec![InstructionKind::ByHand.says(text)],
+            )
         })
     }
 

@@ -13,8 +13,7 @@ use crate::source::Span;
 /// Names the directory of saved Secrets.
 const DIRECTORY: &str = "STATE_BACKUPS";
 /// What ties a saved object to the cluster that it came from.
-const FORGET_IDENTITY: &str =
-    r#"{"metadata":{"uid":null,"resourceVersion":null,"creationTimestamp":null,"ownerReferences":null}}"#;
+const FORGET_IDENTITY: &str = r#"{"metadata":{"uid":null,"resourceVersion":null,"creationTimestamp":null,"ownerReferences":null}}"#;
 
 /// No cluster has a namespace that starts with a dash, and `kubectl create` would take it for an option.
 fn secrets<'a>(site: &Site<'a>) -> impl Iterator<Item = (&'a Unit, String)> + use<'a> {
@@ -28,12 +27,25 @@ fn secrets<'a>(site: &Site<'a>) -> impl Iterator<Item = (&'a Unit, String)> + us
 }
 
 /// Defines a function that takes a Secret's namespace and name, and calls it for each.
-fn for_each(site: &Site<'_>, secrets: &[(&Unit, String)], name: &str, body: Vec<Shell>) -> Vec<Shell> {
+fn for_each(
+    site: &Site<'_>,
+    secrets: &[(&Unit, String)],
+    name: &str,
+    body: Vec<Shell>,
+) -> Vec<Shell> {
     let ending = format!("{}.yaml", site.cluster_ending(secrets[0].0.cluster));
     let file = sh!(r#"local file="${{{}:?}}/$1.${{2}}{}""#, DIRECTORY, ending);
-    let body = std::iter::once(file).chain(body).map(|line| sh!("  {}", line));
-    let calls = secrets.iter().map(|(unit, secret)| sh!("{} {} {}", name, unit.namespace.as_str(), secret));
-    std::iter::once(sh!("{}() {{", name)).chain(body).chain([sh!("}}")]).chain(calls).collect()
+    let body = std::iter::once(file)
+        .chain(body)
+        .map(|line| sh!("  {}", line));
+    let calls = secrets
+        .iter()
+        .map(|(unit, secret)| sh!("{} {} {}", name, unit.namespace.as_str(), secret));
+    std::iter::once(sh!("{}() {{", name))
+        .chain(body)
+        .chain([sh!("}}")])
+        .chain(calls)
+        .collect()
 }
 
 pub(super) fn backups(site: &Site<'_>) -> Vec<Instruction> {
@@ -52,18 +64,28 @@ pub(super) fn backups(site: &Site<'_>) -> Vec<Instruction> {
             sh!(r#"    --patch={} >"$file.new" &&"#, FORGET_IDENTITY),
             sh!(r#"  [ -s "$file.new" ] && mv "$file.new" "$file""#),
         ];
-        let private = [sh!("umask 077"), sh!("mkdir -p {}", Shell::variable(DIRECTORY))];
-        let commands = private.into_iter().chain(for_each(site, &secrets, "save", save));
+        let private = [
+            sh!("umask 077"),
+            sh!("mkdir -p {}", Shell::variable(DIRECTORY)),
+        ];
+        let commands = private
+            .into_iter()
+            .chain(for_each(site, &secrets, "save", save));
         site.instruct(cluster, InstructionKind::Prepare, text, commands)
     };
-    by_cluster(secrets(site).map(|secret| (secret.0.cluster, secret))).into_iter().map(instruction).collect()
+    by_cluster(secrets(site).map(|secret| (secret.0.cluster, secret)))
+        .into_iter()
+        .map(instruction)
+        .collect()
 }
 
 impl Writer<'_> {
     /// What must come before a cluster's engine starts, since its objects then plan at once.
     pub(super) fn restore_state_secrets(&mut self, cluster: ClusterId) -> Vec<Instruction> {
         let site = self.site;
-        let secrets: Vec<_> = secrets(site).filter(|(unit, _)| unit.cluster == cluster).collect();
+        let secrets: Vec<_> = secrets(site)
+            .filter(|(unit, _)| unit.cluster == cluster)
+            .collect();
         if secrets.is_empty() || !self.restored.insert(cluster) {
             return Vec::new();
         }

@@ -46,34 +46,59 @@ impl Writer<'_> {
             [] => String::new(),
             releases => format!(" It installs {}.", site.names(releases, usize::MAX)),
         };
-        instructions.extend(plan_and_apply(cli, format!("Plan the whole state.{releases}"), &[]));
+        instructions.extend(plan_and_apply(
+            cli,
+            format!("Plan the whole state.{releases}"),
+            &[],
+        ));
         let check = cli.evaluate(sh!("plan -detailed-exitcode"), &[]);
-        instructions.push(InstructionKind::Note.says("It is done when this finds no changes.").run([check]));
-        Some((format!("Apply the state `{}`", site.name(phase)), instructions))
+        instructions.push(
+            InstructionKind::Note
+                .says("It is done when this finds no changes.")
+                .run([check]),
+        );
+        Some((
+            format!("Apply the state `{}`", site.name(phase)),
+            instructions,
+        ))
     }
 
     /// The clusters whose GitOps engine starts with this state.
     fn clusters_started_by(&self, state: PhaseId) -> IndexSet<ClusterId> {
         let graph = self.site.graph;
         let forerunners = self.site.analysis.assembly.handovers.forerunners.iter();
-        let own =
-            forerunners.filter(|it| graph.lineage(graph.phase_of(it.event)).any(|phase| phase == state));
+        let own = forerunners.filter(|it| {
+            graph
+                .lineage(graph.phase_of(it.event))
+                .any(|phase| phase == state)
+        });
         own.map(|forerunner| forerunner.cluster).collect()
     }
 
     fn initialise(&mut self, cli: Cli<'_>) -> Vec<Instruction> {
         let (state, mut instructions) = (cli.state, Vec::new());
         if state.backend.is_terragrunts {
-            let is_made = state.links.iter().any(|link| matches!(link.kind, LinkKind::Backend(_)));
+            let is_made = state
+                .links
+                .iter()
+                .any(|link| matches!(link.kind, LinkKind::Backend(_)));
             let bucket = state.backend.settings.at("bucket").as_str();
             if !is_made && bucket.is_none_or(|bucket| self.buckets.insert(bucket.into())) {
                 let text = "Let Terragrunt create the state's bucket, unless it exists.";
-                instructions.push(InstructionKind::Apply.says(text).run([cli.run(sh!("backend bootstrap"))]));
+                instructions.push(
+                    InstructionKind::Apply
+                        .says(text)
+                        .run([cli.run(sh!("backend bootstrap"))]),
+                );
             }
         } else if !state.bootstrap.is_empty() && !is_hosted(state) {
             instructions.extend(bootstrap_backend(cli));
         }
-        instructions.push(InstructionKind::Prepare.says("Initialise it.").run([cli.init([])]));
+        instructions.push(
+            InstructionKind::Prepare
+                .says("Initialise it.")
+                .run([cli.init([])]),
+        );
         instructions.extend(make_lock_table(cli));
         instructions
     }
@@ -86,21 +111,29 @@ fn without_own_plan(cli: Cli<'_>, name: &str) -> Option<Action> {
             "Terragrunt excludes `{name}`, so do not apply it. Other states depend on it: if they read its \
              outputs, its state must exist already."
         );
-        return Some((format!("Leave out the state `{name}`"), vec![InstructionKind::Note.says(text)]));
+        return Some((
+            format!("Leave out the state `{name}`"),
+            vec![InstructionKind::Note.says(text)],
+        ));
     }
     if cli.is_stack() {
         let text = "Generate the stack's units and apply them in Terragrunt's order. It lists them and asks once; \
                     it shows no plan first.";
-        let apply =
-            InstructionKind::Apply.says(text).run([cli.run(sh!("stack run --backend-bootstrap apply"))]);
+        let apply = InstructionKind::Apply
+            .says(text)
+            .run([cli.run(sh!("stack run --backend-bootstrap apply"))]);
         return Some((format!("Apply the stack `{name}`"), vec![apply]));
     }
     let has_no_code =
         matches!(cli.state.runner, Runner::Terramate) && cli.state.outline.root().files.is_empty();
     has_no_code.then(|| {
-        let text =
-            format!("the Terramate stack `{name}` holds no Terraform. Run its own scripts, if it has any.");
-        (format!("Run the stack `{name}`"), vec![InstructionKind::ByHand.says(text)])
+        let text = format!(
+            "the Terramate stack `{name}` holds no Terraform. Run its own scripts, if it has any."
+        );
+        (
+            format!("Run the stack `{name}`"),
+            vec![InstructionKind::ByHand.says(text)],
+        )
     })
 }
 
@@ -108,17 +141,27 @@ fn without_own_plan(cli: Cli<'_>, name: &str) -> Option<Action> {
 /// table is missing, never when someone else holds it.
 fn make_lock_table(cli: Cli<'_>) -> Vec<Instruction> {
     let state = cli.state;
-    let tables =
-        state.bootstrap.iter().filter(|store| store.setting == LOCK_TABLE && store.state == state.number);
-    let tables: Vec<_> = tables.map(|store| state.outline.address(store.item)).collect();
+    let tables = state
+        .bootstrap
+        .iter()
+        .filter(|store| store.setting == LOCK_TABLE && store.state == state.number);
+    let tables: Vec<_> = tables
+        .map(|store| state.outline.address(store.item))
+        .collect();
     if tables.is_empty() || state.backend.is_terragrunts {
         return Vec::new();
     }
     let probe = cli.evaluate(sh!("plan -input=false -no-color -refresh=false"), &tables);
     let is_missing = sh!("[[ $({} 2>&1) == *ResourceNotFoundException* ]]", probe);
     let plan = cli.evaluate(sh!("plan -lock=false -out={}", PLAN_FILE), &tables);
-    let apply = [cli.run(sh!("apply -lock=false {}", PLAN_FILE)), sh!("rm {}", cli.file(PLAN_FILE))];
-    let text = format!("If the lock table is missing, plan {} alone, without a lock.", prose::names(&tables));
+    let apply = [
+        cli.run(sh!("apply -lock=false {}", PLAN_FILE)),
+        sh!("rm {}", cli.file(PLAN_FILE)),
+    ];
+    let text = format!(
+        "If the lock table is missing, plan {} alone, without a lock.",
+        prose::names(&tables)
+    );
     vec![
         InstructionKind::Prepare
             .says(text)
@@ -152,20 +195,31 @@ fn bootstrap_backend(cli: Cli<'_>) -> Vec<Instruction> {
         cli.run(sh!("apply {}", PLAN_FILE)),
         cli.remove_override(),
         cli.init([sh!("-migrate-state -force-copy")]),
-        sh!("rm -f {} {} {}", local, cli.file(&format!("{LOCAL_STATE}.backup")), cli.file(PLAN_FILE)),
+        sh!(
+            "rm -f {} {} {}",
+            local,
+            cli.file(&format!("{LOCAL_STATE}.backup")),
+            cli.file(PLAN_FILE)
+        ),
     ];
     let text = "If that made a plan, apply it and move the state into the new backend.";
-    let apply =
-        InstructionKind::Apply.says(text).run(sh!("[ -e {} ]", cli.file(PLAN_FILE)).guarding(migrate));
+    let apply = InstructionKind::Apply
+        .says(text)
+        .run(sh!("[ -e {} ]", cli.file(PLAN_FILE)).guarding(migrate));
     vec![plan.run(is_needed.guarding(create)), apply]
 }
 
 /// What to apply with local state: all of it, unless that could not be planned or would start an engine.
 fn makers(cli: Cli<'_>) -> Vec<String> {
     let state = cli.state;
-    let own = state.bootstrap.iter().filter(|store| store.state == state.number);
+    let own = state
+        .bootstrap
+        .iter()
+        .filter(|store| store.state == state.number);
     let is_simple = early_targets(state).is_empty() && !state.families().contains_key("kubernetes");
-    own.filter(|_| !is_simple).map(|store| state.outline.address(store.item)).collect()
+    own.filter(|_| !is_simple)
+        .map(|store| state.outline.address(store.item))
+        .collect()
 }
 
 fn plan_and_apply(cli: Cli<'_>, text: String, targets: &[String]) -> [Instruction; 2] {
@@ -173,26 +227,49 @@ fn plan_and_apply(cli: Cli<'_>, text: String, targets: &[String]) -> [Instructio
     let tidy = (!cli.is_terragrunt()).then(|| sh!("rm {}", cli.file(PLAN_FILE)));
     let apply = InstructionKind::Apply.says("Apply that plan.");
     if cli.state.backend.type_name == "remote" {
-        let plan = InstructionKind::Prepare.says(text).run([cli.evaluate(sh!("plan"), targets)]);
-        return [plan, apply.run([cli.evaluate(sh!("apply -auto-approve"), targets)])];
+        let plan = InstructionKind::Prepare
+            .says(text)
+            .run([cli.evaluate(sh!("plan"), targets)]);
+        return [
+            plan,
+            apply.run([cli.evaluate(sh!("apply -auto-approve"), targets)]),
+        ];
     }
-    let plan =
-        InstructionKind::Prepare.says(text).run([cli.evaluate(sh!("plan -out={}", PLAN_FILE), targets)]);
-    [plan, apply.run([cli.run(sh!("apply {}", PLAN_FILE))]).run(tidy)]
+    let plan = InstructionKind::Prepare
+        .says(text)
+        .run([cli.evaluate(sh!("plan -out={}", PLAN_FILE), targets)]);
+    [
+        plan,
+        apply.run([cli.run(sh!("apply {}", PLAN_FILE))]).run(tidy),
+    ]
 }
 
 /// The sets of addresses to apply, one after another, before the whole state can be planned.
 fn early_targets(state: &State) -> Vec<Vec<String>> {
     let mut place = vec![0; state.outline.items.len()];
-    state.outline.order.iter().enumerate().for_each(|(position, &item)| place[item] = position);
-    let mut hazards: Vec<_> =
-        state.hazards.iter().filter(|hazard| !hazard.blocked_users().is_empty()).collect();
+    state
+        .outline
+        .order
+        .iter()
+        .enumerate()
+        .for_each(|(position, &item)| place[item] = position);
+    let mut hazards: Vec<_> = state
+        .hazards
+        .iter()
+        .filter(|hazard| !hazard.blocked_users().is_empty())
+        .collect();
     hazards.sort_by_key(|hazard| hazard.makers.iter().map(|&maker| place[maker]).max());
     let mut targeted = IndexSet::new();
     let mut rounds = Vec::new();
     for hazard in hazards {
-        let new = hazard.makers.iter().filter(|&&maker| targeted.insert(maker));
-        rounds.push(new.map(|&maker| state.outline.address(maker)).collect::<Vec<_>>());
+        let new = hazard
+            .makers
+            .iter()
+            .filter(|&&maker| targeted.insert(maker));
+        rounds.push(
+            new.map(|&maker| state.outline.address(maker))
+                .collect::<Vec<_>>(),
+        );
     }
     rounds.retain(|round| !round.is_empty());
     rounds
@@ -200,7 +277,15 @@ fn early_targets(state: &State) -> Vec<Vec<String>> {
 
 /// The cluster, and the namespaces that the state would otherwise find already made.
 fn cluster_targets(state: &State) -> Vec<String> {
-    let is_namespace = |item| state.outline.declaration(item).type_name.starts_with("kubernetes_namespace");
-    let items = state.managed().filter(|&item| state.makes_cluster(item) || is_namespace(item));
+    let is_namespace = |item| {
+        state
+            .outline
+            .declaration(item)
+            .type_name
+            .starts_with("kubernetes_namespace")
+    };
+    let items = state
+        .managed()
+        .filter(|&item| state.makes_cluster(item) || is_namespace(item));
     items.map(|item| state.outline.address(item)).collect()
 }

@@ -16,22 +16,36 @@ const MOST_CAUSES: usize = 5;
 /// Ends each step by waiting for the phases that can then be ready.
 pub(super) fn add_waits(site: &Site<'_>, steps: &mut [RunbookStep]) {
     let graph = site.graph;
-    let phases_of = |step: &RunbookStep| step.phases.iter().filter_map(|id| graph.phase_id(id)).collect();
+    let phases_of = |step: &RunbookStep| {
+        step.phases
+            .iter()
+            .filter_map(|id| graph.phase_id(id))
+            .collect()
+    };
     let members: Vec<Vec<PhaseId>> = steps.iter().map(phases_of).collect();
     let mut step_of = vec![0; graph.phases().len()];
     for (index, phases) in members.iter().enumerate() {
-        phases.iter().for_each(|phase| step_of[phase.index()] = index);
+        phases
+            .iter()
+            .for_each(|phase| step_of[phase.index()] = index);
     }
     for (phase, instruction) in self_management(site) {
         steps[step_of[phase.index()]].instructions.push(instruction);
     }
     let order = Waits::of(graph);
-    let by_hand = steps.iter().zip(&members).rev().filter(|(step, _)| !step.automatic);
+    let by_hand = steps
+        .iter()
+        .zip(&members)
+        .rev()
+        .filter(|(step, _)| !step.automatic);
     let last_act = order.held_by(by_hand.flat_map(|(_, phases)| phases).copied());
     // A person may well leave a suspended phase as it is, so nothing behind one is awaited.
     let suspension = order.held_by(graph.phase_ids().filter(|&phase| site.is_suspended(phase)));
     let (mut due, mut deferred) = (vec![Vec::new(); steps.len()], vec![Vec::new(); steps.len()]);
-    for phase in graph.phase_ids().filter(|&phase| site.declaration(phase).is_some()) {
+    for phase in graph
+        .phase_ids()
+        .filter(|&phase| site.declaration(phase).is_some())
+    {
         let own = step_of[phase.index()];
         let ready = last_act[phase.index()].map_or(own, |act| own.max(step_of[act.index()]));
         let is_awaited = suspension[phase.index()].is_none();
@@ -40,21 +54,29 @@ pub(super) fn add_waits(site: &Site<'_>, steps: &mut [RunbookStep]) {
     }
     for (step, (due, deferred)) in steps.iter_mut().zip(due.iter().zip(&deferred)) {
         let names = site.names(deferred, usize::MAX);
-        let text = format!("Do not wait here for {names}, which cannot be ready until a person has acted.");
-        step.instructions.extend((!deferred.is_empty()).then(|| InstructionKind::Note.says(text)));
+        let text = format!(
+            "Do not wait here for {names}, which cannot be ready until a person has acted."
+        );
+        step.instructions
+            .extend((!deferred.is_empty()).then(|| InstructionKind::Note.says(text)));
         step.instructions.extend(waits(site, due));
     }
 }
 
 /// Waits until these phases are ready, where an object shows it.
 fn waits(site: &Site<'_>, phases: &[PhaseId]) -> Vec<Instruction> {
-    let declared = phases.iter().filter_map(|&phase| Some((phase, site.declaration(phase)?)));
+    let declared = phases
+        .iter()
+        .filter_map(|&phase| Some((phase, site.declaration(phase)?)));
     let named = declared.filter(|(_, declaration)| kubectl::is_named(declaration));
     let wait = |(cluster, members): (_, Vec<(PhaseId, Declaration<'_>)>)| {
         let mut by_condition: IndexMap<_, Vec<_>> = IndexMap::new();
         for &(phase, declaration) in &members {
             for condition in conditions(site.kind(phase)) {
-                by_condition.entry(*condition).or_default().push(declaration);
+                by_condition
+                    .entry(*condition)
+                    .or_default()
+                    .push(declaration);
             }
         }
         let commands = by_condition.into_iter().flat_map(|(condition, objects)| {
@@ -65,14 +87,18 @@ fn waits(site: &Site<'_>, phases: &[PhaseId]) -> Vec<Instruction> {
         let text = format!("until {} {verb} ready.", site.names(&phases, usize::MAX));
         site.instruct(cluster, InstructionKind::Await, text, commands)
     };
-    by_cluster(named.map(|member| (member.1.cluster, member))).into_iter().map(wait).collect()
+    by_cluster(named.map(|member| (member.1.cluster, member)))
+        .into_iter()
+        .map(wait)
+        .collect()
 }
 
 fn conditions(kind: PhaseKind) -> &'static [&'static str] {
     match kind {
-        PhaseKind::Application => {
-            &["jsonpath={.status.sync.status}=Synced", "jsonpath={.status.health.status}=Healthy"]
-        }
+        PhaseKind::Application => &[
+            "jsonpath={.status.sync.status}=Synced",
+            "jsonpath={.status.health.status}=Healthy",
+        ],
         PhaseKind::ApplicationSet => &["condition=ResourcesUpToDate"],
         _ => &["condition=Ready"],
     }
@@ -83,29 +109,45 @@ pub(super) fn cautions(site: &Site<'_>, phases: &[PhaseId]) -> Vec<Instruction> 
     let mut instructions = Vec::new();
     for &phase in phases {
         for (outcome, advice) in [
-            (Outcome::Race, "If its attempts run out, start it again once that is there."),
-            (Outcome::Silent, "Nothing reports this, so apply it again once the last step is done."),
+            (
+                Outcome::Race,
+                "If its attempts run out, start it again once that is there.",
+            ),
+            (
+                Outcome::Silent,
+                "Nothing reports this, so apply it again once the last step is done.",
+            ),
         ] {
-            let Some(causes) = causes(site, &[phase], outcome) else { continue };
+            let Some(causes) = causes(site, &[phase], outcome) else {
+                continue;
+            };
             let (kind, text) = (InstructionKind::Retry, format!("{causes} {advice}"));
             instructions.push(match site.declaration(phase) {
-                Some(declared) => {
-                    site.instruct(declared.cluster, kind, text, another_attempt(site.kind(phase), declared))
-                }
+                Some(declared) => site.instruct(
+                    declared.cluster,
+                    kind,
+                    text,
+                    another_attempt(site.kind(phase), declared),
+                ),
                 None => kind.says(text),
             });
         }
     }
     let heals = causes(site, phases, Outcome::Heals);
-    instructions.extend(
-        heals.map(|causes| InstructionKind::Note.says(format!("These errors clear by themselves: {causes}"))),
-    );
+    instructions.extend(heals.map(|causes| {
+        InstructionKind::Note.says(format!("These errors clear by themselves: {causes}"))
+    }));
     instructions
 }
 
 fn causes(site: &Site<'_>, phases: &[PhaseId], outcome: Outcome) -> Option<String> {
-    let faults = phases.iter().flat_map(|&phase| site.faults(phase)).filter(|fault| fault.outcome == outcome);
-    let mut causes: Vec<_> = faults.map(|fault| prose::sentence(&fault.message)).collect();
+    let faults = phases
+        .iter()
+        .flat_map(|&phase| site.faults(phase))
+        .filter(|fault| fault.outcome == outcome);
+    let mut causes: Vec<_> = faults
+        .map(|fault| prose::sentence(&fault.message))
+        .collect();
     if causes.len() > MOST_CAUSES {
         let rest = causes.len() - MOST_CAUSES;
         causes.truncate(MOST_CAUSES);
@@ -119,14 +161,23 @@ fn another_attempt(kind: PhaseKind, declared: Declaration<'_>) -> Vec<Shell> {
     match kind {
         PhaseKind::Application => sync(declared),
         PhaseKind::HelmRelease => {
-            vec![sh!("flux reconcile helmrelease --reset --force --namespace={} -- {}", namespace, name)]
+            vec![sh!(
+                "flux reconcile helmrelease --reset --force --namespace={} -- {}",
+                namespace,
+                name
+            )]
         }
         PhaseKind::ApplicationSet => Vec::new(),
         _ => {
             let request = sh!("annotate --overwrite");
             let commands = kubectl::on_each(&request, [declared]).into_iter();
             commands
-                .map(|command| sh!("{} reconcile.fluxcd.io/requestedAt=\"$(date +%s)\"", command))
+                .map(|command| {
+                    sh!(
+                        "{} reconcile.fluxcd.io/requestedAt=\"$(date +%s)\"",
+                        command
+                    )
+                })
                 .collect()
         }
     }
@@ -140,15 +191,20 @@ pub(super) fn sync(application: Declaration<'_>) -> Vec<Shell> {
     let options: Vec<_> = policy.field("syncOptions").strings().collect();
     let mut operation = serde_json::json!({"operation": {"sync": {"syncOptions": options}}});
     if policy.field("retry").is_mapping() {
-        operation["operation"]["retry"] = serde_json::to_value(policy.field("retry")).unwrap_or_default();
+        operation["operation"]["retry"] =
+            serde_json::to_value(policy.field("retry")).unwrap_or_default();
     }
     kubectl::on_each(&kubectl::patch(&operation.to_string()), [application])
 }
 
 /// What to watch while an engine takes over its own installation.
 fn self_management(site: &Site<'_>) -> Vec<(PhaseId, Instruction)> {
-    let remarks =
-        site.analysis.assembly.remarks.iter().filter(|remark| remark.kind == RemarkKind::SelfManaged);
+    let remarks = site
+        .analysis
+        .assembly
+        .remarks
+        .iter()
+        .filter(|remark| remark.kind == RemarkKind::SelfManaged);
     let watch = |phase: PhaseId| {
         let declared = site.declaration(phase)?;
         let text = format!(
@@ -157,8 +213,14 @@ fn self_management(site: &Site<'_>) -> Vec<(PhaseId, Instruction)> {
              credentials that the engine was started with.",
             site.name(phase),
         );
-        let pods = sh!("kubectl get pods --watch --namespace={}", declared.namespace);
-        Some((phase, site.instruct(declared.cluster, InstructionKind::Note, text, [pods])))
+        let pods = sh!(
+            "kubectl get pods --watch --namespace={}",
+            declared.namespace
+        );
+        Some((
+            phase,
+            site.instruct(declared.cluster, InstructionKind::Note, text, [pods]),
+        ))
     };
     let mut phases: Vec<_> = remarks.map(|remark| remark.phase).collect();
     phases.sort_unstable();

@@ -22,7 +22,14 @@ impl Foundations {
         let mut own = engines(site);
         own.extend(known_to_catalog(site));
         let mut pending = Vec::from_iter(own.iter().copied());
-        pending.extend(site.analysis.engines.flux.roots.iter().map(|root| root.phase));
+        pending.extend(
+            site.analysis
+                .engines
+                .flux
+                .roots
+                .iter()
+                .map(|root| root.phase),
+        );
         pending.extend(adopters(site));
         pending.extend(suspects(site));
         pending.extend(supporters(site, &own));
@@ -34,7 +41,11 @@ impl Foundations {
             if kept.insert(phase) {
                 pending.extend(site.graph.phase(phase).parent_id);
                 if let Some(declared) = site.declaration(phase) {
-                    pending.extend(namespace_holders(site, declared.cluster, declared.namespace));
+                    pending.extend(namespace_holders(
+                        site,
+                        declared.cluster,
+                        declared.namespace,
+                    ));
                 }
             }
         }
@@ -52,7 +63,10 @@ impl Foundations {
 
 fn engines(site: &Site<'_>) -> FxHashSet<PhaseId> {
     let remarks = site.analysis.assembly.remarks.iter();
-    remarks.filter(|remark| remark.kind == RemarkKind::SelfManaged).map(|remark| remark.phase).collect()
+    remarks
+        .filter(|remark| remark.kind == RemarkKind::SelfManaged)
+        .map(|remark| remark.phase)
+        .collect()
 }
 
 /// By a chart, URL, image or kind. A phase's name says nothing.
@@ -73,7 +87,8 @@ fn known_to_catalog(site: &Site<'_>) -> Vec<PhaseId> {
         phases.extend(is_foundation.then_some(*phase));
     }
     let installs_one = |&phase: &PhaseId| {
-        chart_of(site, phase).is_some_and(|chart| catalog.is_foundation_chart(path::file_name(chart)))
+        chart_of(site, phase)
+            .is_some_and(|chart| catalog.is_foundation_chart(path::file_name(chart)))
     };
     phases.extend(site.graph.phase_ids().filter(installs_one));
     phases
@@ -94,33 +109,53 @@ fn chart_of<'a>(site: &Site<'a>, phase: PhaseId) -> Option<&'a str> {
 /// Phases of which nothing is known, not even a chart's name, but that they write where foundations live.
 fn suspects(site: &Site<'_>) -> Vec<PhaseId> {
     let (assembly, roots) = (&site.analysis.assembly, &site.analysis.engines.argocd.roots);
-    let charts = assembly.absent.iter().filter(|(_, remote)| matches!(remote, Remote::Chart { .. }));
+    let charts = assembly
+        .absent
+        .iter()
+        .filter(|(_, remote)| matches!(remote, Remote::Chart { .. }));
     let with_chart: FxHashSet<_> = charts.map(|(phase, _)| *phase).collect();
-    let is_vital =
-        |namespace: &str| namespace == "kube-system" || roots.iter().any(|root| root.namespace == namespace);
+    let is_vital = |namespace: &str| {
+        namespace == "kube-system" || roots.iter().any(|root| root.namespace == namespace)
+    };
     let is_suspect = |&phase: &PhaseId| {
         site.objects(phase).is_empty()
             && !with_chart.contains(&phase)
             && chart_of(site, phase).is_none()
             && written_target(site, phase).is_some_and(is_vital)
     };
-    let unread = assembly.remarks.iter().filter(|remark| remark.kind == RemarkKind::Unread);
-    unread.map(|remark| remark.phase).filter(is_suspect).collect()
+    let unread = assembly
+        .remarks
+        .iter()
+        .filter(|remark| remark.kind == RemarkKind::Unread);
+    unread
+        .map(|remark| remark.phase)
+        .filter(is_suspect)
+        .collect()
 }
 
 /// Phases that only take over what ran before the engine. Whatever installed that removes it.
 fn adopters(site: &Site<'_>) -> Vec<PhaseId> {
     let graph = site.graph;
-    let is_running = |&id: &_| graph.is_granted(id) && graph.resource(id).kind == ResourceKind::Controller;
-    let mut phases: Vec<_> =
-        graph.resource_ids().filter(is_running).flat_map(|id| graph.providers(id)).collect();
+    let is_running =
+        |&id: &_| graph.is_granted(id) && graph.resource(id).kind == ResourceKind::Controller;
+    let mut phases: Vec<_> = graph
+        .resource_ids()
+        .filter(is_running)
+        .flat_map(|id| graph.providers(id))
+        .collect();
 
-    let releases = graph.phase_ids().filter(|&phase| site.kind(phase) == PhaseKind::HelmRelease);
+    let releases = graph
+        .phase_ids()
+        .filter(|&phase| site.kind(phase) == PhaseKind::HelmRelease);
     let (managed, installed): (Vec<_>, Vec<_>) =
         releases.partition(|&phase| site.declaration(phase).is_some());
     let identity = |phase: PhaseId| (site.cluster(phase), site.name(phase));
     let installed: FxHashSet<_> = installed.into_iter().map(identity).collect();
-    phases.extend(managed.into_iter().filter(|&phase| installed.contains(&identity(phase))));
+    phases.extend(
+        managed
+            .into_iter()
+            .filter(|&phase| installed.contains(&identity(phase))),
+    );
     phases
 }
 
@@ -138,15 +173,29 @@ fn supporters(site: &Site<'_>, own: &FxHashSet<PhaseId>) -> Vec<PhaseId> {
         let (target, cluster) = (written_target(site, phase), graph.phase(phase).cluster_id);
         if let (true, Some(cluster)) = (parts.is_empty(), cluster) {
             // The foundation was not read, so it may lie in any namespace that the phase touches.
-            let touched = site.objects(phase).iter().map(|placed| placed.namespace.as_str());
+            let touched = site
+                .objects(phase)
+                .iter()
+                .map(|placed| placed.namespace.as_str());
             for namespace in touched.chain(target) {
                 phases.extend(namespace_holders(site, cluster, namespace));
             }
         }
     }
-    for need in graph.needs().iter().filter(|need| own.contains(&need.phase)) {
-        let is_vital = matches!(graph.resource(need.resource).kind, ResourceKind::Api | ResourceKind::Object);
-        if is_vital && need.object.is_some_and(|id| catalog.is_foundation(&assembly.object(id).object)) {
+    for need in graph
+        .needs()
+        .iter()
+        .filter(|need| own.contains(&need.phase))
+    {
+        let is_vital = matches!(
+            graph.resource(need.resource).kind,
+            ResourceKind::Api | ResourceKind::Object
+        );
+        if is_vital
+            && need
+                .object
+                .is_some_and(|id| catalog.is_foundation(&assembly.object(id).object))
+        {
             phases.extend(graph.providers(need.resource));
         }
     }
@@ -156,7 +205,9 @@ fn supporters(site: &Site<'_>, own: &FxHashSet<PhaseId>) -> Vec<PhaseId> {
 /// The namespace that a phase's own object names for its content.
 fn written_target<'a>(site: &Site<'a>, phase: PhaseId) -> Option<&'a str> {
     let spec = site.declaration(phase)?.object.spec();
-    spec.at("destination.namespace").filled().or(spec.field("targetNamespace").filled())
+    spec.at("destination.namespace")
+        .filled()
+        .or(spec.field("targetNamespace").filled())
 }
 
 fn namespace_holders(site: &Site<'_>, cluster: ClusterId, namespace: &str) -> Vec<PhaseId> {
@@ -164,7 +215,9 @@ fn namespace_holders(site: &Site<'_>, cluster: ClusterId, namespace: &str) -> Ve
         return Vec::new();
     }
     let assembly = &site.analysis.assembly;
-    let holders = assembly.find(cluster, "Namespace", None, namespace).map(|id| assembly.object(id));
+    let holders = assembly
+        .find(cluster, "Namespace", None, namespace)
+        .map(|id| assembly.object(id));
     holders
         .filter(|placed| protection::goes_with_its_phase(site, placed))
         .map(|placed| placed.phase)

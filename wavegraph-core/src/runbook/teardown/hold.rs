@@ -14,8 +14,9 @@ pub(super) fn step(site: &Site<'_>, cluster: ClusterId) -> Option<RunbookStep> {
     let mut layers: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for phase in site.graph.phase_ids() {
         let (kind, depth) = (site.kind(phase), site.graph.lineage(phase).count());
-        if let Some(declared) =
-            site.declaration(phase).filter(|it| it.cluster == cluster && puts_back(kind, it))
+        if let Some(declared) = site
+            .declaration(phase)
+            .filter(|it| it.cluster == cluster && puts_back(kind, it))
         {
             layers.entry((depth, kind)).or_default().push(declared);
         }
@@ -28,16 +29,25 @@ pub(super) fn step(site: &Site<'_>, cluster: ClusterId) -> Option<RunbookStep> {
             commands.extend(on_each(&verb, declared));
         }
     }
-    let mut text = String::from("Stop the engine from putting back what you delete, parents first.");
-    if kinds.iter().any(|kind| matches!(kind, PhaseKind::Kustomization | PhaseKind::ResourceSet)) {
+    let mut text =
+        String::from("Stop the engine from putting back what you delete, parents first.");
+    if kinds
+        .iter()
+        .any(|kind| matches!(kind, PhaseKind::Kustomization | PhaseKind::ResourceSet))
+    {
         text += " A dependency that does not exist holds a Flux object; suspending it would also stop it from pruning.";
     }
     if kinds.contains(&PhaseKind::ApplicationSet) {
         text += " An ApplicationSet goes now, and leaves its Applications.";
     }
     let hold = site.instruct(cluster, InstructionKind::Apply, text, commands);
-    (!kinds.is_empty())
-        .then(|| site.step(format!("Stop syncing {}", site.cluster_name(cluster)), &[], vec![hold]))
+    (!kinds.is_empty()).then(|| {
+        site.step(
+            format!("Stop syncing {}", site.cluster_name(cluster)),
+            &[],
+            vec![hold],
+        )
+    })
 }
 
 /// A HelmRelease does so only if it corrects drift. One that is suspended is resumed before it goes.

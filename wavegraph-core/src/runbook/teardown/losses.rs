@@ -45,9 +45,19 @@ impl<'a> Losses<'a> {
         order: &[PhaseId],
     ) -> Losses<'a> {
         let sweep = play(site, scope, firsts, order);
-        let judge = Judge { site, scope, sweep: &sweep, storage: Storage::new(site) };
+        let judge = Judge {
+            site,
+            scope,
+            sweep: &sweep,
+            storage: Storage::new(site),
+        };
         let (objects, namespaces, unread) = Default::default();
-        let mut losses = Losses { site, objects, namespaces, unread };
+        let mut losses = Losses {
+            site,
+            objects,
+            namespaces,
+            unread,
+        };
         for (id, _) in site.analysis.assembly.objects() {
             if let Some((turn, loss)) = judge.loss(id) {
                 losses.objects.entry(turn).or_default().push((loss, id));
@@ -57,7 +67,11 @@ impl<'a> Losses<'a> {
             losses.namespaces.entry(turn).or_default().push(namespace);
         }
         let unread = partly_unknown(site);
-        for (&phase, &turn) in sweep.emptied.iter().filter(|(phase, _)| unread.contains(phase)) {
+        for (&phase, &turn) in sweep
+            .emptied
+            .iter()
+            .filter(|(phase, _)| unread.contains(phase))
+        {
             losses.unread.entry(turn).or_default().push(phase);
         }
         losses
@@ -66,14 +80,28 @@ impl<'a> Losses<'a> {
     /// Every object is named, however many there are.
     pub(super) fn of(&self, phases: &[PhaseId]) -> Vec<Instruction> {
         let mut sentences: IndexMap<Loss<'_>, IndexSet<String>> = IndexMap::new();
-        for (loss, id) in phases.iter().filter_map(|phase| self.objects.get(phase)).flatten() {
+        for (loss, id) in phases
+            .iter()
+            .filter_map(|phase| self.objects.get(phase))
+            .flatten()
+        {
             let object = &self.site.analysis.assembly.object(*id).object;
-            sentences.entry(*loss).or_default().insert(format!("{}/{}", object.kind(), object.name()));
+            sentences.entry(*loss).or_default().insert(format!(
+                "{}/{}",
+                object.kind(),
+                object.name()
+            ));
         }
-        let mut instructions: Vec<_> = sentences.into_iter().map(|(loss, names)| loss.say(names)).collect();
+        let mut instructions: Vec<_> = sentences
+            .into_iter()
+            .map(|(loss, names)| loss.say(names))
+            .collect();
 
-        let namespaces: Vec<_> =
-            phases.iter().filter_map(|phase| self.namespaces.get(phase)).flatten().collect();
+        let namespaces: Vec<_> = phases
+            .iter()
+            .filter_map(|phase| self.namespaces.get(phase))
+            .flatten()
+            .collect();
         if !namespaces.is_empty() {
             instructions.push(InstructionKind::Destroys.says(format!(
                 "everything in the namespace{} {}, with the data of any claim that a chart, an operator or a person made there.",
@@ -81,8 +109,12 @@ impl<'a> Losses<'a> {
                 prose::names(namespaces)
             )));
         }
-        let unread: Vec<_> =
-            phases.iter().filter_map(|phase| self.unread.get(phase)).flatten().copied().collect();
+        let unread: Vec<_> = phases
+            .iter()
+            .filter_map(|phase| self.unread.get(phase))
+            .flatten()
+            .copied()
+            .collect();
         if !unread.is_empty() {
             instructions.push(InstructionKind::Destroys.says(format!(
                 "any data in the parts of {} that were not read. Look for claims first.",
@@ -95,20 +127,37 @@ impl<'a> Losses<'a> {
 
 impl Loss<'_> {
     fn say(self, objects: IndexSet<String>) -> Instruction {
-        let kind = if self.is_destroyed { InstructionKind::Destroys } else { InstructionKind::Orphans };
+        let kind = if self.is_destroyed {
+            InstructionKind::Destroys
+        } else {
+            InstructionKind::Orphans
+        };
         let place = match self.namespace {
             "" => String::new(),
             namespace => format!(" in namespace `{namespace}`"),
         };
-        kind.says(format!("{} {}{place}{}.", self.what, prose::names(objects), self.reason))
+        kind.says(format!(
+            "{} {}{place}{}.",
+            self.what,
+            prose::names(objects),
+            self.reason
+        ))
     }
 }
 
 /// Follows the steps.
-fn play<'a>(site: &'a Site<'a>, scope: &Scope<'_>, firsts: &Firsts<'_>, order: &[PhaseId]) -> Sweep<'a> {
+fn play<'a>(
+    site: &'a Site<'a>,
+    scope: &Scope<'_>,
+    firsts: &Firsts<'_>,
+    order: &[PhaseId],
+) -> Sweep<'a> {
     let mut going: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for &phase in order.iter().filter(|&&phase| scope.goes(phase)) {
-        going.entry(scope.deleted_with(phase)).or_default().push(phase);
+        going
+            .entry(scope.deleted_with(phase))
+            .or_default()
+            .push(phase);
     }
     let mut sweep = Sweep::new(site);
     for &turn in order {
@@ -123,13 +172,20 @@ fn play<'a>(site: &'a Site<'a>, scope: &Scope<'_>, firsts: &Firsts<'_>, order: &
 /// Phases with a blind spot, or with a StatefulSet from the catalog, which does not list its claims.
 fn partly_unknown(site: &Site<'_>) -> FxHashSet<PhaseId> {
     let assembly = &site.analysis.assembly;
-    let blind = assembly.remarks.iter().filter(|remark| remark.kind == RemarkKind::Unread);
+    let blind = assembly
+        .remarks
+        .iter()
+        .filter(|remark| remark.kind == RemarkKind::Unread);
     let sketched = assembly
         .objects()
         .filter(|(_, it)| it.object.cataloged.is_some() && it.object.kind() == "StatefulSet");
-    let phases = blind.map(|remark| remark.phase).chain(sketched.map(|(_, placed)| placed.phase));
+    let phases = blind
+        .map(|remark| remark.phase)
+        .chain(sketched.map(|(_, placed)| placed.phase));
     // A state's own sentence covers what it has not read.
-    phases.filter(|&phase| site.state(phase).is_none()).collect()
+    phases
+        .filter(|&phase| site.state(phase).is_none())
+        .collect()
 }
 
 struct Judge<'a, 'b> {
@@ -143,9 +199,13 @@ impl<'a> Judge<'a, '_> {
     /// What becomes of all that stands behind an object, and the phase whose step says so.
     fn loss(&self, id: ObjectId) -> Option<(PhaseId, Loss<'a>)> {
         let (catalog, placed) = (self.site.catalog(), self.site.analysis.assembly.object(id));
-        let is_unknown = !catalog.knows_deletion_of(&placed.object) && self.sweep.deletion(id).is_some();
-        let unknown =
-            is_unknown.then(|| Content { what: UNKNOWN_CONTENT, is_left: false, claims: Vec::new() });
+        let is_unknown =
+            !catalog.knows_deletion_of(&placed.object) && self.sweep.deletion(id).is_some();
+        let unknown = is_unknown.then(|| Content {
+            what: UNKNOWN_CONTENT,
+            is_left: false,
+            claims: Vec::new(),
+        });
         let content = catalog.content(&placed.object).or(unknown)?;
         let loss = |is_destroyed, reason| Loss {
             is_destroyed,
@@ -163,10 +223,18 @@ impl<'a> Judge<'a, '_> {
             return Some((self.scope.deleted_with(placed.phase), loss(false, reason)));
         };
         if self.storage.retains(placed, &content.claims) {
-            return Some((turn, loss(false, ": the claims go, but the reclaim policy retains the volumes")));
+            return Some((
+                turn,
+                loss(
+                    false,
+                    ": the claims go, but the reclaim policy retains the volumes",
+                ),
+            ));
         }
         let reason = match cause {
-            Cause::Namespace if is_protected => ", since the namespace goes, which no protection withstands",
+            Cause::Namespace if is_protected => {
+                ", since the namespace goes, which no protection withstands"
+            }
             Cause::Namespace => ", since the namespace goes",
             Cause::Crd if is_protected => ", since the CRD goes, which no protection withstands",
             Cause::Crd => ", since the CRD goes",
@@ -184,15 +252,24 @@ impl<'a> Judge<'a, '_> {
             return self.sweep.deletion(id);
         }
         let placed = self.site.analysis.assembly.object(id);
-        let turn = *self.sweep.namespaces.get(&(placed.cluster, placed.namespace.as_str()))?;
-        (!content.claims.is_empty()).then_some(Deletion { turn, cause: Cause::Namespace })
+        let turn = *self
+            .sweep
+            .namespaces
+            .get(&(placed.cluster, placed.namespace.as_str()))?;
+        (!content.claims.is_empty()).then_some(Deletion {
+            turn,
+            cause: Cause::Namespace,
+        })
     }
 }
 
 /// What deleting a tofu-controller object does to its infrastructure.
 pub(super) fn of_terraform_object(site: &Site<'_>, phase: PhaseId) -> Option<Instruction> {
     let unit = site.analysis.engines.tofu_controller.units.of(phase)?;
-    let content = site.state(phase).map(|state| format!(": {}", contents(state))).unwrap_or_default();
+    let content = site
+        .state(phase)
+        .map(|state| format!(": {}", contents(state)))
+        .unwrap_or_default();
     let all = format!("all that `{}` manages{content}.", unit.name());
     if unit.spec().field("destroyResourcesOnDeletion").is_true() {
         return Some(InstructionKind::Destroys.says(all));
@@ -203,8 +280,10 @@ pub(super) fn of_terraform_object(site: &Site<'_>, phase: PhaseId) -> Option<Ins
         ""
     };
     let text = format!("{all}{state} To destroy that instead, run this first.");
-    let commands =
-        on_each(&patch(r#"{"spec":{"destroyResourcesOnDeletion":true}}"#), site.declaration(phase));
+    let commands = on_each(
+        &patch(r#"{"spec":{"destroyResourcesOnDeletion":true}}"#),
+        site.declaration(phase),
+    );
     Some(site.instruct(unit.cluster, InstructionKind::Orphans, text, commands))
 }
 
@@ -219,5 +298,9 @@ pub(super) fn contents(state: &State) -> String {
         .collect();
     types.sort_unstable();
     types.dedup();
-    if types.is_empty() { "nothing that could be read".into() } else { prose::names(types) }
+    if types.is_empty() {
+        "nothing that could be read".into()
+    } else {
+        prose::names(types)
+    }
 }

@@ -20,11 +20,18 @@ fn is_entrance(object: &Object) -> bool {
 
 /// These go before every phase, so that it does not matter which one holds their controller or network.
 pub(super) fn release_load_balancers(site: &Site<'_>, scope: &Scope<'_>) -> Vec<RunbookStep> {
-    let entrances = site.analysis.assembly.objects().filter(|(_, placed)| is_entrance(&placed.object));
+    let entrances = site
+        .analysis
+        .assembly
+        .objects()
+        .filter(|(_, placed)| is_entrance(&placed.object));
     let mut steps = Vec::new();
-    for (cluster, entrances) in by_cluster(entrances.map(|(id, placed)| (placed.cluster, (id, placed)))) {
-        let (staying, mut going): (Vec<_>, Vec<_>) =
-            entrances.into_iter().partition(|(id, _)| scope.must_stay(*id));
+    for (cluster, entrances) in
+        by_cluster(entrances.map(|(id, placed)| (placed.cluster, (id, placed))))
+    {
+        let (staying, mut going): (Vec<_>, Vec<_>) = entrances
+            .into_iter()
+            .partition(|(id, _)| scope.must_stay(*id));
         // An ingress controller's own Service goes after the Ingresses that it serves.
         going.sort_by_key(|(_, placed)| placed.object.kind() == "Service");
         let delete = on_each(
@@ -40,11 +47,13 @@ pub(super) fn release_load_balancers(site: &Site<'_>, scope: &Scope<'_>) -> Vec<
             instructions.push(site.instruct(cluster, InstructionKind::Apply, text, delete));
         }
         if !staying.is_empty() {
-            let names = staying
-                .iter()
-                .map(|(_, it)| format!("{}/{}/{}", it.object.kind(), it.namespace, it.object.name()));
-            let text =
-                format!("the load balancers of {}, which the repository protects.", prose::names(names));
+            let names = staying.iter().map(|(_, it)| {
+                format!("{}/{}/{}", it.object.kind(), it.namespace, it.object.name())
+            });
+            let text = format!(
+                "the load balancers of {}, which the repository protects.",
+                prose::names(names)
+            );
             instructions.push(InstructionKind::Orphans.says(text));
         }
         let list = [
@@ -54,7 +63,10 @@ pub(super) fn release_load_balancers(site: &Site<'_>, scope: &Scope<'_>) -> Vec<
         let text = "Charts and operators make more. Delete the others that these list.";
         instructions.push(site.instruct(cluster, InstructionKind::Note, text, list));
         steps.push(site.step(
-            format!("Release the load balancers of {}", site.cluster_name(cluster)),
+            format!(
+                "Release the load balancers of {}",
+                site.cluster_name(cluster)
+            ),
             &[],
             instructions,
         ));
@@ -75,19 +87,32 @@ impl<'a> Firsts<'a> {
     pub(super) fn new(site: &'a Site<'a>, scope: &Scope<'_>, order: &[PhaseId]) -> Firsts<'a> {
         let (graph, assembly) = (site.graph, &site.analysis.assembly);
         let mut turn = vec![usize::MAX; graph.phases().len()];
-        for (position, phase) in order.iter().enumerate().filter(|(_, phase)| scope.goes(**phase)) {
+        for (position, phase) in order
+            .iter()
+            .enumerate()
+            .filter(|(_, phase)| scope.goes(**phase))
+        {
             turn[phase.index()] = position;
         }
         let mut first_provider = FxHashMap::default();
         let mut sooner = FxHashMap::default();
         for need in graph.needs() {
-            let is_served =
-                matches!(graph.resource(need.resource).kind, ResourceKind::Api | ResourceKind::Controller);
-            let Some(object) = need.object.filter(|_| is_served) else { continue };
-            let earliest =
-                || graph.providers(need.resource).into_iter().min_by_key(|phase| turn[phase.index()]);
+            let is_served = matches!(
+                graph.resource(need.resource).kind,
+                ResourceKind::Api | ResourceKind::Controller
+            );
+            let Some(object) = need.object.filter(|_| is_served) else {
+                continue;
+            };
+            let earliest = || {
+                graph
+                    .providers(need.resource)
+                    .into_iter()
+                    .min_by_key(|phase| turn[phase.index()])
+            };
             if let Some(provider) = *first_provider.entry(need.resource).or_insert_with(earliest)
-                && turn[provider.index()] <= turn[sooner.get(&object).unwrap_or(&need.phase).index()]
+                && turn[provider.index()]
+                    <= turn[sooner.get(&object).unwrap_or(&need.phase).index()]
                 && turn[provider.index()] != usize::MAX
             {
                 sooner.insert(object, provider);
@@ -105,9 +130,10 @@ impl<'a> Firsts<'a> {
                 continue;
             }
             // These engines wait for finalizers themselves, of the objects that they delete.
-            let is_awaited =
-                matches!(site.kind(placed.phase), PhaseKind::Application | PhaseKind::TerraformState)
-                    && !scope.is_protected(id);
+            let is_awaited = matches!(
+                site.kind(placed.phase),
+                PhaseKind::Application | PhaseKind::TerraformState
+            ) && !scope.is_protected(id);
             // What lies beside a network plugin most often configures it.
             let may_be_vital = is_foundations && site.catalog().content(&placed.object).is_none();
             let own = (!is_awaited && !may_be_vital).then_some(placed.phase);
@@ -115,7 +141,11 @@ impl<'a> Firsts<'a> {
                 custom_resources[phase.index()].push(id);
             }
         }
-        Firsts { site, custom_resources, callbacks }
+        Firsts {
+            site,
+            custom_resources,
+            callbacks,
+        }
     }
 
     pub(super) fn custom_resources(&self, phase: PhaseId) -> &[ObjectId] {
@@ -133,16 +163,25 @@ impl<'a> Firsts<'a> {
         resources.sort_by_key(|placed| site.catalog().is_setting(&placed.object));
         let mut instructions = Vec::new();
         for (text, objects) in [
-            ("Delete these while their controllers run, or their finalizers will never clear.", resources),
-            ("Delete these before their backends, or they will stall other deletions.", callbacks),
+            (
+                "Delete these while their controllers run, or their finalizers will never clear.",
+                resources,
+            ),
+            (
+                "Delete these before their backends, or they will stall other deletions.",
+                callbacks,
+            ),
         ] {
-            for (cluster, objects) in
-                by_cluster(objects.into_iter().map(|it| (it.cluster, Declaration::from(it))))
-            {
+            for (cluster, objects) in by_cluster(
+                objects
+                    .into_iter()
+                    .map(|it| (it.cluster, Declaration::from(it))),
+            ) {
                 let commands = on_each(&sh!("delete --ignore-not-found"), objects);
                 let is_needed = !commands.is_empty();
                 instructions.extend(
-                    is_needed.then(|| site.instruct(cluster, InstructionKind::Apply, text, commands)),
+                    is_needed
+                        .then(|| site.instruct(cluster, InstructionKind::Apply, text, commands)),
                 );
             }
         }

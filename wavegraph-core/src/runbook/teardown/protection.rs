@@ -27,7 +27,8 @@ pub(super) fn goes_with_its_phase(site: &Site<'_>, placed: &Placed) -> bool {
     let is_never_deleted = match site.kind(placed.phase) {
         PhaseKind::Application => object.is_crd(),
         PhaseKind::HelmRelease => {
-            object.delivery == Delivery::CrdDirectory || object.annotation("helm.sh/hook").filled().is_some()
+            object.delivery == Delivery::CrdDirectory
+                || object.annotation("helm.sh/hook").filled().is_some()
         }
         _ => false,
     };
@@ -47,13 +48,19 @@ pub(super) fn is_marked(site: &Site<'_>, placed: &Placed) -> bool {
     match site.kind(placed.phase) {
         PhaseKind::Application => {
             own_delete_option(object) == Some("false")
-                || object.annotation_entries(RESOURCE_POLICY).any(|it| it == "keep")
+                || object
+                    .annotation_entries(RESOURCE_POLICY)
+                    .any(|it| it == "keep")
         }
-        PhaseKind::Kustomization => KUSTOMIZE_MARKS.iter().any(|(key, value)| bears(object, key, value)),
+        PhaseKind::Kustomization => KUSTOMIZE_MARKS
+            .iter()
+            .any(|(key, value)| bears(object, key, value)),
         PhaseKind::ResourceSet => bears(object, OPERATOR_PRUNE, "disabled"),
-        PhaseKind::HelmRelease => {
-            object.annotation(RESOURCE_POLICY).str().trim().eq_ignore_ascii_case("keep")
-        }
+        PhaseKind::HelmRelease => object
+            .annotation(RESOURCE_POLICY)
+            .str()
+            .trim()
+            .eq_ignore_ascii_case("keep"),
         _ => false,
     }
 }
@@ -62,18 +69,28 @@ pub(super) fn is_marked(site: &Site<'_>, placed: &Placed) -> bool {
 pub(super) fn mark(kind: PhaseKind) -> Option<String> {
     match kind {
         PhaseKind::Application => Some(format!("{SYNC_OPTIONS}=Delete=false")),
-        PhaseKind::Kustomization => Some(format!("{}={}", KUSTOMIZE_MARKS[0].0, KUSTOMIZE_MARKS[0].1)),
+        PhaseKind::Kustomization => {
+            Some(format!("{}={}", KUSTOMIZE_MARKS[0].0, KUSTOMIZE_MARKS[0].1))
+        }
         _ => None,
     }
 }
 
 /// Whether the phase says outright that its objects outlive it. Merely not pruning does not.
 pub(super) fn leaves_all(site: &Site<'_>, phase: PhaseId) -> bool {
-    let Some(declared) = site.declaration(phase) else { return false };
+    let Some(declared) = site.declaration(phase) else {
+        return false;
+    };
     match site.kind(phase) {
-        PhaseKind::Kustomization => declared.object.spec().field("deletionPolicy").str() == "Orphan",
+        PhaseKind::Kustomization => {
+            declared.object.spec().field("deletionPolicy").str() == "Orphan"
+        }
         PhaseKind::Application => {
-            let preserves = |set: &Object| set.spec().at("syncPolicy.preserveResourcesOnDeletion").is_true();
+            let preserves = |set: &Object| {
+                set.spec()
+                    .at("syncPolicy.preserveResourcesOnDeletion")
+                    .is_true()
+            };
             generator(site, phase).is_some_and(preserves) && !has_finalizer(declared.object)
         }
         _ => false,
@@ -82,23 +99,26 @@ pub(super) fn leaves_all(site: &Site<'_>, phase: PhaseId) -> bool {
 
 /// Whether deleting the phase's object, as it is written, makes its engine delete anything.
 pub(super) fn cascades(site: &Site<'_>, phase: PhaseId) -> bool {
-    let Some(declared) = site.declaration(phase) else { return true };
+    let Some(declared) = site.declaration(phase) else {
+        return true;
+    };
     let (object, spec) = (declared.object, declared.object.spec());
     match site.kind(phase) {
         _ if leaves_all(site, phase) || site.is_suspended(phase) => false,
         PhaseKind::Application => {
             // An ApplicationSet adds the finalizer to a template that lists none.
-            let gets_one =
-                generator(site, phase).is_some() && object.metadata().field("finalizers").items().is_empty();
+            let gets_one = generator(site, phase).is_some()
+                && object.metadata().field("finalizers").items().is_empty();
             has_finalizer(object) || gets_one
         }
         PhaseKind::Kustomization => match spec.field("deletionPolicy").str() {
             "" | "MirrorPrune" => spec.field("prune").is_true(),
             _ => true,
         },
-        PhaseKind::ResourceSet => {
-            !object.annotation(OPERATOR_RECONCILE).str().eq_ignore_ascii_case("disabled")
-        }
+        PhaseKind::ResourceSet => !object
+            .annotation(OPERATOR_RECONCILE)
+            .str()
+            .eq_ignore_ascii_case("disabled"),
         _ => true,
     }
 }
@@ -112,7 +132,12 @@ pub(super) fn asks_confirmation(site: &Site<'_>, placed: &Placed) -> bool {
 
 /// The value of Argo CD's `Delete` option for all objects of an Application.
 pub(super) fn applications_delete_option<'a>(site: &Site<'a>, phase: PhaseId) -> Option<&'a str> {
-    let mut options = site.declaration(phase)?.object.spec().at("syncPolicy.syncOptions").strings();
+    let mut options = site
+        .declaration(phase)?
+        .object
+        .spec()
+        .at("syncPolicy.syncOptions")
+        .strings();
     options.find_map(|option| option.strip_prefix("Delete="))
 }
 
@@ -121,15 +146,23 @@ fn delete_option<'a>(site: &Site<'a>, placed: &'a Placed) -> Option<&'a str> {
 }
 
 fn own_delete_option(object: &Object) -> Option<&str> {
-    object.annotation_entries(SYNC_OPTIONS).find_map(|option| option.strip_prefix("Delete="))
+    object
+        .annotation_entries(SYNC_OPTIONS)
+        .find_map(|option| option.strip_prefix("Delete="))
 }
 
 fn bears(object: &Object, key: &str, value: &str) -> bool {
-    [object.annotation(key), object.label(key)].iter().any(|own| own.str().eq_ignore_ascii_case(value))
+    [object.annotation(key), object.label(key)]
+        .iter()
+        .any(|own| own.str().eq_ignore_ascii_case(value))
 }
 
 fn has_finalizer(application: &Object) -> bool {
-    application.metadata().field("finalizers").strings().any(|name| name.starts_with(ARGO_FINALIZER))
+    application
+        .metadata()
+        .field("finalizers")
+        .strings()
+        .any(|name| name.starts_with(ARGO_FINALIZER))
 }
 
 /// The ApplicationSet that made an Application.

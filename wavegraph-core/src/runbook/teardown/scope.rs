@@ -24,10 +24,19 @@ impl<'a> Scope<'a> {
         let foundations = Foundations::find(site);
         let is_marked = |phase: PhaseId| {
             let creator = assembly.creator(phase).map(|id| assembly.object(id));
-            !foundations.is_kept(phase) && creator.is_some_and(|placed| protection::is_marked(site, placed))
+            !foundations.is_kept(phase)
+                && creator.is_some_and(|placed| protection::is_marked(site, placed))
         };
-        let spared = graph.phase_ids().filter(|&phase| graph.lineage(phase).any(is_marked)).collect();
-        let mut scope = Scope { site, foundations, spared, doomed: Sweep::new(site) };
+        let spared = graph
+            .phase_ids()
+            .filter(|&phase| graph.lineage(phase).any(is_marked))
+            .collect();
+        let mut scope = Scope {
+            site,
+            foundations,
+            spared,
+            doomed: Sweep::new(site),
+        };
         // A mark does not save a phase whose namespace goes, and that phase may take more namespaces.
         loop {
             for phase in graph.phase_ids() {
@@ -37,9 +46,17 @@ impl<'a> Scope<'a> {
             }
             let is_lost = |phase: PhaseId| match assembly.creator(phase) {
                 Some(id) => scope.doomed.deletion(id).is_some(),
-                None => graph.phase(phase).parent_id.is_some_and(|parent| !scope.spared.contains(&parent)),
+                None => graph
+                    .phase(phase)
+                    .parent_id
+                    .is_some_and(|parent| !scope.spared.contains(&parent)),
             };
-            let lost: FxHashSet<_> = scope.spared.iter().copied().filter(|&phase| is_lost(phase)).collect();
+            let lost: FxHashSet<_> = scope
+                .spared
+                .iter()
+                .copied()
+                .filter(|&phase| is_lost(phase))
+                .collect();
             if lost.is_empty() {
                 return scope;
             }
@@ -53,15 +70,24 @@ impl<'a> Scope<'a> {
             return !cli.is_left_out_of_destroy();
         }
         let has_command = self.site.declaration(phase).is_some()
-            || self.site.helmfile_release(phase).is_some_and(|release| !release.crds_only);
+            || self
+                .site
+                .helmfile_release(phase)
+                .is_some_and(|release| !release.crds_only);
         has_command && !self.foundations.is_kept(phase) && !self.is_spared(phase)
     }
 
     /// The phase whose step deletes this one: its state for a release of Terraform's, else itself.
     pub(super) fn deleted_with(&self, phase: PhaseId) -> PhaseId {
-        let parent =
-            self.site.graph.phase(phase).parent_id.filter(|_| self.site.declaration(phase).is_none());
-        parent.filter(|&parent| Cli::of(self.site, parent).is_some()).unwrap_or(phase)
+        let parent = self
+            .site
+            .graph
+            .phase(phase)
+            .parent_id
+            .filter(|_| self.site.declaration(phase).is_none());
+        parent
+            .filter(|&parent| Cli::of(self.site, parent).is_some())
+            .unwrap_or(phase)
     }
 
     pub(super) fn is_spared(&self, phase: PhaseId) -> bool {
@@ -71,9 +97,11 @@ impl<'a> Scope<'a> {
     /// Whether its owner wants the object to stay.
     pub(super) fn is_protected(&self, object: ObjectId) -> bool {
         let placed = self.site.analysis.assembly.object(object);
-        let is_left_by_terragrunt =
-            Cli::of(self.site, self.deleted_with(placed.phase)).is_some() && !self.goes(placed.phase);
-        self.is_spared(placed.phase) || is_left_by_terragrunt || protection::is_protected(self.site, placed)
+        let is_left_by_terragrunt = Cli::of(self.site, self.deleted_with(placed.phase)).is_some()
+            && !self.goes(placed.phase);
+        self.is_spared(placed.phase)
+            || is_left_by_terragrunt
+            || protection::is_protected(self.site, placed)
     }
 
     /// Whether it is protected, and neither its namespace nor its CRD takes it. No command may delete it.

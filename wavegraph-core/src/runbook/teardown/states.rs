@@ -16,8 +16,12 @@ impl Writer<'_> {
             self.site.name(phase),
             losses::contents(cli.state)
         );
-        [vec![InstructionKind::Orphans.says(text)], self.losses.of(&[phase]), self.firsts.delete(&[phase])]
-            .concat()
+        [
+            vec![InstructionKind::Orphans.says(text)],
+            self.losses.of(&[phase]),
+            self.firsts.delete(&[phase]),
+        ]
+        .concat()
     }
 
     pub(super) fn destroy_state(&self, cli: Cli<'_>, phase: PhaseId) -> Vec<Instruction> {
@@ -27,7 +31,9 @@ impl Writer<'_> {
             return vec![
                 InstructionKind::Destroys
                     .says("all that the stack's units manage, with its data. They were not read."),
-                InstructionKind::Apply.says(text).run([cli.run(sh!("stack run destroy"))]),
+                InstructionKind::Apply
+                    .says(text)
+                    .run([cli.run(sh!("stack run destroy"))]),
             ];
         }
         let mut instructions =
@@ -70,18 +76,29 @@ fn destroy(cli: Cli<'_>) -> Vec<Instruction> {
             let text = format!(
                 "point `remote_state` at a local file outside Terragrunt's cache, and run this. {text}"
             );
-            instructions.push(InstructionKind::ByHand.says(text).run([cli.run(sh!("init -migrate-state"))]));
+            instructions.push(
+                InstructionKind::ByHand
+                    .says(text)
+                    .run([cli.run(sh!("init -migrate-state"))]),
+            );
         } else {
-            commands.extend([cli.write_override(), cli.run(sh!("init -migrate-state -force-copy"))]);
+            commands.extend([
+                cli.write_override(),
+                cli.run(sh!("init -migrate-state -force-copy")),
+            ]);
             instructions.push(InstructionKind::Apply.says(text).run(commands.drain(..)));
         }
     }
     commands.push(cli.evaluate(sh!("destroy"), &[]));
     commands.extend(
-        (!state.bootstrap.is_empty() && !state.backend.is_terragrunts).then(|| cli.remove_override()),
+        (!state.bootstrap.is_empty() && !state.backend.is_terragrunts)
+            .then(|| cli.remove_override()),
     );
-    instructions
-        .push(InstructionKind::Apply.says("Destroy the state. It shows its plan, and asks.").run(commands));
+    instructions.push(
+        InstructionKind::Apply
+            .says("Destroy the state. It shows its plan, and asks.")
+            .run(commands),
+    );
     if state.backend.is_terragrunts
         && state.bootstrap.is_empty()
         && state.links.iter().all(|link| link.target.is_none())
@@ -97,11 +114,28 @@ fn destroy(cli: Cli<'_>) -> Vec<Instruction> {
 fn protected(cli: Cli<'_>) -> Vec<String> {
     let state = cli.state;
     let is_protected = |&item: &usize| {
-        let mut lifecycles = state.outline.declaration(item).body.blocks_named("lifecycle");
-        lifecycles.any(|block| block.body.expr("prevent_destroy").is_some_and(|flag| !is_false(flag)))
+        let mut lifecycles = state
+            .outline
+            .declaration(item)
+            .body
+            .blocks_named("lifecycle");
+        lifecycles.any(|block| {
+            block
+                .body
+                .expr("prevent_destroy")
+                .is_some_and(|flag| !is_false(flag))
+        })
     };
-    let unit = cli.exclusion().prevents_destroy.then(|| "terragrunt.hcl".to_owned());
-    state.managed().filter(is_protected).map(|item| state.outline.address(item)).chain(unit).collect()
+    let unit = cli
+        .exclusion()
+        .prevents_destroy
+        .then(|| "terragrunt.hcl".to_owned());
+    state
+        .managed()
+        .filter(is_protected)
+        .map(|item| state.outline.address(item))
+        .chain(unit)
+        .collect()
 }
 
 fn is_false(flag: &Expr) -> bool {
@@ -112,6 +146,8 @@ fn is_false(flag: &Expr) -> bool {
 pub(super) fn only_stores_state(site: &Site<'_>, phase: PhaseId) -> bool {
     let needs_another = |state: &State| state.links.iter().any(|link| link.target.is_some());
     Cli::of(site, phase).is_some_and(|cli| {
-        !cli.state.bootstrap.is_empty() && !needs_another(cli.state) && site.objects(phase).is_empty()
+        !cli.state.bootstrap.is_empty()
+            && !needs_another(cli.state)
+            && site.objects(phase).is_empty()
     })
 }

@@ -39,17 +39,25 @@ pub(super) struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     pub(super) fn new(site: &'a Site<'a>) -> Sweep<'a> {
         let assembly = &site.analysis.assembly;
-        let (mut by_namespace, mut by_kind) =
-            (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+        let (mut by_namespace, mut by_kind) = (
+            FxHashMap::<_, Vec<_>>::default(),
+            FxHashMap::<_, Vec<_>>::default(),
+        );
         for (id, placed) in assembly.objects() {
-            by_namespace.entry((placed.cluster, placed.namespace.as_str())).or_default().push(id);
+            by_namespace
+                .entry((placed.cluster, placed.namespace.as_str()))
+                .or_default()
+                .push(id);
             by_kind
                 .entry((placed.cluster, placed.object.group(), placed.object.kind()))
                 .or_default()
                 .push(id);
         }
-        let phases =
-            site.graph.phase_ids().filter_map(|phase| Some((assembly.creator(phase)?, phase))).collect();
+        let phases = site
+            .graph
+            .phase_ids()
+            .filter_map(|phase| Some((assembly.creator(phase)?, phase)))
+            .collect();
         Sweep {
             site,
             by_namespace,
@@ -81,7 +89,10 @@ impl<'a> Sweep<'a> {
                 self.objects.entry(id).or_insert(Deletion { turn, cause });
                 is_new
             });
-            round = round.into_iter().flat_map(|(id, _)| self.taken_along(id, turn)).collect();
+            round = round
+                .into_iter()
+                .flat_map(|(id, _)| self.taken_along(id, turn))
+                .collect();
         }
     }
 
@@ -92,7 +103,8 @@ impl<'a> Sweep<'a> {
         self.emptied.insert(phase, turn);
         let (site, assembly) = (self.site, &self.site.analysis.assembly);
         let ids = site.object_ids(phase).iter().copied();
-        ids.filter(|&id| protection::goes_with_its_phase(site, assembly.object(id))).collect()
+        ids.filter(|&id| protection::goes_with_its_phase(site, assembly.object(id)))
+            .collect()
     }
 
     fn taken_along(&mut self, id: ObjectId, turn: PhaseId) -> Vec<(ObjectId, Cause)> {
@@ -108,18 +120,39 @@ impl<'a> Sweep<'a> {
                 return Vec::new();
             }
             self.namespaces.insert(key, turn);
-            (self.by_namespace.get(&key).cloned().unwrap_or_default(), Cause::Namespace)
+            (
+                self.by_namespace.get(&key).cloned().unwrap_or_default(),
+                Cause::Namespace,
+            )
         } else if object.is_crd() {
-            let key = (cluster, object.spec().field("group").str(), object.spec().at("names.kind").str());
-            let instances = self.by_kind.get(&key).filter(|_| self.definitions.insert(key));
+            let key = (
+                cluster,
+                object.spec().field("group").str(),
+                object.spec().at("names.kind").str(),
+            );
+            let instances = self
+                .by_kind
+                .get(&key)
+                .filter(|_| self.definitions.insert(key));
             (instances.cloned().unwrap_or_default(), Cause::Crd)
-        } else if let Some(&phase) = self.phases.get(&id).filter(|&&it| protection::cascades(self.site, it)) {
+        } else if let Some(&phase) = self
+            .phases
+            .get(&id)
+            .filter(|&&it| protection::cascades(self.site, it))
+        {
             (self.start_emptying(phase, turn), Cause::Itself)
         } else {
             // Two phases may apply one object, and either's deletion is the end of it.
-            let copies = assembly.find(cluster, object.kind(), Some(&placed.namespace), object.name());
+            let copies = assembly.find(
+                cluster,
+                object.kind(),
+                Some(&placed.namespace),
+                object.name(),
+            );
             (
-                copies.filter(|&copy| assembly.object(copy).object.group() == object.group()).collect(),
+                copies
+                    .filter(|&copy| assembly.object(copy).object.group() == object.group())
+                    .collect(),
                 Cause::Itself,
             )
         };

@@ -16,12 +16,23 @@ pub(super) struct Storage<'a> {
 
 impl<'a> Storage<'a> {
     pub(super) fn new(site: &Site<'a>) -> Storage<'a> {
-        let mut storage = Storage { classes: FxHashMap::default(), volumes: FxHashMap::default() };
+        let mut storage = Storage {
+            classes: FxHashMap::default(),
+            volumes: FxHashMap::default(),
+        };
         for (_, placed) in site.analysis.assembly.objects() {
             if placed.object.is("storage.k8s.io", "StorageClass") {
-                storage.classes.entry(placed.cluster).or_default().push(placed);
+                storage
+                    .classes
+                    .entry(placed.cluster)
+                    .or_default()
+                    .push(placed);
             } else if placed.object.is("", "PersistentVolume") {
-                storage.volumes.entry(placed.cluster).or_default().push(placed);
+                storage
+                    .volumes
+                    .entry(placed.cluster)
+                    .or_default()
+                    .push(placed);
             }
         }
         storage
@@ -32,7 +43,11 @@ impl<'a> Storage<'a> {
         if let Some(volume) = self.bound_volume(owner) {
             // A volume that is written by hand is retained unless it says otherwise.
             return matches!(
-                volume.object.spec().field("persistentVolumeReclaimPolicy").str(),
+                volume
+                    .object
+                    .spec()
+                    .field("persistentVolumeReclaimPolicy")
+                    .str(),
                 "" | "Retain"
             );
         }
@@ -41,7 +56,9 @@ impl<'a> Storage<'a> {
             || spec.field("storageClassName").as_str() == Some("");
         !binds_unknown_volume
             && !claims.is_empty()
-            && claims.iter().all(|class| self.class_retains(owner.cluster, class.as_deref()))
+            && claims
+                .iter()
+                .all(|class| self.class_retains(owner.cluster, class.as_deref()))
     }
 
     fn bound_volume(&self, claim: &Placed) -> Option<&'a Placed> {
@@ -51,8 +68,10 @@ impl<'a> Storage<'a> {
                 || reserved.field("name").str() == claim.object.name()
                     && reserved.field("namespace").str() == claim.namespace
         };
-        let volumes =
-            self.volumes.get(&claim.cluster).filter(|_| claim.object.is("", "PersistentVolumeClaim"))?;
+        let volumes = self
+            .volumes
+            .get(&claim.cluster)
+            .filter(|_| claim.object.is("", "PersistentVolumeClaim"))?;
         volumes.iter().copied().find(is_bound)
     }
 
@@ -61,7 +80,13 @@ impl<'a> Storage<'a> {
             Some(name) => class.object.name() == name,
             None => class.object.annotation(DEFAULT_CLASS).str() == "true",
         };
-        let mut classes = self.classes.get(&cluster).into_iter().flatten().filter(is_meant).peekable();
+        let mut classes = self
+            .classes
+            .get(&cluster)
+            .into_iter()
+            .flatten()
+            .filter(is_meant)
+            .peekable();
         classes.peek().is_some()
             && classes.all(|class| class.object.node.field("reclaimPolicy").str() == "Retain")
     }

@@ -20,7 +20,9 @@ pub(super) struct Checkout {
 
 impl Checkout {
     pub(super) fn around(directory: &Path) -> Option<Checkout> {
-        let top = directory.ancestors().find(|outer| outer.join(".git").exists())?;
+        let top = directory
+            .ancestors()
+            .find(|outer| outer.join(".git").exists())?;
         let dot_git = top.join(".git");
         let own = match read_text(&dot_git).strip_prefix("gitdir:") {
             Some(elsewhere) => top.join(elsewhere.trim()),
@@ -42,7 +44,12 @@ impl Checkout {
 
     /// The text of the file `name` in each directory above, outermost first, with that directory.
     pub(super) fn files_above(&self, name: &str) -> Vec<(String, String)> {
-        let read = |outer: &str| (outer.to_owned(), read_text(&self.top.join(outer).join(name)));
+        let read = |outer: &str| {
+            (
+                outer.to_owned(),
+                read_text(&self.top.join(outer).join(name)),
+            )
+        };
         let mut files: Vec<_> = path::ancestors(&self.prefix).skip(1).map(read).collect();
         files.reverse();
         files
@@ -52,7 +59,11 @@ impl Checkout {
     pub(super) fn tracked_files(&self) -> BTreeSet<String> {
         let is_sha256 = |line: &str| line.contains("objectformat") && line.contains("sha256");
         let config = read_text(&self.common.join("config")).to_lowercase();
-        let id_size = if config.lines().any(is_sha256) { 32 } else { 20 };
+        let id_size = if config.lines().any(is_sha256) {
+            32
+        } else {
+            20
+        };
         index::tracked_files(&read_bytes(&self.own.join("index")), id_size).unwrap_or_default()
     }
 
@@ -64,7 +75,11 @@ impl Checkout {
 
 /// Nothing for what is absent, and for a pipe or a device, which might never end.
 fn read_bytes(file: &Path) -> Vec<u8> {
-    if file.is_file() { fs::read(file).unwrap_or_default() } else { Vec::new() }
+    if file.is_file() {
+        fs::read(file).unwrap_or_default()
+    } else {
+        Vec::new()
+    }
 }
 
 pub(super) fn read_text(file: &Path) -> String {

@@ -25,7 +25,11 @@ pub(super) fn tracked_files(index: &[u8], id_size: usize) -> Option<BTreeSet<Str
             take::<2>(&mut rest)?;
         }
         // Version 4 writes only how a name differs from the one before it.
-        let kept = if version == 4 { name.len().checked_sub(take_number(&mut rest)?)? } else { 0 };
+        let kept = if version == 4 {
+            name.len().checked_sub(take_number(&mut rest)?)?
+        } else {
+            0
+        };
         let end = memchr::memchr(0, rest).filter(|end| kept + end <= LONGEST_NAME)?;
         name.truncate(kept);
         name.extend_from_slice(&rest[..end]);

@@ -43,17 +43,35 @@ impl GitTree {
             today,
             lost: Mutex::default(),
         };
-        let submodules = tree.add_stored(&program::records(directory, &["ls-tree", "-r", "-z", &commit])?)?;
-        let ignored = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+        let submodules = tree.add_stored(&program::records(
+            directory,
+            &["ls-tree", "-r", "-z", &commit],
+        )?)?;
+        let ignored = [
+            "ls-files",
+            "-z",
+            "--others",
+            "--ignored",
+            "--exclude-standard",
+            "--directory",
+        ];
         let ignored = program::records(directory, &ignored)?;
-        let unstored = ignored.iter().chain(&submodules).map(|file| file.trim_end_matches('/'));
+        let unstored = ignored
+            .iter()
+            .chain(&submodules)
+            .map(|file| file.trim_end_matches('/'));
         tree.add_unstored(unstored.chain([".git"]).collect())?;
         Ok(tree)
     }
 
     /// A file that was asked for and that the clone does not hold, as happens in a partial clone.
     pub(crate) fn lost_file(&self) -> Option<String> {
-        self.lost.lock().unwrap_or_else(PoisonError::into_inner).iter().min().cloned()
+        self.lost
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .min()
+            .cloned()
     }
 
     /// Takes in the output of `git ls-tree`, and returns the submodules.
@@ -82,8 +100,10 @@ impl GitTree {
 
     /// Walks down from the top, so that no link on the way to one of `paths` is followed.
     fn add_unstored(&mut self, paths: FxHashSet<&str>) -> io::Result<()> {
-        let holders: FxHashSet<&str> =
-            paths.iter().flat_map(|file| file.match_indices('/').map(|(slash, _)| &file[..slash])).collect();
+        let holders: FxHashSet<&str> = paths
+            .iter()
+            .flat_map(|file| file.match_indices('/').map(|(slash, _)| &file[..slash]))
+            .collect();
         let mut open = vec![String::new()];
         while let Some(directory) = open.pop() {
             for entry in self.today.list(&directory)? {
@@ -104,7 +124,10 @@ impl GitTree {
     fn add(&mut self, mut file: &str, mut kind: EntryKind) {
         loop {
             let directory = path::parent(file);
-            let entry = TreeEntry { name: path::file_name(file).into(), kind };
+            let entry = TreeEntry {
+                name: path::file_name(file).into(),
+                kind,
+            };
             if let Some(entries) = self.listings.get_mut(directory) {
                 return entries.push(entry);
             }
@@ -114,9 +137,16 @@ impl GitTree {
     }
 
     fn blob(&self, file: &str, id: &str) -> io::Result<Vec<u8>> {
-        let bytes = self.blobs.lock().unwrap_or_else(PoisonError::into_inner).read(id);
+        let bytes = self
+            .blobs
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .read(id);
         bytes.map_err(|_| {
-            self.lost.lock().unwrap_or_else(PoisonError::into_inner).push(file.to_owned());
+            self.lost
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(file.to_owned());
             io::Error::other(format!("this clone does not hold {file} at that revision"))
         })
     }
@@ -126,18 +156,28 @@ fn resolve(directory: &Path, revision: &str) -> io::Result<String> {
     if program::line(directory, &["rev-parse", "--is-inside-work-tree"])? != "true" {
         return Err(io::Error::other("the directory is not in a Git work tree"));
     }
-    let verify = |name: &str| program::line(directory, &["rev-parse", "--verify", "--end-of-options", name]);
+    let verify = |name: &str| {
+        program::line(
+            directory,
+            &["rev-parse", "--verify", "--end-of-options", name],
+        )
+    };
     // Two steps, because a suffix would become part of a revision such as `:/subject`.
     let commit = verify(revision).and_then(|id| verify(&format!("{id}^{{commit}}")));
     commit
         .ok()
         .filter(|id| id.bytes().all(|digit| digit.is_ascii_hexdigit()))
-        .ok_or_else(|| io::Error::other("Git knows no such commit; a shallow clone must fetch it first"))
+        .ok_or_else(|| {
+            io::Error::other("Git knows no such commit; a shallow clone must fetch it first")
+        })
 }
 
 impl Tree for GitTree {
     fn list(&self, directory: &str) -> io::Result<Vec<TreeEntry>> {
-        self.listings.get(directory).cloned().map_or_else(|| self.today.list(directory), Ok)
+        self.listings
+            .get(directory)
+            .cloned()
+            .map_or_else(|| self.today.list(directory), Ok)
     }
 
     fn read(&self, file: &str) -> io::Result<Vec<u8>> {

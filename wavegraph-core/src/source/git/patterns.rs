@@ -25,7 +25,10 @@ pub(super) struct Ignores {
 
 impl Ignores {
     pub(super) fn parse(directory: &str, text: &str) -> Ignores {
-        Ignores { directory: directory.to_owned(), patterns: compile(lines(text)) }
+        Ignores {
+            directory: directory.to_owned(),
+            patterns: compile(lines(text)),
+        }
     }
 
     /// Whether this file ignores `path` itself, or `None` if it does not mention it.
@@ -48,23 +51,36 @@ pub(super) struct Filters {
 
 impl Filters {
     /// `macros` gathers the `[attr]` lines, which later files may use too.
-    pub(super) fn parse(directory: &str, text: &str, macros: &mut Vec<(String, String)>) -> Filters {
+    pub(super) fn parse(
+        directory: &str,
+        text: &str,
+        macros: &mut Vec<(String, String)>,
+    ) -> Filters {
         let mut rules = Vec::new();
         for (pattern, attributes) in lines(text).filter_map(split_pattern) {
-            let last = attributes.split_whitespace().rev().find_map(|word| filter_set_by(word, macros));
+            let last = attributes
+                .split_whitespace()
+                .rev()
+                .find_map(|word| filter_set_by(word, macros));
             let Some(filter) = last else { continue };
             match pattern.strip_prefix("[attr]") {
                 Some(name) => macros.push((name.to_owned(), filter)),
                 None => rules.push((compile([pattern]), filter)),
             }
         }
-        Filters { directory: directory.to_owned(), rules }
+        Filters {
+            directory: directory.to_owned(),
+            rules,
+        }
     }
 
     /// The filter of `file`, empty if this file unsets it, or `None` if it does not mention it.
     pub(super) fn verdict(&self, file: &str) -> Option<&str> {
         let inside = path::within(&self.directory, file)?;
-        let last = self.rules.iter().rfind(|(pattern, _)| pattern.matched(inside, false).is_ignore());
+        let last = self
+            .rules
+            .iter()
+            .rfind(|(pattern, _)| pattern.matched(inside, false).is_ignore());
         last.map(|(_, filter)| filter.as_str())
     }
 }
@@ -81,6 +97,12 @@ fn filter_set_by(attribute: &str, macros: &[(String, String)]) -> Option<String>
     if matches!(attribute, "-filter" | "!filter") {
         return Some(String::new());
     }
-    let by_macro = macros.iter().rfind(|(name, _)| name == attribute).map(|(_, filter)| filter.as_str());
-    attribute.strip_prefix("filter=").or(by_macro).map(str::to_owned)
+    let by_macro = macros
+        .iter()
+        .rfind(|(name, _)| name == attribute)
+        .map(|(_, filter)| filter.as_str());
+    attribute
+        .strip_prefix("filter=")
+        .or(by_macro)
+        .map(str::to_owned)
 }

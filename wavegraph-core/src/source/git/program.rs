@@ -16,14 +16,25 @@ const LISTING_SIZE: u64 = 64 << 20;
 fn command(directory: &Path, arguments: &[&str]) -> Command {
     let mut git = Command::new("git");
     git.arg("-C").arg(directory);
-    git.args(["--no-pager", "-c", "core.fsmonitor=", "-c", "safe.bareRepository=explicit"]).args(arguments);
+    git.args([
+        "--no-pager",
+        "-c",
+        "core.fsmonitor=",
+        "-c",
+        "safe.bareRepository=explicit",
+    ])
+    .args(arguments);
     // Older releases ignore the first; the empty list of protocols then stops their fetch.
-    git.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "").env("GIT_OPTIONAL_LOCKS", "0");
+    git.env("GIT_NO_LAZY_FETCH", "1")
+        .env("GIT_ALLOW_PROTOCOL", "")
+        .env("GIT_OPTIONAL_LOCKS", "0");
     // A hook inherits these, and they would override the directory.
     for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
         git.env_remove(variable);
     }
-    git.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+    git.stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
     git
 }
 
@@ -32,7 +43,9 @@ struct Process(Child);
 
 impl Process {
     fn start(git: &mut Command) -> io::Result<Process> {
-        git.spawn().map(Process).map_err(|error| io::Error::other(format!("git cannot be run: {error}")))
+        git.spawn()
+            .map(Process)
+            .map_err(|error| io::Error::other(format!("git cannot be run: {error}")))
     }
 }
 
@@ -46,13 +59,25 @@ impl Drop for Process {
 
 /// A command's one line of output. The error is Git's own first line.
 pub(super) fn line(directory: &Path, arguments: &[&str]) -> io::Result<String> {
-    let output = command(directory, arguments).stderr(Stdio::piped()).output();
+    let output = command(directory, arguments)
+        .stderr(Stdio::piped())
+        .output();
     let output = output.map_err(|error| io::Error::other(format!("git cannot be run: {error}")))?;
-    let first = |bytes: &[u8]| String::from_utf8_lossy(bytes).lines().next().unwrap_or_default().to_owned();
+    let first = |bytes: &[u8]| {
+        String::from_utf8_lossy(bytes)
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .to_owned()
+    };
     if output.status.success() {
         Ok(first(&output.stdout))
     } else {
-        Err(io::Error::other(first(&output.stderr).trim_start_matches("fatal: ").to_owned()))
+        Err(io::Error::other(
+            first(&output.stderr)
+                .trim_start_matches("fatal: ")
+                .to_owned(),
+        ))
     }
 }
 
@@ -64,13 +89,21 @@ pub(super) fn records(directory: &Path, arguments: &[&str]) -> io::Result<Vec<St
         output.take(LISTING_SIZE + 1).read_to_end(&mut bytes)?;
     }
     if bytes.len() as u64 > LISTING_SIZE {
-        let message = format!("its list of files is larger than {} MiB, the limit", LISTING_SIZE >> 20);
+        let message = format!(
+            "its list of files is larger than {} MiB, the limit",
+            LISTING_SIZE >> 20
+        );
         return Err(io::Error::other(message));
     }
     if !process.0.wait()?.success() {
-        return Err(io::Error::other("Git cannot list its files; this clone may not hold them"));
+        return Err(io::Error::other(
+            "Git cannot list its files; this clone may not hold them",
+        ));
     }
-    Ok(String::from_utf8_lossy(&bytes).split_terminator('\0').map(str::to_owned).collect())
+    Ok(String::from_utf8_lossy(&bytes)
+        .split_terminator('\0')
+        .map(str::to_owned)
+        .collect())
 }
 
 /// One `git cat-file` that answers for every file, since a process for each would dominate the time.
@@ -78,7 +111,8 @@ pub(super) struct Blobs(Process);
 
 impl Blobs {
     pub(super) fn open(directory: &Path) -> io::Result<Blobs> {
-        Process::start(command(directory, &["cat-file", "--batch"]).stdin(Stdio::piped())).map(Blobs)
+        Process::start(command(directory, &["cat-file", "--batch"]).stdin(Stdio::piped()))
+            .map(Blobs)
     }
 
     /// A blob's content, cut one byte past the limit for a file.
@@ -92,7 +126,10 @@ impl Blobs {
         let mut answer = BufReader::new(answers);
         let mut header = String::new();
         answer.read_line(&mut header)?;
-        let size = header.trim_end().split_once(" blob ").and_then(|(_, size)| size.parse::<u64>().ok());
+        let size = header
+            .trim_end()
+            .split_once(" blob ")
+            .and_then(|(_, size)| size.parse::<u64>().ok());
         let size = size.ok_or_else(|| io::Error::other("this clone does not hold it"))?;
         let kept = size.min(limits::FILE_SIZE + 1);
         let mut bytes = vec![0; kept as usize];

@@ -10,9 +10,18 @@ use crate::source::{ReadError, Sources, limits};
 
 fn git(directory: &Path, arguments: &[&str]) -> String {
     let mut git = Command::new("git");
-    git.arg("-C").arg(directory).args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]);
+    git.arg("-C").arg(directory).args([
+        "-c",
+        "user.name=Test",
+        "-c",
+        "user.email=test@example.com",
+    ]);
     let output = git.args(arguments).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8(output.stdout).unwrap().trim().to_owned()
 }
 
@@ -43,14 +52,21 @@ fn at_head(directory: &Path) -> Sources {
 
 #[test]
 fn a_subdirectory_is_read_as_it_was() {
-    let top = repository(&[("infra/apps/波 \"a\".yaml", "old"), ("infra/b", ""), ("other", "x")]);
+    let top = repository(&[
+        ("infra/apps/波 \"a\".yaml", "old"),
+        ("infra/b", ""),
+        ("other", "x"),
+    ]);
     write(top.path(), "infra/apps/波 \"a\".yaml", "new");
     write(top.path(), "infra/added", "new");
     let sources = at_head(&top.path().join("infra"));
     assert_eq!(sources.all_files(), ["apps/波 \"a\".yaml", "b"]);
     assert_eq!(sources.bytes("b").unwrap(), b"");
     assert_eq!(sources.bytes("apps/波 \"a\".yaml").unwrap(), b"old");
-    assert_eq!(fs::read(top.path().join("infra/apps/波 \"a\".yaml")).unwrap(), b"new");
+    assert_eq!(
+        fs::read(top.path().join("infra/apps/波 \"a\".yaml")).unwrap(),
+        b"new"
+    );
 }
 
 #[test]
@@ -67,14 +83,22 @@ fn ignored_files_are_shown_as_they_are_today() {
     write(top.path(), "vendor/deep/main.tf", "");
     write(top.path(), "app/added.yaml", "");
     let sources = at_head(top.path());
-    let files = [".gitignore", "app/Chart.yaml", "app/charts/redis.tgz", "vendor/deep/main.tf"];
+    let files = [
+        ".gitignore",
+        "app/Chart.yaml",
+        "app/charts/redis.tgz",
+        "vendor/deep/main.tf",
+    ];
     assert_eq!(sources.files_with_ignored(), files);
     assert_eq!(sources.bytes("app/charts/redis.tgz").unwrap(), b"archive");
 }
 
 #[test]
 fn a_file_past_the_limit_does_not_disturb_the_next() {
-    let top = repository(&[("large", &"x".repeat(limits::FILE_SIZE as usize + 10)), ("small", "y")]);
+    let top = repository(&[
+        ("large", &"x".repeat(limits::FILE_SIZE as usize + 10)),
+        ("small", "y"),
+    ]);
     let sources = at_head(top.path());
     assert_eq!(sources.bytes("large"), Err(ReadError::TooLarge));
     assert_eq!(sources.bytes("small").unwrap(), b"y");
@@ -85,7 +109,10 @@ fn only_a_commit_is_a_revision() {
     let top = repository(&[("a", "")]);
     for revision in ["nowhere", "--all", "HEAD:a", "^HEAD", ""] {
         let error = GitTree::open(top.path(), revision).err().unwrap();
-        assert!(error.to_string().contains("no such commit"), "{revision}: {error}");
+        assert!(
+            error.to_string().contains("no such commit"),
+            "{revision}: {error}"
+        );
     }
 }
 
@@ -94,7 +121,9 @@ fn trees_that_multiply_are_refused() {
     let top = repository(&[(&"n".repeat(200), "")]);
     for _ in 0..8 {
         let inner = git(top.path(), &["rev-parse", "HEAD^{tree}"]);
-        let entries: String = (0..10).map(|name| format!("040000 tree {inner}\t{name}\n")).collect();
+        let entries: String = (0..10)
+            .map(|name| format!("040000 tree {inner}\t{name}\n"))
+            .collect();
         write(top.path(), "entries", &entries);
         let mut mktree = Command::new("git");
         mktree
@@ -105,7 +134,13 @@ fn trees_that_multiply_are_refused() {
         let commit = git(top.path(), &["commit-tree", "-m", "Nest", outer.trim()]);
         git(top.path(), &["update-ref", "HEAD", &commit]);
     }
-    assert!(GitTree::open(top.path(), "HEAD").err().unwrap().to_string().contains("the limit"));
+    assert!(
+        GitTree::open(top.path(), "HEAD")
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("the limit")
+    );
 }
 
 #[cfg(unix)]
@@ -123,9 +158,19 @@ fn links_are_followed_inside_the_directory_only() {
 #[cfg(unix)]
 #[test]
 fn the_configuration_starts_no_program() {
-    let top = repository(&[("a", "text"), ("gone", "fetched on demand"), (".gitattributes", "* filter=x\n")]);
+    let top = repository(&[
+        ("a", "text"),
+        ("gone", "fetched on demand"),
+        (".gitattributes", "* filter=x\n"),
+    ]);
     let gone = git(top.path(), &["rev-parse", "HEAD:gone"]);
-    fs::remove_file(top.path().join(".git/objects").join(&gone[..2]).join(&gone[2..])).unwrap();
+    fs::remove_file(
+        top.path()
+            .join(".git/objects")
+            .join(&gone[..2])
+            .join(&gone[2..]),
+    )
+    .unwrap();
     let mark = top.path().join("ran");
     let touch = format!("touch '{}'; false", mark.display());
     for (key, value) in [

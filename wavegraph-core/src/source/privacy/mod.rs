@@ -24,7 +24,9 @@ impl fmt::Display for Privacy {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Privacy::Encrypted(tool) => write!(out, "is encrypted with {tool}"),
-            Privacy::Filtered(filter) => write!(out, "is committed through the Git filter `{filter}`"),
+            Privacy::Filtered(filter) => {
+                write!(out, "is committed through the Git filter `{filter}`")
+            }
             Privacy::Ignored => out.write_str("is ignored by Git"),
             Privacy::Mode => out.write_str("is kept private by its mode"),
         }
@@ -52,7 +54,10 @@ pub(crate) fn encrypted_with(text: &str) -> Option<&'static str> {
     if (text.contains("ENC[") || text.contains("lastmodified")) && SOPS_METADATA.is_match(text) {
         return Some("SOPS");
     }
-    ENCRYPTED_STARTS.iter().find(|(start, _)| text.starts_with(start)).map(|(_, tool)| *tool)
+    ENCRYPTED_STARTS
+        .iter()
+        .find(|(start, _)| text.starts_with(start))
+        .map(|(_, tool)| *tool)
 }
 
 impl Sources {
@@ -61,13 +66,20 @@ impl Sources {
     pub(crate) fn is_ignored_by_git(&self, path: &str) -> bool {
         let (top, inside) = split_top(path);
         let read = |file: &str| self.text_or_nothing(&path::child(top, file));
-        self.git_rules(top).ignores(inside, self.is_directory(path), &read)
+        self.git_rules(top)
+            .ignores(inside, self.is_directory(path), &read)
     }
 
     /// Why the file at `path`, or the one that it links to, is private. It need not exist.
     pub(crate) fn privacy(&self, path: &str) -> Option<Privacy> {
-        let real = self.resolve(path).map_or_else(|_| path.to_owned(), |(real, _)| real);
-        if let Some(tool) = self.file(&real).ok().and_then(|file| encrypted_with(&file.text)) {
+        let real = self
+            .resolve(path)
+            .map_or_else(|_| path.to_owned(), |(real, _)| real);
+        if let Some(tool) = self
+            .file(&real)
+            .ok()
+            .and_then(|file| encrypted_with(&file.text))
+        {
             return Some(Privacy::Encrypted(tool));
         }
         if let Some(filter) = self.git_filter(&real) {
@@ -83,27 +95,40 @@ impl Sources {
     fn git_filter(&self, file: &str) -> Option<String> {
         let (top, inside) = split_top(file);
         let read = |file: &str| self.text_or_nothing(&path::child(top, file));
-        self.git_rules(top).filter(inside, &read).filter(|filter| filter != "lfs")
+        self.git_rules(top)
+            .filter(inside, &read)
+            .filter(|filter| filter != "lfs")
     }
 
     /// Under a strict umask every file is closed to others, so a mode counts only beside a more open one.
     fn is_private_by_mode(&self, file: &str) -> bool {
-        let Some(own) = self.place_on_disk(file).and_then(|place| readers(&place)) else { return false };
+        let Some(own) = self.place_on_disk(file).and_then(|place| readers(&place)) else {
+            return false;
+        };
         let is_more_open = |other: u32| other & !own != 0;
         if !is_more_open(GROUP_AND_OTHERS_READ) {
             return false;
         }
-        match self.git_rules(path::top(file)).own_file().and_then(|usual| readers(&usual)) {
+        match self
+            .git_rules(path::top(file))
+            .own_file()
+            .and_then(|usual| readers(&usual))
+        {
             Some(usual) => is_more_open(usual),
             None => {
-                let places = self.all_files().iter().filter_map(|other| self.place_on_disk(other));
+                let places = self
+                    .all_files()
+                    .iter()
+                    .filter_map(|other| self.place_on_disk(other));
                 places.filter_map(|place| readers(&place)).any(is_more_open)
             }
         }
     }
 
     fn text_or_nothing(&self, file: &str) -> String {
-        self.file(file).map(|file| file.text.clone()).unwrap_or_default()
+        self.file(file)
+            .map(|file| file.text.clone())
+            .unwrap_or_default()
     }
 }
 
@@ -119,7 +144,10 @@ const GROUP_AND_OTHERS_READ: u32 = 0o044;
 #[cfg(unix)]
 fn readers(file: &Path) -> Option<u32> {
     use std::os::unix::fs::MetadataExt;
-    let found = file.symlink_metadata().ok().filter(std::fs::Metadata::is_file)?;
+    let found = file
+        .symlink_metadata()
+        .ok()
+        .filter(std::fs::Metadata::is_file)?;
     Some(found.mode() & GROUP_AND_OTHERS_READ)
 }
 

@@ -8,8 +8,13 @@ use crate::source::{DiskTree, Sources};
 
 fn git(directory: &Path, arguments: &[&str]) -> std::process::Output {
     let mut git = Command::new("git");
-    git.current_dir(directory).args(["-c", "user.name=t", "-c", "user.email=t@example.com"]);
-    git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").args(arguments).output().unwrap()
+    git.current_dir(directory)
+        .args(["-c", "user.name=t", "-c", "user.email=t@example.com"]);
+    git.env_remove("GIT_DIR")
+        .env_remove("GIT_INDEX_FILE")
+        .args(arguments)
+        .output()
+        .unwrap()
 }
 
 fn write(top: &Path, files: &[(&str, &str)]) {
@@ -56,7 +61,10 @@ fn what_is_ignored_is_what_git_says() {
             ],
         );
         let infra = top.path().join("infra");
-        git(&infra, &["add", "--force", ".gitignore", "deep", "forced.tfvars"]);
+        git(
+            &infra,
+            &["add", "--force", ".gitignore", "deep", "forced.tfvars"],
+        );
         git(&infra, &["add", "--intent-to-add", "added-later.tf"]);
         git(&infra, &["update-index", "--index-version", index_version]);
         let (whole, part) = (open(top.path()), open(&infra));
@@ -64,7 +72,11 @@ fn what_is_ignored_is_what_git_says() {
         for path in paths {
             let expected = git(&infra, &["check-ignore", path]).status.success();
             assert_eq!(part.is_ignored_by_git(path), expected, "{path}");
-            assert_eq!(whole.is_ignored_by_git(&format!("infra/{path}")), expected, "infra/{path}");
+            assert_eq!(
+                whole.is_ignored_by_git(&format!("infra/{path}")),
+                expected,
+                "infra/{path}"
+            );
             ignored += usize::from(expected);
         }
         assert_eq!(ignored, 7);
@@ -75,9 +87,18 @@ fn what_is_ignored_is_what_git_says() {
 fn a_linked_work_tree_shares_the_exclusions_and_an_ignored_copy_has_none() {
     let top = tempfile::tempdir().unwrap();
     git(top.path(), &["init"]);
-    git(top.path(), &["commit", "--allow-empty", "--message", "first"]);
+    git(
+        top.path(),
+        &["commit", "--allow-empty", "--message", "first"],
+    );
     git(top.path(), &["worktree", "add", "linked"]);
-    write(top.path(), &[(".git/info/exclude", "mine.yaml\ncopy/\n"), ("copy/a.yaml", "")]);
+    write(
+        top.path(),
+        &[
+            (".git/info/exclude", "mine.yaml\ncopy/\n"),
+            ("copy/a.yaml", ""),
+        ],
+    );
     assert!(open(&top.path().join("linked")).is_ignored_by_git("mine.yaml"));
     assert!(open(top.path()).is_ignored_by_git("copy/a.yaml"));
     assert!(!open(&top.path().join("copy")).is_ignored_by_git("a.yaml"));
@@ -95,9 +116,15 @@ fn encrypted_files_are_known_in_every_format() {
     ] {
         assert_eq!(privacy(text), Some(Privacy::Encrypted("SOPS")), "{text}");
     }
-    assert_eq!(privacy("$ANSIBLE_VAULT;1.1;AES256\n6231\n"), Some(Privacy::Encrypted("ansible-vault")));
+    assert_eq!(
+        privacy("$ANSIBLE_VAULT;1.1;AES256\n6231\n"),
+        Some(Privacy::Encrypted("ansible-vault"))
+    );
     assert_eq!(privacy("sops:\n  enabled: true\n"), None);
-    assert_eq!(privacy("decryption:\n  provider: sops # for ENC[...] values\n"), None);
+    assert_eq!(
+        privacy("decryption:\n  provider: sops # for ENC[...] values\n"),
+        None
+    );
 }
 
 #[test]
@@ -107,10 +134,19 @@ fn the_last_attribute_that_matches_gives_the_filter() {
             ".gitattributes",
             "[attr]hush filter=crypt\nvault/** filter=git-crypt diff=git-crypt\n*.bin filter=lfs\n",
         ),
-        ("vault/.gitattributes", "open.yaml !filter\n\"two words\" hush\n"),
+        (
+            "vault/.gitattributes",
+            "open.yaml !filter\n\"two words\" hush\n",
+        ),
     ]);
-    assert_eq!(sources.privacy("vault/new/a.yaml"), Some(Privacy::Filtered("git-crypt".into())));
-    assert_eq!(sources.privacy("vault/two words"), Some(Privacy::Filtered("crypt".into())));
+    assert_eq!(
+        sources.privacy("vault/new/a.yaml"),
+        Some(Privacy::Filtered("git-crypt".into()))
+    );
+    assert_eq!(
+        sources.privacy("vault/two words"),
+        Some(Privacy::Filtered("crypt".into()))
+    );
     for open in ["vault/open.yaml", "a.yaml", "a.bin"] {
         assert_eq!(sources.privacy(open), None, "{open}");
     }
@@ -123,7 +159,8 @@ fn a_mode_is_private_only_beside_more_open_ones() {
     let top = tempfile::tempdir().unwrap();
     write(top.path(), &[("main.tf", ""), ("own.tfvars", "")]);
     symlink("own.tfvars", top.path().join("link.tfvars")).unwrap();
-    let set_mode = |file, mode| fs::set_permissions(top.path().join(file), PermissionsExt::from_mode(mode));
+    let set_mode =
+        |file, mode| fs::set_permissions(top.path().join(file), PermissionsExt::from_mode(mode));
     set_mode("main.tf", 0o644).unwrap();
     set_mode("own.tfvars", 0o600).unwrap();
     assert_eq!(open(top.path()).privacy("own.tfvars"), Some(Privacy::Mode));

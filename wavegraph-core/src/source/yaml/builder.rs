@@ -61,9 +61,14 @@ pub(super) fn build(text: &str, locate: Locate<'_>) -> Parsed {
     let mut start = 0;
     while let Err(stop) = builder.read(text, start) {
         let offset = text.floor_char_boundary(stop.offset.max(start));
-        let line_end = text[offset..].find(['\r', '\n']).map_or(text.len(), |end| offset + end);
+        let line_end = text[offset..]
+            .find(['\r', '\n'])
+            .map_or(text.len(), |end| offset + end);
         let shown = offset.min(text.trim_end().len());
-        let error = YamlError { message: stop.message, span: locate(shown..line_end).0 };
+        let error = YamlError {
+            message: stop.message,
+            span: locate(shown..line_end).0,
+        };
         builder.parsed.error.get_or_insert(error);
         match text[offset..].find("\n---") {
             Some(next) if stop.resumable => start = offset + next + 1,
@@ -93,15 +98,27 @@ impl Builder<'_> {
                 offset: base + error.marker().byte_offset().unwrap_or_default(),
                 resumable: true,
             })?;
-            let range = span.byte_range().map_or(base..base, |range| base + range.start..base + range.end);
+            let range = span
+                .byte_range()
+                .map_or(base..base, |range| base + range.start..base + range.end);
             match event {
-                Event::Scalar { value, style, anchor_id, tag, .. } => {
+                Event::Scalar {
+                    value,
+                    style,
+                    anchor_id,
+                    tag,
+                    ..
+                } => {
                     let is_string =
                         tag.is_some_and(|tag| matches!(tag.core_suffix(), Some("str" | "binary")));
                     self.scalar(&value, style, is_string, anchor_id, range)?;
                 }
-                Event::SequenceStart { style, anchor_id, .. } => self.start(false, style, anchor_id, range),
-                Event::MappingStart { style, anchor_id, .. } => self.start(true, style, anchor_id, range),
+                Event::SequenceStart {
+                    style, anchor_id, ..
+                } => self.start(false, style, anchor_id, range),
+                Event::MappingStart {
+                    style, anchor_id, ..
+                } => self.start(true, style, anchor_id, range),
                 Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.end(range)?,
                 Event::Alias { anchor_id, .. } => self.alias(anchor_id, range)?,
                 _ => {}
@@ -124,23 +141,44 @@ impl Builder<'_> {
             ScalarStyle::Folded { .. } => Form::Folded,
             _ => Form::Quoted,
         };
-        let value = if form == Form::Plain { plain_value(text) } else { Value::Str(text.into()) };
+        let value = if form == Form::Plain {
+            plain_value(text)
+        } else {
+            Value::Str(text.into())
+        };
         let (span, exact) = (self.locate)(range.clone());
         self.spend(1, range.start)?;
         self.finish(
-            Built { node: Node { value, span, form, shared: !exact }, range, size: 1, depth: 0 },
+            Built {
+                node: Node {
+                    value,
+                    span,
+                    form,
+                    shared: !exact,
+                },
+                range,
+                size: 1,
+                depth: 0,
+            },
             anchor,
         );
         Ok(())
     }
 
     fn alias(&mut self, anchor: usize, range: Range<usize>) -> Result<(), Stop> {
-        let refuse = |message| Stop { message, offset: range.start, resumable: false };
+        let refuse = |message| Stop {
+            message,
+            offset: range.start,
+            resumable: false,
+        };
         let Some(anchored) = self.anchors.get(&anchor).cloned() else {
             return Err(refuse("an alias refers to the value that holds it".into()));
         };
         if anchored.depth + self.open.len() as u32 > limits::NESTING {
-            return Err(refuse(format!("aliases nest deeper than {} levels, the limit", limits::NESTING)));
+            return Err(refuse(format!(
+                "aliases nest deeper than {} levels, the limit",
+                limits::NESTING
+            )));
         }
         self.spend(anchored.size, range.start)?;
         self.finish(Built { range, ..anchored }, 0);
@@ -152,18 +190,45 @@ impl Builder<'_> {
         if self.values_so_far <= limits::YAML_VALUES {
             return Ok(());
         }
-        let message = format!("it expands to more than {} values, the limit", limits::YAML_VALUES);
-        Err(Stop { message, offset, resumable: false })
+        let message = format!(
+            "it expands to more than {} values, the limit",
+            limits::YAML_VALUES
+        );
+        Err(Stop {
+            message,
+            offset,
+            resumable: false,
+        })
     }
 
-    fn start(&mut self, is_mapping: bool, style: StructureStyle, anchor: usize, range: Range<usize>) {
-        let form = if matches!(style, StructureStyle::Flow) { Form::Flow } else { Form::Block };
+    fn start(
+        &mut self,
+        is_mapping: bool,
+        style: StructureStyle,
+        anchor: usize,
+        range: Range<usize>,
+    ) {
+        let form = if matches!(style, StructureStyle::Flow) {
+            Form::Flow
+        } else {
+            Form::Block
+        };
         let first_child = self.children.len();
-        self.open.push(OpenCollection { is_mapping, form, anchor, range, first_child, size: 1, depth: 1 });
+        self.open.push(OpenCollection {
+            is_mapping,
+            form,
+            anchor,
+            range,
+            first_child,
+            size: 1,
+            depth: 1,
+        });
     }
 
     fn end(&mut self, closing: Range<usize>) -> Result<(), Stop> {
-        let Some(mut open) = self.open.pop() else { return Ok(()) };
+        let Some(mut open) = self.open.pop() else {
+            return Ok(());
+        };
         // A block's closing event lies past any comments, so its last child marks its end.
         if open.form == Form::Flow {
             open.range.end = open.range.end.max(closing.end);
@@ -174,9 +239,22 @@ impl Builder<'_> {
             Value::Seq(Arc::new(self.children.split_off(open.first_child)))
         };
         let (span, exact) = (self.locate)(open.range.clone());
-        let node = Node { value, span, form: if exact { open.form } else { Form::Synthetic }, shared: false };
+        let node = Node {
+            value,
+            span,
+            form: if exact { open.form } else { Form::Synthetic },
+            shared: false,
+        };
         self.spend(1, open.range.start)?;
-        self.finish(Built { node, range: open.range, size: open.size, depth: open.depth }, open.anchor);
+        self.finish(
+            Built {
+                node,
+                range: open.range,
+                size: open.size,
+                depth: open.depth,
+            },
+            open.anchor,
+        );
         Ok(())
     }
 
@@ -195,14 +273,21 @@ impl Builder<'_> {
                     continue;
                 }
                 Value::Str(name) => name,
-                _ => key.text().map_or(SmolStr::new_static("null"), SmolStr::from),
+                _ => key
+                    .text()
+                    .map_or(SmolStr::new_static("null"), SmolStr::from),
             };
             let earlier = if count < FEW {
                 entries.iter().position(|entry| entry.key == name)
             } else {
-                Some(*positions.entry(name.clone()).or_insert(entries.len())).filter(|&at| at < entries.len())
+                Some(*positions.entry(name.clone()).or_insert(entries.len()))
+                    .filter(|&at| at < entries.len())
             };
-            let entry = Entry { key: name, key_start: key.span.start, value };
+            let entry = Entry {
+                key: name,
+                key_start: key.span.start,
+                value,
+            };
             if let Some(earlier) = earlier {
                 self.parsed.duplicate_keys.push(key.span);
                 entries[earlier] = entry;
@@ -239,12 +324,22 @@ impl Builder<'_> {
 /// Adds what `<<` brings: a mapping's own keys win, and then earlier sources.
 fn merge_into(entries: &mut Vec<Entry>, merged: &[Node]) {
     let mut taken: FxHashSet<SmolStr> = entries.iter().map(|entry| entry.key.clone()).collect();
-    let sources = merged
-        .iter()
-        .flat_map(|node| if node.is_sequence() { node.items() } else { std::slice::from_ref(node) });
+    let sources = merged.iter().flat_map(|node| {
+        if node.is_sequence() {
+            node.items()
+        } else {
+            std::slice::from_ref(node)
+        }
+    });
     for entry in sources.flat_map(Node::entries) {
         if taken.insert(entry.key.clone()) {
-            entries.push(Entry { value: Node { shared: true, ..entry.value.clone() }, ..entry.clone() });
+            entries.push(Entry {
+                value: Node {
+                    shared: true,
+                    ..entry.value.clone()
+                },
+                ..entry.clone()
+            });
         }
     }
 }

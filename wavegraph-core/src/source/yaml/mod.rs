@@ -29,7 +29,11 @@ impl Parsed {
     /// Each document laid over those before it: how Helm reads a values file.
     pub(crate) fn merged(&self) -> Result<Node, YamlError> {
         let mut all = self.single()?;
-        self.documents.iter().skip(1).filter(|next| next.is_mapping()).for_each(|next| all.merge(next));
+        self.documents
+            .iter()
+            .skip(1)
+            .filter(|next| next.is_mapping())
+            .for_each(|next| all.merge(next));
         Ok(all)
     }
 
@@ -66,14 +70,20 @@ pub(crate) fn parse_embedded(sources: &Sources, holder: &Node) -> Parsed {
     };
     parse(text, |range| {
         let start = in_file(range.start);
-        let end = if range.is_empty() { start } else { in_file(range.end - 1) + 1 };
+        let end = if range.is_empty() {
+            start
+        } else {
+            in_file(range.end - 1) + 1
+        };
         Span::new(holder.span.file, start..end)
     })
 }
 
 /// Where each line of a `|` block starts: in its value, and in its file.
 fn literal_lines(sources: &Sources, holder: &Node) -> Option<Vec<(usize, usize)>> {
-    let file = sources.file_of(holder.span).filter(|_| holder.form == Form::Literal)?;
+    let file = sources
+        .file_of(holder.span)
+        .filter(|_| holder.form == Form::Literal)?;
     let mut rest = holder.span.start as usize;
     let mut lines = Vec::new();
     let mut in_text = 0;

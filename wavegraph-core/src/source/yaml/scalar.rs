@@ -33,10 +33,19 @@ fn number(text: &str) -> Option<Value> {
     if !digits.starts_with(['+', '-'])
         && let Ok(whole) = i64::from_str_radix(digits, radix)
     {
-        return Some(Value::Int(if text.starts_with('-') { -whole } else { whole }));
+        return Some(Value::Int(if text.starts_with('-') {
+            -whole
+        } else {
+            whole
+        }));
     }
-    let is_decimal = unsigned.bytes().all(|byte| byte.is_ascii_digit() || b".eE+-".contains(&byte));
-    text.parse().ok().filter(|number: &f64| is_decimal && number.is_finite()).map(Value::Float)
+    let is_decimal = unsigned
+        .bytes()
+        .all(|byte| byte.is_ascii_digit() || b".eE+-".contains(&byte));
+    text.parse()
+        .ok()
+        .filter(|number: &f64| is_decimal && number.is_finite())
+        .map(Value::Float)
 }
 
 #[cfg(test)]

@@ -37,9 +37,10 @@ fn scan<'a>(line: &'a str, contexts: &mut Vec<Context>) -> Marks<'a> {
             (Some(Context::Comment), [b'*', b'/', ..]) | (Some(Context::Quotes), [b'"', ..]) => {
                 _ = contexts.pop()
             }
-            (Some(Context::Quotes), [b'\\', ..] | [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..]) => {
-                width = 2
-            }
+            (
+                Some(Context::Quotes),
+                [b'\\', ..] | [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..],
+            ) => width = 2,
             (Some(Context::Quotes), [b'$' | b'%', b'{', ..]) => {
                 contexts.push(Context::Interpolation(0));
                 (marks.open, width) = (marks.open + 1, 2);
@@ -48,7 +49,9 @@ fn scan<'a>(line: &'a str, contexts: &mut Vec<Context>) -> Marks<'a> {
             (_, [b'"', ..]) => contexts.push(Context::Quotes),
             (_, [b'/', b'*', ..]) => contexts.push(Context::Comment),
             (_, [b'#', ..] | [b'/', b'/', ..]) => marks.comment = Some(at),
-            (_, [b'<', b'<', ..]) => marks.heredoc = Some(line[at + 2..].trim_start_matches('-').trim()),
+            (_, [b'<', b'<', ..]) => {
+                marks.heredoc = Some(line[at + 2..].trim_start_matches('-').trim())
+            }
             (_, [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'=', b'>', ..]) => width = 2,
             (_, [b'=', ..]) if marks.equals.is_none() => (marks.equals, marks.open) = (Some(at), 0),
             (_, [bracket @ (b'{' | b'}' | b'[' | b']' | b'(' | b')'), ..]) => {
@@ -73,12 +76,24 @@ fn cells(text: &str) -> Vec<Line> {
     while let Some(whole) = input.next() {
         let content = whole.trim_end_matches(['\r', '\n']);
         let marks = scan(content, &mut contexts);
-        let comment = marks.comment.filter(|&at| !content[..at].trim().is_empty()).unwrap_or(content.len());
+        let comment = marks
+            .comment
+            .filter(|&at| !content[..at].trim().is_empty())
+            .unwrap_or(content.len());
         let equals = marks.equals.filter(|_| marks.open == 0).unwrap_or(comment);
-        let [lead, assignment, comment, rest] =
-            [&content[..equals], &content[equals..comment], &content[comment..], &whole[content.len()..]]
-                .map(str::to_owned);
-        let mut line = Line { lead, assignment, comment, rest };
+        let [lead, assignment, comment, rest] = [
+            &content[..equals],
+            &content[equals..comment],
+            &content[comment..],
+            &whole[content.len()..],
+        ]
+        .map(str::to_owned);
+        let mut line = Line {
+            lead,
+            assignment,
+            comment,
+            rest,
+        };
         if let Some(marker) = marks.heredoc {
             for inside in input.by_ref() {
                 line.rest += inside;
@@ -94,12 +109,19 @@ fn cells(text: &str) -> Vec<Line> {
 
 /// In each run of lines that have a cell, joins it to the lead in one column.
 fn line_up(lines: &mut [Line], cell: fn(&mut Line) -> &mut String) {
-    let has_cell: Vec<bool> = lines.iter_mut().map(|line| !cell(line).is_empty()).collect();
+    let has_cell: Vec<bool> = lines
+        .iter_mut()
+        .map(|line| !cell(line).is_empty())
+        .collect();
     let mut start = 0;
     for run in has_cell.chunk_by(|a, b| a == b) {
         let group = &mut lines[start..start + run.len()];
         start += run.len();
-        let width = group.iter().map(|line| line.lead.trim_end().chars().count()).max().unwrap_or_default();
+        let width = group
+            .iter()
+            .map(|line| line.lead.trim_end().chars().count())
+            .max()
+            .unwrap_or_default();
         for line in group.iter_mut().filter(|_| run[0]) {
             let joined = std::mem::take(cell(line));
             line.lead = format!("{:width$} {joined}", line.lead.trim_end());
@@ -111,7 +133,10 @@ pub(super) fn aligned(text: &str) -> String {
     let mut lines = cells(text);
     line_up(&mut lines, |line| &mut line.assignment);
     line_up(&mut lines, |line| &mut line.comment);
-    lines.into_iter().flat_map(|line| [line.lead, line.rest]).collect()
+    lines
+        .into_iter()
+        .flat_map(|line| [line.lead, line.rest])
+        .collect()
 }
 
 #[cfg(test)]

@@ -33,7 +33,11 @@ pub(super) fn copy(writer: &Writer, level: usize, output: &mut Output) -> Result
     for file in &subject.variable_files {
         copy_values(writer, level, file, output)?;
     }
-    writer.backend.files.iter().try_for_each(|file| copy_backend_settings(writer, level, file, output))
+    writer
+        .backend
+        .files
+        .iter()
+        .try_for_each(|file| copy_backend_settings(writer, level, file, output))
 }
 
 /// Where the state at `level` has its copy of a file of the old directory.
@@ -61,7 +65,12 @@ fn is_unit_file(writer: &Writer, name: &str) -> bool {
     subject.unit.is_some() && (is_data || is_laid_over)
 }
 
-fn copy_unit_file(writer: &Writer, level: usize, file: &str, output: &mut Output) -> Result<(), Error> {
+fn copy_unit_file(
+    writer: &Writer,
+    level: usize,
+    file: &str,
+    output: &mut Output,
+) -> Result<(), Error> {
     let Some(privacy) = writer.library.sources.privacy(file) else {
         return copy_whole(writer, level, file, output);
     };
@@ -73,11 +82,22 @@ fn copy_unit_file(writer: &Writer, level: usize, file: &str, output: &mut Output
     Ok(())
 }
 
-fn copy_values(writer: &Writer, level: usize, file: &str, output: &mut Output) -> Result<(), Error> {
+fn copy_values(
+    writer: &Writer,
+    level: usize,
+    file: &str,
+    output: &mut Output,
+) -> Result<(), Error> {
     let sources = writer.library.sources;
-    let Ok(read) = sources.file(file) else { return Ok(()) };
+    let Ok(read) = sources.file(file) else {
+        return Ok(());
+    };
     let is_json = path::extension(file) == "json";
-    let cuts = if is_json { Some((Vec::new(), true)) } else { unneeded_values(writer, level, &read) };
+    let cuts = if is_json {
+        Some((Vec::new(), true))
+    } else {
+        unneeded_values(writer, level, &read)
+    };
     // A file that people name on the command line must exist, even if nothing is left in it.
     let is_wanted = cuts.as_ref().is_none_or(|(_, has_needed)| *has_needed);
     let obstacle = match (sources.privacy(file), cuts) {
@@ -100,13 +120,24 @@ fn copy_values(writer: &Writer, level: usize, file: &str, output: &mut Output) -
 }
 
 /// What cuts the values of variables that the state lacks, and whether any other is left.
-fn unneeded_values(writer: &Writer, level: usize, file: &SourceFile) -> Option<(Vec<Splice>, bool)> {
+fn unneeded_values(
+    writer: &Writer,
+    level: usize,
+    file: &SourceFile,
+) -> Option<(Vec<Splice>, bool)> {
     let body = writer.library.file(&file.path, file.head()).ok()?;
     let is_held = |name: &str| {
-        writer.layout().find(0, Kind::Variable, name).is_some_and(|it| writer.projections[level].holds[it])
+        writer
+            .layout()
+            .find(0, Kind::Variable, name)
+            .is_some_and(|it| writer.projections[level].holds[it])
     };
-    let cuts: Vec<Splice> =
-        body.attributes.iter().filter(|it| !is_held(&it.name)).map(|it| cut(&file.text, it.span)).collect();
+    let cuts: Vec<Splice> = body
+        .attributes
+        .iter()
+        .filter(|it| !is_held(&it.name))
+        .map(|it| cut(&file.text, it.span))
+        .collect();
     let has_needed = cuts.len() < body.attributes.len();
     Some((cuts, has_needed))
 }
@@ -128,7 +159,11 @@ fn copy_backend_settings(
         (None, None) => "cannot be read".to_owned(),
         (None, Some(_)) => return Ok(()),
     };
-    if file.body.as_ref().map_or(!backend.block_sets_key(), |body| backend.sets_key(body)) {
+    if file
+        .body
+        .as_ref()
+        .map_or(!backend.block_sets_key(), |body| backend.sets_key(body))
+    {
         return Err(Error::Impossible(format!(
             "the backend's key comes from {name}, which {obstacle}, so a new state cannot be given its own; \
              move the key from there into the `backend` block"

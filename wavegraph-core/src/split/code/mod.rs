@@ -98,7 +98,12 @@ pub(super) fn write<'a>(
     writer.add_notes(&mut output);
     let storage = writer.storage();
     let module_directories = places.modules[0].iter().flatten().cloned().collect();
-    Ok(Code { output, directories: places.states, module_directories, storage })
+    Ok(Code {
+        output,
+        directories: places.states,
+        module_directories,
+        storage,
+    })
 }
 
 impl Writer<'_> {
@@ -107,14 +112,23 @@ impl Writer<'_> {
     }
 
     fn impossible(&self, span: Span, reason: &str) -> Error {
-        let place = self.library.sources.locate(span).map_or_else(String::new, |place| format!("{place}: "));
+        let place = self
+            .library
+            .sources
+            .locate(span)
+            .map_or_else(String::new, |place| format!("{place}: "));
         Error::Impossible(format!("{place}{reason}"))
     }
 
     /// The items that are in several states.
     fn repeated(&self) -> impl Iterator<Item = usize> {
-        (0..self.layout().items.len())
-            .filter(|&item| self.projections.iter().filter(|state| state.holds[item]).count() > 1)
+        (0..self.layout().items.len()).filter(|&item| {
+            self.projections
+                .iter()
+                .filter(|state| state.holds[item])
+                .count()
+                > 1
+        })
     }
 
     /// An ephemeral password can neither be stored for another state nor be made again there.
@@ -123,18 +137,25 @@ impl Writer<'_> {
         match declarations
             .find(|it| it.kind == Kind::Ephemeral && PROVIDERS.family(&provider_of(it).0).is_none())
         {
-            Some(made) => {
-                Err(self
-                    .impossible(made.header, "two states need this ephemeral value; pin its users to one"))
-            }
+            Some(made) => Err(self.impossible(
+                made.header,
+                "two states need this ephemeral value; pin its users to one",
+            )),
             None => Ok(()),
         }
     }
 
     /// A reader repeats the key's expression in another directory, where a path has another value.
     fn refuse_key_from_path(&self) -> Result<(), Error> {
-        let mentions = self.backend.block.into_iter().flat_map(|block| Mention::all_in(&block.body));
-        match mentions.into_iter().find(|mention| mention.key(0) == "path") {
+        let mentions = self
+            .backend
+            .block
+            .into_iter()
+            .flat_map(|block| Mention::all_in(&block.body));
+        match mentions
+            .into_iter()
+            .find(|mention| mention.key(0) == "path")
+        {
             Some(mention) => Err(self.impossible(
                 mention.span,
                 "the backend's settings depend on the directory; write them as plain strings",
@@ -145,11 +166,19 @@ impl Writer<'_> {
 
     /// The block underneath would keep the old key, and come into force when the override is deleted.
     fn refuse_overridden_backend(&self) -> Result<(), Error> {
-        let blocks = self.subject.module.of_kind(Kind::Settings).flat_map(|settings| &settings.body.blocks);
-        match blocks.filter(|block| matches!(block.keyword.as_str(), "backend" | "cloud")).nth(1) {
-            Some(second) => {
-                Err(self.impossible(second.header, "this backend overrides another; merge the two first"))
-            }
+        let blocks = self
+            .subject
+            .module
+            .of_kind(Kind::Settings)
+            .flat_map(|settings| &settings.body.blocks);
+        match blocks
+            .filter(|block| matches!(block.keyword.as_str(), "backend" | "cloud"))
+            .nth(1)
+        {
+            Some(second) => Err(self.impossible(
+                second.header,
+                "this backend overrides another; merge the two first",
+            )),
             None => Ok(()),
         }
     }
@@ -160,20 +189,41 @@ impl Writer<'_> {
         Relocation {
             sources: self.library.sources,
             module: Move { old, new },
-            root: Move { old: &self.subject.module.directory, new: new_root },
+            root: Move {
+                old: &self.subject.module.directory,
+                new: new_root,
+            },
         }
     }
 
-    fn write_state(&self, level: usize, additions: &[Additions], output: &mut Output) -> Result<(), Error> {
+    fn write_state(
+        &self,
+        level: usize,
+        additions: &[Additions],
+        output: &mut Output,
+    ) -> Result<(), Error> {
         for (scope, additions) in additions.iter().enumerate() {
-            let Some(directory) = &self.places.modules[scope][level] else { continue };
-            ModuleCopy { writer: self, level, scope, directory, additions }.write(output)?;
+            let Some(directory) = &self.places.modules[scope][level] else {
+                continue;
+            };
+            ModuleCopy {
+                writer: self,
+                level,
+                scope,
+                directory,
+                additions,
+            }
+            .write(output)?;
             self.write_wiring(level, scope, directory, additions, output)?;
         }
         if let Some(unit) = &self.subject.unit {
             terragrunt::write_unit(self, unit, level, &additions[0], output)?;
         }
-        if level == self.arrangement.home { Ok(()) } else { companions::copy(self, level, output) }
+        if level == self.arrangement.home {
+            Ok(())
+        } else {
+            companions::copy(self, level, output)
+        }
     }
 
     fn write_wiring(
@@ -184,22 +234,43 @@ impl Writer<'_> {
         additions: &Additions,
         output: &mut Output,
     ) -> Result<(), Error> {
-        let mark = if scope == 0 { "\n  sensitive = true\n" } else { "" };
+        let mark = if scope == 0 {
+            "\n  sensitive = true\n"
+        } else {
+            ""
+        };
         let outputs = additions
             .outputs
             .iter()
             .map(|(name, value)| format!("output \"{name}\" {{\n  value = {value}\n{mark}}}\n"));
-        let variables =
-            additions.variables.keys().map(|name| format!("variable \"{name}\" {{\n  type = any\n}}\n"));
-        let readers =
-            if scope == 0 && self.subject.unit.is_none() { self.readers(level)? } else { Vec::new() };
+        let variables = additions
+            .variables
+            .keys()
+            .map(|name| format!("variable \"{name}\" {{\n  type = any\n}}\n"));
+        let readers = if scope == 0 && self.subject.unit.is_none() {
+            self.readers(level)?
+        } else {
+            Vec::new()
+        };
         let inputs = readers.into_iter().chain(variables);
         let files: [(_, _, Vec<String>); 2] = [
-            ("for_later_states.tf", "What later states read.", outputs.collect()),
-            ("from_earlier_states.tf", "What earlier states provide. Apply those first.", inputs.collect()),
+            (
+                "for_later_states.tf",
+                "What later states read.",
+                outputs.collect(),
+            ),
+            (
+                "from_earlier_states.tf",
+                "What earlier states provide. Apply those first.",
+                inputs.collect(),
+            ),
         ];
         for (name, purpose, blocks) in files.into_iter().filter(|(.., blocks)| !blocks.is_empty()) {
-            output.create(directory, name, format!("# {purpose}\n\n{}", blocks.join("\n")));
+            output.create(
+                directory,
+                name,
+                format!("# {purpose}\n\n{}", blocks.join("\n")),
+            );
         }
         Ok(())
     }
@@ -207,8 +278,12 @@ impl Writer<'_> {
     fn add_notes(&self, output: &mut Output) {
         output.notes.extend(self.storage_notes());
         for item in self.repeated() {
-            let source = backend::text_at(self.library.sources, self.layout().declaration(item).span);
-            if ["timestamp(", "uuid(", "bcrypt("].iter().any(|call| source.contains(call)) {
+            let source =
+                backend::text_at(self.library.sources, self.layout().declaration(item).span);
+            if ["timestamp(", "uuid(", "bcrypt("]
+                .iter()
+                .any(|call| source.contains(call))
+            {
                 output.notes.insert(format!(
                     "{} is copied, and each state now works out a value of its own.",
                     self.layout().address(item)

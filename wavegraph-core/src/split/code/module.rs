@@ -43,7 +43,8 @@ impl ModuleCopy<'_> {
                 .filter(|&it| layout.declaration(it).span.file == file.id)
                 .collect();
             let target = path::child(self.directory, path::file_name(&file.path));
-            let overrides = |&item: &usize| self.holds(item) && layout.declaration(item).is_overridden;
+            let overrides =
+                |&item: &usize| self.holds(item) && layout.declaration(item).is_overridden;
             let is_needed = items.iter().any(|&item| self.holds(item))
                 || items.is_empty() && layout.members(self.scope).any(|it| overrides(&it));
             if !is_needed {
@@ -54,9 +55,10 @@ impl ModuleCopy<'_> {
             }
             let splices = self.splices(file, &items, output)?;
             if !splices.is_empty() && path::extension(&file.path) == "json" {
-                return Err(self
-                    .writer
-                    .impossible(file.head(), "this file would have to change, and JSON is not rewritten"));
+                return Err(self.writer.impossible(
+                    file.head(),
+                    "this file would have to change, and JSON is not rewritten",
+                ));
             }
             output.derive(&target, file, splices, is_in_place)?;
         }
@@ -68,27 +70,46 @@ impl ModuleCopy<'_> {
         let layout = self.writer.layout();
         let files = &layout.scopes[self.scope].module.files;
         let is_written = |span: Span| files.iter().any(|file| file.id == span.file);
-        if let Some((span, _)) = self.additions.splices.iter().find(|(span, _)| !is_written(*span)) {
-            return Err(self
-                .writer
-                .impossible(*span, "generated code uses a value of another state; move it into the module"));
+        if let Some((span, _)) = self
+            .additions
+            .splices
+            .iter()
+            .find(|(span, _)| !is_written(*span))
+        {
+            return Err(self.writer.impossible(
+                *span,
+                "generated code uses a value of another state; move it into the module",
+            ));
         }
-        let overridden: Vec<usize> =
-            layout.members(self.scope).filter(|&it| layout.declaration(it).is_overridden).collect();
+        let overridden: Vec<usize> = layout
+            .members(self.scope)
+            .filter(|&it| layout.declaration(it).is_overridden)
+            .collect();
         let copies_some = overridden.iter().any(|&item| self.holds(item));
-        match overridden.into_iter().find(|&item| !self.holds(item)).filter(|_| is_in_place || copies_some) {
+        match overridden
+            .into_iter()
+            .find(|&item| !self.holds(item))
+            .filter(|_| is_in_place || copies_some)
+        {
             Some(item) => {
                 let reason = format!(
                     "an override file changes {}, which moves; merge the two first",
                     layout.address(item)
                 );
-                Err(self.writer.impossible(layout.declaration(item).header, &reason))
+                Err(self
+                    .writer
+                    .impossible(layout.declaration(item).header, &reason))
             }
             None => Ok(()),
         }
     }
 
-    fn splices(&self, file: &SourceFile, items: &[usize], output: &mut Output) -> Result<Vec<Splice>, Error> {
+    fn splices(
+        &self,
+        file: &SourceFile,
+        items: &[usize],
+        output: &mut Output,
+    ) -> Result<Vec<Splice>, Error> {
         let layout = self.writer.layout();
         let mut backend = Vec::new();
         if self.scope == 0 {
@@ -97,10 +118,20 @@ impl ModuleCopy<'_> {
                 backend.extend(self.writer.backend.splices(self.level));
             }
         }
-        let here = self.additions.splices.iter().chain(&backend).filter(|(span, _)| span.file == file.id);
+        let here = self
+            .additions
+            .splices
+            .iter()
+            .chain(&backend)
+            .filter(|(span, _)| span.file == file.id);
         let mut splices: Vec<Splice> = here.map(|(_, splice)| splice.clone()).collect();
         if path::extension(&file.path) == "json" {
-            splices.extend(items.iter().filter(|&&item| !self.holds(item)).map(|_| Splice::delete(0..0)));
+            splices.extend(
+                items
+                    .iter()
+                    .filter(|&&item| !self.holds(item))
+                    .map(|_| Splice::delete(0..0)),
+            );
             return Ok(splices);
         }
         let body = self
@@ -108,19 +139,30 @@ impl ModuleCopy<'_> {
             .library
             .file(&file.path, file.head())
             .map_err(|it| self.writer.impossible(it.span, &it.message))?;
-        let kept: BTreeSet<u32> =
-            items.iter().filter(|&&it| self.holds(it)).map(|&it| layout.declaration(it).span.start).collect();
-        let emptied =
-            body.blocks_named("locals").filter(|it| kept.range(it.span.start..it.span.end).next().is_none());
-        splices.extend(emptied.filter(|_| !items.is_empty()).map(|block| cut(&file.text, block.span)));
+        let kept: BTreeSet<u32> = items
+            .iter()
+            .filter(|&&it| self.holds(it))
+            .map(|&it| layout.declaration(it).span.start)
+            .collect();
+        let emptied = body
+            .blocks_named("locals")
+            .filter(|it| kept.range(it.span.start..it.span.end).next().is_none());
+        splices.extend(
+            emptied
+                .filter(|_| !items.is_empty())
+                .map(|block| cut(&file.text, block.span)),
+        );
         for &item in items {
             let declaration = layout.declaration(item);
             if !self.holds(item) {
                 splices.push(cut(&file.text, declaration.span));
                 continue;
             }
-            let repointed =
-                self.relocation().repoint(&file.text, &layout.scopes[self.scope].module, declaration);
+            let repointed = self.relocation().repoint(
+                &file.text,
+                &layout.scopes[self.scope].module,
+                declaration,
+            );
             if repointed.changes_a_value {
                 output.note_changed_path(&layout.address(item));
             }
@@ -140,26 +182,47 @@ impl ModuleCopy<'_> {
     /// The order of the states takes the place of `depends_on` between them.
     fn order_splices(&self, text: &str, declaration: &Declaration) -> Vec<Splice> {
         let layout = self.writer.layout();
-        let Some(setting) =
-            declaration.body.attribute("depends_on").filter(|it| it.span.file == declaration.span.file)
+        let Some(setting) = declaration
+            .body
+            .attribute("depends_on")
+            .filter(|it| it.span.file == declaration.span.file)
         else {
             return Vec::new();
         };
-        let ExprKind::Tuple(entries) = &setting.value.kind else { return Vec::new() };
-        let awaited = declaration.references.iter().map(|(_, it)| it).filter(|it| it.setting == "depends_on");
+        let ExprKind::Tuple(entries) = &setting.value.kind else {
+            return Vec::new();
+        };
+        let awaited = declaration
+            .references
+            .iter()
+            .map(|(_, it)| it)
+            .filter(|it| it.setting == "depends_on");
         let gone: Vec<Span> = awaited
-            .filter(|it| layout.mentioned(self.scope, it).is_some_and(|(item, _)| !self.holds(item)))
+            .filter(|it| {
+                layout
+                    .mentioned(self.scope, it)
+                    .is_some_and(|(item, _)| !self.holds(item))
+            })
             .map(|it| it.span)
             .collect();
         let source = |span: &Span| &text[span.range()];
-        let has_comments = source(&setting.span).contains('#') || source(&setting.span).contains("//");
+        let has_comments =
+            source(&setting.span).contains('#') || source(&setting.span).contains("//");
         if gone.is_empty() {
             Vec::new()
-        } else if gone.len() == entries.len() && !has_comments && stands_alone(text, &setting.span.range()) {
+        } else if gone.len() == entries.len()
+            && !has_comments
+            && stands_alone(text, &setting.span.range())
+        {
             let names = gone.iter().map(source).collect::<Vec<_>>().join(", ");
-            vec![Splice::replace(setting.span.range(), format!("# An earlier state holds {names}."))]
+            vec![Splice::replace(
+                setting.span.range(),
+                format!("# An earlier state holds {names}."),
+            )]
         } else if gone.iter().all(|span| stands_alone(text, &span.range())) {
-            gone.iter().map(|span| Splice::insert(span.start as usize, "# In an earlier state: ")).collect()
+            gone.iter()
+                .map(|span| Splice::insert(span.start as usize, "# In an earlier state: "))
+                .collect()
         } else {
             let kept: Vec<&str> = entries
                 .iter()
@@ -167,7 +230,10 @@ impl ModuleCopy<'_> {
                 .filter(|span| !gone.contains(span))
                 .map(source)
                 .collect();
-            vec![Splice::replace(setting.value.span.range(), format!("[{}]", kept.join(", ")))]
+            vec![Splice::replace(
+                setting.value.span.range(),
+                format!("[{}]", kept.join(", ")),
+            )]
         }
     }
 
@@ -181,25 +247,44 @@ impl ModuleCopy<'_> {
         let Some(module) = module else {
             // Its files are not at hand, as in a submodule that is not checked out, but its place is known.
             let moved = relocation.module.source_for(written);
-            return moved.map(|it| Splice::replace(source.span.range(), quoted(&it))).into_iter().collect();
+            return moved
+                .map(|it| Splice::replace(source.span.range(), quoted(&it)))
+                .into_iter()
+                .collect();
         };
         let mut splices = Vec::new();
         let mut directory = &module.directory;
         if let Role::Opened(inner) = layout.items[item].role {
-            directory = self.writer.places.modules[inner][self.level].as_ref().unwrap_or(directory);
-            let is_dropped =
-                |name: &str| layout.find(inner, Kind::Variable, name).is_some_and(|it| !self.holds(it));
-            let arguments =
-                call.body.attributes.iter().filter(|it| !CALL_SETTINGS.contains(&it.name.as_str()));
-            splices.extend(arguments.filter(|it| is_dropped(&it.name)).map(|it| cut(text, it.span)));
+            directory = self.writer.places.modules[inner][self.level]
+                .as_ref()
+                .unwrap_or(directory);
+            let is_dropped = |name: &str| {
+                layout
+                    .find(inner, Kind::Variable, name)
+                    .is_some_and(|it| !self.holds(it))
+            };
+            let arguments = call
+                .body
+                .attributes
+                .iter()
+                .filter(|it| !CALL_SETTINGS.contains(&it.name.as_str()));
+            splices.extend(
+                arguments
+                    .filter(|it| is_dropped(&it.name))
+                    .map(|it| cut(text, it.span)),
+            );
             splices.extend(self.passed_provider_splices(text, call));
         }
         if let Some(arguments) = self.additions.arguments.get(&item) {
-            let lines: Vec<String> =
-                arguments.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+            let lines: Vec<String> = arguments
+                .iter()
+                .map(|(name, value)| format!("{name} = {value}"))
+                .collect();
             splices.extend(opening_break(text, call.header, call.span));
             let closing = append_inside(text, call.span, &lines);
-            let is_cut_short = splices.iter().any(|cut| cut.range.end > closing.range.start);
+            let is_cut_short = splices
+                .iter()
+                .any(|cut| cut.range.end > closing.range.start);
             let end = closing.range.end;
             splices.push(if is_cut_short {
                 Splice::insert(end, closing.text.trim_start_matches('\n'))
@@ -208,8 +293,10 @@ impl ModuleCopy<'_> {
             });
         }
         if path::join(self.directory, written).as_ref() != Some(directory) {
-            splices
-                .push(Splice::replace(source.span.range(), quoted(&relocation.module.source_of(directory))));
+            splices.push(Splice::replace(
+                source.span.range(),
+                quoted(&relocation.module.source_of(directory)),
+            ));
         }
         splices
     }

@@ -21,12 +21,19 @@ fn bytes_of(file: &SourceFile, text: &str) -> Result<Vec<u8>, Error> {
 }
 
 pub(super) fn is_generated_by_terramate(file: &SourceFile) -> bool {
-    file.text.lines().next().is_some_and(|first| first.contains("TERRAMATE: GENERATED AUTOMATICALLY"))
+    file.text
+        .lines()
+        .next()
+        .is_some_and(|first| first.contains("TERRAMATE: GENERATED AUTOMATICALLY"))
 }
 
 impl<'a> Output<'a> {
     pub(super) fn new(sources: &'a Sources) -> Output<'a> {
-        Output { sources, changes: Changes::new(sources), notes: BTreeSet::new() }
+        Output {
+            sources,
+            changes: Changes::new(sources),
+            notes: BTreeSet::new(),
+        }
     }
 
     /// Makes `target` from `file`. A file that was lined up as `tofu fmt` does stays so.
@@ -41,8 +48,10 @@ impl<'a> Output<'a> {
         let mut text = file.text.clone();
         if !splices.is_empty() {
             let newline = line_break(&file.text);
-            let in_style =
-                |it: Splice| Splice { text: it.text.replace("\r\n", "\n").replace('\n', newline), ..it };
+            let in_style = |it: Splice| Splice {
+                text: it.text.replace("\r\n", "\n").replace('\n', newline),
+                ..it
+            };
             text = spliced(&file.text, splices.into_iter().map(in_style).collect());
             if text.ends_with(&newline.repeat(2)) {
                 text = [text.trim_end(), newline].concat();
@@ -54,20 +63,29 @@ impl<'a> Output<'a> {
         if is_in_place && text != file.text {
             self.require_own(target, file)?;
         }
-        let before = is_in_place.then(|| bytes_of(file, &file.text)).transpose()?;
-        self.changes.record(target.to_owned(), before, Some(bytes_of(file, &text)?));
+        let before = is_in_place
+            .then(|| bytes_of(file, &file.text))
+            .transpose()?;
+        self.changes
+            .record(target.to_owned(), before, Some(bytes_of(file, &text)?));
         Ok(())
     }
 
     pub(super) fn delete(&mut self, target: &str, file: &SourceFile) -> Result<(), Error> {
         self.require_usable(file, true, true)?;
         self.require_own(target, file)?;
-        self.changes.record(target.to_owned(), Some(bytes_of(file, &file.text)?), None);
+        self.changes
+            .record(target.to_owned(), Some(bytes_of(file, &file.text)?), None);
         Ok(())
     }
 
     /// Every copy and every edit passes through here.
-    fn require_usable(&self, file: &SourceFile, is_edited: bool, is_in_place: bool) -> Result<(), Error> {
+    fn require_usable(
+        &self,
+        file: &SourceFile,
+        is_edited: bool,
+        is_in_place: bool,
+    ) -> Result<(), Error> {
         let name = &file.path;
         if let Some(privacy) = self.sources.privacy(name).filter(|_| !is_in_place) {
             return Err(Error::Impossible(format!(
@@ -94,8 +112,15 @@ impl<'a> Output<'a> {
     pub(in crate::split) fn ignore_in_git(&mut self, file: &str) {
         let list = path::child(path::parent(file), ".gitignore");
         let before = self.sources.bytes(&list).ok();
-        let written = self.changes.contents().into_iter().find(|(name, _)| *name == list);
-        let mut bytes = written.map(|(_, bytes)| bytes).or(before.clone()).unwrap_or_default();
+        let written = self
+            .changes
+            .contents()
+            .into_iter()
+            .find(|(name, _)| *name == list);
+        let mut bytes = written
+            .map(|(_, bytes)| bytes)
+            .or(before.clone())
+            .unwrap_or_default();
         if bytes.last().is_some_and(|&last| last != b'\n') {
             bytes.push(b'\n');
         }
@@ -117,13 +142,19 @@ impl<'a> Output<'a> {
     pub(in crate::split) fn create(&mut self, directory: &str, name: &str, text: String) -> String {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
         let numbered = (2..).map(|number| format!("{stem}_{number}.{extension}"));
-        let mut candidates =
-            std::iter::once(name.to_owned()).chain(numbered).map(|name| path::child(directory, &name));
+        let mut candidates = std::iter::once(name.to_owned())
+            .chain(numbered)
+            .map(|name| path::child(directory, &name));
         let is_free = |file: &String| {
-            self.sources.resolve(file) == Err(ReadError::Missing) && self.changes.paths().all(|it| it != file)
+            self.sources.resolve(file) == Err(ReadError::Missing)
+                && self.changes.paths().all(|it| it != file)
         };
         let file = candidates.find(is_free).unwrap_or_default();
-        let text = if extension == "tf" { aligned(&text) } else { text };
+        let text = if extension == "tf" {
+            aligned(&text)
+        } else {
+            text
+        };
         self.changes.record(file.clone(), None, Some(text.into()));
         file
     }

@@ -56,7 +56,12 @@ impl Repointed {
 
 fn is_file_argument(before: &str) -> bool {
     let call = before.trim_end().strip_suffix('(').unwrap_or_default();
-    FILE_FUNCTIONS.contains(&call.rsplit(|it: char| !it.is_ascii_alphanumeric()).next().unwrap_or_default())
+    FILE_FUNCTIONS.contains(
+        &call
+            .rsplit(|it: char| !it.is_ascii_alphanumeric())
+            .next()
+            .unwrap_or_default(),
+    )
 }
 
 /// The plain text that a string goes on with, and whether the string ends there.
@@ -79,13 +84,19 @@ impl Move<'_> {
     pub(super) fn source_for(self, written: &str) -> Option<String> {
         (!self.is_unaffected(written)).then(|| match path::join(self.old, written) {
             Some(directory) => self.source_of(&directory),
-            None => format!("{}/{written}", self.source_of(self.old).trim_end_matches('/')),
+            None => format!(
+                "{}/{written}",
+                self.source_of(self.old).trim_end_matches('/')
+            ),
         })
     }
 
     /// Whether `relative` leads to the same place from both directories, as `../x` does from neighbours.
     fn is_unaffected(self, relative: &str) -> bool {
-        match (path::join(self.old, relative), path::join(self.new, relative)) {
+        match (
+            path::join(self.old, relative),
+            path::join(self.new, relative),
+        ) {
             (None, None) => self.old == self.new || !self.old.is_empty(),
             (old, new) => old == new,
         }
@@ -98,7 +109,12 @@ impl Move<'_> {
 
 impl Relocation<'_> {
     /// `text` is that of the file in which `module` has `declaration`.
-    pub(super) fn repoint(&self, text: &str, module: &Module, declaration: &Declaration) -> Repointed {
+    pub(super) fn repoint(
+        &self,
+        text: &str,
+        module: &Module,
+        declaration: &Declaration,
+    ) -> Repointed {
         let mut repointed = Repointed::default();
         self.path_objects(text, declaration, &mut repointed);
         if self.root.old != self.root.new {
@@ -109,26 +125,39 @@ impl Relocation<'_> {
 
     fn path_objects(&self, text: &str, declaration: &Declaration, repointed: &mut Repointed) {
         let mentions = Mention::all_in(&declaration.body);
-        for mention in
-            mentions.iter().filter(|it| it.key(0) == "path" && it.span.file == declaration.span.file)
+        for mention in mentions
+            .iter()
+            .filter(|it| it.key(0) == "path" && it.span.file == declaration.span.file)
         {
-            let moved = if mention.key(1) == "module" { self.module } else { self.root };
+            let moved = if mention.key(1) == "module" {
+                self.module
+            } else {
+                self.root
+            };
             let range = mention.span.range();
             let (before, after) = (&text[..range.start], &text[range.end..]);
-            let rest = after.strip_prefix('}').filter(|_| before.ends_with("${")).map(plain_start);
+            let rest = after
+                .strip_prefix('}')
+                .filter(|_| before.ends_with("${"))
+                .map(plain_start);
             let relative = rest.map_or("", |(plain, _)| plain.trim_start_matches('/'));
             if moved.is_unaffected(relative) {
                 continue;
             }
             repointed.splices.push(match rest {
                 Some(_) => Splice::insert(range.end + 1, format!("/{}", moved.way_back())),
-                None => {
-                    Splice::replace(range.clone(), format!("\"${{{}}}/{}\"", &text[range], moved.way_back()))
-                }
+                None => Splice::replace(
+                    range.clone(),
+                    format!("\"${{{}}}/{}\"", &text[range], moved.way_back()),
+                ),
             });
-            repointed.paths.push(rest.filter(|(_, is_whole)| *is_whole).map(|_| relative.to_owned()));
+            repointed.paths.push(
+                rest.filter(|(_, is_whole)| *is_whole)
+                    .map(|_| relative.to_owned()),
+            );
             let argument = before.strip_suffix("\"${").unwrap_or(before);
-            repointed.changes_a_value |= !is_file_argument(argument) && !argument.ends_with("basename(");
+            repointed.changes_a_value |=
+                !is_file_argument(argument) && !argument.ends_with("basename(");
         }
     }
 
@@ -139,8 +168,13 @@ impl Relocation<'_> {
             references.filter(|(target, _)| module.declarations[*target].span == declaration.span);
         matches!(declaration.kind, Kind::Local | Kind::Variable)
             && mentions.any(|(_, mention)| {
-                let Some(file) = self.sources.file_of(mention.span) else { return false };
-                let before = file.text.get(..mention.span.start as usize).unwrap_or_default();
+                let Some(file) = self.sources.file_of(mention.span) else {
+                    return false;
+                };
+                let before = file
+                    .text
+                    .get(..mention.span.start as usize)
+                    .unwrap_or_default();
                 is_file_argument(before.strip_suffix("\"${").unwrap_or(before))
             })
     }
@@ -153,19 +187,32 @@ impl Relocation<'_> {
         declaration: &Declaration,
         repointed: &mut Repointed,
     ) {
-        let source = declaration.body.expr("source").filter(|_| declaration.kind == Kind::Module);
+        let source = declaration
+            .body
+            .expr("source")
+            .filter(|_| declaration.kind == Kind::Module);
         let start = declaration.span.start as usize;
-        for quote in text[declaration.span.range()].match_indices('"').map(|(at, _)| start + at) {
+        for quote in text[declaration.span.range()]
+            .match_indices('"')
+            .map(|(at, _)| start + at)
+        {
             let (relative, is_whole) = plain_start(&text[quote + 1..]);
-            if relative.is_empty() || relative.starts_with(['/', '~']) || self.root.is_unaffected(relative) {
+            if relative.is_empty()
+                || relative.starts_with(['/', '~'])
+                || self.root.is_unaffected(relative)
+            {
                 continue;
             }
             let is_read = is_file_argument(&text[..quote]);
-            let is_chart =
-                text[..quote].trim_end_matches([' ', '=']).ends_with(" chart") && relative.contains('/');
-            let looks_like_path = relative.starts_with("./") || relative.starts_with("../") || is_chart;
+            let is_chart = text[..quote]
+                .trim_end_matches([' ', '='])
+                .ends_with(" chart")
+                && relative.contains('/');
+            let looks_like_path =
+                relative.starts_with("./") || relative.starts_with("../") || is_chart;
             // Labels are no values, and the backend's paths are meant to follow the directory.
-            let is_value = (quote >= declaration.header.end as usize || declaration.kind == Kind::Local)
+            let is_value = (quote >= declaration.header.end as usize
+                || declaration.kind == Kind::Local)
                 && declaration.kind != Kind::Settings
                 && source.is_none_or(|source| source.span.start as usize != quote);
             let is_named = is_value
@@ -174,9 +221,10 @@ impl Relocation<'_> {
                 && (looks_like_path || self.is_read_as_path(module, declaration));
             if is_read || is_named {
                 let dropped = if relative.starts_with("./") { 2 } else { 0 };
-                repointed
-                    .splices
-                    .push(Splice::replace(quote + 1..quote + 1 + dropped, self.root.way_back() + "/"));
+                repointed.splices.push(Splice::replace(
+                    quote + 1..quote + 1 + dropped,
+                    self.root.way_back() + "/",
+                ));
                 repointed.paths.push(is_whole.then(|| relative.to_owned()));
                 repointed.changes_a_value |= !is_read && looks_like_path;
             }

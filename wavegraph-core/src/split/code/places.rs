@@ -29,10 +29,18 @@ fn beside(directory: &str, name: &str) -> String {
 }
 
 fn suffixed(directory: &str, label: &str) -> String {
-    if directory.is_empty() { label.to_owned() } else { format!("{directory}-{label}") }
+    if directory.is_empty() {
+        label.to_owned()
+    } else {
+        format!("{directory}-{label}")
+    }
 }
 
-fn claim(sources: &Sources, taken: &mut BTreeSet<String>, directory: String) -> Result<String, Error> {
+fn claim(
+    sources: &Sources,
+    taken: &mut BTreeSet<String>,
+    directory: String,
+) -> Result<String, Error> {
     if sources.resolve(&directory) != Err(ReadError::Missing) || !taken.insert(directory.clone()) {
         return Err(Error::Impossible(format!(
             "{directory} exists already; give the new states other names with --name"
@@ -44,16 +52,24 @@ fn claim(sources: &Sources, taken: &mut BTreeSet<String>, directory: String) -> 
 fn default_labels(arrangement: &Arrangement) -> Vec<String> {
     let mut labels: Vec<String> = Vec::new();
     for level in 0..arrangement.count() {
-        let families = arrangement.placed_at(level).filter_map(|item| arrangement.problem.family(item));
-        let label = match (arrangement.owners.get(level), most_common(families).map(|family| family.as_str()))
-        {
+        let families = arrangement
+            .placed_at(level)
+            .filter_map(|item| arrangement.problem.family(item));
+        let label = match (
+            arrangement.owners.get(level),
+            most_common(families).map(|family| family.as_str()),
+        ) {
             (Some(owner), _) if !owner.is_empty() => super::text::identifier(owner),
             _ if level < arrangement.home => "base".to_owned(),
-            (_, Some("kubernetes")) if labels.iter().any(|label| label == "services") => "config".to_owned(),
+            (_, Some("kubernetes")) if labels.iter().any(|label| label == "services") => {
+                "config".to_owned()
+            }
             _ => "services".to_owned(),
         };
-        let is_repeated =
-            labels.iter().enumerate().any(|(other, used)| *used == label && other != arrangement.home);
+        let is_repeated = labels
+            .iter()
+            .enumerate()
+            .any(|(other, used)| *used == label && other != arrangement.home);
         labels.push(match level {
             _ if level == arrangement.home => "main".to_owned(),
             _ if is_repeated => format!("{label}-{}", level + 1),
@@ -65,12 +81,26 @@ fn default_labels(arrangement: &Arrangement) -> Vec<String> {
 
 /// For each module, the directory of every call that names it.
 pub(super) fn callers(library: &Library) -> FxHashMap<String, Vec<String>> {
-    let files = library.sources.all_files().iter().filter(|file| is_module_file(path::file_name(file)));
+    let files = library
+        .sources
+        .all_files()
+        .iter()
+        .filter(|file| is_module_file(path::file_name(file)));
     let directories: BTreeSet<&str> = files.map(|file| path::parent(file)).collect();
     let mut callers = FxHashMap::<_, Vec<_>>::default();
-    for caller in directories.into_iter().map(|directory| library.module(directory)) {
-        for called in caller.declarations.iter().filter_map(|call| callee(library, &caller, call)) {
-            callers.entry(called.directory.clone()).or_default().push(caller.directory.clone());
+    for caller in directories
+        .into_iter()
+        .map(|directory| library.module(directory))
+    {
+        for called in caller
+            .declarations
+            .iter()
+            .filter_map(|call| callee(library, &caller, call))
+        {
+            callers
+                .entry(called.directory.clone())
+                .or_default()
+                .push(caller.directory.clone());
         }
     }
     callers
@@ -91,27 +121,45 @@ impl Places {
             identifiers: Vec::new(),
             modules: Vec::new(),
         };
-        places.name_states(library.sources, subject, arrangement.home, names, &mut taken)?;
+        places.name_states(
+            library.sources,
+            subject,
+            arrangement.home,
+            names,
+            &mut taken,
+        )?;
         places.choose_identifiers(subject);
         let layout = arrangement.layout();
-        let calls = if layout.scopes.len() > 1 { callers(library) } else { FxHashMap::default() };
+        let calls = if layout.scopes.len() > 1 {
+            callers(library)
+        } else {
+            FxHashMap::default()
+        };
         let mut is_own = Vec::new();
         for scope in &layout.scopes {
             let original = &scope.module.directory;
             if scope.call.is_none() && *original == subject.directory {
                 is_own.push(true);
-                places.modules.push(places.states.iter().cloned().map(Some).collect());
+                places
+                    .modules
+                    .push(places.states.iter().cloned().map(Some).collect());
                 continue;
             }
             // A module that others use is left as it is. One that they do not is changed in place.
             let others = subject.other_roots.contains(original);
             let own = !others
                 && scope.call.is_none_or(|call| {
-                    is_own[layout.items[call].scope] && calls.get(original).is_some_and(|it| it.len() == 1)
+                    is_own[layout.items[call].scope]
+                        && calls.get(original).is_some_and(|it| it.len() == 1)
                 });
-            let holds = |level: &usize| scope.call.is_none_or(|call| projections[*level].holds[call]);
-            let keeper =
-                Some(arrangement.home).filter(holds).or_else(|| (0..arrangement.count()).find(holds));
+            let holds = |level: &usize| {
+                scope
+                    .call
+                    .is_none_or(|call| projections[*level].holds[call])
+            };
+            let keeper = Some(arrangement.home)
+                .filter(holds)
+                .or_else(|| (0..arrangement.count()).find(holds));
             let mut directory = |level: usize| {
                 if own && keeper == Some(level) {
                     return Ok(original.clone());
@@ -119,14 +167,20 @@ impl Places {
                 let plain = suffixed(original, &places.labels[level]);
                 let qualified = suffixed(
                     &plain,
-                    scope.prefix.trim_end_matches('.').rsplit('.').next().unwrap_or_default(),
+                    scope
+                        .prefix
+                        .trim_end_matches('.')
+                        .rsplit('.')
+                        .next()
+                        .unwrap_or_default(),
                 );
                 claim(library.sources, &mut taken, plain)
                     .or_else(|_| claim(library.sources, &mut taken, qualified))
             };
             let levels = (0..arrangement.count()).map(|level| Some(level).filter(holds));
-            let directories =
-                levels.map(|level| level.map(&mut directory).transpose()).collect::<Result<_, _>>()?;
+            let directories = levels
+                .map(|level| level.map(&mut directory).transpose())
+                .collect::<Result<_, _>>()?;
             places.modules.push(directories);
             is_own.push(own);
         }
@@ -143,24 +197,34 @@ impl Places {
     ) -> Result<(), Error> {
         let is_plain = |name: &str| {
             name.starts_with(char::is_alphanumeric)
-                && name.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it))
+                && name
+                    .chars()
+                    .all(|it| it.is_alphanumeric() || "-_.".contains(it))
         };
         if names.len() >= self.labels.len() || !names.iter().all(|name| is_plain(name)) {
-            let wanted = format!("at most {}, of letters, digits, `-`, `_` and `.`", self.labels.len() - 1);
+            let wanted = format!(
+                "at most {}, of letters, digits, `-`, `_` and `.`",
+                self.labels.len() - 1
+            );
             return Err(Error::UnknownName(format!(
                 "the new states need names for their directories: {wanted}"
             )));
         }
         let mut names = names.iter();
         for (level, label) in self.labels.iter_mut().enumerate() {
-            self.states.push(match (level == home, (level != home).then(|| names.next()).flatten()) {
-                (true, _) => subject.directory.clone(),
-                (_, None) => claim(sources, taken, suffixed(&subject.directory, label))?,
-                (_, Some(name)) => {
-                    label.clone_from(name);
-                    claim(sources, taken, beside(&subject.directory, name))?
-                }
-            });
+            self.states.push(
+                match (
+                    level == home,
+                    (level != home).then(|| names.next()).flatten(),
+                ) {
+                    (true, _) => subject.directory.clone(),
+                    (_, None) => claim(sources, taken, suffixed(&subject.directory, label))?,
+                    (_, Some(name)) => {
+                        label.clone_from(name);
+                        claim(sources, taken, beside(&subject.directory, name))?
+                    }
+                },
+            );
         }
         Ok(())
     }
@@ -170,13 +234,24 @@ impl Places {
         let is_taken = |name: &str| {
             let readers = ["terraform_remote_state", "tfe_outputs"];
             let mut files = subject.unit_settings.iter().flat_map(|unit| unit.bodies());
-            readers.iter().any(|reader| subject.module.find(Kind::Data, reader, name).is_some())
-                || subject.module.find(Kind::Local, "", &format!("from_{name}")).is_some()
-                || files.any(|(_, body)| body.blocks_named("dependency").any(|it| it.label(0) == name))
+            readers
+                .iter()
+                .any(|reader| subject.module.find(Kind::Data, reader, name).is_some())
+                || subject
+                    .module
+                    .find(Kind::Local, "", &format!("from_{name}"))
+                    .is_some()
+                || files.any(|(_, body)| {
+                    body.blocks_named("dependency")
+                        .any(|it| it.label(0) == name)
+                })
         };
         for state in &self.states {
-            let mut name =
-                super::text::identifier(if state.is_empty() { "root" } else { path::file_name(state) });
+            let mut name = super::text::identifier(if state.is_empty() {
+                "root"
+            } else {
+                path::file_name(state)
+            });
             while is_taken(&name) || self.identifiers.contains(&name) {
                 name += "_split";
             }

@@ -15,11 +15,16 @@ pub(super) fn update(writer: &Writer, output: &mut Output) -> Result<(), Error> 
     let mut edits: BTreeMap<String, BTreeMap<(usize, String), Splice>> = BTreeMap::new();
     for &reader in &writer.subject.readers {
         for (file, splice) in repoint(writer, reader, output).unwrap_or_default() {
-            edits.entry(file).or_default().insert((splice.range.start, splice.text.clone()), splice);
+            edits
+                .entry(file)
+                .or_default()
+                .insert((splice.range.start, splice.text.clone()), splice);
         }
     }
     for (name, splices) in edits {
-        let file = sources.file(&name).map_err(|error| Error::Impossible(format!("{name} {error}")))?;
+        let file = sources
+            .file(&name)
+            .map_err(|error| Error::Impossible(format!("{name} {error}")))?;
         output.derive(&name, &file, splices.into_values().collect(), true)?;
     }
     Ok(())
@@ -40,9 +45,15 @@ fn repoint(writer: &Writer, reader: Span, output: &mut Output) -> Option<Vec<(St
     let library = writer.library;
     let file = library.sources.file_of(reader)?;
     let body = library.file(&file.path, reader).ok()?;
-    let block = body.blocks.iter().find(|block| block.span.range().contains(&reader.range().start))?;
-    let address: Vec<&str> =
-        [&block.keyword].into_iter().chain(&block.labels).map(|part| part.as_str()).collect();
+    let block = body
+        .blocks
+        .iter()
+        .find(|block| block.span.range().contains(&reader.range().start))?;
+    let address: Vec<&str> = [&block.keyword]
+        .into_iter()
+        .chain(&block.labels)
+        .map(|part| part.as_str())
+        .collect();
     let mentions: Vec<Mention> = if is_module_file(path::file_name(&file.path)) {
         library
             .module(path::parent(&file.path))
@@ -54,12 +65,19 @@ fn repoint(writer: &Writer, reader: Span, output: &mut Output) -> Option<Vec<(St
         Mention::all_in(&body)
     };
     let mut splices = Vec::new();
-    for mention in
-        mentions.iter().filter(|it| address.iter().enumerate().all(|(at, part)| it.key(at) == *part))
-    {
-        let named = mention.steps[address.len()..].iter().filter(|step| step.is_name).count() >= 2;
-        let name =
-            mention.key(address.len() + 1 + usize::from(named && !mention.steps[address.len()].is_name));
+    for mention in mentions.iter().filter(|it| {
+        address
+            .iter()
+            .enumerate()
+            .all(|(at, part)| it.key(at) == *part)
+    }) {
+        let named = mention.steps[address.len()..]
+            .iter()
+            .filter(|step| step.is_name)
+            .count()
+            >= 2;
+        let name = mention
+            .key(address.len() + 1 + usize::from(named && !mention.steps[address.len()].is_name));
         let place = library.sources.locate(mention.span)?;
         let mut outputs = writer.subject.module.of_kind(Kind::Output);
         if name.is_empty() && outputs.any(|it| new_level(writer, &it.name).is_some()) {
@@ -67,14 +85,20 @@ fn repoint(writer: &Writer, reader: Span, output: &mut Output) -> Option<Vec<(St
                 "{place} takes all of the old state's outputs, and some have moved. Check it by hand."
             ));
         }
-        let Some(level) = new_level(writer, name) else { continue };
+        let Some(level) = new_level(writer, name) else {
+            continue;
+        };
         let renamed = format!(
             "{}_{}",
             address[address.len() - 1],
             super::text::identifier(&writer.places.labels[level])
         );
-        let holder = library.sources.file_of(mention.span).filter(|it| path::extension(&it.path) != "json");
-        let Some((copy, holder)) = copy_for(writer, &file, block, level, &renamed).zip(holder) else {
+        let holder = library
+            .sources
+            .file_of(mention.span)
+            .filter(|it| path::extension(&it.path) != "json");
+        let Some((copy, holder)) = copy_for(writer, &file, block, level, &renamed).zip(holder)
+        else {
             output.notes.insert(format!(
                 "{place} reads `{name}`, which is now in {}. Change it by hand.",
                 writer.places.states[level]
@@ -91,25 +115,36 @@ fn repoint(writer: &Writer, reader: Span, output: &mut Output) -> Option<Vec<(St
             holder.path.clone(),
             Splice::replace(end - address[address.len() - 1].len()..end, renamed),
         ));
-        splices.push((file.path.clone(), Splice::insert(block.span.end as usize, format!("\n\n{copy}"))));
+        splices.push((
+            file.path.clone(),
+            Splice::insert(block.span.end as usize, format!("\n\n{copy}")),
+        ));
     }
     Some(splices)
 }
 
 /// `block` under another name, reading the state at `level`.
-fn copy_for(writer: &Writer, file: &SourceFile, block: &Block, level: usize, name: &str) -> Option<String> {
+fn copy_for(
+    writer: &Writer,
+    file: &SourceFile,
+    block: &Block,
+    level: usize,
+    name: &str,
+) -> Option<String> {
     let directory = path::parent(&file.path);
     let (kind, known) = (writer.backend.kind, writer.backend.known());
     let source = |expr: &Expr| &file.text[expr.span.range()];
     let new_key = |old: &Expr| {
-        source(old).starts_with('"').then(|| writer.backend.new_key(level).made_from(source(old)))
+        source(old)
+            .starts_with('"')
+            .then(|| writer.backend.new_key(level).made_from(source(old)))
     };
     let settings = block.body.expr("config").map_or(&[][..], Expr::pairs);
     let nested = settings.iter().flat_map(|(_, value)| value.pairs());
-    let key = settings
-        .iter()
-        .chain(nested)
-        .find(|(name, _)| name.as_str().is_some_and(|it| known.is_some_and(|known| known.is_key(it))));
+    let key = settings.iter().chain(nested).find(|(name, _)| {
+        name.as_str()
+            .is_some_and(|it| known.is_some_and(|known| known.is_key(it)))
+    });
     let (old, new) = match (block.keyword.as_str(), block.label(0)) {
         // An included file serves other units too.
         ("dependency", _) if path::file_name(&file.path) != "terragrunt.hcl" => return None,
@@ -117,18 +152,38 @@ fn copy_for(writer: &Writer, file: &SourceFile, block: &Block, level: usize, nam
             block.body.expr("config_path")?,
             quoted(&path::relative(directory, &writer.places.states[level])),
         ),
-        (_, "tfe_outputs") => block.body.expr("workspace").and_then(|old| Some((old, new_key(old)?)))?,
+        (_, "tfe_outputs") => block
+            .body
+            .expr("workspace")
+            .and_then(|old| Some((old, new_key(old)?)))?,
         _ if kind == "local" => {
-            let written = writer.backend.block.and_then(|block| block.body.attribute("path"));
-            let own = written.map_or(quoted("terraform.tfstate"), |it| writer.backend.source_of(it, level));
-            (&key?.1, writer.local_path(&own, level, directory).filter(|_| writer.subject.unit.is_none())?)
+            let written = writer
+                .backend
+                .block
+                .and_then(|block| block.body.attribute("path"));
+            let own = written.map_or(quoted("terraform.tfstate"), |it| {
+                writer.backend.source_of(it, level)
+            });
+            (
+                &key?.1,
+                writer
+                    .local_path(&own, level, directory)
+                    .filter(|_| writer.subject.unit.is_none())?,
+            )
         }
         _ => (&key?.1, new_key(&key?.1)?),
     };
-    let labels = block.labels[..block.labels.len() - 1].iter().map(|label| label.as_str()).chain([name]);
-    let header =
-        labels.fold(block.keyword.to_string(), |header, label| format!("{header} {}", quoted(label)));
-    let [before, after] = [block.header.end..old.span.start, old.span.end..block.span.end]
-        .map(|it| file.text.get(it.start as usize..it.end as usize));
+    let labels = block.labels[..block.labels.len() - 1]
+        .iter()
+        .map(|label| label.as_str())
+        .chain([name]);
+    let header = labels.fold(block.keyword.to_string(), |header, label| {
+        format!("{header} {}", quoted(label))
+    });
+    let [before, after] = [
+        block.header.end..old.span.start,
+        old.span.end..block.span.end,
+    ]
+    .map(|it| file.text.get(it.start as usize..it.end as usize));
     Some([&header, before?, &new, after?].concat())
 }

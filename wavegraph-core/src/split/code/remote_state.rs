@@ -15,7 +15,11 @@ type Settings = IndexMap<String, String>;
 fn object(settings: &Settings, indent: &str) -> String {
     let line = |(name, value): (&String, &String)| format!("{indent}  {name} = {value}\n");
     let lines: String = settings.iter().map(line).collect();
-    if lines.is_empty() { "{}".to_owned() } else { format!("{{\n{lines}{indent}}}") }
+    if lines.is_empty() {
+        "{}".to_owned()
+    } else {
+        format!("{{\n{lines}{indent}}}")
+    }
 }
 
 impl Writer<'_> {
@@ -25,7 +29,8 @@ impl Writer<'_> {
 
     /// The variable that says which file of backend settings is in use, if the readers need one.
     pub(super) fn backend_variable(&self) -> Option<String> {
-        (self.backend.completion() == Completion::ByFile).then(|| self.free_variable("backend_file"))
+        (self.backend.completion() == Completion::ByFile)
+            .then(|| self.free_variable("backend_file"))
     }
 
     fn free_variable(&self, wanted: &str) -> String {
@@ -74,9 +79,14 @@ impl Writer<'_> {
     fn tfe_outputs(&self, level: usize) -> String {
         let state = self.places.identifier(level);
         let setting = |name: &str| {
-            let mut all =
-                self.backend.block.into_iter().flat_map(|it| super::backend::given_settings(&it.body));
-            all.find(|it| it.name == name).map(|it| self.backend.source_of(it, level)).unwrap_or_default()
+            let mut all = self
+                .backend
+                .block
+                .into_iter()
+                .flat_map(|it| super::backend::given_settings(&it.body));
+            all.find(|it| it.name == name)
+                .map(|it| self.backend.source_of(it, level))
+                .unwrap_or_default()
         };
         format!(
             "data \"tfe_outputs\" \"{state}\" {{\n  organization = {}\n  workspace = {}\n}}\n\n\
@@ -90,21 +100,43 @@ impl Writer<'_> {
         let backend = &self.backend;
         let mut variable = String::new();
         let config = match backend.completion() {
-            Completion::Fixed => object(&self.settings(level, reader, backend.files.first())?, "  "),
+            Completion::Fixed => {
+                object(&self.settings(level, reader, backend.files.first())?, "  ")
+            }
             Completion::ByFile => self.config_by_file(level, reader)?,
             Completion::Open => {
-                let (name, state) = (self.settings_variable(level), path::shown(&self.places.states[level]));
-                let description = quoted(&format!("The backend settings that `init` is given in {state}."));
-                let default = if backend.is_complete_with(None) { "  default = {}\n" } else { "" };
+                let (name, state) = (
+                    self.settings_variable(level),
+                    path::shown(&self.places.states[level]),
+                );
+                let description = quoted(&format!(
+                    "The backend settings that `init` is given in {state}."
+                ));
+                let default = if backend.is_complete_with(None) {
+                    "  default = {}\n"
+                } else {
+                    ""
+                };
                 variable = format!(
                     "variable \"{name}\" {{\n  description = {description}\n  type = any\n{default}}}\n\n"
                 );
-                format!("merge({}, var.{name})", object(&self.settings(level, reader, None)?, "  "))
+                format!(
+                    "merge({}, var.{name})",
+                    object(&self.settings(level, reader, None)?, "  ")
+                )
             }
         };
         let state = self.places.identifier(level);
-        let kind = quoted(if backend.kind == "cloud" { "remote" } else { backend.kind });
-        let workspace = if backend.has_workspaces() { "  workspace = terraform.workspace\n" } else { "" };
+        let kind = quoted(if backend.kind == "cloud" {
+            "remote"
+        } else {
+            backend.kind
+        });
+        let workspace = if backend.has_workspaces() {
+            "  workspace = terraform.workspace\n"
+        } else {
+            ""
+        };
         Ok(format!(
             "{variable}data \"terraform_remote_state\" \"{state}\" {{\n  backend = {kind}\n{workspace}\n  config = {config}\n}}\n"
         ))
@@ -115,32 +147,64 @@ impl Writer<'_> {
         let backend = &self.backend;
         let mut choices = Settings::new();
         if backend.is_complete_with(None) {
-            choices.insert(quoted("none"), object(&self.settings(level, reader, None)?, "    "));
+            choices.insert(
+                quoted("none"),
+                object(&self.settings(level, reader, None)?, "    "),
+            );
         }
         for file in &backend.files {
             let settings = self.settings(level, reader, Some(file))?;
-            choices.insert(quoted(&backend.argument_for(file, reader)), object(&settings, "    "));
+            choices.insert(
+                quoted(&backend.argument_for(file, reader)),
+                object(&settings, "    "),
+            );
         }
-        Ok(format!("{}[var.{}]", object(&choices, "  "), self.backend_variable().unwrap_or_default()))
+        Ok(format!(
+            "{}[var.{}]",
+            object(&choices, "  "),
+            self.backend_variable().unwrap_or_default()
+        ))
     }
 
     /// The settings of the state at `level`, for use in the directory of `reader`.
-    fn settings(&self, level: usize, reader: usize, file: Option<&SettingsFile>) -> Result<Settings, Error> {
+    fn settings(
+        &self,
+        level: usize,
+        reader: usize,
+        file: Option<&SettingsFile>,
+    ) -> Result<Settings, Error> {
         let backend = &self.backend;
-        let mut settings =
-            backend.block.map(|block| self.settings_in(&block.body, level)).unwrap_or_default();
-        settings.extend(backend.added_key(level).map(|(name, value)| (name.to_owned(), value)));
+        let mut settings = backend
+            .block
+            .map(|block| self.settings_in(&block.body, level))
+            .unwrap_or_default();
+        settings.extend(
+            backend
+                .added_key(level)
+                .map(|(name, value)| (name.to_owned(), value)),
+        );
         if let Some(body) = file.and_then(|file| file.body.as_ref()) {
             settings.extend(self.settings_in(body, level));
         }
         if backend.kind == "local" {
-            for (name, default) in [("path", "terraform.tfstate"), ("workspace_dir", "terraform.tfstate.d")] {
-                let written = settings.get(name).cloned().unwrap_or_else(|| quoted(default));
-                let seen =
-                    self.local_path(&written, level, &self.places.states[reader]).ok_or_else(|| {
-                        let reason =
-                            format!("the local backend's `{name}` is computed; write it as a plain string");
-                        self.impossible(backend.block.map_or(Span::NONE, |block| block.header), &reason)
+            for (name, default) in [
+                ("path", "terraform.tfstate"),
+                ("workspace_dir", "terraform.tfstate.d"),
+            ] {
+                let written = settings
+                    .get(name)
+                    .cloned()
+                    .unwrap_or_else(|| quoted(default));
+                let seen = self
+                    .local_path(&written, level, &self.places.states[reader])
+                    .ok_or_else(|| {
+                        let reason = format!(
+                            "the local backend's `{name}` is computed; write it as a plain string"
+                        );
+                        self.impossible(
+                            backend.block.map_or(Span::NONE, |block| block.header),
+                            &reason,
+                        )
                     })?;
                 settings.insert(name.to_owned(), seen);
             }
@@ -149,18 +213,26 @@ impl Writer<'_> {
     }
 
     fn settings_in(&self, body: &Body, level: usize) -> Settings {
-        let attributes = body.attributes.iter().filter(|it| it.value.as_str() != Some(""));
-        let plain = attributes.map(|it| (it.name.to_string(), self.backend.source_of(it, level)));
-        let nested = body
-            .blocks
+        let attributes = body
+            .attributes
             .iter()
-            .map(|block| (block.keyword.to_string(), object(&self.settings_in(&block.body, level), "    ")));
+            .filter(|it| it.value.as_str() != Some(""));
+        let plain = attributes.map(|it| (it.name.to_string(), self.backend.source_of(it, level)));
+        let nested = body.blocks.iter().map(|block| {
+            (
+                block.keyword.to_string(),
+                object(&self.settings_in(&block.body, level), "    "),
+            )
+        });
         plain.chain(nested).collect()
     }
 
     /// The source text of a path of the state at `level`, as it is written in `directory`.
     pub(super) fn local_path(&self, source: &str, level: usize, directory: &str) -> Option<String> {
-        let written = source.strip_prefix('"')?.strip_suffix('"').filter(|it| !it.starts_with("${"))?;
+        let written = source
+            .strip_prefix('"')?
+            .strip_suffix('"')
+            .filter(|it| !it.starts_with("${"))?;
         if written.starts_with('/') {
             return Some(source.to_owned());
         }

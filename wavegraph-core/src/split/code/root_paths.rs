@@ -17,11 +17,14 @@ use crate::split::layout::Role;
 /// A module that only new states use is edited. For one that others use too, its files are copied.
 pub(super) fn update(writer: &Writer, output: &mut Output) -> Result<(), Error> {
     let (library, home) = (writer.library, writer.arrangement.home);
-    let used: Vec<BTreeSet<String>> =
-        (0..writer.arrangement.count()).map(|it| whole_modules(writer, it)).collect();
+    let used: Vec<BTreeSet<String>> = (0..writer.arrangement.count())
+        .map(|it| whole_modules(writer, it))
+        .collect();
     let (mut shared, mut edited) = (None, BTreeSet::new());
     for (level, directories) in used.iter().enumerate().filter(|(level, _)| *level != home) {
-        let new_root = writer.places.modules[0][level].as_deref().unwrap_or_default();
+        let new_root = writer.places.modules[0][level]
+            .as_deref()
+            .unwrap_or_default();
         for directory in directories {
             let relocation = writer.relocation(directory, directory, level);
             for (file, repointed) in repointed_files(library, directory, &relocation) {
@@ -48,9 +51,17 @@ fn repointed_files(
 ) -> Vec<(Arc<SourceFile>, Repointed)> {
     let module = library.module(directory);
     let mut files = Vec::new();
-    for file in module.files.iter().filter(|file| path::extension(&file.path) != "json") {
+    for file in module
+        .files
+        .iter()
+        .filter(|file| path::extension(&file.path) != "json")
+    {
         let mut repointed = Repointed::default();
-        for declaration in module.declarations.iter().filter(|it| it.span.file == file.id) {
+        for declaration in module
+            .declarations
+            .iter()
+            .filter(|it| it.span.file == file.id)
+        {
             repointed.add(relocation.repoint(&file.text, &module, declaration));
         }
         if !repointed.splices.is_empty() {
@@ -67,9 +78,16 @@ fn whole_modules(writer: &Writer, level: usize) -> BTreeSet<String> {
         writer.projections[level].holds[item] && !matches!(layout.items[item].role, Role::Opened(_))
     };
     let called = (0..layout.items.len()).filter(is_whole).filter_map(|item| {
-        callee(writer.library, &layout.scopes[layout.items[item].scope].module, layout.declaration(item))
+        callee(
+            writer.library,
+            &layout.scopes[layout.items[item].scope].module,
+            layout.declaration(item),
+        )
     });
-    with_callees(writer.library, called.map(|module| module.directory.clone()).collect())
+    with_callees(
+        writer.library,
+        called.map(|module| module.directory.clone()).collect(),
+    )
 }
 
 fn with_callees(library: &Library, mut open: Vec<String>) -> BTreeSet<String> {
@@ -77,7 +95,10 @@ fn with_callees(library: &Library, mut open: Vec<String>) -> BTreeSet<String> {
     while let Some(directory) = open.pop() {
         let module = library.module(&directory);
         if reached.insert(directory) {
-            let called = module.declarations.iter().filter_map(|call| callee(library, &module, call));
+            let called = module
+                .declarations
+                .iter()
+                .filter_map(|call| callee(library, &module, call));
             open.extend(called.map(|inner| inner.directory.clone()));
         }
     }
@@ -86,13 +107,21 @@ fn with_callees(library: &Library, mut open: Vec<String>) -> BTreeSet<String> {
 
 /// The modules that the old state keeps using, or that anything outside it uses.
 fn shared_modules(writer: &Writer, used: &[BTreeSet<String>]) -> BTreeSet<String> {
-    let ours = with_callees(writer.library, vec![writer.subject.module.directory.clone()]);
+    let ours = with_callees(
+        writer.library,
+        vec![writer.subject.module.directory.clone()],
+    );
     let callers = callers(writer.library);
     let is_used_outside = |directory: &&String| {
         writer.subject.other_roots.contains(*directory)
-            || callers.get(*directory).is_some_and(|all| all.iter().any(|caller| !ours.contains(caller)))
+            || callers
+                .get(*directory)
+                .is_some_and(|all| all.iter().any(|caller| !ours.contains(caller)))
     };
-    let entered = ours.iter().filter(is_used_outside).chain(&used[writer.arrangement.home]);
+    let entered = ours
+        .iter()
+        .filter(is_used_outside)
+        .chain(&used[writer.arrangement.home]);
     with_callees(writer.library, entered.cloned().collect())
 }
 
@@ -105,9 +134,14 @@ fn copy_files(
 ) -> Result<(), Error> {
     let (sources, old_root) = (writer.library.sources, &writer.subject.module.directory);
     for relative in &repointed.paths {
-        let named = relative.as_ref().and_then(|relative| path::join(old_root, relative));
+        let named = relative
+            .as_ref()
+            .and_then(|relative| path::join(old_root, relative));
         let found = named.and_then(|named| {
-            Some((path::child(new_root, path::within(old_root, &named)?), sources.file(&named).ok()?))
+            Some((
+                path::child(new_root, path::within(old_root, &named)?),
+                sources.file(&named).ok()?,
+            ))
         });
         let Some((target, file)) = found else {
             return Err(Error::Impossible(format!(

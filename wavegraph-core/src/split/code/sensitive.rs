@@ -37,23 +37,39 @@ pub(super) fn is_marked(library: &Library, module: &Module, mention: &Mention) -
     let mut seen: FxHashSet<Span> = FxHashSet::default();
     let mut found = step(library, module, mention, &mut pending);
     while !found && let Some((directory, next)) = pending.pop() {
-        found = seen.insert(next.span) && step(library, &library.module(&directory), &next, &mut pending);
+        found = seen.insert(next.span)
+            && step(library, &library.module(&directory), &next, &mut pending);
     }
     found
 }
 
 /// Whether the mark starts here. If not, adds what the value is made from to `pending`.
-fn step(library: &Library, module: &Module, mention: &Mention, pending: &mut Vec<(String, Mention)>) -> bool {
-    let Some((index, taken)) = module.resolve(&[mention.key(0), mention.key(1), mention.key(2)]) else {
+fn step(
+    library: &Library,
+    module: &Module,
+    mention: &Mention,
+    pending: &mut Vec<(String, Mention)>,
+) -> bool {
+    let Some((index, taken)) = module.resolve(&[mention.key(0), mention.key(1), mention.key(2)])
+    else {
         return false;
     };
     let declaration = &module.declarations[index];
-    let mut names =
-        mention.steps[taken..].iter().filter(|step| step.is_name).filter_map(|step| step.key.as_deref());
+    let mut names = mention.steps[taken..]
+        .iter()
+        .filter(|step| step.is_name)
+        .filter_map(|step| step.key.as_deref());
     let attribute = names.clone().next().unwrap_or_default();
     let mut made_from = |module: &Module, declaration: &Declaration, setting: &str| {
         let text = declaration.body.expr(setting).and_then(|expr| {
-            Some(library.sources.file_of(expr.span)?.text.get(expr.span.range())?.to_owned())
+            Some(
+                library
+                    .sources
+                    .file_of(expr.span)?
+                    .text
+                    .get(expr.span.range())?
+                    .to_owned(),
+            )
         });
         let text = text.unwrap_or_default();
         let parts = declaration
@@ -66,10 +82,12 @@ fn step(library: &Library, module: &Module, mention: &Mention, pending: &mut Vec
     match (declaration.kind, callee(library, module, declaration)) {
         (Kind::Variable, _) => is_declared(library, declaration),
         (Kind::Local, _) => made_from(module, declaration, "value"),
-        (_, Some(inner)) => inner.find(Kind::Output, "", attribute).is_some_and(|output| {
-            is_declared(library, &inner.declarations[output])
-                || made_from(&inner, &inner.declarations[output], "value")
-        }),
+        (_, Some(inner)) => inner
+            .find(Kind::Output, "", attribute)
+            .is_some_and(|output| {
+                is_declared(library, &inner.declarations[output])
+                    || made_from(&inner, &inner.declarations[output], "value")
+            }),
         _ => {
             names.any(|name| is_secret(&declaration.type_name, name))
                 || made_from(module, declaration, attribute)
@@ -88,7 +106,9 @@ fn is_declared(library: &Library, declaration: &Declaration) -> bool {
 
 fn is_secret(resource_type: &str, attribute: &str) -> bool {
     let resource_type = resource_type.trim_end_matches("_v1");
-    BY_TYPE.iter().any(|(known, attributes)| *known == resource_type && attributes.contains(&attribute))
+    BY_TYPE
+        .iter()
+        .any(|(known, attributes)| *known == resource_type && attributes.contains(&attribute))
         || ENDINGS.iter().any(|ending| attribute.ends_with(ending))
         || attribute.starts_with("private_key")
 }

@@ -23,17 +23,29 @@ pub(in crate::split) struct Storage {
 impl Writer<'_> {
     /// Each level that reads an earlier one through a data source, with that one.
     fn reads(&self) -> impl Iterator<Item = (usize, usize)> {
-        let readers = self.projections.iter().enumerate().filter(|_| self.subject.unit.is_none());
-        readers.flat_map(|(reader, state)| state.after.iter().map(move |&earlier| (reader, earlier)))
+        let readers = self
+            .projections
+            .iter()
+            .enumerate()
+            .filter(|_| self.subject.unit.is_none());
+        readers
+            .flat_map(|(reader, state)| state.after.iter().map(move |&earlier| (reader, earlier)))
     }
 
     pub(super) fn storage(&self) -> Storage {
         let (backend, home) = (&self.backend, self.arrangement.home);
         // The new directories are neighbours, so a path is the same from each.
         let new = usize::from(home == 0);
-        let files =
-            backend.files.iter().map(|it| (backend.argument_for(it, home), backend.argument_for(it, new)));
-        let keys = backend.known().into_iter().flat_map(|known| known.keys.iter().chain(&known.follow_key));
+        let files = backend.files.iter().map(|it| {
+            (
+                backend.argument_for(it, home),
+                backend.argument_for(it, new),
+            )
+        });
+        let keys = backend
+            .known()
+            .into_iter()
+            .flat_map(|known| known.keys.iter().chain(&known.follow_key));
         Storage {
             has_workspaces: backend.has_workspaces(),
             reads: self
@@ -44,7 +56,10 @@ impl Writer<'_> {
             files: files.collect(),
             has_one_backend: backend.files.len() == 1 && backend.completion() != Completion::ByFile,
             variable: self.backend_variable(),
-            key_settings: keys.filter_map(|key| key.rsplit('.').next()).map(str::to_owned).collect(),
+            key_settings: keys
+                .filter_map(|key| key.rsplit('.').next())
+                .map(str::to_owned)
+                .collect(),
         }
     }
 

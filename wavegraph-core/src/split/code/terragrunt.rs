@@ -22,8 +22,10 @@ pub(super) fn write_unit(
     additions: &Additions,
     output: &mut Output,
 ) -> Result<(), Error> {
-    let body =
-        writer.library.file(&file.path, file.head()).map_err(|it| writer.impossible(it.span, &it.message))?;
+    let body = writer
+        .library
+        .file(&file.path, file.head())
+        .map_err(|it| writer.impossible(it.span, &it.message))?;
     let (home, directory) = (writer.arrangement.home, &writer.places.states[level]);
     let mut splices: Vec<Splice> = source(writer, file, &body, level)?.into_iter().collect();
     if level != home && writer.unit_keys == UnitKeys::Changed {
@@ -31,7 +33,10 @@ pub(super) fn write_unit(
     }
     let mut appended = String::new();
     if level != home && needs_neighbours(writer, level, output) {
-        let line = format!("source = {}", quoted(&format!("..//{}", path::file_name(directory))));
+        let line = format!(
+            "source = {}",
+            quoted(&format!("..//{}", path::file_name(directory)))
+        );
         match body.blocks_named("terraform").next() {
             None => appended += &format!("\nterraform {{\n  {line}\n}}\n"),
             Some(block) => match block.body.attribute("source") {
@@ -45,8 +50,13 @@ pub(super) fn write_unit(
             writer.places.identifier(earlier),
             quoted(&path::relative(directory, &writer.places.states[earlier])),
         );
-        let read = additions.variables.iter().filter(|(_, from)| **from == earlier);
-        let mocks: String = read.map(|(name, _)| format!("    {name} = {{}}\n")).collect();
+        let read = additions
+            .variables
+            .iter()
+            .filter(|(_, from)| **from == earlier);
+        let mocks: String = read
+            .map(|(name, _)| format!("    {name} = {{}}\n"))
+            .collect();
         let outputs = if mocks.is_empty() {
             "  skip_outputs = true\n".to_owned()
         } else {
@@ -55,7 +65,10 @@ pub(super) fn write_unit(
         appended += &format!("\ndependency \"{name}\" {{\n  config_path = {way}\n{outputs}}}\n");
     }
     let input = |(name, &from): (&String, &usize)| {
-        format!("{name} = dependency.{}.outputs.{name}", writer.places.identifier(from))
+        format!(
+            "{name} = dependency.{}.outputs.{name}",
+            writer.places.identifier(from)
+        )
     };
     let inputs: Vec<String> = additions.variables.iter().map(input).collect();
     let object = format!("{{\n  {}\n}}", inputs.join("\n  "));
@@ -71,9 +84,17 @@ pub(super) fn write_unit(
         )),
     }
     if !appended.is_empty() {
-        splices.push(Splice::replace(file.text.trim_end().len()..file.text.len(), format!("\n{appended}")));
+        splices.push(Splice::replace(
+            file.text.trim_end().len()..file.text.len(),
+            format!("\n{appended}"),
+        ));
     }
-    output.derive(&path::child(directory, "terragrunt.hcl"), file, splices, level == home)
+    output.derive(
+        &path::child(directory, "terragrunt.hcl"),
+        file,
+        splices,
+        level == home,
+    )
 }
 
 /// Whether a unit that is its own module reaches into the old unit's directory. Terragrunt runs a copy of
@@ -82,25 +103,41 @@ fn needs_neighbours(writer: &Writer, level: usize, output: &Output) -> bool {
     let (subject, directory) = (writer.subject, &writer.places.states[level]);
     let way_back = format!("{}/", path::relative(directory, &subject.directory));
     let contents = output.changes.contents();
-    let mut written = contents.iter().filter(|(file, _)| path::parent(file) == directory);
-    let has_modules =
-        writer.layout().scopes[0].module.declarations.iter().any(|it| local_source(it).is_some());
+    let mut written = contents
+        .iter()
+        .filter(|(file, _)| path::parent(file) == directory);
+    let has_modules = writer.layout().scopes[0]
+        .module
+        .declarations
+        .iter()
+        .any(|it| local_source(it).is_some());
     subject.module.directory == subject.directory
-        && (has_modules || written.any(|(_, bytes)| String::from_utf8_lossy(bytes).contains(&way_back)))
+        && (has_modules
+            || written.any(|(_, bytes)| String::from_utf8_lossy(bytes).contains(&way_back)))
 }
 
 /// Points `terraform.source` at this level's copy of the module.
-fn source(writer: &Writer, file: &SourceFile, body: &Body, level: usize) -> Result<Option<Splice>, Error> {
+fn source(
+    writer: &Writer,
+    file: &SourceFile,
+    body: &Body,
+    level: usize,
+) -> Result<Option<Splice>, Error> {
     let original = &writer.subject.module.directory;
     let copy = writer.places.modules[0][level]
         .as_ref()
         .filter(|&copy| copy != original && *original != writer.subject.directory);
     let Some(copy) = copy else { return Ok(None) };
-    let source =
-        body.blocks_named("terraform").find_map(|block| block.body.expr("source")).map(|it| it.span.range());
+    let source = body
+        .blocks_named("terraform")
+        .find_map(|block| block.body.expr("source"))
+        .map(|it| it.span.range());
     let (old, new) = (path::file_name(original), escaped(path::file_name(copy)));
-    let before =
-        source.clone().and_then(|range| file.text[range].trim_end_matches(['"', '/', '.']).strip_suffix(old));
+    let before = source.clone().and_then(|range| {
+        file.text[range]
+            .trim_end_matches(['"', '/', '.'])
+            .strip_suffix(old)
+    });
     let Some((range, before)) = source.zip(before) else {
         return Err(writer.impossible(
             file.head(),
@@ -108,6 +145,13 @@ fn source(writer: &Writer, file: &SourceFile, body: &Body, level: usize) -> Resu
         ));
     };
     // Terragrunt copies what stands before `//`, and the new module may read files of the old one.
-    let separator = if before.contains("//") || !before.ends_with('/') { "" } else { "/" };
-    Ok(Some(Splice::replace(range, format!("{before}{separator}{new}\""))))
+    let separator = if before.contains("//") || !before.ends_with('/') {
+        ""
+    } else {
+        "/"
+    };
+    Ok(Some(Splice::replace(
+        range,
+        format!("{before}{separator}{new}\""),
+    )))
 }

@@ -7,12 +7,16 @@ use crate::render::hcl::Block;
 use crate::source::Span;
 
 fn next_line(text: &str, offset: usize) -> usize {
-    text[offset..].find('\n').map_or(text.len(), |at| offset + at + 1)
+    text[offset..]
+        .find('\n')
+        .map_or(text.len(), |at| offset + at + 1)
 }
 
 fn is_comment(line: &str) -> bool {
     let line = line.trim();
-    line.starts_with('#') || line.starts_with("//") || (line.starts_with("/*") && line.ends_with("*/"))
+    line.starts_with('#')
+        || line.starts_with("//")
+        || (line.starts_with("/*") && line.ends_with("*/"))
 }
 
 pub(super) fn indent_at(text: &str, offset: usize) -> &str {
@@ -22,8 +26,12 @@ pub(super) fn indent_at(text: &str, offset: usize) -> &str {
 
 /// Whether nothing but a comma and a comment shares the lines of `range`.
 pub(super) fn stands_alone(text: &str, range: &Range<usize>) -> bool {
-    let after = text[range.end..line_end(text, range.end)].trim().trim_start_matches(',');
-    text[line_start(text, range.start)..range.start].trim().is_empty()
+    let after = text[range.end..line_end(text, range.end)]
+        .trim()
+        .trim_start_matches(',');
+    text[line_start(text, range.start)..range.start]
+        .trim()
+        .is_empty()
         && (after.is_empty() || is_comment(after))
 }
 
@@ -31,7 +39,11 @@ pub(super) fn stands_alone(text: &str, range: &Range<usize>) -> bool {
 fn comments_above(text: &str, mut start: usize) -> usize {
     while start > 0 {
         let above = line_start(text, start - 1);
-        let opening = text[..start].trim_end().ends_with("*/").then(|| text[..start].rfind("/*")).flatten();
+        let opening = text[..start]
+            .trim_end()
+            .ends_with("*/")
+            .then(|| text[..start].rfind("/*"))
+            .flatten();
         start = match opening.filter(|&at| text[line_start(text, at)..at].trim().is_empty()) {
             _ if is_comment(&text[above..start]) => above,
             Some(opening)
@@ -51,8 +63,14 @@ pub(super) fn cut(text: &str, span: Span) -> Splice {
     let range = span.range();
     if !stands_alone(text, &range) {
         let rest = &text[range.end..];
-        let after_comma = rest.trim_start().strip_prefix(',').map(|it| it.trim_start_matches(' '));
-        return match (after_comma, text[..range.start].trim_end().strip_suffix(',')) {
+        let after_comma = rest
+            .trim_start()
+            .strip_prefix(',')
+            .map(|it| it.trim_start_matches(' '));
+        return match (
+            after_comma,
+            text[..range.start].trim_end().strip_suffix(','),
+        ) {
             (Some(kept), _) => Splice::delete(range.start..text.len() - kept.len()),
             (None, Some(before)) => Splice::delete(before.len()..range.end),
             (None, None) => Splice::delete(range),
@@ -74,7 +92,10 @@ pub(super) fn cut(text: &str, span: Span) -> Splice {
 pub(super) fn append_inside(text: &str, span: Span, lines: &[String]) -> Splice {
     let closing = span.end as usize - 1;
     let indent = indent_at(text, span.start as usize);
-    let body: String = lines.iter().map(|line| format!("\n{indent}  {line}")).collect();
+    let body: String = lines
+        .iter()
+        .map(|line| format!("\n{indent}  {line}"))
+        .collect();
     let end = text[..closing].trim_end().len();
     let gap = if text[..end].ends_with('{') { "" } else { "\n" };
     Splice::replace(end..closing, format!("{gap}{body}\n{indent}"))
@@ -96,7 +117,10 @@ pub(super) fn opening_break(text: &str, header: Span, block: Span) -> Option<Spl
     let gap = rest.len() - rest.trim_start().len();
     let is_crowded = !rest.trim().is_empty() && !is_comment(rest);
     is_crowded.then(|| {
-        Splice::replace(start..start + gap, format!("\n{}  ", indent_at(text, header.start as usize)))
+        Splice::replace(
+            start..start + gap,
+            format!("\n{}  ", indent_at(text, header.start as usize)),
+        )
     })
 }
 
@@ -106,12 +130,23 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 pub(super) fn escaped(text: &str) -> String {
-    let plain = text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\r', "\\r");
+    let plain = text
+        .replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace('\n', "\\n")
+        .replace('\r', "\\r");
     plain.replace("${", "$${").replace("%{", "%%{")
 }
 
 /// `text` as a name, and as something that a comment can hold.
 pub(super) fn identifier(text: &str) -> String {
-    let name: String = text.chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }).collect();
-    if name.starts_with(|first: char| first.is_ascii_alphabetic()) { name } else { format!("state_{name}") }
+    let name: String = text
+        .chars()
+        .map(|it| if it.is_ascii_alphanumeric() { it } else { '_' })
+        .collect();
+    if name.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        name
+    } else {
+        format!("state_{name}")
+    }
 }

@@ -8,7 +8,12 @@ use crate::render::hcl::{Body, Expr};
 use crate::source::SourceFile;
 
 /// Edits for the unit's `file`. With none, the key stays the same, and the split is refused for that.
-pub(super) fn splices(writer: &Writer, file: &SourceFile, body: &Body, level: usize) -> Vec<Splice> {
+pub(super) fn splices(
+    writer: &Writer,
+    file: &SourceFile,
+    body: &Body,
+    level: usize,
+) -> Vec<Splice> {
     let new_key = writer.backend.new_key(level);
     match own_config(body) {
         Some(config) => in_own_config(writer, &file.text, config, new_key),
@@ -16,8 +21,12 @@ pub(super) fn splices(writer: &Writer, file: &SourceFile, body: &Body, level: us
             over_include(writer, file, body, new_key).unwrap_or_default()
         }
         None => {
-            let contents = body.blocks_named("generate").filter_map(|block| block.body.expr("contents"));
-            contents.flat_map(|text| in_generated_text(&file.text, text, new_key)).collect()
+            let contents = body
+                .blocks_named("generate")
+                .filter_map(|block| block.body.expr("contents"));
+            contents
+                .flat_map(|text| in_generated_text(&file.text, text, new_key))
+                .collect()
         }
     }
 }
@@ -28,28 +37,57 @@ fn own_config(body: &Body) -> Option<&Expr> {
         return block.body.expr("config");
     }
     let pairs = body.expr("remote_state")?.pairs();
-    pairs.iter().find(|(name, _)| name.as_str() == Some("config")).map(|(_, config)| config)
+    pairs
+        .iter()
+        .find(|(name, _)| name.as_str() == Some("config"))
+        .map(|(_, config)| config)
 }
 
 fn in_own_config(writer: &Writer, text: &str, config: &Expr, new_key: NewKey) -> Vec<Splice> {
-    let is_key = |name: &Expr| name.as_str().is_some_and(|name| changes_with_key(new_key.kind, name));
-    let keys = config.pairs().iter().filter(|(name, _)| is_key(name)).map(|(_, key)| key.span.range());
-    let splices: Vec<Splice> =
-        keys.map(|key| Splice::replace(key.clone(), new_key.made_from(&text[key]))).collect();
+    let is_key = |name: &Expr| {
+        name.as_str()
+            .is_some_and(|name| changes_with_key(new_key.kind, name))
+    };
+    let keys = config
+        .pairs()
+        .iter()
+        .filter(|(name, _)| is_key(name))
+        .map(|(_, key)| key.span.range());
+    let splices: Vec<Splice> = keys
+        .map(|key| Splice::replace(key.clone(), new_key.made_from(&text[key])))
+        .collect();
     if !splices.is_empty() {
         return splices;
     }
     let merged = with_new_key(writer, &text[config.span.range()], new_key, "  ");
-    merged.map(|merged| Splice::replace(config.span.range(), merged)).into_iter().collect()
+    merged
+        .map(|merged| Splice::replace(config.span.range(), merged))
+        .into_iter()
+        .collect()
 }
 
 /// A unit's own `remote_state` replaces the included one, so it is made from that, with another key.
-fn over_include(writer: &Writer, file: &SourceFile, body: &Body, new_key: NewKey) -> Option<Vec<Splice>> {
+fn over_include(
+    writer: &Writer,
+    file: &SourceFile,
+    body: &Body,
+    new_key: NewKey,
+) -> Option<Vec<Splice>> {
     let sets_it = |body: &Body| {
-        body.blocks_named("remote_state").next().is_some() || body.attribute("remote_state").is_some()
+        body.blocks_named("remote_state").next().is_some()
+            || body.attribute("remote_state").is_some()
     };
-    let included = writer.subject.unit_settings.iter().flat_map(|unit| unit.bodies()).map(|(_, body)| body);
-    let (include, _) = body.blocks_named("include").zip(included).filter(|(_, it)| sets_it(it)).last()?;
+    let included = writer
+        .subject
+        .unit_settings
+        .iter()
+        .flat_map(|unit| unit.bodies())
+        .map(|(_, body)| body);
+    let (include, _) = body
+        .blocks_named("include")
+        .zip(included)
+        .filter(|(_, it)| sets_it(it))
+        .last()?;
     let inherited = match include.label(0) {
         _ if sets_it(body) => return None,
         "" => "include.remote_state".to_owned(),
@@ -77,20 +115,25 @@ fn with_new_key(writer: &Writer, config: &str, new_key: NewKey, indent: &str) ->
     let mut lines = Vec::new();
     for (name, value) in writer.subject.backend_settings.entries() {
         if changes_with_key(new_key.kind, name) {
-            lines.push(match value.as_str().is_some_and(|key| key.ends_with(".tfstate")) {
-                true => format!(
-                    "{name} = \"${{trimsuffix({config}.{name}, \".tfstate\")}}-{}.tfstate\"",
-                    new_key.label()
-                ),
-                false => format!("{name} = \"${{{config}.{name}}}-{}\"", new_key.label()),
-            });
+            lines.push(
+                match value.as_str().is_some_and(|key| key.ends_with(".tfstate")) {
+                    true => format!(
+                        "{name} = \"${{trimsuffix({config}.{name}, \".tfstate\")}}-{}.tfstate\"",
+                        new_key.label()
+                    ),
+                    false => format!("{name} = \"${{{config}.{name}}}-{}\"", new_key.label()),
+                },
+            );
         }
     }
     if lines.is_empty() {
         let (name, value) = new_key.in_place_of_default()?;
         lines.push(format!("{name} = {value}"));
     }
-    let lines: String = lines.iter().map(|line| format!("{indent}  {line}\n")).collect();
+    let lines: String = lines
+        .iter()
+        .map(|line| format!("{indent}  {line}\n"))
+        .collect();
     Some(format!("merge({config}, {{\n{lines}{indent}}})"))
 }
 
@@ -102,7 +145,10 @@ fn in_generated_text(text: &str, contents: &Expr, new_key: NewKey) -> Vec<Splice
     for line in text[contents.span.range()].split_inclusive('\n') {
         let words = line.trim();
         if opening.is_none() && (words.starts_with("backend \"") || words.starts_with("cloud {")) {
-            opening = Some((offset + line.len(), &line[..line.len() - line.trim_start().len()]));
+            opening = Some((
+                offset + line.len(),
+                &line[..line.len() - line.trim_start().len()],
+            ));
         } else if depth == 0 {
             offset += line.len();
             continue;

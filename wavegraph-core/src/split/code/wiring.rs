@@ -36,7 +36,9 @@ pub(super) struct Additions {
 
 /// `scope`, and each one around it.
 fn lineage(layout: &Layout, scope: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(scope), |&inner| Some(layout.items[layout.scopes[inner].call?].scope))
+    std::iter::successors(Some(scope), |&inner| {
+        Some(layout.items[layout.scopes[inner].call?].scope)
+    })
 }
 
 /// `value` of each instance of `item`, where `value` is given an instance.
@@ -44,15 +46,26 @@ fn of_each(layout: &Layout, item: usize, value: impl Fn(&str, &str) -> String) -
     let address = layout.declaration(item).address();
     match repetition(layout.declaration(item)) {
         None => value(&address, "  "),
-        Some("count") => format!("[\n    for one in {address} : {}\n  ]", value("one", "    ")),
-        Some(_) => format!("{{\n    for key, one in {address} : key => {}\n  }}", value("one", "    ")),
+        Some("count") => format!(
+            "[\n    for one in {address} : {}\n  ]",
+            value("one", "    ")
+        ),
+        Some(_) => format!(
+            "{{\n    for key, one in {address} : key => {}\n  }}",
+            value("one", "    ")
+        ),
     }
 }
 
 impl Wiring {
     pub(super) fn new(layout: &Layout, projections: &[Projection]) -> Wiring {
         let mut exports: BTreeMap<(usize, usize), Export> = BTreeMap::new();
-        for Crossing { scope, mention, from } in projections.iter().flat_map(|state| &state.crossings) {
+        for Crossing {
+            scope,
+            mention,
+            from,
+        } in projections.iter().flat_map(|state| &state.crossings)
+        {
             if let Some((item, _)) = layout.mentioned(*scope, mention) {
                 exports
                     .entry((item, *from))
@@ -64,9 +77,12 @@ impl Wiring {
         let mut taken = BTreeSet::new();
         for (&(item, _), export) in &mut exports {
             for scope in lineage(layout, layout.items[item].scope) {
-                let mut name = layout.address(item)[layout.scopes[scope].prefix.len()..].replace('.', "_");
+                let mut name =
+                    layout.address(item)[layout.scopes[scope].prefix.len()..].replace('.', "_");
                 let is_declared = |name: &str| {
-                    [Kind::Output, Kind::Variable].iter().any(|&it| layout.find(scope, it, name).is_some())
+                    [Kind::Output, Kind::Variable]
+                        .iter()
+                        .any(|&it| layout.find(scope, it, name).is_some())
                 };
                 while is_declared(&name) || !taken.insert((scope, name.clone())) {
                     name += "_shared";
@@ -80,15 +96,28 @@ impl Wiring {
     /// What each scope gains at `level`.
     pub(super) fn additions(&self, writer: &Writer, level: usize) -> Result<Vec<Additions>, Error> {
         let layout = writer.layout();
-        let mut additions: Vec<Additions> = layout.scopes.iter().map(|_| Additions::default()).collect();
+        let mut additions: Vec<Additions> =
+            layout.scopes.iter().map(|_| Additions::default()).collect();
         for (&(item, _), export) in self.0.iter().filter(|((_, from), _)| *from == level) {
             export.add_outputs(layout, item, &mut additions);
         }
         let mut done = BTreeSet::new();
-        for crossing @ Crossing { scope, mention, from } in &writer.projections[level].crossings {
-            let Some((item, taken)) = layout.mentioned(*scope, mention) else { continue };
+        for crossing @ Crossing {
+            scope,
+            mention,
+            from,
+        } in &writer.projections[level].crossings
+        {
+            let Some((item, taken)) = layout.mentioned(*scope, mention) else {
+                continue;
+            };
             require_one_source(writer, crossing, item)?;
-            if !done.insert((*scope, mention.span.start, mention.span.end, writer.file_name(mention.span))) {
+            if !done.insert((
+                *scope,
+                mention.span.start,
+                mention.span.end,
+                writer.file_name(mention.span),
+            )) {
                 continue;
             }
             let read = self.0[&(item, *from)].add_inputs(writer, *scope, *from, &mut additions);
@@ -99,9 +128,18 @@ impl Wiring {
             let address = range.start..mention.steps[taken - 1].end as usize;
             additions[*scope].splices.push((
                 span,
-                Splice::replace(address, if is_secret { format!("sensitive({read}") } else { read }),
+                Splice::replace(
+                    address,
+                    if is_secret {
+                        format!("sensitive({read}")
+                    } else {
+                        read
+                    },
+                ),
             ));
-            additions[*scope].splices.extend(is_secret.then(|| (span, Splice::insert(range.end, ")"))));
+            additions[*scope]
+                .splices
+                .extend(is_secret.then(|| (span, Splice::insert(range.end, ")"))));
         }
         Ok(additions)
     }
@@ -110,9 +148,16 @@ impl Wiring {
 /// A divided module cannot be used as one object if its outputs come from several states.
 fn require_one_source(writer: &Writer, crossing: &Crossing, item: usize) -> Result<(), Error> {
     let layout = writer.layout();
-    let levels: BTreeSet<usize> =
-        layout.placed_in(item).into_iter().map(|it| writer.arrangement.levels[it]).collect();
-    if levels.len() > 1 && layout.attribute(crossing.scope, &crossing.mention).is_none() {
+    let levels: BTreeSet<usize> = layout
+        .placed_in(item)
+        .into_iter()
+        .map(|it| writer.arrangement.levels[it])
+        .collect();
+    if levels.len() > 1
+        && layout
+            .attribute(crossing.scope, &crossing.mention)
+            .is_none()
+    {
         let reason = format!(
             "{} must be divided, but is used here as a whole; name its outputs one by one",
             layout.address(item)
@@ -135,10 +180,15 @@ impl Export {
             format!("{{\n{lines}{indent}}}")
         };
         let is_whole = self.attributes.contains(&None);
-        let mut value =
-            if is_whole { layout.declaration(item).address() } else { of_each(layout, item, projected) };
+        let mut value = if is_whole {
+            layout.declaration(item).address()
+        } else {
+            of_each(layout, item, projected)
+        };
         for (scope, name) in lineage(layout, layout.items[item].scope).zip(&self.names) {
-            additions[scope].outputs.insert(name.clone(), std::mem::take(&mut value));
+            additions[scope]
+                .outputs
+                .insert(name.clone(), std::mem::take(&mut value));
             if let Some(call) = layout.scopes[scope].call {
                 value = of_each(layout, call, |one, _| format!("{one}.{name}"));
             }
@@ -146,13 +196,29 @@ impl Export {
     }
 
     /// Passes it down to `scope`, and returns the expression that reads it there.
-    fn add_inputs(&self, writer: &Writer, scope: usize, from: usize, additions: &mut [Additions]) -> String {
+    fn add_inputs(
+        &self,
+        writer: &Writer,
+        scope: usize,
+        from: usize,
+        additions: &mut [Additions],
+    ) -> String {
         let layout = writer.layout();
         let mut read = String::new();
-        for (scope, name) in lineage(layout, scope).zip(&self.names).collect::<Vec<_>>().into_iter().rev() {
+        for (scope, name) in lineage(layout, scope)
+            .zip(&self.names)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+        {
             if let Some(call) = layout.scopes[scope].call {
-                let instance = repetition(layout.declaration(call))
-                    .map_or("", |it| if it == "count" { "[count.index]" } else { "[each.key]" });
+                let instance = repetition(layout.declaration(call)).map_or("", |it| {
+                    if it == "count" {
+                        "[count.index]"
+                    } else {
+                        "[each.key]"
+                    }
+                });
                 additions[layout.items[call].scope]
                     .arguments
                     .entry(call)

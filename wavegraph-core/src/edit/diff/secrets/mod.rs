@@ -26,7 +26,11 @@ pub(super) struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     pub(super) fn new(sources: &'a Sources, changes: &'a BTreeMap<String, Change>) -> Finder<'a> {
-        Finder { sources, changes, sensitive_variables: OnceCell::new() }
+        Finder {
+            sources,
+            changes,
+            sensitive_variables: OnceCell::new(),
+        }
     }
 
     /// The secret parts of `content`, which is what the file at `path` holds or will hold.
@@ -41,7 +45,8 @@ impl<'a> Finder<'a> {
             found.extend(text::assignments(&file.text, sensitive));
             let body = terraform_body(&file);
             found.extend(body.iter().flat_map(|body| hcl::secrets(body, sensitive)));
-            let may_hold_values = path.contains(".tfvars") || file.text.contains("inputs") || has_mark(&file);
+            let may_hold_values =
+                path.contains(".tfvars") || file.text.contains("inputs") || has_mark(&file);
             if body.is_none() && may_hold_values {
                 // Nothing tells which of its values are sensitive.
                 found.push(0..file.text.len());
@@ -57,21 +62,40 @@ impl<'a> Finder<'a> {
         }
         // The file was read without its byte-order mark.
         let mark = content.len() - file.text.len();
-        found.into_iter().map(|range| range.start + mark..range.end + mark).collect()
+        found
+            .into_iter()
+            .map(|range| range.start + mark..range.end + mark)
+            .collect()
     }
 
     /// Those of every module, since a file of values does not say which module it is for.
     fn sensitive_variables(&self) -> &Names {
         self.sensitive_variables.get_or_init(|| {
-            let before =
-                self.changes.iter().filter_map(|(path, change)| Some((path, change.before.clone()?)));
-            let after = self.changes.iter().filter_map(|(path, change)| Some((path, change.after.clone()?)));
+            let before = self
+                .changes
+                .iter()
+                .filter_map(|(path, change)| Some((path, change.before.clone()?)));
+            let after = self
+                .changes
+                .iter()
+                .filter_map(|(path, change)| Some((path, change.after.clone()?)));
             let mut names = Names::default();
-            for sources in [self.sources, &Sources::in_memory(before), &Sources::in_memory(after)] {
-                let paths = sources.files_with_ignored().into_iter().filter(|path| is_terraform(path));
+            for sources in [
+                self.sources,
+                &Sources::in_memory(before),
+                &Sources::in_memory(after),
+            ] {
+                let paths = sources
+                    .files_with_ignored()
+                    .into_iter()
+                    .filter(|path| is_terraform(path));
                 for file in paths.filter_map(|path| sources.file(&path).ok()) {
                     if has_mark(&file) {
-                        names.extend(terraform_body(&file).iter().flat_map(hcl::sensitive_variables));
+                        names.extend(
+                            terraform_body(&file)
+                                .iter()
+                                .flat_map(hcl::sensitive_variables),
+                        );
                     }
                 }
             }
@@ -90,5 +114,9 @@ fn has_mark(file: &SourceFile) -> bool {
 }
 
 fn terraform_body(file: &SourceFile) -> Option<Body> {
-    if path::extension(&file.path) != "json" { parse::body(file).ok() } else { parse::json_body(file).ok() }
+    if path::extension(&file.path) != "json" {
+        parse::body(file).ok()
+    } else {
+        parse::json_body(file).ok()
+    }
 }

@@ -27,10 +27,13 @@ static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
             (?<key> ["']? (?<name>[\w.-]+) ["']?) (?<sign> [\x20\t]*=[\x20\t]* | :[\x20\t]+ | :)"#,
     )
 });
-static LOGIN_IN_URL: LazyLock<Regex> = LazyLock::new(|| pattern(r#"://[^/\s:@"']*:([^/\s@"'${]+)@"#));
-static SECRET_KIND: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\bkind["']?\s*:\s*["']?Secret(List)?\b"#));
-static DATA_KEY: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?m)(^|[\s{,])(?<key>["']?(?<name>data|stringData|literals)["']?\s*:)"#));
+static LOGIN_IN_URL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"://[^/\s:@"']*:([^/\s@"'${]+)@"#));
+static SECRET_KIND: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"\bkind["']?\s*:\s*["']?Secret(List)?\b"#));
+static DATA_KEY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"(?m)(^|[\s{,])(?<key>["']?(?<name>data|stringData|literals)["']?\s*:)"#)
+});
 
 pub(super) fn names_a_credential(name: &str) -> bool {
     CREDENTIAL.is_match(name)
@@ -39,15 +42,24 @@ pub(super) fn names_a_credential(name: &str) -> bool {
 /// Whether a value is spelled out, and not a switch or a reference to one that is kept elsewhere.
 pub(super) fn is_spelled_out(value: &str) -> bool {
     let value = value.trim().trim_start_matches(['"', '\'']);
-    let word = value.split([' ', ',', '}', '"', '\'']).next().unwrap_or_default();
-    let is_reference = ["{{", "${", "$("].iter().any(|start| value.starts_with(start));
+    let word = value
+        .split([' ', ',', '}', '"', '\''])
+        .next()
+        .unwrap_or_default();
+    let is_reference = ["{{", "${", "$("]
+        .iter()
+        .any(|start| value.starts_with(start));
     !is_reference && !value.is_empty() && !matches!(word, "true" | "false" | "null" | "~")
 }
 
 /// Values that are written out under a credential's name, and passwords in URLs.
 pub(super) fn credentials(text: &str) -> Ranges {
-    let logins = LOGIN_IN_URL.captures_iter(text).filter_map(|found| Some(found.get(1)?.range()));
-    values_named(text, names_a_credential).chain(logins).collect()
+    let logins = LOGIN_IN_URL
+        .captures_iter(text)
+        .filter_map(|found| Some(found.get(1)?.range()));
+    values_named(text, names_a_credential)
+        .chain(logins)
+        .collect()
 }
 
 /// Values that are written out under one of `names`.
@@ -55,8 +67,13 @@ pub(super) fn assignments(text: &str, names: &Names) -> Ranges {
     values_named(text, |name| names.contains(name)).collect()
 }
 
-fn values_named(text: &str, is_secret: impl Fn(&str) -> bool) -> impl Iterator<Item = Range<usize>> {
-    let named = ASSIGNMENT.captures_iter(text).filter(move |found| is_secret(&found["name"]));
+fn values_named(
+    text: &str,
+    is_secret: impl Fn(&str) -> bool,
+) -> impl Iterator<Item = Range<usize>> {
+    let named = ASSIGNMENT
+        .captures_iter(text)
+        .filter(move |found| is_secret(&found["name"]));
     named.filter_map(|found| written_value(text, &found))
 }
 
@@ -75,7 +92,11 @@ fn written_value(text: &str, assignment: &Captures) -> Option<Range<usize>> {
     if !is_literal || !is_spelled_out(value) {
         return None;
     }
-    Some(if sign.as_str().starts_with(':') { value_of_key(text, key.start()) } else { rest_of_line })
+    Some(if sign.as_str().starts_with(':') {
+        value_of_key(text, key.start())
+    } else {
+        rest_of_line
+    })
 }
 
 /// The data of Secrets and of secret generators, in YAML that does not parse.
@@ -83,15 +104,20 @@ pub(super) fn secret_manifests(text: &str) -> Ranges {
     let mut found = Ranges::new();
     let mut start = 0;
     for document in text.split_inclusive("\n---") {
-        let (is_secret, has_generator) =
-            (SECRET_KIND.is_match(document), document.contains("secretGenerator"));
+        let (is_secret, has_generator) = (
+            SECRET_KIND.is_match(document),
+            document.contains("secretGenerator"),
+        );
         for data in DATA_KEY.captures_iter(document) {
             let holds_secrets = match &data["name"] {
                 "data" => is_secret,
                 "literals" => has_generator || is_secret,
                 _ => true,
             };
-            let key = data.name("key").map(|key| start + key.start()).filter(|_| holds_secrets);
+            let key = data
+                .name("key")
+                .map(|key| start + key.start())
+                .filter(|_| holds_secrets);
             let is_new = |key: &usize| found.last().is_none_or(|last| last.end <= *key);
             found.extend(key.filter(is_new).map(|key| value_of_key(text, key)));
         }
@@ -105,13 +131,16 @@ pub(super) fn value_of_key(text: &str, key: usize) -> Range<usize> {
     let key = text.floor_char_boundary(key);
     let column = key - line_start(text, key);
     let mut end = line_end(text, key);
-    let start = text[key..end].find(':').map_or(key, |colon| key + colon + 1);
+    let start = text[key..end]
+        .find(':')
+        .map_or(key, |colon| key + colon + 1);
     let mut at = end;
     for line in text[end..].split_inclusive('\n') {
         at += line.len();
         let content = line.trim_start();
         let indentation = line.len() - content.len();
-        if !content.is_empty() && (indentation > column || indentation == column && content.starts_with("- "))
+        if !content.is_empty()
+            && (indentation > column || indentation == column && content.starts_with("- "))
         {
             end = at;
         } else if !content.is_empty() && !content.starts_with('#') && !content.starts_with("{{") {

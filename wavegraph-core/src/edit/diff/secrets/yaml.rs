@@ -8,7 +8,11 @@ use crate::source::{Entry, Node, SourceFile, Sources};
 const MOST_EMBEDDINGS: usize = 4;
 
 pub(super) fn secrets(sources: &Sources, file: &SourceFile) -> Ranges {
-    let mut search = Search { sources, text: &file.text, found: Ranges::new() };
+    let mut search = Search {
+        sources,
+        text: &file.text,
+        found: Ranges::new(),
+    };
     for document in &file.yaml().documents {
         search.visit(document, 0);
     }
@@ -27,7 +31,11 @@ impl Search<'_> {
         self.hide_key(node, "stringData");
         match node.field("kind").str() {
             "Secret" => self.hide_key(node, "data"),
-            "SecretList" => node.field("items").items().iter().for_each(|item| self.hide_key(item, "data")),
+            "SecretList" => node
+                .field("items")
+                .items()
+                .iter()
+                .for_each(|item| self.hide_key(item, "data")),
             "SecretGenerator" => self.hide_key(node, "literals"),
             _ => {}
         }
@@ -43,7 +51,10 @@ impl Search<'_> {
         {
             self.hide(node.field("value"));
         }
-        if node.as_str().is_some_and(|text| text.contains("ecret") || text.contains("stringData")) {
+        if node
+            .as_str()
+            .is_some_and(|text| text.contains("ecret") || text.contains("stringData"))
+        {
             self.visit_string(node, embeddings);
         }
         for inner in node.children() {
@@ -59,7 +70,11 @@ impl Search<'_> {
             }
             return;
         }
-        for document in parsed.documents.iter().filter(|document| document.as_str().is_none()) {
+        for document in parsed
+            .documents
+            .iter()
+            .filter(|document| document.as_str().is_none())
+        {
             self.visit(document, embeddings + 1);
         }
     }
@@ -75,7 +90,8 @@ impl Search<'_> {
         }
         for document in &documents {
             self.hide_key(document, "data");
-            let changes_data = |operation: &&Node| !operation.field("path").str().starts_with("/metadata");
+            let changes_data =
+                |operation: &&Node| !operation.field("path").str().starts_with("/metadata");
             for operation in document.items().iter().filter(changes_data) {
                 self.hide(operation.field("value"));
             }
@@ -83,12 +99,15 @@ impl Search<'_> {
     }
 
     fn hide_key(&mut self, mapping: &Node, key: &str) {
-        let Some(Entry { key_start, value, .. }) = mapping.entries().iter().find(|entry| entry.key == key)
+        let Some(Entry {
+            key_start, value, ..
+        }) = mapping.entries().iter().find(|entry| entry.key == key)
         else {
             return;
         };
         if value.as_str().is_some() || value.children().next().is_some() {
-            self.found.push(text::value_of_key(self.text, *key_start as usize));
+            self.found
+                .push(text::value_of_key(self.text, *key_start as usize));
             self.hide(value);
         }
     }

@@ -15,7 +15,11 @@ fn all_in(list: &Node) -> Vec<&Node> {
     let mut next = 0;
     while let Some(&generator) = all.get(next) {
         all.extend(
-            generator.at("matrix.generators").items().iter().chain(generator.at("merge.generators").items()),
+            generator
+                .at("matrix.generators")
+                .items()
+                .iter()
+                .chain(generator.at("merge.generators").items()),
         );
         next += 1;
     }
@@ -23,12 +27,17 @@ fn all_in(list: &Node) -> Vec<&Node> {
 }
 
 pub(in crate::engine::argocd) fn lists_clusters(generators: &Node) -> bool {
-    all_in(generators).iter().any(|generator| generator.get("clusters").is_some())
+    all_in(generators)
+        .iter()
+        .any(|generator| generator.get("clusters").is_some())
 }
 
 /// Takes a root's Git generator for this checkout if it finds something here.
 pub(in crate::engine::argocd) fn adopt_urls(context: &Context, generators: &Node) {
-    for settings in all_in(generators).into_iter().filter_map(|generator| generator.get("git")) {
+    for settings in all_in(generators)
+        .into_iter()
+        .filter_map(|generator| generator.get("git"))
+    {
         if git::finds_something_here(context.sources(), settings) {
             context.repositories.adopt(settings.field("repoURL").str());
         }
@@ -45,7 +54,11 @@ pub(super) struct Generators<'a> {
 
 impl Generators<'_> {
     pub(super) fn run(&mut self, generator: &Node) -> Vec<Node> {
-        let Some(entry) = generator.entries().iter().find(|entry| entry.key != "selector") else {
+        let Some(entry) = generator
+            .entries()
+            .iter()
+            .find(|entry| entry.key != "selector")
+        else {
             return Vec::new();
         };
         let settings = &entry.value;
@@ -55,9 +68,14 @@ impl Generators<'_> {
             "clusters" => self.clusters(settings, generator),
             "matrix" => self.matrix(settings),
             "merge" => Ok(self.merge(settings)),
-            other => Err(Problem::unread(format!("its {other} generator needs live data"), generator.span)),
+            other => Err(Problem::unread(
+                format!("its {other} generator needs live data"),
+                generator.span,
+            )),
         };
-        let mut found = found.map_err(|problem| self.outcome.problems.push(problem)).unwrap_or_default();
+        let mut found = found
+            .map_err(|problem| self.outcome.problems.push(problem))
+            .unwrap_or_default();
         if let Some(selector) = generator.get("selector") {
             found.retain(|parameters| {
                 let flat = flatten(parameters);
@@ -68,7 +86,8 @@ impl Generators<'_> {
     }
 
     fn list(&self, settings: &Node) -> Result<Vec<Node>, Problem> {
-        let more = yaml::parse_embedded(self.context.sources(), settings.field("elementsYaml")).single()?;
+        let more = yaml::parse_embedded(self.context.sources(), settings.field("elementsYaml"))
+            .single()?;
         Ok(settings
             .field("elements")
             .items()
@@ -81,8 +100,11 @@ impl Generators<'_> {
     fn git(&mut self, settings: &Node) -> Result<Vec<Node>, Problem> {
         let url = settings.field("repoURL");
         let revision = settings.field("revision").text().unwrap_or_default();
-        let top = self.context.repositories.find(&self.context.renderer, url.str(), &revision).map_err(
-            |remote| {
+        let top = self
+            .context
+            .repositories
+            .find(&self.context.renderer, url.str(), &revision)
+            .map_err(|remote| {
                 self.outcome.remotes.push(remote);
                 Problem::unread(
                     format!(
@@ -91,10 +113,12 @@ impl Generators<'_> {
                     ),
                     url.span,
                 )
-            },
-        )?;
+            })?;
         let found = git::parameters(self.context.sources(), self.dialect, &top, settings)?;
-        found.into_iter().map(|parameters| self.with_values(parameters, settings)).collect()
+        found
+            .into_iter()
+            .map(|parameters| self.with_values(parameters, settings))
+            .collect()
     }
 
     fn clusters(&self, settings: &Node, generator: &Node) -> Result<Vec<Node>, Problem> {
@@ -108,10 +132,11 @@ impl Generators<'_> {
                 generator.span,
             ));
         }
-        let selected = self
-            .clusters
-            .iter()
-            .filter(|cluster| selects(selector, |key| cluster.metadata.field("labels").field(key).as_str()));
+        let selected = self.clusters.iter().filter(|cluster| {
+            selects(selector, |key| {
+                cluster.metadata.field("labels").field(key).as_str()
+            })
+        });
         let parameters = |cluster: &Known| {
             let span = cluster.metadata.span.or(generator.span);
             let texts = [
@@ -120,17 +145,28 @@ impl Generators<'_> {
                 ("server", cluster.server.clone()),
                 ("project", cluster.project.clone()),
             ];
-            let mut parameters =
-                Node::mapping(texts.map(|(key, text)| (key, Node::string(text, span))), span);
+            let mut parameters = Node::mapping(
+                texts.map(|(key, text)| (key, Node::string(text, span))),
+                span,
+            );
             for key in ["labels", "annotations"] {
                 let pairs = cluster.metadata.field(key).entries().iter().map(|entry| {
-                    (entry.key.clone(), Node::string(&*entry.value.text().unwrap_or_default(), span))
+                    (
+                        entry.key.clone(),
+                        Node::string(&*entry.value.text().unwrap_or_default(), span),
+                    )
                 });
-                parameters.slot("metadata").set(key, Node::mapping(pairs, span));
+                parameters
+                    .slot("metadata")
+                    .set(key, Node::mapping(pairs, span));
             }
             self.with_values(self.dialect.shape(parameters), settings)
         };
-        let all = implicit.iter().chain(selected).map(parameters).collect::<Result<Vec<_>, _>>()?;
+        let all = implicit
+            .iter()
+            .chain(selected)
+            .map(parameters)
+            .collect::<Result<Vec<_>, _>>()?;
         if settings.field("flatList").is_true() {
             return Ok(vec![Node::mapping(
                 [("clusters", Node::sequence(all, generator.span))],
@@ -144,14 +180,21 @@ impl Generators<'_> {
     fn with_values(&self, mut parameters: Node, settings: &Node) -> Result<Node, Problem> {
         if settings.field("values").is_mapping() {
             let values = self.dialect.fill(settings.field("values"), &parameters)?;
-            parameters.merge(&self.dialect.shape(Node::mapping([("values", values)], settings.span)));
+            parameters.merge(
+                &self
+                    .dialect
+                    .shape(Node::mapping([("values", values)], settings.span)),
+            );
         }
         Ok(parameters)
     }
 
     fn matrix(&mut self, settings: &Node) -> Result<Vec<Node>, Problem> {
         let [first, second] = settings.field("generators").items() else {
-            return Err(Problem::refused("a matrix takes exactly two generators", settings.span));
+            return Err(Problem::refused(
+                "a matrix takes exactly two generators",
+                settings.span,
+            ));
         };
         let mut combined = Vec::new();
         for outer in self.run(first) {
@@ -161,7 +204,10 @@ impl Generators<'_> {
             }
             if combined.len() > limits::PHASES {
                 return Err(Problem::unread(
-                    format!("its matrix passes the limit of {} Applications", limits::PHASES),
+                    format!(
+                        "its matrix passes the limit of {} Applications",
+                        limits::PHASES
+                    ),
                     settings.span,
                 ));
             }
@@ -181,7 +227,10 @@ impl Generators<'_> {
         for (key, values) in held {
             for entry in values.entries() {
                 let early = self.dialect.strict().fill(&entry.value, parameters).ok();
-                filled.slot(key).slot("values").set(&entry.key, early.unwrap_or_else(|| entry.value.clone()));
+                filled
+                    .slot(key)
+                    .slot("values")
+                    .set(&entry.key, early.unwrap_or_else(|| entry.value.clone()));
             }
         }
         Ok(filled)
@@ -199,8 +248,11 @@ impl Generators<'_> {
         let Some((base, others)) = settings.field("generators").items().split_first() else {
             return Vec::new();
         };
-        let mut merged: IndexMap<_, _> =
-            self.run(base).into_iter().map(|parameters| (key(&parameters), parameters)).collect();
+        let mut merged: IndexMap<_, _> = self
+            .run(base)
+            .into_iter()
+            .map(|parameters| (key(&parameters), parameters))
+            .collect();
         for parameters in others.iter().flat_map(|generator| self.run(generator)) {
             if let Some(matching) = merged.get_mut(&key(&parameters)) {
                 matching.merge(&parameters);

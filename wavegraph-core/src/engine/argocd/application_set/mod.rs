@@ -55,13 +55,20 @@ impl ApplicationSet {
             outcome: Rendered::default(),
         };
         let mut generated = Vec::new();
-        let mut room = limits::PHASES.saturating_sub(assembly.graph.phases().len() + engine.waiting.len());
+        let mut room =
+            limits::PHASES.saturating_sub(assembly.graph.phases().len() + engine.waiting.len());
         let mut found = Vec::new();
         for generator in spec.field("generators").items() {
             let all = generators.run(generator);
             if all.len() > room {
-                let reason = format!("it would make more than {} phases, the limit", limits::PHASES);
-                generators.outcome.problems.push(Problem::unread(reason, generator.span));
+                let reason = format!(
+                    "it would make more than {} phases, the limit",
+                    limits::PHASES
+                );
+                generators
+                    .outcome
+                    .problems
+                    .push(Problem::unread(reason, generator.span));
                 found.clear();
                 break;
             }
@@ -69,16 +76,29 @@ impl ApplicationSet {
             found.push((generator, all));
         }
         // A generator that was not read may hold the parameters that the template lacks.
-        let is_partial =
-            generators.outcome.problems.iter().any(|problem| problem.kind == ProblemKind::Unread);
-        let lacks_clusters = generators.clusters.is_empty() && lists_clusters(spec.field("generators"));
+        let is_partial = generators
+            .outcome
+            .problems
+            .iter()
+            .any(|problem| problem.kind == ProblemKind::Unread);
+        let lacks_clusters =
+            generators.clusters.is_empty() && lists_clusters(spec.field("generators"));
         for (generator, all) in found {
             let mut template = spec.field("template").clone();
-            for own in generator.entries().iter().filter_map(|entry| entry.value.get("template")) {
+            for own in generator
+                .entries()
+                .iter()
+                .filter_map(|entry| entry.value.get("template"))
+            {
                 template::overlay(&mut template, own);
             }
             for parameters in all {
-                match application(&dialect, &template, spec.field("templatePatch"), &parameters) {
+                match application(
+                    &dialect,
+                    &template,
+                    spec.field("templatePatch"),
+                    &parameters,
+                ) {
                     Ok(object) => generated.push(Definition {
                         object,
                         home: set.home,
@@ -91,48 +111,84 @@ impl ApplicationSet {
                             "no file registers its clusters; list them under `clusters` ({})",
                             problem.message
                         );
-                        generators.outcome.problems.push(Problem::unread(reason, problem.span));
+                        generators
+                            .outcome
+                            .problems
+                            .push(Problem::unread(reason, problem.span));
                     }
                     Err(problem) => generators.outcome.problems.push(problem),
                 }
             }
         }
         assembly.accept(phase, generators.outcome);
-        (ApplicationSet { phase, object: set.object.clone(), origin: set.origin, home: set.home }, generated)
+        (
+            ApplicationSet {
+                phase,
+                object: set.object.clone(),
+                origin: set.origin,
+                home: set.home,
+            },
+            generated,
+        )
     }
 
     /// Adds the order that the set enforces, and remarks on the order that it does not.
-    pub(super) fn finish(&self, assembly: &mut Assembly, engine: &ArgoCd, applications: &[&Application]) {
+    pub(super) fn finish(
+        &self,
+        assembly: &mut Assembly,
+        engine: &ArgoCd,
+        applications: &[&Application],
+    ) {
         // A missing project makes the set Degraded, which holds its parent's wave.
-        let waiting =
-            Waiting { phase: self.phase, home: self.home, holds: assembly.graph.events(self.phase).applied };
-        let by_project: IndexMap<_, _> =
-            applications.iter().map(|application| (application.project(), *application)).collect();
-        by_project.values().for_each(|application| waiting.need_project(assembly, engine, application));
+        let waiting = Waiting {
+            phase: self.phase,
+            home: self.home,
+            holds: assembly.graph.events(self.phase).applied,
+        };
+        let by_project: IndexMap<_, _> = applications
+            .iter()
+            .map(|application| (application.project(), *application))
+            .collect();
+        by_project
+            .values()
+            .for_each(|application| waiting.need_project(assembly, engine, application));
 
         let name = assembly.graph.phase(self.phase).name.clone();
-        let inert =
-            |message, span, help| Remark::new(RemarkKind::InertOrder, self.phase, message, span).help(help);
-        let waved = applications.iter().find(|application| wave_of(&application.object) != 0);
+        let inert = |message, span, help| {
+            Remark::new(RemarkKind::InertOrder, self.phase, message, span).help(help)
+        };
+        let waved = applications
+            .iter()
+            .find(|application| wave_of(&application.object) != 0);
         if let Some(application) = waved {
             let message = format!(
                 "{name} gives its Applications waves, which order nothing, since no sync applies them"
             );
             let help = "put the wave on the ApplicationSet itself, split it into one set per wave, or use RollingSync";
-            assembly.remark(inert(message, application.object.annotation(WAVE).span, help));
+            assembly.remark(inert(
+                message,
+                application.object.annotation(WAVE).span,
+                help,
+            ));
         }
         let strategy = self.object.spec().field("strategy");
         let mut unstepped = applications.to_vec();
         if strategy.field("type").str() != "RollingSync" {
             unstepped.retain(|application| !application.is_automated());
         } else if !engine.settings[&self.home].progressive_syncs {
-            let message =
-                format!("{name} has RollingSync steps, which Argo CD ignores without progressive syncs");
-            let help = "set applicationsetcontroller.enable.progressive.syncs in argocd-cmd-params-cm";
+            let message = format!(
+                "{name} has RollingSync steps, which Argo CD ignores without progressive syncs"
+            );
+            let help =
+                "set applicationsetcontroller.enable.progressive.syncs in argocd-cmd-params-cm";
             assembly.remark(inert(message, strategy.field("type").span, help));
             unstepped.retain(|application| !application.is_automated());
         } else {
-            self.roll(&mut assembly.graph, strategy.at("rollingSync.steps").items(), &mut unstepped);
+            self.roll(
+                &mut assembly.graph,
+                strategy.at("rollingSync.steps").items(),
+                &mut unstepped,
+            );
         }
         for application in unstepped {
             let message = format!(
@@ -154,9 +210,9 @@ impl ApplicationSet {
         for (number, step) in (1..).zip(steps) {
             let done = graph.add_event(self.phase);
             graph.follow(previous, done);
-            for application in remaining
-                .extract_if(.., |application| selects(step, |key| application.object.label(key).as_str()))
-            {
+            for application in remaining.extract_if(.., |application| {
+                selects(step, |key| application.object.label(key).as_str())
+            }) {
                 let (events, name) = (graph.events(application.phase), application.object.name());
                 graph.add_gate(
                     previous,
@@ -192,7 +248,10 @@ fn application(
         node.slot("spec").set("project", project);
     }
     let span = node.at("metadata.name").span.or(template.span);
-    node.set("apiVersion", Node::string(format!("{GROUP}/v1alpha1"), span));
+    node.set(
+        "apiVersion",
+        Node::string(format!("{GROUP}/v1alpha1"), span),
+    );
     node.set("kind", Node::string("Application", span));
     Ok(Object::new(node))
 }

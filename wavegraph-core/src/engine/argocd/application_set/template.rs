@@ -21,22 +21,34 @@ impl Dialect {
             Some("missingkey=zero") => MissingKey::Zero,
             _ => MissingKey::Invalid,
         };
-        Dialect { is_go: spec.field("goTemplate").is_true(), missing_key }
+        Dialect {
+            is_go: spec.field("goTemplate").is_true(),
+            missing_key,
+        }
     }
 
     /// The same, but a parameter that is absent is an error.
     pub(super) fn strict(&self) -> Dialect {
-        Dialect { missing_key: MissingKey::Error, ..*self }
+        Dialect {
+            missing_key: MissingKey::Error,
+            ..*self
+        }
     }
 
     /// `node` with every key and string filled in.
     pub(super) fn fill(&self, node: &Node, parameters: &Node) -> Result<Node, Problem> {
         let value = match &node.value {
             Value::Str(text) if text.contains("{{") => {
-                return Ok(Node::string(self.fill_text(text, node, parameters)?, node.span));
+                return Ok(Node::string(
+                    self.fill_text(text, node, parameters)?,
+                    node.span,
+                ));
             }
             Value::Seq(items) => Value::Seq(Arc::new(
-                items.iter().map(|item| self.fill(item, parameters)).collect::<Result<_, _>>()?,
+                items
+                    .iter()
+                    .map(|item| self.fill(item, parameters))
+                    .collect::<Result<_, _>>()?,
             )),
             Value::Map(entries) => {
                 let fill = |entry: &Entry| {
@@ -45,7 +57,11 @@ impl Dialect {
                     } else {
                         entry.key.clone()
                     };
-                    Ok(Entry { key, key_start: entry.key_start, value: self.fill(&entry.value, parameters)? })
+                    Ok(Entry {
+                        key,
+                        key_start: entry.key_start,
+                        value: self.fill(&entry.value, parameters)?,
+                    })
                 };
                 // Argo CD's copy of a template leaves nulls out.
                 let entries = entries.iter().filter(|entry| !entry.value.is_null());
@@ -54,7 +70,11 @@ impl Dialect {
             other => other.clone(),
         };
         // One template stands for many Applications, so none of them may edit it.
-        Ok(Node { value, shared: true, ..*node })
+        Ok(Node {
+            value,
+            shared: true,
+            ..*node
+        })
     }
 
     /// The YAML that a string holds once it is filled in.
@@ -69,8 +89,9 @@ impl Dialect {
         }
         let mut filled = String::new();
         let mut rest = text;
-        while let Some((before, (tag, after))) =
-            rest.split_once("{{").and_then(|(before, open)| Some((before, open.split_once("}}")?)))
+        while let Some((before, (tag, after))) = rest
+            .split_once("{{")
+            .and_then(|(before, open)| Some((before, open.split_once("}}")?)))
         {
             filled.push_str(before);
             match parameters.field(tag.trim()).text() {
@@ -83,23 +104,44 @@ impl Dialect {
     }
 
     fn fill_go(&self, text: &str, holder: &Node, parameters: &Node) -> Result<String, Problem> {
-        let last =
-            |arguments: &[Node]| arguments.last().map(|name| name.str().to_owned()).unwrap_or_default();
-        let normalize = |arguments: &[Node]| Ok(Node::string(normalized(&last(arguments)), holder.span));
+        let last = |arguments: &[Node]| {
+            arguments
+                .last()
+                .map(|name| name.str().to_owned())
+                .unwrap_or_default()
+        };
+        let normalize =
+            |arguments: &[Node]| Ok(Node::string(normalized(&last(arguments)), holder.span));
         let slugify = |arguments: &[Node]| {
-            let limit =
-                arguments.first().and_then(Node::as_int).and_then(|limit| usize::try_from(limit).ok());
-            Ok(Node::string(slug(&last(arguments), limit.unwrap_or(50)), holder.span))
+            let limit = arguments
+                .first()
+                .and_then(Node::as_int)
+                .and_then(|limit| usize::try_from(limit).ok());
+            Ok(Node::string(
+                slug(&last(arguments), limit.unwrap_or(50)),
+                holder.span,
+            ))
         };
         let index = |arguments: &[Node]| Ok(index_labels(arguments, holder));
-        let functions: [(_, HostFunction<'_>); 3] =
-            [("normalize", &normalize), ("slugify", &slugify), ("index", &index)];
-        let reads_labels = ["index .metadata.", "index $.metadata."].iter().any(|call| text.contains(call));
+        let functions: [(_, HostFunction<'_>); 3] = [
+            ("normalize", &normalize),
+            ("slugify", &slugify),
+            ("index", &index),
+        ];
+        let reads_labels = ["index .metadata.", "index $.metadata."]
+            .iter()
+            .any(|call| text.contains(call));
         let functions = &functions[..if reads_labels { 3 } else { 2 }];
-        let options = Options { missing_key: self.missing_key, functions, ..Options::default() };
-        Ok(gotemplate::render_string(&Node::string(text, holder.span), parameters, &options)?
-            .str()
-            .to_owned())
+        let options = Options {
+            missing_key: self.missing_key,
+            functions,
+            ..Options::default()
+        };
+        Ok(
+            gotemplate::render_string(&Node::string(text, holder.span), parameters, &options)?
+                .str()
+                .to_owned(),
+        )
     }
 
     /// Nested parameters in this dialect's shape.
@@ -111,24 +153,38 @@ impl Dialect {
 /// `index` as it works on a cluster's labels. They are a map of strings, so an absent one is empty.
 fn index_labels(arguments: &[Node], holder: &Node) -> Node {
     let found = arguments.split_first().and_then(|(first, keys)| {
-        keys.iter().try_fold(first, |within, key| match key.as_int() {
-            Some(at) => within.items().get(usize::try_from(at).ok()?),
-            None => within.get(key.str()),
-        })
+        keys.iter()
+            .try_fold(first, |within, key| match key.as_int() {
+                Some(at) => within.items().get(usize::try_from(at).ok()?),
+                None => within.get(key.str()),
+            })
     });
-    found.cloned().unwrap_or_else(|| Node::string("", holder.span))
+    found
+        .cloned()
+        .unwrap_or_else(|| Node::string("", holder.span))
 }
 
 /// A mapping of every scalar in `nested`, by its dotted path.
 pub(super) fn flatten(nested: &Node) -> Node {
     fn collect(prefix: &str, node: &Node, flat: &mut Vec<(SmolStr, Node)>) {
-        let below = |key: &str| if prefix.is_empty() { key.to_owned() } else { format!("{prefix}.{key}") };
-        node.entries().iter().for_each(|entry| collect(&below(&entry.key), &entry.value, flat));
+        let below = |key: &str| {
+            if prefix.is_empty() {
+                key.to_owned()
+            } else {
+                format!("{prefix}.{key}")
+            }
+        };
+        node.entries()
+            .iter()
+            .for_each(|entry| collect(&below(&entry.key), &entry.value, flat));
         node.items()
             .iter()
             .enumerate()
             .for_each(|(index, item)| collect(&below(&index.to_string()), item, flat));
-        flat.extend(node.text().map(|text| (prefix.into(), Node::string(&*text, node.span))));
+        flat.extend(
+            node.text()
+                .map(|text| (prefix.into(), Node::string(&*text, node.span))),
+        );
     }
     let mut flat = Vec::new();
     collect("", nested, &mut flat);
@@ -138,7 +194,9 @@ pub(super) fn flatten(nested: &Node) -> Node {
 /// Lays a generator's own template over the set's. What it leaves empty, it does not set.
 pub(super) fn overlay(template: &mut Node, own: &Node) {
     if own.is_mapping() {
-        own.entries().iter().for_each(|entry| overlay(template.slot(&entry.key), &entry.value));
+        own.entries()
+            .iter()
+            .for_each(|entry| overlay(template.slot(&entry.key), &entry.value));
     } else if own.filled().is_some() || !own.items().is_empty() || own.is_true() {
         *template = own.clone();
     }
@@ -160,15 +218,27 @@ pub(super) fn patch(target: &mut Node, changes: &Node) {
 /// A name made fit for Kubernetes, as `nameNormalized` is.
 pub(super) fn normalized(name: &str) -> String {
     let fit = |letter: char| {
-        if letter.is_ascii_alphanumeric() || letter == '.' { letter.to_ascii_lowercase() } else { '-' }
+        if letter.is_ascii_alphanumeric() || letter == '.' {
+            letter.to_ascii_lowercase()
+        } else {
+            '-'
+        }
     };
-    name.chars().map(fit).take(253).collect::<String>().trim_matches(['-', '.']).to_owned()
+    name.chars()
+        .map(fit)
+        .take(253)
+        .collect::<String>()
+        .trim_matches(['-', '.'])
+        .to_owned()
 }
 
 /// The words of `text` joined by `-`, as many as fit in `limit` bytes.
 fn slug(text: &str, limit: usize) -> String {
     let mut slug = String::new();
-    for word in text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
+    for word in text
+        .split(|letter: char| !letter.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+    {
         if !slug.is_empty() && slug.len() + 1 + word.len() > limit {
             break;
         }

@@ -41,14 +41,19 @@ const SIDELINED: [&str; 12] = [
 pub(super) fn entry_points(context: &Context, has_other_engine: bool) -> Vec<Vec<Root>> {
     let sources = context.sources();
     let files = sources.manifests_mentioning("argoproj.io/v1alpha1");
-    let holders: BTreeSet<String> = files.par_iter().filter_map(|file| holder(sources, file)).collect();
+    let holders: BTreeSet<String> = files
+        .par_iter()
+        .filter_map(|file| holder(sources, file))
+        .collect();
     if holders.is_empty() {
         return Vec::new();
     }
     let references = References::new(context, &holders);
     let units = references.outermost();
-    let mut reach: BTreeMap<&str, BTreeSet<&str>> =
-        units.par_iter().map(|unit| (unit.as_str(), references.applied_by(unit, &units))).collect();
+    let mut reach: BTreeMap<&str, BTreeSet<&str>> = units
+        .par_iter()
+        .map(|unit| (unit.as_str(), references.applied_by(unit, &units)))
+        .collect();
     let is_sidelined = |unit: &str| {
         // Further down, `demo` may well be an environment.
         unit.split('/').any(|part| SIDELINED.contains(&part))
@@ -72,13 +77,18 @@ pub(super) fn entry_points(context: &Context, has_other_engine: bool) -> Vec<Vec
 }
 
 /// The units that no other leads to. Of units that lead to each other, the smallest stands for all.
-fn outermost<'a>(reach: &BTreeMap<&'a str, BTreeSet<&'a str>>, size: impl Fn(&str) -> usize) -> Vec<&'a str> {
+fn outermost<'a>(
+    reach: &BTreeMap<&'a str, BTreeSet<&'a str>>,
+    size: impl Fn(&str) -> usize,
+) -> Vec<&'a str> {
     let units: Vec<_> = reach.keys().copied().collect();
     let mut graph = DiGraph::<(), ()>::default();
     let nodes: Vec<_> = units.iter().map(|_| graph.add_node(())).collect();
     for (&from, applied) in nodes.iter().zip(reach.values()) {
         graph.extend_with_edges(
-            applied.iter().filter_map(|other| Some((from, nodes[units.binary_search(other).ok()?]))),
+            applied
+                .iter()
+                .filter_map(|other| Some((from, nodes[units.binary_search(other).ok()?]))),
         );
     }
     let mut groups = kosaraju_scc(&graph);
@@ -89,7 +99,10 @@ fn outermost<'a>(reach: &BTreeMap<&'a str, BTreeSet<&'a str>>, size: impl Fn(&st
             .all(|other| group.contains(&other))
     });
     let smallest = |group: Vec<NodeIndex>| {
-        group.iter().map(|node| units[node.index()]).min_by_key(|unit| (size(unit), *unit))
+        group
+            .iter()
+            .map(|node| units[node.index()])
+            .min_by_key(|unit| (size(unit), *unit))
     };
     let mut chosen: Vec<_> = groups.into_iter().filter_map(smallest).collect();
     chosen.sort_unstable();
@@ -98,8 +111,18 @@ fn outermost<'a>(reach: &BTreeMap<&'a str, BTreeSet<&'a str>>, size: impl Fn(&st
 
 /// The root at `unit`. A chart whose defaults are not enough has one for each of its values files.
 fn roots_at(context: &Context, unit: &str) -> Vec<Root> {
-    let with = |value_files| Root { path: unit.into(), value_files, ..Root::default() };
-    let defines_something = |root: &Root| by_hand::render(context, root).2.objects.iter().any(is_definition);
+    let with = |value_files| Root {
+        path: unit.into(),
+        value_files,
+        ..Root::default()
+    };
+    let defines_something = |root: &Root| {
+        by_hand::render(context, root)
+            .2
+            .objects
+            .iter()
+            .any(is_definition)
+    };
     let is_chart = context.sources().is_file(&path::child(unit, "Chart.yaml"));
     let entries = context.sources().list(unit);
     let environments = entries.iter().filter(|entry| {
@@ -110,7 +133,11 @@ fn roots_at(context: &Context, unit: &str) -> Vec<Root> {
     let mut roots = Vec::new();
     let plain = with(Vec::new());
     if is_chart && (doubts::unset_value(context, &plain).is_some() || !defines_something(&plain)) {
-        roots.extend(environments.map(|entry| with(vec![entry.name.to_string()])).filter(defines_something));
+        roots.extend(
+            environments
+                .map(|entry| with(vec![entry.name.to_string()]))
+                .filter(defines_something),
+        );
     }
     if roots.is_empty() { vec![plain] } else { roots }
 }
@@ -124,12 +151,20 @@ fn holder(sources: &Sources, file: &SourceFile) -> Option<String> {
     if let Some(templates) = path::ancestors(&file.path).find(is_templates) {
         let names_kind = |line: &str| {
             line.strip_prefix("kind:").is_some_and(|kind| {
-                matches!(kind.trim().trim_matches(['"', '\'']), "Application" | "ApplicationSet")
+                matches!(
+                    kind.trim().trim_matches(['"', '\'']),
+                    "Application" | "ApplicationSet"
+                )
             })
         };
-        return file.text.lines().any(names_kind).then(|| path::parent(templates).to_owned());
+        return file
+            .text
+            .lines()
+            .any(names_kind)
+            .then(|| path::parent(templates).to_owned());
     }
-    let is_index = kustomize::file_in(sources, path::parent(&file.path)).as_ref() == Some(&file.path);
+    let is_index =
+        kustomize::file_in(sources, path::parent(&file.path)).as_ref() == Some(&file.path);
     let is_whole = |object: Object| {
         is_definition(&object)
             && object
@@ -139,8 +174,15 @@ fn holder(sources: &Sources, file: &SourceFile) -> Option<String> {
                 .any(|entry| matches!(entry.key.as_str(), "destination" | "generators"))
     };
     let parsed = file.yaml();
-    let is_broken =
-        parsed.error.is_some() && file.text.contains("\nkind: Application") && !file.text.contains("{{");
-    (!is_index && (is_broken || parsed.documents.iter().flat_map(Object::all_in).any(is_whole)))
-        .then(|| file.path.clone())
+    let is_broken = parsed.error.is_some()
+        && file.text.contains("\nkind: Application")
+        && !file.text.contains("{{");
+    (!is_index
+        && (is_broken
+            || parsed
+                .documents
+                .iter()
+                .flat_map(Object::all_in)
+                .any(is_whole)))
+    .then(|| file.path.clone())
 }

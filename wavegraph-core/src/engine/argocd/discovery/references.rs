@@ -34,52 +34,88 @@ impl<'a> References<'a> {
     pub(super) fn new(context: &'a Context, holders: &'a BTreeSet<String>) -> References<'a> {
         let sources = context.sources();
         let is_index = |file: &&String| {
-            matches!(path::file_name(file), "kustomization.yaml" | "kustomization.yml" | "Kustomization")
+            matches!(
+                path::file_name(file),
+                "kustomization.yaml" | "kustomization.yml" | "Kustomization"
+            )
         };
         let read = |file: &String| {
-            let (directory, index) = (path::parent(file), sources.file(file).ok()?.yaml().single().ok()?);
+            let (directory, index) = (
+                path::parent(file),
+                sources.file(file).ok()?.yaml().single().ok()?,
+            );
             let plain = ["resources", "bases", "components", "patchesStrategicMerge"]
                 .into_iter()
                 .flat_map(|key| index.field(key).strings());
-            let patches =
-                index.field("patches").items().iter().filter_map(|patch| patch.field("path").as_str());
+            let patches = index
+                .field("patches")
+                .items()
+                .iter()
+                .filter_map(|patch| patch.field("path").as_str());
             Some((
                 directory.to_owned(),
-                plain.chain(patches).filter_map(|entry| path::join(directory, entry)).collect(),
+                plain
+                    .chain(patches)
+                    .filter_map(|entry| path::join(directory, entry))
+                    .collect(),
             ))
         };
-        let listed: BTreeMap<String, Vec<String>> =
-            sources.all_files().par_iter().filter(is_index).filter_map(read).collect();
+        let listed: BTreeMap<String, Vec<String>> = sources
+            .all_files()
+            .par_iter()
+            .filter(is_index)
+            .filter_map(read)
+            .collect();
         let mut listed_by: BTreeMap<String, Vec<String>> = BTreeMap::new();
         for (directory, entries) in &listed {
-            entries
-                .iter()
-                .for_each(|entry| listed_by.entry(entry.clone()).or_default().push(directory.clone()));
+            entries.iter().for_each(|entry| {
+                listed_by
+                    .entry(entry.clone())
+                    .or_default()
+                    .push(directory.clone())
+            });
         }
-        References { context, holders, listed, listed_by }
+        References {
+            context,
+            holders,
+            listed,
+            listed_by,
+        }
     }
 
     /// What a person could apply: each holder, or the outermost kustomizations that include it.
     pub(super) fn outermost(&self) -> BTreeSet<String> {
         let reached = closure(self.holders.iter().map(String::as_str), &self.listed_by);
-        reached.into_iter().filter(|unit| !self.listed_by.contains_key(*unit)).map(str::to_owned).collect()
+        reached
+            .into_iter()
+            .filter(|unit| !self.listed_by.contains_key(*unit))
+            .map(str::to_owned)
+            .collect()
     }
 
     /// The holders that `unit` is or includes.
     pub(super) fn holders_in<'u>(&'u self, unit: &'u str) -> impl Iterator<Item = &'u str> {
-        closure([unit], &self.listed).into_iter().filter(|inner| self.holders.contains(*inner))
+        closure([unit], &self.listed)
+            .into_iter()
+            .filter(|inner| self.holders.contains(*inner))
     }
 
     /// Whether a kustomization above `unit` includes other Applications, so that these have been
     /// switched off. A directory that builds on those is an overlay, and one further down stands alone.
     pub(super) fn is_left_out(&self, unit: &str) -> bool {
-        let included =
-            |directory| self.holders_in(directory).filter(move |_| self.listed.contains_key(directory));
+        let included = |directory| {
+            self.holders_in(directory)
+                .filter(move |_| self.listed.contains_key(directory))
+        };
         if self.context.sources().is_file(unit) {
-            return path::ancestors(unit).skip(1).any(|directory| included(directory).next().is_some());
+            return path::ancestors(unit)
+                .skip(1)
+                .any(|directory| included(directory).next().is_some());
         }
-        let (above, own): (BTreeSet<_>, BTreeSet<_>) =
-            (included(path::parent(unit)).collect(), included(unit).collect());
+        let (above, own): (BTreeSet<_>, BTreeSet<_>) = (
+            included(path::parent(unit)).collect(),
+            included(unit).collect(),
+        );
         !above.is_empty() && !own.is_empty() && above.is_disjoint(&own)
     }
 
@@ -96,7 +132,11 @@ impl<'a> References<'a> {
     }
 
     /// The units that the Applications of `unit` apply.
-    pub(super) fn applied_by<'u>(&self, unit: &str, units: &'u BTreeSet<String>) -> BTreeSet<&'u str> {
+    pub(super) fn applied_by<'u>(
+        &self,
+        unit: &str,
+        units: &'u BTreeSet<String>,
+    ) -> BTreeSet<&'u str> {
         let mut applied = BTreeSet::new();
         // A kustomization may patch the paths of the Applications that it includes.
         let patched = self
@@ -105,16 +145,34 @@ impl<'a> References<'a> {
             .then_some(unit)
             .into_iter()
             .flat_map(|unit| self.rendered_targets(unit));
-        for target in self.holders_in(unit).flat_map(|holder| self.targets(holder)).chain(patched) {
+        for target in self
+            .holders_in(unit)
+            .flat_map(|holder| self.targets(holder))
+            .chain(patched)
+        {
             let fixed = target.pattern.split('*').next().unwrap_or_default();
             let pattern = Pattern::loose(&target.pattern);
-            let nearby = units.range(fixed.to_owned()..).take_while(|other| other.starts_with(fixed));
-            let except: Vec<_> = target.except.iter().map(|pattern| Pattern::by_part(pattern)).collect();
-            let is_excluded = |other| path::ancestors(other).any(|at| except.iter().any(|it| it.matches(at)));
+            let nearby = units
+                .range(fixed.to_owned()..)
+                .take_while(|other| other.starts_with(fixed));
+            let except: Vec<_> = target
+                .except
+                .iter()
+                .map(|pattern| Pattern::by_part(pattern))
+                .collect();
+            let is_excluded =
+                |other| path::ancestors(other).any(|at| except.iter().any(|it| it.matches(at)));
             for other in nearby.filter(|other| !is_excluded(other)) {
                 let is_file = self.context.sources().is_file(other);
-                let reach = if target.is_recursive { usize::MAX } else { 1 + usize::from(is_file) };
-                if path::ancestors(other).take(reach).any(|directory| pattern.matches(directory)) {
+                let reach = if target.is_recursive {
+                    usize::MAX
+                } else {
+                    1 + usize::from(is_file)
+                };
+                if path::ancestors(other)
+                    .take(reach)
+                    .any(|directory| pattern.matches(directory))
+                {
                     applied.insert(other.as_str());
                 }
             }
@@ -123,18 +181,33 @@ impl<'a> References<'a> {
     }
 
     fn rendered_targets(&self, unit: &str) -> Vec<Target> {
-        let (_, _, rendered) = by_hand::render(self.context, &Root { path: unit.into(), ..Root::default() });
-        rendered.objects.iter().filter(|object| is_definition(object)).flat_map(targets_of).collect()
+        let (_, _, rendered) = by_hand::render(
+            self.context,
+            &Root {
+                path: unit.into(),
+                ..Root::default()
+            },
+        );
+        rendered
+            .objects
+            .iter()
+            .filter(|object| is_definition(object))
+            .flat_map(targets_of)
+            .collect()
     }
 
     fn targets(&self, holder: &str) -> Vec<Target> {
         let sources = self.context.sources();
         let mut targets = self.rendered_targets(holder);
         // A chart may need values to render at all, but its text still shows where it points.
-        for file in
-            sources.walk(holder).iter().filter(|file| matches!(path::extension(file), "yaml" | "yml" | "tpl"))
+        for file in sources
+            .walk(holder)
+            .iter()
+            .filter(|file| matches!(path::extension(file), "yaml" | "yml" | "tpl"))
         {
-            let Ok(file) = sources.file(file) else { continue };
+            let Ok(file) = sources.file(file) else {
+                continue;
+            };
             let paths = file.text.lines().filter_map(|line| {
                 line.trim_start_matches([' ', '-'])
                     .strip_prefix("path:")
@@ -142,7 +215,9 @@ impl<'a> References<'a> {
             });
             targets.extend(
                 paths
-                    .filter_map(|written| Target::new(written.trim().trim_matches(['"', '\'']), false))
+                    .filter_map(|written| {
+                        Target::new(written.trim().trim_matches(['"', '\'']), false)
+                    })
                     .filter(|target| !target.pattern.is_empty()),
             );
         }
@@ -159,15 +234,21 @@ impl Target {
             }
             _ => written.to_owned(),
         };
-        Some(Target { pattern: path::join("", &pattern)?, is_recursive, except: Vec::new() })
-            .filter(|_| !written.starts_with("{{") && !written.starts_with('/'))
+        Some(Target {
+            pattern: path::join("", &pattern)?,
+            is_recursive,
+            except: Vec::new(),
+        })
+        .filter(|_| !written.starts_with("{{") && !written.starts_with('/'))
     }
 }
 
 fn targets_of(definition: &Object) -> Vec<Target> {
     fn generated(node: &Node, targets: &mut Vec<Target>) {
         let files = node.field("files").items().iter();
-        targets.extend(files.filter_map(|entry| Target::new(path::parent(entry.field("path").str()), false)));
+        targets.extend(
+            files.filter_map(|entry| Target::new(path::parent(entry.field("path").str()), false)),
+        );
         let directories = |excludes| {
             let entries = node.field("directories").items().iter();
             entries
@@ -175,10 +256,10 @@ fn targets_of(definition: &Object) -> Vec<Target> {
                 .map(|entry| entry.field("path").str())
         };
         let included = directories(false).filter_map(|written| Target::new(written, false));
-        targets.extend(
-            included
-                .map(|target| Target { except: directories(true).map(str::to_owned).collect(), ..target }),
-        );
+        targets.extend(included.map(|target| Target {
+            except: directories(true).map(str::to_owned).collect(),
+            ..target
+        }));
         targets.extend(
             node.field("elements")
                 .items()
@@ -192,11 +273,16 @@ fn targets_of(definition: &Object) -> Vec<Target> {
             .for_each(|inner| generated(inner, targets));
     }
     let specs = [definition.spec(), definition.spec().at("template.spec")];
-    let local =
-        specs.into_iter().flat_map(source::sources_of).filter(|source| source.field("chart").is_null());
+    let local = specs
+        .into_iter()
+        .flat_map(source::sources_of)
+        .filter(|source| source.field("chart").is_null());
     let mut targets: Vec<_> = local
         .filter_map(|source| {
-            Target::new(source.field("path").as_str()?, source.at("directory.recurse").is_true())
+            Target::new(
+                source.field("path").as_str()?,
+                source.at("directory.recurse").is_true(),
+            )
         })
         .collect();
     generated(definition.spec().field("generators"), &mut targets);

@@ -5,7 +5,12 @@ use crate::manifest::{Problem, Rendered};
 use crate::render::kustomize;
 use crate::source::{Node, Span, path, yaml};
 
-pub(super) fn render(context: &Context, directory: &str, options: &Node, reference: Span) -> Rendered {
+pub(super) fn render(
+    context: &Context,
+    directory: &str,
+    options: &Node,
+    reference: Span,
+) -> Rendered {
     let sources = context.sources();
     let file = kustomize::file_in(sources, directory).and_then(|file| sources.file(&file).ok());
     let Some(file) = file.filter(|_| !options.entries().is_empty()) else {
@@ -33,7 +38,12 @@ pub(super) fn render(context: &Context, directory: &str, options: &Node, referen
         .field("components")
         .items()
         .iter()
-        .filter(|component| !kustomization.field("components").items().contains(component))
+        .filter(|component| {
+            !kustomization
+                .field("components")
+                .items()
+                .contains(component)
+        })
         .filter(|component| !may_lack_components || is_there(component));
     let with_number = |replicas: &Node| {
         let mut replicas = replicas.clone();
@@ -46,11 +56,26 @@ pub(super) fn render(context: &Context, directory: &str, options: &Node, referen
     for (key, added) in [
         ("patches", options.field("patches").items().to_vec()),
         ("components", components.cloned().collect()),
-        ("replicas", options.field("replicas").items().iter().map(with_number).collect()),
+        (
+            "replicas",
+            options
+                .field("replicas")
+                .items()
+                .iter()
+                .map(with_number)
+                .collect(),
+        ),
     ] {
         if !added.is_empty() {
-            let all =
-                Node::sequence(kustomization.field(key).items().iter().cloned().chain(added), options.span);
+            let all = Node::sequence(
+                kustomization
+                    .field(key)
+                    .items()
+                    .iter()
+                    .cloned()
+                    .chain(added),
+                options.span,
+            );
             kustomization.set(key, all);
         }
     }

@@ -40,13 +40,23 @@ pub(super) fn is_placeholder(text: &str) -> bool {
 /// A URL as Argo CD compares it, with ssh and https apart.
 pub(super) fn spelled(url: &str) -> String {
     let url = url.trim().to_lowercase();
-    let url = if url.contains("://") || !url.contains('@') { url } else { url.replacen(':', "/", 1) };
-    url.trim_end_matches(".git").trim_start_matches("ssh://").to_owned()
+    let url = if url.contains("://") || !url.contains('@') {
+        url
+    } else {
+        url.replacen(':', "/", 1)
+    };
+    url.trim_end_matches(".git")
+        .trim_start_matches("ssh://")
+        .to_owned()
 }
 
 /// `sources` wins over `source`.
 pub(super) fn sources_of(spec: &Node) -> &[Node] {
-    match (spec.field("sources").items(), spec.get("source").or(spec.at("sourceHydrator").get("drySource"))) {
+    match (
+        spec.field("sources").items(),
+        spec.get("source")
+            .or(spec.at("sourceHydrator").get("drySource")),
+    ) {
         ([], Some(single)) => std::slice::from_ref(single),
         (several, _) => several,
     }
@@ -56,7 +66,10 @@ pub(super) fn sources_of(spec: &Node) -> &[Node] {
 pub(super) fn tool_for(context: &Context, directory: &str) -> Tool {
     if render::kustomize::file_in(context.sources(), directory).is_some() {
         Tool::Kustomize
-    } else if context.sources().is_file(&path::child(directory, "Chart.yaml")) {
+    } else if context
+        .sources()
+        .is_file(&path::child(directory, "Chart.yaml"))
+    {
         Tool::Helm
     } else {
         Tool::Directory
@@ -70,18 +83,32 @@ pub(super) fn adopt_urls(context: &Context, definition: &Object) {
             .is_some_and(|inside| !inside.is_empty() && context.sources().resolve(&inside).is_ok())
     };
     let sources = sources_of(definition.spec());
-    let value_files = || sources.iter().flat_map(|source| source.at("helm.valueFiles").strings());
-    for source in sources.iter().filter(|source| source.field("chart").is_null()) {
+    let value_files = || {
+        sources
+            .iter()
+            .flat_map(|source| source.at("helm.valueFiles").strings())
+    };
+    for source in sources
+        .iter()
+        .filter(|source| source.field("chart").is_null())
+    {
         let directory = source.field("path").filled();
         let prefix = format!("${}/", source.field("ref").str());
         // Every repository has a top, so that path counts only where the top holds the root itself.
-        let reads_itself = directory.and_then(|top| path::join("", top)).is_some_and(|top| top.is_empty())
+        let reads_itself = directory
+            .and_then(|top| path::join("", top))
+            .is_some_and(|top| top.is_empty())
             && (source.at("directory.recurse").is_true()
-                || context.sources().file_of(definition.span()).is_some_and(|file| !file.path.contains('/'))
+                || context
+                    .sources()
+                    .file_of(definition.span())
+                    .is_some_and(|file| !file.path.contains('/'))
                 || tool_for(context, "") != Tool::Directory);
         if reads_itself
             || directory.is_some_and(exists)
-            || value_files().filter_map(|file| file.strip_prefix(&prefix)).any(exists)
+            || value_files()
+                .filter_map(|file| file.strip_prefix(&prefix))
+                .any(exists)
         {
             context.repositories.adopt(source.field("repoURL").str());
         }
@@ -93,31 +120,59 @@ pub(super) fn render(context: &Context, application: &Object) -> Render {
     let mut render = Render::default();
     let sources = sources_of(application.spec());
     for source in sources {
-        Source { context, application, settings: source.clone() }.render_into(&mut render);
+        Source {
+            context,
+            application,
+            settings: source.clone(),
+        }
+        .render_into(&mut render);
     }
     if sources.len() > 1 {
         // Of two sources' copies of an object, the last stands.
         let key = |object: &Object| {
-            [object.group(), object.kind(), object.namespace().unwrap_or_default(), object.name()].join("/")
+            [
+                object.group(),
+                object.kind(),
+                object.namespace().unwrap_or_default(),
+                object.name(),
+            ]
+            .join("/")
         };
         let mut seen = FxHashSet::default();
         render.rendered.objects.reverse();
-        render.rendered.objects.retain(|object| object.name().is_empty() || seen.insert(key(object)));
+        render
+            .rendered
+            .objects
+            .retain(|object| object.name().is_empty() || seen.insert(key(object)));
         render.rendered.objects.reverse();
     }
     render
 }
 
 /// The releases that an Application makes of the repository's own charts.
-pub(crate) fn local_releases(context: &Context, application: &Object) -> Vec<render::helm::Release> {
+pub(crate) fn local_releases(
+    context: &Context,
+    application: &Object,
+) -> Vec<render::helm::Release> {
     let release = |settings: &Node| {
-        let source = Source { context, application, settings: settings.clone() };
+        let source = Source {
+            context,
+            application,
+            settings: settings.clone(),
+        };
         let directory = source
             .find_directory(&mut Render::default())
             .filter(|directory| tool_for(context, directory) == Tool::Helm)?;
-        Some(helm::release(&source, render::helm::ChartSource::Local(directory), &mut Rendered::default()))
+        Some(helm::release(
+            &source,
+            render::helm::ChartSource::Local(directory),
+            &mut Rendered::default(),
+        ))
     };
-    sources_of(application.spec()).iter().filter_map(release).collect()
+    sources_of(application.spec())
+        .iter()
+        .filter_map(release)
+        .collect()
 }
 
 struct Source<'a> {
@@ -131,19 +186,27 @@ impl Source<'_> {
         let (tool, rendered) = if let Some(chart) = helm::remote_chart(&self.settings) {
             (Tool::Helm, helm::render(&self, chart))
         } else {
-            let Some(directory) = self.find_directory(render) else { return };
+            let Some(directory) = self.find_directory(render) else {
+                return;
+            };
             self.apply_overrides(&directory);
             self.render_directory(&directory)
         };
         // Kustomize turns every annotation into a string.
         if matches!(tool, Tool::Helm | Tool::Directory) {
-            let objects =
-                rendered.objects.iter().filter(|object| !object.is_crd() && object.cataloged.is_none());
-            let annotations = objects.flat_map(|object| object.metadata().field("annotations").entries());
+            let objects = rendered
+                .objects
+                .iter()
+                .filter(|object| !object.is_crd() && object.cataloged.is_none());
+            let annotations =
+                objects.flat_map(|object| object.metadata().field("annotations").entries());
             let unquoted = annotations.filter(|entry| {
-                !entry.value.is_null() && (entry.value.as_str().is_none() || entry.value.as_bool().is_some())
+                !entry.value.is_null()
+                    && (entry.value.as_str().is_none() || entry.value.as_bool().is_some())
             });
-            render.unquoted.extend(unquoted.map(|entry| (entry.key.clone(), entry.value.clone())));
+            render
+                .unquoted
+                .extend(unquoted.map(|entry| (entry.key.clone(), entry.value.clone())));
         }
         render.rendered.absorb(rendered);
     }
@@ -156,23 +219,34 @@ impl Source<'_> {
             return None;
         }
         let revision_text = revision.text().unwrap_or_default();
-        let top = match self.context.repositories.find(&self.context.renderer, url.str(), &revision_text) {
-            Ok(top) => top,
-            Err(remote) => {
-                let address = format!("{}//{}?ref={revision_text}", url.str(), written.str());
-                let unread = || {
-                    Rendered::failed(Problem::unread(
-                        format!("its source is another repository, {}", normalize(url.str())),
-                        url.span,
-                    ))
-                };
-                render
-                    .rendered
-                    .absorb(self.context.catalog().manifest(&address, url.span).unwrap_or_else(unread));
-                render.rendered.remotes.extend(Some(remote).filter(|_| !is_placeholder(url.str())));
-                return None;
-            }
-        };
+        let top =
+            match self
+                .context
+                .repositories
+                .find(&self.context.renderer, url.str(), &revision_text)
+            {
+                Ok(top) => top,
+                Err(remote) => {
+                    let address = format!("{}//{}?ref={revision_text}", url.str(), written.str());
+                    let unread = || {
+                        Rendered::failed(Problem::unread(
+                            format!("its source is another repository, {}", normalize(url.str())),
+                            url.span,
+                        ))
+                    };
+                    render.rendered.absorb(
+                        self.context
+                            .catalog()
+                            .manifest(&address, url.span)
+                            .unwrap_or_else(unread),
+                    );
+                    render
+                        .rendered
+                        .remotes
+                        .extend(Some(remote).filter(|_| !is_placeholder(url.str())));
+                    return None;
+                }
+            };
         let is_other_revision = top.is_empty() && !is_main_line(&revision_text);
         if is_other_revision {
             render.remarks.push((
@@ -187,24 +261,33 @@ impl Source<'_> {
         let span = written.span.or(url.span);
         if directory.is_some() {
         } else if is_placeholder(written.str()) {
-            render
-                .rendered
-                .problems
-                .push(Problem::unread(format!("its path {} holds a placeholder", written.str()), span));
+            render.rendered.problems.push(Problem::unread(
+                format!("its path {} holds a placeholder", written.str()),
+                span,
+            ));
         } else if path::join(&top, written.str())
             .is_some_and(|at| self.context.sources().absent_submodule(&at).is_some())
         {
-            let reason = format!("its path {} is in a submodule that is not checked out", written.str());
+            let reason = format!(
+                "its path {} is in a submodule that is not checked out",
+                written.str()
+            );
             render.rendered.problems.push(Problem::unread(reason, span));
         } else if is_other_revision {
             render.rendered.problems.push(Problem::unread(
-                format!("its path {} is not here, but may be at {revision_text}", written.str()),
+                format!(
+                    "its path {} is not here, but may be at {revision_text}",
+                    written.str()
+                ),
                 span,
             ));
         } else {
             render.remarks.push((
                 RemarkKind::Missing,
-                format!("reads the directory {}, which does not exist", written.str()),
+                format!(
+                    "reads the directory {}, which does not exist",
+                    written.str()
+                ),
                 span,
             ));
         }
@@ -212,10 +295,18 @@ impl Source<'_> {
     }
 
     fn apply_overrides(&mut self, directory: &str) {
-        for name in [".argocd-source.yaml".into(), format!(".argocd-source-{}.yaml", self.application.name())]
-        {
-            let file = self.context.sources().file(&path::child(directory, &name)).ok();
-            if let Some(overrides) = file.and_then(|file| file.yaml().single().ok()).filter(Node::is_mapping)
+        for name in [
+            ".argocd-source.yaml".into(),
+            format!(".argocd-source-{}.yaml", self.application.name()),
+        ] {
+            let file = self
+                .context
+                .sources()
+                .file(&path::child(directory, &name))
+                .ok();
+            if let Some(overrides) = file
+                .and_then(|file| file.yaml().single().ok())
+                .filter(Node::is_mapping)
             {
                 self.settings.merge(&overrides);
             }
@@ -240,9 +331,12 @@ impl Source<'_> {
         };
         let render_with = |tool| match tool {
             Tool::Helm => helm::render(self, render::helm::ChartSource::Local(directory.into())),
-            Tool::Kustomize => {
-                kustomize::render(self.context, directory, self.settings.field("kustomize"), span)
-            }
+            Tool::Kustomize => kustomize::render(
+                self.context,
+                directory,
+                self.settings.field("kustomize"),
+                span,
+            ),
             _ => directory::render(self.context, directory, self.settings.field("directory")),
         };
         if tool != Tool::Plugin {
@@ -251,21 +345,30 @@ impl Source<'_> {
         let plugin = self.settings.at("plugin.name");
         if found == Tool::Kustomize && self.runs_kustomize(plugin.str()) {
             let mut rendered = render_with(found);
-            rendered.problems.iter_mut().for_each(|problem| problem.kind = ProblemKind::Unread);
+            rendered
+                .problems
+                .iter_mut()
+                .for_each(|problem| problem.kind = ProblemKind::Unread);
             return (found, rendered);
         }
         let reason = format!(
             "the plugin {} renders it, and wavegraph runs nothing",
             plugin.filled().unwrap_or("that Argo CD discovers")
         );
-        (tool, Rendered::failed(Problem::unread(reason, plugin.span.or(span))))
+        (
+            tool,
+            Rendered::failed(Problem::unread(reason, plugin.span.or(span))),
+        )
     }
 
     /// The tools that have a block. Argo CD drops a block that sets nothing, except a plugin's.
     fn named_tools(&self) -> Vec<Tool> {
         fn sets_nothing(node: &Node) -> bool {
             node.items().is_empty()
-                && node.entries().iter().all(|entry| sets_nothing(&entry.value))
+                && node
+                    .entries()
+                    .iter()
+                    .all(|entry| sets_nothing(&entry.value))
                 && matches!(node.text().as_deref(), None | Some("" | "false"))
         }
         let blocks = [
@@ -278,20 +381,34 @@ impl Source<'_> {
             !sets_nothing(self.settings.field(key))
                 || *tool == Tool::Plugin && self.settings.field(key).is_mapping()
         };
-        blocks.into_iter().filter(is_named).map(|(_, tool)| tool).collect()
+        blocks
+            .into_iter()
+            .filter(is_named)
+            .map(|(_, tool)| tool)
+            .collect()
     }
 
     /// Whether the repository defines this plugin as a run of `kustomize build`.
     fn runs_kustomize(&self, plugin: &str) -> bool {
         !plugin.is_empty()
-            && self.context.sources().manifests_mentioning("generate:").iter().any(|file| {
-                let definitions = file.text.match_indices(plugin).map(|(at, _)| &file.text[at..]);
-                definitions.filter_map(|rest| rest.split_once("generate:")).any(|(_, command)| {
-                    command
-                        .lines()
-                        .take(8)
-                        .any(|line| line.contains("kustomize build") || line.contains("kubectl kustomize"))
+            && self
+                .context
+                .sources()
+                .manifests_mentioning("generate:")
+                .iter()
+                .any(|file| {
+                    let definitions = file
+                        .text
+                        .match_indices(plugin)
+                        .map(|(at, _)| &file.text[at..]);
+                    definitions
+                        .filter_map(|rest| rest.split_once("generate:"))
+                        .any(|(_, command)| {
+                            command.lines().take(8).any(|line| {
+                                line.contains("kustomize build")
+                                    || line.contains("kubectl kustomize")
+                            })
+                        })
                 })
-            })
     }
 }

@@ -16,8 +16,9 @@ pub(super) struct Backends<'a> {
 impl<'a> Backends<'a> {
     pub(super) fn of(assembly: &'a Assembly) -> Backends<'a> {
         let mut workloads: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for (id, placed) in
-            assembly.objects().filter(|(_, placed)| !matches!(placed.object.kind(), "Job" | "CronJob"))
+        for (id, placed) in assembly
+            .objects()
+            .filter(|(_, placed)| !matches!(placed.object.kind(), "Job" | "CronJob"))
         {
             if let Some(pod) = pod_template(&placed.object) {
                 workloads
@@ -26,20 +27,47 @@ impl<'a> Backends<'a> {
                     .push((id, pod.at("metadata.labels")));
             }
         }
-        Backends { assembly, workloads }
+        Backends {
+            assembly,
+            workloads,
+        }
     }
 
     /// Each workload that answers for a reference to a Service, and the event of its being ready.
-    pub(super) fn behind(&self, cluster: ClusterId, reference: &'a Node) -> Vec<(ObjectId, EventId)> {
+    pub(super) fn behind(
+        &self,
+        cluster: ClusterId,
+        reference: &'a Node,
+    ) -> Vec<(ObjectId, EventId)> {
         let namespace = reference.field("namespace").str();
-        let service =
-            self.assembly.find(cluster, "Service", Some(namespace), reference.field("name").str()).next();
-        let wanted =
-            service.map_or(&[][..], |id| self.assembly.object(id).object.spec().field("selector").entries());
+        let service = self
+            .assembly
+            .find(
+                cluster,
+                "Service",
+                Some(namespace),
+                reference.field("name").str(),
+            )
+            .next();
+        let wanted = service.map_or(&[][..], |id| {
+            self.assembly
+                .object(id)
+                .object
+                .spec()
+                .field("selector")
+                .entries()
+        });
         let is_selected = |labels: &Node| {
-            !wanted.is_empty() && wanted.iter().all(|entry| labels.field(&entry.key) == &entry.value)
+            !wanted.is_empty()
+                && wanted
+                    .iter()
+                    .all(|entry| labels.field(&entry.key) == &entry.value)
         };
-        let nearby = self.workloads.get(&(cluster, namespace)).into_iter().flatten();
+        let nearby = self
+            .workloads
+            .get(&(cluster, namespace))
+            .into_iter()
+            .flatten();
         nearby
             .filter(|(_, labels)| is_selected(labels))
             .map(|&(id, _)| (id, self.assembly.object(id).ready))

@@ -37,9 +37,13 @@ impl Gatekeeper {
 /// Leaves out those with match conditions, which cannot be judged, and webhooks whose backend is not here.
 pub(super) fn all(assembly: &Assembly) -> Vec<Gatekeeper> {
     let registers = |placed: &Placed| {
-        placed.object.group() == GROUP || placed.object.is_crd() && !conversion_service(placed).is_null()
+        placed.object.group() == GROUP
+            || placed.object.is_crd() && !conversion_service(placed).is_null()
     };
-    let configurations: Vec<_> = assembly.objects().filter(|(_, placed)| registers(placed)).collect();
+    let configurations: Vec<_> = assembly
+        .objects()
+        .filter(|(_, placed)| registers(placed))
+        .collect();
     if configurations.is_empty() {
         return Vec::new();
     }
@@ -66,7 +70,11 @@ pub(super) fn all(assembly: &Assembly) -> Vec<Gatekeeper> {
 fn answering(service: &Node) -> Resource {
     Resource::new(
         ResourceKind::Webhook,
-        format_smolstr!("Webhook/{}/{}", service.field("namespace").str(), service.field("name").str()),
+        format_smolstr!(
+            "Webhook/{}/{}",
+            service.field("namespace").str(),
+            service.field("name").str()
+        ),
     )
 }
 
@@ -91,13 +99,17 @@ fn webhook<'a>(
     let fails_closed = settings
         .field("failurePolicy")
         .filled()
-        .map_or(placed.object.version() != "v1beta1", |policy| policy == "Fail");
+        .map_or(placed.object.version() != "v1beta1", |policy| {
+            policy == "Fail"
+        });
     // One that its own controller registers cannot be there before it answers.
     if fails_closed && placed.object.delivery != Delivery::RunTime {
         found.push(served(Effect::Refuses));
     }
     if placed.object.kind() == "MutatingWebhookConfiguration"
-        && ["namespaceSelector", "objectSelector"].iter().any(|key| is_opt_in(settings.field(key)))
+        && ["namespaceSelector", "objectSelector"]
+            .iter()
+            .any(|key| is_opt_in(settings.field(key)))
     {
         let registered = Resource::new(
             ResourceKind::Webhook,
@@ -105,7 +117,11 @@ fn webhook<'a>(
         );
         let mutates = served(Effect::Mutates);
         found.push(if fails_closed {
-            Gatekeeper { resource: registered, providers: vec![(configuration, placed.exists)], ..mutates }
+            Gatekeeper {
+                resource: registered,
+                providers: vec![(configuration, placed.exists)],
+                ..mutates
+            }
         } else {
             mutates
         });
@@ -114,13 +130,21 @@ fn webhook<'a>(
 }
 
 fn is_opt_in(selector: &Node) -> bool {
-    let asks_for_label = |expression: &Node| matches!(expression.field("operator").str(), "In" | "Exists");
+    let asks_for_label =
+        |expression: &Node| matches!(expression.field("operator").str(), "In" | "Exists");
     !selector.field("matchLabels").entries().is_empty()
-        || selector.field("matchExpressions").items().iter().any(asks_for_label)
+        || selector
+            .field("matchExpressions")
+            .items()
+            .iter()
+            .any(asks_for_label)
 }
 
 fn conversion_service(placed: &Placed) -> &Node {
-    placed.object.spec().at("conversion.webhook.clientConfig.service")
+    placed
+        .object
+        .spec()
+        .at("conversion.webhook.clientConfig.service")
 }
 
 /// A CRD's conversion webhook is called for every version but the one that is stored.
@@ -141,8 +165,10 @@ fn conversion<'a>(
         .map(|version| version.field("name"))
         .collect();
     let rule = serde_json::json!({"operations": ["*"], "apiGroups": [spec.field("group")], "apiVersions": converted, "resources": [spec.at("names.plural")]});
-    let settings =
-        Node::from_json(&serde_json::json!({"matchPolicy": "Exact", "rules": [rule]}), service.span);
+    let settings = Node::from_json(
+        &serde_json::json!({"matchPolicy": "Exact", "rules": [rule]}),
+        service.span,
+    );
     Some(Gatekeeper {
         configuration,
         settings,
@@ -157,10 +183,18 @@ fn policy(assembly: &Assembly, configuration: ObjectId, binding: &Placed) -> Opt
     let spec = Some(binding.object.spec())
         .filter(|spec| spec.at("paramRef.parameterNotFoundAction").str() == "Deny")?;
     let policy = assembly
-        .find(binding.cluster, "ValidatingAdmissionPolicy", None, spec.field("policyName").str())
+        .find(
+            binding.cluster,
+            "ValidatingAdmissionPolicy",
+            None,
+            spec.field("policyName").str(),
+        )
         .next()?;
     let policy = assembly.object(policy).object.spec();
-    let (constraints, narrowing) = (policy.field("matchConstraints"), spec.field("matchResources"));
+    let (constraints, narrowing) = (
+        policy.field("matchConstraints"),
+        spec.field("matchResources"),
+    );
     let has_exceptions = [
         policy.field("matchConditions"),
         constraints.field("excludeResourceRules"),
@@ -182,5 +216,11 @@ fn policy(assembly: &Assembly, configuration: ObjectId, binding: &Placed) -> Opt
         Some(spec.at("paramRef.namespace").filled()?),
         spec.at("paramRef.name").filled()?,
     );
-    Some(Gatekeeper { configuration, settings, effect: Effect::Refuses, resource, providers: Vec::new() })
+    Some(Gatekeeper {
+        configuration,
+        settings,
+        effect: Effect::Refuses,
+        resource,
+        providers: Vec::new(),
+    })
 }

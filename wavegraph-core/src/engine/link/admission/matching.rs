@@ -39,11 +39,17 @@ impl<'a> Request<'a> {
     }
 
     pub(super) fn is_covered_by(&self, settings: &Node, plural: &str) -> bool {
-        let other_scope = if self.placed.namespace.is_empty() { "Namespaced" } else { "Cluster" };
+        let other_scope = if self.placed.namespace.is_empty() {
+            "Namespaced"
+        } else {
+            "Cluster"
+        };
         let any_version = settings.field("matchPolicy").str() != "Exact";
         settings.field("rules").items().iter().any(|rule| {
             let lists = |field: &str, wanted: &str| {
-                rule.field(field).strings().any(|listed| listed == wanted || matches!(listed, "*" | "*/*"))
+                rule.field(field)
+                    .strings()
+                    .any(|listed| listed == wanted || matches!(listed, "*" | "*/*"))
             };
             lists("operations", "CREATE")
                 && lists("apiGroups", self.group)
@@ -55,14 +61,28 @@ impl<'a> Request<'a> {
 
     /// A namespace selector tests a Namespace's own labels, and never exempts other cluster-scoped kinds.
     pub(super) fn is_selected_by(&self, settings: &Node, assembly: &Assembly) -> bool {
-        let Placed { object, cluster, namespace, .. } = self.placed;
-        let namespace = if object.is("", "Namespace") { object.name() } else { namespace };
+        let Placed {
+            object,
+            cluster,
+            namespace,
+            ..
+        } = self.placed;
+        let namespace = if object.is("", "Namespace") {
+            object.name()
+        } else {
+            namespace
+        };
         let namespace_label = |key: &str| {
             let mut declared = assembly.find(*cluster, "Namespace", None, namespace);
-            let set_here = || declared.find_map(|id| assembly.object(id).object.label(key).as_str());
-            (key == "kubernetes.io/metadata.name").then_some(namespace).or_else(set_here)
+            let set_here =
+                || declared.find_map(|id| assembly.object(id).object.label(key).as_str());
+            (key == "kubernetes.io/metadata.name")
+                .then_some(namespace)
+                .or_else(set_here)
         };
-        selects(settings.field("objectSelector"), |key| self.labels.field(key).as_str())
-            && (namespace.is_empty() || selects(settings.field("namespaceSelector"), namespace_label))
+        selects(settings.field("objectSelector"), |key| {
+            self.labels.field(key).as_str()
+        }) && (namespace.is_empty()
+            || selects(settings.field("namespaceSelector"), namespace_label))
     }
 }

@@ -28,26 +28,45 @@ pub(super) fn add(assembly: &mut Assembly, kinds: &Kinds) {
             let interested = watching
                 .entry((placed.cluster, request.group, request.version, request.kind))
                 .or_insert_with(|| {
-                    let plural =
-                        if request.is_for_pods { "pods".into() } else { kinds.plural(&placed.object) };
-                    let here = gatekeepers
-                        .iter()
-                        .filter(|keeper| assembly.object(keeper.configuration).cluster == placed.cluster);
-                    here.filter(|keeper| request.is_covered_by(&keeper.settings, &plural)).collect()
+                    let plural = if request.is_for_pods {
+                        "pods".into()
+                    } else {
+                        kinds.plural(&placed.object)
+                    };
+                    let here = gatekeepers.iter().filter(|keeper| {
+                        assembly.object(keeper.configuration).cluster == placed.cluster
+                    });
+                    here.filter(|keeper| request.is_covered_by(&keeper.settings, &plural))
+                        .collect()
                 });
-            let mut catching: Vec<_> =
-                interested.iter().copied().filter(|keeper| catches(assembly, keeper, id, &request)).collect();
+            let mut catching: Vec<_> = interested
+                .iter()
+                .copied()
+                .filter(|keeper| catches(assembly, keeper, id, &request))
+                .collect();
             // Of one product's configurations, the first to be registered decides.
             catching.sort_by_key(|keeper| (&keeper.resource, keeper.configuration));
             catching.dedup_by_key(|keeper| &keeper.resource);
-            caught.extend(catching.into_iter().map(|keeper| (id, keeper, request.is_for_pods)));
+            caught.extend(
+                catching
+                    .into_iter()
+                    .map(|keeper| (id, keeper, request.is_for_pods)),
+            );
         }
     }
     for keeper in &gatekeepers {
         for &(provider, event) in &keeper.providers {
             let span = assembly.object(provider).object.name_span();
-            let resource = assembly.resource(assembly.object(provider).cluster, keeper.resource.clone());
-            assembly.graph.provide(resource, Provision { event, object: Some(provider), span });
+            let resource =
+                assembly.resource(assembly.object(provider).cluster, keeper.resource.clone());
+            assembly.graph.provide(
+                resource,
+                Provision {
+                    event,
+                    object: Some(provider),
+                    span,
+                },
+            );
         }
     }
     for (id, keeper, is_for_pods) in caught {
@@ -57,7 +76,9 @@ pub(super) fn add(assembly: &mut Assembly, kinds: &Kinds) {
 
 fn is_admitted(placed: &Placed) -> bool {
     let object = &placed.object;
-    object.delivery != Delivery::RunTime && !object.is_optional() && object.group() != gatekeepers::GROUP
+    object.delivery != Delivery::RunTime
+        && !object.is_optional()
+        && object.group() != gatekeepers::GROUP
 }
 
 fn catches(assembly: &Assembly, keeper: &Gatekeeper, id: ObjectId, request: &Request<'_>) -> bool {
@@ -76,18 +97,34 @@ fn catches(assembly: &Assembly, keeper: &Gatekeeper, id: ObjectId, request: &Req
 fn add_need(assembly: &mut Assembly, id: ObjectId, keeper: &Gatekeeper, is_for_pods: bool) {
     let placed = assembly.object(id).clone();
     let resource = assembly.resource(placed.cluster, keeper.resource.clone());
-    let (configuration, step) = (assembly.object(keeper.configuration), assembly.step(placed.step));
-    let armed_by: Option<EventId> = (keeper.effect == Effect::Refuses && configuration.step != placed.step)
+    let (configuration, step) = (
+        assembly.object(keeper.configuration),
+        assembly.step(placed.step),
+    );
+    let armed_by: Option<EventId> = (keeper.effect == Effect::Refuses
+        && configuration.step != placed.step)
         .then_some(configuration.exists);
     let patience = match keeper.effect {
-        Effect::Mutates => {
-            Patience::new(IfLate::Drops, "pods that start first run without what the webhook injects")
-        }
+        Effect::Mutates => Patience::new(
+            IfLate::Drops,
+            "pods that start first run without what the webhook injects",
+        ),
         Effect::Refuses if is_for_pods => Patience::HARMLESS,
         Effect::Refuses => step.rules.on_refusal.clone(),
     };
-    let holds = if is_for_pods { placed.ready } else { placed.exists };
-    let need = Need::new(placed.phase, resource, step.events.started, holds, patience, placed.object.span());
+    let holds = if is_for_pods {
+        placed.ready
+    } else {
+        placed.exists
+    };
+    let need = Need::new(
+        placed.phase,
+        resource,
+        step.events.started,
+        holds,
+        patience,
+        placed.object.span(),
+    );
     assembly.graph.insert_need(Need {
         armed_by,
         implied: keeper.is_webhook(),

@@ -12,7 +12,9 @@ use crate::engine::terraform::knowledge::RESOURCES;
 use crate::engine::terraform::order;
 use crate::engine::terraform::state::{ItemId, State};
 use crate::engine::{Assembly, Placing, StepRules};
-use crate::graph::{ClusterId, EventId, GateKind, IfLate, NewPhase, Patience, PhaseId, PhaseKind, Resource};
+use crate::graph::{
+    ClusterId, EventId, GateKind, IfLate, NewPhase, Patience, PhaseId, PhaseKind, Resource,
+};
 use crate::render::helm::Release;
 use crate::render::substitute::is_unknown;
 use crate::source::Span;
@@ -20,7 +22,8 @@ use crate::source::Span;
 /// The most releases that a plan shows one to wait for. Verdicts know of all.
 const MOST_SHOWN: usize = 64;
 
-const ONE_ATTEMPT: &str = "Terraform makes one attempt, and no reference or depends_on orders the two";
+const ONE_ATTEMPT: &str =
+    "Terraform makes one attempt, and no reference or depends_on orders the two";
 
 struct Steps<'a> {
     catalog: &'a Catalog,
@@ -44,16 +47,30 @@ pub(super) fn add_steps(
     actions: Vec<(Action, ClusterId)>,
     namespaces: &FxHashSet<(ClusterId, String)>,
 ) {
-    let Some(phase) = state.phase.filter(|_| !actions.is_empty()) else { return };
-    let placed: Vec<_> =
-        actions.iter().map(|(it, cluster)| (it.item, *cluster, it.starts.is_some())).collect();
+    let Some(phase) = state.phase.filter(|_| !actions.is_empty()) else {
+        return;
+    };
+    let placed: Vec<_> = actions
+        .iter()
+        .map(|(it, cluster)| (it.item, *cluster, it.starts.is_some()))
+        .collect();
     let is_stranded = |(action, cluster): &&(Action, ClusterId)| {
-        let mut used = action.rendered.objects.iter().filter_map(|object| object.namespace());
+        let mut used = action
+            .rendered
+            .objects
+            .iter()
+            .filter_map(|object| object.namespace());
         used.any(|name| !is_unknown(name) && !namespaces.contains(&(*cluster, name.to_owned())))
     };
-    let stranded: Vec<_> = actions.iter().filter(is_stranded).map(|(action, _)| action.item).collect();
+    let stranded: Vec<_> = actions
+        .iter()
+        .filter(is_stranded)
+        .map(|(action, _)| action.item)
+        .collect();
     let mut by_item = FxHashMap::<ItemId, Vec<_>>::default();
-    actions.into_iter().for_each(|action| by_item.entry(action.0.item).or_default().push(action));
+    actions
+        .into_iter()
+        .for_each(|action| by_item.entry(action.0.item).or_default().push(action));
     let count = state.outline.items.len();
     let mut steps = Steps {
         catalog,
@@ -65,20 +82,33 @@ pub(super) fn add_steps(
         releases: vec![Vec::new(); count],
     };
     for &item in &state.outline.order {
-        let needs = state.outline.items[item].needs.iter().filter_map(|need| steps.done[need.on]);
+        let needs = state.outline.items[item]
+            .needs
+            .iter()
+            .filter_map(|need| steps.done[need.on]);
         let before = steps.join(needs.collect());
         let is_pause = before.is_some()
-            && RESOURCES.pauses.iter().any(|it| *it == state.outline.declaration(item).type_name);
+            && RESOURCES
+                .pauses
+                .iter()
+                .any(|it| *it == state.outline.declaration(item).type_name);
         let is_unread = |(action, _): &(Action, _)| {
             action.release.is_none()
                 && action.rendered.objects.is_empty()
                 && !action.rendered.problems.is_empty()
         };
         steps.follows_pause[item] = is_pause
-            || by_item.get(&item).is_some_and(|own| own.iter().any(is_unread))
-            || state.outline.items[item].needs.iter().any(|need| steps.follows_pause[need.on]);
+            || by_item
+                .get(&item)
+                .is_some_and(|own| own.iter().any(is_unread))
+            || state.outline.items[item]
+                .needs
+                .iter()
+                .any(|need| steps.follows_pause[need.on]);
         let own = by_item.remove(&item).unwrap_or_default().into_iter();
-        let ends = own.map(|(action, cluster)| steps.add(action, cluster, before)).collect();
+        let ends = own
+            .map(|(action, cluster)| steps.add(action, cluster, before))
+            .collect();
         steps.done[item] = steps.join(ends).or(before);
         steps.declare_order(item);
     }
@@ -94,15 +124,18 @@ impl Steps<'_> {
             return events.pop();
         }
         let joined = self.assembly.graph.add_event(self.phase);
-        events.into_iter().for_each(|event| self.assembly.graph.follow(event, joined));
+        events
+            .into_iter()
+            .for_each(|event| self.assembly.graph.follow(event, joined));
         Some(joined)
     }
 
     /// Says again, between phases, which releases wait for which, so that plans keep that order.
     fn declare_order(&mut self, item: ItemId) {
         let needs = self.state.outline.items[item].needs.iter();
-        let earlier: IndexMap<PhaseId, Span> =
-            needs.flat_map(|need| self.releases[need.on].iter().map(|it| (*it, need.span))).collect();
+        let earlier: IndexMap<PhaseId, Span> = needs
+            .flat_map(|need| self.releases[need.on].iter().map(|it| (*it, need.span)))
+            .collect();
         if self.releases[item].is_empty() {
             self.releases[item] = earlier.into_keys().take(MOST_SHOWN).collect();
             return;
@@ -125,7 +158,11 @@ impl Steps<'_> {
     /// Lateness is a race, unless the resource may not exist or its author has allowed time.
     fn patience(&self, action: &Action) -> Patience {
         let races = action.is_certain && !self.follows_pause[action.item];
-        if races { Patience::new(IfLate::Races, ONE_ATTEMPT) } else { Patience::HARMLESS }
+        if races {
+            Patience::new(IfLate::Races, ONE_ATTEMPT)
+        } else {
+            Patience::HARMLESS
+        }
     }
 
     /// Adds one instance after `before`, and returns when Terraform counts it as made.
@@ -143,7 +180,11 @@ impl Steps<'_> {
     fn add_objects(&mut self, action: Action, cluster: ClusterId, before: EventId) -> EventId {
         let declaration = self.state.outline.declaration(action.item);
         let is_reported = self.state.waits_for_kind(action.item);
-        let patience = if is_reported { Patience::HARMLESS } else { self.patience(&action) };
+        let patience = if is_reported {
+            Patience::HARMLESS
+        } else {
+            self.patience(&action)
+        };
         let (step, events) = self.assembly.add_step(StepRules {
             phase: self.phase,
             cluster,
@@ -157,7 +198,11 @@ impl Steps<'_> {
         });
         self.assembly.graph.follow(before, events.started);
         if declaration.type_name == "flux_bootstrap_git" {
-            let namespace = action.settings.at("namespace").as_str().unwrap_or("flux-system");
+            let namespace = action
+                .settings
+                .at("namespace")
+                .as_str()
+                .unwrap_or("flux-system");
             self.assembly.provide(
                 cluster,
                 Resource::namespace(namespace),
@@ -167,10 +212,24 @@ impl Steps<'_> {
         }
         let is_off = |name: &&str| action.settings.at(name).to_bool() == Some(false);
         let waits = declaration.type_name != "kubernetes_manifest"
-            && !["wait_for_rollout", "wait_for_completion", "wait_until_bound"].iter().any(is_off);
+            && ![
+                "wait_for_rollout",
+                "wait_for_completion",
+                "wait_until_bound",
+            ]
+            .iter()
+            .any(is_off);
         for object in self.assembly.accept(self.phase, action.rendered) {
-            let awaited = waits && action.is_certain && self.catalog.is_awaited(&object, Waiter::Helm3);
-            self.assembly.place(step, object, Placing { awaited, ..Placing::default() });
+            let awaited =
+                waits && action.is_certain && self.catalog.is_awaited(&object, Waiter::Helm3);
+            self.assembly.place(
+                step,
+                object,
+                Placing {
+                    awaited,
+                    ..Placing::default()
+                },
+            );
         }
         events.ready
     }
@@ -199,14 +258,29 @@ impl Steps<'_> {
         let (graph, name) = (&mut self.assembly.graph, self.state.name());
         let events = graph.events(phase);
         graph.follow(before, start);
-        graph.add_gate(start, events.started, GateKind::Creates, format!("is created by {name}"), span);
-        graph.add_gate(events.ready, end, GateKind::Awaits, format!("waits for {}", release.name), span);
+        graph.add_gate(
+            start,
+            events.started,
+            GateKind::Creates,
+            format!("is created by {name}"),
+            span,
+        );
+        graph.add_gate(
+            events.ready,
+            end,
+            GateKind::Awaits,
+            format!("waits for {}", release.name),
+            span,
+        );
         let flag = |name: &str, default: bool| match action.settings.at(name) {
             unknown if !unknown.is_known() => name == "create_namespace",
             known => known.to_bool().unwrap_or(default),
         };
         let patience = self.patience(&action);
-        let namespace_span = declaration.body.expr("namespace").map_or(span, |it| it.span);
+        let namespace_span = declaration
+            .body
+            .expr("namespace")
+            .map_or(span, |it| it.span);
         let install = Install {
             helm_4: false,
             create_namespace: flag("create_namespace", false),
@@ -232,7 +306,10 @@ impl Steps<'_> {
         starters.iter().for_each(|(item, ..)| follows[*item] = true);
         stranded.iter().for_each(|&item| follows[item] = true);
         for &item in &outline.order {
-            follows[item] |= outline.items[item].needs.iter().any(|need| follows[need.on]);
+            follows[item] |= outline.items[item]
+                .needs
+                .iter()
+                .any(|need| follows[need.on]);
         }
         let needs = |item: usize| outline.items[item].needs.iter().map(|need| need.on);
         let precedes = order::reach(outline.items.len(), starters.iter().map(|it| it.0), needs);
@@ -245,16 +322,24 @@ impl Steps<'_> {
                     .filter(|(item, at, _)| *at == cluster && (precedes[*item] || !follows[*item]));
                 let first: IndexSet<ItemId> = first.map(|(item, ..)| *item).collect();
                 let steps = self.join(first.iter().filter_map(|item| self.done[*item]).collect());
-                let releases: IndexSet<_> = first.iter().flat_map(|item| &self.releases[*item]).collect();
-                let events = steps
-                    .into_iter()
-                    .chain(releases.into_iter().map(|it| self.assembly.graph.events(*it).ready));
+                let releases: IndexSet<_> = first
+                    .iter()
+                    .flat_map(|item| &self.releases[*item])
+                    .collect();
+                let events = steps.into_iter().chain(
+                    releases
+                        .into_iter()
+                        .map(|it| self.assembly.graph.events(*it).ready),
+                );
                 let span = outline.declaration(starter).header;
-                self.assembly.handovers.forerunners.extend(events.map(|event| Forerunner {
-                    cluster,
-                    event,
-                    span,
-                }));
+                self.assembly
+                    .handovers
+                    .forerunners
+                    .extend(events.map(|event| Forerunner {
+                        cluster,
+                        event,
+                        span,
+                    }));
             }
         }
     }

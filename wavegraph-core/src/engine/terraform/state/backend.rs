@@ -4,7 +4,9 @@ use smol_str::SmolStr;
 
 use super::settings::body_value;
 use crate::engine::terraform::knowledge::RESOURCES;
-use crate::render::hcl::{Evaluator, Kind, Library, Module, Scope, Value, is_module_file, resolve_path};
+use crate::render::hcl::{
+    Evaluator, Kind, Library, Module, Scope, Value, is_module_file, resolve_path,
+};
 use crate::source::{Span, path};
 
 /// Where backend settings and variables are kept, besides the state's own directory.
@@ -52,19 +54,38 @@ impl Scope for Early<'_> {
     fn lookup(&self, names: &[&str]) -> Option<(Value, usize)> {
         let (index, taken) = self.module.resolve(names).filter(|_| self.depth < 3)?;
         let declaration = &self.module.declarations[index];
-        let given =
-            self.variables.values.get(&declaration.name).filter(|_| declaration.kind == Kind::Variable);
-        let expr = declaration.body.expr("value").or(declaration.body.expr("default"));
+        let given = self
+            .variables
+            .values
+            .get(&declaration.name)
+            .filter(|_| declaration.kind == Kind::Variable);
+        let expr = declaration
+            .body
+            .expr("value")
+            .or(declaration.body.expr("default"));
         let mut evaluator = Evaluator::new(self.library.sources, &self.module.directory).frugal();
-        let written = || Some(evaluator.value(expr?, &Early { depth: self.depth + 1, ..*self }));
+        let written = || {
+            Some(evaluator.value(
+                expr?,
+                &Early {
+                    depth: self.depth + 1,
+                    ..*self
+                },
+            ))
+        };
         Some((given.cloned().or_else(written)?, taken))
     }
 }
 
 impl Backend {
     pub(crate) fn new(type_name: &str, settings: Value, span: Span) -> Backend {
-        let identity = RESOURCES.backends.get(type_name).map_or(&[][..], |known| &known.identity);
-        let is_partial = identity.iter().any(|setting| setting != "prefix" && settings.at(setting).is_null());
+        let identity = RESOURCES
+            .backends
+            .get(type_name)
+            .map_or(&[][..], |known| &known.identity);
+        let is_partial = identity
+            .iter()
+            .any(|setting| setting != "prefix" && settings.at(setting).is_null());
         Backend {
             type_name: type_name.into(),
             written: settings.clone(),
@@ -77,11 +98,25 @@ impl Backend {
     }
 
     pub(crate) fn of(library: &Library, module: &Module, variables: &super::Variables) -> Backend {
-        let Some(block) = module.backend() else { return Backend::new("local", Value::Null, Span::NONE) };
+        let Some(block) = module.backend() else {
+            return Backend::new("local", Value::Null, Span::NONE);
+        };
         let mut evaluator = Evaluator::new(library.sources, &module.directory).frugal();
-        let settings =
-            body_value(&mut evaluator, &Early { library, module, variables, depth: 0 }, &block.body);
-        let type_name = if block.keyword == "cloud" { "cloud" } else { block.label(0) };
+        let settings = body_value(
+            &mut evaluator,
+            &Early {
+                library,
+                module,
+                variables,
+                depth: 0,
+            },
+            &block.body,
+        );
+        let type_name = if block.keyword == "cloud" {
+            "cloud"
+        } else {
+            block.label(0)
+        };
         let mut backend = Backend::new(type_name, settings, block.header);
         if backend.is_partial || backend.settings.entries().is_empty() {
             let mut near = path::ancestors(&module.directory)
@@ -92,8 +127,14 @@ impl Backend {
             && let Ok(body) = library.file(only, block.header)
         {
             let more = body_value(&mut evaluator, &(), &body);
-            backend.settings =
-                Value::object(backend.settings.entries().iter().chain(more.entries()).cloned());
+            backend.settings = Value::object(
+                backend
+                    .settings
+                    .entries()
+                    .iter()
+                    .chain(more.entries())
+                    .cloned(),
+            );
         }
         backend
     }
@@ -108,8 +149,10 @@ impl Backend {
             )),
             "tfe_outputs" => {
                 let workspaces = Value::object([("name", settings.at("workspace").clone())]);
-                let settings =
-                    [("organization", settings.at("organization").clone()), ("workspaces", workspaces)];
+                let settings = [
+                    ("organization", settings.at("organization").clone()),
+                    ("workspaces", workspaces),
+                ];
                 Some(Backend::new("cloud", Value::object(settings), Span::NONE))
             }
             _ => None,
@@ -122,23 +165,45 @@ impl Backend {
             Value::Null if setting == "prefix" => String::new(),
             // A connection string holds a password.
             _ if setting == "conn_str" => "database".to_owned(),
-            value => value.pattern().rsplit('@').next().unwrap_or_default().trim_matches('/').to_owned(),
+            value => value
+                .pattern()
+                .rsplit('@')
+                .next()
+                .unwrap_or_default()
+                .trim_matches('/')
+                .to_owned(),
         };
         match self.type_name.as_str() {
             "cloud" | "remote" => {
                 let has_prefix = !self.settings.at("workspaces.prefix").is_null();
-                let name = if has_prefix { part("workspaces.prefix") + "*" } else { part("workspaces.name") };
+                let name = if has_prefix {
+                    part("workspaces.prefix") + "*"
+                } else {
+                    part("workspaces.name")
+                };
                 format!("workspace://{name}")
             }
             "local" => {
                 let file = self.settings.at("path");
-                let file = if file.is_null() { "terraform.tfstate".into() } else { file.pattern() };
-                format!("file://{}", resolve_path(directory, &file).unwrap_or_else(|| file.into()))
+                let file = if file.is_null() {
+                    "terraform.tfstate".into()
+                } else {
+                    file.pattern()
+                };
+                format!(
+                    "file://{}",
+                    resolve_path(directory, &file).unwrap_or_else(|| file.into())
+                )
             }
             other => {
                 let identity = RESOURCES.backends.get(other).map(|known| &known.identity);
-                let parts =
-                    identity.map(|settings| settings.iter().map(|it| part(it)).collect::<Vec<_>>().join("/"));
+                let parts = identity.map(|settings| {
+                    settings
+                        .iter()
+                        .map(|it| part(it))
+                        .collect::<Vec<_>>()
+                        .join("/")
+                });
                 format!("{other}://{}", parts.as_deref().unwrap_or("*"))
             }
         }
@@ -146,24 +211,38 @@ impl Backend {
 
     /// The address of this state in a workspace other than the default, where S3 changes it.
     pub(crate) fn workspace_address(&self) -> Option<String> {
-        let prefix = self.settings.at("workspace_key_prefix").as_str().unwrap_or("env:").trim_matches('/');
+        let prefix = self
+            .settings
+            .at("workspace_key_prefix")
+            .as_str()
+            .unwrap_or("env:")
+            .trim_matches('/');
         let [bucket, key] = ["bucket", "key"].map(|setting| self.settings.at(setting).as_str());
         (self.type_name == "s3").then_some(format!("s3://{}/{prefix}/*/{}", bucket?, key?))
     }
 
     /// What must exist before `init`: each setting, the name that it holds, and the types that make it.
     pub(crate) fn stores(&self) -> impl Iterator<Item = (&'static str, &Value, &'static [String])> {
-        let stores =
-            RESOURCES.backends.get(self.type_name.as_str()).into_iter().flat_map(|known| &known.stores);
-        let stores =
-            stores.map(|(setting, types)| (setting.as_str(), self.settings.at(setting), types.as_slice()));
+        let stores = RESOURCES
+            .backends
+            .get(self.type_name.as_str())
+            .into_iter()
+            .flat_map(|known| &known.stores);
+        let stores = stores.map(|(setting, types)| {
+            (
+                setting.as_str(),
+                self.settings.at(setting),
+                types.as_slice(),
+            )
+        });
         stores.filter(|(_, name, _)| name.as_str().is_some_and(|name| !name.is_empty()))
     }
 }
 
 pub(in crate::engine::terraform) fn is_backend_file(file: &str) -> bool {
     let name = path::file_name(file);
-    let is_named = name.contains("backend") || path::file_name(path::parent(file)).starts_with("backend");
+    let is_named =
+        name.contains("backend") || path::file_name(path::parent(file)).starts_with("backend");
     name.ends_with(".tfbackend")
         || is_named && ["hcl", "conf", "config", "tfvars"].contains(&path::extension(name))
 }
@@ -173,7 +252,11 @@ pub(super) fn is_variables_file(file: &str) -> bool {
 }
 
 /// The wanted files in `directory` and in the folders where settings are kept, without examples.
-pub(super) fn files_near(library: &Library, directory: &str, is_wanted: fn(&str) -> bool) -> Vec<String> {
+pub(super) fn files_near(
+    library: &Library,
+    directory: &str,
+    is_wanted: fn(&str) -> bool,
+) -> Vec<String> {
     let mut files = Vec::new();
     for entry in library.sources.list(directory).iter() {
         let inner = path::child(directory, &entry.name);
@@ -182,12 +265,18 @@ pub(super) fn files_near(library: &Library, directory: &str, is_wanted: fn(&str)
             continue;
         }
         let below = library.sources.walk(&inner);
-        if !below.iter().any(|file| is_module_file(path::file_name(file))) {
+        if !below
+            .iter()
+            .any(|file| is_module_file(path::file_name(file)))
+        {
             files.extend(below);
         }
     }
-    let is_example =
-        |file: &str| ["example", "sample", "template"].iter().any(|it| path::file_name(file).contains(it));
+    let is_example = |file: &str| {
+        ["example", "sample", "template"]
+            .iter()
+            .any(|it| path::file_name(file).contains(it))
+    };
     files.retain(|file| is_wanted(file) && !is_example(file));
     files
 }

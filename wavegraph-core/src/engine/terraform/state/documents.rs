@@ -28,20 +28,33 @@ pub(super) fn attributes(
     for text in texts {
         documents.extend(split(text.as_str()?, text.span()));
     }
-    let by_key =
-        documents.iter().enumerate().map(|(number, document)| (number.to_string(), document.clone()));
-    Some([("manifests".into(), Value::object(by_key)), ("documents".into(), Value::list(documents))])
+    let by_key = documents
+        .iter()
+        .enumerate()
+        .map(|(number, document)| (number.to_string(), document.clone()));
+    Some([
+        ("manifests".into(), Value::object(by_key)),
+        ("documents".into(), Value::list(documents)),
+    ])
 }
 
 /// Each document that holds more than comments, with its own part of `span`.
 fn split(text: &str, span: Span) -> impl Iterator<Item = Value> {
     let mut start = span.start;
     let pieces = text.split("\n---").map(move |piece| {
-        let own = Span { start: start.min(span.end), ..span };
+        let own = Span {
+            start: start.min(span.end),
+            ..span
+        };
         start = start.saturating_add(piece.len() as u32 + 4);
         (piece, own)
     });
-    let has_content =
-        |piece: &str| piece.lines().any(|line| line.contains(':') && !line.trim_start().starts_with('#'));
-    pieces.filter(move |(piece, _)| has_content(piece)).map(|(piece, span)| Value::Text(piece.into(), span))
+    let has_content = |piece: &str| {
+        piece
+            .lines()
+            .any(|line| line.contains(':') && !line.trim_start().starts_with('#'))
+    };
+    pieces
+        .filter(move |(piece, _)| has_content(piece))
+        .map(|(piece, span)| Value::Text(piece.into(), span))
 }

@@ -32,10 +32,14 @@ impl Repetition {
         match self {
             Repetition::Once => instances.pop().unwrap_or_default().1,
             Repetition::Count => Value::list(instances.into_iter().map(|(_, value)| value)),
-            Repetition::ForEach => {
-                Value::object(instances.into_iter().filter_map(|(key, it)| Some((key?, it))))
+            Repetition::ForEach => Value::object(
+                instances
+                    .into_iter()
+                    .filter_map(|(key, it)| Some((key?, it))),
+            ),
+            Repetition::Unknown(shape) => {
+                any_number_of(shape, instances.pop().unwrap_or_default().1)
             }
-            Repetition::Unknown(shape) => any_number_of(shape, instances.pop().unwrap_or_default().1),
         }
     }
 }
@@ -74,23 +78,42 @@ impl Names<'_> {
     /// The outputs of a module's instance.
     pub(super) fn outputs(&self, frame: &Frame) -> Value {
         let module = &self.outline.modules[frame.module].module;
-        let outputs = module.declarations.iter().zip(&frame.values).filter(|(it, _)| it.kind == Kind::Output);
-        let entries =
-            outputs.map(|(it, value)| (it.name.clone(), value.clone().unwrap_or_else(Value::opaque)));
-        Value::open_object(entries.collect(), (!module.problems.is_empty()).then(Default::default))
+        let outputs = module
+            .declarations
+            .iter()
+            .zip(&frame.values)
+            .filter(|(it, _)| it.kind == Kind::Output);
+        let entries = outputs
+            .map(|(it, value)| (it.name.clone(), value.clone().unwrap_or_else(Value::opaque)));
+        Value::open_object(
+            entries.collect(),
+            (!module.problems.is_empty()).then(Default::default),
+        )
     }
 
     fn call_value(&self, call: &Call) -> Value {
-        let instance =
-            |&frame: &usize| (self.frames[frame].repeat.key.clone(), self.outputs(&self.frames[frame]));
-        call.value.get_or_init(|| call.repetition.gather(call.frames.iter().map(instance).collect())).clone()
+        let instance = |&frame: &usize| {
+            (
+                self.frames[frame].repeat.key.clone(),
+                self.outputs(&self.frames[frame]),
+            )
+        };
+        call.value
+            .get_or_init(|| {
+                call.repetition
+                    .gather(call.frames.iter().map(instance).collect())
+            })
+            .clone()
     }
 }
 
 impl Scope for Names<'_> {
     fn lookup(&self, names: &[&str]) -> Option<(Value, usize)> {
         let frame = &self.frames[self.frame];
-        let (holder, root) = (&self.outline.modules[frame.module], &self.outline.root().directory);
+        let (holder, root) = (
+            &self.outline.modules[frame.module],
+            &self.outline.root().directory,
+        );
         let value = match names {
             ["path", "module", ..] if holder.module.directory.starts_with('/') => {
                 Value::text(absolute_path(&holder.module.directory))
@@ -102,7 +125,9 @@ impl Scope for Names<'_> {
             _ => {
                 let (index, taken) = holder.module.resolve(names)?;
                 let call = frame.calls.get(&(holder.items.start + index));
-                let value = call.map(|call| self.call_value(call)).or_else(|| frame.values[index].clone())?;
+                let value = call
+                    .map(|call| self.call_value(call))
+                    .or_else(|| frame.values[index].clone())?;
                 return Some((value, taken));
             }
         };

@@ -109,9 +109,17 @@ impl State {
         sources: &Sources,
         outputs_for: &dyn Fn(&str, &Value) -> Option<Value>,
     ) -> Evaluated {
-        let Variables { values: variables, has_others, .. } = &self.variables;
-        let given =
-            evaluate::Given { state: self.number, variables, has_other_variables: *has_others, outputs_for };
+        let Variables {
+            values: variables,
+            has_others,
+            ..
+        } = &self.variables;
+        let given = evaluate::Given {
+            state: self.number,
+            variables,
+            has_other_variables: *has_others,
+            outputs_for,
+        };
         evaluate::evaluate(sources, &self.outline, &given)
     }
 
@@ -126,8 +134,7 @@ impl State {
 
     /// Whether every block of its root module was read.
     pub(crate) fn is_read_in_full(&self) -> bool {
-        let is_absent =
-            matches!(&self.runner, Runner::Terragrunt(unit) if matches!(unit.source, Some((Err(_), _))));
+        let is_absent = matches!(&self.runner, Runner::Terragrunt(unit) if matches!(unit.source, Some((Err(_), _))));
         !is_absent && self.problems.is_empty() && self.outline.root().problems.is_empty()
     }
 
@@ -137,8 +144,13 @@ impl State {
             return unit.span;
         }
         let root = self.outline.root();
-        let main = root.files.iter().find(|file| path::file_name(&file.path).starts_with("main."));
-        self.backend.span.or(main.or(root.files.first()).map_or(Span::NONE, |file| file.head()))
+        let main = root
+            .files
+            .iter()
+            .find(|file| path::file_name(&file.path).starts_with("main."));
+        self.backend.span.or(main
+            .or(root.files.first())
+            .map_or(Span::NONE, |file| file.head()))
     }
 
     /// The managed items that have an instance, or may have.
@@ -159,8 +171,10 @@ impl State {
         let mut families = IndexMap::<&str, Vec<ItemId>>::new();
         for item in self.managed() {
             let is_guess = self.outline.absent(item).is_some();
-            let providers =
-                self.outline.items[item].providers.iter().filter(|it| !is_guess || it.block.is_some());
+            let providers = self.outline.items[item]
+                .providers
+                .iter()
+                .filter(|it| !is_guess || it.block.is_some());
             for family in providers.filter_map(|provider| PROVIDERS.family(&provider.type_name)) {
                 families.entry(family).or_default().push(item);
             }

@@ -106,7 +106,12 @@ impl Outline {
     }
 
     pub(crate) fn absent(&self, item: ItemId) -> Option<&Absent> {
-        self.items[item].callee.as_ref()?.as_ref().err().map(AsRef::as_ref)
+        self.items[item]
+            .callee
+            .as_ref()?
+            .as_ref()
+            .err()
+            .map(AsRef::as_ref)
     }
 
     /// Whether it makes something: a resource, or the call of an absent module.
@@ -127,12 +132,22 @@ impl Outline {
 
     /// The resources that `import` blocks adopt, which exist before the first plan.
     pub(super) fn imported(&self) -> FxHashSet<ItemId> {
-        let imports = self.root().of_kind(Kind::Other).filter(|block| block.type_name == "import");
+        let imports = self
+            .root()
+            .of_kind(Kind::Other)
+            .filter(|block| block.type_name == "import");
         let address = |to: Mention| {
-            to.steps.into_iter().filter(|it| it.is_name).filter_map(|it| it.key).collect::<Vec<_>>().join(".")
+            to.steps
+                .into_iter()
+                .filter(|it| it.is_name)
+                .filter_map(|it| it.key)
+                .collect::<Vec<_>>()
+                .join(".")
         };
-        let addresses: FxHashSet<String> =
-            imports.filter_map(|block| Mention::of(block.body.expr("to")?)).map(address).collect();
+        let addresses: FxHashSet<String> = imports
+            .filter_map(|block| Mention::of(block.body.expr("to")?))
+            .map(address)
+            .collect();
         self.of_kind(Kind::Resource)
             .filter(|&it| !addresses.is_empty() && addresses.contains(&self.address(it)))
             .collect()
@@ -141,8 +156,15 @@ impl Outline {
     /// The problems of every module, each once.
     pub(crate) fn all_problems(&self) -> Vec<Problem> {
         let mut seen = FxHashSet::default();
-        let modules = self.modules.iter().filter(|it| seen.insert(Arc::as_ptr(&it.module)));
-        modules.flat_map(|it| &it.module.problems).chain(&self.problems).cloned().collect()
+        let modules = self
+            .modules
+            .iter()
+            .filter(|it| seen.insert(Arc::as_ptr(&it.module)));
+        modules
+            .flat_map(|it| &it.module.problems)
+            .chain(&self.problems)
+            .cloned()
+            .collect()
     }
 
     fn add_module(
@@ -154,7 +176,10 @@ impl Outline {
         call: Option<ItemId>,
     ) -> usize {
         let (index, first) = (self.modules.len(), self.items.len());
-        self.items.extend(module.declarations.iter().map(|_| Item { module: index, ..Item::default() }));
+        self.items.extend(module.declarations.iter().map(|_| Item {
+            module: index,
+            ..Item::default()
+        }));
         self.modules.push(ModuleUse {
             prefix: prefix.clone(),
             module: module.clone(),
@@ -163,10 +188,19 @@ impl Outline {
         });
         for (offset, declaration) in module.declarations.iter().enumerate() {
             if declaration.kind == Kind::Module {
-                let (id, prefix) = (first + offset, format!("{prefix}module.{}.", declaration.name));
+                let (id, prefix) = (
+                    first + offset,
+                    format!("{prefix}module.{}.", declaration.name),
+                );
                 let callee = self.find_callee(context, id, &prefix);
                 let callee = callee.map(|directory| {
-                    self.add_module(context, library, library.module(&directory), prefix, Some(id))
+                    self.add_module(
+                        context,
+                        library,
+                        library.module(&directory),
+                        prefix,
+                        Some(id),
+                    )
                 });
                 self.items[id].callee = Some(callee);
             }
@@ -175,16 +209,33 @@ impl Outline {
         index
     }
 
-    fn find_callee(&mut self, context: &Context, call: ItemId, prefix: &str) -> Result<String, Box<Absent>> {
-        let (declaration, directory) = (self.declaration(call), &self.module_of(call).module.directory);
-        let written = declaration.body.literal("source").filter(|source| !source.is_empty());
+    fn find_callee(
+        &mut self,
+        context: &Context,
+        call: ItemId,
+        prefix: &str,
+    ) -> Result<String, Box<Absent>> {
+        let (declaration, directory) = (
+            self.declaration(call),
+            &self.module_of(call).module.directory,
+        );
+        let written = declaration
+            .body
+            .literal("source")
+            .filter(|source| !source.is_empty());
         let source = written.ok_or_else(|| Absent::named(COMPUTED))?;
         let found = source::locate(context, directory, source)
             .or_else(|absent| installed(context, &self.root().directory, prefix).ok_or(absent))?;
         let excess = if prefix.matches('.').count() > 2 * limits::CALL_DEPTH {
-            format!("module calls nest more than {} deep, the limit", limits::CALL_DEPTH)
+            format!(
+                "module calls nest more than {} deep, the limit",
+                limits::CALL_DEPTH
+            )
         } else if self.items.len() > limits::BLOCKS {
-            format!("the state has more than {} blocks, the limit", limits::BLOCKS)
+            format!(
+                "the state has more than {} blocks, the limit",
+                limits::BLOCKS
+            )
         } else {
             return Ok(found);
         };
@@ -200,10 +251,16 @@ impl Outline {
         if let Some(absent) = self.absent(item) {
             return self.providers_of_absent(item, absent);
         }
-        if !matches!(declaration.kind, Kind::Resource | Kind::Data | Kind::Ephemeral) {
+        if !matches!(
+            declaration.kind,
+            Kind::Resource | Kind::Data | Kind::Ephemeral
+        ) {
             return Vec::new();
         }
-        let written = declaration.body.expr("provider").and_then(|name| name.dotted_name());
+        let written = declaration
+            .body
+            .expr("provider")
+            .and_then(|name| name.dotted_name());
         let implied = declaration.type_name.split('_').next().unwrap_or_default();
         vec![self.provider(holder, written.as_deref().unwrap_or(implied))]
     }
@@ -216,14 +273,25 @@ impl Outline {
         };
         let known = absent.known.iter().flat_map(|known| &known.uses);
         let known = known.filter(|(_, inputs)| inputs.is_empty() || inputs.iter().any(is_on));
-        let passed = body.expr("providers").map_or(&[][..], |map| map.pairs()).iter();
-        let mut names: Vec<String> = passed.filter_map(|(_, theirs)| theirs.dotted_name()).collect();
+        let passed = body
+            .expr("providers")
+            .map_or(&[][..], |map| map.pairs())
+            .iter();
+        let mut names: Vec<String> = passed
+            .filter_map(|(_, theirs)| theirs.dotted_name())
+            .collect();
         for name in absent.provider.iter().chain(known.map(|(name, _)| name)) {
-            if !names.iter().any(|passed| passed.split('.').next() == Some(name)) {
+            if !names
+                .iter()
+                .any(|passed| passed.split('.').next() == Some(name))
+            {
                 names.push(name.clone());
             }
         }
-        names.iter().map(|name| self.provider(self.items[call].module, name)).collect()
+        names
+            .iter()
+            .map(|name| self.provider(self.items[call].module, name))
+            .collect()
     }
 
     /// The configuration that a name such as `aws.west` stands for in a module.
@@ -232,20 +300,40 @@ impl Outline {
         let (local, alias) = name.split_once('.').unwrap_or((name, ""));
         let type_name = holder.module.provider_type(local).into();
         let own = holder.module.find(Kind::Provider, local, alias);
-        let Some(call) = holder.call else { return ProviderUse { type_name, block: own } };
+        let Some(call) = holder.call else {
+            return ProviderUse {
+                type_name,
+                block: own,
+            };
+        };
         // In a called module, a block without settings only stands in for the caller's.
         let is_configured = |at: &usize| {
             let body = &holder.module.declarations[*at].body;
             !body.blocks.is_empty()
-                || body.attributes.iter().any(|it| it.name != "alias" && it.name != "version")
+                || body
+                    .attributes
+                    .iter()
+                    .any(|it| it.name != "alias" && it.name != "version")
         };
         if let Some(own) = own.filter(is_configured) {
-            return ProviderUse { type_name, block: Some(holder.items.start + own) };
+            return ProviderUse {
+                type_name,
+                block: Some(holder.items.start + own),
+            };
         }
-        let passed = self.declaration(call).body.expr("providers").map_or(&[][..], |map| map.pairs());
-        let passed = passed.iter().find(|(ours, _)| ours.dotted_name().as_deref() == Some(name));
+        let passed = self
+            .declaration(call)
+            .body
+            .expr("providers")
+            .map_or(&[][..], |map| map.pairs());
+        let passed = passed
+            .iter()
+            .find(|(ours, _)| ours.dotted_name().as_deref() == Some(name));
         let theirs = passed.and_then(|(_, theirs)| theirs.dotted_name());
-        ProviderUse { type_name, ..self.provider(self.items[call].module, theirs.as_deref().unwrap_or(name)) }
+        ProviderUse {
+            type_name,
+            ..self.provider(self.items[call].module, theirs.as_deref().unwrap_or(name))
+        }
     }
 
     fn needs_of(&self, item: ItemId) -> Vec<Dependency> {
@@ -262,35 +350,63 @@ impl Outline {
             }
             _ => self.add_references(item, |_| true, &mut needs),
         }
-        let blocks = self.items[item].providers.iter().filter_map(|provider| provider.block);
-        needs.extend(blocks.map(|on| Dependency { on, span: declaration.header }));
-        needs.extend(holder.call.map(|on| Dependency { on, span: self.declaration(on).header }));
+        let blocks = self.items[item]
+            .providers
+            .iter()
+            .filter_map(|provider| provider.block);
+        needs.extend(blocks.map(|on| Dependency {
+            on,
+            span: declaration.header,
+        }));
+        needs.extend(holder.call.map(|on| Dependency {
+            on,
+            span: self.declaration(on).header,
+        }));
         needs.retain(|need| need.on != item);
         needs
     }
 
-    fn add_references(&self, item: ItemId, counts: impl Fn(&str) -> bool, needs: &mut Vec<Dependency>) {
+    fn add_references(
+        &self,
+        item: ItemId,
+        counts: impl Fn(&str) -> bool,
+        needs: &mut Vec<Dependency>,
+    ) {
         let first = self.module_of(item).items.start;
-        for (target, mention) in
-            self.declaration(item).references.iter().filter(|(_, it)| counts(&it.setting))
+        for (target, mention) in self
+            .declaration(item)
+            .references
+            .iter()
+            .filter(|(_, it)| counts(&it.setting))
         {
             let targets = self.targets(first + target, mention).into_iter();
-            needs.extend(targets.map(|on| Dependency { on, span: mention.span }));
+            needs.extend(targets.map(|on| Dependency {
+                on,
+                span: mention.span,
+            }));
         }
     }
 
     /// What a mention of `target` stands for: in a module at hand, the output named, or else all of it.
     pub(crate) fn targets(&self, target: ItemId, mention: &Mention) -> Vec<ItemId> {
-        let Some(callee) = self.callee(target) else { return vec![target] };
-        let name =
-            mention.steps.iter().skip(2).find(|step| step.is_name).and_then(|step| step.key.as_deref());
+        let Some(callee) = self.callee(target) else {
+            return vec![target];
+        };
+        let name = mention
+            .steps
+            .iter()
+            .skip(2)
+            .find(|step| step.is_name)
+            .and_then(|step| step.key.as_deref());
         let output = name.and_then(|name| callee.module.find(Kind::Output, "", name));
         let inside: Vec<ItemId> = match output {
             _ if mention.setting == "depends_on" => self.managed_in(target).collect(),
             Some(output) => vec![callee.items.start + output],
             None => {
                 let own = callee.module.declarations.iter().zip(callee.items.clone());
-                own.filter(|(it, _)| it.kind == Kind::Output).map(|(_, id)| id).collect()
+                own.filter(|(it, _)| it.kind == Kind::Output)
+                    .map(|(_, id)| id)
+                    .collect()
             }
         };
         inside.into_iter().chain([target]).collect()
@@ -299,10 +415,20 @@ impl Outline {
 
 /// Where `init` has put the module whose blocks start with `prefix`.
 fn installed(context: &Context, root: &str, prefix: &str) -> Option<String> {
-    let index = context.sources().file(&path::child(root, ".terraform/modules/modules.json")).ok()?;
-    let key = prefix.split('.').skip(1).step_by(2).collect::<Vec<_>>().join(".");
+    let index = context
+        .sources()
+        .file(&path::child(root, ".terraform/modules/modules.json"))
+        .ok()?;
+    let key = prefix
+        .split('.')
+        .skip(1)
+        .step_by(2)
+        .collect::<Vec<_>>()
+        .join(".");
     let modules = index.yaml().documents.first()?.field("Modules").items();
-    let entry = modules.iter().find(|entry| entry.field("Key").str() == key)?;
+    let entry = modules
+        .iter()
+        .find(|entry| entry.field("Key").str() == key)?;
     path::join(root, entry.field("Dir").filled()?)
         .filter(|directory| context.sources().is_directory(directory))
 }

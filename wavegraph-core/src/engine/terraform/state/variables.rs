@@ -29,10 +29,15 @@ impl Variables {
     /// Adds what Terraform loads by itself from `directory`.
     pub(crate) fn add_automatic(&mut self, library: &Library, directory: &str) {
         let entries = library.sources.list(directory);
-        let mut names: Vec<_> =
-            entries.iter().map(|entry| &entry.name).filter(|name| is_automatic(name)).collect();
+        let mut names: Vec<_> = entries
+            .iter()
+            .map(|entry| &entry.name)
+            .filter(|name| is_automatic(name))
+            .collect();
         names.sort_by_key(|name| name.contains(".auto."));
-        names.into_iter().for_each(|name| self.add_file(library, &path::child(directory, name)));
+        names
+            .into_iter()
+            .for_each(|name| self.add_file(library, &path::child(directory, name)));
     }
 
     pub(crate) fn add_file(&mut self, library: &Library, file: &str) {
@@ -51,24 +56,37 @@ impl Variables {
             *count += usize::from(first.equals(value));
         }
         for (name, (value, count)) in agreed {
-            self.values
-                .insert(name.clone(), if count == choices.len() { value.clone() } else { Value::opaque() });
+            self.values.insert(
+                name.clone(),
+                if count == choices.len() {
+                    value.clone()
+                } else {
+                    Value::opaque()
+                },
+            );
         }
         self.optional_files = files;
     }
 
     fn read(&mut self, library: &Library, file: &str) -> Value {
         let values = if file.ends_with(".json") {
-            let json =
-                library.sources.file(file).map_err(|error| Problem::unreadable(file, &error, Span::NONE));
+            let json = library
+                .sources
+                .file(file)
+                .map_err(|error| Problem::unreadable(file, &error, Span::NONE));
             json.and_then(|json| Ok(from_node(&json.yaml().single()?, &[])))
         } else {
             let mut evaluator = Evaluator::new(library.sources, path::parent(file));
-            library.file(file, Span::NONE).map(|body| body_value(&mut evaluator, &(), &body))
+            library
+                .file(file, Span::NONE)
+                .map(|body| body_value(&mut evaluator, &(), &body))
         };
         values.unwrap_or_else(|problem| {
             // Such files are often encrypted in Git.
-            self.problems.push(Problem::unread(format!("{file} cannot be read as variables"), problem.span));
+            self.problems.push(Problem::unread(
+                format!("{file} cannot be read as variables"),
+                problem.span,
+            ));
             self.has_others = true;
             Value::Null
         })

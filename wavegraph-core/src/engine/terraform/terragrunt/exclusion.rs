@@ -41,7 +41,8 @@ impl Exclusion {
             if !(is_included && skips_only_itself(&file)) {
                 is_skipped = flag("skip").unwrap_or(is_skipped);
             }
-            exclusion.prevents_destroy = flag("prevent_destroy").unwrap_or(exclusion.prevents_destroy);
+            exclusion.prevents_destroy =
+                flag("prevent_destroy").unwrap_or(exclusion.prevents_destroy);
             exclusion.read_block(&reading.block(&file, "exclude"));
         }
         if is_skipped || is_listed_as_excluded(reading.library.sources, reading.unit) {
@@ -60,7 +61,11 @@ impl Exclusion {
             return;
         }
         let covers = |command: &str| {
-            let mut actions = exclude.at("actions").items().iter().filter_map(Value::as_str);
+            let mut actions = exclude
+                .at("actions")
+                .items()
+                .iter()
+                .filter_map(Value::as_str);
             actions.any(|action| ["all", "all_except_output", command].contains(&action))
         };
         let condition = exclude.at("if").to_bool();
@@ -74,19 +79,28 @@ impl Exclusion {
 /// Before Terragrunt 0.68 `skip` was not inherited, and a plain `skip = true` marked a shared file as
 /// no unit. Inherited, it would switch off all that include the file, which nobody means.
 fn skips_only_itself(file: &File) -> bool {
-    file.body.expr("skip").is_some_and(|skip| matches!(skip.kind, ExprKind::Literal(_)))
+    file.body
+        .expr("skip")
+        .is_some_and(|skip| matches!(skip.kind, ExprKind::Literal(_)))
 }
 
 /// Applies each `exclude_dependencies`.
 pub(in crate::engine::terraform) fn exclude_dependencies(units: &mut [Unit]) {
     let mut covered: FxHashMap<String, Exclusion> = FxHashMap::default();
-    for unit in units.iter().filter(|unit| unit.exclusion.covers_dependencies) {
+    for unit in units
+        .iter()
+        .filter(|unit| unit.exclusion.covers_dependencies)
+    {
         for dependency in &unit.dependencies {
-            covered.entry(dependency.directory.clone()).or_default().add(unit.exclusion);
+            covered
+                .entry(dependency.directory.clone())
+                .or_default()
+                .add(unit.exclusion);
         }
     }
     for unit in units {
-        unit.exclusion.add(covered.get(&unit.directory).copied().unwrap_or_default());
+        unit.exclusion
+            .add(covered.get(&unit.directory).copied().unwrap_or_default());
     }
 }
 
@@ -96,7 +110,10 @@ fn feature_defaults(reading: &Reading, files: &[File]) -> Value {
     for file in files {
         for block in file.body.blocks_named("feature") {
             let default = reading.setting(file, &block.body, "default");
-            features.insert(block.label(0).to_owned(), Value::object([("value", default)]));
+            features.insert(
+                block.label(0).to_owned(),
+                Value::object([("value", default)]),
+            );
         }
     }
     Value::object(features)
@@ -107,15 +124,22 @@ fn is_listed_as_excluded(sources: &Sources, unit: &str) -> bool {
     for directory in path::ancestors(unit) {
         let lines = |name: &str| -> Vec<String> {
             let file = sources.file(&path::child(directory, name));
-            file.iter().flat_map(|file| file.text.lines()).map(|line| line.trim().to_owned()).collect()
+            file.iter()
+                .flat_map(|file| file.text.lines())
+                .map(|line| line.trim().to_owned())
+                .collect()
         };
         let inside = path::within(directory, unit).unwrap_or(unit);
         let is_filtered_out = |filter: &String| match filter.strip_prefix('!') {
-            Some(pattern) if pattern.contains('/') => matches(pattern.trim_start_matches("path="), inside),
+            Some(pattern) if pattern.contains('/') => {
+                matches(pattern.trim_start_matches("path="), inside)
+            }
             Some(name) => matches(name.trim_start_matches("name="), path::file_name(unit)),
             None => false,
         };
-        if lines(".terragrunt-excludes").iter().any(|pattern| matches(pattern, inside))
+        if lines(".terragrunt-excludes")
+            .iter()
+            .any(|pattern| matches(pattern, inside))
             || lines(".terragrunt-filters").iter().any(is_filtered_out)
         {
             return true;

@@ -29,14 +29,27 @@ fn random_platforms_come_up_as_planned() {
             let random = random::platform(seed);
             let platform = Loader::from_files(random.files).load().unwrap();
             let replay = Replay::of(&platform);
-            let claimed =
-                replay.claims.iter().map(|claim| (claim.phase.clone(), claim.needed_name().to_owned()));
-            assert_eq!(BTreeSet::from_iter(claimed), random.needs, "needs of platform {seed}");
+            let claimed = replay
+                .claims
+                .iter()
+                .map(|claim| (claim.phase.clone(), claim.needed_name().to_owned()));
+            assert_eq!(
+                BTreeSet::from_iter(claimed),
+                random.needs,
+                "needs of platform {seed}"
+            );
             assert_eq!(replay.waves.len(), random.waves, "waves of platform {seed}");
             all.merge(replay);
         }
-        for kind in [ResourceKind::Api, ResourceKind::Namespace, ResourceKind::Object] {
-            assert!(all.claims.iter().any(|claim| claim.resource.kind == kind), "no need for an {kind:?}");
+        for kind in [
+            ResourceKind::Api,
+            ResourceKind::Namespace,
+            ResourceKind::Object,
+        ] {
+            assert!(
+                all.claims.iter().any(|claim| claim.resource.kind == kind),
+                "no need for an {kind:?}"
+            );
         }
         rehearse(&all, "the random platforms");
     });
@@ -45,9 +58,13 @@ fn random_platforms_come_up_as_planned() {
 #[test]
 fn the_examples_come_up_as_planned() {
     private_network(|| {
-        let examples = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples")).unwrap();
+        let examples =
+            fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples")).unwrap();
         let mut claims = 0;
-        for example in examples.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
+        for example in examples
+            .map(|entry| entry.unwrap().path())
+            .filter(|path| path.is_dir())
+        {
             let replay = Replay::of(&Loader::new(&example).load().unwrap());
             claims += replay.claims.len();
             if !replay.claims.is_empty() {
@@ -64,7 +81,10 @@ fn rehearse(replay: &Replay, subject: &str) {
     let mut rng = Rng::with_seed(1);
     waves.iter_mut().for_each(|wave| rng.shuffle(wave));
     // Between a shuffle and its mirror image, any two phases of a wave meet in both orders.
-    let mirrored: Vec<Vec<_>> = waves.iter().map(|wave| wave.iter().rev().cloned().collect()).collect();
+    let mirrored: Vec<Vec<_>> = waves
+        .iter()
+        .map(|wave| wave.iter().rev().cloned().collect())
+        .collect();
     let start = || Cluster::start().inspect(|cluster| apply(cluster, &replay.given, subject));
     let Some(first) = start() else { return };
     std::thread::scope(|scope| {
@@ -84,20 +104,35 @@ fn withhold_each_need(cluster: &Cluster, replay: &Replay, subject: &str) {
         (ResourceKind::Namespace, Some("Namespace")),
         (ResourceKind::Object, None),
     ] {
-        for claim in replay.claims.iter().filter(|claim| claim.resource.kind == kind) {
+        for claim in replay
+            .claims
+            .iter()
+            .filter(|claim| claim.resource.kind == kind)
+        {
             let name = claim.needed_name();
             let refusal = match kind {
                 ResourceKind::Api => format!("no matches for kind \"{name}\""),
                 ResourceKind::Namespace => format!("namespaces \"{name}\" not found"),
                 _ => name.to_owned(),
             };
-            let output = kubectl(cluster, &["create", "--dry-run=server"], std::slice::from_ref(&claim.user));
+            let output = kubectl(
+                cluster,
+                &["create", "--dry-run=server"],
+                std::slice::from_ref(&claim.user),
+            );
             let is_refused = output.status != 0 && output.stderr.contains(&refusal);
-            assert!(is_refused, "{subject}: {} does not need {}: {output:?}", claim.user, claim.resource);
+            assert!(
+                is_refused,
+                "{subject}: {} does not need {}: {output:?}",
+                claim.user, claim.resource
+            );
         }
         if let Some(supplier) = supplier {
-            let suppliers: Vec<_> =
-                objects.iter().filter(|object| object["kind"] == supplier).cloned().collect();
+            let suppliers: Vec<_> = objects
+                .iter()
+                .filter(|object| object["kind"] == supplier)
+                .cloned()
+                .collect();
             apply(cluster, &suppliers, subject);
         }
     }
@@ -110,18 +145,43 @@ fn apply(cluster: &Cluster, objects: &[Value], subject: &str) {
     while !rest.is_empty() {
         // kubectl looks up every kind before it applies any object, so a kind must not share a batch
         // with a CRD for it that comes earlier.
-        let defines =
-            |crd: &Value, object: &Value| is_crd(crd) && crd["spec"]["names"]["kind"] == object["kind"];
-        let end = (0..rest.len()).find(|&at| rest[..at].iter().any(|earlier| defines(earlier, &rest[at])));
+        let defines = |crd: &Value, object: &Value| {
+            is_crd(crd) && crd["spec"]["names"]["kind"] == object["kind"]
+        };
+        let end = (0..rest.len())
+            .find(|&at| rest[..at].iter().any(|earlier| defines(earlier, &rest[at])));
         let (batch, later) = rest.split_at(end.unwrap_or(rest.len()));
-        let output = kubectl(cluster, &["apply", "--server-side", "--force-conflicts"], batch);
-        assert!(output.status == 0, "{subject}: the server refused the planned order: {}", output.stderr);
-        let crds: Vec<_> = batch.iter().filter(|object| is_crd(object)).cloned().collect();
+        let output = kubectl(
+            cluster,
+            &["apply", "--server-side", "--force-conflicts"],
+            batch,
+        );
+        assert!(
+            output.status == 0,
+            "{subject}: the server refused the planned order: {}",
+            output.stderr
+        );
+        let crds: Vec<_> = batch
+            .iter()
+            .filter(|object| is_crd(object))
+            .cloned()
+            .collect();
         if !crds.is_empty() {
-            kubectl(cluster, &["wait", "--for=condition=Established", "--timeout=3m"], &crds).success();
+            kubectl(
+                cluster,
+                &["wait", "--for=condition=Established", "--timeout=3m"],
+                &crds,
+            )
+            .success();
             // Discovery learns of a kind a moment later.
-            let names: Vec<_> = crds.iter().filter_map(|crd| crd["metadata"]["name"].as_str()).collect();
-            assert!((0..100).any(|_| cluster.kubectl(&["get", &names.join(",")]).status == 0), "{names:?}");
+            let names: Vec<_> = crds
+                .iter()
+                .filter_map(|crd| crd["metadata"]["name"].as_str())
+                .collect();
+            assert!(
+                (0..100).any(|_| cluster.kubectl(&["get", &names.join(",")]).status == 0),
+                "{names:?}"
+            );
         }
         rest = later;
     }

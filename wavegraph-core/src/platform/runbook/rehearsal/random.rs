@@ -20,8 +20,14 @@ pub(super) struct RandomPlatform {
 
 /// Argo CD for an even seed, and Flux for an odd one.
 pub(super) fn platform(seed: u64) -> RandomPlatform {
-    let mut maker =
-        Maker { rng: Rng::with_seed(seed), seed, made: Vec::new(), needs: Vec::new(), depth: 0, count: 0 };
+    let mut maker = Maker {
+        rng: Rng::with_seed(seed),
+        seed,
+        made: Vec::new(),
+        needs: Vec::new(),
+        depth: 0,
+        count: 0,
+    };
     let is_argo = seed.is_multiple_of(2);
     let (mut files, mut needs, mut waves) = (Vec::new(), BTreeSet::new(), 0);
     for _ in 0..maker.rng.usize(4..9) {
@@ -29,16 +35,27 @@ pub(super) fn platform(seed: u64) -> RandomPlatform {
         let objects = maker.phase();
         needs.extend(maker.needs.drain(..).map(|needed| (name.clone(), needed)));
         waves = waves.max(maker.depth + 1);
-        let unit = if is_argo { application(&name) } else { kustomization(&name) };
+        let unit = if is_argo {
+            application(&name)
+        } else {
+            kustomization(&name)
+        };
         files.push((format!("root/{name}.yaml"), documents(&[unit])));
         files.push((format!("{name}/objects.yaml"), documents(&objects)));
     }
     let root = match is_argo {
         true => ("root.yaml".into(), documents(&[application("root")])),
-        false => ("wavegraph.yaml".into(), "{version: 1, roots: [{path: root}]}".into()),
+        false => (
+            "wavegraph.yaml".into(),
+            "{version: 1, roots: [{path: root}]}".into(),
+        ),
     };
     files.push(root);
-    RandomPlatform { files, needs, waves }
+    RandomPlatform {
+        files,
+        needs,
+        waves,
+    }
 }
 
 struct Maker {
@@ -63,15 +80,19 @@ impl Maker {
     fn phase(&mut self) -> Vec<Value> {
         self.depth = 1;
         let objects: Vec<_> = (0..self.rng.usize(1..4)).map(|_| self.object()).collect();
-        self.made.extend(objects.iter().map(|object| (object.clone(), self.depth)));
+        self.made
+            .extend(objects.iter().map(|object| (object.clone(), self.depth)));
         objects
     }
 
     fn object(&mut self) -> Value {
         let name = self.name("thing");
         let has = |kind: &str| self.made.iter().any(|(object, _)| object["kind"] == kind);
-        let (namespace, crds, account) =
-            (has("Namespace"), has("CustomResourceDefinition"), has("ServiceAccount"));
+        let (namespace, crds, account) = (
+            has("Namespace"),
+            has("CustomResourceDefinition"),
+            has("ServiceAccount"),
+        );
         match self.rng.usize(0..7) {
             0 | 1 if account => self.pod(&name),
             2 | 3 if crds && namespace => self.custom_resource(&name),
@@ -79,7 +100,12 @@ impl Maker {
                 let namespace = self.need("Namespace")["metadata"]["name"].take();
                 json!({"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": name, "namespace": namespace}})
             }
-            3 | 5 => crd("rehearsal.example", &format!("K{name}"), "v1", self.rng.bool()),
+            3 | 5 => crd(
+                "rehearsal.example",
+                &format!("K{name}"),
+                "v1",
+                self.rng.bool(),
+            ),
             _ => json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}),
         }
     }
@@ -96,7 +122,8 @@ impl Maker {
     fn pod(&mut self, name: &str) -> Value {
         let account = self.need("ServiceAccount")["metadata"].take();
         // It needs the account's namespace too, which comes earlier still.
-        self.needs.push(account["namespace"].as_str().unwrap().into());
+        self.needs
+            .push(account["namespace"].as_str().unwrap().into());
         json!({
             "apiVersion": "v1",
             "kind": "Pod",
@@ -107,9 +134,15 @@ impl Maker {
 
     /// Picks an object of an earlier phase for the current one to need.
     fn need(&mut self, kind: &str) -> Value {
-        let candidates: Vec<_> = self.made.iter().filter(|(object, _)| object["kind"] == kind).collect();
+        let candidates: Vec<_> = self
+            .made
+            .iter()
+            .filter(|(object, _)| object["kind"] == kind)
+            .collect();
         let (object, depth) = self.rng.choice(candidates).unwrap();
-        let name = object["spec"]["names"]["kind"].as_str().or(object["metadata"]["name"].as_str());
+        let name = object["spec"]["names"]["kind"]
+            .as_str()
+            .or(object["metadata"]["name"].as_str());
         self.needs.push(name.unwrap().into());
         self.depth = self.depth.max(depth + 1);
         object.clone()
@@ -145,5 +178,8 @@ fn kustomization(name: &str) -> Value {
 }
 
 fn documents(objects: &[Value]) -> String {
-    objects.iter().map(|object| format!("---\n{}", serde_yaml::to_string(object).unwrap())).collect()
+    objects
+        .iter()
+        .map(|object| format!("---\n{}", serde_yaml::to_string(object).unwrap()))
+        .collect()
 }

@@ -37,23 +37,40 @@ impl Replay {
         let analysis = &platform.analysis;
         let mut replay = Replay::default();
         let mut by_phase = replay.add_needs(analysis);
-        for (_, placed) in analysis.assembly.objects().filter(|(_, placed)| is_replayed(analysis, placed)) {
-            by_phase.entry(placed.phase).or_default().push(manifest(placed));
+        for (_, placed) in analysis
+            .assembly
+            .objects()
+            .filter(|(_, placed)| is_replayed(analysis, placed))
+        {
+            by_phase
+                .entry(placed.phase)
+                .or_default()
+                .push(manifest(placed));
         }
         let mut objects_of = |id: &String| by_phase.remove(&platform.graph().phase_id(id).unwrap());
         for wave in &platform.plan().waves {
-            replay.waves.push(wave.iter().filter_map(&mut objects_of).collect());
+            replay
+                .waves
+                .push(wave.iter().filter_map(&mut objects_of).collect());
         }
         assert!(by_phase.is_empty(), "the plan leaves phases out");
         replay
     }
 
     pub(super) fn merge(&mut self, other: Replay) {
-        let new: Vec<_> = other.given.into_iter().filter(|object| !self.given.contains(object)).collect();
+        let new: Vec<_> = other
+            .given
+            .into_iter()
+            .filter(|object| !self.given.contains(object))
+            .collect();
         self.given.extend(new);
         self.claims.extend(other.claims);
-        self.waves.resize(self.waves.len().max(other.waves.len()), Vec::new());
-        self.waves.iter_mut().zip(other.waves).for_each(|(wave, more)| wave.extend(more));
+        self.waves
+            .resize(self.waves.len().max(other.waves.len()), Vec::new());
+        self.waves
+            .iter_mut()
+            .zip(other.waves)
+            .for_each(|(wave, more)| wave.extend(more));
     }
 
     /// Records each need that stops an apply. Returns, by phase, stand-ins for what a phase provides
@@ -62,13 +79,23 @@ impl Replay {
         let (graph, assembly) = (analysis.graph(), &analysis.assembly);
         let mut stand_ins: FxHashMap<_, Vec<_>> = FxHashMap::default();
         let mut supplied = FxHashSet::default();
-        for (need, user) in graph.needs().iter().filter_map(|need| Some((need, stopped_by(analysis, need)?)))
+        for (need, user) in graph
+            .needs()
+            .iter()
+            .filter_map(|need| Some((need, stopped_by(analysis, need)?)))
         {
-            let (resource, provisions) = (graph.resource(need.resource), graph.provisions(need.resource));
+            let (resource, provisions) = (
+                graph.resource(need.resource),
+                graph.provisions(need.resource),
+            );
             let is_given = graph.is_granted(need.resource) || provisions.is_empty();
             if !is_given {
                 let phase = analysis.name(need.phase).to_owned();
-                self.claims.push(Claim { phase, resource: resource.clone(), user: manifest(user) });
+                self.claims.push(Claim {
+                    phase,
+                    resource: resource.clone(),
+                    user: manifest(user),
+                });
             }
             if !supplied.insert(need.resource) || is_built_in(analysis, resource, user) {
                 continue;
@@ -78,13 +105,19 @@ impl Replay {
                 continue;
             }
             let has_manifest = |object: ObjectId| is_replayed(analysis, assembly.object(object));
-            for provision in provisions.iter().filter(|provision| !provision.object.is_some_and(has_manifest))
+            for provision in provisions
+                .iter()
+                .filter(|provision| !provision.object.is_some_and(has_manifest))
             {
-                stand_ins.entry(graph.phase_of(provision.event)).or_default().push(stand_in(resource, user));
+                stand_ins
+                    .entry(graph.phase_of(provision.event))
+                    .or_default()
+                    .push(stand_in(resource, user));
             }
         }
         // Namespaces come before what is given inside them.
-        self.given.sort_by_key(|object| object["metadata"].get("namespace").is_some());
+        self.given
+            .sort_by_key(|object| object["metadata"].get("namespace").is_some());
         stand_ins
     }
 }
@@ -93,7 +126,10 @@ impl Replay {
 fn stopped_by<'a>(analysis: &'a Analysis, need: &Need) -> Option<&'a Placed> {
     let user = analysis.assembly.object(need.object?);
     let kind = analysis.graph().resource(need.resource).kind;
-    let is_checked = matches!(kind, ResourceKind::Api | ResourceKind::Namespace | ResourceKind::Object);
+    let is_checked = matches!(
+        kind,
+        ResourceKind::Api | ResourceKind::Namespace | ResourceKind::Object
+    );
     let stops_apply = need.holds != user.ready && need.patience.if_late != IfLate::Drops;
     (is_checked && stops_apply && is_replayed(analysis, user)).then_some(user)
 }
@@ -101,16 +137,23 @@ fn stopped_by<'a>(analysis: &'a Analysis, need: &Need) -> Option<&'a Placed> {
 /// Whether the repository holds the object as a whole manifest, and it can work without pods.
 fn is_replayed(analysis: &Analysis, placed: &Placed) -> bool {
     let object = &placed.object;
-    let calls_a_pod = object.kind().ends_with("WebhookConfiguration") || object.kind() == "APIService";
+    let calls_a_pod =
+        object.kind().ends_with("WebhookConfiguration") || object.kind() == "APIService";
     let is_terraform = analysis.graph().phase(placed.phase).kind == PhaseKind::TerraformState;
-    object.cataloged.is_none() && object.delivery != Delivery::RunTime && !calls_a_pod && !is_terraform
+    object.cataloged.is_none()
+        && object.delivery != Delivery::RunTime
+        && !calls_a_pod
+        && !is_terraform
 }
 
 fn is_built_in(analysis: &Analysis, resource: &Resource, user: &Placed) -> bool {
     let catalog = analysis.context.catalog();
     match resource.kind {
         ResourceKind::Api => catalog.is_built_in(user.object.group(), user.object.kind()),
-        _ => catalog.initial_resources().iter().any(|initial| initial.covers(resource)),
+        _ => catalog
+            .initial_resources()
+            .iter()
+            .any(|initial| initial.covers(resource)),
     }
 }
 
@@ -125,9 +168,12 @@ fn manifest(placed: &Placed) -> Value {
 /// The least object that makes `resource` exist for `user`.
 fn stand_in(resource: &Resource, user: &Placed) -> Value {
     match resource.text.split('/').collect::<Vec<_>>()[..] {
-        [group, kind] if resource.kind == ResourceKind::Api => {
-            crd(group, kind, user.object.version(), !user.namespace.is_empty())
-        }
+        [group, kind] if resource.kind == ResourceKind::Api => crd(
+            group,
+            kind,
+            user.object.version(),
+            !user.namespace.is_empty(),
+        ),
         [kind, name] => json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": name}}),
         [kind, namespace, name] => {
             json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": name, "namespace": namespace}})

@@ -12,7 +12,10 @@ pub(crate) enum JsonStyle {
 }
 
 pub(crate) fn to_json(value: &Value, style: JsonStyle) -> Text {
-    let mut writer = Writer { output: Output::default(), style };
+    let mut writer = Writer {
+        output: Output::default(),
+        style,
+    };
     writer.value(value, 0);
     writer.output.finish()
 }
@@ -29,14 +32,20 @@ impl Writer {
             Data::Dict(dict) => {
                 return self.collection(
                     ["{", "}"],
-                    dict.entries().iter().map(|(key, item)| (Some(key.as_str()), item)),
+                    dict.entries()
+                        .iter()
+                        .map(|(key, item)| (Some(key.as_str()), item)),
                     depth,
                 );
             }
             Data::List(_) => {
                 return self.collection(
                     ["[", "]"],
-                    value.as_list().unwrap_or_default().iter().map(|item| (None, item)),
+                    value
+                        .as_list()
+                        .unwrap_or_default()
+                        .iter()
+                        .map(|item| (None, item)),
                     depth,
                 );
             }
@@ -63,7 +72,11 @@ impl Writer {
             self.line(depth + 1);
             if let Some(key) = key {
                 self.output.push(&self.string(key));
-                self.output.push(if self.style == JsonStyle::Indented { ": " } else { ":" });
+                self.output.push(if self.style == JsonStyle::Indented {
+                    ": "
+                } else {
+                    ":"
+                });
             }
             self.value(item, depth + 1);
         }
@@ -86,14 +99,16 @@ impl Writer {
             '<' | '>' | '&' => self.style != JsonStyle::Raw,
             _ => matches!(letter, '\u{2028}' | '\u{2029}'),
         };
-        quoted.chars().fold(String::with_capacity(quoted.len()), |mut out, letter| {
-            if is_escaped(letter) {
-                out.push_str(&format!("\\u{:04x}", letter as u32));
-            } else {
-                out.push(letter);
-            }
-            out
-        })
+        quoted
+            .chars()
+            .fold(String::with_capacity(quoted.len()), |mut out, letter| {
+                if is_escaped(letter) {
+                    out.push_str(&format!("\\u{:04x}", letter as u32));
+                } else {
+                    out.push(letter);
+                }
+                out
+            })
     }
 }
 

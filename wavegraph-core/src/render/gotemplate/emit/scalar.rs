@@ -21,7 +21,11 @@ pub(super) fn style(string: &str) -> Style {
     if !string.chars().all(is_printable) {
         Style::Double
     } else if string.contains('\n') {
-        if string.ends_with(' ') || string.contains(" \n") { Style::Double } else { Style::Literal }
+        if string.ends_with(' ') || string.contains(" \n") {
+            Style::Double
+        } else {
+            Style::Literal
+        }
     } else if reads_as_another_type(string) {
         Style::Double
     } else if has_indicator(string) {
@@ -32,7 +36,11 @@ pub(super) fn style(string: &str) -> Style {
 }
 
 fn reads_as_another_type(string: &str) -> bool {
-    let node = Node { value: plain_value(string), form: Form::Plain, ..Node::default() };
+    let node = Node {
+        value: plain_value(string),
+        form: Form::Plain,
+        ..Node::default()
+    };
     !matches!(node.value, Value::Str(_))
         || node.as_bool().is_some()
         || is_base_60(string)
@@ -49,7 +57,9 @@ fn is_base_60(string: &str) -> bool {
     whole.split_once(':').is_some_and(|(first, rest)| {
         is_digits(first, 1..=usize::MAX)
             && is_digits(fraction, 0..=usize::MAX)
-            && rest.split(':').all(|part| is_digits(part, 1..=2) && (part.len() == 1 || part < "60"))
+            && rest
+                .split(':')
+                .all(|part| is_digits(part, 1..=2) && (part.len() == 1 || part < "60"))
     })
 }
 
@@ -57,16 +67,25 @@ fn is_timestamp(string: &str) -> bool {
     if string.as_bytes().get(4) != Some(&b'-') {
         return false;
     }
-    let (date, time) =
-        string.split_once(['T', 't', ' ']).map_or((string, None), |(date, time)| (date, Some(time)));
+    let (date, time) = string
+        .split_once(['T', 't', ' '])
+        .map_or((string, None), |(date, time)| (date, Some(time)));
     let within = |text: &str, most: u8| {
-        is_digits(text, 1..=2) && text.parse().is_ok_and(|number: u8| (1..=most).contains(&number))
+        is_digits(text, 1..=2)
+            && text
+                .parse()
+                .is_ok_and(|number: u8| (1..=most).contains(&number))
     };
     let is_date = matches!(date.split('-').collect::<Vec<_>>()[..], [year, month, day] if is_digits(year, 4..=4) && within(month, 12) && within(day, 31));
     is_date
         && time.is_none_or(|time| {
             let (clock, zone) = time.split_at(time.find(['Z', '+', '-']).unwrap_or(time.len()));
-            let parts: Vec<&str> = clock.split('.').next().unwrap_or_default().split(':').collect();
+            let parts: Vec<&str> = clock
+                .split('.')
+                .next()
+                .unwrap_or_default()
+                .split(':')
+                .collect();
             parts.len() == 3
                 && parts.iter().all(|part| is_digits(part, 1..=2))
                 && zone.is_empty() == string.contains(' ')
@@ -77,7 +96,9 @@ fn has_indicator(string: &str) -> bool {
     string.starts_with(|first| " #,[]{}&*!|>'\"%@`".contains(first))
         || string.ends_with([' ', ':'])
         || matches!(string, "-" | "?")
-        || ["- ", "? ", "---", "..."].iter().any(|start| string.starts_with(start))
+        || ["- ", "? ", "---", "..."]
+            .iter()
+            .any(|start| string.starts_with(start))
         || string.contains(": ")
         || string.contains(" #")
 }
@@ -88,7 +109,9 @@ pub(super) fn key_order(a: &str, b: &str) -> Ordering {
     fn parts(mut key: &str) -> impl Iterator<Item = (bool, u128, usize, char)> {
         std::iter::from_fn(move || {
             let first = key.chars().next()?;
-            let digits = key.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(key.len());
+            let digits = key
+                .find(|letter: char| !letter.is_ascii_digit())
+                .unwrap_or(key.len());
             let number = key[..digits].parse().unwrap_or_default();
             key = &key[digits.max(first.len_utf8())..];
             Some((first.is_alphabetic(), number, digits, first))

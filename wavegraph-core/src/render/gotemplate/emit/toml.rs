@@ -25,13 +25,24 @@ fn is_section(value: &Value) -> bool {
 fn table(out: &mut String, path: &[String], dict: &Dict) {
     let indent = "  ".repeat(path.len());
     let entries = dict.entries();
-    for (name, value) in entries.iter().filter(|(_, value)| !value.is_nil() && !is_section(value)) {
+    for (name, value) in entries
+        .iter()
+        .filter(|(_, value)| !value.is_nil() && !is_section(value))
+    {
         out.push_str(&format!("{indent}{} = {}\n", key(name), inline(value)));
     }
     for (name, value) in entries.iter().filter(|(_, value)| is_section(value)) {
         let path = [path, &[key(name)]].concat();
-        let (open, close) = if is_tables(value) { ("[[", "]]") } else { ("[", "]") };
-        for inner in value.as_list().unwrap_or(std::slice::from_ref(value)).iter().filter_map(Value::as_dict)
+        let (open, close) = if is_tables(value) {
+            ("[[", "]]")
+        } else {
+            ("[", "]")
+        };
+        for inner in value
+            .as_list()
+            .unwrap_or(std::slice::from_ref(value))
+            .iter()
+            .filter_map(Value::as_dict)
         {
             if !out.is_empty() && (path.len() == 1 || open == "[[") {
                 out.push('\n');
@@ -43,9 +54,15 @@ fn table(out: &mut String, path: &[String], dict: &Dict) {
 }
 
 fn key(name: &str) -> String {
-    let is_bare =
-        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-    if is_bare { name.to_owned() } else { inline(&name.into()) }
+    let is_bare = !name.is_empty()
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+    if is_bare {
+        name.to_owned()
+    } else {
+        inline(&name.into())
+    }
 }
 
 fn inline(value: &Value) -> String {
@@ -54,7 +71,13 @@ fn inline(value: &Value) -> String {
         Data::Float(_) if !value.to_string().contains(['.', 'e']) => format!("{value}.0"),
         Data::List(_) => format!(
             "[{}]",
-            value.as_list().unwrap_or_default().iter().map(inline).collect::<Vec<_>>().join(", ")
+            value
+                .as_list()
+                .unwrap_or_default()
+                .iter()
+                .map(inline)
+                .collect::<Vec<_>>()
+                .join(", ")
         ),
         Data::Dict(dict) => {
             let pairs: Vec<String> = dict

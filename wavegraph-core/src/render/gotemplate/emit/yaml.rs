@@ -6,12 +6,22 @@ use crate::render::gotemplate::text::{Origin, Output, Text};
 use crate::render::gotemplate::value::{Data, Dict, Value};
 
 pub(crate) fn to_yaml(value: &Value) -> Text {
-    Writer { output: Output::default(), column: 0, pretty: false }.document(value)
+    Writer {
+        output: Output::default(),
+        column: 0,
+        pretty: false,
+    }
+    .document(value)
 }
 
 /// Lists are indented, and long lines are not folded.
 pub(crate) fn to_pretty_yaml(value: &Value) -> Text {
-    Writer { output: Output::default(), column: 0, pretty: true }.document(value)
+    Writer {
+        output: Output::default(),
+        column: 0,
+        pretty: true,
+    }
+    .document(value)
 }
 
 struct Writer {
@@ -61,7 +71,9 @@ impl Writer {
             Data::List(_) => self.put("[]"),
             Data::Nil => self.put("null"),
             Data::Str(text) => self.string(text.as_str(), Some(indent)),
-            Data::Float(number) if number.fract() == 0.0 && number.abs() < 1.8e19 && !self.pretty => {
+            Data::Float(number)
+                if number.fract() == 0.0 && number.abs() < 1.8e19 && !self.pretty =>
+            {
                 self.put(&number.to_string())
             }
             Data::Float(number) => self.put(&format::shortest(*number)),
@@ -90,10 +102,15 @@ impl Writer {
             }
             let (start, item) = (self.output.len(), item.plain());
             self.string(key, None);
-            self.output.mark_since(start, Origin::cause(item.origin.span));
+            self.output
+                .mark_since(start, Origin::cause(item.origin.span));
             self.put(":");
             if item.is_collection() && item.is_true() {
-                let indent = if item.as_list().is_some() && !self.pretty { indent } else { indent + 2 };
+                let indent = if item.as_list().is_some() && !self.pretty {
+                    indent
+                } else {
+                    indent + 2
+                };
                 self.start_line(indent);
                 self.value(&item, indent);
             } else {
@@ -131,8 +148,10 @@ impl Writer {
             self.put(&string[written..at]);
             written = at + 1;
             let next_is_space = bytes.get(at + 1) == Some(&b' ');
-            let can_break =
-                at > 0 && bytes[at - 1] != b' ' && written < bytes.len() && (can_escape || !next_is_space);
+            let can_break = at > 0
+                && bytes[at - 1] != b' '
+                && written < bytes.len()
+                && (can_escape || !next_is_space);
             match indent {
                 Some(indent) if can_break && self.column > WIDTH => {
                     self.start_line(indent);
@@ -145,7 +164,11 @@ impl Writer {
     }
 
     fn literal(&mut self, string: &str, indent: usize) {
-        self.put(if string.starts_with([' ', '\n']) { "|2" } else { "|" });
+        self.put(if string.starts_with([' ', '\n']) {
+            "|2"
+        } else {
+            "|"
+        });
         if !string.ends_with('\n') {
             self.put("-");
         } else if string == "\n" || string.ends_with("\n\n") {

@@ -13,8 +13,12 @@ use crate::source::Node;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function("dict", "a*", dict),
-    function("get", "ds", |_, a| Ok(dict_of(&a[0])?.get(a[1].str()).unwrap_or_else(|| "".into()))),
-    function("hasKey", "ds", |_, a| Ok(dict_of(&a[0])?.entries().contains_key(a[1].str()).into())),
+    function("get", "ds", |_, a| {
+        Ok(dict_of(&a[0])?.get(a[1].str()).unwrap_or_else(|| "".into()))
+    }),
+    function("hasKey", "ds", |_, a| {
+        Ok(dict_of(&a[0])?.entries().contains_key(a[1].str()).into())
+    }),
     function("set", "dsa", |machine, a| {
         machine.insert(dict_of(&a[0])?, a[1].str().into(), a[2].clone());
         Ok(a[0].clone())
@@ -25,22 +29,38 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Ok(a[0].clone())
     }),
     function("keys", "d*", |machine, a| {
-        list(machine, dicts(a).flat_map(|dict| dict.entries().keys().cloned().collect::<Vec<_>>()))
+        list(
+            machine,
+            dicts(a).flat_map(|dict| dict.entries().keys().cloned().collect::<Vec<_>>()),
+        )
     }),
-    function("values", "d", |machine, a| list(machine, dict_of(&a[0])?.entries().values().cloned())),
+    function("values", "d", |machine, a| {
+        list(machine, dict_of(&a[0])?.entries().values().cloned())
+    }),
     function("pluck", "sd*", |machine, a| {
-        list(machine, dicts(&a[1..]).filter_map(|dict| dict.get(a[0].str())))
+        list(
+            machine,
+            dicts(&a[1..]).filter_map(|dict| dict.get(a[0].str())),
+        )
     }),
     function("pick", "ds*", |machine, a| filter(machine, a, true)),
     function("omit", "ds*", |machine, a| filter(machine, a, false)),
     function("dig", "aaaa*", dig),
-    function("merge mustMerge", "dd*", |machine, a| merge_all(machine, a, false)),
-    function("mergeOverwrite mustMergeOverwrite", "dd*", |machine, a| merge_all(machine, a, true)),
-    function("deepCopy mustDeepCopy", "a", |machine, a| deep_copy(machine, &a[0], 0)),
+    function("merge mustMerge", "dd*", |machine, a| {
+        merge_all(machine, a, false)
+    }),
+    function("mergeOverwrite mustMergeOverwrite", "dd*", |machine, a| {
+        merge_all(machine, a, true)
+    }),
+    function("deepCopy mustDeepCopy", "a", |machine, a| {
+        deep_copy(machine, &a[0], 0)
+    }),
 ];
 
 fn dict_of(value: &Value) -> Result<&Rc<Dict>> {
-    value.as_dict().ok_or_else(|| Error::refused(format!("expected a map, got {}", value.type_name())))
+    value
+        .as_dict()
+        .ok_or_else(|| Error::refused(format!("expected a map, got {}", value.type_name())))
 }
 
 fn dicts(values: &[Value]) -> impl Iterator<Item = &Rc<Dict>> {
@@ -50,7 +70,9 @@ fn dicts(values: &[Value]) -> impl Iterator<Item = &Rc<Dict>> {
 /// A new dict takes a whole node of its tree, however few its entries.
 fn pay_for_dict(machine: &mut Machine<'_>, entries: usize) -> Result<()> {
     machine.budget.step(entries)?;
-    machine.budget.allocate(entries.max(8) * size_of::<(SmolStr, Value)>())
+    machine
+        .budget
+        .allocate(entries.max(8) * size_of::<(SmolStr, Value)>())
 }
 
 fn dict(machine: &mut Machine<'_>, pairs: &[Value]) -> Result<Value> {
@@ -58,7 +80,9 @@ fn dict(machine: &mut Machine<'_>, pairs: &[Value]) -> Result<Value> {
     let mut entries = Entries::new();
     for pair in pairs.chunks(2) {
         pair[0].measure(&mut machine.budget, 0)?;
-        let key = pair[0].as_str().map_or_else(|| pair[0].to_string().into(), SmolStr::from);
+        let key = pair[0]
+            .as_str()
+            .map_or_else(|| pair[0].to_string().into(), SmolStr::from);
         entries.insert(key, pair.get(1).cloned().unwrap_or_else(|| "".into()));
     }
     Ok(entries.into())
@@ -68,12 +92,18 @@ fn filter(machine: &mut Machine<'_>, arguments: &[Value], keep_named: bool) -> R
     let entries = dict_of(&arguments[0])?.entries();
     pay_for_dict(machine, entries.len())?;
     let is_named = |key: &str| arguments[1..].iter().any(|name| name.str() == key);
-    let kept = entries.iter().filter(|(key, _)| is_named(key) == keep_named);
-    Ok(Value::dict(kept.map(|(key, value)| (key.clone(), value.clone()))))
+    let kept = entries
+        .iter()
+        .filter(|(key, _)| is_named(key) == keep_named);
+    Ok(Value::dict(
+        kept.map(|(key, value)| (key.clone(), value.clone())),
+    ))
 }
 
 fn dig(_: &mut Machine<'_>, arguments: &[Value]) -> Result<Value> {
-    let [keys @ .., fallback, dict] = arguments else { return refuse("too few arguments") };
+    let [keys @ .., fallback, dict] = arguments else {
+        return refuse("too few arguments");
+    };
     let mut value = dict.clone();
     for key in keys {
         match dict_of(&value)?.get(key.str()) {
@@ -139,7 +169,9 @@ fn deep_copy(machine: &mut Machine<'_>, value: &Value, depth: usize) -> Result<V
         }
         entries.into()
     } else if let Some(items) = value.as_list() {
-        let copies = items.iter().map(|item| deep_copy(machine, item, limits::deeper(depth)?));
+        let copies = items
+            .iter()
+            .map(|item| deep_copy(machine, item, limits::deeper(depth)?));
         copies.collect::<Result<Vec<Value>>>()?.into()
     } else {
         value.clone()

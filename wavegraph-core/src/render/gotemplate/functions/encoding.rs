@@ -13,37 +13,75 @@ use crate::render::gotemplate::value::{Entries, Value};
 use crate::source::Span;
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("toYaml mustToYaml", "v", |_, a| Ok(emit::to_yaml(&a[0]).into())),
-    function("toYamlPretty", "v", |_, a| Ok(emit::to_pretty_yaml(&a[0]).into())),
-    function("toJson mustToJson", "v", |_, a| Ok(emit::to_json(&a[0], JsonStyle::Compact).into())),
-    function("toRawJson mustToRawJson", "v", |_, a| Ok(emit::to_json(&a[0], JsonStyle::Raw).into())),
+    function("toYaml mustToYaml", "v", |_, a| {
+        Ok(emit::to_yaml(&a[0]).into())
+    }),
+    function("toYamlPretty", "v", |_, a| {
+        Ok(emit::to_pretty_yaml(&a[0]).into())
+    }),
+    function("toJson mustToJson", "v", |_, a| {
+        Ok(emit::to_json(&a[0], JsonStyle::Compact).into())
+    }),
+    function("toRawJson mustToRawJson", "v", |_, a| {
+        Ok(emit::to_json(&a[0], JsonStyle::Raw).into())
+    }),
     function("toPrettyJson mustToPrettyJson", "v", |_, a| {
         Ok(emit::to_json(&a[0], JsonStyle::Indented).into())
     }),
-    function("toToml mustToToml", "v", |_, a| Ok(emit::to_toml(&a[0]).into())),
-    function("fromYaml", "s", |machine, a| Ok(as_dict(read_yaml(machine, &a[0])?))),
-    function("fromYamlArray", "s", |machine, a| Ok(as_list(read_yaml(machine, &a[0])?))),
-    function("fromJson", "s", |machine, a| Ok(as_dict(read_json(machine, &a[0])?))),
-    function("fromJsonArray", "s", |machine, a| Ok(as_list(read_json(machine, &a[0])?))),
-    function("mustFromJson", "s", |machine, a| read_json(machine, &a[0])?.map_err(Error::refused)),
-    function("b64enc", "s", |_, a| Ok(BASE64_STANDARD.encode(a[0].str()).into())),
+    function("toToml mustToToml", "v", |_, a| {
+        Ok(emit::to_toml(&a[0]).into())
+    }),
+    function("fromYaml", "s", |machine, a| {
+        Ok(as_dict(read_yaml(machine, &a[0])?))
+    }),
+    function("fromYamlArray", "s", |machine, a| {
+        Ok(as_list(read_yaml(machine, &a[0])?))
+    }),
+    function("fromJson", "s", |machine, a| {
+        Ok(as_dict(read_json(machine, &a[0])?))
+    }),
+    function("fromJsonArray", "s", |machine, a| {
+        Ok(as_list(read_json(machine, &a[0])?))
+    }),
+    function("mustFromJson", "s", |machine, a| {
+        read_json(machine, &a[0])?.map_err(Error::refused)
+    }),
+    function("b64enc", "s", |_, a| {
+        Ok(BASE64_STANDARD.encode(a[0].str()).into())
+    }),
     function("b64dec", "s", |_, a| {
-        Ok(match BASE64_STANDARD.decode(a[0].str().replace(['\r', '\n'], "")) {
-            Ok(bytes) => String::from_utf8_lossy(&bytes).into_owned().into(),
-            Err(_) => "illegal base64 data".into(),
-        })
+        Ok(
+            match BASE64_STANDARD.decode(a[0].str().replace(['\r', '\n'], "")) {
+                Ok(bytes) => String::from_utf8_lossy(&bytes).into_owned().into(),
+                Err(_) => "illegal base64 data".into(),
+            },
+        )
     }),
-    function("b32enc", "s", |_, a| Ok(to_base_32(a[0].str().as_bytes()).into())),
+    function("b32enc", "s", |_, a| {
+        Ok(to_base_32(a[0].str().as_bytes()).into())
+    }),
     function("b32dec", "s", |_, a| {
-        Ok(from_base_32(a[0].str()).unwrap_or_else(|| "illegal base32 data".into()).into())
+        Ok(from_base_32(a[0].str())
+            .unwrap_or_else(|| "illegal base32 data".into())
+            .into())
     }),
-    function("sha1sum", "s", |_, a| Ok(hex(&sha1::Sha1::digest(a[0].str())).into())),
-    function("sha256sum", "s", |_, a| Ok(hex(&sha2::Sha256::digest(a[0].str())).into())),
-    function("sha512sum", "s", |_, a| Ok(hex(&sha2::Sha512::digest(a[0].str())).into())),
+    function("sha1sum", "s", |_, a| {
+        Ok(hex(&sha1::Sha1::digest(a[0].str())).into())
+    }),
+    function("sha256sum", "s", |_, a| {
+        Ok(hex(&sha2::Sha256::digest(a[0].str())).into())
+    }),
+    function("sha512sum", "s", |_, a| {
+        Ok(hex(&sha2::Sha512::digest(a[0].str())).into())
+    }),
     function("adler32sum", "s", |_, a| {
         const MODULUS: u32 = 65521;
-        let add =
-            |(low, high), byte| ((low + u32::from(byte)) % MODULUS, (high + low + u32::from(byte)) % MODULUS);
+        let add = |(low, high), byte| {
+            (
+                (low + u32::from(byte)) % MODULUS,
+                (high + low + u32::from(byte)) % MODULUS,
+            )
+        };
         let (low, high) = a[0].str().bytes().fold((1, 0), add);
         Ok((high << 16 | low).to_string().into())
     }),
@@ -67,7 +105,9 @@ fn read_yaml(machine: &mut Machine<'_>, string: &Value) -> Result<Read> {
 fn read_json(machine: &mut Machine<'_>, string: &Value) -> Result<Read> {
     match serde_json::from_str::<serde::de::IgnoredAny>(string.str()) {
         Ok(_) => read_yaml(machine, string),
-        Err(_) if string.str().trim().is_empty() => Ok(Err("unexpected end of JSON input".to_owned())),
+        Err(_) if string.str().trim().is_empty() => {
+            Ok(Err("unexpected end of JSON input".to_owned()))
+        }
         Err(error) => Ok(Err(error.to_string())),
     }
 }
@@ -108,10 +148,19 @@ const BASE_32: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
 fn to_base_32(bytes: &[u8]) -> String {
     let mut out = String::new();
     for group in bytes.chunks(5) {
-        let bits =
-            group.iter().fold(0_u64, |bits, &byte| bits << 8 | u64::from(byte)) << (8 * (5 - group.len()));
-        let digit = |index: usize| char::from(BASE_32.as_bytes()[(bits >> (35 - 5 * index)) as usize & 31]);
-        out.extend((0..8).map(|index| if index * 5 < group.len() * 8 { digit(index) } else { '=' }));
+        let bits = group
+            .iter()
+            .fold(0_u64, |bits, &byte| bits << 8 | u64::from(byte))
+            << (8 * (5 - group.len()));
+        let digit =
+            |index: usize| char::from(BASE_32.as_bytes()[(bits >> (35 - 5 * index)) as usize & 31]);
+        out.extend((0..8).map(|index| {
+            if index * 5 < group.len() * 8 {
+                digit(index)
+            } else {
+                '='
+            }
+        }));
     }
     out
 }
@@ -130,7 +179,11 @@ fn from_base_32(text: &str) -> Option<String> {
 
 fn escape(values: &[Value], escape: fn(char) -> Option<String>) -> Value {
     let string: String = values.iter().map(Value::to_string).collect();
-    string.chars().map(|letter| escape(letter).unwrap_or_else(|| letter.into())).collect::<String>().into()
+    string
+        .chars()
+        .map(|letter| escape(letter).unwrap_or_else(|| letter.into()))
+        .collect::<String>()
+        .into()
 }
 
 fn html_escape(letter: char) -> Option<String> {

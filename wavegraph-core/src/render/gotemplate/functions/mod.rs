@@ -35,7 +35,11 @@ pub(super) struct Function {
 }
 
 const fn function(names: &'static str, parameters: &'static str, run: Run) -> Function {
-    Function { names, parameters, run }
+    Function {
+        names,
+        parameters,
+        run,
+    }
 }
 
 const TABLES: [&[Function]; 12] = [
@@ -56,14 +60,19 @@ const TABLES: [&[Function]; 12] = [
 pub(super) fn find(name: &str) -> Option<&'static Function> {
     static BY_NAME: LazyLock<FxHashMap<&str, &Function>> = LazyLock::new(|| {
         let functions = TABLES.into_iter().flatten();
-        functions.flat_map(|function| function.names.split(' ').map(move |name| (name, function))).collect()
+        functions
+            .flat_map(|function| function.names.split(' ').map(move |name| (name, function)))
+            .collect()
     });
     BY_NAME.get(name).copied()
 }
 
 #[cfg(test)]
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    TABLES.into_iter().flatten().filter_map(|function| function.names.split(' ').next())
+    TABLES
+        .into_iter()
+        .flatten()
+        .filter_map(|function| function.names.split(' ').next())
 }
 
 /// Functions that the engines have and wavegraph lacks. They matter only where they are called.
@@ -80,7 +89,19 @@ fn count(value: &Value) -> usize {
 }
 
 /// Makes a list, paying for each item before the next is made.
-fn list<V: Into<Value>>(machine: &mut Machine<'_>, items: impl IntoIterator<Item = V>) -> Result<Value> {
-    let paid = |item: V| machine.budget.allocate(2 * size_of::<Value>()).map(|()| item.into());
-    items.into_iter().map(paid).collect::<Result<Vec<Value>>>().map(Value::from)
+fn list<V: Into<Value>>(
+    machine: &mut Machine<'_>,
+    items: impl IntoIterator<Item = V>,
+) -> Result<Value> {
+    let paid = |item: V| {
+        machine
+            .budget
+            .allocate(2 * size_of::<Value>())
+            .map(|()| item.into())
+    };
+    items
+        .into_iter()
+        .map(paid)
+        .collect::<Result<Vec<Value>>>()
+        .map(Value::from)
 }

@@ -7,14 +7,22 @@ use crate::source::Value as Scalar;
 use crate::source::yaml::plain_value;
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("int", "a", |_, a| Ok(Value::from(Data::Int(whole(&a[0]))).at(a[0].origin))),
-    function("int64", "a", |_, a| Ok(Value::from(whole(&a[0])).at(a[0].origin))),
-    function("float64", "a", |_, a| Ok(Value::from(real(&a[0])).at(a[0].origin))),
+    function("int", "a", |_, a| {
+        Ok(Value::from(Data::Int(whole(&a[0]))).at(a[0].origin))
+    }),
+    function("int64", "a", |_, a| {
+        Ok(Value::from(whole(&a[0])).at(a[0].origin))
+    }),
+    function("float64", "a", |_, a| {
+        Ok(Value::from(real(&a[0])).at(a[0].origin))
+    }),
     function("atoi", "s", |_, a| {
         Ok(Value::from(Data::Int(a[0].str().parse().unwrap_or_default())).at(a[0].origin))
     }),
     function("toDecimal", "v", |_, a| {
-        Ok(i64::from_str_radix(&a[0].to_string(), 8).unwrap_or_default().into())
+        Ok(i64::from_str_radix(&a[0].to_string(), 8)
+            .unwrap_or_default()
+            .into())
     }),
     function("add", "a*", |_, a| Ok(fold(a, i64::wrapping_add))),
     function("add1", "a", |_, a| Ok(whole(&a[0]).wrapping_add(1).into())),
@@ -25,7 +33,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("max biggest", "aa*", |_, a| Ok(fold(a, i64::max))),
     function("min", "aa*", |_, a| Ok(fold(a, i64::min))),
     function("addf", "a*", |_, a| decimal(a, |a, b| a + b)),
-    function("add1f", "a", |_, a| decimal(&[a[0].clone(), 1.0.into()], |a, b| a + b)),
+    function("add1f", "a", |_, a| {
+        decimal(&[a[0].clone(), 1.0.into()], |a, b| a + b)
+    }),
     function("subf", "aa*", |_, a| decimal(a, |a, b| a - b)),
     function("mulf", "aa*", |_, a| decimal(a, |a, b| a * b)),
     function("divf", "aa*", |_, a| decimal(a, |a, b| a / b)),
@@ -37,7 +47,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
         let scale = 10_f64.powf(real(&a[1]));
         let scaled = real(&a[0]) * scale;
         let rounds_up = scaled.fract() >= a.get(2).map_or(0.5, real);
-        Ok((if rounds_up { scaled.ceil() } else { scaled.floor() } / scale).into())
+        Ok((if rounds_up {
+            scaled.ceil()
+        } else {
+            scaled.floor()
+        } / scale)
+            .into())
     }),
 ];
 
@@ -69,7 +84,12 @@ fn real(value: &Value) -> f64 {
 }
 
 fn fold(values: &[Value], combine: fn(i64, i64) -> i64) -> Value {
-    values.iter().map(whole).reduce(combine).unwrap_or_default().into()
+    values
+        .iter()
+        .map(whole)
+        .reduce(combine)
+        .unwrap_or_default()
+        .into()
 }
 
 fn divide(pair: &[Value], divide: fn(i64, i64) -> Option<i64>) -> Result<Value> {
@@ -87,5 +107,10 @@ fn decimal(values: &[Value], combine: fn(f64, f64) -> f64) -> Result<Value> {
     let rounded = |text: String| text.parse().unwrap_or(result);
     let short: f64 = rounded(format!("{result:.11e}"));
     let is_noise = (short - result).abs() <= result.abs() * 8.0 * f64::EPSILON;
-    Ok(if is_noise { short } else { rounded(format!("{result:.16}")) }.into())
+    Ok(if is_noise {
+        short
+    } else {
+        rounded(format!("{result:.16}"))
+    }
+    .into())
 }

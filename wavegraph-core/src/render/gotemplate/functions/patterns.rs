@@ -17,25 +17,54 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Ok(compile(machine, a)?.is_match(a[1].str()).into())
     }),
     function("regexFind mustRegexFind", "ss", |machine, a| {
-        Ok(compile(machine, a)?.find(a[1].str()).map_or("", |found| found.as_str()).into())
+        Ok(compile(machine, a)?
+            .find(a[1].str())
+            .map_or("", |found| found.as_str())
+            .into())
     }),
     function("regexFindAll mustRegexFindAll", "ssi", |machine, a| {
         let regex = compile(machine, a)?;
-        list(machine, regex.find_iter(a[1].str()).take(most(&a[2])).map(|found| found.as_str()))
+        list(
+            machine,
+            regex
+                .find_iter(a[1].str())
+                .take(most(&a[2]))
+                .map(|found| found.as_str()),
+        )
     }),
     function("regexSplit mustRegexSplit", "ssi", split),
-    function("regexReplaceAll mustRegexReplaceAll", "sss", |machine, a| replace(machine, a, true)),
-    function("regexReplaceAllLiteral mustRegexReplaceAllLiteral", "sss", |machine, a| {
-        replace(machine, a, false)
-    }),
+    function(
+        "regexReplaceAll mustRegexReplaceAll",
+        "sss",
+        |machine, a| replace(machine, a, true),
+    ),
+    function(
+        "regexReplaceAllLiteral mustRegexReplaceAllLiteral",
+        "sss",
+        |machine, a| replace(machine, a, false),
+    ),
     function("regexQuoteMeta", "s", |_, a| {
-        let escape = |letter| r"\.+*?()|[]{}^$".contains(letter).then_some('\\').into_iter().chain([letter]);
-        Ok(a[0].str().chars().flat_map(escape).collect::<String>().into())
+        let escape = |letter| {
+            r"\.+*?()|[]{}^$"
+                .contains(letter)
+                .then_some('\\')
+                .into_iter()
+                .chain([letter])
+        };
+        Ok(a[0]
+            .str()
+            .chars()
+            .flat_map(escape)
+            .collect::<String>()
+            .into())
     }),
 ];
 
 fn most(limit: &Value) -> usize {
-    limit.as_int().and_then(|limit| usize::try_from(limit).ok()).unwrap_or(usize::MAX)
+    limit
+        .as_int()
+        .and_then(|limit| usize::try_from(limit).ok())
+        .unwrap_or(usize::MAX)
 }
 
 /// The pattern in the first argument, to be run on the second.
@@ -48,7 +77,9 @@ fn compile(machine: &mut Machine<'_>, arguments: &[Value]) -> Result<Rc<Regex>> 
 
     let pattern = arguments[0].str();
     if pattern.len() > LONGEST {
-        return Err(Error::limit(format!("has a regular expression of more than {LONGEST} characters")));
+        return Err(Error::limit(format!(
+            "has a regular expression of more than {LONGEST} characters"
+        )));
     }
     machine.budget.step(arguments[1].str().len() / 16)?;
     // The price does not depend on what this thread happens to have kept.
@@ -59,9 +90,14 @@ fn compile(machine: &mut Machine<'_>, arguments: &[Value]) -> Result<Rc<Regex>> 
         if let Some(regex) = compiled.get(pattern) {
             return Ok(regex.clone());
         }
-        let regex = RegexBuilder::new(&translate(pattern)).octal(true).size_limit(LARGEST).build();
+        let regex = RegexBuilder::new(&translate(pattern))
+            .octal(true)
+            .size_limit(LARGEST)
+            .build();
         let regex =
-            Rc::new(regex.map_err(|_| Error::unsupported(format!("the regular expression {pattern:.80}")))?);
+            Rc::new(regex.map_err(|_| {
+                Error::unsupported(format!("the regular expression {pattern:.80}"))
+            })?);
         if compiled.len() >= KEPT {
             compiled.clear();
         }
@@ -93,7 +129,9 @@ fn translate(pattern: &str) -> String {
             }
             '[' | '&' | '~' if in_class => out.extend(['\\', letter]),
             '-' if in_class
-                && (out.ends_with(['-', ']']) || rest.starts_with("-\\w") || rest.starts_with("-\\d")) =>
+                && (out.ends_with(['-', ']'])
+                    || rest.starts_with("-\\w")
+                    || rest.starts_with("-\\d")) =>
             {
                 out.push_str(r"\-")
             }
@@ -109,7 +147,8 @@ fn translate(pattern: &str) -> String {
 }
 
 fn starts_with_count(text: &str) -> bool {
-    let after = text[1..].trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == ',');
+    let after =
+        text[1..].trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == ',');
     after.starts_with('}') && text[1..].starts_with(|letter: char| letter.is_ascii_digit())
 }
 
@@ -141,8 +180,16 @@ fn translate_escape(text: &str, out: &mut String) -> usize {
 }
 
 fn replace(machine: &mut Machine<'_>, arguments: &[Value], expands: bool) -> Result<Value> {
-    let (regex, string, replacement) = (compile(machine, arguments)?, arguments[1].str(), arguments[2].str());
-    let references = if expands { replacement.matches('$').count() } else { 0 };
+    let (regex, string, replacement) = (
+        compile(machine, arguments)?,
+        arguments[1].str(),
+        arguments[2].str(),
+    );
+    let references = if expands {
+        replacement.matches('$').count()
+    } else {
+        0
+    };
     let mut out = String::new();
     let mut copied = 0;
     for captures in regex.captures_iter(string) {
@@ -161,10 +208,18 @@ fn replace(machine: &mut Machine<'_>, arguments: &[Value], expands: bool) -> Res
 }
 
 fn split(machine: &mut Machine<'_>, arguments: &[Value]) -> Result<Value> {
-    let (regex, string, most) = (compile(machine, arguments)?, arguments[1].str(), most(&arguments[2]));
+    let (regex, string, most) = (
+        compile(machine, arguments)?,
+        arguments[1].str(),
+        most(&arguments[2]),
+    );
     let mut parts = Vec::new();
     let (mut start, mut last_match) = (0, 0);
-    for found in regex.find_iter(string).filter(|found| found.end() > 0).take(most.saturating_sub(1)) {
+    for found in regex
+        .find_iter(string)
+        .filter(|found| found.end() > 0)
+        .take(most.saturating_sub(1))
+    {
         machine.budget.step(1)?;
         parts.push(&string[start..found.start()]);
         (start, last_match) = (found.end(), found.start());

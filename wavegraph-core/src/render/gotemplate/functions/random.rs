@@ -20,12 +20,18 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("randAlpha", "i", |machine, a| {
         draw(machine, &ALPHANUMERIC[..52], count(&a[0])).map(Value::from)
     }),
-    function("randNumeric", "i", |machine, a| draw(machine, &HEX[..10], count(&a[0])).map(Value::from)),
+    function("randNumeric", "i", |machine, a| {
+        draw(machine, &HEX[..10], count(&a[0])).map(Value::from)
+    }),
     function("randBytes", "i", |machine, a| {
-        Ok(BASE64_STANDARD.encode(draw(machine, ALPHANUMERIC, count(&a[0]))?).into())
+        Ok(BASE64_STANDARD
+            .encode(draw(machine, ALPHANUMERIC, count(&a[0]))?)
+            .into())
     }),
     function("randInt", "ii", |_, a| Ok(Data::Int(whole(&a[0])).into())),
-    function("shuffle", "s", |_, a| Ok(a[0].str().chars().rev().collect::<String>().into())),
+    function("shuffle", "s", |_, a| {
+        Ok(a[0].str().chars().rev().collect::<String>().into())
+    }),
     function("uuidv4", "", |machine, _| {
         let digits = draw(machine, HEX, 30)?;
         Ok(format!(
@@ -38,22 +44,37 @@ pub(super) const FUNCTIONS: &[Function] = &[
         )
         .into())
     }),
-    function("bcrypt", "s", |machine, _| password_hash(machine).map(Value::from)),
-    function("htpasswd", "ss", |machine, a| Ok(format!("{}:{}", a[0].str(), password_hash(machine)?).into())),
-    function("encryptAES", "ss", |machine, _| draw(machine, ALPHANUMERIC, 44).map(Value::from)),
-    function("genPrivateKey", "s", |machine, _| pem(machine, "PRIVATE KEY")),
+    function("bcrypt", "s", |machine, _| {
+        password_hash(machine).map(Value::from)
+    }),
+    function("htpasswd", "ss", |machine, a| {
+        Ok(format!("{}:{}", a[0].str(), password_hash(machine)?).into())
+    }),
+    function("encryptAES", "ss", |machine, _| {
+        draw(machine, ALPHANUMERIC, 44).map(Value::from)
+    }),
+    function("genPrivateKey", "s", |machine, _| {
+        pem(machine, "PRIVATE KEY")
+    }),
     function(
         "genCA genCAWithKey genSelfSignedCert genSelfSignedCertWithKey genSignedCert genSignedCertWithKey",
         "sa*",
         |machine, _| {
-            Ok(Value::dict([("Cert", pem(machine, "CERTIFICATE")?), ("Key", pem(machine, "PRIVATE KEY")?)]))
+            Ok(Value::dict([
+                ("Cert", pem(machine, "CERTIFICATE")?),
+                ("Key", pem(machine, "PRIVATE KEY")?),
+            ]))
         },
     ),
     function("buildCustomCert", "ss", |_, a| {
         let decoded = |part: &Value| {
-            String::from_utf8_lossy(&BASE64_STANDARD.decode(part.str()).unwrap_or_default()).into_owned()
+            String::from_utf8_lossy(&BASE64_STANDARD.decode(part.str()).unwrap_or_default())
+                .into_owned()
         };
-        Ok(Value::dict([("Cert", decoded(&a[0]).into()), ("Key", decoded(&a[1]).into())]))
+        Ok(Value::dict([
+            ("Cert", decoded(&a[0]).into()),
+            ("Key", decoded(&a[1]).into()),
+        ]))
     }),
 ];
 
@@ -72,6 +93,9 @@ fn password_hash(machine: &mut Machine<'_>) -> Result<String> {
 }
 
 fn pem(machine: &mut Machine<'_>, label: &str) -> Result<Value> {
-    Ok(format!("-----BEGIN {label}-----\n{}\n-----END {label}-----\n", draw(machine, ALPHANUMERIC, 64)?)
-        .into())
+    Ok(format!(
+        "-----BEGIN {label}-----\n{}\n-----END {label}-----\n",
+        draw(machine, ALPHANUMERIC, 64)?
+    )
+    .into())
 }

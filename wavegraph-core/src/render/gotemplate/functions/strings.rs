@@ -17,12 +17,21 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Ok((a.iter().map(Value::to_string).collect::<Vec<_>>().join(" ") + "\n").into())
     }),
     function("printf", "sv*", |_, a| {
-        Ok(passed_through(format::printf(a[0].str(), &a[1..])?, &a[a.len() - 1]))
+        Ok(passed_through(
+            format::printf(a[0].str(), &a[1..])?,
+            &a[a.len() - 1],
+        ))
     }),
     function("toString", "v", print),
-    function("cat", "v*", |_, a| Ok(each_given(a, |value, output| value.write(output, Span::NONE)))),
+    function("cat", "v*", |_, a| {
+        Ok(each_given(a, |value, output| {
+            value.write(output, Span::NONE)
+        }))
+    }),
     function("quote", "v*", |_, a| Ok(each_given(a, quote))),
-    function("squote", "v*", |_, a| Ok(each_given(a, |value, output| enclose("'", value, output)))),
+    function("squote", "v*", |_, a| {
+        Ok(each_given(a, |value, output| enclose("'", value, output)))
+    }),
     function("indent", "is", |_, a| indent("", a)),
     function("nindent", "is", |_, a| indent("\n", a)),
     function("trim", "s", |_, a| Ok(trim(&a[0], char::is_whitespace))),
@@ -31,50 +40,105 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Ok(trim(&a[1], |letter| unwanted.contains(&letter)))
     }),
     function("trimPrefix", "ss", |_, a| {
-        let start = if a[1].str().starts_with(a[0].str()) { a[0].str().len() } else { 0 };
+        let start = if a[1].str().starts_with(a[0].str()) {
+            a[0].str().len()
+        } else {
+            0
+        };
         Ok(cut(&a[1], start..a[1].str().len()))
     }),
     function("trimSuffix", "ss", |_, a| {
-        Ok(cut(&a[1], 0..a[1].str().strip_suffix(a[0].str()).unwrap_or(a[1].str()).len()))
+        Ok(cut(
+            &a[1],
+            0..a[1]
+                .str()
+                .strip_suffix(a[0].str())
+                .unwrap_or(a[1].str())
+                .len(),
+        ))
     }),
     function("trunc", "is", |_, a| {
         let (kept, length) = (a[0].as_int().unwrap_or_default(), a[1].str().len());
         let size = (kept.unsigned_abs() as usize).min(length);
-        Ok(cut(&a[1], if kept < 0 { length - size..length } else { 0..size }))
+        Ok(cut(
+            &a[1],
+            if kept < 0 {
+                length - size..length
+            } else {
+                0..size
+            },
+        ))
     }),
     function("substr", "iis", |_, a| {
         let length = a[2].str().len();
-        let end = if a[1].as_int() < Some(0) { length } else { count(&a[1]).min(length) };
+        let end = if a[1].as_int() < Some(0) {
+            length
+        } else {
+            count(&a[1]).min(length)
+        };
         if count(&a[0]) > end {
             refuse("the bounds are out of range")
         } else {
             Ok(cut(&a[2], count(&a[0])..end))
         }
     }),
-    function("upper", "s", |_, a| Ok(passed_through(a[0].str().to_uppercase(), &a[0]))),
-    function("lower", "s", |_, a| Ok(passed_through(a[0].str().to_lowercase(), &a[0]))),
-    function("nospace", "s", |_, a| Ok(passed_through(a[0].str().split_whitespace().collect(), &a[0]))),
-    function("contains", "ss", |_, a| Ok(a[1].str().contains(a[0].str()).into())),
-    function("hasPrefix", "ss", |_, a| Ok(a[1].str().starts_with(a[0].str()).into())),
-    function("hasSuffix", "ss", |_, a| Ok(a[1].str().ends_with(a[0].str()).into())),
+    function("upper", "s", |_, a| {
+        Ok(passed_through(a[0].str().to_uppercase(), &a[0]))
+    }),
+    function("lower", "s", |_, a| {
+        Ok(passed_through(a[0].str().to_lowercase(), &a[0]))
+    }),
+    function("nospace", "s", |_, a| {
+        Ok(passed_through(
+            a[0].str().split_whitespace().collect(),
+            &a[0],
+        ))
+    }),
+    function("contains", "ss", |_, a| {
+        Ok(a[1].str().contains(a[0].str()).into())
+    }),
+    function("hasPrefix", "ss", |_, a| {
+        Ok(a[1].str().starts_with(a[0].str()).into())
+    }),
+    function("hasSuffix", "ss", |_, a| {
+        Ok(a[1].str().ends_with(a[0].str()).into())
+    }),
     function("repeat", "is", |_, a| {
         limits::check_size(count(&a[0]).saturating_mul(a[1].str().len()))?;
         Ok(a[1].str().repeat(count(&a[0])).into())
     }),
     function("replace", "sss", |_, a| {
-        limits::check_size(a[2].str().matches(a[0].str()).count().saturating_mul(a[1].str().len()))?;
-        Ok(passed_through(a[2].str().replace(a[0].str(), a[1].str()), &a[2]))
+        limits::check_size(
+            a[2].str()
+                .matches(a[0].str())
+                .count()
+                .saturating_mul(a[1].str().len()),
+        )?;
+        Ok(passed_through(
+            a[2].str().replace(a[0].str(), a[1].str()),
+            &a[2],
+        ))
     }),
-    function("plural", "ssi", |_, a| Ok(a[usize::from(a[2].as_int() != Some(1))].clone())),
+    function("plural", "ssi", |_, a| {
+        Ok(a[usize::from(a[2].as_int() != Some(1))].clone())
+    }),
     function("join", "sv", |_, a| {
         let parts = lists::strings(&a[1]);
         limits::check_size(parts.len().saturating_mul(a[0].str().len()))?;
         Ok(parts.join(a[0].str()).into())
     }),
-    function("splitList", "ss", |machine, a| split(machine, &a[0], &a[1], usize::MAX)),
-    function("split", "ss", |machine, a| split(machine, &a[0], &a[1], usize::MAX).map(numbered)),
+    function("splitList", "ss", |machine, a| {
+        split(machine, &a[0], &a[1], usize::MAX)
+    }),
+    function("split", "ss", |machine, a| {
+        split(machine, &a[0], &a[1], usize::MAX).map(numbered)
+    }),
     function("splitn", "sis", |machine, a| {
-        let most = if a[1].as_int() < Some(0) { usize::MAX } else { count(&a[1]) };
+        let most = if a[1].as_int() < Some(0) {
+            usize::MAX
+        } else {
+            count(&a[1])
+        };
         split(machine, &a[0], &a[2], most).map(numbered)
     }),
 ];
@@ -83,7 +147,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
 fn passed_through(result: String, input: &Value) -> Value {
     match input.as_str() {
         Some(string) if string == result => input.clone(),
-        None if !input.is_collection() && input.to_string() == result => Value::from(result).at(input.origin),
+        None if !input.is_collection() && input.to_string() == result => {
+            Value::from(result).at(input.origin)
+        }
         _ => result.into(),
     }
 }
@@ -156,15 +222,26 @@ fn cut(value: &Value, range: Range<usize>) -> Value {
         return value.clone();
     }
     let start = string.ceil_char_boundary(range.start);
-    value.text().slice(start..string.floor_char_boundary(range.end).max(start)).into()
+    value
+        .text()
+        .slice(start..string.floor_char_boundary(range.end).max(start))
+        .into()
 }
 
 fn trim(value: &Value, unwanted: impl Fn(char) -> bool) -> Value {
     let end = value.str().trim_end_matches(&unwanted).len();
-    cut(value, end - value.str()[..end].trim_start_matches(&unwanted).len()..end)
+    cut(
+        value,
+        end - value.str()[..end].trim_start_matches(&unwanted).len()..end,
+    )
 }
 
-fn split(machine: &mut Machine<'_>, separator: &Value, string: &Value, most: usize) -> Result<Value> {
+fn split(
+    machine: &mut Machine<'_>,
+    separator: &Value,
+    string: &Value,
+    most: usize,
+) -> Result<Value> {
     match separator.str() {
         "" => list(machine, string.str().chars().map(String::from)),
         separator => list(machine, string.str().splitn(most, separator)),
@@ -173,5 +250,9 @@ fn split(machine: &mut Machine<'_>, separator: &Value, string: &Value, most: usi
 
 fn numbered(parts: Value) -> Value {
     let parts = parts.as_list().unwrap_or_default().iter();
-    Value::dict(parts.enumerate().map(|(index, part)| (format!("_{index}"), part.clone())))
+    Value::dict(
+        parts
+            .enumerate()
+            .map(|(index, part)| (format!("_{index}"), part.clone())),
+    )
 }

@@ -9,7 +9,10 @@ use crate::render::gotemplate::version::{self, Constraint};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function("semver", "s", |_, a| {
-        Ok(Value::object(Semver { version: parse(&a[0])?, original: a[0].clone() }))
+        Ok(Value::object(Semver {
+            version: parse(&a[0])?,
+            original: a[0].clone(),
+        }))
     }),
     function("semverCompare", "ss", |_, a| {
         let constraint =
@@ -29,7 +32,12 @@ struct Semver {
 
 impl Object for Semver {
     fn member(&self, name: &str, arguments: &[Value]) -> Option<Result<Value>> {
-        let order = || Some(self.version.cmp_precedence(&arguments.first()?.downcast::<Semver>()?.version));
+        let order = || {
+            Some(
+                self.version
+                    .cmp_precedence(&arguments.first()?.downcast::<Semver>()?.version),
+            )
+        };
         Some(Ok(match name {
             "Major" => (self.version.major as i64).into(),
             "Minor" => (self.version.minor as i64).into(),

@@ -8,11 +8,18 @@ use crate::render::gotemplate::value::Value;
 pub(super) const FUNCTIONS: &[Function] = &[
     function("title", "s", |_, a| {
         let separates = |letter: char| {
-            letter.is_whitespace() || (letter.is_ascii() && !letter.is_alphanumeric() && letter != '_')
+            letter.is_whitespace()
+                || (letter.is_ascii() && !letter.is_alphanumeric() && letter != '_')
         };
         Ok(map_initials(a[0].str(), separates, str::to_uppercase))
     }),
-    function("untitle", "s", |_, a| Ok(map_initials(a[0].str(), char::is_whitespace, str::to_lowercase))),
+    function("untitle", "s", |_, a| {
+        Ok(map_initials(
+            a[0].str(),
+            char::is_whitespace,
+            str::to_lowercase,
+        ))
+    }),
     function("swapcase", "s", |_, a| {
         let swap = |letter: char| {
             if letter.is_uppercase() {
@@ -24,23 +31,48 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Ok(a[0].str().chars().map(swap).collect::<String>().into())
     }),
     function("initials", "s", |_, a| {
-        Ok(a[0].str().split_whitespace().filter_map(|word| word.chars().next()).collect::<String>().into())
+        Ok(a[0]
+            .str()
+            .split_whitespace()
+            .filter_map(|word| word.chars().next())
+            .collect::<String>()
+            .into())
     }),
-    function("snakecase", "s", |_, a| Ok(lower_words(a[0].str(), '_').into())),
-    function("kebabcase", "s", |_, a| Ok(lower_words(a[0].str(), '-').into())),
+    function("snakecase", "s", |_, a| {
+        Ok(lower_words(a[0].str(), '_').into())
+    }),
+    function("kebabcase", "s", |_, a| {
+        Ok(lower_words(a[0].str(), '-').into())
+    }),
     function("camelcase", "s", |_, a| Ok(pascal_case(a[0].str()).into())),
-    function("abbrev", "is", |_, a| Ok(abbreviate(a[1].str(), 0, count(&a[0])).into())),
-    function("abbrevboth", "iis", |_, a| Ok(abbreviate(a[2].str(), count(&a[0]), count(&a[1])).into())),
-    function("wrap", "is", |_, a| wrap(a[1].str(), count(&a[0]), "\n", false)),
-    function("wrapWith", "iss", |_, a| wrap(a[2].str(), count(&a[0]), a[1].str(), true)),
+    function("abbrev", "is", |_, a| {
+        Ok(abbreviate(a[1].str(), 0, count(&a[0])).into())
+    }),
+    function("abbrevboth", "iis", |_, a| {
+        Ok(abbreviate(a[2].str(), count(&a[0]), count(&a[1])).into())
+    }),
+    function("wrap", "is", |_, a| {
+        wrap(a[1].str(), count(&a[0]), "\n", false)
+    }),
+    function("wrapWith", "iss", |_, a| {
+        wrap(a[2].str(), count(&a[0]), a[1].str(), true)
+    }),
 ];
 
-fn map_initials(string: &str, separates: impl Fn(char) -> bool, change: fn(&str) -> String) -> Value {
+fn map_initials(
+    string: &str,
+    separates: impl Fn(char) -> bool,
+    change: fn(&str) -> String,
+) -> Value {
     let changed = |word: &str| {
         let (initial, rest) = word.split_at(word.ceil_char_boundary(1));
         change(initial) + rest
     };
-    string.split_inclusive(separates).map(changed).collect::<String>().into()
+    string
+        .split_inclusive(separates)
+        .map(changed)
+        .collect::<String>()
+        .into()
 }
 
 fn is_connector(letter: char) -> bool {
@@ -54,7 +86,9 @@ fn lower_words(string: &str, connector: char) -> String {
     let mut out = String::new();
     let mut word_is_numeric = false;
     for (index, &letter) in letters.iter().enumerate() {
-        let before = letters[..index].last().filter(|before| before.is_alphanumeric());
+        let before = letters[..index]
+            .last()
+            .filter(|before| before.is_alphanumeric());
         let lower_follows = || {
             let mut after = letters[index + 1..].iter();
             after
@@ -95,7 +129,11 @@ fn pascal_case(string: &str) -> String {
         } else {
             rest
         };
-        out.extend([&initial.to_uppercase(), &rest[..rest.len() - tail.len()].to_lowercase(), tail]);
+        out.extend([
+            &initial.to_uppercase(),
+            &rest[..rest.len() - tail.len()].to_lowercase(),
+            tail,
+        ]);
     }
     out
 }

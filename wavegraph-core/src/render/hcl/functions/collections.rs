@@ -11,8 +11,12 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Option<Outcome> {
     let outcome = match (name, arguments) {
         ("sensitive" | "nonsensitive" | "tomap", [value]) => Ok(value.clone()),
         ("length", [value]) => length(value),
-        ("coalesce", _) => first_filled(arguments, |value| value.is_null() || value.as_str() == Some("")),
-        ("coalescelist", _) => first_filled(arguments, |value| value.is_known() && value.items().is_empty()),
+        ("coalesce", _) => first_filled(arguments, |value| {
+            value.is_null() || value.as_str() == Some("")
+        }),
+        ("coalescelist", _) => first_filled(arguments, |value| {
+            value.is_known() && value.items().is_empty()
+        }),
         ("lookup", [map, key, default @ ..]) => {
             operators::index(map, key).or_else(|Failure| default.first().cloned().ok_or(Failure))
         }
@@ -44,7 +48,11 @@ fn on_shapes(name: &str, arguments: &[Value]) -> Option<Outcome> {
         ("toset", [list]) => Value::set(items(list)),
         ("tolist", [list]) => Value::list(items(list)),
         ("reverse", [list]) => Value::list(list.items().iter().rev().cloned()),
-        ("keys", [map]) => Value::list(map.entries().iter().map(|(key, _)| Value::text(key.clone()))),
+        ("keys", [map]) => Value::list(
+            map.entries()
+                .iter()
+                .map(|(key, _)| Value::text(key.clone())),
+        ),
         ("values", [map]) => Value::list(map.entries().iter().map(|(_, value)| value.clone())),
         ("one", [list]) if list.items().len() > 1 => return Some(Err(Failure)),
         ("one", [list]) => list.items().first().cloned().unwrap_or_default(),
@@ -54,14 +62,26 @@ fn on_shapes(name: &str, arguments: &[Value]) -> Option<Outcome> {
             return Some(keyed(items(keys).into_iter().zip(items(values)).collect()));
         }
         ("slice", [list, from, to]) => {
-            let slice = list.items().get(from.to_number()? as usize..to.to_number()? as usize);
-            return Some(slice.map(|slice| Value::list(slice.to_vec())).ok_or(Failure));
+            let slice = list
+                .items()
+                .get(from.to_number()? as usize..to.to_number()? as usize);
+            return Some(
+                slice
+                    .map(|slice| Value::list(slice.to_vec()))
+                    .ok_or(Failure),
+            );
         }
         ("chunklist", [list, size]) => {
             let size = Some(size.to_number()? as usize).filter(|size| *size > 0)?;
-            Value::list(list.items().chunks(size).map(|chunk| Value::list(chunk.to_vec())))
+            Value::list(
+                list.items()
+                    .chunks(size)
+                    .map(|chunk| Value::list(chunk.to_vec())),
+            )
         }
-        ("setproduct", _) if arguments.iter().any(|factor| factor.items().is_empty()) => Value::list([]),
+        ("setproduct", _) if arguments.iter().any(|factor| factor.items().is_empty()) => {
+            Value::list([])
+        }
         ("setproduct", _) => product(arguments),
         ("contains", [list, wanted]) if list.items().iter().any(|item| item.equals(wanted)) => {
             Value::Bool(true)
@@ -82,12 +102,21 @@ fn on_contents(name: &str, arguments: &[Value]) -> Option<Outcome> {
     let late = || Some(Ok(Unknown::needing(arguments).into()));
     let is_known = arguments.iter().all(Value::is_known);
     let members = |set: &Value| Value::set(set.items().to_vec());
-    let has = |set: &Value, item: &Value| set.items().binary_search_by(|member| member.order(item)).is_ok();
+    let has = |set: &Value, item: &Value| {
+        set.items()
+            .binary_search_by(|member| member.order(item))
+            .is_ok()
+    };
     Some(Ok(match (name, arguments) {
-        ("compact" | "distinct" | "range" | "min" | "max" | "sum", _) if !is_known => return late(),
+        ("compact" | "distinct" | "range" | "min" | "max" | "sum", _) if !is_known => {
+            return late();
+        }
         _ if !is_known => return None,
         ("compact", [list]) => Value::list(
-            list.items().iter().filter(|item| !item.is_null() && item.as_str() != Some("")).cloned(),
+            list.items()
+                .iter()
+                .filter(|item| !item.is_null() && item.as_str() != Some(""))
+                .cloned(),
         ),
         ("distinct", [list]) => {
             let mut numbered: Vec<_> = list.items().iter().enumerate().collect();
@@ -109,8 +138,11 @@ fn on_contents(name: &str, arguments: &[Value]) -> Option<Outcome> {
         ("setunion", _) => Value::set(arguments.iter().flat_map(|set| set.items().to_vec())),
         ("setintersection" | "setsubtract", [first, others @ ..]) => {
             let others: Vec<Value> = others.iter().map(members).collect();
-            let keeps =
-                |item: &&Value| others.iter().all(|set| has(set, item) == (name == "setintersection"));
+            let keeps = |item: &&Value| {
+                others
+                    .iter()
+                    .all(|set| has(set, item) == (name == "setintersection"))
+            };
             Value::set(first.items().iter().filter(keeps).cloned())
         }
         ("range", _) => return Some(range(&numbers(arguments)?)),
@@ -133,24 +165,39 @@ fn length(value: &Value) -> Outcome {
         Value::Text(text, _) => Ok(Value::Number(text.chars().count() as f64)),
         Value::Unknown(unknown, _) => {
             let is_bounded = unknown.is_bounded
-                || unknown.sketch_values().first().is_some_and(|start| start.as_str() != Some(""));
-            Ok(Unknown { is_bounded, ..Unknown::needing([value]).capped(unknown.shape) }.into())
+                || unknown
+                    .sketch_values()
+                    .first()
+                    .is_some_and(|start| start.as_str() != Some(""));
+            Ok(Unknown {
+                is_bounded,
+                ..Unknown::needing([value]).capped(unknown.shape)
+            }
+            .into())
         }
         // Unknown elements may turn out to be equal.
         Value::Set(items, _) if items.len() > 1 && !value.is_known() => {
             Ok(Unknown::needing([value]).bounded().into())
         }
-        Value::List(..) | Value::Set(..) | Value::Object(..) => {
-            Ok(Value::Number((value.items().len() + value.entries().len()) as f64))
-        }
+        Value::List(..) | Value::Set(..) | Value::Object(..) => Ok(Value::Number(
+            (value.items().len() + value.entries().len()) as f64,
+        )),
         _ => Err(Failure),
     }
 }
 
 fn first_filled(values: &[Value], is_empty: impl Fn(&Value) -> bool) -> Outcome {
-    let first = values.iter().position(|value| !is_empty(value)).ok_or(Failure)?;
-    let Some(unknown) = values[first].as_unknown() else { return Ok(values[first].clone()) };
-    let mut result = Unknown { never_null: true, ..unknown.clone() };
+    let first = values
+        .iter()
+        .position(|value| !is_empty(value))
+        .ok_or(Failure)?;
+    let Some(unknown) = values[first].as_unknown() else {
+        return Ok(values[first].clone());
+    };
+    let mut result = Unknown {
+        never_null: true,
+        ..unknown.clone()
+    };
     let fallback = Unknown::holding(&values[first + 1..]).capped(Lateness::Possibly);
     result.absorb(&fallback);
     result.shape = result.shape.max(fallback.shape);
@@ -168,7 +215,10 @@ fn element(list: &Value, at: &Value) -> Outcome {
 }
 
 fn merge(maps: &[Value]) -> Value {
-    let known = Value::object(maps.iter().flat_map(|map| map.likeness().entries().iter().cloned()));
+    let known = Value::object(
+        maps.iter()
+            .flat_map(|map| map.likeness().entries().iter().cloned()),
+    );
     if maps.iter().all(|map| map.as_unknown().is_none()) {
         return known;
     }
@@ -178,7 +228,11 @@ fn merge(maps: &[Value]) -> Value {
 fn flatten(list: &Value) -> Value {
     fn collect(list: &Value, flat: &mut Vec<Value>) {
         for item in list.items() {
-            if item.as_items().is_some() { collect(item, flat) } else { flat.push(item.clone()) }
+            if item.as_items().is_some() {
+                collect(item, flat)
+            } else {
+                flat.push(item.clone())
+            }
         }
     }
     let mut flat = Vec::new();
@@ -188,13 +242,19 @@ fn flatten(list: &Value) -> Value {
     }
     // An unknown string is one element, but an unknown list is any number, and types are not known here.
     let unknown = Unknown::holding(&flat);
-    Unknown { shape: unknown.shape.min(Lateness::Possibly), ..unknown }.into()
+    Unknown {
+        shape: unknown.shape.min(Lateness::Possibly),
+        ..unknown
+    }
+    .into()
 }
 
 fn product(factors: &[Value]) -> Value {
     let rows = factors.iter().fold(vec![Vec::new()], |rows, factor| {
         let extend = |row: &Vec<Value>, item: &Value| row.iter().chain([item]).cloned().collect();
-        rows.iter().flat_map(|row| factor.items().iter().map(move |item| extend(row, item))).collect()
+        rows.iter()
+            .flat_map(|row| factor.items().iter().map(move |item| extend(row, item)))
+            .collect()
     });
     Value::list(rows.into_iter().map(Value::list))
 }
@@ -207,8 +267,15 @@ fn range(bounds: &[f64]) -> Outcome {
         _ => return Err(Failure),
     };
     let numbers = (0..=LONGEST_RANGE).map(|turn| start + step * turn as f64);
-    let numbers: Vec<f64> =
-        numbers.take_while(|number| if step < 0.0 { *number > end } else { *number < end }).collect();
+    let numbers: Vec<f64> = numbers
+        .take_while(|number| {
+            if step < 0.0 {
+                *number > end
+            } else {
+                *number < end
+            }
+        })
+        .collect();
     if numbers.len() > LONGEST_RANGE {
         Err(Failure)
     } else {
@@ -219,10 +286,16 @@ fn range(bounds: &[f64]) -> Outcome {
 /// An object of these keys and values. One unknown key makes all of it unknown.
 pub(in crate::render::hcl) fn keyed(pairs: Vec<(Value, Value)>) -> Outcome {
     if pairs.iter().all(|(key, _)| key.is_known()) {
-        let entries = pairs.into_iter().map(|(key, value)| Ok((key.to_text().ok_or(Failure)?.into(), value)));
+        let entries = pairs
+            .into_iter()
+            .map(|(key, value)| Ok((key.to_text().ok_or(Failure)?.into(), value)));
         return Ok(Value::open_object(entries.collect::<Result<_, _>>()?, None));
     }
-    let known = Value::object(pairs.iter().filter_map(|(key, value)| Some((key.to_text()?, value.clone()))));
+    let known = Value::object(
+        pairs
+            .iter()
+            .filter_map(|(key, value)| Some((key.to_text()?, value.clone()))),
+    );
     Ok(Unknown::holding(pairs.iter().map(|(key, _)| key))
         .holding_too(&known)
         .sketched(Sketch::Like(known))
@@ -232,8 +305,14 @@ pub(in crate::render::hcl) fn keyed(pairs: Vec<(Value, Value)>) -> Outcome {
 /// A collection as long as `shape`, of values like `element`. It may be empty, so nothing in it is sure.
 pub(crate) fn any_number_of(shape: &Unknown, element: Value) -> Value {
     let element = element.capped(Lateness::Probably);
-    let outline = Unknown { never_null: true, ..shape.part().capped(shape.shape) };
-    outline.holding_too(&element).sketched(Sketch::Each(element)).into()
+    let outline = Unknown {
+        never_null: true,
+        ..shape.part().capped(shape.shape)
+    };
+    outline
+        .holding_too(&element)
+        .sketched(Sketch::Each(element))
+        .into()
 }
 
 /// An unknown collection as a set, whose elements are its keys.

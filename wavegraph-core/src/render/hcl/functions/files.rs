@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use globset::GlobBuilder;
 
-use crate::render::hcl::{Evaluator, Failure, Outcome, Scope, Sketch, Unknown, Value, nodes, parse};
+use crate::render::hcl::{
+    Evaluator, Failure, Outcome, Scope, Sketch, Unknown, Value, nodes, parse,
+};
 use crate::source::{ReadError, SourceFile, Span, path};
 
 pub(super) fn call(
@@ -16,28 +18,43 @@ pub(super) fn call(
 ) -> Option<Outcome> {
     let resolve = |name: &str| super::resolve_path(evaluator.directory, name);
     Some(match (name, arguments) {
-        ("abspath", [Value::Text(name, _)]) => Ok(Value::text(super::absolute_path(&resolve(name)?))),
-        ("fileexists", [Value::Text(name, _)]) => Ok(Value::Bool(evaluator.sources.is_file(&resolve(name)?))),
-        ("file", [Value::Text(name, _)]) => read(evaluator, &resolve(name)?)?
-            .map(|file| Value::Text(file.text.as_str().into(), Span::new(file.id, 0..file.text.len()))),
+        ("abspath", [Value::Text(name, _)]) => {
+            Ok(Value::text(super::absolute_path(&resolve(name)?)))
+        }
+        ("fileexists", [Value::Text(name, _)]) => {
+            Ok(Value::Bool(evaluator.sources.is_file(&resolve(name)?)))
+        }
+        ("file", [Value::Text(name, _)]) => read(evaluator, &resolve(name)?)?.map(|file| {
+            Value::Text(
+                file.text.as_str().into(),
+                Span::new(file.id, 0..file.text.len()),
+            )
+        }),
         ("fileset", [Value::Text(directory, _), Value::Text(pattern, _)]) => {
             Ok(file_set(evaluator, &resolve(directory)?, pattern, span)?)
         }
-        ("templatefile", [Value::Text(name, _), variables]) => match read(evaluator, &resolve(name)?)? {
-            Ok(file) => template(evaluator, &file, variables, scope)?,
-            Err(failure) => Err(failure),
-        },
-        ("jsonencode", [value]) if value.is_known() => {
-            Ok(Value::text(serde_json::to_string(&nodes::to_node(value, span)).ok()?))
+        ("templatefile", [Value::Text(name, _), variables]) => {
+            match read(evaluator, &resolve(name)?)? {
+                Ok(file) => template(evaluator, &file, variables, scope)?,
+                Err(failure) => Err(failure),
+            }
         }
-        ("jsonencode" | "yamlencode", [value]) => {
-            Ok(Unknown::needing([value]).bounded().sketched(Sketch::Encoded(value.clone())).into())
-        }
+        ("jsonencode", [value]) if value.is_known() => Ok(Value::text(
+            serde_json::to_string(&nodes::to_node(value, span)).ok()?,
+        )),
+        ("jsonencode" | "yamlencode", [value]) => Ok(Unknown::needing([value])
+            .bounded()
+            .sketched(Sketch::Encoded(value.clone()))
+            .into()),
         ("jsondecode" | "yamldecode" | "provider::kubernetes::manifest_decode", [text]) => {
-            decode(evaluator, text, span, |mut documents| documents.pop().filter(|_| documents.is_empty()))
+            decode(evaluator, text, span, |mut documents| {
+                documents.pop().filter(|_| documents.is_empty())
+            })
         }
         ("provider::kubernetes::manifest_decode_multi", [text]) => {
-            decode(evaluator, text, span, |documents| Some(Value::list(documents)))
+            decode(evaluator, text, span, |documents| {
+                Some(Value::list(documents))
+            })
         }
         _ => return None,
     })
@@ -52,15 +69,29 @@ fn read(evaluator: &Evaluator, path: &str) -> Option<Result<Arc<SourceFile>, Fai
     }
 }
 
-fn file_set(evaluator: &mut Evaluator, directory: &str, pattern: &str, span: Span) -> Option<Value> {
+fn file_set(
+    evaluator: &mut Evaluator,
+    directory: &str,
+    pattern: &str,
+    span: Span,
+) -> Option<Value> {
     let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
-    let glob = GlobBuilder::new(pattern).literal_separator(true).build().ok()?.compile_matcher();
+    let glob = GlobBuilder::new(pattern)
+        .literal_separator(true)
+        .build()
+        .ok()?
+        .compile_matcher();
     let plain = &pattern[..pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len())];
-    let start = path::join(directory, plain.rsplit_once('/').map_or("", |(folder, _)| folder))?;
+    let start = path::join(
+        directory,
+        plain.rsplit_once('/').map_or("", |(folder, _)| folder),
+    )?;
     let files = evaluator.sources.walk(&start);
     evaluator.spend(files.len() as u64, span);
     let names = files.iter().map(|file| path::relative(directory, file));
-    Some(Value::set(names.filter(|name| glob.is_match(name)).map(Value::text)))
+    Some(Value::set(
+        names.filter(|name| glob.is_match(name)).map(Value::text),
+    ))
 }
 
 fn template(
@@ -80,10 +111,14 @@ fn template(
             self.0.call(name, arguments)
         }
     }
-    evaluator.spend(file.text.len() as u64, file.head()).then_some(())?;
+    evaluator
+        .spend(file.text.len() as u64, file.head())
+        .then_some(())?;
     let template = parse::template_file(file)?;
     let names = variables.likeness().entries().iter().cloned();
-    Some(evaluator.with(names, |evaluator| evaluator.evaluate(&template, &Functions(scope))))
+    Some(evaluator.with(names, |evaluator| {
+        evaluator.evaluate(&template, &Functions(scope))
+    }))
 }
 
 fn decode(
@@ -93,17 +128,30 @@ fn decode(
     pick: fn(Vec<Value>) -> Option<Value>,
 ) -> Outcome {
     let late = Unknown::needing([text]).nullable();
-    let like = |value: Option<Value>| late.clone().sketched(value.map_or(Sketch::None, Sketch::Like)).into();
+    let like = |value: Option<Value>| {
+        late.clone()
+            .sketched(value.map_or(Sketch::None, Sketch::Like))
+            .into()
+    };
     match text.as_unknown().map(|unknown| &unknown.sketch) {
-        Some(Sketch::Encoded(value)) if value.is_known() => pick(vec![value.clone()]).ok_or(Failure),
+        Some(Sketch::Encoded(value)) if value.is_known() => {
+            pick(vec![value.clone()]).ok_or(Failure)
+        }
         Some(Sketch::Encoded(value)) => Ok(like(pick(vec![value.clone()]))),
         Some(Sketch::Text(_)) | None => {
             let mut holes = Vec::new();
             evaluator.spend(u64::from(text.size().weight) * 4, span);
             let parsed = nodes::parse(evaluator.sources, text, span, &mut holes);
-            let documents = parsed.documents.iter().map(|node| nodes::from_node(node, &holes));
+            let documents = parsed
+                .documents
+                .iter()
+                .map(|node| nodes::from_node(node, &holes));
             let value = pick(documents.collect()).filter(|_| parsed.error.is_none());
-            if text.is_known() { value.ok_or(Failure) } else { Ok(like(value)) }
+            if text.is_known() {
+                value.ok_or(Failure)
+            } else {
+                Ok(like(value))
+            }
         }
         Some(_) => Ok(like(None)),
     }

@@ -20,7 +20,13 @@ const CHEAP: [&str; 4] = ["element", "length", "lookup", "nonsensitive"];
 const PATTERN_COST: u64 = 100;
 
 /// Costly functions, which loops often call again and again with the same arguments.
-const REMEMBERED: [&str; 5] = ["file", "fileset", "jsondecode", "templatefile", "yamldecode"];
+const REMEMBERED: [&str; 5] = [
+    "file",
+    "fileset",
+    "jsondecode",
+    "templatefile",
+    "yamldecode",
+];
 
 pub(super) fn call(
     evaluator: &mut Evaluator,
@@ -38,7 +44,11 @@ pub(super) fn call(
                 .map(tried)
                 .ok_or(Failure);
         }
-        "can" => return Ok(can(evaluator.evaluate(arguments.first().ok_or(Failure)?, scope))),
+        "can" => {
+            return Ok(can(
+                evaluator.evaluate(arguments.first().ok_or(Failure)?, scope)
+            ));
+        }
         _ => {}
     }
     let mut values = evaluator.all(arguments, scope)?;
@@ -71,11 +81,18 @@ pub(super) fn apply(
     span: Span,
     scope: &dyn Scope,
 ) -> Outcome {
-    let weight: u64 = values.iter().map(|value| u64::from(value.size().weight)).sum();
+    let weight: u64 = values
+        .iter()
+        .map(|value| u64::from(value.size().weight))
+        .sum();
     if let Some(refused) = evaluator.too_heavy(growth(name, values, weight), span) {
         return Ok(refused);
     }
-    let setup = if matches!(name, "regex" | "regexall" | "replace" | "fileset") { PATTERN_COST } else { 0 };
+    let setup = if matches!(name, "regex" | "regexall" | "replace" | "fileset") {
+        PATTERN_COST
+    } else {
+        0
+    };
     if !CHEAP.contains(&name) && !evaluator.spend(setup + weight / 4, span) {
         return Ok(Value::opaque());
     }
@@ -84,7 +101,12 @@ pub(super) fn apply(
         .or_else(|| collections::call(name, values))
         .or_else(|| files::call(evaluator, name, values, span, scope))
         .or_else(|| text::call(name, values, span))
-        .unwrap_or_else(|| Ok(Unknown::needing(values).capped(Lateness::Probably).nullable().into()))?;
+        .unwrap_or_else(|| {
+            Ok(Unknown::needing(values)
+                .capped(Lateness::Probably)
+                .nullable()
+                .into())
+        })?;
     if !CHEAP.contains(&name) {
         evaluator.spend(u64::from(result.size().weight) / 4, span);
     }
@@ -113,27 +135,51 @@ fn can(outcome: Outcome) -> Value {
 
 /// A bound on the weight of a result that can be far heavier than its arguments.
 fn growth(name: &str, values: &[Value], weight: u64) -> u64 {
-    let length = |at: usize| values.get(at).and_then(Value::as_str).map_or(0, |text| text.len() as u64);
-    let longest = values.iter().map(|value| value.items().len() as u64).max().unwrap_or(0);
+    let length = |at: usize| {
+        values
+            .get(at)
+            .and_then(Value::as_str)
+            .map_or(0, |text| text.len() as u64)
+    };
+    let longest = values
+        .iter()
+        .map(|value| value.items().len() as u64)
+        .max()
+        .unwrap_or(0);
     match name {
-        "setproduct" => values.iter().fold(1 + weight / longest.max(1), |product, factor| {
-            product.saturating_mul(factor.items().len() as u64)
-        }),
+        "setproduct" => values
+            .iter()
+            .fold(1 + weight / longest.max(1), |product, factor| {
+                product.saturating_mul(factor.items().len() as u64)
+            }),
         "join" => weight + longest * length(0) / 16,
         "replace" => {
-            let (text, old) = (values.first().and_then(Value::as_str), values.get(1).and_then(Value::as_str));
+            let (text, old) = (
+                values.first().and_then(Value::as_str),
+                values.get(1).and_then(Value::as_str),
+            );
             let count = text.zip(old).map_or(0, |(text, old)| {
-                if old.len() > 1 && old.starts_with('/') { text.len() } else { text.matches(old).count() }
+                if old.len() > 1 && old.starts_with('/') {
+                    text.len()
+                } else {
+                    text.matches(old).count()
+                }
             });
             weight + count as u64 * length(2) / 16
         }
         "indent" => {
-            let lines = values.get(1).and_then(Value::as_str).map_or(0, |text| text.lines().count() as u64);
-            (values.first().and_then(Value::to_number).unwrap_or(0.0) as u64).saturating_mul(lines) / 16
+            let lines = values
+                .get(1)
+                .and_then(Value::as_str)
+                .map_or(0, |text| text.lines().count() as u64);
+            (values.first().and_then(Value::to_number).unwrap_or(0.0) as u64).saturating_mul(lines)
+                / 16
         }
         "format" | "formatlist" => {
-            let verbs =
-                values.first().and_then(Value::as_str).map_or(0, |text| text.matches('%').count() as u64);
+            let verbs = values
+                .first()
+                .and_then(Value::as_str)
+                .map_or(0, |text| text.matches('%').count() as u64);
             verbs * weight + longest * length(0) / 16
         }
         _ => 0,
@@ -157,7 +203,9 @@ pub(crate) fn resolve_path(directory: &str, name: &str) -> Option<String> {
     match name.strip_prefix(CHECKOUT) {
         Some(inside) if inside.is_empty() || inside.starts_with('/') => path::join("", inside),
         Some(mounted) => {
-            let mounted = mounted.strip_prefix("s").filter(|rest| rest.starts_with('/'))?;
+            let mounted = mounted
+                .strip_prefix("s")
+                .filter(|rest| rest.starts_with('/'))?;
             let top = path::top(mounted);
             path::join(top, &mounted[top.len()..])
         }

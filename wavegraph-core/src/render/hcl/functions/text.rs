@@ -43,10 +43,16 @@ pub(super) fn call(name: &str, arguments: &[Value], span: Span) -> Option<Outcom
             Some(Ok(value.clone()))
         }
         ("format", [Value::Text(pattern, _), values @ ..]) => format(pattern, values, span),
-        ("formatlist", [Value::Text(pattern, _), values @ ..]) => format_list(pattern, values, span),
+        ("formatlist", [Value::Text(pattern, _), values @ ..]) => {
+            format_list(pattern, values, span)
+        }
         ("join", [separator, Value::List(items, _) | Value::Set(items, _)]) => {
-            let pieces: Vec<Value> =
-                items.iter().flat_map(|item| [separator, item]).skip(1).cloned().collect();
+            let pieces: Vec<Value> = items
+                .iter()
+                .flat_map(|item| [separator, item])
+                .skip(1)
+                .cloned()
+                .collect();
             Some(concatenate(&pieces, span))
         }
         ("indent" | "chomp" | "trimspace", [.., Value::Unknown(text, _)])
@@ -55,10 +61,18 @@ pub(super) fn call(name: &str, arguments: &[Value], span: Span) -> Option<Outcom
             (name != "indent").then(|| Ok(Unknown::clone(text).into()))
         }
         _ if arguments.iter().all(Value::is_known) => {
-            let texts: Vec<_> = arguments.iter().map(Value::to_text).collect::<Option<_>>()?;
-            on_known(name, &texts.iter().map(AsRef::as_ref).collect::<Vec<&str>>())
+            let texts: Vec<_> = arguments
+                .iter()
+                .map(Value::to_text)
+                .collect::<Option<_>>()?;
+            on_known(
+                name,
+                &texts.iter().map(AsRef::as_ref).collect::<Vec<&str>>(),
+            )
         }
-        _ => NEED_ALL.contains(&name).then(|| Ok(Unknown::needing(arguments).into())),
+        _ => NEED_ALL
+            .contains(&name)
+            .then(|| Ok(Unknown::needing(arguments).into())),
     }
 }
 
@@ -83,28 +97,47 @@ fn on_known(name: &str, arguments: &[&str]) -> Option<Outcome> {
         ("strcontains", [text, part]) => Value::Bool(text.contains(part)),
         ("split", ["", text]) => Value::list(text.chars().map(|c| Value::text(c.to_string()))),
         ("split", [separator, text]) => Value::list(text.split(separator).map(Value::text)),
-        ("substr", [text, offset, length]) => substring(text, offset.parse().ok()?, length.parse().ok()?),
+        ("substr", [text, offset, length]) => {
+            substring(text, offset.parse().ok()?, length.parse().ok()?)
+        }
         ("indent", [width, text]) if text.contains('\n') => {
             Value::text(text.replace('\n', &format!("\n{}", " ".repeat(width.parse().ok()?))))
         }
         ("indent", [_, text]) => Value::text(*text),
         ("basename", [path]) => Value::text(path.trim_end_matches('/').rsplit('/').next()?),
-        ("dirname", [path]) => Value::text(path.rsplit_once('/').map_or(".", |(directory, _)| directory)),
+        ("dirname", [path]) => Value::text(
+            path.rsplit_once('/')
+                .map_or(".", |(directory, _)| directory),
+        ),
         ("base64encode", [text]) => Value::text(STANDARD.encode(text)),
-        ("base64decode", [text]) => Value::text(String::from_utf8(STANDARD.decode(text).ok()?).ok()?),
+        ("base64decode", [text]) => {
+            Value::text(String::from_utf8(STANDARD.decode(text).ok()?).ok()?)
+        }
         ("replace", [text, old, new]) => {
-            match old.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {
+            match old
+                .strip_prefix('/')
+                .and_then(|rest| rest.strip_suffix('/'))
+            {
                 Some(pattern) => Value::text(regex(pattern)?.replace_all(text, *new)),
                 None => Value::text(text.replace(old, new)),
             }
         }
         ("regex", [pattern, text]) => {
             let regex = regex(pattern)?;
-            return Some(regex.captures(text).map(|found| captured(&regex, &found)).ok_or(Failure));
+            return Some(
+                regex
+                    .captures(text)
+                    .map(|found| captured(&regex, &found))
+                    .ok_or(Failure),
+            );
         }
         ("regexall", [pattern, text]) => {
             let regex = regex(pattern)?;
-            Value::list(regex.captures_iter(text).map(|found| captured(&regex, &found)))
+            Value::list(
+                regex
+                    .captures_iter(text)
+                    .map(|found| captured(&regex, &found)),
+            )
         }
         _ => return None,
     };
@@ -112,14 +145,24 @@ fn on_known(name: &str, arguments: &[&str]) -> Option<Outcome> {
 }
 
 fn regex(pattern: &str) -> Option<Regex> {
-    RegexBuilder::new(pattern).size_limit(REGEX_SIZE).build().ok()
+    RegexBuilder::new(pattern)
+        .size_limit(REGEX_SIZE)
+        .build()
+        .ok()
 }
 
 /// The match, or its groups: by name if they have names.
 fn captured(regex: &Regex, found: &Captures) -> Value {
-    let text = |group: Option<regex::Match>| group.map_or(Value::Null, |group| Value::text(group.as_str()));
+    let text = |group: Option<regex::Match>| {
+        group.map_or(Value::Null, |group| Value::text(group.as_str()))
+    };
     if regex.capture_names().flatten().next().is_some() {
-        Value::object(regex.capture_names().flatten().map(|name| (name, text(found.name(name)))))
+        Value::object(
+            regex
+                .capture_names()
+                .flatten()
+                .map(|name| (name, text(found.name(name)))),
+        )
     } else if found.len() > 1 {
         Value::list(found.iter().skip(1).map(text))
     } else {
@@ -129,12 +172,17 @@ fn captured(regex: &Regex, found: &Captures) -> Value {
 
 fn substring(text: &str, offset: i32, length: i32) -> Value {
     let start = if offset < 0 {
-        text.chars().count().saturating_sub(offset.unsigned_abs() as usize)
+        text.chars()
+            .count()
+            .saturating_sub(offset.unsigned_abs() as usize)
     } else {
         offset as usize
     };
     Value::text(
-        text.chars().skip(start).take(usize::try_from(length).unwrap_or(usize::MAX)).collect::<String>(),
+        text.chars()
+            .skip(start)
+            .take(usize::try_from(length).unwrap_or(usize::MAX))
+            .collect::<String>(),
     )
 }
 
@@ -143,15 +191,21 @@ fn format(pattern: &str, values: &[Value], span: Span) -> Option<Outcome> {
     let (mut pieces, mut values, mut rest) = (Vec::new(), values.iter(), pattern);
     while let Some((before, after)) = rest.split_once('%') {
         pieces.push(Value::text(before));
-        let (verb, tail) = after.split_at(after.find(|c: char| c.is_ascii_alphabetic() || c == '%')? + 1);
+        let (verb, tail) =
+            after.split_at(after.find(|c: char| c.is_ascii_alphabetic() || c == '%')? + 1);
         pieces.push(match verb {
             "%" => Value::text("%"),
-            "s" | "d" | "v" | "t" => {
-                values.next().filter(|value| value.as_items().is_none() && !value.is_object())?.clone()
-            }
+            "s" | "d" | "v" | "t" => values
+                .next()
+                .filter(|value| value.as_items().is_none() && !value.is_object())?
+                .clone(),
             _ => {
                 let width: u8 = verb.strip_prefix('0')?.strip_suffix('d')?.parse().ok()?;
-                Value::text(format!("{:01$}", values.next()?.to_number()?, usize::from(width)))
+                Value::text(format!(
+                    "{:01$}",
+                    values.next()?.to_number()?,
+                    usize::from(width)
+                ))
             }
         });
         rest = tail;
@@ -163,9 +217,15 @@ fn format(pattern: &str, values: &[Value], span: Span) -> Option<Outcome> {
 fn format_list(pattern: &str, values: &[Value], span: Span) -> Option<Outcome> {
     let length = values.iter().find_map(Value::as_items)?.len();
     let row = |at: usize| {
-        let row =
-            values.iter().map(|value| value.as_items().map_or(Some(value), |items| items.get(at)).cloned());
+        let row = values.iter().map(|value| {
+            value
+                .as_items()
+                .map_or(Some(value), |items| items.get(at))
+                .cloned()
+        });
         format(pattern, &row.collect::<Option<Vec<_>>>()?, span)?.ok()
     };
-    Some(Ok(Value::list((0..length).map(row).collect::<Option<Vec<_>>>()?)))
+    Some(Ok(Value::list(
+        (0..length).map(row).collect::<Option<Vec<_>>>()?,
+    )))
 }

@@ -28,7 +28,11 @@ enum Change<'a> {
 
 pub(super) fn is_affordable<'a>(text: &'a str, mode: Mode<'a>) -> bool {
     let mut budget = ALLOWANCE + 4 * text.len() as u64;
-    let mut open = vec![Level { mode, readings: 1, operators: 0 }];
+    let mut open = vec![Level {
+        mode,
+        readings: 1,
+        operators: 0,
+    }];
     let mut at = 0;
     while let Some(level) = open.last_mut().filter(|_| at < text.len()) {
         let readings = level.readings;
@@ -40,7 +44,11 @@ pub(super) fn is_affordable<'a>(text: &'a str, mode: Mode<'a>) -> bool {
             Change::Skip(length) => length,
             Change::Open(mode, length) => {
                 let readings = readings << usize::from(level.operators > 1);
-                open.push(Level { mode, readings, operators: 0 });
+                open.push(Level {
+                    mode,
+                    readings,
+                    operators: 0,
+                });
                 length
             }
             Change::Close => {
@@ -48,7 +56,9 @@ pub(super) fn is_affordable<'a>(text: &'a str, mode: Mode<'a>) -> bool {
                 1
             }
         };
-        let Some(left) = budget.checked_sub(readings * length as u64) else { return false };
+        let Some(left) = budget.checked_sub(readings * length as u64) else {
+            return false;
+        };
         (budget, at) = (left, at + length);
         // The parser stops by itself long before this.
         if open.len() > 1000 {
@@ -60,7 +70,9 @@ pub(super) fn is_affordable<'a>(text: &'a str, mode: Mode<'a>) -> bool {
 
 fn in_code<'a>(text: &'a str, at: usize, operators: &mut usize) -> Change<'a> {
     let up_to = |end: &str, from: usize| {
-        text[at + from..].find(end).map_or(text.len() - at, |found| from + found + end.len())
+        text[at + from..]
+            .find(end)
+            .map_or(text.len() - at, |found| from + found + end.len())
     };
     match text.as_bytes()[at..] {
         [b'#', ..] | [b'/', b'/', ..] => Change::Skip(up_to("\n", 1)),
@@ -107,5 +119,8 @@ fn in_text<'a>(text: &str, at: usize, mode: Mode<'a>) -> Change<'a> {
 /// The byte at `at`, and those after it that mean nothing here.
 fn plain_run(text: &str, at: usize) -> usize {
     let is_plain = |byte: &&u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'.' | b' ');
-    1 + text.as_bytes()[at + 1..].iter().take_while(is_plain).count()
+    1 + text.as_bytes()[at + 1..]
+        .iter()
+        .take_while(is_plain)
+        .count()
 }

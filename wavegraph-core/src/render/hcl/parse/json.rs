@@ -17,8 +17,9 @@ const BARE_EXPRESSIONS: [&str; 5] = ["depends_on", "replace_triggered_by", "from
 
 pub(crate) fn body(file: &SourceFile) -> Result<Body, Problem> {
     let document = file.yaml().single();
-    let document =
-        document.map_err(|error| Problem::refused(format!("invalid JSON: {}", error.message), error.span))?;
+    let document = document.map_err(|error| {
+        Problem::refused(format!("invalid JSON: {}", error.message), error.span)
+    })?;
     Ok(body_of(&document, ""))
 }
 
@@ -26,7 +27,8 @@ pub(crate) fn body(file: &SourceFile) -> Result<Body, Problem> {
 fn label_count(holder: &str, keyword: &str) -> Option<usize> {
     match (holder, keyword) {
         ("", "resource" | "data" | "ephemeral") => Some(2),
-        ("", "variable" | "output" | "module" | "provider" | "check") | ("terraform", "backend") => Some(1),
+        ("", "variable" | "output" | "module" | "provider" | "check")
+        | ("terraform", "backend") => Some(1),
         ("resource" | "data" | "provider" | "content", "dynamic") => Some(1),
         ("", "locals" | "terraform" | "moved" | "import" | "removed")
         | ("terraform", "cloud" | "required_providers")
@@ -50,14 +52,26 @@ fn body_of(node: &Node, holder: &str) -> Body {
             name => BARE_EXPRESSIONS.contains(&name),
         };
         let value = expr(&entry.value, is_bare);
-        body.attributes.push(Attribute { name: entry.key.clone(), span: value.span, value });
+        body.attributes.push(Attribute {
+            name: entry.key.clone(),
+            span: value.span,
+            value,
+        });
     }
     body
 }
 
-fn add_blocks(body: &mut Body, keyword: &SmolStr, node: &Node, labels: Vec<SmolStr>, wanted: usize) {
+fn add_blocks(
+    body: &mut Body,
+    keyword: &SmolStr,
+    node: &Node,
+    labels: Vec<SmolStr>,
+    wanted: usize,
+) {
     if node.is_sequence() {
-        node.items().iter().for_each(|item| add_blocks(body, keyword, item, labels.clone(), wanted));
+        node.items()
+            .iter()
+            .for_each(|item| add_blocks(body, keyword, item, labels.clone(), wanted));
     } else if labels.len() < wanted {
         for entry in node.entries() {
             let labels = labels.iter().chain([&entry.key]).cloned().collect();
@@ -65,27 +79,48 @@ fn add_blocks(body: &mut Body, keyword: &SmolStr, node: &Node, labels: Vec<SmolS
         }
     } else {
         let (span, inner) = (node.span, body_of(node, keyword));
-        body.blocks.push(Block { keyword: keyword.clone(), labels, body: inner, span, header: span });
+        body.blocks.push(Block {
+            keyword: keyword.clone(),
+            labels,
+            body: inner,
+            span,
+            header: span,
+        });
     }
 }
 
 fn expr(node: &Node, is_bare: bool) -> Expr {
     let span = node.span;
     let kind = if node.is_sequence() {
-        ExprKind::Tuple(node.items().iter().map(|item| expr(item, is_bare)).collect())
+        ExprKind::Tuple(
+            node.items()
+                .iter()
+                .map(|item| expr(item, is_bare))
+                .collect(),
+        )
     } else if node.is_mapping() {
         let key = |key: &SmolStr| expr(&Node::string(key.clone(), span), false);
         ExprKind::Object(
-            node.entries().iter().map(|entry| (key(&entry.key), expr(&entry.value, false))).collect(),
+            node.entries()
+                .iter()
+                .map(|entry| (key(&entry.key), expr(&entry.value, false)))
+                .collect(),
         )
     } else if let Some(text) = node.as_str().filter(|text| is_bare || text.contains('{')) {
-        let lowering = Lowering { text, place: Place::Computed(span), holes: &[] };
+        let lowering = Lowering {
+            text,
+            place: Place::Computed(span),
+            holes: &[],
+        };
         let bare = (is_bare && is_affordable(text, Mode::Code))
             .then(|| parser::parse_expr(text).ok())
             .flatten()
             .map(|bare| lowering.expr(&bare));
-        let template = || Some(lowering.template(&super::parse_template(text)?, Style::Lines, span));
-        return bare.or_else(template).unwrap_or_else(|| Expr::literal(Value::opaque(), span));
+        let template =
+            || Some(lowering.template(&super::parse_template(text)?, Style::Lines, span));
+        return bare
+            .or_else(template)
+            .unwrap_or_else(|| Expr::literal(Value::opaque(), span));
     } else {
         ExprKind::Literal(nodes::from_node(node, &[]))
     };

@@ -8,7 +8,9 @@ use hcl_edit::structure::{self, Structure};
 use smol_str::SmolStr;
 
 use super::template::Style;
-use crate::render::hcl::syntax::{Attribute, Block, Body, Comprehension, Expr, ExprKind, Loop, Step};
+use crate::render::hcl::syntax::{
+    Attribute, Block, Body, Comprehension, Expr, ExprKind, Loop, Step,
+};
 use crate::render::hcl::{Value, nodes};
 use crate::source::{FileId, Span};
 
@@ -35,7 +37,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn source(&self, range: Option<Range<usize>>) -> &str {
-        range.and_then(|range| self.text.get(range)).unwrap_or_default()
+        range
+            .and_then(|range| self.text.get(range))
+            .unwrap_or_default()
     }
 
     pub(super) fn body(&self, body: &structure::Body) -> Body {
@@ -44,8 +48,15 @@ impl Lowering<'_> {
             match structure {
                 Structure::Attribute(attribute) => {
                     let value = self.expr(&attribute.value);
-                    let span = Span { end: value.span.end, ..self.span(attribute.key.span()) };
-                    lowered.attributes.push(Attribute { name: attribute.key.as_str().into(), value, span });
+                    let span = Span {
+                        end: value.span.end,
+                        ..self.span(attribute.key.span())
+                    };
+                    lowered.attributes.push(Attribute {
+                        name: attribute.key.as_str().into(),
+                        value,
+                        span,
+                    });
                 }
                 Structure::Block(block) => lowered.blocks.push(self.block(block)),
             }
@@ -55,13 +66,23 @@ impl Lowering<'_> {
 
     fn block(&self, block: &structure::Block) -> Block {
         let keyword = self.span(block.ident.span());
-        let last = block.labels.last().map_or(keyword, |label| self.span(label.span()).or(keyword));
+        let last = block
+            .labels
+            .last()
+            .map_or(keyword, |label| self.span(label.span()).or(keyword));
         Block {
             keyword: block.ident.as_str().into(),
-            labels: block.labels.iter().map(|label| label.as_str().into()).collect(),
+            labels: block
+                .labels
+                .iter()
+                .map(|label| label.as_str().into())
+                .collect(),
             body: self.body(&block.body),
             span: self.span(block.span()),
-            header: Span { end: last.end, ..keyword },
+            header: Span {
+                end: last.end,
+                ..keyword
+            },
         }
     }
 
@@ -73,22 +94,36 @@ impl Lowering<'_> {
             Expression::Number(number) => {
                 ExprKind::Literal(Value::Number(number.value().as_f64().unwrap_or_default()))
             }
-            Expression::String(text) => ExprKind::Literal(nodes::fill_holes(text, span, self.holes)),
-            Expression::Array(items) => ExprKind::Tuple(items.iter().map(|item| self.expr(item)).collect()),
+            Expression::String(text) => {
+                ExprKind::Literal(nodes::fill_holes(text, span, self.holes))
+            }
+            Expression::Array(items) => {
+                ExprKind::Tuple(items.iter().map(|item| self.expr(item)).collect())
+            }
             Expression::Object(pairs) => ExprKind::Object(
-                pairs.iter().map(|(key, value)| (self.key(key), self.expr(value.expr()))).collect(),
+                pairs
+                    .iter()
+                    .map(|(key, value)| (self.key(key), self.expr(value.expr())))
+                    .collect(),
             ),
-            Expression::StringTemplate(template) => return self.template(template, Style::Quoted, span),
+            Expression::StringTemplate(template) => {
+                return self.template(template, Style::Quoted, span);
+            }
             Expression::HeredocTemplate(heredoc) => {
                 let is_indented = self.source(expression.span()).starts_with("<<-");
-                let style = if is_indented { Style::Indented } else { Style::Lines };
+                let style = if is_indented {
+                    Style::Indented
+                } else {
+                    Style::Lines
+                };
                 return self.template(&heredoc.template, style, span);
             }
             Expression::Parenthesis(inner) => match self.expr(inner.inner()) {
                 // A reference keeps its own span, which an edit may replace.
-                inner @ Expr { kind: ExprKind::Traversal(..), .. } => {
-                    ExprKind::Traversal(inner.into(), vec![])
-                }
+                inner @ Expr {
+                    kind: ExprKind::Traversal(..),
+                    ..
+                } => ExprKind::Traversal(inner.into(), vec![]),
                 inner => inner.kind,
             },
             Expression::Variable(name) if name.starts_with(nodes::HOLE) => {
@@ -96,7 +131,8 @@ impl Lowering<'_> {
             }
             Expression::Variable(name) => ExprKind::Variable(name.as_str().into()),
             Expression::Conditional(choice) => ExprKind::Conditional(Box::new(
-                [&choice.cond_expr, &choice.true_expr, &choice.false_expr].map(|part| self.expr(part)),
+                [&choice.cond_expr, &choice.true_expr, &choice.false_expr]
+                    .map(|part| self.expr(part)),
             )),
             Expression::FuncCall(call) => self.call(call),
             Expression::Traversal(traversal) => return self.traversal(traversal, span),
@@ -117,7 +153,10 @@ impl Lowering<'_> {
         let (span, written) = (self.span(key.span()), self.source(key.span()).trim());
         match key {
             ObjectKey::Expression(Expression::String(_)) if !written.contains(['\\', '$', '%']) => {
-                Expr::literal(nodes::fill_holes(written.trim_matches('"'), span, self.holes), span)
+                Expr::literal(
+                    nodes::fill_holes(written.trim_matches('"'), span, self.holes),
+                    span,
+                )
             }
             ObjectKey::Expression(expression) => self.expr(expression),
             ObjectKey::Ident(_) => Expr::literal(Value::Text(written.into(), span), span),
@@ -127,8 +166,16 @@ impl Lowering<'_> {
     fn call(&self, call: &FuncCall) -> ExprKind {
         let parts = call.name.namespace.iter().chain([&call.name.name]);
         ExprKind::Call {
-            name: parts.map(|part| part.as_str()).collect::<Vec<_>>().join("::").into(),
-            arguments: call.args.iter().map(|argument| self.expr(argument)).collect(),
+            name: parts
+                .map(|part| part.as_str())
+                .collect::<Vec<_>>()
+                .join("::")
+                .into(),
+            arguments: call
+                .args
+                .iter()
+                .map(|argument| self.expr(argument))
+                .collect(),
             spreads_last: call.args.expand_final(),
         }
     }
@@ -150,13 +197,23 @@ impl Lowering<'_> {
         let steps: Vec<_> = steps.collect();
         let mut start = self.expr(&traversal.expr);
         start.span = start.span.or(span);
-        let span = span.or(Span { end: steps.last().map_or(start.span.end, |last| last.1), ..start.span });
-        Expr { kind: ExprKind::Traversal(start.into(), steps), span }
+        let span = span.or(Span {
+            end: steps.last().map_or(start.span.end, |last| last.1),
+            ..start.span
+        });
+        Expr {
+            kind: ExprKind::Traversal(start.into(), steps),
+            span,
+        }
     }
 
     fn comprehension(&self, written: &ForExpr) -> ExprKind {
         let over = Loop {
-            key: written.intro.key_var.as_ref().map(|name| SmolStr::new(name.as_str())),
+            key: written
+                .intro
+                .key_var
+                .as_ref()
+                .map(|name| SmolStr::new(name.as_str())),
             value: written.intro.value_var.as_str().into(),
             collection: self.expr(&written.intro.collection_expr),
         };
@@ -164,7 +221,10 @@ impl Lowering<'_> {
             over,
             key: written.key_expr.as_ref().map(|key| self.expr(key)),
             value: self.expr(&written.value_expr),
-            condition: written.cond.as_ref().map(|condition| self.expr(&condition.expr)),
+            condition: written
+                .cond
+                .as_ref()
+                .map(|condition| self.expr(&condition.expr)),
             groups: written.grouping,
         }))
     }

@@ -21,22 +21,38 @@ const TEMPLATE_MARKS: [&str; 4] = ["{{", "{%", "<%", "{#"];
 
 /// A file of native HCL.
 pub(crate) fn body(file: &SourceFile) -> Result<Body, Problem> {
-    lowered_body(&Lowering { text: &file.text, place: Place::File(file.id), holes: &[] })
+    lowered_body(&Lowering {
+        text: &file.text,
+        place: Place::File(file.id),
+        holes: &[],
+    })
 }
 
 /// HCL that another tool generates from the text at `span`. Unknown parts of it stay unknown.
 pub(crate) fn generated(text: &Value, span: Span) -> Result<Body, Problem> {
     let mut holes = Vec::new();
     let text = nodes::with_holes(text, &mut holes);
-    lowered_body(&Lowering { text: &text, place: Place::Computed(span), holes: &holes })
-        .map_err(|problem| Problem::unread(problem.message, problem.span))
+    lowered_body(&Lowering {
+        text: &text,
+        place: Place::Computed(span),
+        holes: &holes,
+    })
+    .map_err(|problem| Problem::unread(problem.message, problem.span))
 }
 
 /// A file for `templatefile`.
 pub(super) fn template_file(file: &SourceFile) -> Option<Expr> {
-    let lowering = Lowering { text: &file.text, place: Place::File(file.id), holes: &[] };
+    let lowering = Lowering {
+        text: &file.text,
+        place: Place::File(file.id),
+        holes: &[],
+    };
     let template = parse_template(&file.text)?;
-    Some(lowering.template(&template, template::Style::Lines, lowering.span(Some(0..file.text.len()))))
+    Some(lowering.template(
+        &template,
+        template::Style::Lines,
+        lowering.span(Some(0..file.text.len())),
+    ))
 }
 
 fn parse_template(text: &str) -> Option<hcl_edit::template::Template> {
@@ -52,8 +68,10 @@ fn lowered_body(lowering: &Lowering) -> Result<Body, Problem> {
         Some(Ok(body)) => Ok(lowering.body(&body)),
         Some(Err(error)) => Err(syntax_problem(lowering, &error)),
         None => {
-            let message =
-                format!("it has more than {} repeated keys and broken lines, the limit", limits::REPAIRS);
+            let message = format!(
+                "it has more than {} repeated keys and broken lines, the limit",
+                limits::REPAIRS
+            );
             Err(Problem::unread(message, lowering.span(Some(0..0))))
         }
     }
@@ -63,7 +81,10 @@ fn syntax_problem(lowering: &Lowering, error: &parser::Error) -> Problem {
     let start = lowering.text.floor_char_boundary(error.location().offset());
     let length = lowering.text[start..].lines().next().map_or(0, str::len);
     let span = lowering.span(Some(start..start + length));
-    if TEMPLATE_MARKS.iter().any(|mark| error.line().contains(mark)) {
+    if TEMPLATE_MARKS
+        .iter()
+        .any(|mark| error.line().contains(mark))
+    {
         Problem::unread("the file is a template for another tool, not HCL", span)
     } else {
         Problem::refused(format!("invalid HCL: {}", error.message()), span)

@@ -11,7 +11,10 @@ use crate::render::hcl::limits;
 pub(super) fn parse_body(written: &str) -> Option<Result<Body, parser::Error>> {
     let mut text = written.replace("for\r\n", "for \n");
     for heredoc in empty_heredocs(written) {
-        text.replace_range(heredoc.clone(), &format!("\"\"{}", " ".repeat(heredoc.len() - 2)));
+        text.replace_range(
+            heredoc.clone(),
+            &format!("\"\"{}", " ".repeat(heredoc.len() - 2)),
+        );
     }
     for attempt in 0..=limits::REPAIRS {
         match parser::parse_body(&text) {
@@ -36,8 +39,8 @@ fn empty_heredocs(text: &str) -> impl Iterator<Item = Range<usize>> {
         let open = rest.next()?;
         line = at..at + open.len();
         let (name, close) = (open[2..].trim_start_matches('-').trim_end(), rest.next()?);
-        let is_empty =
-            name.starts_with(|first: char| first.is_alphabetic() || first == '_') && close.trim() == name;
+        let is_empty = name.starts_with(|first: char| first.is_alphabetic() || first == '_')
+            && close.trim() == name;
         is_empty.then(|| at..line.end + close.trim_end().len())
     })
 }
@@ -45,9 +48,14 @@ fn empty_heredocs(text: &str) -> impl Iterator<Item = Range<usize>> {
 /// Terraform accepts a repeated key, but the parser does not. One letter is changed, and keys
 /// are taken from the real text.
 fn disguise_key(text: &mut String, offset: usize, attempt: usize) {
-    let letter = text.get(offset..).and_then(|rest| rest.find(|c: char| c.is_ascii_alphanumeric()));
+    let letter = text
+        .get(offset..)
+        .and_then(|rest| rest.find(|c: char| c.is_ascii_alphanumeric()));
     if let Some(at) = letter.map(|distance| offset + distance) {
-        text.replace_range(at..=at, char::from(b'Z' - (attempt % 26) as u8).encode_utf8(&mut [0; 4]));
+        text.replace_range(
+            at..=at,
+            char::from(b'Z' - (attempt % 26) as u8).encode_utf8(&mut [0; 4]),
+        );
     }
 }
 
@@ -61,7 +69,9 @@ fn join_lines(text: &mut String, offset: usize) -> Option<()> {
     let (rest, end) = (line.trim(), before.trim_end().len());
     let gap = if rest.is_empty() || rest.starts_with('#') || rest.starts_with("//") {
         offset..offset + line.len() + 1
-    } else if before[end..].contains('\n') && rest.starts_with(|first| "?:&|+-*/%<>=!.(".contains(first)) {
+    } else if before[end..].contains('\n')
+        && rest.starts_with(|first| "?:&|+-*/%<>=!.(".contains(first))
+    {
         end..offset
     } else {
         return None;

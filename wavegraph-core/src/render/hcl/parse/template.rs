@@ -35,7 +35,11 @@ struct Tokens {
 
 impl Tokens {
     fn text(&mut self, text: &str) {
-        let text = if std::mem::take(&mut self.strips_next) { text.trim_start() } else { text };
+        let text = if std::mem::take(&mut self.strips_next) {
+            text.trim_start()
+        } else {
+            text
+        };
         self.list.push(Token::Text(text.to_owned()));
     }
 
@@ -49,7 +53,12 @@ impl Tokens {
 }
 
 impl Lowering<'_> {
-    pub(super) fn template(&self, template: &hcl_edit::template::Template, style: Style, span: Span) -> Expr {
+    pub(super) fn template(
+        &self,
+        template: &hcl_edit::template::Template,
+        style: Style,
+        span: Span,
+    ) -> Expr {
         let mut tokens = Tokens::default();
         self.flatten(template, style, &mut tokens);
         if style == Style::Indented {
@@ -57,19 +66,25 @@ impl Lowering<'_> {
         }
         let mut parts = nest(&mut tokens.list.into_iter());
         match (parts.pop(), parts.is_empty()) {
-            (Some(Part::Text(text)), true) => Expr::literal(nodes::fill_holes(&text, span, self.holes), span),
-            // A lone interpolation is its value, of any type.
-            (Some(Part::Interpolation(inner)), true) => {
-                Expr { kind: ExprKind::Traversal(inner.into(), Vec::new()), span }
+            (Some(Part::Text(text)), true) => {
+                Expr::literal(nodes::fill_holes(&text, span, self.holes), span)
             }
+            // A lone interpolation is its value, of any type.
+            (Some(Part::Interpolation(inner)), true) => Expr {
+                kind: ExprKind::Traversal(inner.into(), Vec::new()),
+                span,
+            },
             (last, _) => {
                 let filled = parts.into_iter().chain(last).map(|part| match part {
-                    Part::Text(text) if text.contains(nodes::HOLE) => {
-                        Part::Interpolation(Expr::literal(nodes::fill_holes(&text, span, self.holes), span))
-                    }
+                    Part::Text(text) if text.contains(nodes::HOLE) => Part::Interpolation(
+                        Expr::literal(nodes::fill_holes(&text, span, self.holes), span),
+                    ),
                     other => other,
                 });
-                Expr { kind: ExprKind::Template(filled.collect()), span }
+                Expr {
+                    kind: ExprKind::Template(filled.collect()),
+                    span,
+                }
             }
         }
     }
@@ -79,8 +94,13 @@ impl Lowering<'_> {
             match element {
                 Element::Literal(text) if style == Style::Quoted => tokens.text(text),
                 Element::Literal(text) => {
-                    let written = self.source(text.span()).replace("$${", "${").replace("%%{", "%{");
-                    written.split_inclusive('\n').for_each(|line| tokens.text(line));
+                    let written = self
+                        .source(text.span())
+                        .replace("$${", "${")
+                        .replace("%%{", "%{");
+                    written
+                        .split_inclusive('\n')
+                        .for_each(|line| tokens.text(line));
                 }
                 Element::Interpolation(inner) => {
                     tokens.marker(Token::Interpolation(self.expr(&inner.expr)), inner.strip);
@@ -93,7 +113,10 @@ impl Lowering<'_> {
     fn flatten_directive(&self, directive: &Directive, style: Style, tokens: &mut Tokens) {
         match directive {
             Directive::If(choice) => {
-                tokens.marker(Token::If(self.expr(&choice.if_expr.cond_expr)), choice.if_expr.strip);
+                tokens.marker(
+                    Token::If(self.expr(&choice.if_expr.cond_expr)),
+                    choice.if_expr.strip,
+                );
                 self.flatten(&choice.if_expr.template, style, tokens);
                 if let Some(otherwise) = &choice.else_expr {
                     tokens.marker(Token::End, otherwise.strip);
@@ -107,7 +130,10 @@ impl Lowering<'_> {
             Directive::For(repeat) => {
                 let head = &repeat.for_expr;
                 let over = Loop {
-                    key: head.key_var.as_ref().map(|name| SmolStr::new(name.as_str())),
+                    key: head
+                        .key_var
+                        .as_ref()
+                        .map(|name| SmolStr::new(name.as_str())),
                     value: head.value_var.as_str().into(),
                     collection: self.expr(&head.collection_expr),
                 };
@@ -147,7 +173,9 @@ fn nest(tokens: &mut impl Iterator<Item = Token>) -> Vec<Part> {
             (Token::Text(more), Some(Part::Text(text))) => text.push_str(&more),
             (Token::Text(text), _) => parts.push(Part::Text(text)),
             (Token::Interpolation(value), _) => parts.push(Part::Interpolation(value)),
-            (Token::If(condition), _) => parts.push(Part::If(condition, nest(tokens), nest(tokens))),
+            (Token::If(condition), _) => {
+                parts.push(Part::If(condition, nest(tokens), nest(tokens)))
+            }
             (Token::For(over), _) => parts.push(Part::For(over, nest(tokens))),
             (Token::End, _) => break,
         }

@@ -5,23 +5,42 @@ use crate::render::kustomize::limits::Growth;
 use crate::source::{Node, Value};
 
 /// Applies a list of operations. After an error, `document` is half patched.
-pub(super) fn apply(document: &mut Node, operations: &Node, growth: &mut Growth) -> Result<(), Problem> {
-    operations.items().iter().try_for_each(|operation| apply_one(document, operation, growth))
+pub(super) fn apply(
+    document: &mut Node,
+    operations: &Node,
+    growth: &mut Growth,
+) -> Result<(), Problem> {
+    operations
+        .items()
+        .iter()
+        .try_for_each(|operation| apply_one(document, operation, growth))
 }
 
 fn apply_one(document: &mut Node, operation: &Node, growth: &mut Growth) -> Result<(), Problem> {
     let verb = operation.field("op").str();
     let missing = |key: &str| {
         let path = operation.field(key);
-        let message = format!("the patch cannot {verb} `{}`, since that path does not exist", path.str());
+        let message = format!(
+            "the patch cannot {verb} `{}`, since that path does not exist",
+            path.str()
+        );
         Problem::refused(message, path.span.or(operation.span))
     };
-    let (path, from) = (pointer(operation.field("path")), pointer(operation.field("from")));
+    let (path, from) = (
+        pointer(operation.field("path")),
+        pointer(operation.field("from")),
+    );
     let value = match verb {
         "add" | "replace" => with_old_booleans(operation.field("value").clone()),
-        "copy" => find(document, &from).ok_or_else(|| missing("from"))?.clone(),
+        "copy" => find(document, &from)
+            .ok_or_else(|| missing("from"))?
+            .clone(),
         "move" => remove(document, &from).ok_or_else(|| missing("from"))?,
-        "remove" => return remove(document, &path).map(drop).ok_or_else(|| missing("path")),
+        "remove" => {
+            return remove(document, &path)
+                .map(drop)
+                .ok_or_else(|| missing("path"));
+        }
         "test" => {
             let found = find(document, &path).cloned().unwrap_or_default();
             let holds = found == with_old_booleans(operation.field("value").clone());
@@ -29,7 +48,12 @@ fn apply_one(document: &mut Node, operation: &Node, growth: &mut Growth) -> Resu
                 .then_some(())
                 .ok_or_else(|| Problem::refused("the patch's test fails", operation.span));
         }
-        _ => return Err(Problem::refused(format!("`{verb}` is not a JSON patch operation"), operation.span)),
+        _ => {
+            return Err(Problem::refused(
+                format!("`{verb}` is not a JSON patch operation"),
+                operation.span,
+            ));
+        }
     };
     growth.allow(&value, path.len(), operation.span)?;
     if verb == "replace" && operation.field("path").as_str() == Some("") {
@@ -41,7 +65,11 @@ fn apply_one(document: &mut Node, operation: &Node, growth: &mut Growth) -> Resu
 
 /// Whatever stands before the first `/` is ignored.
 fn pointer(path: &Node) -> Vec<String> {
-    path.str().split('/').skip(1).map(|part| part.replace("~1", "/").replace("~0", "~")).collect()
+    path.str()
+        .split('/')
+        .skip(1)
+        .map(|part| part.replace("~1", "/").replace("~0", "~"))
+        .collect()
 }
 
 /// Patches are read as YAML 1.1, where a plain `yes` or `off` is a boolean.
@@ -51,14 +79,22 @@ fn with_old_booleans(mut node: Node) -> Node {
     }
     let renew = |child: &mut Node| *child = with_old_booleans(std::mem::take(child));
     node.items_mut().into_iter().flatten().for_each(renew);
-    node.entries_mut().into_iter().flatten().map(|entry| &mut entry.value).for_each(renew);
+    node.entries_mut()
+        .into_iter()
+        .flatten()
+        .map(|entry| &mut entry.value)
+        .for_each(renew);
     node
 }
 
 /// A position among `count`. A negative one counts from the end.
 fn position(part: &str, count: usize) -> Option<usize> {
     let index: isize = part.parse().ok()?;
-    let index = if index < 0 { count.checked_add_signed(index)? } else { index.unsigned_abs() };
+    let index = if index < 0 {
+        count.checked_add_signed(index)?
+    } else {
+        index.unsigned_abs()
+    };
     (index < count).then_some(index)
 }
 

@@ -27,24 +27,36 @@ pub(crate) fn render(title: &str, pictures: &[Picture]) -> String {
         "style" => [&theme::variables(), svg::STYLE, STYLE].concat(),
         "panes" => pictures.iter().map(pane).collect(),
         "legend" => svg::legend_for_page(pictures),
-        "data" => serde_json::json!(pictures).to_string().replace('<', "\\u003c"),
+        "data" => serde_json::json!(pictures)
+            .to_string()
+            .replace('<', "\\u003c"),
         "hash" => BASE64_STANDARD.encode(Sha256::digest(&script)),
         "script" => script.clone(),
         _ => unreachable!("page.html has no slot called {name}"),
     };
     // One pass, so that a value is never searched for slots.
-    let filled =
-        |piece: &str| piece.split_once("}}").map_or(piece.to_owned(), |(name, rest)| value(name) + rest);
+    let filled = |piece: &str| {
+        piece
+            .split_once("}}")
+            .map_or(piece.to_owned(), |(name, rest)| value(name) + rest)
+    };
     TEMPLATE.split("{{").map(filled).collect()
 }
 
 fn pane(picture: &Picture) -> String {
     let (label, caption) = match picture.order {
-        Order::Planned => ("Planned", "The order that needs call for, in the fewest waves."),
-        Order::Today => ("Today", "The order that is enforced now. Phases of one round may start together."),
-        Order::Fixed => {
-            ("Fixed", "The order that would be enforced after <code>wavegraph fix --fresh</code>.")
-        }
+        Order::Planned => (
+            "Planned",
+            "The order that needs call for, in the fewest waves.",
+        ),
+        Order::Today => (
+            "Today",
+            "The order that is enforced now. Phases of one round may start together.",
+        ),
+        Order::Fixed => (
+            "Fixed",
+            "The order that would be enforced after <code>wavegraph fix --fresh</code>.",
+        ),
     };
     let drawing = svg::for_page(picture);
     format!(
