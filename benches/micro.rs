@@ -2,8 +2,10 @@
 
 use divan::{Bencher, black_box};
 use wavegraph_benches::generate::{self, Files};
-use wavegraph_core::internals::{helm, kustomize, terraform, yaml};
 use wavegraph_core::{Graph, Loader};
+use wavegraph_hcl::standalone as terraform;
+use wavegraph_render::standalone::{helm, kustomize};
+use wavegraph_source::standalone as yaml;
 
 const SEED: u64 = 1;
 

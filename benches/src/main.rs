@@ -94,7 +94,7 @@ fn main() -> Result<()> {
         Task::Parse { directory } => {
             println!(
                 "{}",
-                wavegraph_core::internals::yaml::parse_repository(&directory)?
+                wavegraph_source::standalone::parse_repository(&directory)?
             );
             Ok(())
         }

@@ -1,7 +1,7 @@
 //! A kustomization, then after a line of `===` the file `all.yaml`.
 #![no_main]
 
-use wavegraph_core::internals::kustomize;
+use wavegraph_render::standalone::kustomize;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (index, objects) = text.split_once("\n===\n").unwrap_or((text, ""));

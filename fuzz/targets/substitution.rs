@@ -1,8 +1,8 @@
 //! Any text under Flux's substitution.
 #![no_main]
 
-use wavegraph_core::internals::flux;
+use wavegraph_render::standalone::substitute::envsubst;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    _ = flux::substitute(text, &[("A", "naïve/path.txt"), ("B", "")]);
+    _ = envsubst(text, &[("A", "naïve/path.txt"), ("B", "")]);
 });

@@ -1,7 +1,7 @@
 //! Any text as a Go template with Sprig functions.
 #![no_main]
 
-use wavegraph_core::internals::helm;
+use wavegraph_render::standalone::helm;
 
 const DATA: &str =
     "{Values: {name: web, replicas: 2, ratio: 0.5, on: true, list: [a, 1], map: {a: {b: c}}}}";

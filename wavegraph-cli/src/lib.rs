@@ -1,5 +1,6 @@
 //! The `wavegraph` command, as a function, so that the Python wheel can offer it too.
 
+#![warn(missing_docs)]
 #![warn(clippy::unwrap_used)]
 
 mod commands;
@@ -10,7 +11,6 @@ mod signals;
 use std::ffi::OsString;
 
 use clap::Parser;
-
 use output::{Failure, Status};
 
 const EXAMPLES: &str = "\

@@ -21,6 +21,7 @@
 //! Without the default feature `readers`, the crate is that graph and its planner alone.
 
 #![warn(
+    missing_docs,
     clippy::unwrap_used,
     clippy::print_stdout,
     clippy::print_stderr,
@@ -29,13 +30,9 @@
 // Much of the graph's own interface is there for the readers.
 #![cfg_attr(not(feature = "readers"), allow(dead_code, unused_imports))]
 
-mod error;
 mod graph;
 mod plan;
-mod source;
 
-#[cfg(feature = "readers")]
-mod catalog;
 #[cfg(feature = "readers")]
 mod check;
 #[cfg(feature = "readers")]
@@ -43,17 +40,11 @@ mod config;
 #[cfg(feature = "readers")]
 mod edit;
 #[cfg(feature = "readers")]
-mod engine;
+mod engines;
 #[cfg(feature = "readers")]
 mod fix;
 #[cfg(feature = "readers")]
-mod learn;
-#[cfg(feature = "readers")]
-mod manifest;
-#[cfg(feature = "readers")]
 mod platform;
-#[cfg(feature = "readers")]
-mod render;
 #[cfg(feature = "readers")]
 mod report;
 #[cfg(feature = "readers")]
@@ -61,22 +52,19 @@ mod runbook;
 #[cfg(feature = "readers")]
 mod split;
 
-#[cfg(feature = "readers")]
-#[doc(hidden)]
-pub mod internals;
-
-pub use error::Error;
 pub use graph::{Graph, Outcome, Phase, PhaseId, PhaseKind, Verdict};
 pub use plan::{Plan, Remedy, RemedyKind, Wait};
-pub use source::Location;
+pub use wavegraph_graph::{Error, Location};
 #[cfg(feature = "readers")]
 pub use {
     check::{BlindSpot, CycleHop, Finding, Prerequisite, Rule},
     edit::{Changes, WriteError},
     fix::{Fix, FixOptions, FixStep, Minimize},
-    learn::{LearnedChart, learn_chart},
-    platform::{Download, FetchProgress, Loader, Platform, Policy, catalog_entry, catalog_names},
+    platform::{
+        Download, FetchProgress, Loader, Object, Platform, Policy, catalog_entry, catalog_names,
+    },
     report::{Chain, Impact, Order, Picture, Reasons, TextStyle},
     runbook::{Instruction, InstructionKind, Runbook, RunbookNote, RunbookStep},
     split::{Split, SplitLink, SplitMove, SplitOptions, SplitState},
+    wavegraph_render::learn::{LearnedChart, learn_chart},
 };

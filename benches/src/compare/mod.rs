@@ -2,6 +2,7 @@
 
 mod itself;
 mod peers;
+mod work;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -3,9 +3,8 @@
 use std::fs;
 
 use wavegraph_core::PhaseKind;
-use wavegraph_core::internals::work;
 
-use super::{Subject, Target, print_row, require};
+use super::{Subject, Target, print_row, require, work};
 use crate::Result;
 use crate::measure::Job;
 
@@ -46,7 +45,7 @@ fn render_all(
         require(!runs.is_empty(), program)?;
         theirs = job(&runs).measure()?;
     }
-    let (rendered, placed) = (theirs.count(is_object), work::objects(&subject.platform));
+    let (rendered, placed) = (theirs.count(is_object), subject.platform.objects().count());
     require(rendered > 0, program)?;
     let work = format!("{} ({placed} objects)", subject.name);
     print_row(
@@ -60,7 +59,7 @@ fn render_all(
 }
 
 pub(super) fn kustomize(subject: &Subject) -> Result<()> {
-    let paths = work::kustomizations(&subject.platform);
+    let paths = work::kustomizations(subject)?;
     let runs = paths.iter().map(|path| {
         vec![
             "build",
@@ -82,27 +81,14 @@ pub(super) fn kustomize(subject: &Subject) -> Result<()> {
 pub(super) fn helm(subject: &Subject) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let mut prepared = Vec::new();
-    for (number, release) in work::releases(&subject.platform).into_iter().enumerate() {
-        let values = scratch.path().join(format!("{number}.json"));
-        fs::write(&values, &release.values)?;
-        prepared.push([
-            format!("--values={}", values.display()),
-            format!("--namespace={}", release.namespace),
-            release.name,
-            format!("./{}", release.chart),
-        ]);
+    for (number, release) in work::releases(subject)?.into_iter().enumerate() {
+        let values = scratch.path().join(format!("{number}.yaml"));
+        fs::write(&values, &release.inline_values)?;
+        prepared.push(release.arguments(&values));
     }
-    let runs = prepared.iter().map(|[values, namespace, name, chart]| {
-        vec![
-            "template",
-            "--include-crds",
-            values,
-            namespace,
-            "--",
-            name,
-            chart,
-        ]
-    });
+    let runs = prepared
+        .iter()
+        .map(|arguments| arguments.iter().map(String::as_str).collect());
     render_all(
         subject,
         "helm",
@@ -186,9 +172,7 @@ pub(super) fn tofu(subject: &Subject, resources: usize) -> Result<()> {
 
 /// Only for a repository without local charts or Terraform, whose files are all that there is to read.
 pub(super) fn parser(subject: &Subject) -> Result<()> {
-    if !work::releases(&subject.platform).is_empty()
-        || phases_of(subject, PhaseKind::TerraformState) > 0
-    {
+    if !work::releases(subject)?.is_empty() || phases_of(subject, PhaseKind::TerraformState) > 0 {
         return Ok(());
     }
     let theirs = Job::new(&subject.directory)

@@ -7,7 +7,6 @@ mod fixture;
 mod helmfile;
 mod kustomizations;
 mod limits;
-mod real_flux;
 mod releases;
 mod roots;
 mod tofu_controller;

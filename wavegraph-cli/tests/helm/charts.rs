@@ -1,6 +1,6 @@
 //! Charts are put together, and their values merged, as the real Helm does it.
 
-use wavegraph_core::internals::helm::{Charts, Request};
+use wavegraph_render::standalone::helm::{Charts, Request};
 use wavegraph_testkit::Repo;
 
 use crate::compare::{Helm, differences, leaves};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::Value;
-use wavegraph_core::internals::helm::{Charts, Request, Templated};
+use wavegraph_render::standalone::helm::{Charts, Request, Templated};
 use wavegraph_testkit::{Output, Repo, Tool};
 
 pub struct Helm {

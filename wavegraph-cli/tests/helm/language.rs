@@ -1,7 +1,7 @@
 //! The template language and its functions give what the real Helm gives. Each line of a fixture
 //! is one template.
 
-use wavegraph_core::internals::helm::{Charts, Request};
+use wavegraph_render::standalone::helm::{Charts, Request};
 use wavegraph_testkit::Repo;
 
 use crate::compare::{Helm, differences, leaves};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use serde_json::Value;
-use wavegraph_core::internals::helm::{Charts, Request};
+use wavegraph_render::standalone::helm::{Charts, Request};
 
 use crate::compare::{Helm, differences, leaves};
 

@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use wavegraph_render::Renderer;
+use wavegraph_render::catalog::Catalog;
+use wavegraph_render::remote::Remotes;
+use wavegraph_source::{Sources, Span};
 
 use super::{Fault, rules, suppress};
 use crate::Error;
-use crate::catalog::Catalog;
 use crate::config::Config;
-use crate::engine::repositories::Repositories;
-use crate::engine::{self, Assembly, Context, Engines, RemarkKind};
+use crate::engines::repositories::Repositories;
+use crate::engines::{self, Assembly, Context, Engines, RemarkKind};
 use crate::graph::{Graph, NeedId, Outcome, PhaseId, Standing, Verdicts};
-use crate::render::Renderer;
-use crate::render::remote::Remotes;
-use crate::source::{Sources, Span};
 
 /// Everything but the files that an analysis depends on.
 #[derive(Clone)]
@@ -45,7 +45,7 @@ impl Analysis {
         );
         renderer.repositories = repositories;
         let context = Context::new(renderer, inputs.config.clone());
-        let (assembly, engines) = engine::assemble(&context)?;
+        let (assembly, engines) = engines::assemble(&context)?;
         let verdicts = Verdicts::of(&assembly.graph);
         let mut analysis = Analysis {
             inputs,

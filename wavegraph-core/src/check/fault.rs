@@ -1,8 +1,9 @@
 //! A finding as rules write it, with ids and spans.
 
-use crate::engine::Remark;
+use wavegraph_source::Span;
+
+use crate::engines::Remark;
 use crate::graph::{Hop, NeedId, Outcome, PhaseId};
-use crate::source::Span;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {

@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
+use wavegraph_source::{Location, Span};
 
 use super::{Analysis, Fault};
-use crate::engine::{RemarkKind, defined_kind};
+use crate::engines::{RemarkKind, defined_kind};
 use crate::graph::{Outcome, PhaseId, ResourceKind};
-use crate::source::{Location, Span};
 
 /// Something that would go wrong on a cold start, or is worth knowing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -78,11 +78,7 @@ pub struct BlindSpot {
 impl Analysis {
     /// Where a user should look for `span`, which concerns `phase`.
     pub(crate) fn location(&self, span: Span, phase: Option<PhaseId>) -> Location {
-        let nowhere = || Location {
-            file: ".".into(),
-            line: 1,
-            column: 1,
-        };
+        let nowhere = || Location::new(".", 1, 1);
         self.sources()
             .locate(self.local_span(span, phase))
             .unwrap_or_else(nowhere)
@@ -172,7 +168,7 @@ impl Analysis {
             .collect();
         unread.sort_by_key(|remark| (remark.phase, &remark.message));
         unread.dedup_by_key(|remark| (remark.phase, &remark.message));
-        let spot = |remark: &crate::engine::Remark| BlindSpot {
+        let spot = |remark: &crate::engines::Remark| BlindSpot {
             phase: self.id(remark.phase),
             reason: remark.message.clone(),
             location: self.location(remark.span, Some(remark.phase)),

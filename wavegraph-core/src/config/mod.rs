@@ -5,9 +5,9 @@ mod read;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wavegraph_source::Node;
 
 use crate::graph::PhaseKind;
-use crate::source::Node;
 
 pub(crate) const FILE_NAME: &str = "wavegraph.yaml";
 pub(crate) const VERSION: u32 = 1;

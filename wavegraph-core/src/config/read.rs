@@ -1,10 +1,10 @@
 //! Reads and validates a config file.
 
 use serde::de::{self, Deserialize, Deserializer};
+use wavegraph_graph::{Error, did_you_mean};
+use wavegraph_source::{Node, SourceFile, Span, path};
 
 use super::{Config, Release, VERSION};
-use crate::error::{Error, did_you_mean};
-use crate::source::{Node, SourceFile, Span, path};
 
 impl Config {
     /// `name` is the file as errors should show it.

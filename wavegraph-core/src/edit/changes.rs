@@ -6,9 +6,10 @@ use std::panic::AssertUnwindSafe;
 use std::path::Path;
 use std::sync::Arc;
 
+use wavegraph_source::Sources;
+
 use super::diff;
 use super::write::{self, WriteError};
-use crate::source::Sources;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Change {

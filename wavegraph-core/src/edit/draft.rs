@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use wavegraph_source::{Node, SourceFile};
+
 use super::splice::{line_break, line_end, line_start};
 use super::yaml::{self, Route, Step};
-use crate::source::{Node, SourceFile};
 
 #[derive(Clone)]
 pub(super) struct Piece {

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::Value as Json;
+use wavegraph_source::{
+    Encoding, Form, Node, Privacy, ReadError, SourceFile, Sources, Span, encrypted_with, path,
+};
 
 use super::Changes;
 use super::draft::{Draft, after_marker, push_document};
 use super::splice::line_break;
 use super::yaml::{self, Operation, Route};
-use crate::source::{
-    Encoding, Form, Node, Privacy, ReadError, SourceFile, Sources, Span, encrypted_with, path,
-};
 
 /// An edit that would not be safe. Nothing was changed.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,10 +3,10 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
+use wavegraph_source::yaml::parse_embedded;
+use wavegraph_source::{DiskTree, Encoding, Node, Sources, Span};
 
 use super::{Changes, Declined, Editor, WriteError, to_yaml};
-use crate::source::yaml::parse_embedded;
-use crate::source::{DiskTree, Encoding, Node, Sources, Span};
 
 type Outcome = Result<(), Declined>;
 
@@ -276,7 +276,7 @@ proptest! {
         };
         let after = edited(&text, |editor, all| editor.set(&all[0], &["top", &key], &new));
         document["top"][&key] = new;
-        let read = crate::source::yaml::parse(&after, |_| Span::NONE).single().unwrap();
+        let read = wavegraph_source::yaml::parse(&after, |_| Span::NONE).single().unwrap();
         prop_assert_eq!(json!(read), document);
     }
 }

@@ -1,10 +1,11 @@
 //! What an analysis tells the planner.
 
+use wavegraph_source::manifest::Delivery;
+use wavegraph_source::{Location, Span};
+
 use crate::check::Analysis;
 use crate::graph::{Need, PhaseId, Provision, Verdicts};
-use crate::manifest::Delivery;
 use crate::plan::{Evidence, Plan};
-use crate::source::{Location, Span};
 
 impl Analysis {
     pub(crate) fn plan(&self) -> Plan {

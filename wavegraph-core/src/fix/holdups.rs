@@ -2,12 +2,12 @@
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
+use wavegraph_source::manifest::pod_template;
 
 use super::{ENGINES, mentions};
 use crate::check::{Analysis, Fault};
-use crate::engine::{Placed, RemarkKind};
+use crate::engines::{Placed, RemarkKind};
 use crate::graph::{EventId, IfLate, ObjectId, Outcome, PhaseId, PhaseKind, Standing};
-use crate::manifest::pod_template;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Nature {

@@ -3,13 +3,13 @@
 //! use, they name.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_source::manifest::{Object, pod_template};
 
 use super::holdups::{Holdups, Nature};
 use crate::check::Analysis;
-use crate::engine::argocd::is_definition;
-use crate::engine::flux::phase_kind;
+use crate::engines::argocd::is_definition;
+use crate::engines::flux::phase_kind;
 use crate::graph::{ClusterId, ObjectId};
-use crate::manifest::{Object, pod_template};
 
 /// The kinds of Kubernetes itself that other objects refer to by name.
 const REFERRED_TO: [&str; 5] = [

@@ -19,10 +19,10 @@ pub(crate) use driver::mend;
 pub use options::{FixOptions, Minimize};
 pub use outcome::{Fix, FixStep};
 use round::{Proposal, Round};
+use wavegraph_source::Node;
+use wavegraph_source::manifest::Object;
 
 use crate::check::Analysis;
-use crate::manifest::Object;
-use crate::source::Node;
 
 /// What an engine owes the driver.
 struct Engine {

@@ -1,10 +1,10 @@
 //! A fix, as users see it.
 
 use serde::Serialize;
+use wavegraph_source::Location;
 
 use crate::check::Finding;
 use crate::edit::Changes;
-use crate::source::Location;
 
 /// Edits that mend a repository's order. Nothing is written until [`Changes::write`] is called.
 #[derive(Clone, Debug, Serialize)]

@@ -8,10 +8,10 @@ use std::io;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use wavegraph_source::Sources;
+use wavegraph_source::git::GitTree;
 
 use super::FixOptions;
-use crate::source::Sources;
-use crate::source::git::GitTree;
 
 pub(super) const SECOND_HALF: &str = "These changes move objects that an earlier commit protects. Merge them only \
     once that commit has been merged and has synced in every cluster. If both arrive in one sync, the objects are \

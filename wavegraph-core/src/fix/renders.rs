@@ -1,13 +1,13 @@
 //! Every object must survive an edit, and render as it did.
 
 use rustc_hash::FxHashMap;
+use wavegraph_source::manifest::Object;
+use wavegraph_source::{Node, Span};
 
 use super::ENGINES;
 use crate::check::Analysis;
-use crate::engine::{Placed, RemarkKind};
+use crate::engines::{Placed, RemarkKind};
 use crate::graph::{ObjectId, PhaseId};
-use crate::manifest::Object;
-use crate::source::{Node, Span};
 
 /// For each object of `before`, the same object in `after`. The error says which is lost or changed.
 pub(super) fn successors(

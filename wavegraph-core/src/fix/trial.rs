@@ -7,7 +7,7 @@ use super::round::Action;
 use super::waits::Waits;
 use crate::check::{Analysis, Fault};
 use crate::edit::{Changes, Editor};
-use crate::engine::RemarkKind;
+use crate::engines::RemarkKind;
 use crate::graph::{Need, Outcome, Standing};
 
 /// A fault across analyses: its phase's id, and its need or else its message.

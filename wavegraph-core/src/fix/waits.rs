@@ -2,11 +2,11 @@
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
+use wavegraph_source::manifest::pod_template;
 
 use super::holdups::{Holdup, Holdups, Nature};
 use crate::check::Analysis;
 use crate::graph::{EventId, ObjectId, PhaseId};
-use crate::manifest::pod_template;
 
 /// A phase, or one of its objects.
 #[derive(Clone, Copy)]

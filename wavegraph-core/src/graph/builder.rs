@@ -1,11 +1,12 @@
 //! Building and judging a graph by hand.
 
+use wavegraph_graph::Span;
+
 use super::{
     Cause, Events, GateKind, Graph, Need, NewPhase, Outcome, Patience, PhaseId, PhaseKind,
     Provision, Resource, Verdicts,
 };
 use crate::Error;
-use crate::source::Span;
 
 /// A reason why a [`Graph`] would not come up.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,7 +8,6 @@ mod ids;
 mod outcome;
 mod phase;
 mod relations;
-mod resource;
 mod store;
 mod verdicts;
 
@@ -19,7 +18,7 @@ pub use outcome::Outcome;
 pub(crate) use phase::{Events, NewPhase};
 pub use phase::{Phase, PhaseKind};
 pub(crate) use relations::{Gate, GateKind, IfLate, Need, Patience, Provision};
-pub(crate) use resource::{Resource, ResourceKind};
 pub use store::Graph;
 pub(crate) use store::HOME_CLUSTER;
 pub(crate) use verdicts::{Cause, Hop, Loop, Standing, Verdicts};
+pub(crate) use wavegraph_graph::{Resource, ResourceKind};

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use wavegraph_graph::{Location, Span};
 
 use super::{ClusterId, EventId, PhaseId};
-use crate::source::{Location, Span};
 
 /// What sort of thing a phase is.
 #[derive(

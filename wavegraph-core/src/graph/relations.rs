@@ -1,9 +1,9 @@
 //! What ties events together: gates, needs and provisions.
 
 use smol_str::SmolStr;
+use wavegraph_graph::Span;
 
 use super::{EventId, ObjectId, PhaseId, ResourceId};
-use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GateKind {

@@ -3,12 +3,12 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smol_str::SmolStr;
+use wavegraph_graph::Span;
 
 use super::{
     ClusterId, EventId, Events, Gate, GateId, GateKind, Need, NeedId, NewPhase, Phase, PhaseId,
     Provision, Resource, ResourceId,
 };
-use crate::source::Span;
 
 /// The cluster that an engine calls its own. Phase ids leave its name out.
 pub(crate) const HOME_CLUSTER: &str = "in-cluster";

@@ -1,8 +1,9 @@
 //! From events to phases: which phase must come before which, and why.
 
+use wavegraph_graph::{Location, Span};
+
 use super::Digraph;
 use crate::graph::{GateId, GateKind, Graph, Need, NeedId, PhaseId, Provision, Standing, Verdicts};
-use crate::source::{Location, Span};
 
 /// What the planner may ask about a graph beyond its shape.
 pub(crate) trait Evidence {

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
+use wavegraph_graph::Location;
 
 use super::layers::{Layers, fewest_layers};
 use super::links::links_of;
@@ -11,7 +12,6 @@ use super::redundant::redundant_links;
 use super::untangle::{Offshoot, Untangled, untangle};
 use super::{Digraph, Evidence, Link, Why};
 use crate::graph::{Graph, Phase, PhaseId, PhaseKind, Verdicts};
-use crate::source::Location;
 
 const VERSION: u32 = 1;
 

@@ -1,7 +1,7 @@
 //! Looking into the built-in catalog.
 
-use crate::catalog::Catalog;
-use crate::error::{Error, did_you_mean};
+use wavegraph_graph::{Error, did_you_mean};
+use wavegraph_render::catalog::Catalog;
 
 /// The names of the built-in catalog's files, such as `charts/keda` and `kinds/cert-manager.io`.
 pub fn catalog_names() -> Vec<String> {

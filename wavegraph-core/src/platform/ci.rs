@@ -1,5 +1,7 @@
 //! Deciding whether a check fails, and reporting it to CI.
 
+use wavegraph_source::Location;
+
 use super::Platform;
 use crate::Error;
 use crate::check::{Fault, Finding, Rule, since};
@@ -7,7 +9,6 @@ use crate::config::RuleLevel;
 use crate::graph::Outcome;
 use crate::report::summary::{Entry, Level, Summary};
 use crate::report::{github, markdown, sarif, table};
-use crate::source::Location;
 
 /// Which findings fail a check. By default those that are blocked, or of a rule that the config denies.
 ///

@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use serde::Serialize;
+use wavegraph_render::remote::{self, Remotes};
+use wavegraph_source::manifest::Remote;
 
 use super::{Loader, Platform};
 use crate::Error;
-use crate::manifest::Remote;
-use crate::render::remote::{self, Remotes};
 
 /// How many downloads run at once.
 const WORKERS: usize = 4;

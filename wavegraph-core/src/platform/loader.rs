@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use wavegraph_render::catalog::Catalog;
+use wavegraph_render::remote::Remotes;
+use wavegraph_source::git::GitTree;
+use wavegraph_source::{DiskTree, MemoryTree, Sources, Tree, path};
+
 use super::Platform;
-use crate::Error;
-use crate::catalog::Catalog;
 use crate::check::{Analysis, Inputs, since};
 use crate::config::{self, Config, Root};
-use crate::edit;
-use crate::render::remote::Remotes;
-use crate::source::git::GitTree;
-use crate::source::{DiskTree, MemoryTree, Sources, Tree, path};
+use crate::{Error, edit};
 
 #[derive(Clone, Debug)]
 enum Origin {

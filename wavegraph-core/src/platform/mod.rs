@@ -7,21 +7,23 @@ mod fetch;
 mod fix;
 mod init;
 mod loader;
+mod objects;
 mod picture;
 mod plan;
 mod query;
 mod runbook;
 mod split;
 
+use std::fmt;
+
 pub use catalog::{catalog_entry, catalog_names};
 pub use ci::Policy;
 pub use fetch::{Download, FetchProgress};
 pub use loader::Loader;
-
-use std::fmt;
+pub use objects::Object;
+use wavegraph_graph::{Error, did_you_mean};
 
 use crate::check::{Analysis, BlindSpot, Finding, Prerequisite};
-use crate::error::{Error, did_you_mean};
 use crate::graph::{Graph, Phase, PhaseId};
 
 /// A repository that has been read and judged. Get one from a [`Loader`].

@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 
 use indexmap::IndexSet;
 use regex::Regex;
+use wavegraph_hcl as hcl;
+use wavegraph_source::manifest::Remote;
+use wavegraph_source::path;
 
 use super::escape::one_line;
 use crate::check::{Analysis, BlindSpot, Prerequisite};
 use crate::config;
-use crate::manifest::Remote;
-use crate::render::hcl;
-use crate::source::path;
 
 /// A substitution that is left in a text because its value is unknown.
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use wavegraph_source::Location;
 
 use super::escape::one_line;
 use super::summary::{Entry, Level, Summary};
 use crate::check::{BlindSpot, Rule};
-use crate::source::Location;
 
 pub(crate) fn render(summary: &Summary) -> String {
     let mut seen: FxHashMap<&str, usize> = FxHashMap::default();

@@ -1,8 +1,9 @@
 //! What every report for CI and notebooks is made from.
 
+use wavegraph_source::{Location, path};
+
 use crate::check::{BlindSpot, Finding, Prerequisite};
 use crate::graph::{Graph, Outcome};
-use crate::source::{Location, path};
 
 /// How loudly a finding is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

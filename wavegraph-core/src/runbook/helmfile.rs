@@ -1,7 +1,7 @@
 //! The command line for a helmfile.
 
 use super::shell::{Shell, sh};
-use crate::engine::helmfile::HelmfileRelease;
+use crate::engines::helmfile::HelmfileRelease;
 
 /// `helmfile`, pointed at the file and environment that hold `release`.
 pub(super) fn helmfile(release: &HelmfileRelease) -> Shell {

@@ -1,10 +1,10 @@
 //! The command line that builds a kustomization.
 
 use rustc_hash::FxHashSet;
+use wavegraph_render::kustomize;
+use wavegraph_source::{Node, Sources, path};
 
 use super::shell::{Shell, sh};
-use crate::render::kustomize;
-use crate::source::{Node, Sources, path};
 
 /// Prints the objects of the kustomization in `directory`.
 pub(super) fn build(sources: &Sources, directory: &str) -> Shell {

@@ -15,4 +15,5 @@ mod teardown;
 mod terraform;
 
 pub use model::{Instruction, InstructionKind, Runbook, RunbookNote, RunbookStep};
-pub(crate) use {recovery::recovery, teardown::teardown};
+pub(crate) use recovery::recovery;
+pub(crate) use teardown::teardown;

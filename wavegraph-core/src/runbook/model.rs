@@ -2,10 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use wavegraph_source::Location;
 
 use super::shell::Shell;
 use crate::graph::Phase;
-use crate::source::Location;
 
 const VERSION: u32 = 1;
 

@@ -2,12 +2,12 @@
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
+use wavegraph_source::{Location, Node, path};
 
 use super::site::Site;
 use super::{Runbook, RunbookNote, prose};
 use crate::check::{Fault, Prerequisite};
 use crate::graph::{Outcome, ResourceKind};
-use crate::source::{Location, Node, path};
 
 /// The programs that commands may start.
 const PROGRAMS: [&str; 10] = [

@@ -1,17 +1,17 @@
 //! An analysis, indexed by phase for those who write instructions.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_render::catalog::Catalog;
+use wavegraph_source::Span;
+use wavegraph_source::manifest::Object;
 
 use super::shell::{Shell, sh};
 use super::{Instruction, InstructionKind, RunbookNote, RunbookStep, prose};
-use crate::catalog::Catalog;
 use crate::check::{Analysis, Fault};
-use crate::engine::helmfile::HelmfileRelease;
-use crate::engine::terraform::State;
-use crate::engine::{Engines, Placed};
+use crate::engines::helmfile::HelmfileRelease;
+use crate::engines::terraform::State;
+use crate::engines::{Engines, Placed};
 use crate::graph::{ClusterId, Graph, HOME_CLUSTER, ObjectId, PhaseId, PhaseKind};
-use crate::manifest::Object;
-use crate::source::Span;
 
 /// How many phases a title names.
 const NAMED_IN_TITLE: usize = 3;

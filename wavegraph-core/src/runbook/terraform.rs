@@ -1,15 +1,15 @@
 //! The command line for one Terraform state, and what it takes to run it.
 
 use indexmap::IndexSet;
+use wavegraph_hcl::Kind;
+use wavegraph_source::{Span, path};
 
 use super::shell::{Shell, sh};
 use super::site::Site;
 use super::{Instruction, InstructionKind, RunbookNote, prose};
 use crate::check::Analysis;
-use crate::engine::terraform::{Exclusion, Program, Runner, State};
+use crate::engines::terraform::{Exclusion, Program, Runner, State};
 use crate::graph::PhaseId;
-use crate::render::hcl::Kind;
-use crate::source::{Span, path};
 
 /// Takes the place of a state's backend while that does not exist.
 const OVERRIDE_FILE: &str = "bootstrap_override.tf";

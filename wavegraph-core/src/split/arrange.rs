@@ -4,15 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
+use wavegraph_hcl::{Kind, Library};
+use wavegraph_source::Span;
 
-use super::explain;
 use super::layout::{Item, Layout, Manner, Role};
 use super::subject::Subject;
-use super::{SplitOptions, unknown_address};
+use super::{SplitOptions, explain, unknown_address};
 use crate::Error;
 use crate::plan::states::{Assignment, Bounds, Division, Edge, SharedValue};
-use crate::render::hcl::{Kind, Library};
-use crate::source::Span;
 
 /// Why an edge exists, as a clause about its later end.
 #[derive(Clone, Debug)]

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use smol_str::SmolStr;
+use wavegraph_hcl::{Declaration, Kind, Library, Module};
+use wavegraph_source::path;
 
 use crate::Error;
-use crate::engine::terraform::knowledge::PROVIDERS;
-use crate::render::hcl::{Declaration, Kind, Library, Module};
-use crate::source::path;
+use crate::engines::terraform::knowledge::PROVIDERS;
 
 /// The deepest nesting of local module calls.
 pub(super) const MODULE_DEPTH: usize = 32;

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use wavegraph_hcl::{Declaration, Kind, Library, Mention, Module};
+use wavegraph_source::Span;
 
 use super::inventory::{Inventory, ProviderKey, callee, configured, passed_providers};
 use crate::Error;
-use crate::render::hcl::{Declaration, Kind, Library, Mention, Module};
-use crate::source::Span;
 
 /// The arguments of a module call that are not the module's variables.
 pub(super) const CALL_SETTINGS: [&str; 6] = [

@@ -1,11 +1,12 @@
 //! How resources that exist already get into their new states. wavegraph itself never touches a state.
 
+use wavegraph_source::path;
+
 use super::arrange::Arrangement;
 use super::code::{Code, Storage};
 use super::layout::repetition;
 use super::subject::Subject;
-use crate::engine::terraform::Program;
-use crate::source::path;
+use crate::engines::terraform::Program;
 
 const SCRIPT: &str = include_str!("migrate.sh");
 

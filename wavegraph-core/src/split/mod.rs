@@ -12,18 +12,18 @@ mod projection;
 mod subject;
 mod verify;
 
-pub use explain::{SplitLink, SplitMove};
-pub use outcome::{Split, SplitState};
-
-use crate::check::Analysis;
-use crate::engine::terraform::{Runner, State};
-use crate::error::{Error, did_you_mean};
-use crate::render::hcl::Library;
-use crate::source::path;
 use arrange::Arrangement;
 use code::{Code, UnitKeys};
+pub use explain::{SplitLink, SplitMove};
 use layout::Layout;
+pub use outcome::{Split, SplitState};
 use subject::Subject;
+use wavegraph_graph::{Error, did_you_mean};
+use wavegraph_hcl::Library;
+use wavegraph_source::path;
+
+use crate::check::Analysis;
+use crate::engines::terraform::{Runner, State};
 
 /// How to split a state. States are numbered from 1, in the order that they are applied.
 #[derive(Clone, Debug, Default)]

@@ -1,11 +1,11 @@
 //! A split, as data and as text.
 
 use serde::Serialize;
+use wavegraph_source::{Sources, path};
 
 use super::arrange::Arrangement;
 use super::explain::{self, SplitLink, SplitMove};
 use crate::edit::Changes;
-use crate::source::{Sources, path};
 
 /// One of the states that a split gives.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]

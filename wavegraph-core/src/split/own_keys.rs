@@ -1,11 +1,12 @@
 //! Proves, on the analysis of the written code, that each new state is stored apart from every other.
 
+use wavegraph_hcl::Library;
+use wavegraph_source::{Privacy, path};
+
 use super::code::Code;
 use crate::Error;
 use crate::check::Analysis;
-use crate::engine::terraform::{Identity, LinkKind, Runner, State};
-use crate::render::hcl::Library;
-use crate::source::{Privacy, path};
+use crate::engines::terraform::{Identity, LinkKind, Runner, State};
 
 /// Refuses a state whose key is not in the repository: no other key could be shown to differ from it.
 pub(super) fn require_told(library: &Library, old: &State) -> Result<(), Error> {

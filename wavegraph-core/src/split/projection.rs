@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use wavegraph_hcl::{Kind, Mention};
+
 use super::arrange::Arrangement;
 use super::layout::{Manner, Role};
-use crate::render::hcl::{Kind, Mention};
 
 /// A mention whose value is made in an earlier state.
 #[derive(Clone, Debug)]

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use smol_str::SmolStr;
+use wavegraph_hcl::{Library, Module, Value};
+use wavegraph_source::{SourceFile, Span, path};
 
 use crate::Error;
-use crate::engine::terraform::knowledge::{KUBERNETES_FAMILY, PROVIDERS};
-use crate::engine::terraform::{
+use crate::engines::terraform::knowledge::{KUBERNETES_FAMILY, PROVIDERS};
+use crate::engines::terraform::{
     Cause, Hazard, LinkKind, Program, Runner, State, Terraform, Unit, settings_files,
 };
-use crate::render::hcl::{Library, Module, Value};
-use crate::source::{SourceFile, Span, path};
 
 /// `to` cannot be planned safely until `from` has been applied.
 pub(super) struct Constraint {

@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use wavegraph_hcl::{Library, Mention, Module};
+use wavegraph_source::manifest::Problem;
+use wavegraph_source::{Span, path};
+
 use super::SplitOptions;
 use super::code::Code;
 use super::layout::Layout;
 use crate::Error;
 use crate::check::Analysis;
-use crate::engine::terraform::{Hazard, State};
-use crate::manifest::Problem;
-use crate::render::hcl::{Library, Mention, Module};
-use crate::source::{Span, path};
+use crate::engines::terraform::{Hazard, State};
 
 fn code_files<'a>(code: &'a Code) -> impl Iterator<Item = &'a str> {
     let is_code = |file: &&str| {

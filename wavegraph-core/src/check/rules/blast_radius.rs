@@ -1,7 +1,7 @@
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::engine::terraform::State;
-use crate::engine::terraform::knowledge::KUBERNETES_FAMILY;
+use crate::engines::terraform::State;
+use crate::engines::terraform::knowledge::KUBERNETES_FAMILY;
 use crate::graph::{Outcome, PhaseId};
 
 pub(super) const RULE: Rule = Rule {

@@ -2,7 +2,7 @@
 
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::engine::argocd::Application;
+use crate::engines::argocd::Application;
 use crate::graph::Outcome;
 
 pub(super) const RULE: Rule = Rule {

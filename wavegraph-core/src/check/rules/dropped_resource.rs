@@ -3,7 +3,7 @@
 use super::Rule;
 use crate::check::order::{self, Wording};
 use crate::check::{Analysis, Fault};
-use crate::engine::RemarkKind;
+use crate::engines::RemarkKind;
 use crate::graph::{Outcome, ResourceKind};
 
 pub(super) const RULE: Rule = Rule {

@@ -1,7 +1,8 @@
 //! One file per rule.
 
+use wavegraph_graph::{Error, did_you_mean};
+
 use super::{Analysis, Fault};
-use crate::error::{Error, did_you_mean};
 
 mod blast_radius;
 mod crd_order;

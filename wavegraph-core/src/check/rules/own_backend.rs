@@ -1,6 +1,6 @@
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::engine::terraform::State;
+use crate::engines::terraform::State;
 use crate::graph::{Outcome, PhaseId};
 
 pub(super) const RULE: Rule = Rule {

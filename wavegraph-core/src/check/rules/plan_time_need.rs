@@ -1,6 +1,6 @@
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::engine::terraform::{Cause, Hazard, State};
+use crate::engines::terraform::{Cause, Hazard, State};
 use crate::graph::{Outcome, PhaseId};
 
 pub(super) const RULE: Rule = Rule {

@@ -1,8 +1,9 @@
+use wavegraph_hcl::Kind;
+
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::engine::terraform::{Cause, Hazard, State};
+use crate::engines::terraform::{Cause, Hazard, State};
 use crate::graph::{Outcome, PhaseId};
-use crate::render::hcl::Kind;
 
 pub(super) const RULE: Rule = Rule {
     id: "provider-from-own-state",

@@ -1,14 +1,13 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
+use wavegraph_source::{Node, Span};
 
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::engine::Engines;
-use crate::engine::flux::OPERATOR_GROUP;
-use crate::engine::repositories::normalize;
+use crate::engines::Engines;
+use crate::engines::flux::OPERATOR_GROUP;
+use crate::engines::repositories::normalize;
 use crate::graph::{ClusterId, Outcome, PhaseId, PhaseKind};
-
-use crate::source::{Node, Span};
 
 pub(super) const RULE: Rule = Rule {
     id: "self-hosted-source",

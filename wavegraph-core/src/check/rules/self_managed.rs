@@ -2,7 +2,7 @@
 
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::engine::RemarkKind;
+use crate::engines::RemarkKind;
 use crate::graph::Outcome;
 
 pub(super) const RULE: Rule = Rule {

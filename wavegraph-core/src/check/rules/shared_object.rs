@@ -2,7 +2,7 @@
 
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::engine::argocd::Sharing;
+use crate::engines::argocd::Sharing;
 use crate::graph::Outcome;
 
 pub(super) const RULE: Rule = Rule {

@@ -1,7 +1,7 @@
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::engine::flux::Unit;
-use crate::engine::tofu_controller::state_secret;
+use crate::engines::flux::Unit;
+use crate::engines::tofu_controller::state_secret;
 use crate::graph::Outcome;
 
 pub(super) const RULE: Rule = Rule {

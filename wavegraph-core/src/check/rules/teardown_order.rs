@@ -1,10 +1,11 @@
+use wavegraph_source::Span;
+
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::engine::flux::inputs::{self, Input};
-use crate::engine::flux::{Unit, is_kept};
-use crate::engine::tofu_controller::outputs_secret;
+use crate::engines::flux::inputs::{self, Input};
+use crate::engines::flux::{Unit, is_kept};
+use crate::engines::tofu_controller::outputs_secret;
 use crate::graph::{Outcome, PhaseId};
-use crate::source::Span;
 
 pub(super) const RULE: Rule = Rule {
     id: "teardown-order",

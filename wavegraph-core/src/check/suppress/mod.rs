@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use wavegraph_source::{FileId, SourceFile, Span, path};
 
 use super::{Analysis, Fault, Rule};
 use crate::Error;
 use crate::config::{Ignore, RuleLevel};
 use crate::graph::{Outcome, Resource};
-use crate::source::{FileId, SourceFile, Span, path};
 
 /// The rule that reports suppressions which do nothing.
 pub(super) const RULE_ID: &str = "unused-suppression";

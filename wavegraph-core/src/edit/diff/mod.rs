@@ -10,10 +10,11 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+use wavegraph_source::{Encoding, Privacy, Sources};
+
 use self::hunks::{Hunk, Side};
 use self::secrets::Finder;
 use super::changes::Change;
-use crate::source::{Encoding, Privacy, Sources};
 
 const FOR_READING: &str =
     "# Secret text is hidden, so this diff is for reading and cannot be applied.\n";

@@ -4,9 +4,9 @@ use std::fs;
 use std::process::Command;
 
 use proptest::prelude::*;
+use wavegraph_source::Sources;
 
 use crate::edit::Changes;
-use crate::source::Sources;
 
 const VARIABLES: &str =
     "variable \"pin\" {\n  sensitive = true\n}\nvariable \"zone\" {\n  sensitive = false\n}\n";

@@ -6,9 +6,9 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use wavegraph_source::limits;
 
 use super::{Staging, disk};
-use crate::source::limits;
 
 const FORMAT_VERSION: u32 = 1;
 

@@ -87,7 +87,7 @@ fn stage(
     for (number, (path, change)) in ordered.into_iter().enumerate() {
         stage_file(&root.join(path), staging, number, change)
             .map_err(|cause| WriteError::io(path, cause))?;
-        let holders = crate::source::path::ancestors(path).skip(1);
+        let holders = wavegraph_source::path::ancestors(path).skip(1);
         let absent = holders.take_while(|holder| !root.join(holder).exists());
         journal.directories.extend(absent.map(str::to_owned));
         journal.files.push(Entry {

@@ -5,9 +5,10 @@
 use std::path::Path;
 use std::{fs, io};
 
+use wavegraph_source::Sources;
+
 use super::journal::{Entry, Journal, content_at, digest};
 use super::{Lock, STAGING, Staging, WriteError, disk};
-use crate::source::Sources;
 
 /// How far a write got with one file.
 #[derive(Clone, Copy, PartialEq, Eq)]

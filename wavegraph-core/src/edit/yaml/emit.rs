@@ -1,9 +1,8 @@
 //! New values, written in the style of the document that they join.
 
 use serde_json::Value as Json;
-
-use crate::source::yaml::plain_value;
-use crate::source::{Form, Node, Span};
+use wavegraph_source::yaml::plain_value;
+use wavegraph_source::{Form, Node, Span};
 
 #[derive(Clone, Copy)]
 pub(super) struct Style {

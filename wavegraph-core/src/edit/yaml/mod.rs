@@ -4,15 +4,14 @@ mod emit;
 mod route;
 mod surgeon;
 
-use serde_json::Value as Json;
-
 pub(crate) use emit::to_yaml;
 pub(super) use route::{Route, Step, route_to};
+use route::{documents, opened, parse};
+use serde_json::Value as Json;
+use surgeon::Surgeon;
+use wavegraph_source::{Form, Node, Span};
 
 use super::splice::{Splice, spliced};
-use crate::source::{Form, Node, Span};
-use route::{documents, opened, parse};
-use surgeon::Surgeon;
 
 pub(super) const SHARED: &str =
     "the value is shared through a YAML anchor, so an edit would change other places too";

@@ -1,10 +1,10 @@
 //! The way from a document's top to a value. Unlike an offset, it survives edits elsewhere.
 
 use smol_str::SmolStr;
+use wavegraph_source::yaml::{self, Parsed};
+use wavegraph_source::{Form, Node, Span};
 
 use crate::edit::splice::line_start;
-use crate::source::yaml::{self, Parsed};
-use crate::source::{Form, Node, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::edit) enum Step {

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use serde_json::Value as Json;
+use wavegraph_source::{Entry, Form, Node};
 
 use super::emit::{Style, pad};
 use super::route::Step;
 use crate::edit::splice::{Splice, line_end, line_start};
-use crate::source::{Entry, Form, Node};
 
 pub(super) struct Surgeon<'a> {
     text: &'a str,

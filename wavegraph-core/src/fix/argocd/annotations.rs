@@ -1,11 +1,11 @@
 //! Edits to the annotations by which Argo CD treats one object.
 
 use serde_json::json;
+use wavegraph_source::manifest::Object;
+use wavegraph_source::{Sources, Span};
 
 use crate::edit::{Declined, Editor};
-use crate::engine::argocd::{SYNC_OPTIONS, WAVE};
-use crate::manifest::Object;
-use crate::source::{Sources, Span};
+use crate::engines::argocd::{SYNC_OPTIONS, WAVE};
 
 pub(super) const COMPARE_OPTIONS: &str = "argocd.argoproj.io/compare-options";
 

@@ -1,17 +1,17 @@
 //! Gives an Application's CRDs an Application of their own.
 
 use serde_json::json;
+use wavegraph_render::catalog::{ChartQuery, CrdOptions, CrdSource};
+use wavegraph_source::manifest::{Delivery, Object};
+use wavegraph_source::{Node, Sources, path};
 
 use super::annotations::{IGNORE_EXTRANEOUS, KEEP};
 use super::offshoot::NewApplication;
 use super::relocation::{beside, home, relocate};
 use super::values::set_value;
-use crate::catalog::{ChartQuery, CrdOptions, CrdSource};
 use crate::check::Analysis;
 use crate::fix::Proposal;
 use crate::graph::PhaseId;
-use crate::manifest::{Delivery, Object};
-use crate::source::{Node, Sources, path};
 
 const TRACKED_BY_LABEL: &str = "this Argo CD tracks objects by a label that charts set on their CRDs too, so it \
     could prune them, and they cannot be annotated against that";

@@ -5,15 +5,15 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
+use wavegraph_source::manifest::Delivery;
 
 use super::barrier::Barrier;
 use crate::check::Analysis;
-use crate::engine::argocd::{Stage, wave_of};
+use crate::engines::argocd::{Stage, wave_of};
 use crate::fix::Round;
 use crate::graph::{
     GateKind, NeedId, ObjectId, PhaseId, PhaseKind, Provision, ResourceKind, Standing,
 };
-use crate::manifest::Delivery;
 
 /// How many other phases' provisions of one resource are weighed against each other.
 const PROVISIONS_WEIGHED: usize = 32;

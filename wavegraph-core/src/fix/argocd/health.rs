@@ -4,13 +4,13 @@
 //! ConfigMap, and with it every other setting.
 
 use serde_json::json;
+use wavegraph_source::{Node, Span};
 
 use super::values::set_value;
 use crate::check::Analysis;
-use crate::engine::argocd::{Application, Effect, HEALTH_KEY, HealthGate, effect_of};
+use crate::engines::argocd::{Application, Effect, HEALTH_KEY, HealthGate, effect_of};
 use crate::fix::Proposal;
 use crate::graph::{ClusterId, ObjectId};
-use crate::source::{Node, Span};
 
 const SCRIPT: &str = include_str!("health.lua");
 

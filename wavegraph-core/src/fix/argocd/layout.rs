@@ -7,7 +7,7 @@ use super::annotations::wave_span;
 use super::demands::Demand;
 use super::offshoot::Offshoot;
 use super::parent::{Gating, Parent};
-use crate::engine::argocd::wave_of;
+use crate::engines::argocd::wave_of;
 use crate::fix::Minimize;
 use crate::graph::ObjectId;
 use crate::plan::numbering::{Constraints, Cost, Impasse, Item, Lean, Numbering, Rule};

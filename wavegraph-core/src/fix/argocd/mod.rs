@@ -16,14 +16,14 @@ mod values;
 
 use std::collections::BTreeMap;
 
+use demands::{Demand, Hierarchy, Hold};
+use parent::{Gating, Parent};
 use rustc_hash::FxHashMap;
 
 use super::requests::Request;
 use super::{Engine, Minimize, Proposal, Round};
-use crate::engine::argocd::{Application, HealthGate};
+use crate::engines::argocd::{Application, HealthGate};
 use crate::graph::{ClusterId, ObjectId, PhaseId};
-use demands::{Demand, Hierarchy, Hold};
-use parent::{Gating, Parent};
 
 type Demands = BTreeMap<PhaseId, Vec<Demand>>;
 

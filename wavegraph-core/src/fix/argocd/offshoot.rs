@@ -2,18 +2,18 @@
 
 use indexmap::IndexSet;
 use serde_json::{Value as Json, json};
+use wavegraph_source::Node;
+use wavegraph_source::manifest::Object;
 
 use super::demands::Demand;
 use super::parent::Parent;
 use super::{crds, relocation};
 use crate::edit::to_yaml;
-use crate::engine::argocd::WAVE;
+use crate::engines::argocd::WAVE;
 use crate::fix::Proposal;
 use crate::fix::requests::Request;
 use crate::graph::{ObjectId, ResourceKind};
-use crate::manifest::Object;
 use crate::plan::{Evidence, RemedyKind};
-use crate::source::Node;
 
 /// The annotation that limits which changed paths make Argo CD render again. The new path is not among them.
 const GENERATE_PATHS: &str = "argocd.argoproj.io/manifest-generate-paths";

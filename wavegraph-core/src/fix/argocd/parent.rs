@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
+use wavegraph_source::manifest::{Delivery, Object, pod_template};
 
 use super::annotations::{SKIP_DRY_RUN, set_wave, title, wave_span};
 use super::demands::{Demand, Hierarchy, Hold};
 use super::layout::{Layout, Limits, Solution, Solver};
 use crate::check::Analysis;
 use crate::edit::Editor;
-use crate::engine::RemarkKind;
-use crate::engine::argocd::wave_of;
+use crate::engines::RemarkKind;
+use crate::engines::argocd::wave_of;
 use crate::fix::requests::Request;
 use crate::fix::{FixOptions, Proposal, Round};
 use crate::graph::{ObjectId, PhaseId, Standing};
-use crate::manifest::{Delivery, Object, pod_template};
 
 /// How often waves are worked out anew around what proves not to be editable.
 const ATTEMPTS: usize = 8;

@@ -1,13 +1,13 @@
 //! Moves objects' documents to a directory that a new Application reads.
 
 use serde_json::json;
+use wavegraph_source::manifest::Object;
+use wavegraph_source::{Node, Sources, path};
 
 use super::annotations::{IGNORE_EXTRANEOUS, KEEP, title};
 use super::offshoot::NewApplication;
 use crate::check::Analysis;
 use crate::fix::Proposal;
-use crate::manifest::Object;
-use crate::source::{Node, Sources, path};
 
 pub(super) fn relocate<'a>(
     analysis: &'a Analysis,

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use serde_json::json;
 
 use crate::config::Release;
-use crate::engine::argocd::{Application, Origin};
+use crate::engines::argocd::{Application, Origin};
 use crate::fix::requests::Request;
 use crate::fix::{Proposal, Round};
 use crate::graph::{Outcome, PhaseId};

@@ -1,16 +1,16 @@
 //! What a trial must know about Argo CD: what it waits for, and what its fixes write.
 
 use rustc_hash::FxHashSet;
+use wavegraph_source::Node;
+use wavegraph_source::manifest::{Object, pod_template};
 
 use super::annotations::COMPARE_OPTIONS;
 use crate::check::Analysis;
-use crate::engine::Placed;
-use crate::engine::argocd::{HEALTH_KEY, SYNC_OPTIONS, WAVE, is_definition};
+use crate::engines::Placed;
+use crate::engines::argocd::{HEALTH_KEY, SYNC_OPTIONS, WAVE, is_definition};
 use crate::fix::holdups::{Holdups, Nature};
 use crate::fix::renders::remove_at;
 use crate::graph::{ObjectId, PhaseId, Resource, ResourceKind, Standing};
-use crate::manifest::{Object, pod_template};
-use crate::source::Node;
 
 pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
     let engine = &analysis.engines.argocd;

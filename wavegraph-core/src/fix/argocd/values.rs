@@ -1,9 +1,9 @@
 //! Sets a Helm value in an Application's source.
 
 use serde_json::{Value as Json, json};
+use wavegraph_source::{Node, Sources, yaml};
 
 use crate::edit::{Declined, Editor};
-use crate::source::{Node, Sources, yaml};
 
 /// Sets it where nothing else overrides it.
 pub(super) fn set_value(

@@ -1,16 +1,16 @@
 //! A new Kustomization beside an existing one, with a directory beside its directory.
 
 use serde_json::{Value as Json, json};
+use wavegraph_render::kustomize;
+use wavegraph_source::{Node, ReadError, path};
 
 use super::timing::{RETRY_INTERVAL, TIMEOUT, checks_for_long, retries_slowly};
 use super::written::{agrees, can_be_copied, document_of, span_of, to_json};
 use crate::check::Analysis;
 use crate::edit::to_yaml;
-use crate::engine::flux::Unit;
+use crate::engines::flux::Unit;
 use crate::fix::Proposal;
 use crate::graph::PhaseKind;
-use crate::render::kustomize;
-use crate::source::{Node, ReadError, path};
 
 /// Which keys of its model's spec a companion takes over.
 pub(super) type Inherits = fn(&str) -> bool;

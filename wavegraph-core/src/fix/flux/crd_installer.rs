@@ -1,13 +1,13 @@
 //! The objects that install a chart's CRDs alone, with the chart's own login and account.
 
 use serde_json::{Value as Json, json};
+use wavegraph_render::catalog::CrdSource;
+use wavegraph_source::Node;
 
 use super::written::{can_be_copied, to_json};
-use crate::catalog::CrdSource;
 use crate::check::Analysis;
-use crate::engine::Placed;
-use crate::engine::flux::{Unit, inputs};
-use crate::source::Node;
+use crate::engines::Placed;
+use crate::engines::flux::{Unit, inputs};
 
 /// The keys by which a Flux object uses something of its own namespace.
 const BOUND_TO_NAMESPACE: [&str; 7] = [

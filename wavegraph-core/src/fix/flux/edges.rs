@@ -4,18 +4,18 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 use serde_json::json;
+use wavegraph_render::substitute::is_unknown;
+use wavegraph_source::{Node, Span};
 
 use super::precedence::Precedence;
 use super::timing::retry_sooner;
 use super::written::{add_dependency, add_health_check, depends_on, is_its_own, span_of};
 use super::{parent_of, unit_of};
 use crate::check::{Analysis, Fault};
-use crate::engine::Placed;
-use crate::engine::flux::{Unit, reports_health};
+use crate::engines::Placed;
+use crate::engines::flux::{Unit, reports_health};
 use crate::fix::{Proposal, Round};
 use crate::graph::{EventId, Need, PhaseId, PhaseKind, Provision, ResourceKind, Standing};
-use crate::render::substitute::is_unknown;
-use crate::source::{Node, Span};
 
 /// `waiter` depends on `target`, which is ready only once the provider is.
 struct Edge<'a> {

@@ -10,13 +10,14 @@ mod split_crds;
 mod timing;
 mod written;
 
+use wavegraph_source::Node;
+use wavegraph_source::manifest::{Object, RESOURCE_POLICY};
+
 use super::renders::remove_at;
 use super::{Engine, Proposal, Round};
 use crate::check::Analysis;
-use crate::engine::flux::{PRUNE_KEY, Unit, phase_kind};
+use crate::engines::flux::{PRUNE_KEY, Unit, phase_kind};
 use crate::graph::{Outcome, PhaseId, PhaseKind};
-use crate::manifest::{Object, RESOURCE_POLICY};
-use crate::source::Node;
 
 pub(super) const ENGINE: Engine = Engine {
     propose,

@@ -2,6 +2,9 @@
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value as Json, json};
+use wavegraph_render::kustomize;
+use wavegraph_render::substitute::is_unknown;
+use wavegraph_source::{Node, path};
 
 use super::companion::{Companion, Copying};
 use super::timing::{retries_slowly, retry_sooner};
@@ -10,13 +13,10 @@ use super::written::{
 };
 use super::{offer_once, parent_of, unit_of};
 use crate::check::{Analysis, Fault};
-use crate::engine::Placed;
-use crate::engine::flux::{PRUNE_KEY, Unit, is_kept, is_marked};
+use crate::engines::Placed;
+use crate::engines::flux::{PRUNE_KEY, Unit, is_kept, is_marked};
 use crate::fix::{Proposal, Round};
 use crate::graph::{Need, NeedId, ObjectId, PhaseKind, Standing};
-use crate::render::kustomize;
-use crate::render::substitute::is_unknown;
-use crate::source::{Node, path};
 
 /// Moves all that the fault's Kustomization applies too early for its own releases.
 pub(super) fn offer<'a>(

@@ -1,21 +1,21 @@
 //! Installs a chart's CRDs from a Kustomization of their own, and leaves the chart where it is.
 
 use serde_json::{Value as Json, json};
+use wavegraph_render::catalog::{ChartQuery, CrdOptions, CrdSource};
+use wavegraph_render::helm::ChartSource;
+use wavegraph_source::manifest::{Delivery, RESOURCE_POLICY};
+use wavegraph_source::{Node, path};
 
 use super::companion::{Companion, Copying};
 use super::crd_installer::Installer;
 use super::written::{add_dependency, is_its_own, span_of};
 use super::{offer_once, parent_of, unit_of};
-use crate::catalog::{ChartQuery, CrdOptions, CrdSource};
 use crate::check::{Analysis, Fault};
 use crate::edit::to_yaml;
-use crate::engine::flux::Unit;
+use crate::engines::flux::Unit;
 use crate::fix::requests::Request;
 use crate::fix::{Proposal, Round};
 use crate::graph::{Need, Outcome, PhaseId, PhaseKind, ResourceKind, Standing};
-use crate::manifest::{Delivery, RESOURCE_POLICY};
-use crate::render::helm::ChartSource;
-use crate::source::{Node, path};
 
 /// Tries each chart whose CRDs the fault, or its loop, waits for.
 pub(super) fn offer(round: &mut Round<'_, '_>, index: usize, fault: &Fault) -> bool {

@@ -5,15 +5,15 @@
 
 use rustc_hash::FxHashSet;
 use serde_json::json;
+use wavegraph_gotemplate::seconds_in;
 
 use super::written::{is_its_own, span_of};
 use crate::check::Analysis;
 use crate::edit::Declined;
-use crate::engine::flux::Unit;
+use crate::engines::flux::Unit;
 use crate::fix::Proposal;
 use crate::fix::holdups::{Holdups, Nature};
 use crate::graph::{PhaseKind, Standing};
-use crate::render::gotemplate::seconds_in;
 
 pub(super) const RETRY_INTERVAL: &str = "1m";
 pub(super) const TIMEOUT: &str = "5m";

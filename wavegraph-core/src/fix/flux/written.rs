@@ -1,13 +1,13 @@
 //! Objects as their files have them, and the edits that more than one remedy makes.
 
 use serde_json::{Value as Json, json};
+use wavegraph_source::manifest::Object;
+use wavegraph_source::{Node, Span};
 
 use super::timing::prepare_for_checks;
 use crate::check::Analysis;
-use crate::engine::flux::Unit;
+use crate::engines::flux::Unit;
 use crate::fix::Proposal;
-use crate::manifest::Object;
-use crate::source::{Node, Span};
 
 const COST_OF_DEPENDING: &str = "With a new dependsOn, a unit takes no update while its dependency is not ready, \
     and each commit can reach it some 30 seconds later for every link of the chain.";

@@ -16,9 +16,9 @@ use fixedbitset::FixedBitSet;
 use index::Index;
 use precedence::Questions;
 use run::Run;
+use wavegraph_graph::Span;
 
 use super::{EventId, GateId, Graph, IfLate, NeedId, PhaseId};
-use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Standing {

@@ -16,12 +16,12 @@ use std::str::FromStr;
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
+use wavegraph_source::Location;
 
 use crate::Error;
 use crate::check::Finding;
 use crate::graph::{Outcome, PhaseKind};
 use crate::plan::{Digraph, Plan};
-use crate::source::Location;
 
 const VERSION: u32 = 1;
 

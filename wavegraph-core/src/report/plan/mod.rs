@@ -5,10 +5,9 @@ mod fix;
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
-
 pub(crate) use answers::ANSWER_VERSION;
 pub use answers::{Chain, Impact, Reasons};
+use rustc_hash::FxHashMap;
 
 use crate::check::BlindSpot;
 use crate::graph::Phase;

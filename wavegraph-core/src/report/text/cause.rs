@@ -3,7 +3,6 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::TextReport;
-
 use crate::check::{Analysis, Fault, Finding};
 use crate::graph::Outcome;
 

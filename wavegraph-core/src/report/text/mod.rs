@@ -6,12 +6,12 @@ mod snippet;
 
 use std::fmt::Write;
 
+use cause::Cause;
+
 use crate::check::{Analysis, BlindSpot, Finding, Prerequisite};
-use crate::engine::RemarkKind;
+use crate::engines::RemarkKind;
 use crate::graph::Outcome;
 use crate::report::escape::one_line;
-
-use cause::Cause;
 
 /// With no more causes than this that could stop a cold start, each is shown in full.
 const FEW_CAUSES: usize = 2;

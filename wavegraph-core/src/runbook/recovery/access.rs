@@ -1,11 +1,12 @@
 //! Making sure that commands reach the right cluster.
 
+use wavegraph_source::Span;
+
 use super::Writer;
-use crate::engine::terraform::{ItemId, State};
+use crate::engines::terraform::{ItemId, State};
 use crate::graph::ClusterId;
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::{Instruction, InstructionKind, prose};
-use crate::source::Span;
 
 /// Where repositories keep what makes their machines into a cluster.
 const NODE_DIRECTORIES: [&str; 5] = ["talos", "ansible", "kubespray", "metal", "k0s"];

@@ -1,12 +1,11 @@
 //! Phases that an engine holds until a person acts.
 
 use super::watch;
-use crate::engine::Remark;
+use crate::engines::Remark;
 use crate::graph::{PhaseId, PhaseKind};
-use crate::runbook::kubectl;
 use crate::runbook::shell::sh;
 use crate::runbook::site::{Declaration, Site};
-use crate::runbook::{Instruction, InstructionKind, prose};
+use crate::runbook::{Instruction, InstructionKind, kubectl, prose};
 
 /// What a person does to the phase, as the start of a title.
 pub(super) fn verb(site: &Site<'_>, phase: PhaseId) -> &'static str {

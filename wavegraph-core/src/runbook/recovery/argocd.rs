@@ -1,12 +1,12 @@
 //! The handover to Argo CD.
 
 use rustc_hash::FxHashMap;
+use wavegraph_source::path;
 
 use super::{Action, Writer, argocd_install};
-use crate::engine::argocd::Origin;
+use crate::engines::argocd::Origin;
 use crate::graph::PhaseId;
 use crate::runbook::site::Site;
-use crate::source::path;
 
 /// Each Application or ApplicationSet that a person applies, with the index of its root.
 fn applied_by_hand<'a>(site: &Site<'a>) -> impl Iterator<Item = (PhaseId, usize)> + use<'a> {

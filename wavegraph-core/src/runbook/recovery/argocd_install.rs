@@ -3,19 +3,19 @@
 
 use indexmap::IndexSet;
 use serde_json::{Map, json};
+use wavegraph_source::manifest::Delivery;
+use wavegraph_source::{Node, Span};
 
 use super::Writer;
 use super::argocd_source::{Manifests, manifests};
 use super::manifests::default_namespace;
-use crate::engine::RemarkKind;
-use crate::engine::argocd::{Application, HandRoot};
+use crate::engines::RemarkKind;
+use crate::engines::argocd::{Application, HandRoot};
 use crate::graph::PhaseId;
-use crate::manifest::Delivery;
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::site::{Declaration, Site};
 use crate::runbook::{Instruction, InstructionKind, prose};
-use crate::source::{Node, Span};
 
 const APPLICATION_CRD: &str = "applications.argoproj.io";
 /// How the keys of `argocd-cm` start that change what a sync renders or waits for.

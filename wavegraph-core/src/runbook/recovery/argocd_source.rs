@@ -1,12 +1,12 @@
 //! Commands that print what one source of an Application holds, as Argo CD would render it.
 
 use serde_json::Value as Json;
+use wavegraph_render::kustomize;
+use wavegraph_source::{Node, path, yaml};
 
-use crate::engine::argocd::Application;
-use crate::render::kustomize;
+use crate::engines::argocd::Application;
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::site::Site;
-use crate::source::{Node, path, yaml};
 
 /// A value whose path has one of these words is not printed. Argo CD sets it once it manages itself.
 const PRIVATE_WORDS: [&str; 6] = [

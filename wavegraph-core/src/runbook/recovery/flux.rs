@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use wavegraph_source::{Node, Span, path};
+
 use super::{Action, Writer};
 use crate::config::Release;
-use crate::engine::flux::{FluxRoot, OPERATOR_GROUP};
-use crate::engine::handover::GitOps;
+use crate::engines::flux::{FluxRoot, OPERATOR_GROUP};
+use crate::engines::handover::GitOps;
 use crate::graph::PhaseId;
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::site::Site;
 use crate::runbook::{Instruction, InstructionKind};
-use crate::source::{Node, Span, path};
 
 const NAMESPACE: &str = "flux-system";
 /// Names the repository where no file does.
@@ -205,7 +206,8 @@ impl Writer<'_> {
         if let Some(file) = written {
             let directory = path::parent(&file);
             let is_whole = directory != root.path
-                && crate::render::kustomize::file_in(site.analysis.sources(), directory).is_some();
+                && wavegraph_render::kustomize::file_in(site.analysis.sources(), directory)
+                    .is_some();
             return self.apply_by_hand(
                 root.phase,
                 root.cluster,

@@ -1,15 +1,15 @@
 //! Running a helmfile.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_render::kustomize;
+use wavegraph_source::path;
 
 use super::{Action, Writer};
 use crate::graph::{ClusterId, PhaseId};
-use crate::render::kustomize;
 use crate::runbook::helmfile::helmfile;
 use crate::runbook::shell::sh;
 use crate::runbook::site::Site;
 use crate::runbook::{Instruction, InstructionKind, prose};
-use crate::source::path;
 
 /// Each release, with the first one of its helmfile in its cluster.
 pub(super) fn leaders(site: &Site<'_>) -> Vec<(PhaseId, PhaseId)> {

@@ -1,15 +1,15 @@
 //! Applying a file, directory or chart by hand.
 
 use indexmap::IndexSet;
+use wavegraph_render::kustomize;
+use wavegraph_source::manifest::Object;
+use wavegraph_source::{Span, path};
 
 use super::Writer;
 use crate::graph::{ClusterId, PhaseId};
-use crate::manifest::Object;
-use crate::render::kustomize;
 use crate::runbook::kustomize::build;
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::{Instruction, InstructionKind, prose};
-use crate::source::{Span, path};
 
 /// Names a file of the values that the config gives a root chart. They may be stand-ins, or secret.
 const VALUES: &str = "ROOT_VALUES";

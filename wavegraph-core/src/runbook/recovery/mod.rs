@@ -15,15 +15,15 @@ mod watch;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_source::Span;
 
 use super::shell::Shell;
 use super::site::Site;
 use super::terraform::Cli;
 use super::{Instruction, InstructionKind, Runbook, RunbookNote, RunbookStep, notes, prose};
 use crate::check::{Analysis, Fault};
-use crate::engine::{Remark, RemarkKind};
+use crate::engines::{Remark, RemarkKind};
 use crate::graph::{ClusterId, Outcome, PhaseId, PhaseKind, ResourceKind};
-use crate::source::Span;
 
 /// A title and its instructions.
 type Action = (String, Vec<Instruction>);

@@ -1,14 +1,15 @@
 //! Saving and restoring the Secrets in which tofu-controller keeps Terraform state.
 
+use wavegraph_source::Span;
+
 use super::Writer;
-use crate::engine::flux::Unit;
-use crate::engine::tofu_controller::state_secret;
+use crate::engines::flux::Unit;
+use crate::engines::tofu_controller::state_secret;
 use crate::graph::ClusterId;
 use crate::runbook::kubectl::by_cluster;
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::site::Site;
 use crate::runbook::{Instruction, InstructionKind};
-use crate::source::Span;
 
 /// Names the directory of saved Secrets.
 const DIRECTORY: &str = "STATE_BACKUPS";

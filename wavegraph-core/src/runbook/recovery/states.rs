@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::{Action, Writer};
-use crate::engine::terraform::{LinkKind, Runner, State};
+use crate::engines::terraform::{LinkKind, Runner, State};
 use crate::graph::{ClusterId, PhaseId};
 use crate::runbook::shell::sh;
 use crate::runbook::terraform::{Cli, LOCAL_STATE, is_hosted};

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::schedule::Waits;
-use crate::engine::RemarkKind;
+use crate::engines::RemarkKind;
 use crate::graph::{Outcome, PhaseId, PhaseKind};
 use crate::runbook::kubectl::{self, by_cluster};
 use crate::runbook::shell::{Shell, sh};

@@ -1,14 +1,14 @@
 //! The phases that must outlast every deletion: the engine, what it runs on, and what holds those.
 
 use rustc_hash::FxHashSet;
+use wavegraph_render::helm::ChartSource;
+use wavegraph_source::manifest::Remote;
+use wavegraph_source::path;
 
 use super::protection;
-use crate::engine::{Placed, RemarkKind};
+use crate::engines::{Placed, RemarkKind};
 use crate::graph::{ClusterId, PhaseId, PhaseKind, ResourceKind};
-use crate::manifest::Remote;
-use crate::render::helm::ChartSource;
 use crate::runbook::site::Site;
-use crate::source::path;
 
 pub(super) struct Foundations {
     /// The phases that themselves apply an engine, a network plugin or DNS.

@@ -2,14 +2,14 @@
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_render::catalog::Content;
 
 use super::objects::Firsts;
 use super::scope::Scope;
 use super::sweep::{Cause, Deletion, Sweep};
 use super::volumes::Storage;
-use crate::catalog::Content;
-use crate::engine::terraform::State;
-use crate::engine::{RemarkKind, tofu_controller};
+use crate::engines::terraform::State;
+use crate::engines::{RemarkKind, tofu_controller};
 use crate::graph::{ObjectId, PhaseId};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::site::Site;

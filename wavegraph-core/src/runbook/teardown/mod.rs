@@ -11,6 +11,11 @@ mod states;
 mod sweep;
 mod volumes;
 
+use losses::Losses;
+use objects::Firsts;
+use scope::Scope;
+use wavegraph_source::Span;
+
 use super::helmfile::helmfile;
 use super::kubectl::by_cluster;
 use super::shell::sh;
@@ -19,10 +24,6 @@ use super::terraform::Cli;
 use super::{Instruction, InstructionKind, Runbook, RunbookStep, notes};
 use crate::check::Analysis;
 use crate::graph::{ClusterId, PhaseId};
-use crate::source::Span;
-use losses::Losses;
-use objects::Firsts;
-use scope::Scope;
 
 /// What every step is written from.
 struct Writer<'a> {

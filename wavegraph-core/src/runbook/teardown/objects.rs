@@ -1,11 +1,11 @@
 //! Objects that must go before the rest of their phase, or before any phase.
 
 use rustc_hash::FxHashMap;
+use wavegraph_source::manifest::{Delivery, Object};
 
 use super::scope::Scope;
-use crate::engine::{Placed, flux, tofu_controller};
+use crate::engines::{Placed, flux, tofu_controller};
 use crate::graph::{ObjectId, PhaseId, PhaseKind, ResourceKind};
-use crate::manifest::{Delivery, Object};
 use crate::runbook::kubectl::{by_cluster, on_each};
 use crate::runbook::shell::sh;
 use crate::runbook::site::{Declaration, Site};

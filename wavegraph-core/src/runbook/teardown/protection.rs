@@ -1,9 +1,10 @@
 //! What each engine leaves when it deletes a phase. An engine heeds only its own marks.
 
-use crate::engine::Placed;
-use crate::engine::argocd::{Origin, SYNC_OPTIONS};
+use wavegraph_source::manifest::{Delivery, Object, RESOURCE_POLICY};
+
+use crate::engines::Placed;
+use crate::engines::argocd::{Origin, SYNC_OPTIONS};
 use crate::graph::{PhaseId, PhaseKind};
-use crate::manifest::{Delivery, Object, RESOURCE_POLICY};
 use crate::runbook::site::Site;
 
 pub(super) const ARGO_FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";

@@ -1,9 +1,10 @@
 //! Destroying a Terraform state.
 
+use wavegraph_hcl::{Expr, ExprKind};
+
 use super::{Writer, losses};
-use crate::engine::terraform::State;
+use crate::engines::terraform::State;
 use crate::graph::PhaseId;
-use crate::render::hcl::{Expr, ExprKind};
 use crate::runbook::shell::sh;
 use crate::runbook::site::Site;
 use crate::runbook::terraform::Cli;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::Placed;
+use crate::engines::Placed;
 use crate::graph::ClusterId;
 use crate::runbook::site::Site;
 

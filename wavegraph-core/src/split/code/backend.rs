@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use wavegraph_hcl::{Attribute, Block, Body, Library};
+use wavegraph_source::{Sources, Span, path};
+
 use super::keys::{NewKey, changes_with_key};
 use super::places::Places;
 use super::text::add_to_block;
 use crate::edit::Splice;
-use crate::engine::terraform::knowledge::{BackendType, RESOURCES};
-use crate::render::hcl::{Attribute, Block, Body, Library};
-use crate::source::{Sources, Span, path};
+use crate::engines::terraform::knowledge::{BackendType, RESOURCES};
 use crate::split::subject::Subject;
 
 pub(super) struct Backend<'a> {

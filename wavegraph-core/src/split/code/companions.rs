@@ -1,14 +1,15 @@
 //! The files beside a root module that a new one needs too: variable values, backend settings, locks and
 //! pinned versions. What is private stays where it is.
 
+use wavegraph_hcl::{Kind, is_module_file};
+use wavegraph_source::{SourceFile, path};
+
 use super::backend::SettingsFile;
 use super::text::cut;
 use super::{Output, Writer};
 use crate::Error;
 use crate::edit::Splice;
-use crate::engine::terraform::settings_files::is_automatic;
-use crate::render::hcl::{Kind, is_module_file};
-use crate::source::{SourceFile, path};
+use crate::engines::terraform::settings_files::is_automatic;
 
 const COPIED: [&str; 7] = [
     ".terraform.lock.hcl",

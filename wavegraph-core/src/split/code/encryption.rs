@@ -1,11 +1,12 @@
 //! Lets a state read earlier ones that OpenTofu encrypts.
 
+use wavegraph_hcl::{Block, Kind, Module};
+use wavegraph_source::Span;
+
 use super::Writer;
 use super::backend::text_at;
 use super::text::add_to_block;
 use crate::edit::Splice;
-use crate::render::hcl::{Block, Kind, Module};
-use crate::source::Span;
 
 fn blocks(root: &Module) -> impl Iterator<Item = &Block> {
     root.of_kind(Kind::Settings)

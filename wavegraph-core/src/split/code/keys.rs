@@ -1,9 +1,10 @@
 //! The text of a backend key for a new state, made from that of the old one.
 
+use wavegraph_source::path;
+
 use super::places::Places;
 use super::text::{escaped, quoted};
-use crate::engine::terraform::knowledge::{BackendType, RESOURCES};
-use crate::source::path;
+use crate::engines::terraform::knowledge::{BackendType, RESOURCES};
 
 /// Makes keys for one new state.
 #[derive(Clone, Copy)]

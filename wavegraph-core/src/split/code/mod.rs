@@ -20,8 +20,15 @@ mod text;
 mod unit_key;
 mod wiring;
 
+use backend::Backend;
+use module::ModuleCopy;
 pub(super) use output::Output;
+use paths::{Move, Relocation};
+use places::Places;
 pub(super) use storage::Storage;
+use wavegraph_hcl::{Kind, Library, Mention};
+use wavegraph_source::{Span, path};
+use wiring::{Additions, Wiring};
 
 use super::arrange::Arrangement;
 use super::inventory::provider_of;
@@ -29,14 +36,7 @@ use super::layout::Layout;
 use super::projection::{Projection, project};
 use super::subject::Subject;
 use crate::Error;
-use crate::engine::terraform::knowledge::PROVIDERS;
-use crate::render::hcl::{Kind, Library, Mention};
-use crate::source::{Span, path};
-use backend::Backend;
-use module::ModuleCopy;
-use paths::{Move, Relocation};
-use places::Places;
-use wiring::{Additions, Wiring};
+use crate::engines::terraform::knowledge::PROVIDERS;
 
 pub(super) struct Code<'a> {
     pub(super) output: Output<'a>,

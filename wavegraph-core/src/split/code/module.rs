@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use wavegraph_hcl::{Declaration, ExprKind, Kind};
+use wavegraph_source::{SourceFile, Span, path};
+
 use super::output::is_generated_by_terramate;
 use super::paths::Relocation;
 use super::text::{append_inside, cut, opening_break, quoted, stands_alone};
@@ -9,8 +12,6 @@ use super::wiring::Additions;
 use super::{Output, Writer, encryption};
 use crate::Error;
 use crate::edit::Splice;
-use crate::render::hcl::{Declaration, ExprKind, Kind};
-use crate::source::{SourceFile, Span, path};
 use crate::split::inventory::{callee, local_source};
 use crate::split::layout::{CALL_SETTINGS, Role};
 

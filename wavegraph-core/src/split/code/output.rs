@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use wavegraph_source::{ReadError, SourceFile, Sources, path};
+
 use super::align::aligned;
 use crate::Error;
 use crate::edit::{Changes, Splice, line_break, spliced};
-use crate::source::{ReadError, SourceFile, Sources, path};
 
 pub(in crate::split) struct Output<'a> {
     sources: &'a Sources,

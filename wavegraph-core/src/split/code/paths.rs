@@ -1,9 +1,10 @@
 //! Keeps relative paths pointing at the same files after code has moved to another directory.
 
+use wavegraph_hcl::{Declaration, Kind, Mention, Module};
+use wavegraph_source::{Sources, path};
+
 use super::text::escaped;
 use crate::edit::Splice;
-use crate::render::hcl::{Declaration, Kind, Mention, Module};
-use crate::source::{Sources, path};
 
 /// Functions whose first argument is a path from the working directory.
 const FILE_FUNCTIONS: [&str; 12] = [

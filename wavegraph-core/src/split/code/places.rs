@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
+use wavegraph_hcl::{Kind, Library, is_module_file};
+use wavegraph_source::{ReadError, Sources, path};
 
 use crate::Error;
-use crate::render::hcl::{Kind, Library, is_module_file};
-use crate::source::{ReadError, Sources, path};
 use crate::split::arrange::{Arrangement, most_common};
 use crate::split::inventory::callee;
 use crate::split::projection::Projection;

@@ -1,10 +1,11 @@
 //! Keeps what a module requires of providers, and what its call passes, in step with what a state holds.
 
+use wavegraph_hcl::{Declaration, Expr, ExprKind, Kind};
+use wavegraph_source::Span;
+
 use super::module::ModuleCopy;
 use super::text::{cut, stands_alone};
 use crate::edit::Splice;
-use crate::render::hcl::{Declaration, Expr, ExprKind, Kind};
-use crate::source::Span;
 use crate::split::inventory::{ProviderKey, passed_providers, provider_key};
 use crate::split::layout::Role;
 

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use wavegraph_hcl::{Block, Expr, Kind, Mention, is_module_file};
+use wavegraph_source::{SourceFile, Span, path};
+
 use super::text::quoted;
 use super::{Output, Writer};
 use crate::Error;
 use crate::edit::Splice;
-use crate::render::hcl::{Block, Expr, Kind, Mention, is_module_file};
-use crate::source::{SourceFile, Span, path};
 
 /// Gives each reader a second block, for the state that has the output now.
 pub(super) fn update(writer: &Writer, output: &mut Output) -> Result<(), Error> {

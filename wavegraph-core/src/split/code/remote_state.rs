@@ -1,13 +1,13 @@
 //! How a later state reads an earlier one.
 
 use indexmap::IndexMap;
+use wavegraph_hcl::{Body, Kind};
+use wavegraph_source::{Span, path};
 
 use super::Writer;
 use super::backend::{Completion, SettingsFile};
 use super::text::{escaped, quoted};
 use crate::Error;
-use crate::render::hcl::{Body, Kind};
-use crate::source::{Span, path};
 
 /// Each setting's name and source text.
 type Settings = IndexMap<String, String>;

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use wavegraph_hcl::Library;
+use wavegraph_source::{SourceFile, path};
+
 use super::paths::{Relocation, Repointed};
 use super::places::callers;
 use super::{Output, Writer};
 use crate::Error;
-use crate::render::hcl::Library;
-use crate::source::{SourceFile, path};
 use crate::split::inventory::callee;
 use crate::split::layout::Role;
 

@@ -1,9 +1,9 @@
 //! Which values Terraform marks as sensitive. Reading another state drops the mark, so it is put back.
 
 use rustc_hash::FxHashSet;
+use wavegraph_hcl::{Declaration, Kind, Library, Mention, Module};
+use wavegraph_source::Span;
 
-use crate::render::hcl::{Declaration, Kind, Library, Mention, Module};
-use crate::source::Span;
 use crate::split::inventory::callee;
 
 /// Attributes whose names do not give them away.

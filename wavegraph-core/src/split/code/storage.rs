@@ -1,8 +1,9 @@
 //! What the user and the migration script must know of how the states are stored.
 
+use wavegraph_source::path;
+
 use super::Writer;
 use super::backend::Completion;
-use crate::source::path;
 
 pub(in crate::split) struct Storage {
     /// Whether one configuration has a state for each workspace.

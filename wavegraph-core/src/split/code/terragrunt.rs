@@ -1,12 +1,13 @@
 //! A new state as a Terragrunt unit, which reads the others through `dependency` blocks.
 
+use wavegraph_hcl::{Body, ExprKind};
+use wavegraph_source::{SourceFile, path};
+
 use super::text::{add_to_block, append_inside, escaped, quoted};
 use super::wiring::Additions;
 use super::{Output, UnitKeys, Writer, unit_key};
 use crate::Error;
 use crate::edit::Splice;
-use crate::render::hcl::{Body, ExprKind};
-use crate::source::{SourceFile, path};
 use crate::split::inventory::local_source;
 
 /// A migration must reach a unit's state before the earlier units have their outputs. No plan may use a mock.

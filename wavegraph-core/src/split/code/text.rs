@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use wavegraph_hcl::Block;
+use wavegraph_source::Span;
+
 use crate::edit::{Splice, line_end, line_start};
-use crate::render::hcl::Block;
-use crate::source::Span;
 
 fn next_line(text: &str, offset: usize) -> usize {
     text[offset..]

@@ -1,11 +1,12 @@
 //! A key for a new Terragrunt unit, whose copy of the old unit's file would name the old state.
 
+use wavegraph_hcl::{Body, Expr};
+use wavegraph_source::SourceFile;
+
 use super::Writer;
 use super::keys::{NewKey, changes_with_key};
 use super::text::add_to_block;
 use crate::edit::Splice;
-use crate::render::hcl::{Body, Expr};
-use crate::source::SourceFile;
 
 /// Edits for the unit's `file`. With none, the key stays the same, and the split is refused for that.
 pub(super) fn splices(

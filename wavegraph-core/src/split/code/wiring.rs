@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use wavegraph_hcl::Kind;
+use wavegraph_source::Span;
+
 use super::Writer;
 use super::sensitive::is_marked;
 use crate::Error;
 use crate::edit::Splice;
-use crate::render::hcl::Kind;
-use crate::source::Span;
 use crate::split::layout::{Layout, repetition};
 use crate::split::projection::{Crossing, Projection};
 

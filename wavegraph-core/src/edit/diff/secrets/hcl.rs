@@ -1,9 +1,9 @@
 //! Secrets in Terraform's and Terragrunt's files. Only what is written out is hidden, never a reference.
 
 use smol_str::SmolStr;
+use wavegraph_hcl::{Block, Body, Expr, ExprKind, Part, Value};
 
 use super::{Names, Ranges, text};
-use crate::render::hcl::{Block, Body, Expr, ExprKind, Part, Value};
 
 /// The settings that make a variable or an output secret.
 pub(super) const MARKS: [&str; 2] = ["sensitive", "ephemeral"];

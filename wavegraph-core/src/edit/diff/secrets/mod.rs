@@ -10,10 +10,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
+use wavegraph_hcl::{Body, parse};
+use wavegraph_source::{SourceFile, Sources, path};
 
 use crate::edit::changes::Change;
-use crate::render::hcl::{Body, parse};
-use crate::source::{SourceFile, Sources, path};
 
 type Ranges = Vec<Range<usize>>;
 type Names = FxHashSet<SmolStr>;

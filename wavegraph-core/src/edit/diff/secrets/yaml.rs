@@ -1,8 +1,9 @@
 //! Secrets in YAML and JSON that parse.
 
+use wavegraph_source::yaml::parse_embedded;
+use wavegraph_source::{Entry, Node, SourceFile, Sources};
+
 use super::{Ranges, text};
-use crate::source::yaml::parse_embedded;
-use crate::source::{Entry, Node, SourceFile, Sources};
 
 /// How deep YAML in strings, in YAML in strings, is followed.
 const MOST_EMBEDDINGS: usize = 4;

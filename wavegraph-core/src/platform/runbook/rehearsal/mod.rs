@@ -11,12 +11,12 @@ use std::fs;
 use std::path::Path;
 
 use fastrand::Rng;
+use replay::Replay;
 use serde_json::{Value, json};
 use wavegraph_testkit::{Cluster, Output, private_network};
 
 use crate::Loader;
 use crate::graph::ResourceKind;
-use replay::Replay;
 
 const RANDOM_PLATFORMS: u64 = 24;
 

@@ -2,12 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
+use wavegraph_source::manifest::Delivery;
 
 use crate::Platform;
 use crate::check::Analysis;
-use crate::engine::Placed;
+use crate::engines::Placed;
 use crate::graph::{IfLate, Need, ObjectId, PhaseId, PhaseKind, Resource, ResourceKind};
-use crate::manifest::Delivery;
 
 /// The model's word that the server refuses `user` without `resource`.
 pub(super) struct Claim {

@@ -1,0 +1,134 @@
+//! Paths and URLs.
+
+use super::{Function, function};
+use crate::value::Value;
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    function("base osBase", "s", |_, a| Ok(base(a[0].str()).into())),
+    function("dir osDir", "s", |_, a| {
+        Ok(clean(&a[0].str()[..a[0].str().rfind('/').map_or(0, |slash| slash + 1)]).into())
+    }),
+    function("clean osClean", "s", |_, a| Ok(clean(a[0].str()).into())),
+    function("isAbs osIsAbs", "s", |_, a| {
+        Ok(a[0].str().starts_with('/').into())
+    }),
+    function("ext osExt", "s", |_, a| {
+        let from_last_mark = a[0].str().rfind(['.', '/']).map(|at| &a[0].str()[at..]);
+        Ok(from_last_mark
+            .filter(|rest| rest.starts_with('.'))
+            .unwrap_or_default()
+            .into())
+    }),
+    function("urlParse", "s", |_, a| Ok(parse_url(a[0].str()))),
+    function("urlJoin", "d", |_, a| Ok(join_url(&a[0]).into())),
+    function("urlquery", "v*", |_, a| {
+        Ok(escape_query(&a.iter().map(Value::to_string).collect::<String>()).into())
+    }),
+];
+
+fn base(path: &str) -> &str {
+    match path.trim_end_matches('/').rsplit('/').next() {
+        _ if path.is_empty() => ".",
+        Some("") | None => "/",
+        Some(name) => name,
+    }
+}
+
+fn clean(path: &str) -> String {
+    let rooted = path.starts_with('/');
+    let mut parts = Vec::new();
+    for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        if part == ".." && (rooted || parts.last().is_some_and(|last| *last != "..")) {
+            parts.pop();
+        } else {
+            parts.push(part);
+        }
+    }
+    match parts.join("/") {
+        joined if rooted => format!("/{joined}"),
+        joined if joined.is_empty() => ".".to_owned(),
+        joined => joined,
+    }
+}
+
+fn escape_query(string: &str) -> String {
+    let escape = |byte: u8| match byte {
+        b' ' => "+".to_owned(),
+        _ if byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) => {
+            char::from(byte).to_string()
+        }
+        _ => format!("%{byte:02X}"),
+    };
+    string.bytes().map(escape).collect()
+}
+
+fn parse_url(url: &str) -> Value {
+    let (url, fragment) = url.split_once('#').unwrap_or((url, ""));
+    let (url, query) = url.split_once('?').unwrap_or((url, ""));
+    let is_scheme = |scheme: &str| {
+        scheme.starts_with(char::is_alphabetic)
+            && scheme
+                .chars()
+                .all(|letter| letter.is_ascii_alphanumeric() || "+-.".contains(letter))
+    };
+    let (scheme, rest) = url
+        .split_once(':')
+        .filter(|(scheme, _)| is_scheme(scheme))
+        .unwrap_or(("", url));
+    let (authority, path, opaque) = match rest.strip_prefix("//") {
+        Some(rest) => {
+            let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+            (authority, path, "")
+        }
+        None if !scheme.is_empty() && !rest.starts_with('/') => ("", "", rest),
+        None => ("", rest, ""),
+    };
+    let (userinfo, host) = authority.rsplit_once('@').unwrap_or(("", authority));
+    let without_port = host
+        .rsplit_once(':')
+        .filter(|(_, port)| !port.ends_with(']'))
+        .map_or(host, |(name, _)| name);
+    let parts = [
+        ("scheme", &*scheme.to_lowercase()),
+        ("host", host),
+        ("hostname", without_port.trim_matches(['[', ']'])),
+        ("path", path),
+        ("query", query),
+        ("opaque", opaque),
+        ("fragment", fragment),
+        ("userinfo", userinfo),
+    ];
+    Value::dict(parts.map(|(name, part)| (name, part.into())))
+}
+
+fn join_url(parts: &Value) -> String {
+    let part = |before: &str, name: &str, after: &str| {
+        let value = parts
+            .as_dict()
+            .and_then(|dict| dict.get(name))
+            .unwrap_or_default();
+        if value.str().is_empty() {
+            String::new()
+        } else {
+            [before, value.str(), after].concat()
+        }
+    };
+    let (scheme, authority, path) = (
+        part("", "scheme", ":"),
+        part("", "userinfo", "@") + &part("", "host", ""),
+        part("", "path", ""),
+    );
+    let middle = match part("", "opaque", "") {
+        opaque if !opaque.is_empty() => opaque,
+        _ if authority.is_empty() && (scheme.is_empty() || path.is_empty()) => path,
+        _ if path.is_empty() || path.starts_with('/') => format!("//{authority}{path}"),
+        _ => format!("//{authority}/{path}"),
+    };
+    [
+        scheme,
+        middle,
+        part("?", "query", ""),
+        part("#", "fragment", ""),
+    ]
+    .concat()
+}

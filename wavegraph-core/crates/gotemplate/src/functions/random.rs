@@ -1,0 +1,101 @@
+//! Random values and keys. They only need the right shape, and are the same on every run.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use super::numbers::whole;
+use super::{Function, count, function};
+use crate::error::Result;
+use crate::limits;
+use crate::machine::Machine;
+use crate::value::{Data, Value};
+
+const ALPHANUMERIC: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+const HEX: &str = "0123456789abcdef";
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    function("randAlphaNum randAscii", "i", |machine, a| {
+        draw(machine, ALPHANUMERIC, count(&a[0])).map(Value::from)
+    }),
+    function("randAlpha", "i", |machine, a| {
+        draw(machine, &ALPHANUMERIC[..52], count(&a[0])).map(Value::from)
+    }),
+    function("randNumeric", "i", |machine, a| {
+        draw(machine, &HEX[..10], count(&a[0])).map(Value::from)
+    }),
+    function("randBytes", "i", |machine, a| {
+        Ok(BASE64_STANDARD
+            .encode(draw(machine, ALPHANUMERIC, count(&a[0]))?)
+            .into())
+    }),
+    function("randInt", "ii", |_, a| Ok(Data::Int(whole(&a[0])).into())),
+    function("shuffle", "s", |_, a| {
+        Ok(a[0].str().chars().rev().collect::<String>().into())
+    }),
+    function("uuidv4", "", |machine, _| {
+        let digits = draw(machine, HEX, 30)?;
+        Ok(format!(
+            "{}-{}-4{}-8{}-{}",
+            &digits[..8],
+            &digits[8..12],
+            &digits[12..15],
+            &digits[15..18],
+            &digits[18..]
+        )
+        .into())
+    }),
+    function("bcrypt", "s", |machine, _| {
+        password_hash(machine).map(Value::from)
+    }),
+    function("htpasswd", "ss", |machine, a| {
+        Ok(format!("{}:{}", a[0].str(), password_hash(machine)?).into())
+    }),
+    function("encryptAES", "ss", |machine, _| {
+        draw(machine, ALPHANUMERIC, 44).map(Value::from)
+    }),
+    function("genPrivateKey", "s", |machine, _| {
+        pem(machine, "PRIVATE KEY")
+    }),
+    function(
+        "genCA genCAWithKey genSelfSignedCert genSelfSignedCertWithKey genSignedCert genSignedCertWithKey",
+        "sa*",
+        |machine, _| {
+            Ok(Value::dict([
+                ("Cert", pem(machine, "CERTIFICATE")?),
+                ("Key", pem(machine, "PRIVATE KEY")?),
+            ]))
+        },
+    ),
+    function("buildCustomCert", "ss", |_, a| {
+        let decoded = |part: &Value| {
+            String::from_utf8_lossy(&BASE64_STANDARD.decode(part.str()).unwrap_or_default())
+                .into_owned()
+        };
+        Ok(Value::dict([
+            ("Cert", decoded(&a[0]).into()),
+            ("Key", decoded(&a[1]).into()),
+        ]))
+    }),
+];
+
+fn draw(machine: &mut Machine<'_>, alphabet: &str, length: usize) -> Result<String> {
+    limits::check_size(length)?;
+    let letter = |_| {
+        machine.draws += 1;
+        let scrambled = machine.draws.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 33;
+        char::from(alphabet.as_bytes()[scrambled as usize % alphabet.len()])
+    };
+    Ok((0..length).map(letter).collect())
+}
+
+fn password_hash(machine: &mut Machine<'_>) -> Result<String> {
+    Ok(format!("$2a$10${}", draw(machine, ALPHANUMERIC, 53)?))
+}
+
+fn pem(machine: &mut Machine<'_>, label: &str) -> Result<Value> {
+    Ok(format!(
+        "-----BEGIN {label}-----\n{}\n-----END {label}-----\n",
+        draw(machine, ALPHANUMERIC, 64)?
+    )
+    .into())
+}

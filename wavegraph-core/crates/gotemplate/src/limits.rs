@@ -1,0 +1,67 @@
+//! How much one render may do. `docs/helm.md` lists these limits.
+
+use super::error::{Error, Result};
+
+/// The deepest nesting of blocks and parentheses in one template's text.
+pub(super) const SYNTAX_DEPTH: usize = 100;
+/// The deepest nesting at run time, where each block, parenthesis and included template is a level.
+/// It must fit in the 2 MiB stack of a thread, in a debug build too.
+pub(super) const CALL_DEPTH: usize = 200;
+/// The deepest value that is printed, copied, compared or merged.
+pub(super) const VALUE_DEPTH: usize = 255;
+/// The most actions, function calls, loop turns and values visited.
+const STEPS: usize = 5_000_000;
+/// The longest string, a template's output included.
+const STRING_SIZE: usize = 32 << 20;
+/// The most bytes of strings and lists made, whether or not they are kept.
+const BYTES: usize = 512 << 20;
+
+/// What a render has used so far.
+#[derive(Default)]
+pub(super) struct Budget {
+    steps: usize,
+    bytes: usize,
+}
+
+impl Budget {
+    pub(super) fn step(&mut self, steps: usize) -> Result<()> {
+        self.steps = self.steps.saturating_add(steps);
+        if self.steps > STEPS {
+            Err(Error::limit(format!("takes more than {STEPS} steps")))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn allocate(&mut self, bytes: usize) -> Result<()> {
+        self.bytes = self.bytes.saturating_add(bytes);
+        if self.bytes > BYTES {
+            return Err(Error::limit(format!(
+                "handles more than {} MiB of data",
+                BYTES >> 20
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// Call this before making a string that could be far larger than what it is made from.
+pub fn check_size(bytes: usize) -> Result<()> {
+    if bytes > STRING_SIZE {
+        return Err(Error::limit(format!(
+            "makes more than {} MiB of text",
+            STRING_SIZE >> 20
+        )));
+    }
+    Ok(())
+}
+
+/// One level further into a value.
+pub(super) fn deeper(depth: usize) -> Result<usize> {
+    if depth >= VALUE_DEPTH {
+        return Err(Error::limit(format!(
+            "nests a value deeper than {VALUE_DEPTH} levels"
+        )));
+    }
+    Ok(depth + 1)
+}

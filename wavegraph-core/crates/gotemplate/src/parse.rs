@@ -1,0 +1,402 @@
+//! Parses Go's template language.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::error::{Error, Result, refuse};
+use super::scan::{Scanner, Token};
+use super::syntax::{Arm, Command, Operand, Pipeline, Program, Source, Statement, Template, Term};
+use super::{functions, limits};
+
+/// What ended a list of statements.
+#[derive(PartialEq)]
+enum Ending {
+    Text,
+    End,
+    Else,
+}
+
+/// The variables of the template being parsed.
+struct Scope<'a> {
+    /// Those in scope, by slot.
+    names: Vec<&'a str>,
+    /// The slots of every name ever declared, innermost last.
+    slots: FxHashMap<&'a str, Vec<usize>>,
+    most: usize,
+    loops: usize,
+}
+
+impl<'a> Scope<'a> {
+    fn new() -> Scope<'a> {
+        let mut scope = Scope {
+            names: Vec::new(),
+            slots: FxHashMap::default(),
+            most: 0,
+            loops: 0,
+        };
+        scope.declare("$");
+        scope
+    }
+
+    fn declare(&mut self, name: &'a str) -> usize {
+        self.slots.entry(name).or_default().push(self.names.len());
+        self.names.push(name);
+        self.most = self.most.max(self.names.len());
+        self.names.len() - 1
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        self.slots.get(name)?.last().copied()
+    }
+
+    fn truncate(&mut self, length: usize) {
+        for name in self.names.drain(length..) {
+            self.slots.entry(name).or_default().pop();
+        }
+    }
+}
+
+struct Parser<'a> {
+    source: &'a Arc<Source>,
+    scanner: Scanner<'a>,
+    scope: Scope<'a>,
+    depth: usize,
+    /// Where the latest token starts.
+    token_start: usize,
+    definitions: Vec<(SmolStr, Arc<Template>)>,
+    unknown_functions: Vec<(SmolStr, Range<usize>)>,
+}
+
+pub fn parse(source: Source, delimiters: (&str, &str)) -> Result<Program> {
+    let source = Arc::new(source);
+    let text = source.text.as_str();
+    let mut parser = Parser {
+        source: &source,
+        scanner: Scanner::new(text, delimiters),
+        scope: Scope::new(),
+        depth: 0,
+        token_start: 0,
+        definitions: Vec::new(),
+        unknown_functions: Vec::new(),
+    };
+    match parser.template(Ending::Text) {
+        Ok(main) => Ok(Program {
+            main,
+            definitions: parser.definitions,
+            unknown_functions: parser.unknown_functions,
+        }),
+        Err(mut error) => {
+            error.message = format!("invalid template: {}", error.message);
+            let start = parser.token_start;
+            let end = text[start..]
+                .find(['\r', '\n'])
+                .map_or(text.len(), |length| start + length);
+            Err(source.blame(error, &(start..end)))
+        }
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn next(&mut self) -> Result<Token<'a>> {
+        let (token, start) = self.scanner.token()?;
+        self.token_start = start;
+        Ok(token)
+    }
+
+    fn accept(&mut self, wanted: &Token<'_>) -> bool {
+        let mut ahead = self.scanner.clone();
+        let found = ahead.token().is_ok_and(|(token, _)| token == *wanted);
+        if found {
+            self.scanner = ahead;
+        }
+        found
+    }
+
+    fn close(&mut self, keyword: &str) -> Result<()> {
+        if self.next()? == Token::Close {
+            Ok(())
+        } else {
+            refuse(format!("unexpected text after `{keyword}`"))
+        }
+    }
+
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth >= limits::SYNTAX_DEPTH {
+            return Err(Error::limit(format!(
+                "nests deeper than {} levels",
+                limits::SYNTAX_DEPTH
+            )));
+        }
+        self.depth += 1;
+        let parsed = parse(self);
+        self.depth -= 1;
+        parsed
+    }
+
+    fn template(&mut self, ending: Ending) -> Result<Arc<Template>> {
+        let outer = std::mem::replace(&mut self.scope, Scope::new());
+        let body = self.block_until(ending)?;
+        let slots = std::mem::replace(&mut self.scope, outer).most;
+        Ok(Arc::new(Template {
+            source: self.source.clone(),
+            body,
+            slots,
+        }))
+    }
+
+    fn block_until(&mut self, wanted: Ending) -> Result<Vec<Statement>> {
+        match self.block()? {
+            (body, ending) if ending == wanted => Ok(body),
+            (_, Ending::Text) => refuse("a block has no `end`"),
+            (_, Ending::End) => refuse("unexpected `end`"),
+            (_, Ending::Else) => refuse("unexpected `else`"),
+        }
+    }
+
+    fn block(&mut self) -> Result<(Vec<Statement>, Ending)> {
+        let (variables, opening) = (self.scope.names.len(), self.token_start);
+        let mut body = Vec::new();
+        let ending = self.nested(|parser| parser.statements(&mut body))?;
+        self.scope.truncate(variables);
+        if ending == Ending::Text {
+            self.token_start = opening;
+        }
+        Ok((body, ending))
+    }
+
+    fn statements(&mut self, body: &mut Vec<Statement>) -> Result<Ending> {
+        loop {
+            let (text, has_action) = self.scanner.text();
+            if !text.is_empty() {
+                body.push(Statement::Text(text));
+            }
+            if !has_action {
+                return Ok(Ending::Text);
+            }
+            self.token_start = self.scanner.at;
+            if self.scanner.comment()? {
+                continue;
+            }
+            let before = self.scanner.clone();
+            match self.next()? {
+                Token::Word("end") => return self.close("end").map(|()| Ending::End),
+                Token::Word("else") => return Ok(Ending::Else),
+                Token::Word("define") => self.definition()?,
+                Token::Word(keyword @ ("if" | "with")) => body.push(self.choice(keyword)?),
+                Token::Word("range") => body.push(self.range()?),
+                Token::Word(keyword @ ("template" | "block")) => {
+                    body.push(self.template_call(keyword)?)
+                }
+                Token::Word(keyword @ ("break" | "continue")) => body.push(self.jump(keyword)?),
+                _ => {
+                    self.scanner = before;
+                    body.push(Statement::Action(self.pipeline(&Token::Close)?));
+                }
+            }
+        }
+    }
+
+    fn jump(&mut self, keyword: &str) -> Result<Statement> {
+        if self.scope.loops == 0 {
+            return refuse(format!("`{keyword}` outside `range`"));
+        }
+        self.close(keyword)?;
+        Ok(if keyword == "break" {
+            Statement::Break
+        } else {
+            Statement::Continue
+        })
+    }
+
+    fn template_name(&mut self) -> Result<SmolStr> {
+        if let Token::Str(name) = self.next()? {
+            Ok(name)
+        } else {
+            refuse("a template's name must be quoted")
+        }
+    }
+
+    fn definition(&mut self) -> Result<()> {
+        if self.depth > 1 {
+            return refuse("`define` inside a block");
+        }
+        let name = self.template_name()?;
+        self.close("define")?;
+        let template = self.template(Ending::End)?;
+        self.definitions.push((name, template));
+        Ok(())
+    }
+
+    fn template_call(&mut self, keyword: &str) -> Result<Statement> {
+        let name = self.template_name()?;
+        let range = self.token_start..self.scanner.at;
+        let dot = if self.accept(&Token::Close) {
+            None
+        } else {
+            Some(self.pipeline(&Token::Close)?)
+        };
+        if keyword == "block" {
+            let template = self.template(Ending::End)?;
+            self.definitions.push((name.clone(), template));
+        }
+        Ok(Statement::Template { name, dot, range })
+    }
+
+    fn choice(&mut self, keyword: &str) -> Result<Statement> {
+        let variables = self.scope.names.len();
+        let mut arms = Vec::new();
+        let otherwise = loop {
+            let test = self.pipeline(&Token::Close)?;
+            let (body, ending) = self.block()?;
+            arms.push(Arm {
+                test,
+                sets_dot: keyword == "with",
+                body,
+            });
+            if ending != Ending::Else || !self.accept(&Token::Word(keyword)) {
+                break self.otherwise(ending, keyword)?;
+            }
+        };
+        self.scope.truncate(variables);
+        Ok(Statement::Choice { arms, otherwise })
+    }
+
+    fn range(&mut self) -> Result<Statement> {
+        let variables = self.scope.names.len();
+        let over = self.pipeline(&Token::Close)?;
+        self.scope.loops += 1;
+        let (body, ending) = self.block()?;
+        self.scope.loops -= 1;
+        let otherwise = self.otherwise(ending, "range")?;
+        self.scope.truncate(variables);
+        Ok(Statement::Range {
+            over,
+            body,
+            otherwise,
+        })
+    }
+
+    fn otherwise(&mut self, ending: Ending, keyword: &str) -> Result<Vec<Statement>> {
+        match ending {
+            Ending::Text => refuse(format!("`{keyword}` has no `end`")),
+            Ending::End => Ok(Vec::new()),
+            Ending::Else => self
+                .close("else")
+                .and_then(|()| self.block_until(Ending::End)),
+        }
+    }
+
+    /// The variables before `:=` or `=`, and whether they are new.
+    fn targets(&mut self) -> (Vec<&'a str>, bool) {
+        let mut ahead = self.scanner.clone();
+        let mut names = Vec::new();
+        while let Ok((Token::Variable(name), _)) = ahead.token() {
+            names.push(name);
+            match ahead.token() {
+                Ok((Token::Sign(','), _)) if names.len() == 1 => {}
+                Ok((sign @ (Token::Declare | Token::Sign('=')), _)) => {
+                    self.scanner = ahead;
+                    return (names, sign == Token::Declare);
+                }
+                _ => break,
+            }
+        }
+        (Vec::new(), false)
+    }
+
+    fn pipeline(&mut self, closer: &Token<'_>) -> Result<Pipeline> {
+        let (names, declares) = self.targets();
+        let mut commands = Vec::new();
+        let mut operands = Vec::new();
+        let mut range = None::<Range<usize>>;
+        loop {
+            let token = self.next()?;
+            if token != Token::Sign('|') && token != *closer {
+                let start = range.map_or(self.token_start, |range| range.start);
+                operands.push(self.operand(token)?);
+                range = Some(start..self.scanner.at);
+                continue;
+            }
+            let mut operands = operands.drain(..);
+            match operands.next() {
+                Some(head) => commands.push(Command {
+                    head,
+                    arguments: operands.collect(),
+                }),
+                None if token == *closer && !commands.is_empty() => {}
+                None => return refuse("missing value for command"),
+            }
+            if token == *closer {
+                break;
+            }
+        }
+        let mut targets = Vec::new();
+        for name in names {
+            let known = self.scope.find(name).filter(|_| !declares);
+            if known.is_none() && !declares {
+                let head = Operand {
+                    term: Term::Undefined(name.into()),
+                    fields: Vec::new(),
+                };
+                commands = vec![Command {
+                    head,
+                    arguments: Vec::new(),
+                }];
+            }
+            targets.push(known.unwrap_or_else(|| self.scope.declare(name)));
+        }
+        Ok(Pipeline {
+            targets,
+            commands,
+            range: range.unwrap_or_default(),
+        })
+    }
+
+    fn operand(&mut self, token: Token<'a>) -> Result<Operand> {
+        let mut fields = Vec::new();
+        let term = match token {
+            Token::Dot => Term::Dot,
+            Token::Field(name) => {
+                fields.push(name.into());
+                Term::Dot
+            }
+            Token::Str(string) => Term::Str(string),
+            Token::Int(number) => Term::Int(number),
+            Token::Float(number) => Term::Float(number),
+            Token::Variable(name) => match self.scope.find(name) {
+                Some(slot) => Term::Variable(slot),
+                None if self.scope.slots.contains_key(name) => Term::Undefined(name.into()),
+                None => return refuse(format!("undefined variable {name}")),
+            },
+            Token::Word("nil") => Term::Nil,
+            Token::Word(word @ ("true" | "false")) => Term::Bool(word == "true"),
+            Token::Word(
+                word @ ("if" | "else" | "end" | "range" | "with" | "define" | "template" | "block"),
+            ) => {
+                return refuse(format!("unexpected `{word}` in a command"));
+            }
+            Token::Word(name) => self.function(name),
+            Token::Sign('(') => Term::Pipeline(Box::new(
+                self.nested(|parser| parser.pipeline(&Token::Sign(')')))?,
+            )),
+            Token::Close => return refuse("unclosed left parenthesis"),
+            Token::Sign(sign) => return refuse(format!("unexpected {sign:?} in a command")),
+            Token::Declare => return refuse("unexpected `:=` in a command"),
+        };
+        fields.extend(std::iter::from_fn(|| self.scanner.attached_field()).map(SmolStr::from));
+        self.scanner.end_operand()?;
+        Ok(Operand { term, fields })
+    }
+
+    fn function(&mut self, name: &str) -> Term {
+        let function = functions::find(name);
+        if function.is_none() && !functions::is_left_out(name) {
+            self.unknown_functions
+                .push((name.into(), self.token_start..self.scanner.at));
+        }
+        Term::Function(name.into(), function)
+    }
+}

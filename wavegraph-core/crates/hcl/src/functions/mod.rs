@@ -1,0 +1,214 @@
+//! Terraform's functions. One that is not written here gives an unknown, never a guess.
+
+mod collections;
+mod files;
+mod text;
+
+pub use collections::any_number_of;
+pub(super) use collections::{keyed, unknown_set};
+use smol_str::SmolStr;
+use wavegraph_source::{Span, path};
+
+use super::syntax::Expr;
+use super::{Evaluator, Failure, Lateness, Outcome, Scope, Sketch, Unknown, Value};
+
+/// Functions whose work does not grow with their arguments.
+const CHEAP: [&str; 4] = ["element", "length", "lookup", "nonsensitive"];
+
+/// The steps that compiling a pattern counts as.
+const PATTERN_COST: u64 = 100;
+
+/// Costly functions, which loops often call again and again with the same arguments.
+const REMEMBERED: [&str; 5] = [
+    "file",
+    "fileset",
+    "jsondecode",
+    "templatefile",
+    "yamldecode",
+];
+
+pub(super) fn call(
+    evaluator: &mut Evaluator,
+    name: &str,
+    arguments: &[Expr],
+    spreads_last: bool,
+    span: Span,
+    scope: &dyn Scope,
+) -> Outcome {
+    match name {
+        "try" => {
+            return arguments
+                .iter()
+                .find_map(|argument| evaluator.evaluate(argument, scope).ok())
+                .map(tried)
+                .ok_or(Failure);
+        }
+        "can" => {
+            return Ok(can(
+                evaluator.evaluate(arguments.first().ok_or(Failure)?, scope)
+            ));
+        }
+        _ => {}
+    }
+    let mut values = evaluator.all(arguments, scope)?;
+    if spreads_last {
+        if values.last().is_some_and(|last| last.as_items().is_none()) {
+            return Ok(Unknown::holding(&values).part().into());
+        }
+        let last = values.pop().unwrap_or_default();
+        values.extend_from_slice(last.items());
+    }
+    if !REMEMBERED.contains(&name) {
+        return apply(evaluator, name, &values, span, scope);
+    }
+    let is_repeat = |(before, _): &&(Vec<Value>, Outcome)| {
+        before.len() == values.len() && before.iter().zip(&values).all(|(a, b)| a.is_shared_with(b))
+    };
+    let site = (SmolStr::new(name), span);
+    if let Some((_, outcome)) = evaluator.last_calls.get(&site).filter(is_repeat) {
+        return outcome.clone();
+    }
+    let outcome = apply(evaluator, name, &values, span, scope);
+    evaluator.last_calls.insert(site, (values, outcome.clone()));
+    outcome
+}
+
+pub(super) fn apply(
+    evaluator: &mut Evaluator,
+    name: &str,
+    values: &[Value],
+    span: Span,
+    scope: &dyn Scope,
+) -> Outcome {
+    let weight: u64 = values
+        .iter()
+        .map(|value| u64::from(value.size().weight))
+        .sum();
+    if let Some(refused) = evaluator.too_heavy(growth(name, values, weight), span) {
+        return Ok(refused);
+    }
+    let setup = if matches!(name, "regex" | "regexall" | "replace" | "fileset") {
+        PATTERN_COST
+    } else {
+        0
+    };
+    if !CHEAP.contains(&name) && !evaluator.spend(setup + weight / 4, span) {
+        return Ok(Value::opaque());
+    }
+    let result = scope
+        .call(name, values)
+        .or_else(|| collections::call(name, values))
+        .or_else(|| files::call(evaluator, name, values, span, scope))
+        .or_else(|| text::call(name, values, span))
+        .unwrap_or_else(|| {
+            Ok(Unknown::needing(values)
+                .capped(Lateness::Probably)
+                .nullable()
+                .into())
+        })?;
+    if !CHEAP.contains(&name) {
+        evaluator.spend(u64::from(result.size().weight) / 4, span);
+    }
+    Ok(match result {
+        Value::Text(text, written) => Value::Text(text, written.or(span)),
+        other => other,
+    })
+}
+
+/// `try` cannot tell whether a value that is partly unknown will fail, so all of it becomes unknown.
+fn tried(value: Value) -> Value {
+    let whole = Unknown::needing([&value]).nullable();
+    if whole.shape < Lateness::Apply || value.as_unknown().is_some() {
+        value
+    } else {
+        whole.sketched(Sketch::Like(value)).into()
+    }
+}
+
+fn can(outcome: Outcome) -> Value {
+    match outcome {
+        Ok(unknown @ Value::Unknown(..)) => Unknown::holding([&unknown]).part().into(),
+        other => Value::Bool(other.is_ok()),
+    }
+}
+
+/// A bound on the weight of a result that can be far heavier than its arguments.
+fn growth(name: &str, values: &[Value], weight: u64) -> u64 {
+    let length = |at: usize| {
+        values
+            .get(at)
+            .and_then(Value::as_str)
+            .map_or(0, |text| text.len() as u64)
+    };
+    let longest = values
+        .iter()
+        .map(|value| value.items().len() as u64)
+        .max()
+        .unwrap_or(0);
+    match name {
+        "setproduct" => values
+            .iter()
+            .fold(1 + weight / longest.max(1), |product, factor| {
+                product.saturating_mul(factor.items().len() as u64)
+            }),
+        "join" => weight + longest * length(0) / 16,
+        "replace" => {
+            let (text, old) = (
+                values.first().and_then(Value::as_str),
+                values.get(1).and_then(Value::as_str),
+            );
+            let count = text.zip(old).map_or(0, |(text, old)| {
+                if old.len() > 1 && old.starts_with('/') {
+                    text.len()
+                } else {
+                    text.matches(old).count()
+                }
+            });
+            weight + count as u64 * length(2) / 16
+        }
+        "indent" => {
+            let lines = values
+                .get(1)
+                .and_then(Value::as_str)
+                .map_or(0, |text| text.lines().count() as u64);
+            (values.first().and_then(Value::to_number).unwrap_or(0.0) as u64).saturating_mul(lines)
+                / 16
+        }
+        "format" | "formatlist" => {
+            let verbs = values
+                .first()
+                .and_then(Value::as_str)
+                .map_or(0, |text| text.matches('%').count() as u64);
+            verbs * weight + longest * length(0) / 16
+        }
+        _ => 0,
+    }
+}
+
+/// What stands for the repository's place on disk in absolute paths, so that results do not depend on it.
+const CHECKOUT: &str = "/checkout";
+
+/// A path of `Sources`, as `abspath` or Terragrunt would give it.
+pub fn absolute_path(path: &str) -> String {
+    match path {
+        "" => CHECKOUT.to_owned(),
+        mounted if mounted.starts_with('/') => format!("{CHECKOUT}s{mounted}"),
+        _ => format!("{CHECKOUT}/{path}"),
+    }
+}
+
+/// The path of `Sources` that `name` means in `directory`, or `None` if it lies outside.
+pub fn resolve_path(directory: &str, name: &str) -> Option<String> {
+    match name.strip_prefix(CHECKOUT) {
+        Some(inside) if inside.is_empty() || inside.starts_with('/') => path::join("", inside),
+        Some(mounted) => {
+            let mounted = mounted
+                .strip_prefix("s")
+                .filter(|rest| rest.starts_with('/'))?;
+            let top = path::top(mounted);
+            path::join(top, &mounted[top.len()..])
+        }
+        None if name.starts_with(['/', '~']) => None,
+        None => path::join(directory, name),
+    }
+}

@@ -1,0 +1,231 @@
+//! Functions on text and numbers.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use regex::{Captures, Regex, RegexBuilder};
+use wavegraph_source::Span;
+
+use crate::operators::concatenate;
+use crate::{Failure, Outcome, Sketch, Unknown, Value};
+
+/// The most memory for one compiled pattern.
+const REGEX_SIZE: usize = 1 << 20;
+
+/// Functions whose result is unknown for as long as any argument is.
+const NEED_ALL: [&str; 22] = [
+    "base64decode",
+    "base64encode",
+    "basename",
+    "ceil",
+    "chomp",
+    "dirname",
+    "floor",
+    "lower",
+    "md5",
+    "regex",
+    "regexall",
+    "replace",
+    "sha1",
+    "sha256",
+    "split",
+    "substr",
+    "tonumber",
+    "trim",
+    "trimprefix",
+    "trimspace",
+    "trimsuffix",
+    "upper",
+];
+
+pub(super) fn call(name: &str, arguments: &[Value], span: Span) -> Option<Outcome> {
+    match (name, arguments) {
+        ("tostring" | "tobool" | "tonumber", [value @ (Value::Null | Value::Unknown(..))]) => {
+            Some(Ok(value.clone()))
+        }
+        ("format", [Value::Text(pattern, _), values @ ..]) => format(pattern, values, span),
+        ("formatlist", [Value::Text(pattern, _), values @ ..]) => {
+            format_list(pattern, values, span)
+        }
+        ("join", [separator, Value::List(items, _) | Value::Set(items, _)]) => {
+            let pieces: Vec<Value> = items
+                .iter()
+                .flat_map(|item| [separator, item])
+                .skip(1)
+                .cloned()
+                .collect();
+            Some(concatenate(&pieces, span))
+        }
+        ("indent" | "chomp" | "trimspace", [.., Value::Unknown(text, _)])
+            if matches!(text.sketch, Sketch::Text(_)) =>
+        {
+            (name != "indent").then(|| Ok(Unknown::clone(text).into()))
+        }
+        _ if arguments.iter().all(Value::is_known) => {
+            let texts: Vec<_> = arguments
+                .iter()
+                .map(Value::to_text)
+                .collect::<Option<_>>()?;
+            on_known(
+                name,
+                &texts.iter().map(AsRef::as_ref).collect::<Vec<&str>>(),
+            )
+        }
+        _ => NEED_ALL
+            .contains(&name)
+            .then(|| Ok(Unknown::needing(arguments).into())),
+    }
+}
+
+fn on_known(name: &str, arguments: &[&str]) -> Option<Outcome> {
+    let number = |text: &str| text.parse::<f64>().map_err(|_| Failure);
+    let value = match (name, arguments) {
+        ("tostring", [text]) => Value::text(*text),
+        ("tobool", [text]) => return Some(text.parse().map(Value::Bool).map_err(|_| Failure)),
+        ("tonumber", [text]) => return Some(number(text).map(Value::Number)),
+        ("abs", [text]) => Value::Number(number(text).ok()?.abs()),
+        ("ceil", [text]) => Value::Number(number(text).ok()?.ceil()),
+        ("floor", [text]) => Value::Number(number(text).ok()?.floor()),
+        ("lower", [text]) => Value::text(text.to_lowercase()),
+        ("upper", [text]) => Value::text(text.to_uppercase()),
+        ("trimspace", [text]) => Value::text(text.trim()),
+        ("chomp", [text]) => Value::text(text.trim_end_matches(['\r', '\n'])),
+        ("trim", [text, cut]) => Value::text(text.trim_matches(|c| cut.contains(c))),
+        ("trimprefix", [text, prefix]) => Value::text(text.strip_prefix(prefix).unwrap_or(text)),
+        ("trimsuffix", [text, suffix]) => Value::text(text.strip_suffix(suffix).unwrap_or(text)),
+        ("startswith", [text, prefix]) => Value::Bool(text.starts_with(prefix)),
+        ("endswith", [text, suffix]) => Value::Bool(text.ends_with(suffix)),
+        ("strcontains", [text, part]) => Value::Bool(text.contains(part)),
+        ("split", ["", text]) => Value::list(text.chars().map(|c| Value::text(c.to_string()))),
+        ("split", [separator, text]) => Value::list(text.split(separator).map(Value::text)),
+        ("substr", [text, offset, length]) => {
+            substring(text, offset.parse().ok()?, length.parse().ok()?)
+        }
+        ("indent", [width, text]) if text.contains('\n') => {
+            Value::text(text.replace('\n', &format!("\n{}", " ".repeat(width.parse().ok()?))))
+        }
+        ("indent", [_, text]) => Value::text(*text),
+        ("basename", [path]) => Value::text(path.trim_end_matches('/').rsplit('/').next()?),
+        ("dirname", [path]) => Value::text(
+            path.rsplit_once('/')
+                .map_or(".", |(directory, _)| directory),
+        ),
+        ("base64encode", [text]) => Value::text(STANDARD.encode(text)),
+        ("base64decode", [text]) => {
+            Value::text(String::from_utf8(STANDARD.decode(text).ok()?).ok()?)
+        }
+        ("replace", [text, old, new]) => {
+            match old
+                .strip_prefix('/')
+                .and_then(|rest| rest.strip_suffix('/'))
+            {
+                Some(pattern) => Value::text(regex(pattern)?.replace_all(text, *new)),
+                None => Value::text(text.replace(old, new)),
+            }
+        }
+        ("regex", [pattern, text]) => {
+            let regex = regex(pattern)?;
+            return Some(
+                regex
+                    .captures(text)
+                    .map(|found| captured(&regex, &found))
+                    .ok_or(Failure),
+            );
+        }
+        ("regexall", [pattern, text]) => {
+            let regex = regex(pattern)?;
+            Value::list(
+                regex
+                    .captures_iter(text)
+                    .map(|found| captured(&regex, &found)),
+            )
+        }
+        _ => return None,
+    };
+    Some(Ok(value))
+}
+
+fn regex(pattern: &str) -> Option<Regex> {
+    RegexBuilder::new(pattern)
+        .size_limit(REGEX_SIZE)
+        .build()
+        .ok()
+}
+
+/// The match, or its groups: by name if they have names.
+fn captured(regex: &Regex, found: &Captures) -> Value {
+    let text = |group: Option<regex::Match>| {
+        group.map_or(Value::Null, |group| Value::text(group.as_str()))
+    };
+    if regex.capture_names().flatten().next().is_some() {
+        Value::object(
+            regex
+                .capture_names()
+                .flatten()
+                .map(|name| (name, text(found.name(name)))),
+        )
+    } else if found.len() > 1 {
+        Value::list(found.iter().skip(1).map(text))
+    } else {
+        text(found.get(0))
+    }
+}
+
+fn substring(text: &str, offset: i32, length: i32) -> Value {
+    let start = if offset < 0 {
+        text.chars()
+            .count()
+            .saturating_sub(offset.unsigned_abs() as usize)
+    } else {
+        offset as usize
+    };
+    Value::text(
+        text.chars()
+            .skip(start)
+            .take(usize::try_from(length).unwrap_or(usize::MAX))
+            .collect::<String>(),
+    )
+}
+
+/// `None` for a verb that is not written here.
+fn format(pattern: &str, values: &[Value], span: Span) -> Option<Outcome> {
+    let (mut pieces, mut values, mut rest) = (Vec::new(), values.iter(), pattern);
+    while let Some((before, after)) = rest.split_once('%') {
+        pieces.push(Value::text(before));
+        let (verb, tail) =
+            after.split_at(after.find(|c: char| c.is_ascii_alphabetic() || c == '%')? + 1);
+        pieces.push(match verb {
+            "%" => Value::text("%"),
+            "s" | "d" | "v" | "t" => values
+                .next()
+                .filter(|value| value.as_items().is_none() && !value.is_object())?
+                .clone(),
+            _ => {
+                let width: u8 = verb.strip_prefix('0')?.strip_suffix('d')?.parse().ok()?;
+                Value::text(format!(
+                    "{:01$}",
+                    values.next()?.to_number()?,
+                    usize::from(width)
+                ))
+            }
+        });
+        rest = tail;
+    }
+    pieces.push(Value::text(rest));
+    Some(concatenate(&pieces, span))
+}
+
+fn format_list(pattern: &str, values: &[Value], span: Span) -> Option<Outcome> {
+    let length = values.iter().find_map(Value::as_items)?.len();
+    let row = |at: usize| {
+        let row = values.iter().map(|value| {
+            value
+                .as_items()
+                .map_or(Some(value), |items| items.get(at))
+                .cloned()
+        });
+        format(pattern, &row.collect::<Option<Vec<_>>>()?, span)?.ok()
+    };
+    Some(Ok(Value::list(
+        (0..length).map(row).collect::<Option<Vec<_>>>()?,
+    )))
+}

@@ -1,0 +1,37 @@
+//! HCL with spans: its syntax, Terraform modules, and evaluation that knows what it does not know.
+
+#![warn(unreachable_pub)]
+#![warn(
+    clippy::unwrap_used,
+    clippy::print_stdout,
+    clippy::print_stderr,
+    clippy::exit
+)]
+
+mod eval;
+mod functions;
+pub mod limits;
+mod loops;
+mod mentions;
+mod module;
+mod nodes;
+mod operators;
+pub mod parse;
+pub mod standalone;
+mod syntax;
+mod types;
+mod unknown;
+mod value;
+
+#[cfg(test)]
+mod tests;
+
+pub use eval::{Evaluator, Failure, Outcome, Scope};
+pub use functions::{absolute_path, any_number_of, resolve_path};
+pub use mentions::Mention;
+pub use module::{Declaration, Kind, Library, Module, is_module_file};
+pub use nodes::{UNKNOWN_TEXT, documents, from_node, to_node};
+pub use syntax::{Attribute, Block, Body, Expr, ExprKind, Part};
+pub use types::conform;
+pub use unknown::{Lateness, Origin, Sketch, Unknown};
+pub use value::Value;

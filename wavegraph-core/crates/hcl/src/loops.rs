@@ -1,0 +1,182 @@
+//! Evaluating `for` expressions and templates.
+
+use std::collections::BTreeMap;
+
+use smol_str::SmolStr;
+use wavegraph_source::Span;
+
+use super::syntax::{Comprehension, Loop, Part};
+use super::{
+    Evaluator, Failure, Lateness, Outcome, Scope, Sketch, Unknown, Value, functions, operators,
+};
+
+/// One turn of a loop: its key and value.
+type Turn = (Value, Value);
+
+impl Evaluator<'_> {
+    /// The keys and values of a collection. An unknown one gives one turn, which stands for any.
+    pub fn turns(&mut self, collection: &Value, span: Span) -> Result<Vec<Turn>, Failure> {
+        let count = collection.items().len() + collection.entries().len();
+        Ok(match collection {
+            _ if !self.spend(count as u64, span) => Vec::new(),
+            Value::List(items, _) => items
+                .iter()
+                .enumerate()
+                .map(|(at, item)| (Value::Number(at as f64), item.clone()))
+                .collect(),
+            Value::Set(items, _) => items
+                .iter()
+                .map(|item| (item.clone(), item.clone()))
+                .collect(),
+            Value::Object(..) => collection
+                .entries()
+                .iter()
+                .map(|(key, value)| (Value::text(key.clone()), value.clone()))
+                .collect(),
+            Value::Unknown(unknown, _) => vec![sample(unknown)],
+            _ => return Err(Failure),
+        })
+    }
+
+    fn in_turn<T>(
+        &mut self,
+        over: &Loop,
+        (key, value): Turn,
+        inside: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.with(
+            over.key
+                .clone()
+                .zip(Some(key))
+                .into_iter()
+                .chain([(over.value.clone(), value)]),
+            inside,
+        )
+    }
+
+    pub(super) fn comprehension(&mut self, written: &Comprehension, scope: &dyn Scope) -> Outcome {
+        let collection = self.evaluate(&written.over.collection, scope)?;
+        let (mut pairs, mut deciders) = (Vec::new(), Vec::new());
+        for turn in self.turns(&collection, written.over.collection.span)? {
+            let outcome = self.in_turn(&written.over, turn, |this| {
+                let kept = written
+                    .condition
+                    .as_ref()
+                    .map_or(Ok(Value::Bool(true)), |it| this.evaluate(it, scope))?;
+                if kept.to_bool() != Some(false) {
+                    let key = written
+                        .key
+                        .as_ref()
+                        .map_or(Ok(Value::Null), |key| this.evaluate(key, scope))?;
+                    let sure = if kept.is_known() {
+                        Lateness::Apply
+                    } else {
+                        Lateness::Possibly
+                    };
+                    deciders.extend(
+                        [kept, key.capped(sure)]
+                            .into_iter()
+                            .filter(|value| !value.is_known()),
+                    );
+                    pairs.push((key, this.evaluate(&written.value, scope)?.capped(sure)));
+                }
+                Ok(())
+            });
+            if collection.as_unknown().is_none() && deciders.is_empty() {
+                outcome?;
+            }
+        }
+        if let Some(unknown) = collection.as_unknown() {
+            let mut shape = Unknown::needing(&deciders).capped(Lateness::Probably);
+            shape.absorb(&unknown.clone().capped(unknown.shape));
+            shape.shape = shape.contents;
+            return Ok(functions::any_number_of(
+                &shape,
+                pairs.pop().map_or_else(Value::opaque, |pair| pair.1),
+            ));
+        }
+        if !deciders.is_empty() {
+            let mut unknown = Unknown::needing(&deciders);
+            unknown.absorb(&Unknown::holding(pairs.iter().map(|(_, value)| value)));
+            return Ok(unknown.into());
+        }
+        gathered(written, pairs)
+    }
+
+    pub(super) fn template(&mut self, parts: &[Part], span: Span, scope: &dyn Scope) -> Outcome {
+        let mut pieces = Vec::with_capacity(parts.len());
+        self.write(parts, scope, &mut pieces)?;
+        let weight = pieces
+            .iter()
+            .map(|piece| u64::from(piece.size().weight))
+            .sum();
+        self.spend(weight, span);
+        self.too_heavy(weight, span)
+            .map_or_else(|| operators::concatenate(&pieces, span), Ok)
+    }
+
+    fn write(
+        &mut self,
+        parts: &[Part],
+        scope: &dyn Scope,
+        pieces: &mut Vec<Value>,
+    ) -> Result<(), Failure> {
+        for part in parts {
+            match part {
+                Part::Text(text) if self.spend(1 + text.len() as u64 / 16, Span::NONE) => {
+                    pieces.push(Value::text(text))
+                }
+                Part::Text(_) => return Err(Failure),
+                Part::Interpolation(expr) => pieces.push(self.evaluate(expr, scope)?),
+                Part::If(condition, yes, no) => {
+                    let condition = self.evaluate(condition, scope)?;
+                    match condition.to_bool() {
+                        Some(holds) => self.write(if holds { yes } else { no }, scope, pieces)?,
+                        None => pieces.push(Unknown::needing([&condition]).into()),
+                    }
+                }
+                Part::For(over, body) => match self.evaluate(&over.collection, scope)? {
+                    unknown @ Value::Unknown(..) => {
+                        pieces.push(Unknown::holding([&unknown]).part().into())
+                    }
+                    collection => {
+                        for turn in self.turns(&collection, over.collection.span)? {
+                            self.in_turn(over, turn, |this| this.write(body, scope, pieces))?;
+                        }
+                    }
+                },
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A key and a value that stand for any in an unknown collection.
+pub(super) fn sample(collection: &Unknown) -> Turn {
+    let key = collection.part().capped(collection.shape).into();
+    match &collection.sketch {
+        Sketch::Each(element) => (key, operators::any_element(collection, element)),
+        _ => (key, collection.part().into()),
+    }
+}
+
+fn gathered(written: &Comprehension, pairs: Vec<Turn>) -> Outcome {
+    if written.key.is_none() {
+        return Ok(Value::list(pairs.into_iter().map(|(_, value)| value)));
+    }
+    if !written.groups {
+        return functions::keyed(pairs);
+    }
+    let mut groups = BTreeMap::<SmolStr, Vec<Value>>::new();
+    for (key, value) in pairs {
+        groups
+            .entry(key.to_text().ok_or(Failure)?.into())
+            .or_default()
+            .push(value);
+    }
+    Ok(Value::object(
+        groups
+            .into_iter()
+            .map(|(key, values)| (key, Value::list(values))),
+    ))
+}

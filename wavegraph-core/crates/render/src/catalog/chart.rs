@@ -1,0 +1,228 @@
+//! Stand-ins for what a chart would render.
+
+use std::sync::Arc;
+
+use wavegraph_source::manifest::{Object, Problem, Rendered};
+use wavegraph_source::{Node, Span, yaml};
+
+use super::expression::{Condition, Test};
+use super::format::{ChartEntry, Rule};
+use super::stand_in::StandIns;
+use super::subject::Subject;
+use super::version::{Choice, Version};
+use super::{Catalog, files};
+
+pub struct ChartQuery<'a> {
+    pub name: &'a str,
+    /// Only tells charts of one name apart.
+    pub repository: &'a str,
+    /// A version or a range; empty for the newest.
+    pub version: &'a str,
+    pub release: &'a str,
+    pub namespace: &'a str,
+    /// The user's values, merged, without the chart's defaults.
+    pub values: &'a Node,
+    /// The reference to the chart.
+    pub span: Span,
+}
+
+impl ChartQuery<'_> {
+    /// The name that the helper from `helm create` gives a release's objects.
+    fn full_name(&self) -> String {
+        let name = self
+            .values
+            .field("nameOverride")
+            .filled()
+            .unwrap_or(self.name);
+        match self.values.field("fullnameOverride").filled() {
+            Some(chosen) => chosen.to_owned(),
+            None if self.release.contains(name) => self.release.to_owned(),
+            None => format!("{}-{name}", self.release),
+        }
+    }
+}
+
+impl Catalog {
+    /// Stand-ins for what a chart would render, if the catalog knows it.
+    pub fn chart(&self, query: &ChartQuery<'_>) -> Option<Rendered> {
+        let entry = self.chart_entry(query)?;
+        let choice = Choice::among(&entry.checked, query.version);
+        let full_name = query.full_name();
+        let variables = [
+            ("release", query.release),
+            ("namespace", query.namespace),
+            ("fullname", &full_name),
+        ];
+        let subject = Subject::new(query.values, &variables);
+        let objects = stand_ins(&entry.rules, choice, subject, query.span)
+            .finish(&entry.name, choice.assumed);
+        let mut rendered = Rendered {
+            objects,
+            ..Rendered::default()
+        };
+        let values = Arc::new(query.values.clone());
+        for stand_in in &mut rendered.objects {
+            stand_in.chart_values = Some(values.clone());
+        }
+        for crd in rendered.objects.iter_mut().filter(|object| object.is_crd()) {
+            entry.crds.annotate(crd, subject);
+        }
+        for rule in entry
+            .rules
+            .iter()
+            .filter(|rule| rule.holds_for(choice.nearest))
+        {
+            if let Some(path) = &rule.objects_from {
+                subject.apply(rule, &mut |item, _| {
+                    item.value(path)
+                        .inspect(|manifests| pass_on(manifests, item, &mut rendered));
+                });
+            }
+            if let Some(reason) = &rule.unread {
+                subject.apply(rule, &mut |_, cause| {
+                    rendered
+                        .problems
+                        .push(Problem::unread(reason, cause.or(query.span)))
+                });
+            }
+            note_switched_off(entry, rule, subject, query.span, &mut rendered);
+        }
+        Some(rendered)
+    }
+
+    pub(super) fn chart_entry(&self, query: &ChartQuery<'_>) -> Option<&ChartEntry> {
+        let is_meant = |entry: &&ChartEntry| {
+            let in_url = |word: &String| query.repository.contains(word.as_str());
+            entry.name == query.name
+                && (entry.only_from.is_empty() || entry.only_from.iter().any(in_url))
+                && !entry.not_from.iter().any(in_url)
+        };
+        self.own()
+            .chain(files::find(&files::CHARTS, query.name))
+            .flat_map(|file| &file.charts)
+            .find(is_meant)
+    }
+}
+
+/// What `rules` give for the chosen version. `reference` is the span of what no value caused.
+pub(super) fn stand_ins(
+    rules: &[Rule],
+    choice: Choice,
+    subject: Subject<'_>,
+    reference: Span,
+) -> StandIns {
+    let of_version = |version: Version| {
+        let mut made = StandIns::default();
+        for rule in rules.iter().filter(|rule| rule.holds_for(version)) {
+            subject.apply(rule, &mut |item, cause| {
+                rule.objects
+                    .iter()
+                    .for_each(|sketch| made.add(rule, sketch, item, cause.or(reference)));
+            });
+        }
+        made
+    };
+    let mut made = of_version(choice.nearest);
+    if let Some(beyond) = choice.beyond {
+        made.soften_with(of_version(beyond));
+    }
+    made
+}
+
+/// Adds the manifests in a value: one, a list or mapping of them, or any of these as text.
+fn pass_on(manifests: &Node, subject: Subject<'_>, rendered: &mut Rendered) {
+    if let Some(text) = manifests.as_str() {
+        let parsed = subject
+            .untemplated(text)
+            .map(|text| yaml::parse_computed(&text, |_| (manifests.span, false)));
+        match parsed.filter(|parsed| parsed.error.is_none()) {
+            Some(parsed) => {
+                let objects = parsed
+                    .documents
+                    .iter()
+                    .filter(|document| document.get("kind").is_some());
+                rendered.objects.extend(objects.flat_map(Object::all_in));
+            }
+            None => rendered.problems.push(Problem::unread(
+                "an extra manifest is a template, which only the real chart can render",
+                manifests.span,
+            )),
+        }
+    } else if manifests.get("kind").is_some() {
+        rendered
+            .objects
+            .extend(Object::all_in(&untemplated(manifests, subject)));
+    } else {
+        manifests
+            .children()
+            .for_each(|manifest| pass_on(manifest, subject, rendered));
+    }
+}
+
+/// The manifest with the release's name and namespace filled in. It loses a namespace that stays a
+/// template, and so goes to the release's.
+fn untemplated(manifest: &Node, subject: Subject<'_>) -> Node {
+    let mut manifest = manifest.clone();
+    for key in ["name", "namespace"] {
+        let written = manifest.field("metadata").field(key).clone();
+        if written.str().contains("{{") {
+            match subject.untemplated(written.str()) {
+                Some(plain) => manifest
+                    .slot("metadata")
+                    .set(key, Node::string(plain, written.span)),
+                None if key == "namespace" => drop(manifest.slot("metadata").remove(key)),
+                None => {}
+            }
+        }
+    }
+    manifest
+}
+
+/// Notes the CRDs that `rule` would give with one more value on.
+fn note_switched_off(
+    entry: &ChartEntry,
+    rule: &Rule,
+    subject: Subject<'_>,
+    reference: Span,
+    rendered: &mut Rendered,
+) {
+    let crds = || {
+        rule.objects
+            .iter()
+            .filter(|sketch| sketch.contains_key("crd"))
+    };
+    if crds().next().is_none() || !rule.each.is_empty() {
+        return;
+    }
+    let unmet = rule
+        .when
+        .iter()
+        .filter(|when| subject.meets(when).is_none())
+        .map(|when| (when, Test::On));
+    let met = rule
+        .unless
+        .iter()
+        .filter(|unless| subject.meets(unless).is_some())
+        .map(|unless| (unless, Test::Off));
+    let obstacles: Vec<(&Condition, Test)> = unmet.chain(met).collect();
+    let [(switch, test)] = obstacles.as_slice() else {
+        return;
+    };
+    if switch.test != *test {
+        return;
+    }
+    let cause = subject
+        .value(&switch.path)
+        .map_or(reference, |value| value.span.or(reference));
+    let mut made = StandIns::default();
+    crds().for_each(|sketch| made.add(rule, sketch, subject, cause));
+    for crd in made.finish(&entry.name, false) {
+        let mut known = rendered
+            .objects
+            .iter()
+            .chain(rendered.switched_off.iter().map(|(object, _)| object));
+        if !known.any(|object| object.name() == crd.name()) {
+            rendered.switched_off.push((crd, switch.path.to_string()));
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! What kinds and charts provide and need, as data. The built-in entries lie in `catalog/`.
+
+mod chart;
+mod crds;
+mod expression;
+mod facts;
+mod files;
+pub mod format;
+mod remote;
+mod stand_in;
+mod subject;
+mod teardown;
+#[cfg(test)]
+mod tests;
+mod version;
+
+pub use chart::ChartQuery;
+pub use crds::{CrdOptions, CrdSource};
+pub use expression::{Condition, Path, Test};
+pub use facts::{Facts, Moment, Waiter};
+pub(crate) use stand_in::plural_of;
+pub use teardown::Content;
+pub use version::Version;
+use wavegraph_graph::{Error, Resource};
+use wavegraph_source::manifest::Object;
+
+use self::expression::fits;
+use self::format::{Entries, KindEntry, Rule, Scope, WorkloadEntry};
+
+#[derive(Debug, Default)]
+pub struct Catalog {
+    /// The user's files, in the order given.
+    extensions: Vec<Entries>,
+}
+
+impl Catalog {
+    pub fn built_in() -> Catalog {
+        Catalog::default()
+    }
+
+    /// Each built-in file's name, such as `charts/keda`, and its text.
+    pub fn built_in_files() -> impl Iterator<Item = (String, &'static str)> {
+        files::sections().into_iter().flat_map(|(section, files)| {
+            files
+                .iter()
+                .map(move |file| (format!("{section}/{}", file.name), file.text))
+        })
+    }
+
+    /// Adds a user's entries, which beat the built-in ones. `origin` names the text in errors.
+    pub fn extend(&mut self, origin: &str, text: &str) -> Result<(), Error> {
+        let entries =
+            files::parse(text).map_err(|cause| Error::Config(format!("{origin}: {cause}")))?;
+        self.extensions.push(entries);
+        Ok(())
+    }
+
+    /// Whether Kubernetes itself has, or had, this kind.
+    pub fn is_built_in(&self, group: &str, kind: &str) -> bool {
+        kubernetes_if_it_may_have(group)
+            .is_some_and(|file| entries_for(file, group, kind).next().is_some())
+    }
+
+    /// Whether a kind lives in namespaces, if the catalog knows it.
+    pub fn is_namespaced(&self, group: &str, kind: &str) -> Option<bool> {
+        self.kind_entries(group, kind)
+            .find_map(|entry| entry.scope)
+            .map(|scope| scope == Scope::Namespaced)
+    }
+
+    /// Whether an engine that waits would really wait for this object to do its job.
+    pub fn is_awaited(&self, object: &Object, waiter: Waiter) -> bool {
+        if waiter == Waiter::ArgoCd {
+            return self.is_awaited_by_argocd(object, None);
+        }
+        self.kind_entries(object.group(), object.kind())
+            .any(|entry| entry.awaited_by.contains(&waiter))
+    }
+
+    /// Whether this release of Argo CD, or else the newest, has a health check that waits for the object.
+    pub fn is_awaited_by_argocd(&self, object: &Object, release: Option<Version>) -> bool {
+        let (group, kind) = (object.group(), object.kind());
+        let waits = |entry: &KindEntry| {
+            let is_too_old = release
+                .zip(entry.argocd_since)
+                .is_some_and(|(release, since)| release < since);
+            entry.awaited_by.contains(&Waiter::ArgoCd) && !is_too_old
+        };
+        if self
+            .own()
+            .any(|file| entries_for(file, group, kind).next().is_some())
+        {
+            return self.kind_entries(group, kind).any(waits);
+        }
+        files::argocd_health()
+            .and_then(|file| entries_for(file, group, kind).next())
+            .is_some_and(waits)
+    }
+
+    /// What every new cluster has. Patterns are allowed.
+    pub fn initial_resources(&self) -> Vec<Resource> {
+        self.own()
+            .chain(files::kubernetes())
+            .flat_map(|file| &file.initial)
+            .map(|text| Resource::parse(text))
+            .collect()
+    }
+
+    /// The user's files, the one that wins first.
+    fn own(&self) -> impl Iterator<Item = &Entries> {
+        self.extensions.iter().rev()
+    }
+
+    /// A kind's entries in the first file that has any. A built-in file is named after the group or
+    /// a domain above it.
+    fn kind_entries<'a>(
+        &'a self,
+        group: &'a str,
+        kind: &'a str,
+    ) -> impl Iterator<Item = &'a KindEntry> {
+        let domains = std::iter::successors(Some(group), |domain| {
+            domain.split_once('.').map(|(_, above)| above)
+        });
+        let built_in = domains
+            .filter_map(|domain| -> Option<&'a Entries> { files::find(&files::KINDS, domain) });
+        let mut candidates = self
+            .own()
+            .chain(kubernetes_if_it_may_have(group))
+            .chain(built_in);
+        let found = candidates.find_map(|file| {
+            let mut entries = entries_for(file, group, kind).peekable();
+            entries.peek().is_some().then_some(entries)
+        });
+        found.into_iter().flatten()
+    }
+
+    fn pod_rules(&self) -> impl Iterator<Item = &[Rule]> {
+        self.own()
+            .chain(files::kubernetes())
+            .map(|file| file.pod.as_slice())
+    }
+
+    /// The entry for an image, from whichever registry or mirror it comes.
+    fn workload(&self, image: &str) -> Option<&WorkloadEntry> {
+        let name = image_name(image);
+        let ends_so = |end: &str| {
+            name.strip_suffix(end)
+                .is_some_and(|start| start.is_empty() || start.ends_with('/'))
+        };
+        let built_in = files::WORKLOADS.iter().map(|file| file.entries());
+        let mut entries = self.own().chain(built_in).flat_map(|file| &file.workloads);
+        entries.find(|entry| entry.images.iter().any(|end| ends_so(end)))
+    }
+}
+
+/// An image without its tag and digest.
+pub(crate) fn image_name(image: &str) -> &str {
+    let tagged = image.split('@').next().unwrap_or_default();
+    tagged
+        .rsplit_once(':')
+        .filter(|(_, tag)| !tag.contains('/'))
+        .map_or(tagged, |(name, _)| name)
+}
+
+fn kubernetes_if_it_may_have(group: &str) -> Option<&'static Entries> {
+    (!group.contains('.') || group.ends_with(".k8s.io"))
+        .then(files::kubernetes)
+        .flatten()
+}
+
+fn entries_for<'a>(
+    file: &'a Entries,
+    group: &'a str,
+    kind: &'a str,
+) -> impl Iterator<Item = &'a KindEntry> {
+    let matches = |pattern: &str, text: &str| {
+        pattern == text || pattern.starts_with('*') && fits(pattern, text)
+    };
+    file.kinds.iter().filter(move |entry| {
+        matches(&entry.group, group) && entry.kinds.iter().any(|own| matches(own, kind))
+    })
+}

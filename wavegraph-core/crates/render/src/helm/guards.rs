@@ -1,0 +1,166 @@
+//! Finds what a chart makes depend on `.Capabilities`, by rendering with each API absent and present.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use wavegraph_source::Span;
+use wavegraph_source::manifest::{Guard, GuardMode, Object, Problem, Rendered};
+
+use super::capabilities::{Apis, Question};
+use super::pass::{Job, Outcome, Pass};
+
+/// The most renders of one release.
+const PASSES: usize = 32;
+
+type Groups = BTreeSet<String>;
+
+struct Search<'a> {
+    job: &'a Job<'a>,
+    passes: usize,
+}
+
+/// What a new cluster would get, and with a guard on each, what more APIs would add.
+pub(super) fn render(job: &Job<'_>) -> Rendered {
+    let mut search = Search { job, passes: 0 };
+    let (required, base) = search.required_groups();
+    let mut parts: Vec<Rendered> = base
+        .0
+        .iter()
+        .enumerate()
+        .map(|(task, outcome)| job.objects(task, outcome))
+        .collect();
+    for object in parts.iter_mut().flat_map(|part| &mut part.objects) {
+        if required.contains(object.group()) {
+            object.guard = Some(Arc::new(Guard {
+                api: [object.group(), object.kind()].join("/").into(),
+                mode: GuardMode::Fails,
+            }));
+        }
+    }
+    let is_complete = search.add_optional(&required, &base, &mut parts);
+    let mut rendered = job.gather(parts);
+    if !is_complete {
+        let message = format!(
+            "the chart's tests for APIs take more than {PASSES} renders to follow, the limit"
+        );
+        rendered.problems.push(Problem::unread(message, Span::NONE));
+    }
+    rendered
+}
+
+fn groups_asked<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Groups {
+    outcomes
+        .into_iter()
+        .flat_map(|outcome| &outcome.asked)
+        .map(|question| question.group.clone())
+        .collect()
+}
+
+fn with(groups: &Groups, group: &str) -> Groups {
+    groups.iter().cloned().chain([group.to_owned()]).collect()
+}
+
+impl Search<'_> {
+    fn run(&mut self, groups: &Groups) -> Pass {
+        self.passes += 1;
+        self.job.run(&Apis::BuiltInAnd(groups.clone()))
+    }
+
+    /// The groups without which rendering fails, and the pass with just those present.
+    fn required_groups(&mut self) -> (Groups, Pass) {
+        let mut required = Groups::new();
+        let mut base = self.run(&required);
+        let mut tried = Groups::new();
+        while self.passes < PASSES {
+            let suspects = groups_asked(base.0.iter().filter(|outcome| outcome.output.is_err()));
+            let Some(group) = suspects.difference(&tried).next().cloned() else {
+                break;
+            };
+            let pass = self.run(&with(&required, &group));
+            if base
+                .0
+                .iter()
+                .zip(&pass.0)
+                .any(|(before, after)| gets_further(before, after))
+            {
+                (required, base) = (with(&required, &group), pass);
+            }
+            tried.insert(group);
+        }
+        (required, base)
+    }
+
+    /// Tries each group that was asked about; one that is asked about only when others are present
+    /// is tried with those. Returns whether all were tried.
+    fn add_optional(&mut self, required: &Groups, base: &Pass, parts: &mut [Rendered]) -> bool {
+        let mut known = groups_asked(&base.0);
+        let mut pending: VecDeque<_> = known
+            .difference(required)
+            .map(|group| (required.clone(), group.clone()))
+            .collect();
+        while self.passes < PASSES
+            && let Some((others, group)) = pending.pop_front()
+        {
+            let present = with(&others, &group);
+            let pass = self.run(&present);
+            for (task, (before, after)) in base.0.iter().zip(&pass.0).enumerate() {
+                let question = after.asked.iter().rfind(|question| question.group == group);
+                if let (Some(question), Ok(before), Ok(text)) =
+                    (question, &before.output, &after.output)
+                    && before.as_str() != text.as_str()
+                {
+                    add_new(
+                        &mut parts[task].objects,
+                        self.job.objects(task, after).objects,
+                        question,
+                    );
+                }
+            }
+            let further = groups_asked(&pass.0)
+                .into_iter()
+                .filter(|group| known.insert(group.clone()));
+            pending.extend(further.map(|group| (present.clone(), group)));
+        }
+        pending.is_empty()
+    }
+}
+
+fn gets_further(before: &Outcome, after: &Outcome) -> bool {
+    match (&before.output, &after.output) {
+        (Err(before), Err(after)) => before.message != after.message,
+        (before, _) => before.is_err(),
+    }
+}
+
+fn add_new(objects: &mut Vec<Object>, with_api: Vec<Object>, question: &Question) {
+    let identity = |object: &Object| {
+        [
+            object.kind(),
+            object.namespace().unwrap_or_default(),
+            object.name(),
+        ]
+        .join("/")
+    };
+    let positions: FxHashMap<String, usize> = objects.iter().map(identity).zip(0..).collect();
+    for mut object in with_api {
+        let is_of_group = object.group() == question.group;
+        match positions.get(&identity(&object)) {
+            // The test chose between versions, and the object needs its API either way.
+            Some(&at) if is_of_group => objects[at].node = object.node,
+            Some(_) => {}
+            None => {
+                let kind = if is_of_group {
+                    object.kind()
+                } else {
+                    question.kind.as_deref().unwrap_or("*")
+                };
+                object.guard = Some(Arc::new(Guard {
+                    api: [&question.group, kind].join("/").into(),
+                    mode: GuardMode::Omits,
+                }));
+                objects.push(object);
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! How Helm lays a release's values over its charts' defaults.
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+use wavegraph_source::manifest::Problem;
+use wavegraph_source::{Entry, Node, Span};
+
+use super::tree::Instance;
+
+/// What a null does to the default beneath it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Nulls {
+    Delete,
+    /// The null stays, to delete a default further down.
+    Keep,
+}
+
+pub(super) fn empty() -> Node {
+    Node::mapping::<&str>([], Span::NONE)
+}
+
+/// Values files as one, each beating those before it.
+pub(super) fn merge_layers(layers: &[Node]) -> Result<Node, Problem> {
+    let mut merged = empty();
+    for layer in layers.iter().filter(|layer| !layer.is_null()) {
+        if !layer.is_mapping() {
+            return Err(Problem::refused(
+                "a chart's values must be a mapping",
+                layer.span,
+            ));
+        }
+        let beneath = std::mem::replace(&mut merged, layer.clone());
+        fill(&mut merged, &beneath, Nulls::Keep);
+    }
+    Ok(merged)
+}
+
+/// Adds to `values` what it lacks of `defaults`.
+pub(super) fn fill(values: &mut Node, defaults: &Node, nulls: Nulls) {
+    fill_by_key(values, defaults, &|_| nulls);
+}
+
+fn fill_by_key(values: &mut Node, defaults: &Node, nulls_under: &dyn Fn(&str) -> Nulls) {
+    if defaults.entries().is_empty() {
+        return;
+    }
+    let is_shared = defaults.shared;
+    let Some(entries) = values.entries_mut() else {
+        return;
+    };
+    let positions: FxHashMap<SmolStr, usize> = entries
+        .iter()
+        .map(|entry| entry.key.clone())
+        .zip(0..)
+        .collect();
+    let mut deleted = vec![false; entries.len()];
+    for default in defaults.entries() {
+        let beneath = Node {
+            shared: is_shared || default.value.shared,
+            ..default.value.clone()
+        };
+        match positions.get(&default.key) {
+            None => entries.push(Entry {
+                value: beneath,
+                ..default.clone()
+            }),
+            Some(&at) if entries[at].value.is_null() => {
+                deleted[at] = nulls_under("") == Nulls::Delete && !beneath.is_null()
+            }
+            Some(&at) => fill(&mut entries[at].value, &beneath, nulls_under(&default.key)),
+        }
+    }
+    let mut deleted = deleted.into_iter();
+    entries.retain(|_| deleted.next() != Some(true));
+}
+
+/// `values` over the defaults of `instance` and of its subcharts, which also get its globals.
+pub(super) fn coalesce(
+    instance: &Instance,
+    mut values: Node,
+    nulls: Nulls,
+) -> Result<Node, Problem> {
+    let is_subchart = |key: &str| instance.children.iter().any(|child| child.name == key);
+    let mut defaults = instance.defaults.clone();
+    if nulls == Nulls::Delete {
+        drop_nulls(&mut defaults, &|key| {
+            is_subchart(key) && values.field(key).is_mapping()
+        });
+    }
+    fill_by_key(&mut values, &defaults, &|key| {
+        if is_subchart(key) { Nulls::Keep } else { nulls }
+    });
+    for child in &instance.children {
+        let mut inner = values
+            .get(&child.name)
+            .filter(|inner| !inner.is_null())
+            .cloned()
+            .unwrap_or_else(empty);
+        if !inner.is_mapping() {
+            return Err(Problem::refused(
+                format!(
+                    "the values of the subchart {} must be a mapping",
+                    child.name
+                ),
+                inner.span,
+            ));
+        }
+        pass_globals(values.field("global"), &mut inner);
+        values.set(&child.name, coalesce(child, inner, nulls)?);
+    }
+    Ok(values)
+}
+
+/// Helm 4 takes a null among a chart's defaults as no default at all.
+fn drop_nulls(defaults: &mut Node, spared: &dyn Fn(&str) -> bool) {
+    fn has_null(node: &Node) -> bool {
+        node.entries()
+            .iter()
+            .any(|entry| entry.value.is_null() || has_null(&entry.value))
+    }
+    if has_null(defaults)
+        && let Some(entries) = defaults.entries_mut()
+    {
+        entries.retain(|entry| !entry.value.is_null());
+        entries
+            .iter_mut()
+            .filter(|entry| !spared(&entry.key))
+            .for_each(|entry| drop_nulls(&mut entry.value, &|_| false));
+    }
+}
+
+fn pass_globals(globals: &Node, child: &mut Node) {
+    let mut merged = if globals.is_mapping() {
+        globals.clone()
+    } else {
+        empty()
+    };
+    fill(&mut merged, child.field("global"), Nulls::Keep);
+    child.set("global", merged);
+}

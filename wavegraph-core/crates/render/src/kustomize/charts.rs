@@ -1,0 +1,140 @@
+//! `helmCharts`, and its older form `helmChartInflationGenerator`.
+
+use wavegraph_source::manifest::{Delivery, Object, Problem};
+use wavegraph_source::{Node, path};
+
+use super::build::Build;
+use super::builder::Builder;
+use super::directory::Directory;
+use super::resource::Resource;
+use crate::helm::{self, ChartSource, Release};
+
+const OLD_FIELDS: [(&str, &str); 7] = [
+    ("chartName", "name"),
+    ("chartVersion", "version"),
+    ("chartRepoUrl", "repo"),
+    ("values", "valuesFile"),
+    ("valuesLocal", "valuesInline"),
+    ("valuesMerge", "valuesMerge"),
+    ("releaseName", "releaseName"),
+];
+
+/// Each chart of a kustomization, with its `chartHome`.
+pub(super) fn declared(kustomization: &Node) -> Vec<(Node, Node)> {
+    let home = kustomization.at("helmGlobals.chartHome");
+    let current = kustomization
+        .field("helmCharts")
+        .items()
+        .iter()
+        .map(|chart| (chart.clone(), home.clone()));
+    let old = kustomization
+        .field("helmChartInflationGenerator")
+        .items()
+        .iter()
+        .map(|chart| {
+            let fields = OLD_FIELDS.map(|(old, new)| (new, chart.field(old).clone()));
+            (
+                Node::mapping(fields, chart.span),
+                chart.get("chartHome").unwrap_or(home).clone(),
+            )
+        });
+    current.chain(old).collect()
+}
+
+pub(super) fn inflate(
+    builder: &mut Builder,
+    build: &mut Build,
+    directory: Directory,
+    chart: &Node,
+    home: &Node,
+) -> Result<(), Problem> {
+    let namespace = chart.field("namespace").filled().unwrap_or_else(|| {
+        builder.context_uses += 1;
+        &builder.namespace
+    });
+    let name = ["releaseName", "nameTemplate"]
+        .iter()
+        .find_map(|key| chart.field(key).filled());
+    let namespace = if namespace.is_empty() {
+        "default"
+    } else {
+        namespace
+    };
+    let span = chart.field("name").span.or(chart.span);
+    let (source, values) = (source(directory, chart, home)?, values(directory, chart)?);
+    let release = Release {
+        chart: source,
+        name: name.unwrap_or("release-name").into(),
+        namespace: namespace.into(),
+        values,
+        span,
+    };
+    let mut rendered = helm::render(builder.renderer, &release);
+    rendered.objects.retain(|object| is_wanted(object, chart));
+    build.add_rendered(rendered, |mut object| {
+        if object.delivery == Delivery::CrdDirectory {
+            object.delivery = Delivery::Applied;
+        }
+        Resource {
+            from_chart: true,
+            ..Resource::new(object)
+        }
+    });
+    Ok(())
+}
+
+fn is_wanted(object: &Object, chart: &Node) -> bool {
+    let hooks = object.annotation("helm.sh/hook").str();
+    let is_test = hooks.split(',').any(|hook| hook.trim().starts_with("test"));
+    (object.delivery != Delivery::CrdDirectory || chart.field("includeCRDs").is_true())
+        && (hooks.is_empty() || !chart.field("skipHooks").is_true())
+        && (!is_test || !chart.field("skipTests").is_true())
+}
+
+/// A copy under `chartHome` is used before the repository's.
+fn source(directory: Directory, chart: &Node, home: &Node) -> Result<ChartSource, Problem> {
+    let [name, repository, version] = ["name", "repo", "version"].map(|key| chart.field(key).str());
+    if name.is_empty() {
+        return Err(Problem::refused("a chart needs a name", chart.span));
+    }
+    let mut home = home.filled().unwrap_or("charts").to_owned();
+    if !repository.is_empty() && !version.is_empty() {
+        home = path::child(&home, &format!("{name}-{version}"));
+    }
+    match directory.resolve(&path::child(&home, name), chart.field("name").span) {
+        Ok((local, true)) => Ok(ChartSource::Local(local)),
+        _ if !repository.is_empty() => Ok(ChartSource::Remote {
+            repository: repository.into(),
+            name: name.into(),
+            version: version.into(),
+        }),
+        Ok(_) => Err(Problem::refused(
+            format!("{home}/{name} is not a directory"),
+            chart.span,
+        )),
+        Err(problem) => Err(problem),
+    }
+}
+
+/// Each beats those before it.
+fn values(directory: Directory, chart: &Node) -> Result<Vec<Node>, Problem> {
+    let (name, inline) = (
+        chart.field("valuesFile"),
+        chart.field("valuesInline").clone(),
+    );
+    let file = if name.filled().is_some() {
+        directory.document(name)?
+    } else {
+        Node::default()
+    };
+    let mut values = match chart.field("valuesMerge").str() {
+        "merge" => vec![inline, file],
+        "replace" if !inline.entries().is_empty() => vec![inline],
+        _ => vec![file, inline],
+    };
+    for name in chart.field("additionalValuesFiles").items() {
+        values.push(directory.document(name)?);
+    }
+    values.retain(Node::is_mapping);
+    Ok(values)
+}

@@ -1,0 +1,166 @@
+//! The dotted paths of replacements and variables, such as `spec.containers.[name=app].image`.
+
+use smol_str::SmolStr;
+use wavegraph_source::yaml::{self, plain_value};
+use wavegraph_source::{Node, Value};
+
+use super::fields::split_path;
+use super::selector::compile;
+
+#[derive(Debug)]
+pub(super) enum Step {
+    Field(SmolStr),
+    Index(usize),
+    /// The items whose field has a value. Without a field, the items that are that value.
+    Where(SmolStr, SmolStr),
+    Every,
+}
+
+pub(super) fn parse(path: &str) -> Vec<Step> {
+    let mut parts = split_path(path, '.').into_iter();
+    let mut steps = Vec::new();
+    while let Some(part) = parts.next() {
+        let mut part = String::from(part);
+        while part.starts_with('[') && !part.ends_with(']') {
+            let Some(more) = parts.next() else { break };
+            part = [&part, more.as_str()].join(".");
+        }
+        steps.push(
+            match part
+                .strip_prefix('[')
+                .and_then(|inner| inner.strip_suffix(']'))
+            {
+                Some(inner) => match inner.split_once('=') {
+                    Some((field, value)) => Step::Where(field.into(), value.into()),
+                    None => Step::Field(inner.into()),
+                },
+                None if part == "*" => Step::Every,
+                None => part
+                    .parse()
+                    .map_or_else(|_| Step::Field(part.into()), Step::Index),
+            },
+        );
+    }
+    steps
+}
+
+fn compared<'a>(item: &'a Node, field: &str) -> &'a Node {
+    if field.is_empty() {
+        item
+    } else {
+        item.field(field)
+    }
+}
+
+/// The first value at `path`.
+pub(super) fn lookup<'a>(node: &'a Node, path: &[Step]) -> Option<&'a Node> {
+    path.iter().try_fold(node, |node, step| match step {
+        Step::Field(name) if name == "-" => node.items().last(),
+        Step::Field(name) => node.get(name),
+        Step::Index(index) => node.items().get(*index),
+        Step::Where(field, value) => node.items().iter().find(|item| {
+            compared(item, field)
+                .text()
+                .is_some_and(|text| text == value.as_str())
+        }),
+        Step::Every => None,
+    })
+}
+
+/// Calls `change` on every value at `path`, and counts them. What is created starts as null.
+pub(super) fn update(
+    node: &mut Node,
+    path: &[Step],
+    create: bool,
+    change: &mut dyn FnMut(&mut Node),
+) -> usize {
+    let Some((step, rest)) = path.split_first() else {
+        change(node);
+        return 1;
+    };
+    if node.as_str().is_some() {
+        return update_inside_text(node, path, create, change);
+    }
+    if let Step::Field(name) = step {
+        let creates = create && (node.is_mapping() || node.is_null());
+        let field = if creates {
+            Some(node.slot(name))
+        } else {
+            node.get_mut(name)
+        };
+        return field.map_or(0, |field| update(field, rest, create, change));
+    }
+    let span = node.span;
+    if create && node.is_null() {
+        *node = Node::sequence([], span);
+    }
+    let Some(items) = node.items_mut() else {
+        return 0;
+    };
+    let mut chosen: Vec<usize> = match step {
+        Step::Index(index) => (*index < items.len())
+            .then_some(*index)
+            .into_iter()
+            .collect(),
+        Step::Where(field, pattern) => {
+            let regex = compile(pattern);
+            let fits = |text: &str| regex.as_ref().is_some_and(|regex| regex.is_match(text));
+            (0..items.len())
+                .filter(|&at| {
+                    compared(&items[at], field)
+                        .text()
+                        .is_some_and(|it| fits(&it))
+                })
+                .collect()
+        }
+        _ => (0..items.len()).collect(),
+    };
+    if create && chosen.is_empty() {
+        chosen.push(items.len());
+        items.push(match step {
+            Step::Index(index) if *index == items.len() => Node::new(Value::Null, span),
+            Step::Where(field, value) if field.is_empty() => Node::new(plain_value(value), span),
+            Step::Where(field, value) => {
+                Node::mapping([(field.clone(), Node::new(plain_value(value), span))], span)
+            }
+            _ => return 0,
+        });
+    }
+    chosen
+        .into_iter()
+        .map(|index| update(&mut items[index], rest, create, change))
+        .sum()
+}
+
+/// A path may go on into a string that holds JSON or YAML.
+fn update_inside_text(
+    node: &mut Node,
+    path: &[Step],
+    create: bool,
+    change: &mut dyn FnMut(&mut Node),
+) -> usize {
+    let parsed = yaml::parse_computed(node.str(), |_| (node.span, false)).single();
+    let Some(mut inner) = parsed
+        .ok()
+        .filter(|inner| inner.is_mapping() || inner.is_sequence())
+    else {
+        return 0;
+    };
+    let count = update(&mut inner, path, create, change);
+    let text = if node.str().trim_start().starts_with(['{', '[']) {
+        serde_json::to_value(&inner).ok().map(|mut json| {
+            json.sort_all_objects();
+            if node.str().contains('\n') && node.str().contains("  ") {
+                format!("{json:#}")
+            } else {
+                json.to_string()
+            }
+        })
+    } else {
+        serde_yaml::to_string(&inner).ok()
+    };
+    if let Some(text) = text {
+        *node = Node::string(text.trim(), node.span);
+    }
+    count
+}

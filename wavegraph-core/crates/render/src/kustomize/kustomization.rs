@@ -1,0 +1,90 @@
+//! Finding and reading a directory's kustomization file.
+
+use wavegraph_source::manifest::Problem;
+use wavegraph_source::{Node, Sources, Span, path};
+
+use super::directory::unless_submodule;
+
+fn files_in(sources: &Sources, directory: &str) -> impl Iterator<Item = String> {
+    let names = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+    names
+        .into_iter()
+        .map(|name| path::child(directory, name))
+        .filter(|file| sources.is_file(file))
+}
+
+/// The kustomization file of a directory, if it has one.
+pub fn file_in(sources: &Sources, directory: &str) -> Option<String> {
+    files_in(sources, directory).next()
+}
+
+/// The kustomization in `directory`, which is named at `reference`. An empty file is an empty mapping.
+pub fn load(sources: &Sources, directory: &str, reference: Span) -> Result<Node, Problem> {
+    let refuse = |what| {
+        Problem::refused(
+            format!("{} has {what} kustomization file", sources.shown(directory)),
+            reference,
+        )
+    };
+    let file = match &files_in(sources, directory).collect::<Vec<_>>()[..] {
+        [] => return Err(unless_submodule(sources, directory, refuse("no"))),
+        [only] => sources
+            .file(only)
+            .map_err(|error| Problem::unreadable(only, &error, reference))?,
+        _ => return Err(refuse("more than one")),
+    };
+    let kustomization = file.yaml().single()?;
+    Ok(if kustomization.is_null() {
+        Node::mapping::<&str>([], file.head())
+    } else {
+        kustomization
+    })
+}
+
+/// As `load`, but refuses one that says nothing, as kustomize does.
+pub(super) fn load_filled(
+    sources: &Sources,
+    directory: &str,
+    reference: Span,
+) -> Result<Node, Problem> {
+    let kustomization = load(sources, directory, reference)?;
+    let mut settings = kustomization
+        .entries()
+        .iter()
+        .filter(|entry| entry.key != "apiVersion" && entry.key != "kind");
+    if kustomization.is_mapping() && settings.all(|entry| entry.value.is_null()) {
+        return Err(Problem::refused(
+            "the kustomization is empty",
+            kustomization.span,
+        ));
+    }
+    Ok(kustomization)
+}
+
+pub(super) fn is_component(kustomization: &Node) -> bool {
+    kustomization.field("kind").str() == "Component"
+}
+
+pub(super) fn check_type(kustomization: &Node) -> Result<(), Problem> {
+    let (kind, api_version) = (
+        kustomization.field("kind"),
+        kustomization.field("apiVersion"),
+    );
+    let wanted = match kind.str() {
+        "" | "Kustomization" => "kustomize.config.k8s.io/v1beta1",
+        "Component" => "kustomize.config.k8s.io/v1alpha1",
+        _ => {
+            return Err(Problem::refused(
+                "a kustomization's kind must be Kustomization or Component",
+                kind.span,
+            ));
+        }
+    };
+    if api_version.filled().is_some_and(|given| given != wanted) {
+        return Err(Problem::refused(
+            format!("this kustomization's apiVersion must be {wanted}"),
+            api_version.span,
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,129 @@
+//! From when the health check for Applications is in force. It orders no wave that is applied earlier.
+
+use wavegraph_source::Sources;
+
+use super::{Application, ArgoCd, HealthGate, Settings};
+use crate::engines::{Assembly, Context, Remark, RemarkKind};
+use crate::graph::{ClusterId, ObjectId, PhaseId};
+
+/// From when an `argocd-cm` has its effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Effect {
+    /// From the start, since it is installed before any Application is.
+    Bootstrap,
+    /// From the start, on the assumption that Argo CD is first installed as this Application has it.
+    SelfManaged(PhaseId),
+    /// From when an Application has applied this object.
+    OnceApplied(ObjectId),
+}
+
+/// `config_map` is `None` for one that a person applies.
+pub(crate) fn effect_of(
+    sources: &Sources,
+    assembly: &Assembly,
+    engine: &ArgoCd,
+    config_map: Option<ObjectId>,
+) -> Effect {
+    let Some(id) = config_map else {
+        return Effect::Bootstrap;
+    };
+    match engine.application(assembly.object(id).phase) {
+        None => Effect::Bootstrap,
+        Some(holder)
+            if holder.installs_argo_cd(assembly)
+                || may_install_argo_cd(sources, assembly, holder) =>
+        {
+            Effect::SelfManaged(holder.phase)
+        }
+        Some(_) => Effect::OnceApplied(id),
+    }
+}
+
+/// Whether the Application refers to something of Argo CD's that could not be read, such as its
+/// published `install.yaml`.
+fn may_install_argo_cd(sources: &Sources, assembly: &Assembly, application: &Application) -> bool {
+    let names_argo_cd = |remark: &Remark| {
+        let Some(file) = sources.file_of(remark.span) else {
+            return false;
+        };
+        let reference = file.text.get(remark.span.range()).unwrap_or_default();
+        reference.contains("argo-cd") || reference.contains("argocd")
+    };
+    let own = assembly
+        .remarks
+        .iter()
+        .filter(|remark| remark.phase == application.phase);
+    own.filter(|remark| remark.kind == RemarkKind::Unread)
+        .any(names_argo_cd)
+}
+
+/// Fills in `gate_from` and `gate_is_late` for each Argo CD.
+pub(super) fn time_gates(context: &Context, assembly: &mut Assembly, engine: &mut ArgoCd) {
+    let mut homes: Vec<ClusterId> = engine.settings.keys().copied().collect();
+    homes.sort_unstable();
+    for home in homes {
+        let settings = &engine.settings[&home];
+        let holders = settings.script_holders.iter();
+        match holders
+            .map(|&holder| effect_of(context.sources(), assembly, engine, holder))
+            .min()
+        {
+            None | Some(Effect::Bootstrap) => {}
+            Some(Effect::SelfManaged(phase)) => {
+                let note = "its health check for Applications is assumed to be in force from the start, \
+                    so install Argo CD with these settings";
+                assembly.remark(Remark::new(
+                    RemarkKind::Note,
+                    phase,
+                    note,
+                    settings.script.span,
+                ));
+            }
+            Some(Effect::OnceApplied(config_map)) => {
+                let is_late = comes_after_a_wave(assembly, engine, home, config_map);
+                engine.settings.entry(home).and_modify(|settings| {
+                    (settings.gate_from, settings.gate_is_late) = (Some(config_map), is_late);
+                });
+            }
+        }
+    }
+}
+
+/// Whether some wave that should wait for an Application may be applied before `config_map` is.
+fn comes_after_a_wave(
+    assembly: &Assembly,
+    engine: &ArgoCd,
+    home: ClusterId,
+    config_map: ObjectId,
+) -> bool {
+    engine.placements.iter().any(|&(id, child)| {
+        let placed = assembly.object(id);
+        let should_wait =
+            |parent: &Application| parent.home == home && parent.goes_on_after(placed.step);
+        engine.application(child).is_some()
+            && engine.application(placed.phase).is_some_and(should_wait)
+            && !is_applied_by_then(assembly, config_map, id)
+    })
+}
+
+/// What the wave that applies the Application `child` waits for in it.
+pub(super) fn gate_for(assembly: &Assembly, settings: &Settings, child: ObjectId) -> HealthGate {
+    match settings.gate_from {
+        Some(config_map) if !is_applied_by_then(assembly, config_map, child) => HealthGate::None,
+        _ => settings.gate,
+    }
+}
+
+/// Without the check, only one Application's own waves are enforced. So the ConfigMap is there in
+/// time only if it comes no later than the object that leads from its Application to `object`.
+fn is_applied_by_then(assembly: &Assembly, config_map: ObjectId, object: ObjectId) -> bool {
+    let config_map = assembly.object(config_map);
+    let creators = assembly
+        .graph
+        .lineage(assembly.object(object).phase)
+        .filter_map(|phase| assembly.creator(phase));
+    let mut way_up = std::iter::once(object)
+        .chain(creators)
+        .map(|id| assembly.object(id));
+    way_up.any(|placed| placed.phase == config_map.phase && config_map.step <= placed.step)
+}

@@ -1,0 +1,318 @@
+//! Argo CD: Applications, ApplicationSets and projects.
+
+mod access;
+mod application;
+mod application_set;
+mod by_hand;
+mod clusters;
+mod discovery;
+mod doubts;
+mod health;
+mod in_force;
+mod pattern;
+mod project;
+mod settings;
+mod shared;
+mod source;
+mod sync;
+
+pub(crate) use application::Application;
+pub(crate) use application_set::ApplicationSet;
+pub(crate) use by_hand::{HandRoot, Rendering};
+use clusters::Clusters;
+pub(crate) use in_force::{Effect, effect_of};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+pub(crate) use settings::{HEALTH_KEY, HealthGate, Settings};
+pub(crate) use shared::Sharing;
+use smol_str::SmolStr;
+use source::Render;
+pub(crate) use sync::{SYNC_OPTIONS, Stage, SyncStep, WAVE, wave_of};
+use wavegraph_source::manifest::{Object, Problem, Rendered};
+
+use super::{Assembly, Context, Engine};
+use crate::config::Root;
+use crate::graph::{ClusterId, NewPhase, ObjectId, PhaseId, PhaseKind};
+
+const GROUP: &str = "argoproj.io";
+/// Where Argo CD is installed unless a root says otherwise.
+const USUAL_NAMESPACE: &str = "argocd";
+
+/// An Application or ApplicationSet that has no phase yet.
+struct Definition {
+    object: Object,
+    /// The cluster whose Argo CD reads it.
+    home: ClusterId,
+    namespace: SmolStr,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// A file that a person applies; the index is into `ArgoCd::roots`.
+    Root(usize),
+    /// An object that another phase applies.
+    Placed(ObjectId),
+    /// The ApplicationSet of this phase.
+    Generated(PhaseId),
+}
+
+pub(crate) fn is_definition(object: &Object) -> bool {
+    matches!(object.kind(), "Application" | "ApplicationSet") && object.group() == GROUP
+}
+
+#[derive(Default)]
+pub(crate) struct ArgoCd {
+    pub(crate) applications: Vec<Application>,
+    pub(crate) sets: Vec<ApplicationSet>,
+    pub(crate) roots: Vec<HandRoot>,
+    /// How each cluster's Argo CD is configured. Complete once the engine has finished.
+    pub(crate) settings: FxHashMap<ClusterId, Settings>,
+    /// Each placed Application or ApplicationSet, with its phase. Several may stand for one phase.
+    pub(crate) placements: Vec<(ObjectId, PhaseId)>,
+    /// The objects that several Applications apply, where a health check makes that matter.
+    pub(crate) sharings: Vec<Sharing>,
+    /// Entry points still to be started, the likeliest last.
+    waiting_roots: Vec<Vec<Root>>,
+    waiting: Vec<Definition>,
+    /// Definitions that may depend on a cluster Secret that has not been placed yet.
+    postponed: Vec<Definition>,
+    phases: FxHashMap<(ClusterId, PhaseKind, SmolStr, SmolStr), PhaseId>,
+    clusters: Clusters,
+    cursor: usize,
+}
+
+impl Engine for ArgoCd {
+    fn discover(&mut self, context: &Context, assembly: &mut Assembly) {
+        self.waiting_roots = match context.config.roots.as_slice() {
+            [] => discovery::entry_points(context, !assembly.handovers.entry_points.is_empty()),
+            _ => vec![assembly.claim_roots(|_| true)],
+        };
+        self.waiting_roots.retain(|roots| !roots.is_empty());
+        by_hand::announce(
+            assembly,
+            self.waiting_roots.last().map_or(&[], Vec::as_slice),
+        );
+    }
+
+    fn advance(&mut self, context: &Context, assembly: &mut Assembly, stalled: bool) -> bool {
+        self.notice_placed(assembly);
+        let mut definitions = std::mem::take(&mut self.waiting);
+        if !stalled {
+            let is_early =
+                |definition: &mut Definition| self.clusters.may_learn_more_for(context, definition);
+            self.postponed.extend(definitions.extract_if(.., is_early));
+        } else if !self.postponed.is_empty() {
+            definitions.append(&mut self.postponed);
+        } else if let Some(roots) = self.waiting_roots.pop() {
+            // Roots wait until here because Terraform or another root may turn out to apply them.
+            self.start_roots(context, assembly, roots);
+            return true;
+        }
+        let moved = !definitions.is_empty();
+        self.add_phases(context, assembly, definitions);
+        moved
+    }
+
+    fn finish(&mut self, context: &Context, assembly: &mut Assembly) {
+        self.settings = settings::read(context, assembly, self);
+        in_force::time_gates(context, assembly, self);
+        let mut generated: FxHashMap<PhaseId, Vec<&Application>> = FxHashMap::default();
+        for application in &self.applications {
+            if let Origin::Generated(set) = application.origin {
+                generated.entry(set).or_default().push(application);
+            }
+        }
+        for set in &self.sets {
+            set.finish(
+                assembly,
+                self,
+                generated.get(&set.phase).map_or(&[], Vec::as_slice),
+            );
+        }
+        for application in &self.applications {
+            health::await_objects(
+                context.catalog(),
+                assembly,
+                &application.steps,
+                &self.settings[&application.home],
+            );
+        }
+        health::gate_on_children(assembly, self);
+        access::add_needs(context, assembly, self);
+        project::report_denials(context, assembly, self);
+        for application in &self.applications {
+            application.remark(assembly, &self.settings[&application.home]);
+        }
+        doubts::soften_refusals(context, assembly, self);
+    }
+
+    fn linked(&mut self, _context: &Context, assembly: &mut Assembly) {
+        health::bound_deadlines(assembly, self);
+        application::leave_order_to_people(assembly, self);
+        self.sharings = shared::find(assembly, self);
+    }
+}
+
+impl ArgoCd {
+    /// The Application behind a phase.
+    pub(crate) fn application(&self, phase: PhaseId) -> Option<&Application> {
+        self.applications
+            .binary_search_by_key(&phase, |application| application.phase)
+            .ok()
+            .map(|at| &self.applications[at])
+    }
+
+    fn notice_placed(&mut self, assembly: &Assembly) {
+        for id in assembly.placed_since(&mut self.cursor) {
+            let placed = assembly.object(id);
+            self.clusters
+                .notice(placed.cluster, &placed.object, Some(id));
+            if is_definition(&placed.object) {
+                let namespace = if placed.namespace.is_empty() {
+                    USUAL_NAMESPACE.into()
+                } else {
+                    placed.namespace.clone()
+                };
+                let (object, home) = (placed.object.clone(), placed.cluster);
+                self.waiting.push(Definition {
+                    object,
+                    home,
+                    namespace,
+                    origin: Origin::Placed(id),
+                });
+            }
+        }
+    }
+
+    /// Makes phases of one generation of definitions, rendering them in parallel.
+    fn add_phases(
+        &mut self,
+        context: &Context,
+        assembly: &mut Assembly,
+        definitions: Vec<Definition>,
+    ) {
+        let first_new = self.applications.len();
+        for definition in definitions {
+            let is_set = definition.object.kind() == "ApplicationSet";
+            let destination = match is_set {
+                true => definition.home,
+                false => self
+                    .clusters
+                    .destination(context, &mut assembly.graph, &definition),
+            };
+            let Some(phase) = self.add_phase(assembly, &definition, destination) else {
+                continue;
+            };
+            let is_top = |ancestor| assembly.graph.phase(ancestor).kind != PhaseKind::Application;
+            if assembly.graph.lineage(phase).skip(1).all(is_top) {
+                source::adopt_urls(context, &definition.object);
+            }
+            if is_set {
+                let (set, generated) =
+                    ApplicationSet::generate(context, assembly, self, phase, &definition);
+                self.sets.push(set);
+                self.waiting.extend(generated);
+            } else {
+                self.applications.push(Application::new(
+                    &mut assembly.graph,
+                    phase,
+                    definition,
+                    destination,
+                ));
+            }
+        }
+        let new = &mut self.applications[first_new..];
+        let render = |application: &Application| {
+            let mut render = Render::default();
+            let rendered = context.volume.render(|| {
+                render = source::render(context, &application.object);
+                std::mem::take(&mut render.rendered)
+            });
+            Render { rendered, ..render }
+        };
+        let renders: Vec<_> = new.par_iter().map(render).collect();
+        if context.volume.is_spent() {
+            return;
+        }
+        for (application, render) in new.iter_mut().zip(renders) {
+            application.sync(context, assembly, render);
+        }
+    }
+
+    /// A new phase for `definition`, unless it has one already or a limit is passed.
+    fn add_phase(
+        &mut self,
+        assembly: &mut Assembly,
+        definition: &Definition,
+        cluster: ClusterId,
+    ) -> Option<PhaseId> {
+        let Definition {
+            object,
+            home,
+            namespace,
+            origin,
+        } = definition;
+        let kind = if object.kind() == "Application" {
+            PhaseKind::Application
+        } else {
+            PhaseKind::ApplicationSet
+        };
+        let mut names = ["name", "generateName"]
+            .into_iter()
+            .filter_map(|key| object.metadata().field(key).text());
+        let Some(name) = names.find(|name| !name.is_empty()) else {
+            if let Origin::Placed(id) = *origin {
+                let problem = Problem::refused(format!("this {kind} has no name"), object.span());
+                assembly.accept(assembly.object(id).phase, Rendered::failed(problem));
+            }
+            return None;
+        };
+        let key = (*home, kind, namespace.clone(), SmolStr::from(&*name));
+        if let Some(&known) = self.phases.get(&key) {
+            if let Origin::Placed(id) = *origin {
+                self.placements.push((id, known));
+            }
+            return None;
+        }
+        let parent = match *origin {
+            Origin::Root(_) => None,
+            Origin::Placed(id) => Some(assembly.object(id).phase),
+            Origin::Generated(set) => Some(set),
+        };
+        let path = source::sources_of(object.spec())
+            .iter()
+            .find_map(|source| source.field("path").filled());
+        let path = path.unwrap_or_default();
+        if parent.is_some_and(|parent| !assembly.admits_child(parent, path, object.span())) {
+            return None;
+        }
+        let new = NewPhase {
+            kind,
+            name: name.into_owned(),
+            namespace: Some(namespace.to_string()),
+            cluster: Some(cluster),
+            parent,
+            wave: sync::declared_wave(object),
+            span: object.name_span(),
+        };
+        let phase = match *origin {
+            Origin::Root(_) => {
+                let phase = assembly.graph.insert_phase(new);
+                assembly
+                    .handovers
+                    .hold_root(&mut assembly.graph, *home, phase);
+                phase
+            }
+            Origin::Placed(id) => {
+                let phase = assembly.add_child(id, new);
+                self.placements.push((id, phase));
+                phase
+            }
+            Origin::Generated(set) => application_set::add_generated(&mut assembly.graph, set, new),
+        };
+        assembly.offspring.record(phase, path);
+        self.phases.insert(key, phase);
+        Some(phase)
+    }
+}

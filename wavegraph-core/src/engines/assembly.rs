@@ -1,0 +1,282 @@
+//! The graph under construction, with the objects behind it. All engines add to one assembly.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+use wavegraph_source::Span;
+use wavegraph_source::manifest::{Delivery, Object, ProblemKind, Remote, Rendered};
+
+use super::handover::Handovers;
+use super::limits::Offspring;
+use super::{Placed, Placing, Remark, RemarkKind, Step, StepId, StepRules};
+use crate::config::Root;
+use crate::graph::{
+    ClusterId, EventId, Events, GateKind, Graph, NewPhase, ObjectId, PhaseId, Provision, Resource,
+    ResourceId,
+};
+
+/// An object that a cataloged chart would render with one more value on.
+#[derive(Clone, Debug)]
+pub(crate) struct SwitchedOff {
+    pub(crate) phase: PhaseId,
+    pub(crate) object: Object,
+    pub(crate) value: String,
+}
+
+#[derive(Default)]
+pub(crate) struct Assembly {
+    pub(crate) graph: Graph,
+    pub(crate) handovers: Handovers,
+    pub(crate) remarks: Vec<Remark>,
+    /// What `fetch` should bring.
+    pub(crate) remotes: BTreeSet<Remote>,
+    /// The remote content that each phase renders and that is not at hand.
+    pub(crate) absent: Vec<(PhaseId, Remote)>,
+    pub(crate) switched_off: Vec<SwitchedOff>,
+    /// Granted only because this README or script has a person apply it.
+    pub(crate) applied_by_hand: FxHashMap<ResourceId, String>,
+    unclaimed_roots: Vec<Root>,
+    pub(super) offspring: Offspring,
+    last_refused: Option<PhaseId>,
+    creators: FxHashMap<PhaseId, ObjectId>,
+    steps: Vec<Step>,
+    pub(super) placed: Vec<Placed>,
+    by_name: FxHashMap<(ClusterId, SmolStr), Vec<ObjectId>>,
+}
+
+impl Assembly {
+    pub(super) fn new(roots: Vec<Root>) -> Assembly {
+        Assembly {
+            unclaimed_roots: roots,
+            ..Assembly::default()
+        }
+    }
+
+    /// Takes the named roots that are an engine's own. Argo CD, the last, takes all that are left.
+    pub(crate) fn claim_roots(&mut self, mut is_mine: impl FnMut(&Root) -> bool) -> Vec<Root> {
+        self.unclaimed_roots
+            .extract_if(.., |root| is_mine(root))
+            .collect()
+    }
+
+    /// Adds a phase that starts once `object` exists, with the phase that placed it as its parent.
+    pub(crate) fn add_child(&mut self, object: ObjectId, new: NewPhase) -> PhaseId {
+        let Placed {
+            phase: parent,
+            exists,
+            ..
+        } = *self.object(object);
+        let reason = format!("is created by {}", self.graph.phase(parent).name);
+        let span = new.span;
+        let child = self.graph.insert_phase(NewPhase {
+            parent: Some(parent),
+            ..new
+        });
+        self.graph.add_gate(
+            exists,
+            self.graph.events(child).started,
+            GateKind::Creates,
+            reason,
+            span,
+        );
+        self.creators.insert(child, object);
+        child
+    }
+
+    /// Whether `parent` may create a phase that applies `path`. Past a limit it gets a blind spot.
+    pub(super) fn admits_child(&mut self, parent: PhaseId, path: &str, span: Span) -> bool {
+        let Some(reason) = self.offspring.refusal(&self.graph, parent, path) else {
+            return true;
+        };
+        if self.last_refused.replace(parent) != Some(parent) {
+            self.blind_spot(parent, reason, span);
+        }
+        false
+    }
+
+    /// The object that a phase was made of, if another phase applies it.
+    pub(crate) fn creator(&self, phase: PhaseId) -> Option<ObjectId> {
+        self.creators.get(&phase).copied()
+    }
+
+    /// Adds a step that starts after its phase does. The engine orders it among the other steps,
+    /// and says which of the phase's own events wait for it.
+    pub(crate) fn add_step(&mut self, rules: StepRules) -> (StepId, Events) {
+        let events = self.graph.add_events(rules.phase);
+        self.graph
+            .follow(self.graph.events(rules.phase).started, events.started);
+        self.steps.push(Step { rules, events });
+        (StepId(self.steps.len() - 1), events)
+    }
+
+    pub(crate) fn step(&self, step: StepId) -> &Step {
+        &self.steps[step.0]
+    }
+
+    /// Puts an object in a step, after those already there.
+    pub(crate) fn place(&mut self, step: StepId, object: Object, placing: Placing) -> ObjectId {
+        let Step { rules, events } = &self.steps[step.0];
+        let graph = &mut self.graph;
+        let is_applied = object.delivery != Delivery::RunTime;
+        let exists = if rules.atomic || !is_applied {
+            events.applied
+        } else {
+            graph.add_event(rules.phase)
+        };
+        if exists != events.applied {
+            graph.follow(events.started, exists);
+            graph.follow(exists, events.applied);
+        }
+        let ready = graph.add_event(rules.phase);
+        graph.follow(exists, ready);
+        if placing.awaited && is_applied {
+            graph.follow(ready, events.ready);
+        }
+        let id = ObjectId::new(self.placed.len());
+        self.by_name
+            .entry((rules.cluster, object.name().into()))
+            .or_default()
+            .push(id);
+        let namespace = object
+            .namespace()
+            .map_or_else(|| rules.namespace.clone(), SmolStr::from);
+        let (phase, cluster) = (rules.phase, rules.cluster);
+        self.placed.push(Placed {
+            object,
+            phase,
+            cluster,
+            step,
+            placing,
+            namespace,
+            exists,
+            ready,
+        });
+        id
+    }
+
+    /// Makes an object's step wait for it after all.
+    pub(crate) fn await_object(&mut self, object: ObjectId) {
+        let placed = &mut self.placed[object.index()];
+        placed.placing.awaited = true;
+        if placed.object.delivery != Delivery::RunTime {
+            self.graph
+                .follow(placed.ready, self.steps[placed.step.0].events.ready);
+        }
+    }
+
+    pub(crate) fn object(&self, object: ObjectId) -> &Placed {
+        &self.placed[object.index()]
+    }
+
+    pub(crate) fn objects(&self) -> impl DoubleEndedIterator<Item = (ObjectId, &Placed)> {
+        self.placed
+            .iter()
+            .enumerate()
+            .map(|(index, placed)| (ObjectId::new(index), placed))
+    }
+
+    /// The objects placed since `cursor`, which moves past them. An engine's cursor starts at 0.
+    pub(crate) fn placed_since(
+        &self,
+        cursor: &mut usize,
+    ) -> impl Iterator<Item = ObjectId> + use<> {
+        (std::mem::replace(cursor, self.placed.len())..self.placed.len()).map(ObjectId::new)
+    }
+
+    /// The objects of this kind, namespace and name that have been placed in a cluster so far.
+    pub(crate) fn find(
+        &self,
+        cluster: ClusterId,
+        kind: &str,
+        namespace: Option<&str>,
+        name: &str,
+    ) -> impl Iterator<Item = ObjectId> {
+        let named = self
+            .by_name
+            .get(&(cluster, name.into()))
+            .into_iter()
+            .flatten()
+            .copied();
+        named.filter(move |&id| {
+            let placed = self.object(id);
+            placed.object.kind() == kind
+                && namespace.is_none_or(|namespace| placed.namespace == namespace)
+        })
+    }
+
+    /// The id of a resource in a cluster, for a `Need`.
+    pub(crate) fn resource(&mut self, cluster: ClusterId, resource: Resource) -> ResourceId {
+        self.graph.intern(Some(cluster), resource)
+    }
+
+    /// A provision that no placed object stands for, such as a namespace made by an option.
+    pub(crate) fn provide(
+        &mut self,
+        cluster: ClusterId,
+        resource: Resource,
+        event: EventId,
+        span: Span,
+    ) {
+        let resource = self.resource(cluster, resource);
+        self.graph.provide(
+            resource,
+            Provision {
+                event,
+                object: None,
+                span,
+            },
+        );
+    }
+
+    /// Says that a resource, or all that a pattern covers, exists before anything here runs.
+    pub(crate) fn grant(&mut self, cluster: ClusterId, resource: Resource) {
+        let resource = self.resource(cluster, resource);
+        self.graph.grant(resource);
+    }
+
+    pub(crate) fn remark(&mut self, remark: Remark) {
+        self.remarks.push(remark);
+    }
+
+    pub(crate) fn blind_spot(&mut self, phase: PhaseId, reason: impl Into<String>, span: Span) {
+        self.remark(Remark::new(RemarkKind::Unread, phase, reason, span));
+    }
+
+    /// Records everything about a render but its objects, which it returns.
+    pub(crate) fn accept(&mut self, phase: PhaseId, rendered: Rendered) -> Vec<Object> {
+        for problem in rendered.problems {
+            match problem.kind {
+                ProblemKind::Unread => self.blind_spot(phase, problem.message, problem.span),
+                ProblemKind::Refused => {
+                    let message = format!(
+                        "{} cannot be rendered: {}",
+                        self.graph.phase(phase).name,
+                        problem.message
+                    );
+                    self.remark(Remark::new(
+                        RemarkKind::Refused,
+                        phase,
+                        message,
+                        problem.span,
+                    ));
+                }
+            }
+        }
+        self.absent.extend(
+            rendered
+                .remotes
+                .iter()
+                .map(|remote| (phase, remote.clone())),
+        );
+        self.remotes.extend(rendered.remotes);
+        let switched_off = rendered.switched_off.into_iter();
+        self.switched_off
+            .extend(switched_off.map(|(object, value)| SwitchedOff {
+                phase,
+                object,
+                value,
+            }));
+        rendered.objects
+    }
+}

@@ -1,0 +1,163 @@
+//! The `phases` of the config: what no file shows.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_graph::{Error, did_you_mean};
+use wavegraph_source::Node;
+
+use super::{Assembly, Context};
+use crate::config::DeclaredPhase;
+use crate::graph::{
+    ClusterId, GateKind, Graph, Need, NewPhase, Patience, PhaseId, PhaseKind, Provision, Resource,
+};
+
+pub(super) fn add_phases(context: &Context, assembly: &mut Assembly) -> Result<(), Error> {
+    let graph = &mut assembly.graph;
+    let written = context.config.document.field("phases").items();
+    let add = |(declared, node): (&DeclaredPhase, &Node)| {
+        let span = node.field("name").span;
+        graph.insert_phase(NewPhase {
+            kind: declared.kind,
+            name: declared.name.clone(),
+            span,
+            ..NewPhase::default()
+        })
+    };
+    let phases: Vec<_> = context.config.phases.iter().zip(written).map(add).collect();
+    if phases.is_empty() {
+        return Ok(());
+    }
+    let mut by_name: FxHashMap<String, Vec<PhaseId>> = FxHashMap::default();
+    for phase in graph.phase_ids() {
+        by_name
+            .entry(graph.phase(phase).name.clone())
+            .or_default()
+            .push(phase);
+    }
+    for (phase, node) in phases.into_iter().zip(written) {
+        let mut clusters = Vec::new();
+        for target in node.field("after").items() {
+            let name = target.text().unwrap_or_default();
+            let mut earlier: Vec<_> = by_name
+                .get(&*name)
+                .cloned()
+                .or_else(|| Some(vec![graph.phase_id(&name)?]))
+                .unwrap_or_default();
+            if earlier.is_empty() {
+                let place = context
+                    .sources()
+                    .locate(target.span)
+                    .map(|at| format!("{at}: "))
+                    .unwrap_or_default();
+                let nearest = did_you_mean(
+                    &name,
+                    graph.phases().iter().map(|phase| phase.name.as_str()),
+                );
+                return Err(Error::Config(format!(
+                    "{place}no phase is called `{name}`{nearest}"
+                )));
+            }
+            if earlier.len() > 1 {
+                earlier.retain(|&first| first != phase);
+            }
+            for first in earlier {
+                let (before, after) = (graph.events(first).ready, graph.events(phase).started);
+                graph.add_gate(
+                    before,
+                    after,
+                    GateKind::Declared,
+                    format!("comes after {name}"),
+                    target.span,
+                );
+                clusters.extend(graph.phase(first).cluster_id);
+            }
+        }
+        add_resources(graph, phase, node, clusters);
+    }
+    Ok(())
+}
+
+/// A person can run a declared phase that follows no engine's phase before any engine starts, so
+/// needing what it provides is no race.
+pub(super) fn excuse_early_provisions(context: &Context, graph: &mut Graph) {
+    let first = graph.phases().len() - context.config.phases.len();
+    let is_declared = |phase: PhaseId| phase.index() >= first;
+    let mut followers: FxHashMap<PhaseId, Vec<PhaseId>> = FxHashMap::default();
+    for gate in graph
+        .gates()
+        .iter()
+        .filter(|gate| gate.kind == GateKind::Declared)
+    {
+        followers
+            .entry(graph.phase_of(gate.before))
+            .or_default()
+            .push(graph.phase_of(gate.after));
+    }
+    let mut open: Vec<_> = followers
+        .keys()
+        .copied()
+        .filter(|&phase| {
+            !is_declared(phase) && graph.phase(phase).kind != PhaseKind::TerraformState
+        })
+        .collect();
+    let mut late = FxHashSet::default();
+    while let Some(phase) = open.pop() {
+        open.extend(
+            followers
+                .get(&phase)
+                .into_iter()
+                .flatten()
+                .filter(|&&follower| late.insert(follower)),
+        );
+    }
+    let is_early = |given: &Provision| {
+        is_declared(graph.phase_of(given.event)) && !late.contains(&graph.phase_of(given.event))
+    };
+    let early: Vec<_> = graph
+        .resource_ids()
+        .map(|resource| graph.provisions(resource).iter().any(is_early))
+        .collect();
+    for need in graph.need_ids() {
+        if early[graph.need(need).resource.index()] {
+            graph.need_mut(need).patience = Patience::HARMLESS;
+        }
+    }
+}
+
+/// A declared phase acts on the clusters of the phases that it follows, or else on every cluster.
+fn add_resources(graph: &mut Graph, phase: PhaseId, node: &Node, mut clusters: Vec<ClusterId>) {
+    clusters.sort_unstable();
+    clusters.dedup();
+    if clusters.is_empty() {
+        clusters.extend(graph.cluster_ids());
+    }
+    let scopes: Vec<_> = if clusters.is_empty() {
+        vec![None]
+    } else {
+        clusters.into_iter().map(Some).collect()
+    };
+    let events = graph.events(phase);
+    for scope in scopes {
+        for needed in node.field("needs").items() {
+            let resource = graph.intern(scope, Resource::parse(needed.str()));
+            graph.insert_need(Need::new(
+                phase,
+                resource,
+                events.started,
+                events.applied,
+                Patience::HARMLESS,
+                needed.span,
+            ));
+        }
+        for provided in node.field("provides").items() {
+            let resource = graph.intern(scope, Resource::parse(provided.str()));
+            graph.provide(
+                resource,
+                Provision {
+                    event: events.ready,
+                    object: None,
+                    span: provided.span,
+                },
+            );
+        }
+    }
+}

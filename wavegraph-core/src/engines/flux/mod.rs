@@ -1,0 +1,184 @@
+//! Flux: Kustomizations, HelmReleases and ResourceSets, from each cluster's bootstrap path down.
+
+mod artifacts;
+mod bootstrap;
+mod build;
+mod data;
+mod health;
+mod ignore;
+pub(crate) mod inputs;
+mod installation;
+mod kustomization;
+#[cfg(test)]
+mod real_flux;
+mod release;
+mod resource_set;
+mod roots;
+mod seeds;
+pub(crate) mod sources;
+mod stages;
+mod units;
+mod unread_crds;
+mod unreferenced;
+mod values;
+
+pub(crate) use bootstrap::FluxRoot;
+use installation::Installation;
+pub(crate) use kustomization::is_marked;
+use rustc_hash::FxHashMap;
+pub(crate) use stages::{PRUNE_KEY, is_kept, reports_health};
+pub(crate) use units::{Unit, Units};
+use wavegraph_source::manifest::Object;
+use wavegraph_source::path;
+
+use super::handover::{EntryPoint, GitOps};
+use super::{Assembly, Context, Engine};
+use crate::graph::{ClusterId, HOME_CLUSTER, PhaseKind};
+
+pub(crate) const KUSTOMIZE_GROUP: &str = "kustomize.toolkit.fluxcd.io";
+pub(crate) const HELM_GROUP: &str = "helm.toolkit.fluxcd.io";
+pub(crate) const OPERATOR_GROUP: &str = "fluxcd.controlplane.io";
+const HOME_NAMESPACE: &str = "flux-system";
+
+/// The kind of phase that Flux makes of an object.
+pub(crate) fn phase_kind(object: &Object) -> Option<PhaseKind> {
+    match object.kind() {
+        "Kustomization" if object.group() == KUSTOMIZE_GROUP => Some(PhaseKind::Kustomization),
+        "HelmRelease" if object.group() == HELM_GROUP => Some(PhaseKind::HelmRelease),
+        "ResourceSet" if object.group() == OPERATOR_GROUP => Some(PhaseKind::ResourceSet),
+        _ => None,
+    }
+}
+
+fn is_kustomization(object: &Object) -> bool {
+    object.is(KUSTOMIZE_GROUP, "Kustomization")
+}
+
+#[derive(Default)]
+pub(crate) struct Flux {
+    pub(crate) roots: Vec<FluxRoot>,
+    pub(crate) units: Units,
+    entries: Vec<(roots::Entry, ClusterId)>,
+    installations: FxHashMap<ClusterId, Installation>,
+    ignores: ignore::Cache,
+    /// How many placed objects have been looked at.
+    cursor: usize,
+    /// Units that wait for a source or for settings to be placed.
+    kustomizations: Vec<kustomization::Waiting>,
+    releases: Vec<usize>,
+    resource_sets: Vec<usize>,
+}
+
+impl Flux {
+    pub(crate) fn installation(&self, context: &Context, cluster: ClusterId) -> Installation {
+        self.installations
+            .get(&cluster)
+            .copied()
+            .unwrap_or_else(|| Installation::configured(context))
+    }
+
+    /// Makes a phase of each Flux object placed since the last turn.
+    fn admit(&mut self, assembly: &mut Assembly) -> bool {
+        let mut admitted = false;
+        for id in assembly.placed_since(&mut self.cursor) {
+            let object = &assembly.object(id).object;
+            if object.is(artifacts::GROUP, "ArtifactGenerator") {
+                artifacts::generate(assembly, id);
+                admitted = true;
+            } else if let Some(kind) = phase_kind(object)
+                && let Some(unit) = self.units.admit(assembly, id, kind)
+            {
+                match kind {
+                    PhaseKind::Kustomization => {
+                        self.kustomizations.push(kustomization::Waiting::new(unit))
+                    }
+                    PhaseKind::HelmRelease => self.releases.push(unit),
+                    _ => self.resource_sets.push(unit),
+                }
+                admitted = true;
+            }
+        }
+        admitted
+    }
+}
+
+impl Engine for Flux {
+    fn discover(&mut self, context: &Context, assembly: &mut Assembly) {
+        let entries = roots::find(context, &self.ignores, assembly);
+        for entry in &entries {
+            let short = path::file_name(&entry.path);
+            let namesakes = entries
+                .iter()
+                .filter(|other| path::file_name(&other.path) == short)
+                .count();
+            let cluster = assembly.graph.cluster(match (entries.len(), namesakes) {
+                (1, _) => HOME_CLUSTER,
+                (_, 1) => path::shown(short),
+                _ => &entry.path,
+            });
+            assembly.handovers.entry_points.push(EntryPoint {
+                engine: GitOps::Flux,
+                path: entry.path.clone(),
+                cluster,
+            });
+            self.entries.push((entry.clone(), cluster));
+        }
+    }
+
+    fn start(&mut self, context: &Context, assembly: &mut Assembly) {
+        for (entry, cluster) in std::mem::take(&mut self.entries) {
+            self.bootstrap(context, assembly, &entry, cluster);
+        }
+    }
+
+    fn advance(&mut self, context: &Context, assembly: &mut Assembly, stalled: bool) -> bool {
+        // Releases go last, since any Kustomization may hold a source or values for them.
+        self.admit(assembly)
+            | (self.apply_kustomizations(context, assembly, stalled)
+                || self.apply_resource_sets(context, assembly, stalled)
+                || self.install_releases(context, assembly, stalled))
+    }
+
+    fn finish(&mut self, context: &Context, assembly: &mut Assembly) {
+        for root in &self.roots {
+            assembly
+                .handovers
+                .hold_root(&mut assembly.graph, root.cluster, root.phase);
+        }
+        let unread: Vec<&Unit> = self
+            .units
+            .iter()
+            .filter(|unit| unit.may_hide_units)
+            .collect();
+        let may_be_unread = |cluster, namespace: &str| {
+            unread
+                .iter()
+                .any(|unit| unit.could_create(cluster, namespace))
+        };
+        for unit in self.units.iter() {
+            inputs::add_needs(context, assembly, unit, &inputs::of(unit));
+            match unit.kind {
+                PhaseKind::ResourceSet => resource_set::wait_for_objects(context, assembly, unit),
+                _ => self
+                    .units
+                    .add_dependencies(context, assembly, unit, may_be_unread),
+            }
+        }
+        health::add_checks(context, assembly, &self.units, may_be_unread);
+        for (cluster, installation) in self
+            .roots
+            .iter()
+            .map(|root| (root.cluster, self.installation(context, root.cluster)))
+        {
+            installation.refuse_removed_versions(assembly, cluster);
+        }
+    }
+
+    fn linked(&mut self, context: &Context, assembly: &mut Assembly) {
+        if !self.roots.is_empty() {
+            seeds::grant(context, assembly, &self.roots);
+            unread_crds::add_provisions(context, assembly, &self.units);
+            release::bound_own_webhooks(&mut assembly.graph);
+        }
+    }
+}

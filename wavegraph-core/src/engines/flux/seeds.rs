@@ -1,0 +1,126 @@
+//! What a person applies before Flux starts, as far as scripts and `bootstrap/` directories show it.
+//!
+//! Repositories keep copies of such things, so that Flux looks after them from then on. A need for
+//! one is no deadlock, though the copy comes too late.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use serde_json::json;
+use wavegraph_render::kustomize;
+use wavegraph_source::manifest::{Object, Rendered};
+use wavegraph_source::{Node, SourceFile, Sources, Span, path};
+
+use super::FluxRoot;
+use crate::engines::{Assembly, Context, Remark, RemarkKind, defined_kind};
+use crate::graph::Resource;
+
+/// The shell scripts, Taskfiles and the like that call kubectl.
+pub(super) fn scripts(sources: &Sources) -> impl Iterator<Item = Arc<SourceFile>> {
+    let is_script = |file: &&String| {
+        let name = path::file_name(file).to_lowercase();
+        matches!(path::extension(file), "sh" | "bash" | "just")
+            || matches!(name.as_str(), "justfile" | ".justfile" | "makefile")
+            || (matches!(path::extension(file), "yaml" | "yml")
+                && file.to_lowercase().contains("taskfile"))
+    };
+    let scripts = sources
+        .all_files()
+        .iter()
+        .filter(is_script)
+        .filter_map(|script| sources.file(script).ok());
+    scripts.filter(|script| script.text.contains("kubectl"))
+}
+
+/// Takes what is seeded for granted. Only what the repository provides too is touched, so that the
+/// rest is still listed as a prerequisite.
+pub(super) fn grant(context: &Context, assembly: &mut Assembly, roots: &[FluxRoot]) {
+    let mut seeds = from_scripts(context);
+    seeds.extend(from_directories(context, assembly));
+    for (root, seed) in roots
+        .iter()
+        .flat_map(|root| seeds.iter().map(move |seed| (root, seed)))
+    {
+        let resource = if seed.is_crd() {
+            defined_kind(seed)
+        } else {
+            Resource::object(seed.kind(), seed.namespace(), seed.name())
+        };
+        let graph = &mut assembly.graph;
+        if let Some(id) = graph.find_resource(Some(root.cluster), resource.clone())
+            && !graph.is_granted(id)
+            && !graph.provisions(id).is_empty()
+        {
+            graph.grant(id);
+            let note = format!("{resource} is taken to be applied by hand before Flux starts");
+            assembly.remark(Remark::new(RemarkKind::Note, root.phase, note, seed.span()));
+        }
+    }
+}
+
+/// The namespaces that bootstrap scripts create, and the well-known manifests that they name by URL.
+fn from_scripts(context: &Context) -> Vec<Object> {
+    let mut objects = Vec::new();
+    for script in
+        scripts(context.sources()).filter(|script| script.path.to_lowercase().contains("bootstrap"))
+    {
+        objects.extend(created_namespaces(&script));
+        for (start, _) in script.text.match_indices("https://") {
+            let url = script.text[start..]
+                .split(|end: char| end.is_whitespace() || "\"')".contains(end))
+                .next()
+                .unwrap_or_default();
+            let known = context
+                .catalog()
+                .manifest(url, Span::new(script.id, start..start + url.len()));
+            objects.extend(known.into_iter().flat_map(|rendered| rendered.objects));
+        }
+    }
+    objects
+}
+
+fn created_namespaces(script: &SourceFile) -> impl Iterator<Item = Object> {
+    let commands = ["create namespace ", "create ns "]
+        .into_iter()
+        .flat_map(|words| script.text.match_indices(words));
+    commands.filter_map(|(start, words)| {
+        let name = script.text[start + words.len()..]
+            .split_whitespace()
+            .next()?
+            .trim_matches(['"', '\'']);
+        let namespace =
+            json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}});
+        Some(Object::new(Node::from_json(
+            &namespace,
+            Span::new(script.id, start..start + words.len()),
+        )))
+    })
+}
+
+/// The manifests in `bootstrap/` directories that no phase applies.
+fn from_directories(context: &Context, assembly: &Assembly) -> Vec<Object> {
+    let (sources, mut rendered) = (context.sources(), Rendered::default());
+    let files = sources.all_files().iter().filter(|file| {
+        path::parent(file)
+            .split('/')
+            .any(|part| part == "bootstrap")
+    });
+    for file in files.filter(|file| file.contains(".yaml") || file.contains(".yml")) {
+        rendered.absorb(match kustomize::file_in(sources, path::parent(file)) {
+            Some(index) if index == *file => {
+                kustomize::build(&context.renderer, path::parent(file), Span::NONE)
+            }
+            _ => context.renderer.manifest_file(file, Span::NONE),
+        });
+    }
+    if !rendered.objects.is_empty() {
+        let applied: FxHashSet<Span> = assembly
+            .objects()
+            .map(|(_, placed)| placed.object.span())
+            .collect();
+        rendered
+            .objects
+            .retain(|object| !applied.contains(&object.span()));
+    }
+    rendered.objects
+}

@@ -1,0 +1,73 @@
+//! Where one engine starts another.
+
+use smol_str::SmolStr;
+use wavegraph_source::{Node, Span};
+
+use crate::graph::{ClusterId, EventId, GateKind, Graph, PhaseId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GitOps {
+    ArgoCd,
+    Flux,
+}
+
+/// Where a GitOps engine starts reading. Engines list theirs when they discover, so that Terraform
+/// and helmfile can tell which cluster they install into.
+#[derive(Clone, Debug)]
+pub(crate) struct EntryPoint {
+    pub(crate) engine: GitOps,
+    pub(crate) path: String,
+    pub(crate) cluster: ClusterId,
+}
+
+/// Something that has happened before a cluster's GitOps roots start.
+#[derive(Clone, Debug)]
+pub(crate) struct Forerunner {
+    pub(crate) cluster: ClusterId,
+    pub(crate) event: EventId,
+    pub(crate) span: Span,
+}
+
+/// A Terraform module that a phase in a cluster runs.
+#[derive(Clone, Debug)]
+pub(crate) struct ModuleRun {
+    pub(crate) phase: PhaseId,
+    pub(crate) directory: String,
+    pub(crate) variables: Vec<(SmolStr, Node)>,
+    /// More variables come from places that cannot be read, so no default is sure to stand.
+    pub(crate) has_other_variables: bool,
+    /// The outputs that something reads by name, and where.
+    pub(crate) wanted_outputs: Vec<(SmolStr, Span)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Handovers {
+    /// The directories that Terraform points Flux at, known before Flux discovers.
+    pub(crate) bootstrap_paths: Vec<(String, Span)>,
+    pub(crate) module_runs: Vec<ModuleRun>,
+    pub(crate) entry_points: Vec<EntryPoint>,
+    pub(crate) forerunners: Vec<Forerunner>,
+}
+
+impl Handovers {
+    /// Holds a root phase of a GitOps engine until what runs before it in `cluster`.
+    pub(crate) fn hold_root(&self, graph: &mut Graph, cluster: ClusterId, root: PhaseId) {
+        for forerunner in self
+            .forerunners
+            .iter()
+            .filter(|forerunner| forerunner.cluster == cluster)
+        {
+            let reason = format!(
+                "starts after {}",
+                graph.phase(graph.phase_of(forerunner.event)).name
+            );
+            graph.add_gate(
+                forerunner.event,
+                graph.events(root).started,
+                GateKind::Handover,
+                reason,
+                forerunner.span,
+            );
+        }
+    }
+}

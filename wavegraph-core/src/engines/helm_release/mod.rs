@@ -1,0 +1,234 @@
+//! The steps of `helm install`, for every engine that lets Helm do the installing.
+
+mod order;
+
+use order::Parts;
+use smol_str::SmolStr;
+use wavegraph_render::catalog::{Catalog, Waiter};
+use wavegraph_render::substitute::is_unknown;
+use wavegraph_source::Span;
+use wavegraph_source::manifest::Object;
+
+use super::{Assembly, KindCheck, Placing, StepRules};
+use crate::graph::{ClusterId, EventId, IfLate, Need, ObjectId, Patience, PhaseId, Resource};
+
+/// How one release is installed.
+#[derive(Clone, Debug)]
+pub(crate) struct Install {
+    pub(crate) phase: PhaseId,
+    pub(crate) cluster: ClusterId,
+    /// The release's namespace; empty if that is unknown.
+    pub(crate) namespace: SmolStr,
+    /// Where Helm keeps its record of the release; empty if that needs no checking.
+    pub(crate) storage_namespace: SmolStr,
+    /// Where the namespace is set.
+    pub(crate) span: Span,
+    pub(crate) helm_4: bool,
+    pub(crate) create_namespace: bool,
+    pub(crate) skip_crds: bool,
+    pub(crate) skip_hooks: bool,
+    pub(crate) wait: bool,
+    /// How it waits, if not as its version of Helm does.
+    pub(crate) waiter: Option<Waiter>,
+    pub(crate) wait_for_jobs: bool,
+    /// After a failure that comes before Helm stores its record, such as an unknown kind.
+    pub(crate) on_early_failure: Patience,
+    /// After a refused object, a failed hook or a timeout.
+    pub(crate) on_failure: Patience,
+}
+
+impl Install {
+    /// The defaults of Helm 4's command line: one attempt, which waits only for hooks.
+    pub(crate) fn once(phase: PhaseId, cluster: ClusterId, namespace: &str, span: Span) -> Install {
+        let patience = Patience::new(IfLate::Races, "Helm makes one attempt");
+        Install {
+            phase,
+            cluster,
+            namespace: namespace.into(),
+            storage_namespace: namespace.into(),
+            span,
+            helm_4: true,
+            create_namespace: false,
+            skip_crds: false,
+            skip_hooks: false,
+            wait: false,
+            waiter: None,
+            wait_for_jobs: false,
+            on_early_failure: patience.clone(),
+            on_failure: patience,
+        }
+    }
+
+    /// Places a rendered chart's objects, and gates the phase's `applied` and `ready` on them.
+    pub(crate) fn run(
+        &self,
+        catalog: &Catalog,
+        assembly: &mut Assembly,
+        objects: Vec<Object>,
+    ) -> Vec<ObjectId> {
+        self.run_after(
+            catalog,
+            assembly,
+            assembly.graph.events(self.phase).started,
+            objects,
+        )
+        .1
+    }
+
+    /// As `run`, but only after `start`. Also returns the moment when Helm is done.
+    pub(crate) fn run_after(
+        &self,
+        catalog: &Catalog,
+        assembly: &mut Assembly,
+        start: EventId,
+        objects: Vec<Object>,
+    ) -> (EventId, Vec<ObjectId>) {
+        let Parts {
+            mut crds,
+            mut before,
+            regular,
+            mut after,
+        } = Parts::of(objects, self.helm_4);
+        if self.skip_crds {
+            crds.clear();
+        }
+        if self.skip_hooks {
+            before.clear();
+            after.clear();
+        }
+        let events = assembly.graph.events(self.phase);
+        let mut steps = Steps {
+            install: self,
+            assembly,
+            last: start,
+            placed: Vec::new(),
+        };
+        steps.apply(self.rules("crds/", &self.on_early_failure), crds, |_| false);
+        let kind_check = KindCheck {
+            attempt: steps.last,
+            holds: steps.next_event(),
+            patience: self.on_early_failure.clone(),
+        };
+        steps.store_record();
+        steps.run_hooks("pre-install hooks", before);
+        let rules = StepRules {
+            kind_check: Some(kind_check),
+            ..self.rules("", &self.on_failure)
+        };
+        let applied = steps.apply(rules, regular, |object| self.awaits(catalog, object));
+        steps.run_hooks("post-install hooks", after);
+        steps.assembly.graph.follow(applied, events.applied);
+        steps.assembly.graph.follow(steps.last, events.ready);
+        (steps.last, steps.placed)
+    }
+
+    fn awaits(&self, catalog: &Catalog, object: &Object) -> bool {
+        let waiter = self.waiter.unwrap_or(if self.helm_4 {
+            Waiter::Kstatus
+        } else {
+            Waiter::Helm3
+        });
+        self.wait
+            && (self.wait_for_jobs || !object.is("batch", "Job"))
+            && catalog.is_awaited(object, waiter)
+    }
+
+    fn rules(&self, label: &'static str, patience: &Patience) -> StepRules {
+        StepRules {
+            phase: self.phase,
+            cluster: self.cluster,
+            label: SmolStr::new_static(label),
+            namespace: self.namespace.clone(),
+            atomic: false,
+            kind_check: None,
+            on_refusal: patience.clone(),
+            on_unready: patience.clone(),
+            on_omission: Patience::new(IfLate::Drops, "Helm adds it only at the next upgrade"),
+        }
+    }
+}
+
+/// The steps added so far, each after the one before.
+struct Steps<'a> {
+    install: &'a Install,
+    assembly: &'a mut Assembly,
+    last: EventId,
+    placed: Vec<ObjectId>,
+}
+
+impl Steps<'_> {
+    fn next_event(&mut self) -> EventId {
+        let event = self.assembly.graph.add_event(self.install.phase);
+        self.assembly.graph.follow(self.last, event);
+        self.last = event;
+        event
+    }
+
+    /// Adds a step unless it would be empty, and returns when its objects have been applied.
+    fn apply(
+        &mut self,
+        rules: StepRules,
+        objects: Vec<Object>,
+        awaits: impl Fn(&Object) -> bool,
+    ) -> EventId {
+        if objects.is_empty() {
+            return self.last;
+        }
+        let (step, events) = self.assembly.add_step(rules);
+        self.assembly.graph.follow(self.last, events.started);
+        for object in objects {
+            let placing = Placing {
+                awaited: awaits(&object),
+                ..Placing::default()
+            };
+            self.placed.push(self.assembly.place(step, object, placing));
+        }
+        self.last = events.ready;
+        events.applied
+    }
+
+    fn store_record(&mut self) {
+        let Install {
+            phase,
+            cluster,
+            namespace,
+            storage_namespace,
+            span,
+            ..
+        } = self.install;
+        if self.install.create_namespace && !namespace.is_empty() {
+            let created = self.next_event();
+            self.assembly
+                .provide(*cluster, Resource::namespace(namespace), created, *span);
+        }
+        if !storage_namespace.is_empty() && !is_unknown(storage_namespace) {
+            let (attempt, stored) = (self.last, self.next_event());
+            let resource = self
+                .assembly
+                .resource(*cluster, Resource::namespace(storage_namespace));
+            let need = Need::new(
+                *phase,
+                resource,
+                attempt,
+                stored,
+                self.install.on_early_failure.clone(),
+                *span,
+            );
+            self.assembly
+                .graph
+                .insert_need(need.by("Helm's record of the release"));
+        }
+    }
+
+    /// Hooks run one at a time, and Helm always waits for those that run to completion.
+    fn run_hooks(&mut self, label: &'static str, hooks: Vec<Object>) {
+        let completes = |hook: &Object| hook.is("batch", "Job") || hook.is("", "Pod");
+        for batch in hooks.split_inclusive(completes) {
+            self.apply(
+                self.install.rules(label, &self.install.on_failure),
+                batch.to_vec(),
+                completes,
+            );
+        }
+    }
+}

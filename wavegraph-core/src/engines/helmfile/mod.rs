@@ -1,0 +1,75 @@
+//! helmfile: releases that a person installs, most often just before a GitOps engine starts.
+
+mod discover;
+mod install;
+mod release;
+mod state;
+mod template;
+
+use state::State;
+use wavegraph_source::Node;
+
+use super::handover::Forerunner;
+use super::{Assembly, Context, Engine};
+use crate::graph::{ClusterId, PhaseId};
+
+/// One release of a helmfile.
+#[derive(Clone, Debug)]
+pub(crate) struct HelmfileRelease {
+    pub(crate) phase: PhaseId,
+    /// The helmfile that a person runs, which may only include the one that lists the release.
+    pub(crate) file: String,
+    pub(crate) name: String,
+    pub(crate) namespace: String,
+    pub(crate) environment: String,
+    /// The helmfile is only templated, for its CRDs.
+    pub(crate) crds_only: bool,
+    /// The release's entry, with its templates filled in and inherited.
+    pub(crate) entry: Node,
+}
+
+#[derive(Default)]
+pub(crate) struct Helmfile {
+    pub(crate) releases: Vec<HelmfileRelease>,
+    named: Vec<State>,
+}
+
+impl Engine for Helmfile {
+    fn discover(&mut self, context: &Context, assembly: &mut Assembly) {
+        let sources = context.sources();
+        for root in assembly.claim_roots(|root| !discover::named_by(sources, root).is_empty()) {
+            let files = discover::named_by(sources, &root);
+            self.named.extend(
+                files
+                    .iter()
+                    .map(|file| State::load(context, file, &root.values)),
+            );
+        }
+    }
+
+    fn start(&mut self, context: &Context, assembly: &mut Assembly) {
+        let mut earlier: Vec<(ClusterId, &State, Vec<PhaseId>)> = Vec::new();
+        let runs = discover::runs(context, assembly, std::mem::take(&mut self.named));
+        for run in &runs {
+            for &cluster in &run.clusters {
+                let follows = earlier
+                    .iter()
+                    .filter(|(at, state, _)| *at == cluster && state.runs_before(&run.state));
+                let after: Vec<_> = follows.flat_map(|(_, _, phases)| phases).copied().collect();
+                let phases = self.install(context, assembly, &run.state, cluster, &after);
+                for &phase in phases.iter().filter(|_| run.starts_engine) {
+                    let (event, span) = (
+                        assembly.graph.events(phase).ready,
+                        assembly.graph.phase(phase).span,
+                    );
+                    assembly.handovers.forerunners.push(Forerunner {
+                        cluster,
+                        event,
+                        span,
+                    });
+                }
+                earlier.push((cluster, &run.state, phases));
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The workloads behind a Service.
+
+use rustc_hash::FxHashMap;
+use wavegraph_source::Node;
+use wavegraph_source::manifest::pod_template;
+
+use crate::engines::Assembly;
+use crate::graph::{ClusterId, EventId, ObjectId};
+
+pub(super) struct Backends<'a> {
+    assembly: &'a Assembly,
+    /// The long-running workloads of each namespace, with their pods' labels.
+    workloads: FxHashMap<(ClusterId, &'a str), Vec<(ObjectId, &'a Node)>>,
+}
+
+impl<'a> Backends<'a> {
+    pub(super) fn of(assembly: &'a Assembly) -> Backends<'a> {
+        let mut workloads: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (id, placed) in assembly
+            .objects()
+            .filter(|(_, placed)| !matches!(placed.object.kind(), "Job" | "CronJob"))
+        {
+            if let Some(pod) = pod_template(&placed.object) {
+                workloads
+                    .entry((placed.cluster, placed.namespace.as_str()))
+                    .or_default()
+                    .push((id, pod.at("metadata.labels")));
+            }
+        }
+        Backends {
+            assembly,
+            workloads,
+        }
+    }
+
+    /// Each workload that answers for a reference to a Service, and the event of its being ready.
+    pub(super) fn behind(
+        &self,
+        cluster: ClusterId,
+        reference: &'a Node,
+    ) -> Vec<(ObjectId, EventId)> {
+        let namespace = reference.field("namespace").str();
+        let service = self
+            .assembly
+            .find(
+                cluster,
+                "Service",
+                Some(namespace),
+                reference.field("name").str(),
+            )
+            .next();
+        let wanted = service.map_or(&[][..], |id| {
+            self.assembly
+                .object(id)
+                .object
+                .spec()
+                .field("selector")
+                .entries()
+        });
+        let is_selected = |labels: &Node| {
+            !wanted.is_empty()
+                && wanted
+                    .iter()
+                    .all(|entry| labels.field(&entry.key) == &entry.value)
+        };
+        let nearby = self
+            .workloads
+            .get(&(cluster, namespace))
+            .into_iter()
+            .flatten();
+        nearby
+            .filter(|(_, labels)| is_selected(labels))
+            .map(|&(id, _)| (id, self.assembly.object(id).ready))
+            .collect()
+    }
+}

@@ -1,0 +1,89 @@
+//! Whether a webhook's rules and selectors cover the creation of an object.
+
+use wavegraph_source::Node;
+use wavegraph_source::manifest::selects;
+
+use crate::engines::{Assembly, Placed};
+
+pub(super) struct Request<'a> {
+    pub(super) group: &'a str,
+    pub(super) version: &'a str,
+    pub(super) kind: &'a str,
+    /// It is for a workload's pods, not for the workload.
+    pub(super) is_for_pods: bool,
+    labels: &'a Node,
+    placed: &'a Placed,
+}
+
+impl<'a> Request<'a> {
+    pub(super) fn for_object(placed: &'a Placed) -> Request<'a> {
+        let object = &placed.object;
+        Request {
+            group: object.group(),
+            version: object.version(),
+            kind: object.kind(),
+            is_for_pods: false,
+            labels: object.metadata().field("labels"),
+            placed,
+        }
+    }
+
+    pub(super) fn for_pods(placed: &'a Placed, template: &'a Node) -> Request<'a> {
+        Request {
+            group: "",
+            version: "v1",
+            kind: "Pod",
+            is_for_pods: true,
+            labels: template.at("metadata.labels"),
+            placed,
+        }
+    }
+
+    pub(super) fn is_covered_by(&self, settings: &Node, plural: &str) -> bool {
+        let other_scope = if self.placed.namespace.is_empty() {
+            "Namespaced"
+        } else {
+            "Cluster"
+        };
+        let any_version = settings.field("matchPolicy").str() != "Exact";
+        settings.field("rules").items().iter().any(|rule| {
+            let lists = |field: &str, wanted: &str| {
+                rule.field(field)
+                    .strings()
+                    .any(|listed| listed == wanted || matches!(listed, "*" | "*/*"))
+            };
+            lists("operations", "CREATE")
+                && lists("apiGroups", self.group)
+                && lists("resources", plural)
+                && (any_version || lists("apiVersions", self.version))
+                && rule.field("scope").str() != other_scope
+        })
+    }
+
+    /// A namespace selector tests a Namespace's own labels, and never exempts other cluster-scoped kinds.
+    pub(super) fn is_selected_by(&self, settings: &Node, assembly: &Assembly) -> bool {
+        let Placed {
+            object,
+            cluster,
+            namespace,
+            ..
+        } = self.placed;
+        let namespace = if object.is("", "Namespace") {
+            object.name()
+        } else {
+            namespace
+        };
+        let namespace_label = |key: &str| {
+            let mut declared = assembly.find(*cluster, "Namespace", None, namespace);
+            let set_here =
+                || declared.find_map(|id| assembly.object(id).object.label(key).as_str());
+            (key == "kubernetes.io/metadata.name")
+                .then_some(namespace)
+                .or_else(set_here)
+        };
+        selects(settings.field("objectSelector"), |key| {
+            self.labels.field(key).as_str()
+        }) && (namespace.is_empty()
+            || selects(settings.field("namespaceSelector"), namespace_label))
+    }
+}

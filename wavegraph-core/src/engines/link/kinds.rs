@@ -1,0 +1,173 @@
+//! The kinds that CRDs here define.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+use wavegraph_render::catalog::Catalog;
+use wavegraph_source::Node;
+use wavegraph_source::manifest::{Delivery, Object};
+
+use super::is_unknown;
+use crate::engines::{Assembly, Remark, RemarkKind};
+use crate::graph::{ClusterId, ObjectId, Resource};
+
+/// The API kind that a CRD defines.
+pub(crate) fn defined_kind(crd: &Object) -> Resource {
+    Resource::api(
+        crd.spec().field("group").str(),
+        crd.spec().at("names.kind").str(),
+    )
+}
+
+fn served_versions(crd: &Object) -> impl Iterator<Item = &str> {
+    let listed = crd.spec().field("versions").items().iter();
+    let served = listed.filter(|version| version.field("served").as_bool() != Some(false));
+    served
+        .map(|version| version.field("name"))
+        .chain([crd.spec().field("version")])
+        .filter_map(Node::filled)
+}
+
+#[derive(Default)]
+pub(super) struct Kinds {
+    /// By kind name; the few groups that share one are told apart on lookup.
+    definitions: FxHashMap<SmolStr, Vec<(ClusterId, ObjectId, Object)>>,
+}
+
+impl Kinds {
+    pub(super) fn of(assembly: &Assembly) -> Kinds {
+        let mut kinds = Kinds::default();
+        for (id, placed) in assembly
+            .objects()
+            .filter(|(_, placed)| placed.object.is_crd())
+        {
+            let kind = placed.object.spec().at("names.kind").str();
+            kinds.definitions.entry(kind.into()).or_default().push((
+                placed.cluster,
+                id,
+                placed.object.clone(),
+            ));
+        }
+        kinds
+    }
+
+    fn anywhere<'a>(
+        &'a self,
+        object: &'a Object,
+    ) -> impl Iterator<Item = &'a (ClusterId, ObjectId, Object)> {
+        let named = self.definitions.get(object.kind()).into_iter().flatten();
+        named.filter(|(_, _, crd)| crd.spec().field("group").str() == object.group())
+    }
+
+    /// The CRDs of `object`'s kind in a cluster.
+    pub(super) fn definitions<'a>(
+        &'a self,
+        cluster: ClusterId,
+        object: &'a Object,
+    ) -> impl Iterator<Item = (ObjectId, &'a Object)> {
+        self.anywhere(object)
+            .filter(move |found| found.0 == cluster)
+            .map(|(_, id, crd)| (*id, crd))
+    }
+
+    /// The name that webhook rules know `object`'s kind by.
+    pub(super) fn plural(&self, object: &Object) -> String {
+        if let Some(plural) = self
+            .anywhere(object)
+            .find_map(|(_, _, crd)| crd.spec().at("names.plural").filled())
+        {
+            return plural.into();
+        }
+        let kind = object.kind().to_lowercase();
+        match kind.as_bytes() {
+            b"endpoints" => kind,
+            [.., b's' | b'x'] | [.., b'c' | b's', b'h'] => kind + "es",
+            [.., before, b'y'] if !b"aeiou".contains(before) => {
+                format!("{}ies", &kind[..kind.len() - 1])
+            }
+            _ => kind + "s",
+        }
+    }
+
+    /// Whether `object`'s kind lives in namespaces, if anything says.
+    pub(super) fn is_namespaced(&self, catalog: &Catalog, object: &Object) -> Option<bool> {
+        let defined = self
+            .anywhere(object)
+            .find_map(|(_, _, crd)| crd.spec().field("scope").filled());
+        defined
+            .map(|scope| scope != "Cluster")
+            .or_else(|| catalog.is_namespaced(object.group(), object.kind()))
+    }
+
+    pub(super) fn clear_needless_namespaces(&self, catalog: &Catalog, assembly: &mut Assembly) {
+        for placed in &mut assembly.placed {
+            let by_convention = || {
+                !placed.object.kind().starts_with("Cluster") || placed.object.kind() == "Cluster"
+            };
+            if !self
+                .is_namespaced(catalog, &placed.object)
+                .unwrap_or_else(by_convention)
+            {
+                placed.namespace = SmolStr::default();
+            }
+        }
+    }
+
+    /// Remarks on objects in a version that every CRD of their kind is known not to serve.
+    pub(super) fn report_unserved(&self, assembly: &mut Assembly) {
+        let graph = &assembly.graph;
+        let mut reported = FxHashSet::default();
+        let mut remarks = Vec::new();
+        for (_, placed) in assembly
+            .objects()
+            .filter(|(_, placed)| placed.object.delivery != Delivery::RunTime)
+        {
+            let object = &placed.object;
+            let crds = || self.definitions(placed.cluster, object).map(|(_, crd)| crd);
+            let may_serve = |crd: &Object| {
+                crd.assumed
+                    || served_versions(crd).next().is_none()
+                    || served_versions(crd).any(|served| served == object.version())
+            };
+            let Some(crd) = crds().next() else { continue };
+            if object.cataloged.is_some()
+                || object.guard.is_some()
+                || is_unknown(object.version())
+                || crds().any(may_serve)
+            {
+                continue;
+            }
+            let api = Resource::api(object.group(), object.kind());
+            let comes_otherwise = graph
+                .find_resource(Some(placed.cluster), api.clone())
+                .is_some_and(|id| {
+                    let is_crd = |object| assembly.object(object).object.is_crd();
+                    graph.is_granted(id)
+                        || graph
+                            .provisions(id)
+                            .iter()
+                            .any(|given| !given.object.is_some_and(is_crd))
+                });
+            if comes_otherwise || !reported.insert((placed.phase, api.clone())) {
+                continue;
+            }
+            let served = served_versions(crd).collect::<Vec<_>>().join(", ");
+            let name = &graph.phase(placed.phase).name;
+            let message = format!(
+                "{name} applies {} as {}, but its CRD serves only {served}",
+                object.kind(),
+                object.version()
+            );
+            let remark = Remark::new(
+                RemarkKind::Missing,
+                placed.phase,
+                message,
+                object.node.field("apiVersion").span,
+            );
+            remarks.push(remark.need(api).help(format!(
+                "move the object to a served version of {}",
+                object.group()
+            )));
+        }
+        assembly.remarks.extend(remarks);
+    }
+}

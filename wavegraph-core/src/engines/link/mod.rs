@@ -1,0 +1,69 @@
+//! Placed objects to needs and provisions. This waits until every object is known, since a kind's
+//! scope, a webhook's reach and a claim's class may all be set by another phase.
+
+mod admission;
+mod claims;
+mod excuses;
+mod kinds;
+mod needs;
+mod provisions;
+mod run_time;
+
+use kinds::Kinds;
+pub(crate) use kinds::defined_kind;
+use rayon::prelude::*;
+use wavegraph_render::catalog::Facts;
+
+use super::{Assembly, Context, Placed};
+use crate::graph::Resource;
+
+pub(super) fn link(context: &Context, assembly: &mut Assembly) {
+    let catalog = context.catalog();
+    run_time::tie_to_workloads(assembly);
+    let mut kinds = Kinds::of(assembly);
+    kinds.clear_needless_namespaces(catalog, assembly);
+
+    let facts_of = |placed: &Placed| {
+        catalog.facts(
+            &placed.object,
+            Some(placed.namespace.as_str()).filter(|name| !name.is_empty()),
+        )
+    };
+    let mut facts: Vec<Facts> = assembly.placed.par_iter().map(facts_of).collect();
+    if run_time::add_made_objects(assembly, &mut facts) {
+        kinds = Kinds::of(assembly);
+        kinds.clear_needless_namespaces(catalog, assembly);
+    }
+
+    let first_need = assembly.graph.needs().len();
+    needs::add(catalog, assembly, &kinds, &facts);
+    claims::add(assembly);
+    admission::add(assembly, &kinds);
+    provisions::add(assembly, &facts);
+    let configured = context
+        .config
+        .present
+        .iter()
+        .map(|text| Resource::parse(text));
+    provisions::grant_everywhere(
+        &mut assembly.graph,
+        catalog.initial_resources().into_iter().chain(configured),
+    );
+    assembly.graph.spread_patterns();
+    kinds.report_unserved(assembly);
+    excuses::apply(assembly, first_need);
+}
+
+/// Whether text holds a variable whose value only the cluster knows.
+fn is_unknown(text: &str) -> bool {
+    text.contains("${") || text.contains("{{") || text.contains('<')
+}
+
+/// An object as messages call it.
+fn describe(placed: &Placed) -> smol_str::SmolStr {
+    let object = &placed.object;
+    match &object.cataloged {
+        Some(chart) => smol_str::format_smolstr!("the {chart} chart's {}", object.kind()),
+        None => smol_str::format_smolstr!("{} {}", object.kind(), object.name()),
+    }
+}

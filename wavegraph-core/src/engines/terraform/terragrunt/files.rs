@@ -1,0 +1,247 @@
+//! One Terragrunt file, evaluated for one unit.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+use wavegraph_hcl::{
+    Attribute, Body, Evaluator, Failure, Library, Mention, Outcome, Scope, Value, absolute_path,
+    limits, resolve_path,
+};
+use wavegraph_source::{Span, path};
+
+use crate::engines::terraform::order;
+use crate::engines::terraform::state::body_value;
+
+/// What the files of one unit share.
+pub(super) struct Reading<'a> {
+    pub(super) library: &'a Library<'a>,
+    /// The unit's directory.
+    pub(super) unit: &'a str,
+    /// What `read_terragrunt_config` has given, by path. A file being read is null.
+    read: RefCell<FxHashMap<String, Value>>,
+    read_files: RefCell<Vec<File>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct File {
+    pub(super) path: String,
+    pub(super) body: Arc<Body>,
+    /// Where Terragrunt's own paths start: the unit's directory, even in a file that it includes.
+    pub(super) base: String,
+    /// The included file that path functions measure from, by label.
+    pub(super) includes: Vec<(SmolStr, String)>,
+    pub(super) locals: FxHashMap<SmolStr, Value>,
+    /// `include` and `dependency`.
+    pub(super) names: Vec<(&'static str, Value)>,
+}
+
+pub(super) struct Names<'a> {
+    reading: &'a Reading<'a>,
+    file: &'a File,
+}
+
+impl<'a> Reading<'a> {
+    pub(super) fn new(library: &'a Library<'a>, unit: &'a str) -> Reading<'a> {
+        Reading {
+            library,
+            unit,
+            read: RefCell::default(),
+            read_files: RefCell::default(),
+        }
+    }
+
+    /// The files that `read_terragrunt_config` has read so far.
+    pub(super) fn take_read_files(&self) -> Vec<File> {
+        self.read_files.take()
+    }
+
+    pub(super) fn within<T>(
+        &self,
+        file: &File,
+        work: impl FnOnce(&mut Evaluator, &Names) -> T,
+    ) -> T {
+        let mut evaluator = Evaluator::new(self.library.sources, path::parent(&file.path)).frugal();
+        work(
+            &mut evaluator,
+            &Names {
+                reading: self,
+                file,
+            },
+        )
+    }
+
+    /// The attribute `name` of `body`, or null.
+    pub(super) fn setting(&self, file: &File, body: &Body, name: &str) -> Value {
+        body.expr(name).map_or(Value::Null, |expr| {
+            self.within(file, |it, names| it.value(expr, names))
+        })
+    }
+
+    /// The settings of a block that may also be written as an attribute, or null.
+    pub(super) fn block(&self, file: &File, keyword: &str) -> Value {
+        match file.body.blocks_named(keyword).next() {
+            Some(block) => self.within(file, |evaluator, names| {
+                body_value(evaluator, names, &block.body)
+            }),
+            None => self.setting(file, &file.body, keyword),
+        }
+    }
+
+    pub(super) fn add_locals(&self, file: &mut File) {
+        let body = file.body.clone();
+        let locals: Vec<&Attribute> = body
+            .blocks_named("locals")
+            .flat_map(|it| &it.body.attributes)
+            .collect();
+        let numbers: FxHashMap<&str, usize> = locals
+            .iter()
+            .enumerate()
+            .map(|(at, it)| (&*it.name, at))
+            .collect();
+        let mentions = body
+            .blocks_named("locals")
+            .flat_map(|block| Mention::all_in(&block.body));
+        let edges = mentions.filter(|mention| mention.key(0) == "local");
+        let edges =
+            edges.filter_map(|it| Some((*numbers.get(&*it.setting)?, *numbers.get(it.key(1))?)));
+        let mut evaluator = Evaluator::new(self.library.sources, path::parent(&file.path)).frugal();
+        for local in order::sorted(locals.len(), edges)
+            .into_iter()
+            .map(|at| locals[at])
+        {
+            let value = evaluator.value(
+                &local.value,
+                &Names {
+                    reading: self,
+                    file,
+                },
+            );
+            file.locals.insert(local.name.clone(), value);
+        }
+    }
+
+    /// A file as another sees it, through `read_terragrunt_config` or an exposed include.
+    pub(super) fn exposed(&self, file: &File) -> Value {
+        let locals = Value::object(
+            file.locals
+                .iter()
+                .map(|(name, value)| (name.clone(), value.clone())),
+        );
+        let blocks = ["inputs", "terraform", "remote_state"]
+            .map(|name| (name.into(), self.block(file, name)));
+        let entries = blocks.into_iter().chain([("locals".into(), locals)]);
+        Value::open_object(entries.collect(), Some(Arc::default()))
+    }
+
+    fn read_config(&self, path: &str) -> Outcome {
+        let is_too_deep = self
+            .read
+            .borrow()
+            .values()
+            .filter(|it| it.is_null())
+            .count()
+            > limits::READ_DEPTH;
+        match self.read.borrow().get(path) {
+            Some(known) if !known.is_null() => return Ok(known.clone()),
+            seen if seen.is_some() || is_too_deep => return Ok(Value::opaque()),
+            _ => {}
+        }
+        let Ok(body) = self.library.file(path, Span::NONE) else {
+            return if self.library.sources.is_file(path) {
+                Ok(Value::opaque())
+            } else {
+                Err(Failure)
+            };
+        };
+        self.read.borrow_mut().insert(path.to_owned(), Value::Null);
+        let mut file = File {
+            path: path.to_owned(),
+            body,
+            base: path::parent(path).to_owned(),
+            ..File::default()
+        };
+        self.add_locals(&mut file);
+        let value = self.exposed(&file);
+        self.read
+            .borrow_mut()
+            .insert(path.to_owned(), value.clone());
+        self.read_files.borrow_mut().push(file);
+        Ok(value)
+    }
+}
+
+impl Names<'_> {
+    fn find_in_parents(&self, name: &str) -> Option<String> {
+        let above = path::ancestors(&self.file.base).skip(1);
+        above
+            .filter_map(|directory| path::join(directory, name))
+            .find(|it| self.reading.library.sources.resolve(it).is_ok())
+    }
+
+    /// The directory of the include with this label, or of the only one.
+    fn include_directory(&self, label: Option<&str>) -> &str {
+        let mut includes = self.file.includes.iter();
+        let found = includes.find(|(name, _)| {
+            label.is_none_or(|label| name == label) || self.file.includes.len() == 1
+        });
+        found.map_or(&self.file.base, |(_, file)| path::parent(file))
+    }
+}
+
+impl Scope for Names<'_> {
+    fn lookup(&self, names: &[&str]) -> Option<(Value, usize)> {
+        match names {
+            ["local", name, ..] => Some((self.file.locals.get(*name)?.clone(), 2)),
+            _ => self
+                .file
+                .names
+                .iter()
+                .find(|(name, _)| *name == names[0])
+                .map(|(_, value)| (value.clone(), 1)),
+        }
+    }
+
+    fn call(&self, name: &str, arguments: &[Value]) -> Option<Outcome> {
+        let (base, first) = (
+            self.file.base.as_str(),
+            arguments.first().and_then(Value::as_str),
+        );
+        let or_default = |found: Outcome| {
+            Some(found.or_else(|Failure| arguments.get(1).cloned().ok_or(Failure)))
+        };
+        let text = match name {
+            _ if arguments.first().is_some_and(|first| !first.is_known()) => return None,
+            "find_in_parent_folders" => {
+                let found = self.find_in_parents(first.unwrap_or(super::FILE_NAME));
+                return or_default(
+                    found
+                        .map(|file| Value::text(absolute_path(&file)))
+                        .ok_or(Failure),
+                );
+            }
+            "read_terragrunt_config" => {
+                return or_default(self.reading.read_config(&resolve_path(base, first?)?));
+            }
+            // The environment is the user's own, so only a default is taken to be the usual value.
+            "get_env" => {
+                return arguments
+                    .get(1)
+                    .filter(|it| it.as_str() != Some(""))
+                    .cloned()
+                    .map(Ok);
+            }
+            "get_terragrunt_dir" => absolute_path(base),
+            "get_original_terragrunt_dir" => absolute_path(self.reading.unit),
+            "get_parent_terragrunt_dir" => absolute_path(self.include_directory(first)),
+            "get_repo_root" => absolute_path(path::top(base)),
+            "get_path_from_repo_root" => path::relative(path::top(base), base),
+            "get_path_to_repo_root" => path::relative(base, path::top(base)),
+            "path_relative_to_include" => path::relative(self.include_directory(first), base),
+            "path_relative_from_include" => path::relative(base, self.include_directory(first)),
+            _ => return None,
+        };
+        Some(Ok(Value::text(text)))
+    }
+}
