@@ -12,8 +12,8 @@ use super::{Fault, rules, suppress};
 use crate::Error;
 use crate::config::Config;
 use crate::engines::repositories::Repositories;
-use crate::engines::{self, Assembly, Context, Engines, RemarkKind};
-use crate::graph::{Graph, NeedId, Outcome, PhaseId, Standing, Verdicts};
+use crate::engines::{self, Assembly, Context, DiagnosticKind, Engines};
+use crate::graph::{Graph, NeedId, NeedStatus, Outcome, PhaseId, Verdicts};
 
 /// Everything but the files that an analysis depends on.
 #[derive(Clone)]
@@ -87,7 +87,7 @@ impl Analysis {
     /// Whether something outside what was read must meet this need.
     pub(crate) fn is_prerequisite(&self, id: NeedId) -> bool {
         let need = self.graph().need(id);
-        let is_left_to_others = self.verdicts.standing(id) == Standing::Unprovided
+        let is_left_to_others = self.verdicts.status(id) == NeedStatus::Unprovided
             || self.assembly.applied_by_hand.contains_key(&need.resource);
         is_left_to_others && !need.implied
     }
@@ -106,27 +106,27 @@ impl Analysis {
         }
     }
 
-    /// A fault for each distinct remark of one kind.
+    /// A fault for each distinct diagnostic of one kind.
     pub(super) fn faults_of(
         &self,
-        kind: RemarkKind,
+        kind: DiagnosticKind,
         outcome: Outcome,
         usual_help: &str,
     ) -> Vec<Fault> {
         let mut seen = FxHashSet::default();
-        let remarks = self
+        let diagnostics = self
             .assembly
-            .remarks
+            .diagnostics
             .iter()
-            .filter(|remark| remark.kind == kind);
-        let distinct = remarks.filter(|remark| {
+            .filter(|diagnostic| diagnostic.kind == kind);
+        let distinct = diagnostics.filter(|diagnostic| {
             seen.insert((
-                remark.phase,
-                remark.need.as_ref().unwrap_or(&remark.message),
+                diagnostic.phase,
+                diagnostic.need.as_ref().unwrap_or(&diagnostic.message),
             ))
         });
         distinct
-            .map(|remark| Fault::of_remark(remark, outcome, usual_help))
+            .map(|diagnostic| Fault::of_diagnostic(diagnostic, outcome, usual_help))
             .collect()
     }
 

@@ -2,7 +2,7 @@
 
 use wavegraph_source::Span;
 
-use crate::engines::Remark;
+use crate::engines::Diagnostic;
 use crate::graph::{Hop, NeedId, Outcome, PhaseId};
 
 #[derive(Clone, Debug)]
@@ -54,15 +54,25 @@ impl Fault {
         }
     }
 
-    pub(crate) fn of_remark(remark: &Remark, outcome: Outcome, usual_help: &str) -> Fault {
-        let help = if remark.help.is_empty() {
+    pub(crate) fn of_diagnostic(
+        diagnostic: &Diagnostic,
+        outcome: Outcome,
+        usual_help: &str,
+    ) -> Fault {
+        let help = if diagnostic.help.is_empty() {
             usual_help
         } else {
-            &remark.help
+            &diagnostic.help
         };
         Fault {
-            need: remark.need.clone(),
-            ..Fault::new(outcome, remark.phase, &remark.message, remark.span).help(help)
+            need: diagnostic.need.clone(),
+            ..Fault::new(
+                outcome,
+                diagnostic.phase,
+                &diagnostic.message,
+                diagnostic.span,
+            )
+            .help(help)
         }
     }
 

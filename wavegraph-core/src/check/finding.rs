@@ -6,7 +6,7 @@ use serde::Serialize;
 use wavegraph_source::{Location, Span};
 
 use super::{Analysis, Fault};
-use crate::engines::{RemarkKind, defined_kind};
+use crate::engines::{DiagnosticKind, defined_kind};
 use crate::graph::{Outcome, PhaseId, ResourceKind};
 
 /// Something that would go wrong on a cold start, or is worth knowing.
@@ -162,16 +162,16 @@ impl Analysis {
     pub(crate) fn blind_spots(&self) -> Vec<BlindSpot> {
         let mut unread: Vec<_> = self
             .assembly
-            .remarks
+            .diagnostics
             .iter()
-            .filter(|remark| remark.kind == RemarkKind::Unread)
+            .filter(|diagnostic| diagnostic.kind == DiagnosticKind::Unread)
             .collect();
-        unread.sort_by_key(|remark| (remark.phase, &remark.message));
-        unread.dedup_by_key(|remark| (remark.phase, &remark.message));
-        let spot = |remark: &crate::engines::Remark| BlindSpot {
-            phase: self.id(remark.phase),
-            reason: remark.message.clone(),
-            location: self.location(remark.span, Some(remark.phase)),
+        unread.sort_by_key(|diagnostic| (diagnostic.phase, &diagnostic.message));
+        unread.dedup_by_key(|diagnostic| (diagnostic.phase, &diagnostic.message));
+        let spot = |diagnostic: &crate::engines::Diagnostic| BlindSpot {
+            phase: self.id(diagnostic.phase),
+            reason: diagnostic.message.clone(),
+            location: self.location(diagnostic.span, Some(diagnostic.phase)),
         };
         unread.into_iter().map(spot).collect()
     }

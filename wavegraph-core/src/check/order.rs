@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::{Analysis, Fault};
 use crate::graph::{
-    IfLate, Loop, Need, NeedId, Outcome, PhaseId, PhaseKind, Provision, ResourceKind, Standing,
+    Loop, Need, NeedId, NeedStatus, Outcome, PhaseId, PhaseKind, Provision, ResourceKind, WhenLate,
 };
 
 /// How one rule speaks of its resources.
@@ -52,15 +52,15 @@ pub(super) fn faults(analysis: &Analysis, wording: &Wording, omissions: bool) ->
 
 fn outcome(analysis: &Analysis, id: NeedId) -> Option<Outcome> {
     let need = analysis.graph().need(id);
-    match (analysis.verdicts.standing(id), need.patience.if_late) {
-        (Standing::Blocked(_), _) => Some(Outcome::Blocked),
-        (Standing::Unprovided, IfLate::Drops) => None,
-        (Standing::Unprovided, _) if analysis.config().complete && !need.implied => {
+    match (analysis.verdicts.status(id), need.retry_policy.when_late) {
+        (NeedStatus::Blocked(_), _) => Some(Outcome::Blocked),
+        (NeedStatus::Unprovided, WhenLate::Drops) => None,
+        (NeedStatus::Unprovided, _) if analysis.config().complete && !need.implied => {
             Some(Outcome::Blocked)
         }
-        (Standing::Unordered, IfLate::Races) => Some(Outcome::Race),
-        (Standing::Unordered, IfLate::Drops) => Some(Outcome::Silent),
-        (Standing::Unordered, IfLate::Heals) => Some(Outcome::Heals),
+        (NeedStatus::Unordered, WhenLate::Races) => Some(Outcome::Race),
+        (NeedStatus::Unordered, WhenLate::Drops) => Some(Outcome::Silent),
+        (NeedStatus::Unordered, WhenLate::Heals) => Some(Outcome::Heals),
         _ => None,
     }
 }
@@ -81,8 +81,8 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
         .need(resource)
         .label(use_label(analysis, need));
     fault.providers = graph.providers(need.resource);
-    let found = match analysis.verdicts.standing(id) {
-        Standing::Blocked(found) => Some(&analysis.verdicts.loops[found]),
+    let found = match analysis.verdicts.status(id) {
+        NeedStatus::Blocked(found) => Some(&analysis.verdicts.loops[found]),
         _ => None,
     };
     let on_loop = |given: &&Provision| {
@@ -130,8 +130,8 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
     if let Some(found) = found {
         fault.cycle.clone_from(&found.hops);
         fault.notes.extend(stuck_note(found));
-    } else if !need.patience.detail.is_empty() {
-        fault = fault.note(need.patience.detail.as_str());
+    } else if !need.retry_policy.detail.is_empty() {
+        fault = fault.note(need.retry_policy.detail.as_str());
     }
     let objects = [need.object, given.object]
         .into_iter()

@@ -8,8 +8,8 @@ use wavegraph_source::Span;
 use wavegraph_source::manifest::{Delivery, Object, ProblemKind, Remote, Rendered};
 
 use super::handover::Handovers;
-use super::limits::Offspring;
-use super::{Placed, Placing, Remark, RemarkKind, Step, StepId, StepRules};
+use super::limits::NestingLimits;
+use super::{Diagnostic, DiagnosticKind, Placed, Placing, Step, StepId, StepRules};
 use crate::config::Root;
 use crate::graph::{
     ClusterId, EventId, Events, GateKind, Graph, NewPhase, ObjectId, PhaseId, Provision, Resource,
@@ -28,7 +28,7 @@ pub(crate) struct SwitchedOff {
 pub(crate) struct Assembly {
     pub(crate) graph: Graph,
     pub(crate) handovers: Handovers,
-    pub(crate) remarks: Vec<Remark>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
     /// What `fetch` should bring.
     pub(crate) remotes: BTreeSet<Remote>,
     /// The remote content that each phase renders and that is not at hand.
@@ -37,7 +37,7 @@ pub(crate) struct Assembly {
     /// Granted only because this README or script has a person apply it.
     pub(crate) applied_by_hand: FxHashMap<ResourceId, String>,
     unclaimed_roots: Vec<Root>,
-    pub(super) offspring: Offspring,
+    pub(super) nesting_limits: NestingLimits,
     last_refused: Option<PhaseId>,
     creators: FxHashMap<PhaseId, ObjectId>,
     steps: Vec<Step>,
@@ -86,7 +86,7 @@ impl Assembly {
 
     /// Whether `parent` may create a phase that applies `path`. Past a limit it gets a blind spot.
     pub(super) fn admits_child(&mut self, parent: PhaseId, path: &str, span: Span) -> bool {
-        let Some(reason) = self.offspring.refusal(&self.graph, parent, path) else {
+        let Some(reason) = self.nesting_limits.refusal(&self.graph, parent, path) else {
             return true;
         };
         if self.last_refused.replace(parent) != Some(parent) {
@@ -235,12 +235,12 @@ impl Assembly {
         self.graph.grant(resource);
     }
 
-    pub(crate) fn remark(&mut self, remark: Remark) {
-        self.remarks.push(remark);
+    pub(crate) fn diagnostic(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
     }
 
     pub(crate) fn blind_spot(&mut self, phase: PhaseId, reason: impl Into<String>, span: Span) {
-        self.remark(Remark::new(RemarkKind::Unread, phase, reason, span));
+        self.diagnostic(Diagnostic::new(DiagnosticKind::Unread, phase, reason, span));
     }
 
     /// Records everything about a render but its objects, which it returns.
@@ -254,8 +254,8 @@ impl Assembly {
                         self.graph.phase(phase).name,
                         problem.message
                     );
-                    self.remark(Remark::new(
-                        RemarkKind::Refused,
+                    self.diagnostic(Diagnostic::new(
+                        DiagnosticKind::Refused,
                         phase,
                         message,
                         problem.span,

@@ -7,7 +7,8 @@ use wavegraph_source::Node;
 use super::{Assembly, Context};
 use crate::config::DeclaredPhase;
 use crate::graph::{
-    ClusterId, GateKind, Graph, Need, NewPhase, Patience, PhaseId, PhaseKind, Provision, Resource,
+    ClusterId, GateKind, Graph, Need, NewPhase, PhaseId, PhaseKind, Provision, Resource,
+    RetryPolicy,
 };
 
 pub(super) fn add_phases(context: &Context, assembly: &mut Assembly) -> Result<(), Error> {
@@ -118,7 +119,7 @@ pub(super) fn excuse_early_provisions(context: &Context, graph: &mut Graph) {
         .collect();
     for need in graph.need_ids() {
         if early[graph.need(need).resource.index()] {
-            graph.need_mut(need).patience = Patience::HARMLESS;
+            graph.need_mut(need).retry_policy = RetryPolicy::HARMLESS;
         }
     }
 }
@@ -144,7 +145,7 @@ fn add_resources(graph: &mut Graph, phase: PhaseId, node: &Node, mut clusters: V
                 resource,
                 events.started,
                 events.applied,
-                Patience::HARMLESS,
+                RetryPolicy::HARMLESS,
                 needed.span,
             ));
         }

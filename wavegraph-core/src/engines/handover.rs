@@ -22,7 +22,7 @@ pub(crate) struct EntryPoint {
 
 /// Something that has happened before a cluster's GitOps roots start.
 #[derive(Clone, Debug)]
-pub(crate) struct Forerunner {
+pub(crate) struct Prestep {
     pub(crate) cluster: ClusterId,
     pub(crate) event: EventId,
     pub(crate) span: Span,
@@ -46,27 +46,27 @@ pub(crate) struct Handovers {
     pub(crate) bootstrap_paths: Vec<(String, Span)>,
     pub(crate) module_runs: Vec<ModuleRun>,
     pub(crate) entry_points: Vec<EntryPoint>,
-    pub(crate) forerunners: Vec<Forerunner>,
+    pub(crate) presteps: Vec<Prestep>,
 }
 
 impl Handovers {
     /// Holds a root phase of a GitOps engine until what runs before it in `cluster`.
     pub(crate) fn hold_root(&self, graph: &mut Graph, cluster: ClusterId, root: PhaseId) {
-        for forerunner in self
-            .forerunners
+        for prestep in self
+            .presteps
             .iter()
-            .filter(|forerunner| forerunner.cluster == cluster)
+            .filter(|prestep| prestep.cluster == cluster)
         {
             let reason = format!(
                 "starts after {}",
-                graph.phase(graph.phase_of(forerunner.event)).name
+                graph.phase(graph.phase_of(prestep.event)).name
             );
             graph.add_gate(
-                forerunner.event,
+                prestep.event,
                 graph.events(root).started,
                 GateKind::Handover,
                 reason,
-                forerunner.span,
+                prestep.span,
             );
         }
     }

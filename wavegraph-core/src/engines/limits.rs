@@ -20,12 +20,12 @@ const OBJECTS: usize = 500_000;
 
 /// Decides whether a phase may create another.
 #[derive(Default)]
-pub(crate) struct Offspring {
+pub(crate) struct NestingLimits {
     paths: FxHashMap<PhaseId, SmolStr>,
     copies: usize,
 }
 
-impl Offspring {
+impl NestingLimits {
     /// Why `parent` may not create a phase that applies `path`, which may be empty.
     pub(super) fn refusal(&mut self, graph: &Graph, parent: PhaseId, path: &str) -> Option<String> {
         let repeats = graph

@@ -4,6 +4,7 @@ mod applied;
 pub(crate) mod argocd;
 mod assembly;
 mod declared;
+mod diagnostic;
 pub(crate) mod flux;
 pub(crate) mod handover;
 pub(crate) mod helm_release;
@@ -12,7 +13,6 @@ mod limits;
 mod link;
 mod placement;
 mod preinstalled;
-mod remark;
 
 pub(crate) mod terraform;
 pub(crate) mod tofu_controller;
@@ -20,9 +20,9 @@ pub(crate) mod tofu_controller;
 use std::sync::Arc;
 
 pub(crate) use assembly::Assembly;
+pub(crate) use diagnostic::{Diagnostic, DiagnosticKind};
 pub(crate) use link::defined_kind;
 pub(crate) use placement::{KindCheck, Placed, Placing, Step, StepId, StepRules};
-pub(crate) use remark::{Remark, RemarkKind};
 use repositories::Repositories;
 use wavegraph_render::Renderer;
 use wavegraph_render::catalog::Catalog;

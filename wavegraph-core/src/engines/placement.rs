@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 use wavegraph_source::manifest::Object;
 
-use crate::graph::{ClusterId, EventId, Events, Patience, PhaseId};
+use crate::graph::{ClusterId, EventId, Events, PhaseId, RetryPolicy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct StepId(pub(super) usize);
@@ -14,7 +14,7 @@ pub(crate) struct KindCheck {
     pub(crate) attempt: EventId,
     /// What an unknown kind holds back.
     pub(crate) holds: EventId,
-    pub(crate) patience: Patience,
+    pub(crate) retry_policy: RetryPolicy,
 }
 
 /// How an engine applies one step.
@@ -30,11 +30,11 @@ pub(crate) struct StepRules {
     pub(crate) atomic: bool,
     pub(crate) kind_check: Option<KindCheck>,
     /// When the API server refuses an object for want of a kind, namespace or webhook.
-    pub(crate) on_refusal: Patience,
+    pub(crate) on_refusal: RetryPolicy,
     /// When an awaited object is not ready for want of something. Any other object heals.
-    pub(crate) on_unready: Patience,
-    /// When a capability guard omits an object; `IfLate::Drops` for an engine that never adds it.
-    pub(crate) on_omission: Patience,
+    pub(crate) on_unready: RetryPolicy,
+    /// When a capability guard omits an object; `WhenLate::Drops` for an engine that never adds it.
+    pub(crate) on_omission: RetryPolicy,
 }
 
 #[derive(Clone, Debug)]

@@ -6,8 +6,8 @@ use wavegraph_source::manifest::pod_template;
 
 use super::{ENGINES, mentions};
 use crate::check::{Analysis, Fault};
-use crate::engines::{Placed, RemarkKind};
-use crate::graph::{EventId, IfLate, ObjectId, Outcome, PhaseId, PhaseKind, Standing};
+use crate::engines::{DiagnosticKind, Placed};
+use crate::graph::{EventId, NeedStatus, ObjectId, Outcome, PhaseId, PhaseKind, WhenLate};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Nature {
@@ -41,7 +41,7 @@ impl Holdups {
             .faults
             .iter()
             .for_each(|fault| holdups.add_fault(analysis, fault));
-        holdups.add_remarks(analysis);
+        holdups.add_diagnostics(analysis);
         holdups.add_prerequisites(analysis);
         holdups.add_unmounted_claims(analysis);
         mentions::add_holdups(analysis, &mut holdups);
@@ -151,27 +151,27 @@ impl Holdups {
         }
     }
 
-    fn add_remarks(&mut self, analysis: &Analysis) {
-        for remark in &analysis.assembly.remarks {
-            match remark.kind {
+    fn add_diagnostics(&mut self, analysis: &Analysis) {
+        for diagnostic in &analysis.assembly.diagnostics {
+            match diagnostic.kind {
                 // One with a need is a step of the bootstrap, which is over before anything waits.
-                RemarkKind::Manual if remark.need.is_none() => {
+                DiagnosticKind::Manual if diagnostic.need.is_none() => {
                     self.add_to_whole_phase(
                         analysis,
-                        remark.phase,
+                        diagnostic.phase,
                         Nature::Doubtful,
                         "which waits for a person",
                     );
                 }
-                RemarkKind::Unread => {
-                    let events = analysis.graph().events(remark.phase);
-                    let event = if awaits_its_content(analysis, remark.phase) {
+                DiagnosticKind::Unread => {
+                    let events = analysis.graph().events(diagnostic.phase);
+                    let event = if awaits_its_content(analysis, diagnostic.phase) {
                         events.ready
                     } else {
                         events.started
                     };
                     let clause = "which was not read in full (`wavegraph fetch` may help)";
-                    self.add_to_phase(analysis, remark.phase, Nature::Doubtful, event, clause);
+                    self.add_to_phase(analysis, diagnostic.phase, Nature::Doubtful, event, clause);
                 }
                 _ => {}
             }
@@ -181,8 +181,8 @@ impl Holdups {
     fn add_prerequisites(&mut self, analysis: &Analysis) {
         let graph = analysis.graph();
         for (id, need) in graph.need_ids().zip(graph.needs()) {
-            let holds = !need.implied && need.patience.if_late != IfLate::Drops;
-            if holds && analysis.verdicts.standing(id) == Standing::Unprovided {
+            let holds = !need.implied && need.retry_policy.when_late != WhenLate::Drops;
+            if holds && analysis.verdicts.status(id) == NeedStatus::Unprovided {
                 let resource = graph.resource(need.resource);
                 let cluster = graph
                     .cluster_of(need.resource)
@@ -211,7 +211,7 @@ impl Holdups {
                 pod_template(&placed.object).map_or(&[][..], |pod| pod.at("spec.volumes").items());
             for claim in volumes
                 .iter()
-                .filter_map(|volume| volume.at("persistentVolumeClaim.claimName").filled())
+                .filter_map(|volume| volume.at("persistentVolumeClaim.claimName").non_empty())
             {
                 mounts
                     .entry((placed.cluster, placed.namespace.as_str(), claim))
@@ -222,7 +222,7 @@ impl Holdups {
         for (_, claim) in analysis.assembly.objects() {
             let spec = claim.object.spec();
             if !claim.object.is("", "PersistentVolumeClaim")
-                || spec.field("volumeName").filled().is_some()
+                || spec.field("volumeName").non_empty().is_some()
             {
                 continue;
             }

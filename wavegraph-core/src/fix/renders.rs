@@ -6,7 +6,7 @@ use wavegraph_source::{Node, Span};
 
 use super::ENGINES;
 use crate::check::Analysis;
-use crate::engines::{Placed, RemarkKind};
+use crate::engines::{DiagnosticKind, Placed};
 use crate::graph::{ObjectId, PhaseId};
 
 /// For each object of `before`, the same object in `after`. The error says which is lost or changed.
@@ -52,14 +52,14 @@ pub(super) fn successors(
 fn is_rendered_in_full(analysis: &Analysis, phase: PhaseId) -> bool {
     !analysis
         .assembly
-        .remarks
+        .diagnostics
         .iter()
-        .any(|remark| match remark.kind {
-            RemarkKind::Unread => remark.phase == phase,
-            RemarkKind::Refused => analysis
+        .any(|diagnostic| match diagnostic.kind {
+            DiagnosticKind::Unread => diagnostic.phase == phase,
+            DiagnosticKind::Refused => analysis
                 .graph()
                 .lineage(phase)
-                .any(|outer| outer == remark.phase),
+                .any(|outer| outer == diagnostic.phase),
             _ => false,
         })
 }

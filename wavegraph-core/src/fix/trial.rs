@@ -7,8 +7,8 @@ use super::round::Action;
 use super::waits::Waits;
 use crate::check::{Analysis, Fault};
 use crate::edit::{Changes, Editor};
-use crate::engines::RemarkKind;
-use crate::graph::{Need, Outcome, Standing};
+use crate::engines::DiagnosticKind;
+use crate::graph::{Need, NeedStatus, Outcome};
 
 /// A fault across analyses: its phase's id, and its need or else its message.
 type FaultKey<'a> = (&'a str, &'a str);
@@ -98,7 +98,7 @@ impl Trial<'_> {
         let graph = self.before.graph();
         let lapsed = graph
             .need_ids()
-            .filter(|&need| self.before.verdicts.standing(need) == Standing::Lapsed);
+            .filter(|&need| self.before.verdicts.status(need) == NeedStatus::Lapsed);
         let key = |need: &Need| {
             (
                 graph.phase(need.phase).id.as_str(),
@@ -153,9 +153,9 @@ impl Trial<'_> {
 fn blind_spots(analysis: &Analysis) -> usize {
     analysis
         .assembly
-        .remarks
+        .diagnostics
         .iter()
-        .filter(|remark| remark.kind == RemarkKind::Unread)
+        .filter(|diagnostic| diagnostic.kind == DiagnosticKind::Unread)
         .count()
 }
 
@@ -163,7 +163,7 @@ fn prerequisites(analysis: &Analysis) -> impl Iterator<Item = &str> {
     let graph = analysis.graph();
     let unprovided = graph
         .need_ids()
-        .filter(|&need| analysis.verdicts.standing(need) == Standing::Unprovided);
+        .filter(|&need| analysis.verdicts.status(need) == NeedStatus::Unprovided);
     unprovided
         .map(|need| graph.need(need))
         .filter(|need| !need.implied)

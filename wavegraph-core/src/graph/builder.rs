@@ -3,8 +3,8 @@
 use wavegraph_graph::Span;
 
 use super::{
-    Cause, Events, GateKind, Graph, Need, NewPhase, Outcome, Patience, PhaseId, PhaseKind,
-    Provision, Resource, Verdicts,
+    Cause, Events, GateKind, Graph, Need, NewPhase, Outcome, PhaseId, PhaseKind, Provision,
+    Resource, RetryPolicy, Verdicts,
 };
 use crate::Error;
 
@@ -49,7 +49,7 @@ impl Graph {
             resource,
             started,
             applied,
-            Patience::HARMLESS,
+            RetryPolicy::HARMLESS,
             Span::NONE,
         ));
         Ok(())

@@ -33,7 +33,7 @@ pub(crate) struct Gate {
 
 /// What happens when a resource comes, but only after the first attempt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum IfLate {
+pub(crate) enum WhenLate {
     /// Attempts are bounded.
     Races,
     /// The step goes on without it, so the need never holds anything.
@@ -45,21 +45,21 @@ pub(crate) enum IfLate {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Patience {
-    pub(crate) if_late: IfLate,
+pub(crate) struct RetryPolicy {
+    pub(crate) when_late: WhenLate,
     /// What the engine does, as a clause: "Flux retries every 10m".
     pub(crate) detail: SmolStr,
 }
 
-impl Patience {
-    pub(crate) const HARMLESS: Patience = Patience {
-        if_late: IfLate::Harmless,
+impl RetryPolicy {
+    pub(crate) const HARMLESS: RetryPolicy = RetryPolicy {
+        when_late: WhenLate::Harmless,
         detail: SmolStr::new_static(""),
     };
 
-    pub(crate) fn new(if_late: IfLate, detail: impl Into<SmolStr>) -> Patience {
-        Patience {
-            if_late,
+    pub(crate) fn new(when_late: WhenLate, detail: impl Into<SmolStr>) -> RetryPolicy {
+        RetryPolicy {
+            when_late,
             detail: detail.into(),
         }
     }
@@ -73,7 +73,7 @@ pub(crate) struct Need {
     pub(crate) attempt: EventId,
     /// What cannot happen without the resource: `attempt` itself, or something gated on it.
     pub(crate) holds: EventId,
-    pub(crate) patience: Patience,
+    pub(crate) retry_policy: RetryPolicy,
     /// For a webhook: the need exists only once this has happened.
     pub(crate) armed_by: Option<EventId>,
     /// It counts only if something here provides it, so it is never a prerequisite.
@@ -90,7 +90,7 @@ impl Need {
         resource: ResourceId,
         attempt: EventId,
         holds: EventId,
-        patience: Patience,
+        retry_policy: RetryPolicy,
         span: Span,
     ) -> Need {
         let user = SmolStr::default();
@@ -99,7 +99,7 @@ impl Need {
             resource,
             attempt,
             holds,
-            patience,
+            retry_policy,
             armed_by: None,
             implied: false,
             user,

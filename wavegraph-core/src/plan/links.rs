@@ -3,7 +3,9 @@
 use wavegraph_graph::{Location, Span};
 
 use super::Digraph;
-use crate::graph::{GateId, GateKind, Graph, Need, NeedId, PhaseId, Provision, Standing, Verdicts};
+use crate::graph::{
+    GateId, GateKind, Graph, Need, NeedId, NeedStatus, PhaseId, Provision, Verdicts,
+};
 
 /// What the planner may ask about a graph beyond its shape.
 pub(crate) trait Evidence {
@@ -88,7 +90,7 @@ pub(crate) fn links_of(graph: &Graph, evidence: &dyn Evidence) -> Vec<Link> {
     for (id, need) in graph.need_ids().zip(graph.needs()) {
         let providers = providers[need.resource.index()].as_slice();
         let has_lapsed =
-            || need.armed_by.is_some() && evidence.verdicts().standing(id) == Standing::Lapsed;
+            || need.armed_by.is_some() && evidence.verdicts().status(id) == NeedStatus::Lapsed;
         if providers.binary_search(&need.phase).is_ok()
             || graph.is_granted(need.resource)
             || has_lapsed()

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::links::links_of;
 use super::{Digraph, Evidence, Link, Wait, Why};
-use crate::graph::{EventId, GateId, GateKind, Graph, IfLate, NeedId, PhaseId, Standing};
+use crate::graph::{EventId, GateId, GateKind, Graph, NeedId, NeedStatus, PhaseId, WhenLate};
 
 pub(crate) struct Query<'a> {
     pub(crate) graph: &'a Graph,
@@ -96,9 +96,9 @@ impl Query<'_> {
 
     /// Whether a need keeps its event from happening for as long as no provider comes.
     fn holds(&self, id: NeedId) -> bool {
-        let standing = self.evidence.verdicts().standing(id);
-        self.graph.need(id).patience.if_late != IfLate::Drops
-            && !matches!(standing, Standing::Granted | Standing::Lapsed)
+        let status = self.evidence.verdicts().status(id);
+        self.graph.need(id).retry_policy.when_late != WhenLate::Drops
+            && !matches!(status, NeedStatus::Granted | NeedStatus::Lapsed)
     }
 
     /// Every phase that cannot come up in full without `lost`, nearest first, each with the reason.

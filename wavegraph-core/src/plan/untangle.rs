@@ -10,7 +10,8 @@ use rustc_hash::FxHashSet;
 
 use super::{Digraph, Evidence, Link, RemedyKind, Why, smallest_cure};
 use crate::graph::{
-    Cause, GateKind, Graph, IfLate, ObjectId, PhaseId, PhaseKind, Provision, ResourceKind, Standing,
+    Cause, GateKind, Graph, NeedStatus, ObjectId, PhaseId, PhaseKind, Provision, ResourceKind,
+    WhenLate,
 };
 
 /// Steps spent on breaking a tangle's loops one by one. Past it, the rest are broken all at once.
@@ -109,7 +110,7 @@ impl<'a> Tangle<'a> {
             };
             let need = graph.need(need);
             graph.resource(need.resource).kind == ResourceKind::Api
-                && need.patience.if_late != IfLate::Drops
+                && need.retry_policy.when_late != WhenLate::Drops
         };
         // Whoever uses a phase's API also needs its webhook and controller, so the CRD alone won't do.
         let api_users: FxHashSet<_> = links
@@ -125,7 +126,7 @@ impl<'a> Tangle<'a> {
         let mut members = IndexSet::new();
         let strand = |link: Link| {
             let blocks = blocked.contains(&link.why)
-                || matches!(link.why, Why::Need(need) if matches!(evidence.verdicts().standing(need), Standing::Blocked(_)));
+                || matches!(link.why, Why::Need(need) if matches!(evidence.verdicts().status(need), NeedStatus::Blocked(_)));
             // A webhook's user can always come before its configuration instead.
             let may_lapse =
                 matches!(link.why, Why::Need(need) if graph.need(need).armed_by.is_some());
@@ -142,7 +143,7 @@ impl<'a> Tangle<'a> {
             }
         };
         let mut strands: Vec<Strand> = links.into_iter().map(strand).collect();
-        let is_unordered = |why| matches!(why, Why::Need(need) if evidence.verdicts().standing(need) != Standing::Safe);
+        let is_unordered = |why| matches!(why, Why::Need(need) if evidence.verdicts().status(need) != NeedStatus::Safe);
         strands.sort_by_key(|strand| {
             (
                 strand.strength,
@@ -309,7 +310,7 @@ fn strength(graph: &Graph, why: Why, is_firm: bool) -> Strength {
         Why::Gate(gate) if graph.gate(gate).kind == GateKind::Creates => Strength::Creation,
         Why::Gate(_) | Why::Remedy => Strength::Declared,
         Why::Need(need) => match graph.resource(graph.need(need).resource).kind {
-            _ if graph.need(need).patience.if_late == IfLate::Drops => Strength::Optional,
+            _ if graph.need(need).retry_policy.when_late == WhenLate::Drops => Strength::Optional,
             _ if is_firm => Strength::Firm,
             ResourceKind::Api | ResourceKind::Namespace | ResourceKind::State => Strength::Firm,
             ResourceKind::Object | ResourceKind::Controller => Strength::Loose,

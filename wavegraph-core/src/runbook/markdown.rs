@@ -58,19 +58,19 @@ impl RunbookNote {
             .collect();
         users.sort_unstable();
         users.dedup();
-        let mut remarks = Vec::new();
+        let mut diagnostics = Vec::new();
         if !users.is_empty() {
-            remarks.push(format!("for {}", prose::first_names(users, NAMED_USERS)));
+            diagnostics.push(format!("for {}", prose::first_names(users, NAMED_USERS)));
         }
-        remarks.extend(
+        diagnostics.extend(
             self.location
                 .iter()
                 .map(|at| format!("`{}:{}`", at.file, at.line)),
         );
-        if remarks.is_empty() {
+        if diagnostics.is_empty() {
             self.text.clone()
         } else {
-            format!("{} ({})", self.text, remarks.join("; "))
+            format!("{} ({})", self.text, diagnostics.join("; "))
         }
     }
 }

@@ -111,7 +111,7 @@ pub(super) fn secret_sources(site: &Site<'_>) -> Vec<RunbookNote> {
                 .items()
                 .iter()
                 .map(|entry| entry.at("extract.key"));
-            for key in single.chain(whole).filter_map(Node::filled) {
+            for key in single.chain(whole).filter_map(Node::non_empty) {
                 let (keys, users) = stores
                     .entry(spec.at("secretStoreRef.name").str())
                     .or_default();

@@ -12,6 +12,6 @@ mod error;
 mod resource;
 mod span;
 
-pub use error::{Error, did_you_mean};
+pub use error::{Error, LoadError, did_you_mean};
 pub use resource::{Resource, ResourceKind};
 pub use span::{FileId, Location, Span};

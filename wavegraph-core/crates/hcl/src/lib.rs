@@ -33,5 +33,5 @@ pub use module::{Declaration, Kind, Library, Module, is_module_file};
 pub use nodes::{UNKNOWN_TEXT, documents, from_node, to_node};
 pub use syntax::{Attribute, Block, Body, Expr, ExprKind, Part};
 pub use types::conform;
-pub use unknown::{Lateness, Origin, Sketch, Unknown};
+pub use unknown::{KnownAt, Origin, Sketch, Unknown};
 pub use value::Value;

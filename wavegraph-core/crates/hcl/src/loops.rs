@@ -7,7 +7,7 @@ use wavegraph_source::Span;
 
 use super::syntax::{Comprehension, Loop, Part};
 use super::{
-    Evaluator, Failure, Lateness, Outcome, Scope, Sketch, Unknown, Value, functions, operators,
+    Evaluator, Failure, KnownAt, Outcome, Scope, Sketch, Unknown, Value, functions, operators,
 };
 
 /// One turn of a loop: its key and value.
@@ -69,9 +69,9 @@ impl Evaluator<'_> {
                         .as_ref()
                         .map_or(Ok(Value::Null), |key| this.evaluate(key, scope))?;
                     let sure = if kept.is_known() {
-                        Lateness::Apply
+                        KnownAt::Apply
                     } else {
-                        Lateness::Possibly
+                        KnownAt::Possibly
                     };
                     deciders.extend(
                         [kept, key.capped(sure)]
@@ -87,7 +87,7 @@ impl Evaluator<'_> {
             }
         }
         if let Some(unknown) = collection.as_unknown() {
-            let mut shape = Unknown::needing(&deciders).capped(Lateness::Probably);
+            let mut shape = Unknown::needing(&deciders).capped(KnownAt::Probably);
             shape.absorb(&unknown.clone().capped(unknown.shape));
             shape.shape = shape.contents;
             return Ok(functions::any_number_of(

@@ -3,7 +3,7 @@
 use hcl_edit::expr::{BinaryOperator as Binary, UnaryOperator};
 use wavegraph_source::Span;
 
-use super::{Failure, Lateness, Outcome, Sketch, Unknown, Value};
+use super::{Failure, KnownAt, Outcome, Sketch, Unknown, Value};
 
 /// Attributes that providers compute, whatever the type of the resource.
 const COMPUTED: [&str; 22] = [
@@ -36,7 +36,7 @@ pub(super) fn attribute(holder: &Value, name: &str) -> Outcome {
         Value::Object(object, _) => match (holder.get(name), &object.rest) {
             (Some(value), _) => Ok(value.clone()),
             (None, Some(rest)) if rest.is_whole || COMPUTED.contains(&name) => {
-                let is_text = rest.contents == Lateness::Apply && matches!(name, "id" | "arn");
+                let is_text = rest.contents == KnownAt::Apply && matches!(name, "id" | "arn");
                 Ok(Unknown {
                     is_text,
                     ..Unknown::clone(rest)
@@ -44,7 +44,7 @@ pub(super) fn attribute(holder: &Value, name: &str) -> Outcome {
                 .into())
             }
             // An argument that is left unset may be null, or have a default that the plan shows.
-            (None, Some(rest)) => Ok(Unknown::clone(rest).capped(Lateness::Probably).into()),
+            (None, Some(rest)) => Ok(Unknown::clone(rest).capped(KnownAt::Probably).into()),
             (None, None) => Err(Failure),
         },
         Value::Unknown(unknown, _) if !unknown.is_text => Ok(match &unknown.sketch {
@@ -61,7 +61,7 @@ pub(super) fn attribute(holder: &Value, name: &str) -> Outcome {
 
 /// An element of a collection whose elements are all like `element`, if it has any.
 pub(super) fn any_element(collection: &Unknown, element: &Value) -> Value {
-    if collection.shape > Lateness::Plan {
+    if collection.shape > KnownAt::Plan {
         collection.part().into()
     } else {
         element.clone()
@@ -130,7 +130,7 @@ fn undecided(left: &Value, right: &Value) -> Unknown {
         .any(|side| side.as_unknown().is_some_and(|it| it.is_bounded));
     let result = Unknown::needing([left, right]);
     if is_bounded {
-        result.capped(Lateness::Probably)
+        result.capped(KnownAt::Probably)
     } else {
         result
     }
@@ -144,7 +144,7 @@ pub(super) fn logical(decisive: bool, left: &Value, right: &Value) -> Outcome {
         _ if left.is_known() && right.is_known() => Err(Failure),
         (None, None) => {
             // The earlier operand may turn out to settle it.
-            let sure = left.shape().min(right.shape()).max(Lateness::Possibly);
+            let sure = left.shape().min(right.shape()).max(KnownAt::Possibly);
             Ok(Unknown::needing([left, right]).capped(sure).into())
         }
         _ => Ok(Unknown::needing([left, right]).into()),
@@ -167,7 +167,7 @@ fn equality(left: &Value, right: &Value) -> Value {
             Value::Bool(false)
         } else {
             Unknown::needing([left, right])
-                .capped(Lateness::Possibly)
+                .capped(KnownAt::Possibly)
                 .into()
         };
     };
@@ -194,15 +194,15 @@ pub(super) fn either(condition: &Value, a: &Value, b: &Value) -> Value {
         return a.clone();
     }
     let lateness = |value: &Value| Unknown::needing([value]).contents;
-    let sure = lateness(a).min(lateness(b)).max(Lateness::Possibly);
+    let sure = lateness(a).min(lateness(b)).max(KnownAt::Possibly);
     let mut result = Unknown::holding([a, b]).capped(sure).nullable();
     result.shape = result
         .shape
-        .min(a.shape().min(b.shape()).max(Lateness::Possibly));
+        .min(a.shape().min(b.shape()).max(KnownAt::Possibly));
     let mut condition = Unknown::needing([condition]);
     // Terraform can tell the length of a choice between collections of one length.
     if a.as_items().is_some() && a.items().len() == b.items().len() {
-        condition = condition.capped(Lateness::Probably);
+        condition = condition.capped(KnownAt::Probably);
     }
     result.absorb(&condition);
     result.shape = result.shape.max(condition.shape);

@@ -9,7 +9,7 @@ const MOST_ORIGINS: usize = 32;
 
 /// When Terraform knows a value, in a first run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Lateness {
+pub enum KnownAt {
     /// While planning: a variable, a lookup, another state's output.
     #[default]
     Plan,
@@ -27,7 +27,7 @@ pub struct Origin {
     pub state: usize,
     pub item: usize,
     /// How late this block makes the value.
-    pub lateness: Lateness,
+    pub lateness: KnownAt,
 }
 
 /// What can still be said of an unknown value's form.
@@ -48,9 +48,9 @@ pub enum Sketch {
 #[derive(Clone, Debug, Default)]
 pub struct Unknown {
     /// When a scalar is known, or a collection's length and keys.
-    pub shape: Lateness,
+    pub shape: KnownAt,
     /// When everything in it is known. Never earlier than `shape`.
-    pub contents: Lateness,
+    pub contents: KnownAt,
     pub origins: Vec<Origin>,
     /// Terraform knows that it is not null, so comparing it with null needs no apply.
     pub never_null: bool,
@@ -120,7 +120,7 @@ impl Unknown {
     }
 
     /// The same, but claiming no more than `most`.
-    pub fn capped(mut self, most: Lateness) -> Unknown {
+    pub fn capped(mut self, most: KnownAt) -> Unknown {
         self.shape = self.shape.min(most);
         self.contents = self.contents.min(most);
         self.origins
@@ -149,7 +149,7 @@ impl Unknown {
 
     /// Some element or attribute. Where only some contents are late, this one may not be.
     pub fn part(&self) -> Unknown {
-        let lateness = self.shape.max(self.contents.min(Lateness::Possibly));
+        let lateness = self.shape.max(self.contents.min(KnownAt::Possibly));
         let origins = self.origins.clone();
         Unknown {
             shape: lateness,

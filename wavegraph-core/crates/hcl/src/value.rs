@@ -7,7 +7,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 use wavegraph_source::Span;
 
-use super::{Lateness, Sketch, Unknown};
+use super::{KnownAt, Sketch, Unknown};
 
 /// How large a value is, kept with it because values share their parts.
 #[derive(Clone, Copy, Debug)]
@@ -241,9 +241,9 @@ impl Value {
     }
 
     /// When Terraform knows a scalar, or the length and keys of a collection.
-    pub fn shape(&self) -> Lateness {
+    pub fn shape(&self) -> KnownAt {
         self.as_unknown()
-            .map_or(Lateness::Plan, |unknown| unknown.shape)
+            .map_or(KnownAt::Plan, |unknown| unknown.shape)
     }
 
     pub(super) fn each_unknown(&self, visit: &mut impl FnMut(&Unknown)) {
@@ -265,7 +265,7 @@ impl Value {
     }
 
     /// The same value, with no part of it claimed to be later than `most`.
-    pub fn capped(&self, most: Lateness) -> Value {
+    pub fn capped(&self, most: KnownAt) -> Value {
         let each = |values: &[Value]| {
             values
                 .iter()
@@ -273,7 +273,7 @@ impl Value {
                 .collect::<Vec<_>>()
         };
         match self {
-            _ if self.is_known() || most == Lateness::Apply => self.clone(),
+            _ if self.is_known() || most == KnownAt::Apply => self.clone(),
             Value::Set(items, _) => Value::set(each(items)),
             Value::Object(object, _) => Value::open_object(
                 object

@@ -163,7 +163,7 @@ impl Node {
     pub fn strings_within(&self) -> Vec<&str> {
         let (mut strings, mut pending) = (Vec::new(), vec![self]);
         while let Some(node) = pending.pop() {
-            strings.extend(node.filled());
+            strings.extend(node.non_empty());
             pending.extend(node.children());
         }
         strings
@@ -200,7 +200,7 @@ impl Node {
     }
 
     /// The string, unless it is empty.
-    pub fn filled(&self) -> Option<&str> {
+    pub fn non_empty(&self) -> Option<&str> {
         self.as_str().filter(|text| !text.is_empty())
     }
 

@@ -3,7 +3,7 @@
 use super::Rule;
 use crate::check::order::{self, Wording};
 use crate::check::{Analysis, Fault};
-use crate::engines::RemarkKind;
+use crate::engines::DiagnosticKind;
 use crate::graph::{Outcome, ResourceKind};
 
 pub(super) const RULE: Rule = Rule {
@@ -40,7 +40,7 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
     };
     let mut faults = order::faults(analysis, &wording, true);
     faults.extend(analysis.faults_of(
-        RemarkKind::Dropped,
+        DiagnosticKind::Dropped,
         Outcome::Silent,
         "provide what is missing",
     ));

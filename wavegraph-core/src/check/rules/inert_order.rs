@@ -2,7 +2,7 @@
 
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::engines::RemarkKind;
+use crate::engines::DiagnosticKind;
 use crate::graph::Outcome;
 
 pub(super) const RULE: Rule = Rule {
@@ -36,7 +36,7 @@ It looks safe in review and holds nothing back. The needs that it leaves open ha
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
     analysis.faults_of(
-        RemarkKind::InertOrder,
+        DiagnosticKind::InertOrder,
         Outcome::Advice,
         "enforce the order, or remove it",
     )

@@ -2,7 +2,7 @@
 
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::engines::RemarkKind;
+use crate::engines::DiagnosticKind;
 use crate::graph::Outcome;
 
 pub(super) const RULE: Rule = Rule {
@@ -33,7 +33,7 @@ If nobody meant it to wait, automate it:
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
     analysis.faults_of(
-        RemarkKind::Manual,
+        DiagnosticKind::Manual,
         Outcome::Manual,
         "act on it in its turn (`wavegraph runbook`), or automate it",
     )

@@ -2,7 +2,7 @@
 
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::engines::RemarkKind;
+use crate::engines::DiagnosticKind;
 use crate::graph::Outcome;
 
 pub(super) const RULE: Rule = Rule {
@@ -34,7 +34,7 @@ Correct the name, or remove the reference:
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
     analysis.faults_of(
-        RemarkKind::Missing,
+        DiagnosticKind::Missing,
         Outcome::Blocked,
         "correct the name, or remove the reference",
     )

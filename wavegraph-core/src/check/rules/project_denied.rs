@@ -2,7 +2,7 @@
 
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::engines::RemarkKind;
+use crate::engines::DiagnosticKind;
 use crate::graph::Outcome;
 
 pub(super) const RULE: Rule = Rule {
@@ -33,7 +33,7 @@ a decision about security:
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
     analysis.faults_of(
-        RemarkKind::Denied,
+        DiagnosticKind::Denied,
         Outcome::Blocked,
         "permit it in the project, or use another project",
     )

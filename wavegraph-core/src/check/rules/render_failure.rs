@@ -2,7 +2,7 @@
 
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::engines::RemarkKind;
+use crate::engines::DiagnosticKind;
 use crate::graph::Outcome;
 
 pub(super) const RULE: Rule = Rule {
@@ -33,7 +33,7 @@ Mend the line shown. `wavegraph fix` quotes an unquoted wave:
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
     analysis.faults_of(
-        RemarkKind::Refused,
+        DiagnosticKind::Refused,
         Outcome::Blocked,
         "mend this line; the engine applies nothing of the phase until then",
     )

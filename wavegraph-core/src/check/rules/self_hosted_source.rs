@@ -105,7 +105,7 @@ fn source_urls(analysis: &Analysis) -> impl Iterator<Item = (PhaseId, ClusterId,
     });
     of_argocd
         .chain(of_flux)
-        .filter(|(_, _, url)| url.filled().is_some_and(|url| !url.contains("${")))
+        .filter(|(_, _, url)| url.non_empty().is_some_and(|url| !url.contains("${")))
 }
 
 /// The hosts of Ingresses and routes, and those that an unread chart's values give to its own.
@@ -145,7 +145,7 @@ fn collect_hosts<'a>(node: &'a Node, in_route: bool, hosts: &mut Vec<&'a Node>) 
                     .items()
                     .iter()
                     .chain([value])
-                    .filter(|host| host.filled().is_some()),
+                    .filter(|host| host.non_empty().is_some()),
             );
         }
         if key != "filters" && value.get("enabled").and_then(Node::as_bool) != Some(false) {
@@ -195,7 +195,7 @@ fn service_behind(analysis: &Analysis, cluster: ClusterId, host: &str) -> Option
             &it.object,
             it.spec()
                 .field("targetNamespace")
-                .filled()
+                .non_empty()
                 .unwrap_or(&it.namespace),
         )
     });

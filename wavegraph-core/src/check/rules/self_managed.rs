@@ -2,7 +2,7 @@
 
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::engines::RemarkKind;
+use crate::engines::DiagnosticKind;
 use crate::graph::Outcome;
 
 pub(super) const RULE: Rule = Rule {
@@ -31,7 +31,7 @@ rules: {self-managed: ignore}
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
     analysis.faults_of(
-        RemarkKind::SelfManaged,
+        DiagnosticKind::SelfManaged,
         Outcome::Advice,
         "keep the installation by hand working, and watch this phase after upgrades",
     )

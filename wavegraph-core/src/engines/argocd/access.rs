@@ -9,7 +9,7 @@ use super::source::spelled;
 use super::{Application, ArgoCd, GROUP};
 use crate::engines::repositories::normalize;
 use crate::engines::{Assembly, Context};
-use crate::graph::{ClusterId, EventId, IfLate, Need, ObjectId, Patience, PhaseId, Resource};
+use crate::graph::{ClusterId, EventId, Need, ObjectId, PhaseId, Resource, RetryPolicy, WhenLate};
 
 /// A Secret with the credentials for the repositories at or below a URL.
 struct Credentials {
@@ -29,13 +29,24 @@ pub(super) struct Waiting {
 
 impl Waiting {
     fn need(self, assembly: &mut Assembly, resource: Resource, user: &'static str, span: Span) {
-        let patience = Patience::new(IfLate::Heals, "Argo CD looks again every 3 minutes at most");
+        let retry_policy = RetryPolicy::new(
+            WhenLate::Heals,
+            "Argo CD looks again every 3 minutes at most",
+        );
         let (resource, attempt) = (
             assembly.resource(self.home, resource),
             assembly.graph.events(self.phase).started,
         );
         assembly.graph.insert_need(
-            Need::new(self.phase, resource, attempt, self.holds, patience, span).by(user),
+            Need::new(
+                self.phase,
+                resource,
+                attempt,
+                self.holds,
+                retry_policy,
+                span,
+            )
+            .by(user),
         );
     }
 

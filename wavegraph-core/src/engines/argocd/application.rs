@@ -9,8 +9,8 @@ use super::source::{self, Render};
 use super::sync::Sync;
 use super::{ArgoCd, Definition, Origin, Settings, SyncStep};
 use crate::config::Release;
-use crate::engines::{Assembly, Context, Remark, RemarkKind, StepId};
-use crate::graph::{ClusterId, EventId, Graph, IfLate, Patience, PhaseId, Provision};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, StepId};
+use crate::graph::{ClusterId, EventId, Graph, PhaseId, Provision, RetryPolicy, WhenLate};
 
 pub(crate) struct Application {
     pub(crate) phase: PhaseId,
@@ -59,7 +59,7 @@ impl Application {
         self.object
             .spec()
             .field("project")
-            .filled()
+            .non_empty()
             .unwrap_or("default")
     }
 
@@ -115,37 +115,37 @@ impl Application {
     }
 
     /// What happens once a sync has failed.
-    pub(crate) fn retries(&self) -> Patience {
+    pub(crate) fn retries(&self) -> RetryPolicy {
         let retry = self.object.spec().at("syncPolicy.retry");
         match retry.field("limit").as_int() {
-            Some(..=-1) => Patience::new(IfLate::Heals, "Argo CD retries for ever"),
-            Some(1) => Patience::new(IfLate::Races, "Argo CD gives up after 1 retry"),
-            Some(limit) if limit > 0 => Patience::new(
-                IfLate::Races,
+            Some(..=-1) => RetryPolicy::new(WhenLate::Heals, "Argo CD retries for ever"),
+            Some(1) => RetryPolicy::new(WhenLate::Races, "Argo CD gives up after 1 retry"),
+            Some(limit) if limit > 0 => RetryPolicy::new(
+                WhenLate::Races,
                 format_smolstr!("Argo CD gives up after {limit} retries"),
             ),
-            _ if retry.is_mapping() => Patience::new(
-                IfLate::Races,
+            _ if retry.is_mapping() => RetryPolicy::new(
+                WhenLate::Races,
                 "a retry block without a limit means no retries",
             ),
-            _ if self.is_automated() => Patience::new(
-                IfLate::Races,
+            _ if self.is_automated() => RetryPolicy::new(
+                WhenLate::Races,
                 "Argo CD gives up after 5 retries, in about 5 minutes",
             ),
-            _ => Patience::new(IfLate::Races, "a sync by hand is not retried"),
+            _ => RetryPolicy::new(WhenLate::Races, "a sync by hand is not retried"),
         }
     }
 
     pub(super) fn sync(&mut self, context: &Context, assembly: &mut Assembly, render: Render) {
         self.unquoted = render.unquoted;
-        for (kind, message, span) in render.remarks {
+        for (kind, message, span) in render.diagnostics {
             let name = &assembly.graph.phase(self.phase).name;
-            let message = if kind == RemarkKind::Note {
+            let message = if kind == DiagnosticKind::Note {
                 message
             } else {
                 format!("{name} {message}")
             };
-            assembly.remark(Remark::new(kind, self.phase, message, span));
+            assembly.diagnostic(Diagnostic::new(kind, self.phase, message, span));
         }
         let objects = assembly.accept(self.phase, render.rendered);
         let spec = self.object.spec();
@@ -172,10 +172,10 @@ impl Application {
         self.steps = sync.place(assembly, objects);
     }
 
-    /// Remarks on what takes knowing how Argo CD is configured.
-    pub(super) fn remark(&self, assembly: &mut Assembly, settings: &Settings) {
+    /// Diagnostics on what takes knowing how Argo CD is configured.
+    pub(super) fn diagnostic(&self, assembly: &mut Assembly, settings: &Settings) {
         let name = assembly.graph.phase(self.phase).name.clone();
-        let remark = |kind, message, span| Remark::new(kind, self.phase, message, span);
+        let diagnostic = |kind, message, span| Diagnostic::new(kind, self.phase, message, span);
         for (key, value) in self
             .unquoted
             .iter()
@@ -183,19 +183,23 @@ impl Application {
         {
             let message =
                 format!("{name} cannot be rendered: the annotation {key} is not a string");
-            assembly.remark(
-                remark(RemarkKind::Refused, message, value.span)
+            assembly.diagnostic(
+                diagnostic(DiagnosticKind::Refused, message, value.span)
                     .help("quote the value (`wavegraph fix`)"),
             );
         }
         if !self.is_automated() && !matches!(self.origin, Origin::Generated(_)) {
             let message = format!("{name} has no automated sync, so it waits for a person");
-            assembly.remark(remark(RemarkKind::Manual, message, self.object.name_span()));
+            assembly.diagnostic(diagnostic(
+                DiagnosticKind::Manual,
+                message,
+                self.object.name_span(),
+            ));
         }
         if self.installs_argo_cd(assembly) {
             let message = format!("{name} manages the Argo CD that syncs it");
-            assembly.remark(remark(
-                RemarkKind::SelfManaged,
+            assembly.diagnostic(diagnostic(
+                DiagnosticKind::SelfManaged,
                 message,
                 self.object.name_span(),
             ));
@@ -207,11 +211,11 @@ impl Application {
 /// others. Only a cycle, or a race with its own objects, is then a fault.
 pub(super) fn leave_order_to_people(assembly: &mut Assembly, engine: &ArgoCd) {
     let waiting = assembly
-        .remarks
+        .diagnostics
         .iter()
-        .filter(|remark| remark.kind == RemarkKind::Manual);
+        .filter(|diagnostic| diagnostic.kind == DiagnosticKind::Manual);
     let by_hand: FxHashSet<_> = waiting
-        .map(|remark| remark.phase)
+        .map(|diagnostic| diagnostic.phase)
         .filter(|&phase| engine.application(phase).is_some())
         .collect();
     let graph = &mut assembly.graph;
@@ -223,10 +227,10 @@ pub(super) fn leave_order_to_people(assembly: &mut Assembly, engine: &ArgoCd) {
                 .all(|phase| phase != need.phase)
         };
         if by_hand.contains(&need.phase)
-            && need.patience.if_late != IfLate::Drops
+            && need.retry_policy.when_late != WhenLate::Drops
             && graph.provisions(need.resource).iter().any(is_outside)
         {
-            graph.need_mut(id).patience = Patience::HARMLESS;
+            graph.need_mut(id).retry_policy = RetryPolicy::HARMLESS;
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::config::Root;
 use crate::engines::handover::{EntryPoint, GitOps};
 use crate::engines::{Assembly, Context, Placing, StepRules};
 use crate::graph::{
-    ClusterId, HOME_CLUSTER, IfLate, NewPhase, Patience, PhaseId, PhaseKind, Resource,
+    ClusterId, HOME_CLUSTER, NewPhase, PhaseId, PhaseKind, Resource, RetryPolicy, WhenLate,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -385,8 +385,10 @@ impl Preview {
         };
         if !objects.iter().any(is_definition) && objects.iter().any(is_for_argo_cd) {
             // This is one Application's rendered output, so it is judged as a sync.
-            let retries =
-                Patience::new(IfLate::Races, "Argo CD gives up after 5 retries by default");
+            let retries = RetryPolicy::new(
+                WhenLate::Races,
+                "Argo CD gives up after 5 retries by default",
+            );
             let sync = Sync {
                 phase,
                 cluster,
@@ -409,9 +411,9 @@ impl Preview {
             namespace: namespace.into(),
             atomic: false,
             kind_check: None,
-            on_refusal: Patience::HARMLESS,
-            on_unready: Patience::HARMLESS,
-            on_omission: Patience::HARMLESS,
+            on_refusal: RetryPolicy::HARMLESS,
+            on_unready: RetryPolicy::HARMLESS,
+            on_omission: RetryPolicy::HARMLESS,
         });
         objects.sort_by_key(|object| install_rank(object.kind()).unwrap_or(usize::MAX));
         for object in objects {

@@ -195,7 +195,7 @@ impl Clusters {
 
 /// What to call a destination that nothing describes.
 pub(super) fn label(destination: &Node) -> &str {
-    destination.field("name").filled().unwrap_or(
+    destination.field("name").non_empty().unwrap_or(
         destination
             .field("server")
             .str()

@@ -8,7 +8,7 @@ use wavegraph_source::{SourceFile, path};
 use super::source::is_placeholder;
 use super::{ArgoCd, Rendering};
 use crate::config::Root;
-use crate::engines::{Assembly, Context, RemarkKind};
+use crate::engines::{Assembly, Context, DiagnosticKind};
 
 /// Turns into blind spots the refusals below a chart that lacks its values, and those of an
 /// Application that is itself a template.
@@ -21,10 +21,10 @@ pub(super) fn soften_refusals(context: &Context, assembly: &mut Assembly, engine
         .filter_map(|root| Some((root.phase?, unset_value(context, &root.root)?)))
         .collect();
     let graph = &assembly.graph;
-    for remark in &mut assembly.remarks {
+    for diagnostic in &mut assembly.diagnostics {
         if !matches!(
-            remark.kind,
-            RemarkKind::Refused | RemarkKind::Missing | RemarkKind::Denied
+            diagnostic.kind,
+            DiagnosticKind::Refused | DiagnosticKind::Missing | DiagnosticKind::Denied
         ) {
             continue;
         }
@@ -38,19 +38,19 @@ pub(super) fn soften_refusals(context: &Context, assembly: &mut Assembly, engine
             })
         };
         let doubt = match graph
-            .lineage(remark.phase)
+            .lineage(diagnostic.phase)
             .find_map(|phase| lacking.get(&phase))
         {
             Some(value) => {
                 format!("its root chart lacks values such as `{value}`; give them under `roots`")
             }
-            None if graph.lineage(remark.phase).any(is_template) => {
+            None if graph.lineage(diagnostic.phase).any(is_template) => {
                 "it holds placeholders that another tool fills in".into()
             }
             None => continue,
         };
-        remark.kind = RemarkKind::Unread;
-        remark.message = format!("{doubt} (as it stands, {})", remark.message);
+        diagnostic.kind = DiagnosticKind::Unread;
+        diagnostic.message = format!("{doubt} (as it stands, {})", diagnostic.message);
     }
 }
 

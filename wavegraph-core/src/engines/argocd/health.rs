@@ -7,8 +7,8 @@ use super::{
     Application, ArgoCd, HealthGate, Settings, Stage, SyncStep, WAVE, in_force, is_definition,
     wave_of,
 };
-use crate::engines::{Assembly, Placed, Remark, RemarkKind};
-use crate::graph::{EventId, GateKind, IfLate, PhaseId};
+use crate::engines::{Assembly, Diagnostic, DiagnosticKind, Placed};
+use crate::graph::{EventId, GateKind, PhaseId, WhenLate};
 
 pub(super) fn await_objects(
     catalog: &Catalog,
@@ -111,13 +111,13 @@ pub(super) fn gate_on_children(assembly: &mut Assembly, engine: &ArgoCd) {
                 ),
             };
             let message = format!("{name}'s waves only stagger its Applications, since {cause}");
-            let remark = Remark::new(
-                RemarkKind::InertOrder,
+            let diagnostic = Diagnostic::new(
+                DiagnosticKind::InertOrder,
                 parent.phase,
                 message,
                 last.annotation(WAVE).span.or(last.span()),
             );
-            assembly.remark(remark.help(help));
+            assembly.diagnostic(diagnostic.help(help));
         }
     }
 }
@@ -175,14 +175,14 @@ pub(super) fn bound_deadlines(assembly: &mut Assembly, engine: &ArgoCd) {
             continue;
         };
         let is_held_up = need.holds == placed.ready
-            && need.patience.if_late == IfLate::Heals
+            && need.retry_policy.when_late == WhenLate::Heals
             && placed.object.kind() == "Deployment";
         if let Some(application) = engine
             .application(placed.phase)
             .filter(|_| is_held_up && placed.placing.awaited)
             && application.goes_on_after(placed.step)
         {
-            assembly.graph.need_mut(id).patience = application.retries();
+            assembly.graph.need_mut(id).retry_policy = application.retries();
         }
     }
 }

@@ -3,7 +3,7 @@
 use wavegraph_source::Sources;
 
 use super::{Application, ArgoCd, HealthGate, Settings};
-use crate::engines::{Assembly, Context, Remark, RemarkKind};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
 use crate::graph::{ClusterId, ObjectId, PhaseId};
 
 /// From when an `argocd-cm` has its effect.
@@ -42,18 +42,18 @@ pub(crate) fn effect_of(
 /// Whether the Application refers to something of Argo CD's that could not be read, such as its
 /// published `install.yaml`.
 fn may_install_argo_cd(sources: &Sources, assembly: &Assembly, application: &Application) -> bool {
-    let names_argo_cd = |remark: &Remark| {
-        let Some(file) = sources.file_of(remark.span) else {
+    let names_argo_cd = |diagnostic: &Diagnostic| {
+        let Some(file) = sources.file_of(diagnostic.span) else {
             return false;
         };
-        let reference = file.text.get(remark.span.range()).unwrap_or_default();
+        let reference = file.text.get(diagnostic.span.range()).unwrap_or_default();
         reference.contains("argo-cd") || reference.contains("argocd")
     };
     let own = assembly
-        .remarks
+        .diagnostics
         .iter()
-        .filter(|remark| remark.phase == application.phase);
-    own.filter(|remark| remark.kind == RemarkKind::Unread)
+        .filter(|diagnostic| diagnostic.phase == application.phase);
+    own.filter(|diagnostic| diagnostic.kind == DiagnosticKind::Unread)
         .any(names_argo_cd)
 }
 
@@ -72,8 +72,8 @@ pub(super) fn time_gates(context: &Context, assembly: &mut Assembly, engine: &mu
             Some(Effect::SelfManaged(phase)) => {
                 let note = "its health check for Applications is assumed to be in force from the start, \
                     so install Argo CD with these settings";
-                assembly.remark(Remark::new(
-                    RemarkKind::Note,
+                assembly.diagnostic(Diagnostic::new(
+                    DiagnosticKind::Note,
                     phase,
                     note,
                     settings.script.span,

@@ -142,7 +142,7 @@ impl Engine for ArgoCd {
         access::add_needs(context, assembly, self);
         project::report_denials(context, assembly, self);
         for application in &self.applications {
-            application.remark(assembly, &self.settings[&application.home]);
+            application.diagnostic(assembly, &self.settings[&application.home]);
         }
         doubts::soften_refusals(context, assembly, self);
     }
@@ -282,7 +282,7 @@ impl ArgoCd {
         };
         let path = source::sources_of(object.spec())
             .iter()
-            .find_map(|source| source.field("path").filled());
+            .find_map(|source| source.field("path").non_empty());
         let path = path.unwrap_or_default();
         if parent.is_some_and(|parent| !assembly.admits_child(parent, path, object.span())) {
             return None;
@@ -311,7 +311,7 @@ impl ArgoCd {
             }
             Origin::Generated(set) => application_set::add_generated(&mut assembly.graph, set, new),
         };
-        assembly.offspring.record(phase, path);
+        assembly.nesting_limits.record(phase, path);
         self.phases.insert(key, phase);
         Some(phase)
     }

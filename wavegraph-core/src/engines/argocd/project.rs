@@ -10,7 +10,7 @@ use super::pattern::Pattern;
 use super::source::{is_placeholder, spelled};
 use super::{Application, ArgoCd, GROUP, SyncStep};
 use crate::engines::repositories::normalize;
-use crate::engines::{Assembly, Context, Remark, RemarkKind};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
 use crate::graph::{ClusterId, Resource};
 
 /// What is forbidden, as it completes "APPLICATION …", with the place and the remedy.
@@ -49,7 +49,7 @@ pub(super) fn report_denials(context: &Context, assembly: &mut Assembly, engine:
         scopes,
         patterns: FxHashMap::default(),
     };
-    let (mut remarks, mut without_namespace) = (Vec::new(), Vec::new());
+    let (mut diagnostics, mut without_namespace) = (Vec::new(), Vec::new());
     for application in engine
         .applications
         .iter()
@@ -74,8 +74,8 @@ pub(super) fn report_denials(context: &Context, assembly: &mut Assembly, engine:
             let note = format!(
                 "CreateNamespace cannot create {namespace}, since the project {name} forbids Namespaces"
             );
-            remarks.push(Remark::new(
-                RemarkKind::Note,
+            diagnostics.push(Diagnostic::new(
+                DiagnosticKind::Note,
                 application.phase,
                 note,
                 option.span,
@@ -106,13 +106,13 @@ pub(super) fn report_denials(context: &Context, assembly: &mut Assembly, engine:
                 .locate(definitions[0].0.name_span())
                 .map(|at| format!(" ({at})"))
                 .unwrap_or_default();
-            remarks.push(
-                Remark::new(RemarkKind::Denied, application.phase, message, span)
+            diagnostics.push(
+                Diagnostic::new(DiagnosticKind::Denied, application.phase, message, span)
                     .help(format!("add it to the project's {help}{place}")),
             );
         }
     }
-    assembly.remarks.extend(remarks);
+    assembly.diagnostics.extend(diagnostics);
     for (application, namespace) in without_namespace {
         let namespace = assembly.resource(application.destination, namespace);
         assembly.graph.withdraw(namespace, application.phase);
@@ -276,7 +276,7 @@ impl Checker<'_> {
             let listed = project.field("destinations").items().iter();
             let by_same_key = |entry: &&Node| {
                 ["name", "server"].iter().any(|key| {
-                    entry.field(key).filled().is_some()
+                    entry.field(key).non_empty().is_some()
                         && entry.field(key) == destination.field(key)
                 })
             };
@@ -319,7 +319,7 @@ impl Checker<'_> {
                     && self.matches(entry.field("kind").str(), kind)
                     && entry
                         .field("name")
-                        .filled()
+                        .non_empty()
                         .is_none_or(|listed| self.matches(listed, name))
             })
         };

@@ -80,7 +80,7 @@ pub(super) fn read(
                 .field("application.resourceTrackingMethod")
         });
         settings.tracks_by_annotation = methods
-            .find_map(Node::filled)
+            .find_map(Node::non_empty)
             .map_or(is_at_least(Release(3, 0)), |method| method != "label");
         if settings.gate == HealthGate::HealthOnly && !is_at_least(Release(3, 4)) {
             settings.gate = HealthGate::Sound;
@@ -95,7 +95,7 @@ impl Settings {
         match (object.kind(), object.name()) {
             ("ConfigMap", "argocd-cm") => {
                 self.notice_scripts(sources, data, id);
-                self.has_global_projects |= data.field("globalProjects").filled().is_some();
+                self.has_global_projects |= data.field("globalProjects").non_empty().is_some();
                 self.release = self
                     .release
                     .or_else(|| Release::parse(object.label("app.kubernetes.io/version").str()));
@@ -138,7 +138,7 @@ impl Settings {
         });
         for (kind, script) in keyed
             .chain(older)
-            .filter(|(_, script)| script.filled().is_some())
+            .filter(|(_, script)| script.non_empty().is_some())
         {
             if kind == "argoproj.io/Application" {
                 self.notice_gate(script, holder);

@@ -8,7 +8,9 @@ use wavegraph_source::manifest::{Delivery, Object, install_rank};
 use wavegraph_source::{Node, Span};
 
 use crate::engines::{Assembly, KindCheck, Placing, StepId, StepRules, defined_kind};
-use crate::graph::{ClusterId, EventId, GateKind, IfLate, ObjectId, Patience, PhaseId, Resource};
+use crate::graph::{
+    ClusterId, EventId, GateKind, ObjectId, PhaseId, Resource, RetryPolicy, WhenLate,
+};
 
 pub(crate) const WAVE: &str = "argocd.argoproj.io/sync-wave";
 pub(super) const HOOK: &str = "argocd.argoproj.io/hook";
@@ -82,7 +84,7 @@ pub(super) struct Sync<'a> {
     pub(super) namespace: &'a Node,
     pub(super) create_namespace: Option<Span>,
     pub(super) skip_dry_run: bool,
-    pub(super) retries: Patience,
+    pub(super) retries: RetryPolicy,
     pub(super) self_heal: bool,
 }
 
@@ -102,7 +104,7 @@ impl Sync<'_> {
         );
         assembly.graph.follow(self.start, checked);
         assembly.graph.follow(checked, whole.applied);
-        if let (Some(span), Some(namespace)) = (self.create_namespace, self.namespace.filled()) {
+        if let (Some(span), Some(namespace)) = (self.create_namespace, self.namespace.non_empty()) {
             assembly.provide(self.cluster, Resource::namespace(namespace), checked, span);
         }
 
@@ -169,12 +171,12 @@ impl Sync<'_> {
             (_, _) => format_smolstr!("its {stage:?} hooks"),
         };
         let on_omission = match self.self_heal {
-            true => Patience::new(
-                IfLate::Heals,
+            true => RetryPolicy::new(
+                WhenLate::Heals,
                 "the chart leaves it out at first, and selfHeal adds it once the API appears",
             ),
-            false => Patience::new(
-                IfLate::Drops,
+            false => RetryPolicy::new(
+                WhenLate::Drops,
                 "the chart leaves it out, and without selfHeal nothing adds it later",
             ),
         };
@@ -187,10 +189,10 @@ impl Sync<'_> {
             kind_check: Some(KindCheck {
                 attempt: self.start,
                 holds: checked,
-                patience: self.retries.clone(),
+                retry_policy: self.retries.clone(),
             }),
             on_refusal: self.retries.clone(),
-            on_unready: Patience::new(IfLate::Heals, "Argo CD waits as long as it takes"),
+            on_unready: RetryPolicy::new(WhenLate::Heals, "Argo CD waits as long as it takes"),
             on_omission,
         });
         let Some(previous) = previous else {

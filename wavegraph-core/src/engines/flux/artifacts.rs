@@ -5,7 +5,7 @@ use wavegraph_source::{Node, path};
 
 use super::sources::Reference;
 use crate::engines::{Assembly, Placed, Placing, StepRules};
-use crate::graph::{IfLate, Need, ObjectId, Patience};
+use crate::graph::{Need, ObjectId, RetryPolicy, WhenLate};
 
 pub(super) const GROUP: &str = "source.extensions.fluxcd.io";
 
@@ -13,13 +13,16 @@ pub(super) const GROUP: &str = "source.extensions.fluxcd.io";
 /// generator's `sources` and its own `copy` as its spec.
 pub(super) fn generate(assembly: &mut Assembly, id: ObjectId) {
     let generator = assembly.object(id).clone();
-    let patience = Patience::new(IfLate::Heals, "Flux goes on as soon as the source is there");
+    let retry_policy = RetryPolicy::new(
+        WhenLate::Heals,
+        "Flux goes on as soon as the source is there",
+    );
     let (step, events) = assembly.add_step(StepRules {
         label: "generated artifacts".into(),
         namespace: generator.namespace.clone(),
         atomic: true,
         kind_check: None,
-        on_refusal: Patience::HARMLESS,
+        on_refusal: RetryPolicy::HARMLESS,
         ..assembly.step(generator.step).rules.clone()
     });
     assembly.graph.follow(generator.exists, events.started);
@@ -34,7 +37,7 @@ pub(super) fn generate(assembly: &mut Assembly, id: ObjectId) {
                 resource,
                 events.started,
                 events.applied,
-                patience.clone(),
+                retry_policy.clone(),
                 source.span,
             );
             assembly

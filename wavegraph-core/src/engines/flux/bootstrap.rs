@@ -15,7 +15,7 @@ use super::{
     Flux, HOME_NAMESPACE, KUSTOMIZE_GROUP, OPERATOR_GROUP, Unit, artifacts, build, is_kustomization,
 };
 use crate::engines::{Assembly, Context};
-use crate::graph::{ClusterId, NewPhase, Patience, PhaseId, PhaseKind, Resource};
+use crate::graph::{ClusterId, NewPhase, PhaseId, PhaseKind, Resource, RetryPolicy};
 
 /// Where one cluster starts.
 #[derive(Clone, Debug)]
@@ -161,7 +161,7 @@ impl<'a> Origin<'a> {
                 .unwrap_or_default();
             let url = sync
                 .field("url")
-                .filled()
+                .non_empty()
                 .filter(|_| top.is_empty())
                 .map_or_else(|| format!("{THIS_CHECKOUT}{top}"), str::to_owned);
             let source = json!({
@@ -188,7 +188,7 @@ impl<'a> Origin<'a> {
         let name = self
             .instance
             .at("sync.name")
-            .filled()
+            .non_empty()
             .unwrap_or(HOME_NAMESPACE);
         let is_taken = self
             .entry
@@ -290,7 +290,7 @@ impl Flux {
         let secret = source
             .spec()
             .at("secretRef.name")
-            .filled()
+            .non_empty()
             .unwrap_or(origin.instance.at("sync.pullSecret").str());
         let root = FluxRoot {
             phase,
@@ -422,7 +422,7 @@ fn place_by_hand(
         cluster,
         namespace: HOME_NAMESPACE,
         spec,
-        patience: Patience::HARMLESS,
+        retry_policy: RetryPolicy::HARMLESS,
         atomic: false,
     };
     apply.run(

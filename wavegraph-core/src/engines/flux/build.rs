@@ -113,7 +113,7 @@ fn with_spec(sources: &Sources, directory: &str, mut file: Node, spec: &Node) ->
         ("namePrefix", "namePrefix"),
         ("nameSuffix", "nameSuffix"),
     ] {
-        if spec.field(from).filled().is_some() {
+        if spec.field(from).non_empty().is_some() {
             file.set(to, spec.field(from).clone());
         }
     }

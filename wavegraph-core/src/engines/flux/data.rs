@@ -102,7 +102,7 @@ pub(super) fn values_at(sources: &Sources, holder: &Object, key: &str) -> Option
 }
 
 fn mask(node: &mut Node) {
-    if node.filled().is_some() {
+    if node.non_empty().is_some() {
         *node = Node::string(placeholder("secret"), node.span);
     } else if matches!(node.value, Value::Int(2..) | Value::Float(_)) {
         *node = Node::new(Value::Int(1), node.span);

@@ -6,7 +6,7 @@ use wavegraph_source::Node;
 use super::sources::Reference;
 use super::stages::reports_health;
 use super::{Unit, Units};
-use crate::engines::{Assembly, Context, Remark, RemarkKind};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
 use crate::graph::{ClusterId, EventId, GateKind, PhaseId, PhaseKind};
 
 pub(super) fn add_checks(
@@ -26,7 +26,7 @@ pub(super) fn add_checks(
             let wanted = unit.reference(entry, "Kustomization");
             if let Some(target) = units.named(unit.cluster, &wanted) {
                 depended_on.insert(target.phase);
-                remark_if_inert(assembly, units, unit, target, &wanted);
+                diagnostic_if_inert(assembly, units, unit, target, &wanted);
             }
         }
     }
@@ -53,9 +53,10 @@ pub(super) fn add_checks(
                     unit.name(),
                     wanted.resource()
                 );
-                let remark = Remark::new(RemarkKind::Missing, unit.phase, message, wanted.span)
-                    .need(wanted.resource());
-                assembly.remark(remark.help(
+                let diagnostic =
+                    Diagnostic::new(DiagnosticKind::Missing, unit.phase, message, wanted.span)
+                        .need(wanted.resource());
+                assembly.diagnostic(diagnostic.help(
                     "it is never ready, so what depends on it never starts; correct the check",
                 ));
             }
@@ -111,7 +112,10 @@ fn passing_events(
     check: &Node,
 ) -> Vec<EventId> {
     let cluster = unit.target_cluster(assembly);
-    let (kind, namespace) = (check.field("kind").str(), check.field("namespace").filled());
+    let (kind, namespace) = (
+        check.field("kind").str(),
+        check.field("namespace").non_empty(),
+    );
     if let Some(id) = assembly
         .find(cluster, kind, namespace, check.field("name").str())
         .next()
@@ -139,7 +143,7 @@ fn passing_events(
         let target = release
             .spec()
             .field("targetNamespace")
-            .filled()
+            .non_empty()
             .unwrap_or(&release.namespace);
         namespace.is_none_or(|namespace| namespace == target)
     };
@@ -151,7 +155,7 @@ fn passing_events(
         .collect()
 }
 
-fn remark_if_inert(
+fn diagnostic_if_inert(
     assembly: &mut Assembly,
     units: &Units,
     unit: &Unit,
@@ -178,8 +182,9 @@ fn remark_if_inert(
         let message = format!(
             "{name} depends on {target}, which is ready before its release {release} is installed"
         );
-        let remark = Remark::new(RemarkKind::InertOrder, unit.phase, message, entry.span);
-        assembly.remark(remark.help(format!(
+        let diagnostic =
+            Diagnostic::new(DiagnosticKind::InertOrder, unit.phase, message, entry.span);
+        assembly.diagnostic(diagnostic.help(format!(
             "give {target} a health check on that release, or `wait: true`"
         )));
     }

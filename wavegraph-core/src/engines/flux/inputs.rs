@@ -4,8 +4,8 @@ use wavegraph_source::{Node, Sources, path};
 
 use super::sources::Reference;
 use super::{Unit, data, seeds};
-use crate::engines::{Assembly, Context, Placed, Remark, RemarkKind};
-use crate::graph::{IfLate, Need, Patience, PhaseKind};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Placed};
+use crate::graph::{Need, PhaseKind, RetryPolicy, WhenLate};
 
 pub(crate) struct Input {
     pub(crate) reference: Reference,
@@ -62,15 +62,15 @@ pub(crate) fn of(unit: &Unit) -> Vec<Input> {
 }
 
 /// tofu-controller counts the first attempt among `remediation.retries`.
-pub(super) fn terraform_patience(spec: &Node) -> Patience {
-    let interval = spec.field("retryInterval").filled().unwrap_or("15s");
+pub(super) fn terraform_retry_policy(spec: &Node) -> RetryPolicy {
+    let interval = spec.field("retryInterval").non_empty().unwrap_or("15s");
     match spec.at("remediation.retries").as_int() {
-        Some(attempts @ 0..) => Patience::new(
-            IfLate::Races,
+        Some(attempts @ 0..) => RetryPolicy::new(
+            WhenLate::Races,
             format!("tofu-controller gives up after {attempts} attempts"),
         ),
-        _ => Patience::new(
-            IfLate::Heals,
+        _ => RetryPolicy::new(
+            WhenLate::Heals,
             format!("tofu-controller retries every {interval}"),
         ),
     }
@@ -90,9 +90,9 @@ pub(crate) fn add_needs(context: &Context, assembly: &mut Assembly, unit: &Unit,
                 "{} needs {need} before it can apply it, so a person applies that first",
                 unit.name()
             );
-            let remark = Remark::new(RemarkKind::Manual, unit.phase, message, span);
-            assembly.remark(
-                remark
+            let diagnostic = Diagnostic::new(DiagnosticKind::Manual, unit.phase, message, span);
+            assembly.diagnostic(
+                diagnostic
                     .need(need)
                     .help("keep that step in the bootstrap procedure"),
             );
@@ -101,26 +101,34 @@ pub(crate) fn add_needs(context: &Context, assembly: &mut Assembly, unit: &Unit,
         let need = if input.optional {
             let picked_up = assembly.graph.add_event(unit.phase);
             assembly.graph.follow(started, picked_up);
-            let patience = match unit.kind {
-                PhaseKind::Terraform => {
-                    Patience::new(IfLate::Drops, "tofu-controller plans without the variables")
-                }
-                _ => Patience::new(
-                    IfLate::Heals,
+            let retry_policy = match unit.kind {
+                PhaseKind::Terraform => RetryPolicy::new(
+                    WhenLate::Drops,
+                    "tofu-controller plans without the variables",
+                ),
+                _ => RetryPolicy::new(
+                    WhenLate::Heals,
                     "Flux goes on without it, and picks it up on a later pass",
                 ),
             };
             Need {
                 implied: true,
-                ..Need::new(unit.phase, resource, started, picked_up, patience, span)
+                ..Need::new(unit.phase, resource, started, picked_up, retry_policy, span)
             }
         } else {
-            let patience = if is_generated_beside(assembly, unit, input) {
-                Patience::HARMLESS
+            let retry_policy = if is_generated_beside(assembly, unit, input) {
+                RetryPolicy::HARMLESS
             } else {
-                unit.patience()
+                unit.retry_policy()
             };
-            Need::new(unit.phase, resource, started, unit.prepared, patience, span)
+            Need::new(
+                unit.phase,
+                resource,
+                started,
+                unit.prepared,
+                retry_policy,
+                span,
+            )
         };
         assembly
             .graph

@@ -4,7 +4,7 @@ use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
 use crate::config::Release;
-use crate::engines::{Assembly, Context, Remark, RemarkKind};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
 use crate::graph::{ClusterId, Resource};
 
 /// The Flux release that stopped serving each version of its API groups.
@@ -104,14 +104,14 @@ impl Installation {
                 "{name} applies a {} as {api}, which Flux has not served since {major}.{minor}",
                 object.kind()
             );
-            let remark = Remark::new(
-                RemarkKind::Missing,
+            let diagnostic = Diagnostic::new(
+                DiagnosticKind::Missing,
                 phase,
                 message,
                 object.node.field("apiVersion").span,
             );
             Some(
-                remark
+                diagnostic
                     .need(Resource::api(object.group(), object.kind()))
                     .help("`flux migrate -f .` rewrites the files"),
             )
@@ -119,9 +119,9 @@ impl Installation {
         let here = assembly
             .objects()
             .filter(|(_, placed)| placed.cluster == cluster && placed.object.cataloged.is_none());
-        let remarks: Vec<_> = here
+        let diagnostics: Vec<_> = here
             .filter_map(|(_, placed)| refusal(&placed.object, placed.phase))
             .collect();
-        assembly.remarks.extend(remarks);
+        assembly.diagnostics.extend(diagnostics);
     }
 }

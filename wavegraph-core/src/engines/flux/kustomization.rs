@@ -11,7 +11,7 @@ use super::installation::Installation;
 use super::sources::{self, Checkout, Located, Reference};
 use super::stages::Apply;
 use super::{Flux, Unit, build, data, ignore};
-use crate::engines::{Assembly, Context, Remark, RemarkKind};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
 use crate::graph::PhaseKind;
 
 pub(super) struct Waiting {
@@ -270,7 +270,7 @@ impl Flux {
             cluster: unit.target_cluster(assembly),
             namespace: unit.spec().field("targetNamespace").str(),
             spec: unit.spec(),
-            patience: unit.patience(),
+            retry_policy: unit.retry_policy(),
             atomic: true,
         };
         let mut objects = assembly.accept(unit.phase, rendered);
@@ -355,10 +355,10 @@ fn report_undefined(
         format!("${{{first}}} and {others} more")
     };
     let (kind, effect) = if installation.strict_substitution {
-        (RemarkKind::Refused, "refuses to build it")
+        (DiagnosticKind::Refused, "refuses to build it")
     } else {
         (
-            RemarkKind::Dropped,
+            DiagnosticKind::Dropped,
             "leaves an empty string there (from 2.9 it fails instead)",
         )
     };
@@ -369,5 +369,5 @@ fn report_undefined(
     let help = format!(
         "define it, give it a default, or write `$${{{first}}}` if it is not meant for Flux"
     );
-    assembly.remark(Remark::new(kind, unit.phase, message, *span).help(help));
+    assembly.diagnostic(Diagnostic::new(kind, unit.phase, message, *span).help(help));
 }

@@ -13,8 +13,8 @@ use super::sources::{self, Located, Reference};
 use super::values::{self, Values};
 use super::{Flux, Unit, build, inputs};
 use crate::engines::helm_release::Install;
-use crate::engines::{Assembly, Context, Remark, RemarkKind};
-use crate::graph::{Graph, IfLate, Patience, ResourceKind};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
+use crate::graph::{Graph, ResourceKind, RetryPolicy, WhenLate};
 
 const UNINSTALLS_FOR_EVER: &str = "Flux uninstalls and tries again, without limit";
 
@@ -67,7 +67,12 @@ impl Flux {
                     "it is rendered without the values in {}, which cannot be read",
                     values.resource()
                 );
-                assembly.remark(Remark::new(RemarkKind::Note, unit.phase, note, values.span));
+                assembly.diagnostic(Diagnostic::new(
+                    DiagnosticKind::Note,
+                    unit.phase,
+                    note,
+                    values.span,
+                ));
             }
             let rendered = outcome.rendered.unwrap_or_else(|no_chart| {
                 no_chart
@@ -93,7 +98,7 @@ fn chart_span(unit: &Unit) -> Span {
 
 fn install(assembly: &mut Assembly, unit: &Unit, installation: Installation) -> Install {
     let (target, options) = (
-        unit.spec().field("targetNamespace").filled(),
+        unit.spec().field("targetNamespace").non_empty(),
         unit.spec().field("install"),
     );
     let is_set = |option| options.field(option).is_true();
@@ -108,11 +113,11 @@ fn install(assembly: &mut Assembly, unit: &Unit, installation: Installation) -> 
         create_namespace: target.is_some() && is_set("createNamespace"),
         skip_crds: options
             .field("crds")
-            .filled()
+            .non_empty()
             .map_or(is_set("skipCRDs"), |policy| policy == "Skip"),
         skip_hooks: is_set("disableHooks"),
         wait: !is_set("disableWait"),
-        waiter: unit.spec().at("waitStrategy.name").filled().map(|name| {
+        waiter: unit.spec().at("waitStrategy.name").non_empty().map(|name| {
             if name == "legacy" {
                 Waiter::Helm3
             } else {
@@ -120,7 +125,7 @@ fn install(assembly: &mut Assembly, unit: &Unit, installation: Installation) -> 
             }
         }),
         wait_for_jobs: !is_set("disableWaitForJobs"),
-        on_early_failure: unit.patience(),
+        on_early_failure: unit.retry_policy(),
         on_failure: attempts(options, installation),
         ..Install::once(
             unit.phase,
@@ -132,28 +137,28 @@ fn install(assembly: &mut Assembly, unit: &Unit, installation: Installation) -> 
 }
 
 /// A failure spends an attempt once Helm has stored its record.
-fn attempts(install: &Node, installation: Installation) -> Patience {
-    let strategy = install.at("strategy.name").filled();
+fn attempts(install: &Node, installation: Installation) -> RetryPolicy {
+    let strategy = install.at("strategy.name").non_empty();
     if strategy.map_or(installation.retries_releases, |name| {
         name == "RetryOnFailure"
     }) {
         let interval = install
             .at("strategy.retryInterval")
-            .filled()
+            .non_empty()
             .unwrap_or("5m");
-        return Patience::new(
-            IfLate::Heals,
+        return RetryPolicy::new(
+            WhenLate::Heals,
             format!("Flux retries the install every {interval}"),
         );
     }
     match install.at("remediation.retries").as_int().unwrap_or(0) {
-        ..0 => Patience::new(IfLate::Heals, UNINSTALLS_FOR_EVER),
-        0 => Patience::new(
-            IfLate::Races,
+        ..0 => RetryPolicy::new(WhenLate::Heals, UNINSTALLS_FOR_EVER),
+        0 => RetryPolicy::new(
+            WhenLate::Races,
             "Flux makes one attempt, and then the release is stalled",
         ),
-        retries => Patience::new(
-            IfLate::Races,
+        retries => RetryPolicy::new(
+            WhenLate::Races,
             format!(
                 "Flux makes {} attempts, and then the release is stalled",
                 retries.saturating_add(1)
@@ -170,9 +175,9 @@ pub(super) fn bound_own_webhooks(graph: &mut Graph) {
             graph.resource(need.resource).kind == ResourceKind::Webhook
                 && graph.providers(need.resource) == [need.phase]
         };
-        if need.patience.detail == UNINSTALLS_FOR_EVER && is_own() {
+        if need.retry_policy.detail == UNINSTALLS_FOR_EVER && is_own() {
             let detail = "each attempt starts with an uninstall, so only `install.strategy.name: RetryOnFailure` helps";
-            graph.need_mut(id).patience = Patience::new(IfLate::Races, detail);
+            graph.need_mut(id).retry_policy = RetryPolicy::new(WhenLate::Races, detail);
         }
     }
 }
@@ -189,7 +194,7 @@ fn render(context: &Context, assembly: &Assembly, unit: &Unit) -> Outcome {
         }
     };
     let spec = unit.spec();
-    let target = spec.field("targetNamespace").filled();
+    let target = spec.field("targetNamespace").non_empty();
     let default_name = || {
         target.map_or_else(
             || unit.name().to_owned(),
@@ -205,7 +210,7 @@ fn render(context: &Context, assembly: &Assembly, unit: &Unit) -> Outcome {
         chart: chart.source,
         name: spec
             .field("releaseName")
-            .filled()
+            .non_empty()
             .map_or_else(default_name, str::to_owned),
         namespace: target.unwrap_or(&unit.namespace).to_owned(),
         values: layers,
@@ -344,7 +349,7 @@ fn values_files(context: &Context, template: &Node, top: &str) -> Vec<Node> {
     let files = template
         .field("valuesFiles")
         .strings()
-        .chain(template.field("valuesFile").filled());
+        .chain(template.field("valuesFile").non_empty());
     let read = |file| {
         context
             .sources()

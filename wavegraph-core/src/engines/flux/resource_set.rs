@@ -9,7 +9,7 @@ use wavegraph_source::{Node, yaml};
 use super::stages::{Apply, reports_health};
 use super::{Flux, Unit, build, inputs};
 use crate::engines::{Assembly, Context};
-use crate::graph::{GateKind, Need, Patience, Resource};
+use crate::graph::{GateKind, Need, Resource, RetryPolicy};
 
 /// The most renderings of one ResourceSet's templates.
 const MOST_RENDERINGS: usize = 10_000;
@@ -53,7 +53,7 @@ fn apply(context: &Context, assembly: &mut Assembly, unit: &mut Unit) {
         cluster: unit.cluster,
         namespace: "",
         spec,
-        patience: unit.patience(),
+        retry_policy: unit.retry_policy(),
         atomic: true,
     };
     let mut start = unit.prepared;
@@ -252,7 +252,10 @@ fn slugify(text: &str) -> String {
 pub(super) fn wait_for_objects(context: &Context, assembly: &mut Assembly, unit: &Unit) {
     let started = assembly.graph.events(unit.phase).started;
     for entry in unit.spec().field("dependsOn").items() {
-        let (wanted, namespace) = (unit.reference(entry, ""), entry.field("namespace").filled());
+        let (wanted, namespace) = (
+            unit.reference(entry, ""),
+            entry.field("namespace").non_empty(),
+        );
         let found = assembly
             .find(unit.cluster, &wanted.kind, namespace, &wanted.name)
             .next()
@@ -285,7 +288,7 @@ pub(super) fn wait_for_objects(context: &Context, assembly: &mut Assembly, unit:
                 resource,
                 started,
                 started,
-                Patience::HARMLESS,
+                RetryPolicy::HARMLESS,
                 wanted.span,
             );
             assembly.graph.insert_need(need.by("its dependsOn"));

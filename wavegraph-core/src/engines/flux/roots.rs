@@ -158,12 +158,12 @@ fn render(context: &Context, ignores: &ignore::Cache, path: &str, root: &Root) -
 }
 
 fn directory_named(sources: &Sources, node: &Node) -> Option<String> {
-    path::join("", node.filled()?).filter(|directory| sources.is_directory(directory))
+    path::join("", node.non_empty()?).filter(|directory| sources.is_directory(directory))
 }
 
 /// An artifact may be packed from any directory around the file that syncs it.
 fn synced_directory(sources: &Sources, file: &str, sync: &Node) -> Option<String> {
-    let inside = path::join("", sync.field("path").filled()?)?;
+    let inside = path::join("", sync.field("path").non_empty()?)?;
     let is_packed = !matches!(sync.field("kind").str(), "" | "GitRepository") && !inside.is_empty();
     let tops = path::ancestors(file).filter(|top| is_packed || top.is_empty());
     tops.filter_map(|top| path::join(top, &inside))

@@ -12,7 +12,7 @@ use wavegraph_source::manifest::{Object, Rendered};
 use wavegraph_source::{Node, SourceFile, Sources, Span, path};
 
 use super::FluxRoot;
-use crate::engines::{Assembly, Context, Remark, RemarkKind, defined_kind};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, defined_kind};
 use crate::graph::Resource;
 
 /// The shell scripts, Taskfiles and the like that call kubectl.
@@ -53,7 +53,12 @@ pub(super) fn grant(context: &Context, assembly: &mut Assembly, roots: &[FluxRoo
         {
             graph.grant(id);
             let note = format!("{resource} is taken to be applied by hand before Flux starts");
-            assembly.remark(Remark::new(RemarkKind::Note, root.phase, note, seed.span()));
+            assembly.diagnostic(Diagnostic::new(
+                DiagnosticKind::Note,
+                root.phase,
+                note,
+                seed.span(),
+            ));
         }
     }
 }

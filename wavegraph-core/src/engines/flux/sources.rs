@@ -6,7 +6,7 @@ use wavegraph_source::manifest::{Problem, ProblemKind, Remote, Rendered};
 use wavegraph_source::{Node, ReadError, Span, path};
 
 use super::{Unit, artifacts};
-use crate::engines::{Assembly, Context, Placed, Remark, RemarkKind};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Placed};
 use crate::graph::{ClusterId, Resource};
 
 /// The URL of a root's source where no file gives one, before the directory at its top.
@@ -26,8 +26,12 @@ pub(crate) struct Reference {
 impl Reference {
     pub(super) fn new(node: &Node, kind: &str, namespace: &str, fallback: Span) -> Reference {
         Reference {
-            kind: node.field("kind").filled().unwrap_or(kind).into(),
-            namespace: node.field("namespace").filled().unwrap_or(namespace).into(),
+            kind: node.field("kind").non_empty().unwrap_or(kind).into(),
+            namespace: node
+                .field("namespace")
+                .non_empty()
+                .unwrap_or(namespace)
+                .into(),
             name: node.field("name").text().unwrap_or_default().into(),
             span: node.field("name").span.or(node.span).or(fallback),
         }
@@ -115,9 +119,11 @@ impl Located {
             Located::Here(_) => {}
             Located::Missing(path) => {
                 let message = format!("{} reads {path}, which is not in its source", unit.name());
-                let remark = Remark::new(RemarkKind::Missing, unit.phase, message, span);
-                assembly
-                    .remark(remark.help("correct the path, which starts at the top of the source"));
+                let diagnostic =
+                    Diagnostic::new(DiagnosticKind::Missing, unit.phase, message, span);
+                assembly.diagnostic(
+                    diagnostic.help("correct the path, which starts at the top of the source"),
+                );
             }
             Located::Remote { url, remote, .. } => {
                 assembly.remotes.extend(remote.clone());

@@ -6,7 +6,7 @@ use wavegraph_source::manifest::Object;
 
 use super::phase_kind;
 use crate::engines::{Assembly, Placing, StepRules};
-use crate::graph::{ClusterId, EventId, ObjectId, Patience, PhaseId};
+use crate::graph::{ClusterId, EventId, ObjectId, PhaseId, RetryPolicy};
 
 const LABELS: [&str; 3] = [
     "the stage of CRDs and namespaces",
@@ -37,7 +37,7 @@ fn stage_of(object: &Object) -> usize {
 pub(crate) fn reports_health(catalog: &Catalog, object: &Object, spec: &Node) -> bool {
     let covers = |rule: &Node| {
         rule.field("kind")
-            .filled()
+            .non_empty()
             .is_none_or(|kind| kind == object.kind())
             && rule.field("apiVersion").str().split('/').next() == Some(object.group())
     };
@@ -54,7 +54,7 @@ pub(super) struct Apply<'a> {
     pub(super) namespace: &'a str,
     /// The spec that may ask to `wait`.
     pub(super) spec: &'a Node,
-    pub(super) patience: Patience,
+    pub(super) retry_policy: RetryPolicy,
     /// Flux dry-runs a whole stage before it applies any of it; kubectl does not.
     pub(super) atomic: bool,
 }
@@ -90,9 +90,9 @@ impl Apply<'_> {
                 namespace: self.namespace.into(),
                 atomic: self.atomic,
                 kind_check: None,
-                on_refusal: self.patience.clone(),
-                on_unready: self.patience.clone(),
-                on_omission: self.patience.clone(),
+                on_refusal: self.retry_policy.clone(),
+                on_unready: self.retry_policy.clone(),
+                on_omission: self.retry_policy.clone(),
             });
             assembly.graph.follow(last, events.started);
             assembly.graph.follow(events.ready, phase_events.ready);

@@ -8,10 +8,10 @@ use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Span};
 
 use super::sources::Reference;
-use crate::engines::{Assembly, Context, Remark, RemarkKind};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
 use crate::graph::{
-    ClusterId, EventId, GateKind, Graph, IfLate, Need, NewPhase, ObjectId, Patience, PhaseId,
-    PhaseKind, Resource,
+    ClusterId, EventId, GateKind, Graph, Need, NewPhase, ObjectId, PhaseId, PhaseKind, Resource,
+    RetryPolicy, WhenLate,
 };
 
 /// A Kustomization, HelmRelease, ResourceSet or Terraform object.
@@ -87,18 +87,22 @@ impl Unit {
     }
 
     /// What its controller does when something that it reads is missing.
-    pub(crate) fn patience(&self) -> Patience {
-        let every =
-            |default: Option<&str>| match self.spec().field("retryInterval").filled().or(default) {
-                Some(interval) => format!("Flux retries every {interval}"),
-                None => "Flux retries at every interval".to_owned(),
-            };
+    pub(crate) fn retry_policy(&self) -> RetryPolicy {
+        let every = |default: Option<&str>| match self
+            .spec()
+            .field("retryInterval")
+            .non_empty()
+            .or(default)
+        {
+            Some(interval) => format!("Flux retries every {interval}"),
+            None => "Flux retries at every interval".to_owned(),
+        };
         let detail = match self.kind {
-            PhaseKind::Kustomization => every(self.spec().field("interval").filled()),
-            PhaseKind::Terraform => return super::inputs::terraform_patience(self.spec()),
+            PhaseKind::Kustomization => every(self.spec().field("interval").non_empty()),
+            PhaseKind::Terraform => return super::inputs::terraform_retry_policy(self.spec()),
             _ => "Flux retries, up to 15m apart".to_owned(),
         };
-        Patience::new(IfLate::Heals, detail)
+        RetryPolicy::new(WhenLate::Heals, detail)
     }
 
     /// The cluster that it applies to.
@@ -106,8 +110,8 @@ impl Unit {
         let kube_config = self.spec().field("kubeConfig");
         match kube_config
             .at("secretRef.name")
-            .filled()
-            .or(kube_config.at("configMapRef.name").filled())
+            .non_empty()
+            .or(kube_config.at("configMapRef.name").non_empty())
         {
             Some(name) => assembly.graph.cluster(name),
             None => self.cluster,
@@ -118,7 +122,7 @@ impl Unit {
         let forced = self
             .spec()
             .field("targetNamespace")
-            .filled()
+            .non_empty()
             .filter(|name| !is_unknown(name));
         self.cluster == cluster && forced.is_none_or(|forced| forced == namespace)
     }
@@ -215,7 +219,7 @@ impl Units {
             ..NewPhase::default()
         };
         let phase = assembly.add_child(id, new);
-        assembly.offspring.record(phase, path);
+        assembly.nesting_limits.record(phase, path);
         await_phase(assembly, phase);
         let unit = Unit {
             placed: Some(id),
@@ -233,8 +237,14 @@ impl Units {
                 "{} is suspended, so nothing happens until a person resumes it",
                 unit.name()
             );
-            let remark = Remark::new(RemarkKind::Manual, phase, message, unit.span_of("suspend"));
-            assembly.remark(remark.help("remove `suspend` once it should come up by itself"));
+            let diagnostic = Diagnostic::new(
+                DiagnosticKind::Manual,
+                phase,
+                message,
+                unit.span_of("suspend"),
+            );
+            assembly
+                .diagnostic(diagnostic.help("remove `suspend` once it should come up by itself"));
         }
         Some(self.insert(unit))
     }
@@ -257,7 +267,7 @@ impl Units {
                 // An expression replaces the test for Ready, and may pass as soon as the target exists.
                 let tests_status = entry
                     .field("readyExpr")
-                    .filled()
+                    .non_empty()
                     .is_none_or(|test| test.contains("status"));
                 let events = assembly.graph.events(target.phase);
                 let exists = target
@@ -284,7 +294,7 @@ impl Units {
                     resource,
                     started,
                     started,
-                    Patience::HARMLESS,
+                    RetryPolicy::HARMLESS,
                     wanted.span,
                 );
                 assembly.graph.insert_need(need.by("its dependsOn"));
@@ -294,9 +304,10 @@ impl Units {
                     unit.name(),
                     wanted.resource()
                 );
-                let remark = Remark::new(RemarkKind::Missing, unit.phase, message, wanted.span);
-                assembly.remark(
-                    remark
+                let diagnostic =
+                    Diagnostic::new(DiagnosticKind::Missing, unit.phase, message, wanted.span);
+                assembly.diagnostic(
+                    diagnostic
                         .need(wanted.resource())
                         .help(self.advice(unit, &wanted)),
                 );

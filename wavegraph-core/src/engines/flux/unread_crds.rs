@@ -6,7 +6,7 @@
 use wavegraph_source::Span;
 
 use super::Units;
-use crate::engines::{Assembly, Context, RemarkKind};
+use crate::engines::{Assembly, Context, DiagnosticKind};
 use crate::graph::{EventId, PhaseId, PhaseKind, Provision, ResourceId, ResourceKind};
 
 /// Words that say nothing about whose CRDs are meant.
@@ -40,17 +40,17 @@ struct Unread {
 pub(super) fn add_provisions(context: &Context, assembly: &mut Assembly, units: &Units) {
     let graph = &assembly.graph;
     let mut unread = Vec::new();
-    for remark in assembly
-        .remarks
+    for diagnostic in assembly
+        .diagnostics
         .iter()
-        .filter(|remark| remark.kind == RemarkKind::Unread)
+        .filter(|diagnostic| diagnostic.kind == DiagnosticKind::Unread)
     {
-        let (phase, unit) = (graph.phase(remark.phase), units.of(remark.phase));
+        let (phase, unit) = (graph.phase(diagnostic.phase), units.of(diagnostic.phase));
         let clues = format!(
             "{} {} {}",
             phase.name,
             unit.map_or("", |unit| unit.spec().field("path").str()),
-            remark.message
+            diagnostic.message
         )
         .to_lowercase();
         let releases = match phase.kind {
@@ -67,11 +67,11 @@ pub(super) fn add_provisions(context: &Context, assembly: &mut Assembly, units: 
         if !releases.is_empty() || (unit.is_some() && clues.contains("crd")) {
             let event = unit.map_or(phase.events.applied, |unit| unit.prepared);
             unread.push(Unread {
-                phase: remark.phase,
+                phase: diagnostic.phase,
                 clues,
                 releases,
                 event,
-                span: remark.span,
+                span: diagnostic.span,
             });
         }
     }

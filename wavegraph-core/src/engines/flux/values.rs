@@ -31,7 +31,10 @@ impl Values {
             let holder = reference
                 .find(assembly, unit.cluster)
                 .map(|placed| &placed.object);
-            let key = entry.field("valuesKey").filled().unwrap_or("values.yaml");
+            let key = entry
+                .field("valuesKey")
+                .non_empty()
+                .unwrap_or("values.yaml");
             if holder.is_some_and(|holder| data::surely_lacks(holder, key))
                 && !entry.field("optional").is_true()
             {
@@ -40,7 +43,7 @@ impl Values {
                     reference.span,
                 ));
             }
-            if let Some(target) = entry.field("targetPath").filled() {
+            if let Some(target) = entry.field("targetPath").non_empty() {
                 let known = holder.and_then(|holder| data::value_at(holder, key));
                 targeted.push((
                     target,

@@ -10,7 +10,7 @@ use wavegraph_source::Span;
 use wavegraph_source::manifest::Object;
 
 use super::{Assembly, KindCheck, Placing, StepRules};
-use crate::graph::{ClusterId, EventId, IfLate, Need, ObjectId, Patience, PhaseId, Resource};
+use crate::graph::{ClusterId, EventId, Need, ObjectId, PhaseId, Resource, RetryPolicy, WhenLate};
 
 /// How one release is installed.
 #[derive(Clone, Debug)]
@@ -32,15 +32,15 @@ pub(crate) struct Install {
     pub(crate) waiter: Option<Waiter>,
     pub(crate) wait_for_jobs: bool,
     /// After a failure that comes before Helm stores its record, such as an unknown kind.
-    pub(crate) on_early_failure: Patience,
+    pub(crate) on_early_failure: RetryPolicy,
     /// After a refused object, a failed hook or a timeout.
-    pub(crate) on_failure: Patience,
+    pub(crate) on_failure: RetryPolicy,
 }
 
 impl Install {
     /// The defaults of Helm 4's command line: one attempt, which waits only for hooks.
     pub(crate) fn once(phase: PhaseId, cluster: ClusterId, namespace: &str, span: Span) -> Install {
-        let patience = Patience::new(IfLate::Races, "Helm makes one attempt");
+        let retry_policy = RetryPolicy::new(WhenLate::Races, "Helm makes one attempt");
         Install {
             phase,
             cluster,
@@ -54,8 +54,8 @@ impl Install {
             wait: false,
             waiter: None,
             wait_for_jobs: false,
-            on_early_failure: patience.clone(),
-            on_failure: patience,
+            on_early_failure: retry_policy.clone(),
+            on_failure: retry_policy,
         }
     }
 
@@ -107,7 +107,7 @@ impl Install {
         let kind_check = KindCheck {
             attempt: steps.last,
             holds: steps.next_event(),
-            patience: self.on_early_failure.clone(),
+            retry_policy: self.on_early_failure.clone(),
         };
         steps.store_record();
         steps.run_hooks("pre-install hooks", before);
@@ -133,7 +133,7 @@ impl Install {
             && catalog.is_awaited(object, waiter)
     }
 
-    fn rules(&self, label: &'static str, patience: &Patience) -> StepRules {
+    fn rules(&self, label: &'static str, retry_policy: &RetryPolicy) -> StepRules {
         StepRules {
             phase: self.phase,
             cluster: self.cluster,
@@ -141,9 +141,9 @@ impl Install {
             namespace: self.namespace.clone(),
             atomic: false,
             kind_check: None,
-            on_refusal: patience.clone(),
-            on_unready: patience.clone(),
-            on_omission: Patience::new(IfLate::Drops, "Helm adds it only at the next upgrade"),
+            on_refusal: retry_policy.clone(),
+            on_unready: retry_policy.clone(),
+            on_omission: RetryPolicy::new(WhenLate::Drops, "Helm adds it only at the next upgrade"),
         }
     }
 }

@@ -146,7 +146,7 @@ fn names_of_flux_releases(sources: &Sources) -> FxHashSet<String> {
         .map(|release| {
             release
                 .at("spec.releaseName")
-                .filled()
+                .non_empty()
                 .unwrap_or(release.at("metadata.name").str())
                 .to_owned()
         })
@@ -166,7 +166,7 @@ fn clusters(
         .into_iter()
         .flat_map(|release| &release.values);
     let synced = layers
-        .filter_map(|values| path::join("", values.at("instance.sync.path").filled()?))
+        .filter_map(|values| path::join("", values.at("instance.sync.path").non_empty()?))
         .next_back();
     if let Some(synced) = synced
         .filter(|synced| !is_named && context.sources().is_directory(synced) && !entries.is_empty())

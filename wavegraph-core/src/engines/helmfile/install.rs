@@ -10,9 +10,9 @@ use super::state::State;
 use super::{Helmfile, HelmfileRelease};
 use crate::config::Release;
 use crate::engines::helm_release::Install;
-use crate::engines::{Assembly, Context, Placing, Remark, RemarkKind, StepRules};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Placing, StepRules};
 use crate::graph::{
-    ClusterId, EventId, GateKind, NewPhase, Patience, PhaseId, PhaseKind, Resource,
+    ClusterId, EventId, GateKind, NewPhase, PhaseId, PhaseKind, Resource, RetryPolicy,
 };
 
 impl Helmfile {
@@ -173,9 +173,9 @@ fn kubectl_apply(
         namespace: install.namespace.clone(),
         atomic: false,
         kind_check: None,
-        on_refusal: Patience::HARMLESS,
-        on_unready: Patience::HARMLESS,
-        on_omission: Patience::HARMLESS,
+        on_refusal: RetryPolicy::HARMLESS,
+        on_unready: RetryPolicy::HARMLESS,
+        on_omission: RetryPolicy::HARMLESS,
     });
     assembly.graph.follow(start, events.started);
     assembly.graph.follow(events.applied, end);
@@ -238,10 +238,12 @@ fn add_needs(assembly: &mut Assembly, state: &State, phases: &[PhaseId], earlier
                     release.name(),
                     need.str()
                 );
-                let remark = Remark::new(RemarkKind::Missing, phase, message, need.span)
-                    .need(Resource::object("HelmRelease", Some(namespace), name));
-                assembly
-                    .remark(remark.help("helmfile refuses to run; correct or remove the entry"));
+                let diagnostic =
+                    Diagnostic::new(DiagnosticKind::Missing, phase, message, need.span)
+                        .need(Resource::object("HelmRelease", Some(namespace), name));
+                assembly.diagnostic(
+                    diagnostic.help("helmfile refuses to run; correct or remove the entry"),
+                );
             }
         }
     }

@@ -9,7 +9,7 @@ mod template;
 use state::State;
 use wavegraph_source::Node;
 
-use super::handover::Forerunner;
+use super::handover::Prestep;
 use super::{Assembly, Context, Engine};
 use crate::graph::{ClusterId, PhaseId};
 
@@ -62,7 +62,7 @@ impl Engine for Helmfile {
                         assembly.graph.events(phase).ready,
                         assembly.graph.phase(phase).span,
                     );
-                    assembly.handovers.forerunners.push(Forerunner {
+                    assembly.handovers.presteps.push(Prestep {
                         cluster,
                         event,
                         span,

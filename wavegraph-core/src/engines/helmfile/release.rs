@@ -33,7 +33,7 @@ pub(super) fn read(
     let mut entry = Node::mapping::<&str>([], written.span);
     let by_default = settings.field("defaultInherit");
     let mut count = 0;
-    for name in by_default.strings().chain(by_default.filled()) {
+    for name in by_default.strings().chain(by_default.non_empty()) {
         inherit(
             &mut entry,
             settings.field("templates").field(name),
@@ -43,7 +43,7 @@ pub(super) fn read(
         );
     }
     inherit(&mut entry, written, settings, &[], &mut count);
-    if settings.field("namespace").filled().is_some() {
+    if settings.field("namespace").non_empty().is_some() {
         entry.set("namespace", settings.field("namespace").clone());
     }
     let mut problems = Vec::new();
@@ -192,7 +192,7 @@ fn identity(entry: &Node) -> Node {
 fn values(scope: Scope<'_>, entry: &Node, dot: &Node, problems: &mut Vec<Problem>) -> Vec<Node> {
     let may_lack_files = entry
         .field("missingFileHandler")
-        .filled()
+        .non_empty()
         .is_some_and(|handler| handler != "Error");
     let is_absent = |name: &Node| {
         scope
@@ -273,7 +273,10 @@ impl ReleaseSpec {
     }
 
     pub(super) fn namespace(&self) -> &str {
-        self.entry.field("namespace").filled().unwrap_or("default")
+        self.entry
+            .field("namespace")
+            .non_empty()
+            .unwrap_or("default")
     }
 
     pub(super) fn span(&self) -> Span {
@@ -413,7 +416,7 @@ fn applied_by(hook: &Node) -> Vec<(&str, &str)> {
     if hook.field("command").str() == "kubectl" && words.contains(&"apply") {
         return words.windows(2).map(|pair| (pair[0], pair[1])).collect();
     }
-    let short = |(flag, key)| Some((flag, hook.field("kubectlApply").field(key).filled()?));
+    let short = |(flag, key)| Some((flag, hook.field("kubectlApply").field(key).non_empty()?));
     [("-f", "filename"), ("-k", "kustomize")]
         .into_iter()
         .filter_map(short)

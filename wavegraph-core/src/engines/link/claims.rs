@@ -5,7 +5,7 @@ use wavegraph_source::manifest::pod_template;
 
 use super::describe;
 use crate::engines::{Assembly, Placed};
-use crate::graph::{Need, Patience, Provision, Resource, ResourceKind};
+use crate::graph::{Need, Provision, Resource, ResourceKind, RetryPolicy};
 
 pub(super) fn add(assembly: &mut Assembly) {
     let is_class = |placed: &&Placed| placed.object.is("storage.k8s.io", "StorageClass");
@@ -35,7 +35,8 @@ pub(super) fn add(assembly: &mut Assembly) {
     let (mut needs, mut provisions) = (Vec::new(), Vec::new());
     for (id, placed) in assembly.objects() {
         let (object, spec) = (&placed.object, placed.object.spec());
-        if object.is("", "PersistentVolumeClaim") && spec.field("volumeName").filled().is_none() {
+        if object.is("", "PersistentVolumeClaim") && spec.field("volumeName").non_empty().is_none()
+        {
             let class = spec.field("storageClassName");
             if waits.get(&(placed.cluster, class.as_str())) == Some(&true) {
                 needs.push((
@@ -49,7 +50,7 @@ pub(super) fn add(assembly: &mut Assembly) {
             let claim = volume.at("persistentVolumeClaim.claimName");
             provisions.extend(
                 claim
-                    .filled()
+                    .non_empty()
                     .map(|name| (id, consumer_of(placed, name), claim.span)),
             );
         }
@@ -65,7 +66,7 @@ pub(super) fn add(assembly: &mut Assembly) {
             resource,
             attempt,
             placed.ready,
-            Patience::HARMLESS,
+            RetryPolicy::HARMLESS,
             span,
         )
         .by(describe(&placed));

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_source::manifest::Delivery;
 
 use crate::engines::{Assembly, StepId};
-use crate::graph::{Need, ObjectId, Patience, PhaseId, ResourceId, ResourceKind};
+use crate::graph::{Need, ObjectId, PhaseId, ResourceId, ResourceKind, RetryPolicy};
 
 /// Marks such needs as harmless when late. They can still be blocked.
 pub(super) fn apply(assembly: &mut Assembly, first_need: usize) {
@@ -19,7 +19,7 @@ pub(super) fn apply(assembly: &mut Assembly, first_need: usize) {
         .filter(|&need| is_excused(assembly.graph.need(need)))
         .collect();
     for need in excused {
-        assembly.graph.need_mut(need).patience = Patience::HARMLESS;
+        assembly.graph.need_mut(need).retry_policy = RetryPolicy::HARMLESS;
     }
 }
 

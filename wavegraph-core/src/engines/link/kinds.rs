@@ -7,7 +7,7 @@ use wavegraph_source::Node;
 use wavegraph_source::manifest::{Delivery, Object};
 
 use super::is_unknown;
-use crate::engines::{Assembly, Remark, RemarkKind};
+use crate::engines::{Assembly, Diagnostic, DiagnosticKind};
 use crate::graph::{ClusterId, ObjectId, Resource};
 
 /// The API kind that a CRD defines.
@@ -24,7 +24,7 @@ fn served_versions(crd: &Object) -> impl Iterator<Item = &str> {
     served
         .map(|version| version.field("name"))
         .chain([crd.spec().field("version")])
-        .filter_map(Node::filled)
+        .filter_map(Node::non_empty)
 }
 
 #[derive(Default)]
@@ -73,7 +73,7 @@ impl Kinds {
     pub(super) fn plural(&self, object: &Object) -> String {
         if let Some(plural) = self
             .anywhere(object)
-            .find_map(|(_, _, crd)| crd.spec().at("names.plural").filled())
+            .find_map(|(_, _, crd)| crd.spec().at("names.plural").non_empty())
         {
             return plural.into();
         }
@@ -92,7 +92,7 @@ impl Kinds {
     pub(super) fn is_namespaced(&self, catalog: &Catalog, object: &Object) -> Option<bool> {
         let defined = self
             .anywhere(object)
-            .find_map(|(_, _, crd)| crd.spec().field("scope").filled());
+            .find_map(|(_, _, crd)| crd.spec().field("scope").non_empty());
         defined
             .map(|scope| scope != "Cluster")
             .or_else(|| catalog.is_namespaced(object.group(), object.kind()))
@@ -112,11 +112,11 @@ impl Kinds {
         }
     }
 
-    /// Remarks on objects in a version that every CRD of their kind is known not to serve.
+    /// Diagnostics on objects in a version that every CRD of their kind is known not to serve.
     pub(super) fn report_unserved(&self, assembly: &mut Assembly) {
         let graph = &assembly.graph;
         let mut reported = FxHashSet::default();
-        let mut remarks = Vec::new();
+        let mut diagnostics = Vec::new();
         for (_, placed) in assembly
             .objects()
             .filter(|(_, placed)| placed.object.delivery != Delivery::RunTime)
@@ -157,17 +157,17 @@ impl Kinds {
                 object.kind(),
                 object.version()
             );
-            let remark = Remark::new(
-                RemarkKind::Missing,
+            let diagnostic = Diagnostic::new(
+                DiagnosticKind::Missing,
                 placed.phase,
                 message,
                 object.node.field("apiVersion").span,
             );
-            remarks.push(remark.need(api).help(format!(
+            diagnostics.push(diagnostic.need(api).help(format!(
                 "move the object to a served version of {}",
                 object.group()
             )));
         }
-        assembly.remarks.extend(remarks);
+        assembly.diagnostics.extend(diagnostics);
     }
 }

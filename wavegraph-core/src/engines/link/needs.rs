@@ -7,14 +7,14 @@ use wavegraph_source::manifest::Delivery;
 
 use super::{Kinds, describe, is_unknown};
 use crate::engines::{Assembly, Placed, Step};
-use crate::graph::{EventId, IfLate, Need, ObjectId, Patience, Resource, ResourceKind};
+use crate::graph::{EventId, Need, ObjectId, Resource, ResourceKind, RetryPolicy, WhenLate};
 
 /// A need before its resource has an id.
 struct Draft {
     resource: Resource,
     attempt: EventId,
     holds: EventId,
-    patience: Patience,
+    retry_policy: RetryPolicy,
     implied: bool,
     span: Span,
 }
@@ -45,7 +45,7 @@ pub(super) fn add(catalog: &Catalog, assembly: &mut Assembly, kinds: &Kinds, fac
                     resource,
                     draft.attempt,
                     draft.holds,
-                    draft.patience,
+                    draft.retry_policy,
                     draft.span,
                 );
                 assembly.graph.insert_need(Need {
@@ -66,11 +66,11 @@ fn drafts(
     facts: &Facts,
 ) -> Vec<Draft> {
     let (object, rules) = (&placed.object, &step.rules);
-    let draft = |resource, holds, patience: &Patience, span: Span| Draft {
+    let draft = |resource, holds, retry_policy: &RetryPolicy, span: Span| Draft {
         resource,
         attempt: step.events.started,
         holds,
-        patience: patience.clone(),
+        retry_policy: retry_policy.clone(),
         implied: false,
         span: span.or(object.span()),
     };
@@ -78,7 +78,7 @@ fn drafts(
     let checked = |resource, span| match &rules.kind_check {
         Some(check) => Draft {
             attempt: check.attempt,
-            ..draft(resource, check.holds, &check.patience, span)
+            ..draft(resource, check.holds, &check.retry_policy, span)
         },
         None => refused(resource, span),
     };
@@ -93,7 +93,7 @@ fn drafts(
         );
         if object.is_optional() {
             return vec![Draft {
-                patience: rules.on_omission.clone(),
+                retry_policy: rules.on_omission.clone(),
                 implied: true,
                 ..tested
             }];
@@ -117,7 +117,7 @@ fn drafts(
             object.metadata().field("namespace").span,
         ));
     }
-    let waits_for_ever = Patience::new(IfLate::Heals, "Kubernetes keeps trying");
+    let waits_for_ever = RetryPolicy::new(WhenLate::Heals, "Kubernetes keeps trying");
     let unready = if placed.placing.awaited {
         &rules.on_unready
     } else {

@@ -64,7 +64,7 @@ pub(super) fn add(assembly: &mut Assembly, facts: &[Facts]) {
                 object.spec().at("names.kind").span.or(object.span()),
             );
         } else if object.is("apiregistration.k8s.io", "APIService")
-            && object.spec().field("group").filled().is_some()
+            && object.spec().field("group").non_empty().is_some()
         {
             provide(
                 Resource::api(object.spec().field("group").str(), "*"),

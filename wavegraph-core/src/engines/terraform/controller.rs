@@ -6,7 +6,7 @@ use wavegraph_render::substitute::is_unknown;
 use super::phases;
 use super::state::{Runner, State, Variables};
 use crate::engines::handover::ModuleRun;
-use crate::engines::{Assembly, Context, Remark, RemarkKind};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
 
 pub(super) fn state(context: &Context, library: &Library, number: usize, run: &ModuleRun) -> State {
     let mut variables = Variables {
@@ -49,10 +49,11 @@ pub(super) fn report(assembly: &mut Assembly, state: &State, run: &ModuleRun) {
             variable.name,
             state.name()
         );
-        let remark = Remark::new(RemarkKind::Missing, run.phase, message, variable.header)
-            .need(variable.address());
-        assembly.remark(
-            remark.help("set it in the object's `vars` or `varsFrom`, or give it a default"),
+        let diagnostic =
+            Diagnostic::new(DiagnosticKind::Missing, run.phase, message, variable.header)
+                .need(variable.address());
+        assembly.diagnostic(
+            diagnostic.help("set it in the object's `vars` or `varsFrom`, or give it a default"),
         );
     }
     for (output, span) in &run.wanted_outputs {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use wavegraph_hcl::{Kind, Lateness, Library, Value, is_module_file};
+use wavegraph_hcl::{Kind, KnownAt, Library, Value, is_module_file};
 use wavegraph_source::{Sources, path};
 
 use super::addresses::Addresses;
@@ -102,7 +102,7 @@ fn applied_outputs(state: &State) -> Value {
             .and(state.values.absent_source.as_ref());
         outputs = source.unwrap_or(&outputs).opened();
     }
-    outputs.capped(Lateness::Plan)
+    outputs.capped(KnownAt::Plan)
 }
 
 /// Evaluates again each state that reads another, now with that one's outputs.

@@ -8,10 +8,10 @@ use wavegraph_source::{Sources, Span};
 use super::links::{Link, LinkKind};
 use super::state::{ABSENT_SOURCE, Runner, State};
 use super::terragrunt::STACK_FILE_NAME;
-use crate::engines::{Assembly, Remark, RemarkKind};
+use crate::engines::{Assembly, Diagnostic, DiagnosticKind};
 use crate::graph::{
-    GateKind, Graph, Need, NewPhase, Patience, PhaseId, PhaseKind, Provision, Resource,
-    ResourceKind,
+    GateKind, Graph, Need, NewPhase, PhaseId, PhaseKind, Provision, Resource, ResourceKind,
+    RetryPolicy,
 };
 
 pub(super) fn add_phase(assembly: &mut Assembly, state: &mut State) {
@@ -76,9 +76,9 @@ pub(super) fn report_unread(assembly: &mut Assembly, state: &State, phase: Phase
                 state.name(),
                 absent.source
             );
-            let remark =
-                Remark::new(RemarkKind::Missing, phase, message, span).need(&absent.source);
-            assembly.remark(remark.help("correct the path, or add the module"));
+            let diagnostic =
+                Diagnostic::new(DiagnosticKind::Missing, phase, message, span).need(&absent.source);
+            assembly.diagnostic(diagnostic.help("correct the path, or add the module"));
         } else if !state.values.instances[call].is_empty() {
             assembly.blind_spot(
                 phase,
@@ -167,7 +167,7 @@ fn add_need(graph: &mut Graph, state: &State, phase: PhaseId, link: &Link, targe
             resource,
             started,
             started,
-            Patience::HARMLESS,
+            RetryPolicy::HARMLESS,
             link.span,
         )
         .by(user),
@@ -203,9 +203,9 @@ fn report_missing_unit(
             state.name(),
             link.subject
         );
-        let remark =
-            Remark::new(RemarkKind::Missing, phase, message, link.span).need(&link.subject);
-        assembly.remark(remark.help("correct the path, or remove the dependency"));
+        let diagnostic =
+            Diagnostic::new(DiagnosticKind::Missing, phase, message, link.span).need(&link.subject);
+        assembly.diagnostic(diagnostic.help("correct the path, or remove the dependency"));
     }
 }
 
@@ -283,8 +283,8 @@ pub(super) fn report_if_undefined(
             "add the output to {}, or correct the name{nearest}",
             target.name()
         );
-        assembly.remark(
-            Remark::new(RemarkKind::Missing, phase, message, span)
+        assembly.diagnostic(
+            Diagnostic::new(DiagnosticKind::Missing, phase, message, span)
                 .need(format!("output.{output}"))
                 .help(help),
         );
@@ -324,7 +324,7 @@ pub(super) fn leave_order_to_people(graph: &mut Graph) {
                 .lineage(provider)
                 .any(|above| above == state || started.contains(&(Some(state), above)))
         }) {
-            graph.need_mut(id).patience = Patience::HARMLESS;
+            graph.need_mut(id).retry_policy = RetryPolicy::HARMLESS;
         }
     }
 }

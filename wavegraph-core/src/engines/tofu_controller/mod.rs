@@ -6,7 +6,7 @@ use wavegraph_source::{Node, Span};
 use super::flux::sources::{self, Located, Reference};
 use super::flux::{HELM_GROUP, Unit, Units, inputs};
 use super::handover::ModuleRun;
-use super::{Assembly, Context, Engine, Remark, RemarkKind};
+use super::{Assembly, Context, Diagnostic, DiagnosticKind, Engine};
 use crate::config::Release;
 use crate::graph::{ClusterId, Need, PhaseKind};
 
@@ -23,7 +23,11 @@ pub(crate) struct TofuController {
 /// The name of the Secret, in the object's namespace, that holds its state. There is none with another
 /// backend, or where no state can be stored.
 pub(crate) fn state_secret(unit: &Unit) -> Option<String> {
-    let workspace = unit.spec().field("workspace").filled().unwrap_or("default");
+    let workspace = unit
+        .spec()
+        .field("workspace")
+        .non_empty()
+        .unwrap_or("default");
     state_suffix(unit)
         .filter(|suffix| !suffix.is_empty())
         .map(|suffix| format!("tfstate-{workspace}-{suffix}"))
@@ -34,7 +38,7 @@ pub(crate) fn state_secret(unit: &Unit) -> Option<String> {
 fn state_suffix(unit: &Unit) -> Option<&str> {
     let (spec, backend) = (unit.spec(), unit.spec().field("backendConfig"));
     let is_elsewhere = backend.field("disable").is_true()
-        || backend.field("customConfiguration").filled().is_some()
+        || backend.field("customConfiguration").non_empty().is_some()
         || !spec.field("cloud").is_null();
     let suffix = if backend.is_null() {
         unit.name()
@@ -84,13 +88,17 @@ impl Engine for TofuController {
         if self.units.iter().next().is_none() {
             return;
         }
-        let is_unread =
-            |remark: &&Remark| matches!(remark.kind, RemarkKind::Unread | RemarkKind::Refused);
+        let is_unread = |diagnostic: &&Diagnostic| {
+            matches!(
+                diagnostic.kind,
+                DiagnosticKind::Unread | DiagnosticKind::Refused
+            )
+        };
         let unread = assembly
-            .remarks
+            .diagnostics
             .iter()
             .filter(is_unread)
-            .map(|remark| assembly.graph.phase(remark.phase));
+            .map(|diagnostic| assembly.graph.phase(diagnostic.phase));
         let in_doubt: Vec<_> = unread
             .filter(|phase| phase.kind == PhaseKind::Kustomization)
             .map(|phase| phase.cluster_id)
@@ -107,7 +115,7 @@ impl Engine for TofuController {
                     in_doubt.contains(&Some(cluster))
                 });
             add_runner_and_outputs(assembly, unit);
-            remark_on_approval(assembly, unit);
+            diagnostic_on_approval(assembly, unit);
             refuse_empty_suffix(assembly, unit);
             if confined.contains(&unit.cluster) {
                 refuse_other_namespaces(assembly, unit);
@@ -188,7 +196,7 @@ fn add_runner_and_outputs(assembly: &mut Assembly, unit: &Unit) {
     let account = unit
         .spec()
         .field("serviceAccountName")
-        .filled()
+        .non_empty()
         .unwrap_or("tf-runner");
     let runner = Reference {
         name: account.into(),
@@ -202,7 +210,7 @@ fn add_runner_and_outputs(assembly: &mut Assembly, unit: &Unit) {
             resource,
             events.started,
             unit.prepared,
-            unit.patience(),
+            unit.retry_policy(),
             runner.span,
         );
         assembly.graph.insert_need(need.by("its runner pod"));
@@ -212,7 +220,7 @@ fn add_runner_and_outputs(assembly: &mut Assembly, unit: &Unit) {
     }
 }
 
-fn remark_on_approval(assembly: &mut Assembly, unit: &Unit) {
+fn diagnostic_on_approval(assembly: &mut Assembly, unit: &Unit) {
     let spec = unit.spec();
     let (cause, field) = match spec.field("approvePlan").str() {
         _ if spec.field("planOnly").is_true() => ("only plans", "planOnly"),
@@ -224,14 +232,15 @@ fn remark_on_approval(assembly: &mut Assembly, unit: &Unit) {
             "approvePlan",
         ),
     };
-    let remark = Remark::new(
-        RemarkKind::Manual,
+    let diagnostic = Diagnostic::new(
+        DiagnosticKind::Manual,
         unit.phase,
         format!("{} {cause}", unit.name()),
         unit.span_of(field),
     );
-    assembly
-        .remark(remark.help("set `approvePlan` to the plan's id to apply it once, or to `auto`"));
+    assembly.diagnostic(
+        diagnostic.help("set `approvePlan` to the plan's id to apply it once, or to `auto`"),
+    );
 }
 
 /// A Secret's name cannot end in a dash, so `init` fails. `backendConfigsFrom` may still give a suffix.
@@ -241,13 +250,15 @@ fn refuse_empty_suffix(assembly: &mut Assembly, unit: &Unit) {
             "{} has a backendConfig without a secretSuffix, so the name of its state Secret is not valid",
             unit.name()
         );
-        let remark = Remark::new(
-            RemarkKind::Refused,
+        let diagnostic = Diagnostic::new(
+            DiagnosticKind::Refused,
             unit.phase,
             message,
             unit.span_of("backendConfig"),
         );
-        assembly.remark(remark.help(format!("set `backendConfig.secretSuffix: {}`", unit.name())));
+        assembly.diagnostic(
+            diagnostic.help(format!("set `backendConfig.secretSuffix: {}`", unit.name())),
+        );
     }
 }
 
@@ -286,9 +297,10 @@ fn refuse_other_namespaces(assembly: &mut Assembly, unit: &Unit) {
             unit.name(),
             foreign.resource()
         );
-        let remark = Remark::new(RemarkKind::Refused, unit.phase, message, foreign.span)
-            .need(foreign.resource());
-        assembly.remark(remark.help(
+        let diagnostic =
+            Diagnostic::new(DiagnosticKind::Refused, unit.phase, message, foreign.span)
+                .need(foreign.resource());
+        assembly.diagnostic(diagnostic.help(
             "put both in one namespace, or set `allowCrossNamespaceRefs: true` in the controller's chart",
         ));
     }

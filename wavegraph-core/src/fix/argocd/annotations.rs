@@ -73,7 +73,7 @@ impl Flag {
 
     /// The annotation's text once it has this entry too.
     pub(super) fn added_to(self, object: &Object) -> String {
-        match object.annotation(self.annotation).filled() {
+        match object.annotation(self.annotation).non_empty() {
             Some(others) => format!("{others},{}", self.entry),
             None => self.entry.to_owned(),
         }

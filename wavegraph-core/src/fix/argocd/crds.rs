@@ -72,7 +72,7 @@ fn charts<'a>(
         move |source: &'a Node, [name, repository, version]: [&Node; 3], prefix: Option<&str>| {
             let inline = source.at("helm.valuesObject");
             let query = ChartQuery {
-                name: name.filled()?,
+                name: name.non_empty()?,
                 repository: repository.str(),
                 version: &version.text()?,
                 release: application.name(),
@@ -109,8 +109,8 @@ fn charts<'a>(
             let wrapped = dependencies.filter_map(|dependency| {
                 let key = dependency
                     .field("alias")
-                    .filled()
-                    .or(dependency.field("name").filled());
+                    .non_empty()
+                    .or(dependency.field("name").non_empty());
                 chart(
                     source,
                     ["name", "repository", "version"].map(|key| dependency.field(key)),

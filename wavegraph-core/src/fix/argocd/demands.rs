@@ -12,7 +12,7 @@ use crate::check::Analysis;
 use crate::engines::argocd::{Stage, wave_of};
 use crate::fix::Round;
 use crate::graph::{
-    GateKind, NeedId, ObjectId, PhaseId, PhaseKind, Provision, ResourceKind, Standing,
+    GateKind, NeedId, NeedStatus, ObjectId, PhaseId, PhaseKind, Provision, ResourceKind,
 };
 
 /// How many other phases' provisions of one resource are weighed against each other.
@@ -139,8 +139,8 @@ impl<'a> Hierarchy<'a> {
         let mut barred: BTreeMap<Barrier, Vec<usize>> = BTreeMap::new();
         for (id, need) in graph.need_ids().zip(graph.needs()) {
             if matches!(
-                verdicts.standing(id),
-                Standing::Granted | Standing::Unprovided
+                verdicts.status(id),
+                NeedStatus::Granted | NeedStatus::Unprovided
             ) {
                 continue;
             }
@@ -304,7 +304,7 @@ fn faults_by_need(round: &Round<'_, '_>) -> FxHashMap<NeedId, usize> {
     for (index, fault) in round.faults() {
         for &need in &fault.need_ids {
             faults.insert(need, index);
-            if let Standing::Blocked(found) = verdicts.standing(need) {
+            if let NeedStatus::Blocked(found) = verdicts.status(need) {
                 loops.entry(found).or_insert(index);
             }
         }

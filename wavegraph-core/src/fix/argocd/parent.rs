@@ -11,11 +11,11 @@ use super::demands::{Demand, Hierarchy, Hold};
 use super::layout::{Layout, Limits, Solution, Solver};
 use crate::check::Analysis;
 use crate::edit::Editor;
-use crate::engines::RemarkKind;
+use crate::engines::DiagnosticKind;
 use crate::engines::argocd::wave_of;
 use crate::fix::requests::Request;
 use crate::fix::{FixOptions, Proposal, Round};
-use crate::graph::{ObjectId, PhaseId, Standing};
+use crate::graph::{NeedStatus, ObjectId, PhaseId};
 
 /// How often waves are worked out anew around what proves not to be editable.
 const ATTEMPTS: usize = 8;
@@ -89,11 +89,11 @@ impl<'a> Parent<'a> {
         }
         let blind = analysis
             .assembly
-            .remarks
+            .diagnostics
             .iter()
-            .filter(|remark| remark.kind == RemarkKind::Unread);
+            .filter(|diagnostic| diagnostic.kind == DiagnosticKind::Unread);
         let unread: FxHashSet<PhaseId> = blind
-            .flat_map(|remark| graph.lineage(remark.phase))
+            .flat_map(|diagnostic| graph.lineage(diagnostic.phase))
             .collect();
         for child in graph.phase_ids() {
             let Some(object) = hierarchy.declaration(child) else {
@@ -321,8 +321,8 @@ impl<'a> Parent<'a> {
 
 /// The demand as it binds new waves: in full if it is to be mended, and else only as far as it is met.
 fn binding(analysis: &Analysis, demand: &Demand, gating: Gating) -> Option<Demand> {
-    let standing = analysis.verdicts.standing(demand.need);
-    if standing == Standing::Lapsed {
+    let status = analysis.verdicts.status(demand.need);
+    if status == NeedStatus::Lapsed {
         // The user comes before the webhook. Sharing a wave with it would be a race.
         let (first, then) = (demand.then, demand.first);
         return (demand.gap < 0).then_some(Demand {
@@ -336,8 +336,8 @@ fn binding(analysis: &Analysis, demand: &Demand, gating: Gating) -> Option<Deman
     }
     let can_be_ordered = demand.hold == Hold::Always
         || (demand.hold == Hold::UnderHealthCheck && gating != Gating::Lacking);
-    let is_wanted = demand.fault.is_some() && (can_be_ordered || standing != Standing::Unordered);
-    let would_block = gating == Gating::Coming && demand.gap < 0 && standing == Standing::Unordered;
+    let is_wanted = demand.fault.is_some() && (can_be_ordered || status != NeedStatus::Unordered);
+    let would_block = gating == Gating::Coming && demand.gap < 0 && status == NeedStatus::Unordered;
     if is_wanted || would_block {
         return Some(*demand);
     }

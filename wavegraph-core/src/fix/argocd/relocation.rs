@@ -88,7 +88,7 @@ pub(super) fn home<'a>(analysis: &Analysis, sources: &'a [Node]) -> Option<(&'a 
             .context
             .repositories
             .checkout(source.field("repoURL").str())?;
-        Some((source, path::join(&top, source.field("path").filled()?)?))
+        Some((source, path::join(&top, source.field("path").non_empty()?)?))
     })
 }
 

@@ -10,7 +10,7 @@ use crate::engines::Placed;
 use crate::engines::argocd::{HEALTH_KEY, SYNC_OPTIONS, WAVE, is_definition};
 use crate::fix::holdups::{Holdups, Nature};
 use crate::fix::renders::remove_at;
-use crate::graph::{ObjectId, PhaseId, Resource, ResourceKind, Standing};
+use crate::graph::{NeedStatus, ObjectId, PhaseId, Resource, ResourceKind};
 
 pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
     let engine = &analysis.engines.argocd;
@@ -95,7 +95,7 @@ fn objects_with_a_known_controller(analysis: &Analysis) -> FxHashSet<ObjectId> {
         let resource = graph.resource(need.resource);
         let is_controller =
             resource.kind == ResourceKind::Controller || resource.text.starts_with("IngressClass/");
-        if is_controller && analysis.verdicts.standing(id) != Standing::Unprovided {
+        if is_controller && analysis.verdicts.status(id) != NeedStatus::Unprovided {
             served.extend(need.object);
         }
     }

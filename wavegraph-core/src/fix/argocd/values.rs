@@ -37,7 +37,7 @@ pub(super) fn set_value(
     }
     let keys = keys.iter().map(String::as_str);
     // A `valuesObject` would replace the whole of `values`.
-    if helm.field("values").filled().is_some() && !helm.field("valuesObject").is_mapping() {
+    if helm.field("values").non_empty().is_some() && !helm.field("valuesObject").is_mapping() {
         let values = yaml::parse_embedded(sources, helm.field("values"))
             .single()
             .unwrap_or_default();

@@ -71,7 +71,7 @@ impl<'a> Companion<'a> {
         }
         let own_path = written
             .at("spec.path")
-            .filled()
+            .non_empty()
             .unwrap_or(model.spec().field("path").str());
         let mut spec = json!({"path": format!("{}-{suffix}", own_path.trim_end_matches('/'))});
         for entry in model

@@ -15,7 +15,7 @@ use crate::check::{Analysis, Fault};
 use crate::engines::Placed;
 use crate::engines::flux::{Unit, reports_health};
 use crate::fix::{Proposal, Round};
-use crate::graph::{EventId, Need, PhaseId, PhaseKind, Provision, ResourceKind, Standing};
+use crate::graph::{EventId, Need, NeedStatus, PhaseId, PhaseKind, Provision, ResourceKind};
 
 /// `waiter` depends on `target`, which is ready only once the provider is.
 struct Edge<'a> {
@@ -106,7 +106,7 @@ pub(super) fn offer_all<'a>(round: &mut Round<'a, '_>, faults: &[(usize, &'a Fau
     let needs = faults
         .iter()
         .flat_map(|&(index, fault)| fault.need_ids.iter().map(move |&need| (index, need)));
-    let needs = needs.filter(|&(_, need)| analysis.verdicts.standing(need) == Standing::Unordered);
+    let needs = needs.filter(|&(_, need)| analysis.verdicts.status(need) == NeedStatus::Unordered);
     let mut needs: Vec<_> = needs
         .map(|(index, need)| (index, graph.need(need)))
         .collect();

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::check::Analysis;
-use crate::graph::{EventId, PhaseId, Standing};
+use crate::graph::{EventId, NeedStatus, PhaseId};
 
 pub(super) struct Precedence {
     /// For each event, what it waits for; with the phase whose need that is, unless it is a gate.
@@ -19,8 +19,8 @@ impl Precedence {
         }
         let met = graph.need_ids().filter(|&id| {
             matches!(
-                analysis.verdicts.standing(id),
-                Standing::Safe | Standing::Unordered
+                analysis.verdicts.status(id),
+                NeedStatus::Safe | NeedStatus::Unordered
             )
         });
         for need in met.map(|id| graph.need(id)) {

@@ -16,7 +16,7 @@ use crate::check::{Analysis, Fault};
 use crate::engines::Placed;
 use crate::engines::flux::{PRUNE_KEY, Unit, is_kept, is_marked};
 use crate::fix::{Proposal, Round};
-use crate::graph::{Need, NeedId, ObjectId, PhaseKind, Standing};
+use crate::graph::{Need, NeedId, NeedStatus, ObjectId, PhaseKind};
 
 /// Moves all that the fault's Kustomization applies too early for its own releases.
 pub(super) fn offer<'a>(
@@ -53,10 +53,10 @@ pub(super) fn offer_elsewhere_on_loop(
     fault: &Fault,
 ) -> bool {
     let (analysis, graph) = (round.analysis, round.analysis.graph());
-    let Some(Standing::Blocked(found)) = fault
+    let Some(NeedStatus::Blocked(found)) = fault
         .need_ids
         .first()
-        .map(|&need| analysis.verdicts.standing(need))
+        .map(|&need| analysis.verdicts.status(need))
     else {
         return false;
     };
@@ -200,7 +200,7 @@ impl<'a> Move<'a> {
         let (analysis, graph) = (self.analysis, self.analysis.graph());
         let needs = graph
             .need_ids()
-            .filter(|&id| analysis.verdicts.standing(id) != Standing::Granted)
+            .filter(|&id| analysis.verdicts.status(id) != NeedStatus::Granted)
             .map(|id| graph.need(id));
         let needs = needs.filter(|need| need.object.is_some_and(|id| self.moved.contains(&id)));
         let providers: IndexSet<_> = needs
@@ -309,7 +309,7 @@ impl<'a> Move<'a> {
         };
         let safe = graph
             .need_ids()
-            .filter(|&id| analysis.verdicts.standing(id) == Standing::Safe)
+            .filter(|&id| analysis.verdicts.status(id) == NeedStatus::Safe)
             .map(|id| graph.need(id));
         let mut users = IndexMap::new();
         for need in safe.filter(is_moved).filter(|need| {

@@ -15,7 +15,7 @@ use crate::edit::to_yaml;
 use crate::engines::flux::Unit;
 use crate::fix::requests::Request;
 use crate::fix::{Proposal, Round};
-use crate::graph::{Need, Outcome, PhaseId, PhaseKind, ResourceKind, Standing};
+use crate::graph::{Need, NeedStatus, Outcome, PhaseId, PhaseKind, ResourceKind};
 
 /// Tries each chart whose CRDs the fault, or its loop, waits for.
 pub(super) fn offer(round: &mut Round<'_, '_>, index: usize, fault: &Fault) -> bool {
@@ -23,9 +23,9 @@ pub(super) fn offer(round: &mut Round<'_, '_>, index: usize, fault: &Fault) -> b
     let needs = match fault
         .need_ids
         .first()
-        .map(|&need| analysis.verdicts.standing(need))
+        .map(|&need| analysis.verdicts.status(need))
     {
-        Some(Standing::Blocked(found)) => &analysis.verdicts.loops[found].needs,
+        Some(NeedStatus::Blocked(found)) => &analysis.verdicts.loops[found].needs,
         _ => &fault.need_ids,
     };
     let kinds = needs

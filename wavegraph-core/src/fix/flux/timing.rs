@@ -13,7 +13,7 @@ use crate::edit::Declined;
 use crate::engines::flux::Unit;
 use crate::fix::Proposal;
 use crate::fix::holdups::{Holdups, Nature};
-use crate::graph::{PhaseKind, Standing};
+use crate::graph::{NeedStatus, PhaseKind};
 
 pub(super) const RETRY_INTERVAL: &str = "1m";
 pub(super) const TIMEOUT: &str = "5m";
@@ -24,7 +24,7 @@ const MINUTE: i64 = 60;
 fn seconds(unit: &Unit, key: &str) -> Option<i64> {
     unit.spec()
         .field(key)
-        .filled()
+        .non_empty()
         .map(|text| seconds_in(text).unwrap_or(i64::MAX))
 }
 
@@ -47,7 +47,7 @@ pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
     let graph = analysis.graph();
     let late = graph
         .need_ids()
-        .filter(|&need| analysis.verdicts.standing(need) == Standing::Unordered);
+        .filter(|&need| analysis.verdicts.status(need) == NeedStatus::Unordered);
     let refused = late.map(|need| graph.need(need)).filter(|need| {
         need.object
             .is_none_or(|object| analysis.assembly.object(object).exists == need.holds)

@@ -18,10 +18,10 @@ use precedence::Questions;
 use run::Run;
 use wavegraph_graph::Span;
 
-use super::{EventId, GateId, Graph, IfLate, NeedId, PhaseId};
+use super::{EventId, GateId, Graph, NeedId, PhaseId, WhenLate};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub(crate) enum NeedStatus {
     /// The resource exists before anything here runs.
     Granted,
     /// A provider is enforced to come first, or lateness is harmless.
@@ -30,7 +30,7 @@ pub(crate) enum Standing {
     Unprovided,
     /// The consumer must come before the webhook's configuration, so there is no need.
     Lapsed,
-    /// It comes, but nothing makes it come first. The need's patience gives the outcome.
+    /// It comes, but nothing makes it come first. The need's retry policy gives the outcome.
     Unordered,
     /// It never comes; the index is into `Verdicts::loops`.
     Blocked(usize),
@@ -67,7 +67,7 @@ pub(crate) struct Loop {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Verdicts {
-    standings: Vec<Standing>,
+    statuses: Vec<NeedStatus>,
     /// The needs that keep their event from happening until they are met.
     holding: Vec<NeedId>,
     pub(crate) loops: Vec<Loop>,
@@ -76,11 +76,11 @@ pub(crate) struct Verdicts {
 impl Verdicts {
     pub(crate) fn of(graph: &Graph) -> Verdicts {
         let index = Index::new(graph);
-        let mut standings: Vec<_> = graph
+        let mut statuses: Vec<_> = graph
             .need_ids()
-            .map(|need| standing_by_supply(graph, need))
+            .map(|need| status_by_supply(graph, need))
             .collect();
-        let is_open = |need: NeedId| standings[need.index()] == Standing::Unordered;
+        let is_open = |need: NeedId| statuses[need.index()] == NeedStatus::Unordered;
         let (webhooks, others): (Vec<_>, Vec<_>) = graph
             .need_ids()
             .filter(|&need| is_open(need))
@@ -89,43 +89,43 @@ impl Verdicts {
         let mut holding: Vec<_> = others
             .iter()
             .copied()
-            .filter(|&need| graph.need(need).patience.if_late != IfLate::Drops)
+            .filter(|&need| graph.need(need).retry_policy.when_late != WhenLate::Drops)
             .collect();
         let mut run = Run::to_the_end(graph, &index, &holding);
-        let armed = judge_webhooks(&run, &webhooks, &mut standings);
+        let armed = judge_webhooks(&run, &webhooks, &mut statuses);
         if !armed.is_empty() {
             holding.extend(armed);
             run = Run::to_the_end(graph, &index, &holding);
         }
 
         for &(need, found) in &run.blocked {
-            standings[need.index()] = Standing::Blocked(found);
+            statuses[need.index()] = NeedStatus::Blocked(found);
         }
         for need in graph.need_ids() {
-            if standings[need.index()] == Standing::Unordered
-                && graph.need(need).patience.if_late == IfLate::Harmless
+            if statuses[need.index()] == NeedStatus::Unordered
+                && graph.need(need).retry_policy.when_late == WhenLate::Harmless
             {
-                standings[need.index()] = Standing::Safe;
+                statuses[need.index()] = NeedStatus::Safe;
             }
         }
         let doubtful: Vec<_> = others
             .into_iter()
-            .filter(|need| standings[need.index()] == Standing::Unordered)
+            .filter(|need| statuses[need.index()] == NeedStatus::Unordered)
             .collect();
         for (need, is_safe) in doubtful.iter().zip(provided_first(&run, &doubtful)) {
             if is_safe {
-                standings[need.index()] = Standing::Safe;
+                statuses[need.index()] = NeedStatus::Safe;
             }
         }
         Verdicts {
-            standings,
+            statuses,
             holding,
             loops: run.loops,
         }
     }
 
-    pub(crate) fn standing(&self, need: NeedId) -> Standing {
-        self.standings[need.index()]
+    pub(crate) fn status(&self, need: NeedId) -> NeedStatus {
+        self.statuses[need.index()]
     }
 
     /// For each event, the numbers of those `groups` without whose events it could not happen.
@@ -136,14 +136,14 @@ impl Verdicts {
 }
 
 /// A need that something here provides is unordered until more is known.
-fn standing_by_supply(graph: &Graph, need: NeedId) -> Standing {
+fn status_by_supply(graph: &Graph, need: NeedId) -> NeedStatus {
     let resource = graph.need(need).resource;
     if graph.is_granted(resource) {
-        Standing::Granted
+        NeedStatus::Granted
     } else if graph.provisions(resource).is_empty() {
-        Standing::Unprovided
+        NeedStatus::Unprovided
     } else {
-        Standing::Unordered
+        NeedStatus::Unordered
     }
 }
 
@@ -157,11 +157,11 @@ fn provided_first(run: &Run<'_>, needs: &[NeedId]) -> Vec<bool> {
 
 /// Settles the webhook needs that are safe or lapse, and returns those that are sure to be armed
 /// before their backend is sure to answer. Only those can hold anything.
-fn judge_webhooks(run: &Run<'_>, webhooks: &[NeedId], standings: &mut [Standing]) -> Vec<NeedId> {
+fn judge_webhooks(run: &Run<'_>, webhooks: &[NeedId], statuses: &mut [NeedStatus]) -> Vec<NeedId> {
     let mut open = Vec::new();
     for (&need, is_safe) in webhooks.iter().zip(provided_first(run, webhooks)) {
         if is_safe {
-            standings[need.index()] = Standing::Safe;
+            statuses[need.index()] = NeedStatus::Safe;
         } else {
             open.push(need);
         }
@@ -174,12 +174,12 @@ fn judge_webhooks(run: &Run<'_>, webhooks: &[NeedId], standings: &mut [Standing]
     }
     for (need, lapses) in open.iter().zip(applied_first.answers(run)) {
         if lapses {
-            standings[need.index()] = Standing::Lapsed;
+            statuses[need.index()] = NeedStatus::Lapsed;
         }
     }
     let armed = open.into_iter().zip(armed_first.answers(run));
     armed
-        .filter(|&(need, is_armed)| is_armed && standings[need.index()] != Standing::Lapsed)
+        .filter(|&(need, is_armed)| is_armed && statuses[need.index()] != NeedStatus::Lapsed)
         .map(|(need, _)| need)
         .collect()
 }

@@ -4,7 +4,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::graph::{EventId, GateKind, Need, NewPhase, Patience, PhaseKind, Provision, Resource};
+use crate::graph::{
+    EventId, GateKind, Need, NewPhase, PhaseKind, Provision, Resource, RetryPolicy,
+};
 
 const PHASES: usize = 6;
 
@@ -29,13 +31,13 @@ fn build(
             graph.events(phases[phase]),
             graph.intern(None, Resource::namespace(&resource.to_string())),
         );
-        let patience = Patience::new(IfLate::Races, "");
+        let retry_policy = RetryPolicy::new(WhenLate::Races, "");
         graph.insert_need(Need::new(
             phases[phase],
             resource,
             events.started,
             events.applied,
-            patience,
+            retry_policy,
             Span::NONE,
         ));
     }
@@ -63,7 +65,7 @@ fn simulate(graph: &Graph, verdicts: Option<&Verdicts>, removed: &[EventId]) -> 
         })
     };
     let waived_need =
-        |id| verdicts.is_some_and(|all| matches!(all.standing(id), Standing::Blocked(_)));
+        |id| verdicts.is_some_and(|all| matches!(all.status(id), NeedStatus::Blocked(_)));
     let mut happened = vec![false; graph.event_count()];
     for _ in 0..happened.len() {
         for event in (0..happened.len())
@@ -107,11 +109,11 @@ proptest! {
             let next = found.hops.iter().cycle().skip(1);
             prop_assert!(found.hops.iter().zip(next).all(|(hop, next)| hop.to == next.from));
         }
-        for id in graph.need_ids().filter(|&id| matches!(verdicts.standing(id), Standing::Safe | Standing::Unordered)) {
+        for id in graph.need_ids().filter(|&id| matches!(verdicts.status(id), NeedStatus::Safe | NeedStatus::Unordered)) {
             let need = graph.need(id);
             let providers: Vec<_> = graph.provisions(need.resource).iter().map(|given| given.event).collect();
             let starts_anyway = simulate(&graph, Some(&verdicts), &providers)[need.attempt.index()];
-            prop_assert_eq!(verdicts.standing(id) == Standing::Unordered, starts_anyway);
+            prop_assert_eq!(verdicts.status(id) == NeedStatus::Unordered, starts_anyway);
         }
     }
 }
@@ -124,7 +126,10 @@ fn the_need_that_goes_against_a_gate_takes_the_blame() {
         &[(1, 0), (0, 1)],
         &[(0, 0), (1, 1)],
     ));
-    assert_eq!(verdicts.standings, [Standing::Safe, Standing::Blocked(0)]);
+    assert_eq!(
+        verdicts.statuses,
+        [NeedStatus::Safe, NeedStatus::Blocked(0)]
+    );
     assert_eq!(
         (verdicts.loops[0].hops.len(), verdicts.loops[0].stuck),
         (2, 2)
@@ -139,8 +144,8 @@ fn one_loop_does_not_hide_another() {
         &[(1, 1), (3, 3)],
     ));
     assert_eq!(
-        verdicts.standings,
-        [Standing::Blocked(0), Standing::Blocked(1)]
+        verdicts.statuses,
+        [NeedStatus::Blocked(0), NeedStatus::Blocked(1)]
     );
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::edges::Edges;
 use super::{Card, EdgeKind, Needed, Order, Picture, Provided, VERSION, enforced};
 use crate::check::Analysis;
-use crate::graph::{GateKind, Graph, Hop, IfLate, NeedId, Outcome, Phase, Standing};
+use crate::graph::{GateKind, Graph, Hop, NeedId, NeedStatus, Outcome, Phase, WhenLate};
 use crate::plan::{Link, Plan, Why, links_of};
 
 impl Picture {
@@ -114,9 +114,9 @@ impl Picture {
             let providers = providers
                 .entry(need.resource)
                 .or_insert_with(|| graph.providers(need.resource));
-            let is_from_elsewhere = match analysis.verdicts.standing(id) {
-                Standing::Granted | Standing::Lapsed => false,
-                Standing::Unprovided => !need.implied,
+            let is_from_elsewhere = match analysis.verdicts.status(id) {
+                NeedStatus::Granted | NeedStatus::Lapsed => false,
+                NeedStatus::Unprovided => !need.implied,
                 _ => providers.binary_search(&need.phase).is_err(),
             };
             if (is_from_elsewhere || outcome.is_some()) && seen.insert((need.phase, need.resource))
@@ -239,9 +239,9 @@ fn kind_of(analysis: &Analysis, link: &Link) -> EdgeKind {
     match link.why {
         Why::Gate(gate) if graph.gate(gate).kind == GateKind::Creates => EdgeKind::Creates,
         Why::Gate(_) => EdgeKind::Enforced,
-        Why::Need(need) => match analysis.verdicts.standing(need) {
-            Standing::Unordered | Standing::Blocked(_) => EdgeKind::Unenforced,
-            _ if graph.need(need).patience.if_late == IfLate::Harmless => EdgeKind::Needed,
+        Why::Need(need) => match analysis.verdicts.status(need) {
+            NeedStatus::Unordered | NeedStatus::Blocked(_) => EdgeKind::Unenforced,
+            _ if graph.need(need).retry_policy.when_late == WhenLate::Harmless => EdgeKind::Needed,
             _ => EdgeKind::Enforced,
         },
         Why::Remedy => EdgeKind::Needed,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::graph::{Cause, EventId, GateId, Graph, IfLate, Verdicts};
+use crate::graph::{Cause, EventId, GateId, Graph, Verdicts, WhenLate};
 use crate::plan::{Digraph, Link, Why};
 
 /// For each phase, the most phases that must start one after another before it can.
@@ -22,7 +22,7 @@ pub(super) fn rounds(graph: &Graph, verdicts: &Verdicts, links: &[Link]) -> Vec<
     let gates = graph.gates().iter().enumerate();
     let gates = gates.filter(|&(index, _)| !blamed.contains(&Why::Gate(GateId::new(index))));
     let is_kept_by_people = |link: &&Link| {
-        matches!(link.why, Why::Need(need) if graph.need(need).patience.if_late == IfLate::Harmless)
+        matches!(link.why, Why::Need(need) if graph.need(need).retry_policy.when_late == WhenLate::Harmless)
             && graph.phases()[link.then].parent.is_none()
             && !blamed.contains(&link.why)
     };

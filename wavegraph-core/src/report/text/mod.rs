@@ -9,7 +9,7 @@ use std::fmt::Write;
 use cause::Cause;
 
 use crate::check::{Analysis, BlindSpot, Finding, Prerequisite};
-use crate::engines::RemarkKind;
+use crate::engines::DiagnosticKind;
 use crate::graph::Outcome;
 use crate::report::escape::one_line;
 
@@ -167,9 +167,9 @@ impl TextReport<'_> {
         let notes = self
             .analysis
             .assembly
-            .remarks
+            .diagnostics
             .iter()
-            .filter(|remark| self.style.verbose && remark.kind == RemarkKind::Note);
+            .filter(|diagnostic| self.style.verbose && diagnostic.kind == DiagnosticKind::Note);
         notes
             .map(|note| {
                 one_line(&format!(

@@ -1,7 +1,7 @@
 //! Phases that an engine holds until a person acts.
 
 use super::watch;
-use crate::engines::Remark;
+use crate::engines::Diagnostic;
 use crate::graph::{PhaseId, PhaseKind};
 use crate::runbook::shell::sh;
 use crate::runbook::site::{Declaration, Site};
@@ -17,17 +17,17 @@ pub(super) fn verb(site: &Site<'_>, phase: PhaseId) -> &'static str {
     }
 }
 
-/// What releases a phase that `remark` says is held.
-pub(super) fn release(site: &Site<'_>, remark: &Remark) -> Vec<Instruction> {
+/// What releases a phase that `diagnostic` says is held.
+pub(super) fn release(site: &Site<'_>, diagnostic: &Diagnostic) -> Vec<Instruction> {
     let declared = site
-        .declaration(remark.phase)
-        .filter(|_| remark.need.is_none());
+        .declaration(diagnostic.phase)
+        .filter(|_| diagnostic.need.is_none());
     let Some(declared) = declared else {
-        return vec![InstructionKind::ByHand.says(prose::sentence(&remark.message))];
+        return vec![InstructionKind::ByHand.says(prose::sentence(&diagnostic.message))];
     };
-    let name = site.name(remark.phase);
-    let action = match site.kind(remark.phase) {
-        _ if site.is_suspended(remark.phase) => resume(site, declared),
+    let name = site.name(diagnostic.phase);
+    let action = match site.kind(diagnostic.phase) {
+        _ if site.is_suspended(diagnostic.phase) => resume(site, declared),
         PhaseKind::Terraform => approve(site, declared),
         PhaseKind::Application => {
             let text = format!("Nothing syncs `{name}` by itself, so start a sync.");
@@ -38,7 +38,7 @@ pub(super) fn release(site: &Site<'_>, remark: &Remark) -> Vec<Instruction> {
                 watch::sync(declared),
             )
         }
-        _ => InstructionKind::ByHand.says(prose::sentence(&remark.message)),
+        _ => InstructionKind::ByHand.says(prose::sentence(&diagnostic.message)),
     };
     let exists = kubectl::on_each(&sh!("get"), [declared]);
     vec![

@@ -9,7 +9,7 @@ use wavegraph_source::{Node, Span};
 use super::Writer;
 use super::argocd_source::{Manifests, manifests};
 use super::manifests::default_namespace;
-use crate::engines::RemarkKind;
+use crate::engines::DiagnosticKind;
 use crate::engines::argocd::{Application, HandRoot};
 use crate::graph::PhaseId;
 use crate::runbook::kubectl::{on_each, patch};
@@ -103,14 +103,14 @@ fn installs_argocd(site: &Site<'_>, root: &HandRoot) -> bool {
 
 /// The Application with which the root's Argo CD manages itself.
 fn manager<'a>(site: &Site<'a>, root: &HandRoot) -> Option<&'a Application> {
-    let remarks = site
+    let diagnostics = site
         .analysis
         .assembly
-        .remarks
+        .diagnostics
         .iter()
-        .filter(|remark| remark.kind == RemarkKind::SelfManaged);
-    let mut managers =
-        remarks.filter_map(|remark| site.analysis.engines.argocd.application(remark.phase));
+        .filter(|diagnostic| diagnostic.kind == DiagnosticKind::SelfManaged);
+    let mut managers = diagnostics
+        .filter_map(|diagnostic| site.analysis.engines.argocd.application(diagnostic.phase));
     managers.find(|application| application.home == root.cluster)
 }
 
@@ -119,7 +119,7 @@ fn install(site: &Site<'_>, root: &HandRoot, manager: &Application) -> Option<In
         .object
         .spec()
         .at("destination.namespace")
-        .filled()
+        .non_empty()
         .unwrap_or(&root.namespace);
     let placed = site.objects(manager.phase);
     let (choose, option) = default_namespace(namespace, placed.iter().map(|placed| &placed.object));
@@ -134,7 +134,7 @@ fn install(site: &Site<'_>, root: &HandRoot, manager: &Application) -> Option<In
     commands.extend(choose);
     let only_lends_values = |source: &&Node| {
         source.get("ref").is_some()
-            && source.field("path").filled().is_none()
+            && source.field("path").non_empty().is_none()
             && source.field("chart").is_null()
     };
     for source in manager

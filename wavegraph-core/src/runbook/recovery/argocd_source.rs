@@ -77,7 +77,10 @@ fn remote_chart(source: &Node) -> Option<(Shell, Shell)> {
     let version = version
         .map(|version| sh!("--version={}", version.as_ref()))
         .unwrap_or_default();
-    match (source.field("chart").filled(), url.strip_prefix("oci://")) {
+    match (
+        source.field("chart").non_empty(),
+        url.strip_prefix("oci://"),
+    ) {
         // A login in the URL must not be printed.
         _ if url.contains('@') => None,
         (None, Some(_)) => Some((version, sh!("{}", url))),
@@ -112,8 +115,8 @@ fn template(
     let (helm, object) = (source.field("helm"), &application.object);
     let namespace = helm
         .field("namespace")
-        .filled()
-        .or(object.spec().at("destination.namespace").filled());
+        .non_empty()
+        .or(object.spec().at("destination.namespace").non_empty());
     let mut words = vec![
         sh!(
             "helm template --skip-tests --namespace={}",
@@ -168,7 +171,9 @@ fn template(
     }
     words.push(sh!(
         "-- {} {}",
-        helm.field("releaseName").filled().unwrap_or(object.name()),
+        helm.field("releaseName")
+            .non_empty()
+            .unwrap_or(object.name()),
         chart
     ));
     words.extend(inline.map(|values| sh!("<<<{}", values.to_string())));

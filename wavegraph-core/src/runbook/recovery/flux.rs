@@ -48,7 +48,7 @@ fn source_namespace<'a>(site: &Site<'a>, root: &FluxRoot) -> &'a str {
         .object
         .spec()
         .at("sourceRef.namespace")
-        .filled()
+        .non_empty()
         .unwrap_or(declared.namespace)
 }
 
@@ -224,14 +224,14 @@ impl Writer<'_> {
         if source.field("kind").str() != "GitRepository" {
             reference = format!("{}/{reference}", source.field("kind").str());
         }
-        let (make_source, remark) = self.make_source(root, source);
+        let (make_source, diagnostic) = self.make_source(root, source);
         let make_kustomization = sh!(
             "flux create kustomization --source={} --path={} --prune --interval=10m -- {}",
             reference,
             Shell::path(&root.path),
             declared.object.name()
         );
-        let text = format!("No file holds the first Kustomization, so make one{remark}");
+        let text = format!("No file holds the first Kustomization, so make one{diagnostic}");
         site.instruct(
             root.cluster,
             InstructionKind::Apply,
@@ -266,7 +266,7 @@ impl Writer<'_> {
         let pinned = written.map(|source| source.spec().field("ref"));
         let pinned = ["digest", "commit", "name", "semver", "tag"]
             .into_iter()
-            .find_map(|key| Some((key, pinned?.field(key).filled()?)));
+            .find_map(|key| Some((key, pinned?.field(key).non_empty()?)));
         let is_oci = kind == "OCIRepository";
         let (key, revision) = pinned.unwrap_or(match root.branch.as_str() {
             "" if is_oci => ("tag", "latest"),

@@ -199,8 +199,8 @@ impl Writer<'_> {
             .analysis
             .assembly
             .handovers
-            .forerunners
+            .presteps
             .iter()
-            .any(|forerunner| forerunner.cluster == cluster)
+            .any(|prestep| prestep.cluster == cluster)
     }
 }

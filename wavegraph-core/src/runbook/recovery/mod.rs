@@ -22,7 +22,7 @@ use super::site::Site;
 use super::terraform::Cli;
 use super::{Instruction, InstructionKind, Runbook, RunbookNote, RunbookStep, notes, prose};
 use crate::check::{Analysis, Fault};
-use crate::engines::{Remark, RemarkKind};
+use crate::engines::{Diagnostic, DiagnosticKind};
 use crate::graph::{ClusterId, Outcome, PhaseId, PhaseKind, ResourceKind};
 
 /// A title and its instructions.
@@ -32,7 +32,7 @@ type Action = (String, Vec<Instruction>);
 struct Writer<'a> {
     site: &'a Site<'a>,
     /// Why an engine holds each phase for a person.
-    held: FxHashMap<PhaseId, Vec<&'a Remark>>,
+    held: FxHashMap<PhaseId, Vec<&'a Diagnostic>>,
     /// The objects from outside the repository that each phase needs, until a step has asked for them.
     outside: FxHashMap<PhaseId, Vec<&'a str>>,
     asked_for: FxHashSet<(Option<ClusterId>, &'a str)>,
@@ -79,13 +79,13 @@ impl<'a> Writer<'a> {
     fn new(site: &'a Site<'a>) -> Writer<'a> {
         let (analysis, graph) = (site.analysis, site.graph);
         let mut held: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for remark in analysis
+        for diagnostic in analysis
             .assembly
-            .remarks
+            .diagnostics
             .iter()
-            .filter(|remark| remark.kind == RemarkKind::Manual)
+            .filter(|diagnostic| diagnostic.kind == DiagnosticKind::Manual)
         {
-            held.entry(remark.phase).or_default().push(remark);
+            held.entry(diagnostic.phase).or_default().push(diagnostic);
         }
         let mut outside: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for id in graph.need_ids().filter(|&id| analysis.is_prerequisite(id)) {
@@ -198,11 +198,12 @@ impl<'a> Writer<'a> {
             self.start(group)
         };
         instructions.extend(action);
-        let remarks = group
+        let diagnostics = group
             .iter()
             .filter_map(|phase| self.held.get(phase))
             .flatten();
-        instructions.extend(remarks.flat_map(|remark| approvals::release(site, remark)));
+        instructions
+            .extend(diagnostics.flat_map(|diagnostic| approvals::release(site, diagnostic)));
         instructions.extend(watch::cautions(site, group));
         site.step(title, group, instructions)
     }

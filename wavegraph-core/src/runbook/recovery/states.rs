@@ -66,13 +66,13 @@ impl Writer<'_> {
     /// The clusters whose GitOps engine starts with this state.
     fn clusters_started_by(&self, state: PhaseId) -> IndexSet<ClusterId> {
         let graph = self.site.graph;
-        let forerunners = self.site.analysis.assembly.handovers.forerunners.iter();
-        let own = forerunners.filter(|it| {
+        let presteps = self.site.analysis.assembly.handovers.presteps.iter();
+        let own = presteps.filter(|it| {
             graph
                 .lineage(graph.phase_of(it.event))
                 .any(|phase| phase == state)
         });
-        own.map(|forerunner| forerunner.cluster).collect()
+        own.map(|prestep| prestep.cluster).collect()
     }
 
     fn initialise(&mut self, cli: Cli<'_>) -> Vec<Instruction> {

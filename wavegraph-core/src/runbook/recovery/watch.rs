@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::schedule::Waits;
-use crate::engines::RemarkKind;
+use crate::engines::DiagnosticKind;
 use crate::graph::{Outcome, PhaseId, PhaseKind};
 use crate::runbook::kubectl::{self, by_cluster};
 use crate::runbook::shell::{Shell, sh};
@@ -199,12 +199,12 @@ pub(super) fn sync(application: Declaration<'_>) -> Vec<Shell> {
 
 /// What to watch while an engine takes over its own installation.
 fn self_management(site: &Site<'_>) -> Vec<(PhaseId, Instruction)> {
-    let remarks = site
+    let diagnostics = site
         .analysis
         .assembly
-        .remarks
+        .diagnostics
         .iter()
-        .filter(|remark| remark.kind == RemarkKind::SelfManaged);
+        .filter(|diagnostic| diagnostic.kind == DiagnosticKind::SelfManaged);
     let watch = |phase: PhaseId| {
         let declared = site.declaration(phase)?;
         let text = format!(
@@ -222,7 +222,7 @@ fn self_management(site: &Site<'_>) -> Vec<(PhaseId, Instruction)> {
             site.instruct(declared.cluster, InstructionKind::Note, text, [pods]),
         ))
     };
-    let mut phases: Vec<_> = remarks.map(|remark| remark.phase).collect();
+    let mut phases: Vec<_> = diagnostics.map(|diagnostic| diagnostic.phase).collect();
     phases.sort_unstable();
     phases.dedup();
     phases.into_iter().filter_map(watch).collect()

@@ -6,7 +6,7 @@ use wavegraph_source::manifest::Remote;
 use wavegraph_source::path;
 
 use super::protection;
-use crate::engines::{Placed, RemarkKind};
+use crate::engines::{DiagnosticKind, Placed};
 use crate::graph::{ClusterId, PhaseId, PhaseKind, ResourceKind};
 use crate::runbook::site::Site;
 
@@ -62,10 +62,10 @@ impl Foundations {
 }
 
 fn engines(site: &Site<'_>) -> FxHashSet<PhaseId> {
-    let remarks = site.analysis.assembly.remarks.iter();
-    remarks
-        .filter(|remark| remark.kind == RemarkKind::SelfManaged)
-        .map(|remark| remark.phase)
+    let diagnostics = site.analysis.assembly.diagnostics.iter();
+    diagnostics
+        .filter(|diagnostic| diagnostic.kind == DiagnosticKind::SelfManaged)
+        .map(|diagnostic| diagnostic.phase)
         .collect()
 }
 
@@ -97,12 +97,12 @@ fn known_to_catalog(site: &Site<'_>) -> Vec<PhaseId> {
 /// The chart that a release names, even where its repository is unknown.
 fn chart_of<'a>(site: &Site<'a>, phase: PhaseId) -> Option<&'a str> {
     if let Some(release) = site.helmfile_release(phase) {
-        return release.entry.field("chart").filled();
+        return release.entry.field("chart").non_empty();
     }
     let unit = site.analysis.engines.flux.units.of(phase)?;
     match unit.release.as_ref().map(|release| &release.chart) {
         Some(ChartSource::Local(name) | ChartSource::Remote { name, .. }) => Some(name),
-        None => unit.spec().at("chart.spec.chart").filled(),
+        None => unit.spec().at("chart.spec.chart").non_empty(),
     }
 }
 
@@ -124,11 +124,11 @@ fn suspects(site: &Site<'_>) -> Vec<PhaseId> {
             && written_target(site, phase).is_some_and(is_vital)
     };
     let unread = assembly
-        .remarks
+        .diagnostics
         .iter()
-        .filter(|remark| remark.kind == RemarkKind::Unread);
+        .filter(|diagnostic| diagnostic.kind == DiagnosticKind::Unread);
     unread
-        .map(|remark| remark.phase)
+        .map(|diagnostic| diagnostic.phase)
         .filter(is_suspect)
         .collect()
 }
@@ -206,8 +206,8 @@ fn supporters(site: &Site<'_>, own: &FxHashSet<PhaseId>) -> Vec<PhaseId> {
 fn written_target<'a>(site: &Site<'a>, phase: PhaseId) -> Option<&'a str> {
     let spec = site.declaration(phase)?.object.spec();
     spec.at("destination.namespace")
-        .filled()
-        .or(spec.field("targetNamespace").filled())
+        .non_empty()
+        .or(spec.field("targetNamespace").non_empty())
 }
 
 fn namespace_holders(site: &Site<'_>, cluster: ClusterId, namespace: &str) -> Vec<PhaseId> {

@@ -9,7 +9,7 @@ use super::scope::Scope;
 use super::sweep::{Cause, Deletion, Sweep};
 use super::volumes::Storage;
 use crate::engines::terraform::State;
-use crate::engines::{RemarkKind, tofu_controller};
+use crate::engines::{DiagnosticKind, tofu_controller};
 use crate::graph::{ObjectId, PhaseId};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::site::Site;
@@ -173,14 +173,14 @@ fn play<'a>(
 fn partly_unknown(site: &Site<'_>) -> FxHashSet<PhaseId> {
     let assembly = &site.analysis.assembly;
     let blind = assembly
-        .remarks
+        .diagnostics
         .iter()
-        .filter(|remark| remark.kind == RemarkKind::Unread);
+        .filter(|diagnostic| diagnostic.kind == DiagnosticKind::Unread);
     let sketched = assembly
         .objects()
         .filter(|(_, it)| it.object.cataloged.is_some() && it.object.kind() == "StatefulSet");
     let phases = blind
-        .map(|remark| remark.phase)
+        .map(|diagnostic| diagnostic.phase)
         .chain(sketched.map(|(_, placed)| placed.phase));
     // A state's own sentence covers what it has not read.
     phases

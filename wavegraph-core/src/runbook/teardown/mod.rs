@@ -153,7 +153,7 @@ impl Writer<'_> {
                 .says(format!("`{name}` itself goes when its state is destroyed.")),
             Some(release) if self.scope.goes(phase) => {
                 // helmfile gives a release that names no namespace an empty label, which no selector matches.
-                let is_written = release.entry.field("namespace").filled().is_some();
+                let is_written = release.entry.field("namespace").non_empty().is_some();
                 let namespace = is_written.then(|| format!(",namespace={}", release.namespace));
                 let selector = format!("name={}{}", release.name, namespace.unwrap_or_default());
                 let command = sh!("{} --selector={} destroy", helmfile(release), selector);

@@ -29,7 +29,7 @@ pub(super) fn goes_with_its_phase(site: &Site<'_>, placed: &Placed) -> bool {
         PhaseKind::Application => object.is_crd(),
         PhaseKind::HelmRelease => {
             object.delivery == Delivery::CrdDirectory
-                || object.annotation("helm.sh/hook").filled().is_some()
+                || object.annotation("helm.sh/hook").non_empty().is_some()
         }
         _ => false,
     };

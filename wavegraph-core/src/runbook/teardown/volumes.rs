@@ -52,7 +52,7 @@ impl<'a> Storage<'a> {
             );
         }
         let spec = owner.object.spec();
-        let binds_unknown_volume = spec.field("volumeName").filled().is_some()
+        let binds_unknown_volume = spec.field("volumeName").non_empty().is_some()
             || spec.field("storageClassName").as_str() == Some("");
         !binds_unknown_volume
             && !claims.is_empty()

@@ -2,7 +2,7 @@
 
 use hcl_edit::expr::BinaryOperator;
 
-use crate::{Failure, Lateness, Outcome, Sketch, Unknown, Value, operators};
+use crate::{Failure, KnownAt, Outcome, Sketch, Unknown, Value, operators};
 
 /// The most elements that Terraform's `range` makes.
 const LONGEST_RANGE: usize = 1024;
@@ -198,7 +198,7 @@ fn first_filled(values: &[Value], is_empty: impl Fn(&Value) -> bool) -> Outcome 
         never_null: true,
         ..unknown.clone()
     };
-    let fallback = Unknown::holding(&values[first + 1..]).capped(Lateness::Possibly);
+    let fallback = Unknown::holding(&values[first + 1..]).capped(KnownAt::Possibly);
     result.absorb(&fallback);
     result.shape = result.shape.max(fallback.shape);
     Ok(result.into())
@@ -243,7 +243,7 @@ fn flatten(list: &Value) -> Value {
     // An unknown string is one element, but an unknown list is any number, and types are not known here.
     let unknown = Unknown::holding(&flat);
     Unknown {
-        shape: unknown.shape.min(Lateness::Possibly),
+        shape: unknown.shape.min(KnownAt::Possibly),
         ..unknown
     }
     .into()
@@ -304,7 +304,7 @@ pub(crate) fn keyed(pairs: Vec<(Value, Value)>) -> Outcome {
 
 /// A collection as long as `shape`, of values like `element`. It may be empty, so nothing in it is sure.
 pub fn any_number_of(shape: &Unknown, element: Value) -> Value {
-    let element = element.capped(Lateness::Probably);
+    let element = element.capped(KnownAt::Probably);
     let outline = Unknown {
         never_null: true,
         ..shape.part().capped(shape.shape)

@@ -10,7 +10,7 @@ use smol_str::SmolStr;
 use wavegraph_source::{Span, path};
 
 use super::syntax::Expr;
-use super::{Evaluator, Failure, Lateness, Outcome, Scope, Sketch, Unknown, Value};
+use super::{Evaluator, Failure, KnownAt, Outcome, Scope, Sketch, Unknown, Value};
 
 /// Functions whose work does not grow with their arguments.
 const CHEAP: [&str; 4] = ["element", "length", "lookup", "nonsensitive"];
@@ -102,7 +102,7 @@ pub(super) fn apply(
         .or_else(|| text::call(name, values, span))
         .unwrap_or_else(|| {
             Ok(Unknown::needing(values)
-                .capped(Lateness::Probably)
+                .capped(KnownAt::Probably)
                 .nullable()
                 .into())
         })?;
@@ -118,7 +118,7 @@ pub(super) fn apply(
 /// `try` cannot tell whether a value that is partly unknown will fail, so all of it becomes unknown.
 fn tried(value: Value) -> Value {
     let whole = Unknown::needing([&value]).nullable();
-    if whole.shape < Lateness::Apply || value.as_unknown().is_some() {
+    if whole.shape < KnownAt::Apply || value.as_unknown().is_some() {
         value
     } else {
         whole.sketched(Sketch::Like(value)).into()

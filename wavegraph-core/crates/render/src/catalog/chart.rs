@@ -32,9 +32,9 @@ impl ChartQuery<'_> {
         let name = self
             .values
             .field("nameOverride")
-            .filled()
+            .non_empty()
             .unwrap_or(self.name);
-        match self.values.field("fullnameOverride").filled() {
+        match self.values.field("fullnameOverride").non_empty() {
             Some(chosen) => chosen.to_owned(),
             None if self.release.contains(name) => self.release.to_owned(),
             None => format!("{}-{name}", self.release),

@@ -61,6 +61,13 @@ impl Catalog {
             .is_some_and(|file| entries_for(file, group, kind).next().is_some())
     }
 
+    /// Whether a custom kind has the name of one of Kubernetes' own, as cloud controllers' `Secret`.
+    pub fn is_namesake_of_built_in(&self, group: &str, kind: &str) -> bool {
+        let mut built_in = files::kubernetes().into_iter().flat_map(|file| &file.kinds);
+        !self.is_built_in(group, kind)
+            && built_in.any(|entry| entry.kinds.iter().any(|own| own == kind))
+    }
+
     /// Whether a kind lives in namespaces, if the catalog knows it.
     pub fn is_namespaced(&self, group: &str, kind: &str) -> Option<bool> {
         self.kind_entries(group, kind)

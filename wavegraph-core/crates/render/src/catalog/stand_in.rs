@@ -238,7 +238,7 @@ fn crd(sketch: &Node) -> Node {
         .unwrap_or_default();
     let plural = sketch
         .field("plural")
-        .filled()
+        .non_empty()
         .map_or_else(|| plural_of(kind), str::to_owned);
     let served = sketch.field("served").items();
     let storage = sketch.get("storage").or(served.last());

@@ -152,7 +152,7 @@ impl Dependency {
 
     /// The name that its values go under.
     pub(super) fn alias(&self) -> &str {
-        self.node.field("alias").filled().unwrap_or(&self.name)
+        self.node.field("alias").non_empty().unwrap_or(&self.name)
     }
 
     pub(super) fn span(&self) -> Span {

@@ -127,7 +127,7 @@ fn stand_in(
         return;
     };
     let mut values = values.clone();
-    if instance.name != *name && values.field("nameOverride").filled().is_none() {
+    if instance.name != *name && values.field("nameOverride").non_empty().is_none() {
         values.set("nameOverride", Node::string(instance.name.clone(), *span));
     }
     let (namespace, span) = (&release.namespace, span.or(release.span));

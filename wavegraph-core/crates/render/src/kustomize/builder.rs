@@ -95,7 +95,7 @@ impl<'a> Builder<'a> {
         };
         let list = |key| kustomization.field(key).items();
         let outer_namespace = self.namespace.clone();
-        if let Some(namespace) = kustomization.field("namespace").filled() {
+        if let Some(namespace) = kustomization.field("namespace").non_empty() {
             self.namespace = namespace.into();
         }
         self.open.push(path.to_owned());

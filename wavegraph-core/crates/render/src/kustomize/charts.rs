@@ -48,13 +48,13 @@ pub(super) fn inflate(
     chart: &Node,
     home: &Node,
 ) -> Result<(), Problem> {
-    let namespace = chart.field("namespace").filled().unwrap_or_else(|| {
+    let namespace = chart.field("namespace").non_empty().unwrap_or_else(|| {
         builder.context_uses += 1;
         &builder.namespace
     });
     let name = ["releaseName", "nameTemplate"]
         .iter()
-        .find_map(|key| chart.field(key).filled());
+        .find_map(|key| chart.field(key).non_empty());
     let namespace = if namespace.is_empty() {
         "default"
     } else {
@@ -97,7 +97,7 @@ fn source(directory: Directory, chart: &Node, home: &Node) -> Result<ChartSource
     if name.is_empty() {
         return Err(Problem::refused("a chart needs a name", chart.span));
     }
-    let mut home = home.filled().unwrap_or("charts").to_owned();
+    let mut home = home.non_empty().unwrap_or("charts").to_owned();
     if !repository.is_empty() && !version.is_empty() {
         home = path::child(&home, &format!("{name}-{version}"));
     }
@@ -122,7 +122,7 @@ fn values(directory: Directory, chart: &Node) -> Result<Vec<Node>, Problem> {
         chart.field("valuesFile"),
         chart.field("valuesInline").clone(),
     );
-    let file = if name.filled().is_some() {
+    let file = if name.non_empty().is_some() {
         directory.document(name)?
     } else {
         Node::default()

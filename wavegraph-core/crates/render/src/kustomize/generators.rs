@@ -28,7 +28,7 @@ pub(super) fn generate(
     shared: &Node,
 ) -> Result<(), Problem> {
     let name = entry.field("name");
-    if name.filled().is_none() {
+    if name.non_empty().is_none() {
         return Err(Problem::refused(
             format!("a generated {kind} needs a name"),
             entry.span,
@@ -43,7 +43,7 @@ pub(super) fn generate(
     );
     let metadata = node.slot("metadata");
     metadata.set("name", name.clone());
-    if entry.field("namespace").filled().is_some() {
+    if entry.field("namespace").non_empty().is_some() {
         metadata.set("namespace", entry.field("namespace").clone());
     }
     for key in ["labels", "annotations"] {
@@ -55,7 +55,7 @@ pub(super) fn generate(
     if kind == "Secret" {
         node.set(
             "type",
-            text(entry.field("type").filled().unwrap_or("Opaque")),
+            text(entry.field("type").non_empty().unwrap_or("Opaque")),
         );
     }
     if is_on("immutable") {
@@ -109,7 +109,7 @@ fn contents(build: &mut Build, directory: Directory, entry: &Node) -> BTreeMap<S
         .field("envs")
         .items()
         .iter()
-        .chain(entry.get("env").filter(|name| name.filled().is_some()))
+        .chain(entry.get("env").filter(|name| name.non_empty().is_some()))
     {
         pairs.extend(
             build

@@ -80,7 +80,7 @@ pub(super) fn check_type(kustomization: &Node) -> Result<(), Problem> {
             ));
         }
     };
-    if api_version.filled().is_some_and(|given| given != wanted) {
+    if api_version.non_empty().is_some_and(|given| given != wanted) {
         return Err(Problem::refused(
             format!("this kustomization's apiVersion must be {wanted}"),
             api_version.span,

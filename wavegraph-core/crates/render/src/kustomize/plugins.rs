@@ -31,7 +31,7 @@ pub(super) fn generate(
             let mut entry = config.clone();
             for key in ["name", "namespace"]
                 .into_iter()
-                .filter(|key| config.field(key).filled().is_none())
+                .filter(|key| config.field(key).non_empty().is_none())
             {
                 entry.set(key, plugin.metadata().field(key).clone());
             }

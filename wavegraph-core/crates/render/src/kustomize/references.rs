@@ -133,7 +133,7 @@ impl Referrer<'_> {
         }
         let namespace = target.object.metadata().field("namespace");
         if field.is_mapping()
-            && namespace.filled().is_some()
+            && namespace.non_empty().is_some()
             && field.field("namespace") != namespace
         {
             field.set("namespace", namespace.clone());

@@ -20,7 +20,7 @@ pub(super) fn replace(
     entry: &Node,
 ) -> Result<(), Problem> {
     let path = entry.field("path");
-    let loaded = if path.filled().is_some() {
+    let loaded = if path.non_empty().is_some() {
         directory.document(path)?
     } else {
         entry.clone()
@@ -64,7 +64,7 @@ fn source_value(build: &mut Build, replacement: &Node) -> Result<Option<Node>, P
     let fits = |key, own: &str| {
         source
             .field(key)
-            .filled()
+            .non_empty()
             .is_none_or(|wanted| wanted == own)
     };
     let is_source = |resource: &&Resource| {
@@ -87,7 +87,10 @@ fn source_value(build: &mut Build, replacement: &Node) -> Result<Option<Node>, P
         );
         return Ok(None);
     };
-    let path = source.field("fieldPath").filled().unwrap_or(DEFAULT_PATH);
+    let path = source
+        .field("fieldPath")
+        .non_empty()
+        .unwrap_or(DEFAULT_PATH);
     match field_path::lookup(&resource.object.node, &field_path::parse(path))
         .filter(|value| !value.is_null())
     {
@@ -101,7 +104,7 @@ fn source_value(build: &mut Build, replacement: &Node) -> Result<Option<Node>, P
 }
 
 fn part_of(value: &Node, options: &Node) -> Result<Node, Problem> {
-    let Some(delimiter) = options.field("delimiter").filled() else {
+    let Some(delimiter) = options.field("delimiter").non_empty() else {
         return Ok(value.clone());
     };
     let index = usize::try_from(options.field("index").as_int().unwrap_or_default()).ok();
@@ -172,7 +175,7 @@ fn replaced(old: &Node, value: &Node, options: &Node) -> Node {
     let Some(mut text) = value.text() else {
         return value.clone();
     };
-    let delimiter = options.field("delimiter").filled();
+    let delimiter = options.field("delimiter").non_empty();
     if let Some(delimiter) = delimiter {
         let whole = old.text().unwrap_or_default();
         let mut parts: Vec<&str> = whole.split(delimiter).collect();

@@ -137,7 +137,7 @@ impl<'a> Selector<'a> {
             namespace: namespace?,
             labels: Requirement::read_all(node.field("labelSelector")),
             annotations: Requirement::read_all(node.field("annotationSelector")),
-            tests_id: parts.iter().any(|part| part.filled().is_some()),
+            tests_id: parts.iter().any(|part| part.non_empty().is_some()),
         })
     }
 

@@ -71,12 +71,12 @@ fn label_specs(entry: &Node, config: &Config) -> Vec<FieldSpec> {
 
 /// `options` is a NamespaceTransformer's configuration, or null.
 pub(super) fn namespace(build: &mut Build, namespace: &Node, specs: &[FieldSpec], options: &Node) {
-    if namespace.filled().is_none() {
+    if namespace.non_empty().is_none() {
         return;
     }
     let unset_only = options.field("unsetOnly").is_true();
     let mut set = |field: &mut Node| {
-        if !(unset_only && field.filled().is_some()) {
+        if !(unset_only && field.non_empty().is_some()) {
             *field = namespace.clone();
         }
     };
@@ -255,7 +255,7 @@ fn with_container_images(node: &Node, entry: &Node) -> Option<Node> {
 }
 
 fn retagged(image: &str, entry: &Node) -> Option<String> {
-    let rest = image.strip_prefix(entry.field("name").filled()?)?;
+    let rest = image.strip_prefix(entry.field("name").non_empty()?)?;
     let is_tag = |text: &str| {
         text.bytes()
             .all(|byte| byte.is_ascii_alphanumeric() || b"_.{}-:@".contains(&byte))
@@ -286,7 +286,7 @@ fn retagged(image: &str, entry: &Node) -> Option<String> {
     };
     Some(
         [
-            entry.field("newName").filled().unwrap_or(name),
+            entry.field("newName").non_empty().unwrap_or(name),
             &marked(":", tag),
             &marked("@", digest),
         ]

@@ -18,7 +18,7 @@ pub(super) fn declare(build: &mut Build, variable: &Node) {
                 && (id.is_cluster_scoped()
                     || wanted
                         .field("namespace")
-                        .filled()
+                        .non_empty()
                         .is_none_or(|it| it == id.namespace))
         })
     };
@@ -87,7 +87,7 @@ fn value_of(build: &Build, variable: &Node) -> Option<Node> {
         .find(|resource| resource.variables.iter().any(|own| own == name))?;
     let path = variable
         .at("fieldref.fieldPath")
-        .filled()
+        .non_empty()
         .unwrap_or("metadata.name");
     // Here an index or key in brackets follows its field without a dot.
     let steps = field_path::parse(&path.replace(".[", "[").replace('[', ".["));

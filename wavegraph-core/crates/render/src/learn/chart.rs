@@ -98,7 +98,7 @@ impl Chart {
             source: metadata
                 .field("sources")
                 .strings()
-                .chain(metadata.field("home").filled())
+                .chain(metadata.field("home").non_empty())
                 .next()
                 .unwrap_or_default()
                 .to_owned(),
@@ -151,7 +151,7 @@ fn describe(renderer: &Renderer, problem: &Problem) -> String {
 fn alias(dependency: &Node) -> &str {
     dependency
         .field("alias")
-        .filled()
+        .non_empty()
         .unwrap_or(dependency.field("name").str())
 }
 

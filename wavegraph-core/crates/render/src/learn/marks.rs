@@ -184,7 +184,7 @@ impl Probe<'_> {
         self.counterpart(discovery, setting, |seen| {
             let needs = catalog.facts(&seen.object, Some(".")).needs.into_iter();
             needs
-                .map(|need| need.resource.text)
+                .map(|need| smol_str::ToSmolStr::to_smolstr(&need.resource))
                 .find(|text| text.rsplit('/').next() == Some(MARK))
         })
     }

@@ -64,7 +64,7 @@ pub(super) fn of(object: &Object, catalog: &Catalog) -> Option<Sketch> {
     } else {
         header(object, catalog)?
     };
-    if let Some(hooks) = object.annotation("helm.sh/hook").filled() {
+    if let Some(hooks) = object.annotation("helm.sh/hook").non_empty() {
         let at_install: Vec<_> = hooks
             .split(',')
             .map(str::trim)
@@ -139,7 +139,7 @@ pub(super) fn of(object: &Object, catalog: &Catalog) -> Option<Sketch> {
 
 fn header(object: &Object, catalog: &Catalog) -> Option<Sketch> {
     let mut sketch = Sketch::new();
-    let api_version = object.node.field("apiVersion").filled()?;
+    let api_version = object.node.field("apiVersion").non_empty()?;
     sketch.insert(
         "kind".into(),
         format!("{api_version}/{}", object.kind()).into(),
@@ -166,7 +166,7 @@ fn without_hash(name: &str) -> &str {
 fn crd(object: &Object) -> Option<Sketch> {
     let spec = object.spec();
     let (kind, plural) = (
-        spec.at("names.kind").filled()?,
+        spec.at("names.kind").non_empty()?,
         spec.at("names.plural").str(),
     );
     let with = |flag: &'static str| {
@@ -187,7 +187,7 @@ fn crd(object: &Object) -> Option<Sketch> {
         with("served")
             .chain(
                 spec.field("version")
-                    .filled()
+                    .non_empty()
                     .filter(|_| with("served").next().is_none()),
             )
             .collect(),

@@ -46,7 +46,7 @@ impl HelmHome {
         let same = repositories.find(|entry| {
             entry.field("url").str().trim_end_matches('/') == url.trim_end_matches('/')
         })?;
-        same.field("name").filled().map(str::to_owned)
+        same.field("name").non_empty().map(str::to_owned)
     }
 
     /// The archive of this exact version.

@@ -31,7 +31,7 @@ impl Rendered {
         for object in parsed.documents.iter().flat_map(Object::all_in) {
             let lacking = ["apiVersion", "kind"]
                 .into_iter()
-                .find(|key| object.node.field(key).filled().is_none());
+                .find(|key| object.node.field(key).non_empty().is_none());
             match lacking {
                 Some(_) if object.node.is_mapping() && object.node.entries().is_empty() => {}
                 Some(key) => {

@@ -118,7 +118,7 @@ impl Object {
 
     /// The namespace that the object itself names.
     pub fn namespace(&self) -> Option<&str> {
-        self.metadata().field("namespace").filled()
+        self.metadata().field("namespace").non_empty()
     }
 
     /// An annotation's value, or a null.

@@ -31,7 +31,7 @@ pub(super) fn parameters(
     top: &str,
     settings: &Node,
 ) -> Result<Vec<Node>, Problem> {
-    let prefix = settings.field("pathParamPrefix").filled();
+    let prefix = settings.field("pathParamPrefix").non_empty();
     let mut all = Vec::new();
     for directory in directories(sources, top, settings) {
         all.push(path_parameters(

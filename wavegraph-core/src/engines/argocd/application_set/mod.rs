@@ -13,7 +13,7 @@ use wavegraph_source::manifest::{Object, Problem, ProblemKind, Rendered, selects
 
 use super::access::Waiting;
 use super::{Application, ArgoCd, Definition, GROUP, Origin, WAVE, wave_of};
-use crate::engines::{Assembly, Context, Remark, RemarkKind, limits};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, limits};
 use crate::graph::{ClusterId, GateKind, Graph, NewPhase, PhaseId};
 
 pub(crate) struct ApplicationSet {
@@ -131,7 +131,7 @@ impl ApplicationSet {
         )
     }
 
-    /// Adds the order that the set enforces, and remarks on the order that it does not.
+    /// Adds the order that the set enforces, and diagnostics on the order that it does not.
     pub(super) fn finish(
         &self,
         assembly: &mut Assembly,
@@ -154,7 +154,7 @@ impl ApplicationSet {
 
         let name = assembly.graph.phase(self.phase).name.clone();
         let inert = |message, span, help| {
-            Remark::new(RemarkKind::InertOrder, self.phase, message, span).help(help)
+            Diagnostic::new(DiagnosticKind::InertOrder, self.phase, message, span).help(help)
         };
         let waved = applications
             .iter()
@@ -164,7 +164,7 @@ impl ApplicationSet {
                 "{name} gives its Applications waves, which order nothing, since no sync applies them"
             );
             let help = "put the wave on the ApplicationSet itself, split it into one set per wave, or use RollingSync";
-            assembly.remark(inert(
+            assembly.diagnostic(inert(
                 message,
                 application.object.annotation(WAVE).span,
                 help,
@@ -180,7 +180,7 @@ impl ApplicationSet {
             );
             let help =
                 "set applicationsetcontroller.enable.progressive.syncs in argocd-cmd-params-cm";
-            assembly.remark(inert(message, strategy.field("type").span, help));
+            assembly.diagnostic(inert(message, strategy.field("type").span, help));
             unstepped.retain(|application| !application.is_automated());
         } else {
             self.roll(
@@ -194,8 +194,8 @@ impl ApplicationSet {
                 "{} is not synced automatically, so it waits for a person",
                 application.object.name()
             );
-            assembly.remark(Remark::new(
-                RemarkKind::Manual,
+            assembly.diagnostic(Diagnostic::new(
+                DiagnosticKind::Manual,
                 application.phase,
                 message,
                 application.object.name_span(),
@@ -241,7 +241,7 @@ fn application(
     parameters: &Node,
 ) -> Result<Object, Problem> {
     let mut node = dialect.fill(template, parameters)?;
-    if patch.filled().is_some() {
+    if patch.non_empty().is_some() {
         let project = node.at("spec.project").clone();
         template::patch(&mut node, &dialect.fill_document(patch, parameters)?);
         node.slot("spec").set("project", project);

@@ -196,7 +196,7 @@ pub(super) fn overlay(template: &mut Node, own: &Node) {
         own.entries()
             .iter()
             .for_each(|entry| overlay(template.slot(&entry.key), &entry.value));
-    } else if own.filled().is_some() || !own.items().is_empty() || own.is_true() {
+    } else if own.non_empty().is_some() || !own.items().is_empty() || own.is_true() {
         *template = own.clone();
     }
 }

@@ -23,7 +23,7 @@ pub(in crate::engines::argocd) fn render(
             .collect()
     };
     let [include, exclude] =
-        ["include", "exclude"].map(|key| options.field(key).filled().map(Pattern::loose));
+        ["include", "exclude"].map(|key| options.field(key).non_empty().map(Pattern::loose));
     files.retain(|file| {
         let relative = path::within(directory, file).unwrap_or(file);
         matches!(path::extension(file), "yaml" | "yml" | "json" | "jsonnet")
@@ -79,7 +79,7 @@ fn render_file(context: &Context, file: &str) -> Rendered {
     let kindless = parsed
         .documents
         .iter()
-        .find(|document| document.field("kind").filled().is_none());
+        .find(|document| document.field("kind").non_empty().is_none());
     let problem = parsed.error.clone().map(Problem::from).or_else(|| {
         Some(Problem::refused(
             "this document has no kind",

@@ -9,7 +9,7 @@ use super::{Source, values};
 /// The chart that a source names in a Helm or OCI repository.
 pub(super) fn remote_chart(source: &Node) -> Option<ChartSource> {
     let url = source.field("repoURL").str().trim_end_matches('/');
-    let (repository, name) = match source.field("chart").filled() {
+    let (repository, name) = match source.field("chart").non_empty() {
         Some(name) => (url, name),
         None if url.starts_with("oci://") => url.rsplit_once('/')?,
         None => return None,
@@ -63,13 +63,13 @@ pub(super) fn release(source: &Source<'_>, chart: ChartSource, rendered: &mut Re
     Release {
         name: options
             .field("releaseName")
-            .filled()
+            .non_empty()
             .unwrap_or(application.name())
             .into(),
         namespace: options
             .field("namespace")
-            .filled()
-            .or(destination.filled())
+            .non_empty()
+            .or(destination.non_empty())
             .unwrap_or("default")
             .into(),
         values: values::of(source, &chart, rendered),

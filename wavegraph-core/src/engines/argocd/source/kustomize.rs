@@ -22,7 +22,7 @@ pub(super) fn render(
         Err(error) => return Rendered::failed(Problem::from(error)),
     };
     for key in ["namePrefix", "nameSuffix", "namespace"] {
-        if options.field(key).filled().is_some() {
+        if options.field(key).non_empty().is_some() {
             kustomization.set(key, options.field(key).clone());
         }
     }

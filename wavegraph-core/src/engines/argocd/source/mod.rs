@@ -13,13 +13,13 @@ use wavegraph_render::repositories::{is_main_line, normalize};
 use wavegraph_source::manifest::{Object, Problem, ProblemKind, Rendered};
 use wavegraph_source::{Node, Span, path};
 
-use crate::engines::{Context, RemarkKind};
+use crate::engines::{Context, DiagnosticKind};
 
 #[derive(Default)]
 pub(super) struct Render {
     pub(super) rendered: Rendered,
     /// Each message completes "APPLICATION …", except a note's.
-    pub(super) remarks: Vec<(RemarkKind, String, Span)>,
+    pub(super) diagnostics: Vec<(DiagnosticKind, String, Span)>,
     pub(super) unquoted: Vec<(SmolStr, Node)>,
 }
 
@@ -91,7 +91,7 @@ pub(super) fn adopt_urls(context: &Context, definition: &Object) {
         .iter()
         .filter(|source| source.field("chart").is_null())
     {
-        let directory = source.field("path").filled();
+        let directory = source.field("path").non_empty();
         let prefix = format!("${}/", source.field("ref").str());
         // Every repository has a top, so that path counts only where the top holds the root itself.
         let reads_itself = directory
@@ -188,7 +188,7 @@ impl Source<'_> {
     fn find_directory(&self, render: &mut Render) -> Option<String> {
         let [url, written, revision] =
             ["repoURL", "path", "targetRevision"].map(|key| self.settings.field(key));
-        if written.filled().is_none() && self.settings.field("ref").filled().is_some() {
+        if written.non_empty().is_none() && self.settings.field("ref").non_empty().is_some() {
             return None;
         }
         let revision_text = revision.text().unwrap_or_default();
@@ -222,8 +222,8 @@ impl Source<'_> {
             };
         let is_other_revision = top.is_empty() && !is_main_line(&revision_text);
         if is_other_revision {
-            render.remarks.push((
-                RemarkKind::Note,
+            render.diagnostics.push((
+                DiagnosticKind::Note,
                 format!("read from the work tree, not from {revision_text}"),
                 revision.span,
             ));
@@ -255,8 +255,8 @@ impl Source<'_> {
                 span,
             ));
         } else {
-            render.remarks.push((
-                RemarkKind::Missing,
+            render.diagnostics.push((
+                DiagnosticKind::Missing,
                 format!(
                     "reads the directory {}, which does not exist",
                     written.str()
@@ -326,7 +326,7 @@ impl Source<'_> {
         }
         let reason = format!(
             "the plugin {} renders it, and wavegraph runs nothing",
-            plugin.filled().unwrap_or("that Argo CD discovers")
+            plugin.non_empty().unwrap_or("that Argo CD discovers")
         );
         (
             tool,

@@ -98,7 +98,7 @@ fn webhook<'a>(
     };
     let fails_closed = settings
         .field("failurePolicy")
-        .filled()
+        .non_empty()
         .map_or(placed.object.version() != "v1beta1", |policy| {
             policy == "Fail"
         });
@@ -212,9 +212,9 @@ fn policy(assembly: &Assembly, configuration: ObjectId, binding: &Placed) -> Opt
     }
     settings.set("rules", constraints.field("resourceRules").clone());
     let resource = Resource::object(
-        policy.at("paramKind.kind").filled()?,
-        Some(spec.at("paramRef.namespace").filled()?),
-        spec.at("paramRef.name").filled()?,
+        policy.at("paramKind.kind").non_empty()?,
+        Some(spec.at("paramRef.namespace").non_empty()?),
+        spec.at("paramRef.name").non_empty()?,
     );
     Some(Gatekeeper {
         configuration,

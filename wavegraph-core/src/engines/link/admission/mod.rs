@@ -11,7 +11,7 @@ use wavegraph_source::manifest::{Delivery, pod_template};
 
 use super::{Kinds, describe};
 use crate::engines::{Assembly, Placed};
-use crate::graph::{EventId, IfLate, Need, ObjectId, Patience, Provision};
+use crate::graph::{EventId, Need, ObjectId, Provision, RetryPolicy, WhenLate};
 
 pub(super) fn add(assembly: &mut Assembly, kinds: &Kinds) {
     let gatekeepers = gatekeepers::all(assembly);
@@ -104,12 +104,12 @@ fn add_need(assembly: &mut Assembly, id: ObjectId, keeper: &Gatekeeper, is_for_p
     let armed_by: Option<EventId> = (keeper.effect == Effect::Refuses
         && configuration.step != placed.step)
         .then_some(configuration.exists);
-    let patience = match keeper.effect {
-        Effect::Mutates => Patience::new(
-            IfLate::Drops,
+    let retry_policy = match keeper.effect {
+        Effect::Mutates => RetryPolicy::new(
+            WhenLate::Drops,
             "pods that start first run without what the webhook injects",
         ),
-        Effect::Refuses if is_for_pods => Patience::HARMLESS,
+        Effect::Refuses if is_for_pods => RetryPolicy::HARMLESS,
         Effect::Refuses => step.rules.on_refusal.clone(),
     };
     let holds = if is_for_pods {
@@ -122,7 +122,7 @@ fn add_need(assembly: &mut Assembly, id: ObjectId, keeper: &Gatekeeper, is_for_p
         resource,
         step.events.started,
         holds,
-        patience,
+        retry_policy,
         placed.object.span(),
     );
     assembly.graph.insert_need(Need {

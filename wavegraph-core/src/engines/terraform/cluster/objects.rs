@@ -129,7 +129,7 @@ impl Action {
         self.starts = instance.map(|it| {
             (
                 GitOps::Flux,
-                it.spec().at("sync.path").filled().map(str::to_owned),
+                it.spec().at("sync.path").non_empty().map(str::to_owned),
             )
         });
         self.rendered.objects = objects;
@@ -156,7 +156,7 @@ impl Action {
         let path = values.iter().rev().find_map(|it| {
             ["instance.sync.path", "kustomization.spec.path"]
                 .iter()
-                .find_map(|at| it.at(at).filled())
+                .find_map(|at| it.at(at).non_empty())
         });
         self.starts = engine.map(|it| {
             (

@@ -9,14 +9,14 @@ use wavegraph_render::substitute::is_unknown;
 use wavegraph_source::Span;
 
 use super::Action;
-use crate::engines::handover::Forerunner;
+use crate::engines::handover::Prestep;
 use crate::engines::helm_release::Install;
 use crate::engines::terraform::knowledge::RESOURCES;
 use crate::engines::terraform::order;
 use crate::engines::terraform::state::{ItemId, State};
 use crate::engines::{Assembly, Placing, StepRules};
 use crate::graph::{
-    ClusterId, EventId, GateKind, IfLate, NewPhase, Patience, PhaseId, PhaseKind, Resource,
+    ClusterId, EventId, GateKind, NewPhase, PhaseId, PhaseKind, Resource, RetryPolicy, WhenLate,
 };
 
 /// The most releases that a plan shows one to wait for. Verdicts know of all.
@@ -155,13 +155,13 @@ impl Steps<'_> {
         }
     }
 
-    /// Lateness is a race, unless the resource may not exist or its author has allowed time.
-    fn patience(&self, action: &Action) -> Patience {
+    /// KnownAt is a race, unless the resource may not exist or its author has allowed time.
+    fn retry_policy(&self, action: &Action) -> RetryPolicy {
         let races = action.is_certain && !self.follows_pause[action.item];
         if races {
-            Patience::new(IfLate::Races, ONE_ATTEMPT)
+            RetryPolicy::new(WhenLate::Races, ONE_ATTEMPT)
         } else {
-            Patience::HARMLESS
+            RetryPolicy::HARMLESS
         }
     }
 
@@ -180,10 +180,10 @@ impl Steps<'_> {
     fn add_objects(&mut self, action: Action, cluster: ClusterId, before: EventId) -> EventId {
         let declaration = self.state.outline.declaration(action.item);
         let is_reported = self.state.waits_for_kind(action.item);
-        let patience = if is_reported {
-            Patience::HARMLESS
+        let retry_policy = if is_reported {
+            RetryPolicy::HARMLESS
         } else {
-            self.patience(&action)
+            self.retry_policy(&action)
         };
         let (step, events) = self.assembly.add_step(StepRules {
             phase: self.phase,
@@ -192,9 +192,12 @@ impl Steps<'_> {
             namespace: SmolStr::new_static("default"),
             atomic: true,
             kind_check: None,
-            on_refusal: patience.clone(),
-            on_unready: Patience::new(IfLate::Heals, "Terraform waits for it, until its timeout"),
-            on_omission: patience,
+            on_refusal: retry_policy.clone(),
+            on_unready: RetryPolicy::new(
+                WhenLate::Heals,
+                "Terraform waits for it, until its timeout",
+            ),
+            on_omission: retry_policy,
         });
         self.assembly.graph.follow(before, events.started);
         if declaration.type_name == "flux_bootstrap_git" {
@@ -276,7 +279,7 @@ impl Steps<'_> {
             unknown if !unknown.is_known() => name == "create_namespace",
             known => known.to_bool().unwrap_or(default),
         };
-        let patience = self.patience(&action);
+        let retry_policy = self.retry_policy(&action);
         let namespace_span = declaration
             .body
             .expr("namespace")
@@ -288,8 +291,8 @@ impl Steps<'_> {
             skip_hooks: flag("disable_webhooks", false),
             wait: flag("wait", true) || flag("atomic", false),
             wait_for_jobs: flag("wait_for_jobs", false),
-            on_early_failure: patience.clone(),
-            on_failure: patience,
+            on_early_failure: retry_policy.clone(),
+            on_failure: retry_policy,
             ..Install::once(phase, cluster, &release.namespace, namespace_span)
         };
         let objects = self.assembly.accept(phase, action.rendered);
@@ -334,8 +337,8 @@ impl Steps<'_> {
                 let span = outline.declaration(starter).header;
                 self.assembly
                     .handovers
-                    .forerunners
-                    .extend(events.map(|event| Forerunner {
+                    .presteps
+                    .extend(events.map(|event| Prestep {
                         cluster,
                         event,
                         span,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
-use wavegraph_hcl::{Evaluator, Expr, Kind, Lateness, Origin, Unknown, Value, conform};
+use wavegraph_hcl::{Evaluator, Expr, Kind, KnownAt, Origin, Unknown, Value, conform};
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Sources, Span};
 
@@ -25,7 +25,7 @@ pub(crate) struct Instance {
     /// False if it depends on a `count` or `for_each` that wavegraph cannot compute.
     pub(crate) is_certain: bool,
     /// For a data source: how sure it is that the plan leaves it unread.
-    pub(crate) deferral: Lateness,
+    pub(crate) deferral: KnownAt,
 }
 
 /// What a `local-exec` provisioner runs.
@@ -263,18 +263,16 @@ impl<'a> Run<'a> {
                     .map(|it| self.pendency(it))
                     .max()
                     .unwrap_or_default();
-                if lateness > Lateness::Plan {
+                if lateness > KnownAt::Plan {
                     deferral.absorb(&Unknown::from_origin(self.origin(target, lateness)));
                 }
             }
         }
         if let Some(maker) = self
             .indirectly_awaited(item)
-            .filter(|_| deferral.contents == Lateness::Plan)
+            .filter(|_| deferral.contents == KnownAt::Plan)
         {
-            deferral.absorb(&Unknown::from_origin(
-                self.origin(maker, Lateness::Probably),
-            ));
+            deferral.absorb(&Unknown::from_origin(self.origin(maker, KnownAt::Probably)));
         }
         deferral
     }
@@ -307,7 +305,7 @@ impl<'a> Run<'a> {
     }
 
     /// How sure it is that the first plan creates something for `item`.
-    fn pendency(&self, item: ItemId) -> Lateness {
+    fn pendency(&self, item: ItemId) -> KnownAt {
         let is_unsure = self.imported.contains(&item)
             || self
                 .outline
@@ -315,9 +313,9 @@ impl<'a> Run<'a> {
                 .is_some_and(|absent| absent.known.is_none());
         let of = |it: &Instance| {
             if it.is_certain && !is_unsure {
-                Lateness::Apply
+                KnownAt::Apply
             } else {
-                Lateness::Probably
+                KnownAt::Probably
             }
         };
         self.result.instances[item]
@@ -327,7 +325,7 @@ impl<'a> Run<'a> {
             .unwrap_or_default()
     }
 
-    fn origin(&self, item: ItemId, lateness: Lateness) -> Origin {
+    fn origin(&self, item: ItemId, lateness: KnownAt) -> Origin {
         Origin {
             state: self.given.state,
             item,
@@ -361,9 +359,9 @@ impl<'a> Run<'a> {
         // Only the built-in provider can promise that an attribute will not be null.
         let never_null = declaration.type_name == "terraform_data";
         let lateness = if self.imported.contains(&item) {
-            Lateness::Plan
+            KnownAt::Plan
         } else {
-            Lateness::Apply
+            KnownAt::Apply
         };
         let own = Arc::new(Unknown {
             never_null,
@@ -392,10 +390,10 @@ impl<'a> Run<'a> {
         });
         let (value, deferral) = match (declaration.kind, self.outline.absent(item)) {
             (Kind::Data | Kind::Ephemeral, _) => self.data(item, frame, &settings),
-            (_, Some(absent)) => (absent_outputs(absent, &settings, &own), Lateness::Plan),
+            (_, Some(absent)) => (absent_outputs(absent, &settings, &own), KnownAt::Plan),
             _ => (
                 with_repeats(&declaration.type_name, &settings, &own),
-                Lateness::Plan,
+                KnownAt::Plan,
             ),
         };
         self.result.instances[item].push(Instance {
@@ -406,9 +404,8 @@ impl<'a> Run<'a> {
         value
     }
 
-    fn data(&mut self, item: ItemId, frame: usize, settings: &Value) -> (Value, Lateness) {
-        let mut rest =
-            Unknown::from_origin(self.origin(item, Lateness::Plan)).holding_too(settings);
+    fn data(&mut self, item: ItemId, frame: usize, settings: &Value) -> (Value, KnownAt) {
+        let mut rest = Unknown::from_origin(self.origin(item, KnownAt::Plan)).holding_too(settings);
         rest.absorb(&self.deferral(item, frame, |_| true));
         rest.shape = rest.contents;
         rest.is_whole = true;
@@ -416,14 +413,14 @@ impl<'a> Run<'a> {
         let mut entries = settings.entries().to_vec();
         let type_name = &self.outline.declaration(item).type_name;
         if let Some(outputs) =
-            (self.given.outputs_for)(type_name, settings).filter(|_| deferral == Lateness::Plan)
+            (self.given.outputs_for)(type_name, settings).filter(|_| deferral == KnownAt::Plan)
         {
             entries.extend(
                 ["outputs", "values", "nonsensitive_values"]
                     .map(|name| (name.into(), outputs.clone())),
             );
         }
-        if deferral == Lateness::Plan {
+        if deferral == KnownAt::Plan {
             entries.extend(
                 documents::attributes(&mut self.evaluator, type_name, settings)
                     .into_iter()

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
-use wavegraph_hcl::{Declaration, Kind, Lateness, Origin, Unknown, Value};
+use wavegraph_hcl::{Declaration, Kind, KnownAt, Origin, Unknown, Value};
 use wavegraph_source::Span;
 
 use super::outline::ItemId;
@@ -88,7 +88,7 @@ impl State {
                 makers: self.makers(
                     late.origins
                         .iter()
-                        .filter(|origin| origin.lateness == Lateness::Apply),
+                        .filter(|origin| origin.lateness == KnownAt::Apply),
                 ),
                 users: vec![late.item],
                 span: late.span,
@@ -101,8 +101,8 @@ impl State {
 
     /// The managed items behind `origins`, clusters first.
     fn makers<'a>(&self, origins: impl Iterator<Item = &'a Origin>) -> Vec<ItemId> {
-        let own = origins
-            .filter(|origin| origin.state == self.number && origin.lateness > Lateness::Plan);
+        let own =
+            origins.filter(|origin| origin.state == self.number && origin.lateness > KnownAt::Plan);
         let managed = own.flat_map(|origin| self.outline.managed_in(origin.item));
         let makers: indexmap::IndexSet<_> = managed
             .filter(|&it| !self.values.instances[it].is_empty())
@@ -134,7 +134,7 @@ impl State {
         let (setting, first) = late.first()?;
         let makers = self.makers(late.iter().flat_map(|(_, unknown)| &unknown.origins));
         let has_no_host = (type_name, *setting) == ("kubernetes", "host")
-            && first.contents >= Lateness::Probably
+            && first.contents >= KnownAt::Probably
             && self.values.instances[*makers.first()?]
                 .iter()
                 .any(|maker| maker.is_certain)
@@ -167,7 +167,7 @@ impl State {
         let origin = Origin {
             state: self.number,
             item: file.on,
-            lateness: Lateness::Probably,
+            lateness: KnownAt::Probably,
         };
         Some(("config_path", Unknown::from_origin(origin)))
     }
@@ -186,7 +186,7 @@ impl State {
             .filter(|it| it.is_certain)
             .any(|instance| match declaration.kind {
                 Kind::Resource => has_tls || declaration.type_name == "kubernetes_manifest",
-                Kind::Data => instance.deferral == Lateness::Plan,
+                Kind::Data => instance.deferral == KnownAt::Plan,
                 _ => false,
             })
     }
@@ -298,9 +298,9 @@ fn late_settings(settings: &Value, reaches_cluster: bool) -> Vec<(&str, Unknown)
             || PROVIDERS.addresses.iter().any(|it| it == name);
         unknown.contents
             >= if is_handed_out {
-                Lateness::Possibly
+                KnownAt::Possibly
             } else {
-                Lateness::Probably
+                KnownAt::Probably
             }
     };
     all.map(|(name, value)| (name.as_str(), Unknown::needing([value])))

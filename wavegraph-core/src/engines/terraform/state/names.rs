@@ -1,6 +1,6 @@
 //! The things with names that a state makes, and those that its data sources look up.
 
-use wavegraph_hcl::{Kind, Lateness, Value};
+use wavegraph_hcl::{Kind, KnownAt, Value};
 use wavegraph_source::Span;
 
 use super::State;
@@ -90,7 +90,7 @@ impl State {
                 .map_or(declaration.header, |it| it.span);
             for instance in &self.values.instances[item] {
                 let name = Some(instance.settings.at(argument)).filter(|name| !name.is_null());
-                let is_certain = instance.is_certain && instance.deferral == Lateness::Plan;
+                let is_certain = instance.is_certain && instance.deferral == KnownAt::Plan;
                 let name = name.or_else(|| {
                     name_filter(&instance.settings).filter(|_| argument == "tags.Name")
                 });

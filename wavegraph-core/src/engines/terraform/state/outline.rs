@@ -429,6 +429,6 @@ fn installed(context: &Context, root: &str, prefix: &str) -> Option<String> {
     let entry = modules
         .iter()
         .find(|entry| entry.field("Key").str() == key)?;
-    path::join(root, entry.field("Dir").filled()?)
+    path::join(root, entry.field("Dir").non_empty()?)
         .filter(|directory| context.sources().is_directory(directory))
 }

@@ -1,7 +1,7 @@
 //! How many instances a block has, and whether the first plan can know that.
 
 use smol_str::{SmolStr, ToSmolStr};
-use wavegraph_hcl::{Lateness, Origin, Unknown, Value};
+use wavegraph_hcl::{KnownAt, Origin, Unknown, Value};
 use wavegraph_source::Span;
 
 use super::evaluate::Run;
@@ -64,7 +64,7 @@ impl Run<'_> {
         } else {
             Unknown::needing([&value]).capped(value.shape())
         };
-        if keys.shape == Lateness::Apply && self.frames[frame].is_certain {
+        if keys.shape == KnownAt::Apply && self.frames[frame].is_certain {
             let late = LateRepetition {
                 item,
                 setting,
@@ -83,11 +83,11 @@ impl Run<'_> {
             .map_or_else(Value::opaque, |(_, value)| value);
         let binding = match setting {
             "count" => count(Value::opaque()),
-            _ => each(Value::opaque(), any.capped(Lateness::Possibly)),
+            _ => each(Value::opaque(), any.capped(KnownAt::Possibly)),
         };
         // What follows is judged as if the keys were known, so that one fault is reported once.
         (
-            Repetition::Unknown(keys.capped(Lateness::Plan)),
+            Repetition::Unknown(keys.capped(KnownAt::Plan)),
             vec![Repeat { key: None, binding }],
         )
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use smol_str::SmolStr;
 use wavegraph_hcl::{
-    Block, Body, Declaration, Evaluator, Kind, Lateness, Scope, Sketch, Unknown, Value,
+    Block, Body, Declaration, Evaluator, Kind, KnownAt, Scope, Sketch, Unknown, Value,
     any_number_of,
 };
 
@@ -190,6 +190,6 @@ pub(super) fn absent_outputs(absent: &Absent, inputs: &Value, own: &Unknown) -> 
     }
     Value::open_object(
         entries,
-        Some(Arc::new(own.clone().capped(Lateness::Possibly))),
+        Some(Arc::new(own.clone().capped(KnownAt::Possibly))),
     )
 }

@@ -7,7 +7,7 @@ use wavegraph_source::manifest::Delivery;
 use crate::Platform;
 use crate::check::Analysis;
 use crate::engines::Placed;
-use crate::graph::{IfLate, Need, ObjectId, PhaseId, PhaseKind, Resource, ResourceKind};
+use crate::graph::{Need, ObjectId, PhaseId, PhaseKind, Resource, ResourceKind, WhenLate};
 
 /// The model's word that the server refuses `user` without `resource`.
 pub(super) struct Claim {
@@ -130,7 +130,7 @@ fn stopped_by<'a>(analysis: &'a Analysis, need: &Need) -> Option<&'a Placed> {
         kind,
         ResourceKind::Api | ResourceKind::Namespace | ResourceKind::Object
     );
-    let stops_apply = need.holds != user.ready && need.patience.if_late != IfLate::Drops;
+    let stops_apply = need.holds != user.ready && need.retry_policy.when_late != WhenLate::Drops;
     (is_checked && stops_apply && is_replayed(analysis, user)).then_some(user)
 }
 

@@ -15,7 +15,7 @@ use super::selector::Selector;
 /// The text of an entry that has either a `path` or the patch itself under `inline_key`.
 fn content(directory: Directory, entry: &Node, inline_key: &str) -> Result<Parsed, Problem> {
     let (path, inline) = (entry.field("path"), entry.field(inline_key));
-    let parsed = match (path.filled().is_some(), !inline.str().trim().is_empty()) {
+    let parsed = match (path.non_empty().is_some(), !inline.str().trim().is_empty()) {
         (true, false) => {
             let file = directory.file(path)?;
             check_json(&file.text, file.head())?;
@@ -118,7 +118,7 @@ pub(super) fn legacy_json(
     entry: &Node,
     inline_key: &str,
 ) -> Result<(), Problem> {
-    if entry.at("target.name").filled().is_none() {
+    if entry.at("target.name").non_empty().is_none() {
         return Err(Problem::refused(
             "this patch's `target` needs a `name`",
             entry.span,

@@ -1,11 +1,11 @@
-//! What an engine notices that no need or gate can say. Rules turn remarks into findings.
+//! What an engine notices that no need or gate can say. Rules turn diagnostics into findings.
 
 use wavegraph_source::Span;
 
 use crate::graph::PhaseId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum RemarkKind {
+pub(crate) enum DiagnosticKind {
     /// A blind spot.
     Unread,
     /// `render-failure`.
@@ -27,8 +27,8 @@ pub(crate) enum RemarkKind {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Remark {
-    pub(crate) kind: RemarkKind,
+pub(crate) struct Diagnostic {
+    pub(crate) kind: DiagnosticKind,
     pub(crate) phase: PhaseId,
     /// For a finding, a sentence that starts with the phase's name, without a full stop.
     /// For a blind spot or note, the cause alone.
@@ -40,14 +40,14 @@ pub(crate) struct Remark {
     pub(crate) span: Span,
 }
 
-impl Remark {
+impl Diagnostic {
     pub(crate) fn new(
-        kind: RemarkKind,
+        kind: DiagnosticKind,
         phase: PhaseId,
         message: impl Into<String>,
         span: Span,
-    ) -> Remark {
-        Remark {
+    ) -> Diagnostic {
+        Diagnostic {
             kind,
             phase,
             message: message.into(),
@@ -57,15 +57,15 @@ impl Remark {
         }
     }
 
-    pub(crate) fn help(self, help: impl Into<String>) -> Remark {
-        Remark {
+    pub(crate) fn help(self, help: impl Into<String>) -> Diagnostic {
+        Diagnostic {
             help: help.into(),
             ..self
         }
     }
 
-    pub(crate) fn need(self, need: impl ToString) -> Remark {
-        Remark {
+    pub(crate) fn need(self, need: impl ToString) -> Diagnostic {
+        Diagnostic {
             need: Some(need.to_string()),
             ..self
         }
