@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use wavegraph_core::LearnedChart;
+
 use crate::output::{print, tell};
 use crate::{Failure, Status};
 
@@ -37,16 +39,10 @@ pub(crate) fn run(args: Args) -> Result<Status, Failure> {
         Action::List => print(&wavegraph_core::catalog_names().join("\n"))?,
         Action::Show { name } => print(wavegraph_core::catalog_entry(&name)?)?,
         Action::Learn { chart, values } => {
-            let read = |file: PathBuf| {
-                std::fs::read_to_string(&file)
-                    .map_err(|error| format!("cannot read {}: {error}", file.display()))
-            };
-            let learned =
-                wavegraph_core::learn_chart(&chart, values.map(read).transpose()?.as_deref())?;
-            learned
-                .warnings
-                .iter()
-                .for_each(|warning| tell(&format!("warning: {warning}")));
+            let learned = LearnedChart::from_files(&chart, values.as_deref())?;
+            for warning in &learned.warnings {
+                tell(&format!("warning: {warning}"));
+            }
             print(&learned.entry)?;
         }
     }

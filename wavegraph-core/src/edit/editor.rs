@@ -241,7 +241,10 @@ impl<'s> Editor<'s> {
         }
         if file.encoding == Encoding::Damaged {
             return Err(declined(
-                format!("{} holds bytes that are not text", file.path),
+                format!(
+                    "{} holds bytes that are not text, which an edit would lose",
+                    file.path
+                ),
                 file.head(),
             ));
         }

@@ -1,6 +1,8 @@
 //! One file's text, decoded once and parsed once.
 
+use std::path::Path;
 use std::sync::OnceLock;
+use std::{fs, io};
 
 use super::yaml::{self, Parsed};
 use super::{FileId, Span};
@@ -17,40 +19,28 @@ pub enum Encoding {
 }
 
 impl Encoding {
-    /// The text without its byte-order mark.
-    pub fn decode(mut bytes: Vec<u8>) -> (String, Encoding) {
-        let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16, encoding| {
-            let (pairs, odd) = rest.as_chunks::<2>();
-            let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-            match String::from_utf16(&units) {
-                Ok(text) if odd.is_empty() => (text, encoding),
-                _ => (String::from_utf16_lossy(&units), Encoding::Damaged),
-            }
+    /// The text without its byte-order mark. Every reader of a text file goes through this.
+    pub fn decode(bytes: impl AsRef<[u8]>) -> (String, Encoding) {
+        let bytes = bytes.as_ref();
+        let (text, used, had_errors) = encoding_rs::UTF_8.decode(bytes);
+        let encoding = if had_errors {
+            Encoding::Damaged
+        } else if used == encoding_rs::UTF_16LE {
+            Encoding::Utf16LittleEndian
+        } else if used == encoding_rs::UTF_16BE {
+            Encoding::Utf16BigEndian
+        } else if text.len() < bytes.len() {
+            // Valid UTF-8 loses nothing but its mark.
+            Encoding::Utf8WithMark
+        } else {
+            Encoding::Utf8
         };
-        let encoding = match bytes.as_slice() {
-            [0xFF, 0xFE, rest @ ..] => {
-                return utf16(rest, u16::from_le_bytes, Encoding::Utf16LittleEndian);
-            }
-            [0xFE, 0xFF, rest @ ..] => {
-                return utf16(rest, u16::from_be_bytes, Encoding::Utf16BigEndian);
-            }
-            [0xEF, 0xBB, 0xBF, ..] => {
-                bytes.drain(..3);
-                Encoding::Utf8WithMark
-            }
-            _ => Encoding::Utf8,
-        };
-        match String::from_utf8(bytes) {
-            Ok(text) => (text, encoding),
-            Err(error) => (
-                String::from_utf8_lossy(error.as_bytes()).into_owned(),
-                Encoding::Damaged,
-            ),
-        }
+        (text.into_owned(), encoding)
     }
 
     /// The bytes that `decode` turns into `text`, or `None` for a damaged file.
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
+        // `encoding_rs` has no encoder for UTF-16.
         let marked = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
         match self {
             Encoding::Utf8 => Some(text.into()),
@@ -60,6 +50,12 @@ impl Encoding {
             Encoding::Damaged => None,
         }
     }
+}
+
+/// The text of a file that lies outside any repository.
+pub fn read_text(file: &Path) -> io::Result<String> {
+    let (text, _) = Encoding::decode(fs::read(file)?);
+    Ok(text)
 }
 
 #[derive(Debug)]
@@ -83,6 +79,11 @@ impl SourceFile {
             line_starts: OnceLock::new(),
             parsed: OnceLock::new(),
         }
+    }
+
+    /// Text that lies in no `Sources`. Only this file can say where its spans are.
+    pub fn detached(name: &str, text: &str) -> SourceFile {
+        SourceFile::new(FileId(0), name.to_owned(), text.to_owned(), Encoding::Utf8)
     }
 
     /// The file as YAML or JSON.
@@ -125,6 +126,23 @@ mod tests {
                 Encoding::decode(bytes),
                 ("név: 波\r\n".to_owned(), encoding)
             );
+        }
+    }
+
+    #[test]
+    fn a_second_mark_is_text_and_is_kept() {
+        for encoding in [Utf8WithMark, Utf16LittleEndian, Utf16BigEndian] {
+            let bytes = encoding.encode("\u{feff}a").unwrap();
+            assert_eq!(Encoding::decode(bytes), ("\u{feff}a".to_owned(), encoding));
+        }
+    }
+
+    #[test]
+    fn broken_utf_16_is_damaged() {
+        let odd_length = b"\xff\xfea\0b".as_slice();
+        let lone_surrogate = b"\xfe\xff\xd8\0\0a".as_slice();
+        for bytes in [odd_length, lone_surrogate] {
+            assert_eq!(Encoding::decode(bytes).1, Damaged);
         }
     }
 

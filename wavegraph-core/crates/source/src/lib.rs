@@ -20,7 +20,7 @@ pub mod standalone;
 mod tree;
 pub mod yaml;
 
-pub use file::{Encoding, SourceFile};
+pub use file::{Encoding, SourceFile, read_text};
 pub use node::{Entry, Form, Node, Value};
 pub use privacy::{Privacy, encrypted_with};
 pub use sources::{ReadError, Sources};

@@ -91,5 +91,8 @@ fn compare(sources: &Sources, finder: &Finder, path: &str, change: &Change) -> F
 
 /// A UTF-8 byte-order mark stays, so that the diff applies.
 fn shown(bytes: &[u8]) -> String {
-    String::from_utf8(bytes.to_vec()).unwrap_or_else(|error| Encoding::decode(error.into_bytes()).0)
+    match Encoding::decode(bytes) {
+        (text, Encoding::Utf8WithMark) => format!("\u{feff}{text}"),
+        (text, _) => text,
+    }
 }

@@ -8,12 +8,13 @@ mod probe;
 mod sketch;
 mod write;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
 use wavegraph_graph::Error;
+use wavegraph_source::read_text;
 
 use self::chart::{Chart, Template};
 use self::knobs::Survey;
@@ -29,6 +30,18 @@ pub struct LearnedChart {
     pub entry: String,
     /// Templates that could not be probed in full, each with the cause.
     pub warnings: Vec<String>,
+}
+
+impl LearnedChart {
+    /// As [`learn_chart`], with the values in a file.
+    pub fn from_files(versions: &[PathBuf], values: Option<&Path>) -> Result<LearnedChart, Error> {
+        let Some(file) = values else {
+            return learn_chart(versions, None);
+        };
+        let text = read_text(file)
+            .map_err(|error| Error::Read(format!("cannot read {}: {error}", file.display())))?;
+        learn_chart(versions, Some(&text))
+    }
 }
 
 /// Derives one catalog entry from one or more versions of a chart, each a directory or an archive.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use wavegraph_source::{Span, yaml};
+use wavegraph_source::{Span, read_text, yaml};
 
 use super::{cache_home, digest, variable};
 
@@ -39,8 +39,9 @@ impl HelmHome {
     }
 
     /// The name under which `helm repo add` has stored this URL, and with it any credentials.
+    /// A list that cannot be read is left for Helm to complain about, when a download runs it.
     pub(super) fn alias(&self, url: &str) -> Option<String> {
-        let text = fs::read_to_string(self.repositories.as_ref()?).ok()?;
+        let text = read_text(self.repositories.as_ref()?).ok()?;
         let known = yaml::parse(&text, |_| Span::NONE).single().ok()?;
         let mut repositories = known.field("repositories").items().iter();
         let same = repositories.find(|entry| {
@@ -71,7 +72,7 @@ impl HelmHome {
             .by_name
             .as_ref()?
             .join(format!("{}-index.yaml", self.alias(repository)?));
-        let index = fs::read_to_string(index).ok()?;
+        let index = read_text(&index).ok()?;
         let (url, _) = index
             .match_indices(file)
             .find(|(at, _)| index[..*at].ends_with(['/', ' ']))?;
