@@ -39,31 +39,18 @@ pub struct Repositories {
 impl Repositories {
     /// Knows the checkout's own Git remotes, and `checkouts`: URLs with their directories.
     pub fn new(sources: &Sources, checkouts: &[(String, String)]) -> Repositories {
-        let git_config = sources.file(".git/config");
-        let mut in_remote = false;
         let mut known = FxHashMap::default();
-        for line in git_config
-            .iter()
-            .flat_map(|file| file.text.lines())
-            .map(str::trim)
-        {
-            if line.starts_with('[') {
-                in_remote = line.starts_with("[remote ");
-            } else if let Some((_, url)) = line
-                .split_once('=')
-                .filter(|(key, _)| in_remote && key.trim() == "url")
-            {
-                known.insert(normalize(url), String::new());
+        for url in sources.git_remotes() {
+            known.insert(normalize(&url), String::new());
+        }
+        let mut schemes = Vec::new();
+        for (url, directory) in checkouts {
+            if url.ends_with("://") {
+                schemes.push((url.clone(), directory.clone()));
+            } else {
+                known.insert(normalize(url), directory.clone());
             }
         }
-        let (schemes, urls): (Vec<_>, Vec<_>) = checkouts
-            .iter()
-            .cloned()
-            .partition(|(url, _)| url.ends_with("://"));
-        known.extend(
-            urls.into_iter()
-                .map(|(url, directory)| (normalize(&url), directory)),
-        );
         Repositories {
             known: RwLock::new(known),
             schemes,
@@ -111,27 +98,29 @@ impl Renderer {
     /// Remote content's path in the sources: in a checkout, if it names that repository's main
     /// line, or else in the cache.
     pub(crate) fn find_remote(&self, remote: &Remote) -> Option<String> {
-        let checkout = |url: &str, revision: &str| {
-            self.repositories
-                .checkout(url)
-                .filter(|_| is_main_line(revision))
-        };
         let at_hand = match remote {
-            Remote::Git { url, revision } => checkout(url, revision),
-            Remote::File { url } => url
-                .strip_prefix("https://raw.githubusercontent.com/")
-                .and_then(|rest| {
-                    let rest = rest.replacen("/refs/heads/", "/", 1);
-                    let [owner, name, revision, file] =
-                        rest.splitn(4, '/').collect::<Vec<_>>().try_into().ok()?;
-                    path::join(
-                        &checkout(&format!("github.com/{owner}/{name}"), revision)?,
-                        file,
-                    )
-                }),
+            Remote::Git { url, revision } => self.checkout_at(url, revision),
+            Remote::File { url } => self.raw_file_in_checkout(url),
             Remote::Chart { .. } => None,
         };
         at_hand.or_else(|| self.remotes.find(&self.sources, remote))
+    }
+
+    fn checkout_at(&self, url: &str, revision: &str) -> Option<String> {
+        self.repositories
+            .checkout(url)
+            .filter(|_| is_main_line(revision))
+    }
+
+    /// The file that one of GitHub's raw URLs names, if its repository is checked out.
+    fn raw_file_in_checkout(&self, url: &str) -> Option<String> {
+        let rest = url.strip_prefix("https://raw.githubusercontent.com/")?;
+        let rest = rest.replacen("/refs/heads/", "/", 1);
+        let [owner, name, revision, file] = rest.splitn(4, '/').collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let top = self.checkout_at(&format!("github.com/{owner}/{name}"), revision)?;
+        path::join(&top, file)
     }
 }
 

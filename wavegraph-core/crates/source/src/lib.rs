@@ -23,6 +23,6 @@ pub mod yaml;
 pub use file::{Encoding, SourceFile, read_text};
 pub use node::{Entry, Form, Node, Value};
 pub use privacy::{Privacy, encrypted_with};
-pub use sources::{ReadError, Sources};
+pub use sources::{ReadError, Sources, Unreadable, Walk};
 pub use tree::{DiskTree, EntryKind, MemoryTree, Tree, TreeEntry};
 pub use wavegraph_graph::{FileId, Location, Span};

@@ -56,6 +56,8 @@ impl DiskTree {
                 "it is not a directory",
             ));
         }
+        // A top that cannot be listed would otherwise look like a tree with nothing in it.
+        fs::read_dir(&root)?;
         Ok(DiskTree { root })
     }
 
@@ -119,20 +121,8 @@ impl MemoryTree {
     pub fn get(&self, file: &str) -> Option<&[u8]> {
         self.files.get(file).map(Vec::as_slice)
     }
-}
 
-/// Paths that leave the tree are dropped.
-impl<P: AsRef<str>, B: Into<Vec<u8>>> FromIterator<(P, B)> for MemoryTree {
-    fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> MemoryTree {
-        let inside = |(file, bytes): (P, B)| Some((path::join("", file.as_ref())?, bytes.into()));
-        MemoryTree {
-            files: files.into_iter().filter_map(inside).collect(),
-        }
-    }
-}
-
-impl Tree for MemoryTree {
-    fn list(&self, directory: &str) -> io::Result<Vec<TreeEntry>> {
+    pub(crate) fn entries(&self, directory: &str) -> Vec<TreeEntry> {
         let prefix = path::child(directory, "");
         let from_prefix = self
             .files
@@ -150,7 +140,23 @@ impl Tree for MemoryTree {
                 });
             }
         }
-        Ok(entries)
+        entries
+    }
+}
+
+/// Paths that leave the tree are dropped.
+impl<P: AsRef<str>, B: Into<Vec<u8>>> FromIterator<(P, B)> for MemoryTree {
+    fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> MemoryTree {
+        let inside = |(file, bytes): (P, B)| Some((path::join("", file.as_ref())?, bytes.into()));
+        MemoryTree {
+            files: files.into_iter().filter_map(inside).collect(),
+        }
+    }
+}
+
+impl Tree for MemoryTree {
+    fn list(&self, directory: &str) -> io::Result<Vec<TreeEntry>> {
+        Ok(self.entries(directory))
     }
 
     fn read(&self, file: &str) -> io::Result<Vec<u8>> {

@@ -29,7 +29,14 @@ impl File {
     /// A test holds that every built-in file is valid, and that its JSON says the same.
     pub(super) fn entries(&self) -> &Entries {
         self.entries
-            .get_or_init(|| serde_json::from_str(self.json).unwrap_or_default())
+            .get_or_init(|| match serde_json::from_str(self.json) {
+                Ok(entries) => entries,
+                // No input can cause this, and going on without the file would give wrong verdicts.
+                Err(error) => panic!(
+                    "the built-in catalog file {} is invalid: {error}",
+                    self.name
+                ),
+            })
     }
 }
 

@@ -77,18 +77,9 @@ impl Chart {
             sources,
             place: &place,
         };
-        let lock = reader
-            .settings("Chart.lock")
-            .or_else(|| reader.settings("requirements.lock"));
-        let requirements = reader
-            .settings("requirements.yaml")
-            .transpose()?
-            .unwrap_or_default();
-        let metadata = Metadata::read(
-            &*reader.file("Chart.yaml")?,
-            &requirements,
-            &lock.and_then(Result::ok).unwrap_or_default(),
-        )?;
+        let requirements = reader.settings("requirements.yaml")?.unwrap_or_default();
+        let metadata =
+            Metadata::read(&*reader.file("Chart.yaml")?, &requirements, &reader.lock()?)?;
         let mut chart = Chart {
             place: place.clone(),
             metadata,
@@ -102,16 +93,26 @@ impl Chart {
     }
 
     fn read_files(&mut self, reader: &Reader<'_>) -> Result<(), Problem> {
-        let ignore_file = reader
-            .file(".helmignore")
-            .ok()
-            .filter(|_| !self.place.packaged);
-        let rules = ignore_file
-            .map(|file| Rules::parse(&file.text))
-            .unwrap_or_default();
-        let (mut files, mut subcharts) = (BTreeMap::new(), BTreeSet::new());
-        let paths = reader.sources.walk_through_links(&self.place.path);
-        for path in paths.map_err(unreadable(reader.sources, &self.place.path))? {
+        // An archive was filtered when it was packed.
+        let mut rules = Rules::default();
+        if !self.place.packaged
+            && let Some(file) = reader.optional_file(".helmignore")?
+        {
+            rules = Rules::parse(&file.text);
+        }
+        let walk = reader
+            .sources
+            .walk_through_links(&self.place.path)
+            .map_err(unreadable(reader.sources, &self.place.path))?;
+        for directory in &walk.unreadable {
+            let name = path::within(&self.place.path, &directory.path).unwrap_or_default();
+            if !rules.ignores_directory(name) {
+                return Err(directory.problem(reader.sources, Span::NONE));
+            }
+        }
+        let mut files = BTreeMap::new();
+        let mut subcharts = BTreeSet::new();
+        for path in walk.files {
             let Some(name) =
                 path::within(&self.place.path, &path).filter(|name| !rules.ignores(name))
             else {
@@ -176,15 +177,31 @@ impl Reader<'_> {
             .map_err(unreadable(self.sources, &path))
     }
 
-    fn settings(&self, name: &str) -> Option<Result<Node, Problem>> {
-        Some(
-            self.sources
-                .file(&self.path(name))
-                .ok()?
-                .yaml()
-                .single()
-                .map_err(Problem::from),
-        )
+    /// A file that a chart can do without. One that is there but cannot be read is still a problem.
+    fn optional_file(&self, name: &str) -> Result<Option<Arc<SourceFile>>, Problem> {
+        let path = self.path(name);
+        match self.sources.file(&path) {
+            Ok(file) => Ok(Some(file)),
+            Err(ReadError::Missing | ReadError::Directory) => Ok(None),
+            Err(error) => Err(unreadable(self.sources, &path)(error)),
+        }
+    }
+
+    fn settings(&self, name: &str) -> Result<Option<Node>, Problem> {
+        match self.optional_file(name)? {
+            Some(file) => Ok(Some(file.yaml().single()?)),
+            None => Ok(None),
+        }
+    }
+
+    /// The lock file, or null. One that is not YAML pins nothing, so the ranges of `Chart.yaml` stand.
+    fn lock(&self) -> Result<Node, Problem> {
+        for name in ["Chart.lock", "requirements.lock"] {
+            if let Some(file) = self.optional_file(name)? {
+                return Ok(file.yaml().single().unwrap_or_default());
+            }
+        }
+        Ok(Node::default())
     }
 
     fn values(&self, name: &str) -> Result<Node, Problem> {

@@ -8,7 +8,8 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use globset::GlobBuilder;
 use wavegraph_gotemplate::{self as gotemplate, Object, Result, Text, Value};
-use wavegraph_source::{Encoding, Sources, path};
+use wavegraph_source::manifest::Problem;
+use wavegraph_source::{Encoding, ReadError, Sources, Span, path};
 
 use super::chart::Chart;
 
@@ -30,18 +31,23 @@ impl Files {
         }
     }
 
-    fn get(&self, name: &str) -> Text {
-        match self
-            .paths
-            .get(name)
-            .and_then(|path| self.sources.file(path).ok())
-        {
-            Some(file) if self.packaged || file.encoding == Encoding::Damaged => {
-                Text::from(&file.text)
-            }
-            Some(file) => Text::of_file(&file),
-            None => Text::default(),
+    /// A file's text. As in Helm, a name that the chart does not have gives none, and is no error.
+    fn get(&self, name: &str) -> Result<Text> {
+        let Some(path) = self.paths.get(name) else {
+            return Ok(Text::default());
+        };
+        let file = self
+            .sources
+            .file(path)
+            .map_err(|error| self.unread(path, &error))?;
+        if self.packaged || file.encoding == Encoding::Damaged {
+            return Ok(Text::from(&file.text));
         }
+        Ok(Text::of_file(&file))
+    }
+
+    fn unread(&self, path: &str, error: &ReadError) -> Problem {
+        Problem::unread(format!("{} {error}", self.sources.shown(path)), Span::NONE)
     }
 
     fn glob(&self, pattern: &str) -> Files {
@@ -66,24 +72,27 @@ impl Files {
     }
 
     fn lines(&self, name: &str) -> Result<Value> {
-        let text = self.get(name);
+        let text = self.get(name)?;
         gotemplate::check_size(text.as_str().lines().count() * size_of::<Value>())?;
         Ok(Value::list(text.as_str().split_terminator('\n')))
     }
 
-    fn by_file_name(&self, content: impl Fn(&str) -> Value) -> Value {
-        gotemplate::to_yaml(&Value::dict(
-            self.paths
-                .keys()
-                .map(|name| (path::file_name(name), content(name))),
-        ))
-        .into()
+    /// YAML that maps each file's name, without its directory, to `content` of it.
+    fn by_file_name(&self, content: impl Fn(&str) -> Result<Value>) -> Result<Value> {
+        let mut pairs = Vec::new();
+        for name in self.paths.keys() {
+            pairs.push((path::file_name(name), content(name)?));
+        }
+        Ok(gotemplate::to_yaml(&Value::dict(pairs)).into())
     }
 
-    fn encoded(&self, name: &str) -> Value {
-        BASE64_STANDARD
-            .encode(self.sources.bytes(&self.paths[name]).unwrap_or_default())
-            .into()
+    fn encoded(&self, name: &str) -> Result<Value> {
+        let path = &self.paths[name];
+        let bytes = self
+            .sources
+            .bytes(path)
+            .map_err(|error| self.unread(path, &error))?;
+        Ok(BASE64_STANDARD.encode(bytes).into())
     }
 }
 
@@ -95,21 +104,25 @@ fn any_depth(pattern: &str) -> String {
 impl Object for Files {
     fn member(&self, name: &str, arguments: &[Value]) -> Option<Result<Value>> {
         let argument = arguments.first().map_or("", Value::str);
-        Some(Ok(match name {
-            "Get" | "GetBytes" => self.get(argument).into(),
-            "Glob" => Value::object(self.glob(argument)),
-            "Lines" => return Some(self.lines(argument)),
-            "AsConfig" => self.by_file_name(|name| self.get(name).into()),
+        Some(match name {
+            "Get" | "GetBytes" => self.get(argument).map(Value::from),
+            "Glob" => Ok(Value::object(self.glob(argument))),
+            "Lines" => self.lines(argument),
+            "AsConfig" => self.by_file_name(|name| self.get(name).map(Value::from)),
             "AsSecrets" => self.by_file_name(|name| self.encoded(name)),
             _ => return None,
-        }))
+        })
     }
 
+    /// This cannot fail, so a file that cannot be read is left for `Sources::unreadable`.
     fn plain(&self) -> Value {
-        self.contents
-            .get_or_init(|| {
-                Value::dict(self.paths.keys().map(|name| (name, self.get(name).into())))
-            })
-            .clone()
+        let contents = self.contents.get_or_init(|| {
+            Value::dict(
+                self.paths
+                    .keys()
+                    .map(|name| (name, self.get(name).unwrap_or_default().into())),
+            )
+        });
+        contents.clone()
     }
 }

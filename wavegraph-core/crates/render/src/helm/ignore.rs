@@ -68,10 +68,14 @@ impl Rules {
 
     /// Whether `file`, or a directory that holds it, is left out of the chart.
     pub(super) fn ignores(&self, file: &str) -> bool {
-        let mut directories = file.match_indices('/').map(|(slash, _)| &file[..slash]);
         file.starts_with("templates/.")
             || self.names(file, false)
-            || directories.any(|directory| self.names(directory, true))
+            || self.ignores_directory(path::parent(file))
+    }
+
+    /// Whether `directory`, or one that holds it, is left out. The chart's top never is.
+    pub(super) fn ignores_directory(&self, directory: &str) -> bool {
+        path::ancestors(directory).any(|outer| !outer.is_empty() && self.names(outer, true))
     }
 
     fn names(&self, entry: &str, is_directory: bool) -> bool {

@@ -5,21 +5,31 @@ use wavegraph_source::{Node, Sources, Span, path};
 
 use super::directory::unless_submodule;
 
+const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
 fn files_in(sources: &Sources, directory: &str) -> impl Iterator<Item = String> {
-    let names = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
-    names
+    FILE_NAMES
         .into_iter()
         .map(|name| path::child(directory, name))
         .filter(|file| sources.is_file(file))
 }
 
 /// The kustomization file of a directory, if it has one.
+///
+/// A directory that cannot be listed may have one, and is taken to. The caller then goes on to `load`,
+/// which reports the blind spot, and does not mistake it for a directory without manifests.
 pub fn file_in(sources: &Sources, directory: &str) -> Option<String> {
+    if sources.try_list(directory).is_err() {
+        return Some(path::child(directory, FILE_NAMES[0]));
+    }
     files_in(sources, directory).next()
 }
 
 /// The kustomization in `directory`, which is named at `reference`. An empty file is an empty mapping.
 pub fn load(sources: &Sources, directory: &str, reference: Span) -> Result<Node, Problem> {
+    if let Err(unreadable) = sources.try_list(directory) {
+        return Err(unreadable.problem(sources, reference));
+    }
     let refuse = |what| {
         Problem::refused(
             format!("{} has {what} kustomization file", sources.shown(directory)),

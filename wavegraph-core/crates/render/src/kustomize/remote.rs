@@ -1,7 +1,7 @@
 //! Resources named by URL: from the cache, else from the catalog, else unread.
 
 use wavegraph_source::manifest::{Problem, Remote};
-use wavegraph_source::{Node, path};
+use wavegraph_source::{Node, ReadError, path};
 
 use super::build::Build;
 use super::resource::Resource;
@@ -92,10 +92,14 @@ pub(super) fn find(
 ) -> Result<Option<(String, bool)>, Problem> {
     let Address { remote, inside } = address;
     if let Some(top) = renderer.find_remote(remote) {
-        let found = path::join(&top, inside).and_then(|path| renderer.sources.resolve(&path).ok());
-        return found.map(Some).ok_or_else(|| {
-            Problem::unread(format!("the cached repository has no {inside}"), entry.span)
-        });
+        let cause = match path::join(&top, inside).map(|path| renderer.sources.resolve(&path)) {
+            Some(Ok(found)) => return Ok(Some(found)),
+            None | Some(Err(ReadError::Missing)) => {
+                format!("the cached repository has no {inside}")
+            }
+            Some(Err(error)) => format!("in the cached repository, {inside} {error}"),
+        };
+        return Err(Problem::unread(cause, entry.span));
     }
     build.notes.remotes.push(remote.clone());
     let url = match remote {

@@ -58,6 +58,7 @@ impl Remotes {
                 Ok::<Arc<dyn Tree>, io::Error>(Arc::new(DiskTree::open(&found)?))
             }
         };
+        // A damaged entry counts as not fetched, so that the next `fetch` replaces it.
         let top = sources.mount(&shown(remote), open).ok()?;
         Some(if matches!(remote, Remote::File { .. }) {
             path::child(&top, FILE)
@@ -154,6 +155,8 @@ fn variable(name: &str) -> Option<PathBuf> {
         .map(PathBuf::from)
 }
 
+/// As Helm does, this honours `XDG_CACHE_HOME` on every system. Libraries for the job honour it only
+/// where it is native, so with one, caches on macOS and Windows would no longer be found.
 fn cache_home() -> Option<PathBuf> {
     variable("XDG_CACHE_HOME").or_else(|| match env::consts::OS {
         "windows" => variable("LOCALAPPDATA"),

@@ -1,11 +1,12 @@
 //! What a checkout says about a directory from outside it: in `.git`, and in the directories above.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use super::config::GitConfig;
 use super::index;
-use crate::path;
+use crate::{Encoding, path};
 
 /// The Git work tree that a directory on disk lies in.
 pub(super) struct Checkout {
@@ -19,27 +20,49 @@ pub(super) struct Checkout {
 }
 
 impl Checkout {
-    pub(super) fn around(directory: &Path) -> Option<Checkout> {
-        let top = directory
+    /// The checkout that `directory` is or lies in. The layout is in `gitrepository-layout(5)`.
+    pub(super) fn around(directory: &Path) -> io::Result<Option<Checkout>> {
+        let Some(top) = directory
             .ancestors()
-            .find(|outer| outer.join(".git").exists())?;
-        let dot_git = top.join(".git");
-        let own = match read_text(&dot_git).strip_prefix("gitdir:") {
-            Some(elsewhere) => top.join(elsewhere.trim()),
-            None => dot_git,
+            .find(|outer| outer.join(".git").exists())
+        else {
+            return Ok(None);
         };
-        let prefix = directory.strip_prefix(top).ok()?.to_string_lossy();
-        Some(Checkout {
+        // In a linked work tree or a submodule, `.git` is a file that names the directory.
+        let mut own = top.join(".git");
+        if own.is_file() {
+            own = gix_discover::path::from_gitdir_file(&own)
+                .map_err(|_| io::Error::other("it does not name a Git directory"))?;
+        }
+        let pointer = own.join("commondir");
+        let mut common = own.clone();
+        // The library would wait for ever on a pipe.
+        if pointer.is_file()
+            && let Some(shared) = gix_discover::path::from_plain_file_relative_to_file(&pointer)
+        {
+            common = shared?;
+        }
+        let prefix = directory.strip_prefix(top).map_err(io::Error::other)?;
+        Ok(Some(Checkout {
             top: top.to_owned(),
-            prefix: prefix.replace(std::path::MAIN_SEPARATOR, "/"),
-            common: own.join(read_text(&own.join("commondir")).trim()),
+            prefix: prefix
+                .to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/"),
             own,
-        })
+            common,
+        }))
+    }
+
+    /// The repository's settings, which all its work trees share.
+    pub(super) fn config(&self) -> io::Result<GitConfig> {
+        // A work tree that was copied without its clone names a directory that is not there.
+        fs::metadata(&self.common)?;
+        GitConfig::parse(&read_bytes(&self.common.join("config"))?)
     }
 
     /// The text of a file in `.git/info`.
     pub(super) fn info(&self, name: &str) -> String {
-        read_text(&self.common.join("info").join(name))
+        read_patterns(&self.common.join("info").join(name))
     }
 
     /// The text of the file `name` in each directory above, outermost first, with that directory.
@@ -47,7 +70,7 @@ impl Checkout {
         let read = |outer: &str| {
             (
                 outer.to_owned(),
-                read_text(&self.top.join(outer).join(name)),
+                read_patterns(&self.top.join(outer).join(name)),
             )
         };
         let mut files: Vec<_> = path::ancestors(&self.prefix).skip(1).map(read).collect();
@@ -57,14 +80,11 @@ impl Checkout {
 
     /// The tracked files, from `top`.
     pub(super) fn tracked_files(&self) -> BTreeSet<String> {
-        let is_sha256 = |line: &str| line.contains("objectformat") && line.contains("sha256");
-        let config = read_text(&self.common.join("config")).to_lowercase();
-        let id_size = if config.lines().any(is_sha256) {
-            32
-        } else {
-            20
-        };
-        index::tracked_files(&read_bytes(&self.own.join("index")), id_size).unwrap_or_default()
+        let is_sha256 = self.config().is_ok_and(|config| config.uses_sha256());
+        let id_size = if is_sha256 { 32 } else { 20 };
+        // Without an index, Git's patterns alone decide what is ignored, as before a first commit.
+        let index = read_bytes(&self.own.join("index")).unwrap_or_default();
+        index::tracked_files(&index, id_size).unwrap_or_default()
     }
 
     /// A file that Git wrote, whose mode shows what is usual here.
@@ -74,14 +94,16 @@ impl Checkout {
 }
 
 /// Nothing for what is absent, and for a pipe or a device, which might never end.
-fn read_bytes(file: &Path) -> Vec<u8> {
+fn read_bytes(file: &Path) -> io::Result<Vec<u8>> {
     if file.is_file() {
-        fs::read(file).unwrap_or_default()
+        fs::read(file)
     } else {
-        Vec::new()
+        Ok(Vec::new())
     }
 }
 
-pub(super) fn read_text(file: &Path) -> String {
-    String::from_utf8_lossy(&read_bytes(file)).into_owned()
+/// A file of patterns. Git too goes on without one that it cannot read.
+pub(super) fn read_patterns(file: &Path) -> String {
+    let (text, _) = Encoding::decode(read_bytes(file).unwrap_or_default());
+    text
 }

@@ -1,6 +1,7 @@
 //! A Git revision as a tree of files, read without touching the work tree, and Git's rules for paths.
 
 mod checkout;
+mod config;
 mod index;
 mod patterns;
 mod program;

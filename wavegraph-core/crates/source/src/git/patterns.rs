@@ -14,10 +14,6 @@ fn compile<'t>(lines: impl IntoIterator<Item = &'t str>) -> Gitignore {
     builder.build().unwrap_or_else(|_| Gitignore::empty())
 }
 
-fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.trim_start_matches('\u{feff}').lines()
-}
-
 pub(super) struct Ignores {
     directory: String,
     patterns: Gitignore,
@@ -27,7 +23,7 @@ impl Ignores {
     pub(super) fn parse(directory: &str, text: &str) -> Ignores {
         Ignores {
             directory: directory.to_owned(),
-            patterns: compile(lines(text)),
+            patterns: compile(text.lines()),
         }
     }
 
@@ -57,7 +53,7 @@ impl Filters {
         macros: &mut Vec<(String, String)>,
     ) -> Filters {
         let mut rules = Vec::new();
-        for (pattern, attributes) in lines(text).filter_map(split_pattern) {
+        for (pattern, attributes) in text.lines().filter_map(split_pattern) {
             let last = attributes
                 .split_whitespace()
                 .rev()

@@ -23,16 +23,19 @@ pub(crate) struct GitRules {
     /// The tree's own `.gitignore` files, by directory.
     inner: Mutex<FxHashMap<String, Arc<Ignores>>>,
     tracked: OnceLock<BTreeSet<String>>,
+    /// The directories that `.gitmodules` lists, as paths of the sources.
+    pub(super) submodules: OnceLock<Vec<String>>,
 }
 
 impl GitRules {
     /// `directory` is where the tree lies on disk, if it does.
     pub(crate) fn new(directory: Option<&Path>) -> GitRules {
-        let Some(checkout) = directory.and_then(Checkout::around) else {
+        // `Sources::git_remotes` is what records a `.git` that cannot be read.
+        let Some(Ok(Some(checkout))) = directory.map(Checkout::around) else {
             return GitRules::default();
         };
         let users_own =
-            ignore::gitignore::gitconfig_excludes_path().map(|file| checkout::read_text(&file));
+            ignore::gitignore::gitconfig_excludes_path().map(|file| checkout::read_patterns(&file));
         let mut files = vec![(String::new(), users_own.unwrap_or_default())];
         files.push((String::new(), checkout.info("exclude")));
         files.extend(checkout.files_above(".gitignore"));

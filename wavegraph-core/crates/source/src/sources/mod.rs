@@ -1,57 +1,39 @@
 //! Every file of one analysis. Each is read once and shared between threads.
 
+#[cfg(test)]
+mod tests;
+mod unreadable;
+mod walk;
+
+use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+pub use self::unreadable::{ReadError, Unreadable};
+pub use self::walk::Walk;
 use super::git::GitRules;
 use super::{
     Encoding, EntryKind, FileId, Location, MemoryTree, SourceFile, Span, Tree, TreeEntry, limits,
     path,
 };
 
-/// Directories that hold tools' own data, never a platform.
-const TOOL_DIRECTORIES: [&str; 7] = [
-    ".git",
-    ".terraform",
-    ".terragrunt-cache",
-    ".terragrunt-stack",
-    ".venv",
-    "node_modules",
-    "__pycache__",
-];
-
-/// Why a path could not be read. Each message completes "PATH …".
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ReadError {
-    #[error("does not exist")]
-    Missing,
-    #[error("is a directory, not a file")]
-    Directory,
-    #[error("is a link that leaves the repository")]
-    Outside,
-    #[error(
-        "passes through more than {} symbolic links, the limit",
-        limits::LINK_HOPS
-    )]
-    LinkLoop,
-    #[error(
-        "reaches more than {} files through symbolic links, the limit",
-        limits::LINKED_FILES
-    )]
-    TooManyLinked,
-    #[error("is larger than {} MiB, the limit for one file", limits::FILE_SIZE >> 20)]
-    TooLarge,
-    #[error("cannot be read: {0}")]
-    Unreadable(String),
-}
+/// A directory's entries, sorted by name.
+type Listing = Result<Arc<[TreeEntry]>, ReadError>;
 
 #[derive(Clone, Default)]
 struct Files {
     by_id: Vec<Arc<SourceFile>>,
     by_path: FxHashMap<String, FileId>,
+}
+
+impl Files {
+    fn get(&self, real: &str) -> Option<Arc<SourceFile>> {
+        let id = self.by_path.get(real)?;
+        Some(self.by_id[id.0 as usize].clone())
+    }
 }
 
 #[derive(Clone)]
@@ -65,9 +47,10 @@ pub struct Sources {
     /// Proposed contents, which hide the tree's.
     edits: Vec<Arc<MemoryTree>>,
     mounts: RwLock<FxHashMap<String, Mount>>,
-    listings: RwLock<FxHashMap<String, Arc<[TreeEntry]>>>,
+    listings: RwLock<FxHashMap<String, Listing>>,
     files: RwLock<Files>,
     all_files: OnceLock<Vec<String>>,
+    unreadable: RwLock<BTreeMap<String, ReadError>>,
     /// By the top of each tree.
     git_rules: RwLock<FxHashMap<String, Arc<GitRules>>>,
 }
@@ -89,6 +72,7 @@ impl Sources {
             listings: RwLock::default(),
             files: RwLock::default(),
             all_files: OnceLock::new(),
+            unreadable: RwLock::default(),
             git_rules: RwLock::default(),
         }
     }
@@ -105,12 +89,16 @@ impl Sources {
         let mut files = read(&self.files).clone();
         let mut listings = read(&self.listings).clone();
         let mut git_rules = read(&self.git_rules).clone();
+        let mut unreadable = read(&self.unreadable).clone();
         for (file, _) in &edits {
-            if path::file_name(file) == ".gitignore" {
+            if matches!(path::file_name(file), ".gitignore" | ".gitmodules") {
                 git_rules.clear();
             }
             files.by_path.remove(file);
-            path::ancestors(file).for_each(|directory| _ = listings.remove(directory));
+            unreadable.remove(file);
+            for directory in path::ancestors(file) {
+                listings.remove(directory);
+            }
         }
         Sources {
             tree: self.tree.clone(),
@@ -122,6 +110,7 @@ impl Sources {
             listings: RwLock::new(listings),
             files: RwLock::new(files),
             all_files: OnceLock::new(),
+            unreadable: RwLock::new(unreadable),
             git_rules: RwLock::new(git_rules),
         }
     }
@@ -189,34 +178,57 @@ impl Sources {
             .clone()
     }
 
+    /// Where the repository lies on disk, even if an earlier revision of it is being read.
+    pub(super) fn work_directory(&self) -> Option<&Path> {
+        self.tree.work_directory()
+    }
+
     /// Where a path without links lies, if its tree is a directory.
     pub(super) fn place_on_disk(&self, real: &str) -> Option<PathBuf> {
         let (tree, inside) = self.tree_of(real)?;
         Some(tree.directory()?.join(inside))
     }
 
-    fn listing(&self, real: &str) -> Arc<[TreeEntry]> {
+    /// `real` is a directory, and has no link in it.
+    fn listing(&self, real: &str) -> Listing {
         if let Some(known) = read(&self.listings).get(real) {
             return known.clone();
         }
-        let listed = self
-            .tree_of(real)
-            .and_then(|(tree, inside)| tree.list(inside).ok());
-        let mut entries = listed.unwrap_or_default();
-        entries.extend(
-            self.edits
-                .iter()
-                .flat_map(|edits| edits.list(real).unwrap_or_default()),
-        );
-        entries.sort_by(|a, b| a.name.cmp(&b.name));
-        entries.dedup_by(|a, b| a.name == b.name);
+        let listing = self.read_listing(real);
+        if let Err(error @ ReadError::Unreadable(_)) = &listing {
+            self.record_unreadable(real, error);
+        }
         write(&self.listings)
             .entry(real.to_owned())
-            .or_insert(entries.into())
+            .or_insert(listing)
             .clone()
     }
 
+    fn read_listing(&self, real: &str) -> Listing {
+        let mut added = Vec::new();
+        for edits in &self.edits {
+            added.extend(edits.entries(real));
+        }
+        let (tree, inside) = self.tree_of(real).ok_or(ReadError::Missing)?;
+        let mut entries = match tree.list(inside) {
+            Ok(entries) => entries,
+            // Only the edits make this directory.
+            Err(error) if error.kind() == io::ErrorKind::NotFound && !added.is_empty() => {
+                Vec::new()
+            }
+            Err(error) => return Err(ReadError::Unreadable(error.to_string())),
+        };
+        entries.extend(added);
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        entries.dedup_by(|a, b| a.name == b.name);
+        Ok(entries.into())
+    }
+
     /// The path with its links followed, and whether it is a directory.
+    ///
+    /// This is `realpath(3)` inside a tree: it goes down one part at a time, and starts again after
+    /// each link. Only directories without links in their path are ever listed, so a path that has a
+    /// listing is resolved already.
     pub fn resolve(&self, path: &str) -> Result<(String, bool), ReadError> {
         if read(&self.listings).contains_key(path) {
             return Ok((path.to_owned(), true));
@@ -235,7 +247,7 @@ impl Sources {
                 let stop = wanted[start..]
                     .find('/')
                     .map_or(wanted.len(), |slash| start + slash);
-                let entries = self.listing(&wanted[..end]);
+                let entries = self.listing(&wanted[..end])?;
                 let found =
                     entries.binary_search_by(|entry| entry.name.as_str().cmp(&wanted[start..stop]));
                 match &entries[found.map_err(|_| ReadError::Missing)?].kind {
@@ -262,145 +274,18 @@ impl Sources {
         matches!(self.resolve(path), Ok((_, true)))
     }
 
-    /// The Git submodule that `path` is or lies in, if that has not been checked out.
-    pub fn absent_submodule(&self, path: &str) -> Option<String> {
-        let top = path::top(path);
-        let modules = self.file(&path::child(top, ".gitmodules")).ok()?;
-        let settings = modules.text.lines().filter_map(|line| line.split_once('='));
-        settings
-            .filter(|(key, _)| key.trim() == "path")
-            .filter_map(|(_, module)| path::join(top, module.trim()))
-            .find(|module| path::within(module, path).is_some() && self.list(module).is_empty())
-    }
-
-    /// A directory's entries, by name. Anything else has none.
-    pub fn list(&self, directory: &str) -> Arc<[TreeEntry]> {
-        match self.resolve(directory) {
-            Ok((real, true)) => self.listing(&real),
-            _ => Arc::new([]),
-        }
-    }
-
-    /// The files in and below `directory`, in the order of Go's `filepath.Walk`. Links to
-    /// directories are left alone; other links count as files, so reading one may fail.
-    pub fn walk(&self, directory: &str) -> Vec<String> {
-        self.walk_where(directory, |_, entry| {
-            entry.kind == EntryKind::Directory && entry.name != ".git"
-        })
-    }
-
-    /// As `walk`, but also through links to directories that do not hold the link.
-    pub fn walk_through_links(&self, directory: &str) -> Result<Vec<String>, ReadError> {
-        let mut linked = 0;
-        let files = self.walk_where(directory, |inner, entry| {
-            let (Ok((real, _)), Ok((holder, _))) =
-                (self.resolve(inner), self.resolve(path::parent(inner)))
-            else {
-                return false;
-            };
-            if real != inner {
-                linked += self.listing(&real).len() + 1;
-            }
-            linked <= limits::LINKED_FILES
-                && entry.name != ".git"
-                && path::within(&real, &holder).is_none()
-        });
-        if linked > limits::LINKED_FILES {
-            Err(ReadError::TooManyLinked)
-        } else {
-            Ok(files)
-        }
-    }
-
-    fn walk_where(
-        &self,
-        directory: &str,
-        mut enter: impl FnMut(&str, &TreeEntry) -> bool,
-    ) -> Vec<String> {
-        let mut found = Vec::new();
-        let mut open = vec![(directory.to_owned(), self.list(directory), 0)];
-        while let Some((holder, entries, next)) = open.last_mut() {
-            let Some(entry) = entries.get(*next) else {
-                open.pop();
-                continue;
-            };
-            *next += 1;
-            let inner = path::child(holder, &entry.name);
-            let is_directory = match entry.kind {
-                EntryKind::File => false,
-                EntryKind::Directory => true,
-                EntryKind::Link(_) => self.is_directory(&inner),
-            };
-            if !is_directory {
-                found.push(inner);
-            } else if enter(&inner, entry) {
-                let entries = self.list(&inner);
-                open.push((inner, entries, 0));
-            }
-        }
-        found
-    }
-
-    /// Every file that is the repository's own, for finding entry points. That leaves out tools'
-    /// directories, what Git ignores, and other checkouts that lie inside this one.
-    pub fn all_files(&self) -> &[String] {
-        self.all_files.get_or_init(|| {
-            let mut files = self.walk_where("", |directory, entry| {
-                entry.kind == EntryKind::Directory
-                    && !TOOL_DIRECTORIES.contains(&entry.name.as_str())
-                    && !self.is_checkout(directory)
-                    && !self.is_ignored_by_git(directory)
-            });
-            files.retain(|file| !self.is_ignored_by_git(file));
-            files
-        })
-    }
-
-    /// As `all_files`, but with what Git ignores and with other checkouts. It walks the tree afresh.
-    pub fn files_with_ignored(&self) -> Vec<String> {
-        self.walk_where("", |_, entry| {
-            entry.kind == EntryKind::Directory && !TOOL_DIRECTORIES.contains(&entry.name.as_str())
-        })
-    }
-
-    /// Whether `directory` is the top of a clone, a work tree or a submodule.
-    fn is_checkout(&self, directory: &str) -> bool {
-        self.list(directory)
-            .iter()
-            .any(|entry| entry.name == ".git")
-    }
-
-    /// The repository's YAML and JSON files whose text holds `marker`, each once.
-    pub fn manifests_mentioning(&self, marker: &str) -> Vec<Arc<SourceFile>> {
-        let finder = memchr::memmem::Finder::new(marker);
-        self.all_files()
-            .par_iter()
-            .filter(|file| matches!(path::extension(file), "yaml" | "yml" | "json"))
-            .filter_map(|file| self.file(file).ok().filter(|found| found.path == *file))
-            .filter(|file| finder.find(file.text.as_bytes()).is_some())
-            .collect()
-    }
-
-    /// As `manifests_mentioning`, but parsed already, which is quicker in parallel.
-    pub fn parsed_manifests_mentioning(&self, marker: &str) -> Vec<Arc<SourceFile>> {
-        let files = self.manifests_mentioning(marker);
-        files.par_iter().for_each(|file| _ = file.yaml());
-        files
-    }
-
     fn real_bytes(&self, real: &str) -> Result<Vec<u8>, ReadError> {
         if let Some(edited) = self.edits.iter().find_map(|edits| edits.get(real)) {
             return Ok(edited.to_vec());
         }
         let (tree, inside) = self.tree_of(real).ok_or(ReadError::Missing)?;
-        let bytes = tree
-            .read(inside)
-            .map_err(|error| ReadError::Unreadable(error.to_string()))?;
-        if bytes.len() as u64 > limits::FILE_SIZE {
-            Err(ReadError::TooLarge)
-        } else {
-            Ok(bytes)
-        }
+        let error = match tree.read(inside) {
+            Ok(bytes) if bytes.len() as u64 <= limits::FILE_SIZE => return Ok(bytes),
+            Ok(_) => ReadError::TooLarge,
+            Err(error) => ReadError::Unreadable(error.to_string()),
+        };
+        self.record_unreadable(real, &error);
+        Err(error)
     }
 
     fn real_file_path(&self, path: &str) -> Result<String, ReadError> {
@@ -419,13 +304,7 @@ impl Sources {
 
     /// A file's text.
     pub fn file(&self, path: &str) -> Result<Arc<SourceFile>, ReadError> {
-        let known = |files: &Files, path: &str| {
-            files
-                .by_path
-                .get(path)
-                .map(|id| files.by_id[id.0 as usize].clone())
-        };
-        if let Some(file) = known(&read(&self.files), path) {
+        if let Some(file) = read(&self.files).get(path) {
             return Ok(file);
         }
         let real = self.real_file_path(path)?;
@@ -434,7 +313,7 @@ impl Sources {
         }
         let (text, encoding) = Encoding::decode(self.real_bytes(&real)?);
         let mut files = write(&self.files);
-        if let Some(read_meanwhile) = known(&files, &real) {
+        if let Some(read_meanwhile) = files.get(&real) {
             return Ok(read_meanwhile);
         }
         let id = FileId(files.by_id.len() as u32);
