@@ -4,28 +4,13 @@ use std::sync::{PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 use wavegraph_source::manifest::Remote;
-use wavegraph_source::{Sources, path};
+use wavegraph_source::{GitUrl, Sources, path};
 
 use crate::Renderer;
 
 /// One spelling for a repository's ssh, scp, https and `.git` URLs: `host/owner/name`.
 pub fn normalize(url: &str) -> String {
-    let url = url.trim().to_lowercase();
-    let (has_scheme, rest) = url
-        .split_once("://")
-        .map_or((false, url.as_str()), |(_, rest)| (true, rest));
-    let (authority, inside) = rest.split_once('/').unwrap_or((rest, ""));
-    let authority = authority.rsplit('@').next().unwrap_or_default();
-    let (host, after_colon) = authority.split_once(':').unwrap_or((authority, ""));
-    let is_port = has_scheme && after_colon.bytes().all(|byte| byte.is_ascii_digit());
-    let parts = [host, if is_port { "" } else { after_colon }]
-        .into_iter()
-        .chain(inside.split('/'));
-    let joined = parts
-        .filter(|part| !part.is_empty())
-        .collect::<Vec<_>>()
-        .join("/");
-    joined.strip_suffix(".git").unwrap_or(&joined).to_owned()
+    GitUrl::new(url.trim()).identity()
 }
 
 #[derive(Debug, Default)]
@@ -127,22 +112,4 @@ impl Renderer {
 /// Whether a work tree can be taken to show this revision.
 pub fn is_main_line(revision: &str) -> bool {
     matches!(revision, "" | "HEAD" | "main" | "master")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::normalize;
-
-    #[test]
-    fn spellings_of_one_repository_agree() {
-        for url in [
-            "https://git.example/Team/infra",
-            "https://user:token@git.example/team/infra.git/",
-            "ssh://git@git.example:2222/team/infra.git",
-            "git@git.example:team/infra.git",
-            "git@git.example/team/infra",
-        ] {
-            assert_eq!(normalize(url), "git.example/team/infra", "{url}");
-        }
-    }
 }

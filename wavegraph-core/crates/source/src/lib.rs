@@ -21,6 +21,7 @@ mod tree;
 pub mod yaml;
 
 pub use file::{Encoding, SourceFile, read_text};
+pub use git::GitUrl;
 pub use node::{Entry, Form, Node, Value};
 pub use privacy::{Privacy, encrypted_with};
 pub use sources::{ReadError, Sources, Unreadable, Walk};

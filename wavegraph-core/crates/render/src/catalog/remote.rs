@@ -1,7 +1,7 @@
 //! Stand-ins for well-known remote manifests and directories of CRDs.
 
 use wavegraph_source::manifest::{Object, Rendered};
-use wavegraph_source::{Node, Span};
+use wavegraph_source::{GitUrl, Node, Span};
 
 use super::chart::stand_ins;
 use super::expression::fits;
@@ -62,22 +62,16 @@ struct Place<'a> {
 
 impl Place<'_> {
     fn of(url: &str) -> Option<Place<'_>> {
-        let (address, query) = url.split_once('?').unwrap_or((url, ""));
-        let address = address.split_once("://").map_or(address, |(_, rest)| rest);
-        let (host, rest) = address.split_once('/')?;
-        let scp_owner = host
-            .rsplit_once(':')
-            .map(|(_, owner)| owner)
-            .filter(|owner| owner.parse::<u16>().is_err());
-        let parts: Vec<&str> = scp_owner
-            .into_iter()
-            .chain(rest.split('/'))
+        let url = GitUrl::new(url);
+        let parts: Vec<&str> = url
+            .path()
+            .split('/')
             .filter(|part| !matches!(*part, "" | "."))
             .collect();
         let [owner, name, inside @ ..] = parts.as_slice() else {
             return None;
         };
-        let is_raw = host.starts_with("raw.");
+        let is_raw = url.host().starts_with("raw.");
         let (revision, path) = match inside {
             ["releases", "download", revision, path @ ..]
             | ["releases", revision @ "latest", "download", path @ ..]
@@ -86,13 +80,8 @@ impl Place<'_> {
             | ["raw" | "blob" | "tree", revision, path @ ..] => (*revision, path),
             [revision, path @ ..] if is_raw => (*revision, path),
             path => {
-                let mut pairs = query.split('&').filter_map(|pair| pair.split_once('='));
-                (
-                    pairs
-                        .find(|(key, _)| matches!(*key, "ref" | "version"))
-                        .map_or("", |(_, value)| value),
-                    path,
-                )
+                let revision = url.parameter("ref").or(url.parameter("version"));
+                (revision.unwrap_or_default(), path)
             }
         };
         let repository = format!("{owner}/{}", name.trim_end_matches(".git")).to_lowercase();

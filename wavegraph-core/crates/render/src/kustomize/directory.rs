@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use wavegraph_source::manifest::Problem;
-use wavegraph_source::{Node, SourceFile, Sources, Span, path};
-
-use super::remote::without_secrets;
+use wavegraph_source::{GitUrl, Node, SourceFile, Sources, Span, path};
 
 #[derive(Clone, Copy)]
 pub(super) struct Directory<'a> {
@@ -22,7 +20,7 @@ impl Directory<'_> {
         }
         if relative.contains("://") {
             return Err(Problem::unread(
-                format!("{} is remote", without_secrets(relative)),
+                format!("{} is remote", GitUrl::new(relative).without_credentials()),
                 span,
             ));
         }

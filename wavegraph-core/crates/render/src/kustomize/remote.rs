@@ -1,13 +1,14 @@
 //! Resources named by URL: from the cache, else from the catalog, else unread.
 
 use wavegraph_source::manifest::{Problem, Remote};
-use wavegraph_source::{Node, ReadError, path};
+use wavegraph_source::{GitUrl, Node, ReadError, path};
 
 use super::build::Build;
 use super::resource::Resource;
 use crate::Renderer;
 
 const FORGES: [&str; 4] = ["github.com", "gitlab.com", "bitbucket.org", "dev.azure.com"];
+const DOWNLOAD_PATHS: [&str; 3] = ["/releases/download/", "/releases/latest/", "/raw/"];
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Address {
@@ -18,40 +19,12 @@ pub(super) struct Address {
 
 /// Reads a file's URL, or any of the spellings that kustomize accepts for a directory in Git.
 pub(super) fn parse(text: &str) -> Option<Address> {
-    let (location, query) = text.split_once('?').unwrap_or((text, ""));
-    let location = location.strip_prefix("git::").unwrap_or(location);
-    let location = match location
-        .strip_prefix("github.com")
-        .filter(|rest| rest.starts_with(['/', ':']))
-    {
-        Some(rest) => format!("https://github.com/{}", &rest[1..]),
-        None => location.to_owned(),
-    };
-    let path_start = match location.find("://") {
-        Some(scheme) => location[scheme + 3..]
-            .find('/')
-            .map_or(location.len(), |slash| scheme + slash + 4),
-        None => {
-            location
-                .find([':', '/'])
-                .filter(|&end| location[..end].contains('@'))?
-                + 1
-        }
-    };
-    let (host, rest) = location.split_at(path_start);
-    let parameter = |name| query.split('&').find_map(|pair| pair.strip_prefix(name));
-    let revision = parameter("ref=").or_else(|| parameter("version="));
-    let is_download = matches!(path::extension(rest), "yaml" | "yml" | "json")
-        || ["/releases/download/", "/releases/latest/", "/raw/"]
-            .iter()
-            .any(|part| rest.contains(part));
-    let is_git = parameter("ref=").is_some()
-        || rest.contains("//")
-        || rest.contains(".git")
-        || FORGES
-            .iter()
-            .any(|forge| host.ends_with(&format!("/{forge}/")));
-    if text.starts_with("http") && (is_download || !is_git) {
+    let location = expand_shorthand(text);
+    let url = GitUrl::new(&location);
+    if !url.is_remote() {
+        return None;
+    }
+    if text.starts_with("http") && names_a_file(&url) {
         return Some(Address {
             remote: Remote::File {
                 url: text.to_owned(),
@@ -59,28 +32,65 @@ pub(super) fn parse(text: &str) -> Option<Address> {
             inside: String::new(),
         });
     }
-    let after_parts = |start: usize, count: usize| {
-        rest[start..]
-            .match_indices('/')
-            .nth(count - 1)
-            .map(|(at, _)| start + at)
-    };
-    let end = match rest.find("_git/") {
-        Some(marker) => after_parts(marker, 2),
-        None => rest
-            .find("//")
-            .or_else(|| Some(rest.find(".git/")? + 4))
-            .or_else(|| after_parts(0, 2).filter(|_| !rest.ends_with(".git"))),
-    };
-    let (repository, inside) = rest.split_at(end.unwrap_or(rest.len()));
-    let remote = Remote::Git {
-        url: [host, repository].concat(),
-        revision: revision.unwrap_or_default().to_owned(),
-    };
+    let inside = &url.path()[repository_length(url.path())..];
+    let without_query = location.split('?').next()?;
+    let revision = url.parameter("ref").or(url.parameter("version"));
     Some(Address {
-        remote,
+        remote: Remote::Git {
+            url: without_query.strip_suffix(inside)?.to_owned(),
+            revision: revision.unwrap_or_default().to_owned(),
+        },
         inside: inside.trim_matches('/').to_owned(),
     })
+}
+
+/// Kustomize drops a leading `git::`, and lets GitHub's URLs go without a scheme.
+fn expand_shorthand(text: &str) -> String {
+    let text = text.strip_prefix("git::").unwrap_or(text);
+    match text
+        .strip_prefix("github.com")
+        .and_then(|rest| rest.strip_prefix(['/', ':']))
+    {
+        Some(path) => format!("https://github.com/{path}"),
+        None => text.to_owned(),
+    }
+}
+
+/// Whether an HTTP URL is that of one file. Kustomize finds out by downloading it; here its shape
+/// must tell.
+fn names_a_file(url: &GitUrl<'_>) -> bool {
+    let path = url.path();
+    let is_download = matches!(path::extension(path), "yaml" | "yml" | "json")
+        || DOWNLOAD_PATHS.iter().any(|part| path.contains(part));
+    let is_git = url.parameter("ref").is_some()
+        || path.contains("//")
+        || path.contains(".git")
+        || FORGES.contains(&url.authority());
+    is_download || !is_git
+}
+
+/// How much of a URL's path names the repository. The rest is a directory in it.
+fn repository_length(path: &str) -> usize {
+    // In Azure DevOps, the repository's name follows `_git/`.
+    if let Some(marker) = path.find("_git/") {
+        return marker + length_of_two_parts(&path[marker..]);
+    }
+    if let Some(separator) = path.find("//") {
+        return separator;
+    }
+    if let Some(suffix) = path.find(".git/") {
+        return suffix + ".git".len();
+    }
+    if path.ends_with(".git") {
+        return path.len();
+    }
+    length_of_two_parts(path)
+}
+
+fn length_of_two_parts(path: &str) -> usize {
+    path.match_indices('/')
+        .nth(1)
+        .map_or(path.len(), |(slash, _)| slash)
 }
 
 /// Where the cache has it, and whether that is a directory. `None` if the catalog stood in.
@@ -110,7 +120,7 @@ pub(super) fn find(
         Problem::unread(
             format!(
                 "{} is remote, and has not been fetched",
-                without_secrets(entry.str())
+                GitUrl::new(entry.str()).without_credentials()
             ),
             entry.span,
         )
@@ -123,26 +133,6 @@ pub(super) fn find(
         Resource::new,
     );
     Ok(None)
-}
-
-/// A URL may carry a token before its host, or in its query.
-pub(super) fn without_secrets(url: &str) -> String {
-    let (location, query) = url.split_once('?').unwrap_or((url, ""));
-    let revision = query
-        .split('&')
-        .find(|pair| pair.starts_with("ref="))
-        .map(|pair| format!("?{pair}"));
-    let location = match location.split_once("://") {
-        Some((scheme, rest)) => {
-            let host_end = rest.find('/').unwrap_or(rest.len());
-            format!(
-                "{scheme}://{}",
-                &rest[rest[..host_end].rfind('@').map_or(0, |at| at + 1)..]
-            )
-        }
-        None => location.to_owned(),
-    };
-    location + &revision.unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -213,13 +203,5 @@ mod tests {
             assert_eq!(parse(url).unwrap().remote, Remote::File { url: url.into() });
         }
         assert_eq!(parse("../base@2/a.yaml"), None);
-    }
-
-    #[test]
-    fn tokens_are_not_repeated() {
-        assert_eq!(
-            without_secrets("https://me:t0k@h/o/r?token=x&ref=v1"),
-            "https://h/o/r?ref=v1"
-        );
     }
 }

@@ -1,66 +1,37 @@
 //! Which addresses may be handed to another program, and how they are shown.
 
+use wavegraph_source::GitUrl;
 use wavegraph_source::manifest::Remote;
 
 use super::digest;
 
-/// A URL, or Git's `user@host:path`, in parts.
-pub(super) struct Address<'a> {
-    pub(super) scheme: &'a str,
-    /// What precedes `@`, which may be a secret.
-    pub(super) user: &'a str,
-    pub(super) host: &'a str,
-    path: &'a str,
-    /// Like `user`, it may hold a secret.
-    pub(super) query: &'a str,
-}
-
-impl<'a> Address<'a> {
-    pub(super) fn of(remote: &'a Remote) -> Address<'a> {
-        let (Remote::Chart {
-            repository: url, ..
-        }
-        | Remote::Git { url, .. }
-        | Remote::File { url }) = remote;
-        let (url, query) = url.split_once('?').unwrap_or((url, ""));
-        let (scheme, (authority, path)) = match url.split_once("://") {
-            Some((scheme, rest)) => (scheme, rest.split_once('/').unwrap_or((rest, ""))),
-            None => url
-                .split_once(':')
-                .filter(|(host, path)| host.contains('@') && !path.starts_with(':'))
-                .map_or(("", (url, "")), |parts| ("ssh", parts)),
-        };
-        let (user, host) = authority.rsplit_once('@').unwrap_or(("", authority));
-        Address {
-            scheme,
-            user,
-            host,
-            path: path.trim_end_matches('/'),
-            query,
-        }
+pub(super) fn url_of(remote: &Remote) -> GitUrl<'_> {
+    match remote {
+        Remote::Chart { repository, .. } => GitUrl::new(repository),
+        Remote::Git { url, .. } | Remote::File { url } => GitUrl::new(url),
     }
 }
 
 /// A remote for people, without credentials. Different remotes read differently.
 pub fn shown(remote: &Remote) -> String {
-    let address = Address::of(remote);
-    let (name, version) = match remote {
-        Remote::Chart { name, version, .. } => (name.as_str(), version.clone()),
-        Remote::Git { revision, .. } => ("", revision.clone()),
-        Remote::File { .. } if address.query.is_empty() => ("", String::new()),
-        Remote::File { .. } => ("", digest(address.query.as_bytes())[..8].to_owned()),
+    let url = url_of(remote);
+    let mut parts = vec![url.authority(), url.path().trim_end_matches('/')];
+    let version = match remote {
+        Remote::Chart { name, version, .. } => {
+            parts.push(name);
+            version.clone()
+        }
+        Remote::Git { revision, .. } => revision.clone(),
+        Remote::File { .. } if url.query().is_empty() => String::new(),
+        // A query tells files apart but may hold a token, so a hash stands for it.
+        Remote::File { .. } => digest(url.query().as_bytes())[..8].to_owned(),
     };
-    let place = [address.host, address.path, name]
-        .into_iter()
-        .filter(|part| !part.is_empty())
-        .collect::<Vec<_>>()
-        .join("/");
-    let whole = if version.is_empty() {
-        place
-    } else {
-        format!("{place}@{version}")
-    };
-    whole.replace(char::is_control, "?")
+    parts.retain(|part| !part.is_empty());
+    let mut shown = parts.join("/");
+    if !version.is_empty() {
+        shown = format!("{shown}@{version}");
+    }
+    shown.replace(char::is_control, "?")
 }
 
 /// Starts with a letter or digit, so that it is never an option, and holds only these other `signs`.
@@ -72,43 +43,41 @@ fn is_word(text: &str, signs: &str) -> bool {
         && !text.contains("..")
 }
 
+fn is_range(text: &str) -> bool {
+    text.chars()
+        .all(|letter| letter.is_ascii_alphanumeric() || " .,+-_*<>=!~^|".contains(letter))
+}
+
+fn has_plain_names(remote: &Remote) -> bool {
+    match remote {
+        Remote::Chart { name, version, .. } => {
+            is_word(name, "._/-") && (is_range(version) || is_word(version, "._+-@:"))
+        }
+        Remote::Git { revision, .. } => {
+            is_word(revision, "._/+-@") || (is_range(revision) && !revision.starts_with(['-', '+']))
+        }
+        Remote::File { .. } => true,
+    }
+}
+
 /// A repository is untrusted: what it names must not become an option, a local path, or a transport
 /// that runs a program.
 pub(super) fn vet(remote: &Remote) -> Result<(), &'static str> {
-    let address = Address::of(remote);
-    let is_range = |text: &str| {
-        text.chars()
-            .all(|letter| letter.is_ascii_alphanumeric() || " .,+-_*<>=!~^|".contains(letter))
+    let url = url_of(remote);
+    let schemes: &[&str] = match remote {
+        Remote::Chart { .. } => &["https", "http", "oci"],
+        Remote::Git { .. } => &["https", "http", "ssh", "git"],
+        Remote::File { .. } => &["https", "http"],
     };
-    let (schemes, is_named_well): (&[&str], _) = match remote {
-        Remote::Chart { name, version, .. } => (
-            &["https", "http", "oci"],
-            is_word(name, "._/-") && (is_range(version) || is_word(version, "._+-@:")),
-        ),
-        Remote::Git { revision, .. } => {
-            let is_reference = is_word(revision, "._/+-@")
-                || (is_range(revision) && !revision.starts_with(['-', '+']));
-            (&["https", "http", "ssh", "git"], is_reference)
-        }
-        Remote::File { .. } => (&["https", "http"], true),
-    };
-    let is_odd =
-        |letter: char| letter.is_control() || letter.is_whitespace() || "{}\\`".contains(letter);
-    let host = address
-        .host
-        .strip_prefix('[')
-        .map_or(address.host, |bracketed| bracketed.trim_start_matches(':'));
-    if !schemes.contains(&address.scheme) {
-        Err("its URL has a scheme that is not fetched")
-    } else if !is_word(host, "._:]-")
-        || address.user.starts_with(['-', '%'])
-        || address.path.starts_with('-')
-        || [address.user, address.path, address.query]
-            .concat()
-            .contains(is_odd)
+    if !url.is_remote()
+        || url
+            .scheme()
+            .is_some_and(|scheme| !schemes.contains(&scheme))
     {
+        Err("its URL has a scheme that is not fetched")
+    } else if !url.is_plain() {
         Err("its URL is not a plain address")
-    } else if !is_named_well {
+    } else if !has_plain_names(remote) {
         Err("its name or version holds characters that are not allowed")
     } else {
         Ok(())
@@ -160,6 +129,8 @@ mod tests {
             git("/srv/r", ""),
             git("--option=x", ""),
             git("ssh://-option/r", ""),
+            git("ssh://%2Doption@git.example/r", ""),
+            git("ssh://%2Doption/r", ""),
             git("-option@git.example:r", ""),
             git("https://git.example/r", "--option"),
             git("https://git.example/r", "main:refs/heads/x"),

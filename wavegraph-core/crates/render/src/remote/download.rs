@@ -8,7 +8,7 @@ use wavegraph_gotemplate::version::{self, Constraint};
 use wavegraph_source::limits;
 use wavegraph_source::manifest::Remote;
 
-use super::address::{self, Address};
+use super::address;
 use super::helm_home::HelmHome;
 use super::{ARCHIVE, FILE, archive};
 
@@ -20,15 +20,15 @@ pub(super) fn download(
     content: &Path,
 ) -> io::Result<()> {
     address::vet(remote).map_err(io::Error::other)?;
-    let address = Address::of(remote);
+    let url = address::url_of(remote);
     let done = match remote {
         Remote::Chart {
             repository,
             name,
             version,
         } => {
-            let mut pull = if address.scheme == "oci" {
-                pull_from_registry(repository, address.host, name, version)
+            let mut pull = if url.scheme() == Some("oci") {
+                pull_from_registry(repository, url.host(), name, version)
             } else {
                 pull_from_index(helm, workshop, repository, name, version)?
             };
@@ -40,17 +40,7 @@ pub(super) fn download(
         .export(url, revision, content),
         Remote::File { url } => file(url, &content.join(FILE)),
     };
-    let secrets = address
-        .user
-        .split(':')
-        .filter(|part| *part != "git")
-        .chain([address.query])
-        .filter(|secret| !secret.is_empty());
-    done.map_err(|error| {
-        io::Error::other(secrets.fold(error.to_string(), |message, secret| {
-            message.replace(secret, "***")
-        }))
-    })
+    done.map_err(|error| io::Error::other(url.redact(&error.to_string())))
 }
 
 /// Standard output, or the line in which the program says why it failed.
@@ -78,7 +68,7 @@ fn run(command: &mut Command) -> io::Result<String> {
 fn pull_from_registry(repository: &str, host: &str, name: &str, version: &str) -> Command {
     let mut pull = Command::new("helm");
     pull.arg("pull");
-    if matches!(host.split(':').next(), Some("localhost" | "127.0.0.1")) {
+    if matches!(host, "localhost" | "127.0.0.1") {
         pull.arg("--plain-http");
     }
     let chart = format!("{}/{name}", repository.trim_end_matches('/'));

@@ -8,6 +8,7 @@ mod program;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod url;
 
 use std::io;
 use std::path::Path;
@@ -17,6 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::program::Blobs;
 pub(super) use self::rules::GitRules;
+pub use self::url::GitUrl;
 use super::{DiskTree, EntryKind, Tree, TreeEntry, path};
 
 /// A directory of a work tree as it was at some revision.
