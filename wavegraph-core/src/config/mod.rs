@@ -112,13 +112,12 @@ pub(crate) struct Release(pub(crate) u32, pub(crate) u32);
 impl Release {
     /// Reads `3`, `2.8` or `v3.4.1-rc1`. A major version alone stands for its newest release.
     pub(crate) fn parse(text: &str) -> Option<Release> {
-        let mut numbers = text.trim_start_matches('v').split(['.', '-', '+', '@']);
-        let major = numbers.next()?.parse().ok()?;
-        let minor = numbers.next().filter(|minor| !matches!(*minor, "x" | "*"));
-        Some(Release(
-            major,
-            minor.map_or(Some(u32::MAX), |minor| minor.parse().ok())?,
-        ))
+        // A pre-release or a build counts as its release. An image's tag may end in a digest.
+        let numbers = text.trim_start_matches('v').split(['-', '+', '@']).next()?;
+        // A comparator is semver's version with numbers left out.
+        let version = semver::Comparator::parse(&format!("={numbers}")).ok()?;
+        let minor = version.minor.map_or(Ok(u32::MAX), u32::try_from).ok()?;
+        Some(Release(u32::try_from(version.major).ok()?, minor))
     }
 }
 
@@ -161,4 +160,28 @@ pub(crate) struct Ignore {
     /// A resource, as findings write it.
     pub(crate) need: Option<String>,
     pub(crate) reason: String,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Release;
+
+    #[test]
+    fn a_release_may_leave_numbers_out() {
+        for text in [
+            "2.8",
+            "2.8.x",
+            "v2.8.1-rc1",
+            "v2.8.0+f1",
+            "v2.8.0@sha256:0f",
+        ] {
+            assert_eq!(Release::parse(text), Some(Release(2, 8)), "{text}");
+        }
+        for text in ["2", "2.x", "2.*"] {
+            assert_eq!(Release::parse(text), Some(Release(2, u32::MAX)), "{text}");
+        }
+        for text in ["", "latest", "*", ">=2.8"] {
+            assert_eq!(Release::parse(text), None, "{text}");
+        }
+    }
 }

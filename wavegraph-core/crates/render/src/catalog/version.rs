@@ -3,8 +3,10 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use wavegraph_gotemplate::version::{self, Constraint};
 
-/// Major, minor and patch. A pre-release counts as its release.
+/// The three numbers of a `semver::Version`, which unlike it can be copied. A pre-release counts as
+/// its release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Version([u64; 3]);
@@ -27,32 +29,66 @@ impl Version {
             .next()?
             .trim()
             .trim_start_matches(['=', 'v']);
-        let parsed = semver::Version::parse(release).ok()?;
-        Some(Version([parsed.major, parsed.minor, parsed.patch]))
+        semver::Version::parse(release).ok().map(Version::from)
     }
 
-    /// The newest version that a range could choose, near enough to pick an entry by.
+    fn to_semver(self) -> semver::Version {
+        let [major, minor, patch] = self.0;
+        semver::Version::new(major, minor, patch)
+    }
+
+    /// The newest version that a range allows. Text that is no range, such as a branch, is taken to
+    /// follow the newest.
+    ///
+    /// A range can only end at a version that it names, just below one, or at the end of one's minor or
+    /// major line. So Helm's matcher is asked about each of those.
     fn top_of(range: &str) -> Version {
-        let bound = range.rsplit_once('<').map(|(_, bound)| bound.trim());
-        let text = bound.unwrap_or(range.trim());
-        let digits = text.trim_start_matches(['^', '~', '=', 'v', ' ']);
-        let mut numbers = digits
-            .split(['.', '-', '+', ' '])
-            .map_while(|part| part.parse().ok())
-            .fuse();
-        let mut parts = [(); 3].map(|()| numbers.next().unwrap_or(ANY));
-        match text.chars().next() {
-            Some('^') if parts[0] > 0 => parts[1..].fill(ANY),
-            Some('^' | '~') => parts[2] = ANY,
-            _ if bound.is_some() && !text.starts_with('=') => {
-                if let Some(last) = parts.iter().rposition(|&part| part != 0 && part != ANY) {
-                    parts[last] -= 1;
-                    parts[last + 1..].fill(ANY);
-                }
-            }
-            _ => {}
+        // An OCI tag may end in a digest, and has `_` for `+`.
+        let range = range.split('@').next().unwrap_or(range).replace('_', "+");
+        let Some(constraint) = Constraint::parse(&range) else {
+            return Version::NEWEST;
+        };
+        let mut candidates = vec![Version::NEWEST];
+        for numbers in range.split(|letter: char| !letter.is_ascii_digit() && letter != '.') {
+            let Some(named) = version::parse(numbers.trim_end_matches('.')) else {
+                continue;
+            };
+            let named = Version::from(named);
+            let [major, minor, _] = named.0;
+            candidates.extend([
+                named,
+                Version([major, minor, ANY]),
+                Version([major, ANY, ANY]),
+            ]);
+            candidates.extend(named.predecessor());
         }
-        Version(parts)
+        candidates.retain(|candidate| constraint.allows(&candidate.to_semver()));
+        candidates.into_iter().max().unwrap_or(Version::NEWEST)
+    }
+
+    /// The last version that there could be before this one.
+    fn predecessor(self) -> Option<Version> {
+        match self.0 {
+            [0, 0, 0] => None,
+            [major, 0, 0] => Some(Version([major - 1, ANY, ANY])),
+            [major, minor, 0] => Some(Version([major, minor - 1, ANY])),
+            [major, minor, patch] => Some(Version([major, minor, patch - 1])),
+        }
+    }
+
+    /// How many of the leading numbers two versions share.
+    fn likeness(self, other: Version) -> usize {
+        self.0
+            .iter()
+            .zip(&other.0)
+            .take_while(|(a, b)| a == b)
+            .count()
+    }
+}
+
+impl From<semver::Version> for Version {
+    fn from(version: semver::Version) -> Version {
+        Version([version.major, version.minor, version.patch])
     }
 }
 
@@ -73,8 +109,7 @@ impl From<Version> for String {
 
 impl fmt::Display for Version {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [major, minor, patch] = self.0;
-        write!(out, "{major}.{minor}.{patch}")
+        self.to_semver().fmt(out)
     }
 }
 
@@ -88,6 +123,8 @@ pub(super) struct Choice {
 }
 
 impl Choice {
+    /// Of the checked versions on either side of the wanted one, the nearest is the one that shares more
+    /// leading numbers with it, and else the older.
     pub(super) fn among(checked: &[Version], wanted: &str) -> Choice {
         // Builds of a main branch go by 0.0.0.
         let wanted = if Version::exact(wanted) == Some(Version([0; 3])) {
@@ -107,16 +144,10 @@ impl Choice {
             .copied()
             .filter(|&version| version >= target)
             .min();
-        let shared = |version: Version| {
-            version
-                .0
-                .iter()
-                .zip(target.0)
-                .take_while(|(a, b)| **a == *b)
-                .count()
-        };
         let (nearest, beyond) = match (below, above) {
-            (Some(below), Some(above)) if shared(above) > shared(below) => (above, Some(below)),
+            (Some(below), Some(above)) if above.likeness(target) > below.likeness(target) => {
+                (above, Some(below))
+            }
             (Some(below), above) => (below, above.filter(|&above| above != below)),
             (None, above) => (above.unwrap_or(Version::NEWEST), None),
         };
@@ -148,6 +179,13 @@ mod tests {
             ("^1.2.0", "1.15.3", true),
             (">=1.0.0 <2.0.0", "1.15.3", true),
             (">=1.0.0", "2.1.0", true),
+            ("1.13.x", "1.14.7", true),
+            ("<1.15.0", "1.14.7", true),
+            ("<=1.15", "1.15.3", true),
+            ("~1", "1.15.3", true),
+            ("1.14.0 - 1.15.9", "1.15.3", true),
+            ("1.14.x || 2.x", "2.1.0", true),
+            ("1.14.7_build.1", "1.14.7", true),
             ("", "2.1.0", true),
             ("main", "2.1.0", true),
             ("v0.0.0-latest", "2.1.0", true),
