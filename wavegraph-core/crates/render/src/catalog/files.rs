@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use wavegraph_source::{Span, yaml};
+use wavegraph_graph::{Error, LoadError, Location};
+use wavegraph_source::{Node, SourceFile};
 
 use super::format::{Entries, FORMAT_VERSION, Rule};
 use super::stand_in;
@@ -67,43 +68,94 @@ pub(super) fn sections() -> [(&'static str, &'static [File]); 4] {
     ]
 }
 
-/// Parses and checks a file that anyone may have written.
-pub(super) fn parse(text: &str) -> Result<Entries, String> {
+/// Parses and checks a file that anyone may have written. `name` is the file as errors should show it.
+pub(super) fn parse(name: &str, text: &str) -> Result<Entries, LoadError> {
+    let file = SourceFile::detached(name, text);
     // This parser goes first because it limits nesting and the expansion of aliases.
-    let document = yaml::parse(text, |range| Span {
-        start: range.start as u32,
-        ..Span::NONE
-    })
-    .single()
-    .map_err(|error| {
-        let line = 1 + text
-            .bytes()
-            .take(error.span.start as usize)
-            .filter(|&byte| byte == b'\n')
-            .count();
-        format!("{} at line {line}", error.message)
+    let document = file.yaml().single().map_err(|error| {
+        let (line, _) = file.position(error.span.start);
+        invalid(&file, error.span.start, &format!("{error} at line {line}")).caused_by(error)
     })?;
-    if document.field("version").as_int() != Some(FORMAT_VERSION.into()) {
-        return Err(format!(
+    let version = document.field("version");
+    if version.as_int() != Some(FORMAT_VERSION.into()) {
+        let cause = format!(
             "it must say `version: {FORMAT_VERSION}`, the only format that this wavegraph reads"
-        ));
+        );
+        return Err(invalid(&file, version.span.start, &cause));
     }
-    let entries: Entries = serde_yaml::from_str(text).map_err(|error| error.to_string())?;
-    let about_objects = (entries.kinds.iter().flat_map(|entry| &entry.rules))
-        .chain(entries.workloads.iter().flat_map(|entry| &entry.rules))
-        .chain(&entries.pod);
-    let about_releases = (entries.charts.iter().flat_map(|entry| &entry.rules))
-        .chain(entries.manifests.iter().flat_map(|entry| &entry.rules));
-    let has_lists = |rule: &Rule| rule.needs.len() + rule.uses.len() + rule.provides.len() > 0;
-    if about_releases.clone().any(has_lists) {
+    let entries: Entries = serde_yaml::from_str(text).map_err(|error| {
+        let offset = error.location().map_or(0, |place| place.index() as u32);
+        invalid(&file, offset, &error.to_string()).caused_by(error)
+    })?;
+    for list in rule_lists(&entries, &document) {
+        for (rule, written) in list.rules.iter().zip(list.written.items()) {
+            check_rule(rule, list.is_about_release)
+                .map_err(|cause| invalid(&file, written.span.start, &cause))?;
+        }
+    }
+    Ok(entries)
+}
+
+fn invalid(file: &SourceFile, offset: u32, cause: &str) -> LoadError {
+    let (line, column) = file.position(offset);
+    LoadError::from(Error::Config(format!("{}: {cause}", file.path))).at(Location::new(
+        file.path.clone(),
+        line,
+        column,
+    ))
+}
+
+/// The rules of one entry, and the YAML that they were read from.
+struct RuleList<'a> {
+    rules: &'a [Rule],
+    written: &'a Node,
+    /// They describe a chart or a manifest, and not one object.
+    is_about_release: bool,
+}
+
+fn rule_lists<'a>(entries: &'a Entries, document: &'a Node) -> Vec<RuleList<'a>> {
+    let mut lists = vec![RuleList {
+        rules: &entries.pod,
+        written: document.field("pod"),
+        is_about_release: false,
+    }];
+    let sections: [(&str, Vec<&Vec<Rule>>); 4] = [
+        ("kinds", entries.kinds.iter().map(|it| &it.rules).collect()),
+        (
+            "workloads",
+            entries.workloads.iter().map(|it| &it.rules).collect(),
+        ),
+        (
+            "charts",
+            entries.charts.iter().map(|it| &it.rules).collect(),
+        ),
+        (
+            "manifests",
+            entries.manifests.iter().map(|it| &it.rules).collect(),
+        ),
+    ];
+    for (section, rules_by_entry) in sections {
+        for (rules, entry) in rules_by_entry
+            .into_iter()
+            .zip(document.field(section).items())
+        {
+            lists.push(RuleList {
+                rules,
+                written: entry.field("rules"),
+                is_about_release: matches!(section, "charts" | "manifests"),
+            });
+        }
+    }
+    lists
+}
+
+fn check_rule(rule: &Rule, is_about_release: bool) -> Result<(), String> {
+    let has_lists = !(rule.needs.is_empty() && rule.uses.is_empty() && rule.provides.is_empty());
+    if is_about_release && has_lists {
         return Err(
             "in a chart or manifest, `needs`, `uses` and `provides` belong to one of a rule's `objects`"
                 .into(),
         );
     }
-    about_objects
-        .chain(about_releases)
-        .flat_map(|rule| &rule.objects)
-        .try_for_each(stand_in::validate)?;
-    Ok(entries)
+    rule.objects.iter().try_for_each(stand_in::validate)
 }

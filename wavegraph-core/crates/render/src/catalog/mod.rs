@@ -21,7 +21,7 @@ pub use facts::{Facts, Moment, Waiter};
 pub(crate) use stand_in::plural_of;
 pub use teardown::Content;
 pub use version::Version;
-use wavegraph_graph::{Error, Resource};
+use wavegraph_graph::{LoadError, Resource};
 use wavegraph_source::manifest::Object;
 
 use self::expression::fits;
@@ -48,10 +48,8 @@ impl Catalog {
     }
 
     /// Adds a user's entries, which beat the built-in ones. `origin` names the text in errors.
-    pub fn extend(&mut self, origin: &str, text: &str) -> Result<(), Error> {
-        let entries =
-            files::parse(text).map_err(|cause| Error::Config(format!("{origin}: {cause}")))?;
-        self.extensions.push(entries);
+    pub fn extend(&mut self, origin: &str, text: &str) -> Result<(), LoadError> {
+        self.extensions.push(files::parse(origin, text)?);
         Ok(())
     }
 

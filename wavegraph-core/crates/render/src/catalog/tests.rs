@@ -53,8 +53,7 @@ fn find<'a>(rendered: &'a Rendered, kind_or_name: &str) -> Option<&'a Object> {
 fn every_built_in_file_is_valid_and_lies_where_it_is_looked_for() {
     for (section, files) in files::sections() {
         for file in files {
-            let entries =
-                files::parse(file.text).unwrap_or_else(|cause| panic!("{}: {cause}", file.name));
+            let entries = files::parse(file.name, file.text).unwrap();
             assert!(
                 format!("{entries:?}") == format!("{:?}", file.entries()),
                 "quote the numbers in {}",

@@ -9,7 +9,8 @@ pub use scalar::plain_value;
 
 use super::{Form, Node, Sources, Span};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
 pub struct YamlError {
     pub message: String,
     pub span: Span,

@@ -1,0 +1,294 @@
+//! Says what to read, and reads it.
+
+mod settings;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use wavegraph_graph::LoadError;
+use wavegraph_render::remote::Remotes;
+use wavegraph_source::git::GitTree;
+use wavegraph_source::{DiskTree, MemoryTree, Sources, Tree, path};
+
+use super::Platform;
+use crate::check::{Analysis, Inputs, since};
+use crate::config::{self, Config};
+use crate::{Error, edit};
+
+#[derive(Clone, Debug)]
+enum Origin {
+    Directory(PathBuf),
+    Memory(Arc<MemoryTree>),
+}
+
+/// Reads a repository into a [`Platform`]. Loading writes, runs and downloads nothing.
+///
+/// ```
+/// use wavegraph_core::Loader;
+///
+/// let config = "{version: 1, phases: [{name: unseal-vault, needs: [Namespace/vault]}]}";
+/// let platform = Loader::from_files([("wavegraph.yaml", config)]).load()?;
+///
+/// assert_eq!(platform.prerequisites()[0].need, "Namespace/vault");
+/// # Ok::<(), wavegraph_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Loader {
+    origin: Origin,
+    revision: Option<String>,
+    pub(super) since: Option<String>,
+    roots: Vec<String>,
+    config: Option<PathBuf>,
+    allowed: Vec<PathBuf>,
+    catalog: Vec<String>,
+    pub(super) cache: Option<PathBuf>,
+}
+
+impl Loader {
+    /// Reads the repository in a directory.
+    pub fn new(directory: impl Into<PathBuf>) -> Loader {
+        Loader::of(Origin::Directory(directory.into()))
+    }
+
+    /// Reads files held in memory, each given as its path, with `/` between parts, and its content.
+    pub fn from_files<P: AsRef<str>, B: Into<Vec<u8>>>(
+        files: impl IntoIterator<Item = (P, B)>,
+    ) -> Loader {
+        Loader::of(Origin::Memory(Arc::new(files.into_iter().collect())))
+    }
+
+    fn of(origin: Origin) -> Loader {
+        Loader {
+            origin,
+            revision: None,
+            since: None,
+            roots: Vec::new(),
+            config: None,
+            allowed: Vec::new(),
+            catalog: Vec::new(),
+            cache: None,
+        }
+    }
+
+    /// Reads this Git revision in place of the work tree.
+    pub fn revision(self, revision: impl Into<String>) -> Loader {
+        Loader {
+            revision: Some(revision.into()),
+            ..self
+        }
+    }
+
+    /// Keeps only the findings that this Git revision does not have, or has in a milder form.
+    pub fn since(self, revision: impl Into<String>) -> Loader {
+        Loader {
+            since: Some(revision.into()),
+            ..self
+        }
+    }
+
+    /// Names an entry point, from the top of the repository, in place of discovery and of the
+    /// config's `roots`.
+    pub fn root(mut self, path: impl Into<String>) -> Loader {
+        self.roots.push(path.into());
+        self
+    }
+
+    /// Reads this config in place of the repository's `wavegraph.yaml`. It may name any checkout.
+    pub fn config(self, file: impl Into<PathBuf>) -> Loader {
+        Loader {
+            config: Some(file.into()),
+            ..self
+        }
+    }
+
+    /// Lets the repository's own config name checkouts and catalog entries in this directory.
+    pub fn allow(mut self, directory: impl Into<PathBuf>) -> Loader {
+        self.allowed.push(directory.into());
+        self
+    }
+
+    /// Adds catalog entries, given as the text of a catalog file.
+    pub fn catalog(mut self, entries: impl Into<String>) -> Loader {
+        self.catalog.push(entries.into());
+        self
+    }
+
+    /// Keeps fetched content in this directory in place of the user's cache.
+    pub fn cache(self, directory: impl Into<PathBuf>) -> Loader {
+        Loader {
+            cache: Some(directory.into()),
+            ..self
+        }
+    }
+
+    /// Reads and judges the repository.
+    pub fn load(&self) -> Result<Platform, Error> {
+        self.try_load().map_err(Error::from)
+    }
+
+    /// As [`load`](Loader::load), with an error that also has the line at fault and its cause.
+    ///
+    /// ```
+    /// use wavegraph_core::Loader;
+    ///
+    /// let loader = Loader::from_files([("wavegraph.yaml", "version: 1\ncomplete: maybe")]);
+    /// let Err(error) = loader.try_load() else { panic!("`maybe` is no boolean") };
+    /// assert_eq!(error.location().unwrap().to_string(), "wavegraph.yaml:2");
+    /// ```
+    pub fn try_load(&self) -> Result<Platform, LoadError> {
+        let mut analysis = self.analyse()?;
+        if analysis.graph().phases().is_empty() {
+            return Err(Error::NothingFound(format!(
+                "nothing to analyse in {}: found no Argo CD Application, Flux root, helmfile or Terraform state; \
+                 name an entry point with --root, or declare phases in {}",
+                self.shown(),
+                config::FILE_NAME,
+            )).into());
+        }
+        if let Some(revision) = &self.since
+            && let Some(before) =
+                self.at_revision(revision, |sources| self.analyse_earlier(sources, &analysis))?
+        {
+            since::keep_new(&mut analysis, &before);
+        }
+        Ok(Platform::new(analysis, self.clone()))
+    }
+
+    /// Undoes a write that was killed halfway, removes what it left, and returns the files put back.
+    ///
+    /// Until then, [`load`](Loader::load) refuses a repository whose files are part new and part old.
+    /// This changes nothing if one of the written files has been edited since.
+    pub fn restore(&self) -> Result<Vec<String>, Error> {
+        let Some(directory) = self.directory() else {
+            return Ok(Vec::new());
+        };
+        let tree = open_directory(directory)?;
+        edit::restore(tree.directory().unwrap_or(directory))
+            .map_err(|error| Error::Write(error.to_string()))
+    }
+
+    fn analyse(&self) -> Result<Analysis, LoadError> {
+        if let Some(revision) = &self.revision {
+            return self.at_revision(revision, |sources| self.analyse_sources(sources));
+        }
+        let tree = match &self.origin {
+            Origin::Directory(directory) => open_directory(directory)?,
+            Origin::Memory(files) => files.clone(),
+        };
+        self.analyse_sources(Sources::new(tree))
+    }
+
+    fn analyse_sources(&self, sources: Sources) -> Result<Analysis, LoadError> {
+        edit::check_whole(&sources)
+            .map_err(|error| LoadError::from(Error::Read(error.to_string())).caused_by(error))?;
+        let config = self.read_config(&sources)?;
+        self.check_roots(&sources, &config)?;
+        self.run(sources, config)
+    }
+
+    /// An earlier revision, read as far as possible as `now` was; nothing if it has none of the roots.
+    /// A fault in its config is no error, since nobody can mend the past.
+    fn analyse_earlier(
+        &self,
+        mut sources: Sources,
+        now: &Analysis,
+    ) -> Result<Option<Analysis>, LoadError> {
+        let mut config = match self.read_config(&sources) {
+            Ok(config) if !config.document.is_null() => config,
+            // It is read with today's config, or a change that adds or mends the config would be
+            // blamed for every old fault that the config uncovers.
+            _ => {
+                if let Some(file) = self.config_file(now.sources())?
+                    && let Ok(today) = now.sources().bytes(&file)
+                {
+                    sources = sources.with_edits(vec![(file, today)]);
+                }
+                Config {
+                    phases: Vec::new(),
+                    ..self.read_config(&sources).unwrap_or_default()
+                }
+            }
+        };
+        let had_roots = !config.roots.is_empty();
+        config
+            .roots
+            .retain(|root| sources.resolve(&root.path).is_ok());
+        config.catalog.retain(|entry| {
+            path::join("", entry).is_none_or(|entry| sources.resolve(&entry).is_ok())
+        });
+        if had_roots && config.roots.is_empty() {
+            return Ok(None);
+        }
+        self.run(sources, config).map(Some)
+    }
+
+    fn run(&self, sources: Sources, config: Config) -> Result<Analysis, LoadError> {
+        let inputs = Inputs {
+            checkouts: self.open_checkouts(&sources, &config)?,
+            catalog: Arc::new(self.read_catalog(&sources, &config)?),
+            remotes: Remotes::open(self.cache.clone()),
+            config: Arc::new(config),
+        };
+        let analysis = Analysis::run(sources, inputs)?;
+        Ok(analysis)
+    }
+
+    fn shown(&self) -> String {
+        match &self.origin {
+            Origin::Directory(directory) => directory.display().to_string(),
+            Origin::Memory(_) => "the files given".into(),
+        }
+    }
+
+    pub(super) fn directory(&self) -> Option<&Path> {
+        if let Origin::Directory(directory) = &self.origin {
+            Some(directory)
+        } else {
+            None
+        }
+    }
+
+    fn at_revision<T>(
+        &self,
+        revision: &str,
+        read: impl FnOnce(Sources) -> Result<T, LoadError>,
+    ) -> Result<T, LoadError> {
+        let Some(directory) = self.directory() else {
+            return Err(self.bad_revision(revision, "they are not in a Git work tree"));
+        };
+        let tree = GitTree::open(directory, revision).map_err(|error| {
+            self.bad_revision(revision, &error.to_string())
+                .caused_by(error)
+        })?;
+        let tree = Arc::new(tree);
+        let result = read(Sources::new(tree.clone()));
+        // Otherwise a file that is only absent from the clone would pass for a fault.
+        if let Some(file) = tree.lost_file() {
+            let cause = format!("this clone lacks {file}; clone without --filter");
+            return Err(self.bad_revision(revision, &cause));
+        }
+        result
+    }
+
+    fn bad_revision(&self, revision: &str, cause: &str) -> LoadError {
+        Error::Read(format!(
+            "cannot read {} at {revision}: {cause}",
+            self.shown()
+        ))
+        .into()
+    }
+}
+
+fn open_directory(directory: &Path) -> Result<Arc<dyn Tree>, LoadError> {
+    match DiskTree::open(directory) {
+        Ok(tree) => Ok(Arc::new(tree)),
+        Err(error) => {
+            let message = format!(
+                "cannot read {}: {error}; name a repository's directory",
+                directory.display()
+            );
+            Err(LoadError::from(Error::Read(message)).caused_by(error))
+        }
+    }
+}

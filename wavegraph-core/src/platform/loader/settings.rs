@@ -1,0 +1,212 @@
+//! Reads the config, and what it names: roots, other checkouts and catalog files.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::{fs, io};
+
+use wavegraph_graph::{Error, LoadError, Location};
+use wavegraph_render::catalog::Catalog;
+use wavegraph_source::{MemoryTree, Node, ReadError, Sources, Tree, path};
+
+use super::{Loader, open_directory};
+use crate::config::{self, Config, Root};
+
+impl Loader {
+    /// The config's path in `sources`, if there is a config.
+    pub(super) fn config_file(&self, sources: &Sources) -> Result<Option<String>, LoadError> {
+        if let Some(file) = &self.config {
+            return self.mount_file(sources, file).map(Some).map_err(|error| {
+                let message = format!("cannot read {}: {error}", file.display());
+                LoadError::from(Error::Config(message)).caused_by(error)
+            });
+        }
+        // One that is there but cannot be read is an error, not a repository without a config.
+        let is_missing = sources.resolve(config::FILE_NAME) == Err(ReadError::Missing);
+        Ok((!is_missing).then(|| config::FILE_NAME.to_owned()))
+    }
+
+    pub(super) fn read_config(&self, sources: &Sources) -> Result<Config, LoadError> {
+        let mut config = Config::default();
+        if let Some(file) = self.config_file(sources)? {
+            let name = sources.shown(&file);
+            let text = sources
+                .file(&file)
+                .map_err(|error| unreadable(&name, error))?;
+            config = Config::read(&text, &name)?;
+        }
+        if !self.roots.is_empty() {
+            config.roots = self.named_roots(&config)?;
+        }
+        Ok(config)
+    }
+
+    /// The roots that the caller named. One that the config has too keeps its values from there.
+    fn named_roots(&self, config: &Config) -> Result<Vec<Root>, Error> {
+        let mut roots = Vec::new();
+        for written in &self.roots {
+            let Some(path) = path::join("", &written.replace('\\', "/")) else {
+                return Err(Error::Read(format!(
+                    "the root {written} lies outside the repository"
+                )));
+            };
+            let configured = config.roots.iter().find(|root| root.path == path).cloned();
+            roots.push(configured.unwrap_or(Root {
+                path,
+                ..Root::default()
+            }));
+        }
+        Ok(roots)
+    }
+
+    pub(super) fn check_roots(&self, sources: &Sources, config: &Config) -> Result<(), LoadError> {
+        for (index, root) in config.roots.iter().enumerate() {
+            let Err(error) = sources.resolve(&root.path) else {
+                continue;
+            };
+            let message = format!(
+                "the root {} {error}; give it from the top of {}",
+                root.path,
+                self.shown()
+            );
+            // Roots that the caller named are on no line.
+            let written = config
+                .document
+                .field("roots")
+                .items()
+                .get(index)
+                .filter(|_| self.roots.is_empty());
+            return Err(LoadError::from(Error::Read(message))
+                .at(locate(sources, written))
+                .caused_by(error));
+        }
+        Ok(())
+    }
+
+    /// Each URL of the config's `repos`, with its directory as a path of `sources`.
+    pub(super) fn open_checkouts(
+        &self,
+        sources: &Sources,
+        config: &Config,
+    ) -> Result<Vec<(String, String)>, LoadError> {
+        let mut checkouts = Vec::new();
+        for (url, directory) in &config.repos {
+            let written = config.document.field("repos").get(url);
+            let top = self
+                .open(sources, directory)
+                .map_err(|error| error.at(locate(sources, written)))?;
+            checkouts.push((url.clone(), top));
+        }
+        Ok(checkouts)
+    }
+
+    pub(super) fn read_catalog(
+        &self,
+        sources: &Sources,
+        config: &Config,
+    ) -> Result<Catalog, LoadError> {
+        let mut catalog = Catalog::built_in();
+        for place in &config.catalog {
+            let mut listed = config.document.field("catalog").items().iter();
+            let line = locate(sources, listed.find(|item| item.str() == place));
+            let files = self
+                .catalog_files(sources, place)
+                .map_err(|error| error.at(line.clone()))?;
+            for file in files {
+                let name = sources.shown(&file);
+                let entries = sources.file(&file).map_err(|error| {
+                    unreadable(&format!("the catalog {name}"), error).at(line.clone())
+                })?;
+                catalog.extend(&name, &entries.text)?;
+            }
+        }
+        for entries in &self.catalog {
+            catalog.extend("the extra catalog", entries)?;
+        }
+        Ok(catalog)
+    }
+
+    /// The file that the config's `catalog` names, or the YAML files in the directory that it names.
+    fn catalog_files(&self, sources: &Sources, written: &str) -> Result<Vec<String>, LoadError> {
+        let place = if is_yaml(written) {
+            let directory = self.open(sources, path::parent(written))?;
+            path::child(&directory, path::file_name(written))
+        } else {
+            self.open(sources, written)?
+        };
+        if !sources.is_directory(&place) {
+            return Ok(vec![place]);
+        }
+        let mut walk = sources.try_walk(&place);
+        if let Some(directory) = walk.unreadable.pop() {
+            let name = format!("the catalog {}", sources.shown(&directory.path));
+            return Err(unreadable(&name, directory.error));
+        }
+        walk.files.retain(|file| is_yaml(file));
+        Ok(walk.files)
+    }
+
+    /// A file that the user named, as a path of `sources`.
+    fn mount_file(&self, sources: &Sources, file: &Path) -> io::Result<String> {
+        let real = file.canonicalize()?;
+        // A file of the repository is read as one, so that a revision shows it as it was then.
+        if let Some(directory) = self.directory()
+            && let Ok(inside) = real.strip_prefix(directory.canonicalize()?)
+        {
+            return Ok(inside
+                .to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/"));
+        }
+        // Any other gets a tree to itself, so that nothing beside it becomes readable.
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let holder = file
+            .parent()
+            .unwrap_or(Path::new(""))
+            .to_string_lossy()
+            .replace('\\', "/");
+        let tree: Arc<dyn Tree> = Arc::new(MemoryTree::from_iter([(&name, fs::read(file)?)]));
+        let top = sources.mount(&format!("{}/.", path::shown(&holder)), || {
+            io::Result::Ok(tree)
+        })?;
+        Ok(path::child(&top, &name))
+    }
+
+    /// A directory that the config names, as a path of `sources`.
+    fn open(&self, sources: &Sources, written: &str) -> Result<String, LoadError> {
+        if let Some(inside) = path::join("", written).filter(|_| Path::new(written).is_relative()) {
+            return Ok(inside);
+        }
+        let directory = self.directory().unwrap_or(Path::new(".")).join(written);
+        // The repository's own config is untrusted; one that the caller named is not.
+        if self.config.is_none() && !self.is_allowed(&directory) {
+            return Err(Error::Config(format!(
+                "{} names {written}, which lies outside the repository; if it exists and you trust it, pass --allow {written}",
+                config::FILE_NAME,
+            )).into());
+        }
+        sources.mount(written, || open_directory(&directory))
+    }
+
+    /// One that does not exist is refused like any other, so that a config cannot find out what does.
+    fn is_allowed(&self, directory: &Path) -> bool {
+        let Ok(real) = directory.canonicalize() else {
+            return false;
+        };
+        self.allowed.iter().any(|allowed| {
+            allowed
+                .canonicalize()
+                .is_ok_and(|top| real.starts_with(top))
+        })
+    }
+}
+
+fn is_yaml(file: &str) -> bool {
+    matches!(path::extension(file), "yaml" | "yml")
+}
+
+fn locate(sources: &Sources, written: Option<&Node>) -> Option<Location> {
+    sources.locate(written?.span)
+}
+
+fn unreadable(name: &str, error: ReadError) -> LoadError {
+    LoadError::from(Error::Config(format!("{name} {error}"))).caused_by(error)
+}
