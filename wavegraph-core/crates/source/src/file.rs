@@ -148,7 +148,7 @@ mod tests {
 
     #[test]
     fn damaged_text_is_read_but_never_written() {
-        let (text, encoding) = Encoding::decode(b"# caf\xe9\na: 1".to_vec());
+        let (text, encoding) = Encoding::decode(b"# caf\xe9\na: 1");
         assert!(text.ends_with("a: 1"));
         assert_eq!(encoding.encode(&text), None);
     }
