@@ -73,7 +73,7 @@ impl Loader {
         watch: impl Fn(FetchProgress<'_>) + Sync,
     ) -> Result<Vec<Download>, Error> {
         let cache = Remotes::open(self.cache.clone());
-        let staging = cache.workshop().map_err(unwritable)?;
+        let staging = cache.staging_dir().map_err(unwritable)?;
         let staged = Remotes::open(Some(staging.path().to_owned()));
         let mut downloads = Vec::new();
         for (remote, download) in self.clone().cache(staging.path()).fetch_all(&watch)? {
@@ -107,7 +107,7 @@ impl Loader {
             } else if total > DOWNLOADS || round == ROUNDS {
                 break;
             }
-            cache.workshop().map_err(unwritable)?;
+            cache.staging_dir().map_err(unwritable)?;
             let download = |remote: Remote| {
                 let source = remote::shown(&remote);
                 watch(FetchProgress {

@@ -2,13 +2,13 @@
 
 mod emit;
 mod route;
-mod surgeon;
+mod splicer;
 
 pub(crate) use emit::to_yaml;
 pub(super) use route::{Route, Step, route_to};
 use route::{documents, opened, parse};
 use serde_json::Value as Json;
-use surgeon::Surgeon;
+use splicer::YamlSplicer;
 use wavegraph_source::{Form, Node, Span};
 
 use super::splice::{Splice, spliced};
@@ -52,10 +52,10 @@ pub(super) fn edit(
     if trail.iter().any(|node| node.shared) {
         return Err(SHARED);
     }
-    let surgeon = Surgeon::new(text, &root);
+    let splicer = YamlSplicer::new(text, &root);
     let mut expected = root.clone();
     let attempts =
-        plan(&surgeon, &trail, &route, missing, operation, &mut expected).ok_or(UNSAFE)?;
+        plan(&splicer, &trail, &route, missing, operation, &mut expected).ok_or(UNSAFE)?;
     // A removed node is no longer there to be reached, but its holder is.
     let reach = &route[..route.len() - usize::from(matches!(operation, Operation::Remove))];
     let in_style = |splice: Splice| Splice {
@@ -74,7 +74,7 @@ pub(super) fn edit(
 
 /// Ways to make the edit, best first. `expected` becomes what the document must then mean.
 fn plan(
-    surgeon: &Surgeon,
+    splicer: &YamlSplicer,
     trail: &[Node],
     route: &[Step],
     missing: &[&str],
@@ -98,26 +98,26 @@ fn plan(
                     .len()
                     .checked_sub(2)
                     .map(|at| (&above[at], &route[at]));
-                return Some(vec![surgeon.replace(
+                return Some(vec![splicer.replace(
                     holder,
                     outer,
                     &serde_json::to_value(&*changed).ok()?,
                 )?]);
             }
-            return Some(vec![surgeon.remove(holder, step)?]);
+            return Some(vec![splicer.remove(holder, step)?]);
         }
         Operation::Append(_, item) if missing.is_empty() && node.is_sequence() => {
             opened(expected, route)?.items_mut()?.push(as_node(item));
             if node.items().is_empty() {
                 let list = Json::Array(vec![item.clone()]);
-                return Some(vec![surgeon.replace(node, place, &list)?]);
+                return Some(vec![splicer.replace(node, place, &list)?]);
             }
-            return Some(vec![surgeon.push(node, item)?]);
+            return Some(vec![splicer.push(node, item)?]);
         }
         Operation::Append(..) if missing.is_empty() && !node.is_null() => return None,
         Operation::Append(_, item) => Json::Array(vec![item.clone()]),
         Operation::Set(_, value) => value.clone(),
-        Operation::Quote if node.form == Form::Plain => Json::from(surgeon.text_of(node)),
+        Operation::Quote if node.form == Form::Plain => Json::from(splicer.text_of(node)),
         Operation::Quote => Json::from(node.as_str()?),
     };
     let nest = |keys: &[&str]| {
@@ -129,7 +129,7 @@ fn plan(
     match missing.split_first() {
         Some((key, rest)) if !node.entries().is_empty() => {
             changed.set(key, as_node(&nest(rest)));
-            Some(surgeon.add(node, key, &nest(rest)))
+            Some(splicer.add(node, key, &nest(rest)))
         }
         Some(_) if !node.is_null() && !node.is_mapping() => None,
         None if !matches!(operation, Operation::Quote) && *node == as_node(&value) => {
@@ -137,7 +137,7 @@ fn plan(
         }
         _ => {
             *changed = as_node(&nest(missing));
-            Some(vec![surgeon.replace(node, place, &nest(missing))?])
+            Some(vec![splicer.replace(node, place, &nest(missing))?])
         }
     }
 }

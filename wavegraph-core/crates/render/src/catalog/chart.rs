@@ -117,7 +117,7 @@ pub(super) fn stand_ins(
             subject.apply(rule, &mut |item, cause| {
                 rule.objects
                     .iter()
-                    .for_each(|sketch| made.add(rule, sketch, item, cause.or(reference)));
+                    .for_each(|summary| made.add(rule, summary, item, cause.or(reference)));
             });
         }
         made
@@ -189,7 +189,7 @@ fn note_switched_off(
     let crds = || {
         rule.objects
             .iter()
-            .filter(|sketch| sketch.contains_key("crd"))
+            .filter(|summary| summary.contains_key("crd"))
     };
     if crds().next().is_none() || !rule.each.is_empty() {
         return;
@@ -215,7 +215,7 @@ fn note_switched_off(
         .value(&switch.path)
         .map_or(reference, |value| value.span.or(reference));
     let mut made = StandIns::default();
-    crds().for_each(|sketch| made.add(rule, sketch, subject, cause));
+    crds().for_each(|summary| made.add(rule, summary, subject, cause));
     for crd in made.finish(&entry.name, false) {
         let mut known = rendered
             .objects

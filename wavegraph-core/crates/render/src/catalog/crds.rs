@@ -59,7 +59,11 @@ fn crd_rules<'a>(entry: &'a ChartEntry, query: &ChartQuery<'_>) -> Vec<&'a Rule>
     let version = Choice::among(&entry.checked, query.version).nearest;
     let mut rules = Vec::new();
     for rule in entry.rules.iter().filter(|rule| rule.holds_for(version)) {
-        if rule.objects.iter().any(|sketch| sketch.contains_key("crd")) {
+        if rule
+            .objects
+            .iter()
+            .any(|summary| summary.contains_key("crd"))
+        {
             Subject::new(query.values, &[]).apply(rule, &mut |_, _| rules.push(rule));
         }
     }

@@ -164,7 +164,7 @@ impl Gathering<'_> {
                     let mut made = StandIns::default();
                     rule.objects
                         .iter()
-                        .for_each(|sketch| made.add(rule, sketch, item, self.object.span()));
+                        .for_each(|summary| made.add(rule, summary, item, self.object.span()));
                     self.facts
                         .makes
                         .extend(made.finish(self.object.name(), assumed));

@@ -11,7 +11,7 @@ use super::{Moment, Waiter};
 pub const FORMAT_VERSION: u32 = 1;
 
 /// An object in short form, whose strings may hold placeholders.
-pub type Sketch = serde_json::Map<String, serde_json::Value>;
+pub type ObjectSummary = serde_json::Map<String, serde_json::Value>;
 
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -162,7 +162,7 @@ pub struct Rule {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delivery: Option<Route>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub objects: Vec<Sketch>,
+    pub objects: Vec<ObjectSummary>,
     /// A value that holds whole manifests, which the chart passes on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) objects_from: Option<Path>,

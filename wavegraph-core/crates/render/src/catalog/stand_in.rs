@@ -1,4 +1,4 @@
-//! Objects that stand in for real ones, made from an entry's sketches.
+//! Objects that stand in for real ones, made from an entry's summaries.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use wavegraph_source::manifest::{Delivery, Guard, GuardMode, Object};
 use wavegraph_source::{Node, Span, Value};
 
 use super::expression::Template;
-use super::format::{Route, Rule, Sketch};
+use super::format::{ObjectSummary, Route, Rule};
 use super::subject::Subject;
 
 /// Keys of a stand-in that list resources outright, since it lacks the fields that would show them.
@@ -18,17 +18,23 @@ const LISTS: [&str; 3] = ["needs", "uses", "provides"];
 const POD_LISTS: [&str; 3] = ["env", "envFrom", "volumes"];
 const METADATA: [&str; 3] = ["name", "namespace", "finalizers"];
 
-/// Stand-ins in the making. A later sketch of the same object overrides the keys that it has, and
+/// Stand-ins in the making. A later summary of the same object overrides the keys that it has, and
 /// adds to its lists.
 #[derive(Default)]
 pub(super) struct StandIns(IndexMap<[SmolStr; 4], Object>);
 
 impl StandIns {
-    pub(super) fn add(&mut self, rule: &Rule, sketch: &Sketch, subject: Subject<'_>, cause: Span) {
-        let filled = fill_mapping(sketch, subject, cause);
+    pub(super) fn add(
+        &mut self,
+        rule: &Rule,
+        summary: &ObjectSummary,
+        subject: Subject<'_>,
+        cause: Span,
+    ) {
+        let filled = fill_mapping(summary, subject, cause);
         if ["crd", "kind", "name"]
             .iter()
-            .any(|key| sketch.contains_key(*key) && filled.get(key).is_none())
+            .any(|key| summary.contains_key(*key) && filled.get(key).is_none())
         {
             return;
         }
@@ -80,9 +86,9 @@ impl StandIns {
     }
 }
 
-fn overlay(sketch: &mut Node, later: &Node) {
+fn overlay(summary: &mut Node, later: &Node) {
     for entry in later.entries().iter().filter(|entry| entry.key != "kind") {
-        let slot = sketch.slot(&entry.key);
+        let slot = summary.slot(&entry.key);
         match slot.items_mut() {
             Some(list)
                 if [LISTS, POD_LISTS]
@@ -110,8 +116,8 @@ fn guard_of(rule: &Rule) -> Option<Arc<Guard>> {
 }
 
 /// Fills the placeholders in. A key or item whose placeholder has no value is left out.
-fn fill(sketch: &Json, subject: Subject<'_>, cause: Span) -> Option<Node> {
-    match sketch {
+fn fill(summary: &Json, subject: Subject<'_>, cause: Span) -> Option<Node> {
+    match summary {
         Json::String(text) if text.contains("${") => {
             subject.node(&Template::parse(text).ok()?, cause)
         }
@@ -124,9 +130,9 @@ fn fill(sketch: &Json, subject: Subject<'_>, cause: Span) -> Option<Node> {
     }
 }
 
-fn fill_mapping(sketch: &Sketch, subject: Subject<'_>, cause: Span) -> Node {
+fn fill_mapping(summary: &ObjectSummary, subject: Subject<'_>, cause: Span) -> Node {
     Node::mapping(
-        sketch
+        summary
             .iter()
             .filter_map(|(key, value)| Some((key, fill(value, subject, cause)?))),
         cause,
@@ -134,9 +140,9 @@ fn fill_mapping(sketch: &Sketch, subject: Subject<'_>, cause: Span) -> Node {
 }
 
 /// The manifest for `{kind: group/version/Kind, name, …}`.
-fn manifest(sketch: &Node) -> Node {
-    let span = sketch.span;
-    let (api_version, kind) = sketch
+fn manifest(summary: &Node) -> Node {
+    let span = summary.span;
+    let (api_version, kind) = summary
         .field("kind")
         .str()
         .rsplit_once('/')
@@ -148,7 +154,7 @@ fn manifest(sketch: &Node) -> Node {
         ],
         span,
     );
-    for entry in sketch.entries() {
+    for entry in summary.entries() {
         match entry.key.as_str() {
             "kind" | "hook" | "image" => {}
             key if POD_LISTS.contains(&key) => {}
@@ -164,7 +170,7 @@ fn manifest(sketch: &Node) -> Node {
             key => node.set(key, entry.value.clone()),
         }
     }
-    if let Some(hook) = sketch.get("hook") {
+    if let Some(hook) = summary.get("hook") {
         node.slot("metadata")
             .slot("annotations")
             .set("helm.sh/hook", hook.clone());
@@ -172,14 +178,14 @@ fn manifest(sketch: &Node) -> Node {
     if POD_LISTS
         .iter()
         .chain(&["image"])
-        .any(|key| sketch.get(key).is_some())
+        .any(|key| summary.get(key).is_some())
     {
         let holder = if kind == "CronJob" {
             node.slot("spec").slot("jobTemplate")
         } else {
             &mut node
         };
-        holder.slot("spec").set("template", pod(sketch));
+        holder.slot("spec").set("template", pod(summary));
     }
     node
 }
@@ -192,11 +198,11 @@ fn one_or_more(value: &Node) -> &[Node] {
     }
 }
 
-fn pod(sketch: &Node) -> Node {
-    let span = sketch.span;
+fn pod(summary: &Node) -> Node {
+    let span = summary.span;
     let joined = |key: &str| {
         Node::sequence(
-            sketch
+            summary
                 .field(key)
                 .items()
                 .iter()
@@ -206,7 +212,7 @@ fn pod(sketch: &Node) -> Node {
         )
     };
     let container = [
-        ("image", sketch.field("image").clone()),
+        ("image", summary.field("image").clone()),
         ("env", joined("env")),
         ("envFrom", joined("envFrom")),
     ];
@@ -217,7 +223,7 @@ fn pod(sketch: &Node) -> Node {
         ),
         ("volumes", joined("volumes")),
     ];
-    let metadata = [("labels", sketch.field("labels").clone())];
+    let metadata = [("labels", summary.field("labels").clone())];
     Node::mapping(
         [
             ("metadata", Node::mapping(metadata, span)),
@@ -228,20 +234,20 @@ fn pod(sketch: &Node) -> Node {
 }
 
 /// The CRD for `{crd: group/Kind, served: [version], …}`.
-fn crd(sketch: &Node) -> Node {
-    let span = sketch.span;
+fn crd(summary: &Node) -> Node {
+    let span = summary.span;
     let text = |text: &str| Node::string(text, span);
-    let (group, kind) = sketch
+    let (group, kind) = summary
         .field("crd")
         .str()
         .split_once('/')
         .unwrap_or_default();
-    let plural = sketch
+    let plural = summary
         .field("plural")
         .non_empty()
         .map_or_else(|| plural_of(kind), str::to_owned);
-    let served = sketch.field("served").items();
-    let storage = sketch.get("storage").or(served.last());
+    let served = summary.field("served").items();
+    let storage = summary.get("storage").or(served.last());
     let version = |name: &Node| {
         let flag = |flag| Node::new(Value::Bool(flag), span);
         let written_out = [
@@ -264,7 +270,7 @@ fn crd(sketch: &Node) -> Node {
             ),
             (
                 "scope",
-                text(if sketch.field("scope").str().ends_with("Cluster") {
+                text(if summary.field("scope").str().ends_with("Cluster") {
                     "Cluster"
                 } else {
                     "Namespaced"
@@ -274,14 +280,14 @@ fn crd(sketch: &Node) -> Node {
         ],
         span,
     );
-    if let Some(service) = sketch.get("conversion") {
+    if let Some(service) = summary.get("conversion") {
         spec.slot("conversion").set("strategy", text("Webhook"));
         spec.slot("conversion")
             .slot("webhook")
             .slot("clientConfig")
             .set("service", service.clone());
     }
-    let kept = sketch
+    let kept = summary
         .entries()
         .iter()
         .filter(|entry| matches!(entry.key.as_str(), "hook" | "annotations"));
@@ -310,25 +316,25 @@ pub(crate) fn plural_of(kind: &str) -> String {
     }
 }
 
-/// Why a sketch could not give an object.
-pub(super) fn validate(sketch: &Sketch) -> Result<(), String> {
+/// Why a summary could not give an object.
+pub(super) fn validate(summary: &ObjectSummary) -> Result<(), String> {
     let has_slash = |key: &str| {
-        sketch
+        summary
             .get(key)
             .and_then(Json::as_str)
             .is_some_and(|text| text.contains('/'))
     };
-    if !(has_slash("crd") || has_slash("kind") && sketch.contains_key("name")) {
-        let written = Json::Object(sketch.clone());
+    if !(has_slash("crd") || has_slash("kind") && summary.contains_key("name")) {
+        let written = Json::Object(summary.clone());
         return Err(format!(
             "an object needs `crd: GROUP/KIND`, or `kind: APIVERSION/KIND` and `name`: {written}"
         ));
     }
-    sketch.values().try_for_each(validate_placeholders)
+    summary.values().try_for_each(validate_placeholders)
 }
 
-fn validate_placeholders(sketch: &Json) -> Result<(), String> {
-    match sketch {
+fn validate_placeholders(summary: &Json) -> Result<(), String> {
+    match summary {
         Json::String(text) if text.contains("${") => Template::parse(text).map(drop),
         Json::Array(items) => items.iter().try_for_each(validate_placeholders),
         Json::Object(pairs) => pairs.values().try_for_each(validate_placeholders),

@@ -23,7 +23,7 @@ pub(super) struct Build {
     /// Keys that a mapping has twice. They do harm only if they reach the output.
     pub(super) repeated_keys: Vec<Span>,
     pub(super) growth: Growth,
-    has_sketches: bool,
+    has_stand_ins: bool,
 }
 
 impl Build {
@@ -48,13 +48,13 @@ impl Build {
 
     /// Refuses a reference to an object that is not here, unless it could be among what was not read.
     pub(super) fn report_absent(&mut self, message: String, span: Span) {
-        if self.notes.problems.is_empty() && !self.has_sketches {
+        if self.notes.problems.is_empty() && !self.has_stand_ins {
             self.report(Problem::refused(message, span));
         }
     }
 
     pub(super) fn add(&mut self, resource: Resource) {
-        self.has_sketches |= resource.is_sketch();
+        self.has_stand_ins |= resource.is_stand_in();
         self.resources.push(resource);
     }
 
@@ -64,7 +64,7 @@ impl Build {
         mut rendered: Rendered,
         make: impl Fn(Object) -> Resource,
     ) {
-        self.has_sketches |= !rendered.remotes.is_empty();
+        self.has_stand_ins |= !rendered.remotes.is_empty();
         std::mem::take(&mut rendered.objects)
             .into_iter()
             .for_each(|object| self.add(make(object)));
@@ -79,7 +79,7 @@ impl Build {
         self.variables.extend(base.variables);
         self.repeated_keys.extend(base.repeated_keys);
         self.notes.absorb(base.notes);
-        self.has_sketches |= base.has_sketches;
+        self.has_stand_ins |= base.has_stand_ins;
     }
 
     pub(super) fn add_configuration(&mut self, file: Node) {
@@ -94,15 +94,15 @@ impl Build {
             return;
         }
         let mut seen = FxHashSet::default();
-        let (problems, has_sketches) = (&mut self.notes.problems, self.has_sketches);
-        let mut sketched = FxHashSet::default();
+        let (problems, has_stand_ins) = (&mut self.notes.problems, self.has_stand_ins);
+        let mut stood_in = FxHashSet::default();
         self.resources.retain(|resource| {
             let key = (SmolStr::from(resource.object.api_version()), resource.id());
-            if has_sketches && resource.is_sketch() {
-                sketched.insert(key.clone());
+            if has_stand_ins && resource.is_stand_in() {
+                stood_in.insert(key.clone());
             }
-            // A sketch may overstate what a chart holds, so it conflicts with nothing.
-            if sketched.contains(&key) || seen.insert(key) {
+            // A stand-in may overstate what a chart holds, so it conflicts with nothing.
+            if stood_in.contains(&key) || seen.insert(key) {
                 return true;
             }
             let message = format!(

@@ -212,7 +212,7 @@ fn absorb(build: &mut Build, new: Resource, behavior: &str) -> Result<(), Proble
         .find(|old| old.answers_to("v1", &id));
     let old = match (existing, behavior) {
         (Some(old), "merge" | "replace") => old,
-        (Some(old), _) if !old.is_sketch() => {
+        (Some(old), _) if !old.is_stand_in() => {
             let message = format!(
                 "{} exists already, so `behavior` must be merge or replace",
                 describe(&new.object)

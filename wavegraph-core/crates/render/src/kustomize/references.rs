@@ -111,7 +111,7 @@ impl Referrer<'_> {
         if candidates.iter().any(differs) {
             if candidates
                 .iter()
-                .any(|(candidate, _)| candidate.is_sketch())
+                .any(|(candidate, _)| candidate.is_stand_in())
             {
                 return Ok(());
             }

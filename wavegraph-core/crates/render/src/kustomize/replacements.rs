@@ -95,7 +95,7 @@ fn source_value(build: &mut Build, replacement: &Node) -> Result<Option<Node>, P
         .filter(|value| !value.is_null())
     {
         Some(value) => part_of(value, source.field("options")).map(Some),
-        None if resource.is_sketch() => Ok(None),
+        None if resource.is_stand_in() => Ok(None),
         None => Err(Problem::refused(
             format!("{} has no `{path}`", describe(&resource.object)),
             source.span,
@@ -157,7 +157,7 @@ fn write(build: &mut Build, target: &Node, value: &Node) -> Result<(), Problem> 
                 &mut set,
             );
             allowed?;
-            if count == 0 && !resource.is_sketch() {
+            if count == 0 && !resource.is_stand_in() {
                 let message = format!(
                     "{} has no `{}` to replace",
                     describe(&resource.object),

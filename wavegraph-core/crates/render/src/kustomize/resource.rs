@@ -120,7 +120,7 @@ impl Resource {
     }
 
     /// A catalog's stand-in lacks most fields, so failing to find one in it proves nothing.
-    pub(super) fn is_sketch(&self) -> bool {
+    pub(super) fn is_stand_in(&self) -> bool {
         self.object.cataloged.is_some()
     }
 }

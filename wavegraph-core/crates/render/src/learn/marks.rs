@@ -1,15 +1,18 @@
 //! Following marked values into objects, to learn what a user's values name.
+//!
+//! This is taint tracking: a value is set to text that no chart holds, and wherever that text comes out,
+//! the entry gets a placeholder for the value.
 
 use serde_json::Value as Json;
 use smol_str::SmolStr;
 use wavegraph_source::manifest::pod_template;
 
-use super::knobs::{Carrier, MARK};
-use super::probe::{Discovery, Probe, Setting, Sighting};
-use super::sketch;
-use crate::catalog::format::{Rule, Sketch};
+use super::change::{MARK, MarkerKind};
+use super::probe::{Discovery, Observation, Probe, Setting};
+use super::summary;
+use crate::catalog::format::{ObjectSummary, Rule};
 
-/// An item for one of a sketch's lists, and the knobs that decide whether it is there.
+/// An item for one of a summary's lists, and the changes that decide whether it is there.
 struct PodNeed {
     when: Setting,
     unless: Vec<usize>,
@@ -18,29 +21,34 @@ struct PodNeed {
 }
 
 impl Probe<'_> {
-    /// The knobs that carry a mark.
-    fn carriers(&self) -> Vec<(usize, Carrier)> {
-        let knobs = self.panel.knobs.iter().enumerate().skip(self.panel.gates);
-        knobs
-            .filter_map(|(index, knob)| Some((index, knob.carrier()?)))
+    /// The changes that carry a mark.
+    fn markers(&self) -> Vec<(usize, MarkerKind)> {
+        let changes = self
+            .change_set
+            .changes
+            .iter()
+            .enumerate()
+            .skip(self.change_set.gates);
+        changes
+            .filter_map(|(index, change)| Some((index, change.marker()?)))
             .collect()
     }
 
     fn placeholder(&self, index: usize) -> String {
-        format!("${{{}}}", self.panel.knobs[index].path())
+        format!("${{{}}}", self.change_set.changes[index].path())
     }
 
     /// Rules for the values whose manifests the template passes on.
     pub(super) fn passed_on(&mut self) -> Vec<Rule> {
         let mut rules = Vec::new();
-        for (index, carrier) in self.carriers() {
-            if matches!(carrier, Carrier::Manifests | Carrier::ManifestTexts)
+        for (index, marker) in self.markers() {
+            if matches!(marker, MarkerKind::Manifests | MarkerKind::ManifestTexts)
                 && self
                     .render(&vec![index])
                     .is_some_and(|seen| seen.iter().any(|one| one.object.name() == MARK))
             {
                 rules.push(Rule {
-                    objects_from: Some(self.panel.knobs[index].path()),
+                    objects_from: Some(self.change_set.changes[index].path()),
                     ..Rule::default()
                 });
             }
@@ -51,28 +59,28 @@ impl Probe<'_> {
     /// The discovery's rule, with placeholders where values pass through, and rules for what its
     /// pods need only under further conditions.
     pub(super) fn trace(&mut self, discovery: &Discovery) -> Vec<Rule> {
-        let Some(mut sketch) = discovery.form.objects.first().cloned() else {
+        let Some(mut summary) = discovery.form.objects.first().cloned() else {
             return Vec::new();
         };
         let has_pods = self.counterpart(discovery, &discovery.when, |seen| {
             pod_template(&seen.object).is_some()
         });
         let mut needs = Vec::new();
-        for (index, carrier) in self.carriers() {
+        for (index, marker) in self.markers() {
             let Some(marked) = self.with(&discovery.when, index) else {
                 continue;
             };
-            self.follow(discovery, &marked, index, &mut sketch);
+            self.follow(discovery, &marked, index, &mut summary);
             if has_pods == Some(true) {
-                needs.extend(self.pod_need(discovery, &marked, index, carrier));
+                needs.extend(self.pod_need(discovery, &marked, index, marker));
             }
         }
         let mut amendments = Vec::new();
         for need in needs {
             if need.when == discovery.when && need.unless == discovery.unless {
-                append(&mut sketch, need.key, need.item);
+                append(&mut summary, need.key, need.item);
             } else {
-                let mut amendment = sketch::identity(&sketch);
+                let mut amendment = summary::identity(&summary);
                 append(&mut amendment, need.key, need.item);
                 amendments.push(self.rule(
                     &need.when,
@@ -85,7 +93,7 @@ impl Probe<'_> {
             }
         }
         let form = Rule {
-            objects: vec![sketch],
+            objects: vec![summary],
             ..discovery.form.clone()
         };
         [
@@ -95,36 +103,36 @@ impl Probe<'_> {
         .concat()
     }
 
-    /// Puts a placeholder into `sketch` wherever the value of the knob `index` comes out.
+    /// Puts a placeholder into `summary` wherever the value of the change `index` comes out.
     fn follow(
         &mut self,
         discovery: &Discovery,
         marked: &Setting,
         index: usize,
-        sketch: &mut Sketch,
+        summary: &mut ObjectSummary,
     ) {
-        match self.panel.knobs[index].carrier() {
-            Some(Carrier::Text | Carrier::Reference) => {
+        match self.change_set.changes[index].marker() {
+            Some(MarkerKind::Text | MarkerKind::Reference) => {
                 if let Some(Some(changed)) =
-                    self.counterpart(discovery, marked, |seen| seen.sketch.clone())
+                    self.counterpart(discovery, marked, |seen| seen.summary.clone())
                 {
                     mark_mapping(
-                        sketch,
+                        summary,
                         &changed,
-                        &self.panel.knobs[index].path().to_string(),
+                        &self.change_set.changes[index].path().to_string(),
                     );
                 }
             }
             // Users set waves and sync options on the objects that wait for other phases.
-            Some(Carrier::Annotations) if !sketch.contains_key("crd") => {
-                let is_annotated = |seen: &Sighting| {
+            Some(MarkerKind::Annotations) if !summary.contains_key("crd") => {
+                let is_annotated = |seen: &Observation| {
                     !matches!(
                         seen.object.group(),
                         "" | "apps" | "batch" | "rbac.authorization.k8s.io"
                     ) && !seen.object.annotation(MARK).is_null()
                 };
                 if self.counterpart(discovery, marked, is_annotated) == Some(true) {
-                    append(sketch, "annotations", self.placeholder(index));
+                    append(summary, "annotations", self.placeholder(index));
                 }
             }
             _ => {}
@@ -137,27 +145,27 @@ impl Probe<'_> {
         discovery: &Discovery,
         marked: &Setting,
         index: usize,
-        carrier: Carrier,
+        marker: MarkerKind,
     ) -> Option<PodNeed> {
-        let key = match carrier {
-            Carrier::Reference => "needs",
-            Carrier::Env => "env",
-            Carrier::EnvFrom => "envFrom",
-            Carrier::Volumes => "volumes",
+        let key = match marker {
+            MarkerKind::Reference => "needs",
+            MarkerKind::Env => "env",
+            MarkerKind::EnvFrom => "envFrom",
+            MarkerKind::Volumes => "volumes",
             _ => return None,
         };
-        let others = self.panel.gates..self.panel.knobs.len();
+        let others = self.change_set.gates..self.change_set.changes.len();
         let widest = self.within_sections(marked, index, others.clone());
         let (setting, need) = [marked, &widest]
             .into_iter()
             .find_map(|setting| Some((setting, self.marked_need(discovery, setting)??)))?;
         let when = self.minimize(setting, |probe, fewer| {
-            marked.iter().all(|knob| fewer.contains(knob))
+            marked.iter().all(|change| fewer.contains(change))
                 && probe.marked_need(discovery, fewer).flatten().is_some()
         });
         let mut unless = discovery.unless.clone();
         for other in others {
-            if self.panel.knobs[other].may_silence(&self.panel.knobs[index])
+            if self.change_set.changes[other].may_silence(&self.change_set.changes[index])
                 && let Some(further) = self.with(&when, other)
                 && self.marked_need(discovery, &further) == Some(None)
             {
@@ -165,13 +173,13 @@ impl Probe<'_> {
             }
         }
         let placeholder = self.placeholder(index);
-        let item = if carrier == Carrier::Reference {
+        let item = if marker == MarkerKind::Reference {
             need.replace(MARK, &placeholder)
         } else {
             placeholder
         };
         Some(PodNeed {
-            when: when.into_iter().filter(|&knob| knob != index).collect(),
+            when: when.into_iter().filter(|&change| change != index).collect(),
             unless,
             key,
             item,
@@ -194,11 +202,11 @@ impl Probe<'_> {
         &mut self,
         discovery: &Discovery,
         setting: &Setting,
-        read: impl FnOnce(&Sighting) -> T,
+        read: impl FnOnce(&Observation) -> T,
     ) -> Option<T> {
         let plain = discovery.form.objects.first()?;
-        let is_alike = |seen: &&Sighting| {
-            seen.sketch.as_ref().is_some_and(|other| {
+        let is_alike = |seen: &&Observation| {
+            seen.summary.as_ref().is_some_and(|other| {
                 ["kind", "crd"]
                     .iter()
                     .all(|key| other.get(*key) == plain.get(*key))
@@ -211,7 +219,7 @@ impl Probe<'_> {
         );
         let place = before
             .iter()
-            .position(|seen| seen.sketch.as_ref() == Some(plain))?;
+            .position(|seen| seen.summary.as_ref() == Some(plain))?;
         after
             .get(place)
             .filter(|_| before.len() == after.len())
@@ -219,34 +227,34 @@ impl Probe<'_> {
     }
 }
 
-fn append(sketch: &mut Sketch, key: &str, item: String) {
-    match sketch.entry(key).or_insert(Json::Array(Vec::new())) {
+fn append(summary: &mut ObjectSummary, key: &str, item: String) {
+    match summary.entry(key).or_insert(Json::Array(Vec::new())) {
         Json::Array(items) => items.push(item.into()),
         own => *own = vec![own.take(), item.into()].into(),
     }
 }
 
-/// Puts a placeholder for `path` into `sketch` wherever `changed` holds the mark.
-fn mark_mapping(sketch: &mut Sketch, changed: &Sketch, path: &str) {
+/// Puts a placeholder for `path` into `summary` wherever `changed` holds the mark.
+fn mark_mapping(summary: &mut ObjectSummary, changed: &ObjectSummary, path: &str) {
     for (key, marked) in changed
         .iter()
         .filter(|(key, marked)| *key != "image" && marked.to_string().contains(MARK))
     {
-        let slot = sketch.entry(key).or_insert(Json::Null);
+        let slot = summary.entry(key).or_insert(Json::Null);
         mark(slot, marked, path);
         if slot.is_null() {
-            sketch.shift_remove(key);
+            summary.shift_remove(key);
         }
     }
 }
 
 fn mark(slot: &mut Json, marked: &Json, path: &str) {
     if slot.is_null() && marked.is_object() {
-        *slot = Sketch::new().into();
+        *slot = ObjectSummary::new().into();
     }
     match (&mut *slot, marked) {
-        (Json::Object(sketch), Json::Object(changed)) => {
-            mark_mapping(sketch, changed, path);
+        (Json::Object(summary), Json::Object(changed)) => {
+            mark_mapping(summary, changed, path);
         }
         (Json::Array(items), Json::Array(changed)) if items.len() == changed.len() => {
             for (item, changed) in items.iter_mut().zip(changed) {

@@ -3,65 +3,74 @@
 use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
 
-use super::sketch;
+use super::summary;
 use crate::catalog::Version;
-use crate::catalog::format::{Rule, Sketch};
+use crate::catalog::format::{ObjectSummary, Rule};
 
-/// Drops what only looked telling while each template was seen alone. Each rule has at most one object.
+/// Drops what only seemed to bear on order while each template was seen alone. Each rule has at most one
+/// object.
 pub(super) fn prune(rules: &mut Vec<Rule>) {
-    let is_caller = |sketch: &&Sketch| {
-        sketch.contains_key("webhooks")
-            || sketch.contains_key("conversion")
-            || sketch::kind(sketch) == "APIService"
-    };
-    let callers = json!(
-        rules
-            .iter()
-            .flat_map(|rule| &rule.objects)
-            .filter(is_caller)
-            .collect::<Vec<_>>()
-    )
-    .to_string();
+    // As JSON text, so that a name or a label can be looked for at any depth.
+    let callers: Vec<_> = rules
+        .iter()
+        .flat_map(|rule| &rule.objects)
+        .filter(|object| calls_a_service(object))
+        .collect();
+    let callers = json!(callers).to_string();
     let mut selectors = callers.clone();
     let mut has_cluster_role = false;
     rules.retain_mut(|rule| {
-        let is_default = rule.when.is_empty();
-        let Some(sketch) = rule.objects.first_mut() else {
+        let Some(summary) = rule.objects.first_mut() else {
             return true;
         };
-        match sketch::kind(sketch) {
-            // One shows that the chart has cluster-scoped objects.
-            "ClusterRole" => is_default && !std::mem::replace(&mut has_cluster_role, true),
-            "Service" => {
-                let is_called = sketch
-                    .get("name")
-                    .is_some_and(|name| callers.contains(&format!("\"name\":{name}")));
-                let Some(Json::Object(spec)) = sketch.get_mut("spec") else {
-                    return false;
-                };
-                let is_balanced = spec
-                    .get("type")
-                    .and_then(Json::as_str)
-                    .is_some_and(|text| text.contains("LoadBalancer"));
-                spec.retain(|key, _| {
-                    if key == "selector" {
-                        is_called
-                    } else {
-                        is_balanced
-                    }
-                });
-                selectors.extend(spec.get("selector").map(Json::to_string));
-                is_called || is_balanced
+        match summary::kind(summary) {
+            // One is enough to show that the chart has cluster-scoped objects.
+            "ClusterRole" => {
+                let is_kept = rule.when.is_empty() && !has_cluster_role;
+                has_cluster_role |= is_kept;
+                is_kept
             }
+            "Service" => prune_service(summary, &callers, &mut selectors),
             _ => true,
         }
     });
-    for sketch in rules.iter_mut().flat_map(|rule| &mut rule.objects) {
-        if let Some(Json::Object(labels)) = sketch.get_mut("labels") {
+    // A label matters only if something selects by it.
+    for summary in rules.iter_mut().flat_map(|rule| &mut rule.objects) {
+        if let Some(Json::Object(labels)) = summary.get_mut("labels") {
             labels.retain(|key, _| selectors.contains(&format!("\"{key}\"")));
         }
-        sketch.retain(|_, value| value.as_object().is_none_or(|pairs| !pairs.is_empty()));
+        summary.retain(|_, value| value.as_object().is_none_or(|pairs| !pairs.is_empty()));
     }
+}
+
+fn calls_a_service(object: &ObjectSummary) -> bool {
+    object.contains_key("webhooks")
+        || object.contains_key("conversion")
+        || summary::kind(object) == "APIService"
+}
+
+/// Returns whether the Service bears on order: the API server calls it, or it waits for a load balancer.
+/// Only the fields for those are kept, and its selector is added to `selectors`.
+fn prune_service(service: &mut ObjectSummary, callers: &str, selectors: &mut String) -> bool {
+    let is_called = service
+        .get("name")
+        .is_some_and(|name| callers.contains(&format!("\"name\":{name}")));
+    let Some(Json::Object(spec)) = service.get_mut("spec") else {
+        return false;
+    };
+    let is_balanced = spec
+        .get("type")
+        .and_then(Json::as_str)
+        .is_some_and(|text| text.contains("LoadBalancer"));
+    spec.retain(|key, _| {
+        if key == "selector" {
+            is_called
+        } else {
+            is_balanced
+        }
+    });
+    selectors.extend(spec.get("selector").map(Json::to_string));
+    is_called || is_balanced
 }
 
 /// Joins the rules of several versions, oldest first, and groups objects by their conditions.

@@ -1,11 +1,16 @@
 //! Deriving a catalog entry from a real chart, by rendering each template with its values changed.
+//!
+//! The chart is a black box. `survey` lists the values that a template could read, `probe` finds those
+//! that bring each object about, `marks` follows values into the objects, and `merge` joins the rules
+//! of all templates and versions.
 
+mod change;
 mod chart;
-mod knobs;
 mod marks;
 mod merge;
 mod probe;
-mod sketch;
+mod summary;
+mod survey;
 mod write;
 
 use std::path::{Path, PathBuf};
@@ -17,8 +22,8 @@ use wavegraph_graph::Error;
 use wavegraph_source::read_text;
 
 use self::chart::{Chart, Template};
-use self::knobs::Survey;
 use self::probe::Probe;
+use self::survey::Survey;
 use crate::catalog::Catalog;
 use crate::catalog::format::{ChartEntry, Entries, FORMAT_VERSION, Rule};
 
@@ -84,7 +89,7 @@ pub fn learn_chart(versions: &[PathBuf], values: Option<&str>) -> Result<Learned
         charts: vec![entry],
         ..Entries::default()
     });
-    sketch::generalize(&mut file, &newest.name);
+    summary::generalize(&mut file, &newest.name);
     Ok(LearnedChart {
         entry: write::document(&file),
         warnings,
@@ -94,7 +99,7 @@ pub fn learn_chart(versions: &[PathBuf], values: Option<&str>) -> Result<Learned
 fn rules_of(chart: &Chart, warnings: &mut Vec<String>) -> Vec<Rule> {
     let (catalog, survey) = (Catalog::built_in(), Survey::of(chart));
     let probe = |template: &Template| {
-        let mut probe = Probe::new(chart, template, &catalog, survey.panel(template));
+        let mut probe = Probe::new(chart, template, &catalog, survey.change_set(template));
         let found = probe.discover();
         let mut rules: Vec<Rule> = found
             .iter()
@@ -126,7 +131,7 @@ fn rules_of(chart: &Chart, warnings: &mut Vec<String>) -> Vec<Rule> {
 }
 
 fn is_worth_probing(template: &Template) -> bool {
-    let kinds = knobs::kinds_in(template);
+    let kinds = survey::kinds_in(template);
     template.has_output
-        && (kinds.is_empty() || kinds.iter().any(|kind| !sketch::IDLE_KINDS.contains(kind)))
+        && (kinds.is_empty() || kinds.iter().any(|kind| !summary::IDLE_KINDS.contains(kind)))
 }

@@ -1,4 +1,9 @@
 //! Finding which values bring each of one template's objects about.
+//!
+//! This is a worklist search over combinations of changes. It renders some likely combinations, and for
+//! each object that the rules so far do not predict, drops changes one at a time while the object stays:
+//! the greedy form of delta debugging. What is left is the object's `when`. Each single further change
+//! that removes the object is an `unless`.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -6,22 +11,23 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use wavegraph_source::manifest::{Delivery, GuardMode, Object};
 
+use super::change::{ChangeKind, ValueChange};
 use super::chart::{Chart, Template};
-use super::knobs::{Knob, Panel, Turn};
-use super::sketch;
+use super::summary;
+use super::survey::ChangeSet;
 use crate::catalog::Catalog;
-use crate::catalog::format::{Route, Rule, Sketch};
+use crate::catalog::format::{ObjectSummary, Route, Rule};
 
 /// The most renders of one template.
 pub(super) const RENDERS: usize = 2_000;
 
-/// The knobs that are turned, as sorted indices.
+/// The changes that are made, as sorted indices into the change set.
 pub(super) type Setting = Vec<usize>;
 
 /// One object of a render.
-pub(super) struct Sighting {
+pub(super) struct Observation {
     pub(super) object: Object,
-    pub(super) sketch: Option<Sketch>,
+    pub(super) summary: Option<ObjectSummary>,
 }
 
 /// An object, and the values that give it in this very form.
@@ -32,13 +38,21 @@ pub(super) struct Discovery {
     pub(super) form: Rule,
 }
 
+/// A setting that is yet to be rendered.
+struct Candidate {
+    setting: Setting,
+    /// Another form of a known object counts as news. That is so only one change away from where the
+    /// object first appears, which keeps the search small.
+    seeks_forms: bool,
+}
+
 pub(super) struct Probe<'a> {
     chart: &'a Chart,
     template: &'a Template,
     pub(super) catalog: &'a Catalog,
-    pub(super) panel: Panel,
+    pub(super) change_set: ChangeSet,
     /// `None` where the template refuses those values.
-    renders: FxHashMap<Setting, Option<Rc<[Sighting]>>>,
+    renders: FxHashMap<Setting, Option<Rc<[Observation]>>>,
     /// Why the first render failed, if it did.
     refusal: Option<String>,
 }
@@ -48,19 +62,19 @@ impl<'a> Probe<'a> {
         chart: &'a Chart,
         template: &'a Template,
         catalog: &'a Catalog,
-        panel: Panel,
+        change_set: ChangeSet,
     ) -> Probe<'a> {
         Probe {
             chart,
             template,
             catalog,
-            panel,
+            change_set,
             renders: FxHashMap::default(),
             refusal: None,
         }
     }
 
-    pub(super) fn render(&mut self, setting: &Setting) -> Option<Rc<[Sighting]>> {
+    pub(super) fn render(&mut self, setting: &Setting) -> Option<Rc<[Observation]>> {
         if let Some(known) = self.renders.get(setting) {
             return known.clone();
         }
@@ -68,18 +82,18 @@ impl<'a> Probe<'a> {
             return None;
         }
         let mut values = self.chart.given.clone();
-        let turned = setting.iter().map(|&index| &self.panel.knobs[index]);
-        self.panel
+        let made = setting.iter().map(|&index| &self.change_set.changes[index]);
+        self.change_set
             .required
             .iter()
-            .chain(turned)
-            .for_each(|knob| knob.apply(&mut values));
-        let sight = |object: Object| Sighting {
-            sketch: sketch::of(&object, self.catalog),
+            .chain(made)
+            .for_each(|change| change.apply(&mut values));
+        let observe = |object: Object| Observation {
+            summary: summary::of(&object, self.catalog),
             object,
         };
-        let sightings = match self.chart.render(self.template, values) {
-            Ok(objects) => Some(objects.into_iter().map(sight).collect()),
+        let observations = match self.chart.render(self.template, values) {
+            Ok(objects) => Some(objects.into_iter().map(observe).collect()),
             Err(cause) => {
                 self.refusal.get_or_insert(cause);
                 None
@@ -87,7 +101,7 @@ impl<'a> Probe<'a> {
         };
         self.renders
             .entry(setting.clone())
-            .or_insert(sightings)
+            .or_insert(observations)
             .clone()
     }
 
@@ -104,50 +118,39 @@ impl<'a> Probe<'a> {
 
     pub(super) fn discover(&mut self) -> Vec<Discovery> {
         let mut found: Vec<Discovery> = Vec::new();
-        // An object's other forms are sought only one knob away from where it first appears.
-        let mut queue: VecDeque<_> = self.seeds().into_iter().map(|seed| (seed, false)).collect();
-        while let Some((setting, seeks_forms)) = queue.pop_front() {
-            for form in self.forms(&setting).unwrap_or_default() {
-                let is_news = |setting: &Setting| match predicted(&found, setting, &form) {
-                    None => true,
-                    Some(known) => seeks_forms && *known != form,
-                };
-                if !is_news(&setting) {
+        let mut queue = VecDeque::new();
+        for setting in self.seeds() {
+            queue.push_back(Candidate {
+                setting,
+                seeks_forms: false,
+            });
+        }
+        while let Some(candidate) = queue.pop_front() {
+            // Values that the template refuses show nothing; `shortfall` tells if that mattered.
+            for form in self.forms(&candidate.setting).unwrap_or_default() {
+                if !is_news(&found, &candidate.setting, &form, candidate.seeks_forms) {
                     continue;
                 }
-                let is_first = predicted(&found, &setting, &form).is_none();
-                let when = self.minimize(&setting, |probe, fewer| {
-                    is_news(fewer)
-                        && probe.forms(fewer).is_some_and(|forms| {
-                            forms
-                                .iter()
-                                .any(|other| is_same(other, &form) && (is_first || *other == form))
-                        })
+                let is_first = predicted(&found, &candidate.setting, &form).is_none();
+                let when = self.minimize(&candidate.setting, |probe, fewer| {
+                    is_news(&found, fewer, &form, candidate.seeks_forms)
+                        && probe.form_under(fewer, &form, !is_first).is_some()
                 });
-                let form = self
-                    .forms(&when)
-                    .into_iter()
-                    .flatten()
-                    .find(|other| is_same(other, &form))
-                    .unwrap_or(form);
-                let nearby: Vec<_> = (0..self.panel.gates)
-                    .filter_map(|gate| Some((gate, self.with(&when, gate)?)))
-                    .collect();
+                let form = self.form_under(&when, &form, false).unwrap_or(form);
                 let mut unless = Vec::new();
-                for (gate, further) in nearby {
-                    let is_mark = self.panel.knobs[gate].carrier().is_some();
-                    // A mark may only rename the object.
-                    let survives = |other: &Rule| {
-                        is_same(other, &form) || is_mark && kind_of(other) == kind_of(&form)
+                for gate in 0..self.change_set.gates {
+                    let Some(further) = self.with(&when, gate) else {
+                        continue;
                     };
-                    if self
-                        .forms(&further)
-                        .is_some_and(|forms| !forms.iter().any(survives))
-                    {
+                    let is_mark = self.change_set.changes[gate].marker().is_some();
+                    if self.removes(&further, &form, is_mark) {
                         unless.push(gate);
                     }
                     if is_first && !is_mark {
-                        queue.push_front((further, true));
+                        queue.push_front(Candidate {
+                            setting: further,
+                            seeks_forms: true,
+                        });
                     }
                 }
                 found.push(Discovery { when, unless, form });
@@ -156,16 +159,34 @@ impl<'a> Probe<'a> {
         found
     }
 
+    /// The form that `setting` gives the object of `form`. With `exactly`, only that very form counts.
+    fn form_under(&mut self, setting: &Setting, form: &Rule, exactly: bool) -> Option<Rule> {
+        self.forms(setting)?
+            .into_iter()
+            .find(|other| is_same(other, form) && (!exactly || other == form))
+    }
+
+    /// Whether the template renders under `setting`, but without the object of `form`. Where the setting
+    /// may have renamed it, any object of its kind is taken for it.
+    fn removes(&mut self, setting: &Setting, form: &Rule, may_rename: bool) -> bool {
+        let Some(forms) = self.forms(setting) else {
+            return false;
+        };
+        !forms
+            .iter()
+            .any(|other| is_same(other, form) || (may_rename && kind_of(other) == kind_of(form)))
+    }
+
     /// The defaults; each switch alone, and with the sections around it on; everything on.
     fn seeds(&mut self) -> Vec<Setting> {
-        let gates = &self.panel.knobs[..self.panel.gates];
+        let gates = &self.change_set.changes[..self.change_set.gates];
         let switches: Vec<usize> = (0..gates.len())
-            .filter(|&gate| gates[gate].carrier().is_none())
+            .filter(|&gate| gates[gate].marker().is_none())
             .collect();
         let all_on: Setting = switches
             .iter()
             .copied()
-            .filter(|&gate| gates[gate].turn == Turn::On)
+            .filter(|&gate| gates[gate].kind == ChangeKind::On)
             .collect();
         let mut seeds = vec![Setting::new()];
         seeds.extend(switches.iter().map(|&gate| vec![gate]));
@@ -187,36 +208,37 @@ impl<'a> Probe<'a> {
         seeds
     }
 
-    /// `setting` with every section around the knob `inner` switched on, by the knobs in `among`.
+    /// `setting` with every section around the change `inner` switched on, by the changes in `among`.
     pub(super) fn within_sections(
         &self,
         setting: &Setting,
         inner: usize,
         among: std::ops::Range<usize>,
     ) -> Setting {
-        let knobs = &self.panel.knobs;
-        let outer = among
-            .filter(|&outer| knobs[outer].turn == Turn::On && knobs[outer].encloses(&knobs[inner]));
+        let changes = &self.change_set.changes;
+        let outer = among.filter(|&outer| {
+            changes[outer].kind == ChangeKind::On && changes[outer].encloses(&changes[inner])
+        });
         outer.fold(setting.clone(), |setting, outer| {
             self.with(&setting, outer).unwrap_or(setting)
         })
     }
 
-    /// `setting` with one more knob turned, unless it sets that value already.
+    /// `setting` with one more change made, unless it sets that value already.
     pub(super) fn with(&self, setting: &Setting, index: usize) -> Option<Setting> {
-        let knobs = &self.panel.knobs;
+        let changes = &self.change_set.changes;
         if setting
             .iter()
-            .any(|&turned| knobs[turned].keys == knobs[index].keys)
+            .any(|&made| changes[made].keys == changes[index].keys)
         {
             return None;
         }
         let mut more = setting.clone();
-        more.insert(more.partition_point(|&turned| turned < index), index);
+        more.insert(more.partition_point(|&made| made < index), index);
         Some(more)
     }
 
-    /// Takes knobs back, one by one, for as long as `still` holds.
+    /// Takes changes back, one by one, for as long as `still` holds.
     pub(super) fn minimize(
         &mut self,
         setting: &Setting,
@@ -224,11 +246,7 @@ impl<'a> Probe<'a> {
     ) -> Setting {
         let mut least = setting.clone();
         for index in setting.iter().rev() {
-            let fewer = least
-                .iter()
-                .copied()
-                .filter(|turned| turned != index)
-                .collect();
+            let fewer = least.iter().copied().filter(|made| made != index).collect();
             if still(self, &fewer) {
                 least = fewer;
             }
@@ -243,14 +261,20 @@ impl<'a> Probe<'a> {
     /// `form` under these conditions.
     pub(super) fn rule(&self, when: &[usize], unless: &[usize], form: Rule) -> Rule {
         let conditions = |indices: &[usize]| {
-            let mut knobs: Vec<&Knob> = indices
+            let mut changes: Vec<&ValueChange> = indices
                 .iter()
-                .map(|&index| &self.panel.knobs[index])
+                .map(|&index| &self.change_set.changes[index])
                 .collect();
             // Findings point at the last `when`, which should be the innermost switch.
-            knobs.sort_by_key(|knob| (knob.turn == Turn::On, knob.keys.len(), &knob.keys));
-            knobs.dedup();
-            knobs.into_iter().map(Knob::condition).collect()
+            changes.sort_by_key(|change| {
+                (
+                    change.kind == ChangeKind::On,
+                    change.keys.len(),
+                    &change.keys,
+                )
+            });
+            changes.dedup();
+            changes.into_iter().map(ValueChange::condition).collect()
         };
         Rule {
             when: conditions(when),
@@ -260,9 +284,9 @@ impl<'a> Probe<'a> {
     }
 }
 
-fn form_of(sighting: &Sighting) -> Option<Rule> {
+fn form_of(observation: &Observation) -> Option<Rule> {
     let guard = |mode| {
-        sighting
+        observation
             .object
             .guard
             .as_ref()
@@ -270,29 +294,36 @@ fn form_of(sighting: &Sighting) -> Option<Rule> {
             .map(|guard| guard.api.clone())
     };
     Some(Rule {
-        objects: vec![sighting.sketch.clone()?],
+        objects: vec![observation.summary.clone()?],
         omitted_without: guard(GuardMode::Omits),
         fails_without: guard(GuardMode::Fails),
-        delivery: (sighting.object.delivery == Delivery::CrdDirectory)
+        delivery: (observation.object.delivery == Delivery::CrdDirectory)
             .then_some(Route::CrdDirectory),
         ..Rule::default()
     })
 }
 
 fn is_same(a: &Rule, b: &Rule) -> bool {
-    let key = |rule, name| Rule::sketch_field(rule, name);
     ["name", "crd", "kind", "namespace"]
         .into_iter()
-        .all(|name| key(a, name) == key(b, name))
+        .all(|name| a.summary_field(name) == b.summary_field(name))
 }
 
 fn kind_of(form: &Rule) -> Option<&serde_json::Value> {
-    form.sketch_field("kind")
+    form.summary_field("kind")
 }
 
 impl Rule {
-    fn sketch_field(&self, name: &str) -> Option<&serde_json::Value> {
+    fn summary_field(&self, name: &str) -> Option<&serde_json::Value> {
         self.objects.first()?.get(name)
+    }
+}
+
+/// Whether the discoveries so far fail to predict that `setting` gives `form`.
+fn is_news(found: &[Discovery], setting: &Setting, form: &Rule, seeks_forms: bool) -> bool {
+    match predicted(found, setting, form) {
+        None => true,
+        Some(known) => seeks_forms && known != form,
     }
 }
 
@@ -300,8 +331,8 @@ impl Rule {
 fn predicted<'f>(found: &'f [Discovery], setting: &Setting, form: &Rule) -> Option<&'f Rule> {
     let applies = |known: &&Discovery| {
         is_same(&known.form, form)
-            && known.when.iter().all(|knob| setting.contains(knob))
-            && !known.unless.iter().any(|knob| setting.contains(knob))
+            && known.when.iter().all(|change| setting.contains(change))
+            && !known.unless.iter().any(|change| setting.contains(change))
     };
     found
         .iter()

@@ -12,11 +12,11 @@ use super::address;
 use super::helm_home::HelmHome;
 use super::{ARCHIVE, FILE, archive};
 
-/// Fills the empty directory `content`. `workshop` is for anything else that it takes.
+/// Fills the empty directory `content`. `staging` is for anything else that it takes.
 pub(super) fn download(
     remote: &Remote,
     helm: &HelmHome,
-    workshop: &Path,
+    staging: &Path,
     content: &Path,
 ) -> io::Result<()> {
     address::vet(remote).map_err(io::Error::other)?;
@@ -30,12 +30,12 @@ pub(super) fn download(
             let mut pull = if url.scheme() == Some("oci") {
                 pull_from_registry(repository, url.host(), name, version)
             } else {
-                pull_from_index(helm, workshop, repository, name, version)?
+                pull_from_index(helm, staging, repository, name, version)?
             };
             run(pull.current_dir(content)).and_then(|_| keep_archive(content))
         }
         Remote::Git { url, revision } => Git {
-            directory: &workshop.join("git"),
+            directory: &staging.join("git"),
         }
         .export(url, revision, content),
         Remote::File { url } => file(url, &content.join(FILE)),
@@ -82,14 +82,14 @@ fn pull_from_registry(repository: &str, host: &str, name: &str, version: &str) -
 /// Helm uses a repository's stored credentials only when it is named by its alias.
 fn pull_from_index(
     helm: &HelmHome,
-    workshop: &Path,
+    staging: &Path,
     repository: &str,
     name: &str,
     version: &str,
 ) -> io::Result<Command> {
     let mut pull = Command::new("helm");
     // Downloads run side by side, so each keeps its own copy of the index.
-    let indexes = [("HELM_REPOSITORY_CACHE", workshop.join("indexes"))];
+    let indexes = [("HELM_REPOSITORY_CACHE", staging.join("indexes"))];
     pull.envs(indexes.clone())
         .arg("pull")
         .arg(format!("--version={version}"));

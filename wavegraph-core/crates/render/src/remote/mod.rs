@@ -106,10 +106,10 @@ impl Remotes {
 
     /// Downloads `remote` into the cache. The entry appears whole or not at all.
     pub fn download(&self, remote: &Remote) -> io::Result<()> {
-        let workshop = self.workshop()?;
-        let content = workshop.path().join("content");
+        let staging = self.staging_dir()?;
+        let content = staging.path().join("content");
         fs::create_dir(&content)?;
-        download::download(remote, &self.helm, workshop.path(), &content)?;
+        download::download(remote, &self.helm, staging.path(), &content)?;
         self.install(remote, &content)
     }
 
@@ -119,7 +119,7 @@ impl Remotes {
     }
 
     /// A temporary directory in the cache, from which a rename reaches the entries.
-    pub fn workshop(&self) -> io::Result<tempfile::TempDir> {
+    pub fn staging_dir(&self) -> io::Result<tempfile::TempDir> {
         let entries = std::path::absolute(self.directory().ok_or_else(no_directory)?.join(LAYOUT))?;
         let made = fs::create_dir_all(&entries).and_then(|()| {
             tempfile::Builder::new()
@@ -133,7 +133,7 @@ impl Remotes {
 
     fn install(&self, remote: &Remote, content: &Path) -> io::Result<()> {
         let entry = self.entry(remote).ok_or_else(no_directory)?;
-        let bin = self.workshop()?;
+        let bin = self.staging_dir()?;
         if entry.exists() {
             fs::rename(&entry, bin.path().join("old"))?;
         }

@@ -169,7 +169,7 @@ fn json_patch(
         }
         match json::apply(&mut patched, operations, &mut build.growth) {
             Ok(()) => resource.object.node = patched,
-            Err(problem) if problem.kind == ProblemKind::Refused && resource.is_sketch() => {}
+            Err(problem) if problem.kind == ProblemKind::Refused && resource.is_stand_in() => {}
             Err(problem) => drop(failure.get_or_insert_with(|| naming(&resource.object, problem))),
         }
     }
@@ -185,10 +185,10 @@ fn naming(object: &Object, problem: Problem) -> Problem {
 
 fn merge_by_name(build: &mut Build, patch: &Object, options: &Node) {
     let id = Id::of(patch);
-    // A sketch's API version and namespace are not always the real object's.
+    // A stand-in's API version and namespace are not always the real object's.
     let is_meant = |resource: &Resource| {
         resource.answers_to(patch.api_version(), &id)
-            || (resource.is_sketch()
+            || (resource.is_stand_in()
                 && resource.object.kind() == id.kind
                 && resource.object.name() == id.name)
     };
@@ -225,7 +225,7 @@ fn merge_where(
             return true;
         }
         merge_into(resource, patch, options).unwrap_or_else(|problem| {
-            if !resource.is_sketch() {
+            if !resource.is_stand_in() {
                 failure.get_or_insert_with(|| naming(&resource.object, problem));
             }
             true

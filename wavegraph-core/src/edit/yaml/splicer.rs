@@ -9,30 +9,30 @@ use super::emit::{Style, pad};
 use super::route::Step;
 use crate::edit::splice::{Splice, line_end, line_start};
 
-pub(super) struct Surgeon<'a> {
+pub(super) struct YamlSplicer<'a> {
     text: &'a str,
     style: Style,
 }
 
-impl<'a> Surgeon<'a> {
-    pub(super) fn new(text: &'a str, root: &Node) -> Surgeon<'a> {
-        let mut surgeon = Surgeon {
+impl<'a> YamlSplicer<'a> {
+    pub(super) fn new(text: &'a str, root: &Node) -> YamlSplicer<'a> {
+        let mut splicer = YamlSplicer {
             text,
             style: Style::default(),
         };
-        let indent = surgeon
+        let indent = splicer
             .first_indent(root, Node::is_mapping)
             .filter(|&indent| indent > 0)
             .unwrap_or(2);
-        let dash_indent = surgeon
+        let dash_indent = splicer
             .first_indent(root, Node::is_sequence)
             .unwrap_or(indent);
-        surgeon.style = Style {
+        splicer.style = Style {
             indent,
             dash_indent,
             is_json: false,
         };
-        surgeon
+        splicer
     }
 
     /// How far the first block of some sort stands in from its key.

@@ -5,7 +5,7 @@ use wavegraph_source::Node;
 use wavegraph_source::manifest::{Object, pod_template};
 
 use super::chart::{NAMESPACE, RELEASE};
-use crate::catalog::format::Sketch;
+use crate::catalog::format::ObjectSummary;
 use crate::catalog::{Catalog, image_name, plural_of};
 
 /// Kubernetes' own kinds that other phases need, that need other phases, or that take time.
@@ -53,13 +53,13 @@ const ORDERING_ANNOTATIONS: [&str; 5] = [
 ];
 
 /// `None` for an object that does not bear on a first install's order.
-pub(super) fn of(object: &Object, catalog: &Catalog) -> Option<Sketch> {
+pub(super) fn of(object: &Object, catalog: &Catalog) -> Option<ObjectSummary> {
     let kind = object.kind();
     let is_telling = TELLING_KINDS.contains(&kind) || kind == "ValidatingWebhookConfiguration";
     if object.name().is_empty() || !is_telling && catalog.is_built_in(object.group(), kind) {
         return None;
     }
-    let mut sketch = if object.is_crd() {
+    let mut summary = if object.is_crd() {
         crd(object)?
     } else {
         header(object, catalog)?
@@ -73,10 +73,10 @@ pub(super) fn of(object: &Object, catalog: &Catalog) -> Option<Sketch> {
         if at_install.is_empty() || matches!(kind, "ClusterRole" | "ServiceAccount") {
             return None;
         }
-        sketch.insert("hook".into(), at_install.join(",").into());
+        summary.insert("hook".into(), at_install.join(",").into());
     }
     insert(
-        &mut sketch,
+        &mut summary,
         "annotations",
         pick(
             object.metadata().field("annotations"),
@@ -92,27 +92,27 @@ pub(super) fn of(object: &Object, catalog: &Catalog) -> Option<Sketch> {
                 "selector",
                 stable_labels(object.spec().field("selector")),
             );
-            insert(&mut sketch, "spec", kept);
+            insert(&mut summary, "spec", kept);
         }
-        ("", "PersistentVolumeClaim") => insert(&mut sketch, "spec", spec(&["storageClassName"])),
+        ("", "PersistentVolumeClaim") => insert(&mut summary, "spec", spec(&["storageClassName"])),
         ("", "Namespace") => insert(
-            &mut sketch,
+            &mut summary,
             "labels",
             stable_labels(object.metadata().field("labels")),
         ),
         ("networking.k8s.io", "Ingress") => {
-            insert(&mut sketch, "spec", spec(&["ingressClassName"]))
+            insert(&mut summary, "spec", spec(&["ingressClassName"]))
         }
         ("apiregistration.k8s.io", _) => {
-            insert(&mut sketch, "spec", spec(&["group", "version", "service"]))
+            insert(&mut summary, "spec", spec(&["group", "version", "service"]))
         }
-        ("cert-manager.io", "Certificate") => insert(&mut sketch, "spec", spec(&["secretName"])),
+        ("cert-manager.io", "Certificate") => insert(&mut summary, "spec", spec(&["secretName"])),
         ("storage.k8s.io", _) => {
-            sketch.extend(pick(&object.node, &["provisioner", "volumeBindingMode"]))
+            summary.extend(pick(&object.node, &["provisioner", "volumeBindingMode"]))
         }
         ("admissionregistration.k8s.io", _) => {
             let webhooks = webhooks(object.node.field("webhooks").items());
-            sketch.insert(
+            summary.insert(
                 "webhooks".into(),
                 Some(webhooks).filter(|kept| !kept.is_empty())?.into(),
             );
@@ -120,7 +120,7 @@ pub(super) fn of(object: &Object, catalog: &Catalog) -> Option<Sketch> {
         ("apps", _) => {
             let pod = pod_template(object)?;
             insert(
-                &mut sketch,
+                &mut summary,
                 "labels",
                 stable_labels(pod.at("metadata.labels")),
             );
@@ -130,29 +130,29 @@ pub(super) fn of(object: &Object, catalog: &Catalog) -> Option<Sketch> {
                 .first()?
                 .field("image")
                 .str();
-            sketch.insert("image".into(), image_name(image).into());
+            summary.insert("image".into(), image_name(image).into());
         }
         _ => {}
     }
-    Some(sketch)
+    Some(summary)
 }
 
-fn header(object: &Object, catalog: &Catalog) -> Option<Sketch> {
-    let mut sketch = Sketch::new();
+fn header(object: &Object, catalog: &Catalog) -> Option<ObjectSummary> {
+    let mut summary = ObjectSummary::new();
     let api_version = object.node.field("apiVersion").non_empty()?;
-    sketch.insert(
+    summary.insert(
         "kind".into(),
         format!("{api_version}/{}", object.kind()).into(),
     );
-    sketch.insert("name".into(), without_hash(object.name()).into());
+    summary.insert("name".into(), without_hash(object.name()).into());
     let is_namespaced = catalog.is_namespaced(object.group(), object.kind()) != Some(false);
     if let Some(namespace) = object
         .namespace()
         .filter(|namespace| is_namespaced && *namespace != NAMESPACE)
     {
-        sketch.insert("namespace".into(), namespace.into());
+        summary.insert("namespace".into(), namespace.into());
     }
-    Some(sketch)
+    Some(summary)
 }
 
 /// A name that ends in a hash of the values would make a new object of every setting.
@@ -163,7 +163,7 @@ fn without_hash(name: &str) -> &str {
         .map_or(name, |(start, _)| start)
 }
 
-fn crd(object: &Object) -> Option<Sketch> {
+fn crd(object: &Object) -> Option<ObjectSummary> {
     let spec = object.spec();
     let (kind, plural) = (
         spec.at("names.kind").non_empty()?,
@@ -177,12 +177,12 @@ fn crd(object: &Object) -> Option<Sketch> {
             .filter(move |version| version.field(flag).is_true());
         versions.map(|version| version.field("name").str())
     };
-    let mut sketch = Sketch::new();
-    sketch.insert(
+    let mut summary = ObjectSummary::new();
+    summary.insert(
         "crd".into(),
         format!("{}/{kind}", spec.field("group").str()).into(),
     );
-    sketch.insert(
+    summary.insert(
         "served".into(),
         with("served")
             .chain(
@@ -193,25 +193,25 @@ fn crd(object: &Object) -> Option<Sketch> {
             .collect(),
     );
     if spec.field("scope").str() == "Cluster" {
-        sketch.insert("scope".into(), "Cluster".into());
+        summary.insert("scope".into(), "Cluster".into());
     }
     if plural != plural_of(kind) {
-        sketch.insert("plural".into(), plural.into());
+        summary.insert("plural".into(), plural.into());
     }
     let service = pick(
         spec.at("conversion.webhook.clientConfig.service"),
         &["name", "namespace"],
     );
     if !service.is_empty() && with("served").count() > 1 {
-        sketch.insert("storage".into(), with("storage").next()?.into());
-        sketch.insert("conversion".into(), service.into());
+        summary.insert("storage".into(), with("storage").next()?.into());
+        summary.insert("conversion".into(), service.into());
     }
-    Some(sketch)
+    Some(summary)
 }
 
 /// Webhooks that differ only in their rules become one. One that fails open holds nothing up.
-fn webhooks(listed: &[Node]) -> Vec<Sketch> {
-    let mut joined: Vec<(Sketch, Vec<Sketch>)> = Vec::new();
+fn webhooks(listed: &[Node]) -> Vec<ObjectSummary> {
+    let mut joined: Vec<(ObjectSummary, Vec<ObjectSummary>)> = Vec::new();
     for settings in listed
         .iter()
         .filter(|settings| settings.field("failurePolicy").str() != "Ignore")
@@ -247,7 +247,7 @@ fn webhooks(listed: &[Node]) -> Vec<Sketch> {
             );
         }
     }
-    let finish = |(mut head, rules): (Sketch, Vec<Sketch>)| {
+    let finish = |(mut head, rules): (ObjectSummary, Vec<ObjectSummary>)| {
         head.insert("rules".into(), rules.into());
         head
     };
@@ -255,8 +255,8 @@ fn webhooks(listed: &[Node]) -> Vec<Sketch> {
 }
 
 /// Rules that differ only in their resources become one too.
-fn add_rule(rules: &mut Vec<Sketch>, mut rule: Sketch, resources: &Node) {
-    let is_alike = |known: &&mut Sketch| {
+fn add_rule(rules: &mut Vec<ObjectSummary>, mut rule: ObjectSummary, resources: &Node) {
+    let is_alike = |known: &&mut ObjectSummary| {
         known.len() == rule.len() + 1
             && rule
                 .iter()
@@ -276,7 +276,7 @@ fn add_rule(rules: &mut Vec<Sketch>, mut rule: Sketch, resources: &Node) {
 }
 
 /// Labels but those that change with every version.
-fn stable_labels(labels: &Node) -> Sketch {
+fn stable_labels(labels: &Node) -> ObjectSummary {
     let is_stable = |key: &&str| {
         !["chart", "version", "managed-by", "heritage"]
             .iter()
@@ -293,7 +293,7 @@ fn stable_labels(labels: &Node) -> Sketch {
     )
 }
 
-fn pick(node: &Node, keys: &[&str]) -> Sketch {
+fn pick(node: &Node, keys: &[&str]) -> ObjectSummary {
     let is_empty = |value: &Node| {
         value.text().is_none() && value.items().is_empty() && value.entries().is_empty()
     };
@@ -303,25 +303,25 @@ fn pick(node: &Node, keys: &[&str]) -> Sketch {
         .collect()
 }
 
-fn insert(sketch: &mut Sketch, key: &str, mapping: Sketch) {
+fn insert(summary: &mut ObjectSummary, key: &str, mapping: ObjectSummary) {
     if !mapping.is_empty() {
-        sketch.insert(key.into(), mapping.into());
+        summary.insert(key.into(), mapping.into());
     }
 }
 
-/// What tells a sketch from the others of its template.
-pub(super) fn identity(sketch: &Sketch) -> Sketch {
+/// What tells a summary from the others of its template.
+pub(super) fn identity(summary: &ObjectSummary) -> ObjectSummary {
     let keys = ["crd", "kind", "name", "namespace"];
-    sketch
+    summary
         .iter()
         .filter(|(key, _)| keys.contains(&key.as_str()))
         .map(|(key, value)| (key.clone(), value.clone()))
         .collect()
 }
 
-/// The last part of a sketch's `kind`.
-pub(super) fn kind(sketch: &Sketch) -> &str {
-    sketch
+/// The last part of a summary's `kind`.
+pub(super) fn kind(summary: &ObjectSummary) -> &str {
+    summary
         .get("kind")
         .and_then(Json::as_str)
         .and_then(|kind| kind.rsplit('/').next())
