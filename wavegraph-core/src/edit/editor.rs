@@ -275,7 +275,8 @@ impl<'s> Editor<'s> {
 
     fn document(&mut self, node: &Node) -> Result<(&mut Draft, usize), Declined> {
         let (draft, piece, route) = self.locate(node)?;
-        let (range, text) = (draft.pieces[piece].range.clone(), &draft.file.text);
+        let range = draft.pieces[piece].range.clone();
+        let text = &draft.file.text;
         let is_cut = |at: usize| at == 0 || at == text.len() || after_marker(&text[at..]).is_some();
         if !route.is_empty() || !is_cut(range.start) || !is_cut(range.end) || is_json(draft) {
             return Err(declined(

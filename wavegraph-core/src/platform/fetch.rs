@@ -98,10 +98,8 @@ impl Loader {
                 .into_iter()
                 .filter(|remote| !tried.contains(remote))
                 .collect();
-            let (done, total) = (
-                AtomicUsize::new(results.len()),
-                results.len() + wanted.len(),
-            );
+            let done = AtomicUsize::new(results.len());
+            let total = results.len() + wanted.len();
             if wanted.is_empty() {
                 return Ok(results);
             } else if total > DOWNLOADS || round == ROUNDS {

@@ -161,7 +161,8 @@ impl Node {
 
     /// Each string that is not empty, at any depth and in no set order. Keys are left out.
     pub fn strings_within(&self) -> Vec<&str> {
-        let (mut strings, mut pending) = (Vec::new(), vec![self]);
+        let mut strings = Vec::new();
+        let mut pending = vec![self];
         while let Some(node) = pending.pop() {
             strings.extend(node.non_empty());
             pending.extend(node.children());

@@ -85,7 +85,8 @@ pub fn relative(directory: &str, path: &str) -> String {
     fn parts(path: &str) -> Vec<&str> {
         path.split('/').filter(|part| !part.is_empty()).collect()
     }
-    let (from, to) = (parts(directory), parts(path));
+    let from = parts(directory);
+    let to = parts(path);
     let common = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
     let mut way = vec![".."; from.len() - common];
     way.extend(&to[common..]);

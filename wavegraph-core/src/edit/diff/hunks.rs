@@ -118,7 +118,8 @@ struct Pair<'a> {
 impl Pair<'_> {
     fn edits(&self) -> Vec<Edit> {
         let mut edits = Vec::new();
-        let (mut old_at, mut new_at) = (0, 0);
+        let mut old_at = 0;
+        let mut new_at = 0;
         for operation in
             similar::capture_diff_slices(Algorithm::Myers, &self.old.texts(), &self.new.texts())
         {
@@ -158,7 +159,8 @@ impl Pair<'_> {
 
     /// `run` is not empty, and has this many unchanged lines before and after it.
     fn hunk(&self, run: &[Edit], room_before: usize, room_after: usize) -> Hunk {
-        let (first, last) = (&run[0], &run[run.len() - 1]);
+        let first = &run[0];
+        let last = &run[run.len() - 1];
         let after = self.open_after(last, room_after.min(CONTEXT));
         let ends_the_file = last.old.end + after == self.old.lines.len();
         // To `patch`, a hunk with less context after it than before belongs at the end of the file.

@@ -243,14 +243,16 @@ proptest! {
 
     #[test]
     fn a_diff_without_its_secret_context_applies(fates in proptest::collection::vec(0..7, 1..24), is_ended: bool) {
-        let (mut before, mut after) = (String::new(), String::new());
+        let mut before = String::new();
+let mut after = String::new();
         for (number, fate) in fates.into_iter().enumerate() {
             let line = if fate < 2 { format!("n{number}_token: hush\n") } else { format!("n{number}: 1\n") };
             before.extend((fate != 2).then_some(line.as_str()));
             after.extend((fate != 3).then_some(line.as_str()));
         }
         let end = if is_ended { "end: 1\n" } else { "end: 1" };
-        let (before, after) = (before + end, after + end);
+        let before = before + end;
+let after = after + end;
         let diff = diff("a.yaml", Some(&before), Some(&after));
         prop_assert!(!diff.contains("hush"));
         if before != after {

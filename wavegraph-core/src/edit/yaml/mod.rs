@@ -1,4 +1,7 @@
 //! One edit to one YAML document, checked by parsing the result.
+//!
+//! This is generate and test. The edit is made to the parsed document, which gives the meaning that is
+//! expected, and the first way to splice the text that parses to that meaning is taken.
 
 mod emit;
 mod route;
@@ -83,29 +86,8 @@ fn plan(
 ) -> Option<Vec<Vec<Splice>>> {
     let (node, above) = trail.split_last()?;
     let place = above.last().zip(route.last());
-    let as_node = |value: &Json| Node::from_json(value, Span::NONE);
     let value = match operation {
-        Operation::Remove => {
-            let (holder, step) = place?;
-            let changed = opened(expected, &route[..route.len() - 1])?;
-            match step {
-                Step::Key(key) => drop(changed.remove(key)),
-                Step::Index(index) => drop(changed.items_mut()?.remove(*index)),
-                Step::Inside => return None,
-            }
-            if holder.form == Form::Block && holder.items().len() + holder.entries().len() == 1 {
-                let outer = above
-                    .len()
-                    .checked_sub(2)
-                    .map(|at| (&above[at], &route[at]));
-                return Some(vec![splicer.replace(
-                    holder,
-                    outer,
-                    &serde_json::to_value(&*changed).ok()?,
-                )?]);
-            }
-            return Some(vec![splicer.remove(holder, step)?]);
-        }
+        Operation::Remove => return Some(vec![plan_removal(splicer, above, route, expected)?]),
         Operation::Append(_, item) if missing.is_empty() && node.is_sequence() => {
             opened(expected, route)?.items_mut()?.push(as_node(item));
             if node.items().is_empty() {
@@ -120,26 +102,61 @@ fn plan(
         Operation::Quote if node.form == Form::Plain => Json::from(splicer.text_of(node)),
         Operation::Quote => Json::from(node.as_str()?),
     };
-    let nest = |keys: &[&str]| {
-        keys.iter()
-            .rev()
-            .fold(value.clone(), |inner, key| serde_json::json!({*key: inner}))
-    };
     let changed = opened(expected, route)?;
     match missing.split_first() {
         Some((key, rest)) if !node.entries().is_empty() => {
-            changed.set(key, as_node(&nest(rest)));
-            Some(splicer.add(node, key, &nest(rest)))
+            changed.set(key, as_node(&nested(rest, &value)));
+            Some(splicer.add(node, key, &nested(rest, &value)))
         }
         Some(_) if !node.is_null() && !node.is_mapping() => None,
         None if !matches!(operation, Operation::Quote) && *node == as_node(&value) => {
             Some(vec![Vec::new()])
         }
         _ => {
-            *changed = as_node(&nest(missing));
-            Some(vec![splicer.replace(node, place, &nest(missing))?])
+            *changed = as_node(&nested(missing, &value));
+            Some(vec![splicer.replace(
+                node,
+                place,
+                &nested(missing, &value),
+            )?])
         }
     }
+}
+
+/// Removes the node at `route`. `above` holds the nodes on the way to it.
+fn plan_removal(
+    splicer: &YamlSplicer,
+    above: &[Node],
+    route: &[Step],
+    expected: &mut Node,
+) -> Option<Vec<Splice>> {
+    let (holder, above_holder) = above.split_last()?;
+    let (step, route_to_holder) = route.split_last()?;
+    let changed = opened(expected, route_to_holder)?;
+    match step {
+        Step::Key(key) => drop(changed.remove(key)),
+        Step::Index(index) => drop(changed.items_mut()?.remove(*index)),
+        Step::Inside => return None,
+    }
+    // A block with nothing left in it would read as null, so it becomes `[]` or `{}`.
+    if holder.form == Form::Block && holder.children().count() == 1 {
+        let place = above_holder.last().zip(route_to_holder.last());
+        return splicer.replace(holder, place, &serde_json::to_value(&*changed).ok()?);
+    }
+    splicer.remove(holder, step)
+}
+
+fn as_node(value: &Json) -> Node {
+    Node::from_json(value, Span::NONE)
+}
+
+/// `value` inside one mapping for each of `keys`, outermost first.
+fn nested(keys: &[&str], value: &Json) -> Json {
+    let mut nested = value.clone();
+    for key in keys.iter().rev() {
+        nested = serde_json::json!({*key: nested});
+    }
+    nested
 }
 
 pub(super) fn mean_the_same(a: &str, b: &str) -> bool {

@@ -118,7 +118,8 @@ impl CrdSettings {
 
 /// Only CRDs that are known to belong to this very version will do: others may downgrade the live ones.
 fn crd_source(entry: &ChartEntry, written: &str) -> Result<CrdSource, String> {
-    let (chart, settings) = (&entry.name, &entry.crds);
+    let chart = &entry.name;
+    let settings = &entry.crds;
     let unchecked = || format!("the catalog has not checked which CRDs go with {chart} {written}");
     let version = Version::exact(written).ok_or_else(|| {
         format!("{chart} is not pinned to one version, so its CRDs could fall behind it")

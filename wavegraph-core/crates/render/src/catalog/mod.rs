@@ -84,7 +84,8 @@ impl Catalog {
 
     /// Whether this release of Argo CD, or else the newest, has a health check that waits for the object.
     pub fn is_awaited_by_argocd(&self, object: &Object, release: Option<Version>) -> bool {
-        let (group, kind) = (object.group(), object.kind());
+        let group = object.group();
+        let kind = object.kind();
         let waits = |entry: &KindEntry| {
             let is_too_old = release
                 .zip(entry.argocd_since)

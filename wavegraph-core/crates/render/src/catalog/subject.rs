@@ -134,7 +134,8 @@ impl<'a> Subject<'a> {
 
     /// The text of `template` and the span of the last value in it, unless a placeholder has no value.
     pub(super) fn text(self, template: &Template) -> Option<(String, Span)> {
-        let (mut text, mut span) = (String::new(), Span::NONE);
+        let mut text = String::new();
+        let mut span = Span::NONE;
         for piece in &template.0 {
             let (more, more_span) = match piece {
                 Piece::Text(literal) => {

@@ -1,4 +1,6 @@
 //! Helm's `--set`.
+//!
+//! Its counterpart is Helm's `pkg/strvals/parser.go`.
 
 use wavegraph_source::{Node, Span, Value, limits};
 
@@ -65,7 +67,7 @@ fn steps(name: &str) -> Option<Vec<Step>> {
 fn split_unescaped(text: &str, separator: char) -> Vec<&str> {
     let mut escaped = false;
     let separates = |letter| {
-        let was_escaped = std::mem::replace(&mut escaped, false);
+        let was_escaped = escaped;
         escaped = letter == '\\' && !was_escaped;
         letter == separator && !was_escaped
     };

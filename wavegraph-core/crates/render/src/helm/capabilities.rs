@@ -1,4 +1,6 @@
 //! `.Capabilities`, and which APIs a chart asks about.
+//!
+//! Its counterpart is Helm's `pkg/chart/common/capabilities.go`.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;

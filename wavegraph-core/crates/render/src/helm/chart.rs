@@ -1,4 +1,6 @@
 //! One chart's own files, read and parsed once for all the releases that use it.
+//!
+//! Its counterpart is Helm's `pkg/chart/v2/loader/load.go`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};

@@ -1,4 +1,6 @@
 //! `.Files`.
+//!
+//! Its counterpart is Helm's `pkg/engine/files.go`.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;

@@ -1,4 +1,8 @@
 //! Finds what a chart makes depend on `.Capabilities`, by rendering with each API absent and present.
+//!
+//! This is differential testing, one API group at a time. First the groups without which a template
+//! fails are added greedily. Then a breadth-first search tries each other group that the templates asked
+//! about, and whatever comes out only with it gets a guard.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;

@@ -1,4 +1,6 @@
 //! `.helmignore`, whose rules are not Git's.
+//!
+//! Its counterpart is Helm's `pkg/ignore/rules.go`.
 
 use globset::{GlobBuilder, GlobMatcher};
 use wavegraph_source::path;

@@ -1,4 +1,6 @@
 //! `Chart.yaml`.
+//!
+//! Its counterpart is Helm's `pkg/chart/v2/metadata.go`.
 
 use wavegraph_gotemplate::{Value, version};
 use wavegraph_source::manifest::Problem;
@@ -133,7 +135,8 @@ fn string_fields(node: &Node, keys: &[&str]) -> Vec<(String, Value)> {
 impl Dependency {
     /// A range gives way to the version that the lock file chose within it.
     fn read(node: &Node, lock: &Node) -> Dependency {
-        let (name, range) = (text(node, "name"), text(node, "version"));
+        let name = text(node, "name");
+        let range = text(node, "version");
         let locks = lock
             .field("dependencies")
             .items()

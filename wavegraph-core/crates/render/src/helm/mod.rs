@@ -130,7 +130,8 @@ fn stand_in(
     if instance.name != *name && values.field("nameOverride").non_empty().is_none() {
         values.set("nameOverride", Node::string(instance.name.clone(), *span));
     }
-    let (namespace, span) = (&release.namespace, span.or(release.span));
+    let namespace = &release.namespace;
+    let span = span.or(release.span);
     let query = ChartQuery {
         name,
         repository,

@@ -1,4 +1,6 @@
 //! One run of a release's templates, against one set of APIs.
+//!
+//! Its counterpart is Helm's `pkg/engine/engine.go`.
 
 use std::collections::BTreeSet;
 use std::ops::Range;

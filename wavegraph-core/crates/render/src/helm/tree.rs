@@ -1,4 +1,6 @@
 //! A release's chart with its subcharts: found, renamed by their aliases, and switched on or off.
+//!
+//! Its counterpart is Helm's `pkg/chart/v2/util/dependencies.go`.
 
 use std::sync::Arc;
 

@@ -1,4 +1,6 @@
 //! How Helm lays a release's values over its charts' defaults.
+//!
+//! Its counterpart is Helm's `pkg/chart/common/util/coalesce.go`.
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;

@@ -94,7 +94,8 @@ impl Build {
             return;
         }
         let mut seen = FxHashSet::default();
-        let (problems, has_stand_ins) = (&mut self.notes.problems, self.has_stand_ins);
+        let problems = &mut self.notes.problems;
+        let has_stand_ins = self.has_stand_ins;
         let mut stood_in = FxHashSet::default();
         self.resources.retain(|resource| {
             let key = (SmolStr::from(resource.object.api_version()), resource.id());

@@ -1,4 +1,6 @@
 //! Runs a kustomization's steps in kustomize's order, through its bases and components.
+//!
+//! Its counterpart is kustomize's `api/internal/target/kusttarget.go`.
 
 use std::sync::{Arc, PoisonError, RwLock};
 
@@ -278,7 +280,8 @@ impl<'a> Builder<'a> {
             .unwrap_or_else(PoisonError::into_inner)
             .get(path)
             .cloned();
-        let (visits, level) = (self.visits, self.open.len());
+        let visits = self.visits;
+        let level = self.open.len();
         if let Some(base) = known.filter(|it| {
             visits + it.visits <= limits::KUSTOMIZATIONS && level + it.depth <= limits::DEPTH
         }) {
@@ -286,7 +289,8 @@ impl<'a> Builder<'a> {
             self.deepest = self.deepest.max(level + base.depth);
             return base.build.clone();
         }
-        let (context_uses, deepest) = (self.context_uses, std::mem::take(&mut self.deepest));
+        let context_uses = self.context_uses;
+        let deepest = std::mem::take(&mut self.deepest);
         let mut build = Build::default();
         self.accumulate(&mut build, path, kustomization);
         if self.context_uses == context_uses {

@@ -1,4 +1,6 @@
 //! `helmCharts`, and its older form `helmChartInflationGenerator`.
+//!
+//! Its counterpart is kustomize's `api/internal/builtins/HelmChartInflationGenerator.go`.
 
 use wavegraph_source::manifest::{Delivery, Object, Problem};
 use wavegraph_source::{Node, path};
@@ -61,7 +63,8 @@ pub(super) fn inflate(
         namespace
     };
     let span = chart.field("name").span.or(chart.span);
-    let (source, values) = (source(directory, chart, home)?, values(directory, chart)?);
+    let source = source(directory, chart, home)?;
+    let values = values(directory, chart)?;
     let release = Release {
         chart: source,
         name: name.unwrap_or("release-name").into(),
@@ -118,10 +121,8 @@ fn source(directory: Directory, chart: &Node, home: &Node) -> Result<ChartSource
 
 /// Each beats those before it.
 fn values(directory: Directory, chart: &Node) -> Result<Vec<Node>, Problem> {
-    let (name, inline) = (
-        chart.field("valuesFile"),
-        chart.field("valuesInline").clone(),
-    );
+    let name = chart.field("valuesFile");
+    let inline = chart.field("valuesInline").clone();
     let file = if name.non_empty().is_some() {
         directory.document(name)?
     } else {

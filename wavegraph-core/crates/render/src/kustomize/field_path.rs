@@ -1,4 +1,6 @@
 //! The dotted paths of replacements and variables, such as `spec.containers.[name=app].image`.
+//!
+//! Its counterpart is kustomize's `kyaml/utils/pathsplitter.go`.
 
 use smol_str::SmolStr;
 use wavegraph_source::yaml::{self, plain_value};

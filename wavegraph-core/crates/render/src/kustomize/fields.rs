@@ -1,4 +1,6 @@
 //! Field specs: the places in objects that a transformer changes.
+//!
+//! Its counterpart is kustomize's `api/filters/fieldspec/fieldspec.go`.
 
 use smol_str::SmolStr;
 use wavegraph_source::manifest::Object;

@@ -1,4 +1,6 @@
 //! `configMapGenerator` and `secretGenerator`, and the hash that ends their names.
+//!
+//! The hash follows kustomize's `api/hasher/hasher.go`.
 
 use std::collections::BTreeMap;
 
@@ -71,7 +73,8 @@ pub(super) fn generate(
 
 fn fill(node: &mut Node, contents: BTreeMap<String, Content>) {
     let is_secret = node.field("kind").str() == "Secret";
-    let (mut data, mut binary) = (Vec::new(), Vec::new());
+    let mut data = Vec::new();
+    let mut binary = Vec::new();
     for (key, content) in contents {
         match content {
             Content::Text(text) if is_secret => {
@@ -205,7 +208,8 @@ fn file(directory: Directory, source: &Node) -> Result<(String, Content), Proble
 
 /// Adds a generated object, or merges it into or puts it in place of the one that has its name.
 fn absorb(build: &mut Build, new: Resource, behavior: &str) -> Result<(), Problem> {
-    let (id, span) = (new.id(), new.object.name_span());
+    let id = new.id();
+    let span = new.object.name_span();
     let existing = build
         .resources
         .iter_mut()

@@ -76,10 +76,8 @@ pub(super) fn is_component(kustomization: &Node) -> bool {
 }
 
 pub(super) fn check_type(kustomization: &Node) -> Result<(), Problem> {
-    let (kind, api_version) = (
-        kustomization.field("kind"),
-        kustomization.field("apiVersion"),
-    );
+    let kind = kustomization.field("kind");
+    let api_version = kustomization.field("apiVersion");
     let wanted = match kind.str() {
         "" | "Kustomization" => "kustomize.config.k8s.io/v1beta1",
         "Component" => "kustomize.config.k8s.io/v1alpha1",

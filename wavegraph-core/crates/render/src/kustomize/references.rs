@@ -1,4 +1,6 @@
 //! Makes references follow the objects that were renamed or moved to another namespace.
+//!
+//! Its counterpart is kustomize's `api/filters/nameref/nameref.go`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;

@@ -1,4 +1,6 @@
 //! Resources named by URL: from the cache, else from the catalog, else unread.
+//!
+//! Its counterpart is kustomize's `api/internal/git/repospec.go`.
 
 use wavegraph_source::manifest::{Problem, Remote};
 use wavegraph_source::{GitUrl, Node, ReadError, path};

@@ -1,4 +1,6 @@
 //! `replacements`: copying a field of one object into others.
+//!
+//! Its counterpart is kustomize's `api/filters/replacement/replacement.go`.
 
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::yaml::plain_value;

@@ -1,4 +1,6 @@
 //! The fields that a kustomization may have. Kustomize refuses any other, but ignores their case.
+//!
+//! Its counterpart is kustomize's `api/types/kustomization.go`.
 
 use Shape::{Any, Fields, Flag, List, Number, Text, TextMap};
 use wavegraph_source::manifest::Problem;

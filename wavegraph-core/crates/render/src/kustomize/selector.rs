@@ -1,4 +1,6 @@
 //! The `target` of a patch, and the `select` and `reject` of a replacement.
+//!
+//! Its counterpart is kustomize's `api/types/selector.go`.
 
 use regex::Regex;
 use wavegraph_source::Node;

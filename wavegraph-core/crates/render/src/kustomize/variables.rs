@@ -1,4 +1,6 @@
 //! `vars`: fields of objects, written as `$(NAME)` in others.
+//!
+//! Its counterpart is kustomize's `api/filters/refvar/expand.go`.
 
 use rustc_hash::FxHashMap;
 use wavegraph_source::Node;

@@ -212,7 +212,8 @@ impl Probe<'_> {
                     .all(|key| other.get(*key) == plain.get(*key))
             })
         };
-        let (before, after) = (self.render(&discovery.when)?, self.render(setting)?);
+        let before = self.render(&discovery.when)?;
+        let after = self.render(setting)?;
         let (before, after): (Vec<_>, Vec<_>) = (
             before.iter().filter(is_alike).collect(),
             after.iter().filter(is_alike).collect(),

@@ -97,7 +97,8 @@ pub fn learn_chart(versions: &[PathBuf], values: Option<&str>) -> Result<Learned
 }
 
 fn rules_of(chart: &Chart, warnings: &mut Vec<String>) -> Vec<Rule> {
-    let (catalog, survey) = (Catalog::built_in(), Survey::of(chart));
+    let catalog = Catalog::built_in();
+    let survey = Survey::of(chart);
     let probe = |template: &Template| {
         let mut probe = Probe::new(chart, template, &catalog, survey.change_set(template));
         let found = probe.discover();

@@ -165,10 +165,8 @@ fn without_hash(name: &str) -> &str {
 
 fn crd(object: &Object) -> Option<ObjectSummary> {
     let spec = object.spec();
-    let (kind, plural) = (
-        spec.at("names.kind").non_empty()?,
-        spec.at("names.plural").str(),
-    );
+    let kind = spec.at("names.kind").non_empty()?;
+    let plural = spec.at("names.plural").str();
     let with = |flag: &'static str| {
         let versions = spec
             .field("versions")

@@ -275,7 +275,8 @@ fn is_blank(value: &Node) -> bool {
 /// How to probe a value, going by its name and its default.
 fn change_kinds(keys: &[SmolStr], default: &Node, texts: &[&str]) -> Vec<ChangeKind> {
     let key = keys.last().map_or("", SmolStr::as_str);
-    let (dotted, lower) = (keys.join("."), key.to_lowercase());
+    let dotted = keys.join(".");
+    let lower = key.to_lowercase();
     let mark = |marker| vec![ChangeKind::Mark(marker)];
     let is_list = default.is_null() || default.is_sequence();
     match &default.value {

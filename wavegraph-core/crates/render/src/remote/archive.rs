@@ -1,4 +1,6 @@
 //! Chart archives. They are only ever unpacked into memory, so no entry can write anywhere.
+//!
+//! Its counterpart is Helm's `pkg/chart/loader/archive/archive.go`.
 
 use std::io::{self, Read};
 use std::sync::Arc;

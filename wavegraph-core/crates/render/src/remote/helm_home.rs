@@ -1,4 +1,6 @@
 //! The repositories that the user's Helm knows, and the charts that it has cached.
+//!
+//! Its counterpart is Helm's `pkg/helmpath/lazypath.go`.
 
 use std::path::PathBuf;
 use std::{env, fs};

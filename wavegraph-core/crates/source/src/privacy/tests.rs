@@ -67,7 +67,8 @@ fn what_is_ignored_is_what_git_says() {
         );
         git(&infra, &["add", "--intent-to-add", "added-later.tf"]);
         git(&infra, &["update-index", "--index-version", index_version]);
-        let (whole, part) = (open(top.path()), open(&infra));
+        let whole = open(top.path());
+        let part = open(&infra);
         let mut ignored = 0;
         for path in paths {
             let expected = git(&infra, &["check-ignore", path]).status.success();

@@ -78,7 +78,8 @@ fn values_named(
 }
 
 fn written_value(text: &str, assignment: &Captures) -> Option<Range<usize>> {
-    let (key, sign) = (assignment.name("key")?, assignment.name("sign")?);
+    let key = assignment.name("key")?;
+    let sign = assignment.name("sign")?;
     let rest_of_line = sign.end()..line_end(text, sign.end());
     let value = &text[rest_of_line.clone()];
     let is_quoted = value.starts_with(['"', '\'']);
@@ -104,10 +105,8 @@ pub(super) fn secret_manifests(text: &str) -> Ranges {
     let mut found = Ranges::new();
     let mut start = 0;
     for document in text.split_inclusive("\n---") {
-        let (is_secret, has_generator) = (
-            SECRET_KIND.is_match(document),
-            document.contains("secretGenerator"),
-        );
+        let is_secret = SECRET_KIND.is_match(document);
+        let has_generator = document.contains("secretGenerator");
         for data in DATA_KEY.captures_iter(document) {
             let holds_secrets = match &data["name"] {
                 "data" => is_secret,

@@ -1,4 +1,6 @@
 //! JSON patches (RFC 6902), as lenient as the library that kustomize uses.
+//!
+//! Its counterpart is kustomize's `api/filters/patchjson6902/patchjson6902.go`.
 
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Node, Value};
@@ -27,10 +29,8 @@ fn apply_one(document: &mut Node, operation: &Node, growth: &mut Growth) -> Resu
         );
         Problem::refused(message, path.span.or(operation.span))
     };
-    let (path, from) = (
-        pointer(operation.field("path")),
-        pointer(operation.field("from")),
-    );
+    let path = pointer(operation.field("path"));
+    let from = pointer(operation.field("from"));
     let value = match verb {
         "add" | "replace" => with_old_booleans(operation.field("value").clone()),
         "copy" => find(document, &from)

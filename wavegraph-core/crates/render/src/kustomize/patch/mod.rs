@@ -1,4 +1,6 @@
 //! `patches`, and its older forms `patchesStrategicMerge` and `patchesJson6902`.
+//!
+//! Its counterpart is kustomize's `api/internal/builtins/PatchTransformer.go`.
 
 mod json;
 mod strategic;
@@ -14,7 +16,8 @@ use super::selector::Selector;
 
 /// The text of an entry that has either a `path` or the patch itself under `inline_key`.
 fn content(directory: Directory, entry: &Node, inline_key: &str) -> Result<Parsed, Problem> {
-    let (path, inline) = (entry.field("path"), entry.field(inline_key));
+    let path = entry.field("path");
+    let inline = entry.field(inline_key);
     let parsed = match (path.non_empty().is_some(), !inline.str().trim().is_empty()) {
         (true, false) => {
             let file = directory.file(path)?;
@@ -236,10 +239,8 @@ fn merge_where(
 
 /// Returns whether the object is still there.
 fn merge_into(resource: &mut Resource, patch: &Object, options: &Node) -> Result<bool, Problem> {
-    let (renames, changes_kind) = (
-        options.field("allowNameChange").is_true(),
-        options.field("allowKindChange").is_true(),
-    );
+    let renames = options.field("allowNameChange").is_true();
+    let changes_kind = options.field("allowKindChange").is_true();
     let Some(mut merged) = strategic::merge(&resource.object, &patch.node)? else {
         return Ok(false);
     };

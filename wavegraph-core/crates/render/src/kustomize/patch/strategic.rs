@@ -1,4 +1,6 @@
 //! Strategic merge patches. Mappings merge; lists are replaced, but for those that Kubernetes keys.
+//!
+//! Its counterpart is kustomize's `kyaml/yaml/merge2/merge2.go`.
 
 use std::borrow::Cow;
 
