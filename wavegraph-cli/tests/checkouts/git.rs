@@ -17,7 +17,7 @@ fn a_work_tree_gives_the_same_result_as_its_clone() {
     let repo = clone_with_a_mistyped_path();
     repo.git(&["worktree", "add", "--quiet", "../linked"]);
     let clone = repo.check(&[]);
-    assert_eq!(clone.faults(), ["blocked render-failure root"]);
+    assert_eq!(clone.faults(), ["blocked missing-provider root"]);
     assert_eq!(repo.check(&["../linked"]).json, clone.json);
 }
 
@@ -39,7 +39,7 @@ fn a_submodule_gives_the_same_result_as_a_clone() {
     outer.git(&["-C", "infra", "remote", "set-url", "origin", URL]);
     assert!(outer.path().join("infra/.git").is_file());
     let submodule = outer.check(&["infra"]);
-    assert_eq!(submodule.faults(), ["blocked render-failure root"]);
+    assert_eq!(submodule.faults(), ["blocked missing-provider root"]);
     assert_eq!(submodule.json, repo.check(&[]).json);
 }
 

@@ -8,9 +8,8 @@ use wavegraph_gotemplate::version::{self, Constraint};
 use wavegraph_source::limits;
 use wavegraph_source::manifest::Remote;
 
-use super::address;
 use super::helm_home::HelmHome;
-use super::{ARCHIVE, FILE, archive};
+use super::{ARCHIVE, FILE, address, archive};
 
 /// Fills the empty directory `content`. `staging` is for anything else that it takes.
 pub(super) fn download(
