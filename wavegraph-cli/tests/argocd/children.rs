@@ -275,7 +275,7 @@ fn a_root_chart_that_only_passes_outside_values_on_is_a_blind_spot() {
         ("other.yaml", app("other")),
         ("other/all.yaml", config_map("settings")),
     ]);
-    repo.check(&[]).clean();
+    repo.check(&[]).blind_in(&["start"]).clean();
     repo.wavegraph(&["check", "-v"])
         .says("all its values come from outside");
 }

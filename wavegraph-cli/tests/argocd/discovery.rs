@@ -60,14 +60,11 @@ fn a_root_chart_that_lacks_its_values_makes_blind_spots_and_no_faults() {
         ("user/all.yaml", config_map("plain")),
         ("sites/east/x/all.yaml", config_map("plain")),
     ]);
-    assert_eq!(repo.check(&[]).clean().blind_spots(), ["start"]);
-    assert_eq!(
-        repo.write("start/values.yaml", "site:")
-            .check(&[])
-            .clean()
-            .blind_spots(),
-        ["site"]
-    );
+    repo.check(&[]).blind_in(&["start"]).clean();
+    repo.write("start/values.yaml", "site:")
+        .check(&[])
+        .blind_in(&["site"])
+        .clean();
     repo.write(
         "wavegraph.yaml",
         "{version: 1, roots: [{path: start, values: {site: east}}]}",

@@ -59,16 +59,12 @@ fn what_may_differ_for_argo_cd_is_a_blind_spot() {
         "targetRevision: v1.0.0, helm: {valueFiles: [old.yaml]}",
         "helm: {kubeVersion: 1.30.0}",
     ] {
-        assert_eq!(
-            chart(options).check(&[]).clean().blind_spots(),
-            ["web"],
-            "{options}"
-        );
+        chart(options).check(&[]).blind_in(&["web"]).clean();
     }
     let repo = platform(&[("root", &[app("vendor")])]);
     repo.check(&[]).has("blocked missing-provider vendor");
     repo.write(".gitmodules", "[submodule \"x\"]\n\tpath = vendor\n");
-    assert_eq!(repo.check(&[]).clean().blind_spots(), ["vendor"]);
+    repo.check(&[]).blind_in(&["vendor"]).clean();
 }
 
 #[test]
@@ -158,6 +154,7 @@ fn credentials_for_ssh_do_not_open_https() {
         let secret = in_wave(object("v1", "Secret", "creds", &secret), 1);
         platform(&[("root", &[public, secret, health_check(SOUND)])])
             .check(&[])
+            .blind_in(&["public"])
             .faults()
     };
     assert_eq!(

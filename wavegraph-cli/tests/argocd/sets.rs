@@ -162,13 +162,10 @@ fn rolling_sync_orders_only_when_it_is_switched_on() {
 
 #[test]
 fn live_data_is_a_blind_spot_and_a_bad_template_is_a_fault() {
-    assert_eq!(
-        repository(set("{pullRequest: {}}", "x", "x", ""))
-            .check(&[])
-            .clean()
-            .blind_spots(),
-        ["set"]
-    );
+    repository(set("{pullRequest: {}}", "x", "x", ""))
+        .check(&[])
+        .blind_in(&["set"])
+        .clean();
     let strict = "goTemplate: true\n  goTemplateOptions: [missingkey=error]";
     repository(set(
         "{list: {elements: [{a: b}]}}",
@@ -230,7 +227,7 @@ fn a_parameter_that_may_be_set_elsewhere_is_no_fault() {
             STRICT,
         ))
         .check(&[]);
-        assert_eq!(report.clean().blind_spots(), ["set"]);
+        report.blind_in(&["set"]).clean();
     }
 }
 

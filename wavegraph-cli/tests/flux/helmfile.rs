@@ -204,5 +204,7 @@ fn a_helmfile_that_cannot_be_rendered_may_install_the_releases_that_it_names() {
         "bootstrap/helmfile.yaml.gotmpl",
         "releases:\n  - name: toys\n    chart: {{ exec \"pick\" list }}\n",
     );
-    repo.check(&[]).clean();
+    repo.check(&[])
+        .blind_in(&["bootstrap/helmfile.yaml.gotmpl"])
+        .clean();
 }

@@ -66,8 +66,7 @@ fn a_target_is_missing_unless_something_unread_could_create_it() {
         git_repository("team", "url: https://me:hunter2@git.example/team") + &foreign,
     );
     let report = repo.check(&[]);
-    assert!(report.faults().is_empty());
-    assert_eq!(report.blind_spots(), ["team"]);
+    assert!(report.blind_in(&["team"]).faults().is_empty());
     repo.wavegraph(&["check", "--format", "json"])
         .never_says("hunter2");
 }
@@ -88,10 +87,7 @@ fn a_missing_path_is_certain_only_on_the_branch_that_is_checked_out() {
         kustomization("web", "sourceRef: {kind: GitRepository, name: next}"),
     ])
     .check(&[]);
-    assert_eq!(
-        (report.faults(), report.blind_spots()),
-        (vec![], vec!["web".to_owned()])
-    );
+    assert!(report.blind_in(&["web"]).faults().is_empty());
 }
 
 #[test]
@@ -122,10 +118,7 @@ fn a_secrets_value_stays_unknown() {
     ]);
     repo.app("web", &[kustomization_of("site", "./sites/${SITE}", "")]);
     let report = repo.check(&[]);
-    assert_eq!(
-        (report.faults(), report.blind_spots()),
-        (vec![], vec!["site".to_owned()])
-    );
+    assert!(report.blind_in(&["site"]).faults().is_empty());
     repo.wavegraph(&["check", "--format", "json"])
         .never_says("hunter2");
 }
@@ -355,7 +348,7 @@ fn sops_may_be_switched_off_for_a_secret_or_hide_a_patch() {
         "apps/app/patch.yaml",
         object("ENC[a]", "ENC[b]", "ENC[c]", ""),
     );
-    assert_eq!(repo.check(&[]).clean().blind_spots(), ["app"]);
+    repo.check(&[]).blind_in(&["app"]).clean();
 }
 
 #[test]

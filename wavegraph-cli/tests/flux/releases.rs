@@ -138,10 +138,7 @@ fn a_chart_that_lacks_unread_values_is_a_blind_spot() {
             &[config_map("a", "key: {{ required \"a key\" .Values.key }}")],
         )
         .check(&[]);
-    assert_eq!(
-        (report.faults(), report.blind_spots()),
-        (vec![], vec!["toys".to_owned()])
-    );
+    assert!(report.blind_in(&["toys"]).faults().is_empty());
 }
 
 #[test]
@@ -230,7 +227,7 @@ fn a_kind_that_an_unknown_value_switches_is_a_blind_spot() {
         .check(&[])
     };
     report("surely").has("blocked crd-order shelf");
-    assert_eq!(report("${FILLED:=false}").clean().blind_spots(), ["shelf"]);
+    report("${FILLED:=false}").blind_in(&["shelf"]).clean();
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn a_root_that_depends_on_its_own_content_is_applied_by_hand() {
         + &kustomization("web", source);
     let report = with_web(&[("flux/config/cluster.yaml", config)]).check(&[]);
     assert_eq!(report.phases(), ["cluster", "flux", "web"]);
-    assert!(report.faults().is_empty() && report.blind_spots().is_empty());
+    assert!(report.faults().is_empty());
 }
 
 #[test]

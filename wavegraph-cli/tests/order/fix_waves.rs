@@ -3,7 +3,8 @@
 use wavegraph_testkit::{Repo, tool};
 
 use crate::platform::{
-    add_child, add_manifests, application, changed_lines, directory, fix, gated, waves,
+    add_child, add_manifests, application, changed_lines, directory, fix, fix_blind_in, gated,
+    waves,
 };
 
 fn late_queues() -> Repo {
@@ -96,7 +97,7 @@ fn the_fewest_waves_leave_an_unread_application_in_its_place() {
     repo.write("apps/mystery.yaml", application("mystery", 20, unknown));
     add_child(&repo, "last", 30, &[], &[]);
     add_child(&repo, "docs", 7, &[], &[]);
-    fix(&repo, &["--minimize", "waves"]);
+    fix_blind_in(&repo, &["--minimize", "waves"], &["mystery"]);
     assert_eq!(
         waves(&repo, ["docs", "orders", "mystery", "last"]),
         [0, 1, 2, 3]

@@ -112,10 +112,15 @@ pub fn waves<const N: usize>(repo: &Repo, names: [&str; N]) -> [i64; N] {
 /// Runs `fix --write`, which must leave a clean repository that a second run leaves alone.
 #[track_caller]
 pub fn fix(repo: &Repo, args: &[&str]) -> Output {
+    fix_blind_in(repo, args, &[])
+}
+
+/// As [`fix`], where these phases cannot be read.
+pub fn fix_blind_in(repo: &Repo, args: &[&str], unread: &[&str]) -> Output {
     let output = repo
         .wavegraph(&[&["fix", "--write"], args].concat())
         .success();
-    repo.check(&[]).clean();
+    repo.check(&[]).blind_in(unread).clean();
     repo.wavegraph(&[&["fix", "--check"], args].concat())
         .success()
         .says("Nothing to fix");

@@ -175,7 +175,7 @@ fn an_application_that_terraform_applies_follows_its_state() {
         {apiVersion: v1, kind: Namespace, metadata: {name: shop}}
         "#,
     );
-    assert_eq!(repo.check(&[]).clean().blind_spots(), [""; 0]);
+    repo.check(&[]).blind_in(&[""; 0]).clean();
     assert_eq!(repo.report("plan", &[]).waves(), [["boot"], ["root"]]);
 }
 
@@ -212,6 +212,7 @@ fn what_follows_an_unread_manifest_is_no_race() {
         config_map("\"shop\"").replacen("{\n", "{\n depends_on = [kubectl_manifest.all]\n", 1);
     Repo::new([("s/main.tf", user + NAMESPACE + unread)])
         .check(&[])
+        .blind_in(&["s"])
         .clean();
 }
 
@@ -242,5 +243,7 @@ fn what_a_provisioner_applies_is_only_adopted_later() {
         .check(&[])
     };
     seed("kubectl diff -f apps/prometheus-stack.yaml").has("blocked crd-order");
-    seed("kubectl apply -f apps/prometheus-stack.yaml").lacks("crd-order");
+    seed("kubectl apply -f apps/prometheus-stack.yaml")
+        .blind_in(&["start"])
+        .lacks("crd-order");
 }

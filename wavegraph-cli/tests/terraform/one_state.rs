@@ -48,7 +48,7 @@ fn an_absent_module_is_blamed_only_for_what_it_must_compute() {
     let labels = "module \"labels\" {\n source = \"acme/labels/null\"\n}\n";
     let aws = "provider \"aws\" {\n region = module.labels.region\n}\nresource \"aws_vpc\" \"a\" {\n for_each = module.labels.names\n}\n";
     let report = state(&[labels, aws]).check(&[]);
-    assert_eq!(report.clean().blind_spots(), ["s"]);
+    report.blind_in(&["s"]).clean();
 
     let vpc = "module \"vpc\" {\n source = \"terraform-aws-modules/vpc/aws\"\n}\n";
     let user = |setting| format!("resource \"aws_route\" \"a\" {{\n {setting}\n}}\n");

@@ -20,6 +20,7 @@ mod report;
 mod server;
 mod tofu;
 mod tool;
+mod vocabulary;
 
 pub use cluster::Cluster;
 pub use network::private_network;

@@ -5,13 +5,19 @@ use std::fmt;
 use serde_json::Value;
 
 use crate::Output;
+use crate::vocabulary::{OUTCOMES, looks_like_a_need, rules};
 
 /// What a command printed under `--format json`.
+///
+/// A phase that was not read has no findings either. So whatever claims that a finding is absent
+/// ([`lacks`](Self::lacks), [`clean`](Self::clean), an empty [`faults`](Self::faults)) fails on a blind
+/// spot, unless the test has named it with [`blind_in`](Self::blind_in).
 pub struct Report {
     /// The exit status: 0 or 1.
     pub status: i32,
     /// The whole document.
     pub json: Value,
+    expected_blind_spots: Vec<String>,
 }
 
 /// One finding of a [`Report`].
@@ -44,7 +50,16 @@ impl Report {
         Self {
             status: output.status,
             json: output.json(),
+            expected_blind_spots: Vec::new(),
         }
+    }
+
+    /// Asserts that exactly these phases have a blind spot, and accepts those from now on.
+    #[track_caller]
+    pub fn blind_in(mut self, phases: &[&str]) -> Self {
+        self.expected_blind_spots = sorted(phases.iter().map(|name| name.to_string()));
+        self.assert_read();
+        self
     }
 
     /// Every finding, in the report's order.
@@ -62,16 +77,31 @@ impl Report {
     }
 
     /// Every finding but advice, as sorted `outcome rule phase` lines to compare with a literal.
+    #[track_caller]
     pub fn faults(&self) -> Vec<String> {
         let faults = self
             .findings()
             .into_iter()
             .filter(|finding| finding.outcome != "advice");
-        sorted(faults.map(|finding| finding.to_string()))
+        let faults = sorted(faults.map(|finding| finding.to_string()));
+        if faults.is_empty() {
+            self.assert_read();
+        }
+        faults
     }
 
     /// The findings that match every word of `query`. A word is a rule, outcome, phase name or need.
+    ///
+    /// Any other word fails the test, since it could never match.
+    #[track_caller]
     pub fn find(&self, query: &str) -> Vec<Finding> {
+        assert!(!query.trim().is_empty(), "the query is empty");
+        for word in query.split_whitespace() {
+            assert!(
+                self.knows(word),
+                "{word:?} is no rule, outcome, phase or need of {self:?}"
+            );
+        }
         self.findings()
             .into_iter()
             .filter(|finding| finding.matches(query))
@@ -107,6 +137,7 @@ impl Report {
             self.find(query).is_empty(),
             "a finding matches {query:?} in {self:?}"
         );
+        self.assert_read();
         self
     }
 
@@ -180,6 +211,27 @@ impl Report {
     pub fn names_of(&self, ids: &Value) -> Vec<String> {
         items(ids).map(|id| self.name_of(id)).collect()
     }
+
+    /// Asserts that there are phases, and that all were read but those which the test has named.
+    #[track_caller]
+    fn assert_read(&self) {
+        assert!(!self.phases().is_empty(), "no phase was read in {self:?}");
+        let actual = self.blind_spots();
+        assert!(
+            actual == self.expected_blind_spots,
+            "expected blind spots in {:?}, not in {actual:?} (see `Report::blind_in`), in {self:?}",
+            self.expected_blind_spots
+        );
+    }
+
+    fn knows(&self, word: &str) -> bool {
+        OUTCOMES.contains(&word)
+            || rules().iter().any(|rule| rule == word)
+            || self.phases().iter().any(|phase| phase == word)
+            || self.findings().iter().any(|finding| finding.need == word)
+            || self.prerequisites().iter().any(|need| need == word)
+            || looks_like_a_need(word)
+    }
 }
 
 impl fmt::Debug for Report {
@@ -243,3 +295,6 @@ fn sorted(items: impl IntoIterator<Item = String>) -> Vec<String> {
     items.sort();
     items
 }
+
+#[cfg(test)]
+mod tests;
