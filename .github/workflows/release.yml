@@ -38,19 +38,19 @@ jobs:
       - name: Build the command
         run: |
           rustup toolchain install stable --profile minimal --target "$TARGET"
-          cargo +stable build --locked --release --package wavegraph-cli --target "$TARGET"
+          cargo +stable build --locked --profile dist --package wavegraph-cli --target "$TARGET"
       - name: Pack the command
         run: |
           mkdir dist
           if [[ $RUNNER_OS == Windows ]]; then
-            7z a "dist/wavegraph-$TARGET.zip" "./target/$TARGET/release/wavegraph.exe"
+            7z a "dist/wavegraph-$TARGET.zip" "./target/$TARGET/dist/wavegraph.exe"
           else
-            tar -czf "dist/wavegraph-$TARGET.tar.gz" -C "target/$TARGET/release" wavegraph
+            tar -czf "dist/wavegraph-$TARGET.tar.gz" -C "target/$TARGET/dist" wavegraph
           fi
       - name: Build the wheel
         uses: PyO3/maturin-action@v1
         with:
-          args: --locked --release --out wheels
+          args: --locked --profile dist --out wheels
           manylinux: auto
           rust-toolchain: stable
       - name: Try both on the examples
@@ -58,7 +58,7 @@ jobs:
           python -m pip install wheels/*.whl
           cp wheels/*.whl dist
           for example in examples/*/; do
-            diff <("target/$TARGET/release/wavegraph" check "$example" --format json) \
+            diff <("target/$TARGET/dist/wavegraph" check "$example" --format json) \
               <(wavegraph check "$example" --format json)
             python -c 'import sys, wavegraph; print(wavegraph.load(sys.argv[1]))' "$example"
           done
