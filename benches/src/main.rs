@@ -1,7 +1,6 @@
-//! Times wavegraph beside its peers, compares two builds' findings, and writes generated platforms.
+//! Times wavegraph beside its peers, and writes generated platforms.
 
 mod compare;
-mod findings;
 mod measure;
 
 use std::ffi::OsString;
@@ -28,16 +27,10 @@ enum Kind {
 enum Task {
     /// Print the table of speeds. Peers come from PATH
     Speed {
-        /// A release build of wavegraph
+        /// A build of wavegraph with the profile `dist`
         binary: PathBuf,
         /// A folder of checkouts to time as well
         checkouts: Option<PathBuf>,
-    },
-    /// Print the findings that differ between two builds, over a folder of checkouts
-    Findings {
-        old: PathBuf,
-        new: PathBuf,
-        checkouts: PathBuf,
     },
     /// Write a generated platform
     Generate {
@@ -63,15 +56,6 @@ fn main() -> Result<()> {
             let checkouts = checkouts.as_deref().map(checkouts_in).transpose()?;
             compare::print_table(&binary.canonicalize()?, &checkouts.unwrap_or_default())
         }
-        Task::Findings {
-            old,
-            new,
-            checkouts,
-        } => findings::print_differences(
-            &old.canonicalize()?,
-            &new.canonicalize()?,
-            &checkouts_in(&checkouts)?,
-        ),
         Task::Generate {
             kind,
             size,
