@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use faster_hex::hex_string;
+
 use super::error::{Error, Result};
 use super::limits;
 use super::value::{Data, Value};
@@ -144,8 +146,8 @@ impl Directive<'_> {
         match self.verb {
             'q' => quoted(string),
             'v' if self.flags.contains('#') => quoted(string),
-            'x' => hex(string.as_bytes()),
-            'X' => hex(string.as_bytes()).to_uppercase(),
+            'x' => hex_string(string.as_bytes()),
+            'X' => hex_string(string.as_bytes()).to_uppercase(),
             _ => string.to_owned(),
         }
     }
@@ -218,13 +220,6 @@ impl Directive<'_> {
         }
         body
     }
-}
-
-pub(super) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().fold(String::new(), |mut out, byte| {
-        let _ = write!(out, "{byte:02x}");
-        out
-    })
 }
 
 /// Reads a format string and hands out its arguments.

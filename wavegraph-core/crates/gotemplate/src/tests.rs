@@ -269,3 +269,49 @@ fn no_function_panics_on_odd_arguments() {
         }
     }
 }
+
+/// Helm gives the same, but goes on to name the byte at which decoding failed.
+#[test]
+fn base_32_is_decoded_as_leniently_as_in_go() {
+    for (encoded, decoded) in [
+        ("", ""),
+        ("MFRGH===", "abc"),
+        ("MFRGG====", "abc"),
+        ("MFRG\nG===", "abc"),
+        ("MFRGG", "illegal base32 data"),
+        ("MFR=====", "illegal base32 data"),
+        ("mfrgg===", "illegal base32 data"),
+        ("ME======ME======", "illegal base32 data"),
+    ] {
+        let template = format!("{{{{ b32dec {encoded:?} }}}}");
+        assert_eq!(
+            run(&template, &Options::default()).unwrap(),
+            decoded,
+            "{template}"
+        );
+    }
+}
+
+#[test]
+fn dates_are_held_within_the_years_1_to_9999() {
+    for (seconds, date) in [
+        (i64::MIN + 1, "0001-01-01 12AM Mon"),
+        (-1, "1969-12-31 11PM Wed"),
+        (253_402_300_799, "9999-12-31 11PM Fri"),
+        (i64::MAX, "9999-12-31 11PM Fri"),
+    ] {
+        let template = format!("{{{{ date `2006-01-02 3PM Mon` {seconds} }}}}");
+        assert_eq!(run(&template, &Options::default()).unwrap(), date);
+    }
+}
+
+#[test]
+fn a_certificate_that_is_not_base_64_is_refused() {
+    let problem = run("{{ buildCustomCert `!` `YQ==` }}", &Options::default()).unwrap_err();
+    assert!(
+        problem
+            .message
+            .contains("unable to decode base64 certificate"),
+        "{problem:?}"
+    );
+}

@@ -1,14 +1,17 @@
 //! Data formats, encodings and digests.
 
+use std::sync::LazyLock;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use data_encoding::{BASE32, BASE32_NOPAD, Encoding};
+use faster_hex::hex_string;
 use sha2::Digest;
 use wavegraph_source::Span;
 
 use super::{Function, function};
 use crate::emit::{self, JsonStyle};
 use crate::error::{Error, Result};
-use crate::format::hex;
 use crate::machine::Machine;
 use crate::value::{Entries, Value};
 
@@ -49,16 +52,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("b64enc", "s", |_, a| {
         Ok(BASE64_STANDARD.encode(a[0].str()).into())
     }),
+    // Sprig's decoders return the error's message as their result.
     function("b64dec", "s", |_, a| {
-        Ok(
-            match BASE64_STANDARD.decode(a[0].str().replace(['\r', '\n'], "")) {
-                Ok(bytes) => String::from_utf8_lossy(&bytes).into_owned().into(),
-                Err(_) => "illegal base64 data".into(),
-            },
-        )
+        Ok(from_base_64(a[0].str())
+            .unwrap_or_else(|| "illegal base64 data".into())
+            .into())
     }),
     function("b32enc", "s", |_, a| {
-        Ok(to_base_32(a[0].str().as_bytes()).into())
+        Ok(BASE32.encode(a[0].str().as_bytes()).into())
     }),
     function("b32dec", "s", |_, a| {
         Ok(from_base_32(a[0].str())
@@ -66,24 +67,18 @@ pub(super) const FUNCTIONS: &[Function] = &[
             .into())
     }),
     function("sha1sum", "s", |_, a| {
-        Ok(hex(&sha1::Sha1::digest(a[0].str())).into())
+        Ok(hex_string(&sha1::Sha1::digest(a[0].str())).into())
     }),
     function("sha256sum", "s", |_, a| {
-        Ok(hex(&sha2::Sha256::digest(a[0].str())).into())
+        Ok(hex_string(&sha2::Sha256::digest(a[0].str())).into())
     }),
     function("sha512sum", "s", |_, a| {
-        Ok(hex(&sha2::Sha512::digest(a[0].str())).into())
+        Ok(hex_string(&sha2::Sha512::digest(a[0].str())).into())
     }),
     function("adler32sum", "s", |_, a| {
-        const MODULUS: u32 = 65521;
-        let add = |(low, high), byte| {
-            (
-                (low + u32::from(byte)) % MODULUS,
-                (high + low + u32::from(byte)) % MODULUS,
-            )
-        };
-        let (low, high) = a[0].str().bytes().fold((1, 0), add);
-        Ok((high << 16 | low).to_string().into())
+        Ok(adler2::adler32_slice(a[0].str().as_bytes())
+            .to_string()
+            .into())
     }),
     function("html", "v*", |_, a| Ok(escape(a, html_escape))),
     function("js", "v*", |_, a| Ok(escape(a, js_escape))),
@@ -96,12 +91,16 @@ fn read_yaml(machine: &mut Machine<'_>, string: &Value) -> Result<Read> {
     machine.budget.step(string.str().len() / 16)?;
     let parsed = string.text().yaml(Span::NONE);
     let value = parsed.single().map(|node| Value::of_node(&node));
-    if let (Ok(value), true) = (&value, string.str().contains('*')) {
+    // Aliases can make a short text stand for a huge value.
+    if let Ok(value) = &value
+        && string.str().contains('*')
+    {
         value.measure(&mut machine.budget, 0)?;
     }
     Ok(value.map_err(|error| format!("error converting YAML to JSON: {}", error.message)))
 }
 
+/// JSON is YAML, and only the YAML reader keeps origins, so `serde_json` just checks the syntax.
 fn read_json(machine: &mut Machine<'_>, string: &Value) -> Result<Read> {
     match serde_json::from_str::<serde::de::IgnoredAny>(string.str()) {
         Ok(_) => read_yaml(machine, string),
@@ -143,37 +142,30 @@ fn mismatch(value: &Value, wanted: &str) -> String {
     )
 }
 
-const BASE_32: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
-
-fn to_base_32(bytes: &[u8]) -> String {
-    let mut out = String::new();
-    for group in bytes.chunks(5) {
-        let bits = group
-            .iter()
-            .fold(0_u64, |bits, &byte| bits << 8 | u64::from(byte))
-            << (8 * (5 - group.len()));
-        let digit =
-            |index: usize| char::from(BASE_32.as_bytes()[(bits >> (35 - 5 * index)) as usize & 31]);
-        out.extend((0..8).map(|index| {
-            if index * 5 < group.len() * 8 {
-                digit(index)
-            } else {
-                '='
-            }
-        }));
-    }
-    out
+/// Go's decoder skips line breaks.
+pub(super) fn from_base_64(text: &str) -> Option<String> {
+    let bytes = BASE64_STANDARD
+        .decode(text.replace(['\r', '\n'], ""))
+        .ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
+/// Go's decoder skips line breaks, needs padding but allows too much of it, and ignores the unused
+/// bits of the last digit.
 fn from_base_32(text: &str) -> Option<String> {
-    let (mut bytes, mut bits, mut held) = (Vec::new(), 0_usize, 0);
-    for digit in text.trim_end_matches('=').chars() {
-        (bits, held) = (bits << 5 | BASE_32.find(digit)?, held + 5);
-        if held >= 8 {
-            held -= 8;
-            bytes.push((bits >> held) as u8);
-        }
+    static DECODER: LazyLock<Encoding> = LazyLock::new(|| {
+        let mut specification = BASE32_NOPAD.specification();
+        specification.check_trailing_bits = false;
+        specification
+            .encoding()
+            .expect("the alphabet is the standard one")
+    });
+    let padded = text.replace(['\r', '\n'], "");
+    let digits = padded.trim_end_matches('=');
+    if padded.len() < digits.len().next_multiple_of(8) {
+        return None;
     }
+    let bytes = DECODER.decode(digits.as_bytes()).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 

@@ -1,5 +1,7 @@
 //! Paths and URLs.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 use super::{Function, function};
 use crate::value::Value;
 
@@ -51,15 +53,17 @@ fn clean(path: &str) -> String {
     }
 }
 
+/// Go's `url.QueryEscape`, which writes a space as `+`.
 fn escape_query(string: &str) -> String {
-    let escape = |byte: u8| match byte {
-        b' ' => "+".to_owned(),
-        _ if byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) => {
-            char::from(byte).to_string()
-        }
-        _ => format!("%{byte:02X}"),
-    };
-    string.bytes().map(escape).collect()
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'.')
+        .remove(b'~')
+        .remove(b' ');
+    utf8_percent_encode(string, ESCAPED)
+        .to_string()
+        .replace(' ', "+")
 }
 
 fn parse_url(url: &str) -> Value {

@@ -3,9 +3,10 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
+use super::encoding::from_base_64;
 use super::numbers::whole;
 use super::{Function, count, function};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::machine::Machine;
 use crate::value::{Data, Value};
@@ -67,13 +68,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
         },
     ),
     function("buildCustomCert", "ss", |_, a| {
-        let decoded = |part: &Value| {
-            String::from_utf8_lossy(&BASE64_STANDARD.decode(part.str()).unwrap_or_default())
-                .into_owned()
-        };
+        let certificate = from_base_64(a[0].str())
+            .ok_or_else(|| Error::refused("unable to decode base64 certificate"))?;
+        let key = from_base_64(a[1].str())
+            .ok_or_else(|| Error::refused("unable to decode base64 private key"))?;
         Ok(Value::dict([
-            ("Cert", decoded(&a[0]).into()),
-            ("Key", decoded(&a[1]).into()),
+            ("Cert", certificate.into()),
+            ("Key", key.into()),
         ]))
     }),
 ];

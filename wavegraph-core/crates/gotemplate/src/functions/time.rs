@@ -1,12 +1,19 @@
 //! Dates, all in UTC. `now` stands still, so that output is the same on every run.
 
+use jiff::SignedDuration;
+use jiff::civil::DateTime;
+
 use super::numbers::whole;
 use super::{Function, function};
 use crate::error::{Error, Result};
+use crate::machine::Machine;
 use crate::value::{Data, Object, Value};
 
+/// 1 January 2026.
 const NOW: Time = Time(1_767_225_600);
-const DAY: i64 = 86_400;
+/// 1 January of the year 1, which is Go's zero time.
+const EARLIEST: Time = Time(-62_135_596_800);
+const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
 const RFC_3339: &str = "2006-01-02T15:04:05Z07:00";
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -29,37 +36,48 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function(
         "dateModify date_modify mustDateModify must_date_modify",
         "sa",
-        |_, a| {
-            Ok(Value::object(Time(Time::of(&a[1]).0.saturating_add(
-                seconds_in(a[0].str()).unwrap_or_default(),
-            ))))
-        },
+        modify,
     ),
-    function("toDate mustToDate", "ss", |_, a| {
-        let time = Time::parse(a[1].str()).filter(|time| time.format(a[0].str()) == a[1].str());
-        time.map(Value::object)
-            .ok_or_else(|| Error::unsupported("`toDate` on anything but an ISO date in UTC"))
-    }),
+    function("toDate mustToDate", "ss", to_date),
     function("ago", "a", |_, a| {
         Ok(duration(NOW.0.saturating_sub(Time::of(&a[0]).0)).into())
     }),
     function("duration", "a", |_, a| {
-        Ok(
-            duration(if matches!(a[0].data, Data::Str(_) | Data::Long(_)) {
-                whole(&a[0])
-            } else {
-                0
-            })
-            .into(),
-        )
+        // Sprig takes a string or an int64, and anything else as zero: even an int.
+        let seconds = match a[0].data {
+            Data::Str(_) | Data::Long(_) => whole(&a[0]),
+            _ => 0,
+        };
+        Ok(duration(seconds).into())
     }),
 ];
+
+fn modify(_: &mut Machine<'_>, arguments: &[Value]) -> Result<Value> {
+    // Sprig's `dateModify` returns the date unchanged if it cannot read the duration.
+    let shift = seconds_in(arguments[0].str()).unwrap_or(0);
+    let Time(start) = Time::of(&arguments[1]);
+    Ok(Value::object(Time(start.saturating_add(shift))))
+}
+
+/// The text is read as an ISO date whatever the layout. If writing that date in the layout gives
+/// the text back, the layout means the same.
+fn to_date(_: &mut Machine<'_>, arguments: &[Value]) -> Result<Value> {
+    let layout = arguments[0].str();
+    let text = arguments[1].str();
+    match Time::parse(text) {
+        Some(time) if time.format(layout) == text => Ok(Value::object(time)),
+        _ => Err(Error::unsupported(
+            "`toDate` on anything but an ISO date in UTC",
+        )),
+    }
+}
 
 /// Seconds since 1970.
 #[derive(Clone, Copy)]
 struct Time(i64);
 
 impl Time {
+    /// As in Sprig's `date`, what is neither a time nor a whole number stands for now.
     fn of(value: &Value) -> Time {
         value
             .downcast()
@@ -68,106 +86,73 @@ impl Time {
             .unwrap_or(NOW)
     }
 
-    /// Days since 1970 to the first of a month.
-    fn days_before(year: i64, month: i64) -> i64 {
-        let (year, month) = if month > 2 {
-            (year, month - 3)
-        } else {
-            (year - 1, month + 9)
-        };
-        year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 - 719_468
-    }
-
+    /// Reads a year, a month and a day, then as many of hour, minute and second as are given.
     fn parse(text: &str) -> Option<Time> {
-        let mut numbers = text
-            .trim_end_matches('Z')
-            .split(['-', 'T', ' ', ':'])
-            .map(|part| part.parse::<u16>().ok());
-        let mut next = || numbers.next().unwrap_or(Some(0)).map(i64::from);
-        let days = Time::days_before(next()?, next()?) + next()? - 1;
-        Some(Time(days * DAY + next()? * 3600 + next()? * 60 + next()?))
+        let mut parts = text.trim_end_matches('Z').split(['-', 'T', ' ', ':']);
+        let year = parts.next()?.parse().ok()?;
+        let mut numbers = [0; 5];
+        for (number, part) in numbers.iter_mut().zip(parts) {
+            *number = part.parse().ok()?;
+        }
+        let [month, day, hour, minute, second] = numbers;
+        let moment = DateTime::new(year, month, day, hour, minute, second, 0).ok()?;
+        Some(Time(moment.duration_since(EPOCH).as_secs()))
     }
 
-    fn date(self) -> (i64, i64, i64) {
-        let days = self
-            .0
-            .div_euclid(DAY)
-            .clamp(Time::days_before(1, 1), Time::days_before(9999, 12));
-        let about = 1970 + days * 400 / 146_097;
-        let year = (about - 2..=about + 1)
-            .rfind(|&year| Time::days_before(year, 1) <= days)
-            .unwrap_or(about);
-        let month = (1..=12)
-            .rfind(|&month| Time::days_before(year, month) <= days)
-            .unwrap_or(1);
-        (year, month, days - Time::days_before(year, month) + 1)
+    /// The date and time of day, held within the years 1 to 9999.
+    fn civil(self) -> DateTime {
+        EPOCH.saturating_add(SignedDuration::from_secs(self.0.max(EARLIEST.0)))
     }
 
-    /// Go's layouts show how to write one particular moment in 2006.
+    /// A Go layout is an example: it shows how `Mon Jan 2 15:04:05 MST 2006` would be written.
     fn format(self, mut layout: &str) -> String {
-        const MONTHS: &str =
-            "January February March April May June July August September October November December";
-        const DAYS: &str = "Thursday Friday Saturday Sunday Monday Tuesday Wednesday";
-        let (year, month, day) = self.date();
-        let clock = self.0.rem_euclid(DAY);
-        let (hour, minute, second) = (clock / 3600, clock / 60 % 60, clock % 60);
-        let name = |names: &'static str, index: i64| {
-            names.split(' ').nth(index as usize).unwrap_or_default()
-        };
-        let (month_name, day_name) = (
-            name(MONTHS, month - 1),
-            name(DAYS, self.0.div_euclid(DAY).rem_euclid(7)),
-        );
-        let words = [
-            ("January", month_name),
-            ("Jan", &month_name[..3]),
-            ("Monday", day_name),
-            ("Mon", &day_name[..3]),
-            ("MST", "UTC"),
-            ("Z07:00", "Z"),
-            ("Z0700", "Z"),
-            ("-07:00", "+00:00"),
-            ("-0700", "+0000"),
-            (".000", ".000"),
-            ("PM", if hour < 12 { "AM" } else { "PM" }),
-        ];
-        let half_day = (hour + 11) % 12 + 1;
-        let numbers = [
-            ("2006", year),
-            ("01", month),
-            ("02", day),
-            ("03", half_day),
-            ("04", minute),
-            ("05", second),
-            ("06", year % 100),
-            ("15", hour),
-            ("1", month),
-            ("2", day),
-            ("3", half_day),
-            ("4", minute),
-            ("5", second),
-        ];
+        let fields = layout_fields(self.civil());
         let mut out = String::new();
-        while !layout.is_empty() {
-            let (taken, written) = if let Some((mark, word)) =
-                words.iter().find(|(mark, _)| layout.starts_with(mark))
+        while let Some(letter) = layout.chars().next() {
+            if let Some((example, text)) = fields
+                .iter()
+                .find(|(example, _)| layout.starts_with(example))
             {
-                (mark.len(), (*word).to_owned())
-            } else if let Some((mark, number)) =
-                numbers.iter().find(|(mark, _)| layout.starts_with(mark))
-            {
-                (mark.len(), format!("{number:00$}", mark.len()))
+                out.push_str(text);
+                layout = &layout[example.len()..];
             } else {
-                (
-                    layout.ceil_char_boundary(1),
-                    layout[..layout.ceil_char_boundary(1)].to_owned(),
-                )
-            };
-            out.push_str(&written);
-            layout = &layout[taken..];
+                out.push(letter);
+                layout = &layout[letter.len_utf8()..];
+            }
         }
         out
     }
+}
+
+/// Each field that a layout may hold, and its text at `moment`. The first match wins, so `January`
+/// comes before `Jan`, and `2006` before `2`.
+fn layout_fields(moment: DateTime) -> [(&'static str, String); 24] {
+    [
+        ("January", moment.strftime("%B").to_string()),
+        ("Jan", moment.strftime("%b").to_string()),
+        ("Monday", moment.strftime("%A").to_string()),
+        ("Mon", moment.strftime("%a").to_string()),
+        ("MST", "UTC".to_owned()),
+        ("Z07:00", "Z".to_owned()),
+        ("Z0700", "Z".to_owned()),
+        ("-07:00", "+00:00".to_owned()),
+        ("-0700", "+0000".to_owned()),
+        (".000", ".000".to_owned()),
+        ("PM", moment.strftime("%p").to_string()),
+        ("2006", format!("{:04}", moment.year())),
+        ("01", format!("{:02}", moment.month())),
+        ("02", format!("{:02}", moment.day())),
+        ("03", moment.strftime("%I").to_string()),
+        ("04", format!("{:02}", moment.minute())),
+        ("05", format!("{:02}", moment.second())),
+        ("06", format!("{:02}", moment.year() % 100)),
+        ("15", format!("{:02}", moment.hour())),
+        ("1", moment.month().to_string()),
+        ("2", moment.day().to_string()),
+        ("3", moment.strftime("%-I").to_string()),
+        ("4", moment.minute().to_string()),
+        ("5", moment.second().to_string()),
+    ]
 }
 
 impl Object for Time {
@@ -177,8 +162,8 @@ impl Object for Time {
             "Unix" => self.0.into(),
             "UnixMilli" => self.0.saturating_mul(1_000).into(),
             "UnixNano" => self.0.saturating_mul(1_000_000_000).into(),
-            "Year" => Data::Int(self.date().0).into(),
-            "Day" => Data::Int(self.date().2).into(),
+            "Year" => Data::Int(self.civil().year().into()).into(),
+            "Day" => Data::Int(self.civil().day().into()).into(),
             "Format" => self.format(arguments.first()?.str()).into(),
             "String" => self.printed().into(),
             _ => return None,
@@ -202,13 +187,21 @@ pub fn seconds_in(text: &str) -> Option<i64> {
         .split_inclusive(['h', 'm', 's'])
     {
         let (number, unit) = part.split_at_checked(part.len() - 1)?;
-        total += number.parse::<f64>().ok()? * [1.0, 60.0, 3600.0]["smh".find(unit)?];
+        let unit_seconds = match unit {
+            "h" => 3600.0,
+            "m" => 60.0,
+            "s" => 1.0,
+            _ => return None,
+        };
+        total += number.parse::<f64>().ok()? * unit_seconds;
     }
     Some(if text.starts_with('-') { -total } else { total } as i64)
 }
 
+/// Go's `Duration.String`, which keeps smaller units that are zero: an hour is `1h0m0s`.
 fn duration(seconds: i64) -> String {
-    let (sign, size) = (if seconds < 0 { "-" } else { "" }, seconds.unsigned_abs());
+    let sign = if seconds < 0 { "-" } else { "" };
+    let size = seconds.unsigned_abs();
     match (size / 3600, size / 60 % 60, size % 60) {
         (0, 0, seconds) => format!("{sign}{seconds}s"),
         (0, minutes, seconds) => format!("{sign}{minutes}m{seconds}s"),
