@@ -1,4 +1,6 @@
 //! Evaluates pipelines: fields, methods and function calls.
+//!
+//! Follows Go's `src/text/template/exec.go`.
 
 use smol_str::SmolStr;
 use wavegraph_source::Node;
@@ -138,7 +140,8 @@ impl Machine<'_> {
                     Some(member) => self.pay_for_member(member?)?,
                     None => return Err(Error::unsupported(format!("the field or method .{name}"))),
                 },
-                // Go tells a nil in a map from no value at all, and only follows fields of the latter.
+                // In Go a field of a missing value is missing too, but a field of a nil that was
+                // found in a map is an error.
                 Data::Nil if index == 0 && !strict => return Ok(value),
                 Data::Nil => {
                     return refuse(format!(
@@ -165,24 +168,27 @@ impl Machine<'_> {
         }
         let written = arguments.written;
         let mut values = self.arguments(frame, arguments, dot)?;
-        let result = match (
-            self.options
-                .functions
-                .iter()
-                .find(|(known, _)| *known == name),
-            function,
-        ) {
-            (Some((_, host)), _) => self.call_host(*host, &values),
-            (None, Some(function)) => self
-                .admit(function, written, &mut values)
-                .and_then(|()| (function.run)(self, &values)),
-            (None, None) => Err(unknown_function(name)),
+        // A function that the caller supplies hides the built-in one.
+        let supplied = self
+            .options
+            .functions
+            .iter()
+            .find(|(known, _)| *known == name);
+        let result = if let Some((_, host)) = supplied {
+            self.call_host(*host, &values)
+        } else if let Some(function) = function {
+            self.check_arguments(function, written, &mut values)
+                .and_then(|()| (function.run)(self, &values))
+        } else {
+            Err(unknown_function(name))
         };
         result
             .and_then(|value| self.pay_for(value))
             .map_err(|error| name_function(error, name))
     }
 
+    /// `or` or `and`: stops at the first argument whose truth is `decisive`, and returns that
+    /// argument.
     fn short_circuit(
         &mut self,
         frame: &mut Frame<'_>,
@@ -213,7 +219,7 @@ impl Machine<'_> {
     }
 
     /// Checks the arguments against the function's parameters, as Go's reflection would.
-    fn admit(
+    fn check_arguments(
         &mut self,
         function: &Function,
         written: &[Operand],

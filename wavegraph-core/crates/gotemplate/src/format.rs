@@ -1,4 +1,6 @@
 //! Go's `fmt`: how values print.
+//!
+//! Follows Go's `src/fmt/print.go`.
 
 use std::fmt::{self, Write};
 
@@ -8,7 +10,7 @@ use super::error::{Error, Result};
 use super::limits;
 use super::value::{Data, Value};
 
-/// Go's `%v`. The value must have been measured.
+/// Go's `%v`. Call `Value::measure` first: a dict may hold itself, and would print for ever.
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.data {
@@ -23,32 +25,17 @@ impl fmt::Display for Value {
     }
 }
 
+/// `map[a:1 b:2]` or `[1 2]`, with `print` applied to keys and items alike.
 fn collection(value: &Value, print: &dyn Fn(&Value) -> String) -> String {
-    match value.as_dict() {
-        Some(dict) => {
-            let pair = |(key, item): (&smol_str::SmolStr, &Value)| {
-                [print(&key.clone().into()), print(item)].join(":")
-            };
-            format!(
-                "map[{}]",
-                dict.entries()
-                    .iter()
-                    .map(pair)
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            )
+    let mut parts = Vec::new();
+    if let Some(dict) = value.as_dict() {
+        for (key, item) in dict.entries().iter() {
+            parts.push([print(&key.clone().into()), print(item)].join(":"));
         }
-        None => format!(
-            "[{}]",
-            value
-                .as_list()
-                .unwrap_or_default()
-                .iter()
-                .map(print)
-                .collect::<Vec<_>>()
-                .join(" ")
-        ),
+        return format!("map[{}]", parts.join(" "));
     }
+    parts.extend(value.as_list().unwrap_or_default().iter().map(print));
+    format!("[{}]", parts.join(" "))
 }
 
 /// Go's `%g`: a million is `1e+06`.
@@ -180,7 +167,8 @@ impl Directive<'_> {
     }
 
     fn float(&self, number: f64) -> String {
-        let (size, precision) = (number.abs(), self.precision.unwrap_or(6));
+        let size = number.abs();
+        let precision = self.precision.unwrap_or(6);
         let digits = match (self.verb, self.precision) {
             ('f' | 'F', _) => format!("{size:.precision$}"),
             ('e', _) => with_go_exponent(&format!("{size:.precision$e}")),
@@ -195,11 +183,14 @@ impl Directive<'_> {
     }
 
     fn sign(&self, negative: bool) -> &'static str {
-        match () {
-            () if negative => "-",
-            () if self.flags.contains('+') && self.verb != 'v' => "+",
-            () if self.flags.contains(' ') => " ",
-            () => "",
+        if negative {
+            "-"
+        } else if self.flags.contains('+') && self.verb != 'v' {
+            "+"
+        } else if self.flags.contains(' ') {
+            " "
+        } else {
+            ""
         }
     }
 
@@ -242,16 +233,20 @@ impl<'a> Reader<'a> {
     }
 
     fn eat(&mut self, letter: char) -> bool {
-        self.rest
-            .strip_prefix(letter)
-            .inspect(|rest| self.rest = rest)
-            .is_some()
+        let Some(rest) = self.rest.strip_prefix(letter) else {
+            return false;
+        };
+        self.rest = rest;
+        true
     }
 
     fn value(&mut self) -> Option<&'a Value> {
-        self.values.get(self.next).inspect(|_| self.next += 1)
+        let value = self.values.get(self.next)?;
+        self.next += 1;
+        Some(value)
     }
 
+    /// Reads an argument index such as `[2]`, if there is one. Go counts them from one.
     fn position(&mut self) {
         if self.eat('[') {
             self.next = self
@@ -264,6 +259,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// A width or a precision: digits, or `*` for the next argument. Zero if there is none.
     fn number(&mut self) -> Result<usize> {
         const WIDEST: usize = 1000;
         self.position();
@@ -295,12 +291,11 @@ impl<'a> Reader<'a> {
             None
         };
         self.position();
-        let verb = self
-            .rest
-            .chars()
-            .next()
-            .inspect(|verb| self.rest = &self.rest[verb.len_utf8()..]);
-        Ok(verb.map(|verb| Directive {
+        let Some(verb) = self.rest.chars().next() else {
+            return Ok(None);
+        };
+        self.rest = &self.rest[verb.len_utf8()..];
+        Ok(Some(Directive {
             flags,
             width,
             precision,
@@ -340,21 +335,17 @@ pub(super) fn printf(format: &str, values: &[Value]) -> Result<String> {
         limits::check_size(out.len())?;
     }
     if !reader.reordered && reader.next < values.len() {
-        let typed = |value: &Value| {
-            if value.is_nil() {
-                value.to_string()
-            } else {
-                format!("{}={value}", value.type_name())
-            }
-        };
-        out.push_str(&format!(
-            "%!(EXTRA {})",
-            values[reader.next..]
-                .iter()
-                .map(typed)
-                .collect::<Vec<_>>()
-                .join(", ")
-        ));
+        let unused: Vec<String> = values[reader.next..].iter().map(with_type).collect();
+        out.push_str(&format!("%!(EXTRA {})", unused.join(", ")));
     }
     Ok(out)
+}
+
+/// How Go shows an argument that the format did not use.
+fn with_type(value: &Value) -> String {
+    if value.is_nil() {
+        value.to_string()
+    } else {
+        format!("{}={value}", value.type_name())
+    }
 }

@@ -1,4 +1,7 @@
 //! Runs templates: their statements, and the state of one render.
+//!
+//! Follows Go's `src/text/template/exec.go`, and Helm's `pkg/engine/engine.go` for `include` and
+//! `tpl`.
 
 use std::ops::Range;
 use std::rc::{Rc, Weak};
@@ -20,6 +23,7 @@ use super::{NO_VALUE, Options, parse};
 pub struct Library(FxHashMap<SmolStr, Arc<Template>>);
 
 impl Library {
+    /// As in Go, a blank template does not replace one of the same name.
     pub fn add(&mut self, name: &SmolStr, template: &Arc<Template>) {
         if !self.0.contains_key(name) || !template.is_blank() {
             self.0.insert(name.clone(), template.clone());
@@ -57,12 +61,14 @@ pub struct Machine<'a> {
     parsed_strings: FxHashMap<(SmolStr, Span), Rc<Program>>,
     pub(super) budget: Budget,
     depth: usize,
-    /// The value behind the innermost condition: what a template without a file is put down to.
+    /// Where the value of the innermost `if`, `with` or `range` is written. Output points here when
+    /// its template has no file to point at.
     pub cause: Span,
+    /// The dicts into which a collection was inserted. Only these can close a cycle of references.
     linked: Vec<Weak<Dict>>,
     /// How many random values have been drawn.
     pub(super) draws: u64,
-    /// The regular expressions that have been paid for.
+    /// The regular expressions whose compilation has been counted against the budget.
     pub(super) patterns: FxHashSet<SmolStr>,
     /// A template has asked the cluster for an object, and was told that there is none.
     pub looked_up: bool,
@@ -233,7 +239,9 @@ impl<'a> Machine<'a> {
     }
 
     fn copy(&mut self, frame: &mut Frame<'_>, range: &Range<usize>) -> Result<()> {
-        let (text, editable, cause) = (&frame.source.text, !frame.repeats, self.cause);
+        let text = &frame.source.text;
+        let editable = !frame.repeats;
+        let cause = self.cause;
         self.write(&mut frame.output, |output| {
             if text.is_marked() {
                 output.push_slice(text, range.clone(), editable);
@@ -307,11 +315,13 @@ impl<'a> Machine<'a> {
         if turns.is_empty() {
             return self.block(frame, otherwise, dot);
         }
-        let (repeated, outer) = (frame.repeats, self.cause);
+        let repeated = frame.repeats;
+        let outer = self.cause;
         frame.repeats |= turns.len() > 1;
         let mut flow = Ok(Flow::Next);
         for (key, item) in turns {
             self.cause = item.origin.span.or(outer);
+            // The last variable takes the item, and one before it takes the key.
             for (&slot, value) in over.targets.iter().rev().zip([item.clone(), key]) {
                 frame.variables[slot] = value;
             }
@@ -320,7 +330,8 @@ impl<'a> Machine<'a> {
                 break;
             }
         }
-        (frame.repeats, self.cause) = (repeated, outer);
+        frame.repeats = repeated;
+        self.cause = outer;
         flow.map(|_| Flow::Next)
     }
 

@@ -1,4 +1,9 @@
-//! Parses Go's template language.
+//! Parses Go's template language by recursive descent, following Go's
+//! `src/text/template/parse/parse.go`.
+//!
+//! It is written here because the `gotmpl` crate (0.6.1) does not give Helm's results: it trims
+//! wrongly after a comment, and its maps are immutable, while charts change theirs with `set` and
+//! `merge`.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -25,7 +30,9 @@ struct Scope<'a> {
     names: Vec<&'a str>,
     /// The slots of every name ever declared, innermost last.
     slots: FxHashMap<&'a str, Vec<usize>>,
-    most: usize,
+    /// The most variables that were in scope at once, which is how many slots a run needs.
+    slots_needed: usize,
+    /// How many `range` bodies are open.
     loops: usize,
 }
 
@@ -34,7 +41,7 @@ impl<'a> Scope<'a> {
         let mut scope = Scope {
             names: Vec::new(),
             slots: FxHashMap::default(),
-            most: 0,
+            slots_needed: 0,
             loops: 0,
         };
         scope.declare("$");
@@ -44,7 +51,7 @@ impl<'a> Scope<'a> {
     fn declare(&mut self, name: &'a str) -> usize {
         self.slots.entry(name).or_default().push(self.names.len());
         self.names.push(name);
-        self.most = self.most.max(self.names.len());
+        self.slots_needed = self.slots_needed.max(self.names.len());
         self.names.len() - 1
     }
 
@@ -57,6 +64,13 @@ impl<'a> Scope<'a> {
             self.slots.entry(name).or_default().pop();
         }
     }
+}
+
+/// The variables before `:=` or `=`.
+struct Assignment<'a> {
+    names: Vec<&'a str>,
+    /// The sign is `:=`, so they are new.
+    declares: bool,
 }
 
 struct Parser<'a> {
@@ -139,7 +153,7 @@ impl<'a> Parser<'a> {
     fn template(&mut self, ending: Ending) -> Result<Arc<Template>> {
         let outer = std::mem::replace(&mut self.scope, Scope::new());
         let body = self.block_until(ending)?;
-        let slots = std::mem::replace(&mut self.scope, outer).most;
+        let slots = std::mem::replace(&mut self.scope, outer).slots_needed;
         Ok(Arc::new(Template {
             source: self.source.clone(),
             body,
@@ -157,11 +171,13 @@ impl<'a> Parser<'a> {
     }
 
     fn block(&mut self) -> Result<(Vec<Statement>, Ending)> {
-        let (variables, opening) = (self.scope.names.len(), self.token_start);
+        let variables = self.scope.names.len();
+        let opening = self.token_start;
         let mut body = Vec::new();
         let ending = self.nested(|parser| parser.statements(&mut body))?;
         self.scope.truncate(variables);
         if ending == Ending::Text {
+            // If an `end` is missing, the error belongs at the start of the block.
             self.token_start = opening;
         }
         Ok((body, ending))
@@ -289,8 +305,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// The variables before `:=` or `=`, and whether they are new.
-    fn targets(&mut self) -> (Vec<&'a str>, bool) {
+    /// Reads `$a :=`, `$a =` or `$a, $b :=`, if the pipeline starts with one.
+    fn assignment(&mut self) -> Option<Assignment<'a>> {
         let mut ahead = self.scanner.clone();
         let mut names = Vec::new();
         while let Ok((Token::Variable(name), _)) = ahead.token() {
@@ -299,16 +315,19 @@ impl<'a> Parser<'a> {
                 Ok((Token::Sign(','), _)) if names.len() == 1 => {}
                 Ok((sign @ (Token::Declare | Token::Sign('=')), _)) => {
                     self.scanner = ahead;
-                    return (names, sign == Token::Declare);
+                    return Some(Assignment {
+                        names,
+                        declares: sign == Token::Declare,
+                    });
                 }
                 _ => break,
             }
         }
-        (Vec::new(), false)
+        None
     }
 
     fn pipeline(&mut self, closer: &Token<'_>) -> Result<Pipeline> {
-        let (names, declares) = self.targets();
+        let assignment = self.assignment();
         let mut commands = Vec::new();
         let mut operands = Vec::new();
         let mut range = None::<Range<usize>>;
@@ -333,26 +352,43 @@ impl<'a> Parser<'a> {
                 break;
             }
         }
-        let mut targets = Vec::new();
-        for name in names {
-            let known = self.scope.find(name).filter(|_| !declares);
-            if known.is_none() && !declares {
-                let head = Operand {
-                    term: Term::Undefined(name.into()),
-                    fields: Vec::new(),
-                };
-                commands = vec![Command {
-                    head,
-                    arguments: Vec::new(),
-                }];
-            }
-            targets.push(known.unwrap_or_else(|| self.scope.declare(name)));
-        }
+        let targets = match assignment {
+            Some(assignment) => self.target_slots(assignment, &mut commands),
+            None => Vec::new(),
+        };
         Ok(Pipeline {
             targets,
             commands,
             range: range.unwrap_or_default(),
         })
+    }
+
+    /// The slots that a pipeline's result goes to. Go only notices an assignment to an undeclared
+    /// variable when it runs, so in that case `commands` become one that fails then.
+    fn target_slots(
+        &mut self,
+        assignment: Assignment<'a>,
+        commands: &mut Vec<Command>,
+    ) -> Vec<usize> {
+        let mut slots = Vec::new();
+        for name in assignment.names {
+            if assignment.declares {
+                slots.push(self.scope.declare(name));
+            } else if let Some(slot) = self.scope.find(name) {
+                slots.push(slot);
+            } else {
+                let head = Operand {
+                    term: Term::Undefined(name.into()),
+                    fields: Vec::new(),
+                };
+                *commands = vec![Command {
+                    head,
+                    arguments: Vec::new(),
+                }];
+                slots.push(self.scope.declare(name));
+            }
+        }
+        slots
     }
 
     fn operand(&mut self, token: Token<'a>) -> Result<Operand> {

@@ -1,4 +1,6 @@
 //! Splits a template into text and the tokens of its actions.
+//!
+//! Follows Go's `src/text/template/parse/lex.go`.
 
 use std::ops::Range;
 
@@ -93,6 +95,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Passes the right delimiter if it is next, and after ` -}}` the white space that follows.
     fn close(&mut self) -> bool {
         let right = self.delimiters.1;
         let marked = self
@@ -181,7 +184,7 @@ impl<'a> Scanner<'a> {
         Ok(token)
     }
 
-    /// Go wants something between two operands, so `.a-1` and `"a""b"` are errors.
+    /// Go needs a space, a pipe or a closing mark after an operand, so `.a-1` and `"a""b"` are errors.
     pub(super) fn end_operand(&self) -> Result<()> {
         match self.rest().chars().next() {
             Some(next)
@@ -197,14 +200,8 @@ impl<'a> Scanner<'a> {
 }
 
 fn number(text: &str) -> Result<(Token<'static>, usize)> {
-    let bytes = text.as_bytes();
-    let continues = |at: usize| match bytes[at] {
-        b'+' | b'-' => matches!(bytes[at - 1], b'e' | b'E' | b'p' | b'P'),
-        byte => byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_'),
-    };
-    let length = (1..bytes.len())
-        .find(|&at| !continues(at))
-        .unwrap_or(bytes.len());
+    let length = number_length(text.as_bytes());
+    // YAML 1.1 writes numbers as Go does, but for hexadecimal fractions.
     match plain_value(&text[..length]) {
         Scalar::Int(whole) => Ok((Token::Int(whole), length)),
         Scalar::Float(real) => Ok((Token::Float(real), length)),
@@ -213,6 +210,20 @@ fn number(text: &str) -> Result<(Token<'static>, usize)> {
             None => refuse(format!("bad number syntax: {:?}", &text[..length])),
         },
     }
+}
+
+/// After the first byte, a sign is only part of a number if it follows an exponent's letter.
+fn number_length(bytes: &[u8]) -> usize {
+    for at in 1..bytes.len() {
+        let continues = match bytes[at] {
+            b'+' | b'-' => matches!(bytes[at - 1], b'e' | b'E' | b'p' | b'P'),
+            byte => byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_'),
+        };
+        if !continues {
+            return at;
+        }
+    }
+    bytes.len()
 }
 
 /// A number such as `0x1.8p3`.
@@ -244,21 +255,31 @@ fn quoted(text: &str, quote: char) -> Result<(String, usize)> {
     }
 }
 
+/// Adds the escape that `text` starts with, after its backslash, to `bytes`, and returns the rest.
+/// `\x` and octal escapes give single bytes, several of which may make one character.
 fn escape<'a>(text: &'a str, quote: char, bytes: &mut Vec<u8>) -> Option<&'a str> {
-    let code = |digits: Range<usize>, radix| u32::from_str_radix(text.get(digits)?, radix).ok();
-    let length = match text.chars().next()? {
-        'x' => 3,
-        'u' => 5,
-        'U' => 9,
-        '0'..='7' => 3,
-        _ => 1,
+    let (byte, length) = match text.chars().next()? {
+        'u' => return unicode_escape(&text[1..], 4, bytes),
+        'U' => return unicode_escape(&text[1..], 8, bytes),
+        'x' => (u8::from_str_radix(text.get(1..3)?, 16).ok()?, 3),
+        '0'..='7' => (u8::from_str_radix(text.get(..3)?, 8).ok()?, 3),
+        'a' => (0x07, 1),
+        'b' => (0x08, 1),
+        'f' => (0x0c, 1),
+        'n' => (b'\n', 1),
+        'r' => (b'\r', 1),
+        't' => (b'\t', 1),
+        'v' => (0x0b, 1),
+        letter if letter == quote || letter == '\\' => (letter as u8, 1),
+        _ => return None,
     };
-    match text.chars().next()? {
-        'x' => bytes.push(u8::try_from(code(1..length, 16)?).ok()?),
-        'u' | 'U' => bytes.extend(char::from_u32(code(1..length, 16)?)?.to_string().bytes()),
-        '0'..='7' => bytes.push(u8::try_from(code(0..length, 8)?).ok()?),
-        letter if letter == quote => bytes.push(quote as u8),
-        letter => bytes.push(b"\x07\x08\x0c\n\r\t\x0b\\"["abfnrtv\\".find(letter)?]),
-    }
+    bytes.push(byte);
     text.get(length..)
+}
+
+fn unicode_escape<'a>(text: &'a str, digits: usize, bytes: &mut Vec<u8>) -> Option<&'a str> {
+    let (code, rest) = text.split_at_checked(digits)?;
+    let letter = char::from_u32(u32::from_str_radix(code, 16).ok()?)?;
+    bytes.extend(letter.encode_utf8(&mut [0; 4]).bytes());
+    Some(rest)
 }

@@ -1,4 +1,6 @@
 //! A parsed template, with its variables and functions already looked up.
+//!
+//! Follows Go's `src/text/template/parse/node.go`.
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -1,5 +1,7 @@
 //! Versions and constraints as Helm reads them. `semver::VersionReq` reads them as Cargo does, where
 //! `1.2.3` is a range.
+//!
+//! Follows `constraints.go` of Masterminds/semver.
 
 use std::cmp::Ordering;
 
@@ -40,7 +42,8 @@ impl Pattern {
             }
         }
         let [major, minor, patch] = numbers;
-        let (pre, build) = (Prerelease::new(pre).ok()?, BuildMetadata::new(build).ok()?);
+        let pre = Prerelease::new(pre).ok()?;
+        let build = BuildMetadata::new(build).ok()?;
         Some(Pattern {
             version: Version {
                 major,
@@ -55,12 +58,12 @@ impl Pattern {
 
     /// Compares the first `count` numbers.
     fn compare_numbers(&self, version: &Version, count: usize) -> Ordering {
-        let numbers = |version: &Version| [version.major, version.minor, version.patch];
         numbers(version)[..count].cmp(&numbers(&self.version)[..count])
     }
 
     fn allows(&self, operator: &str, version: &Version) -> bool {
         let exact = version.cmp_precedence(&self.version);
+        // Only the numbers that are given count here, so 1.2.9 is loosely equal to `1.2`.
         let loose = if self.given == 3 {
             exact
         } else {
@@ -91,9 +94,31 @@ impl Pattern {
     }
 }
 
+fn numbers(version: &Version) -> [u64; 3] {
+    [version.major, version.minor, version.patch]
+}
+
+/// An operator and its operand, such as `>= 1.2`.
+#[derive(Clone, Debug)]
+struct Comparison {
+    operator: &'static str,
+    pattern: Pattern,
+}
+
+/// A prerelease only meets comparisons of which at least one names a prerelease.
+fn meets_all(version: &Version, comparisons: &[Comparison]) -> bool {
+    let admits_prereleases = comparisons
+        .iter()
+        .any(|comparison| !comparison.pattern.version.pre.is_empty());
+    (version.pre.is_empty() || admits_prereleases)
+        && comparisons
+            .iter()
+            .all(|comparison| comparison.pattern.allows(comparison.operator, version))
+}
+
 /// Alternatives, each a list of comparisons that must all hold.
 #[derive(Clone, Debug)]
-pub struct Constraint(Vec<Vec<(&'static str, Pattern)>>);
+pub struct Constraint(Vec<Vec<Comparison>>);
 
 impl Constraint {
     pub fn parse(text: &str) -> Option<Constraint> {
@@ -104,24 +129,18 @@ impl Constraint {
     }
 
     pub fn allows(&self, version: &Version) -> bool {
-        self.0.iter().any(|all| {
-            let admits_previews = all
-                .iter()
-                .any(|(_, pattern)| !pattern.version.pre.is_empty());
-            (version.pre.is_empty() || admits_previews)
-                && all
-                    .iter()
-                    .all(|(operator, pattern)| pattern.allows(operator, version))
-        })
+        self.0
+            .iter()
+            .any(|comparisons| meets_all(version, comparisons))
     }
 }
 
-fn comparisons(text: &str) -> Option<Vec<(&'static str, Pattern)>> {
+fn comparisons(text: &str) -> Option<Vec<Comparison>> {
     const OPERATORS: [&str; 12] = [
         "!=", ">=", "=>", "<=", "=<", "~>", ">", "<", "=", "~", "^", "",
     ];
-    let is_separator = |letter: char| letter == ',' || letter.is_whitespace();
-    let mut all: Vec<(&str, Pattern)> = Vec::new();
+
+    let mut all: Vec<Comparison> = Vec::new();
     let mut rest = text.trim();
     while !rest.is_empty() {
         let mut operator = OPERATORS
@@ -129,14 +148,23 @@ fn comparisons(text: &str) -> Option<Vec<(&'static str, Pattern)>> {
             .find(|operator| rest.starts_with(operator))?;
         rest = rest[operator.len()..].trim_start();
         if let Some(upper) = rest.strip_prefix("- ") {
-            all.last_mut()?.0 = ">=";
-            (operator, rest) = ("<=", upper.trim_start());
+            // `1.2 - 1.4` means `>= 1.2, <= 1.4`.
+            all.last_mut()?.operator = ">=";
+            operator = "<=";
+            rest = upper.trim_start();
         }
         let (version, after) = rest.split_once(is_separator).unwrap_or((rest, ""));
-        all.push((operator, Pattern::parse(version, true)?));
+        all.push(Comparison {
+            operator,
+            pattern: Pattern::parse(version, true)?,
+        });
         rest = after.trim_start_matches(is_separator);
     }
     (!all.is_empty()).then_some(all)
+}
+
+fn is_separator(letter: char) -> bool {
+    letter == ',' || letter.is_whitespace()
 }
 
 #[cfg(test)]

@@ -1,4 +1,6 @@
 //! Go's `encoding/json`.
+//!
+//! Follows Go's `src/encoding/json/encode.go`.
 
 use crate::text::{Output, Text};
 use crate::value::{Data, Value};
@@ -66,9 +68,10 @@ impl Writer {
         self.output.push(brackets[0]);
         let mut is_empty = true;
         for (key, item) in members {
-            if !std::mem::take(&mut is_empty) {
+            if !is_empty {
                 self.output.push(",");
             }
+            is_empty = false;
             self.line(depth + 1);
             if let Some(key) = key {
                 self.output.push(&self.string(key));
@@ -95,20 +98,20 @@ impl Writer {
 
     fn string(&self, string: &str) -> String {
         let quoted = serde_json::Value::from(string).to_string();
-        let is_escaped = |letter| match letter {
-            '<' | '>' | '&' => self.style != JsonStyle::Raw,
-            _ => matches!(letter, '\u{2028}' | '\u{2029}'),
-        };
-        quoted
-            .chars()
-            .fold(String::with_capacity(quoted.len()), |mut out, letter| {
-                if is_escaped(letter) {
-                    out.push_str(&format!("\\u{:04x}", letter as u32));
-                } else {
-                    out.push(letter);
-                }
-                out
-            })
+        let mut out = String::with_capacity(quoted.len());
+        for letter in quoted.chars() {
+            // Go also escapes what is unsafe inside HTML or JavaScript.
+            let is_escaped = match letter {
+                '<' | '>' | '&' => self.style != JsonStyle::Raw,
+                _ => matches!(letter, '\u{2028}' | '\u{2029}'),
+            };
+            if is_escaped {
+                out.push_str(&format!("\\u{:04x}", letter as u32));
+            } else {
+                out.push(letter);
+            }
+        }
+        out
     }
 }
 

@@ -1,4 +1,6 @@
 //! How go-yaml quotes a string, and how it orders keys.
+//!
+//! Follows go-yaml's `encode.go`, `emitterc.go` and `sorter.go`.
 
 use std::cmp::Ordering;
 
@@ -51,6 +53,7 @@ fn is_digits(text: &str, lengths: std::ops::RangeInclusive<usize>) -> bool {
     lengths.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// YAML 1.1 reads `1:30` as the number 90.
 fn is_base_60(string: &str) -> bool {
     let unsigned = string.strip_prefix(['+', '-']).unwrap_or(string);
     let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
@@ -67,29 +70,34 @@ fn is_timestamp(string: &str) -> bool {
     if string.as_bytes().get(4) != Some(&b'-') {
         return false;
     }
-    let (date, time) = string
-        .split_once(['T', 't', ' '])
-        .map_or((string, None), |(date, time)| (date, Some(time)));
-    let within = |text: &str, most: u8| {
-        is_digits(text, 1..=2)
-            && text
-                .parse()
-                .is_ok_and(|number: u8| (1..=most).contains(&number))
+    match string.split_once(['T', 't', ' ']) {
+        Some((date, time)) => is_date(date) && is_time(time, !string.contains(' ')),
+        None => is_date(string),
+    }
+}
+
+fn is_date(date: &str) -> bool {
+    let parts: Vec<&str> = date.split('-').collect();
+    let [year, month, day] = parts[..] else {
+        return false;
     };
-    let is_date = matches!(date.split('-').collect::<Vec<_>>()[..], [year, month, day] if is_digits(year, 4..=4) && within(month, 12) && within(day, 31));
-    is_date
-        && time.is_none_or(|time| {
-            let (clock, zone) = time.split_at(time.find(['Z', '+', '-']).unwrap_or(time.len()));
-            let parts: Vec<&str> = clock
-                .split('.')
-                .next()
-                .unwrap_or_default()
-                .split(':')
-                .collect();
-            parts.len() == 3
-                && parts.iter().all(|part| is_digits(part, 1..=2))
-                && zone.is_empty() == string.contains(' ')
-        })
+    is_digits(year, 4..=4) && is_between_one_and(12, month) && is_between_one_and(31, day)
+}
+
+fn is_between_one_and(most: u8, text: &str) -> bool {
+    is_digits(text, 1..=2)
+        && text
+            .parse()
+            .is_ok_and(|number: u8| (1..=most).contains(&number))
+}
+
+/// go-yaml reads a time with a zone after a `T`, and one without a zone after a space.
+fn is_time(time: &str, needs_zone: bool) -> bool {
+    let (clock, zone) = time.split_at(time.find(['Z', '+', '-']).unwrap_or(time.len()));
+    let without_fraction = clock.split_once('.').map_or(clock, |(whole, _)| whole);
+    let parts: Vec<&str> = without_fraction.split(':').collect();
+    let has_zone = !zone.is_empty();
+    parts.len() == 3 && parts.iter().all(|part| is_digits(part, 1..=2)) && has_zone == needs_zone
 }
 
 fn has_indicator(string: &str) -> bool {
@@ -105,17 +113,32 @@ fn has_indicator(string: &str) -> bool {
 
 /// Letters come after everything else, and numbers go by their value.
 pub(super) fn key_order(a: &str, b: &str) -> Ordering {
-    /// A run of digits is a number and its length; anything else is one character.
-    fn parts(mut key: &str) -> impl Iterator<Item = (bool, u128, usize, char)> {
-        std::iter::from_fn(move || {
-            let first = key.chars().next()?;
-            let digits = key
-                .find(|letter: char| !letter.is_ascii_digit())
-                .unwrap_or(key.len());
-            let number = key[..digits].parse().unwrap_or_default();
-            key = &key[digits.max(first.len_utf8())..];
-            Some((first.is_alphabetic(), number, digits, first))
+    key_parts(a).cmp(key_parts(b))
+}
+
+/// A run of digits, or one other character. Parts compare by their fields, in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct KeyPart {
+    is_letter: bool,
+    /// Zero for anything but a number that fits.
+    number: u128,
+    digits: usize,
+    first: char,
+}
+
+fn key_parts(mut key: &str) -> impl Iterator<Item = KeyPart> {
+    std::iter::from_fn(move || {
+        let first = key.chars().next()?;
+        let digits = key
+            .find(|letter: char| !letter.is_ascii_digit())
+            .unwrap_or(key.len());
+        let number = key[..digits].parse().unwrap_or(0);
+        key = &key[digits.max(first.len_utf8())..];
+        Some(KeyPart {
+            is_letter: first.is_alphabetic(),
+            number,
+            digits,
+            first,
         })
-    }
-    parts(a).cmp(parts(b))
+    })
 }

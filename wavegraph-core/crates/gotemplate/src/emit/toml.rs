@@ -1,4 +1,6 @@
 //! Helm's `toToml`.
+//!
+//! Follows Helm's `pkg/engine/funcs.go`.
 
 use super::json::{JsonStyle, to_json};
 use crate::value::{Data, Dict, Value};

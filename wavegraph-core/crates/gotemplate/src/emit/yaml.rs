@@ -1,4 +1,6 @@
 //! Helm's `toYaml` and `toYamlPretty`.
+//!
+//! Follows Helm's `pkg/engine/funcs.go` and go-yaml's `emitterc.go`.
 
 use super::scalar::{self, Style};
 use crate::format;

@@ -1,4 +1,6 @@
 //! Dicts. `set`, `unset` and the merges change their first argument.
+//!
+//! Follows Sprig's `dict.go`.
 
 use std::rc::Rc;
 
@@ -67,7 +69,7 @@ fn dicts(values: &[Value]) -> impl Iterator<Item = &Rc<Dict>> {
     values.iter().filter_map(Value::as_dict)
 }
 
-/// A new dict takes a whole node of its tree, however few its entries.
+/// A B-tree allocates a whole node at once, so a dict is counted as at least eight entries.
 fn pay_for_dict(machine: &mut Machine<'_>, entries: usize) -> Result<()> {
     machine.budget.step(entries)?;
     machine

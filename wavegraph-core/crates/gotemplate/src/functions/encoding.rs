@@ -1,4 +1,7 @@
 //! Data formats, encodings and digests.
+//!
+//! Follows Helm's `pkg/engine/funcs.go`, Sprig's `defaults.go`, `strings.go` and `crypto.go`, and
+//! Go's `src/text/template/funcs.go`.
 
 use std::sync::LazyLock;
 

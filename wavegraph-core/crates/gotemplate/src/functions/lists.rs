@@ -1,4 +1,6 @@
 //! Lists, and Go's `len`, `index` and `slice`.
+//!
+//! Follows Sprig's `list.go` and `numeric.go`, and Go's `src/text/template/funcs.go`.
 
 use super::numbers::whole;
 use super::{Function, count, function, list};
@@ -97,9 +99,10 @@ fn holds(items: &[Value], wanted: &Value) -> bool {
     items.iter().any(|item| item.deep_equal(wanted))
 }
 
-/// Helm's list of APIs answers for itself, so that this way of asking is noticed too.
+/// On `.Capabilities.APIVersions` this calls its `Has` method, which records what the chart asked for.
 fn has(_: &mut Machine<'_>, arguments: &[Value]) -> Result<Value> {
-    let (wanted, all) = (&arguments[..1], &arguments[1]);
+    let wanted = &arguments[..1];
+    let all = &arguments[1];
     match &all.data {
         Data::Nil => Ok(false.into()),
         Data::Object(object) => object
@@ -154,16 +157,15 @@ fn slice(machine: &mut Machine<'_>, arguments: &[Value]) -> Result<Value> {
     if all.is_empty() {
         return Ok(Value::default());
     }
-    let bound = |at: usize, otherwise| {
-        arguments
-            .get(at)
-            .map_or(otherwise, |value| whole(value) as usize)
-    };
-    copy(
-        machine,
-        all.get(bound(1, 0)..bound(2, all.len()))
-            .ok_or_else(|| Error::refused("the bounds are out of range"))?,
-    )
+    // A negative bound wraps around to a huge one, which is out of range too.
+    let start = arguments.get(1).map_or(0, |value| whole(value) as usize);
+    let end = arguments
+        .get(2)
+        .map_or(all.len(), |value| whole(value) as usize);
+    match all.get(start..end) {
+        Some(part) => copy(machine, part),
+        None => refuse("the bounds are out of range"),
+    }
 }
 
 fn unique(machine: &mut Machine<'_>, arguments: &[Value]) -> Result<Value> {

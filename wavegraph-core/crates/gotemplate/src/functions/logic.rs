@@ -1,4 +1,7 @@
 //! Comparisons, defaults, types, and the functions that reach the engine.
+//!
+//! Follows Go's `src/text/template/funcs.go`, Sprig's `defaults.go` and Helm's
+//! `pkg/engine/engine.go`.
 
 use std::cmp::Ordering;
 
@@ -12,11 +15,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("and or", "aa*", |_, a| Ok(a[0].clone())),
     function("not empty", "a", |_, a| Ok(verdict(!a[0].is_true(), a))),
     function("eq", "aaa*", |_, a| {
-        let found = a[1..]
-            .iter()
-            .map(|other| equal(&a[0], other))
-            .find(|same| !matches!(same, Ok(false)));
-        Ok(verdict(found.unwrap_or(Ok(false))?, a))
+        for other in &a[1..] {
+            if equal(&a[0], other)? {
+                return Ok(verdict(true, a));
+            }
+        }
+        Ok(verdict(false, a))
     }),
     function("ne", "aa", |_, a| Ok(verdict(!equal(&a[0], &a[1])?, a))),
     function("lt", "aa", |_, a| Ok(verdict(order(a)?.is_lt(), a))),
@@ -39,7 +43,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("all", "a*", |_, a| Ok(a.iter().all(Value::is_true).into())),
     function("any", "a*", |_, a| Ok(a.iter().any(Value::is_true).into())),
     function("ternary", "aab", |_, a| {
-        Ok(a[usize::from(!a[2].is_true())].clone())
+        let chosen = if a[2].is_true() { &a[0] } else { &a[1] };
+        Ok(chosen.clone())
     }),
     function("kindOf", "a", |_, a| Ok(a[0].kind().into())),
     function(
@@ -70,7 +75,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("getHostByName", "s", |_, _| Ok("".into())),
 ];
 
-/// A truth value, put down to the first value that it was decided on.
+/// A boolean whose origin is that of the first of its operands that has one.
 fn verdict(truth: bool, about: &[Value]) -> Value {
     let span = about
         .iter()

@@ -1,4 +1,7 @@
 //! The functions of Go's templates, Sprig and Helm.
+//!
+//! Follows the tables in Go's `src/text/template/funcs.go`, Sprig's `functions.go` and Helm's
+//! `pkg/engine/funcs.go`.
 
 mod dicts;
 mod encoding;
@@ -82,25 +85,20 @@ pub(super) fn is_left_out(name: &str) -> bool {
     NAMES.split(' ').any(|known| known == name)
 }
 
-/// A parameter of kind `i`, where less than nothing is nothing.
+/// An argument of kind `i` as a count. A negative number counts as zero.
 fn count(value: &Value) -> usize {
     usize::try_from(value.as_int().unwrap_or_default()).unwrap_or_default()
 }
 
-/// Makes a list, paying for each item before the next is made.
+/// Makes a list. Each item is counted against the budget as it comes, since `items` may be endless.
 fn list<V: Into<Value>>(
     machine: &mut Machine<'_>,
     items: impl IntoIterator<Item = V>,
 ) -> Result<Value> {
-    let paid = |item: V| {
-        machine
-            .budget
-            .allocate(2 * size_of::<Value>())
-            .map(|()| item.into())
-    };
-    items
-        .into_iter()
-        .map(paid)
-        .collect::<Result<Vec<Value>>>()
-        .map(Value::from)
+    let mut values: Vec<Value> = Vec::new();
+    for item in items {
+        machine.budget.allocate(2 * size_of::<Value>())?;
+        values.push(item.into());
+    }
+    Ok(values.into())
 }

@@ -1,4 +1,7 @@
-//! Conversions and arithmetic. What is not a number counts as zero.
+//! Conversions and arithmetic. Sprig drops errors of conversion, so what is not a number counts as
+//! zero.
+//!
+//! Follows Sprig's `numeric.go`.
 
 use wavegraph_source::Value as Scalar;
 use wavegraph_source::yaml::plain_value;
@@ -45,18 +48,24 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("floor", "a", |_, a| Ok(real(&a[0]).floor().into())),
     function("ceil", "a", |_, a| Ok(real(&a[0]).ceil().into())),
     function("round", "aia*", |_, a| {
-        let scale = 10_f64.powf(real(&a[1]));
-        let scaled = real(&a[0]) * scale;
-        let rounds_up = scaled.fract() >= a.get(2).map_or(0.5, real);
-        Ok((if rounds_up {
-            scaled.ceil()
-        } else {
-            scaled.floor()
-        } / scale)
-            .into())
+        let threshold = a.get(2).map_or(0.5, real);
+        Ok(round(real(&a[0]), real(&a[1]), threshold).into())
     }),
 ];
 
+/// Rounds to `places` decimals: up if the fraction beyond them reaches `threshold`, else down.
+fn round(number: f64, places: f64, threshold: f64) -> f64 {
+    let scale = 10_f64.powf(places);
+    let scaled = number * scale;
+    let rounded = if scaled.fract() >= threshold {
+        scaled.ceil()
+    } else {
+        scaled.floor()
+    };
+    rounded / scale
+}
+
+/// Sprig's `toInt64`. A string may have a base prefix, or a fraction of zeros.
 pub(super) fn whole(value: &Value) -> i64 {
     match &value.data {
         Data::Int(number) | Data::Long(number) => *number,
@@ -105,13 +114,12 @@ fn decimal(values: &[Value], combine: fn(f64, f64) -> f64) -> Result<Value> {
     if !result.is_finite() {
         return Err(Error::refused("division by zero"));
     }
-    let rounded = |text: String| text.parse().unwrap_or(result);
-    let short: f64 = rounded(format!("{result:.11e}"));
-    let is_noise = (short - result).abs() <= result.abs() * 8.0 * f64::EPSILON;
-    Ok(if is_noise {
-        short
-    } else {
-        rounded(format!("{result:.16}"))
+    let twelve_digits: f64 = format!("{result:.11e}").parse().unwrap_or(result);
+    let is_noise = (twelve_digits - result).abs() <= result.abs() * 8.0 * f64::EPSILON;
+    if is_noise {
+        return Ok(twelve_digits.into());
     }
-    .into())
+    // Sprig's decimal division stops after 16 places.
+    let sixteen_places: f64 = format!("{result:.16}").parse().unwrap_or(result);
+    Ok(sixteen_places.into())
 }

@@ -1,4 +1,6 @@
 //! Paths and URLs.
+//!
+//! Follows Sprig's `url.go`, and the functions of Go's `path` that Sprig's `functions.go` lists.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -66,15 +68,17 @@ fn escape_query(string: &str) -> String {
         .replace(' ', "+")
 }
 
+fn is_scheme(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic)
+        && text
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || "+-.".contains(letter))
+}
+
+/// Splits as Go's `url.Parse` does, which takes relative references and normalises only the scheme.
 fn parse_url(url: &str) -> Value {
     let (url, fragment) = url.split_once('#').unwrap_or((url, ""));
     let (url, query) = url.split_once('?').unwrap_or((url, ""));
-    let is_scheme = |scheme: &str| {
-        scheme.starts_with(char::is_alphabetic)
-            && scheme
-                .chars()
-                .all(|letter| letter.is_ascii_alphanumeric() || "+-.".contains(letter))
-    };
     let (scheme, rest) = url
         .split_once(':')
         .filter(|(scheme, _)| is_scheme(scheme))
@@ -105,34 +109,25 @@ fn parse_url(url: &str) -> Value {
     Value::dict(parts.map(|(name, part)| (name, part.into())))
 }
 
+/// The part called `name` between its punctuation, or nothing if that part is missing or empty.
+fn url_part(parts: &Value, before: &str, name: &str, after: &str) -> String {
+    match parts.as_dict().and_then(|dict| dict.get(name)) {
+        Some(part) if !part.str().is_empty() => [before, part.str(), after].concat(),
+        _ => String::new(),
+    }
+}
+
 fn join_url(parts: &Value) -> String {
-    let part = |before: &str, name: &str, after: &str| {
-        let value = parts
-            .as_dict()
-            .and_then(|dict| dict.get(name))
-            .unwrap_or_default();
-        if value.str().is_empty() {
-            String::new()
-        } else {
-            [before, value.str(), after].concat()
-        }
-    };
-    let (scheme, authority, path) = (
-        part("", "scheme", ":"),
-        part("", "userinfo", "@") + &part("", "host", ""),
-        part("", "path", ""),
-    );
-    let middle = match part("", "opaque", "") {
+    let scheme = url_part(parts, "", "scheme", ":");
+    let authority = url_part(parts, "", "userinfo", "@") + &url_part(parts, "", "host", "");
+    let path = url_part(parts, "", "path", "");
+    let middle = match url_part(parts, "", "opaque", "") {
         opaque if !opaque.is_empty() => opaque,
         _ if authority.is_empty() && (scheme.is_empty() || path.is_empty()) => path,
         _ if path.is_empty() || path.starts_with('/') => format!("//{authority}{path}"),
         _ => format!("//{authority}/{path}"),
     };
-    [
-        scheme,
-        middle,
-        part("?", "query", ""),
-        part("#", "fragment", ""),
-    ]
-    .concat()
+    let query = url_part(parts, "?", "query", "");
+    let fragment = url_part(parts, "#", "fragment", "");
+    [scheme, middle, query, fragment].concat()
 }

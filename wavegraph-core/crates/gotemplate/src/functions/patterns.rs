@@ -1,4 +1,6 @@
 //! Regular expressions, in Go's dialect.
+//!
+//! Follows Sprig's `regex.go`.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -44,22 +46,23 @@ pub(super) const FUNCTIONS: &[Function] = &[
         |machine, a| replace(machine, a, false),
     ),
     function("regexQuoteMeta", "s", |_, a| {
-        let escape = |letter| {
-            r"\.+*?()|[]{}^$"
-                .contains(letter)
-                .then_some('\\')
-                .into_iter()
-                .chain([letter])
-        };
-        Ok(a[0]
-            .str()
-            .chars()
-            .flat_map(escape)
-            .collect::<String>()
-            .into())
+        Ok(quote_meta(a[0].str()).into())
     }),
 ];
 
+/// Go's `regexp.QuoteMeta`. `regex::escape` would also escape `-`, `&`, `~` and `#`.
+fn quote_meta(string: &str) -> String {
+    let mut out = String::with_capacity(string.len());
+    for letter in string.chars() {
+        if r"\.+*?()|[]{}^$".contains(letter) {
+            out.push('\\');
+        }
+        out.push(letter);
+    }
+    out
+}
+
+/// In Go a negative limit means no limit.
 fn most(limit: &Value) -> usize {
     limit
         .as_int()
@@ -82,7 +85,8 @@ fn compile(machine: &mut Machine<'_>, arguments: &[Value]) -> Result<Rc<Regex>> 
         )));
     }
     machine.budget.step(arguments[1].str().len() / 16)?;
-    // The price does not depend on what this thread happens to have kept.
+    // Compiling is counted for each render, not for each miss of the thread's cache, so that reaching
+    // the limit does not depend on which thread runs the template.
     if machine.patterns.insert(pattern.into()) || machine.patterns.len() > KEPT {
         machine.budget.step(STEPS_TO_COMPILE + pattern.len())?;
     }
@@ -106,7 +110,8 @@ fn compile(machine: &mut Machine<'_>, arguments: &[Value]) -> Result<Rc<Regex>> 
     })
 }
 
-/// Go's classes are ASCII, its brackets do not nest, and a brace that counts nothing is literal.
+/// Rewrites a Go pattern for the `regex` crate. In Go `\d`, `\w` and `\s` match only ASCII, classes
+/// have no nesting or set operators, and a `{` that does not start a repetition is literal.
 fn translate(pattern: &str) -> String {
     let mut out = String::with_capacity(pattern.len());
     let mut in_class = false;
@@ -180,11 +185,9 @@ fn translate_escape(text: &str, out: &mut String) -> usize {
 }
 
 fn replace(machine: &mut Machine<'_>, arguments: &[Value], expands: bool) -> Result<Value> {
-    let (regex, string, replacement) = (
-        compile(machine, arguments)?,
-        arguments[1].str(),
-        arguments[2].str(),
-    );
+    let regex = compile(machine, arguments)?;
+    let string = arguments[1].str();
+    let replacement = arguments[2].str();
     let references = if expands {
         replacement.matches('$').count()
     } else {
@@ -207,14 +210,15 @@ fn replace(machine: &mut Machine<'_>, arguments: &[Value], expands: bool) -> Res
     Ok((out + &string[copied..]).into())
 }
 
+/// Go's `Regexp.Split`. Unlike `Regex::splitn`, it makes no empty part for an empty match at either
+/// end.
 fn split(machine: &mut Machine<'_>, arguments: &[Value]) -> Result<Value> {
-    let (regex, string, most) = (
-        compile(machine, arguments)?,
-        arguments[1].str(),
-        most(&arguments[2]),
-    );
+    let regex = compile(machine, arguments)?;
+    let string = arguments[1].str();
+    let most = most(&arguments[2]);
     let mut parts = Vec::new();
-    let (mut start, mut last_match) = (0, 0);
+    let mut start = 0;
+    let mut last_match = 0;
     for found in regex
         .find_iter(string)
         .filter(|found| found.end() > 0)
@@ -222,7 +226,8 @@ fn split(machine: &mut Machine<'_>, arguments: &[Value]) -> Result<Value> {
     {
         machine.budget.step(1)?;
         parts.push(&string[start..found.start()]);
-        (start, last_match) = (found.end(), found.start());
+        start = found.end();
+        last_match = found.start();
     }
     if most > 0 && (last_match < string.len() || string.is_empty()) {
         parts.push(&string[start..]);

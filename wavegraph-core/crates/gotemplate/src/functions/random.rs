@@ -1,4 +1,6 @@
 //! Random values and keys. They only need the right shape, and are the same on every run.
+//!
+//! Stands in for Sprig's `crypto.go` and the random functions of its `strings.go`.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -81,12 +83,16 @@ pub(super) const FUNCTIONS: &[Function] = &[
 
 fn draw(machine: &mut Machine<'_>, alphabet: &str, length: usize) -> Result<String> {
     limits::check_size(length)?;
-    let letter = |_| {
+    let mut drawn = String::with_capacity(length);
+    for _ in 0..length {
         machine.draws += 1;
+        // Fibonacci hashing of a counter: the letters look unrelated, yet repeat on every run.
         let scrambled = machine.draws.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 33;
-        char::from(alphabet.as_bytes()[scrambled as usize % alphabet.len()])
-    };
-    Ok((0..length).map(letter).collect())
+        drawn.push(char::from(
+            alphabet.as_bytes()[scrambled as usize % alphabet.len()],
+        ));
+    }
+    Ok(drawn)
 }
 
 fn password_hash(machine: &mut Machine<'_>) -> Result<String> {

@@ -1,4 +1,6 @@
 //! Printing, quoting, cutting and joining. What passes through unchanged keeps its origin.
+//!
+//! Follows Sprig's `strings.go` and `functions.go`.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -59,7 +61,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ))
     }),
     function("trunc", "is", |_, a| {
-        let (kept, length) = (a[0].as_int().unwrap_or_default(), a[1].str().len());
+        // A negative count keeps the end.
+        let kept = a[0].as_int().unwrap_or_default();
+        let length = a[1].str().len();
         let size = (kept.unsigned_abs() as usize).min(length);
         Ok(cut(
             &a[1],
@@ -121,7 +125,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ))
     }),
     function("plural", "ssi", |_, a| {
-        Ok(a[usize::from(a[2].as_int() != Some(1))].clone())
+        let form = if a[2].as_int() == Some(1) {
+            &a[0]
+        } else {
+            &a[1]
+        };
+        Ok(form.clone())
     }),
     function("join", "sv", |_, a| {
         let parts = lists::strings(&a[1]);
@@ -192,6 +201,7 @@ fn enclose(quote: &str, value: &Value, output: &mut Output) {
 fn quote(value: &Value, output: &mut Output) {
     let plain = value.to_string();
     let quoted = format::quoted(&plain);
+    // If nothing was escaped, the text between the quotes can keep its exact origins.
     if quoted.len() == plain.len() + 2 {
         enclose("\"", value, output)
     } else {
@@ -200,7 +210,8 @@ fn quote(value: &Value, output: &mut Output) {
 }
 
 fn indent(lead: &str, arguments: &[Value]) -> Result<Value> {
-    let (width, text) = (count(&arguments[0]), arguments[1].text());
+    let width = count(&arguments[0]);
+    let text = arguments[1].text();
     let lines = memchr::memchr_iter(b'\n', text.as_str().as_bytes()).count() + 1;
     limits::check_size(lines.saturating_mul(width.max(8)))?;
     let padding = " ".repeat(width);

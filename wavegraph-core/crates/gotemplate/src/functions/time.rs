@@ -1,4 +1,6 @@
 //! Dates, all in UTC. `now` stands still, so that output is the same on every run.
+//!
+//! Follows Sprig's `date.go`, and Go's `src/time/format.go` for layouts.
 
 use jiff::SignedDuration;
 use jiff::civil::DateTime;

@@ -1,4 +1,8 @@
 //! Sprig's `semver` and `semverCompare`.
+//!
+//! Follows Sprig's `semver.go`.
+
+use std::cmp::Ordering;
 
 use semver::Version;
 
@@ -30,14 +34,16 @@ struct Semver {
     original: Value,
 }
 
+impl Semver {
+    /// `None` unless the first argument is a version too.
+    fn compare(&self, arguments: &[Value]) -> Option<Ordering> {
+        let other = arguments.first()?.downcast::<Semver>()?;
+        Some(self.version.cmp_precedence(&other.version))
+    }
+}
+
 impl Object for Semver {
     fn member(&self, name: &str, arguments: &[Value]) -> Option<Result<Value>> {
-        let order = || {
-            Some(
-                self.version
-                    .cmp_precedence(&arguments.first()?.downcast::<Semver>()?.version),
-            )
-        };
         Some(Ok(match name {
             "Major" => (self.version.major as i64).into(),
             "Minor" => (self.version.minor as i64).into(),
@@ -46,10 +52,10 @@ impl Object for Semver {
             "Metadata" => self.version.build.as_str().into(),
             "Original" => self.original.clone(),
             "String" => self.plain(),
-            "Compare" => Data::Int(order()? as i64).into(),
-            "LessThan" => order()?.is_lt().into(),
-            "GreaterThan" => order()?.is_gt().into(),
-            "Equal" => order()?.is_eq().into(),
+            "Compare" => Data::Int(self.compare(arguments)? as i64).into(),
+            "LessThan" => self.compare(arguments)?.is_lt().into(),
+            "GreaterThan" => self.compare(arguments)?.is_gt().into(),
+            "Equal" => self.compare(arguments)?.is_eq().into(),
             _ => return None,
         }))
     }

@@ -1,4 +1,7 @@
 //! Case, abbreviation and wrapping.
+//!
+//! Follows Sprig's `strings.go` and `functions.go`, which hand most of these to the goutils and
+//! xstrings libraries.
 
 use super::{Function, count, function};
 use crate::error::Result;
@@ -7,11 +10,7 @@ use crate::value::Value;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function("title", "s", |_, a| {
-        let separates = |letter: char| {
-            letter.is_whitespace()
-                || (letter.is_ascii() && !letter.is_alphanumeric() && letter != '_')
-        };
-        Ok(map_initials(a[0].str(), separates, str::to_uppercase))
+        Ok(map_initials(a[0].str(), ends_title_word, str::to_uppercase))
     }),
     function("untitle", "s", |_, a| {
         Ok(map_initials(
@@ -20,16 +19,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
             str::to_lowercase,
         ))
     }),
-    function("swapcase", "s", |_, a| {
-        let swap = |letter: char| {
-            if letter.is_uppercase() {
-                letter.to_lowercase().to_string()
-            } else {
-                letter.to_uppercase().to_string()
-            }
-        };
-        Ok(a[0].str().chars().map(swap).collect::<String>().into())
-    }),
+    function("swapcase", "s", |_, a| Ok(swap_case(a[0].str()).into())),
     function("initials", "s", |_, a| {
         Ok(a[0]
             .str()
@@ -64,15 +54,30 @@ fn map_initials(
     separates: impl Fn(char) -> bool,
     change: fn(&str) -> String,
 ) -> Value {
-    let changed = |word: &str| {
+    let mut out = String::with_capacity(string.len());
+    for word in string.split_inclusive(separates) {
         let (initial, rest) = word.split_at(word.ceil_char_boundary(1));
-        change(initial) + rest
-    };
-    string
-        .split_inclusive(separates)
-        .map(changed)
-        .collect::<String>()
-        .into()
+        out.push_str(&change(initial));
+        out.push_str(rest);
+    }
+    out.into()
+}
+
+/// What separates words for Go's `strings.Title`.
+fn ends_title_word(letter: char) -> bool {
+    letter.is_whitespace() || (letter.is_ascii() && !letter.is_alphanumeric() && letter != '_')
+}
+
+fn swap_case(string: &str) -> String {
+    let mut out = String::with_capacity(string.len());
+    for letter in string.chars() {
+        if letter.is_uppercase() {
+            out.extend(letter.to_lowercase());
+        } else {
+            out.extend(letter.to_uppercase());
+        }
+    }
+    out
 }
 
 fn is_connector(letter: char) -> bool {
@@ -89,19 +94,19 @@ fn lower_words(string: &str, connector: char) -> String {
         let before = letters[..index]
             .last()
             .filter(|before| before.is_alphanumeric());
-        let lower_follows = || {
-            let mut after = letters[index + 1..].iter();
-            after
-                .find(|next| !(letter.is_numeric() && next.is_numeric()))
-                .is_some_and(|next| next.is_lowercase())
-        };
-        let starts_word = before.is_some_and(|before| {
-            if letter.is_uppercase() {
-                !before.is_uppercase() || lower_follows()
-            } else {
-                letter.is_numeric() && !before.is_numeric() && !word_is_numeric && lower_follows()
+        let after = &letters[index + 1..];
+        let starts_word = match before {
+            None => false,
+            Some(before) if letter.is_uppercase() => {
+                !before.is_uppercase() || lower_case_follows(letter, after)
             }
-        });
+            Some(before) => {
+                letter.is_numeric()
+                    && !before.is_numeric()
+                    && !word_is_numeric
+                    && lower_case_follows(letter, after)
+            }
+        };
         if starts_word || before.is_none() {
             word_is_numeric = letter.is_numeric();
         }
@@ -113,6 +118,14 @@ fn lower_words(string: &str, connector: char) -> String {
         }
     }
     out
+}
+
+/// Whether a lower-case letter comes after `letter` or, if that is a digit, after its whole number.
+fn lower_case_follows(letter: char, after: &[char]) -> bool {
+    after
+        .iter()
+        .find(|next| !(letter.is_numeric() && next.is_numeric()))
+        .is_some_and(|next| next.is_lowercase())
 }
 
 /// One connector between two words is dropped, and a word starts with just one capital.
@@ -138,6 +151,8 @@ fn pascal_case(string: &str) -> String {
     out
 }
 
+/// At most `width` bytes from about `offset`, with `...` for what is cut at either end. Sprig
+/// leaves the string whole if `width` has no room for the dots and one letter.
 fn abbreviate(string: &str, offset: usize, width: usize) -> String {
     if width < 4 || (offset > 0 && width < 7) || string.len() <= width {
         return string.to_owned();
