@@ -1,4 +1,6 @@
 //! Evaluating expressions. What names mean is up to a `Scope`.
+//!
+//! Follows `hclsyntax/expression.go` of hashicorp/hcl.
 
 use hcl_edit::expr::BinaryOperator;
 use rustc_hash::FxHashMap;
@@ -222,7 +224,9 @@ impl<'a> Evaluator<'a> {
         if let Some((_, bound)) = self.bindings.iter().rev().find(|(name, _)| name == root) {
             return self.traverse(bound.clone(), steps, scope);
         }
-        let (mut names, mut count) = ([root; 3], 1);
+        // The longest address has three names, as in `data.TYPE.NAME`.
+        let mut names = [root; 3];
+        let mut count = 1;
         for (step, _) in steps.iter().take(2) {
             let Step::Attribute(name) = step else { break };
             names[count] = name;
@@ -254,10 +258,7 @@ impl<'a> Evaluator<'a> {
                     _ => Value::opaque(),
                 },
                 Step::Splat | Step::AttributeSplat => {
-                    let joins = |(next, _): &&(Step, u32)| {
-                        matches!((step, next), (Step::Splat, _) | (_, Step::Attribute(_)))
-                    };
-                    let (inner, after) = rest.split_at(rest.iter().take_while(joins).count());
+                    let (inner, after) = rest.split_at(splat_length(step, rest));
                     steps = after;
                     self.splat(&value, inner, scope)?
                 }
@@ -313,5 +314,17 @@ impl<'a> Evaluator<'a> {
                 Ok(operators::either(&condition, &yes, &no))
             }
         }
+    }
+}
+
+/// How many of the steps after a splat apply to each element: all of them after `[*]`, but only the
+/// leading attributes after `.*`.
+fn splat_length(splat: &Step, following: &[(Step, u32)]) -> usize {
+    match splat {
+        Step::Splat => following.len(),
+        _ => following
+            .iter()
+            .take_while(|(step, _)| matches!(step, Step::Attribute(_)))
+            .count(),
     }
 }

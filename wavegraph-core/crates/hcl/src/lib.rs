@@ -1,4 +1,4 @@
-//! HCL with spans: its syntax, Terraform modules, and evaluation that knows what it does not know.
+//! HCL with spans: its syntax, Terraform modules, and evaluation with partly unknown values.
 
 #![warn(unreachable_pub)]
 #![warn(

@@ -1,4 +1,6 @@
 //! Evaluating `for` expressions and templates.
+//!
+//! Follows `hclsyntax/expression.go` and `hclsyntax/expression_template.go` of hashicorp/hcl.
 
 use std::collections::BTreeMap;
 
@@ -13,10 +15,19 @@ use super::{
 /// One turn of a loop: its key and value.
 type Turn = (Value, Value);
 
+/// What the turns of a `for` expression have given so far.
+#[derive(Default)]
+struct Produced {
+    /// Keys and values. The keys are null if the result is a list.
+    pairs: Vec<(Value, Value)>,
+    /// The unknown conditions and keys, on which the result's length and keys depend.
+    deciders: Vec<Value>,
+}
+
 impl Evaluator<'_> {
     /// The keys and values of a collection. An unknown one gives one turn, which stands for any.
     pub fn turns(&mut self, collection: &Value, span: Span) -> Result<Vec<Turn>, Failure> {
-        let count = collection.items().len() + collection.entries().len();
+        let count = collection.member_count();
         Ok(match collection {
             _ if !self.spend(count as u64, span) => Vec::new(),
             Value::List(items, _) => items
@@ -44,48 +55,61 @@ impl Evaluator<'_> {
         (key, value): Turn,
         inside: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        self.with(
-            over.key
-                .clone()
-                .zip(Some(key))
-                .into_iter()
-                .chain([(over.value.clone(), value)]),
-            inside,
-        )
+        let key_binding = over.key.clone().map(|name| (name, key));
+        let value_binding = (over.value.clone(), value);
+        self.with(key_binding.into_iter().chain([value_binding]), inside)
+    }
+
+    /// Evaluates one turn of a `for` expression, whose names are already bound.
+    fn produce(
+        &mut self,
+        written: &Comprehension,
+        scope: &dyn Scope,
+        produced: &mut Produced,
+    ) -> Result<(), Failure> {
+        let condition = match &written.condition {
+            Some(condition) => self.evaluate(condition, scope)?,
+            None => Value::Bool(true),
+        };
+        if condition.to_bool() == Some(false) {
+            return Ok(());
+        }
+        let key = match &written.key {
+            Some(key) => self.evaluate(key, scope)?,
+            None => Value::Null,
+        };
+        // An element that may be filtered out is not sure to delay the result.
+        let sure = if condition.is_known() {
+            KnownAt::Apply
+        } else {
+            KnownAt::Possibly
+        };
+        for decider in [condition, key.capped(sure)] {
+            if !decider.is_known() {
+                produced.deciders.push(decider);
+            }
+        }
+        let value = self.evaluate(&written.value, scope)?;
+        produced.pairs.push((key, value.capped(sure)));
+        Ok(())
     }
 
     pub(super) fn comprehension(&mut self, written: &Comprehension, scope: &dyn Scope) -> Outcome {
         let collection = self.evaluate(&written.over.collection, scope)?;
-        let (mut pairs, mut deciders) = (Vec::new(), Vec::new());
+        let mut produced = Produced::default();
         for turn in self.turns(&collection, written.over.collection.span)? {
             let outcome = self.in_turn(&written.over, turn, |this| {
-                let kept = written
-                    .condition
-                    .as_ref()
-                    .map_or(Ok(Value::Bool(true)), |it| this.evaluate(it, scope))?;
-                if kept.to_bool() != Some(false) {
-                    let key = written
-                        .key
-                        .as_ref()
-                        .map_or(Ok(Value::Null), |key| this.evaluate(key, scope))?;
-                    let sure = if kept.is_known() {
-                        KnownAt::Apply
-                    } else {
-                        KnownAt::Possibly
-                    };
-                    deciders.extend(
-                        [kept, key.capped(sure)]
-                            .into_iter()
-                            .filter(|value| !value.is_known()),
-                    );
-                    pairs.push((key, this.evaluate(&written.value, scope)?.capped(sure)));
-                }
-                Ok(())
+                this.produce(written, scope, &mut produced)
             });
-            if collection.as_unknown().is_none() && deciders.is_empty() {
+            // Once anything unknown decides which turns run, Terraform may never reach this failure.
+            if collection.as_unknown().is_none() && produced.deciders.is_empty() {
                 outcome?;
             }
         }
+        let Produced {
+            mut pairs,
+            deciders,
+        } = produced;
         if let Some(unknown) = collection.as_unknown() {
             let mut shape = Unknown::needing(&deciders).capped(KnownAt::Probably);
             shape.absorb(&unknown.clone().capped(unknown.shape));
@@ -160,6 +184,7 @@ pub(super) fn sample(collection: &Unknown) -> Turn {
     }
 }
 
+/// The result of a `for` expression whose conditions and keys are all known.
 fn gathered(written: &Comprehension, pairs: Vec<Turn>) -> Outcome {
     if written.key.is_none() {
         return Ok(Value::list(pairs.into_iter().map(|(_, value)| value)));

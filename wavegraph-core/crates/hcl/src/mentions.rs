@@ -1,4 +1,6 @@
 //! The names that expressions refer to, found without evaluating them.
+//!
+//! Follows `hclsyntax/variables.go` of hashicorp/hcl.
 
 use smol_str::SmolStr;
 use wavegraph_source::Span;

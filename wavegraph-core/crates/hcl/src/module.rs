@@ -1,4 +1,7 @@
 //! A directory of Terraform files as one module. Each is parsed once, however many states use it.
+//!
+//! Follows OpenTofu's `internal/configs/parser_config_dir.go`, and its `module_merge.go` for
+//! overrides.
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -64,6 +67,7 @@ pub struct Library<'a> {
     files: Cache<Result<Arc<Body>, Problem>>,
 }
 
+/// The lock is released before `make` runs, so that threads only wait for the key that they need.
 fn cached<T: Clone>(cache: &Cache<T>, key: &str, make: impl FnOnce() -> T) -> T {
     let cell = cache
         .lock()
@@ -99,38 +103,66 @@ impl<'a> Library<'a> {
     }
 }
 
-/// The name without its `.tf` or `.tofu`, and whether it is JSON.
-fn stem(name: &str) -> Option<(&str, bool)> {
-    let native = name.strip_suffix(".json").unwrap_or(name);
-    let stem = native
-        .strip_suffix(".tf")
-        .or_else(|| native.strip_suffix(".tofu"))?;
-    (!name.starts_with(['.', '#'])).then_some((stem, native.len() < name.len()))
+/// The name of a file that Terraform or OpenTofu loads.
+struct FileName<'a> {
+    /// Without `.tf`, `.tofu` and `.json`.
+    stem: &'a str,
+    is_json: bool,
+}
+
+impl<'a> FileName<'a> {
+    fn parse(name: &'a str) -> Option<FileName<'a>> {
+        // Hidden files and those that editors leave behind.
+        if name.starts_with(['.', '#']) {
+            return None;
+        }
+        let native = name.strip_suffix(".json").unwrap_or(name);
+        let stem = native
+            .strip_suffix(".tf")
+            .or_else(|| native.strip_suffix(".tofu"))?;
+        Some(FileName {
+            stem,
+            is_json: native.len() < name.len(),
+        })
+    }
 }
 
 /// Whether Terraform or OpenTofu loads a file of this name.
 pub fn is_module_file(name: &str) -> bool {
-    stem(name).is_some()
+    FileName::parse(name).is_some()
 }
 
 fn is_override(name: &str) -> bool {
-    stem(name).is_some_and(|(stem, _)| stem == "override" || stem.ends_with("_override"))
+    FileName::parse(name)
+        .is_some_and(|file| file.stem == "override" || file.stem.ends_with("_override"))
+}
+
+/// OpenTofu ignores `a.tf` if there is an `a.tofu`. `siblings` are sorted.
+fn is_shadowed(name: &str, siblings: &[&str]) -> bool {
+    let Some(file) = FileName::parse(name) else {
+        return false;
+    };
+    let suffix = if file.is_json { ".tofu.json" } else { ".tofu" };
+    let twin = [file.stem, suffix].concat();
+    twin != name && siblings.binary_search(&twin.as_str()).is_ok()
+}
+
+/// The last part of the `source` of an entry of `required_providers`.
+fn required_type(entry: &Attribute) -> Option<SmolStr> {
+    let (_, source) = entry
+        .value
+        .pairs()
+        .iter()
+        .find(|(key, _)| key.as_str() == Some("source"))?;
+    Some(path::file_name(source.as_str()?).into())
 }
 
 impl Module {
     fn read(sources: &Sources, directory: &str) -> Module {
         let entries = sources.list(directory);
-        let is_shadowed = |name: &str| {
-            stem(name).is_some_and(|(stem, is_json)| {
-                let twin = format!("{stem}.tofu{}", if is_json { ".json" } else { "" });
-                twin != name
-                    && entries
-                        .binary_search_by(|entry| entry.name.as_str().cmp(&twin))
-                        .is_ok()
-            })
-        };
-        let mut names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
-        names.retain(|name| is_module_file(name) && !is_shadowed(name));
+        let siblings: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
+        let mut names = siblings.clone();
+        names.retain(|name| is_module_file(name) && !is_shadowed(name, &siblings));
         names.sort_by_key(|name| is_override(name));
         let mut module = Module {
             directory: directory.to_owned(),
@@ -150,11 +182,12 @@ impl Module {
     }
 
     fn add_file(&mut self, file: Arc<SourceFile>, name: &str) {
-        match if name.ends_with(".json") {
+        let parsed = if name.ends_with(".json") {
             parse::json_body(&file)
         } else {
             parse::body(&file)
-        } {
+        };
+        match parsed {
             Ok(body) => self.add(body, is_override(name)),
             Err(problem) => self.problems.push(problem),
         }
@@ -163,17 +196,15 @@ impl Module {
 
     /// This module with more files, each under its name. One replaces a file of the same name.
     pub fn with_files(&self, files: Vec<(String, Body)>) -> Module {
-        let is_replaced = |file: &SourceFile| {
-            files
+        let mut replaced = Vec::new();
+        for file in &self.files {
+            if files
                 .iter()
                 .any(|(name, _)| name == path::file_name(&file.path))
-        };
-        let replaced: Vec<_> = self
-            .files
-            .iter()
-            .filter(|file| is_replaced(file))
-            .map(|file| file.id)
-            .collect();
+            {
+                replaced.push(file.id);
+            }
+        }
         let mut module = Module {
             directory: self.directory.clone(),
             files: self.files.clone(),
@@ -224,30 +255,40 @@ impl Module {
         }
     }
 
+    /// Fills in what can only be worked out once every declaration is there.
     fn linked(mut self) -> Module {
-        let lists = self
-            .of_kind(Kind::Settings)
-            .flat_map(|it| it.body.blocks_named("required_providers"));
-        let types = lists
-            .flat_map(|list| &list.body.attributes)
-            .filter_map(|entry| {
-                let (_, source) = entry
-                    .value
-                    .pairs()
-                    .iter()
-                    .find(|(key, _)| key.as_str() == Some("source"))?;
-                Some((entry.name.clone(), path::file_name(source.as_str()?).into()))
-            });
-        self.provider_types = types.collect();
+        self.provider_types = self.required_types();
         for index in 0..self.declarations.len() {
-            let mentions = Mention::all_in(&self.declarations[index].body).into_iter();
-            let target = |it: &Mention| Some(self.resolve(&[it.key(0), it.key(1), it.key(2)])?.0);
-            let references = mentions
-                .filter_map(|mention| Some((target(&mention)?, mention)))
-                .collect();
-            self.declarations[index].references = references;
+            self.declarations[index].references =
+                self.references_in(&self.declarations[index].body);
         }
         self
+    }
+
+    fn required_types(&self) -> FxHashMap<SmolStr, SmolStr> {
+        let mut types = FxHashMap::default();
+        for settings in self.of_kind(Kind::Settings) {
+            for list in settings.body.blocks_named("required_providers") {
+                for entry in &list.body.attributes {
+                    if let Some(provider_type) = required_type(entry) {
+                        types.insert(entry.name.clone(), provider_type);
+                    }
+                }
+            }
+        }
+        types
+    }
+
+    fn references_in(&self, body: &Body) -> Vec<(usize, Mention)> {
+        let mut references = Vec::new();
+        for mention in Mention::all_in(body) {
+            if let Some((target, _)) =
+                self.resolve(&[mention.key(0), mention.key(1), mention.key(2)])
+            {
+                references.push((target, mention));
+            }
+        }
+        references
     }
 
     pub fn find(&self, kind: Kind, type_name: &str, name: &str) -> Option<usize> {
@@ -294,12 +335,11 @@ impl Module {
 
 impl Declaration {
     fn new(kind: Kind, type_name: &str, name: &str, span: Span, header: Span) -> Declaration {
-        let (type_name, name, body) = (type_name.into(), name.into(), Body::default());
         Declaration {
             kind,
-            type_name,
-            name,
-            body,
+            type_name: type_name.into(),
+            name: name.into(),
+            body: Body::default(),
             span,
             header,
             is_overridden: false,
@@ -323,7 +363,8 @@ impl Declaration {
     }
 
     fn block(block: Block) -> Declaration {
-        let (first, second) = (block.label(0), block.label(1));
+        let first = block.label(0);
+        let second = block.label(1);
         let (kind, type_name, name) = match block.keyword.as_str() {
             "resource" => (Kind::Resource, first, second),
             "data" => (Kind::Data, first, second),

@@ -170,7 +170,8 @@ pub(super) fn parse(
 
 /// For each line of `text` whose key is found in `written`: its start, and that line of `written`.
 fn written_lines(text: &str, written: &str) -> Vec<(usize, Range<usize>)> {
-    let (mut start, mut cursor) = (0, 0);
+    let mut start = 0;
+    let mut cursor = 0;
     let mut lines = Vec::new();
     for line in text.split_inclusive('\n') {
         let key = line.trim().split_inclusive(':').next().unwrap_or_default();

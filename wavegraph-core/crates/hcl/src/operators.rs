@@ -1,4 +1,6 @@
 //! Operators, indexing and string concatenation, on values that may be unknown.
+//!
+//! Follows `hclsyntax/expression_ops.go` and `ops.go` of hashicorp/hcl.
 
 use hcl_edit::expr::{BinaryOperator as Binary, UnaryOperator};
 use wavegraph_source::Span;
@@ -106,10 +108,8 @@ pub(super) fn binary(operator: Binary, left: &Value, right: &Value) -> Outcome {
         _ if !left.is_known() || !right.is_known() => return Ok(undecided(left, right).into()),
         _ => {}
     }
-    let (a, b) = (
-        left.to_number().ok_or(Failure)?,
-        right.to_number().ok_or(Failure)?,
-    );
+    let a = left.to_number().ok_or(Failure)?;
+    let b = right.to_number().ok_or(Failure)?;
     Ok(match operator {
         Binary::Less => Value::Bool(a < b),
         Binary::LessEq => Value::Bool(a <= b),
@@ -123,7 +123,8 @@ pub(super) fn binary(operator: Binary, left: &Value, right: &Value) -> Outcome {
     })
 }
 
-/// The result of an operation on an unknown. Bounds are not tracked, so one that has them may be known.
+/// The result of an operation on an unknown. Terraform can settle some comparisons from an unknown's
+/// bounds. wavegraph only records that there are bounds, so it is then less sure that apply is needed.
 fn undecided(left: &Value, right: &Value) -> Unknown {
     let is_bounded = [left, right]
         .iter()
@@ -151,6 +152,8 @@ pub(super) fn logical(decisive: bool, left: &Value, right: &Value) -> Outcome {
     }
 }
 
+/// `==`. Terraform may settle it while planning although a side is unknown: by its type, its
+/// length, its known prefix, or its not being null.
 fn equality(left: &Value, right: &Value) -> Value {
     if left.is_known() && right.is_known() {
         return Value::Bool(left.equals(right));
@@ -161,8 +164,9 @@ fn equality(left: &Value, right: &Value) -> Value {
         (left, right)
     };
     let Some(unknown) = open.as_unknown() else {
-        let length = |value: &Value| value.items().len() + value.entries().len();
-        let differs = other.is_null() || other.is_known() && length(open) != length(other);
+        // A collection with unknown members still has a known length.
+        let differs =
+            other.is_null() || (other.is_known() && open.member_count() != other.member_count());
         return if differs {
             Value::Bool(false)
         } else {
@@ -193,8 +197,11 @@ pub(super) fn either(condition: &Value, a: &Value, b: &Value) -> Value {
     if a.equals(b) {
         return a.clone();
     }
-    let lateness = |value: &Value| Unknown::needing([value]).contents;
-    let sure = lateness(a).min(lateness(b)).max(KnownAt::Possibly);
+    // Either side may be chosen, so the result is only sure to be as late as the earlier one.
+    let earlier = Unknown::needing([a])
+        .contents
+        .min(Unknown::needing([b]).contents);
+    let sure = earlier.max(KnownAt::Possibly);
     let mut result = Unknown::holding([a, b]).capped(sure).nullable();
     result.shape = result
         .shape

@@ -1,4 +1,6 @@
 //! Type constraints, as far as they change a value: conversions and optional attributes.
+//!
+//! Follows `ext/typeexpr/get_type.go` of hashicorp/hcl.
 
 use super::syntax::{Expr, ExprKind};
 use super::{Evaluator, Value, functions};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Value;
 
-/// The most origins that one value remembers. The latest are kept.
+/// The most origins that one value remembers. Those that are known latest are kept.
 const MOST_ORIGINS: usize = 32;
 
 /// When Terraform knows a value, in a first run.

@@ -9,6 +9,9 @@ use wavegraph_source::Span;
 
 use super::{KnownAt, Sketch, Unknown};
 
+/// How many bytes of text weigh as much as one value.
+pub(super) const BYTES_PER_WEIGHT: u64 = 16;
+
 /// How large a value is, kept with it because values share their parts.
 #[derive(Clone, Copy, Debug)]
 pub struct Size {
@@ -112,7 +115,7 @@ impl Value {
                 ..*size
             },
             Value::Text(text, _) => Size {
-                weight: 1 + (text.len() / 16) as u32,
+                weight: 1 + (text.len() as u64 / BYTES_PER_WEIGHT) as u32,
                 depth: 0,
                 known: true,
             },
@@ -266,15 +269,9 @@ impl Value {
 
     /// The same value, with no part of it claimed to be later than `most`.
     pub fn capped(&self, most: KnownAt) -> Value {
-        let each = |values: &[Value]| {
-            values
-                .iter()
-                .map(|value| value.capped(most))
-                .collect::<Vec<_>>()
-        };
         match self {
             _ if self.is_known() || most == KnownAt::Apply => self.clone(),
-            Value::Set(items, _) => Value::set(each(items)),
+            Value::Set(items, _) => Value::set(all_capped(items, most)),
             Value::Object(object, _) => Value::open_object(
                 object
                     .entries
@@ -289,14 +286,14 @@ impl Value {
             Value::Unknown(unknown, _) => {
                 let sketch = match &unknown.sketch {
                     Sketch::None => Sketch::None,
-                    Sketch::Text(pieces) => Sketch::Text(each(pieces)),
+                    Sketch::Text(pieces) => Sketch::Text(all_capped(pieces, most)),
                     Sketch::Encoded(value) => Sketch::Encoded(value.capped(most)),
                     Sketch::Like(value) => Sketch::Like(value.capped(most)),
                     Sketch::Each(value) => Sketch::Each(value.capped(most)),
                 };
                 Unknown::clone(unknown).capped(most).sketched(sketch).into()
             }
-            _ => Value::list(each(self.items())),
+            _ => Value::list(all_capped(self.items(), most)),
         }
     }
 
@@ -312,7 +309,20 @@ impl Value {
 
     /// A total order, in which known values are equal when Terraform finds them so.
     pub(super) fn order(&self, other: &Value) -> Ordering {
-        let rank = |value: &Value| match value {
+        match (self, other) {
+            (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
+            // Adding zero turns -0 into 0, which `total_cmp` would tell apart.
+            (Value::Number(a), Value::Number(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
+            (Value::Text(a, _), Value::Text(b, _)) => a.cmp(b),
+            _ => self
+                .type_rank()
+                .cmp(&other.type_rank())
+                .then_with(|| self.order_by_members(other)),
+        }
+    }
+
+    fn type_rank(&self) -> u8 {
+        match self {
             Value::Null => 0,
             Value::Bool(_) => 1,
             Value::Number(_) => 2,
@@ -320,28 +330,29 @@ impl Value {
             Value::List(..) | Value::Set(..) => 4,
             Value::Object(..) => 5,
             Value::Unknown(..) => 6,
-        };
-        rank(self)
-            .cmp(&rank(other))
-            .then_with(|| match (self, other) {
-                (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
-                (Value::Number(a), Value::Number(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
-                (Value::Text(a, _), Value::Text(b, _)) => a.cmp(b),
-                _ => {
-                    let items = self
-                        .items()
-                        .iter()
-                        .zip(other.items())
-                        .map(|(a, b)| a.order(b));
-                    let pairs = self.entries().iter().zip(other.entries());
-                    let entries = pairs.map(|(a, b)| a.0.cmp(&b.0).then_with(|| a.1.order(&b.1)));
-                    let length = |value: &Value| value.items().len() + value.entries().len();
-                    items
-                        .chain(entries)
-                        .find(|order| order.is_ne())
-                        .unwrap_or(length(self).cmp(&length(other)))
-                }
-            })
+        }
+    }
+
+    /// The lexicographic order of two collections of the same type.
+    fn order_by_members(&self, other: &Value) -> Ordering {
+        for (a, b) in self.items().iter().zip(other.items()) {
+            let order = a.order(b);
+            if order.is_ne() {
+                return order;
+            }
+        }
+        for ((a_key, a), (b_key, b)) in self.entries().iter().zip(other.entries()) {
+            let order = a_key.cmp(b_key).then_with(|| a.order(b));
+            if order.is_ne() {
+                return order;
+            }
+        }
+        self.member_count().cmp(&other.member_count())
+    }
+
+    /// How many items or entries it has. Anything but a collection has none.
+    pub(super) fn member_count(&self) -> usize {
+        self.items().len() + self.entries().len()
     }
 
     /// Whether both are surely equal, even if unknown: they are then made of the very same unknowns.
@@ -395,4 +406,8 @@ impl Value {
     pub fn equals(&self, other: &Value) -> bool {
         self.is_known() && self.order(other).is_eq()
     }
+}
+
+fn all_capped(values: &[Value], most: KnownAt) -> Vec<Value> {
+    values.iter().map(|value| value.capped(most)).collect()
 }

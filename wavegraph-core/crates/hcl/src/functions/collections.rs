@@ -1,4 +1,7 @@
 //! Functions on collections. Most need only a collection's shape, so they work on unknown contents.
+//!
+//! Follows OpenTofu's `internal/lang/funcs/collection.go`, and `collection.go`, `sequence.go` and
+//! `set.go` in go-cty's `cty/function/stdlib`.
 
 use hcl_edit::expr::BinaryOperator;
 
@@ -37,8 +40,12 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Option<Outcome> {
     Some(outcome)
 }
 
+fn items(value: &Value) -> Vec<Value> {
+    value.items().to_vec()
+}
+
+/// Calls that can be computed although some members are unknown.
 fn on_shapes(name: &str, arguments: &[Value]) -> Option<Outcome> {
-    let items = |value: &Value| value.items().to_vec();
     Some(Ok(match (name, arguments) {
         ("toset" | "tolist", [Value::Null]) => Value::Null,
         ("toset" | "tolist" | "flatten" | "one", [value]) if value.as_items().is_none() => {
@@ -91,25 +98,21 @@ fn on_shapes(name: &str, arguments: &[Value]) -> Option<Outcome> {
         }
         ("alltrue" | "anytrue", [Value::List(flags, _)]) => {
             let decisive = name == "anytrue";
-            let fold = |all: Value, flag| operators::logical(decisive, &all, flag);
-            return Some(flags.iter().try_fold(Value::Bool(!decisive), fold));
+
+            return Some(flags.iter().try_fold(Value::Bool(!decisive), |all, flag| {
+                operators::logical(decisive, &all, flag)
+            }));
         }
         _ => return None,
     }))
 }
 
+/// Calls that need every member to be known.
 fn on_contents(name: &str, arguments: &[Value]) -> Option<Outcome> {
-    let late = || Some(Ok(Unknown::needing(arguments).into()));
     let is_known = arguments.iter().all(Value::is_known);
-    let members = |set: &Value| Value::set(set.items().to_vec());
-    let has = |set: &Value, item: &Value| {
-        set.items()
-            .binary_search_by(|member| member.order(item))
-            .is_ok()
-    };
     Some(Ok(match (name, arguments) {
         ("compact" | "distinct" | "range" | "min" | "max" | "sum", _) if !is_known => {
-            return late();
+            Unknown::needing(arguments).into()
         }
         _ if !is_known => return None,
         ("compact", [list]) => Value::list(
@@ -118,42 +121,60 @@ fn on_contents(name: &str, arguments: &[Value]) -> Option<Outcome> {
                 .filter(|item| !item.is_null() && item.as_str() != Some(""))
                 .cloned(),
         ),
-        ("distinct", [list]) => {
-            let mut numbered: Vec<_> = list.items().iter().enumerate().collect();
-            numbered.sort_by(|a, b| a.1.order(b.1));
-            numbered.dedup_by(|a, b| a.1.equals(b.1));
-            numbered.sort_by_key(|(at, _)| *at);
-            Value::list(numbered.into_iter().map(|(_, item)| item.clone()))
-        }
+        ("distinct", [list]) => distinct(list.items()),
         ("sort", [list]) => {
             let mut texts: Vec<_> = list.items().iter().map(Value::pattern).collect();
             texts.sort();
             Value::list(texts.into_iter().map(Value::text))
         }
+        // `on_shapes` has already answered if the member is there.
         ("contains", [_, _]) => Value::Bool(false),
         ("index", [list, wanted]) => {
             let position = list.items().iter().position(|item| item.equals(wanted));
             return Some(position.map(|at| Value::Number(at as f64)).ok_or(Failure));
         }
         ("setunion", _) => Value::set(arguments.iter().flat_map(|set| set.items().to_vec())),
-        ("setintersection" | "setsubtract", [first, others @ ..]) => {
-            let others: Vec<Value> = others.iter().map(members).collect();
-            let keeps = |item: &&Value| {
-                others
-                    .iter()
-                    .all(|set| has(set, item) == (name == "setintersection"))
-            };
-            Value::set(first.items().iter().filter(keeps).cloned())
-        }
+        ("setintersection", [first, others @ ..]) => filter_set(first, others, true),
+        ("setsubtract", [first, others @ ..]) => filter_set(first, others, false),
         ("range", _) => return Some(range(&numbers(arguments)?)),
         ("min", _) => Value::Number(numbers(arguments)?.into_iter().reduce(f64::min)?),
         ("max", _) => Value::Number(numbers(arguments)?.into_iter().reduce(f64::max)?),
         ("sum", [list]) => {
-            let add = |sum: Value, item| operators::binary(BinaryOperator::Plus, &sum, item);
-            return Some(list.items().iter().try_fold(Value::Number(0.0), add));
+            return Some(
+                list.items()
+                    .iter()
+                    .try_fold(Value::Number(0.0), |sum, item| {
+                        operators::binary(BinaryOperator::Plus, &sum, item)
+                    }),
+            );
         }
         _ => return None,
     }))
+}
+
+/// The first occurrence of each item, in the original order. Sorting avoids comparing all pairs.
+fn distinct(items: &[Value]) -> Value {
+    let mut positions: Vec<usize> = (0..items.len()).collect();
+    positions.sort_by(|&a, &b| items[a].order(&items[b]));
+    positions.dedup_by(|a, b| items[*a].equals(&items[*b]));
+    positions.sort_unstable();
+    Value::list(positions.into_iter().map(|at| items[at].clone()))
+}
+
+/// The members of `first` that are in all of `others` if `keep_shared`, or else in none of them.
+fn filter_set(first: &Value, others: &[Value], keep_shared: bool) -> Value {
+    let mut kept: Vec<&Value> = first.items().iter().collect();
+    for other in others {
+        // It may be a list. As a set it is sorted, and can be searched.
+        let set = Value::set(items(other));
+        kept.retain(|item| {
+            set.items()
+                .binary_search_by(|member| member.order(item))
+                .is_ok()
+                == keep_shared
+        });
+    }
+    Value::set(kept.into_iter().cloned())
 }
 
 fn numbers(values: &[Value]) -> Option<Vec<f64>> {
@@ -179,9 +200,9 @@ fn length(value: &Value) -> Outcome {
         Value::Set(items, _) if items.len() > 1 && !value.is_known() => {
             Ok(Unknown::needing([value]).bounded().into())
         }
-        Value::List(..) | Value::Set(..) | Value::Object(..) => Ok(Value::Number(
-            (value.items().len() + value.entries().len()) as f64,
-        )),
+        Value::List(..) | Value::Set(..) | Value::Object(..) => {
+            Ok(Value::Number(value.member_count() as f64))
+        }
         _ => Err(Failure),
     }
 }
@@ -250,12 +271,16 @@ fn flatten(list: &Value) -> Value {
 }
 
 fn product(factors: &[Value]) -> Value {
-    let rows = factors.iter().fold(vec![Vec::new()], |rows, factor| {
-        let extend = |row: &Vec<Value>, item: &Value| row.iter().chain([item]).cloned().collect();
-        rows.iter()
-            .flat_map(|row| factor.items().iter().map(move |item| extend(row, item)))
-            .collect()
-    });
+    let mut rows: Vec<Vec<Value>> = vec![Vec::new()];
+    for factor in factors {
+        let mut longer = Vec::with_capacity(rows.len() * factor.items().len());
+        for row in &rows {
+            for item in factor.items() {
+                longer.push(row.iter().chain([item]).cloned().collect());
+            }
+        }
+        rows = longer;
+    }
     Value::list(rows.into_iter().map(Value::list))
 }
 

@@ -1,4 +1,7 @@
 //! Functions that read files of the repository, or turn values into YAML and JSON and back.
+//!
+//! Follows OpenTofu's `internal/lang/funcs/filesystem.go` and go-cty's
+//! `cty/function/stdlib/json.go`.
 
 use std::sync::Arc;
 
@@ -79,6 +82,7 @@ fn file_set(
         .build()
         .ok()?
         .compile_matcher();
+    // Only the directory before the first wildcard needs to be walked.
     let plain = &pattern[..pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len())];
     let start = path::join(
         directory,
@@ -109,9 +113,9 @@ fn template(
             self.0.call(name, arguments)
         }
     }
-    evaluator
-        .spend(file.text.len() as u64, file.head())
-        .then_some(())?;
+    if !evaluator.spend(file.text.len() as u64, file.head()) {
+        return None;
+    }
     let template = parse::template_file(file)?;
     let names = variables.likeness().entries().iter().cloned();
     Some(evaluator.with(names, |evaluator| {
@@ -119,23 +123,18 @@ fn template(
     }))
 }
 
+/// Parses YAML or JSON. `pick` makes the result from the documents, or rejects their number.
 fn decode(
     evaluator: &mut Evaluator,
     text: &Value,
     span: Span,
     pick: fn(Vec<Value>) -> Option<Value>,
 ) -> Outcome {
-    let late = Unknown::needing([text]).nullable();
-    let like = |value: Option<Value>| {
-        late.clone()
-            .sketched(value.map_or(Sketch::None, Sketch::Like))
-            .into()
-    };
     match text.as_unknown().map(|unknown| &unknown.sketch) {
         Some(Sketch::Encoded(value)) if value.is_known() => {
             pick(vec![value.clone()]).ok_or(Failure)
         }
-        Some(Sketch::Encoded(value)) => Ok(like(pick(vec![value.clone()]))),
+        Some(Sketch::Encoded(value)) => Ok(unknown_like(text, pick(vec![value.clone()]))),
         Some(Sketch::Text(_)) | None => {
             let mut holes = Vec::new();
             evaluator.spend(u64::from(text.size().weight) * 4, span);
@@ -148,9 +147,15 @@ fn decode(
             if text.is_known() {
                 value.ok_or(Failure)
             } else {
-                Ok(like(value))
+                Ok(unknown_like(text, value))
             }
         }
-        Some(_) => Ok(like(None)),
+        Some(_) => Ok(unknown_like(text, None)),
     }
+}
+
+/// The result of decoding an unknown `text`, with what can already be told of it.
+fn unknown_like(text: &Value, likeness: Option<Value>) -> Value {
+    let sketch = likeness.map_or(Sketch::None, Sketch::Like);
+    Unknown::needing([text]).nullable().sketched(sketch).into()
 }

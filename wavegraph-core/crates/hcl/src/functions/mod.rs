@@ -1,4 +1,6 @@
 //! Terraform's functions. One that is not written here gives an unknown, never a guess.
+//!
+//! Follows the table in OpenTofu's `internal/lang/functions.go`.
 
 mod collections;
 mod files;
@@ -10,6 +12,7 @@ use smol_str::SmolStr;
 use wavegraph_source::{Span, path};
 
 use super::syntax::Expr;
+use super::value::BYTES_PER_WEIGHT;
 use super::{Evaluator, Failure, KnownAt, Outcome, Scope, Sketch, Unknown, Value};
 
 /// Functions whose work does not grow with their arguments.
@@ -61,11 +64,11 @@ pub(super) fn call(
     if !REMEMBERED.contains(&name) {
         return apply(evaluator, name, &values, span, scope);
     }
-    let is_repeat = |(before, _): &&(Vec<Value>, Outcome)| {
-        before.len() == values.len() && before.iter().zip(&values).all(|(a, b)| a.is_shared_with(b))
-    };
     let site = (SmolStr::new(name), span);
-    if let Some((_, outcome)) = evaluator.last_calls.get(&site).filter(is_repeat) {
+    if let Some((before, outcome)) = evaluator.last_calls.get(&site)
+        && before.len() == values.len()
+        && before.iter().zip(&values).all(|(a, b)| a.is_shared_with(b))
+    {
         return outcome.clone();
     }
     let outcome = apply(evaluator, name, &values, span, scope);
@@ -95,6 +98,7 @@ pub(super) fn apply(
     if !CHEAP.contains(&name) && !evaluator.spend(setup + weight / 4, span) {
         return Ok(Value::opaque());
     }
+    // Each of these gives `None` for a call that it cannot compute, whose result is then unknown.
     let result = scope
         .call(name, values)
         .or_else(|| collections::call(name, values))
@@ -134,54 +138,52 @@ fn can(outcome: Outcome) -> Value {
 
 /// A bound on the weight of a result that can be far heavier than its arguments.
 fn growth(name: &str, values: &[Value], weight: u64) -> u64 {
-    let length = |at: usize| {
-        values
-            .get(at)
-            .and_then(Value::as_str)
-            .map_or(0, |text| text.len() as u64)
-    };
     let longest = values
         .iter()
         .map(|value| value.items().len() as u64)
         .max()
         .unwrap_or(0);
     match name {
-        "setproduct" => values
-            .iter()
-            .fold(1 + weight / longest.max(1), |product, factor| {
+        "setproduct" => {
+            let row = 1 + weight / longest.max(1);
+            values.iter().fold(row, |product, factor| {
                 product.saturating_mul(factor.items().len() as u64)
-            }),
-        "join" => weight + longest * length(0) / 16,
-        "replace" => {
-            let (text, old) = (
-                values.first().and_then(Value::as_str),
-                values.get(1).and_then(Value::as_str),
-            );
-            let count = text.zip(old).map_or(0, |(text, old)| {
-                if old.len() > 1 && old.starts_with('/') {
-                    text.len()
-                } else {
-                    text.matches(old).count()
-                }
-            });
-            weight + count as u64 * length(2) / 16
+            })
         }
+        "join" => weight + repeated_weight(text_at(values, 0), longest),
+        "replace" => weight + repeated_weight(text_at(values, 2), most_replacements(values)),
         "indent" => {
-            let lines = values
-                .get(1)
-                .and_then(Value::as_str)
-                .map_or(0, |text| text.lines().count() as u64);
-            (values.first().and_then(Value::to_number).unwrap_or(0.0) as u64).saturating_mul(lines)
-                / 16
+            let width = values.first().and_then(Value::to_number).unwrap_or(0.0) as u64;
+            let lines = text_at(values, 1).lines().count() as u64;
+            width.saturating_mul(lines) / BYTES_PER_WEIGHT
         }
         "format" | "formatlist" => {
-            let verbs = values
-                .first()
-                .and_then(Value::as_str)
-                .map_or(0, |text| text.matches('%').count() as u64);
-            verbs * weight + longest * length(0) / 16
+            let pattern = text_at(values, 0);
+            let verbs = pattern.matches('%').count() as u64;
+            verbs * weight + repeated_weight(pattern, longest)
         }
         _ => 0,
+    }
+}
+
+/// An argument that is missing or not known text adds no length, so it counts as empty.
+fn text_at(values: &[Value], at: usize) -> &str {
+    values.get(at).and_then(Value::as_str).unwrap_or_default()
+}
+
+fn repeated_weight(text: &str, times: u64) -> u64 {
+    times * text.len() as u64 / BYTES_PER_WEIGHT
+}
+
+fn most_replacements(values: &[Value]) -> u64 {
+    let [Value::Text(text, _), Value::Text(old, _), ..] = values else {
+        return 0;
+    };
+    // A regular expression, written between slashes, may match at every byte.
+    if old.len() > 1 && old.starts_with('/') {
+        text.len() as u64
+    } else {
+        text.matches(&**old).count() as u64
     }
 }
 

@@ -1,4 +1,7 @@
 //! Functions on text and numbers.
+//!
+//! Follows `string.go`, `encoding.go` and `conversion.go` in OpenTofu's `internal/lang/funcs`, and
+//! `string.go`, `format.go` and `regexp.go` in go-cty's `cty/function/stdlib`.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -76,8 +79,13 @@ pub(super) fn call(name: &str, arguments: &[Value], span: Span) -> Option<Outcom
     }
 }
 
+fn number(text: &str) -> Result<f64, Failure> {
+    text.parse().map_err(|_| Failure)
+}
+
+/// `None` makes the result unknown. It is the answer for a function that is not written here, and for
+/// arguments that Rust cannot read but Go might, such as a pattern in another dialect.
 fn on_known(name: &str, arguments: &[&str]) -> Option<Outcome> {
-    let number = |text: &str| text.parse::<f64>().map_err(|_| Failure);
     let value = match (name, arguments) {
         ("tostring", [text]) => Value::text(*text),
         ("tobool", [text]) => return Some(text.parse().map(Value::Bool).map_err(|_| Failure)),
@@ -153,23 +161,22 @@ fn regex(pattern: &str) -> Option<Regex> {
 
 /// The match, or its groups: by name if they have names.
 fn captured(regex: &Regex, found: &Captures) -> Value {
-    let text = |group: Option<regex::Match>| {
-        group.map_or(Value::Null, |group| Value::text(group.as_str()))
-    };
-    if regex.capture_names().flatten().next().is_some() {
-        Value::object(
-            regex
-                .capture_names()
-                .flatten()
-                .map(|name| (name, text(found.name(name)))),
-        )
+    let mut names = regex.capture_names().flatten().peekable();
+    if names.peek().is_some() {
+        Value::object(names.map(|name| (name, group_text(found.name(name)))))
     } else if found.len() > 1 {
-        Value::list(found.iter().skip(1).map(text))
+        Value::list(found.iter().skip(1).map(group_text))
     } else {
-        text(found.get(0))
+        group_text(found.get(0))
     }
 }
 
+/// A group that took no part in the match is null.
+fn group_text(group: Option<regex::Match>) -> Value {
+    group.map_or(Value::Null, |group| Value::text(group.as_str()))
+}
+
+/// A negative offset counts from the end, and a negative length takes all the rest.
 fn substring(text: &str, offset: i32, length: i32) -> Value {
     let start = if offset < 0 {
         text.chars()
@@ -188,7 +195,9 @@ fn substring(text: &str, offset: i32, length: i32) -> Value {
 
 /// `None` for a verb that is not written here.
 fn format(pattern: &str, values: &[Value], span: Span) -> Option<Outcome> {
-    let (mut pieces, mut values, mut rest) = (Vec::new(), values.iter(), pattern);
+    let mut pieces = Vec::new();
+    let mut values = values.iter();
+    let mut rest = pattern;
     while let Some((before, after)) = rest.split_once('%') {
         pieces.push(Value::text(before));
         let (verb, tail) =
@@ -216,16 +225,17 @@ fn format(pattern: &str, values: &[Value], span: Span) -> Option<Outcome> {
 
 fn format_list(pattern: &str, values: &[Value], span: Span) -> Option<Outcome> {
     let length = values.iter().find_map(Value::as_items)?.len();
-    let row = |at: usize| {
-        let row = values.iter().map(|value| {
-            value
-                .as_items()
-                .map_or(Some(value), |items| items.get(at))
-                .cloned()
-        });
-        format(pattern, &row.collect::<Option<Vec<_>>>()?, span)?.ok()
-    };
-    Some(Ok(Value::list(
-        (0..length).map(row).collect::<Option<Vec<_>>>()?,
-    )))
+    let mut lines = Vec::with_capacity(length);
+    for at in 0..length {
+        let mut row = Vec::with_capacity(values.len());
+        for value in values {
+            // An argument that is not a list is repeated in every row.
+            row.push(match value.as_items() {
+                Some(items) => items.get(at)?.clone(),
+                None => value.clone(),
+            });
+        }
+        lines.push(format(pattern, &row, span)?.ok()?);
+    }
+    Some(Ok(Value::list(lines)))
 }

@@ -43,7 +43,12 @@ pub(super) fn is_affordable<'a>(text: &'a str, mode: Mode<'a>) -> bool {
         let length = match change {
             Change::Skip(length) => length,
             Change::Open(mode, length) => {
-                let readings = readings << usize::from(level.operators > 1);
+                // What is nested in a chain of two or more operators may be read twice.
+                let readings = if level.operators > 1 {
+                    readings << 1
+                } else {
+                    readings
+                };
                 open.push(Level {
                     mode,
                     readings,
@@ -59,7 +64,8 @@ pub(super) fn is_affordable<'a>(text: &'a str, mode: Mode<'a>) -> bool {
         let Some(left) = budget.checked_sub(readings * length as u64) else {
             return false;
         };
-        (budget, at) = (left, at + length);
+        budget = left;
+        at += length;
         // The parser stops by itself long before this.
         if open.len() > 1000 {
             break;
@@ -69,16 +75,11 @@ pub(super) fn is_affordable<'a>(text: &'a str, mode: Mode<'a>) -> bool {
 }
 
 fn in_code<'a>(text: &'a str, at: usize, operators: &mut usize) -> Change<'a> {
-    let up_to = |end: &str, from: usize| {
-        text[at + from..]
-            .find(end)
-            .map_or(text.len() - at, |found| from + found + end.len())
-    };
     match text.as_bytes()[at..] {
-        [b'#', ..] | [b'/', b'/', ..] => Change::Skip(up_to("\n", 1)),
-        [b'/', b'*', ..] => Change::Skip(up_to("*/", 2)),
+        [b'#', ..] | [b'/', b'/', ..] => Change::Skip(length_through(text, at, 1, "\n")),
+        [b'/', b'*', ..] => Change::Skip(length_through(text, at, 2, "*/")),
         [b'<', b'<', ..] => {
-            let length = up_to("\n", 2);
+            let length = length_through(text, at, 2, "\n");
             let word = text[at + 2..at + length].trim_start_matches('-').trim_end();
             Change::Open(Mode::Text(Some(word)), length.max(3) - 1)
         }
@@ -116,11 +117,18 @@ fn in_text<'a>(text: &str, at: usize, mode: Mode<'a>) -> Change<'a> {
     }
 }
 
-/// The byte at `at`, and those after it that mean nothing here.
+/// The length of what opens at `at` with a mark of `opening` bytes, up to and including `end`.
+fn length_through(text: &str, at: usize, opening: usize, end: &str) -> usize {
+    match text[at + opening..].find(end) {
+        Some(inside) => opening + inside + end.len(),
+        None => text.len() - at,
+    }
+}
+
+/// The length of the byte at `at` and of those after it that cannot be an operator or a delimiter.
 fn plain_run(text: &str, at: usize) -> usize {
-    let is_plain = |byte: &&u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'.' | b' ');
     1 + text.as_bytes()[at + 1..]
         .iter()
-        .take_while(is_plain)
+        .take_while(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'.' | b' '))
         .count()
 }

@@ -1,10 +1,12 @@
 //! Terraform's JSON syntax. Without providers' schemas, only the nested blocks that Terraform itself
 //! defines, and a few that wavegraph reads, can be told from attributes.
+//!
+//! Follows `json/structure.go` of hashicorp/hcl.
 
 use hcl_edit::parser;
 use smol_str::SmolStr;
 use wavegraph_source::manifest::Problem;
-use wavegraph_source::{Node, SourceFile};
+use wavegraph_source::{Node, SourceFile, Span};
 
 use super::cost::{Mode, is_affordable};
 use super::lower::{Lowering, Place};
@@ -99,30 +101,37 @@ fn expr(node: &Node, is_bare: bool) -> Expr {
                 .collect(),
         )
     } else if node.is_mapping() {
-        let key = |key: &SmolStr| expr(&Node::string(key.clone(), span), false);
-        ExprKind::Object(
-            node.entries()
-                .iter()
-                .map(|entry| (key(&entry.key), expr(&entry.value, false)))
-                .collect(),
-        )
+        let mut pairs = Vec::with_capacity(node.entries().len());
+        for entry in node.entries() {
+            // Keys are templates too.
+            let key = expr(&Node::string(entry.key.clone(), span), false);
+            pairs.push((key, expr(&entry.value, false)));
+        }
+        ExprKind::Object(pairs)
     } else if let Some(text) = node.as_str().filter(|text| is_bare || text.contains('{')) {
-        let lowering = Lowering {
-            text,
-            place: Place::Computed(span),
-            holes: &[],
-        };
-        let bare = (is_bare && is_affordable(text, Mode::Code))
-            .then(|| parser::parse_expr(text).ok())
-            .flatten()
-            .map(|bare| lowering.expr(&bare));
-        let template =
-            || Some(lowering.template(&super::parse_template(text)?, Style::Lines, span));
-        return bare
-            .or_else(template)
-            .unwrap_or_else(|| Expr::literal(Value::opaque(), span));
+        return string_expr(text, span, is_bare);
     } else {
         ExprKind::Literal(nodes::from_node(node, &[]))
     };
     Expr { kind, span }
+}
+
+/// A string as an expression if `is_bare`, or else as a template. If it is neither, its value is
+/// unknown, and the rest of the file can still be read.
+fn string_expr(text: &str, span: Span, is_bare: bool) -> Expr {
+    let lowering = Lowering {
+        text,
+        place: Place::Computed(span),
+        holes: &[],
+    };
+    if is_bare
+        && is_affordable(text, Mode::Code)
+        && let Ok(bare) = parser::parse_expr(text)
+    {
+        return lowering.expr(&bare);
+    }
+    match super::parse_template(text) {
+        Some(template) => lowering.template(&template, Style::Lines, span),
+        None => Expr::literal(Value::opaque(), span),
+    }
 }

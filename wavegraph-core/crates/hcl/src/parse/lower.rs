@@ -1,4 +1,4 @@
-//! The parser's tree to ours.
+//! Converts the syntax tree of `hcl-edit` into that of `crate::syntax`.
 
 use std::ops::Range;
 

@@ -54,8 +54,12 @@ pub(super) fn template_file(file: &SourceFile) -> Option<Expr> {
     ))
 }
 
+/// `None` if it is invalid or would take too long to parse. Callers make its value unknown.
 fn parse_template(text: &str) -> Option<hcl_edit::template::Template> {
-    is_affordable(text, Mode::Text(None)).then(|| parser::parse_template(text).ok())?
+    if !is_affordable(text, Mode::Text(None)) {
+        return None;
+    }
+    parser::parse_template(text).ok()
 }
 
 fn lowered_body(lowering: &Lowering) -> Result<Body, Problem> {

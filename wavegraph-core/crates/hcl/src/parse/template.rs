@@ -1,6 +1,8 @@
 //! Templates, with `~` and `<<-` applied as HCL applies them: line by line, and in that order.
 //!
 //! The parser's own dedenting can cut into the text, so lines come from the source.
+//!
+//! Follows `hclsyntax/parser_template.go` of hashicorp/hcl.
 
 use hcl_edit::Span as _;
 use hcl_edit::template::{Directive, Element, Strip};
@@ -44,7 +46,9 @@ impl Tokens {
     }
 
     fn marker(&mut self, token: Token, strip: Strip) {
-        if let (true, Some(Token::Text(before))) = (strip.strip_start(), self.list.last_mut()) {
+        if strip.strip_start()
+            && let Some(Token::Text(before)) = self.list.last_mut()
+        {
             before.truncate(before.trim_end().len());
         }
         self.strips_next = strip.strip_end();
@@ -123,6 +127,7 @@ impl Lowering<'_> {
                     self.flatten(&otherwise.template, style, tokens);
                 }
                 tokens.marker(Token::End, choice.endif_expr.strip);
+                // `nest` expects two branches, so a missing `else` becomes an empty one.
                 if choice.else_expr.is_none() {
                     tokens.list.push(Token::End);
                 }
@@ -145,6 +150,8 @@ impl Lowering<'_> {
     }
 }
 
+/// Removes the indentation that all lines but the blank ones share. A line that starts with `${` or
+/// `%{` has none, and then nothing is removed.
 fn dedent(tokens: &mut [Token]) {
     let mut lines = Vec::new();
     let mut starts_line = true;
