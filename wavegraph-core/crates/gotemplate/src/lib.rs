@@ -78,19 +78,20 @@ pub fn render(
     dot: &Node,
     options: &Options<'_>,
 ) -> std::result::Result<Text, Problem> {
-    let run = || {
-        let program = parse(
-            Source {
-                name: SmolStr::default(),
-                text: template,
-            },
-            options.delimiters,
-        )?;
-        let mut library = Library::default();
-        library.add_definitions(&program);
-        Machine::new(&library, options).run(&program.main, &Value::of_node(dot))
-    };
-    run().map_err(|error| error.problem(Span::NONE))
+    parse_and_run(template, dot, options).map_err(|error| error.problem(Span::NONE))
+}
+
+fn parse_and_run(template: Text, dot: &Node, options: &Options<'_>) -> Result<Text> {
+    let program = parse(
+        Source {
+            name: SmolStr::default(),
+            text: template,
+        },
+        options.delimiters,
+    )?;
+    let mut library = Library::default();
+    library.add_definitions(&program);
+    Machine::new(&library, options).run(&program.main, &Value::of_node(dot))
 }
 
 /// Renders a string node. Where the result is one value of `dot`, it takes that value's span.

@@ -335,14 +335,15 @@ impl<'a> Machine<'a> {
         flow.map(|_| Flow::Next)
     }
 
+    fn pay_for_turns(&mut self, count: usize) -> Result<()> {
+        self.budget.step(count)?;
+        self.budget.allocate(count * size_of::<(Value, Value)>())
+    }
+
     /// The key and item of each turn of a loop.
     fn turns(&mut self, collection: &Value) -> Result<Vec<(Value, Value)>> {
-        let mut pay = |count: usize| {
-            self.budget.step(count)?;
-            self.budget.allocate(count * size_of::<(Value, Value)>())
-        };
         if let Some(items) = collection.as_list() {
-            pay(items.len())?;
+            self.pay_for_turns(items.len())?;
             return Ok(items
                 .iter()
                 .enumerate()
@@ -352,7 +353,7 @@ impl<'a> Machine<'a> {
         match &collection.data {
             Data::Nil => Ok(Vec::new()),
             Data::Dict(dict) => {
-                pay(dict.len())?;
+                self.pay_for_turns(dict.len())?;
                 Ok(dict
                     .entries()
                     .iter()
@@ -361,7 +362,7 @@ impl<'a> Machine<'a> {
             }
             Data::Int(count) | Data::Long(count) => {
                 let count = usize::try_from(*count).unwrap_or_default();
-                pay(count)?;
+                self.pay_for_turns(count)?;
                 Ok((0..count)
                     .map(|index| (index.into(), index.into()))
                     .collect())

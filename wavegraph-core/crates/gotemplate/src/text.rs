@@ -37,10 +37,8 @@ struct Mark {
 impl Mark {
     /// The origin of the part of this stretch that lies in `range`.
     fn part(&self, range: &Range<usize>) -> Origin {
-        let (start, end) = (
-            self.start.max(range.start as u32),
-            self.end.min(range.end as u32),
-        );
+        let start = self.start.max(range.start as u32);
+        let end = self.end.min(range.end as u32);
         let Origin { span, editable } = self.origin;
         if self.verbatim {
             let start_in_file = span.start + (start - self.start);

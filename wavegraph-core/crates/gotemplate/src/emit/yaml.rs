@@ -102,7 +102,8 @@ impl Writer {
             if index > 0 {
                 self.start_line(indent);
             }
-            let (start, item) = (self.output.len(), item.plain());
+            let start = self.output.len();
+            let item = item.plain();
             self.string(key, None);
             self.output
                 .mark_since(start, Origin::cause(item.origin.span));

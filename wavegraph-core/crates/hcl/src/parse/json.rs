@@ -80,11 +80,11 @@ fn add_blocks(
             add_blocks(body, keyword, &entry.value, labels, wanted);
         }
     } else {
-        let (span, inner) = (node.span, body_of(node, keyword));
+        let span = node.span;
         body.blocks.push(Block {
             keyword: keyword.clone(),
             labels,
-            body: inner,
+            body: body_of(node, keyword),
             span,
             header: span,
         });

@@ -148,7 +148,8 @@ impl Lowering<'_> {
 
     /// A plain key comes from the real text, since the parser may have seen it disguised.
     fn key(&self, key: &ObjectKey) -> Expr {
-        let (span, written) = (self.span(key.span()), self.source(key.span()).trim());
+        let span = self.span(key.span());
+        let written = self.source(key.span()).trim();
         match key {
             ObjectKey::Expression(Expression::String(_)) if !written.contains(['\\', '$', '%']) => {
                 Expr::literal(
