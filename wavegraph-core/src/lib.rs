@@ -27,11 +27,6 @@
     clippy::print_stderr,
     clippy::exit
 )]
-// Much of the graph's own interface is there for the readers.
-#![cfg_attr(not(feature = "readers"), allow(dead_code, unused_imports))]
-
-mod graph;
-mod plan;
 
 #[cfg(feature = "readers")]
 mod check;
@@ -52,19 +47,23 @@ mod runbook;
 #[cfg(feature = "readers")]
 mod split;
 
-pub use graph::{Graph, Outcome, Phase, PhaseId, PhaseKind, Verdict};
-pub use plan::{Plan, Remedy, RemedyKind, Wait};
-pub use wavegraph_graph::{Error, Location};
+pub use wavegraph_graph::{
+    Assumption, AssumptionKind, Attempts, BlindSpot, Chain, Edge, EdgeKind, Error, Graph, Impact,
+    LoadError, Location, Minimize, Name, Need, Outcome, Phase, PhaseId, PhaseKind, PhaseSpec, Plan,
+    Provision, Reasons, Remedy, RemedyKind, RenumberOptions, Renumbering, Resource, ResourceKind,
+    RetryPolicy, StateSplit, StateSplitOptions, Unit, UnitEdge, UnitOrder, Verdict, Wait,
+};
 #[cfg(feature = "readers")]
 pub use {
-    check::{BlindSpot, CycleHop, Finding, Prerequisite, Rule},
+    check::{CycleHop, Finding, Prerequisite, Rule},
     edit::{Changes, WriteError},
-    fix::{Fix, FixOptions, FixStep, Minimize},
+    fix::{Fix, FixOptions, FixStep},
     platform::{
         Download, FetchProgress, Loader, Object, Platform, Policy, catalog_entry, catalog_names,
     },
-    report::{Chain, Impact, Order, Picture, Reasons, TextStyle},
+    report::{Picture, TextStyle},
     runbook::{Instruction, InstructionKind, Runbook, RunbookNote, RunbookStep},
     split::{Split, SplitLink, SplitMove, SplitOptions, SplitState},
+    wavegraph_graph::Order,
     wavegraph_render::learn::{LearnedChart, learn_chart},
 };

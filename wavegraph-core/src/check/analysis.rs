@@ -1,8 +1,12 @@
 //! One reading and judging of a repository.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
+use wavegraph_graph::events::{EventGraph, PhaseIndex};
+use wavegraph_graph::verdicts::Verdicts;
+use wavegraph_graph::waits::Waits;
+use wavegraph_graph::{Location, Outcome, Phase, Plan};
 use wavegraph_render::Renderer;
 use wavegraph_render::catalog::Catalog;
 use wavegraph_render::remote::Remotes;
@@ -13,7 +17,6 @@ use crate::Error;
 use crate::config::Config;
 use crate::engines::repositories::Repositories;
 use crate::engines::{self, Assembly, Context, DiagnosticKind, Engines};
-use crate::graph::{Graph, NeedId, NeedStatus, Outcome, PhaseId, Verdicts};
 
 /// Everything but the files that an analysis depends on.
 #[derive(Clone)]
@@ -30,7 +33,9 @@ pub(crate) struct Analysis {
     pub(crate) context: Context,
     pub(crate) assembly: Assembly,
     pub(crate) engines: Engines,
-    pub(crate) verdicts: Verdicts,
+    verdicts: OnceLock<Verdicts>,
+    /// The graph's phases as users see them.
+    pub(crate) phases: Vec<Phase>,
     /// Gravest first, without the suppressed ones. Empty while rules run.
     pub(crate) faults: Vec<Fault>,
 }
@@ -46,21 +51,21 @@ impl Analysis {
         renderer.repositories = repositories;
         let context = Context::new(renderer, inputs.config.clone());
         let (assembly, engines) = engines::assemble(&context)?;
-        let verdicts = Verdicts::of(&assembly.graph);
+
         let mut analysis = Analysis {
             inputs,
             context,
             assembly,
             engines,
-            verdicts,
+            verdicts: OnceLock::new(),
+            phases: Vec::new(),
             faults: Vec::new(),
         };
-        for phase in analysis.graph().phase_ids() {
-            let location = analysis
-                .sources()
-                .locate(analysis.local_span(Span::NONE, Some(phase)));
-            analysis.assembly.graph.phase_mut(phase).location = location;
-        }
+        let graph = analysis.graph();
+        analysis.phases = graph
+            .phase_ids()
+            .map(|phase| graph.describe(phase, &analysis.locator()))
+            .collect();
         let mut faults = suppress::apply(&analysis, rules::find_all(&analysis))?;
         faults.sort_by_key(|fault| (fault.outcome, fault.phase));
         analysis.faults = faults;
@@ -72,7 +77,7 @@ impl Analysis {
         Analysis::run(self.sources().with_edits(edits), self.inputs.clone())
     }
 
-    pub(crate) fn graph(&self) -> &Graph {
+    pub(crate) fn graph(&self) -> &EventGraph {
         &self.assembly.graph
     }
 
@@ -84,20 +89,33 @@ impl Analysis {
         &self.context.config
     }
 
-    /// Whether something outside what was read must meet this need.
-    pub(crate) fn is_prerequisite(&self, id: NeedId) -> bool {
-        let need = self.graph().need(id);
-        let is_left_to_others = self.verdicts.status(id) == NeedStatus::Unprovided
-            || self.assembly.applied_by_hand.contains_key(&need.resource);
-        is_left_to_others && !need.implied
+    pub(crate) fn waits(&self) -> Waits<'_> {
+        Waits::new(self.graph(), &self.verdicts)
     }
 
-    pub(crate) fn name(&self, phase: PhaseId) -> &str {
+    pub(crate) fn verdicts(&self) -> &Verdicts {
+        self.waits().verdicts()
+    }
+
+    pub(crate) fn plan(&self) -> Plan {
+        wavegraph_graph::plan::describe(self.waits(), &self.phases, &self.locator())
+    }
+
+    /// Where a user should look for `span`, which concerns `phase`.
+    pub(crate) fn locate(&self, span: Span, phase: Option<PhaseIndex>) -> Option<Location> {
+        self.sources().locate(self.local_span(span, phase))
+    }
+
+    pub(crate) fn locator(&self) -> impl Fn(Span, PhaseIndex) -> Option<Location> {
+        |span, phase| self.locate(span, Some(phase))
+    }
+
+    pub(crate) fn name(&self, phase: PhaseIndex) -> &str {
         &self.graph().phase(phase).name
     }
 
     /// The name of `phase`, with its kind if `other` is a different phase of the same name.
-    pub(crate) fn name_beside(&self, phase: PhaseId, other: PhaseId) -> String {
+    pub(crate) fn name_beside(&self, phase: PhaseIndex, other: PhaseIndex) -> String {
         match self.graph().phase(phase) {
             same if phase != other && same.name == self.name(other) => {
                 format!("the {} {}", same.kind, same.name)
@@ -131,7 +149,7 @@ impl Analysis {
     }
 
     /// `span` if it lies in the repository, else the nearest declaration of `phase` that does.
-    pub(crate) fn local_span(&self, span: Span, phase: Option<PhaseId>) -> Span {
+    pub(crate) fn local_span(&self, span: Span, phase: Option<PhaseIndex>) -> Span {
         let lineage = phase
             .into_iter()
             .flat_map(|phase| self.graph().lineage(phase));

@@ -1,9 +1,11 @@
 //! A finding as rules write it, with ids and spans.
 
+use wavegraph_graph::Outcome;
+use wavegraph_graph::events::{NeedId, PhaseIndex};
+use wavegraph_graph::verdicts::Hop;
 use wavegraph_source::Span;
 
 use crate::engines::Diagnostic;
-use crate::graph::{Hop, NeedId, Outcome, PhaseId};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
@@ -11,13 +13,13 @@ pub(crate) struct Fault {
     pub(crate) rule: &'static str,
     pub(crate) outcome: Outcome,
     /// The phase with the unmet need; none for a fault of the config.
-    pub(crate) phase: Option<PhaseId>,
+    pub(crate) phase: Option<PhaseIndex>,
     /// One sentence without a full stop.
     pub(crate) message: String,
     pub(crate) need: Option<String>,
     /// The needs of the graph that it stands for, the one shown first.
     pub(crate) need_ids: Vec<NeedId>,
-    pub(crate) providers: Vec<PhaseId>,
+    pub(crate) providers: Vec<PhaseIndex>,
     pub(crate) span: Span,
     /// What to write under `span`. May be empty.
     pub(crate) label: String,
@@ -33,7 +35,7 @@ pub(crate) struct Fault {
 impl Fault {
     pub(crate) fn new(
         outcome: Outcome,
-        phase: impl Into<Option<PhaseId>>,
+        phase: impl Into<Option<PhaseIndex>>,
         message: impl Into<String>,
         span: Span,
     ) -> Fault {

@@ -3,11 +3,12 @@
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
+use wavegraph_graph::events::PhaseIndex;
+use wavegraph_graph::{BlindSpot, Outcome, Resource, ResourceKind};
 use wavegraph_source::{Location, Span};
 
 use super::{Analysis, Fault};
-use crate::engines::{DiagnosticKind, defined_kind};
-use crate::graph::{Outcome, PhaseId, ResourceKind};
+use crate::engines::defined_kind;
 
 /// Something that would go wrong on a cold start, or is worth knowing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -63,33 +64,19 @@ pub struct Prerequisite {
     pub hint: Option<String>,
 }
 
-/// Content that could not be read, and so was not judged.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct BlindSpot {
-    /// The id of the phase that holds it.
-    pub phase: String,
-    /// Why it could not be read.
-    pub reason: String,
-    /// The line that names it.
-    pub location: Location,
-}
-
 impl Analysis {
-    /// Where a user should look for `span`, which concerns `phase`.
-    pub(crate) fn location(&self, span: Span, phase: Option<PhaseId>) -> Location {
+    /// As `locate`, with the top of the repository for what no file shows.
+    pub(crate) fn location(&self, span: Span, phase: Option<PhaseIndex>) -> Location {
         let nowhere = || Location::new(".", 1, 1);
-        self.sources()
-            .locate(self.local_span(span, phase))
-            .unwrap_or_else(nowhere)
+        self.locate(span, phase).unwrap_or_else(nowhere)
     }
 
-    fn id(&self, phase: PhaseId) -> String {
+    fn id(&self, phase: PhaseIndex) -> String {
         self.graph().phase(phase).id.clone()
     }
 
     pub(crate) fn finding(&self, fault: &Fault) -> Finding {
-        let hop = |hop: &crate::graph::Hop| CycleHop {
+        let hop = |hop: &wavegraph_graph::verdicts::Hop| CycleHop {
             from: self.id(hop.from),
             to: self.id(hop.to),
             reason: hop.reason.clone(),
@@ -116,7 +103,10 @@ impl Analysis {
     pub(crate) fn prerequisites(&self) -> Vec<Prerequisite> {
         let graph = self.graph();
         let mut users: IndexMap<_, Vec<_>> = IndexMap::new();
-        for need in graph.need_ids().filter(|&need| self.is_prerequisite(need)) {
+        for need in graph
+            .need_ids()
+            .filter(|&need| self.waits().is_prerequisite(need))
+        {
             let need = graph.need(need);
             users
                 .entry(graph.resource(need.resource))
@@ -130,23 +120,20 @@ impl Analysis {
             phases.sort_unstable();
             phases.dedup();
             let switch = self.assembly.switched_off.iter().find(|off| {
-                let would_provide = match resource.kind {
+                let would_provide = match resource.kind() {
                     ResourceKind::Api => defined_kind(&off.object) == *resource,
-                    _ => {
-                        resource.text.split_once('/')
-                            == Some((off.object.kind(), off.object.name()))
-                    }
+                    _ => Resource::object(off.object.kind(), None, off.object.name()) == *resource,
                 };
                 would_provide
-                    && graph.phase(off.phase).cluster_id == graph.cluster_of(needs[0].resource)
+                    && graph.phase(off.phase).cluster == graph.cluster_of(needs[0].resource)
             });
-            let by_hand = self.assembly.applied_by_hand.get(&needs[0].resource);
+            let by_hand = graph.applied_by_hand(needs[0].resource);
             found.push(Prerequisite {
                 need: resource.to_string(),
                 phases: phases.into_iter().map(|phase| self.id(phase)).collect(),
                 location: self.location(needs[0].span, Some(needs[0].phase)),
                 hint: by_hand
-                    .map(|file| format!("{file} applies it by hand"))
+                    .map(|assumption| assumption.reason.to_string())
                     .or(switch.map(|off| {
                         format!(
                             "{} would provide it with `{}` switched on",
@@ -160,19 +147,6 @@ impl Analysis {
     }
 
     pub(crate) fn blind_spots(&self) -> Vec<BlindSpot> {
-        let mut unread: Vec<_> = self
-            .assembly
-            .diagnostics
-            .iter()
-            .filter(|diagnostic| diagnostic.kind == DiagnosticKind::Unread)
-            .collect();
-        unread.sort_by_key(|diagnostic| (diagnostic.phase, &diagnostic.message));
-        unread.dedup_by_key(|diagnostic| (diagnostic.phase, &diagnostic.message));
-        let spot = |diagnostic: &crate::engines::Diagnostic| BlindSpot {
-            phase: self.id(diagnostic.phase),
-            reason: diagnostic.message.clone(),
-            location: self.location(diagnostic.span, Some(diagnostic.phase)),
-        };
-        unread.into_iter().map(spot).collect()
+        self.waits().blind_spots(&self.locator())
     }
 }

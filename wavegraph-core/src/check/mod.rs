@@ -10,5 +10,5 @@ pub(crate) mod suppress;
 
 pub(crate) use analysis::{Analysis, Inputs};
 pub(crate) use fault::Fault;
-pub use finding::{BlindSpot, CycleHop, Finding, Prerequisite};
+pub use finding::{CycleHop, Finding, Prerequisite};
 pub use rules::Rule;

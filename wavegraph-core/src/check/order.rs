@@ -1,11 +1,11 @@
 //! The faults that the order rules share: a need whose provider is not enforced to come first.
 
 use indexmap::IndexMap;
+use wavegraph_graph::events::{Need, NeedId, PhaseIndex, Provision};
+use wavegraph_graph::verdicts::{Cycle, NeedStatus};
+use wavegraph_graph::{Outcome, PhaseKind, Resource, ResourceKind};
 
 use super::{Analysis, Fault};
-use crate::graph::{
-    Loop, Need, NeedId, NeedStatus, Outcome, PhaseId, PhaseKind, Provision, ResourceKind, WhenLate,
-};
 
 /// How one rule speaks of its resources.
 pub(super) struct Wording {
@@ -23,17 +23,17 @@ pub(super) fn faults(analysis: &Analysis, wording: &Wording, omissions: bool) ->
     let mut grouped: IndexMap<_, Vec<(Outcome, NeedId)>> = IndexMap::new();
     for id in graph.need_ids() {
         let need = graph.need(id);
-        let Some(outcome) = outcome(analysis, id) else {
+        let Some(outcome) = analysis.waits().outcome(id) else {
             continue;
         };
         let resource = graph.resource(need.resource);
-        let is_omission = need
+        let is_optional = need
             .object
             .is_some_and(|object| analysis.assembly.object(object).object.is_optional());
-        if wording.kinds.contains(&resource.kind)
-            && (is_omission || outcome == Outcome::Silent && resource.kind != ResourceKind::Webhook)
-                == omissions
-        {
+        // A missed webhook is silent too, but leaves nothing out.
+        let is_dropped = outcome == Outcome::Silent && resource.kind() != ResourceKind::Webhook;
+        let is_omission = is_optional || is_dropped;
+        if wording.kinds.contains(&resource.kind()) && is_omission == omissions {
             grouped
                 .entry((need.phase, resource))
                 .or_default()
@@ -50,39 +50,21 @@ pub(super) fn faults(analysis: &Analysis, wording: &Wording, omissions: bool) ->
     grouped.into_values().map(fault).collect()
 }
 
-fn outcome(analysis: &Analysis, id: NeedId) -> Option<Outcome> {
-    let need = analysis.graph().need(id);
-    match (analysis.verdicts.status(id), need.retry_policy.when_late) {
-        (NeedStatus::Blocked(_), _) => Some(Outcome::Blocked),
-        (NeedStatus::Unprovided, WhenLate::Drops) => None,
-        (NeedStatus::Unprovided, _) if analysis.config().complete && !need.implied => {
-            Some(Outcome::Blocked)
-        }
-        (NeedStatus::Unordered, WhenLate::Races) => Some(Outcome::Race),
-        (NeedStatus::Unordered, WhenLate::Drops) => Some(Outcome::Silent),
-        (NeedStatus::Unordered, WhenLate::Heals) => Some(Outcome::Heals),
-        _ => None,
-    }
-}
-
 fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId) -> Fault {
     let graph = analysis.graph();
     let need = graph.need(id);
     let (name, resource) = (analysis.name(need.phase), graph.resource(need.resource));
-    let what = match resource.kind {
-        ResourceKind::Api => resource.text.rsplit('/').next().unwrap_or_default(),
-        _ => &resource.text,
+    let what = match resource {
+        Resource::Api { kind, .. } => kind.to_string(),
+        Resource::Webhook { service, .. } => format!("the webhook {service}"),
+        _ => resource.to_string(),
     };
-    let what = resource
-        .text
-        .strip_prefix("Webhook/")
-        .map_or(what.to_owned(), |service| format!("the webhook {service}"));
     let mut fault = Fault::new(outcome, need.phase, "", need.span)
         .need(resource)
         .label(use_label(analysis, need));
     fault.providers = graph.providers(need.resource);
-    let found = match analysis.verdicts.status(id) {
-        NeedStatus::Blocked(found) => Some(&analysis.verdicts.loops[found]),
+    let found = match analysis.verdicts().status(id) {
+        NeedStatus::Blocked(found) => Some(&analysis.verdicts().cycles[found]),
         _ => None,
     };
     let on_loop = |given: &&Provision| {
@@ -130,8 +112,8 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
     if let Some(found) = found {
         fault.cycle.clone_from(&found.hops);
         fault.notes.extend(stuck_note(found));
-    } else if !need.retry_policy.detail.is_empty() {
-        fault = fault.note(need.retry_policy.detail.as_str());
+    } else {
+        fault = fault.note(need.retry_policy.to_string());
     }
     let objects = [need.object, given.object]
         .into_iter()
@@ -150,7 +132,7 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
     } else {
         ""
     };
-    let is_state = resource.kind == ResourceKind::State;
+    let is_state = resource.kind() == ResourceKind::State;
     let help = if is_inside
         || is_state
         || graph
@@ -179,7 +161,7 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
     })
 }
 
-fn why_never(analysis: &Analysis, found: &Loop, provider: PhaseId) -> &'static str {
+fn why_never(analysis: &Analysis, found: &Cycle, provider: PhaseIndex) -> &'static str {
     if analysis
         .graph()
         .lineage(provider)
@@ -191,7 +173,7 @@ fn why_never(analysis: &Analysis, found: &Loop, provider: PhaseId) -> &'static s
     }
 }
 
-pub(super) fn stuck_note(found: &Loop) -> Option<String> {
+pub(super) fn stuck_note(found: &Cycle) -> Option<String> {
     match found.stuck {
         0 => None,
         1 => Some("1 other phase waits behind this one".into()),
@@ -215,7 +197,7 @@ fn use_label(analysis: &Analysis, need: &Need) -> String {
 }
 
 /// When the provider acts, in the terms that set it apart from the consumer.
-fn wave_of(analysis: &Analysis, provider: PhaseId, need: &Need, given: &Provision) -> String {
+fn wave_of(analysis: &Analysis, provider: PhaseIndex, need: &Need, given: &Provision) -> String {
     let step = given.object.map(|object| {
         &analysis
             .assembly

@@ -1,14 +1,15 @@
 //! What a change introduced.
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::Outcome;
+use wavegraph_graph::events::{EventGraph, PhaseIndex};
 
 use super::{Analysis, Fault};
-use crate::graph::{Graph, Outcome, PhaseId};
 
 /// What makes a fault the same one in another revision: its rule, phase and need, never its place.
-pub(crate) fn identity(graph: &Graph, fault: &Fault) -> String {
+pub(crate) fn identity(graph: &EventGraph, fault: &Fault) -> String {
     // Phases of one name are numbered in the order read, which a moved line can change.
-    let id = |phase: PhaseId| graph.phase(phase).id.split('#').next().unwrap_or_default();
+    let id = |phase: PhaseIndex| graph.phase(phase).id.split('#').next().unwrap_or_default();
     let phase = fault.phase.map(id).unwrap_or_default();
     let subject = match &fault.need {
         Some(need) => format!("{phase}\n{need}"),

@@ -5,9 +5,8 @@ mod read;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wavegraph_graph::PhaseKind;
 use wavegraph_source::Node;
-
-use crate::graph::PhaseKind;
 
 pub(crate) const FILE_NAME: &str = "wavegraph.yaml";
 pub(crate) const VERSION: u32 = 1;

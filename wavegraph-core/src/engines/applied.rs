@@ -1,24 +1,37 @@
 //! What a `kubectl apply` outside any engine puts on the cluster. A phase that manages the same
 //! objects only adopts them.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
+use wavegraph_graph::events::{Provision, ResourceId};
 use wavegraph_render::kustomize;
 use wavegraph_source::{Sources, Span, path};
 
 use super::{Assembly, Context};
-use crate::graph::{Provision, ResourceId};
+
+/// A kustomization or manifest, and the command that applies it.
+pub(super) struct AppliedPath {
+    pub(super) path: String,
+    pub(super) command: Span,
+}
 
 /// The kustomizations and manifests that the words of a command name.
 pub(super) fn named_paths(
     sources: &Sources,
     command: &str,
+    span: Span,
     resolve: impl Fn(&str) -> Option<String>,
-) -> Vec<String> {
+) -> Vec<AppliedPath> {
     let named = command
         .split(['|', '&', ';', '\n'])
         .flat_map(operands)
         .filter_map(resolve);
-    named.filter(|at| is_appliable(sources, at)).collect()
+    named
+        .filter(|at| is_appliable(sources, at))
+        .map(|path| AppliedPath {
+            path,
+            command: span,
+        })
+        .collect()
 }
 
 /// The words that may be paths. A namespace often has the name of a directory, so not all are.
@@ -47,38 +60,40 @@ pub(super) fn is_appliable(sources: &Sources, at: &str) -> bool {
         || matches!(path::extension(at), "yaml" | "yml") && sources.is_file(at)
 }
 
-/// What phases provide from the files that applying `paths` reads. A kustomization need not
-/// include all that lies below it, so it is built.
+/// What phases provide from the files that applying `paths` reads, each with the command that does so.
+/// A kustomization need not include all that lies below it, so it is built.
 pub(super) fn resources(
     context: &Context,
     assembly: &Assembly,
-    mut paths: Vec<String>,
-) -> Vec<ResourceId> {
-    paths.sort_unstable();
-    paths.dedup();
-    let render = |at: &String| match kustomize::file_in(context.sources(), at) {
-        Some(_) => kustomize::build(&context.renderer, at, Span::NONE),
-        None => context.renderer.manifest_file(at, Span::NONE),
-    };
-    let spans = paths
-        .iter()
-        .flat_map(|at| render(at).objects)
-        .map(|object| object.span());
-    let files: FxHashSet<_> = spans
-        .filter(|&span| span != Span::NONE)
-        .map(|span| span.file)
-        .collect();
-    if files.is_empty() {
+    mut paths: Vec<AppliedPath>,
+) -> Vec<(ResourceId, Span)> {
+    paths.sort_by(|a, b| a.path.cmp(&b.path));
+    paths.dedup_by(|a, b| a.path == b.path);
+    let mut commands = FxHashMap::default();
+    for AppliedPath { path, command } in paths {
+        let rendered = match kustomize::file_in(context.sources(), &path) {
+            Some(_) => kustomize::build(&context.renderer, &path, Span::NONE),
+            None => context.renderer.manifest_file(&path, Span::NONE),
+        };
+        for object in rendered
+            .objects
+            .iter()
+            .filter(|object| !object.span().is_none())
+        {
+            commands.entry(object.span().file).or_insert(command);
+        }
+    }
+    if commands.is_empty() {
         return Vec::new();
     }
-    let is_applied = |given: &Provision| {
-        given
-            .object
-            .is_some_and(|id| files.contains(&assembly.object(id).object.span().file))
+    let command_of = |given: &Provision| {
+        commands
+            .get(&assembly.object(given.object?).object.span().file)
+            .copied()
     };
-    assembly
-        .graph
+    let graph = &assembly.graph;
+    graph
         .resource_ids()
-        .filter(|&id| assembly.graph.provisions(id).iter().any(is_applied))
+        .filter_map(|id| Some((id, graph.provisions(id).iter().find_map(command_of)?)))
         .collect()
 }

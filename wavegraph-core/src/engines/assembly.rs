@@ -4,6 +4,11 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
+use wavegraph_graph::Resource;
+use wavegraph_graph::events::{
+    Assumption, ClusterId, EventGraph, EventId, Events, GateKind, NewPhase, ObjectId, PhaseIndex,
+    Provision, ResourceId,
+};
 use wavegraph_source::Span;
 use wavegraph_source::manifest::{Delivery, Object, ProblemKind, Remote, Rendered};
 
@@ -11,35 +16,30 @@ use super::handover::Handovers;
 use super::limits::NestingLimits;
 use super::{Diagnostic, DiagnosticKind, Placed, Placing, Step, StepId, StepRules};
 use crate::config::Root;
-use crate::graph::{
-    ClusterId, EventId, Events, GateKind, Graph, NewPhase, ObjectId, PhaseId, Provision, Resource,
-    ResourceId,
-};
 
 /// An object that a cataloged chart would render with one more value on.
 #[derive(Clone, Debug)]
 pub(crate) struct SwitchedOff {
-    pub(crate) phase: PhaseId,
+    pub(crate) phase: PhaseIndex,
     pub(crate) object: Object,
     pub(crate) value: String,
 }
 
 #[derive(Default)]
 pub(crate) struct Assembly {
-    pub(crate) graph: Graph,
+    pub(crate) graph: EventGraph,
     pub(crate) handovers: Handovers,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// What `fetch` should bring.
     pub(crate) remotes: BTreeSet<Remote>,
     /// The remote content that each phase renders and that is not at hand.
-    pub(crate) absent: Vec<(PhaseId, Remote)>,
+    pub(crate) absent: Vec<(PhaseIndex, Remote)>,
     pub(crate) switched_off: Vec<SwitchedOff>,
-    /// Granted only because this README or script has a person apply it.
-    pub(crate) applied_by_hand: FxHashMap<ResourceId, String>,
+
     unclaimed_roots: Vec<Root>,
     pub(super) nesting_limits: NestingLimits,
-    last_refused: Option<PhaseId>,
-    creators: FxHashMap<PhaseId, ObjectId>,
+    last_refused: Option<PhaseIndex>,
+    creators: FxHashMap<PhaseIndex, ObjectId>,
     steps: Vec<Step>,
     pub(super) placed: Vec<Placed>,
     by_name: FxHashMap<(ClusterId, SmolStr), Vec<ObjectId>>,
@@ -61,7 +61,7 @@ impl Assembly {
     }
 
     /// Adds a phase that starts once `object` exists, with the phase that placed it as its parent.
-    pub(crate) fn add_child(&mut self, object: ObjectId, new: NewPhase) -> PhaseId {
+    pub(crate) fn add_child(&mut self, object: ObjectId, new: NewPhase) -> PhaseIndex {
         let Placed {
             phase: parent,
             exists,
@@ -85,7 +85,7 @@ impl Assembly {
     }
 
     /// Whether `parent` may create a phase that applies `path`. Past a limit it gets a blind spot.
-    pub(super) fn admits_child(&mut self, parent: PhaseId, path: &str, span: Span) -> bool {
+    pub(super) fn admits_child(&mut self, parent: PhaseIndex, path: &str, span: Span) -> bool {
         let Some(reason) = self.nesting_limits.refusal(&self.graph, parent, path) else {
             return true;
         };
@@ -96,7 +96,7 @@ impl Assembly {
     }
 
     /// The object that a phase was made of, if another phase applies it.
-    pub(crate) fn creator(&self, phase: PhaseId) -> Option<ObjectId> {
+    pub(crate) fn creator(&self, phase: PhaseIndex) -> Option<ObjectId> {
         self.creators.get(&phase).copied()
     }
 
@@ -230,21 +230,21 @@ impl Assembly {
     }
 
     /// Says that a resource, or all that a pattern covers, exists before anything here runs.
-    pub(crate) fn grant(&mut self, cluster: ClusterId, resource: Resource) {
+    pub(crate) fn grant(&mut self, cluster: ClusterId, resource: Resource, assumption: Assumption) {
         let resource = self.resource(cluster, resource);
-        self.graph.grant(resource);
+        self.graph.grant(resource, assumption);
     }
 
     pub(crate) fn diagnostic(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
     }
 
-    pub(crate) fn blind_spot(&mut self, phase: PhaseId, reason: impl Into<String>, span: Span) {
+    pub(crate) fn blind_spot(&mut self, phase: PhaseIndex, reason: impl Into<String>, span: Span) {
         self.diagnostic(Diagnostic::new(DiagnosticKind::Unread, phase, reason, span));
     }
 
     /// Records everything about a render but its objects, which it returns.
-    pub(crate) fn accept(&mut self, phase: PhaseId, rendered: Rendered) -> Vec<Object> {
+    pub(crate) fn accept(&mut self, phase: PhaseIndex, rendered: Rendered) -> Vec<Object> {
         for problem in rendered.problems {
             match problem.kind {
                 ProblemKind::Unread => self.blind_spot(phase, problem.message, problem.span),

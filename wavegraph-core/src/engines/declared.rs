@@ -1,15 +1,15 @@
 //! The `phases` of the config: what no file shows.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use wavegraph_graph::{Error, did_you_mean};
+use wavegraph_graph::events::{
+    ClusterId, EventGraph, GateKind, Need, NewPhase, PhaseIndex, Provision,
+};
+use wavegraph_graph::{Error, PhaseKind, Resource, did_you_mean};
 use wavegraph_source::Node;
 
 use super::{Assembly, Context};
 use crate::config::DeclaredPhase;
-use crate::graph::{
-    ClusterId, GateKind, Graph, Need, NewPhase, PhaseId, PhaseKind, Provision, Resource,
-    RetryPolicy,
-};
+use crate::engines::retries;
 
 pub(super) fn add_phases(context: &Context, assembly: &mut Assembly) -> Result<(), Error> {
     let graph = &mut assembly.graph;
@@ -27,7 +27,7 @@ pub(super) fn add_phases(context: &Context, assembly: &mut Assembly) -> Result<(
     if phases.is_empty() {
         return Ok(());
     }
-    let mut by_name: FxHashMap<String, Vec<PhaseId>> = FxHashMap::default();
+    let mut by_name: FxHashMap<String, Vec<PhaseIndex>> = FxHashMap::default();
     for phase in graph.phase_ids() {
         by_name
             .entry(graph.phase(phase).name.clone())
@@ -41,7 +41,7 @@ pub(super) fn add_phases(context: &Context, assembly: &mut Assembly) -> Result<(
             let mut earlier: Vec<_> = by_name
                 .get(&*name)
                 .cloned()
-                .or_else(|| Some(vec![graph.phase_id(&name)?]))
+                .or_else(|| Some(vec![graph.phase_with_id(&name)?]))
                 .unwrap_or_default();
             if earlier.is_empty() {
                 let place = context
@@ -69,7 +69,7 @@ pub(super) fn add_phases(context: &Context, assembly: &mut Assembly) -> Result<(
                     format!("comes after {name}"),
                     target.span,
                 );
-                clusters.extend(graph.phase(first).cluster_id);
+                clusters.extend(graph.phase(first).cluster);
             }
         }
         add_resources(graph, phase, node, clusters);
@@ -79,10 +79,10 @@ pub(super) fn add_phases(context: &Context, assembly: &mut Assembly) -> Result<(
 
 /// A person can run a declared phase that follows no engine's phase before any engine starts, so
 /// needing what it provides is no race.
-pub(super) fn excuse_early_provisions(context: &Context, graph: &mut Graph) {
+pub(super) fn excuse_early_provisions(context: &Context, graph: &mut EventGraph) {
     let first = graph.phases().len() - context.config.phases.len();
-    let is_declared = |phase: PhaseId| phase.index() >= first;
-    let mut followers: FxHashMap<PhaseId, Vec<PhaseId>> = FxHashMap::default();
+    let is_declared = |phase: PhaseIndex| phase.index() >= first;
+    let mut followers: FxHashMap<PhaseIndex, Vec<PhaseIndex>> = FxHashMap::default();
     for gate in graph
         .gates()
         .iter()
@@ -115,17 +115,24 @@ pub(super) fn excuse_early_provisions(context: &Context, graph: &mut Graph) {
     };
     let early: Vec<_> = graph
         .resource_ids()
-        .map(|resource| graph.provisions(resource).iter().any(is_early))
+        .map(|resource| graph.provisions(resource).iter().copied().find(is_early))
         .collect();
     for need in graph.need_ids() {
-        if early[graph.need(need).resource.index()] {
-            graph.need_mut(need).retry_policy = RetryPolicy::HARMLESS;
+        if let Some(given) = early[graph.need(need).resource.index()] {
+            let provider = &graph.phase(graph.phase_of(given.event)).name;
+            let reason = format!("a person can run {provider} before any engine starts");
+            graph.excuse(need, reason, given.span);
         }
     }
 }
 
 /// A declared phase acts on the clusters of the phases that it follows, or else on every cluster.
-fn add_resources(graph: &mut Graph, phase: PhaseId, node: &Node, mut clusters: Vec<ClusterId>) {
+fn add_resources(
+    graph: &mut EventGraph,
+    phase: PhaseIndex,
+    node: &Node,
+    mut clusters: Vec<ClusterId>,
+) {
     clusters.sort_unstable();
     clusters.dedup();
     if clusters.is_empty() {
@@ -139,18 +146,18 @@ fn add_resources(graph: &mut Graph, phase: PhaseId, node: &Node, mut clusters: V
     let events = graph.events(phase);
     for scope in scopes {
         for needed in node.field("needs").items() {
-            let resource = graph.intern(scope, Resource::parse(needed.str()));
+            let resource = graph.intern(scope, Resource::from_text(needed.str()));
             graph.insert_need(Need::new(
                 phase,
                 resource,
                 events.started,
                 events.applied,
-                RetryPolicy::HARMLESS,
+                retries::in_order("a person runs it, and does so in the order of the plan"),
                 needed.span,
             ));
         }
         for provided in node.field("provides").items() {
-            let resource = graph.intern(scope, Resource::parse(provided.str()));
+            let resource = graph.intern(scope, Resource::from_text(provided.str()));
             graph.provide(
                 resource,
                 Provision {

@@ -1,8 +1,7 @@
 //! What an engine notices that no need or gate can say. Rules turn diagnostics into findings.
 
-use wavegraph_source::Span;
-
-use crate::graph::PhaseId;
+use wavegraph_graph::events::PhaseIndex;
+use wavegraph_source::{Sources, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum DiagnosticKind {
@@ -29,7 +28,7 @@ pub(crate) enum DiagnosticKind {
 #[derive(Clone, Debug)]
 pub(crate) struct Diagnostic {
     pub(crate) kind: DiagnosticKind,
-    pub(crate) phase: PhaseId,
+    pub(crate) phase: PhaseIndex,
     /// For a finding, a sentence that starts with the phase's name, without a full stop.
     /// For a blind spot or note, the cause alone.
     pub(crate) message: String,
@@ -37,13 +36,15 @@ pub(crate) struct Diagnostic {
     pub(crate) help: String,
     /// The resource concerned, as reports write it.
     pub(crate) need: Option<String>,
+    /// For a blind spot, the address or name of what was not read, unless `span` itself holds that.
+    pub(crate) content: Option<String>,
     pub(crate) span: Span,
 }
 
 impl Diagnostic {
     pub(crate) fn new(
         kind: DiagnosticKind,
-        phase: PhaseId,
+        phase: PhaseIndex,
         message: impl Into<String>,
         span: Span,
     ) -> Diagnostic {
@@ -53,6 +54,7 @@ impl Diagnostic {
             message: message.into(),
             help: String::new(),
             need: None,
+            content: None,
             span,
         }
     }
@@ -62,6 +64,27 @@ impl Diagnostic {
             help: help.into(),
             ..self
         }
+    }
+
+    pub(crate) fn content(self, content: impl Into<String>) -> Diagnostic {
+        Diagnostic {
+            content: Some(content.into()),
+            ..self
+        }
+    }
+
+    /// What a blind spot hides, as the repository names it. Unlike the message, this may decide a verdict.
+    pub(crate) fn unread_content(&self, sources: &Sources) -> String {
+        let written = || {
+            Some(
+                sources
+                    .file_of(self.span)?
+                    .text
+                    .get(self.span.range())?
+                    .to_owned(),
+            )
+        };
+        self.content.clone().or_else(written).unwrap_or_default()
     }
 
     pub(crate) fn need(self, need: impl ToString) -> Diagnostic {

@@ -1,9 +1,8 @@
 //! Where one engine starts another.
 
 use smol_str::SmolStr;
+use wavegraph_graph::events::{ClusterId, EventGraph, EventId, GateKind, PhaseIndex};
 use wavegraph_source::{Node, Span};
-
-use crate::graph::{ClusterId, EventId, GateKind, Graph, PhaseId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GitOps {
@@ -31,7 +30,7 @@ pub(crate) struct Prestep {
 /// A Terraform module that a phase in a cluster runs.
 #[derive(Clone, Debug)]
 pub(crate) struct ModuleRun {
-    pub(crate) phase: PhaseId,
+    pub(crate) phase: PhaseIndex,
     pub(crate) directory: String,
     pub(crate) variables: Vec<(SmolStr, Node)>,
     /// More variables come from places that cannot be read, so no default is sure to stand.
@@ -51,7 +50,7 @@ pub(crate) struct Handovers {
 
 impl Handovers {
     /// Holds a root phase of a GitOps engine until what runs before it in `cluster`.
-    pub(crate) fn hold_root(&self, graph: &mut Graph, cluster: ClusterId, root: PhaseId) {
+    pub(crate) fn hold_root(&self, graph: &mut EventGraph, cluster: ClusterId, root: PhaseIndex) {
         for prestep in self
             .presteps
             .iter()

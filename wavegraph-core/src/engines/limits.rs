@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
+use wavegraph_graph::events::{EventGraph, PhaseIndex};
 use wavegraph_source::manifest::Rendered;
 
 use crate::Error;
-use crate::graph::{Graph, PhaseId};
 
 /// The most phases in one analysis.
 pub(super) const PHASES: usize = 50_000;
@@ -21,13 +21,18 @@ const OBJECTS: usize = 500_000;
 /// Decides whether a phase may create another.
 #[derive(Default)]
 pub(crate) struct NestingLimits {
-    paths: FxHashMap<PhaseId, SmolStr>,
+    paths: FxHashMap<PhaseIndex, SmolStr>,
     copies: usize,
 }
 
 impl NestingLimits {
     /// Why `parent` may not create a phase that applies `path`, which may be empty.
-    pub(super) fn refusal(&mut self, graph: &Graph, parent: PhaseId, path: &str) -> Option<String> {
+    pub(super) fn refusal(
+        &mut self,
+        graph: &EventGraph,
+        parent: PhaseIndex,
+        path: &str,
+    ) -> Option<String> {
         let repeats = graph
             .lineage(parent)
             .filter(|phase| self.paths.get(phase).is_some_and(|own| own == path));
@@ -48,7 +53,7 @@ impl NestingLimits {
         }
     }
 
-    pub(super) fn record(&mut self, phase: PhaseId, path: &str) {
+    pub(super) fn record(&mut self, phase: PhaseIndex, path: &str) {
         self.paths.insert(phase, path.into());
     }
 }

@@ -13,6 +13,7 @@ mod limits;
 mod link;
 mod placement;
 mod preinstalled;
+pub(crate) mod retries;
 
 pub(crate) mod terraform;
 pub(crate) mod tofu_controller;
@@ -24,6 +25,7 @@ pub(crate) use diagnostic::{Diagnostic, DiagnosticKind};
 pub(crate) use link::defined_kind;
 pub(crate) use placement::{KindCheck, Placed, Placing, Step, StepId, StepRules};
 use repositories::Repositories;
+use wavegraph_graph::events::Unread;
 use wavegraph_render::Renderer;
 use wavegraph_render::catalog::Catalog;
 pub(crate) use wavegraph_render::repositories;
@@ -147,5 +149,16 @@ pub(crate) fn assemble(context: &Context) -> Result<(Assembly, Engines), Error> 
         .in_order()
         .into_iter()
         .for_each(|engine| engine.linked(context, &mut assembly));
+    for diagnostic in assembly
+        .diagnostics
+        .iter()
+        .filter(|it| it.kind == DiagnosticKind::Unread)
+    {
+        assembly.graph.add_unread(Unread {
+            phase: diagnostic.phase,
+            reason: diagnostic.message.clone(),
+            span: diagnostic.span,
+        });
+    }
     Ok((assembly, engines))
 }

@@ -1,9 +1,9 @@
 //! Steps, and the objects that they apply.
 
 use smol_str::SmolStr;
+use wavegraph_graph::RetryPolicy;
+use wavegraph_graph::events::{ClusterId, EventId, Events, PhaseIndex};
 use wavegraph_source::manifest::Object;
-
-use crate::graph::{ClusterId, EventId, Events, PhaseId, RetryPolicy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct StepId(pub(super) usize);
@@ -20,7 +20,7 @@ pub(crate) struct KindCheck {
 /// How an engine applies one step.
 #[derive(Clone, Debug)]
 pub(crate) struct StepRules {
-    pub(crate) phase: PhaseId,
+    pub(crate) phase: PhaseIndex,
     pub(crate) cluster: ClusterId,
     /// For reports: "wave 3", "pre-install hooks". May be empty.
     pub(crate) label: SmolStr,
@@ -33,7 +33,7 @@ pub(crate) struct StepRules {
     pub(crate) on_refusal: RetryPolicy,
     /// When an awaited object is not ready for want of something. Any other object heals.
     pub(crate) on_unready: RetryPolicy,
-    /// When a capability guard omits an object; `WhenLate::Drops` for an engine that never adds it.
+    /// When a capability guard omits an object; `Attempts::GoesOn` for an engine that never adds it.
     pub(crate) on_omission: RetryPolicy,
 }
 
@@ -56,7 +56,7 @@ pub(crate) struct Placing {
 #[derive(Clone, Debug)]
 pub(crate) struct Placed {
     pub(crate) object: Object,
-    pub(crate) phase: PhaseId,
+    pub(crate) phase: PhaseIndex,
     pub(crate) cluster: ClusterId,
     pub(crate) step: StepId,
     pub(crate) placing: Placing,

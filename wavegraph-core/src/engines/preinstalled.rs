@@ -1,10 +1,12 @@
 //! What is there before the engine starts, although no phase puts it there.
 
 use rayon::prelude::*;
-use wavegraph_source::{Sources, Span, path};
+use wavegraph_graph::events::{Assumption, ResourceId};
+use wavegraph_graph::{AssumptionKind, PhaseKind, Resource};
+use wavegraph_source::{SourceFile, Sources, Span, path};
 
+use super::applied::AppliedPath;
 use super::{Assembly, Context, applied, defined_kind};
-use crate::graph::{PhaseKind, Resource, ResourceId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Installer {
@@ -65,38 +67,61 @@ pub(super) fn grant_kinds(context: &Context, assembly: &mut Assembly) {
     if !assembly.placed.iter().any(|placed| placed.object.is_crd()) {
         return;
     }
-    let sources = context.sources();
-    let kinds_in = |file: &String| {
-        let installer = Installer::of(sources, file)?;
-        let file = sources.file(file).ok()?;
-        let known = installer
-            .urls(&file.text)
-            .filter_map(|url| context.catalog().manifest(url, Span::NONE));
-        let crds = known
-            .flat_map(|manifest| manifest.objects)
-            .filter(|object| object.is_crd());
-        Some((
-            installer,
-            crds.map(|crd| defined_kind(&crd)).collect(),
-            file.path.clone(),
-        ))
-    };
-    let found: Vec<(_, Vec<Resource>, _)> = sources
-        .all_files()
-        .par_iter()
-        .filter_map(kinds_in)
+    let files = context.sources().all_files().par_iter();
+    let found: Vec<NamedKind> = files
+        .flat_map_iter(|file| named_kinds(context, file))
         .collect();
-    for (installer, kinds, file) in found {
-        for kind in kinds {
-            for cluster in assembly.graph.cluster_ids() {
-                let resource = assembly.resource(cluster, kind.clone());
-                match installer {
-                    Installer::Person => leave_to_person(context, assembly, resource, &file),
-                    Installer::Terraform | Installer::Talos => assembly.graph.grant(resource),
+    for NamedKind {
+        installer,
+        kind,
+        url,
+    } in found
+    {
+        for cluster in assembly.graph.cluster_ids() {
+            let resource = assembly.resource(cluster, kind.clone());
+            let reason = match installer {
+                Installer::Terraform => "Terraform names the manifest that installs it",
+                Installer::Talos => "Talos applies the manifest that installs it",
+                Installer::Person => {
+                    leave_to_person(context, assembly, resource, url);
+                    continue;
                 }
+            };
+            assembly
+                .graph
+                .grant(resource, Assumption::granted(reason, url));
+        }
+    }
+}
+
+/// A kind whose CRD is in a well-known manifest that a file names.
+struct NamedKind {
+    installer: Installer,
+    kind: Resource,
+    url: Span,
+}
+
+fn named_kinds(context: &Context, path: &str) -> Vec<NamedKind> {
+    let sources = context.sources();
+    let mut kinds = Vec::new();
+    if let Some(installer) = Installer::of(sources, path)
+        && let Ok(file) = sources.file(path)
+    {
+        for url in installer.urls(&file.text) {
+            let known = context.catalog().manifest(url, Span::NONE).into_iter();
+            for crd in known
+                .flat_map(|manifest| manifest.objects)
+                .filter(|object| object.is_crd())
+            {
+                kinds.push(NamedKind {
+                    installer,
+                    kind: defined_kind(&crd),
+                    url: file.span_of(url),
+                });
             }
         }
     }
+    kinds
 }
 
 /// Only what a README or script applies before it applies a root counts: any other command may
@@ -107,7 +132,7 @@ pub(super) fn grant_applied_before_handover(context: &Context, assembly: &mut As
         .graph
         .phases()
         .iter()
-        .filter(|phase| phase.parent_id.is_none());
+        .filter(|phase| phase.parent.is_none());
     let roots = roots.filter(|phase| phase.kind != PhaseKind::TerraformState);
     let roots: Vec<_> = roots
         .filter_map(|phase| Some(sources.file_of(phase.span)?.path.clone()))
@@ -115,54 +140,68 @@ pub(super) fn grant_applied_before_handover(context: &Context, assembly: &mut As
     if roots.is_empty() {
         return;
     }
-    let is_root = |at: &String| {
+    let is_root = |at: &AppliedPath| {
         roots
             .iter()
-            .any(|root| root == at || path::parent(root) == at)
+            .any(|root| *root == at.path || path::parent(root) == at.path)
     };
     let before_handover = |name: &String| {
         Installer::of(sources, name).filter(|&installer| installer == Installer::Person)?;
-        let mut paths = applied_paths(sources, name, &sources.file(name).ok()?.text);
+        let mut paths = applied_paths(sources, &*sources.file(name).ok()?);
         paths.truncate(paths.iter().position(is_root)?);
-        Some((name.clone(), paths))
+        Some(paths)
     };
     let found: Vec<_> = sources
         .all_files()
         .par_iter()
         .filter_map(before_handover)
         .collect();
-    for (file, paths) in found {
-        for resource in applied::resources(context, assembly, paths) {
+    for paths in found {
+        for (resource, command) in applied::resources(context, assembly, paths) {
             if !assembly.graph.is_granted(resource) {
-                leave_to_person(context, assembly, resource, &file);
+                leave_to_person(context, assembly, resource, command);
             }
         }
     }
 }
 
 /// In the order of the text. Paths count from the file's directory, or else from the top.
-fn applied_paths(sources: &Sources, file: &str, text: &str) -> Vec<String> {
+fn applied_paths(sources: &Sources, file: &SourceFile) -> Vec<AppliedPath> {
     let resolve = |word: &str| {
-        let mut readings = [path::parent(file), ""]
+        let mut readings = [path::parent(&file.path), ""]
             .into_iter()
             .filter_map(|base| path::join(base, word));
         readings.find(|at| !word.is_empty() && applied::is_appliable(sources, at))
     };
-    let commands = text
+    let commands = file
+        .text
         .lines()
         .filter(|line| applies(line) && !line.trim_start().starts_with('#'));
     commands
-        .flat_map(|command| applied::named_paths(sources, command, resolve))
+        .flat_map(|command| applied::named_paths(sources, command, file.span_of(command), resolve))
         .collect()
 }
 
-fn leave_to_person(context: &Context, assembly: &mut Assembly, resource: ResourceId, file: &str) {
-    let covers = |text: &String| Resource::parse(text).covers(assembly.graph.resource(resource));
-    if !context.config.present.iter().any(covers) {
-        assembly
-            .applied_by_hand
-            .entry(resource)
-            .or_insert_with(|| file.to_owned());
-    }
-    assembly.graph.grant(resource);
+/// What `present` lists is known to be there, so nobody has to be told to apply it.
+fn leave_to_person(
+    context: &Context,
+    assembly: &mut Assembly,
+    resource: ResourceId,
+    command: Span,
+) {
+    let covers =
+        |text: &String| Resource::from_text(text).covers(assembly.graph.resource(resource));
+    let kind = if context.config.present.iter().any(covers) {
+        AssumptionKind::Granted
+    } else {
+        AssumptionKind::ByHand
+    };
+    let file = context.sources().file_of(command);
+    let reason = format!(
+        "{} applies it by hand",
+        file.as_ref().map_or("a script", |file| &file.path)
+    );
+    assembly
+        .graph
+        .grant(resource, Assumption::new(kind, reason, command));
 }

@@ -2,12 +2,14 @@
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
+use wavegraph_graph::events::{EventId, ObjectId, PhaseIndex};
+use wavegraph_graph::verdicts::NeedStatus;
+use wavegraph_graph::{Attempts, Outcome, PhaseKind};
 use wavegraph_source::manifest::pod_template;
 
 use super::{ENGINES, mentions};
 use crate::check::{Analysis, Fault};
 use crate::engines::{DiagnosticKind, Placed};
-use crate::graph::{EventId, NeedStatus, ObjectId, Outcome, PhaseId, PhaseKind, WhenLate};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Nature {
@@ -16,7 +18,7 @@ pub(super) enum Nature {
     /// It takes a person, luck or something that was not read.
     Doubtful,
     /// It ends, but this phase waits long before it tries again.
-    Slow(PhaseId),
+    Slow(PhaseIndex),
     /// Something names these objects, and may wait for them in a way that the graph lacks.
     /// That concerns only them: they must not in turn wait for it.
     MayUse(Vec<ObjectId>),
@@ -67,7 +69,7 @@ impl Holdups {
     pub(super) fn add_to_phase(
         &mut self,
         analysis: &Analysis,
-        phase: PhaseId,
+        phase: PhaseIndex,
         nature: Nature,
         event: EventId,
         clause: &str,
@@ -107,7 +109,7 @@ impl Holdups {
     fn add_to_whole_phase(
         &mut self,
         analysis: &Analysis,
-        phase: PhaseId,
+        phase: PhaseIndex,
         nature: Nature,
         clause: &str,
     ) {
@@ -181,8 +183,8 @@ impl Holdups {
     fn add_prerequisites(&mut self, analysis: &Analysis) {
         let graph = analysis.graph();
         for (id, need) in graph.need_ids().zip(graph.needs()) {
-            let holds = !need.implied && need.retry_policy.when_late != WhenLate::Drops;
-            if holds && analysis.verdicts.status(id) == NeedStatus::Unprovided {
+            let holds = !need.implied && need.attempts() != Attempts::GoesOn;
+            if holds && analysis.verdicts().status(id) == NeedStatus::Unprovided {
                 let resource = graph.resource(need.resource);
                 let cluster = graph
                     .cluster_of(need.resource)
@@ -205,7 +207,7 @@ impl Holdups {
     /// Most storage classes bind a claim only once a pod mounts it. Where the repository holds both
     /// the class and such a pod, the graph knows when that is.
     fn add_unmounted_claims(&mut self, analysis: &Analysis) {
-        let mut mounts: FxHashMap<_, Vec<PhaseId>> = FxHashMap::default();
+        let mut mounts: FxHashMap<_, Vec<PhaseIndex>> = FxHashMap::default();
         for (_, placed) in analysis.assembly.objects() {
             let volumes =
                 pod_template(&placed.object).map_or(&[][..], |pod| pod.at("spec.volumes").items());
@@ -246,7 +248,7 @@ impl Holdups {
                     != "WaitForFirstConsumer"
             });
             let users = mounts.get(&(claim.cluster, claim.namespace.as_str(), claim.object.name()));
-            let is_own = |&user: &PhaseId| {
+            let is_own = |&user: &PhaseIndex| {
                 analysis
                     .graph()
                     .lineage(user)
@@ -266,7 +268,7 @@ impl Holdups {
 }
 
 /// Whether the phase is ready only once its workloads are.
-fn awaits_its_content(analysis: &Analysis, phase: PhaseId) -> bool {
+fn awaits_its_content(analysis: &Analysis, phase: PhaseIndex) -> bool {
     let unit = analysis
         .engines
         .flux

@@ -3,13 +3,13 @@
 //! use, they name.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_graph::events::{ClusterId, ObjectId};
 use wavegraph_source::manifest::{Object, pod_template};
 
 use super::holdups::{Holdups, Nature};
 use crate::check::Analysis;
 use crate::engines::argocd::is_definition;
 use crate::engines::flux::phase_kind;
-use crate::graph::{ClusterId, ObjectId};
 
 /// The kinds of Kubernetes itself that other objects refer to by name.
 const REFERRED_TO: [&str; 5] = [
@@ -97,7 +97,7 @@ fn names(analysis: &Analysis) -> Names<'_> {
                 .facts(object, Some(&placed.namespace))
                 .provides
             {
-                let name = made.resource.text.rsplit('/').next().unwrap_or_default();
+                let name = made.resource.name().as_str();
                 here.entry(name.to_owned()).or_default().push(id);
             }
         }

@@ -2,7 +2,7 @@
 
 mod argocd;
 mod driver;
-mod evidence;
+
 mod flux;
 mod holdups;
 mod mentions;
@@ -16,7 +16,7 @@ mod trial;
 mod waits;
 
 pub(crate) use driver::mend;
-pub use options::{FixOptions, Minimize};
+pub use options::FixOptions;
 pub use outcome::{Fix, FixStep};
 use round::{Proposal, Round};
 use wavegraph_source::Node;

@@ -1,17 +1,6 @@
 //! What a fix should aim for.
 
-use crate::graph::Outcome;
-
-/// What to keep small when waves must change.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Minimize {
-    /// Change as few waves as possible.
-    #[default]
-    Edits,
-    /// Use as few waves as possible.
-    Waves,
-}
+use wavegraph_graph::{Minimize, Outcome};
 
 /// What a fix should aim for. Start from the default and set what differs.
 #[derive(Clone, Debug, Default)]

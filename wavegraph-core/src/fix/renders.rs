@@ -1,13 +1,13 @@
 //! Every object must survive an edit, and render as it did.
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::events::{ObjectId, PhaseIndex};
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Span};
 
 use super::ENGINES;
 use crate::check::Analysis;
 use crate::engines::{DiagnosticKind, Placed};
-use crate::graph::{ObjectId, PhaseId};
 
 /// For each object of `before`, the same object in `after`. The error says which is lost or changed.
 pub(super) fn successors(
@@ -49,7 +49,7 @@ pub(super) fn successors(
 }
 
 /// What could not be built may patch the phase's objects, or the settings that it applies them with.
-fn is_rendered_in_full(analysis: &Analysis, phase: PhaseId) -> bool {
+fn is_rendered_in_full(analysis: &Analysis, phase: PhaseIndex) -> bool {
     !analysis
         .assembly
         .diagnostics

@@ -1,8 +1,9 @@
 //! What became of the options that ask for a particular remedy, so that none is dropped without a word.
 
 use indexmap::IndexMap;
+use wavegraph_graph::Minimize;
 
-use super::{FixOptions, Minimize};
+use super::FixOptions;
 
 /// A remedy that an option asks for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::Outcome;
 use wavegraph_source::{Sources, Span};
 
 use super::requests::Request;
@@ -11,7 +12,6 @@ use super::waits::Waits;
 use super::{FixOptions, FixStep};
 use crate::check::{Analysis, Fault};
 use crate::edit::{Declined, Editor};
-use crate::graph::Outcome;
 
 type Edit<'a> = Rc<dyn Fn(&mut Editor<'a>) -> Result<(), Declined> + 'a>;
 

@@ -1,6 +1,11 @@
 //! Analyses the repository as some proposals would leave it, and compares.
 
+use std::borrow::Cow;
+
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_graph::events::Need;
+use wavegraph_graph::verdicts::NeedStatus;
+use wavegraph_graph::{Outcome, Resource};
 
 use super::renders;
 use super::round::Action;
@@ -8,10 +13,9 @@ use super::waits::Waits;
 use crate::check::{Analysis, Fault};
 use crate::edit::{Changes, Editor};
 use crate::engines::DiagnosticKind;
-use crate::graph::{Need, NeedStatus, Outcome};
 
 /// A fault across analyses: its phase's id, and its need or else its message.
-type FaultKey<'a> = (&'a str, &'a str);
+type FaultKey<'a> = (&'a str, Cow<'a, str>);
 
 fn key<'a>(analysis: &'a Analysis, fault: &'a Fault) -> FaultKey<'a> {
     let phase = fault
@@ -22,7 +26,7 @@ fn key<'a>(analysis: &'a Analysis, fault: &'a Fault) -> FaultKey<'a> {
     } else {
         &fault.message
     };
-    (phase, fault.need.as_deref().unwrap_or(subject))
+    (phase, fault.need.as_deref().unwrap_or(subject).into())
 }
 
 /// The gravest outcome of each fault.
@@ -79,7 +83,7 @@ impl Trial<'_> {
         let phases = self.before.graph().phases();
         if let Some(lost) = phases
             .iter()
-            .find(|phase| self.after.graph().phase_id(&phase.id).is_none())
+            .find(|phase| self.after.graph().phase_with_id(&phase.id).is_none())
         {
             return Err(format!("{} would no longer be deployed", lost.name));
         }
@@ -98,11 +102,11 @@ impl Trial<'_> {
         let graph = self.before.graph();
         let lapsed = graph
             .need_ids()
-            .filter(|&need| self.before.verdicts.status(need) == NeedStatus::Lapsed);
+            .filter(|&need| self.before.verdicts().status(need) == NeedStatus::Lapsed);
         let key = |need: &Need| {
             (
                 graph.phase(need.phase).id.as_str(),
-                graph.resource(need.resource).text.as_str(),
+                graph.resource(need.resource).to_string().into(),
             )
         };
         lapsed.map(|need| key(graph.need(need))).collect()
@@ -121,16 +125,17 @@ impl Trial<'_> {
         );
         let hidden = self.hidden_by_mended_deadlocks();
         let is_graver = |fault: &&Fault| {
-            let (phase, subject) = key(self.after, fault);
-            if fault.outcome == Outcome::Heals && hidden.contains(&(phase, subject)) {
+            let key = key(self.after, fault);
+            let (phase, subject) = &key;
+            if fault.outcome == Outcome::Heals && hidden.contains(&key) {
                 return false;
             }
             // A new phase takes its faults along from the one that it came out of.
-            let is_new = self.before.graph().phase_id(phase).is_none();
+            let is_new = self.before.graph().phase_with_id(phase).is_none();
             let old = if is_new {
                 was_anywhere.get(subject)
             } else {
-                was.get(&(phase, subject))
+                was.get(&key)
             };
             fault.outcome <= Outcome::Heals && old.is_none_or(|&old| fault.outcome < old)
         };
@@ -143,7 +148,7 @@ impl Trial<'_> {
         if blind_spots(self.after) > blind_spots(self.before) {
             return Some("the result could not be read, so it cannot be checked".to_owned());
         }
-        let known: FxHashSet<&str> = prerequisites(self.before).collect();
+        let known: FxHashSet<&Resource> = prerequisites(self.before).collect();
         prerequisites(self.after)
             .find(|need| !known.contains(need))
             .map(|need| format!("nothing would provide {need}"))
@@ -159,13 +164,13 @@ fn blind_spots(analysis: &Analysis) -> usize {
         .count()
 }
 
-fn prerequisites(analysis: &Analysis) -> impl Iterator<Item = &str> {
+fn prerequisites(analysis: &Analysis) -> impl Iterator<Item = &Resource> {
     let graph = analysis.graph();
     let unprovided = graph
         .need_ids()
-        .filter(|&need| analysis.verdicts.status(need) == NeedStatus::Unprovided);
+        .filter(|&need| analysis.verdicts().status(need) == NeedStatus::Unprovided);
     unprovided
         .map(|need| graph.need(need))
         .filter(|need| !need.implied)
-        .map(|need| graph.resource(need.resource).text.as_str())
+        .map(|need| graph.resource(need.resource))
 }

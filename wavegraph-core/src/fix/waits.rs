@@ -2,16 +2,16 @@
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
+use wavegraph_graph::events::{EventId, ObjectId, PhaseIndex};
 use wavegraph_source::manifest::pod_template;
 
 use super::holdups::{Holdup, Holdups, Nature};
 use crate::check::Analysis;
-use crate::graph::{EventId, ObjectId, PhaseId};
 
 /// A phase, or one of its objects.
 #[derive(Clone, Copy)]
 struct Waiter {
-    phase: PhaseId,
+    phase: PhaseIndex,
     object: Option<ObjectId>,
     /// When it has come up.
     event: EventId,
@@ -26,7 +26,7 @@ pub(super) struct Waits<'a> {
     needed: Vec<FixedBitSet>,
     /// For each phase, the objects that it applies.
     objects: Vec<Vec<ObjectId>>,
-    children: Vec<Vec<PhaseId>>,
+    children: Vec<Vec<PhaseIndex>>,
 }
 
 impl<'a> Waits<'a> {
@@ -41,7 +41,7 @@ impl<'a> Waits<'a> {
             .values()
             .map(|holdup| holdup.events.as_slice())
             .collect();
-        let behind = analysis.verdicts.dependence_on(graph, &groups);
+        let behind = analysis.verdicts().dependence_on(graph, &groups);
         let mut needed = vec![FixedBitSet::new(); graph.phases().len()];
         for (event, holdups) in behind.iter().enumerate() {
             needed[graph.phase_of(EventId::new(event)).index()].union_with(holdups);
@@ -49,7 +49,7 @@ impl<'a> Waits<'a> {
         let mut children = vec![Vec::new(); graph.phases().len()];
         // A phase is added after its parent, so going backwards passes each set all the way up.
         for phase in graph.phase_ids().rev() {
-            if let Some(parent) = graph.phase(phase).parent_id {
+            if let Some(parent) = graph.phase(phase).parent {
                 let own = needed[phase.index()].clone();
                 needed[parent.index()].union_with(&own);
                 children[parent.index()].push(phase);
@@ -85,7 +85,7 @@ impl<'a> Waits<'a> {
         Waits::behind(analysis, holdups)
     }
 
-    fn waiters_in(&self, phase: PhaseId) -> impl Iterator<Item = Waiter> {
+    fn waiters_in(&self, phase: PhaseIndex) -> impl Iterator<Item = Waiter> {
         let whole = Waiter {
             phase,
             object: None,
@@ -140,9 +140,9 @@ impl<'a> Waits<'a> {
     /// that must first be made to retry sooner. The error says what would be held up.
     pub(super) fn foresee(
         &self,
-        phase: PhaseId,
+        phase: PhaseIndex,
         awaited: &[EventId],
-    ) -> Result<Vec<PhaseId>, String> {
+    ) -> Result<Vec<PhaseIndex>, String> {
         let mut ahead = FixedBitSet::new();
         awaited
             .iter()
@@ -190,7 +190,7 @@ impl<'a> Waits<'a> {
                 None => {
                     after
                         .graph()
-                        .events(after.graph().phase_id(&graph.phase(waiter.phase).id)?)
+                        .events(after.graph().phase_with_id(&graph.phase(waiter.phase).id)?)
                         .applied
                 }
             };

@@ -5,14 +5,16 @@ use crate::report::json::{self, Report};
 use crate::report::text::{TextReport, TextStyle};
 
 impl Platform {
-    /// The phases, findings, prerequisites and blind spots, as `wavegraph check --format json` prints them.
+    /// The phases, findings, prerequisites, blind spots and assumptions, as `wavegraph check --format json` prints them.
     pub fn to_json(&self) -> String {
-        json::pretty(&Report::new(
-            self.phases(),
-            &self.findings,
-            &self.prerequisites,
-            &self.blind_spots,
-        ))
+        wavegraph_graph::text::pretty_json(&Report {
+            version: json::VERSION,
+            phases: self.phases(),
+            findings: &self.findings,
+            prerequisites: &self.prerequisites,
+            blind_spots: &self.blind_spots,
+            assumptions: self.assumptions(),
+        })
     }
 
     /// The findings as `wavegraph check` prints them. Those that fail `policy` are shown in full.
@@ -27,6 +29,11 @@ impl Platform {
                 .collect(),
             prerequisites: &self.prerequisites,
             blind_spots: &self.blind_spots,
+            assumptions: if style.verbose {
+                self.assumptions()
+            } else {
+                &[]
+            },
             closing: format!("{}. {}", summary.headline(), summary.coverage()),
             style,
         };

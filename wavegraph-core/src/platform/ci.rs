@@ -1,12 +1,12 @@
 //! Deciding whether a check fails, and reporting it to CI.
 
+use wavegraph_graph::Outcome;
 use wavegraph_source::Location;
 
 use super::Platform;
 use crate::Error;
 use crate::check::{Fault, Finding, Rule, since};
 use crate::config::RuleLevel;
-use crate::graph::Outcome;
 use crate::report::summary::{Entry, Level, Summary};
 use crate::report::{github, markdown, sarif, table};
 
@@ -107,13 +107,13 @@ impl Platform {
                     outcome if outcome <= Outcome::Fragile => Level::Warning,
                     _ => Level::Note,
                 },
-                identity: since::identity(self.graph(), fault),
+                identity: since::identity(self.analysis.graph(), fault),
                 related: self.related_places(fault),
             });
         let mut entries: Vec<Entry> = entries.collect();
         entries.sort_by_key(|entry| entry.level != Level::Error);
         Summary {
-            graph: self.graph(),
+            graph: self.analysis.graph(),
             entries,
             prerequisites: &self.prerequisites,
             blind_spots: &self.blind_spots,

@@ -9,7 +9,7 @@ impl Platform {
     /// A draft of `wavegraph.yaml`: entry points, other repositories, unknown variables and
     /// prerequisites. What only a person can confirm is in comments.
     pub fn draft_config(&self) -> String {
-        draft::render(&self.analysis, &self.prerequisites, &self.blind_spots)
+        draft::render(&self.analysis, &self.prerequisites)
     }
 
     /// The change that adds [`draft_config`](Platform::draft_config) to a repository without a config.

@@ -15,16 +15,16 @@ mod runbook;
 mod split;
 
 use std::fmt;
+use std::sync::OnceLock;
 
 pub use catalog::{catalog_entry, catalog_names};
 pub use ci::Policy;
 pub use fetch::{Download, FetchProgress};
 pub use loader::Loader;
 pub use objects::Object;
-use wavegraph_graph::{Error, did_you_mean};
+use wavegraph_graph::{Assumption, BlindSpot, Error, Graph, Phase, PhaseId, graph_of};
 
-use crate::check::{Analysis, BlindSpot, Finding, Prerequisite};
-use crate::graph::{Graph, Phase, PhaseId};
+use crate::check::{Analysis, Finding, Prerequisite};
 
 /// A repository that has been read and judged. Get one from a [`Loader`].
 pub struct Platform {
@@ -33,6 +33,9 @@ pub struct Platform {
     findings: Vec<Finding>,
     prerequisites: Vec<Prerequisite>,
     blind_spots: Vec<BlindSpot>,
+    /// These two are worked out on first use, since a plain check needs neither.
+    assumptions: OnceLock<Vec<Assumption>>,
+    graph: OnceLock<Graph>,
     /// How it was loaded, for loading another revision in the same way.
     loader: Loader,
 }
@@ -47,6 +50,8 @@ impl Platform {
                 .collect(),
             prerequisites: analysis.prerequisites(),
             blind_spots: analysis.blind_spots(),
+            assumptions: OnceLock::new(),
+            graph: OnceLock::new(),
             analysis,
             loader,
         }
@@ -54,7 +59,7 @@ impl Platform {
 
     /// Every phase, parents before their children.
     pub fn phases(&self) -> &[Phase] {
-        self.graph().phases()
+        &self.analysis.phases
     }
 
     /// Every finding that is not suppressed, gravest first.
@@ -72,47 +77,25 @@ impl Platform {
         &self.blind_spots
     }
 
-    /// The dependency graph.
+    /// Why the other needs are not reported: each that is granted or excused, with its reason and line.
+    pub fn assumptions(&self) -> &[Assumption] {
+        self.assumptions
+            .get_or_init(|| self.analysis.waits().assumptions(&self.analysis.locator()))
+    }
+
+    /// The dependency graph, which can be walked, queried and saved.
     pub fn graph(&self) -> &Graph {
-        self.analysis.graph()
+        let analysis = &self.analysis;
+        self.graph.get_or_init(|| {
+            graph_of(analysis.graph().clone(), |span, phase| {
+                analysis.locate(span, phase)
+            })
+        })
     }
 
     /// The one phase with this id or name, or whose id ends so, as in `Kustomization/apps/web`.
     pub fn find_phase(&self, name: &str) -> Result<PhaseId, Error> {
-        let graph = self.graph();
-        let is_meant = |phase: &Phase| {
-            let qualified = phase
-                .id
-                .strip_suffix(name)
-                .is_some_and(|start| start.ends_with(':'));
-            phase.name == name
-                || qualified
-                || name.split_once('/') == Some((&phase.kind.to_string(), &phase.name))
-        };
-        let meant: Vec<_> = graph
-            .phase_ids()
-            .filter(|&phase| is_meant(graph.phase(phase)))
-            .collect();
-        match (graph.phase_id(name), meant.as_slice()) {
-            (Some(phase), _) | (None, &[phase]) => Ok(phase),
-            (None, []) => {
-                let nearest =
-                    did_you_mean(name, self.phases().iter().map(|phase| phase.name.as_str()));
-                Err(Error::UnknownName(format!(
-                    "no phase is called `{name}`{nearest}"
-                )))
-            }
-            (None, several) => {
-                let ids: Vec<_> = several
-                    .iter()
-                    .map(|&phase| graph.phase(phase).id.as_str())
-                    .collect();
-                Err(Error::UnknownName(format!(
-                    "several phases are called `{name}`; use one of {}",
-                    ids.join(", ")
-                )))
-            }
-        }
+        self.graph().find_phase(name)
     }
 }
 

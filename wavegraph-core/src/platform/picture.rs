@@ -1,10 +1,10 @@
 //! Pictures of a repository.
 
 use super::Platform;
-use crate::Error;
 use crate::check::Analysis;
 use crate::fix::{self, FixOptions};
-use crate::report::picture::{Order, Picture, page};
+use crate::report::picture::{Picture, page};
+use crate::{Error, Order};
 
 impl Platform {
     /// The phases in columns. With `around`, a phase's name or id, only that phase and what comes
@@ -69,8 +69,8 @@ impl Platform {
     ) -> Result<Picture, Error> {
         let centre = around.map(|name| self.find_phase(name)).transpose()?;
         let whole = Picture::of_analysis(analysis, order);
-        Ok(match centre {
-            Some(centre) => whole.around(&self.graph().phase(centre).id),
+        Ok(match centre.and_then(|centre| self.graph().get(centre)) {
+            Some(centre) => whole.around(&centre.id),
             None => whole,
         })
     }

@@ -1,7 +1,8 @@
 //! The plan of a repository.
 
+use wavegraph_graph::Plan;
+
 use super::Platform;
-use crate::plan::Plan;
 
 impl Platform {
     /// The order that needs, creation and declared dependencies call for, whatever waves are declared.

@@ -16,6 +16,6 @@ impl Platform {
 impl Split {
     /// The split as JSON, without its changes.
     pub fn to_json(&self) -> String {
-        crate::report::json::pretty(self)
+        wavegraph_graph::text::pretty_json(self)
     }
 }

@@ -5,24 +5,21 @@ use std::sync::LazyLock;
 
 use indexmap::IndexSet;
 use regex::Regex;
+use wavegraph_graph::text::escape::one_line;
 use wavegraph_hcl as hcl;
 use wavegraph_source::manifest::Remote;
 use wavegraph_source::path;
 
-use super::escape::one_line;
-use crate::check::{Analysis, BlindSpot, Prerequisite};
+use crate::check::{Analysis, Prerequisite};
 use crate::config;
+use crate::engines::DiagnosticKind;
 
 /// A substitution that is left in a text because its value is unknown.
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\??\}").expect("the pattern is valid")
 });
 
-pub(crate) fn render(
-    analysis: &Analysis,
-    prerequisites: &[Prerequisite],
-    blind_spots: &[BlindSpot],
-) -> String {
+pub(crate) fn render(analysis: &Analysis, prerequisites: &[Prerequisite]) -> String {
     let repos = foreign_repositories(analysis).into_iter().map(|url| {
         let name = url
             .trim_end_matches('/')
@@ -35,7 +32,7 @@ pub(crate) fn render(
             scalar(&format!("../{}", name.unwrap_or_default()))
         )
     });
-    let variables = unknown_variables(analysis, blind_spots).into_iter();
+    let variables = unknown_variables(analysis).into_iter();
     let present = prerequisites
         .iter()
         .filter(|needed| !needed.need.contains("${"));
@@ -140,20 +137,27 @@ fn without_credentials(url: &str) -> String {
 }
 
 /// Only those that hide something: in a path, or in the name of a phase or resource.
-fn unknown_variables(analysis: &Analysis, blind_spots: &[BlindSpot]) -> BTreeSet<String> {
-    let objects = analysis
-        .assembly
-        .objects()
-        .flat_map(|(_, placed)| [placed.object.name(), &placed.namespace]);
-    let graph = analysis.graph();
-    let texts = objects
-        .chain(
-            graph
-                .resource_ids()
-                .map(|resource| graph.resource(resource).text.as_str()),
-        )
-        .chain(blind_spots.iter().map(|spot| spot.reason.as_str()));
-    let found = texts.flat_map(|text| VARIABLE.captures_iter(text));
+fn unknown_variables(analysis: &Analysis) -> BTreeSet<String> {
+    let assembly = &analysis.assembly;
+    let mut texts = Vec::new();
+    for (_, placed) in assembly.objects() {
+        texts.extend([
+            placed.object.name().to_owned(),
+            placed.namespace.to_string(),
+        ]);
+    }
+    texts.extend(
+        assembly
+            .graph
+            .resource_ids()
+            .map(|id| assembly.graph.resource(id).to_string()),
+    );
+    let unread = assembly
+        .diagnostics
+        .iter()
+        .filter(|it| it.kind == DiagnosticKind::Unread);
+    texts.extend(unread.map(|it| it.unread_content(analysis.sources())));
+    let found = texts.iter().flat_map(|text| VARIABLE.captures_iter(text));
     found
         .filter(|found| &found[0] != hcl::UNKNOWN_TEXT)
         .map(|found| found[1].to_owned())

@@ -1,6 +1,7 @@
 //! Workflow commands that GitHub Actions shows as annotations.
 
-use super::escape::one_line;
+use wavegraph_graph::text::escape::one_line;
+
 use super::summary::{Entry, Level, Summary};
 
 pub(crate) fn render(summary: &Summary) -> String {

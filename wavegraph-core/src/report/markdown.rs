@@ -1,8 +1,10 @@
 //! A summary for a pull request.
 
-use super::escape::{markdown, with_code};
+use wavegraph_graph::BlindSpot;
+use wavegraph_graph::text::escape::{markdown, with_code};
+
 use super::summary::{Entry, Level, Summary};
-use crate::check::{BlindSpot, Prerequisite};
+use crate::check::Prerequisite;
 
 /// The most bytes in one list. All four together then fit the 65,536 characters of a GitHub comment.
 const LIST_SIZE: usize = 15_000;

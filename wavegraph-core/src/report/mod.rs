@@ -1,7 +1,7 @@
 //! Results as text, JSON and pictures.
 
 pub(crate) mod draft;
-pub(crate) mod escape;
+
 pub(crate) mod github;
 pub(crate) mod json;
 pub(crate) mod markdown;
@@ -14,6 +14,5 @@ pub(crate) mod summary;
 pub(crate) mod table;
 pub(crate) mod text;
 
-pub use picture::{Order, Picture};
-pub use plan::{Chain, Impact, Reasons};
+pub use picture::Picture;
 pub use text::TextStyle;

@@ -6,13 +6,12 @@ use std::{env, fs};
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use wavegraph_graph::{Chain, Impact, Plan, Reasons};
 
 use super::json;
 use super::picture::Picture;
-use super::plan::{Chain, Impact, Reasons};
 use crate::check::Rule;
 use crate::config::Config;
-use crate::plan::Plan;
 use crate::runbook::Runbook;
 use crate::split::Split;
 
@@ -24,7 +23,7 @@ type Files = BTreeMap<String, String>;
 fn schema<T: JsonSchema>(settings: SchemaSettings, title: &str) -> String {
     let mut schema = settings.into_generator().into_root_schema_for::<T>();
     schema.insert("title".into(), title.into());
-    json::pretty(&schema)
+    wavegraph_graph::text::pretty_json(&schema)
 }
 
 fn report<T: JsonSchema>(command: &str) -> String {

@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use wavegraph_graph::BlindSpot;
+use wavegraph_graph::text::escape::one_line;
 use wavegraph_source::Location;
 
-use super::escape::one_line;
 use super::summary::{Entry, Level, Summary};
-use crate::check::{BlindSpot, Rule};
+use crate::check::Rule;
 
 pub(crate) fn render(summary: &Summary) -> String {
     let mut seen: FxHashMap<&str, usize> = FxHashMap::default();

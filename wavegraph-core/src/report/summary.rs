@@ -1,9 +1,10 @@
 //! What every report for CI and notebooks is made from.
 
+use wavegraph_graph::events::EventGraph;
+use wavegraph_graph::{BlindSpot, Outcome};
 use wavegraph_source::{Location, path};
 
-use crate::check::{BlindSpot, Finding, Prerequisite};
-use crate::graph::{Graph, Outcome};
+use crate::check::{Finding, Prerequisite};
 
 /// How loudly a finding is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +25,7 @@ pub(crate) struct Entry<'a> {
 }
 
 pub(crate) struct Summary<'a> {
-    pub(crate) graph: &'a Graph,
+    pub(crate) graph: &'a EventGraph,
     /// Those that fail the check first, then the gravest.
     pub(crate) entries: Vec<Entry<'a>>,
     pub(crate) prerequisites: &'a [Prerequisite],
@@ -46,7 +47,7 @@ impl Summary<'_> {
 
     pub(super) fn name<'s>(&'s self, id: &'s str) -> &'s str {
         self.graph
-            .phase_id(id)
+            .phase_with_id(id)
             .map_or(id, |phase| &self.graph.phase(phase).name)
     }
 

@@ -1,6 +1,7 @@
 //! Findings as an HTML table, for notebooks. It has no style sheet, so that it takes the notebook's.
 
-use super::escape::{markup, with_code};
+use wavegraph_graph::text::escape::{markup, with_code};
+
 use super::summary::{Entry, Summary};
 
 const MOST_ROWS: usize = 200;

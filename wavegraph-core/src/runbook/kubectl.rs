@@ -1,11 +1,11 @@
 //! `kubectl` commands on sets of objects.
 
 use indexmap::IndexMap;
+use wavegraph_graph::events::ClusterId;
 use wavegraph_source::manifest::Object;
 
 use super::shell::{Shell, sh};
 use super::site::Declaration;
-use crate::graph::ClusterId;
 
 /// Keeps a line readable, and far below any limit on a command's length.
 const NAMES_PER_COMMAND: usize = 12;

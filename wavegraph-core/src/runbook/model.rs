@@ -2,10 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use wavegraph_graph::Phase;
 use wavegraph_source::Location;
 
 use super::shell::Shell;
-use crate::graph::Phase;
 
 const VERSION: u32 = 1;
 

@@ -2,12 +2,12 @@
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
+use wavegraph_graph::{Outcome, ResourceKind};
 use wavegraph_source::{Location, Node, path};
 
 use super::site::Site;
 use super::{Runbook, RunbookNote, prose};
 use crate::check::{Fault, Prerequisite};
-use crate::graph::{Outcome, ResourceKind};
 
 /// The programs that commands may start.
 const PROGRAMS: [&str; 10] = [
@@ -64,8 +64,8 @@ pub(super) fn warnings(site: &Site<'_>, matters: impl Fn(&Fault) -> bool) -> Vec
 pub(super) fn outside_needs(site: &Site<'_>) -> Vec<RunbookNote> {
     let resources = site.graph.resource_ids().map(|id| site.graph.resource(id));
     let apis: FxHashSet<_> = resources
-        .filter(|it| it.kind == ResourceKind::Api)
-        .map(|it| &*it.text)
+        .filter(|it| it.kind() == ResourceKind::Api)
+        .map(|it| it.to_string())
         .collect();
     let note = |prerequisite: Prerequisite| {
         let what = match prerequisite.need.as_str() {

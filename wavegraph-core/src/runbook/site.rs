@@ -1,6 +1,8 @@
 //! An analysis, indexed by phase for those who write instructions.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_graph::PhaseKind;
+use wavegraph_graph::events::{ClusterId, EventGraph, HOME_CLUSTER, ObjectId, PhaseIndex};
 use wavegraph_render::catalog::Catalog;
 use wavegraph_source::Span;
 use wavegraph_source::manifest::Object;
@@ -11,7 +13,6 @@ use crate::check::{Analysis, Fault};
 use crate::engines::helmfile::HelmfileRelease;
 use crate::engines::terraform::State;
 use crate::engines::{Engines, Placed};
-use crate::graph::{ClusterId, Graph, HOME_CLUSTER, ObjectId, PhaseId, PhaseKind};
 
 /// How many phases a title names.
 const NAMED_IN_TITLE: usize = 3;
@@ -37,13 +38,13 @@ impl<'a> From<&'a Placed> for Declaration<'a> {
 
 pub(super) struct Site<'a> {
     pub(super) analysis: &'a Analysis,
-    pub(super) graph: &'a Graph,
+    pub(super) graph: &'a EventGraph,
     declarations: Vec<Option<Declaration<'a>>>,
     objects: Vec<Vec<&'a Placed>>,
     object_ids: Vec<Vec<ObjectId>>,
     faults: Vec<Vec<&'a Fault>>,
-    states: FxHashMap<PhaseId, &'a State>,
-    releases: FxHashMap<PhaseId, &'a HelmfileRelease>,
+    states: FxHashMap<PhaseIndex, &'a State>,
+    releases: FxHashMap<PhaseIndex, &'a HelmfileRelease>,
     has_several_clusters: bool,
     cluster_endings: Vec<String>,
     state_endings: Vec<String>,
@@ -90,29 +91,29 @@ impl<'a> Site<'a> {
         }
     }
 
-    pub(super) fn name(&self, phase: PhaseId) -> &'a str {
+    pub(super) fn name(&self, phase: PhaseIndex) -> &'a str {
         &self.graph.phase(phase).name
     }
 
-    pub(super) fn kind(&self, phase: PhaseId) -> PhaseKind {
+    pub(super) fn kind(&self, phase: PhaseIndex) -> PhaseKind {
         self.graph.phase(phase).kind
     }
 
-    pub(super) fn declaration(&self, phase: PhaseId) -> Option<Declaration<'a>> {
+    pub(super) fn declaration(&self, phase: PhaseIndex) -> Option<Declaration<'a>> {
         self.declarations[phase.index()]
     }
 
-    pub(super) fn is_suspended(&self, phase: PhaseId) -> bool {
+    pub(super) fn is_suspended(&self, phase: PhaseIndex) -> bool {
         self.declaration(phase)
             .is_some_and(|declared| declared.object.spec().field("suspend").is_true())
     }
 
     /// What the phase applies.
-    pub(super) fn objects(&self, phase: PhaseId) -> &[&'a Placed] {
+    pub(super) fn objects(&self, phase: PhaseIndex) -> &[&'a Placed] {
         &self.objects[phase.index()]
     }
 
-    pub(super) fn object_ids(&self, phase: PhaseId) -> &[ObjectId] {
+    pub(super) fn object_ids(&self, phase: PhaseIndex) -> &[ObjectId] {
         &self.object_ids[phase.index()]
     }
 
@@ -120,12 +121,12 @@ impl<'a> Site<'a> {
         self.analysis.context.catalog()
     }
 
-    pub(super) fn faults(&self, phase: PhaseId) -> &[&'a Fault] {
+    pub(super) fn faults(&self, phase: PhaseIndex) -> &[&'a Fault] {
         &self.faults[phase.index()]
     }
 
     /// The names of these phases, for a sentence. A name that two share is given once.
-    pub(super) fn names(&self, phases: &[PhaseId], most: usize) -> String {
+    pub(super) fn names(&self, phases: &[PhaseIndex], most: usize) -> String {
         let mut seen = FxHashSet::default();
         prose::first_names(
             phases
@@ -137,7 +138,7 @@ impl<'a> Site<'a> {
     }
 
     /// The phases of one step, for its title.
-    pub(super) fn heading(&self, phases: &[PhaseId]) -> String {
+    pub(super) fn heading(&self, phases: &[PhaseIndex]) -> String {
         let cluster = self
             .cluster(phases[0])
             .filter(|_| self.has_several_clusters);
@@ -177,19 +178,19 @@ impl<'a> Site<'a> {
     }
 
     /// The Terraform that a phase runs.
-    pub(super) fn state(&self, phase: PhaseId) -> Option<&'a State> {
+    pub(super) fn state(&self, phase: PhaseIndex) -> Option<&'a State> {
         self.states.get(&phase).copied()
     }
 
-    pub(super) fn helmfile_release(&self, phase: PhaseId) -> Option<&'a HelmfileRelease> {
+    pub(super) fn helmfile_release(&self, phase: PhaseIndex) -> Option<&'a HelmfileRelease> {
         self.releases.get(&phase).copied()
     }
 
     /// The cluster in which a person would look at the phase.
-    pub(super) fn cluster(&self, phase: PhaseId) -> Option<ClusterId> {
+    pub(super) fn cluster(&self, phase: PhaseIndex) -> Option<ClusterId> {
         self.declaration(phase)
             .map(|declared| declared.cluster)
-            .or(self.graph.phase(phase).cluster_id)
+            .or(self.graph.phase(phase).cluster)
     }
 
     /// The path of the file that holds `span`.
@@ -221,7 +222,7 @@ impl<'a> Site<'a> {
     pub(super) fn note(
         &self,
         text: impl Into<String>,
-        phases: &[PhaseId],
+        phases: &[PhaseIndex],
         span: Span,
     ) -> RunbookNote {
         let location = self
@@ -239,7 +240,7 @@ impl<'a> Site<'a> {
     pub(super) fn step(
         &self,
         title: String,
-        phases: &[PhaseId],
+        phases: &[PhaseIndex],
         instructions: Vec<Instruction>,
     ) -> RunbookStep {
         let acts = |instruction: &Instruction| {
@@ -259,7 +260,7 @@ impl<'a> Site<'a> {
         }
     }
 
-    fn ids(&self, phases: &[PhaseId]) -> Vec<String> {
+    fn ids(&self, phases: &[PhaseIndex]) -> Vec<String> {
         phases
             .iter()
             .map(|&phase| self.graph.phase(phase).id.clone())

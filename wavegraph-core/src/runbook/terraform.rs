@@ -1,6 +1,7 @@
 //! The command line for one Terraform state, and what it takes to run it.
 
 use indexmap::IndexSet;
+use wavegraph_graph::events::PhaseIndex;
 use wavegraph_hcl::Kind;
 use wavegraph_source::{Span, path};
 
@@ -9,7 +10,6 @@ use super::site::Site;
 use super::{Instruction, InstructionKind, RunbookNote, prose};
 use crate::check::Analysis;
 use crate::engines::terraform::{Exclusion, Program, Runner, State};
-use crate::graph::PhaseId;
 
 /// Takes the place of a state's backend while that does not exist.
 const OVERRIDE_FILE: &str = "bootstrap_override.tf";
@@ -44,7 +44,7 @@ pub(super) struct Cli<'a> {
 
 impl<'a> Cli<'a> {
     /// For a state that a person applies.
-    pub(super) fn of(site: &'a Site<'a>, phase: PhaseId) -> Option<Cli<'a>> {
+    pub(super) fn of(site: &'a Site<'a>, phase: PhaseIndex) -> Option<Cli<'a>> {
         let state = site
             .state(phase)
             .filter(|state| !matches!(state.runner, Runner::Controller))?;
@@ -168,7 +168,7 @@ impl<'a> Cli<'a> {
     }
 
     /// What the commands take that the repository does not hold.
-    pub(super) fn prerequisites(self, phase: PhaseId) -> Vec<RunbookNote> {
+    pub(super) fn prerequisites(self, phase: PhaseIndex) -> Vec<RunbookNote> {
         let (state, mut texts) = (self.state, Vec::new());
         let choices = [
             (

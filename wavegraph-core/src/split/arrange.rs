@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
+use wavegraph_graph::states::{Assignment, Bounds, Division, Edge, SharedValue};
 use wavegraph_hcl::{Kind, Library};
 use wavegraph_source::Span;
 
@@ -11,7 +12,6 @@ use super::layout::{Item, Layout, Manner, Role};
 use super::subject::Subject;
 use super::{SplitOptions, explain, unknown_address};
 use crate::Error;
-use crate::plan::states::{Assignment, Bounds, Division, Edge, SharedValue};
 
 /// Why an edge exists, as a clause about its later end.
 #[derive(Clone, Debug)]

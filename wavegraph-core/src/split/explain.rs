@@ -1,11 +1,11 @@
 //! Why there are so many states, why each resource moves, and why a split cannot be made.
 
 use serde::Serialize;
+use wavegraph_graph::states::Obstacle;
 use wavegraph_source::{Location, Sources};
 
 use super::arrange::{Arrangement, Problem};
 use crate::Error;
-use crate::plan::states::Obstacle;
 
 /// One thing that has to come after another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]

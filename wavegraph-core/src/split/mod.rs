@@ -50,7 +50,12 @@ pub(crate) fn split(
 ) -> Result<Split, Error> {
     let (sources, state) = (analysis.sources(), find_state(analysis, directory)?);
     let library = Library::new(sources);
-    let subject = Subject::of(&library, &analysis.engines.terraform, state)?;
+    let subject = Subject::of(
+        &library,
+        analysis.graph(),
+        &analysis.engines.terraform,
+        state,
+    )?;
     let in_context = |error| match error {
         Error::Impossible(reason) => {
             Error::Impossible(format!("{} cannot be split: {reason}", state.name()))
@@ -137,7 +142,7 @@ pub(crate) fn proposals(analysis: &Analysis) -> Vec<String> {
     let (sources, terraform) = (analysis.sources(), &analysis.engines.terraform);
     let library = Library::new(sources);
     let propose = |state: &State| {
-        let subject = Subject::of(&library, terraform, state).ok()?;
+        let subject = Subject::of(&library, analysis.graph(), terraform, state).ok()?;
         let arrangement = Arrangement::choose(&library, &subject, &SplitOptions::default()).ok()?;
         let split = Split::new(
             sources,

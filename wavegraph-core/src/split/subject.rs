@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use smol_str::SmolStr;
+use wavegraph_graph::UnitOrder;
+use wavegraph_graph::events::EventGraph;
 use wavegraph_hcl::{Library, Module, Value};
 use wavegraph_source::{SourceFile, Span, path};
 
 use crate::Error;
 use crate::engines::terraform::knowledge::{KUBERNETES_FAMILY, PROVIDERS};
 use crate::engines::terraform::{
-    Cause, Hazard, LinkKind, Program, Runner, State, Terraform, Unit, settings_files,
+    LinkKind, Program, Runner, State, Terraform, Unit, settings_files,
 };
 
 /// `to` cannot be planned safely until `from` has been applied.
@@ -51,6 +53,7 @@ pub(super) struct Subject {
 impl Subject {
     pub(super) fn of(
         library: &Library,
+        graph: &EventGraph,
         terraform: &Terraform,
         state: &State,
     ) -> Result<Subject, Error> {
@@ -99,11 +102,7 @@ impl Subject {
             backend_files: settings_files::backend_files(library, state),
             variable_files: settings_files::variable_files(library, state),
             program: Program::of(sources, state),
-            constraints: state
-                .hazards
-                .iter()
-                .flat_map(|hazard| constraints(state, hazard))
-                .collect(),
+            constraints: constraints(graph, state),
             remote_families: state
                 .managed()
                 .filter_map(|item| remote_family(state, item))
@@ -119,34 +118,19 @@ impl Subject {
     }
 }
 
-fn constraints(state: &State, hazard: &Hazard) -> Vec<Constraint> {
-    let reason = match &hazard.cause {
-        Cause::Provider { block, setting, .. } => {
-            format!(
-                "its {} provider takes `{setting}` from it",
-                state.outline.declaration(*block).type_name
-            )
-        }
-        Cause::Kind(kind) => format!("its plan needs the {kind} CRD from it"),
-        Cause::Repetition(setting) => format!("its `{setting}` is unknown until then"),
-        Cause::Lookup => "it looks it up while planning".to_owned(),
+/// The strict edges that the graph has inside `state`.
+fn constraints(graph: &EventGraph, state: &State) -> Vec<Constraint> {
+    let Some(units) = state.phase.and_then(|phase| graph.units(phase)) else {
+        return Vec::new();
     };
-    let blocked = hazard.blocked_users().len();
-    let pairs = hazard.makers.iter().flat_map(|&maker| {
-        hazard
-            .users
-            .iter()
-            .enumerate()
-            .map(move |user| (maker, user))
+    let constraints = units.strict_edges().map(|edge| Constraint {
+        from: units.units[edge.first].address.to_string(),
+        to: units.units[edge.then].address.to_string(),
+        is_blocking: edge.order == UnitOrder::Strict,
+        reason: edge.reason.to_string(),
+        span: edge.span,
     });
-    let constraint = |(maker, (rank, &user))| Constraint {
-        from: state.outline.address(maker),
-        to: state.outline.address(user),
-        is_blocking: rank < blocked,
-        reason: reason.clone(),
-        span: hazard.span,
-    };
-    pairs.map(constraint).collect()
+    constraints.collect()
 }
 
 /// A module that installs into a cluster belongs with that cluster's contents, whatever else it makes.

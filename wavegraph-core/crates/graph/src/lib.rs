@@ -1,4 +1,7 @@
-//! wavegraph's typed graph.
+//! wavegraph's typed graph, its verdicts and its planners. Nothing here reads a file or knows an engine.
+//!
+//! Users depend on `wavegraph-core`, which re-exports what is theirs. All else here serves the rest of
+//! wavegraph, and may change.
 
 #![warn(unreachable_pub)]
 #![warn(
@@ -8,10 +11,39 @@
     clippy::exit
 )]
 
-mod error;
-mod resource;
-mod span;
+pub mod digraph;
+pub mod drawing;
+pub mod events;
+pub mod numbering;
+pub mod plan;
+pub mod states;
+pub mod text;
+pub mod verdicts;
+pub mod waits;
 
+mod answers;
+mod assumption;
+mod error;
+mod graph;
+mod outcome;
+mod phase;
+mod resource;
+mod retry;
+mod span;
+#[cfg(test)]
+mod testing;
+
+pub use answers::{Chain, Impact, Reasons};
+pub use assumption::{Assumption, AssumptionKind, BlindSpot};
+pub use drawing::Order;
 pub use error::{Error, LoadError, did_you_mean};
-pub use resource::{Resource, ResourceKind};
-pub use span::{FileId, Location, Span};
+pub use graph::{
+    Edge, EdgeKind, Graph, Minimize, Need, PhaseId, PhaseSpec, Provision, RenumberOptions,
+    Renumbering, StateSplit, StateSplitOptions, Unit, UnitEdge, UnitOrder, Verdict, graph_of,
+};
+pub use outcome::Outcome;
+pub use phase::{Phase, PhaseKind};
+pub use plan::{Plan, Remedy, RemedyKind, Wait};
+pub use resource::{Name, Resource, ResourceKind, as_pattern, holds_variable, matches_pattern};
+pub use retry::{Attempts, RetryPolicy};
+pub use span::{FileId, Locate, Location, Span};

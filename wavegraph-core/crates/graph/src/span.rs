@@ -3,7 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+use crate::events::PhaseIndex;
 
 /// A file that was read. Ids follow the timing of threads, so nothing may be ordered by them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,7 +57,7 @@ impl Default for Span {
 }
 
 /// A line of a file.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Location {
@@ -83,3 +85,6 @@ impl fmt::Display for Location {
         write!(out, "{}:{}", self.file, self.line)
     }
 }
+
+/// Where a user should look for a span that concerns a phase.
+pub type Locate<'a> = &'a dyn Fn(Span, PhaseIndex) -> Option<Location>;

@@ -97,6 +97,12 @@ impl SourceFile {
         Span::new(self.id, 0..self.text.lines().next().map_or(0, str::len))
     }
 
+    /// The span of `part`, which must be a slice of this file's own text.
+    pub fn span_of(&self, part: &str) -> Span {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        Span::new(self.id, start..start + part.len())
+    }
+
     /// The line and character at a byte offset, both counted from 1.
     pub fn position(&self, offset: u32) -> (u32, u32) {
         let starts = self.line_starts.get_or_init(|| {

@@ -1,8 +1,10 @@
+use wavegraph_graph::Outcome;
+use wavegraph_graph::events::PhaseIndex;
+
 use super::Rule;
 use crate::check::{Analysis, Fault};
 use crate::engines::terraform::State;
 use crate::engines::terraform::knowledge::KUBERNETES_FAMILY;
-use crate::graph::{Outcome, PhaseId};
 
 pub(super) const RULE: Rule = Rule {
     id: "blast-radius",
@@ -33,7 +35,7 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
         .collect()
 }
 
-fn fault(analysis: &Analysis, phase: PhaseId, state: &State) -> Option<Fault> {
+fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State) -> Option<Fault> {
     let mut families = state.families();
     if families
         .keys()

@@ -1,9 +1,10 @@
 //! `default-project`.
 
+use wavegraph_graph::Outcome;
+
 use super::Rule;
 use crate::check::{Analysis, Fault};
 use crate::engines::argocd::Application;
-use crate::graph::Outcome;
 
 pub(super) const RULE: Rule = Rule {
     id: "default-project",

@@ -1,8 +1,11 @@
 //! `dependency-cycle`.
 
+use wavegraph_graph::Outcome;
+use wavegraph_graph::verdicts::Cycle;
+use wavegraph_graph::waits::Cause;
+
 use super::Rule;
 use crate::check::{Analysis, Fault, order};
-use crate::graph::{Cause, Loop, Outcome};
 
 pub(super) const RULE: Rule = Rule {
     id: "dependency-cycle",
@@ -34,11 +37,11 @@ that no file shows:
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
     let of_gates = analysis
-        .verdicts
-        .loops
+        .verdicts()
+        .cycles
         .iter()
         .filter(|found| matches!(found.cause, Cause::Gate(_)));
-    let fault = |found: &Loop| {
+    let fault = |found: &Cycle| {
         let first = &found.hops[0];
         let message = match analysis.name(first.to) {
             _ if first.to == first.from => {

@@ -1,10 +1,11 @@
 //! `dropped-resource`.
 
+use wavegraph_graph::{Outcome, ResourceKind};
+
 use super::Rule;
 use crate::check::order::{self, Wording};
 use crate::check::{Analysis, Fault};
 use crate::engines::DiagnosticKind;
-use crate::graph::{Outcome, ResourceKind};
 
 pub(super) const RULE: Rule = Rule {
     id: "dropped-resource",

@@ -1,7 +1,9 @@
+use wavegraph_graph::Outcome;
+use wavegraph_graph::events::PhaseIndex;
+
 use super::Rule;
 use crate::check::{Analysis, Fault};
 use crate::engines::terraform::State;
-use crate::graph::{Outcome, PhaseId};
 
 pub(super) const RULE: Rule = Rule {
     id: "own-backend",
@@ -37,7 +39,7 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
         .collect()
 }
 
-fn fault(analysis: &Analysis, phase: PhaseId, state: &State) -> Option<Fault> {
+fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State) -> Option<Fault> {
     let states = &analysis.engines.terraform.states;
     let first = state.bootstrap.first()?;
     let (maker, name) = (

@@ -1,7 +1,9 @@
+use wavegraph_graph::Outcome;
+use wavegraph_graph::events::PhaseIndex;
+
 use super::Rule;
 use crate::check::{Analysis, Fault};
 use crate::engines::terraform::{Cause, Hazard, State};
-use crate::graph::{Outcome, PhaseId};
 
 pub(super) const RULE: Rule = Rule {
     id: "plan-time-need",
@@ -34,7 +36,7 @@ for_each = { reports = aws_iam_policy.reports.arn }
 };
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
-    let faults_of = |(phase, state): (PhaseId, &State)| {
+    let faults_of = |(phase, state): (PhaseIndex, &State)| {
         state
             .hazards
             .iter()
@@ -49,7 +51,7 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
         .collect()
 }
 
-fn fault(analysis: &Analysis, phase: PhaseId, state: &State, hazard: &Hazard) -> Option<Fault> {
+fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State, hazard: &Hazard) -> Option<Fault> {
     let outline = &state.outline;
     let (maker, user) = (
         outline.address(hazard.makers[0]),

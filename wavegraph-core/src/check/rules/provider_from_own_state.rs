@@ -1,9 +1,10 @@
+use wavegraph_graph::Outcome;
+use wavegraph_graph::events::PhaseIndex;
 use wavegraph_hcl::Kind;
 
 use super::Rule;
 use crate::check::{Analysis, Fault};
 use crate::engines::terraform::{Cause, Hazard, State};
-use crate::graph::{Outcome, PhaseId};
 
 pub(super) const RULE: Rule = Rule {
     id: "provider-from-own-state",
@@ -78,7 +79,7 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
     faults
 }
 
-fn fault(analysis: &Analysis, phase: PhaseId, state: &State, hazard: &Hazard) -> Option<Fault> {
+fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State, hazard: &Hazard) -> Option<Fault> {
     let Cause::Provider {
         block,
         setting,

@@ -1,9 +1,10 @@
 //! `render-failure`.
 
+use wavegraph_graph::Outcome;
+
 use super::Rule;
 use crate::check::{Analysis, Fault};
 use crate::engines::DiagnosticKind;
-use crate::graph::Outcome;
 
 pub(super) const RULE: Rule = Rule {
     id: "render-failure",

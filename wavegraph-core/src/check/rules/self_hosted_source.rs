@@ -1,5 +1,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
+use wavegraph_graph::events::{ClusterId, PhaseIndex};
+use wavegraph_graph::{Outcome, PhaseKind};
 use wavegraph_source::{Node, Span};
 
 use super::Rule;
@@ -7,7 +9,6 @@ use crate::check::{Analysis, Fault};
 use crate::engines::Engines;
 use crate::engines::flux::OPERATOR_GROUP;
 use crate::engines::repositories::normalize;
-use crate::graph::{ClusterId, Outcome, PhaseId, PhaseKind};
 
 pub(super) const RULE: Rule = Rule {
     id: "self-hosted-source",
@@ -37,12 +38,12 @@ Keep a mirror outside the cluster, and read from it at least what the server its
 /// Where something is deployed that answers for a host.
 #[derive(Clone, Copy)]
 struct Server {
-    phase: PhaseId,
+    phase: PhaseIndex,
     span: Span,
 }
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
-    let mut readers: IndexMap<(ClusterId, String), Vec<(PhaseId, &Node)>> = IndexMap::new();
+    let mut readers: IndexMap<(ClusterId, String), Vec<(PhaseIndex, &Node)>> = IndexMap::new();
     for (phase, cluster, url) in source_urls(analysis) {
         let host = normalize(url.str())
             .split('/')
@@ -87,7 +88,7 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
 }
 
 /// Each URL that an engine reads from, with the phase that names it and the engine's cluster.
-fn source_urls(analysis: &Analysis) -> impl Iterator<Item = (PhaseId, ClusterId, &Node)> {
+fn source_urls(analysis: &Analysis) -> impl Iterator<Item = (PhaseIndex, ClusterId, &Node)> {
     let applications = analysis.engines.argocd.applications.iter();
     let of_argocd = applications.flat_map(|it| {
         it.sources()
@@ -207,7 +208,7 @@ fn service_behind(analysis: &Analysis, cluster: ClusterId, host: &str) -> Option
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
             target == namespace
                 && is_namesake
-                && analysis.graph().phase(phase).cluster_id == Some(cluster)
+                && analysis.graph().phase(phase).cluster == Some(cluster)
         })?;
     Some(Server {
         phase,

@@ -1,9 +1,10 @@
 //! `shared-object`.
 
+use wavegraph_graph::Outcome;
+
 use super::Rule;
 use crate::check::{Analysis, Fault};
 use crate::engines::argocd::Sharing;
-use crate::graph::Outcome;
 
 pub(super) const RULE: Rule = Rule {
     id: "shared-object",

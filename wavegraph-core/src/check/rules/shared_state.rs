@@ -1,8 +1,9 @@
 //! `shared-state`.
 
+use wavegraph_graph::Outcome;
+
 use super::Rule;
 use crate::check::{Analysis, Fault};
-use crate::graph::Outcome;
 
 pub(super) const RULE: Rule = Rule {
     id: "shared-state",

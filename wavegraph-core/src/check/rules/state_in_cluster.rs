@@ -1,8 +1,9 @@
+use wavegraph_graph::Outcome;
+
 use super::Rule;
 use crate::check::{Analysis, Fault};
 use crate::engines::flux::Unit;
 use crate::engines::tofu_controller::state_secret;
-use crate::graph::Outcome;
 
 pub(super) const RULE: Rule = Rule {
     id: "state-in-cluster",

@@ -1,3 +1,5 @@
+use wavegraph_graph::Outcome;
+use wavegraph_graph::events::PhaseIndex;
 use wavegraph_source::Span;
 
 use super::Rule;
@@ -5,7 +7,6 @@ use crate::check::{Analysis, Fault};
 use crate::engines::flux::inputs::{self, Input};
 use crate::engines::flux::{Unit, is_kept};
 use crate::engines::tofu_controller::outputs_secret;
-use crate::graph::{Outcome, PhaseId};
 
 pub(super) const RULE: Rule = Rule {
     id: "teardown-order",
@@ -55,7 +56,7 @@ fn fault(analysis: &Analysis, unit: &Unit, input: &Input) -> Option<Fault> {
         .engines
         .flux
         .units
-        .of(analysis.graph().phase(unit.phase).parent_id?)?;
+        .of(analysis.graph().phase(unit.phase).parent?)?;
     // Deleting a root ends Flux itself, and no controller is left to destroy anything.
     if input.optional || owner.placed.is_none() || !prunes(owner) || is_kept(&unit.object) {
         return None;
@@ -78,7 +79,7 @@ fn fault(analysis: &Analysis, unit: &Unit, input: &Input) -> Option<Fault> {
 /// Where the input is declared, if `owner` deletes it without waiting for `unit`, and what to do.
 fn lost_with(
     analysis: &Analysis,
-    owner: PhaseId,
+    owner: PhaseIndex,
     unit: &Unit,
     input: &Input,
 ) -> Option<(Span, String)> {
@@ -89,7 +90,7 @@ fn lost_with(
             .then(|| (placed.object.name_span(), help.to_owned()));
     }
     let writes_it = |other: &&Unit| {
-        analysis.graph().phase(other.phase).parent_id == Some(owner)
+        analysis.graph().phase(other.phase).parent == Some(owner)
             && other.phase != unit.phase
             && outputs_secret(other)
                 .is_some_and(|secret| secret.resource() == input.reference.resource())

@@ -1,9 +1,10 @@
 //! `webhook-order`.
 
+use wavegraph_graph::ResourceKind;
+
 use super::Rule;
 use crate::check::order::{self, Wording};
 use crate::check::{Analysis, Fault};
-use crate::graph::ResourceKind;
 
 pub(super) const RULE: Rule = Rule {
     id: "webhook-order",

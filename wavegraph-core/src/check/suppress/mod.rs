@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use wavegraph_graph::{Outcome, Resource};
 use wavegraph_source::{FileId, SourceFile, Span, path};
 
 use super::{Analysis, Fault, Rule};
 use crate::Error;
 use crate::config::{Ignore, RuleLevel};
-use crate::graph::{Outcome, Resource};
 
 /// The rule that reports suppressions which do nothing.
 pub(super) const RULE_ID: &str = "unused-suppression";
@@ -144,7 +144,7 @@ fn matches(analysis: &Analysis, ignore: &Ignore, fault: &Fault) -> bool {
         fault
             .need
             .as_ref()
-            .is_some_and(|need| Resource::parse(wanted).covers(&Resource::parse(need)))
+            .is_some_and(|need| Resource::from_text(wanted).covers(&Resource::from_text(need)))
     };
     ignore.rule == fault.rule
         && ignore.phase.as_ref().is_none_or(is_phase)

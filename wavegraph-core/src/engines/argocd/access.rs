@@ -2,14 +2,15 @@
 //! repositories' credentials. Argo CD spends no retry on these, and looks again at each refresh.
 
 use rustc_hash::FxHashSet;
+use wavegraph_graph::Resource;
+use wavegraph_graph::events::{ClusterId, EventId, Need, ObjectId, PhaseIndex};
 use wavegraph_source::Span;
 
 use super::clusters::{self, SECRET_TYPE, secret_field};
 use super::source::spelled;
 use super::{Application, ArgoCd, GROUP};
 use crate::engines::repositories::normalize;
-use crate::engines::{Assembly, Context};
-use crate::graph::{ClusterId, EventId, Need, ObjectId, PhaseId, Resource, RetryPolicy, WhenLate};
+use crate::engines::{Assembly, Context, retries};
 
 /// A Secret with the credentials for the repositories at or below a URL.
 struct Credentials {
@@ -22,17 +23,15 @@ struct Credentials {
 /// A phase that waits, with the event that it cannot reach.
 #[derive(Clone, Copy)]
 pub(super) struct Waiting {
-    pub(super) phase: PhaseId,
+    pub(super) phase: PhaseIndex,
     pub(super) home: ClusterId,
     pub(super) holds: EventId,
 }
 
 impl Waiting {
     fn need(self, assembly: &mut Assembly, resource: Resource, user: &'static str, span: Span) {
-        let retry_policy = RetryPolicy::new(
-            WhenLate::Heals,
-            "Argo CD looks again every 3 minutes at most",
-        );
+        let retry_policy = retries::unlimited("Argo CD looks again every 3 minutes at most")
+            .every(retries::duration("3m"));
         let (resource, attempt) = (
             assembly.resource(self.home, resource),
             assembly.graph.events(self.phase).started,

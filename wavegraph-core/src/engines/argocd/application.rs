@@ -1,7 +1,9 @@
 //! One Application, and what its sync policy means.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
+use wavegraph_graph::events::{ClusterId, EventGraph, EventId, PhaseIndex, Provision};
+use wavegraph_graph::{Attempts, RetryPolicy};
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
@@ -9,11 +11,10 @@ use super::source::{self, Render};
 use super::sync::Sync;
 use super::{ArgoCd, Definition, Origin, Settings, SyncStep};
 use crate::config::Release;
-use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, StepId};
-use crate::graph::{ClusterId, EventId, Graph, PhaseId, Provision, RetryPolicy, WhenLate};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, StepId, retries};
 
 pub(crate) struct Application {
-    pub(crate) phase: PhaseId,
+    pub(crate) phase: PhaseIndex,
     pub(crate) object: Object,
     pub(crate) origin: Origin,
     /// The cluster whose Argo CD reads it.
@@ -29,8 +30,8 @@ pub(crate) struct Application {
 
 impl Application {
     pub(super) fn new(
-        graph: &mut Graph,
-        phase: PhaseId,
+        graph: &mut EventGraph,
+        phase: PhaseIndex,
         definition: Definition,
         destination: ClusterId,
     ) -> Application {
@@ -117,23 +118,24 @@ impl Application {
     /// What happens once a sync has failed.
     pub(crate) fn retries(&self) -> RetryPolicy {
         let retry = self.object.spec().at("syncPolicy.retry");
-        match retry.field("limit").as_int() {
-            Some(..=-1) => RetryPolicy::new(WhenLate::Heals, "Argo CD retries for ever"),
-            Some(1) => RetryPolicy::new(WhenLate::Races, "Argo CD gives up after 1 retry"),
-            Some(limit) if limit > 0 => RetryPolicy::new(
-                WhenLate::Races,
+        let policy = match retry.field("limit").as_int() {
+            Some(..=-1) => retries::unlimited("Argo CD retries for ever"),
+            Some(1) => retries::limited(2, "Argo CD gives up after 1 retry"),
+            Some(limit) if limit > 0 => retries::limited(
+                limit.saturating_add(1),
                 format_smolstr!("Argo CD gives up after {limit} retries"),
             ),
-            _ if retry.is_mapping() => RetryPolicy::new(
-                WhenLate::Races,
-                "a retry block without a limit means no retries",
-            ),
-            _ if self.is_automated() => RetryPolicy::new(
-                WhenLate::Races,
-                "Argo CD gives up after 5 retries, in about 5 minutes",
-            ),
-            _ => RetryPolicy::new(WhenLate::Races, "a sync by hand is not retried"),
-        }
+            _ if retry.is_mapping() => {
+                retries::limited(1, "a retry block without a limit means no retries")
+            }
+            _ if self.is_automated() => {
+                retries::limited(6, "Argo CD gives up after 5 retries, in about 5 minutes")
+            }
+            _ => retries::limited(1, "a sync by hand is not retried"),
+        };
+        policy.every(retries::duration(
+            retry.at("backoff.maxDuration").non_empty().unwrap_or("3m"),
+        ))
     }
 
     pub(super) fn sync(&mut self, context: &Context, assembly: &mut Assembly, render: Render) {
@@ -214,9 +216,9 @@ pub(super) fn leave_order_to_people(assembly: &mut Assembly, engine: &ArgoCd) {
         .diagnostics
         .iter()
         .filter(|diagnostic| diagnostic.kind == DiagnosticKind::Manual);
-    let by_hand: FxHashSet<_> = waiting
-        .map(|diagnostic| diagnostic.phase)
-        .filter(|&phase| engine.application(phase).is_some())
+    let by_hand: FxHashMap<_, _> = waiting
+        .filter(|diagnostic| engine.application(diagnostic.phase).is_some())
+        .map(|diagnostic| (diagnostic.phase, diagnostic.span))
         .collect();
     let graph = &mut assembly.graph;
     for id in graph.need_ids() {
@@ -226,11 +228,15 @@ pub(super) fn leave_order_to_people(assembly: &mut Assembly, engine: &ArgoCd) {
                 .lineage(graph.phase_of(given.event))
                 .all(|phase| phase != need.phase)
         };
-        if by_hand.contains(&need.phase)
-            && need.retry_policy.when_late != WhenLate::Drops
+        if let Some(&span) = by_hand.get(&need.phase)
+            && need.attempts() != Attempts::GoesOn
             && graph.provisions(need.resource).iter().any(is_outside)
         {
-            graph.need_mut(id).retry_policy = RetryPolicy::HARMLESS;
+            graph.excuse(
+                id,
+                "a person syncs it, and does so in the order of the plan",
+                span,
+            );
         }
     }
 }

@@ -3,6 +3,8 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
+use wavegraph_graph::events::{Assumption, ClusterId, HOME_CLUSTER, NewPhase, PhaseIndex};
+use wavegraph_graph::{PhaseKind, Resource};
 use wavegraph_render::{helm, kustomize};
 use wavegraph_source::manifest::{Object, Problem, Rendered, install_rank};
 use wavegraph_source::{Node, Span, Value, path};
@@ -15,10 +17,7 @@ use super::{
 };
 use crate::config::Root;
 use crate::engines::handover::{EntryPoint, GitOps};
-use crate::engines::{Assembly, Context, Placing, StepRules};
-use crate::graph::{
-    ClusterId, HOME_CLUSTER, NewPhase, PhaseId, PhaseKind, Resource, RetryPolicy, WhenLate,
-};
+use crate::engines::{Assembly, Context, Placing, StepRules, retries};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rendering {
@@ -35,7 +34,7 @@ pub(crate) struct HandRoot {
     /// Where its Applications go, and a chart's release.
     pub(crate) namespace: String,
     /// `None` for a file of Applications and their settings: those are the root phases themselves.
-    pub(crate) phase: Option<PhaseId>,
+    pub(crate) phase: Option<PhaseIndex>,
     /// What such a file holds besides. It is there before anything runs.
     pub(crate) settings: Vec<Object>,
 }
@@ -255,8 +254,8 @@ impl ArgoCd {
             .and_then(Object::namespace)
             .unwrap_or(USUAL_NAMESPACE)
             .to_owned();
-        if first.is_some() {
-            grant_installation(assembly, cluster, &namespace);
+        if let Some(first) = first {
+            grant_installation(assembly, cluster, &namespace, first.name_span());
         }
         let is_setting = |object: &Object| {
             object.group() == GROUP || matches!(object.kind(), "Secret" | "ConfigMap" | "Namespace")
@@ -288,6 +287,10 @@ impl ArgoCd {
                     assembly.grant(
                         cluster,
                         Resource::object(object.kind(), scope, object.name()),
+                        Assumption::granted(
+                            "a person applies it together with the root Application",
+                            object.name_span(),
+                        ),
                     );
                     self.clusters.notice(cluster, &object, None);
                     root.settings.push(object);
@@ -305,7 +308,7 @@ fn identity(definition: &Object) -> String {
 }
 
 /// Argo CD is running, so what its installation makes is there.
-fn grant_installation(assembly: &mut Assembly, cluster: ClusterId, namespace: &str) {
+fn grant_installation(assembly: &mut Assembly, cluster: ClusterId, namespace: &str, root: Span) {
     let kinds =
         ["Application", "ApplicationSet", "AppProject"].map(|kind| Resource::api(GROUP, kind));
     let own = ["ConfigMap", "Secret", "ServiceAccount"]
@@ -315,7 +318,11 @@ fn grant_installation(assembly: &mut Assembly, cluster: ClusterId, namespace: &s
         .chain(own)
         .chain([Resource::namespace(namespace)])
     {
-        assembly.grant(cluster, resource);
+        assembly.grant(
+            cluster,
+            resource,
+            Assumption::granted("Argo CD is installed before its root is applied", root),
+        );
     }
 }
 
@@ -355,7 +362,7 @@ impl Preview {
         names
     }
 
-    fn apply(self, context: &Context, assembly: &mut Assembly, cluster: ClusterId) -> PhaseId {
+    fn apply(self, context: &Context, assembly: &mut Assembly, cluster: ClusterId) -> PhaseIndex {
         let (kind, name, namespace) = match self.rendering {
             Rendering::Chart => (
                 PhaseKind::HelmRelease,
@@ -385,10 +392,7 @@ impl Preview {
         };
         if !objects.iter().any(is_definition) && objects.iter().any(is_for_argo_cd) {
             // This is one Application's rendered output, so it is judged as a sync.
-            let retries = RetryPolicy::new(
-                WhenLate::Races,
-                "Argo CD gives up after 5 retries by default",
-            );
+            let retries = retries::limited(6, "Argo CD gives up after 5 retries by default");
             let sync = Sync {
                 phase,
                 cluster,
@@ -403,7 +407,7 @@ impl Preview {
             health::await_objects(context.catalog(), assembly, &steps, &Settings::default());
             return phase;
         }
-        // A person who sees an object refused applies it again.
+        let again = retries::in_order("a person who sees an object refused applies it again");
         let (step, events) = assembly.add_step(StepRules {
             phase,
             cluster,
@@ -411,9 +415,9 @@ impl Preview {
             namespace: namespace.into(),
             atomic: false,
             kind_check: None,
-            on_refusal: RetryPolicy::HARMLESS,
-            on_unready: RetryPolicy::HARMLESS,
-            on_omission: RetryPolicy::HARMLESS,
+            on_refusal: again.clone(),
+            on_unready: again.clone(),
+            on_omission: again,
         });
         objects.sort_by_key(|object| install_rank(object.kind()).unwrap_or(usize::MAX));
         for object in objects {

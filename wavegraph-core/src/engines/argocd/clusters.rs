@@ -2,12 +2,12 @@
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
+use wavegraph_graph::events::{ClusterId, EventGraph, HOME_CLUSTER, ObjectId};
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Span};
 
 use super::Definition;
 use crate::engines::Context;
-use crate::graph::{ClusterId, Graph, HOME_CLUSTER, ObjectId};
 
 pub(super) const OWN_SERVER: &str = "https://kubernetes.default.svc";
 pub(super) const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
@@ -177,7 +177,7 @@ impl Clusters {
     pub(super) fn destination(
         &self,
         context: &Context,
-        graph: &mut Graph,
+        graph: &mut EventGraph,
         definition: &Definition,
     ) -> ClusterId {
         let destination = definition.object.spec().field("destination");

@@ -20,7 +20,7 @@ pub(super) fn soften_refusals(context: &Context, assembly: &mut Assembly, engine
     let lacking: FxHashMap<_, _> = charts
         .filter_map(|root| Some((root.phase?, unset_value(context, &root.root)?)))
         .collect();
-    let graph = &assembly.graph;
+    let graph = &mut assembly.graph;
     for diagnostic in &mut assembly.diagnostics {
         if !matches!(
             diagnostic.kind,
@@ -37,10 +37,10 @@ pub(super) fn soften_refusals(context: &Context, assembly: &mut Assembly, engine
                 is_placeholder(application.object.name()) || urls.any(is_placeholder)
             })
         };
-        let doubt = match graph
+        let unset = graph
             .lineage(diagnostic.phase)
-            .find_map(|phase| lacking.get(&phase))
-        {
+            .find_map(|phase| lacking.get(&phase));
+        let doubt = match unset {
             Some(value) => {
                 format!("its root chart lacks values such as `{value}`; give them under `roots`")
             }
@@ -51,6 +51,7 @@ pub(super) fn soften_refusals(context: &Context, assembly: &mut Assembly, engine
         };
         diagnostic.kind = DiagnosticKind::Unread;
         diagnostic.message = format!("{doubt} (as it stands, {})", diagnostic.message);
+        graph.doubt(diagnostic.phase, &diagnostic.message, diagnostic.span);
     }
 }
 

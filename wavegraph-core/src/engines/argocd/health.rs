@@ -1,6 +1,8 @@
 //! What a wave waits for, in its objects and in its child Applications, and how long.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_graph::Attempts;
+use wavegraph_graph::events::{EventId, GateKind, PhaseIndex};
 use wavegraph_render::catalog::{Catalog, Version};
 
 use super::{
@@ -8,7 +10,6 @@ use super::{
     wave_of,
 };
 use crate::engines::{Assembly, Diagnostic, DiagnosticKind, Placed};
-use crate::graph::{EventId, GateKind, PhaseId, WhenLate};
 
 pub(super) fn await_objects(
     catalog: &Catalog,
@@ -45,7 +46,7 @@ pub(super) fn await_objects(
 }
 
 pub(super) fn gate_on_children(assembly: &mut Assembly, engine: &ArgoCd) {
-    let mut staggered: FxHashMap<PhaseId, Vec<_>> = FxHashMap::default();
+    let mut staggered: FxHashMap<PhaseIndex, Vec<_>> = FxHashMap::default();
     for &(id, child) in &engine.placements {
         let Placed {
             phase, step, ready, ..
@@ -175,14 +176,14 @@ pub(super) fn bound_deadlines(assembly: &mut Assembly, engine: &ArgoCd) {
             continue;
         };
         let is_held_up = need.holds == placed.ready
-            && need.retry_policy.when_late == WhenLate::Heals
+            && need.attempts() == Attempts::Unlimited
             && placed.object.kind() == "Deployment";
         if let Some(application) = engine
             .application(placed.phase)
             .filter(|_| is_held_up && placed.placing.awaited)
             && application.goes_on_after(placed.step)
         {
-            assembly.graph.need_mut(id).retry_policy = application.retries();
+            assembly.graph.set_retry_policy(id, application.retries());
         }
     }
 }

@@ -1,10 +1,10 @@
 //! From when the health check for Applications is in force. It orders no wave that is applied earlier.
 
+use wavegraph_graph::events::{ClusterId, ObjectId, PhaseIndex};
 use wavegraph_source::Sources;
 
 use super::{Application, ArgoCd, HealthGate, Settings};
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
-use crate::graph::{ClusterId, ObjectId, PhaseId};
 
 /// From when an `argocd-cm` has its effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,7 +12,7 @@ pub(crate) enum Effect {
     /// From the start, since it is installed before any Application is.
     Bootstrap,
     /// From the start, on the assumption that Argo CD is first installed as this Application has it.
-    SelfManaged(PhaseId),
+    SelfManaged(PhaseIndex),
     /// From when an Application has applied this object.
     OnceApplied(ObjectId),
 }

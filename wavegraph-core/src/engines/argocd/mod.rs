@@ -28,11 +28,12 @@ pub(crate) use shared::Sharing;
 use smol_str::SmolStr;
 use source::Render;
 pub(crate) use sync::{SYNC_OPTIONS, Stage, SyncStep, WAVE, wave_of};
+use wavegraph_graph::PhaseKind;
+use wavegraph_graph::events::{ClusterId, NewPhase, ObjectId, PhaseIndex};
 use wavegraph_source::manifest::{Object, Problem, Rendered};
 
 use super::{Assembly, Context, Engine};
 use crate::config::Root;
-use crate::graph::{ClusterId, NewPhase, ObjectId, PhaseId, PhaseKind};
 
 const GROUP: &str = "argoproj.io";
 /// Where Argo CD is installed unless a root says otherwise.
@@ -54,7 +55,7 @@ pub(crate) enum Origin {
     /// An object that another phase applies.
     Placed(ObjectId),
     /// The ApplicationSet of this phase.
-    Generated(PhaseId),
+    Generated(PhaseIndex),
 }
 
 pub(crate) fn is_definition(object: &Object) -> bool {
@@ -69,7 +70,7 @@ pub(crate) struct ArgoCd {
     /// How each cluster's Argo CD is configured. Complete once the engine has finished.
     pub(crate) settings: FxHashMap<ClusterId, Settings>,
     /// Each placed Application or ApplicationSet, with its phase. Several may stand for one phase.
-    pub(crate) placements: Vec<(ObjectId, PhaseId)>,
+    pub(crate) placements: Vec<(ObjectId, PhaseIndex)>,
     /// The objects that several Applications apply, where a health check makes that matter.
     pub(crate) sharings: Vec<Sharing>,
     /// Entry points still to be started, the likeliest last.
@@ -77,7 +78,7 @@ pub(crate) struct ArgoCd {
     waiting: Vec<Definition>,
     /// Definitions that may depend on a cluster Secret that has not been placed yet.
     postponed: Vec<Definition>,
-    phases: FxHashMap<(ClusterId, PhaseKind, SmolStr, SmolStr), PhaseId>,
+    phases: FxHashMap<(ClusterId, PhaseKind, SmolStr, SmolStr), PhaseIndex>,
     clusters: Clusters,
     cursor: usize,
 }
@@ -117,7 +118,7 @@ impl Engine for ArgoCd {
     fn finish(&mut self, context: &Context, assembly: &mut Assembly) {
         self.settings = settings::read(context, assembly, self);
         in_force::time_gates(context, assembly, self);
-        let mut generated: FxHashMap<PhaseId, Vec<&Application>> = FxHashMap::default();
+        let mut generated: FxHashMap<PhaseIndex, Vec<&Application>> = FxHashMap::default();
         for application in &self.applications {
             if let Origin::Generated(set) = application.origin {
                 generated.entry(set).or_default().push(application);
@@ -156,7 +157,7 @@ impl Engine for ArgoCd {
 
 impl ArgoCd {
     /// The Application behind a phase.
-    pub(crate) fn application(&self, phase: PhaseId) -> Option<&Application> {
+    pub(crate) fn application(&self, phase: PhaseIndex) -> Option<&Application> {
         self.applications
             .binary_search_by_key(&phase, |application| application.phase)
             .ok()
@@ -246,7 +247,7 @@ impl ArgoCd {
         assembly: &mut Assembly,
         definition: &Definition,
         cluster: ClusterId,
-    ) -> Option<PhaseId> {
+    ) -> Option<PhaseIndex> {
         let Definition {
             object,
             home,

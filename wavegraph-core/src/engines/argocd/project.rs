@@ -2,6 +2,8 @@
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
+use wavegraph_graph::Resource;
+use wavegraph_graph::events::ClusterId;
 use wavegraph_source::manifest::{Delivery, Object};
 use wavegraph_source::{Node, Span};
 
@@ -11,7 +13,6 @@ use super::source::{is_placeholder, spelled};
 use super::{Application, ArgoCd, GROUP, SyncStep};
 use crate::engines::repositories::normalize;
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
-use crate::graph::{ClusterId, Resource};
 
 /// What is forbidden, as it completes "APPLICATION …", with the place and the remedy.
 type Denial = (String, Span, &'static str);

@@ -1,13 +1,14 @@
 //! How an Argo CD is configured.
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::Resource;
+use wavegraph_graph::events::{ClusterId, ObjectId};
 use wavegraph_source::manifest::{Object, pod_template};
 use wavegraph_source::{Node, Sources, yaml};
 
 use super::ArgoCd;
 use crate::config::Release;
 use crate::engines::{Assembly, Context};
-use crate::graph::{ClusterId, ObjectId, Resource, ResourceKind};
 
 pub(crate) const HEALTH_KEY: &str = "resource.customizations.health.argoproj.io_Application";
 
@@ -143,17 +144,9 @@ impl Settings {
             if kind == "argoproj.io/Application" {
                 self.notice_gate(script, holder);
             }
-            self.scripts.push((
-                Resource::new(
-                    ResourceKind::Api,
-                    if kind.contains('/') {
-                        kind
-                    } else {
-                        format!("/{kind}")
-                    },
-                ),
-                script.clone(),
-            ));
+            let (group, kind) = kind.split_once('/').unwrap_or(("", &kind));
+            self.scripts
+                .push((Resource::api(group, kind), script.clone()));
         }
     }
 

@@ -2,16 +2,17 @@
 //! but the last to sync are OutOfSync (`util/argo/resource_tracking.go`, `controller/state.go`).
 
 use indexmap::IndexMap;
+use wavegraph_graph::Outcome;
+use wavegraph_graph::events::{ObjectId, PhaseIndex};
 use wavegraph_source::manifest::Delivery;
 
 use super::sync::HOOK;
 use super::{Application, ArgoCd, HealthGate, SyncStep, in_force};
 use crate::engines::{Assembly, Placed};
-use crate::graph::{ObjectId, Outcome, PhaseId};
 
 /// An Application that its parent waits for, and that another can put out of sync.
 pub(crate) struct Sharing {
-    pub(crate) application: PhaseId,
+    pub(crate) application: PhaseIndex,
     /// The Application, as its parent applies it.
     pub(crate) declaration: ObjectId,
     pub(crate) object: ObjectId,
@@ -43,7 +44,7 @@ pub(super) fn find(assembly: &Assembly, engine: &ArgoCd) -> Vec<Sharing> {
             }
         }
     }
-    let mut found: IndexMap<PhaseId, Sharing> = IndexMap::new();
+    let mut found: IndexMap<PhaseIndex, Sharing> = IndexMap::new();
     for copies in copies.values().filter(|copies| copies.len() > 1) {
         for &object in copies {
             let Some(sharing) = sharing(assembly, engine, object, copies) else {

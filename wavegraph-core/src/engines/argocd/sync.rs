@@ -4,13 +4,12 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, format_smolstr};
+use wavegraph_graph::events::{ClusterId, EventId, GateKind, ObjectId, PhaseIndex};
+use wavegraph_graph::{Resource, RetryPolicy};
 use wavegraph_source::manifest::{Delivery, Object, install_rank};
 use wavegraph_source::{Node, Span};
 
-use crate::engines::{Assembly, KindCheck, Placing, StepId, StepRules, defined_kind};
-use crate::graph::{
-    ClusterId, EventId, GateKind, ObjectId, PhaseId, Resource, RetryPolicy, WhenLate,
-};
+use crate::engines::{Assembly, KindCheck, Placing, StepId, StepRules, defined_kind, retries};
 
 pub(crate) const WAVE: &str = "argocd.argoproj.io/sync-wave";
 pub(super) const HOOK: &str = "argocd.argoproj.io/hook";
@@ -78,7 +77,7 @@ struct Task {
 }
 
 pub(super) struct Sync<'a> {
-    pub(super) phase: PhaseId,
+    pub(super) phase: PhaseIndex,
     pub(super) cluster: ClusterId,
     pub(super) start: EventId,
     pub(super) namespace: &'a Node,
@@ -171,12 +170,10 @@ impl Sync<'_> {
             (_, _) => format_smolstr!("its {stage:?} hooks"),
         };
         let on_omission = match self.self_heal {
-            true => RetryPolicy::new(
-                WhenLate::Heals,
+            true => retries::unlimited(
                 "the chart leaves it out at first, and selfHeal adds it once the API appears",
             ),
-            false => RetryPolicy::new(
-                WhenLate::Drops,
+            false => retries::goes_on(
                 "the chart leaves it out, and without selfHeal nothing adds it later",
             ),
         };
@@ -192,7 +189,7 @@ impl Sync<'_> {
                 retry_policy: self.retries.clone(),
             }),
             on_refusal: self.retries.clone(),
-            on_unready: RetryPolicy::new(WhenLate::Heals, "Argo CD waits as long as it takes"),
+            on_unready: retries::unlimited("Argo CD waits as long as it takes"),
             on_omission,
         });
         let Some(previous) = previous else {

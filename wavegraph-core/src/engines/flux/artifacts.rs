@@ -1,11 +1,11 @@
 //! ArtifactGenerators, which make new sources from parts of others.
 
+use wavegraph_graph::events::{Need, ObjectId};
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, path};
 
 use super::sources::Reference;
-use crate::engines::{Assembly, Placed, Placing, StepRules};
-use crate::graph::{Need, ObjectId, RetryPolicy, WhenLate};
+use crate::engines::{Assembly, Placed, Placing, StepRules, retries};
 
 pub(super) const GROUP: &str = "source.extensions.fluxcd.io";
 
@@ -13,16 +13,13 @@ pub(super) const GROUP: &str = "source.extensions.fluxcd.io";
 /// generator's `sources` and its own `copy` as its spec.
 pub(super) fn generate(assembly: &mut Assembly, id: ObjectId) {
     let generator = assembly.object(id).clone();
-    let retry_policy = RetryPolicy::new(
-        WhenLate::Heals,
-        "Flux goes on as soon as the source is there",
-    );
+    let retry_policy = retries::unlimited("Flux goes on as soon as the source is there");
     let (step, events) = assembly.add_step(StepRules {
         label: "generated artifacts".into(),
         namespace: generator.namespace.clone(),
         atomic: true,
         kind_check: None,
-        on_refusal: RetryPolicy::HARMLESS,
+        on_refusal: retries::in_order("the generator makes it once it can"),
         ..assembly.step(generator.step).rules.clone()
     });
     assembly.graph.follow(generator.exists, events.started);

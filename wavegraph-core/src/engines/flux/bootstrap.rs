@@ -1,6 +1,8 @@
 //! The first phase of a cluster, and what is there because Flux is running.
 
 use serde_json::json;
+use wavegraph_graph::events::{Assumption, ClusterId, NewPhase, PhaseIndex};
+use wavegraph_graph::{PhaseKind, Resource};
 use wavegraph_render::kustomize;
 use wavegraph_render::substitute::{Variables, substitute};
 use wavegraph_source::manifest::{Object, Rendered};
@@ -14,13 +16,12 @@ use super::stages::Apply;
 use super::{
     Flux, HOME_NAMESPACE, KUSTOMIZE_GROUP, OPERATOR_GROUP, Unit, artifacts, build, is_kustomization,
 };
-use crate::engines::{Assembly, Context};
-use crate::graph::{ClusterId, NewPhase, PhaseId, PhaseKind, Resource, RetryPolicy};
+use crate::engines::{Assembly, Context, retries};
 
 /// Where one cluster starts.
 #[derive(Clone, Debug)]
 pub(crate) struct FluxRoot {
-    pub(crate) phase: PhaseId,
+    pub(crate) phase: PhaseIndex,
     pub(crate) cluster: ClusterId,
     /// The bootstrap path, or the file or chart that a person applies.
     pub(crate) path: String,
@@ -322,7 +323,7 @@ impl Flux {
         object: Object,
         cluster: ClusterId,
         bootstrapped: bool,
-    ) -> PhaseId {
+    ) -> PhaseIndex {
         let namespace = object.namespace().unwrap_or(HOME_NAMESPACE).to_owned();
         let phase = assembly.graph.insert_phase(NewPhase {
             kind: PhaseKind::Kustomization,
@@ -394,7 +395,7 @@ fn start_by_hand(
     assembly: &mut Assembly,
     origin: &Origin<'_>,
     cluster: ClusterId,
-) -> PhaseId {
+) -> PhaseIndex {
     let name = path::shown(&origin.entry.path).to_owned();
     let new = NewPhase {
         kind: PhaseKind::Manifests,
@@ -412,7 +413,7 @@ fn start_by_hand(
 fn place_by_hand(
     context: &Context,
     assembly: &mut Assembly,
-    phase: PhaseId,
+    phase: PhaseIndex,
     cluster: ClusterId,
     objects: Vec<Object>,
 ) {
@@ -422,7 +423,7 @@ fn place_by_hand(
         cluster,
         namespace: HOME_NAMESPACE,
         spec,
-        retry_policy: RetryPolicy::HARMLESS,
+        retry_policy: retries::in_order("a person who sees an object refused applies it again"),
         atomic: false,
     };
     apply.run(
@@ -445,7 +446,12 @@ fn grant_what_flux_brings(assembly: &mut Assembly, root: &FluxRoot, source: &Ref
     if !root.bootstrapped || !root.instance.is_null() {
         granted.push(Resource::api(OPERATOR_GROUP, "*"));
     }
-    granted
-        .into_iter()
-        .for_each(|resource| assembly.grant(root.cluster, resource));
+    let span = assembly.graph.phase(root.phase).span;
+    for resource in granted {
+        assembly.grant(
+            root.cluster,
+            resource,
+            Assumption::granted("bootstrapping Flux brings it", span),
+        );
+    }
 }

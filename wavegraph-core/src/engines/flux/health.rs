@@ -1,13 +1,14 @@
 //! What a Kustomization waits for when it lists `healthChecks`, and when it waits for nothing.
 
 use rustc_hash::FxHashSet;
+use wavegraph_graph::PhaseKind;
+use wavegraph_graph::events::{ClusterId, EventId, GateKind, PhaseIndex};
 use wavegraph_source::Node;
 
 use super::sources::Reference;
 use super::stages::reports_health;
 use super::{Unit, Units};
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
-use crate::graph::{ClusterId, EventId, GateKind, PhaseId, PhaseKind};
 
 pub(super) fn add_checks(
     context: &Context,
@@ -20,7 +21,7 @@ pub(super) fn add_checks(
             .iter()
             .filter(|unit| unit.kind == PhaseKind::Kustomization)
     };
-    let mut depended_on: FxHashSet<PhaseId> = FxHashSet::default();
+    let mut depended_on: FxHashSet<PhaseIndex> = FxHashSet::default();
     for unit in kustomizations() {
         for entry in unit.spec().field("dependsOn").items() {
             let wanted = unit.reference(entry, "Kustomization");

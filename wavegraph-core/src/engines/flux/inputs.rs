@@ -1,11 +1,12 @@
 //! What a controller reads before it applies anything: sources, keys, variables and values.
 
+use wavegraph_graph::events::{Assumption, Need};
+use wavegraph_graph::{PhaseKind, RetryPolicy};
 use wavegraph_source::{Node, Sources, path};
 
 use super::sources::Reference;
 use super::{Unit, data, seeds};
-use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Placed};
-use crate::graph::{Need, PhaseKind, RetryPolicy, WhenLate};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Placed, retries};
 
 pub(crate) struct Input {
     pub(crate) reference: Reference,
@@ -64,16 +65,14 @@ pub(crate) fn of(unit: &Unit) -> Vec<Input> {
 /// tofu-controller counts the first attempt among `remediation.retries`.
 pub(super) fn terraform_retry_policy(spec: &Node) -> RetryPolicy {
     let interval = spec.field("retryInterval").non_empty().unwrap_or("15s");
-    match spec.at("remediation.retries").as_int() {
-        Some(attempts @ 0..) => RetryPolicy::new(
-            WhenLate::Races,
+    let policy = match spec.at("remediation.retries").as_int() {
+        Some(attempts @ 0..) => retries::limited(
+            attempts,
             format!("tofu-controller gives up after {attempts} attempts"),
         ),
-        _ => RetryPolicy::new(
-            WhenLate::Heals,
-            format!("tofu-controller retries every {interval}"),
-        ),
-    }
+        _ => retries::unlimited(format!("tofu-controller retries every {interval}")),
+    };
+    policy.every(retries::duration(interval))
 }
 
 pub(crate) fn add_needs(context: &Context, assembly: &mut Assembly, unit: &Unit, inputs: &[Input]) {
@@ -96,20 +95,19 @@ pub(crate) fn add_needs(context: &Context, assembly: &mut Assembly, unit: &Unit,
                     .need(need)
                     .help("keep that step in the bootstrap procedure"),
             );
-            assembly.graph.grant(resource);
+            let reason = format!("a person applies it before {} can", unit.name());
+            assembly
+                .graph
+                .grant(resource, Assumption::granted(reason, span));
         }
         let need = if input.optional {
             let picked_up = assembly.graph.add_event(unit.phase);
             assembly.graph.follow(started, picked_up);
             let retry_policy = match unit.kind {
-                PhaseKind::Terraform => RetryPolicy::new(
-                    WhenLate::Drops,
-                    "tofu-controller plans without the variables",
-                ),
-                _ => RetryPolicy::new(
-                    WhenLate::Heals,
-                    "Flux goes on without it, and picks it up on a later pass",
-                ),
+                PhaseKind::Terraform => {
+                    retries::goes_on("tofu-controller plans without the variables")
+                }
+                _ => retries::unlimited("Flux goes on without it, and picks it up on a later pass"),
             };
             Need {
                 implied: true,
@@ -117,7 +115,7 @@ pub(crate) fn add_needs(context: &Context, assembly: &mut Assembly, unit: &Unit,
             }
         } else {
             let retry_policy = if is_generated_beside(assembly, unit, input) {
-                RetryPolicy::HARMLESS
+                retries::in_order("its generator comes with it, and makes the artifact at once")
             } else {
                 unit.retry_policy()
             };

@@ -1,11 +1,12 @@
 //! The release and settings of the Flux that runs in a cluster.
 
+use wavegraph_graph::Resource;
+use wavegraph_graph::events::ClusterId;
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
 use crate::config::Release;
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
-use crate::graph::{ClusterId, Resource};
 
 /// The Flux release that stopped serving each version of its API groups.
 const REMOVED: [(&str, Release); 10] = [

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
+use wavegraph_graph::PhaseKind;
 use wavegraph_render::substitute::{Variables, substitute};
 use wavegraph_source::manifest::{Object, Problem, ProblemKind, Rendered};
 use wavegraph_source::{Node, Span};
@@ -12,7 +13,6 @@ use super::sources::{self, Checkout, Located, Reference};
 use super::stages::Apply;
 use super::{Flux, Unit, build, data, ignore};
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
-use crate::graph::PhaseKind;
 
 pub(super) struct Waiting {
     unit: usize,

@@ -28,12 +28,13 @@ pub(crate) use kustomization::is_marked;
 use rustc_hash::FxHashMap;
 pub(crate) use stages::{PRUNE_KEY, is_kept, reports_health};
 pub(crate) use units::{Unit, Units};
+use wavegraph_graph::PhaseKind;
+use wavegraph_graph::events::{ClusterId, HOME_CLUSTER};
 use wavegraph_source::manifest::Object;
 use wavegraph_source::path;
 
 use super::handover::{EntryPoint, GitOps};
 use super::{Assembly, Context, Engine};
-use crate::graph::{ClusterId, HOME_CLUSTER, PhaseKind};
 
 pub(crate) const KUSTOMIZE_GROUP: &str = "kustomize.toolkit.fluxcd.io";
 pub(crate) const HELM_GROUP: &str = "helm.toolkit.fluxcd.io";

@@ -1,6 +1,8 @@
 //! HelmReleases: their chart, their values, and how often helm-controller tries.
 
 use rayon::prelude::*;
+use wavegraph_graph::events::EventGraph;
+use wavegraph_graph::{Attempts, ResourceKind, RetryPolicy};
 use wavegraph_render::catalog::Waiter;
 use wavegraph_render::helm::{self, ChartSource, Release};
 use wavegraph_render::kustomize;
@@ -13,10 +15,7 @@ use super::sources::{self, Located, Reference};
 use super::values::{self, Values};
 use super::{Flux, Unit, build, inputs};
 use crate::engines::helm_release::Install;
-use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
-use crate::graph::{Graph, ResourceKind, RetryPolicy, WhenLate};
-
-const UNINSTALLS_FOR_EVER: &str = "Flux uninstalls and tries again, without limit";
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, retries};
 
 struct Chart {
     source: ChartSource,
@@ -146,38 +145,37 @@ fn attempts(install: &Node, installation: Installation) -> RetryPolicy {
             .at("strategy.retryInterval")
             .non_empty()
             .unwrap_or("5m");
-        return RetryPolicy::new(
-            WhenLate::Heals,
-            format!("Flux retries the install every {interval}"),
-        );
+        return retries::unlimited(format!("Flux retries the install every {interval}"))
+            .every(retries::duration(interval));
     }
     match install.at("remediation.retries").as_int().unwrap_or(0) {
-        ..0 => RetryPolicy::new(WhenLate::Heals, UNINSTALLS_FOR_EVER),
-        0 => RetryPolicy::new(
-            WhenLate::Races,
-            "Flux makes one attempt, and then the release is stalled",
-        ),
-        retries => RetryPolicy::new(
-            WhenLate::Races,
-            format!(
-                "Flux makes {} attempts, and then the release is stalled",
-                retries.saturating_add(1)
-            ),
-        ),
+        ..0 => {
+            retries::unlimited("Flux uninstalls and tries again, without limit").starting_afresh()
+        }
+        0 => retries::limited(1, "Flux makes one attempt, and then the release is stalled"),
+        more => {
+            let attempts = more.saturating_add(1);
+            retries::limited(
+                attempts,
+                format!("Flux makes {attempts} attempts, and then the release is stalled"),
+            )
+            .starting_afresh()
+        }
     }
 }
 
 /// Remediation cannot cure a chart that races its own webhook, since it uninstalls the backend too.
-pub(super) fn bound_own_webhooks(graph: &mut Graph) {
+pub(super) fn bound_own_webhooks(graph: &mut EventGraph) {
     for id in graph.need_ids() {
         let need = graph.need(id);
         let is_own = || {
-            graph.resource(need.resource).kind == ResourceKind::Webhook
+            graph.resource(need.resource).kind() == ResourceKind::Webhook
                 && graph.providers(need.resource) == [need.phase]
         };
-        if need.retry_policy.detail == UNINSTALLS_FOR_EVER && is_own() {
-            let detail = "each attempt starts with an uninstall, so only `install.strategy.name: RetryOnFailure` helps";
-            graph.need_mut(id).retry_policy = RetryPolicy::new(WhenLate::Races, detail);
+        if need.attempts() == Attempts::Unlimited && need.retry_policy.starts_afresh() && is_own() {
+            // No attempt gains from the one before, so they count as one.
+            let clause = "each attempt starts with an uninstall, so only `install.strategy.name: RetryOnFailure` helps";
+            graph.set_retry_policy(id, retries::limited(1, clause).starting_afresh());
         }
     }
 }

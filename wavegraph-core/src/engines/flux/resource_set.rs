@@ -2,14 +2,15 @@
 
 use rustc_hash::FxHashSet;
 use wavegraph_gotemplate::{self as gotemplate, HostFunction, MissingKey, Options};
+use wavegraph_graph::Resource;
+use wavegraph_graph::events::{GateKind, Need};
 use wavegraph_render::substitute::placeholder;
 use wavegraph_source::manifest::{Object, Problem, Rendered};
 use wavegraph_source::{Node, yaml};
 
 use super::stages::{Apply, reports_health};
 use super::{Flux, Unit, build, inputs};
-use crate::engines::{Assembly, Context};
-use crate::graph::{GateKind, Need, Resource, RetryPolicy};
+use crate::engines::{Assembly, Context, retries};
 
 /// The most renderings of one ResourceSet's templates.
 const MOST_RENDERINGS: usize = 10_000;
@@ -288,7 +289,7 @@ pub(super) fn wait_for_objects(context: &Context, assembly: &mut Assembly, unit:
                 resource,
                 started,
                 started,
-                RetryPolicy::HARMLESS,
+                retries::in_order("Flux waits for what `dependsOn` names"),
                 wanted.span,
             );
             assembly.graph.insert_need(need.by("its dependsOn"));

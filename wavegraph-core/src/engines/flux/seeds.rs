@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use serde_json::json;
+use wavegraph_graph::Resource;
+use wavegraph_graph::events::Assumption;
 use wavegraph_render::kustomize;
 use wavegraph_source::manifest::{Object, Rendered};
 use wavegraph_source::{Node, SourceFile, Sources, Span, path};
 
 use super::FluxRoot;
-use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, defined_kind};
-use crate::graph::Resource;
+use crate::engines::{Assembly, Context, defined_kind};
 
 /// The shell scripts, Taskfiles and the like that call kubectl.
 pub(super) fn scripts(sources: &Sources) -> impl Iterator<Item = Arc<SourceFile>> {
@@ -47,18 +48,12 @@ pub(super) fn grant(context: &Context, assembly: &mut Assembly, roots: &[FluxRoo
             Resource::object(seed.kind(), seed.namespace(), seed.name())
         };
         let graph = &mut assembly.graph;
-        if let Some(id) = graph.find_resource(Some(root.cluster), resource.clone())
+        if let Some(id) = graph.find_resource(Some(root.cluster), resource)
             && !graph.is_granted(id)
             && !graph.provisions(id).is_empty()
         {
-            graph.grant(id);
-            let note = format!("{resource} is taken to be applied by hand before Flux starts");
-            assembly.diagnostic(Diagnostic::new(
-                DiagnosticKind::Note,
-                root.phase,
-                note,
-                seed.span(),
-            ));
+            let reason = "it is taken to be applied by hand before Flux starts";
+            graph.grant(id, Assumption::granted(reason, seed.span()));
         }
     }
 }

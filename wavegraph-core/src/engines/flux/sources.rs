@@ -1,13 +1,14 @@
 //! From a `sourceRef` and a path to a directory that can be read.
 
 use smol_str::SmolStr;
+use wavegraph_graph::Resource;
+use wavegraph_graph::events::ClusterId;
 use wavegraph_render::substitute::is_unknown;
 use wavegraph_source::manifest::{Problem, ProblemKind, Remote, Rendered};
 use wavegraph_source::{Node, ReadError, Span, path};
 
 use super::{Unit, artifacts};
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Placed};
-use crate::graph::{ClusterId, Resource};
 
 /// The URL of a root's source where no file gives one, before the directory at its top.
 pub(super) const THIS_CHECKOUT: &str = "file://this-checkout/";
@@ -130,10 +131,11 @@ impl Located {
                 assembly
                     .absent
                     .extend(remote.clone().map(|remote| (unit.phase, remote)));
-                assembly.blind_spot(
-                    unit.phase,
-                    format!("{} is not checked out here", without_password(url)),
-                    source.span,
+                let url = without_password(url);
+                let reason = format!("{url} is not checked out here");
+                assembly.diagnostic(
+                    Diagnostic::new(DiagnosticKind::Unread, unit.phase, reason, source.span)
+                        .content(url),
                 );
             }
             Located::Unread(reason) => assembly.blind_spot(unit.phase, reason, span),
@@ -142,7 +144,10 @@ impl Located {
                     "nothing that was read defines its source, {}",
                     source.resource()
                 );
-                assembly.blind_spot(unit.phase, reason, source.span);
+                assembly.diagnostic(
+                    Diagnostic::new(DiagnosticKind::Unread, unit.phase, reason, source.span)
+                        .content(source.resource().to_string()),
+                );
             }
         }
     }

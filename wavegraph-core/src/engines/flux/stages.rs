@@ -1,12 +1,13 @@
 //! The stages in which Flux applies a set of objects.
 
+use wavegraph_graph::RetryPolicy;
+use wavegraph_graph::events::{ClusterId, EventId, ObjectId, PhaseIndex};
 use wavegraph_render::catalog::{Catalog, Waiter};
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
 use super::phase_kind;
 use crate::engines::{Assembly, Placing, StepRules};
-use crate::graph::{ClusterId, EventId, ObjectId, PhaseId, RetryPolicy};
 
 const LABELS: [&str; 3] = [
     "the stage of CRDs and namespaces",
@@ -48,7 +49,7 @@ pub(crate) fn reports_health(catalog: &Catalog, object: &Object, spec: &Node) ->
 }
 
 pub(super) struct Apply<'a> {
-    pub(super) phase: PhaseId,
+    pub(super) phase: PhaseIndex,
     pub(super) cluster: ClusterId,
     /// Where objects go that name no namespace.
     pub(super) namespace: &'a str,

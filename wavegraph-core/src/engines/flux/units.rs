@@ -2,22 +2,22 @@
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
+use wavegraph_graph::events::{
+    ClusterId, EventGraph, EventId, GateKind, Need, NewPhase, ObjectId, PhaseIndex,
+};
+use wavegraph_graph::{PhaseKind, Resource, RetryPolicy};
 use wavegraph_render::helm::Release;
 use wavegraph_render::substitute::is_unknown;
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Span};
 
 use super::sources::Reference;
-use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
-use crate::graph::{
-    ClusterId, EventId, GateKind, Graph, Need, NewPhase, ObjectId, PhaseId, PhaseKind, Resource,
-    RetryPolicy, WhenLate,
-};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, retries};
 
 /// A Kustomization, HelmRelease, ResourceSet or Terraform object.
 #[derive(Clone, Debug)]
 pub(crate) struct Unit {
-    pub(crate) phase: PhaseId,
+    pub(crate) phase: PhaseIndex,
     pub(crate) kind: PhaseKind,
     /// The cluster that holds the object, which a `kubeConfig` does not change.
     pub(crate) cluster: ClusterId,
@@ -41,8 +41,8 @@ pub(crate) struct Unit {
 
 impl Unit {
     pub(super) fn new(
-        graph: &mut Graph,
-        phase: PhaseId,
+        graph: &mut EventGraph,
+        phase: PhaseIndex,
         kind: PhaseKind,
         cluster: ClusterId,
         namespace: SmolStr,
@@ -88,21 +88,23 @@ impl Unit {
 
     /// What its controller does when something that it reads is missing.
     pub(crate) fn retry_policy(&self) -> RetryPolicy {
-        let every = |default: Option<&str>| match self
-            .spec()
-            .field("retryInterval")
-            .non_empty()
-            .or(default)
-        {
-            Some(interval) => format!("Flux retries every {interval}"),
-            None => "Flux retries at every interval".to_owned(),
-        };
-        let detail = match self.kind {
-            PhaseKind::Kustomization => every(self.spec().field("interval").non_empty()),
-            PhaseKind::Terraform => return super::inputs::terraform_retry_policy(self.spec()),
-            _ => "Flux retries, up to 15m apart".to_owned(),
-        };
-        RetryPolicy::new(WhenLate::Heals, detail)
+        let spec = self.spec();
+        match self.kind {
+            PhaseKind::Kustomization => match spec
+                .field("retryInterval")
+                .non_empty()
+                .or(spec.field("interval").non_empty())
+            {
+                Some(interval) => retries::unlimited(format!("Flux retries every {interval}"))
+                    .every(retries::duration(interval)),
+                None => retries::unlimited("Flux retries at every interval"),
+            }
+            .within(retries::duration(spec.field("timeout").str())),
+            PhaseKind::Terraform => super::inputs::terraform_retry_policy(spec),
+            _ => {
+                retries::unlimited("Flux retries, up to 15m apart").every(retries::duration("15m"))
+            }
+        }
     }
 
     /// The cluster that it applies to.
@@ -132,7 +134,7 @@ impl Unit {
 pub(crate) struct Units {
     all: Vec<Unit>,
     by_name: FxHashMap<(ClusterId, Resource), usize>,
-    by_phase: FxHashMap<PhaseId, usize>,
+    by_phase: FxHashMap<PhaseIndex, usize>,
 }
 
 impl std::ops::Index<usize> for Units {
@@ -154,7 +156,7 @@ impl Units {
         self.all.iter()
     }
 
-    pub(crate) fn of(&self, phase: PhaseId) -> Option<&Unit> {
+    pub(crate) fn of(&self, phase: PhaseIndex) -> Option<&Unit> {
         self.by_phase.get(&phase).map(|&index| &self.all[index])
     }
 
@@ -294,7 +296,7 @@ impl Units {
                     resource,
                     started,
                     started,
-                    RetryPolicy::HARMLESS,
+                    retries::in_order("Flux waits for what `dependsOn` names"),
                     wanted.span,
                 );
                 assembly.graph.insert_need(need.by("its dependsOn"));
@@ -369,6 +371,6 @@ fn is_present(context: &Context, wanted: &Reference) -> bool {
     context.config.present.iter().any(|text| {
         spellings
             .iter()
-            .any(|name| Resource::parse(text).covers(name))
+            .any(|name| Resource::from_text(text).covers(name))
     })
 }

@@ -3,11 +3,12 @@
 //! People install a chart's CRDs ahead of it, from a URL, another repository or a helmfile. Where that
 //! could not be read, the chart must not be taken for their only source.
 
+use wavegraph_graph::events::{EventId, PhaseIndex, ResourceId};
+use wavegraph_graph::{PhaseKind, Resource, ResourceKind};
 use wavegraph_source::Span;
 
 use super::Units;
 use crate::engines::{Assembly, Context, DiagnosticKind};
-use crate::graph::{EventId, PhaseId, PhaseKind, Provision, ResourceId, ResourceKind};
 
 /// Words that say nothing about whose CRDs are meant.
 const COMMON_WORDS: [&str; 14] = [
@@ -28,7 +29,7 @@ const COMMON_WORDS: [&str; 14] = [
 ];
 
 struct Unread {
-    phase: PhaseId,
+    phase: PhaseIndex,
     /// What is known of it, in lower case.
     clues: String,
     /// The releases that a person installs with it, which Flux may then adopt.
@@ -50,7 +51,7 @@ pub(super) fn add_provisions(context: &Context, assembly: &mut Assembly, units: 
             "{} {} {}",
             phase.name,
             unit.map_or("", |unit| unit.spec().field("path").str()),
-            diagnostic.message
+            diagnostic.unread_content(context.sources())
         )
         .to_lowercase();
         let releases = match phase.kind {
@@ -77,21 +78,18 @@ pub(super) fn add_provisions(context: &Context, assembly: &mut Assembly, units: 
     }
     let kinds: Vec<_> = graph
         .resource_ids()
-        .filter(|&id| graph.resource(id).kind == ResourceKind::Api)
+        .filter(|&id| graph.resource(id).kind() == ResourceKind::Api)
         .collect();
     for (kind, content) in kinds
         .into_iter()
         .flat_map(|kind| unread.iter().map(move |content| (kind, content)))
     {
         if may_install(assembly, units, content, kind) {
-            assembly.graph.provide(
-                kind,
-                Provision {
-                    event: content.event,
-                    object: None,
-                    span: content.span,
-                },
-            );
+            let name = &assembly.graph.phase(content.phase).name;
+            let reason = format!("what could not be read of {name} probably installs it early");
+            assembly
+                .graph
+                .guess_provider(kind, content.event, reason, content.span);
         }
     }
 }
@@ -105,18 +103,15 @@ fn names_in(helmfile: &str) -> Vec<String> {
 
 fn may_install(assembly: &Assembly, units: &Units, content: &Unread, kind: ResourceId) -> bool {
     let graph = &assembly.graph;
-    if graph.cluster_of(kind) != graph.phase(content.phase).cluster_id {
+    if graph.cluster_of(kind) != graph.phase(content.phase).cluster {
         return false;
     }
     let is_clue = |word: &str| {
         word.len() > 3 && !COMMON_WORDS.contains(&word) && content.clues.contains(word)
     };
-    let group = graph
-        .resource(kind)
-        .text
-        .split('/')
-        .next()
-        .unwrap_or_default();
+    let Resource::Api { group, .. } = graph.resource(kind) else {
+        return false;
+    };
     let mut releases = graph
         .providers(kind)
         .into_iter()
@@ -126,6 +121,7 @@ fn may_install(assembly: &Assembly, units: &Units, content: &Unread, kind: Resou
         let is_adopted = content.releases.iter().any(|name| name == release.name());
         let is_named = || {
             group
+                .as_str()
                 .split('.')
                 .chain(release.name().split('-'))
                 .any(is_clue)

@@ -4,18 +4,20 @@ mod order;
 
 use order::Parts;
 use smol_str::SmolStr;
+use wavegraph_graph::events::{ClusterId, EventId, Need, ObjectId, PhaseIndex};
+use wavegraph_graph::{Resource, RetryPolicy};
 use wavegraph_render::catalog::{Catalog, Waiter};
 use wavegraph_render::substitute::is_unknown;
 use wavegraph_source::Span;
 use wavegraph_source::manifest::Object;
 
 use super::{Assembly, KindCheck, Placing, StepRules};
-use crate::graph::{ClusterId, EventId, Need, ObjectId, PhaseId, Resource, RetryPolicy, WhenLate};
+use crate::engines::retries;
 
 /// How one release is installed.
 #[derive(Clone, Debug)]
 pub(crate) struct Install {
-    pub(crate) phase: PhaseId,
+    pub(crate) phase: PhaseIndex,
     pub(crate) cluster: ClusterId,
     /// The release's namespace; empty if that is unknown.
     pub(crate) namespace: SmolStr,
@@ -39,8 +41,13 @@ pub(crate) struct Install {
 
 impl Install {
     /// The defaults of Helm 4's command line: one attempt, which waits only for hooks.
-    pub(crate) fn once(phase: PhaseId, cluster: ClusterId, namespace: &str, span: Span) -> Install {
-        let retry_policy = RetryPolicy::new(WhenLate::Races, "Helm makes one attempt");
+    pub(crate) fn once(
+        phase: PhaseIndex,
+        cluster: ClusterId,
+        namespace: &str,
+        span: Span,
+    ) -> Install {
+        let retry_policy = retries::limited(1, "Helm makes one attempt");
         Install {
             phase,
             cluster,
@@ -143,7 +150,7 @@ impl Install {
             kind_check: None,
             on_refusal: retry_policy.clone(),
             on_unready: retry_policy.clone(),
-            on_omission: RetryPolicy::new(WhenLate::Drops, "Helm adds it only at the next upgrade"),
+            on_omission: retries::goes_on("Helm adds it only at the next upgrade"),
         }
     }
 }

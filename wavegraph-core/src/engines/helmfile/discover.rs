@@ -1,13 +1,13 @@
 //! Which helmfiles count, which cluster each installs into, and whether it runs before the engine.
 
 use rustc_hash::FxHashSet;
+use wavegraph_graph::events::{ClusterId, HOME_CLUSTER};
 use wavegraph_source::{Node, Sources, path};
 
 use super::state::State;
 use crate::config::Root;
 use crate::engines::flux::HELM_GROUP;
 use crate::engines::{Assembly, Context};
-use crate::graph::{ClusterId, HOME_CLUSTER};
 
 /// The charts that install a GitOps engine.
 const ENGINE_CHARTS: [&str; 5] = [

@@ -2,6 +2,8 @@
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_graph::events::{ClusterId, EventId, GateKind, NewPhase, PhaseIndex};
+use wavegraph_graph::{PhaseKind, Resource};
 use wavegraph_render::substitute::is_unknown;
 use wavegraph_source::manifest::{Delivery, Object, Rendered};
 
@@ -10,10 +12,7 @@ use super::state::State;
 use super::{Helmfile, HelmfileRelease};
 use crate::config::Release;
 use crate::engines::helm_release::Install;
-use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Placing, StepRules};
-use crate::graph::{
-    ClusterId, EventId, GateKind, NewPhase, PhaseId, PhaseKind, Resource, RetryPolicy,
-};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Placing, StepRules, retries};
 
 impl Helmfile {
     /// Adds the phases of a helmfile that starts once the phases `after` are done.
@@ -23,8 +22,8 @@ impl Helmfile {
         assembly: &mut Assembly,
         state: &State,
         cluster: ClusterId,
-        after: &[PhaseId],
-    ) -> Vec<PhaseId> {
+        after: &[PhaseIndex],
+    ) -> Vec<PhaseIndex> {
         let first = self.releases.len();
         let mut phases = Vec::new();
         for inner in &state.nested {
@@ -89,7 +88,7 @@ impl Helmfile {
     }
 }
 
-fn hold(assembly: &mut Assembly, phase: PhaseId, earlier: &[PhaseId]) {
+fn hold(assembly: &mut Assembly, phase: PhaseIndex, earlier: &[PhaseIndex]) {
     let graph = &mut assembly.graph;
     for &before in earlier {
         let reason = format!("is installed after {}", graph.phase(before).name);
@@ -110,7 +109,7 @@ fn add_release(
     rendered: Rendered,
     cluster: ClusterId,
     crds_only: bool,
-) -> PhaseId {
+) -> PhaseIndex {
     let phase = assembly.graph.insert_phase(NewPhase {
         kind: if crds_only {
             PhaseKind::CrdSet
@@ -166,6 +165,7 @@ fn kubectl_apply(
     objects: Vec<Object>,
     end: EventId,
 ) {
+    let own_waiting = retries::in_order("helmfile's hooks do their own waiting");
     let (step, events) = assembly.add_step(StepRules {
         phase: install.phase,
         cluster: install.cluster,
@@ -173,9 +173,9 @@ fn kubectl_apply(
         namespace: install.namespace.clone(),
         atomic: false,
         kind_check: None,
-        on_refusal: RetryPolicy::HARMLESS,
-        on_unready: RetryPolicy::HARMLESS,
-        on_omission: RetryPolicy::HARMLESS,
+        on_refusal: own_waiting.clone(),
+        on_unready: own_waiting.clone(),
+        on_omission: own_waiting,
     });
     assembly.graph.follow(start, events.started);
     assembly.graph.follow(events.applied, end);
@@ -185,8 +185,13 @@ fn kubectl_apply(
 }
 
 /// An entry of `needs` is `[[CONTEXT/]NAMESPACE/]NAME`.
-fn add_needs(assembly: &mut Assembly, state: &State, phases: &[PhaseId], earlier: &[PhaseId]) {
-    let mut needed: FxHashMap<PhaseId, Vec<Option<PhaseId>>> = FxHashMap::default();
+fn add_needs(
+    assembly: &mut Assembly,
+    state: &State,
+    phases: &[PhaseIndex],
+    earlier: &[PhaseIndex],
+) {
+    let mut needed: FxHashMap<PhaseIndex, Vec<Option<PhaseIndex>>> = FxHashMap::default();
     for (release, &phase) in state.releases.iter().zip(phases) {
         for need in release.entry.field("needs").items() {
             let mut parts = need.str().rsplit('/');
@@ -254,14 +259,14 @@ fn add_needs(assembly: &mut Assembly, state: &State, phases: &[PhaseId], earlier
 /// since it needs one that was not read, is held by its `needs` alone.
 fn hold_groups(
     assembly: &mut Assembly,
-    phases: &[PhaseId],
-    needed: &FxHashMap<PhaseId, Vec<Option<PhaseId>>>,
+    phases: &[PhaseIndex],
+    needed: &FxHashMap<PhaseIndex, Vec<Option<PhaseIndex>>>,
 ) {
     let (graph, mut waiting, mut done) =
         (&mut assembly.graph, phases.to_vec(), FxHashSet::default());
     let mut previous = None;
     loop {
-        let is_due = |phase: &mut PhaseId| {
+        let is_due = |phase: &mut PhaseIndex| {
             needed
                 .get(phase)
                 .into_iter()

@@ -7,16 +7,16 @@ mod state;
 mod template;
 
 use state::State;
+use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_source::Node;
 
 use super::handover::Prestep;
 use super::{Assembly, Context, Engine};
-use crate::graph::{ClusterId, PhaseId};
 
 /// One release of a helmfile.
 #[derive(Clone, Debug)]
 pub(crate) struct HelmfileRelease {
-    pub(crate) phase: PhaseId,
+    pub(crate) phase: PhaseIndex,
     /// The helmfile that a person runs, which may only include the one that lists the release.
     pub(crate) file: String,
     pub(crate) name: String,
@@ -48,7 +48,7 @@ impl Engine for Helmfile {
     }
 
     fn start(&mut self, context: &Context, assembly: &mut Assembly) {
-        let mut earlier: Vec<(ClusterId, &State, Vec<PhaseId>)> = Vec::new();
+        let mut earlier: Vec<(ClusterId, &State, Vec<PhaseIndex>)> = Vec::new();
         let runs = discover::runs(context, assembly, std::mem::take(&mut self.named));
         for run in &runs {
             for &cluster in &run.clusters {

@@ -1,11 +1,12 @@
 //! A claim whose class waits for a first consumer is bound only once a pod uses it.
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::Resource;
+use wavegraph_graph::events::{Need, Provision};
 use wavegraph_source::manifest::pod_template;
 
 use super::describe;
-use crate::engines::{Assembly, Placed};
-use crate::graph::{Need, Provision, Resource, ResourceKind, RetryPolicy};
+use crate::engines::{Assembly, Placed, retries};
 
 pub(super) fn add(assembly: &mut Assembly) {
     let is_class = |placed: &&Placed| placed.object.is("storage.k8s.io", "StorageClass");
@@ -27,10 +28,7 @@ pub(super) fn add(assembly: &mut Assembly) {
         return;
     }
     let consumer_of = |placed: &Placed, claim: &str| {
-        Resource::new(
-            ResourceKind::Object,
-            format!("Pod/{}/{claim}-consumer", placed.namespace),
-        )
+        Resource::object("Pod", Some(&placed.namespace), &format!("{claim}-consumer"))
     };
     let (mut needs, mut provisions) = (Vec::new(), Vec::new());
     for (id, placed) in assembly.objects() {
@@ -66,7 +64,7 @@ pub(super) fn add(assembly: &mut Assembly) {
             resource,
             attempt,
             placed.ready,
-            RetryPolicy::HARMLESS,
+            retries::in_order("a claim waits for its first pod as long as it takes"),
             span,
         )
         .by(describe(&placed));

@@ -1,31 +1,41 @@
 //! Needs that are met in a workable order, though no gate says so.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+use wavegraph_graph::ResourceKind;
+use wavegraph_graph::events::{Need, ObjectId, PhaseIndex, ResourceId};
+use wavegraph_source::Span;
 use wavegraph_source::manifest::Delivery;
 
 use crate::engines::{Assembly, StepId};
-use crate::graph::{Need, ObjectId, PhaseId, ResourceId, ResourceKind, RetryPolicy};
 
-/// Marks such needs as harmless when late. They can still be blocked.
+/// Excuses such needs, from `first_need` on. They can still be blocked.
 pub(super) fn apply(assembly: &mut Assembly, first_need: usize) {
     let suppliers = Suppliers::of(assembly);
-    let is_excused = |need: &Need| {
-        assembly.graph.resource(need.resource).kind != ResourceKind::Webhook
-            && (suppliers.is_its_own(assembly, need)
-                || suppliers.comes_with_its_creation(assembly, need))
-    };
-    let needs = assembly.graph.need_ids().skip(first_need);
-    let excused: Vec<_> = needs
-        .filter(|&need| is_excused(assembly.graph.need(need)))
-        .collect();
-    for need in excused {
-        assembly.graph.need_mut(need).retry_policy = RetryPolicy::HARMLESS;
+    for id in assembly.graph.need_ids().skip(first_need) {
+        let need = assembly.graph.need(id);
+        if assembly.graph.resource(need.resource).kind() == ResourceKind::Webhook {
+            continue;
+        }
+        let excuse = suppliers
+            .own_provision(assembly, need)
+            .or_else(|| suppliers.provision_beside_its_creation(assembly, need));
+        if let Some(Excuse { reason, span }) = excuse {
+            assembly.graph.excuse(id, SmolStr::new_static(reason), span);
+        }
     }
+}
+
+struct Excuse {
+    reason: &'static str,
+    /// The provision.
+    span: Span,
 }
 
 #[derive(Default)]
 struct Suppliers {
-    phases: FxHashSet<(ResourceId, PhaseId)>,
+    /// Where a phase provides a resource.
+    phases: FxHashMap<(ResourceId, PhaseIndex), Span>,
     /// The first object of a step that provides the resource by merely being applied.
     steps: FxHashMap<(ResourceId, StepId), ObjectId>,
 }
@@ -37,7 +47,8 @@ impl Suppliers {
             for given in graph.provisions(resource) {
                 suppliers
                     .phases
-                    .insert((resource, graph.phase_of(given.event)));
+                    .entry((resource, graph.phase_of(given.event)))
+                    .or_insert(given.span);
                 if let Some(id) = given
                     .object
                     .filter(|&id| assembly.object(id).exists == given.event)
@@ -55,28 +66,36 @@ impl Suppliers {
     }
 
     /// A pod waits for its phase's Secret, and a step applies a namespace before what goes in it.
-    fn is_its_own(&self, assembly: &Assembly, need: &Need) -> bool {
-        let Some(id) = need.object else { return false };
+    fn own_provision(&self, assembly: &Assembly, need: &Need) -> Option<Excuse> {
+        let id = need.object?;
         let placed = assembly.object(id);
         if need.holds == placed.ready {
-            return self.phases.contains(&(need.resource, need.phase));
+            let span = *self.phases.get(&(need.resource, need.phase))?;
+            return Some(Excuse {
+                reason: "its own phase provides it, and Kubernetes keeps trying until then",
+                span,
+            });
         }
-        need.holds == placed.exists
-            && self
-                .steps
-                .get(&(need.resource, placed.step))
-                .is_some_and(|&earliest| earliest < id)
+        let earliest = *self.steps.get(&(need.resource, placed.step))?;
+        (need.holds == placed.exists && earliest < id).then(|| Excuse {
+            reason: "the same step applies it first",
+            span: assembly.object(earliest).object.name_span(),
+        })
     }
 
     /// What one step applies together with an Application is there long before that has rendered.
-    fn comes_with_its_creation(&self, assembly: &Assembly, need: &Need) -> bool {
+    fn provision_beside_its_creation(&self, assembly: &Assembly, need: &Need) -> Option<Excuse> {
         let mut creators = assembly
             .graph
             .lineage(need.phase)
             .filter_map(|phase| assembly.creator(phase));
-        creators.any(|creator| {
+        let provider = creators.find_map(|creator| {
             self.steps
-                .contains_key(&(need.resource, assembly.object(creator).step))
+                .get(&(need.resource, assembly.object(creator).step))
+        })?;
+        Some(Excuse {
+            reason: "the step that creates this phase applies it too",
+            span: assembly.object(*provider).object.name_span(),
         })
     }
 }

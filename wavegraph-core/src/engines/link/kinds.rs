@@ -2,13 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
+use wavegraph_graph::events::{ClusterId, ObjectId};
+use wavegraph_graph::{Resource, holds_variable};
 use wavegraph_render::catalog::Catalog;
 use wavegraph_source::Node;
 use wavegraph_source::manifest::{Delivery, Object};
 
-use super::is_unknown;
 use crate::engines::{Assembly, Diagnostic, DiagnosticKind};
-use crate::graph::{ClusterId, ObjectId, Resource};
 
 /// The API kind that a CRD defines.
 pub(crate) fn defined_kind(crd: &Object) -> Resource {
@@ -131,7 +131,7 @@ impl Kinds {
             let Some(crd) = crds().next() else { continue };
             if object.cataloged.is_some()
                 || object.guard.is_some()
-                || is_unknown(object.version())
+                || holds_variable(object.version())
                 || crds().any(may_serve)
             {
                 continue;

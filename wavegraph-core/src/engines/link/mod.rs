@@ -6,16 +6,18 @@ mod claims;
 mod excuses;
 mod kinds;
 mod needs;
+mod present;
 mod provisions;
 mod run_time;
 
 use kinds::Kinds;
 pub(crate) use kinds::defined_kind;
 use rayon::prelude::*;
+use wavegraph_graph::events::Mobility;
 use wavegraph_render::catalog::Facts;
+use wavegraph_source::manifest::{Delivery, Object};
 
 use super::{Assembly, Context, Placed};
-use crate::graph::Resource;
 
 pub(super) fn link(context: &Context, assembly: &mut Assembly) {
     let catalog = context.catalog();
@@ -39,24 +41,29 @@ pub(super) fn link(context: &Context, assembly: &mut Assembly) {
     needs::add(catalog, assembly, &kinds, &facts);
     claims::add(assembly);
     admission::add(assembly, &kinds);
-    provisions::add(assembly, &facts);
-    let configured = context
-        .config
-        .present
-        .iter()
-        .map(|text| Resource::parse(text));
-    provisions::grant_everywhere(
-        &mut assembly.graph,
-        catalog.initial_resources().into_iter().chain(configured),
-    );
+    provisions::add(catalog, assembly, &facts);
+    present::grant(context, &mut assembly.graph);
+    let mobilities = assembly
+        .placed
+        .par_iter()
+        .map(|placed| mobility(context, &placed.object));
+    assembly.graph.set_mobility(mobilities.collect());
     assembly.graph.spread_patterns();
     kinds.report_unserved(assembly);
     excuses::apply(assembly, first_need);
 }
 
-/// Whether text holds a variable whose value only the cluster knows.
-fn is_unknown(text: &str) -> bool {
-    text.contains("${") || text.contains("{{") || text.contains('<')
+/// What a plan may do with an object in order to break a cycle.
+fn mobility(context: &Context, object: &Object) -> Mobility {
+    if object.is_crd() && object.delivery != Delivery::RunTime {
+        return Mobility::Earlier;
+    }
+    let is_written_here = object.cataloged.is_none() && context.sources().is_local(object.span());
+    if is_written_here && !context.catalog().is_built_in(object.group(), object.kind()) {
+        Mobility::Later
+    } else {
+        Mobility::Fixed
+    }
 }
 
 /// An object as messages call it.

@@ -1,13 +1,14 @@
 //! What each object needs: its kind, its namespace, and what the catalog says.
 
 use rustc_hash::FxHashSet;
+use wavegraph_graph::events::{EventId, Need, ObjectId};
+use wavegraph_graph::{Resource, ResourceKind, RetryPolicy};
 use wavegraph_render::catalog::{Catalog, Facts, Moment};
 use wavegraph_source::Span;
 use wavegraph_source::manifest::Delivery;
 
-use super::{Kinds, describe, is_unknown};
-use crate::engines::{Assembly, Placed, Step};
-use crate::graph::{EventId, Need, ObjectId, Resource, ResourceKind, RetryPolicy, WhenLate};
+use super::{Kinds, describe};
+use crate::engines::{Assembly, Placed, Step, retries};
 
 /// A need before its resource has an id.
 struct Draft {
@@ -33,10 +34,10 @@ pub(super) fn add(catalog: &Catalog, assembly: &mut Assembly, kinds: &Kinds, fac
                 assembly.graph.follow(draft.attempt, omission);
                 draft.holds = omission;
             }
-            if is_unknown(&draft.resource.text) || draft.resource.text.ends_with('/') {
+            if draft.resource.is_unknown() || draft.resource.name().as_str().is_empty() {
                 continue;
             }
-            let is_api = draft.resource.kind == ResourceKind::Api;
+            let is_api = draft.resource.kind() == ResourceKind::Api;
             let resource = assembly.resource(cluster, draft.resource);
             // Fixes move every object of a kind, so each keeps its own need.
             if is_api || seen.insert((draft.holds, resource)) {
@@ -87,10 +88,7 @@ fn drafts(
         return drafts;
     }
     if let Some(guard) = &object.guard {
-        let tested = checked(
-            Resource::new(ResourceKind::Api, guard.api.clone()),
-            object.span(),
-        );
+        let tested = checked(Resource::from_text(&guard.api), object.span());
         if object.is_optional() {
             return vec![Draft {
                 retry_policy: rules.on_omission.clone(),
@@ -117,7 +115,7 @@ fn drafts(
             object.metadata().field("namespace").span,
         ));
     }
-    let waits_for_ever = RetryPolicy::new(WhenLate::Heals, "Kubernetes keeps trying");
+    let waits_for_ever = retries::unlimited("Kubernetes keeps trying");
     let unready = if placed.placing.awaited {
         &rules.on_unready
     } else {

@@ -1,11 +1,11 @@
 //! Objects that no engine applies, because a running controller makes them.
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::events::ObjectId;
 use wavegraph_render::catalog::Facts;
 use wavegraph_source::manifest::{Delivery, Object, pod_template};
 
 use crate::engines::{Assembly, Placed};
-use crate::graph::ObjectId;
 
 /// A chart's run-time objects exist once its workload is ready, a Deployment for choice.
 pub(super) fn tie_to_workloads(assembly: &mut Assembly) {

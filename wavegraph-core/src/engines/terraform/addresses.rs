@@ -1,10 +1,10 @@
 //! Matches each read of a state to the state whose backend it names.
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::matches_pattern;
 use wavegraph_hcl::{Kind, Value};
 use wavegraph_source::path;
 
-use super::knowledge::matches;
 use super::state::{Backend, ItemId, State};
 
 /// A `terraform_remote_state` or `tfe_outputs`.
@@ -138,13 +138,13 @@ impl Addresses {
         let exact = self
             .exact
             .iter()
-            .filter(|(known, _)| address.contains('*') && matches(address, known));
+            .filter(|(known, _)| address.contains('*') && matches_pattern(address, known));
         let mut found: Vec<usize> = exact.flat_map(|(_, states)| states).copied().collect();
         if found.is_empty() {
             let fitting = || {
                 self.patterns
                     .iter()
-                    .filter(|(pattern, _)| matches(pattern, address))
+                    .filter(|(pattern, _)| matches_pattern(pattern, address))
             };
             let longest = fitting().map(|(pattern, _)| pattern.len()).max();
             found.extend(
@@ -157,7 +157,7 @@ impl Addresses {
             found.extend(
                 self.patterns
                     .iter()
-                    .filter(|(pattern, _)| matches(address, pattern))
+                    .filter(|(pattern, _)| matches_pattern(address, pattern))
                     .map(|(_, state)| state),
             );
         }

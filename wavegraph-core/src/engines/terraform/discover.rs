@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_graph::digraph::Digraph;
 use wavegraph_hcl::{Kind, KnownAt, Library, Value, is_module_file};
 use wavegraph_source::{Sources, path};
 
 use super::addresses::Addresses;
+use super::source;
 use super::state::{Runner, State, Variables};
 use super::terragrunt::{self, Templates, Unit};
 use super::terramate::Stacks;
-use super::{order, source};
 use crate::engines::Context;
 
 /// Every state, by directory. One in `named` is a state even if something calls it.
@@ -39,7 +40,7 @@ pub(super) fn states(
         })
         .collect();
     let mut states: Vec<Option<State>> = roots.iter().map(|_| None).collect();
-    for round in order::rounds(&needs) {
+    for round in Digraph::of_lists(&needs).rounds() {
         let outputs_of = |directory: &str| {
             states[*numbers.get(directory)?]
                 .as_ref()
@@ -116,7 +117,7 @@ fn follow_reads(library: &Library, states: &mut [State]) {
             .collect()
     };
     let needs: Vec<Vec<usize>> = states.iter().map(targets).collect();
-    for round in order::rounds(&needs) {
+    for round in Digraph::of_lists(&needs).rounds() {
         let again = |&number: &usize| {
             let state = &states[number];
             let outputs_for = |data_type: &str, settings: &Value| {

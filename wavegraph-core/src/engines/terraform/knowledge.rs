@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use wavegraph_graph::matches_pattern;
 
 use crate::engines::repositories::normalize;
-use crate::graph::{Resource, ResourceKind};
 
 pub(crate) static PROVIDERS: LazyLock<Providers> = LazyLock::new(|| {
     table(include_str!(
@@ -167,20 +167,12 @@ impl KnownModule {
                 format!("{name}//{inside}")
             }
         });
-        let is_named = |source: &String| names.iter().any(|name| matches(source, name));
+        let is_named = |source: &String| names.iter().any(|name| matches_pattern(source, name));
         MODULES
             .modules
             .iter()
             .find(|known| known.sources.iter().any(is_named))
     }
-}
-
-/// Whether `text` fits `pattern`, in which `*` stands for any run of characters.
-pub(super) fn matches(pattern: &str, text: &str) -> bool {
-    if !pattern.contains('*') {
-        return pattern == text;
-    }
-    Resource::new(ResourceKind::State, pattern).covers(&Resource::new(ResourceKind::State, text))
 }
 
 #[cfg(test)]

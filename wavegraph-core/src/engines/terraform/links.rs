@@ -1,11 +1,12 @@
 //! Why one state comes after another.
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::digraph::Digraph;
+use wavegraph_graph::matches_pattern;
 use wavegraph_source::Span;
 
 use super::addresses::{Addresses, nearest};
-use super::knowledge::{RESOURCES, matches};
-use super::order;
+use super::knowledge::RESOURCES;
 use super::state::{ItemId, Named, Runner, State, Store};
 use super::terramate::Stacks;
 
@@ -181,7 +182,7 @@ impl<'a> Makers<'a> {
                 && RESOURCES.types[lookup.type_name]
                     .given
                     .iter()
-                    .any(|it| matches(it, name))
+                    .any(|it| matches_pattern(it, name))
             {
                 return None;
             }
@@ -218,7 +219,7 @@ impl<'a> Makers<'a> {
     }
 }
 
-fn edges(states: &[State], counts: impl Fn(&Link) -> bool) -> Vec<(usize, usize)> {
+pub(super) fn edges(states: &[State], counts: impl Fn(&Link) -> bool) -> Vec<(usize, usize)> {
     let links = states
         .iter()
         .flat_map(|state| state.links.iter().map(|link| (state.number, link)));
@@ -230,10 +231,8 @@ fn edges(states: &[State], counts: impl Fn(&Link) -> bool) -> Vec<(usize, usize)
 
 /// A state that makes its own backend starts with local state, as does the first of any that hold each other's.
 fn bootstrap_backends(states: &mut [State]) {
-    for mut group in order::groups(
-        states.len(),
-        edges(states, |link| matches!(link.kind, LinkKind::Backend(_))),
-    ) {
+    let backends = edges(states, |link| matches!(link.kind, LinkKind::Backend(_)));
+    for mut group in Digraph::new(states.len(), backends).groups() {
         group.sort_unstable();
         for &member in &group {
             let is_inside =
@@ -264,7 +263,7 @@ fn drop_doubtful_loops(states: &mut [State]) {
         |_| true,
     ];
     for is_dropped in rounds {
-        let groups = order::group_numbers(states.len(), edges(states, |_| true));
+        let groups = Digraph::new(states.len(), edges(states, |_| true)).components();
         for state in states.iter_mut() {
             let is_in_loop = |link: &Link| {
                 link.target

@@ -7,7 +7,7 @@ mod discover;
 mod identity;
 pub(crate) mod knowledge;
 mod links;
-mod order;
+
 mod phases;
 mod program;
 mod provisioners;
@@ -17,7 +17,9 @@ mod source;
 mod state;
 mod terragrunt;
 mod terramate;
+mod units;
 
+use fixedbitset::FixedBitSet;
 pub(crate) use identity::Identity;
 pub(crate) use links::LinkKind;
 pub(crate) use program::Program;
@@ -25,12 +27,13 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 pub(crate) use state::{Cause, Hazard, ItemId, Runner, State};
 pub(crate) use terragrunt::{Exclusion, Unit};
+use wavegraph_graph::digraph::Digraph;
+use wavegraph_graph::events::PhaseIndex;
 use wavegraph_hcl::{Library, is_module_file};
 use wavegraph_source::{Sources, path};
 
 use super::handover::GitOps;
 use super::{Assembly, Context, Engine};
-use crate::graph::PhaseId;
 
 #[derive(Default)]
 pub(crate) struct Terraform {
@@ -52,7 +55,7 @@ pub(crate) struct EngineStart {
 
 impl Terraform {
     /// The states that are judged, each with its phase.
-    pub(crate) fn judged(&self) -> impl Iterator<Item = (PhaseId, &State)> {
+    pub(crate) fn judged(&self) -> impl Iterator<Item = (PhaseIndex, &State)> {
         self.states
             .iter()
             .filter_map(|state| Some((state.phase?, state)))
@@ -60,7 +63,7 @@ impl Terraform {
 
     /// With named roots: those named, those that work in a named engine's cluster, and all that they need.
     /// Files that Terragrunt copies into units are no state of their own.
-    fn select(&self, context: &Context, in_gitops_cluster: impl Fn(usize) -> bool) -> Vec<bool> {
+    fn select(&self, context: &Context, in_gitops_cluster: impl Fn(usize) -> bool) -> FixedBitSet {
         let is_named = |state: &State| {
             let is_state = |root: &String| self.states.iter().any(|it| it.directory == *root);
             let covers = |root: &String| {
@@ -95,20 +98,12 @@ impl Terraform {
             }
             is_found || is_named(state) || in_gitops_cluster(state.number)
         };
-        let needs = |number: usize| {
-            self.states[number]
-                .links
-                .iter()
-                .filter_map(|link| link.target)
-        };
-        order::reach(
-            self.states.len(),
-            self.states
-                .iter()
-                .filter(is_wanted)
-                .map(|state| state.number),
-            needs,
-        )
+        let wanted = self
+            .states
+            .iter()
+            .filter(is_wanted)
+            .map(|state| state.number);
+        Digraph::new(self.states.len(), links::edges(&self.states, |_| true)).reached_from(wanted)
     }
 }
 
@@ -207,6 +202,14 @@ impl Engine for Terraform {
             .iter()
             .zip(&runs)
             .for_each(|(state, run)| controller::report(assembly, state, run));
+        let judged: Vec<_> = self.judged().collect();
+        let units: Vec<_> = judged
+            .par_iter()
+            .map(|(_, state)| units::of(state))
+            .collect();
+        for ((phase, _), units) in judged.into_iter().zip(units) {
+            assembly.graph.set_units(phase, units);
+        }
     }
 
     fn linked(&mut self, context: &Context, assembly: &mut Assembly) {

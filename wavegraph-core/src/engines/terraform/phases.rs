@@ -1,6 +1,8 @@
 //! States as phases: what each could not read, and what it needs of the others.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_graph::events::{EventGraph, GateKind, Need, NewPhase, PhaseIndex, Provision};
+use wavegraph_graph::{PhaseKind, Resource};
 use wavegraph_hcl::Kind;
 use wavegraph_source::manifest::Rendered;
 use wavegraph_source::{Sources, Span};
@@ -8,11 +10,9 @@ use wavegraph_source::{Sources, Span};
 use super::links::{Link, LinkKind};
 use super::state::{ABSENT_SOURCE, Runner, State};
 use super::terragrunt::STACK_FILE_NAME;
-use crate::engines::{Assembly, Diagnostic, DiagnosticKind};
-use crate::graph::{
-    GateKind, Graph, Need, NewPhase, PhaseId, PhaseKind, Provision, Resource, ResourceKind,
-    RetryPolicy,
-};
+use crate::engines::{Assembly, Diagnostic, DiagnosticKind, retries};
+
+const APPLIED_IN_ORDER: &str = "people apply states in the order of the plan";
 
 pub(super) fn add_phase(assembly: &mut Assembly, state: &mut State) {
     let (name, span) = (state.name().to_owned(), state.span());
@@ -27,7 +27,7 @@ pub(super) fn add_phase(assembly: &mut Assembly, state: &mut State) {
     report_unread(assembly, state, phase);
 }
 
-pub(super) fn report_unread(assembly: &mut Assembly, state: &State, phase: PhaseId) {
+pub(super) fn report_unread(assembly: &mut Assembly, state: &State, phase: PhaseIndex) {
     let mut problems = state.outline.all_problems();
     problems.extend(
         state
@@ -135,14 +135,20 @@ pub(super) fn add_links(
 }
 
 /// People apply states in the order of the plan, so only a loop of these needs is a fault.
-fn add_need(graph: &mut Graph, state: &State, phase: PhaseId, link: &Link, target: Option<&State>) {
+fn add_need(
+    graph: &mut EventGraph,
+    state: &State,
+    phase: PhaseIndex,
+    link: &Link,
+    target: Option<&State>,
+) {
     let text = match target {
         Some(target) if link.kind == LinkKind::Read => format!("TerraformState/{}", target.name()),
         // Two states may make things of one name, and only the nearest is meant.
         Some(target) if !link.is_certain => format!("{} of {}", link.subject, target.name()),
         _ => link.subject.clone(),
     };
-    let resource = graph.intern(None, Resource::new(ResourceKind::State, text));
+    let resource = graph.intern(None, Resource::state(&text));
     if let Some((target, earlier)) = target.and_then(|target| Some((target, target.phase?))) {
         let span = link.maker.map_or(target.span(), |maker| {
             target.outline.declaration(maker).header
@@ -167,7 +173,7 @@ fn add_need(graph: &mut Graph, state: &State, phase: PhaseId, link: &Link, targe
             resource,
             started,
             started,
-            RetryPolicy::HARMLESS,
+            retries::in_order(APPLIED_IN_ORDER),
             link.span,
         )
         .by(user),
@@ -178,7 +184,7 @@ fn report_missing_unit(
     sources: &Sources,
     assembly: &mut Assembly,
     state: &State,
-    phase: PhaseId,
+    phase: PhaseIndex,
     link: &Link,
 ) {
     // A stack generates its units elsewhere, where their relative paths lead to each other.
@@ -213,7 +219,7 @@ fn report_missing_outputs(
     assembly: &mut Assembly,
     states: &[State],
     state: &State,
-    phase: PhaseId,
+    phase: PhaseIndex,
 ) {
     let mut wanted: Vec<(usize, String, Span)> = Vec::new();
     if let Runner::Terragrunt(unit) = &state.runner {
@@ -263,7 +269,7 @@ fn report_missing_outputs(
 /// Reports that `phase` reads an output that `target` surely lacks.
 pub(super) fn report_if_undefined(
     assembly: &mut Assembly,
-    phase: PhaseId,
+    phase: PhaseIndex,
     target: &State,
     output: &str,
     span: Span,
@@ -293,11 +299,11 @@ pub(super) fn report_if_undefined(
 
 /// A need that only others meet is met by applying them in order, so it is no race. That does not
 /// hold of an engine that the state itself starts.
-pub(super) fn leave_order_to_people(graph: &mut Graph) {
-    let state_of = |graph: &Graph, phase: PhaseId| {
+pub(super) fn leave_order_to_people(graph: &mut EventGraph) {
+    let state_of = |graph: &EventGraph, phase: PhaseIndex| {
         let own = graph.phase(phase);
         let holder = own
-            .parent_id
+            .parent
             .filter(|_| own.kind == PhaseKind::HelmRelease)
             .unwrap_or(phase);
         Some(holder).filter(|&holder| graph.phase(holder).kind == PhaseKind::TerraformState)
@@ -324,7 +330,7 @@ pub(super) fn leave_order_to_people(graph: &mut Graph) {
                 .lineage(provider)
                 .any(|above| above == state || started.contains(&(Some(state), above)))
         }) {
-            graph.need_mut(id).retry_policy = RetryPolicy::HARMLESS;
+            graph.excuse(id, APPLIED_IN_ORDER, Span::NONE);
         }
     }
 }

@@ -1,14 +1,15 @@
 //! What `local-exec` provisioners apply to a cluster.
 
+use wavegraph_graph::events::{Assumption, PhaseIndex};
 use wavegraph_hcl::{Kind, resolve_path};
 use wavegraph_source::Sources;
 
 use super::State;
+use crate::engines::applied::AppliedPath;
 use crate::engines::{Assembly, Context, applied};
-use crate::graph::PhaseId;
 
 /// Their own needs are not followed.
-pub(super) fn report(assembly: &mut Assembly, state: &State, phase: PhaseId) {
+pub(super) fn report(assembly: &mut Assembly, state: &State, phase: PhaseIndex) {
     for item in state.outline.of_kind(Kind::Resource) {
         let declaration = state.outline.declaration(item);
         let file = state
@@ -39,19 +40,22 @@ pub(super) fn grant_adopted(context: &Context, assembly: &mut Assembly, states: 
     let is_run_first = |state: &&State| {
         state
             .phase
-            .is_some_and(|phase| assembly.graph.phase(phase).parent_id.is_none())
+            .is_some_and(|phase| assembly.graph.phase(phase).parent.is_none())
     };
     let paths = states
         .iter()
         .filter(is_run_first)
         .flat_map(|state| applied_paths(context.sources(), state));
-    for resource in applied::resources(context, assembly, paths.collect()) {
-        assembly.graph.grant(resource);
+    for (resource, span) in applied::resources(context, assembly, paths.collect()) {
+        assembly.graph.grant(
+            resource,
+            Assumption::granted("a provisioner applies it first", span),
+        );
     }
 }
 
 /// The kustomizations and manifests that commands with `kubectl apply` name.
-fn applied_paths(sources: &Sources, state: &State) -> Vec<String> {
+fn applied_paths(sources: &Sources, state: &State) -> Vec<AppliedPath> {
     let mut found = Vec::new();
     for command in &state.values.commands {
         let text = command.text.pattern();
@@ -64,7 +68,7 @@ fn applied_paths(sources: &Sources, state: &State) -> Vec<String> {
         let Some(base) = base.filter(|_| text.contains("kubectl apply")) else {
             continue;
         };
-        found.extend(applied::named_paths(sources, &text, |word| {
+        found.extend(applied::named_paths(sources, &text, command.span, |word| {
             resolve_path(&base, word)
         }));
     }

@@ -1,6 +1,8 @@
 //! tofu-controller: each Terraform object is a phase that reads variables and writes outputs.
 
 use smol_str::SmolStr;
+use wavegraph_graph::PhaseKind;
+use wavegraph_graph::events::{ClusterId, Need};
 use wavegraph_source::{Node, Span};
 
 use super::flux::sources::{self, Located, Reference};
@@ -8,7 +10,6 @@ use super::flux::{HELM_GROUP, Unit, Units, inputs};
 use super::handover::ModuleRun;
 use super::{Assembly, Context, Diagnostic, DiagnosticKind, Engine};
 use crate::config::Release;
-use crate::graph::{ClusterId, Need, PhaseKind};
 
 pub(crate) const GROUP: &str = "infra.contrib.fluxcd.io";
 
@@ -101,7 +102,7 @@ impl Engine for TofuController {
             .map(|diagnostic| assembly.graph.phase(diagnostic.phase));
         let in_doubt: Vec<_> = unread
             .filter(|phase| phase.kind == PhaseKind::Kustomization)
-            .map(|phase| phase.cluster_id)
+            .map(|phase| phase.cluster)
             .collect();
         let confined: Vec<_> = assembly
             .graph

@@ -1,6 +1,7 @@
 //! Gives an Application's CRDs an Application of their own.
 
 use serde_json::json;
+use wavegraph_graph::events::PhaseIndex;
 use wavegraph_render::catalog::{ChartQuery, CrdOptions, CrdSource};
 use wavegraph_source::manifest::{Delivery, Object};
 use wavegraph_source::{Node, Sources, path};
@@ -11,7 +12,6 @@ use super::relocation::{beside, home, relocate};
 use super::values::set_value;
 use crate::check::Analysis;
 use crate::fix::Proposal;
-use crate::graph::PhaseId;
 
 const TRACKED_BY_LABEL: &str = "this Argo CD tracks objects by a label that charts set on their CRDs too, so it \
     could prune them, and they cannot be annotated against that";
@@ -27,7 +27,7 @@ struct Chart<'a> {
 
 pub(super) fn split<'a>(
     analysis: &'a Analysis,
-    phase: PhaseId,
+    phase: PhaseIndex,
     new: NewApplication<'a>,
 ) -> Proposal<'a> {
     let own = analysis

@@ -5,15 +5,15 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::events::{GateKind, NeedId, ObjectId, PhaseIndex, Provision};
+use wavegraph_graph::verdicts::NeedStatus;
+use wavegraph_graph::{PhaseKind, ResourceKind};
 use wavegraph_source::manifest::Delivery;
 
 use super::barrier::Barrier;
 use crate::check::Analysis;
 use crate::engines::argocd::{Stage, wave_of};
 use crate::fix::Round;
-use crate::graph::{
-    GateKind, NeedId, NeedStatus, ObjectId, PhaseId, PhaseKind, Provision, ResourceKind,
-};
 
 /// How many other phases' provisions of one resource are weighed against each other.
 const PROVISIONS_WEIGHED: usize = 32;
@@ -57,7 +57,7 @@ enum Bearing {
     Settled,
     /// No waves order the two.
     Beyond(Barrier),
-    Within(PhaseId, Demand),
+    Within(PhaseIndex, Demand),
 }
 
 pub(super) struct Hierarchy<'a> {
@@ -113,13 +113,13 @@ impl<'a> Hierarchy<'a> {
         }
     }
 
-    pub(super) fn declaration(&self, phase: PhaseId) -> Option<ObjectId> {
+    pub(super) fn declaration(&self, phase: PhaseIndex) -> Option<ObjectId> {
         self.declarations[phase.index()]
     }
 
     /// Each Application's demands. Faults that no waves bear on are explained to `round`.
-    pub(super) fn demands(&self, round: &mut Round<'_, '_>) -> BTreeMap<PhaseId, Vec<Demand>> {
-        let (graph, verdicts) = (self.analysis.graph(), &self.analysis.verdicts);
+    pub(super) fn demands(&self, round: &mut Round<'_, '_>) -> BTreeMap<PhaseIndex, Vec<Demand>> {
+        let (graph, verdicts) = (self.analysis.graph(), &self.analysis.verdicts());
         let faults = faults_by_need(round);
         let mut own: FxHashMap<_, Vec<Provision>> = FxHashMap::default();
         for resource in graph.resource_ids() {
@@ -201,12 +201,12 @@ impl<'a> Hierarchy<'a> {
     /// The phase and its ancestors, each with its object that leads to `object`.
     fn ascent(
         &self,
-        phase: PhaseId,
+        phase: PhaseIndex,
         object: Option<ObjectId>,
-    ) -> impl Iterator<Item = (PhaseId, Option<ObjectId>)> {
+    ) -> impl Iterator<Item = (PhaseIndex, Option<ObjectId>)> {
         std::iter::successors(Some((phase, object)), |&(child, _)| {
             Some((
-                self.analysis.graph().phase(child).parent_id?,
+                self.analysis.graph().phase(child).parent?,
                 self.declaration(child),
             ))
         })
@@ -256,7 +256,7 @@ impl<'a> Hierarchy<'a> {
             assembly.object(first),
             assembly.object(then),
         );
-        let kind = graph.resource(need.resource).kind;
+        let kind = graph.resource(need.resource).kind();
         let is_own_need = need.phase == taker.phase;
         let is_inside = is_own_need && hold == Hold::Always;
         // Argo CD moves a CRD or Namespace up to its first user.
@@ -298,7 +298,7 @@ impl<'a> Hierarchy<'a> {
 
 /// The fault that each need is part of. Any need on a loop may be the one that waves can meet.
 fn faults_by_need(round: &Round<'_, '_>) -> FxHashMap<NeedId, usize> {
-    let verdicts = &round.analysis.verdicts;
+    let verdicts = &round.analysis.verdicts();
     let mut faults = FxHashMap::default();
     let mut loops = BTreeMap::new();
     for (index, fault) in round.faults() {
@@ -310,7 +310,7 @@ fn faults_by_need(round: &Round<'_, '_>) -> FxHashMap<NeedId, usize> {
         }
     }
     for (found, index) in loops {
-        verdicts.loops[found]
+        verdicts.cycles[found]
             .needs
             .iter()
             .for_each(|&need| _ = faults.entry(need).or_insert(index));

@@ -4,13 +4,13 @@
 //! ConfigMap, and with it every other setting.
 
 use serde_json::json;
+use wavegraph_graph::events::{ClusterId, ObjectId};
 use wavegraph_source::{Node, Span};
 
 use super::values::set_value;
 use crate::check::Analysis;
 use crate::engines::argocd::{Application, Effect, HEALTH_KEY, HealthGate, effect_of};
 use crate::fix::Proposal;
-use crate::graph::{ClusterId, ObjectId};
 
 const SCRIPT: &str = include_str!("health.lua");
 

@@ -2,16 +2,18 @@
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_graph::Minimize;
+use wavegraph_graph::events::ObjectId;
+use wavegraph_graph::numbering::{
+    Constraint, Constraints, Cost, Item, Lean, Numbering, Unsatisfiable,
+};
+use wavegraph_graph::plan::smallest_hitting_set;
 
 use super::annotations::wave_span;
 use super::demands::Demand;
 use super::offshoot::Offshoot;
 use super::parent::{Gating, Parent};
 use crate::engines::argocd::wave_of;
-use crate::fix::Minimize;
-use crate::graph::ObjectId;
-use crate::plan::numbering::{Constraints, Cost, Impasse, Item, Lean, Numbering, Rule};
-use crate::plan::smallest_cure;
 
 /// What has turned out not to be editable.
 #[derive(Default)]
@@ -44,7 +46,7 @@ pub(super) struct Solver<'p, 'a> {
     objects: IndexSet<ObjectId>,
     items: Vec<Item>,
     /// Rules that hold whatever is remedied.
-    standing_rules: Vec<Rule>,
+    standing_rules: Vec<Constraint>,
     /// Demands of webhooks that are met the other way round.
     reversed: FxHashSet<usize>,
     given_up: IndexMap<usize, Vec<usize>>,
@@ -96,12 +98,12 @@ impl<'p, 'a> Solver<'p, 'a> {
             let (first, then) = (solver.index(id), solver.index(twin));
             if solver.items[first].wave == solver.items[then].wave {
                 solver.standing_rules.extend([
-                    Rule {
+                    Constraint {
                         first,
                         then,
                         strict: false,
                     },
-                    Rule {
+                    Constraint {
                         first: then,
                         then: first,
                         strict: false,
@@ -117,7 +119,7 @@ impl<'p, 'a> Solver<'p, 'a> {
     }
 
     /// The items and rules once `offshoots` exist, and the demand behind each of the first rules.
-    fn problem(&self, offshoots: &[Offshoot]) -> (Vec<Item>, Vec<Rule>, Vec<usize>) {
+    fn problem(&self, offshoots: &[Offshoot]) -> (Vec<Item>, Vec<Constraint>, Vec<usize>) {
         let mut items = self.items.clone();
         items.extend(offshoots.iter().map(|offshoot| Item {
             cost: Cost::Nothing,
@@ -133,7 +135,7 @@ impl<'p, 'a> Solver<'p, 'a> {
             .enumerate()
             .filter(|(index, _)| !self.given_up.contains_key(index))
         {
-            let mut rule = Rule {
+            let mut rule = Constraint {
                 first: self.index(demand.first),
                 then: self.index(demand.then),
                 strict: demand.strict,
@@ -144,11 +146,11 @@ impl<'p, 'a> Solver<'p, 'a> {
                 } else if offshoot.uses(self.parent, demand) {
                     rule.then = new;
                 } else if offshoot.shares(self.parent, demand) {
-                    extra.push(Rule { then: new, ..rule });
+                    extra.push(Constraint { then: new, ..rule });
                 }
             }
             if self.reversed.contains(&index) {
-                rule = Rule {
+                rule = Constraint {
                     first: rule.then,
                     then: rule.first,
                     strict: true,
@@ -159,12 +161,12 @@ impl<'p, 'a> Solver<'p, 'a> {
         }
         extra.extend(numbered().map(|(offshoot, new)| {
             match (offshoot, self.index(offshoot.of())) {
-                (Offshoot::Crds { .. }, then) => Rule {
+                (Offshoot::Crds { .. }, then) => Constraint {
                     first: new,
                     then,
                     strict: true,
                 },
-                (Offshoot::Resources { .. }, first) => Rule {
+                (Offshoot::Resources { .. }, first) => Constraint {
                     first,
                     then: new,
                     strict: true,
@@ -178,7 +180,7 @@ impl<'p, 'a> Solver<'p, 'a> {
 
     /// The `argocd-cm` with the health check goes before the Applications that it orders, new ones
     /// included. A check that is there already keeps those that it orders today.
-    fn rules_of_the_config_map(&self, items: usize) -> Vec<Rule> {
+    fn rules_of_the_config_map(&self, items: usize) -> Vec<Constraint> {
         let Some(first) = self.parent.config_map.map(|id| self.index(id)) else {
             return Vec::new();
         };
@@ -188,7 +190,7 @@ impl<'p, 'a> Solver<'p, 'a> {
             children.filter(|&child| strict || self.items[first].wave <= self.items[child].wave);
         ordered
             .chain(self.items.len()..items)
-            .map(|then| Rule {
+            .map(|then| Constraint {
                 first,
                 then,
                 strict,
@@ -199,7 +201,7 @@ impl<'p, 'a> Solver<'p, 'a> {
     /// Demands that cannot all be met, even with `offshoots`.
     fn impasse(&self, offshoots: &[Offshoot]) -> Option<Vec<usize>> {
         let (items, rules, behind) = self.problem(offshoots);
-        let Impasse(chain) = Constraints::new(&items, &rules).err()?;
+        let Unsatisfiable(chain) = Constraints::new(&items, &rules).err()?;
         Some(
             chain
                 .into_iter()
@@ -276,7 +278,7 @@ impl<'p, 'a> Solver<'p, 'a> {
         {}
         loop {
             let mut last = Vec::new();
-            let cure = smallest_cure(|chosen: &[Offshoot]| {
+            let cure = smallest_hitting_set(|chosen: &[Offshoot]| {
                 let offshoots = with_asked(chosen);
                 last = self.impasse(&offshoots)?;
                 // A remedy for what is late today spares a change of waves.
@@ -307,17 +309,17 @@ impl<'p, 'a> Solver<'p, 'a> {
     }
 
     /// What an unread Application needs and provides is unknown, so it keeps its place in the order.
-    fn rules_of_the_unread(&self) -> Vec<Rule> {
+    fn rules_of_the_unread(&self) -> Vec<Constraint> {
         let mut rules = Vec::new();
         for unread in self.parent.unread.iter().map(|&id| self.index(id)) {
             for other in 0..self.items.len() {
                 match self.items[other].wave.cmp(&self.items[unread].wave) {
-                    std::cmp::Ordering::Less => rules.push(Rule {
+                    std::cmp::Ordering::Less => rules.push(Constraint {
                         first: other,
                         then: unread,
                         strict: true,
                     }),
-                    std::cmp::Ordering::Greater => rules.push(Rule {
+                    std::cmp::Ordering::Greater => rules.push(Constraint {
                         first: unread,
                         then: other,
                         strict: true,

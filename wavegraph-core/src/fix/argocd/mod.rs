@@ -19,13 +19,14 @@ use std::collections::BTreeMap;
 use demands::{Demand, Hierarchy, Hold};
 use parent::{Gating, Parent};
 use rustc_hash::FxHashMap;
+use wavegraph_graph::Minimize;
+use wavegraph_graph::events::{ClusterId, ObjectId, PhaseIndex};
 
 use super::requests::Request;
-use super::{Engine, Minimize, Proposal, Round};
+use super::{Engine, Proposal, Round};
 use crate::engines::argocd::{Application, HealthGate};
-use crate::graph::{ClusterId, ObjectId, PhaseId};
 
-type Demands = BTreeMap<PhaseId, Vec<Demand>>;
+type Demands = BTreeMap<PhaseIndex, Vec<Demand>>;
 
 pub(super) const ENGINE: Engine = Engine {
     propose,
@@ -40,7 +41,7 @@ const HOW_TO_RESUME: &str = "A cluster that has already stalled does not take th
 fn propose(round: &mut Round<'_, '_>) {
     let engine = &round.analysis.engines.argocd;
     let is_concerned =
-        |phase: Option<PhaseId>| phase.and_then(|phase| engine.application(phase)).is_some();
+        |phase: Option<PhaseIndex>| phase.and_then(|phase| engine.application(phase)).is_some();
     let has_faults = round
         .faults()
         .any(|(_, fault)| is_concerned(fault.phase) || !fault.need_ids.is_empty());

@@ -2,6 +2,9 @@
 
 use indexmap::IndexSet;
 use serde_json::{Value as Json, json};
+use wavegraph_graph::events::{Mobility, ObjectId};
+use wavegraph_graph::plan::name_suffix;
+use wavegraph_graph::{RemedyKind, ResourceKind};
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
@@ -12,8 +15,6 @@ use crate::edit::to_yaml;
 use crate::engines::argocd::WAVE;
 use crate::fix::Proposal;
 use crate::fix::requests::Request;
-use crate::graph::{ObjectId, ResourceKind};
-use crate::plan::{Evidence, RemedyKind};
 
 /// The annotation that limits which changed paths make Argo CD render again. The new path is not among them.
 const GENERATE_PATHS: &str = "argocd.argoproj.io/manifest-generate-paths";
@@ -75,13 +76,13 @@ impl Offshoot {
             .iter()
             .filter(|demand| (demand.first, demand.then) == (provider, of));
         let needs = between.map(|demand| graph.need(demand.need));
-        let movable = needs.filter(|need| {
-            graph.resource(need.resource).kind == ResourceKind::Api
-                && parent.analysis.can_move(need)
-        });
+        let movable =
+            needs.filter(|need| graph.resource(need.resource).kind() == ResourceKind::Api);
         movable
             .filter_map(|need| need.object)
-            .filter(|&object| self.may_take(parent, object))
+            .filter(|&object| {
+                graph.mobility(object) == Mobility::Later && self.may_take(parent, object)
+            })
             .collect()
     }
 
@@ -90,7 +91,8 @@ impl Offshoot {
         demand.first == self.of()
             && demand.provision.object.is_some_and(|object| match self {
                 Offshoot::Crds { .. } => {
-                    self.may_take(parent, object) && parent.analysis.can_split(&demand.provision)
+                    self.may_take(parent, object)
+                        && parent.analysis.graph().mobility(object) == Mobility::Earlier
                 }
                 Offshoot::Resources { .. } => self.takes(parent, object),
             })
@@ -119,14 +121,14 @@ impl Offshoot {
             RemedyKind::MoveResources
         };
         let (analysis, origin) = (parent.analysis, parent.object(self.of()));
-        let mut name = format!("{}{}", origin.name(), kind.suffix());
+        let mut name = format!("{}{}", origin.name(), name_suffix(kind));
         while analysis
             .graph()
             .phases()
             .iter()
             .any(|phase| phase.name == name)
         {
-            name.push_str(kind.suffix());
+            name.push_str(name_suffix(kind));
         }
         let phase = parent.children[&self.of()];
         let engine = &analysis.engines.argocd;

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
+use wavegraph_graph::events::{ObjectId, PhaseIndex};
+use wavegraph_graph::verdicts::NeedStatus;
 use wavegraph_source::manifest::{Delivery, Object, pod_template};
 
 use super::annotations::{SKIP_DRY_RUN, set_wave, title, wave_span};
@@ -15,7 +17,6 @@ use crate::engines::DiagnosticKind;
 use crate::engines::argocd::wave_of;
 use crate::fix::requests::Request;
 use crate::fix::{FixOptions, Proposal, Round};
-use crate::graph::{NeedStatus, ObjectId, PhaseId};
 
 /// How often waves are worked out anew around what proves not to be editable.
 const ATTEMPTS: usize = 8;
@@ -31,10 +32,10 @@ pub(super) enum Gating {
 
 pub(super) struct Parent<'a> {
     pub(super) analysis: &'a Analysis,
-    pub(super) phase: PhaseId,
+    pub(super) phase: PhaseIndex,
     pub(super) objects: Vec<ObjectId>,
     /// Its objects that are phases themselves.
-    pub(super) children: IndexMap<ObjectId, PhaseId>,
+    pub(super) children: IndexMap<ObjectId, PhaseIndex>,
     /// Those of them with a blind spot in or below them.
     pub(super) unread: Vec<ObjectId>,
     /// The order to keep, and the order to bring about.
@@ -50,13 +51,13 @@ impl<'a> Parent<'a> {
     pub(super) fn all(
         analysis: &'a Analysis,
         hierarchy: &Hierarchy,
-        demands: &BTreeMap<PhaseId, Vec<Demand>>,
+        demands: &BTreeMap<PhaseIndex, Vec<Demand>>,
         gating: Gating,
         config_map: Option<ObjectId>,
         is_fresh: bool,
     ) -> Vec<Parent<'a>> {
         let graph = analysis.graph();
-        let parent = |(&phase, demands): (&PhaseId, &Vec<Demand>)| {
+        let parent = |(&phase, demands): (&PhaseIndex, &Vec<Demand>)| {
             let demands = demands
                 .iter()
                 .filter_map(|demand| binding(analysis, demand, gating))
@@ -77,7 +78,7 @@ impl<'a> Parent<'a> {
                 },
             )
         };
-        let mut parents: BTreeMap<PhaseId, Parent> = demands.iter().map(parent).collect();
+        let mut parents: BTreeMap<PhaseIndex, Parent> = demands.iter().map(parent).collect();
         for (id, placed) in analysis
             .assembly
             .objects()
@@ -92,7 +93,7 @@ impl<'a> Parent<'a> {
             .diagnostics
             .iter()
             .filter(|diagnostic| diagnostic.kind == DiagnosticKind::Unread);
-        let unread: FxHashSet<PhaseId> = blind
+        let unread: FxHashSet<PhaseIndex> = blind
             .flat_map(|diagnostic| graph.lineage(diagnostic.phase))
             .collect();
         for child in graph.phase_ids() {
@@ -321,7 +322,7 @@ impl<'a> Parent<'a> {
 
 /// The demand as it binds new waves: in full if it is to be mended, and else only as far as it is met.
 fn binding(analysis: &Analysis, demand: &Demand, gating: Gating) -> Option<Demand> {
-    let status = analysis.verdicts.status(demand.need);
+    let status = analysis.verdicts().status(demand.need);
     if status == NeedStatus::Lapsed {
         // The user comes before the webhook. Sharing a wave with it would be a race.
         let (first, then) = (demand.then, demand.first);

@@ -1,6 +1,7 @@
 //! Moves objects' documents to a directory that a new Application reads.
 
 use serde_json::json;
+use wavegraph_graph::plan::name_suffix;
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Sources, path};
 
@@ -19,7 +20,7 @@ pub(super) fn relocate<'a>(
         return new.by_hand("the Application reads no directory of this repository".to_owned());
     };
     let mut proposal = Proposal::default();
-    let target = format!("{directory}{}", new.kind.suffix());
+    let target = format!("{directory}{}", name_suffix(new.kind));
     if directory.is_empty() || sources.resolve(&target).is_ok() {
         return new.by_hand(format!(
             "there is no free place for them beside {}",
@@ -54,7 +55,7 @@ pub(super) fn relocate<'a>(
     let new_path = format!(
         "{}{}",
         source.field("path").str().trim_end_matches('/'),
-        new.kind.suffix()
+        name_suffix(new.kind)
     );
     new.add_to(&mut proposal, beside(source, &new_path));
     proposal

@@ -3,12 +3,13 @@
 
 use indexmap::IndexMap;
 use serde_json::json;
+use wavegraph_graph::Outcome;
+use wavegraph_graph::events::PhaseIndex;
 
 use crate::config::Release;
 use crate::engines::argocd::{Application, Origin};
 use crate::fix::requests::Request;
 use crate::fix::{Proposal, Round};
-use crate::graph::{Outcome, PhaseId};
 
 /// The first release whose Applications have `retry.refresh`.
 const REFRESH_SINCE: Release = Release(3, 2);
@@ -72,7 +73,7 @@ pub(super) fn propose(round: &mut Round<'_, '_>) {
 
 /// The races that retrying would end, by the phase whose file sets the retries. Generated
 /// Applications share their set's template, and so one edit.
-fn races<'a>(round: &Round<'a, '_>) -> IndexMap<PhaseId, (&'a Application, Vec<usize>)> {
+fn races<'a>(round: &Round<'a, '_>) -> IndexMap<PhaseIndex, (&'a Application, Vec<usize>)> {
     let engine = &round.analysis.engines.argocd;
     let mut races = IndexMap::new();
     for (index, fault) in round.faults() {

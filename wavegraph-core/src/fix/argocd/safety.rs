@@ -1,6 +1,9 @@
 //! What a trial must know about Argo CD: what it waits for, and what its fixes write.
 
 use rustc_hash::FxHashSet;
+use wavegraph_graph::events::{ObjectId, PhaseIndex};
+use wavegraph_graph::verdicts::NeedStatus;
+use wavegraph_graph::{Resource, ResourceKind};
 use wavegraph_source::Node;
 use wavegraph_source::manifest::{Object, pod_template};
 
@@ -10,7 +13,6 @@ use crate::engines::Placed;
 use crate::engines::argocd::{HEALTH_KEY, SYNC_OPTIONS, WAVE, is_definition};
 use crate::fix::holdups::{Holdups, Nature};
 use crate::fix::renders::remove_at;
-use crate::graph::{NeedStatus, ObjectId, PhaseId, Resource, ResourceKind};
 
 pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
     let engine = &analysis.engines.argocd;
@@ -57,7 +59,7 @@ pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
         .assembly
         .objects()
         .filter(|(_, placed)| pod_template(&placed.object).is_some());
-    let running: FxHashSet<PhaseId> = workloads.map(|(_, placed)| placed.phase).collect();
+    let running: FxHashSet<PhaseIndex> = workloads.map(|(_, placed)| placed.phase).collect();
     for (id, placed) in analysis.assembly.objects() {
         if placed.placing.awaited
             && engine.application(placed.phase).is_some()
@@ -94,8 +96,8 @@ fn objects_with_a_known_controller(analysis: &Analysis) -> FxHashSet<ObjectId> {
     for (id, need) in graph.need_ids().zip(graph.needs()) {
         let resource = graph.resource(need.resource);
         let is_controller =
-            resource.kind == ResourceKind::Controller || resource.text.starts_with("IngressClass/");
-        if is_controller && analysis.verdicts.status(id) != NeedStatus::Unprovided {
+            resource.kind() == ResourceKind::Controller || resource.is_object("IngressClass");
+        if is_controller && analysis.verdicts().status(id) != NeedStatus::Unprovided {
             served.extend(need.object);
         }
     }
@@ -106,7 +108,7 @@ fn objects_with_a_known_controller(analysis: &Analysis) -> FxHashSet<ObjectId> {
 fn comes_with_its_operator(
     analysis: &Analysis,
     placed: &Placed,
-    running: &FxHashSet<PhaseId>,
+    running: &FxHashSet<PhaseIndex>,
 ) -> bool {
     let graph = analysis.graph();
     let kind = graph.find_resource(

@@ -1,6 +1,7 @@
 //! A new Kustomization beside an existing one, with a directory beside its directory.
 
 use serde_json::{Value as Json, json};
+use wavegraph_graph::PhaseKind;
 use wavegraph_render::kustomize;
 use wavegraph_source::{Node, ReadError, path};
 
@@ -10,7 +11,6 @@ use crate::check::Analysis;
 use crate::edit::to_yaml;
 use crate::engines::flux::Unit;
 use crate::fix::Proposal;
-use crate::graph::PhaseKind;
 
 /// Which keys of its model's spec a companion takes over.
 pub(super) type Inherits = fn(&str) -> bool;

@@ -4,10 +4,13 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 use serde_json::json;
+use wavegraph_graph::events::{EventId, Need, PhaseIndex, Provision};
+use wavegraph_graph::verdicts::NeedStatus;
+use wavegraph_graph::waits::Precedence;
+use wavegraph_graph::{PhaseKind, ResourceKind};
 use wavegraph_render::substitute::is_unknown;
 use wavegraph_source::{Node, Span};
 
-use super::precedence::Precedence;
 use super::timing::retry_sooner;
 use super::written::{add_dependency, add_health_check, depends_on, is_its_own, span_of};
 use super::{parent_of, unit_of};
@@ -15,7 +18,6 @@ use crate::check::{Analysis, Fault};
 use crate::engines::Placed;
 use crate::engines::flux::{Unit, reports_health};
 use crate::fix::{Proposal, Round};
-use crate::graph::{EventId, Need, NeedStatus, PhaseId, PhaseKind, Provision, ResourceKind};
 
 /// `waiter` depends on `target`, which is ready only once the provider is.
 struct Edge<'a> {
@@ -66,7 +68,7 @@ impl<'a> Edge<'a> {
     }
 
     /// `slow` are the phases that would keep the waiter waiting for long after one failure.
-    fn proposal(&self, analysis: &'a Analysis, fault: usize, slow: &[PhaseId]) -> Proposal<'a> {
+    fn proposal(&self, analysis: &'a Analysis, fault: usize, slow: &[PhaseIndex]) -> Proposal<'a> {
         let mut proposal = Proposal::mending([fault]);
         if self.is_new {
             add_dependency(
@@ -102,11 +104,12 @@ struct Planner<'a> {
 /// Early consumers go first, and each takes its latest provider first, so that one edge covers many needs.
 pub(super) fn offer_all<'a>(round: &mut Round<'a, '_>, faults: &[(usize, &'a Fault)]) {
     let (analysis, graph) = (round.analysis, round.analysis.graph());
-    let waves = analysis.plan().wave_of;
+    let waves = analysis.waits().planned().wave_of;
     let needs = faults
         .iter()
         .flat_map(|&(index, fault)| fault.need_ids.iter().map(move |&need| (index, need)));
-    let needs = needs.filter(|&(_, need)| analysis.verdicts.status(need) == NeedStatus::Unordered);
+    let needs =
+        needs.filter(|&(_, need)| analysis.verdicts().status(need) == NeedStatus::Unordered);
     let mut needs: Vec<_> = needs
         .map(|(index, need)| (index, graph.need(need)))
         .collect();
@@ -120,7 +123,7 @@ pub(super) fn offer_all<'a>(round: &mut Round<'a, '_>, faults: &[(usize, &'a Fau
     });
     let mut planner = Planner {
         analysis,
-        precedence: Precedence::of(analysis),
+        precedence: analysis.waits().precedence(),
         edits: FxHashSet::default(),
     };
     for (index, need) in needs {
@@ -144,7 +147,7 @@ impl<'a> Planner<'a> {
         provisions: &[Provision],
     ) {
         // Unread content that may hold a CRD is no ground for an edge.
-        let is_kind = self.analysis.graph().resource(need.resource).kind == ResourceKind::Api;
+        let is_kind = self.analysis.graph().resource(need.resource).kind() == ResourceKind::Api;
         let certain = provisions
             .iter()
             .filter(|given| !is_kind || given.object.is_some());

@@ -4,12 +4,14 @@
 mod companion;
 mod crd_installer;
 mod edges;
-mod precedence;
+
 mod relocate;
 mod split_crds;
 mod timing;
 mod written;
 
+use wavegraph_graph::events::PhaseIndex;
+use wavegraph_graph::{Outcome, PhaseKind};
 use wavegraph_source::Node;
 use wavegraph_source::manifest::{Object, RESOURCE_POLICY};
 
@@ -17,7 +19,6 @@ use super::renders::remove_at;
 use super::{Engine, Proposal, Round};
 use crate::check::Analysis;
 use crate::engines::flux::{PRUNE_KEY, Unit, phase_kind};
-use crate::graph::{Outcome, PhaseId, PhaseKind};
 
 pub(super) const ENGINE: Engine = Engine {
     propose,
@@ -94,7 +95,7 @@ fn remove_own_edits(object: &Object, node: &mut Node) {
     }
 }
 
-fn unit_of(analysis: &Analysis, phase: PhaseId) -> Option<&Unit> {
+fn unit_of(analysis: &Analysis, phase: PhaseIndex) -> Option<&Unit> {
     analysis
         .engines
         .flux
@@ -104,7 +105,7 @@ fn unit_of(analysis: &Analysis, phase: PhaseId) -> Option<&Unit> {
 }
 
 fn parent_of<'a>(analysis: &'a Analysis, unit: &Unit) -> Option<&'a Unit> {
-    unit_of(analysis, analysis.graph().phase(unit.phase).parent_id?)
+    unit_of(analysis, analysis.graph().phase(unit.phase).parent?)
 }
 
 /// Offers a proposal unless the same one is already in this round, as when clusters share files.

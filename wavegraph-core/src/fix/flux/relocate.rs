@@ -2,6 +2,9 @@
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value as Json, json};
+use wavegraph_graph::PhaseKind;
+use wavegraph_graph::events::{Need, NeedId, ObjectId};
+use wavegraph_graph::verdicts::NeedStatus;
 use wavegraph_render::kustomize;
 use wavegraph_render::substitute::is_unknown;
 use wavegraph_source::{Node, path};
@@ -16,7 +19,6 @@ use crate::check::{Analysis, Fault};
 use crate::engines::Placed;
 use crate::engines::flux::{PRUNE_KEY, Unit, is_kept, is_marked};
 use crate::fix::{Proposal, Round};
-use crate::graph::{Need, NeedId, NeedStatus, ObjectId, PhaseKind};
 
 /// Moves all that the fault's Kustomization applies too early for its own releases.
 pub(super) fn offer<'a>(
@@ -56,11 +58,11 @@ pub(super) fn offer_elsewhere_on_loop(
     let Some(NeedStatus::Blocked(found)) = fault
         .need_ids
         .first()
-        .map(|&need| analysis.verdicts.status(need))
+        .map(|&need| analysis.verdicts().status(need))
     else {
         return false;
     };
-    let on_loop = analysis.verdicts.loops[found]
+    let on_loop = analysis.verdicts().cycles[found]
         .needs
         .iter()
         .map(|&id| graph.need(id));
@@ -200,7 +202,7 @@ impl<'a> Move<'a> {
         let (analysis, graph) = (self.analysis, self.analysis.graph());
         let needs = graph
             .need_ids()
-            .filter(|&id| analysis.verdicts.status(id) != NeedStatus::Granted)
+            .filter(|&id| analysis.verdicts().status(id) != NeedStatus::Granted)
             .map(|id| graph.need(id));
         let needs = needs.filter(|need| need.object.is_some_and(|id| self.moved.contains(&id)));
         let providers: IndexSet<_> = needs
@@ -309,7 +311,7 @@ impl<'a> Move<'a> {
         };
         let safe = graph
             .need_ids()
-            .filter(|&id| analysis.verdicts.status(id) == NeedStatus::Safe)
+            .filter(|&id| analysis.verdicts().status(id) == NeedStatus::Safe)
             .map(|id| graph.need(id));
         let mut users = IndexMap::new();
         for need in safe.filter(is_moved).filter(|need| {

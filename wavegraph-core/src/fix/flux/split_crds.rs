@@ -1,6 +1,9 @@
 //! Installs a chart's CRDs from a Kustomization of their own, and leaves the chart where it is.
 
 use serde_json::{Value as Json, json};
+use wavegraph_graph::events::{Need, PhaseIndex};
+use wavegraph_graph::verdicts::NeedStatus;
+use wavegraph_graph::{Outcome, PhaseKind, ResourceKind};
 use wavegraph_render::catalog::{ChartQuery, CrdOptions, CrdSource};
 use wavegraph_render::helm::ChartSource;
 use wavegraph_source::manifest::{Delivery, RESOURCE_POLICY};
@@ -15,7 +18,6 @@ use crate::edit::to_yaml;
 use crate::engines::flux::Unit;
 use crate::fix::requests::Request;
 use crate::fix::{Proposal, Round};
-use crate::graph::{Need, NeedStatus, Outcome, PhaseId, PhaseKind, ResourceKind};
 
 /// Tries each chart whose CRDs the fault, or its loop, waits for.
 pub(super) fn offer(round: &mut Round<'_, '_>, index: usize, fault: &Fault) -> bool {
@@ -23,15 +25,15 @@ pub(super) fn offer(round: &mut Round<'_, '_>, index: usize, fault: &Fault) -> b
     let needs = match fault
         .need_ids
         .first()
-        .map(|&need| analysis.verdicts.status(need))
+        .map(|&need| analysis.verdicts().status(need))
     {
-        Some(NeedStatus::Blocked(found)) => &analysis.verdicts.loops[found].needs,
+        Some(NeedStatus::Blocked(found)) => &analysis.verdicts().cycles[found].needs,
         _ => &fault.need_ids,
     };
     let kinds = needs
         .iter()
         .map(|&id| graph.need(id))
-        .filter(|need| graph.resource(need.resource).kind == ResourceKind::Api);
+        .filter(|need| graph.resource(need.resource).kind() == ResourceKind::Api);
     let providers = kinds.flat_map(|need| {
         graph
             .providers(need.resource)
@@ -101,7 +103,7 @@ fn offer_for<'a>(
 }
 
 /// The CRDs alone are no use to an object that also needs the chart's controller or webhook.
-fn needs_it_running(analysis: &Analysis, need: &Need, chart: PhaseId) -> bool {
+fn needs_it_running(analysis: &Analysis, need: &Need, chart: PhaseIndex) -> bool {
     let graph = analysis.graph();
     let others = graph
         .needs()
@@ -109,13 +111,13 @@ fn needs_it_running(analysis: &Analysis, need: &Need, chart: PhaseId) -> bool {
         .filter(|other| other.object == need.object && other.phase == need.phase);
     let mut running = others.filter(|other| {
         matches!(
-            graph.resource(other.resource).kind,
+            graph.resource(other.resource).kind(),
             ResourceKind::Controller | ResourceKind::Webhook
         )
     });
     running.any(|other| {
         // A monitor that no controller has picked up yet holds nothing back.
-        let is_refusal = graph.resource(other.resource).kind == ResourceKind::Webhook;
+        let is_refusal = graph.resource(other.resource).kind() == ResourceKind::Webhook;
         let matters = is_refusal
             || other
                 .object

@@ -6,6 +6,8 @@
 use rustc_hash::FxHashSet;
 use serde_json::json;
 use wavegraph_gotemplate::seconds_in;
+use wavegraph_graph::PhaseKind;
+use wavegraph_graph::verdicts::NeedStatus;
 
 use super::written::{is_its_own, span_of};
 use crate::check::Analysis;
@@ -13,7 +15,6 @@ use crate::edit::Declined;
 use crate::engines::flux::Unit;
 use crate::fix::Proposal;
 use crate::fix::holdups::{Holdups, Nature};
-use crate::graph::{NeedStatus, PhaseKind};
 
 pub(super) const RETRY_INTERVAL: &str = "1m";
 pub(super) const TIMEOUT: &str = "5m";
@@ -47,7 +48,7 @@ pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
     let graph = analysis.graph();
     let late = graph
         .need_ids()
-        .filter(|&need| analysis.verdicts.status(need) == NeedStatus::Unordered);
+        .filter(|&need| analysis.verdicts().status(need) == NeedStatus::Unordered);
     let refused = late.map(|need| graph.need(need)).filter(|need| {
         need.object
             .is_none_or(|object| analysis.assembly.object(object).exists == need.holds)

@@ -1,73 +1,12 @@
 //! Plans for people.
 
-mod answers;
 mod fix;
 
-use std::collections::BTreeMap;
-
-pub(crate) use answers::ANSWER_VERSION;
-pub use answers::{Chain, Impact, Reasons};
-use rustc_hash::FxHashMap;
-
-use crate::check::BlindSpot;
-use crate::graph::Phase;
-use crate::plan::{Plan, Remedy, RemedyKind, Wait};
+use wavegraph_graph::text::{Names, counted, plain};
+use wavegraph_graph::{BlindSpot, Plan, Remedy, RemedyKind, Wait};
 
 /// Where a list of names wraps.
 const WIDTH: usize = 100;
-
-/// What to call each phase: its name, or its id if others share the name.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Names(BTreeMap<String, String>);
-
-impl Names {
-    pub(crate) fn of(phases: &[Phase]) -> Names {
-        let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
-        phases
-            .iter()
-            .for_each(|phase| *uses.entry(&phase.name).or_default() += 1);
-        let unique = phases.iter().filter(|phase| uses[phase.name.as_str()] == 1);
-        Names(
-            unique
-                .map(|phase| (phase.id.clone(), phase.name.clone()))
-                .collect(),
-        )
-    }
-
-    fn get(&self, id: &str) -> String {
-        plain(self.0.get(id).map_or(id, String::as_str))
-    }
-
-    fn sentence(&self, wait: &Wait) -> String {
-        let (from, to, reason) = (
-            self.get(&wait.from),
-            self.get(&wait.to),
-            plain(&wait.reason),
-        );
-        let source = if reason.starts_with("needs ") {
-            format!(" from {to}")
-        } else {
-            String::new()
-        };
-        format!("{from} {reason}{source}{}", place(wait))
-    }
-}
-
-/// A repository's text without the control characters that could steer a terminal.
-fn plain(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
-}
-
-fn place(wait: &Wait) -> String {
-    wait.location
-        .as_ref()
-        .map(|location| plain(&format!(" ({location})")))
-        .unwrap_or_default()
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
 
 /// `label`, then the names, wrapped under each other.
 fn wrapped(label: &str, names: impl Iterator<Item = String>) -> String {
@@ -93,6 +32,7 @@ fn remedy_sentence(names: &Names, remedy: &Remedy) -> String {
         RemedyKind::MoveResources => {
             format!("{new_phase} applies custom resources of {phase} later")
         }
+        _ => format!("{new_phase} takes over a part of {phase}"),
     }
 }
 
@@ -161,16 +101,3 @@ pub(crate) fn plan_text(plan: &Plan, blind_spots: &[BlindSpot], states: Vec<Stri
     ));
     sections.join("\n\n")
 }
-
-macro_rules! with_json {
-    ($($report:ty),*) => {$(
-        impl $report {
-            /// As the command prints it with `--format json`.
-            pub fn to_json(&self) -> String {
-                super::json::pretty(self)
-            }
-        }
-    )*};
-}
-
-with_json!(Plan, Reasons, Chain, Impact);

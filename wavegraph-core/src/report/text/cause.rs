@@ -1,10 +1,10 @@
 //! Findings that one change would mend, taken together.
 
 use indexmap::{IndexMap, IndexSet};
+use wavegraph_graph::Outcome;
 
 use super::TextReport;
 use crate::check::{Analysis, Fault, Finding};
-use crate::graph::Outcome;
 
 /// The most names in one list.
 const MOST_NAMES: usize = 3;

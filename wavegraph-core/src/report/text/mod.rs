@@ -7,11 +7,13 @@ mod snippet;
 use std::fmt::Write;
 
 use cause::Cause;
+use indexmap::{IndexMap, IndexSet};
+use wavegraph_graph::text::escape::one_line;
+use wavegraph_graph::text::place;
+use wavegraph_graph::{Assumption, BlindSpot, Outcome};
 
-use crate::check::{Analysis, BlindSpot, Finding, Prerequisite};
+use crate::check::{Analysis, Finding, Prerequisite};
 use crate::engines::DiagnosticKind;
-use crate::graph::Outcome;
-use crate::report::escape::one_line;
 
 /// With no more causes than this that could stop a cold start, each is shown in full.
 const FEW_CAUSES: usize = 2;
@@ -22,12 +24,12 @@ const MOST_LINES: usize = 6;
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct TextStyle {
-    verbose: bool,
+    pub(crate) verbose: bool,
     colour: bool,
 }
 
 impl TextStyle {
-    /// Shows every finding in full, and lists prerequisites and blind spots.
+    /// Shows every finding in full, and lists prerequisites, blind spots and assumptions.
     pub fn verbose(self, verbose: bool) -> TextStyle {
         TextStyle { verbose, ..self }
     }
@@ -44,6 +46,8 @@ pub(crate) struct TextReport<'a> {
     pub(crate) findings: Vec<(&'a Finding, bool)>,
     pub(crate) prerequisites: &'a [Prerequisite],
     pub(crate) blind_spots: &'a [BlindSpot],
+    /// Those to list.
+    pub(crate) assumptions: &'a [Assumption],
     /// The counts that end the report.
     pub(crate) closing: String,
     pub(crate) style: TextStyle,
@@ -65,6 +69,7 @@ impl TextReport<'_> {
         sections.extend([
             self.prerequisite_lines(),
             self.blind_spot_lines(),
+            self.assumption_lines(),
             self.note_lines(),
         ]);
         let has_more =
@@ -119,7 +124,7 @@ impl TextReport<'_> {
     fn name_of<'s>(&'s self, id: &'s str) -> &'s str {
         self.analysis
             .graph()
-            .phase_id(id)
+            .phase_with_id(id)
             .map_or(id, |phase| self.analysis.name(phase))
     }
 
@@ -161,6 +166,29 @@ impl TextReport<'_> {
             .filter(|_| self.style.verbose)
             .map(line)
             .collect()
+    }
+
+    /// One line for each reason and the line that it rests on, since many needs share one.
+    fn assumption_lines(&self) -> String {
+        let mut by_reason: IndexMap<_, Vec<&Assumption>> = IndexMap::new();
+        for assumption in self.assumptions {
+            by_reason
+                .entry((&assumption.reason, &assumption.location))
+                .or_default()
+                .push(assumption);
+        }
+        let mut text = String::new();
+        for ((reason, location), alike) in by_reason {
+            let needs: IndexSet<_> = alike.iter().filter_map(|it| it.need.as_deref()).collect();
+            let phases: IndexSet<_> = alike.iter().map(|it| self.name_of(&it.phase)).collect();
+            let mut subject = cause::listed(phases.into_iter());
+            if !needs.is_empty() {
+                subject = format!("{}, for {subject}", cause::listed(needs.into_iter()));
+            }
+            let line = format!("assumed: {subject}: {reason}{}", place(location.as_ref()));
+            text += &(one_line(&line) + "\n");
+        }
+        text
     }
 
     fn note_lines(&self) -> String {

@@ -2,13 +2,14 @@
 
 use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
+use wavegraph_graph::Outcome;
+use wavegraph_graph::text::escape::one_line;
+use wavegraph_graph::verdicts::Hop;
 use wavegraph_source::Span;
 
 use super::cause::Cause;
 use super::secrets::may_be_secret;
 use crate::check::{Analysis, CycleHop};
-use crate::graph::{Hop, Outcome};
-use crate::report::escape::one_line;
 
 /// The most hops shown of one loop.
 const MOST_HOPS: usize = 12;

@@ -1,10 +1,10 @@
 //! Making sure that commands reach the right cluster.
 
+use wavegraph_graph::events::ClusterId;
 use wavegraph_source::Span;
 
 use super::Writer;
 use crate::engines::terraform::{ItemId, State};
-use crate::graph::ClusterId;
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::{Instruction, InstructionKind, prose};
 

@@ -1,14 +1,16 @@
 //! Phases that an engine holds until a person acts.
 
+use wavegraph_graph::PhaseKind;
+use wavegraph_graph::events::PhaseIndex;
+
 use super::watch;
 use crate::engines::Diagnostic;
-use crate::graph::{PhaseId, PhaseKind};
 use crate::runbook::shell::sh;
 use crate::runbook::site::{Declaration, Site};
 use crate::runbook::{Instruction, InstructionKind, kubectl, prose};
 
 /// What a person does to the phase, as the start of a title.
-pub(super) fn verb(site: &Site<'_>, phase: PhaseId) -> &'static str {
+pub(super) fn verb(site: &Site<'_>, phase: PhaseIndex) -> &'static str {
     match site.kind(phase) {
         _ if site.is_suspended(phase) => "Decide on",
         PhaseKind::Terraform => "Approve",

@@ -1,15 +1,15 @@
 //! The handover to Argo CD.
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::events::PhaseIndex;
 use wavegraph_source::path;
 
 use super::{Action, Writer, argocd_install};
 use crate::engines::argocd::Origin;
-use crate::graph::PhaseId;
 use crate::runbook::site::Site;
 
 /// Each Application or ApplicationSet that a person applies, with the index of its root.
-fn applied_by_hand<'a>(site: &Site<'a>) -> impl Iterator<Item = (PhaseId, usize)> + use<'a> {
+fn applied_by_hand<'a>(site: &Site<'a>) -> impl Iterator<Item = (PhaseIndex, usize)> + use<'a> {
     let argocd = &site.analysis.engines.argocd;
     let applications = argocd.applications.iter().map(|it| (it.phase, it.origin));
     let all = applications.chain(argocd.sets.iter().map(|it| (it.phase, it.origin)));
@@ -23,7 +23,7 @@ fn applied_by_hand<'a>(site: &Site<'a>) -> impl Iterator<Item = (PhaseId, usize)
 }
 
 /// Each of those, with the first one of its file.
-pub(super) fn leaders(site: &Site<'_>) -> Vec<(PhaseId, PhaseId)> {
+pub(super) fn leaders(site: &Site<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
     let mut phases: Vec<_> = applied_by_hand(site).collect();
     phases.sort_unstable();
     let mut firsts = FxHashMap::default();
@@ -34,7 +34,7 @@ pub(super) fn leaders(site: &Site<'_>) -> Vec<(PhaseId, PhaseId)> {
 }
 
 impl Writer<'_> {
-    pub(super) fn start_argocd(&mut self, group: &[PhaseId]) -> Option<Action> {
+    pub(super) fn start_argocd(&mut self, group: &[PhaseIndex]) -> Option<Action> {
         let (site, first) = (self.site, group[0]);
         let roots = &site.analysis.engines.argocd.roots;
         let in_file = applied_by_hand(site)

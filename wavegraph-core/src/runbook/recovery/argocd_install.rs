@@ -3,6 +3,7 @@
 
 use indexmap::IndexSet;
 use serde_json::{Map, json};
+use wavegraph_graph::events::PhaseIndex;
 use wavegraph_source::manifest::Delivery;
 use wavegraph_source::{Node, Span};
 
@@ -11,7 +12,6 @@ use super::argocd_source::{Manifests, manifests};
 use super::manifests::default_namespace;
 use crate::engines::DiagnosticKind;
 use crate::engines::argocd::{Application, HandRoot};
-use crate::graph::PhaseId;
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::site::{Declaration, Site};
@@ -32,7 +32,7 @@ impl Writer<'_> {
     pub(super) fn install_argocd(
         &mut self,
         root: &HandRoot,
-        group: &[PhaseId],
+        group: &[PhaseIndex],
     ) -> Vec<Instruction> {
         let site = self.site;
         if installs_argocd(site, root) || !self.has_argocd.insert(root.cluster) {

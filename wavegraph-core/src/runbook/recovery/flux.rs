@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use wavegraph_graph::events::PhaseIndex;
 use wavegraph_source::{Node, Span, path};
 
 use super::{Action, Writer};
 use crate::config::Release;
 use crate::engines::flux::{FluxRoot, OPERATOR_GROUP};
 use crate::engines::handover::GitOps;
-use crate::graph::PhaseId;
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::site::Site;
 use crate::runbook::{Instruction, InstructionKind};
@@ -57,7 +57,7 @@ fn namespace_option(namespace: &str) -> Option<Shell> {
 }
 
 impl Writer<'_> {
-    pub(super) fn start_flux(&mut self, phase: PhaseId) -> Option<Action> {
+    pub(super) fn start_flux(&mut self, phase: PhaseIndex) -> Option<Action> {
         let site = self.site;
         let root = site
             .analysis

@@ -1,18 +1,18 @@
 //! Running a helmfile.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_render::kustomize;
 use wavegraph_source::path;
 
 use super::{Action, Writer};
-use crate::graph::{ClusterId, PhaseId};
 use crate::runbook::helmfile::helmfile;
 use crate::runbook::shell::sh;
 use crate::runbook::site::Site;
 use crate::runbook::{Instruction, InstructionKind, prose};
 
 /// Each release, with the first one of its helmfile in its cluster.
-pub(super) fn leaders(site: &Site<'_>) -> Vec<(PhaseId, PhaseId)> {
+pub(super) fn leaders(site: &Site<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
     let mut firsts = FxHashMap::default();
     let releases = site.analysis.engines.helmfile.releases.iter();
     releases
@@ -28,7 +28,7 @@ pub(super) fn leaders(site: &Site<'_>) -> Vec<(PhaseId, PhaseId)> {
 }
 
 impl Writer<'_> {
-    pub(super) fn run_helmfile(&mut self, group: &[PhaseId]) -> Option<Action> {
+    pub(super) fn run_helmfile(&mut self, group: &[PhaseIndex]) -> Option<Action> {
         let site = self.site;
         let (release, cluster) = (site.helmfile_release(group[0])?, site.cluster(group[0])?);
         let names = site.names(group, usize::MAX);

@@ -1,12 +1,12 @@
 //! Applying a file, directory or chart by hand.
 
 use indexmap::IndexSet;
+use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_render::kustomize;
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Span, path};
 
 use super::Writer;
-use crate::graph::{ClusterId, PhaseId};
 use crate::runbook::kustomize::build;
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::{Instruction, InstructionKind, prose};
@@ -36,7 +36,7 @@ impl Writer<'_> {
     /// Applies what `phase` holds from `place`. Objects that name no namespace go to `namespace`.
     pub(super) fn apply_by_hand(
         &mut self,
-        phase: PhaseId,
+        phase: PhaseIndex,
         cluster: ClusterId,
         place: &str,
         namespace: &str,
@@ -95,7 +95,7 @@ impl Writer<'_> {
     }
 
     /// What applying `place` puts in. For an engine's own phase, the phase's objects are another matter.
-    fn objects_in(&self, phase: PhaseId, place: &str) -> Vec<Object> {
+    fn objects_in(&self, phase: PhaseIndex, place: &str) -> Vec<Object> {
         let (site, renderer) = (self.site, &self.site.analysis.context.renderer);
         match site.declaration(phase) {
             None => site
@@ -111,7 +111,7 @@ impl Writer<'_> {
     }
 
     /// kubectl would apply every manifest in a directory, so one that holds more is given file by file.
-    fn apply_files(&self, phase: PhaseId, place: &str) -> Shell {
+    fn apply_files(&self, phase: PhaseIndex, place: &str) -> Shell {
         let (site, sources) = (self.site, self.site.analysis.sources());
         let apply = sh!("kubectl apply --server-side");
         if sources.is_file(place) {
@@ -151,7 +151,7 @@ impl Writer<'_> {
     }
 
     /// kubectl does not order objects, so one pass may be refused a kind or namespace that it brings.
-    fn with_second_attempt(&self, phase: PhaseId, command: Shell) -> Shell {
+    fn with_second_attempt(&self, phase: PhaseIndex, command: Shell) -> Shell {
         let is_by_hand = self.site.declaration(phase).is_none();
         let mut objects = self.site.objects(phase).iter().map(|placed| &placed.object);
         match is_by_hand && objects.any(|object| object.is_crd() || object.kind() == "Namespace") {
@@ -160,7 +160,7 @@ impl Writer<'_> {
         }
     }
 
-    fn install_chart(&mut self, phase: PhaseId, directory: &str, namespace: &str) -> Shell {
+    fn install_chart(&mut self, phase: PhaseIndex, directory: &str, namespace: &str) -> Shell {
         let site = self.site;
         let root = site
             .analysis

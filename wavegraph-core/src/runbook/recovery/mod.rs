@@ -15,6 +15,8 @@ mod watch;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_graph::events::{ClusterId, PhaseIndex};
+use wavegraph_graph::{Outcome, PhaseKind, ResourceKind};
 use wavegraph_source::Span;
 
 use super::shell::Shell;
@@ -23,7 +25,6 @@ use super::terraform::Cli;
 use super::{Instruction, InstructionKind, Runbook, RunbookNote, RunbookStep, notes, prose};
 use crate::check::{Analysis, Fault};
 use crate::engines::{Diagnostic, DiagnosticKind};
-use crate::graph::{ClusterId, Outcome, PhaseId, PhaseKind, ResourceKind};
 
 /// A title and its instructions.
 type Action = (String, Vec<Instruction>);
@@ -32,10 +33,10 @@ type Action = (String, Vec<Instruction>);
 struct Writer<'a> {
     site: &'a Site<'a>,
     /// Why an engine holds each phase for a person.
-    held: FxHashMap<PhaseId, Vec<&'a Diagnostic>>,
+    held: FxHashMap<PhaseIndex, Vec<&'a Diagnostic>>,
     /// The objects from outside the repository that each phase needs, until a step has asked for them.
-    outside: FxHashMap<PhaseId, Vec<&'a str>>,
-    asked_for: FxHashSet<(Option<ClusterId>, &'a str)>,
+    outside: FxHashMap<PhaseIndex, Vec<String>>,
+    asked_for: FxHashSet<(Option<ClusterId>, String)>,
     prerequisites: Vec<RunbookNote>,
     /// Whether a step so far has made a cluster, with the commands that fetch its kubeconfig.
     made_clusters: Option<Vec<Shell>>,
@@ -52,10 +53,11 @@ pub(crate) fn recovery(analysis: &Analysis) -> Runbook {
     let site = Site::new(analysis);
     let mut writer = Writer::new(&site);
     let stages = writer.groups();
-    let write = |groups: Vec<Vec<PhaseId>>| groups.iter().map(|group| writer.step(group)).collect();
+    let write =
+        |groups: Vec<Vec<PhaseIndex>>| groups.iter().map(|group| writer.step(group)).collect();
     let mut runbook = Runbook::new(
         false,
-        site.graph.phases(),
+        &analysis.phases,
         stages.into_iter().map(write).collect(),
     );
     watch::add_waits(&site, &mut runbook.steps);
@@ -88,13 +90,16 @@ impl<'a> Writer<'a> {
             held.entry(diagnostic.phase).or_default().push(diagnostic);
         }
         let mut outside: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for id in graph.need_ids().filter(|&id| analysis.is_prerequisite(id)) {
+        for id in graph
+            .need_ids()
+            .filter(|&id| analysis.waits().is_prerequisite(id))
+        {
             let (need, resource) = (graph.need(id), graph.resource(graph.need(id).resource));
-            if resource.kind != ResourceKind::State {
+            if resource.kind() != ResourceKind::State {
                 outside
                     .entry(need.phase)
                     .or_default()
-                    .push(resource.text.as_str());
+                    .push(resource.to_string());
             }
         }
         let (
@@ -123,10 +128,10 @@ impl<'a> Writer<'a> {
     }
 
     /// The phases of each step of each stage. What a person does comes before what happens by itself.
-    fn groups(&self) -> Vec<Vec<Vec<PhaseId>>> {
+    fn groups(&self) -> Vec<Vec<Vec<PhaseIndex>>> {
         let graph = self.site.graph;
         let leaders = self.leaders();
-        let stage_of = schedule::stages(graph, &self.site.analysis.plan(), &leaders);
+        let stage_of = schedule::stages(self.site.analysis.waits(), &leaders);
         let mut stages =
             vec![IndexMap::<_, Vec<_>>::new(); stage_of.iter().max().map_or(0, |last| last + 1)];
         for phase in graph.phase_ids() {
@@ -151,7 +156,7 @@ impl<'a> Writer<'a> {
     }
 
     /// For each phase, the first of those that the same command applies.
-    fn leaders(&self) -> Vec<PhaseId> {
+    fn leaders(&self) -> Vec<PhaseIndex> {
         let (site, graph) = (self.site, self.site.graph);
         let mut leaders: Vec<_> = graph.phase_ids().collect();
         for phase in graph
@@ -160,7 +165,7 @@ impl<'a> Writer<'a> {
         {
             if let Some(state) = graph
                 .phase(phase)
-                .parent_id
+                .parent
                 .filter(|&parent| Cli::of(site, parent).is_some())
             {
                 leaders[phase.index()] = state;
@@ -175,11 +180,11 @@ impl<'a> Writer<'a> {
         leaders
     }
 
-    fn is_automatic(&self, phase: PhaseId) -> bool {
-        self.site.graph.phase(phase).parent_id.is_some() && !self.held.contains_key(&phase)
+    fn is_automatic(&self, phase: PhaseIndex) -> bool {
+        self.site.graph.phase(phase).parent.is_some() && !self.held.contains_key(&phase)
     }
 
-    fn step(&mut self, group: &[PhaseId]) -> RunbookStep {
+    fn step(&mut self, group: &[PhaseIndex]) -> RunbookStep {
         let (site, first) = (self.site, group[0]);
         let names = site.heading(group);
         let mut instructions = Vec::from_iter(
@@ -189,7 +194,7 @@ impl<'a> Writer<'a> {
         instructions.extend(self.ask_for_outside_objects(group));
         let (title, action) = if self.is_automatic(first) {
             (format!("By itself: {names}"), Vec::new())
-        } else if site.graph.phase(first).parent_id.is_some() {
+        } else if site.graph.phase(first).parent.is_some() {
             (
                 format!("{} {names}", approvals::verb(site, first)),
                 Vec::new(),
@@ -209,13 +214,16 @@ impl<'a> Writer<'a> {
     }
 
     /// What a person does to start phases that nothing else creates.
-    fn start(&mut self, group: &[PhaseId]) -> Action {
+    fn start(&mut self, group: &[PhaseIndex]) -> Action {
         let known = (self.apply_state(group))
             .or_else(|| self.run_helmfile(group))
             .or_else(|| self.start_flux(group[0]))
             .or_else(|| self.start_argocd(group));
         known.unwrap_or_else(|| {
-            let (name, phase) = (self.site.name(group[0]), self.site.graph.phase(group[0]));
+            let (name, phase) = (
+                self.site.name(group[0]),
+                &self.site.analysis.phases[group[0].index()],
+            );
             let place = phase
                 .location
                 .as_ref()
@@ -236,12 +244,12 @@ impl<'a> Writer<'a> {
 
     /// Reminds of each prerequisite object in the first step that needs it, since its namespace and
     /// kind may not exist sooner.
-    fn ask_for_outside_objects(&mut self, group: &[PhaseId]) -> Option<Instruction> {
+    fn ask_for_outside_objects(&mut self, group: &[PhaseIndex]) -> Option<Instruction> {
         let mut wanted = Vec::new();
         for &phase in group {
-            let cluster = self.site.graph.phase(phase).cluster_id;
+            let cluster = self.site.graph.phase(phase).cluster;
             let needs = self.outside.remove(&phase).unwrap_or_default().into_iter();
-            wanted.extend(needs.filter(|&need| self.asked_for.insert((cluster, need))));
+            wanted.extend(needs.filter(|need| self.asked_for.insert((cluster, need.clone()))));
         }
         let text = format!(
             "This step needs {}, which nothing that was read provides. Create what is missing.",
@@ -250,7 +258,7 @@ impl<'a> Writer<'a> {
         (!wanted.is_empty()).then(|| InstructionKind::Note.says(text))
     }
 
-    fn require(&mut self, text: impl Into<String>, phases: &[PhaseId], span: Span) {
+    fn require(&mut self, text: impl Into<String>, phases: &[PhaseIndex], span: Span) {
         self.prerequisites.push(self.site.note(text, phases, span));
     }
 }

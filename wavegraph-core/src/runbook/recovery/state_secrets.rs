@@ -1,11 +1,11 @@
 //! Saving and restoring the Secrets in which tofu-controller keeps Terraform state.
 
+use wavegraph_graph::events::ClusterId;
 use wavegraph_source::Span;
 
 use super::Writer;
 use crate::engines::flux::Unit;
 use crate::engines::tofu_controller::state_secret;
-use crate::graph::ClusterId;
 use crate::runbook::kubectl::by_cluster;
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::site::Site;

@@ -1,10 +1,10 @@
 //! Applying a Terraform state: its backend, what must be targeted first, then the rest.
 
 use indexmap::IndexSet;
+use wavegraph_graph::events::{ClusterId, PhaseIndex};
 
 use super::{Action, Writer};
 use crate::engines::terraform::{LinkKind, Runner, State};
-use crate::graph::{ClusterId, PhaseId};
 use crate::runbook::shell::sh;
 use crate::runbook::terraform::{Cli, LOCAL_STATE, is_hosted};
 use crate::runbook::{Instruction, InstructionKind, prose};
@@ -14,7 +14,7 @@ const PLAN_FILE: &str = "recovery.tfplan";
 const LOCK_TABLE: &str = "dynamodb_table";
 
 impl Writer<'_> {
-    pub(super) fn apply_state(&mut self, group: &[PhaseId]) -> Option<Action> {
+    pub(super) fn apply_state(&mut self, group: &[PhaseIndex]) -> Option<Action> {
         let (site, phase) = (self.site, group[0]);
         let cli = Cli::of(site, phase)?;
         if let Some(action) = without_own_plan(cli, site.name(phase)) {
@@ -64,7 +64,7 @@ impl Writer<'_> {
     }
 
     /// The clusters whose GitOps engine starts with this state.
-    fn clusters_started_by(&self, state: PhaseId) -> IndexSet<ClusterId> {
+    fn clusters_started_by(&self, state: PhaseIndex) -> IndexSet<ClusterId> {
         let graph = self.site.graph;
         let presteps = self.site.analysis.assembly.handovers.presteps.iter();
         let own = presteps.filter(|it| {

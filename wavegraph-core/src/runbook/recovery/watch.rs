@@ -1,10 +1,11 @@
 //! What engines do by themselves: how to see that it is done, and what is known to fail at first.
 
 use indexmap::IndexMap;
+use wavegraph_graph::events::PhaseIndex;
+use wavegraph_graph::{Outcome, PhaseKind};
 
-use super::schedule::Waits;
+use super::schedule::held_by;
 use crate::engines::DiagnosticKind;
-use crate::graph::{Outcome, PhaseId, PhaseKind};
 use crate::runbook::kubectl::{self, by_cluster};
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::site::{Declaration, Site};
@@ -19,10 +20,10 @@ pub(super) fn add_waits(site: &Site<'_>, steps: &mut [RunbookStep]) {
     let phases_of = |step: &RunbookStep| {
         step.phases
             .iter()
-            .filter_map(|id| graph.phase_id(id))
+            .filter_map(|id| graph.phase_with_id(id))
             .collect()
     };
-    let members: Vec<Vec<PhaseId>> = steps.iter().map(phases_of).collect();
+    let members: Vec<Vec<PhaseIndex>> = steps.iter().map(phases_of).collect();
     let mut step_of = vec![0; graph.phases().len()];
     for (index, phases) in members.iter().enumerate() {
         phases
@@ -32,15 +33,21 @@ pub(super) fn add_waits(site: &Site<'_>, steps: &mut [RunbookStep]) {
     for (phase, instruction) in self_management(site) {
         steps[step_of[phase.index()]].instructions.push(instruction);
     }
-    let order = Waits::of(graph);
+
     let by_hand = steps
         .iter()
         .zip(&members)
         .rev()
         .filter(|(step, _)| !step.automatic);
-    let last_act = order.held_by(by_hand.flat_map(|(_, phases)| phases).copied());
+    let last_act = held_by(
+        site.analysis.waits(),
+        by_hand.flat_map(|(_, phases)| phases).copied(),
+    );
     // A person may well leave a suspended phase as it is, so nothing behind one is awaited.
-    let suspension = order.held_by(graph.phase_ids().filter(|&phase| site.is_suspended(phase)));
+    let suspension = held_by(
+        site.analysis.waits(),
+        graph.phase_ids().filter(|&phase| site.is_suspended(phase)),
+    );
     let (mut due, mut deferred) = (vec![Vec::new(); steps.len()], vec![Vec::new(); steps.len()]);
     for phase in graph
         .phase_ids()
@@ -64,12 +71,12 @@ pub(super) fn add_waits(site: &Site<'_>, steps: &mut [RunbookStep]) {
 }
 
 /// Waits until these phases are ready, where an object shows it.
-fn waits(site: &Site<'_>, phases: &[PhaseId]) -> Vec<Instruction> {
+fn waits(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Instruction> {
     let declared = phases
         .iter()
         .filter_map(|&phase| Some((phase, site.declaration(phase)?)));
     let named = declared.filter(|(_, declaration)| kubectl::is_named(declaration));
-    let wait = |(cluster, members): (_, Vec<(PhaseId, Declaration<'_>)>)| {
+    let wait = |(cluster, members): (_, Vec<(PhaseIndex, Declaration<'_>)>)| {
         let mut by_condition: IndexMap<_, Vec<_>> = IndexMap::new();
         for &(phase, declaration) in &members {
             for condition in conditions(site.kind(phase)) {
@@ -105,7 +112,7 @@ fn conditions(kind: PhaseKind) -> &'static [&'static str] {
 }
 
 /// What to expect of these phases on a first run, and how to give each another attempt.
-pub(super) fn cautions(site: &Site<'_>, phases: &[PhaseId]) -> Vec<Instruction> {
+pub(super) fn cautions(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Instruction> {
     let mut instructions = Vec::new();
     for &phase in phases {
         for (outcome, advice) in [
@@ -140,7 +147,7 @@ pub(super) fn cautions(site: &Site<'_>, phases: &[PhaseId]) -> Vec<Instruction> 
     instructions
 }
 
-fn causes(site: &Site<'_>, phases: &[PhaseId], outcome: Outcome) -> Option<String> {
+fn causes(site: &Site<'_>, phases: &[PhaseIndex], outcome: Outcome) -> Option<String> {
     let faults = phases
         .iter()
         .flat_map(|&phase| site.faults(phase))
@@ -198,14 +205,14 @@ pub(super) fn sync(application: Declaration<'_>) -> Vec<Shell> {
 }
 
 /// What to watch while an engine takes over its own installation.
-fn self_management(site: &Site<'_>) -> Vec<(PhaseId, Instruction)> {
+fn self_management(site: &Site<'_>) -> Vec<(PhaseIndex, Instruction)> {
     let diagnostics = site
         .analysis
         .assembly
         .diagnostics
         .iter()
         .filter(|diagnostic| diagnostic.kind == DiagnosticKind::SelfManaged);
-    let watch = |phase: PhaseId| {
+    let watch = |phase: PhaseIndex| {
         let declared = site.declaration(phase)?;
         let text = format!(
             "`{}` takes over the engine that applies it, so the controllers may restart and interrupt it. \

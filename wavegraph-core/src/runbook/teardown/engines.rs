@@ -1,10 +1,11 @@
 //! Taking down what Argo CD, Flux and tofu-controller manage, while they still run.
 
 use serde_json::json;
+use wavegraph_graph::PhaseKind;
+use wavegraph_graph::events::{ClusterId, PhaseIndex};
 
 use super::protection::{self, ARGO_FINALIZER, OPERATOR_RECONCILE};
 use super::{Writer, losses};
-use crate::graph::{ClusterId, PhaseId, PhaseKind};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::site::{Declaration, Site};
@@ -17,7 +18,7 @@ impl Writer<'_> {
     pub(super) fn remove_declared(
         &self,
         cluster: ClusterId,
-        group: &[PhaseId],
+        group: &[PhaseIndex],
     ) -> Vec<Instruction> {
         let site = self.site;
         let (going, staying): (Vec<_>, Vec<_>) =
@@ -43,7 +44,7 @@ impl Writer<'_> {
         );
         instructions.extend(delete(site, cluster, &going));
 
-        let names = |phases: &[PhaseId]| site.names(phases, usize::MAX);
+        let names = |phases: &[PhaseIndex]| site.names(phases, usize::MAX);
         if !sets.is_empty() {
             instructions
                 .push(InstructionKind::Note.says(format!("Nothing is left of {}.", names(&sets))));
@@ -66,8 +67,8 @@ impl Writer<'_> {
     }
 }
 
-fn delete(site: &Site<'_>, cluster: ClusterId, phases: &[PhaseId]) -> Vec<Instruction> {
-    let names = |phases: &[PhaseId]| site.names(phases, usize::MAX);
+fn delete(site: &Site<'_>, cluster: ClusterId, phases: &[PhaseIndex]) -> Vec<Instruction> {
+    let names = |phases: &[PhaseIndex]| site.names(phases, usize::MAX);
     let (guarded, plain): (Vec<_>, Vec<_>) = phases
         .iter()
         .partition(|&&phase| needs_confirmation(site, phase));
@@ -112,7 +113,7 @@ fn delete(site: &Site<'_>, cluster: ClusterId, phases: &[PhaseId]) -> Vec<Instru
     instructions
 }
 
-fn declarations<'a>(site: &Site<'a>, phases: &[PhaseId]) -> Vec<Declaration<'a>> {
+fn declarations<'a>(site: &Site<'a>, phases: &[PhaseIndex]) -> Vec<Declaration<'a>> {
     phases
         .iter()
         .filter_map(|&phase| site.declaration(phase))
@@ -120,7 +121,7 @@ fn declarations<'a>(site: &Site<'a>, phases: &[PhaseId]) -> Vec<Declaration<'a>>
 }
 
 /// Patches the phases that would leave their objects behind without having asked for that.
-fn make_cascade(site: &Site<'_>, phases: &[PhaseId]) -> Vec<Shell> {
+fn make_cascade(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Shell> {
     let of_kind = |kind: PhaseKind| {
         let mut chosen = phases.to_vec();
         chosen.retain(|&it| {
@@ -167,7 +168,7 @@ fn add_finalizer(application: Declaration<'_>) -> Option<Shell> {
 }
 
 /// tofu-controller does not finish deleting a suspended object. Resuming it sooner would let it apply.
-fn resume_terraform_objects(site: &Site<'_>, phases: &[PhaseId]) -> Vec<Shell> {
+fn resume_terraform_objects(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Shell> {
     let mut suspended = phases.to_vec();
     suspended.retain(|&phase| site.kind(phase) == PhaseKind::Terraform && site.is_suspended(phase));
     let verbs = [sh!("delete --ignore-not-found --wait=false"), patch(RESUME)];
@@ -177,7 +178,7 @@ fn resume_terraform_objects(site: &Site<'_>, phases: &[PhaseId]) -> Vec<Shell> {
         .collect()
 }
 
-fn needs_confirmation(site: &Site<'_>, phase: PhaseId) -> bool {
+fn needs_confirmation(site: &Site<'_>, phase: PhaseIndex) -> bool {
     // An Application's own option also covers the objects that were not read.
     let is_asked_of_all = protection::applications_delete_option(site, phase) == Some("confirm");
     is_asked_of_all && !protection::leaves_all(site, phase)
@@ -203,7 +204,7 @@ fn confirm(application: Declaration<'_>) -> Option<Shell> {
 }
 
 /// The API server refuses to delete such a namespace, and the engine would try for ever.
-fn spare_permanent_namespaces(site: &Site<'_>, phase: PhaseId) -> Option<Instruction> {
+fn spare_permanent_namespaces(site: &Site<'_>, phase: PhaseIndex) -> Option<Instruction> {
     let mark = protection::mark(site.kind(phase))?;
     let mut namespaces = site.objects(phase).to_vec();
     namespaces.retain(|it| {

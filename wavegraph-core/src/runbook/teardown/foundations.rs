@@ -1,20 +1,21 @@
 //! The phases that must outlast every deletion: the engine, what it runs on, and what holds those.
 
 use rustc_hash::FxHashSet;
+use wavegraph_graph::events::{ClusterId, PhaseIndex};
+use wavegraph_graph::{PhaseKind, ResourceKind};
 use wavegraph_render::helm::ChartSource;
 use wavegraph_source::manifest::Remote;
 use wavegraph_source::path;
 
 use super::protection;
 use crate::engines::{DiagnosticKind, Placed};
-use crate::graph::{ClusterId, PhaseId, PhaseKind, ResourceKind};
 use crate::runbook::site::Site;
 
 pub(super) struct Foundations {
     /// The phases that themselves apply an engine, a network plugin or DNS.
-    own: FxHashSet<PhaseId>,
+    own: FxHashSet<PhaseIndex>,
     /// Those, and every phase whose deletion would take one of them along.
-    kept: FxHashSet<PhaseId>,
+    kept: FxHashSet<PhaseIndex>,
 }
 
 impl Foundations {
@@ -39,7 +40,7 @@ impl Foundations {
         let mut kept = FxHashSet::default();
         while let Some(phase) = pending.pop() {
             if kept.insert(phase) {
-                pending.extend(site.graph.phase(phase).parent_id);
+                pending.extend(site.graph.phase(phase).parent);
                 if let Some(declared) = site.declaration(phase) {
                     pending.extend(namespace_holders(
                         site,
@@ -52,16 +53,16 @@ impl Foundations {
         Foundations { own, kept }
     }
 
-    pub(super) fn is_own(&self, phase: PhaseId) -> bool {
+    pub(super) fn is_own(&self, phase: PhaseIndex) -> bool {
         self.own.contains(&phase)
     }
 
-    pub(super) fn is_kept(&self, phase: PhaseId) -> bool {
+    pub(super) fn is_kept(&self, phase: PhaseIndex) -> bool {
         self.kept.contains(&phase)
     }
 }
 
-fn engines(site: &Site<'_>) -> FxHashSet<PhaseId> {
+fn engines(site: &Site<'_>) -> FxHashSet<PhaseIndex> {
     let diagnostics = site.analysis.assembly.diagnostics.iter();
     diagnostics
         .filter(|diagnostic| diagnostic.kind == DiagnosticKind::SelfManaged)
@@ -70,7 +71,7 @@ fn engines(site: &Site<'_>) -> FxHashSet<PhaseId> {
 }
 
 /// By a chart, URL, image or kind. A phase's name says nothing.
-fn known_to_catalog(site: &Site<'_>) -> Vec<PhaseId> {
+fn known_to_catalog(site: &Site<'_>) -> Vec<PhaseIndex> {
     let (assembly, catalog) = (&site.analysis.assembly, site.catalog());
     let mut phases = Vec::new();
     for (_, placed) in assembly.objects() {
@@ -86,7 +87,7 @@ fn known_to_catalog(site: &Site<'_>) -> Vec<PhaseId> {
         };
         phases.extend(is_foundation.then_some(*phase));
     }
-    let installs_one = |&phase: &PhaseId| {
+    let installs_one = |&phase: &PhaseIndex| {
         chart_of(site, phase)
             .is_some_and(|chart| catalog.is_foundation_chart(path::file_name(chart)))
     };
@@ -95,7 +96,7 @@ fn known_to_catalog(site: &Site<'_>) -> Vec<PhaseId> {
 }
 
 /// The chart that a release names, even where its repository is unknown.
-fn chart_of<'a>(site: &Site<'a>, phase: PhaseId) -> Option<&'a str> {
+fn chart_of<'a>(site: &Site<'a>, phase: PhaseIndex) -> Option<&'a str> {
     if let Some(release) = site.helmfile_release(phase) {
         return release.entry.field("chart").non_empty();
     }
@@ -107,7 +108,7 @@ fn chart_of<'a>(site: &Site<'a>, phase: PhaseId) -> Option<&'a str> {
 }
 
 /// Phases of which nothing is known, not even a chart's name, but that they write where foundations live.
-fn suspects(site: &Site<'_>) -> Vec<PhaseId> {
+fn suspects(site: &Site<'_>) -> Vec<PhaseIndex> {
     let (assembly, roots) = (&site.analysis.assembly, &site.analysis.engines.argocd.roots);
     let charts = assembly
         .absent
@@ -117,7 +118,7 @@ fn suspects(site: &Site<'_>) -> Vec<PhaseId> {
     let is_vital = |namespace: &str| {
         namespace == "kube-system" || roots.iter().any(|root| root.namespace == namespace)
     };
-    let is_suspect = |&phase: &PhaseId| {
+    let is_suspect = |&phase: &PhaseIndex| {
         site.objects(phase).is_empty()
             && !with_chart.contains(&phase)
             && chart_of(site, phase).is_none()
@@ -134,10 +135,10 @@ fn suspects(site: &Site<'_>) -> Vec<PhaseId> {
 }
 
 /// Phases that only take over what ran before the engine. Whatever installed that removes it.
-fn adopters(site: &Site<'_>) -> Vec<PhaseId> {
+fn adopters(site: &Site<'_>) -> Vec<PhaseIndex> {
     let graph = site.graph;
     let is_running =
-        |&id: &_| graph.is_granted(id) && graph.resource(id).kind == ResourceKind::Controller;
+        |&id: &_| graph.is_granted(id) && graph.resource(id).kind() == ResourceKind::Controller;
     let mut phases: Vec<_> = graph
         .resource_ids()
         .filter(is_running)
@@ -149,7 +150,7 @@ fn adopters(site: &Site<'_>) -> Vec<PhaseId> {
         .filter(|&phase| site.kind(phase) == PhaseKind::HelmRelease);
     let (managed, installed): (Vec<_>, Vec<_>) =
         releases.partition(|&phase| site.declaration(phase).is_some());
-    let identity = |phase: PhaseId| (site.cluster(phase), site.name(phase));
+    let identity = |phase: PhaseIndex| (site.cluster(phase), site.name(phase));
     let installed: FxHashSet<_> = installed.into_iter().map(identity).collect();
     phases.extend(
         managed
@@ -160,7 +161,7 @@ fn adopters(site: &Site<'_>) -> Vec<PhaseId> {
 }
 
 /// The phases that hold a foundation's namespaces, its CRDs, or the objects that its pods need.
-fn supporters(site: &Site<'_>, own: &FxHashSet<PhaseId>) -> Vec<PhaseId> {
+fn supporters(site: &Site<'_>, own: &FxHashSet<PhaseIndex>) -> Vec<PhaseIndex> {
     let (graph, assembly, catalog) = (site.graph, &site.analysis.assembly, site.catalog());
     let mut phases = Vec::new();
     for &phase in own {
@@ -170,7 +171,7 @@ fn supporters(site: &Site<'_>, own: &FxHashSet<PhaseId>) -> Vec<PhaseId> {
         for placed in &parts {
             phases.extend(namespace_holders(site, placed.cluster, &placed.namespace));
         }
-        let (target, cluster) = (written_target(site, phase), graph.phase(phase).cluster_id);
+        let (target, cluster) = (written_target(site, phase), graph.phase(phase).cluster);
         if let (true, Some(cluster)) = (parts.is_empty(), cluster) {
             // The foundation was not read, so it may lie in any namespace that the phase touches.
             let touched = site
@@ -188,7 +189,7 @@ fn supporters(site: &Site<'_>, own: &FxHashSet<PhaseId>) -> Vec<PhaseId> {
         .filter(|need| own.contains(&need.phase))
     {
         let is_vital = matches!(
-            graph.resource(need.resource).kind,
+            graph.resource(need.resource).kind(),
             ResourceKind::Api | ResourceKind::Object
         );
         if is_vital
@@ -203,14 +204,14 @@ fn supporters(site: &Site<'_>, own: &FxHashSet<PhaseId>) -> Vec<PhaseId> {
 }
 
 /// The namespace that a phase's own object names for its content.
-fn written_target<'a>(site: &Site<'a>, phase: PhaseId) -> Option<&'a str> {
+fn written_target<'a>(site: &Site<'a>, phase: PhaseIndex) -> Option<&'a str> {
     let spec = site.declaration(phase)?.object.spec();
     spec.at("destination.namespace")
         .non_empty()
         .or(spec.field("targetNamespace").non_empty())
 }
 
-fn namespace_holders(site: &Site<'_>, cluster: ClusterId, namespace: &str) -> Vec<PhaseId> {
+fn namespace_holders(site: &Site<'_>, cluster: ClusterId, namespace: &str) -> Vec<PhaseIndex> {
     if protection::is_permanent_namespace(namespace) {
         return Vec::new();
     }

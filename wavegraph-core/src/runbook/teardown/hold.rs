@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use wavegraph_graph::PhaseKind;
+use wavegraph_graph::events::ClusterId;
+
 use super::protection::OPERATOR_RECONCILE;
-use crate::graph::{ClusterId, PhaseKind};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::site::{Declaration, Site};

@@ -2,6 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_graph::events::{ObjectId, PhaseIndex};
 use wavegraph_render::catalog::Content;
 
 use super::objects::Firsts;
@@ -10,7 +11,6 @@ use super::sweep::{Cause, Deletion, Sweep};
 use super::volumes::Storage;
 use crate::engines::terraform::State;
 use crate::engines::{DiagnosticKind, tofu_controller};
-use crate::graph::{ObjectId, PhaseId};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::site::Site;
 use crate::runbook::{Instruction, InstructionKind, prose};
@@ -30,10 +30,10 @@ struct Loss<'a> {
 /// The losses of each phase's step, whichever phase the objects belong to.
 pub(super) struct Losses<'a> {
     site: &'a Site<'a>,
-    objects: FxHashMap<PhaseId, Vec<(Loss<'a>, ObjectId)>>,
-    namespaces: FxHashMap<PhaseId, Vec<&'a str>>,
+    objects: FxHashMap<PhaseIndex, Vec<(Loss<'a>, ObjectId)>>,
+    namespaces: FxHashMap<PhaseIndex, Vec<&'a str>>,
     /// The phases that are deleted although not all of their content is known.
-    unread: FxHashMap<PhaseId, Vec<PhaseId>>,
+    unread: FxHashMap<PhaseIndex, Vec<PhaseIndex>>,
 }
 
 impl<'a> Losses<'a> {
@@ -42,7 +42,7 @@ impl<'a> Losses<'a> {
         site: &'a Site<'a>,
         scope: &Scope<'_>,
         firsts: &Firsts<'_>,
-        order: &[PhaseId],
+        order: &[PhaseIndex],
     ) -> Losses<'a> {
         let sweep = play(site, scope, firsts, order);
         let judge = Judge {
@@ -78,7 +78,7 @@ impl<'a> Losses<'a> {
     }
 
     /// Every object is named, however many there are.
-    pub(super) fn of(&self, phases: &[PhaseId]) -> Vec<Instruction> {
+    pub(super) fn of(&self, phases: &[PhaseIndex]) -> Vec<Instruction> {
         let mut sentences: IndexMap<Loss<'_>, IndexSet<String>> = IndexMap::new();
         for (loss, id) in phases
             .iter()
@@ -150,7 +150,7 @@ fn play<'a>(
     site: &'a Site<'a>,
     scope: &Scope<'_>,
     firsts: &Firsts<'_>,
-    order: &[PhaseId],
+    order: &[PhaseIndex],
 ) -> Sweep<'a> {
     let mut going: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for &phase in order.iter().filter(|&&phase| scope.goes(phase)) {
@@ -170,7 +170,7 @@ fn play<'a>(
 }
 
 /// Phases with a blind spot, or with a StatefulSet from the catalog, which does not list its claims.
-fn partly_unknown(site: &Site<'_>) -> FxHashSet<PhaseId> {
+fn partly_unknown(site: &Site<'_>) -> FxHashSet<PhaseIndex> {
     let assembly = &site.analysis.assembly;
     let blind = assembly
         .diagnostics
@@ -197,7 +197,7 @@ struct Judge<'a, 'b> {
 
 impl<'a> Judge<'a, '_> {
     /// What becomes of all that stands behind an object, and the phase whose step says so.
-    fn loss(&self, id: ObjectId) -> Option<(PhaseId, Loss<'a>)> {
+    fn loss(&self, id: ObjectId) -> Option<(PhaseIndex, Loss<'a>)> {
         let (catalog, placed) = (self.site.catalog(), self.site.analysis.assembly.object(id));
         let is_unknown =
             !catalog.knows_deletion_of(&placed.object) && self.sweep.deletion(id).is_some();
@@ -264,7 +264,7 @@ impl<'a> Judge<'a, '_> {
 }
 
 /// What deleting a tofu-controller object does to its infrastructure.
-pub(super) fn of_terraform_object(site: &Site<'_>, phase: PhaseId) -> Option<Instruction> {
+pub(super) fn of_terraform_object(site: &Site<'_>, phase: PhaseIndex) -> Option<Instruction> {
     let unit = site.analysis.engines.tofu_controller.units.of(phase)?;
     let content = site
         .state(phase)

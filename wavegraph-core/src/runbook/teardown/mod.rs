@@ -14,6 +14,7 @@ mod volumes;
 use losses::Losses;
 use objects::Firsts;
 use scope::Scope;
+use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_source::Span;
 
 use super::helmfile::helmfile;
@@ -23,7 +24,6 @@ use super::site::Site;
 use super::terraform::Cli;
 use super::{Instruction, InstructionKind, Runbook, RunbookStep, notes};
 use crate::check::Analysis;
-use crate::graph::{ClusterId, PhaseId};
 
 /// What every step is written from.
 struct Writer<'a> {
@@ -62,7 +62,7 @@ pub(crate) fn teardown(analysis: &Analysis) -> Runbook {
             .map(|stage| stage.iter().map(|group| writer.step(group)).collect()),
     );
 
-    let mut runbook = Runbook::new(true, site.graph.phases(), stages);
+    let mut runbook = Runbook::new(true, &site.analysis.phases, stages);
     runbook.warnings = notes::warnings(&site, |fault| fault.rule == "teardown-order");
     let kubeconfig = |cluster: ClusterId| {
         let (name, variable) = (
@@ -90,10 +90,10 @@ pub(crate) fn teardown(analysis: &Analysis) -> Runbook {
 }
 
 /// The plan backwards, but for a state that only stores the others: that is of use until they are gone.
-fn waves(site: &Site<'_>) -> Vec<Vec<PhaseId>> {
+fn waves(site: &Site<'_>) -> Vec<Vec<PhaseIndex>> {
     let phases = |wave: &Vec<String>| {
         wave.iter()
-            .filter_map(|id| site.graph.phase_id(id))
+            .filter_map(|id| site.graph.phase_with_id(id))
             .collect()
     };
     let mut waves: Vec<Vec<_>> = site.analysis.plan().teardown().iter().map(phases).collect();
@@ -108,7 +108,7 @@ fn waves(site: &Site<'_>) -> Vec<Vec<PhaseId>> {
 }
 
 /// The phases of each step: one for each cluster's engine objects, and one for each other phase.
-fn groups(site: &Site<'_>, wave: &[PhaseId]) -> Vec<Vec<PhaseId>> {
+fn groups(site: &Site<'_>, wave: &[PhaseIndex]) -> Vec<Vec<PhaseIndex>> {
     let declared = wave
         .iter()
         .filter_map(|&phase| Some((site.declaration(phase)?.cluster, phase)));
@@ -122,7 +122,7 @@ fn groups(site: &Site<'_>, wave: &[PhaseId]) -> Vec<Vec<PhaseId>> {
 }
 
 impl Writer<'_> {
-    fn step(&self, group: &[PhaseId]) -> RunbookStep {
+    fn step(&self, group: &[PhaseIndex]) -> RunbookStep {
         let (site, first) = (self.site, group[0]);
         let (verb, instructions) = match (site.declaration(first), Cli::of(site, first)) {
             (Some(declared), _) => ("Remove", self.remove_declared(declared.cluster, group)),
@@ -139,7 +139,7 @@ impl Writer<'_> {
         )
     }
 
-    fn remove_by_hand(&self, phase: PhaseId) -> Vec<Instruction> {
+    fn remove_by_hand(&self, phase: PhaseIndex) -> Vec<Instruction> {
         let (site, name) = (self.site, self.site.name(phase));
         let Some(cluster) = site.cluster(phase) else {
             return vec![

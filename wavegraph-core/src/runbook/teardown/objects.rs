@@ -1,11 +1,12 @@
 //! Objects that must go before the rest of their phase, or before any phase.
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::events::{ObjectId, PhaseIndex};
+use wavegraph_graph::{PhaseKind, ResourceKind};
 use wavegraph_source::manifest::{Delivery, Object};
 
 use super::scope::Scope;
 use crate::engines::{Placed, flux, tofu_controller};
-use crate::graph::{ObjectId, PhaseId, PhaseKind, ResourceKind};
 use crate::runbook::kubectl::{by_cluster, on_each};
 use crate::runbook::shell::sh;
 use crate::runbook::site::{Declaration, Site};
@@ -84,7 +85,7 @@ pub(super) struct Firsts<'a> {
 impl<'a> Firsts<'a> {
     /// A custom resource goes with its own phase, unless its controller's goes sooner, as a child's does.
     /// `order` lists every phase, as the steps do.
-    pub(super) fn new(site: &'a Site<'a>, scope: &Scope<'_>, order: &[PhaseId]) -> Firsts<'a> {
+    pub(super) fn new(site: &'a Site<'a>, scope: &Scope<'_>, order: &[PhaseIndex]) -> Firsts<'a> {
         let (graph, assembly) = (site.graph, &site.analysis.assembly);
         let mut turn = vec![usize::MAX; graph.phases().len()];
         for (position, phase) in order
@@ -98,7 +99,7 @@ impl<'a> Firsts<'a> {
         let mut sooner = FxHashMap::default();
         for need in graph.needs() {
             let is_served = matches!(
-                graph.resource(need.resource).kind,
+                graph.resource(need.resource).kind(),
                 ResourceKind::Api | ResourceKind::Controller
             );
             let Some(object) = need.object.filter(|_| is_served) else {
@@ -148,12 +149,12 @@ impl<'a> Firsts<'a> {
         }
     }
 
-    pub(super) fn custom_resources(&self, phase: PhaseId) -> &[ObjectId] {
+    pub(super) fn custom_resources(&self, phase: PhaseIndex) -> &[ObjectId] {
         &self.custom_resources[phase.index()]
     }
 
     /// Deletes custom resources, then webhooks and aggregated APIs, while what serves them still runs.
-    pub(super) fn delete(&self, phases: &[PhaseId]) -> Vec<Instruction> {
+    pub(super) fn delete(&self, phases: &[PhaseIndex]) -> Vec<Instruction> {
         let site = self.site;
         let chosen = |by_phase: &[Vec<ObjectId>]| -> Vec<&Placed> {
             let ids = phases.iter().flat_map(|phase| &by_phase[phase.index()]);

@@ -1,10 +1,11 @@
 //! What each engine leaves when it deletes a phase. An engine heeds only its own marks.
 
+use wavegraph_graph::PhaseKind;
+use wavegraph_graph::events::PhaseIndex;
 use wavegraph_source::manifest::{Delivery, Object, RESOURCE_POLICY};
 
 use crate::engines::Placed;
 use crate::engines::argocd::{Origin, SYNC_OPTIONS};
-use crate::graph::{PhaseId, PhaseKind};
 use crate::runbook::site::Site;
 
 pub(super) const ARGO_FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
@@ -78,7 +79,7 @@ pub(super) fn mark(kind: PhaseKind) -> Option<String> {
 }
 
 /// Whether the phase says outright that its objects outlive it. Merely not pruning does not.
-pub(super) fn leaves_all(site: &Site<'_>, phase: PhaseId) -> bool {
+pub(super) fn leaves_all(site: &Site<'_>, phase: PhaseIndex) -> bool {
     let Some(declared) = site.declaration(phase) else {
         return false;
     };
@@ -99,7 +100,7 @@ pub(super) fn leaves_all(site: &Site<'_>, phase: PhaseId) -> bool {
 }
 
 /// Whether deleting the phase's object, as it is written, makes its engine delete anything.
-pub(super) fn cascades(site: &Site<'_>, phase: PhaseId) -> bool {
+pub(super) fn cascades(site: &Site<'_>, phase: PhaseIndex) -> bool {
     let Some(declared) = site.declaration(phase) else {
         return true;
     };
@@ -132,7 +133,10 @@ pub(super) fn asks_confirmation(site: &Site<'_>, placed: &Placed) -> bool {
 }
 
 /// The value of Argo CD's `Delete` option for all objects of an Application.
-pub(super) fn applications_delete_option<'a>(site: &Site<'a>, phase: PhaseId) -> Option<&'a str> {
+pub(super) fn applications_delete_option<'a>(
+    site: &Site<'a>,
+    phase: PhaseIndex,
+) -> Option<&'a str> {
     let mut options = site
         .declaration(phase)?
         .object
@@ -167,7 +171,7 @@ fn has_finalizer(application: &Object) -> bool {
 }
 
 /// The ApplicationSet that made an Application.
-fn generator<'a>(site: &Site<'a>, phase: PhaseId) -> Option<&'a Object> {
+fn generator<'a>(site: &Site<'a>, phase: PhaseIndex) -> Option<&'a Object> {
     match site.analysis.engines.argocd.application(phase)?.origin {
         Origin::Generated(set) => Some(site.declaration(set)?.object),
         _ => None,

@@ -1,11 +1,11 @@
 //! Which phases a teardown deletes, and which objects it leaves because their owners ask for that.
 
 use rustc_hash::FxHashSet;
+use wavegraph_graph::events::{ObjectId, PhaseIndex};
 
 use super::foundations::Foundations;
 use super::protection;
 use super::sweep::Sweep;
-use crate::graph::{ObjectId, PhaseId};
 use crate::runbook::site::Site;
 use crate::runbook::terraform::Cli;
 
@@ -13,7 +13,7 @@ pub(super) struct Scope<'a> {
     site: &'a Site<'a>,
     pub(super) foundations: Foundations,
     /// Phases whose own object, or that of an ancestor, is marked to stay.
-    spared: FxHashSet<PhaseId>,
+    spared: FxHashSet<PhaseIndex>,
     /// What deleting the other phases takes, in no order.
     doomed: Sweep<'a>,
 }
@@ -22,7 +22,7 @@ impl<'a> Scope<'a> {
     pub(super) fn new(site: &'a Site<'a>) -> Scope<'a> {
         let (graph, assembly) = (site.graph, &site.analysis.assembly);
         let foundations = Foundations::find(site);
-        let is_marked = |phase: PhaseId| {
+        let is_marked = |phase: PhaseIndex| {
             let creator = assembly.creator(phase).map(|id| assembly.object(id));
             !foundations.is_kept(phase)
                 && creator.is_some_and(|placed| protection::is_marked(site, placed))
@@ -44,11 +44,11 @@ impl<'a> Scope<'a> {
                     scope.doomed.empty(phase, phase);
                 }
             }
-            let is_lost = |phase: PhaseId| match assembly.creator(phase) {
+            let is_lost = |phase: PhaseIndex| match assembly.creator(phase) {
                 Some(id) => scope.doomed.deletion(id).is_some(),
                 None => graph
                     .phase(phase)
-                    .parent_id
+                    .parent
                     .is_some_and(|parent| !scope.spared.contains(&parent)),
             };
             let lost: FxHashSet<_> = scope
@@ -65,7 +65,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Whether some step deletes what the phase applied.
-    pub(super) fn goes(&self, phase: PhaseId) -> bool {
+    pub(super) fn goes(&self, phase: PhaseIndex) -> bool {
         if let Some(cli) = Cli::of(self.site, self.deleted_with(phase)) {
             return !cli.is_left_out_of_destroy();
         }
@@ -78,19 +78,19 @@ impl<'a> Scope<'a> {
     }
 
     /// The phase whose step deletes this one: its state for a release of Terraform's, else itself.
-    pub(super) fn deleted_with(&self, phase: PhaseId) -> PhaseId {
+    pub(super) fn deleted_with(&self, phase: PhaseIndex) -> PhaseIndex {
         let parent = self
             .site
             .graph
             .phase(phase)
-            .parent_id
+            .parent
             .filter(|_| self.site.declaration(phase).is_none());
         parent
             .filter(|&parent| Cli::of(self.site, parent).is_some())
             .unwrap_or(phase)
     }
 
-    pub(super) fn is_spared(&self, phase: PhaseId) -> bool {
+    pub(super) fn is_spared(&self, phase: PhaseIndex) -> bool {
         self.spared.contains(&phase)
     }
 

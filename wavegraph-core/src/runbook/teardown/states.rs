@@ -1,17 +1,17 @@
 //! Destroying a Terraform state.
 
+use wavegraph_graph::events::PhaseIndex;
 use wavegraph_hcl::{Expr, ExprKind};
 
 use super::{Writer, losses};
 use crate::engines::terraform::State;
-use crate::graph::PhaseId;
 use crate::runbook::shell::sh;
 use crate::runbook::site::Site;
 use crate::runbook::terraform::Cli;
 use crate::runbook::{Instruction, InstructionKind, prose};
 
 impl Writer<'_> {
-    pub(super) fn leave_state(&self, cli: Cli<'_>, phase: PhaseId) -> Vec<Instruction> {
+    pub(super) fn leave_state(&self, cli: Cli<'_>, phase: PhaseIndex) -> Vec<Instruction> {
         let text = format!(
             "all that `{}` manages, since Terragrunt excludes it: {}.",
             self.site.name(phase),
@@ -25,7 +25,7 @@ impl Writer<'_> {
         .concat()
     }
 
-    pub(super) fn destroy_state(&self, cli: Cli<'_>, phase: PhaseId) -> Vec<Instruction> {
+    pub(super) fn destroy_state(&self, cli: Cli<'_>, phase: PhaseIndex) -> Vec<Instruction> {
         let state = cli.state;
         if cli.is_stack() {
             let text = "Destroy the stack. Terragrunt lists its units and asks once; it shows no plan first.";
@@ -144,7 +144,7 @@ fn is_false(flag: &Expr) -> bool {
 }
 
 /// Whether a state holds its own backend and needs no other state, so that it can be the very last.
-pub(super) fn only_stores_state(site: &Site<'_>, phase: PhaseId) -> bool {
+pub(super) fn only_stores_state(site: &Site<'_>, phase: PhaseIndex) -> bool {
     let needs_another = |state: &State| state.links.iter().any(|link| link.target.is_some());
     Cli::of(site, phase).is_some_and(|cli| {
         !cli.state.bootstrap.is_empty()

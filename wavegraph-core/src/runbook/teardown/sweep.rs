@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_graph::events::{ClusterId, ObjectId, PhaseIndex};
 
 use super::protection;
-use crate::graph::{ClusterId, ObjectId, PhaseId};
 use crate::runbook::site::Site;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,7 +18,7 @@ pub(super) enum Cause {
 #[derive(Clone, Copy)]
 pub(super) struct Deletion {
     /// The phase in whose step it happens.
-    pub(super) turn: PhaseId,
+    pub(super) turn: PhaseIndex,
     pub(super) cause: Cause,
 }
 
@@ -28,11 +28,11 @@ pub(super) struct Sweep<'a> {
     /// By API group and kind.
     by_kind: FxHashMap<(ClusterId, &'a str, &'a str), Vec<ObjectId>>,
     /// The phase that an engine makes of an object.
-    phases: FxHashMap<ObjectId, PhaseId>,
+    phases: FxHashMap<ObjectId, PhaseIndex>,
     objects: FxHashMap<ObjectId, Deletion>,
     /// Each deleted namespace and each emptied phase, with the phase in whose step that happens.
-    pub(super) namespaces: IndexMap<(ClusterId, &'a str), PhaseId>,
-    pub(super) emptied: IndexMap<PhaseId, PhaseId>,
+    pub(super) namespaces: IndexMap<(ClusterId, &'a str), PhaseIndex>,
+    pub(super) emptied: IndexMap<PhaseIndex, PhaseIndex>,
     definitions: FxHashSet<(ClusterId, &'a str, &'a str)>,
 }
 
@@ -75,12 +75,12 @@ impl<'a> Sweep<'a> {
     }
 
     /// Has the engine of `phase` delete what it applied.
-    pub(super) fn empty(&mut self, phase: PhaseId, turn: PhaseId) {
+    pub(super) fn empty(&mut self, phase: PhaseIndex, turn: PhaseIndex) {
         let objects = self.start_emptying(phase, turn);
         self.delete(objects, turn);
     }
 
-    pub(super) fn delete(&mut self, objects: Vec<ObjectId>, turn: PhaseId) {
+    pub(super) fn delete(&mut self, objects: Vec<ObjectId>, turn: PhaseIndex) {
         let mut round: Vec<_> = objects.into_iter().map(|id| (id, Cause::Itself)).collect();
         // In rounds, so that an object that is deleted outright is not put down to its namespace.
         while !round.is_empty() {
@@ -96,7 +96,7 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    fn start_emptying(&mut self, phase: PhaseId, turn: PhaseId) -> Vec<ObjectId> {
+    fn start_emptying(&mut self, phase: PhaseIndex, turn: PhaseIndex) -> Vec<ObjectId> {
         if self.emptied.contains_key(&phase) {
             return Vec::new();
         }
@@ -107,7 +107,7 @@ impl<'a> Sweep<'a> {
             .collect()
     }
 
-    fn taken_along(&mut self, id: ObjectId, turn: PhaseId) -> Vec<(ObjectId, Cause)> {
+    fn taken_along(&mut self, id: ObjectId, turn: PhaseIndex) -> Vec<(ObjectId, Cause)> {
         let assembly = &self.site.analysis.assembly;
         let placed = assembly.object(id);
         let (object, cluster) = (&placed.object, placed.cluster);

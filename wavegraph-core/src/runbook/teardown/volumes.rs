@@ -1,9 +1,9 @@
 //! Whether a volume outlives its claim.
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::events::ClusterId;
 
 use crate::engines::Placed;
-use crate::graph::ClusterId;
 use crate::runbook::site::Site;
 
 const DEFAULT_CLASS: &str = "storageclass.kubernetes.io/is-default-class";

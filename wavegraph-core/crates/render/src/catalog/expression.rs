@@ -218,26 +218,10 @@ impl From<Condition> for String {
     }
 }
 
-/// Whether `text` fits `pattern`, where `*` stands for any run of characters.
-pub(super) fn fits(pattern: &str, text: &str) -> bool {
-    let Some((first, others)) = pattern.split_once('*') else {
-        return pattern == text;
-    };
-    let (middle, last) = others.rsplit_once('*').unwrap_or(("", others));
-    let inside = text
-        .strip_prefix(first)
-        .and_then(|rest| rest.strip_suffix(last));
-    inside
-        .and_then(|inside| {
-            middle
-                .split('*')
-                .try_fold(inside, |rest, piece| Some(rest.split_once(piece)?.1))
-        })
-        .is_some()
-}
-
 #[cfg(test)]
 mod tests {
+    use wavegraph_graph::matches_pattern;
+
     use super::*;
 
     #[test]
@@ -262,12 +246,12 @@ mod tests {
 
     #[test]
     fn a_star_stands_for_any_run() {
-        assert!(fits(
+        assert!(matches_pattern(
             "*/provider-aws*",
             "xpkg.io/upbound/provider-aws-s3:v1"
         ));
-        assert!(fits("*", ""));
-        assert!(!fits("a*a", "a"));
-        assert!(!fits("*.upbound.io", "upbound.io"));
+        assert!(matches_pattern("*", ""));
+        assert!(!matches_pattern("a*a", "a"));
+        assert!(!matches_pattern("*.upbound.io", "upbound.io"));
     }
 }

@@ -205,7 +205,7 @@ impl Gathering<'_> {
         match text.split_once("/./") {
             // Charts take a storage class of `-` to mean none.
             None if text == "StorageClass/-" => None,
-            None => Some(Resource::parse(text)),
+            None => Some(Resource::from_text(text)),
             Some(_) if self.namespace.is_empty() => None,
             Some((kind, name)) => Some(Resource::object(kind, Some(self.namespace), name)),
         }

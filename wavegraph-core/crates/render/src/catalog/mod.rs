@@ -21,10 +21,9 @@ pub use facts::{Facts, Moment, Waiter};
 pub(crate) use stand_in::plural_of;
 pub use teardown::Content;
 pub use version::Version;
-use wavegraph_graph::{LoadError, Resource};
+use wavegraph_graph::{LoadError, Resource, matches_pattern};
 use wavegraph_source::manifest::Object;
 
-use self::expression::fits;
 use self::format::{Entries, KindEntry, Rule, Scope, WorkloadEntry};
 
 #[derive(Debug, Default)]
@@ -108,7 +107,7 @@ impl Catalog {
         self.own()
             .chain(files::kubernetes())
             .flat_map(|file| &file.initial)
-            .map(|text| Resource::parse(text))
+            .map(|text| Resource::from_text(text))
             .collect()
     }
 
@@ -180,7 +179,7 @@ fn entries_for<'a>(
     kind: &'a str,
 ) -> impl Iterator<Item = &'a KindEntry> {
     let matches = |pattern: &str, text: &str| {
-        pattern == text || pattern.starts_with('*') && fits(pattern, text)
+        pattern == text || pattern.starts_with('*') && matches_pattern(pattern, text)
     };
     file.kinds.iter().filter(move |entry| {
         matches(&entry.group, group) && entry.kinds.iter().any(|own| matches(own, kind))

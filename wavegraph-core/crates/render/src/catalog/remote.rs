@@ -1,10 +1,10 @@
 //! Stand-ins for well-known remote manifests and directories of CRDs.
 
+use wavegraph_graph::matches_pattern;
 use wavegraph_source::manifest::{Object, Rendered};
 use wavegraph_source::{GitUrl, Node, Span};
 
 use super::chart::stand_ins;
-use super::expression::fits;
 use super::format::ManifestEntry;
 use super::subject::Subject;
 use super::version::Choice;
@@ -29,8 +29,16 @@ impl Catalog {
 
 fn objects_at(entry: &ManifestEntry, place: &Place<'_>, span: Span) -> Option<Vec<Object>> {
     let (directory, file) = place.path.rsplit_once('/').unwrap_or(("", &place.path));
-    let is_whole = entry.paths.iter().any(|path| fits(path, &place.path));
-    if !is_whole && !entry.crd_files.iter().any(|path| fits(path, directory)) {
+    let is_whole = entry
+        .paths
+        .iter()
+        .any(|path| matches_pattern(path, &place.path));
+    if !is_whole
+        && !entry
+            .crd_files
+            .iter()
+            .any(|path| matches_pattern(path, directory))
+    {
         return None;
     }
     // A tag may start with the product's name.

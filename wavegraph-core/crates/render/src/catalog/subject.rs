@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use wavegraph_graph::matches_pattern;
 use wavegraph_source::{Node, Span, Value};
 
-use super::expression::{Condition, Path, Piece, Start, Step, Template, Test, fits};
+use super::expression::{Condition, Path, Piece, Start, Step, Template, Test};
 use super::format::Rule;
 
 /// What a rule's paths and variables refer to.
@@ -97,10 +98,12 @@ impl<'a> Subject<'a> {
         let passes = |value: &Node| match &condition.test {
             Test::On => is_on(value),
             Test::Off => !is_on(value),
-            Test::Is(pattern) => value.text().is_some_and(|text| fits(pattern, &text)),
+            Test::Is(pattern) => value
+                .text()
+                .is_some_and(|text| matches_pattern(pattern, &text)),
             Test::IsNot(pattern) => value
                 .text()
-                .is_some_and(|text| !text.is_empty() && !fits(pattern, &text)),
+                .is_some_and(|text| !text.is_empty() && !matches_pattern(pattern, &text)),
         };
         self.find(&condition.path, passes).map(|value| value.span)
     }

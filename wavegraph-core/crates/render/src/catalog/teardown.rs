@@ -2,9 +2,10 @@
 
 use serde::Deserialize;
 use smol_str::SmolStr;
+use wavegraph_graph::matches_pattern;
 use wavegraph_source::manifest::{Object, pod_template};
 
-use super::expression::{Condition, Path, fits};
+use super::expression::{Condition, Path};
 use super::subject::Subject;
 use super::{Catalog, files, image_name};
 
@@ -93,7 +94,7 @@ impl Catalog {
     pub fn is_foundation_url(&self, url: &str) -> bool {
         self.foundations()
             .flat_map(|it| &it.urls)
-            .any(|pattern| fits(pattern, url))
+            .any(|pattern| matches_pattern(pattern, url))
     }
 
     /// Whether the object is part of a foundation, by its kind or by an image that it runs.
@@ -124,7 +125,7 @@ impl Catalog {
         let subject = Subject::new(&object.node, &[]);
         let entry = self
             .content_entries(object)
-            .find(|entry| entry.fits(subject))?;
+            .find(|entry| entry.matches_pattern(subject))?;
         let is_left = meets_any(subject, &entry.left_if)
             || !entry.left_unless.is_empty() && !meets_any(subject, &entry.left_unless);
         Some(Content {
@@ -162,7 +163,7 @@ impl Catalog {
 }
 
 impl ContentEntry {
-    fn fits(&self, subject: Subject<'_>) -> bool {
+    fn matches_pattern(&self, subject: Subject<'_>) -> bool {
         self.has.iter().all(|path| subject.value(path).is_some())
             && self
                 .when
@@ -192,5 +193,7 @@ fn meets_any(subject: Subject<'_>, conditions: &[Condition]) -> bool {
 
 fn is_among(kinds: &[SmolStr], object: &Object) -> bool {
     let mut patterns = kinds.iter().filter_map(|pattern| pattern.split_once('/'));
-    patterns.any(|(group, kind)| fits(kind, object.kind()) && fits(group, object.group()))
+    patterns.any(|(group, kind)| {
+        matches_pattern(kind, object.kind()) && matches_pattern(group, object.group())
+    })
 }

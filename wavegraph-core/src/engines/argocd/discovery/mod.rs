@@ -7,11 +7,9 @@ mod references;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use petgraph::Direction::Incoming;
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
 use rayon::prelude::*;
 use references::References;
+use wavegraph_graph::digraph::Digraph;
 use wavegraph_render::kustomize;
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{SourceFile, Sources, path};
@@ -82,26 +80,25 @@ fn outermost<'a>(
     size: impl Fn(&str) -> usize,
 ) -> Vec<&'a str> {
     let units: Vec<_> = reach.keys().copied().collect();
-    let mut graph = DiGraph::<(), ()>::default();
-    let nodes: Vec<_> = units.iter().map(|_| graph.add_node(())).collect();
-    for (&from, applied) in nodes.iter().zip(reach.values()) {
-        graph.extend_with_edges(
-            applied
-                .iter()
-                .filter_map(|other| Some((from, nodes[units.binary_search(other).ok()?]))),
-        );
+    let mut edges = Vec::new();
+    for (from, applied) in reach.values().enumerate() {
+        let known = applied
+            .iter()
+            .filter_map(|other| units.binary_search(other).ok());
+        edges.extend(known.map(|to| (to, from)));
     }
-    let mut groups = kosaraju_scc(&graph);
+    let applied_by = Digraph::new(units.len(), edges);
+    let mut groups = applied_by.groups();
     groups.retain(|group| {
         group
             .iter()
-            .flat_map(|&node| graph.neighbors_directed(node, Incoming))
-            .all(|other| group.contains(&other))
+            .flat_map(|&unit| applied_by.edges(unit))
+            .all(|(other, _)| group.contains(&other))
     });
-    let smallest = |group: Vec<NodeIndex>| {
+    let smallest = |group: Vec<usize>| {
         group
             .iter()
-            .map(|node| units[node.index()])
+            .map(|&unit| units[unit])
             .min_by_key(|unit| (size(unit), *unit))
     };
     let mut chosen: Vec<_> = groups.into_iter().filter_map(smallest).collect();

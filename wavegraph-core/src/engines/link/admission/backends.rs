@@ -1,11 +1,11 @@
 //! The workloads behind a Service.
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::events::{ClusterId, EventId, ObjectId};
 use wavegraph_source::Node;
 use wavegraph_source::manifest::pod_template;
 
 use crate::engines::Assembly;
-use crate::graph::{ClusterId, EventId, ObjectId};
 
 pub(super) struct Backends<'a> {
     assembly: &'a Assembly,

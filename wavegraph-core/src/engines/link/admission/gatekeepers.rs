@@ -1,12 +1,13 @@
 //! Webhooks, conversions and policies, in one shape.
 
 use smol_str::format_smolstr;
+use wavegraph_graph::events::{EventId, ObjectId};
+use wavegraph_graph::{Resource, ResourceKind};
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Delivery;
 
 use super::backends::Backends;
 use crate::engines::{Assembly, Placed};
-use crate::graph::{EventId, ObjectId, Resource, ResourceKind};
 
 pub(super) const GROUP: &str = "admissionregistration.k8s.io";
 
@@ -30,7 +31,7 @@ pub(super) struct Gatekeeper {
 
 impl Gatekeeper {
     pub(super) fn is_webhook(&self) -> bool {
-        self.resource.kind == ResourceKind::Webhook
+        self.resource.kind() == ResourceKind::Webhook
     }
 }
 
@@ -68,14 +69,11 @@ pub(super) fn all(assembly: &Assembly) -> Vec<Gatekeeper> {
 
 /// Named after the Service, which the webhooks of one product share.
 fn answering(service: &Node) -> Resource {
-    Resource::new(
-        ResourceKind::Webhook,
-        format_smolstr!(
-            "Webhook/{}/{}",
-            service.field("namespace").str(),
-            service.field("name").str()
-        ),
-    )
+    Resource::webhook(&format_smolstr!(
+        "{}/{}",
+        service.field("namespace").str(),
+        service.field("name").str()
+    ))
 }
 
 fn webhook<'a>(
@@ -111,10 +109,7 @@ fn webhook<'a>(
             .iter()
             .any(|key| is_opt_in(settings.field(key)))
     {
-        let registered = Resource::new(
-            ResourceKind::Webhook,
-            format_smolstr!("{}/{}", placed.object.kind(), placed.object.name()),
-        );
+        let registered = Resource::injector(placed.object.name());
         let mutates = served(Effect::Mutates);
         found.push(if fails_closed {
             Gatekeeper {

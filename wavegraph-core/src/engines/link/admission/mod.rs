@@ -7,11 +7,11 @@ mod matching;
 use gatekeepers::{Effect, Gatekeeper};
 use matching::Request;
 use rustc_hash::FxHashMap;
+use wavegraph_graph::events::{EventId, Need, ObjectId, Provision};
 use wavegraph_source::manifest::{Delivery, pod_template};
 
 use super::{Kinds, describe};
-use crate::engines::{Assembly, Placed};
-use crate::graph::{EventId, Need, ObjectId, Provision, RetryPolicy, WhenLate};
+use crate::engines::{Assembly, Placed, retries};
 
 pub(super) fn add(assembly: &mut Assembly, kinds: &Kinds) {
     let gatekeepers = gatekeepers::all(assembly);
@@ -105,11 +105,12 @@ fn add_need(assembly: &mut Assembly, id: ObjectId, keeper: &Gatekeeper, is_for_p
         && configuration.step != placed.step)
         .then_some(configuration.exists);
     let retry_policy = match keeper.effect {
-        Effect::Mutates => RetryPolicy::new(
-            WhenLate::Drops,
-            "pods that start first run without what the webhook injects",
-        ),
-        Effect::Refuses if is_for_pods => RetryPolicy::HARMLESS,
+        Effect::Mutates => {
+            retries::goes_on("pods that start first run without what the webhook injects")
+        }
+        Effect::Refuses if is_for_pods => {
+            retries::in_order("its controller retries the pods for ever")
+        }
         Effect::Refuses => step.rules.on_refusal.clone(),
     };
     let holds = if is_for_pods {

@@ -1,6 +1,7 @@
 //! Which cluster a provider reaches. Two reach the same when their settings trace to the same thing.
 
 use indexmap::IndexMap;
+use wavegraph_graph::events::{ClusterId, HOME_CLUSTER};
 use wavegraph_hcl::{Origin, Unknown, Value};
 use wavegraph_source::path;
 
@@ -9,7 +10,6 @@ use crate::engines::Assembly;
 use crate::engines::handover::GitOps;
 use crate::engines::terraform::knowledge::{PROVIDERS, RESOURCES};
 use crate::engines::terraform::state::{ItemId, State};
-use crate::graph::{ClusterId, HOME_CLUSTER};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Identity {

@@ -1,12 +1,13 @@
 //! `kubernetes_manifest` resolves its kind while planning, so its own state cannot supply that.
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::events::ClusterId;
+use wavegraph_graph::{Resource, ResourceKind};
 use wavegraph_source::manifest::Object;
 
 use super::Action;
 use crate::engines::terraform::state::{Cause, Hazard, ItemId, State};
 use crate::engines::{Context, defined_kind};
-use crate::graph::{ClusterId, Resource, ResourceKind};
 
 /// By cluster and kind: the states that install it, each with its resource if that surely exists.
 type Installers = FxHashMap<(ClusterId, Resource), Vec<(usize, Option<ItemId>)>>;
@@ -32,7 +33,7 @@ pub(super) fn add_hazards(
         .config
         .present
         .iter()
-        .map(|it| Resource::parse(it))
+        .map(|it| Resource::from_text(it))
         .collect();
     for (state, actions) in states.iter_mut().zip(actions) {
         let manifests = actions
@@ -72,14 +73,14 @@ fn add_user(
     match state
         .hazards
         .iter_mut()
-        .find(|it| matches!(&it.cause, Cause::Kind(theirs) if *theirs == kind.text))
+        .find(|it| matches!(&it.cause, Cause::Kind(theirs) if *theirs == kind.to_string()))
     {
         Some(hazard) if hazard.users.last() == Some(&user) => {}
         Some(hazard) => hazard.users.push(user),
         None => {
             makers.dedup();
             state.hazards.push(Hazard {
-                cause: Cause::Kind(kind.text),
+                cause: Cause::Kind(kind.to_string().into()),
                 makers,
                 users: vec![user],
                 span: object.node.field("apiVersion").span,
@@ -103,7 +104,7 @@ fn installers(context: &Context, actions: &[Vec<(Action, ClusterId)>]) -> Instal
                 .provides
                 .iter()
                 .map(|it| it.resource.clone())
-                .filter(|it| it.kind == ResourceKind::Api);
+                .filter(|it| it.kind() == ResourceKind::Api);
             for kind in defined.chain(provided) {
                 installers
                     .entry((*cluster, kind))

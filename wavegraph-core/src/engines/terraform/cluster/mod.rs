@@ -10,10 +10,10 @@ use indexmap::IndexMap;
 use objects::Action;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use wavegraph_graph::events::ClusterId;
 
 use super::state::State;
 use crate::engines::{Assembly, Context};
-use crate::graph::ClusterId;
 
 /// By state: each action with the cluster that it reaches.
 pub(super) type Work = Vec<Vec<(Action, Identity)>>;

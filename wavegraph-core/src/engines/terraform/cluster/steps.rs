@@ -3,6 +3,8 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
+use wavegraph_graph::events::{ClusterId, EventId, GateKind, NewPhase, PhaseIndex};
+use wavegraph_graph::{PhaseKind, Resource, RetryPolicy};
 use wavegraph_render::catalog::{Catalog, Waiter};
 use wavegraph_render::helm::Release;
 use wavegraph_render::substitute::is_unknown;
@@ -12,12 +14,8 @@ use super::Action;
 use crate::engines::handover::Prestep;
 use crate::engines::helm_release::Install;
 use crate::engines::terraform::knowledge::RESOURCES;
-use crate::engines::terraform::order;
 use crate::engines::terraform::state::{ItemId, State};
-use crate::engines::{Assembly, Placing, StepRules};
-use crate::graph::{
-    ClusterId, EventId, GateKind, NewPhase, PhaseId, PhaseKind, Resource, RetryPolicy, WhenLate,
-};
+use crate::engines::{Assembly, Placing, StepRules, retries};
 
 /// The most releases that a plan shows one to wait for. Verdicts know of all.
 const MOST_SHOWN: usize = 64;
@@ -29,13 +27,13 @@ struct Steps<'a> {
     catalog: &'a Catalog,
     assembly: &'a mut Assembly,
     state: &'a State,
-    phase: PhaseId,
+    phase: PhaseIndex,
     /// By item: when the steps that it has or waits for are done.
     done: Vec<Option<EventId>>,
     /// By item: it waits for an unread manifest, or for a sleep or script that itself waits for a step.
     follows_pause: Vec<bool>,
     /// By item: its releases, or else the nearest that it waits for.
-    releases: Vec<Vec<PhaseId>>,
+    releases: Vec<Vec<PhaseIndex>>,
 }
 
 /// Adds the steps of `state`, whose `actions` each come with their cluster. `namespaces` are those
@@ -133,7 +131,7 @@ impl Steps<'_> {
     /// Says again, between phases, which releases wait for which, so that plans keep that order.
     fn declare_order(&mut self, item: ItemId) {
         let needs = self.state.outline.items[item].needs.iter();
-        let earlier: IndexMap<PhaseId, Span> = needs
+        let earlier: IndexMap<PhaseIndex, Span> = needs
             .flat_map(|need| self.releases[need.on].iter().map(|it| (*it, need.span)))
             .collect();
         if self.releases[item].is_empty() {
@@ -155,13 +153,14 @@ impl Steps<'_> {
         }
     }
 
-    /// KnownAt is a race, unless the resource may not exist or its author has allowed time.
+    /// A late provider is a race, unless the resource may not exist or its author has allowed time.
     fn retry_policy(&self, action: &Action) -> RetryPolicy {
-        let races = action.is_certain && !self.follows_pause[action.item];
-        if races {
-            RetryPolicy::new(WhenLate::Races, ONE_ATTEMPT)
+        if !action.is_certain {
+            retries::in_order("the resource with this need may not be made at all")
+        } else if self.follows_pause[action.item] {
+            retries::in_order("it follows a pause, which is taken to be long enough")
         } else {
-            RetryPolicy::HARMLESS
+            retries::limited(1, ONE_ATTEMPT)
         }
     }
 
@@ -181,7 +180,7 @@ impl Steps<'_> {
         let declaration = self.state.outline.declaration(action.item);
         let is_reported = self.state.waits_for_kind(action.item);
         let retry_policy = if is_reported {
-            RetryPolicy::HARMLESS
+            retries::in_order("the state cannot plan it at all, which is reported instead")
         } else {
             self.retry_policy(&action)
         };
@@ -193,10 +192,7 @@ impl Steps<'_> {
             atomic: true,
             kind_check: None,
             on_refusal: retry_policy.clone(),
-            on_unready: RetryPolicy::new(
-                WhenLate::Heals,
-                "Terraform waits for it, until its timeout",
-            ),
+            on_unready: retries::unlimited("Terraform waits for it, until its timeout"),
             on_omission: retry_policy,
         });
         self.assembly.graph.follow(before, events.started);
@@ -314,8 +310,9 @@ impl Steps<'_> {
                 .iter()
                 .any(|need| follows[need.on]);
         }
-        let needs = |item: usize| outline.items[item].needs.iter().map(|need| need.on);
-        let precedes = order::reach(outline.items.len(), starters.iter().map(|it| it.0), needs);
+        let precedes = outline
+            .digraph()
+            .reached_from(starters.iter().map(|it| it.0));
         let mut started = Vec::new();
         for &&(starter, cluster, _) in &starters {
             if !started.contains(&cluster) {

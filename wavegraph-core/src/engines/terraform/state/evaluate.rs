@@ -33,6 +33,7 @@ pub(crate) struct Instance {
 pub(crate) struct Command {
     pub(crate) text: Value,
     pub(crate) directory: Value,
+    pub(crate) span: Span,
 }
 
 #[derive(Debug, Default)]
@@ -381,7 +382,15 @@ impl<'a> Run<'a> {
                     .map_or(Value::Null, |it| self.value(frame, it))
             });
             self.evaluator.failures.truncate(failures);
-            self.result.commands.push(Command { text, directory });
+            let span = block
+                .body
+                .expr("command")
+                .map_or(declaration.header, |it| it.span);
+            self.result.commands.push(Command {
+                text,
+                directory,
+                span,
+            });
         }
         let settings = self.inside(frame, |evaluator, names| {
             evaluator.with(binding, |evaluator| {

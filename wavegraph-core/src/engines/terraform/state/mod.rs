@@ -22,6 +22,7 @@ pub(crate) use names::Named;
 pub(crate) use outline::{ItemId, Outline};
 pub(super) use settings::body_value;
 pub(crate) use variables::{Variables, is_automatic};
+use wavegraph_graph::events::PhaseIndex;
 use wavegraph_hcl::{Declaration, Kind, Library, Module, Value};
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Sources, Span, path};
@@ -30,7 +31,6 @@ use super::knowledge::{PROVIDERS, RESOURCES};
 use super::links::Link;
 use super::terragrunt::Unit;
 use crate::engines::Context;
-use crate::graph::PhaseId;
 
 /// The name of the call that stands for a Terragrunt unit's source when that is absent.
 pub(super) const ABSENT_SOURCE: &str = "source";
@@ -54,7 +54,7 @@ pub(crate) struct State {
     pub(crate) directory: String,
     pub(crate) runner: Runner,
     /// None if named roots leave it out.
-    pub(crate) phase: Option<PhaseId>,
+    pub(crate) phase: Option<PhaseIndex>,
     pub(crate) outline: Outline,
     pub(crate) variables: Variables,
     pub(crate) backend: Backend,

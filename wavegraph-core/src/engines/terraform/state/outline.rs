@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
+use wavegraph_graph::digraph::Digraph;
+use wavegraph_graph::matches_pattern;
 use wavegraph_hcl::{Declaration, ExprKind, Kind, Library, Mention, Module, Value, limits};
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Span, path};
 
 use crate::engines::Context;
-use crate::engines::terraform::knowledge::matches;
-use crate::engines::terraform::order;
 use crate::engines::terraform::source::{self, Absent, COMPUTED};
 
 /// The arguments of a module call that are not inputs.
@@ -74,13 +74,17 @@ impl Outline {
             outline.items[id].providers = outline.providers_of(id);
             outline.items[id].needs = outline.needs_of(id);
         }
-        let edges = outline
-            .items
-            .iter()
-            .enumerate()
-            .flat_map(|(id, it)| it.needs.iter().map(move |need| (id, need.on)));
-        outline.order = order::sorted(outline.items.len(), edges);
+        outline.order = outline.digraph().groups().concat();
         outline
+    }
+
+    /// Edges from each item to those that it needs.
+    pub(crate) fn digraph(&self) -> Digraph {
+        let items = self.items.iter().enumerate();
+        Digraph::new(
+            self.items.len(),
+            items.flat_map(|(id, item)| item.needs.iter().map(move |need| (id, need.on))),
+        )
     }
 
     pub(crate) fn root(&self) -> &Module {
@@ -268,7 +272,10 @@ impl Outline {
     fn providers_of_absent(&self, call: ItemId, absent: &Absent) -> Vec<ProviderUse> {
         let body = &self.declaration(call).body;
         let is_on = |input: &String| {
-            let mut given = body.attributes.iter().filter(|it| matches(input, &it.name));
+            let mut given = body
+                .attributes
+                .iter()
+                .filter(|it| matches_pattern(input, &it.name));
             given.any(|it| !matches!(it.value.kind, ExprKind::Literal(Value::Bool(false))))
         };
         let known = absent.known.iter().flat_map(|known| &known.uses);

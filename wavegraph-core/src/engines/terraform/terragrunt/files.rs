@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
+use wavegraph_graph::digraph::Digraph;
 use wavegraph_hcl::{
     Attribute, Body, Evaluator, Failure, Library, Mention, Outcome, Scope, Value, absolute_path,
     limits, resolve_path,
 };
 use wavegraph_source::{Span, path};
 
-use crate::engines::terraform::order;
 use crate::engines::terraform::state::body_value;
 
 /// What the files of one unit share.
@@ -107,7 +107,9 @@ impl<'a> Reading<'a> {
         let edges =
             edges.filter_map(|it| Some((*numbers.get(&*it.setting)?, *numbers.get(it.key(1))?)));
         let mut evaluator = Evaluator::new(self.library.sources, path::parent(&file.path)).frugal();
-        for local in order::sorted(locals.len(), edges)
+        for local in Digraph::new(locals.len(), edges)
+            .groups()
+            .concat()
             .into_iter()
             .map(|at| locals[at])
         {

@@ -13,10 +13,10 @@ use std::path::Path;
 use fastrand::Rng;
 use replay::Replay;
 use serde_json::{Value, json};
+use wavegraph_graph::ResourceKind;
 use wavegraph_testkit::{Cluster, Output, private_network};
 
 use crate::Loader;
-use crate::graph::ResourceKind;
 
 const RANDOM_PLATFORMS: u64 = 24;
 
@@ -47,7 +47,7 @@ fn random_platforms_come_up_as_planned() {
             ResourceKind::Object,
         ] {
             assert!(
-                all.claims.iter().any(|claim| claim.resource.kind == kind),
+                all.claims.iter().any(|claim| claim.resource.kind() == kind),
                 "no need for an {kind:?}"
             );
         }
@@ -107,7 +107,7 @@ fn withhold_each_need(cluster: &Cluster, replay: &Replay, subject: &str) {
         for claim in replay
             .claims
             .iter()
-            .filter(|claim| claim.resource.kind == kind)
+            .filter(|claim| claim.resource.kind() == kind)
         {
             let name = claim.needed_name();
             let refusal = match kind {

@@ -2,12 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
+use wavegraph_graph::events::{Need, ObjectId, PhaseIndex};
+use wavegraph_graph::{Attempts, PhaseKind, Resource, ResourceKind};
 use wavegraph_source::manifest::Delivery;
 
 use crate::Platform;
 use crate::check::Analysis;
 use crate::engines::Placed;
-use crate::graph::{Need, ObjectId, PhaseId, PhaseKind, Resource, ResourceKind, WhenLate};
 
 /// The model's word that the server refuses `user` without `resource`.
 pub(super) struct Claim {
@@ -19,7 +20,7 @@ pub(super) struct Claim {
 impl Claim {
     /// The kind, namespace or object that is needed, as the server would name it.
     pub(super) fn needed_name(&self) -> &str {
-        self.resource.text.rsplit('/').next().unwrap()
+        self.resource.name().as_str()
     }
 }
 
@@ -47,7 +48,8 @@ impl Replay {
                 .or_default()
                 .push(manifest(placed));
         }
-        let mut objects_of = |id: &String| by_phase.remove(&platform.graph().phase_id(id).unwrap());
+        let mut objects_of =
+            |id: &String| by_phase.remove(&platform.analysis.graph().phase_with_id(id).unwrap());
         for wave in &platform.plan().waves {
             replay
                 .waves
@@ -75,7 +77,7 @@ impl Replay {
 
     /// Records each need that stops an apply. Returns, by phase, stand-ins for what a phase provides
     /// without a manifest here: a remote chart's CRDs, or a namespace that an option creates.
-    fn add_needs(&mut self, analysis: &Analysis) -> FxHashMap<PhaseId, Vec<Value>> {
+    fn add_needs(&mut self, analysis: &Analysis) -> FxHashMap<PhaseIndex, Vec<Value>> {
         let (graph, assembly) = (analysis.graph(), &analysis.assembly);
         let mut stand_ins: FxHashMap<_, Vec<_>> = FxHashMap::default();
         let mut supplied = FxHashSet::default();
@@ -125,12 +127,12 @@ impl Replay {
 /// The object that the server would refuse without this need, by the model.
 fn stopped_by<'a>(analysis: &'a Analysis, need: &Need) -> Option<&'a Placed> {
     let user = analysis.assembly.object(need.object?);
-    let kind = analysis.graph().resource(need.resource).kind;
+    let kind = analysis.graph().resource(need.resource).kind();
     let is_checked = matches!(
         kind,
         ResourceKind::Api | ResourceKind::Namespace | ResourceKind::Object
     );
-    let stops_apply = need.holds != user.ready && need.retry_policy.when_late != WhenLate::Drops;
+    let stops_apply = need.holds != user.ready && need.attempts() != Attempts::GoesOn;
     (is_checked && stops_apply && is_replayed(analysis, user)).then_some(user)
 }
 
@@ -148,7 +150,7 @@ fn is_replayed(analysis: &Analysis, placed: &Placed) -> bool {
 
 fn is_built_in(analysis: &Analysis, resource: &Resource, user: &Placed) -> bool {
     let catalog = analysis.context.catalog();
-    match resource.kind {
+    match resource.kind() {
         ResourceKind::Api => catalog.is_built_in(user.object.group(), user.object.kind()),
         _ => catalog
             .initial_resources()
@@ -167,8 +169,8 @@ fn manifest(placed: &Placed) -> Value {
 
 /// The least object that makes `resource` exist for `user`.
 fn stand_in(resource: &Resource, user: &Placed) -> Value {
-    match resource.text.split('/').collect::<Vec<_>>()[..] {
-        [group, kind] if resource.kind == ResourceKind::Api => crd(
+    match resource.to_string().split('/').collect::<Vec<_>>()[..] {
+        [group, kind] if resource.kind() == ResourceKind::Api => crd(
             group,
             kind,
             user.object.version(),

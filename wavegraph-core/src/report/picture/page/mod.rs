@@ -2,9 +2,11 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
+use wavegraph_graph::Order;
+use wavegraph_graph::drawing::{svg, theme};
+use wavegraph_graph::text::escape::markup;
 
-use super::{Order, Picture, svg, theme};
-use crate::report::escape::markup;
+use super::Picture;
 
 const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
@@ -26,7 +28,7 @@ pub(crate) fn render(title: &str, pictures: &[Picture]) -> String {
         "title" => markup(title),
         "style" => [&theme::variables(), svg::STYLE, STYLE].concat(),
         "panes" => pictures.iter().map(pane).collect(),
-        "legend" => svg::legend_for_page(pictures),
+        "legend" => svg::legend_for_page(pictures.iter().map(|picture| &picture.drawing)),
         "data" => serde_json::json!(pictures)
             .to_string()
             .replace('<', "\\u003c"),
@@ -44,7 +46,7 @@ pub(crate) fn render(title: &str, pictures: &[Picture]) -> String {
 }
 
 fn pane(picture: &Picture) -> String {
-    let (label, caption) = match picture.order {
+    let (label, caption) = match picture.drawing.order {
         Order::Planned => (
             "Planned",
             "The order that needs call for, in the fewest waves.",
@@ -53,12 +55,12 @@ fn pane(picture: &Picture) -> String {
             "Today",
             "The order that is enforced now. Phases of one round may start together.",
         ),
-        Order::Fixed => (
+        _ => (
             "Fixed",
             "The order that would be enforced after <code>wavegraph fix --fresh</code>.",
         ),
     };
-    let drawing = svg::for_page(picture);
+    let drawing = svg::for_page(&picture.drawing);
     format!(
         "<section class=\"pane\" aria-label=\"{label}\"><p><b>{label}</b> {caption}</p>\n{drawing}</section>\n"
     )

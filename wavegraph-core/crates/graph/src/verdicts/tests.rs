@@ -1,0 +1,230 @@
+//! Verdicts against a plain simulation, on small random graphs.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::events::{GateId, GateKind, Need, NewPhase, PhaseIndex, Provision};
+use crate::waits::Cause;
+use crate::{Resource, RetryPolicy, Span};
+
+const PHASES: usize = 6;
+
+fn add_phase(graph: &mut EventGraph, name: &str, parent: Option<PhaseIndex>) -> PhaseIndex {
+    graph.insert_phase(NewPhase {
+        name: name.into(),
+        parent,
+        ..NewPhase::default()
+    })
+}
+
+fn build(
+    gates: &[(usize, usize)],
+    needs: &[(usize, usize)],
+    provisions: &[(usize, usize)],
+) -> EventGraph {
+    let mut graph = EventGraph::default();
+    let phases: Vec<_> = (0..PHASES)
+        .map(|n| add_phase(&mut graph, &format!("p{n}"), None))
+        .collect();
+    for &(first, then) in gates {
+        let (before, after) = (
+            graph.events(phases[first]).ready,
+            graph.events(phases[then]).started,
+        );
+        graph.add_gate(before, after, GateKind::Declared, "comes later", Span::NONE);
+    }
+    for &(phase, resource) in needs {
+        let (events, resource) = (
+            graph.events(phases[phase]),
+            graph.intern(None, Resource::namespace(&resource.to_string())),
+        );
+        let retry_policy = RetryPolicy::new(Attempts::Limited(1));
+        graph.insert_need(Need::new(
+            phases[phase],
+            resource,
+            events.started,
+            events.applied,
+            retry_policy,
+            Span::NONE,
+        ));
+    }
+    for &(phase, resource) in provisions {
+        let resource = graph.intern(None, Resource::namespace(&resource.to_string()));
+        graph.provide(
+            resource,
+            Provision {
+                event: graph.events(phases[phase]).ready,
+                object: None,
+                span: Span::NONE,
+            },
+        );
+    }
+    graph
+}
+
+/// What happens with the causes in `verdicts` assumed met and the events in `removed` held back.
+fn simulate(graph: &EventGraph, verdicts: Option<&Verdicts>, removed: &[EventId]) -> Vec<bool> {
+    let waived_gate = |id| {
+        verdicts.is_some_and(|all| {
+            all.cycles
+                .iter()
+                .any(|found| found.cause == Cause::Gate(GateId::new(id)))
+        })
+    };
+    let waived_need =
+        |id| verdicts.is_some_and(|all| matches!(all.status(id), NeedStatus::Blocked(_)));
+    let mut happened = vec![false; graph.event_count()];
+    for _ in 0..happened.len() {
+        for event in (0..happened.len())
+            .map(EventId::new)
+            .filter(|event| !removed.contains(event))
+        {
+            let mut gates = graph
+                .gates()
+                .iter()
+                .enumerate()
+                .filter(|(id, gate)| gate.after == event && !waived_gate(*id));
+            let mut needs = graph
+                .need_ids()
+                .filter(|&id| graph.need(id).holds == event && !waived_need(id));
+            let is_met = |id| {
+                let provisions = graph.provisions(graph.need(id).resource);
+                provisions.is_empty()
+                    || provisions.iter().any(|given| happened[given.event.index()])
+            };
+            happened[event.index()] =
+                gates.all(|(_, gate)| happened[gate.before.index()]) && needs.all(is_met);
+        }
+    }
+    happened
+}
+
+fn pairs(second: usize, most: usize) -> impl Strategy<Value = Vec<(usize, usize)>> {
+    prop::collection::vec((0..PHASES, 0..second), 0..most)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn verdicts_agree_with_a_simulation(gates in pairs(PHASES, 6), needs in pairs(4, 7), provisions in pairs(4, 7)) {
+        let graph = build(&gates, &needs, &provisions);
+        let verdicts = Verdicts::of(&graph);
+        prop_assert_eq!(verdicts.cycles.is_empty(), !simulate(&graph, None, &[]).contains(&false));
+        prop_assert!(!simulate(&graph, Some(&verdicts), &[]).contains(&false));
+        for found in &verdicts.cycles {
+            let next = found.hops.iter().cycle().skip(1);
+            prop_assert!(found.hops.iter().zip(next).all(|(hop, next)| hop.to == next.from));
+        }
+        for id in graph.need_ids().filter(|&id| matches!(verdicts.status(id), NeedStatus::Safe | NeedStatus::Unordered)) {
+            let need = graph.need(id);
+            let providers: Vec<_> = graph.provisions(need.resource).iter().map(|given| given.event).collect();
+            let starts_anyway = simulate(&graph, Some(&verdicts), &providers)[need.attempt.index()];
+            prop_assert_eq!(verdicts.status(id) == NeedStatus::Unordered, starts_anyway);
+        }
+    }
+}
+
+#[test]
+fn the_need_that_goes_against_a_gate_takes_the_blame() {
+    // p1 follows p0 and rightly needs what it makes; p0 needs what p1 makes.
+    let verdicts = Verdicts::of(&build(
+        &[(0, 1), (1, 2)],
+        &[(1, 0), (0, 1)],
+        &[(0, 0), (1, 1)],
+    ));
+    assert_eq!(
+        verdicts.statuses,
+        [NeedStatus::Safe, NeedStatus::Blocked(0)]
+    );
+    assert_eq!(
+        (verdicts.cycles[0].hops.len(), verdicts.cycles[0].stuck),
+        (2, 2)
+    );
+}
+
+#[test]
+fn one_cycle_does_not_hide_another() {
+    let verdicts = Verdicts::of(&build(
+        &[(0, 1), (1, 2), (2, 3)],
+        &[(0, 1), (2, 3)],
+        &[(1, 1), (3, 3)],
+    ));
+    assert_eq!(
+        verdicts.statuses,
+        [NeedStatus::Blocked(0), NeedStatus::Blocked(1)]
+    );
+}
+
+#[test]
+fn a_cycle_a_hundred_thousand_deep_needs_no_stack() {
+    let mut graph = crate::Graph::new();
+    let phases: Vec<_> = (0..100_000)
+        .map(|n| graph.add_phase(n.to_string(), crate::PhaseKind::Manual))
+        .collect();
+    for (first, then) in phases.iter().zip(phases.iter().cycle().skip(1)) {
+        graph.add_order(*first, *then).unwrap();
+    }
+    assert_eq!(graph.verdicts()[0].cycle.len(), 100_000);
+}
+
+#[test]
+fn the_shortcut_for_large_graphs_finds_the_same_cycle() {
+    let mut graph = EventGraph::default();
+    let root = add_phase(&mut graph, "root", None);
+    let mut previous = graph.events(root).started;
+    let [early, late] = ["early", "late"].map(|name| {
+        let child = graph.insert_phase(NewPhase {
+            name: name.into(),
+            parent: Some(root),
+            ..NewPhase::default()
+        });
+        let (events, healthy) = (graph.events(child), graph.add_event(root));
+        graph.add_gate(
+            previous,
+            events.started,
+            GateKind::Creates,
+            "is created by root",
+            Span::NONE,
+        );
+        graph.add_gate(
+            events.ready,
+            healthy,
+            GateKind::Awaits,
+            "waits for its child",
+            Span::NONE,
+        );
+        previous = healthy;
+        child
+    });
+    let resource = graph.intern(None, Resource::namespace("late"));
+    let events = graph.events(early);
+    graph.insert_need(Need::new(
+        early,
+        resource,
+        events.started,
+        events.applied,
+        RetryPolicy::default(),
+        Span::NONE,
+    ));
+    graph.provide(
+        resource,
+        Provision {
+            event: graph.events(late).ready,
+            object: None,
+            span: Span::NONE,
+        },
+    );
+    let told = |graph: &EventGraph| format!("{:?}", Verdicts::of(graph).cycles);
+    let exact = told(&graph);
+    let members: Vec<_> = Verdicts::of(&graph).cycles[0]
+        .hops
+        .iter()
+        .map(|hop| hop.from)
+        .collect();
+    assert_eq!(members, [early, late, root]);
+
+    (0..50_000).for_each(|_| _ = graph.add_event(root));
+    assert_eq!(told(&graph), exact);
+}
