@@ -48,7 +48,5 @@ fn a_directory_inside_a_clone_is_not_the_repository_that_the_remote_names() {
     let repo = clone_with_a_mistyped_path();
     repo.write("aps/none.txt", "");
     repo.write("part/root.yaml", application("root", "aps"));
-    let report = repo.check(&["part"]);
-    assert!(report.faults().is_empty());
-    assert_eq!(report.blind_spots().len(), 1);
+    repo.check(&["part"]).blind_in(&["root"]).clean();
 }

@@ -33,7 +33,12 @@ fn check_with_locked(repo: &Repo, locked: &str) -> Output {
 #[track_caller]
 fn assert_blind_spot(repo: &Repo, locked: &str) {
     let report = Report::new(&check_with_locked(repo, locked));
-    assert!(report.faults().is_empty(), "{:?}", report.faults());
+    let [phase] = report
+        .blind_spots()
+        .try_into()
+        .expect("one phase has a blind spot");
+    let report = report.blind_in(&[&phase]);
+    report.clean();
     let blind_spots = report.json["blind_spots"].to_string();
     assert!(
         blind_spots.contains(&format!("{locked} cannot be read")),

@@ -57,6 +57,7 @@ fn an_absent_module_is_blamed_only_for_what_it_must_compute() {
         .has("blocked plan-time-need module.vpc");
     state(&[vpc, &user("count = length(module.vpc.private_subnets)")])
         .check(&[])
+        .blind_in(&["s"])
         .clean();
 }
 

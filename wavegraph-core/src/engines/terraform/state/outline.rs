@@ -81,10 +81,9 @@ impl Outline {
     /// Edges from each item to those that it needs.
     pub(crate) fn digraph(&self) -> Digraph {
         let items = self.items.iter().enumerate();
-        Digraph::new(
-            self.items.len(),
-            items.flat_map(|(id, item)| item.needs.iter().map(move |need| (id, need.on))),
-        )
+        let edges = items.flat_map(|(id, item)| item.needs.iter().map(move |need| (id, need.on)));
+        // The order of the edges decides where a loop is entered, as one through an absent module is.
+        Digraph::new(self.items.len(), edges.rev())
     }
 
     pub(crate) fn root(&self) -> &Module {
