@@ -67,3 +67,8 @@ pub use {
     wavegraph_graph::Order,
     wavegraph_render::learn::{LearnedChart, learn_chart},
 };
+
+/// The manual's page on this library, so that its code is run as tests.
+#[cfg(all(doctest, feature = "readers"))]
+#[doc = include_str!("../../docs/rust.md")]
+struct Manual;

@@ -32,7 +32,7 @@ pub struct RenumberOptions {
     pub pins: BTreeMap<PhaseId, i64>,
 }
 
-/// Waves under which every phase comes after all that it waits for.
+/// Waves under which every phase comes after all that it needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Renumbering {
@@ -55,7 +55,7 @@ struct Siblings {
 
 impl Graph {
     /// Numbers the waves among each set of siblings, so that each phase comes after all that it, or
-    /// anything that it creates, waits for. It is an error if a cycle or the pins allow no such numbers.
+    /// anything that it creates, needs. It is an error if a cycle or the pins allow no such numbers.
     ///
     /// This is arithmetic on the graph. To change a repository use `Platform::fix`, which knows what
     /// each engine does with a wave.
@@ -172,7 +172,8 @@ fn siblings(graph: &EventGraph, links: &[Link]) -> Vec<Siblings> {
             siblings.constraints.push(Constraint {
                 first: place[&first],
                 then: place[&then],
-                strict: true,
+                // Declared order holds within a wave too, so it only must not be reversed.
+                strict: link.need().is_some(),
             });
             siblings.links.push(*link);
         }

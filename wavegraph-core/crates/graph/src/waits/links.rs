@@ -121,7 +121,7 @@ impl Waits<'_> {
         }
         links.extend(self.through_awaited(&links));
         if !choices.is_empty() {
-            let earliest = earliest_providers(graph, &links, &choices, &providers);
+            let earliest = earliest_providers(self, &links, &choices, &providers);
             let mut chosen = Vec::new();
             for id in choices {
                 let need = graph.need(id);

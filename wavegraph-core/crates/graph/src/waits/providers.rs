@@ -4,18 +4,19 @@
 //! met, and a resource is there once any provider has gone. Taking the provider that goes first gives the
 //! fewest waves, and closes no cycle that another would avoid.
 
-use super::Link;
+use super::{Link, Waits};
 use crate::digraph::Digraph;
-use crate::events::{EventGraph, NeedId, PhaseIndex};
+use crate::events::{NeedId, PhaseIndex};
 
 /// For each resource with several `providers`, the one that can come up first. `choices` are the needs
 /// for such resources, and `links` all other order.
 pub(super) fn earliest_providers(
-    graph: &EventGraph,
+    waits: Waits<'_>,
     links: &[Link],
     choices: &[NeedId],
     providers: &[Vec<PhaseIndex>],
 ) -> Vec<Option<PhaseIndex>> {
+    let graph = waits.graph;
     let count = graph.phases().len();
     let followers = Digraph::new(count, links.iter().map(Link::ends));
     // How many links and choices still hold each phase.
@@ -39,22 +40,24 @@ pub(super) fn earliest_providers(
         }
     }
 
-    let component = followers.components();
-    let mut upstream_first: Vec<usize> = (0..count).collect();
-    upstream_first.sort_by_key(|&phase| component[phase]);
-    let mut upstream_first = upstream_first.into_iter();
-
+    let mut forced = None;
+    let mut gone = 0;
     let mut earliest = vec![None; providers.len()];
     let mut wave: Vec<usize> = (0..count).filter(|&phase| waiting[phase] == 0).collect();
     loop {
         if wave.is_empty() {
+            if gone == count {
+                return earliest;
+            }
             // Only cycles and what lies behind them are left, so one phase goes regardless.
-            let Some(stuck) = upstream_first.find(|&phase| waiting[phase] > 0) else {
+            let forced = forced.get_or_insert_with(|| order_when_stuck(waits, &followers));
+            let Some(stuck) = forced.find(|&phase| waiting[phase] > 0) else {
                 return earliest;
             };
             waiting[stuck] = 0;
             wave.push(stuck);
         }
+        gone += wave.len();
         wave.sort_by_key(|&phase| (graph.phases()[phase].wave.unwrap_or(0), phase));
         for phase in std::mem::take(&mut wave) {
             let mut released: Vec<usize> = followers.edges(phase).map(|(next, _)| next).collect();
@@ -72,4 +75,14 @@ pub(super) fn earliest_providers(
             }
         }
     }
+}
+
+/// The order in which to let stuck phases go: those that the verdicts blame, so that a plan shows the
+/// same cycles as a check, and then the others from upstream down.
+fn order_when_stuck(waits: Waits<'_>, followers: &Digraph) -> impl Iterator<Item = usize> + use<> {
+    let cycles = waits.verdicts().cycles.iter();
+    let blamed: Vec<usize> = cycles.map(|cycle| cycle.phase.index()).collect();
+    blamed
+        .into_iter()
+        .chain(followers.groups().into_iter().rev().flatten())
 }
