@@ -1,9 +1,13 @@
 //! The native half of the Python package. Each function converts, calls the core, and converts back;
 //! data crosses as the core's own JSON. The public API and its documentation are in `python/`.
 
+mod arguments;
 mod calls;
+mod errors;
 mod graph;
+mod loader;
 mod platform;
+mod records;
 mod results;
 
 use pyo3::prelude::*;
@@ -16,11 +20,16 @@ mod _native {
     use pyo3::prelude::*;
     use wavegraph_core::Rule;
 
-    use crate::calls::{interruptible, json, raise};
+    use crate::calls::{json, parallel, uninterrupted};
+    use crate::errors::raise;
+    use crate::graph::GivenResource;
     #[pymodule_export]
     use crate::graph::Graph;
     #[pymodule_export]
-    use crate::platform::{Loader, Platform};
+    use crate::loader::Loader;
+    #[pymodule_export]
+    use crate::platform::Platform;
+    use crate::records;
     #[pymodule_export]
     use crate::results::{Changes, Plan, Runbook};
 
@@ -28,14 +37,23 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pyfunction]
-    fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
-        py.detach(|| wavegraph_cli::run(arguments))
+    fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> PyResult<u8> {
+        uninterrupted(py, || wavegraph_cli::run(arguments))
     }
 
     #[pyfunction]
     fn restore(py: Python<'_>, directory: PathBuf) -> PyResult<Vec<String>> {
-        py.detach(|| wavegraph_core::Loader::new(directory).restore())
-            .map_err(raise)
+        uninterrupted(py, || wavegraph_core::Loader::new(directory).restore())?.map_err(raise)
+    }
+
+    #[pyfunction]
+    fn resource(resource: GivenResource) -> PyResult<String> {
+        json(&records::resource(&resource.read()?))
+    }
+
+    #[pyfunction]
+    fn covers(pattern: GivenResource, other: GivenResource) -> PyResult<bool> {
+        Ok(pattern.read()?.covers(&other.read()?))
     }
 
     #[pyfunction]
@@ -67,8 +85,8 @@ mod _native {
         charts: Vec<PathBuf>,
         values: Option<String>,
     ) -> PyResult<(String, Vec<String>)> {
-        let learned = interruptible(py, move || {
-            wavegraph_core::learn_chart(&charts, values.as_deref())
+        let learned = parallel(py, move || {
+            Ok(wavegraph_core::learn_chart(&charts, values.as_deref())?)
         })?;
         Ok((learned.entry, learned.warnings))
     }

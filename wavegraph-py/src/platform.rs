@@ -1,34 +1,16 @@
-//! Loading a repository, and asking it things.
+//! Asking a loaded repository things.
 
-use std::fmt::Display;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use serde::Serialize;
-use wavegraph_core::{self as core, Error, FixOptions, Minimize, Policy, SplitOptions, TextStyle};
+use serde_json::{Value, json};
+use wavegraph_core::{self as core, Error, FixOptions, Policy, SplitOptions, TextStyle};
 
-use crate::calls::{interruptible, json, raise, unknown};
+use crate::arguments;
+use crate::calls::{answer, interruptible, json, parallel};
+use crate::errors::{raise, unknown};
+use crate::graph::Graph;
 use crate::results::{Changes, Plan, Runbook};
-
-/// A directory, or the path and content of each file.
-#[derive(FromPyObject)]
-enum Origin {
-    Directory(PathBuf),
-    Files(Vec<(String, Vec<u8>)>),
-}
-
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Reading {
-    roots: Vec<String>,
-    config: Option<PathBuf>,
-    revision: Option<String>,
-    since: Option<String>,
-    allow: Vec<PathBuf>,
-    catalog: Vec<String>,
-    cache: Option<PathBuf>,
-}
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -42,53 +24,7 @@ struct Splitting {
 }
 
 #[pyclass(frozen, module = "wavegraph._native")]
-pub(crate) struct Loader(core::Loader);
-
-#[pymethods]
-impl Loader {
-    #[new]
-    fn new(origin: Origin, reading: Reading) -> Loader {
-        let loader = match origin {
-            Origin::Directory(directory) => core::Loader::new(directory),
-            Origin::Files(files) => core::Loader::from_files(files),
-        };
-        let loader = reading.roots.into_iter().fold(loader, core::Loader::root);
-        let loader = reading
-            .config
-            .into_iter()
-            .fold(loader, core::Loader::config);
-        let loader = reading
-            .revision
-            .into_iter()
-            .fold(loader, core::Loader::revision);
-        let loader = reading.since.into_iter().fold(loader, core::Loader::since);
-        let loader = reading.allow.into_iter().fold(loader, core::Loader::allow);
-        let loader = reading
-            .catalog
-            .into_iter()
-            .fold(loader, core::Loader::catalog);
-        Loader(reading.cache.into_iter().fold(loader, core::Loader::cache))
-    }
-
-    fn load(&self, py: Python<'_>) -> PyResult<Platform> {
-        let loader = self.0.clone();
-        interruptible(py, move || Ok(Platform(loader.load()?.into())))
-    }
-
-    fn fetch(&self, py: Python<'_>, refresh: bool) -> PyResult<String> {
-        let loader = self.0.clone();
-        json(&interruptible(py, move || {
-            if refresh {
-                loader.refetch(|_| {})
-            } else {
-                loader.fetch(|_| {})
-            }
-        })?)
-    }
-}
-
-#[pyclass(frozen, module = "wavegraph._native")]
-pub(crate) struct Platform(Arc<core::Platform>);
+pub(crate) struct Platform(pub(crate) Arc<core::Platform>);
 
 #[pymethods]
 impl Platform {
@@ -119,12 +55,32 @@ impl Platform {
         Ok(self.0.fails(&policy(fail_on, &deny)?))
     }
 
-    fn findings_html(&self) -> String {
-        self.0.findings_html()
+    fn findings_html(&self, py: Python<'_>) -> PyResult<String> {
+        self.ask(py, |platform| Ok(platform.findings_html()))
     }
 
-    fn find_phase(&self, name: &str) -> PyResult<String> {
-        json(&self.0.graph().get(self.0.find_phase(name).map_err(raise)?))
+    fn find_phase(&self, py: Python<'_>, name: String) -> PyResult<String> {
+        let platform = self.0.clone();
+        json(&interruptible(py, move || {
+            Ok(platform.graph().get(platform.find_phase(&name)?).cloned())
+        })?)
+    }
+
+    /// A copy, so that no change to it reaches the platform.
+    fn model(&self, py: Python<'_>) -> PyResult<Graph> {
+        self.ask(py, |platform| Ok(Graph(platform.graph().clone().into())))
+    }
+
+    fn objects(&self, py: Python<'_>) -> PyResult<String> {
+        self.ask(py, |platform| {
+            let mut rows = Vec::new();
+            for object in platform.objects() {
+                let mut row = json!(object);
+                row["manifest"] = object.manifest().into();
+                rows.push(row);
+            }
+            Ok(Value::from(rows).to_string())
+        })
     }
 
     fn plan(&self, py: Python<'_>) -> PyResult<(Plan, String)> {
@@ -145,11 +101,7 @@ impl Platform {
         unlimited_retries: bool,
     ) -> PyResult<(String, String, Changes)> {
         let mut options = FixOptions::default();
-        options.minimize = match minimize {
-            "edits" => Minimize::Edits,
-            "waves" => Minimize::Waves,
-            other => return Err(raise(unknown("thing to minimize", other, "edits or waves"))),
-        };
+        options.minimize = arguments::minimize(minimize).map_err(raise)?;
         (options.split_crds, options.all, options.fresh) = (split_crds, all, fresh);
         options.unlimited_retries = unlimited_retries;
         let fix = self.ask(py, move |platform| Ok(platform.fix(&options)))?;
@@ -234,13 +186,8 @@ impl Platform {
         question: impl FnOnce(&core::Platform) -> Result<T, Error> + Send + 'static,
     ) -> PyResult<T> {
         let platform = self.0.clone();
-        interruptible(py, move || question(&platform))
+        parallel(py, move || Ok(question(&platform)?))
     }
-}
-
-/// As JSON, and as text for people.
-fn answer(answer: &(impl Serialize + Display)) -> PyResult<(String, String)> {
-    Ok((json(answer)?, answer.to_string()))
 }
 
 fn policy(fail_on: &str, deny: &[String]) -> PyResult<Policy> {

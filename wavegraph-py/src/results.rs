@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 
-use crate::calls::{WriteError, interruptible, raise};
+use crate::calls::{interruptible, uninterrupted};
+use crate::errors::{WriteError, raise};
 
 #[pyclass(frozen, module = "wavegraph._native")]
 pub(crate) struct Plan(pub(crate) Arc<wavegraph_core::Plan>);
@@ -38,13 +39,12 @@ impl Changes {
         self.0.paths().collect()
     }
 
-    fn diff(&self, py: Python<'_>) -> String {
-        py.detach(|| self.0.diff())
+    fn diff(&self, py: Python<'_>) -> PyResult<String> {
+        uninterrupted(py, || self.0.diff())
     }
 
-    /// Python's signal handlers wait for this, so that the interpreter never exits between two files.
     fn write(&self, py: Python<'_>) -> PyResult<()> {
-        py.detach(|| self.0.write())
+        uninterrupted(py, || self.0.write())?
             .map_err(|error| WriteError::new_err(error.to_string()))
     }
 }

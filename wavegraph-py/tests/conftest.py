@@ -12,6 +12,14 @@ import pytest
 CHECKOUT = Path(__file__).parents[2]
 EXAMPLES = sorted(path for path in (CHECKOUT / "examples").iterdir() if (path / "README.md").exists())
 
+TANGLED_STATE = """
+resource "aws_eks_cluster" "main" { name = "main" }
+provider "kubernetes" { host = aws_eks_cluster.main.endpoint }
+resource "kubernetes_namespace_v1" "shop" {
+  metadata { name = "shop" }
+}
+"""
+
 Command = Callable[..., subprocess.CompletedProcess[str]]
 
 

@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import pickle
 import pkgutil
 import re
 import signal
@@ -18,12 +19,17 @@ from conftest import CHECKOUT
 import wavegraph
 
 
-def test_the_example_notebook_finds_the_commit_that_made_a_cycle():
+def test_the_example_notebook_runs_and_finds_what_it_says():
     notebook = nbformat.read(CHECKOUT / "examples/notebook.ipynb", as_version=4)
     nbclient.execute(notebook, cwd=CHECKOUT / "examples")
     shown = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert any("image/svg+xml" in data for data in shown)
-    assert any("Move monitoring" in data.get("text/plain", "") and "text/html" not in data for data in shown)
+    assert {"image/svg+xml", "image/png"} <= {kind for data in shown for kind in data}
+    texts = "\n".join(data.get("text/plain", "") for data in shown if "text/html" not in data)
+    assert "shop needs Namespace/shop; base is in wave 5" in texts
+    assert "{'Application/base': 0}" in texts
+    assert "['kubernetes_manifest.issuer']]" in texts
+    assert "[['cert-manager', 'monitoring']]" in texts
+    assert "Move monitoring" in texts
 
 
 def test_the_documentation_runs(monkeypatch):
@@ -60,6 +66,28 @@ def test_tables_become_data_frames(cycle):
     assert frame[frame.outcome == "blocked"].file.tolist() == [platform.findings[0].location.file]
     assert platform.plan().to_pandas().planned_wave.is_monotonic_increasing
     assert {"id", "name", "line"} <= set(wavegraph.Graph().phases.to_pandas().columns)
+
+
+def test_slices_of_tables_are_tables(cycle):
+    phases = wavegraph.load(cycle).phases
+    for part in (phases[1:3], phases[::-1], phases[:0], phases.copy()):
+        assert type(part) is wavegraph.Table
+        assert part.to_pandas().id.tolist() == [phase.id for phase in part]
+    assert phases[1:3] == [phases[1], phases[2]]
+
+
+def test_tables_can_be_pickled(cycle):
+    platform = wavegraph.load(cycle)
+    for table in (platform.phases, platform.findings, platform.objects, platform.model.needs):
+        assert pickle.loads(pickle.dumps(table)).to_pandas().equals(table.to_pandas())
+
+
+def test_a_slice_of_findings_shows_only_its_own(cycle):
+    findings = wavegraph.load(cycle).findings
+    assert type(findings[1:]) is wavegraph.Findings
+    assert findings[:]._repr_html_() == findings._repr_html_()
+    assert "crd-order" in findings[:1]._repr_html_()
+    assert "crd-order" not in findings[1:]._repr_html_()
 
 
 def test_a_plan_becomes_a_networkx_graph(example):

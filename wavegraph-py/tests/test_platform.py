@@ -1,20 +1,13 @@
 """Loading a repository, and what can be asked of it."""
 
+import pickle
 import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import snapshot
+from conftest import TANGLED_STATE, snapshot
 
 import wavegraph
-
-TANGLED_STATE = """
-resource "aws_eks_cluster" "main" { name = "main" }
-provider "kubernetes" { host = aws_eks_cluster.main.endpoint }
-resource "kubernetes_namespace_v1" "shop" {
-  metadata { name = "shop" }
-}
-"""
 
 
 def blocked(platform):
@@ -81,6 +74,38 @@ def test_paths_may_be_strings_or_pathlib_and_one_or_several(cycle, tmp_path):
     for roots in ("root.yaml", Path("root.yaml"), [Path("root.yaml")]):
         names = {phase.name for phase in wavegraph.load(str(cycle), roots=roots, config=config).phases}
         assert {"unseal", "cert-manager"} <= names
+
+
+def test_a_config_may_be_a_dictionary(cycle, tmp_path, monkeypatch):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    before = snapshot(cycle)
+    config = {"version": 1, "roots": [{"path": Path("root.yaml")}], "phases": [{"name": "unseal 🔑"}]}
+    platform = wavegraph.load(cycle, config=config)
+    assert {"unseal 🔑", "cert-manager"} <= {phase.name for phase in platform.phases}
+    assert platform.fix().changes
+    assert (snapshot(cycle), list(scratch.iterdir())) == (before, [])
+    assert not blocked(wavegraph.load(cycle, config={"version": 1, "present": ["monitoring.coreos.com/*"]}))
+    assert len(wavegraph.load({}, config={"version": 1, "phases": [{"name": "unseal"}]}).phases) == 1
+
+
+@pytest.mark.parametrize(("config", "words"), [({"root": []}, "roots"), ({"present": {"a"}}, "set")])
+def test_a_wrong_dictionary_is_a_config_error(cycle, config, words):
+    with pytest.raises(wavegraph.ConfigError, match=words):
+        wavegraph.load(cycle, config={"version": 1, **config})
+
+
+def test_an_error_has_its_line_and_its_cause(tmp_path):
+    with pytest.raises(wavegraph.ConfigError) as caught:
+        wavegraph.load({"wavegraph.yaml": "version: 1\ncomplete: maybe"})
+    assert str(caught.value.location) == "wavegraph.yaml:2"
+    assert "boolean" in str(caught.value.__cause__)
+    assert pickle.loads(pickle.dumps(caught.value)).location == caught.value.location
+    with pytest.raises(wavegraph.ReadError) as caught:
+        wavegraph.load(tmp_path / "absent")
+    assert caught.value.location is None
+    assert isinstance(caught.value.__cause__, FileNotFoundError)
 
 
 def test_files_in_memory_cannot_be_written():

@@ -1,6 +1,6 @@
 """Would this infrastructure repository come up from nothing, and in what order?
 
-`load` reads a repository into a `Platform`; `Graph` plans phases that you describe yourself.
+`load` reads a repository into a `Platform`; a `Graph` is its model, or one that you build yourself.
 """
 
 from . import _native
@@ -9,6 +9,7 @@ from ._data import Table
 from ._errors import (
     ConfigError,
     ImpossibleError,
+    InvalidError,
     NothingFoundError,
     ReadError,
     UnknownNameError,
@@ -17,13 +18,16 @@ from ._errors import (
 )
 from ._functions import catalog_entry, catalog_names, explain, learn_chart, load, restore, rules
 from ._graph import Graph
+from ._graph_records import Edge, Need, Provision, Renumbering, StateSplit, Unit, UnitEdge
 from ._plan import Chain, Impact, Plan, Reasons, Remedy
 from ._platform import Findings, Platform
 from ._records import (
+    Assumption,
     BlindSpot,
     Download,
     Finding,
     Location,
+    Object,
     Outcome,
     Phase,
     Prerequisite,
@@ -31,16 +35,19 @@ from ._records import (
     Verdict,
     Wait,
 )
+from ._resources import Resource, RetryPolicy
 from ._runbook import Instruction, Runbook, RunbookNote, RunbookStep
 
 __version__: str = _native.VERSION
 
 __all__ = [
+    "Assumption",
     "BlindSpot",
     "Chain",
     "Changes",
     "ConfigError",
     "Download",
+    "Edge",
     "Finding",
     "Findings",
     "Fix",
@@ -49,16 +56,23 @@ __all__ = [
     "Impact",
     "ImpossibleError",
     "Instruction",
+    "InvalidError",
     "Location",
+    "Need",
     "NothingFoundError",
+    "Object",
     "Outcome",
     "Phase",
     "Plan",
     "Platform",
     "Prerequisite",
+    "Provision",
     "ReadError",
     "Reasons",
     "Remedy",
+    "Renumbering",
+    "Resource",
+    "RetryPolicy",
     "Rule",
     "Runbook",
     "RunbookNote",
@@ -67,7 +81,10 @@ __all__ = [
     "SplitLink",
     "SplitMove",
     "SplitState",
+    "StateSplit",
     "Table",
+    "Unit",
+    "UnitEdge",
     "UnknownNameError",
     "Verdict",
     "Wait",

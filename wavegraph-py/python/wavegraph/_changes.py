@@ -1,6 +1,6 @@
 """Proposed changes to files: fixes and state splits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from . import _native
 from ._data import Record, Table
@@ -79,7 +79,7 @@ class Fix(Proposal):
     needs_second_run: bool
     by_hand: Table[FixStep]
     remaining: Table[Finding]
-    next_run: Table[FixStep]
+    next_run: Table[FixStep] = field(default_factory=lambda: Table(FixStep, ()))
 
     _brief = ("steps", "by_hand", "remaining")
 

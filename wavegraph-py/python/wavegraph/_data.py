@@ -7,7 +7,7 @@ import os
 import types
 import typing
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, TypeVar, overload
 
 if TYPE_CHECKING:
     import pandas
@@ -34,6 +34,10 @@ class Record:
         """The object as the JSON has it."""
         return {key: _plain(getattr(self, name)) for name, key, _ in _attributes(type(self))}
 
+    def _cell(self) -> object:
+        """The object as a cell of a data frame."""
+        return self.to_dict()
+
     def __repr__(self) -> str:
         values = ((name, getattr(self, name)) for name in self._brief)
         shown = (f"{name}={f'<{len(it)}>' if isinstance(it, list) else repr(it)}" for name, it in values)
@@ -49,16 +53,32 @@ R = TypeVar("R", bound=Record)
 
 
 class Table(list[R]):
-    """A list of records of one type."""
+    """A list of records of one type. Its slices and copies are tables too."""
 
     def __init__(self, record: type[R], rows: Iterable[Mapping[str, Any]]) -> None:
         super().__init__(map(record._read, rows))
         self._record = record
 
+    @overload
+    def __getitem__(self, index: SupportsIndex, /) -> R: ...
+    @overload
+    def __getitem__(self, index: slice, /) -> "Self": ...
+    def __getitem__(self, index: SupportsIndex | slice, /) -> "R | Self":
+        if not isinstance(index, slice):
+            return super().__getitem__(index)
+        part = type(self).__new__(type(self))
+        vars(part).update(vars(self))
+        part.extend(super().__getitem__(index))
+        return part
+
+    def copy(self) -> "Self":
+        """A shallow copy."""
+        return self[:]
+
     def to_pandas(self) -> "pandas.DataFrame":
         """One row for each record, with `file` and `line` for its location. Needs `wavegraph[pandas]`."""
         columns = [key for _, key, _ in _attributes(self._record)]
-        rows = [record.to_dict() for record in self]
+        rows = [_row(record) for record in self]
         if "location" in columns:
             columns = [*(key for key in columns if key != "location"), "file", "line"]
             rows = [row | (row["location"] or {}) for row in rows]
@@ -70,7 +90,7 @@ def listed(items: Any) -> list[Any]:
     """An option that takes several values, given none, one or several."""
     if items is None:
         return []
-    return [items] if isinstance(items, str | os.PathLike) else list(items)
+    return [items] if isinstance(items, str | os.PathLike | Record) else list(items)
 
 
 def inside(path: StrPath) -> str:
@@ -108,6 +128,14 @@ def _reader(annotation: Any) -> Callable[[Any], Any]:
         read_record: Callable[[Any], Any] = annotation._read
         return read_record
     return lambda value: value
+
+
+def _row(record: Record) -> dict[str, Any]:
+    row = record.to_dict()
+    for name, key, _ in _attributes(type(record)):
+        if isinstance(value := getattr(record, name), Record):
+            row[key] = value._cell()
+    return row
 
 
 def _plain(value: Any) -> Any:

@@ -4,9 +4,11 @@ import json
 import os
 import warnings
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from . import _native
 from ._data import StrPath, Table, inside, listed
+from ._errors import ConfigError
 from ._platform import Platform
 from ._records import Rule
 from ._signals import uninterrupted
@@ -16,19 +18,20 @@ def load(
     path: StrPath | Mapping[str, str | bytes] = ".",
     *,
     roots: StrPath | Iterable[StrPath] | None = None,
-    config: StrPath | None = None,
+    config: StrPath | Mapping[str, Any] | None = None,
     revision: str | None = None,
     since: str | None = None,
     allow: StrPath | Iterable[StrPath] | None = None,
     catalog: Iterable[str] = (),
     cache: StrPath | None = None,
 ) -> Platform:
-    """Read and judge a repository. Nothing is written or downloaded.
+    """Read and judge a repository. Nothing in it is written, and nothing is downloaded.
 
     Args:
         path: The repository's directory, or the content of each file by its path.
         roots: Entry points, from the top of the repository, in place of discovering them.
-        config: A file to read in place of the repository's `wavegraph.yaml`.
+        config: A file to read in place of the repository's `wavegraph.yaml`, or such a file's content
+            as a dictionary.
         revision: A Git revision to read in place of the work tree.
         since: A Git revision; only the findings introduced since then are reported.
         allow: Directories outside the repository that its own config may name.
@@ -41,7 +44,8 @@ def load(
     """
     reading = {
         "roots": [inside(root) for root in listed(roots)],
-        "config": config,
+        "config": None if isinstance(config, Mapping) else config,
+        "config_text": _config_text(config) if isinstance(config, Mapping) else None,
         "revision": revision,
         "since": since,
         "allow": listed(allow),
@@ -52,6 +56,22 @@ def load(
         return Platform(_native.Loader(os.fspath(path), reading))
     files = [(inside(name), text.encode() if isinstance(text, str) else text) for name, text in path.items()]
     return Platform(_native.Loader(files, reading))
+
+
+def _config_text(config: Mapping[str, Any]) -> str:
+    """The config as JSON, which is YAML too, except for its way of escaping characters like emoji."""
+    try:
+        return json.dumps(dict(config), indent=2, ensure_ascii=False, default=_config_value)
+    except (TypeError, ValueError) as error:
+        raise ConfigError(f"the config cannot be written as YAML: {error}") from error
+
+
+def _config_value(value: object) -> object:
+    if isinstance(value, os.PathLike):
+        return inside(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError(f"it holds a {type(value).__name__}; use dictionaries, lists, strings, numbers and paths")
 
 
 def restore(path: StrPath = ".") -> list[str]:

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from . import _native
-from ._data import Record, Table, extra
-from ._records import Phase, Wait
+from ._data import Record, Table
+from ._networkx import digraph
+from ._records import Assumption, Phase, Wait
 
 if TYPE_CHECKING:
     import networkx
@@ -73,11 +74,12 @@ class Plan(Answer):
         return frame.sort_values("planned_wave", kind="stable", ignore_index=True)
 
     def to_networkx(self) -> "networkx.DiGraph[str]":
-        """Phases by id, with an edge to each that waits for them. Needs `wavegraph[networkx]`."""
-        graph: networkx.DiGraph[str] = extra("networkx").DiGraph()
-        wave_of = self._wave_of()
-        for phase in self.phases:
-            graph.add_node(phase.id, **phase.to_dict(), planned_wave=wave_of[phase.id])
+        """The order that the waves follow: phases by id, with an edge to each that comes after them.
+
+        It has the phases that remedies add, and never a cycle. `Graph.to_networkx` and
+        `Platform.to_networkx` keep the cycles, and give reasons. Needs `wavegraph[networkx]`.
+        """
+        graph = digraph(self.phases, self._wave_of())
         graph.add_edges_from(self._plan.edges())
         return graph
 
@@ -93,7 +95,7 @@ class Plan(Answer):
 
 @dataclass(frozen=True, repr=False)
 class Reasons(Answer):
-    """What one phase waits for."""
+    """What one phase waits for. `assumptions` says why its other needs are not reported."""
 
     version: int
     phase: str
@@ -101,6 +103,7 @@ class Reasons(Answer):
     held_behind: list[str]
     prerequisites: list[str]
     blind_spots: list[str]
+    assumptions: Table[Assumption] = field(default_factory=lambda: Table(Assumption, ()), compare=False)
 
     _brief = ("phase", "waits")
 

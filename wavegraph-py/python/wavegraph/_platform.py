@@ -1,6 +1,8 @@
 """A repository that has been read and judged."""
 
+import html
 import json
+import uuid
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -10,8 +12,11 @@ from . import _native
 from ._changes import Changes, Fix, Split
 from ._data import StrPath, Table, inside, listed
 from ._errors import UnknownNameError
+from ._graph import Graph
+from ._naming import PhaseName, mark, name_of, read_phases
+from ._networkx import digraph
 from ._plan import Chain, Impact, Plan, Reasons
-from ._records import BlindSpot, Download, Finding, Outcome, Phase, Prerequisite
+from ._records import Assumption, BlindSpot, Download, Finding, Object, Outcome, Phase, Prerequisite
 from ._runbook import Runbook
 
 if TYPE_CHECKING:
@@ -25,22 +30,33 @@ class Findings(Table[Finding]):
     def __init__(self, rows: Iterable[Mapping[str, Any]], html: str) -> None:
         super().__init__(Finding, rows)
         self._html = html
+        self._in_html = tuple(self)
 
     def _repr_html_(self) -> str:
-        return self._html
+        # The core's table is of all the findings, so it would misrepresent a slice.
+        return self._html if tuple(self) == self._in_html else _plain_table(self)
+
+
+def _plain_table(findings: Iterable[Finding]) -> str:
+    columns = ("outcome", "rule", "message", "location")
+    rows = ["".join(f"<th>{column.title()}</th>" for column in columns)]
+    for finding in findings:
+        rows.append("".join(f"<td>{html.escape(str(getattr(finding, column)))}</td>" for column in columns))
+    return "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
 
 
 class Platform:
-    """A repository as it was when `load` read it. A phase is named by its name or its id."""
+    """A repository as it was when `load` read it. A phase is named by its name, its id or its record."""
 
     def __init__(self, loader: _native.Loader) -> None:
         self._loader = loader
         self._platform = loader.load()
+        self._owner = uuid.uuid4().hex
 
     @cached_property
     def phases(self) -> Table[Phase]:
         """Every phase, parents before their children."""
-        return Table(Phase, self._report["phases"])
+        return read_phases(self._report["phases"], self._owner)
 
     @cached_property
     def findings(self) -> Findings:
@@ -57,9 +73,24 @@ class Platform:
         """What could not be read."""
         return Table(BlindSpot, self._report["blind_spots"])
 
-    def phase(self, name: str) -> Phase:
+    @cached_property
+    def assumptions(self) -> Table[Assumption]:
+        """Why the other needs are not reported: each that is granted or excused, with its reason and line."""
+        return Table(Assumption, self._report["assumptions"])
+
+    @cached_property
+    def objects(self) -> Table[Object]:
+        """Every Kubernetes object that a phase applies, or that its controllers are known to make."""
+        return Table(Object, json.loads(self._platform.objects()))
+
+    @cached_property
+    def model(self) -> Graph:
+        """The repository's graph. It is a copy: what you add to it changes none of the platform's answers."""
+        return Graph._of(self._platform.model(), self._owner)
+
+    def phase(self, name: PhaseName) -> Phase:
         """The one phase with this name or id."""
-        return Phase._read(json.loads(self._platform.find_phase(name)))
+        return read_phases([json.loads(self._platform.find_phase(self._name(name)))], self._owner)[0]
 
     def fails(self, *, fail_on: Outcome = "blocked", deny: Iterable[str] = ()) -> bool:
         """Whether `wavegraph check` would exit with status 1."""
@@ -78,8 +109,10 @@ class Platform:
 
     def plan(self) -> Plan:
         """The order that needs call for, in the fewest waves."""
-        plan, text = self._platform.plan()
-        return Plan._read(json.loads(plan.to_json()), _plan=plan, _text=text)
+        native, text = self._platform.plan()
+        plan = Plan._read(json.loads(native.to_json()), _plan=native, _text=text)
+        mark(plan.phases, self._owner)
+        return plan
 
     def fix(
         self,
@@ -138,23 +171,26 @@ class Platform:
         format: Literal["html", "svg", "dot", "mermaid", "json"] = "html",
         *,
         order: Literal["planned", "today", "fixed"] = "planned",
-        around: str | None = None,
+        around: PhaseName | None = None,
     ) -> str:
         """What `wavegraph graph` prints: all of the platform, or what comes before and after one phase."""
-        return self._platform.draw(format, order, around)
+        return self._platform.draw(format, order, None if around is None else self._name(around))
 
     @overload
-    def why(self, phase: str) -> Reasons: ...
+    def why(self, phase: PhaseName) -> Reasons: ...
     @overload
-    def why(self, phase: str, other: str) -> Chain: ...
-    def why(self, phase: str, other: str | None = None) -> Reasons | Chain:
-        """What a phase waits for, or the chain between two."""
-        data, text = self._platform.why(phase) if other is None else self._platform.chain(phase, other)
-        return (Reasons if other is None else Chain)._read(json.loads(data), _text=text)
+    def why(self, phase: PhaseName, other: PhaseName) -> Chain: ...
+    def why(self, phase: PhaseName, other: PhaseName | None = None) -> Reasons | Chain:
+        """What a phase waits for and why its other needs are no fault, or the chain between two."""
+        if other is None:
+            data, text = self._platform.why(self._name(phase))
+            return Reasons._read(json.loads(data), _text=text)
+        data, text = self._platform.chain(self._name(phase), self._name(other))
+        return Chain._read(json.loads(data), _text=text)
 
-    def impact(self, phase: str) -> Impact:
+    def impact(self, phase: PhaseName) -> Impact:
         """All that cannot come up without a phase."""
-        data, text = self._platform.impact(phase)
+        data, text = self._platform.impact(self._name(phase))
         return Impact._read(json.loads(data), _text=text)
 
     def draft_config(self) -> str:
@@ -181,8 +217,13 @@ class Platform:
         return self.findings.to_pandas()
 
     def to_networkx(self) -> "networkx.DiGraph[str]":
-        """The plan as a graph: see `Plan.to_networkx`."""
-        return self.plan().to_networkx()
+        """The repository's graph, with its cycles: see `Graph.to_networkx`."""
+        # Not `model`, which the caller may have changed.
+        graph = Graph._of(self._platform.model(), self._owner)
+        return digraph(graph.phases, self.plan()._wave_of(), graph.edges)
+
+    def _name(self, phase: PhaseName) -> str:
+        return name_of(phase, self._owner, self._platform.find_phase)
 
     @cached_property
     def _report(self) -> Any:

@@ -1,9 +1,15 @@
 """Plain data: what a check finds, and the parts of other results."""
 
+import json
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from ._data import Record
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from typing_extensions import Self
 
 Outcome = Literal["blocked", "race", "silent", "fragile", "heals", "manual", "advice"]
 
@@ -36,16 +42,25 @@ class Phase(Record):
     location: Location | None
 
     _brief = ("kind", "name")
+    # The graph that it came from. This is no part of its value, so it is neither a field nor pickled.
+    __slots__ = ("_owner",)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self)
 
 
 @dataclass(frozen=True, repr=False)
 class Wait(Record):
-    """The phase `from_` waits for the phase `to`. Both are ids."""
+    """The phase `from_` waits for the phase `to`. Both are ids.
+
+    `need` is the resource that it needs from that phase, if that is why. A finding's `cycle` leaves it out.
+    """
 
     from_: str
     to: str
     reason: str
     location: Location | None
+    need: str | None = field(default=None, compare=False)
 
     _brief = ("from_", "to", "reason")
 
@@ -66,6 +81,13 @@ class Finding(Record):
     help: str
 
     _brief = ("outcome", "rule", "phase")
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object as the JSON has it."""
+        data = super().to_dict()
+        for wait in data["cycle"]:
+            del wait["need"]
+        return data
 
     def __str__(self) -> str:
         return f"{self.location}: {self.outcome}[{self.rule}]: {self.message}"
@@ -95,13 +117,72 @@ class BlindSpot(Record):
 
 
 @dataclass(frozen=True, repr=False)
+class Assumption(Record):
+    """A reason why something is not reported. `phase` is the id of the one that relies on it.
+
+    `kind` is one of:
+
+    - `granted`: the resource is taken to exist before anything here runs
+    - `by-hand`: a person is taken to apply it first, so it is a prerequisite too
+    - `excused`: nothing makes the provider come first, but it is taken to come in time
+    - `guessed-provider`: content that could not be read is taken to provide it
+    - `doubted`: the engine would refuse the files as they stand, but is taken to get others
+    """
+
+    kind: Literal["granted", "by-hand", "excused", "guessed-provider", "doubted"]
+    phase: str
+    need: str | None
+    reason: str
+    location: Location | None
+
+    _brief = ("kind", "phase", "need")
+
+
+@dataclass(frozen=True, repr=False)
+class Object(Record):
+    """A Kubernetes object, as the phase with the id `phase` renders it.
+
+    `stands_in_for` names the chart or manifest that was not read, if this comes from its catalog entry.
+    """
+
+    phase: str
+    api_version: str
+    kind: str
+    namespace: str | None
+    name: str
+    stands_in_for: str | None
+    location: Location
+
+    _brief = ("kind", "namespace", "name")
+
+    @classmethod
+    def _read(cls, data: "Mapping[str, Any]", **private: object) -> "Self":
+        record = super()._read(data, **private)
+        # It is no field, so that a Secret's values reach no table and no dictionary unasked.
+        vars(record)["_manifest"] = data["manifest"]
+        return record
+
+    def manifest(self) -> dict[str, Any]:
+        """The whole object. For a Secret, that includes its values."""
+        manifest: dict[str, Any] = json.loads(vars(self)["_manifest"])
+        return manifest
+
+
+@dataclass(frozen=True, repr=False)
 class Verdict(Record):
-    """A loop in a `Graph`: each phase of `cycle` waits for the next, and the last for the first."""
+    """Why a `Graph` would not come up, or not smoothly. `reason` says it in one sentence.
+
+    Each phase of `cycle` waits for the next, and the last for the first; `waits` says why. Both are empty
+    if no cycle is the cause.
+    """
 
     outcome: Outcome
     phase: str
     need: str | None
     cycle: list[str] = field(hash=False)
+    waits: list[Wait] = field(default_factory=list, compare=False)
+    reason: str = field(default="", compare=False)
+    location: Location | None = field(default=None, compare=False)
 
     _brief = ("outcome", "phase", "need")
 
