@@ -52,6 +52,11 @@ mod _native {
     }
 
     #[pyfunction]
+    fn check_resource(resource: GivenResource) -> PyResult<()> {
+        resource.read().map(drop)
+    }
+
+    #[pyfunction]
     fn covers(pattern: GivenResource, other: GivenResource) -> PyResult<bool> {
         Ok(pattern.read()?.covers(&other.read()?))
     }

@@ -12,7 +12,7 @@ from ._naming import PhaseName, mark, name_of, read_phases
 from ._networkx import digraph
 from ._plan import Chain, Impact, Plan, Reasons
 from ._records import Assumption, BlindSpot, Location, Phase, Verdict
-from ._resources import Resource, Retries, resource_argument, resources, retry_policy
+from ._resources import Resource, Retries, checked_resources, resource_argument, retry_policy
 
 if TYPE_CHECKING:
     import networkx
@@ -91,8 +91,8 @@ class Graph:
             "retries": None if retries is None else json.dumps(retry_policy(retries).to_dict()),
             "location": None if location is None else json.dumps(location.to_dict()),
         }
-        # Read first, so that a resource without a name leaves no phase behind.
-        needed, provided = resources(needs), resources(provides)
+        # Checked first, so that a resource without a name leaves no phase behind.
+        needed, provided = checked_resources(needs), checked_resources(provides)
         earlier = [self._name(first) for first in listed(after)]
         phase = self._graph.add_phase(spec)
         for resource in needed:

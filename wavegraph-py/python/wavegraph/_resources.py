@@ -96,9 +96,12 @@ def resource_argument(resource: str | Resource) -> str | tuple[str]:
     return (json.dumps(resource.to_dict()),) if isinstance(resource, Resource) else resource
 
 
-def resources(given: Resource | Iterable[str | Resource]) -> list[Resource]:
-    """One or several resources, each given as text or as a record."""
-    return [it if isinstance(it, Resource) else Resource.parse(it) for it in listed(given)]
+def checked_resources(given: Resource | Iterable[str | Resource]) -> list[str | Resource]:
+    """One or several resources as a list. Raises `InvalidError` if one has no name."""
+    resources = listed(given)
+    for resource in resources:
+        _native.check_resource(resource_argument(resource))
+    return resources
 
 
 def retry_policy(retries: Retries) -> RetryPolicy:
