@@ -1,18 +1,21 @@
 //! ArtifactGenerators, which make new sources from parts of others.
+//!
+//! Copies follow `applyCopyOperation` in source-watcher's `internal/builder/builder.go`.
 
 use wavegraph_graph::events::{Need, ObjectId};
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, path};
 
+use super::model::{ArtifactGenerator, CopyOperation, OutputArtifact};
 use super::sources::Reference;
 use crate::engines::{Assembly, Placed, Placing, StepRules, retries};
 
 pub(super) const GROUP: &str = "source.extensions.fluxcd.io";
 
-/// Places the ExternalArtifacts that a generator makes once it has its sources. Each keeps the
-/// generator's `sources` and its own `copy` as its spec.
+/// Places the ExternalArtifacts that a generator makes once it has its sources.
 pub(super) fn generate(assembly: &mut Assembly, id: ObjectId) {
     let generator = assembly.object(id).clone();
+    let spec = ArtifactGenerator::of(generator.object.spec());
     let retry_policy = retries::unlimited("Flux goes on as soon as the source is there");
     let (step, events) = assembly.add_step(StepRules {
         label: "generated artifacts".into(),
@@ -24,54 +27,56 @@ pub(super) fn generate(assembly: &mut Assembly, id: ObjectId) {
     });
     assembly.graph.follow(generator.exists, events.started);
     assembly.graph.follow(events.applied, generator.ready);
-    let sources = generator.object.spec().field("sources");
-    for source in sources.items() {
-        let source = Reference::new(source, "", &generator.namespace, generator.object.span());
-        if !source.is_unknown() {
-            let resource = assembly.resource(generator.cluster, source.resource());
-            let need = Need::new(
-                generator.phase,
-                resource,
-                events.started,
-                events.applied,
-                retry_policy.clone(),
-                source.span,
-            );
-            assembly
-                .graph
-                .insert_need(need.by(format!("ArtifactGenerator {}", generator.object.name())));
+    for source in spec.sources().iter() {
+        let source = Reference::new(
+            source.node,
+            "",
+            &generator.namespace,
+            generator.object.span(),
+        );
+        if source.is_unknown() {
+            continue;
         }
+        let resource = assembly.resource(generator.cluster, source.resource());
+        let need = Need::new(
+            generator.phase,
+            resource,
+            events.started,
+            events.applied,
+            retry_policy.clone(),
+            source.span,
+        );
+        let needer = format!("ArtifactGenerator {}", generator.object.name());
+        assembly.graph.insert_need(need.by(needer));
     }
-    for artifact in generator.object.spec().field("artifacts").items() {
-        let span = artifact.field("name").span;
-        let fields = [
-            (
-                "apiVersion",
-                Node::string("source.toolkit.fluxcd.io/v1", span),
-            ),
-            ("kind", Node::string("ExternalArtifact", span)),
-            (
-                "metadata",
-                Node::mapping([("name", artifact.field("name").clone())], span),
-            ),
-            (
-                "spec",
-                Node::mapping(
-                    [
-                        ("sources", sources.clone()),
-                        ("copy", artifact.field("copy").clone()),
-                    ],
-                    span,
-                ),
-            ),
-        ];
-        let object = Object::new(Node::mapping(fields, span));
-        assembly.place(step, object, Placing::default());
+    for output in spec.artifacts().iter() {
+        assembly.place(step, external_artifact(spec, output), Placing::default());
     }
 }
 
+/// The object that stands for one of a generator's outputs. Unlike a real one, it has the generator's
+/// `sources` and the output's `copy` as its spec, so that [`origin`] can trace its files.
+fn external_artifact(generator: ArtifactGenerator<'_>, output: OutputArtifact<'_>) -> Object {
+    let span = output.name().span;
+    let metadata = [("name", output.name().clone())];
+    let spec = [
+        ("sources", generator.sources().node.clone()),
+        ("copy", output.copies().node.clone()),
+    ];
+    let fields = [
+        (
+            "apiVersion",
+            Node::string("source.toolkit.fluxcd.io/v1", span),
+        ),
+        ("kind", Node::string("ExternalArtifact", span)),
+        ("metadata", Node::mapping(metadata, span)),
+        ("spec", Node::mapping(spec, span)),
+    ];
+    Object::new(Node::mapping(fields, span))
+}
+
 /// Where a path of an artifact was copied from.
-pub(super) struct Origin {
+pub(super) struct CopiedFrom {
     pub(super) source: Reference,
     pub(super) path: String,
     /// Relative paths lead to the same files in the source as in the artifact.
@@ -79,21 +84,18 @@ pub(super) struct Origin {
 }
 
 /// A directory of the source called `alias` that appears in the artifact at `to`.
-struct Graft<'a> {
+struct CopiedDirectory<'a> {
     alias: &'a str,
     from: String,
     to: String,
 }
 
-impl<'a> Graft<'a> {
+impl<'a> CopiedDirectory<'a> {
     /// `None` for a copy of single files, or of whatever a pattern picks.
-    fn of(copy: &'a Node) -> Option<Graft<'a>> {
-        let (alias, pattern) = copy
-            .field("from")
-            .str()
-            .strip_prefix('@')?
-            .split_once('/')?;
-        let to = path::join("", copy.field("to").str().strip_prefix("@artifact/")?)?;
+    fn of(copy: CopyOperation<'a>) -> Option<CopiedDirectory<'a>> {
+        let (alias, pattern) = copy.from().strip_prefix('@')?.split_once('/')?;
+        let mut to = path::join("", copy.to().strip_prefix("@artifact/")?)?;
+        // `dir/**` copies what is in the directory, and `dir/` copies the directory itself.
         let contents_of = pattern.strip_suffix("**");
         let from = path::join("", contents_of.unwrap_or(pattern))?;
         let is_file =
@@ -101,47 +103,57 @@ impl<'a> Graft<'a> {
         if is_file || from.contains(['*', '?', '[', '{']) {
             return None;
         }
-        let to = if contents_of.is_some() {
-            to
-        } else {
-            path::join(&to, path::file_name(&from))?
-        };
-        Some(Graft { alias, from, to })
+        if contents_of.is_none() {
+            to = path::join(&to, path::file_name(&from))?;
+        }
+        Some(CopiedDirectory { alias, from, to })
     }
 
-    /// The source's directory that stands for the artifact's top, if the graft renames nothing.
-    fn top(&self) -> Option<(&str, &str)> {
+    /// The source's directory that stands for the artifact's top, if the copy renames nothing.
+    fn source_top(&self) -> Option<&str> {
         let top = self.from.strip_suffix(&self.to)?;
-        (top.is_empty() || self.to.is_empty() || top.ends_with('/'))
-            .then(|| (self.alias, top.trim_end_matches('/')))
+        let ends_at_separator = top.is_empty() || self.to.is_empty() || top.ends_with('/');
+        ends_at_separator.then(|| top.trim_end_matches('/'))
+    }
+
+    /// Whether the two lie to each other in the artifact as they do in one source.
+    fn keeps_layout_with(&self, other: &CopiedDirectory<'_>) -> bool {
+        let top = self.source_top();
+        self.alias == other.alias && top.is_some() && top == other.source_top()
     }
 }
 
-pub(super) fn origin(artifact: &Placed, inside: &str) -> Option<Origin> {
+/// Traces the path `inside` an artifact back to a source; `None` if no copied directory holds it.
+pub(super) fn origin(artifact: &Placed, inside: &str) -> Option<CopiedFrom> {
     let inside = path::join("", inside)?;
-    let copies = artifact.object.spec().field("copy").items();
-    let grafts: Vec<_> = copies.iter().filter_map(Graft::of).collect();
-    let holder = grafts
+    let spec = artifact.object.spec();
+    let copies = OutputArtifact::of(spec).copies();
+    let directories: Vec<_> = copies.iter().filter_map(CopiedDirectory::of).collect();
+    // A later copy overwrites an earlier one.
+    let last_holder = directories
         .iter()
         .rev()
-        .find_map(|graft| Some((graft, path::within(&graft.to, &inside)?)));
-    // Flux scans a path without a kustomization, and so finds the only directory below it.
-    let below = grafts
-        .first()
-        .filter(|only| copies.len() == 1 && path::within(&inside, &only.to).is_some());
-    let (graft, rest) = holder.or(below.map(|only| (only, "")))?;
-    let sources = artifact.object.spec().field("sources").items();
+        .find_map(|directory| Some((directory, path::within(&directory.to, &inside)?)));
+    let (directory, rest) = match (last_holder, directories.as_slice()) {
+        (Some(holder), _) => holder,
+        // Flux scans a path without a kustomization, and so finds the only directory below it.
+        (None, [only]) if copies.len() == 1 && path::within(&inside, &only.to).is_some() => {
+            (only, "")
+        }
+        (None, _) => return None,
+    };
+    let sources = ArtifactGenerator::of(spec).sources();
     let source = sources
         .iter()
-        .find(|source| source.field("alias").str() == graft.alias)?;
-    let keeps_layout = grafts.len() == copies.len()
-        && copies.iter().all(|copy| copy.field("exclude").is_null())
-        && graft
-            .top()
-            .is_some_and(|top| grafts.iter().all(|other| other.top() == Some(top)));
-    Some(Origin {
-        source: Reference::new(source, "", &artifact.namespace, artifact.object.span()),
-        path: path::join(&graft.from, rest)?,
+        .find(|source| source.alias() == directory.alias)?;
+    let keeps_layout = directories.len() == copies.len()
+        && copies.iter().all(|copy| copy.exclude().is_null())
+        && directories
+            .iter()
+            .all(|other| directory.keeps_layout_with(other));
+    Some(CopiedFrom {
+        source: Reference::new(source.node, "", &artifact.namespace, artifact.object.span()),
+        path: path::join(&directory.from, rest)?,
         keeps_layout,
     })
 }

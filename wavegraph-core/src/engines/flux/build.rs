@@ -1,4 +1,7 @@
 //! What kustomize-controller builds from a directory and a Kustomization's spec.
+//!
+//! It follows `generate` and `build` in kustomize-controller's
+//! `internal/controller/kustomization_controller.go`.
 
 use rustc_hash::FxHashSet;
 use wavegraph_render::substitute::is_unknown;
@@ -7,17 +10,30 @@ use wavegraph_source::manifest::{Object, Problem, Rendered};
 use wavegraph_source::{EntryKind, Node, Sources, Span, path};
 
 use super::ignore::{self, Ignored};
+use super::model::{Json6902Patch, Kustomization, UnitSpec};
 use super::sources::Checkout;
+
+/// The lists of `kustomization.yaml` that bring in objects.
+const OBJECT_LISTS: [&str; 7] = [
+    "resources",
+    "bases",
+    "components",
+    "configMapGenerator",
+    "secretGenerator",
+    "generators",
+    "helmCharts",
+];
 
 /// The objects before substitution. `span` is where the directory is named.
 pub(super) fn build(
     renderer: &Renderer,
     ignores: &ignore::Cache,
     checkout: &Checkout,
-    spec: &Node,
+    spec: Kustomization<'_>,
     span: Span,
 ) -> Rendered {
-    let (sources, directory) = (&*renderer.sources, checkout.path.as_str());
+    let sources = &*renderer.sources;
+    let directory = checkout.path.as_str();
     if sources.is_file(directory) {
         let message = format!(
             "{} is a file, and Flux only builds directories",
@@ -26,27 +42,14 @@ pub(super) fn build(
         return Rendered::failed(Problem::refused(message, span));
     }
     let ignored = Ignored::at(sources, ignores, directory, &checkout.ignore);
-    let written = kustomize::file_in(sources, directory).filter(|file| !ignored.excludes(file));
-    let kustomization = match written {
-        Some(_) => kustomize::load(sources, directory, span),
-        None => Ok(generate(sources, directory, ignored.clone(), span)),
+    let file = if has_kustomization(sources, directory, &ignored) {
+        kustomize::load(sources, directory, span)
+    } else {
+        Ok(generate(sources, directory, ignored.clone(), span))
     };
-    let mut rendered = match kustomization.map(|file| with_spec(sources, directory, file, spec)) {
-        Ok(file)
-            if [
-                "resources",
-                "bases",
-                "components",
-                "configMapGenerator",
-                "secretGenerator",
-                "generators",
-                "helmCharts",
-            ]
-            .iter()
-            .all(|key| file.field(key).items().is_empty()) =>
-        {
-            Rendered::default()
-        }
+    let mut rendered = match file.map(|file| with_spec(sources, directory, file, spec)) {
+        // Kustomize refuses an empty kustomization, but Flux builds one to nothing.
+        Ok(file) if lists_no_objects(&file) => Rendered::default(),
         Ok(file) => kustomize::build_from(renderer, directory, &file),
         Err(problem) => Rendered::failed(problem),
     };
@@ -55,14 +58,24 @@ pub(super) fn build(
             .problems
             .extend(left_out(sources, ignores, checkout, &rendered.objects));
     }
-    if spec.field("components").strings().any(is_unknown) {
+    if spec.components().strings().any(is_unknown) {
         let reason = "a component's path holds a variable whose value is not known here";
         rendered
             .problems
-            .push(Problem::unread(reason, spec.field("components").span));
+            .push(Problem::unread(reason, spec.components().span));
     }
     checkout.soften(&mut rendered);
     rendered
+}
+
+fn has_kustomization(sources: &Sources, directory: &str, ignored: &Ignored<'_>) -> bool {
+    kustomize::file_in(sources, directory).is_some_and(|file| !ignored.excludes(&file))
+}
+
+fn lists_no_objects(file: &Node) -> bool {
+    OBJECT_LISTS
+        .iter()
+        .all(|key| file.field(key).items().is_empty())
 }
 
 /// The kustomization that Flux writes where there is none: every YAML file, however deep, but a
@@ -71,17 +84,17 @@ fn generate(sources: &Sources, top: &str, ignored: Ignored<'_>, span: Span) -> N
     let mut found = Vec::new();
     let mut open = vec![(top.to_owned(), ignored)];
     while let Some((directory, ignored)) = open.pop() {
-        for entry in sources
-            .list(&directory)
-            .iter()
-            .filter(|entry| !ignore::is_never_packed(&entry.name))
-        {
+        for entry in sources.list(&directory).iter() {
+            if ignore::is_never_packed(&entry.name) {
+                continue;
+            }
             let inner = path::child(&directory, &entry.name);
             if entry.kind == EntryKind::Directory {
                 let ignored = ignored.clone().enter(&inner);
-                match kustomize::file_in(sources, &inner).filter(|file| !ignored.excludes(file)) {
-                    Some(_) => found.push(inner),
-                    None => open.push((inner, ignored)),
+                if has_kustomization(sources, &inner, &ignored) {
+                    found.push(inner);
+                } else {
+                    open.push((inner, ignored));
                 }
             } else if matches!(path::extension(&inner), "yaml" | "yml") && !ignored.excludes(&inner)
             {
@@ -89,83 +102,92 @@ fn generate(sources: &Sources, top: &str, ignored: Ignored<'_>, span: Span) -> N
             }
         }
     }
+    // The order of Go's `filepath.Walk`, which compares one part of the path at a time.
     found.sort_by(|a, b| a.split('/').cmp(b.split('/')));
-    let resource = |file: &String| {
-        Node::string(
-            format!("./{}", path::within(top, file).unwrap_or(file)),
-            span,
-        )
-    };
-    Node::mapping(
-        [(
-            "resources",
-            Node::sequence(found.iter().map(resource), span),
-        )],
-        span,
-    )
+    let resources = found.iter().map(|file| {
+        let relative = path::within(top, file).unwrap_or(file);
+        Node::string(format!("./{relative}"), span)
+    });
+    Node::mapping([("resources", Node::sequence(resources, span))], span)
 }
 
 /// The spec replaces the kustomization's namespace and affixes, and adds to its lists.
-fn with_spec(sources: &Sources, directory: &str, mut file: Node, spec: &Node) -> Node {
+fn with_spec(sources: &Sources, directory: &str, mut file: Node, spec: Kustomization<'_>) -> Node {
     kustomize::tidy(&mut file);
-    for (from, to) in [
-        ("targetNamespace", "namespace"),
-        ("namePrefix", "namePrefix"),
-        ("nameSuffix", "nameSuffix"),
+    for (key, value) in [
+        ("namespace", spec.common().target_namespace()),
+        ("namePrefix", spec.name_prefix()),
+        ("nameSuffix", spec.name_suffix()),
     ] {
-        if spec.field(from).non_empty().is_some() {
-            file.set(to, spec.field(from).clone());
+        if value.non_empty().is_some() {
+            file.set(key, value.clone());
         }
     }
-    let is_usable = |component: &Node| {
-        let exists =
-            || path::join(directory, component.str()).is_some_and(|at| sources.is_directory(&at));
-        !is_unknown(component.str())
-            && (!spec.field("ignoreMissingComponents").is_true() || exists())
-    };
-    for key in [
-        "patches",
-        "components",
-        "images",
+    let components = usable_components(sources, directory, spec);
+    append(&mut file, "patches", spec.patches());
+    append(&mut file, "components", &components);
+    append(&mut file, "images", spec.images());
+    append(
+        &mut file,
         "patchesStrategicMerge",
-        "patchesJson6902",
-    ] {
-        let added = spec
-            .field(key)
-            .items()
-            .iter()
-            .filter(|item| key != "components" || is_usable(item));
-        let added: Vec<_> = added.map(|item| with_patch_as_text(key, item)).collect();
-        if !added.is_empty() {
-            let items = file
-                .field(key)
-                .items()
-                .iter()
-                .cloned()
-                .chain(added)
-                .collect::<Vec<_>>();
-            file.set(key, Node::sequence(items, spec.field(key).span));
-        }
-    }
+        spec.patches_strategic_merge(),
+    );
+    append(&mut file, "patchesJson6902", spec.patches_json_6902());
     file
 }
 
-/// Flux's older patch fields hold data, where Kustomize's hold text.
-pub(super) fn with_patch_as_text(key: &str, item: &Node) -> Node {
-    let text =
-        |node: &Node| Node::string(serde_json::to_string(node).unwrap_or_default(), node.span);
-    let mut item = item.clone();
-    match key {
-        "patchesStrategicMerge" if item.is_mapping() => item = text(&item),
-        "patchesJson6902" if item.field("patch").is_sequence() => {
-            item.set("patch", text(item.field("patch")))
+/// The spec's components, without those whose path is unknown and those that may be and are missing.
+fn usable_components(sources: &Sources, directory: &str, spec: Kustomization<'_>) -> Node {
+    let mut usable = Vec::new();
+    for component in spec.components().items() {
+        let is_skipped = spec.ignores_missing_components()
+            && !path::join(directory, component.str()).is_some_and(|at| sources.is_directory(&at));
+        if !is_skipped && !is_unknown(component.str()) {
+            usable.push(component.clone());
         }
-        _ => {}
     }
-    item
+    Node::sequence(usable, spec.components().span)
 }
 
-/// A kustomization may name a file that the source does not hold.
+/// Adds the items of `added` to one of a kustomization's lists.
+fn append(file: &mut Node, key: &str, added: &Node) {
+    if added.items().is_empty() {
+        return;
+    }
+    let mut items = file.field(key).items().to_vec();
+    items.extend(
+        added
+            .items()
+            .iter()
+            .map(|item| with_patch_as_text(key, item)),
+    );
+    file.set(key, Node::sequence(items, added.span));
+}
+
+/// Flux's older patch fields hold data, where Kustomize's hold text. `key` names the item's list.
+pub(super) fn with_patch_as_text(key: &str, item: &Node) -> Node {
+    let operations = Json6902Patch::of(item).operations();
+    match key {
+        "patchesStrategicMerge" if item.is_mapping() => as_json_text(item),
+        "patchesJson6902" if operations.is_sequence() => {
+            let mut item = item.clone();
+            item.set("patch", as_json_text(operations));
+            item
+        }
+        _ => item.clone(),
+    }
+}
+
+/// Data that JSON cannot hold stays as it is, for Kustomize to refuse.
+fn as_json_text(node: &Node) -> Node {
+    match serde_json::to_string(node) {
+        Ok(text) => Node::string(text, node.span),
+        Err(_) => node.clone(),
+    }
+}
+
+/// The first file that was built although the source's ignore patterns leave it out. Flux would not
+/// find it.
 fn left_out(
     sources: &Sources,
     ignores: &ignore::Cache,
@@ -173,33 +195,34 @@ fn left_out(
     objects: &[Object],
 ) -> Option<Problem> {
     let mut seen = FxHashSet::default();
-    objects
-        .iter()
-        .filter(|object| object.cataloged.is_none() && seen.insert(object.span().file))
-        .find_map(|object| {
-            let file = sources
-                .file_of(object.span())
-                .filter(|file| path::top(&file.path) == path::top(&checkout.path))?;
-            let message = || {
-                format!(
-                    "{} is needed, but the source's ignore patterns leave it out",
-                    sources.shown(&file.path)
-                )
-            };
-            let ignored = Ignored::at(sources, ignores, path::parent(&file.path), &checkout.ignore);
-            ignored
+    for object in objects {
+        if object.cataloged.is_none()
+            && seen.insert(object.span().file)
+            && let Some(file) = sources.file_of(object.span())
+            && path::top(&file.path) == path::top(&checkout.path)
+            && Ignored::at(sources, ignores, path::parent(&file.path), &checkout.ignore)
                 .excludes(&file.path)
-                .then(|| Problem::refused(message(), object.span()))
-        })
+        {
+            let message = format!(
+                "{} is needed, but the source's ignore patterns leave it out",
+                sources.shown(&file.path)
+            );
+            return Some(Problem::refused(message, object.span()));
+        }
+    }
+    None
 }
 
-pub(super) fn add_common_metadata(objects: &mut [Object], spec: &Node) {
-    for key in ["labels", "annotations"] {
-        let common = spec.field("commonMetadata").field(key);
-        if !common.entries().is_empty() {
-            objects
-                .iter_mut()
-                .for_each(|object| object.node.slot("metadata").slot(key).merge(common));
+pub(super) fn add_common_metadata(objects: &mut [Object], spec: UnitSpec<'_>) {
+    for (key, common) in [
+        ("labels", spec.common_labels()),
+        ("annotations", spec.common_annotations()),
+    ] {
+        if common.entries().is_empty() {
+            continue;
+        }
+        for object in objects.iter_mut() {
+            object.node.slot("metadata").slot(key).merge(common);
         }
     }
 }

@@ -1,106 +1,127 @@
 //! What a Kustomization waits for when it lists `healthChecks`, and when it waits for nothing.
+//!
+//! It follows `checkHealth` in kustomize-controller's `internal/controller/kustomization_controller.go`.
 
 use rustc_hash::FxHashSet;
 use wavegraph_graph::PhaseKind;
 use wavegraph_graph::events::{ClusterId, EventId, GateKind, PhaseIndex};
-use wavegraph_source::Node;
 
+use super::model::{Kustomization, ObjectRef};
 use super::sources::Reference;
-use super::stages::reports_health;
+use super::stages::healthy_at;
 use super::{Unit, Units};
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
 
+/// Gates each Kustomization's readiness on its health checks. `may_be_unread` tells whether content
+/// that was not read could create a unit in a namespace.
 pub(super) fn add_checks(
     context: &Context,
     assembly: &mut Assembly,
     units: &Units,
     may_be_unread: impl Fn(ClusterId, &str) -> bool,
 ) {
-    let kustomizations = || {
-        units
-            .iter()
-            .filter(|unit| unit.kind == PhaseKind::Kustomization)
-    };
-    let mut depended_on: FxHashSet<PhaseIndex> = FxHashSet::default();
-    for unit in kustomizations() {
-        for entry in unit.spec().field("dependsOn").items() {
-            let wanted = unit.reference(entry, "Kustomization");
-            if let Some(target) = units.named(unit.cluster, &wanted) {
-                depended_on.insert(target.phase);
-                diagnostic_if_inert(assembly, units, unit, target, &wanted);
-            }
-        }
-    }
-    for unit in kustomizations().filter(|unit| !unit.spec().field("wait").is_true()) {
-        for check in unit.spec().field("healthChecks").items() {
-            let wanted = unit.reference(check, "");
+    let depended_on = review_dependencies(assembly, units);
+    // With `wait`, Flux checks all that it applies and ignores the list.
+    for unit in kustomizations(units).filter(|unit| !unit.common().waits()) {
+        for check in Kustomization::of(unit.spec()).health_checks().iter() {
+            let wanted = unit.reference(check.node, "");
             // Flux drops a check on the Kustomization itself.
-            if units
-                .named(unit.cluster, &wanted)
-                .is_some_and(|checked| checked.phase == unit.phase)
-            {
+            let checked = units.named(unit.cluster, &wanted);
+            if checked.is_some_and(|checked| checked.phase == unit.phase) {
                 continue;
             }
             let passes = passing_events(context, assembly, units, unit, check);
+            // A check that never passes only does harm if something waits for the result.
             let is_missing = passes.is_empty()
-                && matches!(wanted.kind.as_str(), "HelmRelease" | "Kustomization")
+                && is_unit_kind(&wanted.kind)
                 && depended_on.contains(&unit.phase)
-                && !(wanted.is_unknown()
-                    || may_be_unread(unit.cluster, &wanted.namespace)
-                    || units.may_be_called(unit, &wanted));
+                && !wanted.is_unknown()
+                && !may_be_unread(unit.cluster, &wanted.namespace)
+                && !units.may_be_called(unit, &wanted);
             if is_missing {
-                let message = format!(
-                    "{} checks the health of {}, which does not exist",
-                    unit.name(),
-                    wanted.resource()
-                );
-                let diagnostic =
-                    Diagnostic::new(DiagnosticKind::Missing, unit.phase, message, wanted.span)
-                        .need(wanted.resource());
-                assembly.diagnostic(diagnostic.help(
-                    "it is never ready, so what depends on it never starts; correct the check",
-                ));
+                report_missing(assembly, unit, &wanted);
             }
             for event in passes {
-                let (ready, reason) = (
-                    assembly.graph.events(unit.phase).ready,
-                    format!("checks the health of {}", wanted.name),
-                );
-                let is_own = assembly
-                    .graph
-                    .lineage(assembly.graph.phase_of(event))
-                    .any(|phase| phase == unit.phase);
-                let kind = if is_own {
-                    GateKind::Awaits
-                } else {
-                    GateKind::Declared
-                };
-                assembly
-                    .graph
-                    .add_gate(event, ready, kind, reason, wanted.span);
+                gate_readiness(assembly, unit, &wanted, event);
             }
         }
     }
 }
 
-/// The units that `unit` creates.
-fn children<'a>(
+fn kustomizations(units: &Units) -> impl Iterator<Item = &Unit> {
+    units
+        .iter()
+        .filter(|unit| unit.kind == PhaseKind::Kustomization)
+}
+
+/// No chart is expected to make these, so one that was not found does not exist.
+fn is_unit_kind(kind: &str) -> bool {
+    matches!(kind, "HelmRelease" | "Kustomization")
+}
+
+/// Reports each `dependsOn` that has no effect, and returns the Kustomizations that others depend on.
+fn review_dependencies(assembly: &mut Assembly, units: &Units) -> FxHashSet<PhaseIndex> {
+    let mut depended_on = FxHashSet::default();
+    for unit in kustomizations(units) {
+        for entry in unit.common().depends_on().iter() {
+            let wanted = unit.reference(entry.node, "Kustomization");
+            if let Some(target) = units.named(unit.cluster, &wanted) {
+                depended_on.insert(target.phase);
+                report_if_inert(assembly, units, unit, target, &wanted);
+            }
+        }
+    }
+    depended_on
+}
+
+fn report_missing(assembly: &mut Assembly, unit: &Unit, wanted: &Reference) {
+    let message = format!(
+        "{} checks the health of {}, which does not exist",
+        unit.name(),
+        wanted.resource()
+    );
+    let diagnostic = Diagnostic::new(DiagnosticKind::Missing, unit.phase, message, wanted.span)
+        .need(wanted.resource())
+        .help("it is never ready, so what depends on it never starts; correct the check");
+    assembly.diagnostic(diagnostic);
+}
+
+fn gate_readiness(assembly: &mut Assembly, unit: &Unit, wanted: &Reference, passes: EventId) {
+    let graph = &mut assembly.graph;
+    // A check on another unit's object is an order that the author declared between the two.
+    let is_own = graph
+        .lineage(graph.phase_of(passes))
+        .any(|phase| phase == unit.phase);
+    let kind = if is_own {
+        GateKind::Awaits
+    } else {
+        GateKind::Declared
+    };
+    let ready = graph.events(unit.phase).ready;
+    let reason = format!("checks the health of {}", wanted.name);
+    graph.add_gate(passes, ready, kind, reason, wanted.span);
+}
+
+/// The HelmReleases that `unit` creates.
+fn releases_of<'a>(
     assembly: &'a Assembly,
     units: &'a Units,
     unit: &'a Unit,
 ) -> impl Iterator<Item = &'a Unit> {
     unit.objects.iter().filter_map(|&id| {
         let placed = assembly.object(id);
-        super::phase_kind(&placed.object)?;
+        let object = &placed.object;
+        if super::phase_kind(object) != Some(PhaseKind::HelmRelease) {
+            return None;
+        }
         let name = Reference::new(
-            placed.object.metadata(),
-            placed.object.kind(),
+            object.metadata(),
+            object.kind(),
             &placed.namespace,
-            placed.object.span(),
+            object.span(),
         );
-        units
-            .named(placed.cluster, &name)
-            .filter(|child| child.phase != unit.phase)
+        let child = units.named(placed.cluster, &name)?;
+        (child.phase != unit.phase).then_some(child)
     })
 }
 
@@ -110,83 +131,76 @@ fn passing_events(
     assembly: &mut Assembly,
     units: &Units,
     unit: &Unit,
-    check: &Node,
+    check: ObjectRef<'_>,
 ) -> Vec<EventId> {
     let cluster = unit.target_cluster(assembly);
-    let (kind, namespace) = (
-        check.field("kind").str(),
-        check.field("namespace").non_empty(),
-    );
+    let kind = check.kind().unwrap_or("");
     if let Some(id) = assembly
-        .find(cluster, kind, namespace, check.field("name").str())
+        .find(cluster, kind, check.namespace(), check.name().str())
         .next()
     {
-        let placed = assembly.object(id);
-        return vec![
-            if reports_health(context.catalog(), &placed.object, unit.spec()) {
-                placed.ready
-            } else {
-                placed.exists
-            },
-        ];
+        return vec![healthy_at(
+            context.catalog(),
+            assembly.object(id),
+            unit.common(),
+        )];
     }
-    if matches!(kind, "HelmRelease" | "Kustomization") {
+    if is_unit_kind(kind) {
         return Vec::new();
     }
     // The object must come from one of its charts that could not be rendered in full.
-    let is_rendered = |release: &Unit| {
-        release
-            .objects
-            .first()
-            .is_some_and(|&id| assembly.object(id).object.cataloged.is_none())
-    };
-    let installs_there = |release: &Unit| {
-        let target = release
-            .spec()
-            .field("targetNamespace")
-            .non_empty()
-            .unwrap_or(&release.namespace);
-        namespace.is_none_or(|namespace| namespace == target)
-    };
-    let releases =
-        children(assembly, units, unit).filter(|child| child.kind == PhaseKind::HelmRelease);
-    let candidates = releases.filter(|release| installs_there(release) && !is_rendered(release));
-    candidates
-        .map(|release| assembly.graph.events(release.phase).ready)
-        .collect()
+    let mut events = Vec::new();
+    for release in releases_of(assembly, units, unit) {
+        let installs_there = check
+            .namespace()
+            .is_none_or(|namespace| namespace == release.release_namespace());
+        if installs_there && !is_rendered(assembly, release) {
+            events.push(assembly.graph.events(release.phase).ready);
+        }
+    }
+    events
 }
 
-fn diagnostic_if_inert(
+/// Whether a release's objects come from its chart, and not from the catalog's summary of it.
+fn is_rendered(assembly: &Assembly, release: &Unit) -> bool {
+    let first = release.objects.first();
+    first.is_some_and(|&id| assembly.object(id).object.cataloged.is_none())
+}
+
+/// A Kustomization that checks no health is ready once its HelmReleases exist, so to depend on it is
+/// not to wait for their charts.
+fn report_if_inert(
     assembly: &mut Assembly,
     units: &Units,
     unit: &Unit,
     target: &Unit,
     entry: &Reference,
 ) {
-    if target.spec().field("wait").is_true()
-        || !target.spec().field("healthChecks").items().is_empty()
-    {
+    let spec = Kustomization::of(target.spec());
+    if spec.common().waits() || !spec.health_checks().is_empty() {
         return;
     }
-    let Some(release) =
-        children(assembly, units, target).find(|child| child.kind == PhaseKind::HelmRelease)
-    else {
+    let Some(release) = releases_of(assembly, units, target).next() else {
         return;
     };
     // Depending on an ancestor is a common way to come after what it applies.
     if assembly
         .graph
         .lineage(unit.phase)
-        .all(|ancestor| ancestor != target.phase)
+        .any(|ancestor| ancestor == target.phase)
     {
-        let (name, target, release) = (unit.name(), target.name(), release.name());
-        let message = format!(
-            "{name} depends on {target}, which is ready before its release {release} is installed"
-        );
-        let diagnostic =
-            Diagnostic::new(DiagnosticKind::InertOrder, unit.phase, message, entry.span);
-        assembly.diagnostic(diagnostic.help(format!(
-            "give {target} a health check on that release, or `wait: true`"
-        )));
+        return;
     }
+    let message = format!(
+        "{} depends on {}, which is ready before its release {} is installed",
+        unit.name(),
+        target.name(),
+        release.name()
+    );
+    let help = format!(
+        "give {} a health check on that release, or `wait: true`",
+        target.name()
+    );
+    let diagnostic = Diagnostic::new(DiagnosticKind::InertOrder, unit.phase, message, entry.span);
+    assembly.diagnostic(diagnostic.help(help));
 }

@@ -1,4 +1,7 @@
 //! The files that a source leaves out: Flux's own list, `.sourceignore` files and `spec.ignore`.
+//!
+//! It follows the calls of `sourceignore` in source-controller's
+//! `internal/controller/gitrepository_controller.go`.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -31,31 +34,52 @@ impl Cache {
     /// One matcher for each line: unlike Git, Flux lets the last line that matches a file or any of
     /// its directories decide, so `!/apps/prod` undoes `/*`.
     fn compile(&self, text: &str) -> Arc<[Gitignore]> {
-        let matcher = |line| {
-            GitignoreBuilder::new("")
-                .add_line(None, line)
-                .ok()?
-                .build()
-                .ok()
-        };
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let compile = || {
-            text.lines()
-                .filter_map(matcher)
-                .filter(|line| !line.is_empty())
-                .collect()
-        };
-        known.entry(text.to_owned()).or_insert_with(compile).clone()
+        let entry = known.entry(text.to_owned());
+        entry
+            .or_insert_with(|| text.lines().filter_map(compile_line).collect())
+            .clone()
     }
 }
 
-/// The patterns in force in one directory, each with the directory that it is relative to.
+/// `None` for a blank line, a comment, or a malformed pattern, which matches nothing.
+fn compile_line(line: &str) -> Option<Gitignore> {
+    let matcher = GitignoreBuilder::new("")
+        .add_line(None, line)
+        .ok()?
+        .build()
+        .ok()?;
+    (!matcher.is_empty()).then_some(matcher)
+}
+
+/// The lines of one `.sourceignore` file, or of a source's `ignore`.
+#[derive(Clone)]
+struct Patterns {
+    /// The directory that they are relative to.
+    directory: String,
+    lines: Arc<[Gitignore]>,
+}
+
+impl Patterns {
+    /// What the last line that matches says; `None` if none does.
+    fn excludes(&self, file: &str) -> Option<bool> {
+        let inside = path::within(&self.directory, file)?;
+        self.lines.iter().rev().find_map(|line| {
+            let found = line.matched_path_or_any_parents(inside, false);
+            (!found.is_none()).then(|| found.is_ignore())
+        })
+    }
+}
+
+/// The patterns in force in one directory.
 #[derive(Clone)]
 pub(super) struct Ignored<'a> {
     sources: &'a Sources,
     cache: &'a Cache,
-    files: Vec<(String, Arc<[Gitignore]>)>,
-    spec: Option<(String, Arc<[Gitignore]>)>,
+    /// From the top down.
+    files: Vec<Patterns>,
+    /// The source's own, which beat those of every file.
+    spec: Option<Patterns>,
 }
 
 impl<'a> Ignored<'a> {
@@ -65,46 +89,37 @@ impl<'a> Ignored<'a> {
         directory: &str,
         spec: &str,
     ) -> Ignored<'a> {
-        let top = path::top(directory);
-        let spec = (!spec.is_empty()).then(|| (top.to_owned(), cache.compile(spec)));
+        let spec = (!spec.is_empty()).then(|| Patterns {
+            directory: path::top(directory).to_owned(),
+            lines: cache.compile(spec),
+        });
         let outside = Ignored {
             sources,
             cache,
             files: Vec::new(),
             spec,
         };
-        path::ancestors(directory)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .rev()
-            .fold(outside, Ignored::enter)
+        let upwards: Vec<_> = path::ancestors(directory).collect();
+        upwards.into_iter().rev().fold(outside, Ignored::enter)
     }
 
     pub(super) fn enter(mut self, directory: &str) -> Ignored<'a> {
         if let Ok(file) = self.sources.file(&path::child(directory, ".sourceignore")) {
-            self.files
-                .push((directory.to_owned(), self.cache.compile(&file.text)));
+            self.files.push(Patterns {
+                directory: directory.to_owned(),
+                lines: self.cache.compile(&file.text),
+            });
         }
         self
     }
 
     /// Whether a pattern that the repository wrote leaves this file out.
     pub(super) fn excludes(&self, file: &str) -> bool {
-        let verdict = |(directory, lines): &(String, Arc<[Gitignore]>)| {
-            let inside = path::within(directory, file)?;
-            let mut matches = lines
-                .iter()
-                .rev()
-                .map(|line| line.matched_path_or_any_parents(inside, false));
-            matches
-                .find(|found| !found.is_none())
-                .map(|found| found.is_ignore())
-        };
         self.files
             .iter()
             .chain(&self.spec)
             .rev()
-            .find_map(verdict)
+            .find_map(|patterns| patterns.excludes(file))
             .unwrap_or(false)
     }
 

@@ -1,12 +1,15 @@
 //! The release and settings of the Flux that runs in a cluster.
+//!
+//! Feature gates are named in `internal/features/features.go` of kustomize-controller and helm-controller.
 
 use wavegraph_graph::Resource;
 use wavegraph_graph::events::ClusterId;
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
+use super::model::{Deployment, FluxInstance, ObjectHeader};
 use crate::config::Release;
-use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Placed};
 
 /// The Flux release that stopped serving each version of its API groups.
 const REMOVED: [(&str, Release); 10] = [
@@ -37,11 +40,15 @@ pub(crate) struct Installation {
 
 impl Installation {
     pub(super) fn configured(context: &Context) -> Installation {
-        Installation::detect(context, &Node::default(), &[])
+        Installation::detect(context, FluxInstance::of(&Node::default()), &[])
     }
 
-    /// `instance` is a FluxInstance's spec, or null; `objects` are those of the bootstrap path.
-    pub(super) fn detect(context: &Context, instance: &Node, objects: &[Object]) -> Installation {
+    /// `instance` may be null; `objects` are those of the bootstrap path.
+    pub(super) fn detect(
+        context: &Context,
+        instance: FluxInstance<'_>,
+        objects: &[Object],
+    ) -> Installation {
         let own: Vec<_> = objects
             .iter()
             .filter(|object| object.label("app.kubernetes.io/part-of").str() == "flux")
@@ -49,43 +56,20 @@ impl Installation {
         let labelled = own
             .iter()
             .find_map(|object| Release::parse(object.label("app.kubernetes.io/version").str()));
-        let pinned = instance
-            .at("distribution.version")
-            .text()
-            .and_then(|text| Release::parse(&text));
+        let pinned = instance.version().and_then(|text| Release::parse(&text));
+        // A range such as `2.x` pins no minor release.
         let detected = labelled.or(pinned).filter(|release| release.1 != u32::MAX);
         let version = context.config.versions.flux.or(detected);
-        let containers = own
-            .iter()
-            .flat_map(|object| object.spec().at("template.spec.containers").items());
-        let patches = instance
-            .at("kustomize.patches")
-            .items()
-            .iter()
-            .map(|patch| patch.field("patch").str());
-        let flags: Vec<_> = containers
-            .flat_map(|container| container.field("args").strings())
-            .chain(patches)
-            .collect();
-        let gate = |name: &str| {
-            let is_set = |value: &bool| {
-                flags
-                    .iter()
-                    .any(|flag| flag.contains(&format!("{name}={value}")))
-            };
-            [true, false].into_iter().find(is_set)
-        };
+        let flags = Flags::of(instance, &own);
         Installation {
             version,
             helm_4: version.is_none_or(|version| version >= Release(2, 8))
-                && gate("UseHelm3Defaults") != Some(true),
-            strict_substitution: gate("StrictPostBuildSubstitutions")
+                && flags.gate("UseHelm3Defaults") != Some(true),
+            strict_substitution: flags
+                .gate("StrictPostBuildSubstitutions")
                 .unwrap_or(version >= Some(Release(2, 9))),
-            retries_releases: gate("DefaultToRetryOnFailure") == Some(true),
-            impersonates: instance.at("cluster.multitenant").is_true()
-                || flags
-                    .iter()
-                    .any(|flag| flag.contains("--default-service-account")),
+            retries_releases: flags.gate("DefaultToRetryOnFailure") == Some(true),
+            impersonates: instance.is_multitenant() || flags.mention("--default-service-account"),
         }
     }
 
@@ -96,33 +80,58 @@ impl Installation {
 
     pub(super) fn refuse_removed_versions(self, assembly: &mut Assembly, cluster: ClusterId) {
         let Some(version) = self.version else { return };
-        let refusal = |object: &Object, phase| {
-            let (api, Release(major, minor)) = REMOVED
-                .iter()
-                .find(|(api, since)| *api == object.api_version() && version >= *since)?;
-            let name = &assembly.graph.phase(phase).name;
-            let message = format!(
-                "{name} applies a {} as {api}, which Flux has not served since {major}.{minor}",
-                object.kind()
-            );
-            let diagnostic = Diagnostic::new(
-                DiagnosticKind::Missing,
-                phase,
-                message,
-                object.node.field("apiVersion").span,
-            );
-            Some(
-                diagnostic
-                    .need(Resource::api(object.group(), object.kind()))
-                    .help("`flux migrate -f .` rewrites the files"),
-            )
-        };
-        let here = assembly
+        let diagnostics: Vec<_> = assembly
             .objects()
-            .filter(|(_, placed)| placed.cluster == cluster && placed.object.cataloged.is_none());
-        let diagnostics: Vec<_> = here
-            .filter_map(|(_, placed)| refusal(&placed.object, placed.phase))
+            .map(|(_, placed)| placed)
+            .filter(|placed| placed.cluster == cluster && placed.object.cataloged.is_none())
+            .filter_map(|placed| removed_version(assembly, placed, version))
             .collect();
         assembly.diagnostics.extend(diagnostics);
+    }
+}
+
+/// The fault of an object whose API version this release of Flux no longer serves.
+fn removed_version(assembly: &Assembly, placed: &Placed, running: Release) -> Option<Diagnostic> {
+    let object = &placed.object;
+    let (api, Release(major, minor)) = REMOVED
+        .iter()
+        .find(|(api, since)| *api == object.api_version() && running >= *since)?;
+    let name = &assembly.graph.phase(placed.phase).name;
+    let message = format!(
+        "{name} applies a {} as {api}, which Flux has not served since {major}.{minor}",
+        object.kind()
+    );
+    let span = ObjectHeader::of(&object.node).api_version().span;
+    let diagnostic = Diagnostic::new(DiagnosticKind::Missing, placed.phase, message, span)
+        .need(Resource::api(object.group(), object.kind()))
+        .help("`flux migrate -f .` rewrites the files");
+    Some(diagnostic)
+}
+
+/// Text that may hold the controllers' flags: their arguments, and the patches that a FluxInstance
+/// makes to them, which are searched without being applied.
+struct Flags<'a>(Vec<&'a str>);
+
+impl<'a> Flags<'a> {
+    fn of(instance: FluxInstance<'a>, flux_objects: &[&'a Object]) -> Flags<'a> {
+        let mut texts = Vec::new();
+        for object in flux_objects {
+            for container in Deployment::of(object.spec()).containers().iter() {
+                texts.extend(container.args().strings());
+            }
+        }
+        texts.extend(instance.patches().iter().map(|patch| patch.text()));
+        Flags(texts)
+    }
+
+    fn mention(&self, wanted: &str) -> bool {
+        self.0.iter().any(|text| text.contains(wanted))
+    }
+
+    /// The value that a feature gate is given, if any.
+    fn gate(&self, name: &str) -> Option<bool> {
+        [true, false]
+            .into_iter()
+            .find(|value| self.mention(&format!("{name}={value}")))
     }
 }

@@ -1,19 +1,24 @@
 //! Kustomizations: built as soon as their source is known, applied once their variables are.
+//!
+//! The order of the steps is that of `reconcile` in kustomize-controller's
+//! `internal/controller/kustomization_controller.go`.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 use wavegraph_graph::PhaseKind;
 use wavegraph_render::substitute::{Variables, substitute};
+use wavegraph_source::Span;
 use wavegraph_source::manifest::{Object, Problem, ProblemKind, Rendered};
-use wavegraph_source::{Node, Span};
 
 use super::installation::Installation;
+use super::model::{Kustomization, ObjectHeader};
 use super::sources::{self, Checkout, Located, Reference};
 use super::stages::Apply;
 use super::{Flux, Unit, build, data, ignore};
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
 
+/// A Kustomization that has not been placed yet, with as much of its content as is known.
 pub(super) struct Waiting {
     unit: usize,
     located: Located,
@@ -52,13 +57,21 @@ impl Waiting {
         ignores: &ignore::Cache,
         unit: &Unit,
     ) {
-        let (path, span) = (unit.spec().field("path").str(), unit.span_of("path"));
-        self.located = sources::locate(context, assembly, unit.cluster, &source_of(unit), path);
+        let spec = Kustomization::of(unit.spec());
+        let path = spec.common().path();
+        let span = unit.span_or_name(path);
+        self.located = sources::locate(
+            context,
+            assembly,
+            unit.cluster,
+            &source_of(unit),
+            path.str(),
+        );
         match &self.located {
             Located::Here(checkout) => {
-                self.rendered = context.volume.render(|| {
-                    build::build(&context.renderer, ignores, checkout, unit.spec(), span)
-                })
+                self.rendered = context
+                    .volume
+                    .render(|| build::build(&context.renderer, ignores, checkout, spec, span))
             }
             Located::Remote {
                 address, remote, ..
@@ -72,76 +85,84 @@ impl Waiting {
         }
     }
 
-    fn substitute(&mut self, variables: &Variables, spec: &Node) {
-        let always = spec.at("postBuild.substituteStrategy").str() == "Always";
-        if always || !variables.is_empty() {
-            let outcome = substitute(&mut self.rendered.objects, variables);
-            self.rendered.problems.extend(outcome.problems);
-            if let Some(name) = variables
-                .invalid_name()
-                .filter(|_| !self.rendered.objects.is_empty())
-            {
-                let message = format!(
-                    "`{name}` is no valid name for a variable, which takes letters, digits and `_`"
-                );
-                self.rendered
-                    .problems
-                    .push(Problem::refused(message, spec.field("postBuild").span));
-            }
-            // The descriptions in Flux's own CRDs mention `${var}`, and lose nothing that matters.
-            let crds: FxHashSet<_> = self
-                .rendered
-                .objects
-                .iter()
-                .filter(|object| object.is_crd())
-                .map(|crd| crd.span().file)
-                .collect();
-            self.undefined = outcome
-                .undefined
-                .into_iter()
-                .filter(|(_, span)| !crds.contains(&span.file))
-                .collect();
+    /// Does what Flux does between the build and the apply.
+    fn post_build(&mut self, variables: &Variables, spec: Kustomization<'_>) {
+        // Without any variable, Flux by default leaves even `${name:=default}` alone.
+        if !variables.is_empty() || spec.post_build().substitute_strategy() == "Always" {
+            self.substitute(variables, spec.post_build().node.span);
         }
-        build::add_common_metadata(&mut self.rendered.objects, spec);
+        build::add_common_metadata(&mut self.rendered.objects, spec.common());
+    }
+
+    fn substitute(&mut self, variables: &Variables, defined_at: Span) {
+        let rendered = &mut self.rendered;
+        let outcome = substitute(&mut rendered.objects, variables);
+        rendered.problems.extend(outcome.problems);
+        if let Some(name) = variables.invalid_name()
+            && !rendered.objects.is_empty()
+        {
+            let message = format!(
+                "`{name}` is no valid name for a variable, which takes letters, digits and `_`"
+            );
+            rendered
+                .problems
+                .push(Problem::refused(message, defined_at));
+        }
+        // The descriptions in Flux's own CRDs mention `${var}`, and lose nothing that matters.
+        let crds = rendered.objects.iter().filter(|object| object.is_crd());
+        let crd_files: FxHashSet<_> = crds.map(|crd| crd.span().file).collect();
+        self.undefined = outcome.undefined;
+        self.undefined
+            .retain(|(_, span)| !crd_files.contains(&span.file));
     }
 }
 
+/// The Kustomizations to place in one turn.
+#[derive(Default)]
+struct Batch {
+    due: Vec<Waiting>,
+    /// ConfigMaps and Secrets that some of them have built, and others take variables from.
+    unplaced: Vec<Object>,
+}
+
 fn source_of(unit: &Unit) -> Reference {
-    unit.reference(unit.spec().field("sourceRef"), "GitRepository")
+    unit.reference_in(Kustomization::of(unit.spec()).source_ref())
 }
 
 fn variable_holders(unit: &Unit) -> impl Iterator<Item = Reference> {
-    unit.spec()
-        .at("postBuild.substituteFrom")
-        .items()
-        .iter()
-        .map(|entry| unit.reference(entry, "ConfigMap"))
+    let entries = Kustomization::of(unit.spec()).substitute_from().items();
+    entries.map(|entry| unit.reference_in(entry))
 }
 
-/// `unplaced` holds ConfigMaps and Secrets that are built but not yet placed.
+/// The ConfigMaps and Secrets that it takes variables from, and that have not been placed.
+fn lacking_holders(assembly: &Assembly, unit: &Unit) -> impl Iterator<Item = Reference> {
+    variable_holders(unit).filter(|holder| holder.find(assembly, unit.cluster).is_none())
+}
+
+fn is_holder_among(names: &FxHashSet<SmolStr>, object: &Object) -> bool {
+    matches!(object.kind(), "ConfigMap" | "Secret") && names.contains(object.name())
+}
+
+/// A Kustomization's variables, of which a later one replaces an earlier one. `unplaced` holds
+/// ConfigMaps and Secrets that are built but not yet placed.
 fn variables(
     context: &Context,
     assembly: &Assembly,
     unit: &Unit,
     unplaced: &[Object],
 ) -> Variables {
+    let spec = Kustomization::of(unit.spec());
     let mut variables = Variables::default();
-    if unit.placed.is_none() || !unit.spec().field("postBuild").is_null() {
-        context
-            .config
-            .variables
-            .iter()
-            .for_each(|(name, value)| variables.define(name, Some(value)));
+    // A root may have a `postBuild` that no file shows.
+    if unit.placed.is_none() || !spec.post_build().node.is_null() {
+        data::define_configured(&mut variables, context);
     }
     for wanted in variable_holders(unit) {
         let placed = wanted.find(assembly, unit.cluster);
-        let is_wanted = |object: &&Object| {
-            (object.kind(), object.name(), object.namespace())
-                == (&wanted.kind, &wanted.name, Some(&wanted.namespace))
+        let holder = match placed {
+            Some(placed) => Some(&placed.object),
+            None => unplaced.iter().find(|object| wanted.names(object)),
         };
-        let holder = placed
-            .map(|placed| &placed.object)
-            .or_else(|| unplaced.iter().find(is_wanted));
         // Terraform may compute keys that its files do not show.
         let is_computed = placed.is_some_and(|placed| {
             matches!(
@@ -156,7 +177,7 @@ fn variables(
             data::define_from(&mut variables, holder);
         }
     }
-    data::define_inline(&mut variables, unit.spec());
+    data::define_inline(&mut variables, spec);
     variables.fill_unknown(|name| context.config.variables.get(name).map(String::as_str));
     variables
 }
@@ -169,69 +190,76 @@ impl Flux {
         assembly: &mut Assembly,
         stalled: bool,
     ) -> bool {
-        let (units, ignores, shared) = (&self.units, &self.ignores, &*assembly);
-        let unbuilt = self
-            .kustomizations
+        let units = &self.units;
+        let ignores = &self.ignores;
+        let placed_so_far = &*assembly;
+        self.kustomizations
             .par_iter_mut()
-            .filter(|waiting| !waiting.has_source());
-        unbuilt.for_each(|waiting| waiting.build(context, shared, ignores, &units[waiting.unit]));
+            .filter(|waiting| !waiting.has_source())
+            .for_each(|waiting| {
+                waiting.build(context, placed_so_far, ignores, &units[waiting.unit])
+            });
         if context.volume.is_spent() {
             return false;
         }
-        let (mut due, unplaced) = if stalled {
-            self.take_stalled(shared)
+        let Batch { mut due, unplaced } = if stalled {
+            self.take_stalled(placed_so_far)
         } else {
-            (self.take_ready(shared), Vec::new())
+            self.take_ready(placed_so_far)
         };
         let units = &self.units;
         due.par_iter_mut().for_each(|waiting| {
             let unit = &units[waiting.unit];
-            waiting.substitute(&variables(context, shared, unit, &unplaced), unit.spec());
+            let variables = variables(context, placed_so_far, unit, &unplaced);
+            waiting.post_build(&variables, Kustomization::of(unit.spec()));
         });
         let moved = !due.is_empty();
-        due.into_iter()
-            .for_each(|waiting| self.place_kustomization(context, assembly, waiting));
+        for waiting in due {
+            self.place_kustomization(context, assembly, waiting);
+        }
         moved
     }
 
-    fn take_ready(&mut self, assembly: &Assembly) -> Vec<Waiting> {
-        let is_ready = |waiting: &mut Waiting| {
+    /// Takes those whose source and variables have all been placed.
+    fn take_ready(&mut self, assembly: &Assembly) -> Batch {
+        let ready = self.kustomizations.extract_if(.., |waiting| {
             let unit = &self.units[waiting.unit];
-            waiting.has_source()
-                && variable_holders(unit)
-                    .all(|holder| holder.find(assembly, unit.cluster).is_some())
-        };
-        self.kustomizations.extract_if(.., is_ready).collect()
+            waiting.has_source() && lacking_holders(assembly, unit).next().is_none()
+        });
+        Batch {
+            due: ready.collect(),
+            ..Batch::default()
+        }
     }
 
-    /// Those that hold variables for others go first, with what they hold. Failing any, those that
-    /// could be built, since they may hold the others' sources.
-    fn take_stalled(&mut self, assembly: &Assembly) -> (Vec<Waiting>, Vec<Object>) {
-        let units = self
-            .kustomizations
-            .iter()
-            .map(|waiting| &self.units[waiting.unit]);
-        let lacking = units.flat_map(|unit| {
-            variable_holders(unit).filter(|holder| holder.find(assembly, unit.cluster).is_none())
+    /// When none has all that it reads, takes those most likely to free the others: first those that hold
+    /// variables which some lack, else those that could be built and so may hold a source, else all.
+    fn take_stalled(&mut self, assembly: &Assembly) -> Batch {
+        let mut wanted = FxHashSet::default();
+        for waiting in &self.kustomizations {
+            let lacking = lacking_holders(assembly, &self.units[waiting.unit]);
+            wanted.extend(lacking.map(|holder| holder.name));
+        }
+        let holders = self.kustomizations.extract_if(.., |waiting| {
+            let mut objects = waiting.rendered.objects.iter();
+            objects.any(|object| is_holder_among(&wanted, object))
         });
-        let wanted: FxHashSet<SmolStr> = lacking.map(|holder| holder.name).collect();
-        let is_wanted = |object: &Object| {
-            matches!(object.kind(), "ConfigMap" | "Secret") && wanted.contains(object.name())
-        };
-        let holds_wanted = |waiting: &mut Waiting| waiting.rendered.objects.iter().any(is_wanted);
-        let mut due: Vec<_> = self.kustomizations.extract_if(.., holds_wanted).collect();
+        let mut due: Vec<_> = holders.collect();
         if due.is_empty() {
-            due = self
-                .kustomizations
-                .extract_if(.., |waiting| waiting.has_source())
-                .collect();
+            due.extend(
+                self.kustomizations
+                    .extract_if(.., |waiting| waiting.has_source()),
+            );
         }
         if due.is_empty() {
             due = std::mem::take(&mut self.kustomizations);
         }
         let built = due.iter().flat_map(|waiting| &waiting.rendered.objects);
-        let unplaced = built.filter(|object| is_wanted(object)).cloned().collect();
-        (due, unplaced)
+        let unplaced = built
+            .filter(|object| is_holder_among(&wanted, object))
+            .cloned()
+            .collect();
+        Batch { due, unplaced }
     }
 
     fn place_kustomization(
@@ -250,26 +278,20 @@ impl Flux {
         let unit = &mut self.units[index];
         let is_unread = rendered.objects.is_empty() && !matches!(located, Located::Here(_));
         if is_unread {
-            located.report(assembly, unit, &source_of(unit), unit.span_of("path"));
+            let span = unit.span_or_name(unit.common().path());
+            located.report(assembly, unit, &source_of(unit), span);
         }
         check_encryption(unit, &mut rendered);
         report_undefined(assembly, unit, installation, &undefined);
-        let is_refused = rendered
-            .problems
-            .iter()
-            .any(|problem| problem.kind == ProblemKind::Refused);
-        let is_in_doubt = matches!(&located, Located::Here(checkout) if checkout.doubt.is_some() && !rendered.problems.is_empty());
-        unit.may_hide_units = is_refused
-            || is_in_doubt
-            || (is_unread && !matches!(located, Located::Missing(_)) && !holds_only_crds(unit));
+        unit.may_hide_units = may_hide_units(unit, &located, &rendered, is_unread);
         if let Located::Here(checkout) = located {
             unit.directory = Some(checkout.path);
         }
         let apply = Apply {
             phase: unit.phase,
             cluster: unit.target_cluster(assembly),
-            namespace: unit.spec().field("targetNamespace").str(),
-            spec: unit.spec(),
+            namespace: unit.common().target_namespace().str(),
+            spec: unit.common(),
             retry_policy: unit.retry_policy(),
             atomic: true,
         };
@@ -281,11 +303,30 @@ impl Flux {
     }
 }
 
+/// Whether the Kustomization may create units that are not among the objects that were read.
+fn may_hide_units(unit: &Unit, located: &Located, rendered: &Rendered, is_unread: bool) -> bool {
+    let problems = &rendered.problems;
+    if problems
+        .iter()
+        .any(|problem| problem.kind == ProblemKind::Refused)
+    {
+        return true;
+    }
+    match located {
+        Located::Here(checkout) => checkout.caveat.is_some() && !problems.is_empty(),
+        Located::Missing(_) => false,
+        _ => is_unread && !holds_only_crds(unit),
+    }
+}
+
 /// Whether an annotation or label gives one of kustomize-controller's own keys this value.
 pub(crate) fn is_marked(object: &Object, key: &str, value: &str) -> bool {
-    let marks = ["annotations", "labels"]
-        .into_iter()
-        .flat_map(|field| object.metadata().field(field).entries());
+    let header = ObjectHeader::of(&object.node);
+    let marks = header
+        .annotations()
+        .entries()
+        .iter()
+        .chain(header.labels().entries());
     marks
         .filter(|mark| mark.key.strip_prefix("kustomize.toolkit.fluxcd.io/") == Some(key))
         .any(|mark| mark.value.str().eq_ignore_ascii_case(value))
@@ -293,19 +334,17 @@ pub(crate) fn is_marked(object: &Object, key: &str, value: &str) -> bool {
 
 /// Projects publish their CRDs in a directory of that name, with nothing else in it.
 fn holds_only_crds(unit: &Unit) -> bool {
-    let mut words = unit
-        .spec()
-        .field("path")
-        .str()
-        .split(['/', '-', '_'])
-        .chain(unit.name().split('-'));
+    let path = unit.common().path().str();
+    let mut words = path.split(['/', '-', '_']).chain(unit.name().split('-'));
     words.any(|word| matches!(word, "crd" | "crds"))
 }
 
+/// Flux refuses an encrypted Secret that it is not told to decrypt. See `IsEncryptedSecret` in
+/// kustomize-controller's `internal/decryptor/decryptor.go`.
 fn check_encryption(unit: &Unit, rendered: &mut Rendered) {
     // Where no file shows the root's own settings, they may well include decryption.
-    let decrypts =
-        !unit.spec().field("decryption").is_null() || (unit.placed.is_none() && unit.by_hand);
+    let has_unseen_settings = unit.placed.is_none() && unit.by_hand;
+    let decrypts = has_unseen_settings || !Kustomization::of(unit.spec()).decryption().is_null();
     for object in rendered
         .objects
         .iter()

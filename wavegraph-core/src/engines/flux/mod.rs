@@ -3,18 +3,22 @@
 mod artifacts;
 mod bootstrap;
 mod build;
+mod by_hand;
+mod chart;
 mod data;
+mod depends_on;
 mod health;
 mod ignore;
 pub(crate) mod inputs;
 mod installation;
 mod kustomization;
+pub(crate) mod model;
 #[cfg(test)]
 mod real_flux;
 mod release;
 mod resource_set;
+mod root_sync;
 mod roots;
-mod seeds;
 pub(crate) mod sources;
 mod stages;
 mod units;
@@ -177,7 +181,7 @@ impl Engine for Flux {
 
     fn linked(&mut self, context: &Context, assembly: &mut Assembly) {
         if !self.roots.is_empty() {
-            seeds::grant(context, assembly, &self.roots);
+            by_hand::grant(context, assembly, &self.roots);
             unread_crds::add_provisions(context, assembly, &self.units);
             release::bound_own_webhooks(&mut assembly.graph);
         }

@@ -7,18 +7,19 @@ use serde_json::Value;
 use wavegraph_render::Renderer;
 use wavegraph_render::standalone::substitute::envsubst;
 use wavegraph_render::substitute::{Variables, substitute};
-use wavegraph_source::manifest::Rendered;
-use wavegraph_source::{DiskTree, Node, Sources, Span, path, yaml};
+use wavegraph_source::manifest::{Object, Rendered};
+use wavegraph_source::{DiskTree, Sources, Span, path, yaml};
 use wavegraph_testkit::{Output, Repo, private_network, tool};
 
 use super::build::{add_common_metadata, build};
 use super::data::define_inline;
 use super::ignore;
+use super::model::Kustomization;
 use super::sources::Checkout;
 
 /// What `flux build kustomization --dry-run` prints for `spec` in `directory`: no cluster is asked
 /// for variables.
-fn render_alone(renderer: &Renderer, directory: &str, spec: &Node) -> Rendered {
+fn render_alone(renderer: &Renderer, directory: &str, spec: Kustomization<'_>) -> Rendered {
     let checkout = Checkout {
         path: directory.to_owned(),
         ..Checkout::default()
@@ -28,7 +29,7 @@ fn render_alone(renderer: &Renderer, directory: &str, spec: &Node) -> Rendered {
         &ignore::Cache::default(),
         &checkout,
         spec,
-        spec.span,
+        spec.node.span,
     );
     let mut variables = Variables::default();
     define_inline(&mut variables, spec);
@@ -37,7 +38,7 @@ fn render_alone(renderer: &Renderer, directory: &str, spec: &Node) -> Rendered {
             .problems
             .extend(substitute(&mut rendered.objects, &variables).problems);
     }
-    add_common_metadata(&mut rendered.objects, spec);
+    add_common_metadata(&mut rendered.objects, spec.common());
     rendered
 }
 
@@ -45,8 +46,10 @@ fn render_alone(renderer: &Renderer, directory: &str, spec: &Node) -> Rendered {
 fn built(repository: &Path, manifest: &str) -> Vec<Value> {
     let renderer = Renderer::of(Sources::new(Arc::new(DiskTree::open(repository).unwrap())));
     let document = yaml::parse(manifest, |_| Span::NONE).single().unwrap();
-    let directory = path::join("", document.at("spec.path").str()).unwrap();
-    let rendered = render_alone(&renderer, &directory, document.field("spec"));
+    let object = Object::new(document);
+    let spec = Kustomization::of(object.spec());
+    let directory = path::join("", spec.common().path().str()).unwrap();
+    let rendered = render_alone(&renderer, &directory, spec);
     assert!(rendered.problems.is_empty(), "{:?}", rendered.problems);
     rendered
         .objects
@@ -179,7 +182,8 @@ fn builds_equal_flux_build() {
 #[test]
 fn substitution_equals_flux_envsubst() {
     let Some(program) = tool("flux") else { return };
-    let (repo, values) = (Repo::empty(), [("A", "one/two.tar.gz"), ("E", "")]);
+    let repo = Repo::empty();
+    let values = [("A", "one/two.tar.gz"), ("E", "")];
     let texts = [
         "$A $$A $${A} $$$${A} ${A}${E} ${N}. ${E:-x} ${N:=a${A}b} ${N=} ${A:+x} ${N:?x}",
         "${#A} ${A^} ${A^^} ${A,,} ${A:4} ${A:4:3} ${A:40} ${A:x}",
@@ -211,18 +215,15 @@ fn a_checkout_builds_as_flux_builds_it() {
     let [checkout, root] =
         ["FLUX_CHECKOUT", "FLUX_ROOT"].map(|name| std::env::var(name).expect(name));
     private_network(|| {
-        let (program, repo) = (
-            tool("flux").expect("flux is installed"),
-            Repo::copy_of(&checkout),
-        );
+        let program = tool("flux").expect("flux is installed");
+        let repo = Repo::copy_of(&checkout);
         let mut open: Vec<Value> =
             vec![serde_yaml::from_str(&kustomization_of("flux-system", &root, "")).unwrap()];
-        let (mut equal, mut unbuilt) = (0, 0);
+        let mut equal = 0;
+        let mut unbuilt = 0;
         while let Some(next) = open.pop() {
-            let (name, path) = (
-                next["metadata"]["name"].as_str().unwrap(),
-                next["spec"]["path"].as_str().unwrap_or("."),
-            );
+            let name = next["metadata"]["name"].as_str().unwrap();
+            let path = next["spec"]["path"].as_str().unwrap_or(".");
             let namespace = next["metadata"]["namespace"]
                 .as_str()
                 .unwrap_or("flux-system");

@@ -1,35 +1,37 @@
 //! The Flux operator's ResourceSets: templates that are rendered once for each set of inputs.
+//!
+//! It follows flux-operator's `internal/controller/resourceset_controller.go`, and
+//! `internal/builder/resourceset.go` for the templates.
 
 use rustc_hash::FxHashSet;
 use wavegraph_gotemplate::{self as gotemplate, HostFunction, MissingKey, Options};
 use wavegraph_graph::Resource;
-use wavegraph_graph::events::{GateKind, Need};
+use wavegraph_graph::events::GateKind;
 use wavegraph_render::substitute::placeholder;
 use wavegraph_source::manifest::{Object, Problem, Rendered};
 use wavegraph_source::{Node, yaml};
 
-use super::stages::{Apply, reports_health};
-use super::{Flux, Unit, build, inputs};
-use crate::engines::{Assembly, Context, retries};
+use super::model::{InputProvider, ObjectRef, ResourceSet, ResourceSetStep};
+use super::stages::{Apply, healthy_at, reports_health};
+use super::{Flux, Unit, build, depends_on, inputs, sources};
+use crate::engines::{Assembly, Context};
 
 /// The most renderings of one ResourceSet's templates.
 const MOST_RENDERINGS: usize = 10_000;
 
 impl Flux {
+    /// Renders and places every ResourceSet that has its inputs; all of them if `stalled`.
     pub(super) fn apply_resource_sets(
         &mut self,
         context: &Context,
         assembly: &mut Assembly,
         stalled: bool,
     ) -> bool {
-        let is_ready = |unit: &Unit| {
-            inputs::of(unit)
-                .iter()
-                .all(|input| input.reference.find(assembly, unit.cluster).is_some())
-        };
         let due: Vec<usize> = self
             .resource_sets
-            .extract_if(.., |index| stalled || is_ready(&self.units[*index]))
+            .extract_if(.., |index| {
+                stalled || inputs::are_placed(assembly, &self.units[*index])
+            })
             .collect();
         for &index in &due {
             apply(context, assembly, &mut self.units[index]);
@@ -38,10 +40,11 @@ impl Flux {
     }
 }
 
+/// Applies the steps in order, each once the objects of the one before are healthy.
 fn apply(context: &Context, assembly: &mut Assembly, unit: &mut Unit) {
-    let spec = &unit.spec().clone();
-    let (input_sets, problems) = input_sets(assembly, unit);
-    unit.may_hide_units = !problems.is_empty();
+    let spec = unit.common();
+    let InputSets { sets, problems } = InputSets::of(assembly, unit);
+    let mut may_hide_units = !problems.is_empty();
     assembly.accept(
         unit.phase,
         Rendered {
@@ -57,147 +60,99 @@ fn apply(context: &Context, assembly: &mut Assembly, unit: &mut Unit) {
         retry_policy: unit.retry_policy(),
         atomic: true,
     };
+    let mut applied = Vec::new();
     let mut start = unit.prepared;
-    let steps = spec.field("steps").items();
-    for step in if steps.is_empty() {
-        std::slice::from_ref(spec)
-    } else {
-        steps
-    } {
-        let mut rendered = render(step, &input_sets);
-        unit.may_hide_units |= !rendered.problems.is_empty();
+    for step in ResourceSet::of(unit.spec()).steps() {
+        let mut rendered = render(step, &sets);
+        may_hide_units |= !rendered.problems.is_empty();
         build::add_common_metadata(&mut rendered.objects, spec);
         let objects = assembly.accept(unit.phase, rendered);
         let placed = apply.run(context.catalog(), assembly, start, objects);
-        let healthy = assembly.graph.add_event(unit.phase);
-        assembly.graph.follow(start, healthy);
-        for object in placed
-            .iter()
-            .map(|&id| assembly.object(id).clone())
-            .collect::<Vec<_>>()
-        {
-            let is_awaited = reports_health(context.catalog(), &object.object, spec);
-            assembly.graph.follow(
-                if is_awaited {
-                    object.ready
-                } else {
-                    object.exists
-                },
-                healthy,
-            );
+        let step_done = assembly.graph.add_event(unit.phase);
+        assembly.graph.follow(start, step_done);
+        for &id in &placed {
+            let healthy = healthy_at(context.catalog(), assembly.object(id), spec);
+            assembly.graph.follow(healthy, step_done);
         }
-        unit.objects.extend(placed);
-        start = healthy;
+        applied.extend(placed);
+        start = step_done;
     }
+    unit.may_hide_units = may_hide_units;
+    unit.objects.extend(applied);
 }
 
-/// A set with no inputs at all renders its templates once.
-fn input_sets(assembly: &Assembly, unit: &Unit) -> (Vec<Node>, Vec<Problem>) {
-    let providers = unit.spec().field("inputsFrom").items();
-    if unit.spec().at("inputStrategy.name").str() == "Permute" {
-        return (
-            Vec::new(),
-            vec![Problem::unread(
-                "permuted inputs are not evaluated",
-                unit.span_of("inputStrategy.name"),
-            )],
-        );
+/// What a ResourceSet's templates are rendered with, once for each set.
+#[derive(Default)]
+struct InputSets {
+    sets: Vec<Node>,
+    /// Why there may be more sets than these.
+    problems: Vec<Problem>,
+}
+
+impl InputSets {
+    fn of(assembly: &Assembly, unit: &Unit) -> InputSets {
+        let spec = ResourceSet::of(unit.spec());
+        let mut found = InputSets::default();
+        if spec.input_strategy().str() == "Permute" {
+            let span = unit.span_or_name(spec.input_strategy());
+            found
+                .problems
+                .push(Problem::unread("permuted inputs are not evaluated", span));
+            return found;
+        }
+        for values in spec.inputs() {
+            found.add(values, &unit.object, &unit.namespace);
+        }
+        for entry in spec.inputs_from().items() {
+            let reference = unit.reference_in(entry);
+            if let Some(placed) = reference.find(assembly, unit.cluster)
+                && let provider = InputProvider::of(placed.object.spec())
+                && provider.provider_type() == "Static"
+            {
+                found.add(provider.default_values(), &placed.object, &placed.namespace);
+            } else {
+                let reason = "some of its inputs are only known at run time";
+                found.problems.push(Problem::unread(reason, reference.span));
+            }
+        }
+        // A ResourceSet with no inputs at all renders its templates once.
+        if found.sets.is_empty() && found.problems.is_empty() {
+            found.sets.push(Node::default());
+        }
+        found
     }
-    let identified = |values: &Node, provider: &Object, namespace: &str| {
-        let text = |text: &str| Node::string(text, provider.span());
+
+    /// Adds `values` as a set, with the `id` and `provider` that the operator gives each one.
+    fn add(&mut self, values: &Node, provider: &Object, namespace: &str) {
+        let span = provider.span();
         let identity = [
-            ("apiVersion", provider.api_version()),
-            ("kind", provider.kind()),
-            ("name", provider.name()),
-            ("namespace", namespace),
+            ("apiVersion", Node::string(provider.api_version(), span)),
+            ("kind", Node::string(provider.kind(), span)),
+            ("name", Node::string(provider.name(), span)),
+            ("namespace", Node::string(namespace, span)),
         ];
-        let identity = Node::mapping(
-            identity.map(|(key, value)| (key, text(value))),
-            provider.span(),
-        );
-        let mut set = Node::mapping(
-            [("id", text(&placeholder("id"))), ("provider", identity)],
-            values.span,
-        );
-        values
-            .entries()
-            .iter()
-            .for_each(|entry| set.set(&entry.key, entry.value.clone()));
-        set
-    };
-    let inline = unit.spec().field("inputs").items().iter();
-    let mut sets: Vec<_> = inline
-        .map(|values| identified(values, &unit.object, &unit.namespace))
-        .collect();
-    let mut problems = Vec::new();
-    for entry in providers {
-        let reference = unit.reference(entry, "ResourceSetInputProvider");
-        match reference
-            .find(assembly, unit.cluster)
-            .filter(|provider| provider.object.spec().field("type").str() == "Static")
-        {
-            Some(provider) => sets.push(identified(
-                provider.object.spec().field("defaultValues"),
-                &provider.object,
-                &provider.namespace,
-            )),
-            None => problems.push(Problem::unread(
-                "some of its inputs are only known at run time",
-                reference.span,
-            )),
+        let built_in = [
+            ("id", Node::string(placeholder("id"), span)),
+            ("provider", Node::mapping(identity, span)),
+        ];
+        let mut set = Node::mapping(built_in, values.span);
+        for entry in values.entries() {
+            set.set(&entry.key, entry.value.clone());
         }
+        self.sets.push(set);
     }
-    if sets.is_empty() && providers.is_empty() {
-        sets.push(Node::default());
-    }
-    (sets, problems)
 }
 
-fn render(step: &Node, input_sets: &[Node]) -> Rendered {
-    let (resources, text) = (
-        step.field("resources").items(),
-        step.field("resourcesTemplate"),
-    );
-    if input_sets.len().saturating_mul(resources.len() + 1) > MOST_RENDERINGS {
-        return Rendered::failed(Problem::unread(
-            format!("it renders more than {MOST_RENDERINGS} templates, the limit"),
-            step.span,
-        ));
+fn render(step: ResourceSetStep<'_>, input_sets: &[Node]) -> Rendered {
+    if input_sets.len().saturating_mul(step.resources().len() + 1) > MOST_RENDERINGS {
+        let reason = format!("it renders more than {MOST_RENDERINGS} templates, the limit");
+        return Rendered::failed(Problem::unread(reason, step.node.span));
     }
     let mut rendered = Rendered::default();
     for inputs in input_sets {
-        let give_inputs = |_: &[Node]| Ok(inputs.clone());
-        let slug = |arguments: &[Node]| {
-            Ok(Node::string(
-                slugify(arguments.first().map_or("", Node::str)),
-                inputs.span,
-            ))
-        };
-        let functions: [(&str, HostFunction<'_>); 2] =
-            [("inputs", &give_inputs), ("slugify", &slug)];
-        let options = Options {
-            delimiters: ("<<", ">>"),
-            missing_key: MissingKey::Error,
-            functions: &functions,
-        };
-        for resource in resources {
-            rendered.absorb(
-                fill(resource, &options).map_or_else(Rendered::failed, |node| Rendered {
-                    objects: vec![Object::new(node)],
-                    ..Rendered::default()
-                }),
-            );
-        }
-        if !text.is_null() {
-            let documents = |filled: Node| {
-                Rendered::of_documents(&yaml::parse_computed(filled.str(), |_| (text.span, false)))
-            };
-            rendered.absorb(
-                gotemplate::render_string(text, &Node::default(), &options)
-                    .map_or_else(Rendered::failed, documents),
-            );
-        }
+        render_once(step, inputs, &mut rendered);
     }
+    // Several sets of inputs may yield the same object, and the first one counts.
     let mut seen = FxHashSet::default();
     rendered.objects.retain(|object| {
         object.annotation("fluxcd.controlplane.io/reconcile").str() != "disabled"
@@ -207,26 +162,65 @@ fn render(step: &Node, input_sets: &[Node]) -> Rendered {
                 object.name(),
             ))
     });
+    // A faulty template fails again for each set.
     rendered.problems.truncate(1);
-    super::sources::soften(
+    sources::soften(
         &mut rendered,
         "the operator may read its templates otherwise",
     );
     rendered
 }
 
+fn render_once(step: ResourceSetStep<'_>, inputs: &Node, rendered: &mut Rendered) {
+    let functions: [(&str, HostFunction<'_>); 2] = [
+        ("inputs", &|_| Ok(inputs.clone())),
+        ("slugify", &|arguments| {
+            let text = arguments.first().map_or("", Node::str);
+            Ok(Node::string(slugify(text), inputs.span))
+        }),
+    ];
+    let options = Options {
+        delimiters: ("<<", ">>"),
+        missing_key: MissingKey::Error,
+        functions: &functions,
+    };
+    for resource in step.resources() {
+        match fill(resource, &options) {
+            Ok(node) => rendered.objects.push(Object::new(node)),
+            Err(problem) => rendered.problems.push(problem),
+        }
+    }
+    let template = step.resources_template();
+    if template.is_null() {
+        return;
+    }
+    match gotemplate::render_string(template, &Node::default(), &options) {
+        Ok(filled) => {
+            let documents = yaml::parse_computed(filled.str(), |_| (template.span, false));
+            rendered.absorb(Rendered::of_documents(&documents));
+        }
+        Err(problem) => rendered.problems.push(problem),
+    }
+}
+
 /// The operator fills in the template as YAML text, so each result is read as YAML again.
 fn fill(template: &Node, options: &Options<'_>) -> Result<Node, Problem> {
-    let mut node = template.clone();
     if template.str().contains("<<") {
         let filled = gotemplate::render_string(template, &Node::default(), options)?;
-        let reread = yaml::parse_computed(&format!("value: {}", filled.str()), |_| {
-            (template.span, false)
-        })
-        .single();
-        let value = reread.ok().filter(|_| !template.str().contains('\n'));
-        return Ok(value.map_or(filled, |document| document.field("value").clone()));
+        // Text of several lines is a block scalar there, so it stays a string.
+        if template.str().contains('\n') {
+            return Ok(filled);
+        }
+        let line = format!("value: {}", filled.str());
+        return Ok(
+            match yaml::parse_computed(&line, |_| (template.span, false)).single() {
+                Ok(document) => document.field("value").clone(),
+                // It may be valid where the operator's own YAML has it in quotes.
+                Err(_) => filled,
+            },
+        );
     }
+    let mut node = template.clone();
     for item in node.items_mut().into_iter().flatten() {
         *item = fill(item, options)?;
     }
@@ -252,47 +246,31 @@ fn slugify(text: &str) -> String {
 /// A ResourceSet's `dependsOn` names objects of any kind, which must exist and may have to be ready.
 pub(super) fn wait_for_objects(context: &Context, assembly: &mut Assembly, unit: &Unit) {
     let started = assembly.graph.events(unit.phase).started;
-    for entry in unit.spec().field("dependsOn").items() {
-        let (wanted, namespace) = (
-            unit.reference(entry, ""),
-            entry.field("namespace").non_empty(),
-        );
-        let found = assembly
-            .find(unit.cluster, &wanted.kind, namespace, &wanted.name)
-            .next()
-            .map(|id| assembly.object(id));
+    for entry in unit.common().depends_on().iter() {
+        let wanted = unit.reference(entry.node, "");
         // Flux's own CRDs are there because it runs, whoever applies them again.
-        if wanted.is_unknown()
-            || (wanted.kind == "CustomResourceDefinition" && wanted.name.contains(".fluxcd."))
-        {
+        let is_flux_crd =
+            wanted.kind == "CustomResourceDefinition" && wanted.name.contains(".fluxcd.");
+        if wanted.is_unknown() || is_flux_crd {
             continue;
         }
-        if let Some(placed) = found.filter(|placed| {
-            entry.field("ready").is_true()
-                && reports_health(context.catalog(), &placed.object, entry)
-        }) {
+        // Here no namespace means an object of the whole cluster, and not the ResourceSet's own.
+        let namespace = ObjectRef::of(entry.node).namespace();
+        let found = assembly
+            .find(unit.cluster, &wanted.kind, namespace, &wanted.name)
+            .next();
+        if let Some(placed) = found.map(|id| assembly.object(id))
+            && entry.must_be_ready()
+            && reports_health(context.catalog(), &placed.object, entry.node)
+        {
             let ready = placed.ready;
-            assembly.graph.add_gate(
-                ready,
-                started,
-                GateKind::Declared,
-                format!("depends on {}", wanted.name),
-                wanted.span,
-            );
+            let reason = format!("depends on {}", wanted.name);
+            assembly
+                .graph
+                .add_gate(ready, started, GateKind::Declared, reason, wanted.span);
         } else {
-            let resource = assembly.resource(
-                unit.cluster,
-                Resource::object(&wanted.kind, namespace, &wanted.name),
-            );
-            let need = Need::new(
-                unit.phase,
-                resource,
-                started,
-                started,
-                retries::in_order("Flux waits for what `dependsOn` names"),
-                wanted.span,
-            );
-            assembly.graph.insert_need(need.by("its dependsOn"));
+            let resource = Resource::object(&wanted.kind, namespace, &wanted.name);
+            depends_on::wait_for_resource(assembly, unit, resource, wanted.span);
         }
     }
 }

@@ -4,13 +4,18 @@ use std::collections::BTreeMap;
 
 use wavegraph_render::helm::{self, ChartSource, Release};
 use wavegraph_source::manifest::{Object, Problem, Rendered};
-use wavegraph_source::{Node, Sources, Span, path};
+use wavegraph_source::{Node, SourceFile, Sources, Span, path};
 
+use super::model::{FluxInstance, HelmRelease, InstanceChartValues, Kustomization, SyncSettings};
 use super::sources::Checkout;
 use super::{HOME_NAMESPACE, OPERATOR_GROUP, build, ignore, is_kustomization, unreferenced};
 use crate::config::Root;
 use crate::engines::{Assembly, Context};
 
+/// Where `flux bootstrap` writes the root's source and Kustomization, below the bootstrap path.
+pub(super) const SYNC_FILE: &str = "flux-system/gotk-sync.yaml";
+
+/// A path at which Flux starts.
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
     pub(super) path: String,
@@ -28,6 +33,22 @@ pub(super) struct Written {
     pub(super) target: Option<String>,
 }
 
+impl Written {
+    pub(super) fn names_a_source(&self) -> bool {
+        !Kustomization::of(self.object.spec())
+            .source_ref()
+            .node
+            .is_null()
+    }
+
+    /// Whether `file` lies in its path. The repository's top holds every file, so it does not count.
+    fn applies(&self, file: &str) -> bool {
+        let target = self.target.as_deref();
+        target.is_some_and(|target| !target.is_empty() && path::within(target, file).is_some())
+    }
+}
+
+/// The configured roots that are Flux's or, if none is configured, those that the files show.
 pub(super) fn find(
     context: &Context,
     ignores: &ignore::Cache,
@@ -35,62 +56,74 @@ pub(super) fn find(
 ) -> Vec<Entry> {
     let sources = context.sources();
     let mut instances = instances(sources);
-    let from_terraform = assembly
-        .handovers
-        .bootstrap_paths
-        .iter()
-        .map(|(path, _)| path);
-    let synced: Vec<String> = instances.keys().chain(from_terraform).cloned().collect();
-    let mut entry = |root: &Root| {
+    let mut entries = Vec::new();
+    if context.config.roots.is_empty() {
+        let mut synced: Vec<String> = instances.keys().cloned().collect();
+        let from_terraform = assembly.handovers.bootstrap_paths.iter();
+        synced.extend(from_terraform.map(|(path, _)| path.clone()));
+        for path in discover(sources, synced) {
+            let root = Root {
+                path,
+                ..Root::default()
+            };
+            entries.push(Entry::read(context, ignores, &mut instances, &root));
+        }
+        return entries;
+    }
+    assembly.claim_roots(|root| {
+        let entry = Entry::read(context, ignores, &mut instances, root);
+        let is_for_flux = entry.is_for_flux(sources);
+        entries.extend(is_for_flux.then_some(entry));
+        is_for_flux
+    });
+    entries
+}
+
+impl Entry {
+    /// Renders a root, and takes its FluxInstance out of `instances`.
+    fn read(
+        context: &Context,
+        ignores: &ignore::Cache,
+        instances: &mut BTreeMap<String, Node>,
+        root: &Root,
+    ) -> Entry {
         let path = path::join("", &root.path).unwrap_or_default();
         Entry {
             instance: instances.remove(&path).unwrap_or_default(),
             rendered: render(context, ignores, &path, root),
             path,
         }
-    };
-    if context.config.roots.is_empty() {
-        let paths = discover(sources, synced);
-        return paths
-            .into_iter()
-            .map(|path| {
-                entry(&Root {
-                    path,
-                    ..Root::default()
-                })
-            })
-            .collect();
     }
-    let mut entries = Vec::new();
-    assembly.claim_roots(|root| {
-        let found = entry(root);
-        let is_mine = found.is_for_flux(sources);
-        entries.extend(is_mine.then_some(found));
-        is_mine
-    });
-    entries
+
+    fn is_for_flux(&self, sources: &Sources) -> bool {
+        let objects = &self.rendered.objects;
+        if !self.instance.is_null()
+            || objects.iter().any(is_kustomization)
+            || sources.is_file(&path::child(&self.path, SYNC_FILE))
+        {
+            return true;
+        }
+        // Argo CD may apply Flux's other kinds too.
+        if objects.iter().any(is_argo_application) {
+            return false;
+        }
+        // What could not be rendered is judged by its text.
+        objects
+            .iter()
+            .any(|object| object.group().contains("fluxcd."))
+            || (!self.rendered.problems.is_empty() && mentions_flux(sources, &self.path))
+    }
 }
 
-impl Entry {
-    fn is_for_flux(&self, sources: &Sources) -> bool {
-        let is_flux = |object: &Object| object.group().contains("fluxcd.");
-        let is_argo = |object: &Object| {
-            object.group() == "argoproj.io" && object.kind().starts_with("Application")
-        };
-        let mentions_flux = |file: &String| {
-            sources
-                .file(file)
-                .is_ok_and(|file| file.text.contains("toolkit.fluxcd.io/"))
-        };
-        let objects = &self.rendered.objects;
-        !self.instance.is_null()
-            || objects.iter().any(is_kustomization)
-            || (objects.iter().any(is_flux) && !objects.iter().any(is_argo))
-            || sources.is_file(&path::child(&self.path, "flux-system/gotk-sync.yaml"))
-            || (!self.rendered.problems.is_empty()
-                && !objects.iter().any(is_argo)
-                && sources.walk(&self.path).iter().any(mentions_flux))
-    }
+fn is_argo_application(object: &Object) -> bool {
+    object.group() == "argoproj.io" && object.kind().starts_with("Application")
+}
+
+fn mentions_flux(sources: &Sources, directory: &str) -> bool {
+    sources.walk(directory).iter().any(|file| {
+        let file = sources.file(file);
+        file.is_ok_and(|file| file.text.contains("toolkit.fluxcd.io/"))
+    })
 }
 
 /// A line to stand for a directory: the top of its first manifest.
@@ -105,66 +138,68 @@ pub(super) fn first_line(sources: &Sources, directory: &str) -> Span {
         .map_or(Span::NONE, |file| file.head())
 }
 
+/// A root is a file, a chart, or a directory that is built as Flux would build it.
 fn render(context: &Context, ignores: &ignore::Cache, path: &str, root: &Root) -> Rendered {
-    let (renderer, sources) = (&context.renderer, context.sources());
+    let sources = context.sources();
     if !sources.is_directory(path) {
-        return renderer.manifest_file(path, Span::NONE);
+        return context.renderer.manifest_file(path, Span::NONE);
     }
-    let Ok(chart) = sources.file(&path::child(path, "Chart.yaml")) else {
-        let checkout = Checkout {
-            path: path.to_owned(),
-            ..Checkout::default()
-        };
-        return build::build(
-            renderer,
-            ignores,
-            &checkout,
-            &Node::default(),
-            first_line(sources, path),
-        );
+    if let Ok(chart) = sources.file(&path::child(path, "Chart.yaml")) {
+        return render_chart(context, path, &chart, root).unwrap_or_else(Rendered::failed);
+    }
+    let checkout = Checkout {
+        path: path.to_owned(),
+        ..Checkout::default()
     };
-    let read = |name: &String| {
-        let file = path::join(path, name).unwrap_or_default();
-        let text = sources
-            .file(&file)
-            .map_err(|error| Problem::unreadable(&file, &error, chart.head()))?;
-        text.yaml().single().map_err(Problem::from)
-    };
-    let values = root
-        .value_files
-        .iter()
-        .map(read)
-        .chain([Ok(root.values.clone())])
-        .collect::<Result<Vec<_>, _>>();
-    values.map_or_else(Rendered::failed, |mut values| {
-        values.retain(Node::is_mapping);
-        let name = chart
-            .yaml()
-            .single()
-            .map(|document| document.field("name").str().to_owned())
-            .unwrap_or_default();
-        let chart_source = ChartSource::Local(path.to_owned());
-        helm::render(
-            renderer,
-            &Release {
-                chart: chart_source,
-                name,
-                namespace: HOME_NAMESPACE.into(),
-                values,
-                span: chart.head(),
-            },
-        )
-    })
+    let no_spec = Node::default();
+    let span = first_line(sources, path);
+    build::build(
+        &context.renderer,
+        ignores,
+        &checkout,
+        Kustomization::of(&no_spec),
+        span,
+    )
 }
 
-fn directory_named(sources: &Sources, node: &Node) -> Option<String> {
-    path::join("", node.non_empty()?).filter(|directory| sources.is_directory(directory))
+/// `chart` is the `Chart.yaml` in `directory`.
+fn render_chart(
+    context: &Context,
+    directory: &str,
+    chart: &SourceFile,
+    root: &Root,
+) -> Result<Rendered, Problem> {
+    let mut values = Vec::new();
+    for name in &root.value_files {
+        let path = path::join(directory, name).unwrap_or_default();
+        let file = context
+            .sources()
+            .file(&path)
+            .map_err(|error| Problem::unreadable(&path, &error, chart.head()))?;
+        values.push(file.yaml().single()?);
+    }
+    values.push(root.values.clone());
+    values.retain(Node::is_mapping);
+    let name = match chart.yaml().single() {
+        Ok(metadata) => metadata.field("name").str().to_owned(),
+        // Rendering reads the file again, and reports the error.
+        Err(_) => String::new(),
+    };
+    let release = Release {
+        chart: ChartSource::Local(directory.to_owned()),
+        name,
+        namespace: HOME_NAMESPACE.into(),
+        values,
+        span: chart.head(),
+    };
+    Ok(helm::render(&context.renderer, &release))
 }
 
-/// An artifact may be packed from any directory around the file that syncs it.
-fn synced_directory(sources: &Sources, file: &str, sync: &Node) -> Option<String> {
-    let inside = path::join("", sync.field("path").non_empty()?)?;
-    let is_packed = !matches!(sync.field("kind").str(), "" | "GitRepository") && !inside.is_empty();
+/// The directory that a FluxInstance in `file` syncs. A path in Git starts at the repository's top,
+/// but an artifact may be packed from any directory around the file; the outermost that fits is taken.
+fn synced_directory(sources: &Sources, file: &str, sync: SyncSettings<'_>) -> Option<String> {
+    let inside = path::join("", sync.path().non_empty()?)?;
+    let is_packed = sync.kind().is_some_and(|kind| kind != "GitRepository") && !inside.is_empty();
     let tops = path::ancestors(file).filter(|top| is_packed || top.is_empty());
     tops.filter_map(|top| path::join(top, &inside))
         .filter(|directory| sources.is_directory(directory))
@@ -174,20 +209,16 @@ fn synced_directory(sources: &Sources, file: &str, sync: &Node) -> Option<String
 /// The spec of each FluxInstance, written out or as Helm values, by the directory that it syncs.
 fn instances(sources: &Sources) -> BTreeMap<String, Node> {
     let mut found = BTreeMap::new();
-    for file in sources
-        .manifests_mentioning("sync:")
-        .iter()
-        .filter(|file| file.text.contains("instance:") || file.text.contains("FluxInstance"))
-    {
+    for file in sources.manifests_mentioning("sync:") {
+        if !file.text.contains("instance:") && !file.text.contains("FluxInstance") {
+            continue;
+        }
         for document in &file.yaml().documents {
-            let is_instance = Object::new(document.clone()).is(OPERATOR_GROUP, "FluxInstance");
-            let specs = [
-                document.field(if is_instance { "spec" } else { "instance" }),
-                document.at("spec.values.instance"),
-            ];
-            for spec in specs {
-                if let Some(directory) = synced_directory(sources, &file.path, spec.field("sync")) {
-                    found.entry(directory).or_insert_with(|| spec.clone());
+            for instance in possible_instances(&Object::new(document.clone())) {
+                if let Some(directory) = synced_directory(sources, &file.path, instance.sync()) {
+                    found
+                        .entry(directory)
+                        .or_insert_with(|| instance.node.clone());
                 }
             }
         }
@@ -195,46 +226,31 @@ fn instances(sources: &Sources) -> BTreeMap<String, Node> {
     found
 }
 
+/// A document may be a FluxInstance, a file of values for its chart, or a HelmRelease of that chart.
+fn possible_instances(document: &Object) -> [FluxInstance<'_>; 2] {
+    let direct = if document.is(OPERATOR_GROUP, "FluxInstance") {
+        FluxInstance::of(document.spec())
+    } else {
+        InstanceChartValues::of(&document.node).instance()
+    };
+    let release_values = HelmRelease::of(document.spec()).values();
+    [direct, InstanceChartValues::of(release_values).instance()]
+}
+
+/// Adds to the `paths` that FluxInstances and Terraform sync those that the files show. The weaker
+/// signs count only if the stronger ones find nothing.
 fn discover(sources: &Sources, mut paths: Vec<String>) -> Vec<String> {
-    let mut written = Vec::new();
-    for file in sources.parsed_manifests_mentioning(super::KUSTOMIZE_GROUP) {
-        for object in file
-            .yaml()
-            .documents
-            .iter()
-            .flat_map(Object::all_in)
-            .filter(is_kustomization)
-        {
-            let target = directory_named(sources, object.spec().field("path"));
-            written.push(Written {
-                file: file.path.clone(),
-                object,
-                target,
-            });
-        }
-    }
-    let syncs = sources
-        .all_files()
-        .iter()
-        .filter(|file| path::file_name(file) == "gotk-sync.yaml");
-    for sync in syncs.filter(|sync| path::file_name(path::parent(sync)) == HOME_NAMESPACE) {
-        let named = written
-            .iter()
-            .find(|found| found.file == *sync)
-            .and_then(|found| found.target.clone());
-        paths.push(named.unwrap_or_else(|| path::parent(path::parent(sync)).to_owned()));
-    }
-    let named_so = written
+    let written = written_kustomizations(sources);
+    paths.extend(bootstrapped_paths(sources, &written));
+    let with_default_name = written
         .iter()
         .filter(|found| found.object.name() == HOME_NAMESPACE);
-    paths.extend(named_so.filter_map(|found| found.target.clone()));
+    paths.extend(with_default_name.filter_map(|found| found.target.clone()));
     if paths.is_empty() {
-        paths.extend(
-            written
-                .iter()
-                .filter(|found| manages_itself(found, &written))
-                .filter_map(|found| found.target.clone()),
-        );
+        let self_managed = written
+            .iter()
+            .filter(|found| manages_itself(found, &written));
+        paths.extend(self_managed.filter_map(|found| found.target.clone()));
     }
     if paths.is_empty() {
         paths = unreferenced::directories(sources, &written);
@@ -244,24 +260,48 @@ fn discover(sources: &Sources, mut paths: Vec<String>) -> Vec<String> {
     paths
 }
 
+fn written_kustomizations(sources: &Sources) -> Vec<Written> {
+    let mut written = Vec::new();
+    for file in sources.parsed_manifests_mentioning(super::KUSTOMIZE_GROUP) {
+        let objects = file.yaml().documents.iter().flat_map(Object::all_in);
+        for object in objects.filter(is_kustomization) {
+            let path = Kustomization::of(object.spec()).common().path();
+            let target = directory_named(sources, path);
+            written.push(Written {
+                file: file.path.clone(),
+                object,
+                target,
+            });
+        }
+    }
+    written
+}
+
+fn directory_named(sources: &Sources, node: &Node) -> Option<String> {
+    path::join("", node.non_empty()?).filter(|directory| sources.is_directory(directory))
+}
+
+/// For each [`SYNC_FILE`], the path that it names, or else the one that it lies in.
+fn bootstrapped_paths(sources: &Sources, written: &[Written]) -> Vec<String> {
+    let mut paths = Vec::new();
+    for file in sources.all_files() {
+        if let Some(around) = file.strip_suffix(SYNC_FILE)
+            && (around.is_empty() || around.ends_with('/'))
+        {
+            let kustomization = written.iter().find(|found| found.file == *file);
+            let named = kustomization.and_then(|found| found.target.as_deref());
+            paths.push(named.unwrap_or(around.trim_end_matches('/')).to_owned());
+        }
+    }
+    paths
+}
+
 /// A root applies its own definition, and nothing outside it does.
 fn manages_itself(candidate: &Written, all: &[Written]) -> bool {
-    let Some(target) = &candidate.target else {
-        return false;
-    };
-
-    let holds = |directory: &str, file: &str| {
-        !directory.is_empty() && path::within(directory, file).is_some()
-    };
-    let applies_it = |other: &Written| {
-        !holds(target, &other.file)
-            && other
-                .target
-                .as_ref()
-                .is_some_and(|outer| holds(outer, &candidate.file))
-    };
-    holds(target, &candidate.file)
+    candidate.applies(&candidate.file)
         && candidate.object.namespace() == Some(HOME_NAMESPACE)
-        && !candidate.object.spec().field("sourceRef").is_null()
-        && !all.iter().any(applies_it)
+        && candidate.names_a_source()
+        && !all
+            .iter()
+            .any(|other| !candidate.applies(&other.file) && other.applies(&candidate.file))
 }

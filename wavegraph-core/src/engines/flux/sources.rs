@@ -4,9 +4,10 @@ use smol_str::SmolStr;
 use wavegraph_graph::Resource;
 use wavegraph_graph::events::ClusterId;
 use wavegraph_render::substitute::is_unknown;
-use wavegraph_source::manifest::{Problem, ProblemKind, Remote, Rendered};
-use wavegraph_source::{Node, ReadError, Span, path};
+use wavegraph_source::manifest::{Object, Problem, ProblemKind, Remote, Rendered};
+use wavegraph_source::{GitUrl, Node, ReadError, Span, path};
 
+use super::model::{ObjectRef, Source};
 use super::{Unit, artifacts};
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Placed};
 
@@ -25,17 +26,23 @@ pub(crate) struct Reference {
 }
 
 impl Reference {
+    /// Reads the reference in `node`. The other arguments stand in for what it leaves out.
     pub(super) fn new(node: &Node, kind: &str, namespace: &str, fallback: Span) -> Reference {
+        let written = ObjectRef::of(node);
+        let name = written.name();
         Reference {
-            kind: node.field("kind").non_empty().unwrap_or(kind).into(),
-            namespace: node
-                .field("namespace")
-                .non_empty()
-                .unwrap_or(namespace)
-                .into(),
-            name: node.field("name").text().unwrap_or_default().into(),
-            span: node.field("name").span.or(node.span).or(fallback),
+            kind: written.kind().unwrap_or(kind).into(),
+            namespace: written.namespace().unwrap_or(namespace).into(),
+            name: name.text().unwrap_or_default().into(),
+            span: name.span.or(node.span).or(fallback),
         }
+    }
+
+    /// Whether it names this object, which must state its namespace.
+    pub(super) fn names(&self, object: &Object) -> bool {
+        object.kind() == self.kind
+            && object.name() == self.name
+            && object.namespace() == Some(&self.namespace)
     }
 
     pub(crate) fn resource(&self) -> Resource {
@@ -68,40 +75,42 @@ pub(crate) struct Checkout {
     /// The source's `ignore` patterns.
     pub(super) ignore: String,
     /// Why the engine may see other files than these. If so, no fault in them is certain.
-    pub(super) doubt: Option<String>,
+    pub(super) caveat: Option<String>,
 }
 
 impl Checkout {
     /// Turns refusals into blind spots, unless these are the very files that the engine sees.
     pub(super) fn soften(&self, rendered: &mut Rendered) {
-        if let Some(doubt) = &self.doubt {
-            soften(rendered, doubt);
+        if let Some(caveat) = &self.caveat {
+            soften(rendered, caveat);
         }
     }
 }
 
-/// Turns refusals into blind spots, because of `doubt`.
-pub(crate) fn soften(rendered: &mut Rendered, doubt: &str) {
+/// Turns refusals into blind spots, because of `caveat`.
+pub(crate) fn soften(rendered: &mut Rendered, caveat: &str) {
     for problem in rendered
         .problems
         .iter_mut()
         .filter(|problem| problem.kind == ProblemKind::Refused)
     {
-        *problem = Problem::unread(format!("{}, but {doubt}", problem.message), problem.span);
+        *problem = Problem::unread(format!("{}, but {caveat}", problem.message), problem.span);
     }
 }
 
+/// What was found at a path of a source.
 #[derive(Clone, Debug)]
 pub(crate) enum Located {
     Here(Checkout),
     /// The source can be read, and has nothing at this path.
     Missing(String),
-    /// `address` is how the catalog would know the content.
+    /// The source is not at hand. `address` is how the catalog would know the content.
     Remote {
         url: String,
         address: String,
         remote: Option<Remote>,
     },
+    /// Why it cannot be read.
     Unread(String),
     /// No such source has been placed, so far.
     NoSource,
@@ -131,7 +140,7 @@ impl Located {
                 assembly
                     .absent
                     .extend(remote.clone().map(|remote| (unit.phase, remote)));
-                let url = without_password(url);
+                let url = GitUrl::new(url).without_password();
                 let reason = format!("{url} is not checked out here");
                 assembly.diagnostic(
                     Diagnostic::new(DiagnosticKind::Unread, unit.phase, reason, source.span)
@@ -153,30 +162,7 @@ impl Located {
     }
 }
 
-fn without_password(url: &str) -> String {
-    match url.split_once("://").zip(url.rsplit_once('@')) {
-        Some(((scheme, _), (user, rest)))
-            if user.matches(':').count() > 1 && user.matches('/').count() == 2 =>
-        {
-            format!("{scheme}://{rest}")
-        }
-        _ => url.to_owned(),
-    }
-}
-
-/// The branch, tag, range or commit that a source follows; empty for the default.
-pub(super) fn revision(source: &Node) -> String {
-    let named = ["commit", "name", "semver", "tag", "branch"]
-        .iter()
-        .find_map(|key| source.field("ref").field(key).text());
-    let named = named.unwrap_or_default();
-    named
-        .trim_start_matches("refs/heads/")
-        .trim_start_matches("refs/tags/")
-        .to_owned()
-}
-
-/// Finds `inside` in a source.
+/// Finds the path `inside` a source. A generated artifact is traced back to the source that it copies.
 pub(crate) fn locate(
     context: &Context,
     assembly: &Assembly,
@@ -184,7 +170,9 @@ pub(crate) fn locate(
     source: &Reference,
     inside: &str,
 ) -> Located {
-    let (mut source, mut inside, mut doubt) = (source.clone(), inside.to_owned(), None);
+    let mut source = source.clone();
+    let mut inside = inside.to_owned();
+    let mut caveat = None;
     for _ in 0..=ARTIFACT_HOPS {
         let Some(placed) = source.find(assembly, cluster) else {
             return Located::NoSource;
@@ -195,7 +183,7 @@ pub(crate) fn locate(
             ));
         }
         if source.kind != "ExternalArtifact" {
-            return in_source(context, assembly, placed, &inside, doubt);
+            return in_source(context, assembly, placed, &inside, caveat);
         }
         let Some(origin) = artifacts::origin(placed, &inside) else {
             return Located::Unread(format!(
@@ -204,12 +192,13 @@ pub(crate) fn locate(
             ));
         };
         if !origin.keeps_layout {
-            doubt = Some(format!(
+            caveat = Some(format!(
                 "{} arranges the files differently",
                 source.resource()
             ));
         }
-        (source, inside) = (origin.source, origin.path);
+        source = origin.source;
+        inside = origin.path;
     }
     Located::Unread(format!(
         "artifacts are made from one another more than {ARTIFACT_HOPS} deep, the limit"
@@ -221,28 +210,29 @@ fn in_source(
     assembly: &Assembly,
     source: &Placed,
     inside: &str,
-    mut doubt: Option<String>,
+    mut caveat: Option<String>,
 ) -> Located {
-    let spec = source.object.spec();
-    let (url, revision) = (spec.field("url").str(), revision(spec));
+    let spec = Source::of(source.object.spec());
+    let url = spec.url();
+    let revision = spec.revision();
     let is_git = source.object.kind() == "GitRepository";
     // Flux keeps a path inside its source, however many `..` it has.
     let inside = path::join("", inside).unwrap_or_default();
-    let found = match url {
-        _ if url.starts_with(THIS_CHECKOUT) => {
-            path::join("", &url[THIS_CHECKOUT.len()..]).ok_or(None)
-        }
-        "" => {
-            return Located::Unread(format!(
-                "a {} cannot be read from here",
-                source.object.kind()
-            ));
-        }
-        _ if is_git && !is_unknown(url) => context
+    // The error is what could be fetched to read the source, if anything.
+    let found = if let Some(top) = url.strip_prefix(THIS_CHECKOUT) {
+        path::join("", top).ok_or(None)
+    } else if url.is_empty() {
+        return Located::Unread(format!(
+            "a {} cannot be read from here",
+            source.object.kind()
+        ));
+    } else if is_git && !is_unknown(url) {
+        context
             .repositories
             .find(&context.renderer, url, &revision)
-            .map_err(Some),
-        _ => context.repositories.checkout(url).ok_or(None),
+            .map_err(Some)
+    } else {
+        context.repositories.checkout(url).ok_or(None)
     };
     let top = match found {
         Ok(top) => top,
@@ -254,40 +244,38 @@ fn in_source(
             };
         }
     };
-    // Only a root's own source exists from the start, and that is what is checked out.
-    let name = Resource::object(
-        source.object.kind(),
-        Some(&source.namespace),
-        source.object.name(),
-    );
-    let starts_flux = assembly
-        .graph
-        .find_resource(Some(source.cluster), name)
-        .is_some_and(|id| assembly.graph.is_granted(id));
+    let follows_usual_branch = matches!(revision.as_str(), "" | "main" | "master");
     if !is_git {
-        doubt = Some("the artifact may be packed from other files".to_owned());
-    } else if !spec.field("include").items().is_empty() || spec.field("recurseSubmodules").is_true()
-    {
-        doubt = Some("its source includes other repositories".to_owned());
-    } else if top.is_empty() && !starts_flux && !matches!(revision.as_str(), "" | "main" | "master")
-    {
+        caveat = Some("the artifact may be packed from other files".to_owned());
+    } else if !spec.includes().is_empty() || spec.recurses_submodules() {
+        caveat = Some("its source includes other repositories".to_owned());
+    } else if top.is_empty() && !follows_usual_branch && !is_root_source(assembly, source) {
         let other = format!("its source follows {revision}, which may not be what is checked out");
         if inside.is_empty() {
             return Located::Unread(other);
         }
-        doubt = Some(other);
+        caveat = Some(other);
     }
     let path = path::join(&top, &inside).unwrap_or(top);
-    match (context.sources().resolve(&path), doubt) {
-        (Ok(_), doubt) => Located::Here(Checkout {
+    match (context.sources().resolve(&path), caveat) {
+        (Ok(_), caveat) => Located::Here(Checkout {
             path,
-            ignore: spec.field("ignore").str().to_owned(),
-            doubt,
+            ignore: spec.ignore().to_owned(),
+            caveat,
         }),
         (Err(ReadError::Missing), None) => Located::Missing(inside),
-        (Err(ReadError::Missing), Some(doubt)) => {
-            Located::Unread(format!("{inside} is not here, but {doubt}"))
+        (Err(ReadError::Missing), Some(caveat)) => {
+            Located::Unread(format!("{inside} is not here, but {caveat}"))
         }
         (Err(error), _) => Located::Unread(format!("{inside} {error}")),
     }
+}
+
+/// Whether Flux is bootstrapped from this source, whose revision is then taken to be the one that is
+/// checked out. No other source is there from the start.
+fn is_root_source(assembly: &Assembly, source: &Placed) -> bool {
+    let object = &source.object;
+    let name = Resource::object(object.kind(), Some(&source.namespace), object.name());
+    let resource = assembly.graph.find_resource(Some(source.cluster), name);
+    resource.is_some_and(|id| assembly.graph.is_granted(id))
 }

@@ -1,9 +1,9 @@
-//! The objects that a controller reconciles one by one, and the `dependsOn` between them.
+//! The objects that a controller reconciles one by one, each of which is a phase.
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use wavegraph_graph::events::{
-    ClusterId, EventGraph, EventId, GateKind, Need, NewPhase, ObjectId, PhaseIndex,
+    ClusterId, EventGraph, EventId, GateKind, NewPhase, ObjectId, PhaseIndex,
 };
 use wavegraph_graph::{PhaseKind, Resource, RetryPolicy};
 use wavegraph_render::helm::Release;
@@ -11,8 +11,9 @@ use wavegraph_render::substitute::is_unknown;
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Span};
 
+use super::model::{Kustomization, RefField, Terraform, UnitSpec};
 use super::sources::Reference;
-use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, retries};
+use crate::engines::{Assembly, Diagnostic, DiagnosticKind, Placed, retries};
 
 /// A Kustomization, HelmRelease, ResourceSet or Terraform object.
 #[derive(Clone, Debug)]
@@ -48,10 +49,11 @@ impl Unit {
         namespace: SmolStr,
         object: Object,
     ) -> Unit {
-        let (events, prepared) = (graph.events(phase), graph.add_event(phase));
+        let events = graph.events(phase);
+        let prepared = graph.add_event(phase);
         graph.follow(events.started, prepared);
         graph.follow(prepared, events.applied);
-        let (placed, directory, objects) = (None, None, Vec::new());
+
         Unit {
             phase,
             kind,
@@ -59,10 +61,10 @@ impl Unit {
             namespace,
             object,
             prepared,
-            placed,
-            directory,
+            placed: None,
+            directory: None,
             release: None,
-            objects,
+            objects: Vec::new(),
             may_hide_units: false,
             by_hand: false,
         }
@@ -76,9 +78,18 @@ impl Unit {
         self.object.spec()
     }
 
-    /// The line of a field of the spec, or else of the unit's name.
+    pub(crate) fn common(&self) -> UnitSpec<'_> {
+        UnitSpec::of(self.spec())
+    }
+
+    /// The line of the spec's field at a dotted path, or else of the unit's name.
     pub(crate) fn span_of(&self, dotted: &str) -> Span {
-        self.spec().at(dotted).span.or(self.object.name_span())
+        self.span_or_name(self.spec().at(dotted))
+    }
+
+    /// The line of a field, or of the unit's name if the field is not written.
+    pub(crate) fn span_or_name(&self, field: &Node) -> Span {
+        field.span.or(self.object.name_span())
     }
 
     /// A reference from this unit, by default to a `kind` in its own namespace.
@@ -86,48 +97,68 @@ impl Unit {
         Reference::new(node, kind, &self.namespace, self.object.name_span())
     }
 
+    /// The reference that one of its fields holds.
+    pub(crate) fn reference_in(&self, field: RefField<'_>) -> Reference {
+        self.reference(field.node, field.default_kind)
+    }
+
     /// What its controller does when something that it reads is missing.
     pub(crate) fn retry_policy(&self) -> RetryPolicy {
-        let spec = self.spec();
         match self.kind {
-            PhaseKind::Kustomization => match spec
-                .field("retryInterval")
-                .non_empty()
-                .or(spec.field("interval").non_empty())
-            {
-                Some(interval) => retries::unlimited(format!("Flux retries every {interval}"))
-                    .every(retries::duration(interval)),
-                None => retries::unlimited("Flux retries at every interval"),
-            }
-            .within(retries::duration(spec.field("timeout").str())),
-            PhaseKind::Terraform => super::inputs::terraform_retry_policy(spec),
+            PhaseKind::Kustomization => kustomization_retry_policy(Kustomization::of(self.spec())),
+            PhaseKind::Terraform => terraform_retry_policy(Terraform::of(self.spec())),
             _ => {
                 retries::unlimited("Flux retries, up to 15m apart").every(retries::duration("15m"))
             }
         }
     }
 
-    /// The cluster that it applies to.
+    /// The cluster that it applies to. Another cluster goes by the name of the object that holds its
+    /// kubeconfig.
     pub(super) fn target_cluster(&self, assembly: &mut Assembly) -> ClusterId {
-        let kube_config = self.spec().field("kubeConfig");
-        match kube_config
-            .at("secretRef.name")
-            .non_empty()
-            .or(kube_config.at("configMapRef.name").non_empty())
+        let holders = self.common().kube_config();
+        match holders
+            .iter()
+            .find_map(|holder| holder.target().name().non_empty())
         {
             Some(name) => assembly.graph.cluster(name),
             None => self.cluster,
         }
     }
 
-    pub(super) fn could_create(&self, cluster: ClusterId, namespace: &str) -> bool {
-        let forced = self
-            .spec()
-            .field("targetNamespace")
-            .non_empty()
-            .filter(|name| !is_unknown(name));
-        self.cluster == cluster && forced.is_none_or(|forced| forced == namespace)
+    /// The namespace that a HelmRelease installs into.
+    pub(super) fn release_namespace(&self) -> &str {
+        let target = self.common().target_namespace();
+        target.non_empty().unwrap_or(&self.namespace)
     }
+
+    /// Whether what it applies could land in this namespace.
+    pub(super) fn could_create(&self, cluster: ClusterId, namespace: &str) -> bool {
+        let forced = self.common().target_namespace().non_empty();
+        self.cluster == cluster
+            && forced.is_none_or(|forced| forced == namespace || is_unknown(forced))
+    }
+}
+
+fn kustomization_retry_policy(spec: Kustomization<'_>) -> RetryPolicy {
+    let policy = match spec.retry_interval() {
+        Some(interval) => retries::unlimited(format!("Flux retries every {interval}"))
+            .every(retries::duration(interval)),
+        None => retries::unlimited("Flux retries at every interval"),
+    };
+    policy.within(retries::duration(spec.timeout()))
+}
+
+fn terraform_retry_policy(spec: Terraform<'_>) -> RetryPolicy {
+    let interval = spec.retry_interval();
+    let policy = match spec.remediation_retries() {
+        Some(attempts @ 0..) => retries::limited(
+            attempts,
+            format!("tofu-controller gives up after {attempts} attempts"),
+        ),
+        _ => retries::unlimited(format!("tofu-controller retries every {interval}")),
+    };
+    policy.every(retries::duration(interval))
 }
 
 #[derive(Debug, Default)]
@@ -188,27 +219,19 @@ impl Units {
             Some(&placed.namespace),
             placed.object.name(),
         );
-        let await_phase = |assembly: &mut Assembly, phase| {
-            let (ready, reason) = (
-                assembly.graph.events(phase).ready,
-                format!("waits for {}", placed.object.name()),
-            );
-            assembly
-                .graph
-                .add_gate(ready, placed.ready, GateKind::Awaits, reason, span);
-        };
         if let Some(&first) = self.by_name.get(&(placed.cluster, name)) {
+            let existing = self.all[first].phase;
             // Flux never waits for the very object that it is reconciling.
-            if assembly
+            let applies_itself = assembly
                 .graph
                 .lineage(placed.phase)
-                .all(|ancestor| ancestor != self.all[first].phase)
-            {
-                await_phase(assembly, self.all[first].phase);
+                .any(|phase| phase == existing);
+            if !applies_itself {
+                tie_readiness(assembly, &placed, existing);
             }
             return None;
         }
-        let path = placed.object.spec().field("path").str();
+        let path = UnitSpec::of(placed.object.spec()).path().str();
         if !assembly.admits_child(placed.phase, path, span) {
             return None;
         }
@@ -222,7 +245,7 @@ impl Units {
         };
         let phase = assembly.add_child(id, new);
         assembly.nesting_limits.record(phase, path);
-        await_phase(assembly, phase);
+        tie_readiness(assembly, &placed, phase);
         let unit = Unit {
             placed: Some(id),
             ..Unit::new(
@@ -234,143 +257,31 @@ impl Units {
                 placed.object,
             )
         };
-        if unit.spec().field("suspend").is_true() {
-            let message = format!(
-                "{} is suspended, so nothing happens until a person resumes it",
-                unit.name()
-            );
-            let diagnostic = Diagnostic::new(
-                DiagnosticKind::Manual,
-                phase,
-                message,
-                unit.span_of("suspend"),
-            );
-            assembly
-                .diagnostic(diagnostic.help("remove `suspend` once it should come up by itself"));
-        }
+        report_if_suspended(assembly, &unit);
         Some(self.insert(unit))
-    }
-
-    /// Gates a unit on its `dependsOn`, which can only name units of its own kind.
-    pub(crate) fn add_dependencies(
-        &self,
-        context: &Context,
-        assembly: &mut Assembly,
-        unit: &Unit,
-        may_be_unread: impl Fn(ClusterId, &str) -> bool,
-    ) {
-        let started = assembly.graph.events(unit.phase).started;
-        for entry in unit.spec().field("dependsOn").items() {
-            let wanted = Reference {
-                kind: unit.object.kind().into(),
-                ..unit.reference(entry, "")
-            };
-            if let Some(target) = self.named(unit.cluster, &wanted) {
-                // An expression replaces the test for Ready, and may pass as soon as the target exists.
-                let tests_status = entry
-                    .field("readyExpr")
-                    .non_empty()
-                    .is_none_or(|test| test.contains("status"));
-                let events = assembly.graph.events(target.phase);
-                let exists = target
-                    .placed
-                    .map_or(events.started, |id| assembly.object(id).exists);
-                let opens = if tests_status { events.ready } else { exists };
-                let reason = format!("depends on {}", wanted.name);
-                assembly
-                    .graph
-                    .add_gate(opens, started, GateKind::Declared, reason, wanted.span);
-            } else if wanted.is_unknown() {
-                let reason = format!(
-                    "it depends on {}, whose name is not known here",
-                    wanted.name
-                );
-                assembly.blind_spot(unit.phase, reason, wanted.span);
-            } else if may_be_unread(unit.cluster, &wanted.namespace)
-                || self.may_be_called(unit, &wanted)
-                || is_present(context, &wanted)
-            {
-                let resource = assembly.resource(unit.cluster, wanted.resource());
-                let need = Need::new(
-                    unit.phase,
-                    resource,
-                    started,
-                    started,
-                    retries::in_order("Flux waits for what `dependsOn` names"),
-                    wanted.span,
-                );
-                assembly.graph.insert_need(need.by("its dependsOn"));
-            } else {
-                let message = format!(
-                    "{} depends on {}, which does not exist",
-                    unit.name(),
-                    wanted.resource()
-                );
-                let diagnostic =
-                    Diagnostic::new(DiagnosticKind::Missing, unit.phase, message, wanted.span);
-                assembly.diagnostic(
-                    diagnostic
-                        .need(wanted.resource())
-                        .help(self.advice(unit, &wanted)),
-                );
-            }
-        }
-    }
-
-    /// Whether a unit whose name or namespace is unknown could be the one wanted.
-    pub(super) fn may_be_called(&self, asker: &Unit, wanted: &Reference) -> bool {
-        let could_be =
-            |known: &str, name: &str| known == name || is_unknown(known) || known.is_empty();
-        self.all.iter().any(|unit| {
-            unit.cluster == asker.cluster
-                && unit.object.kind() == wanted.kind
-                && could_be(unit.name(), &wanted.name)
-                && could_be(&unit.namespace, &wanted.namespace)
-        })
-    }
-
-    fn advice(&self, unit: &Unit, wanted: &Reference) -> String {
-        let neighbours = || {
-            self.all
-                .iter()
-                .filter(|other| other.cluster == unit.cluster && other.phase != unit.phase)
-        };
-        let namesake = |same_kind| {
-            neighbours()
-                .find(|other| other.name() == wanted.name && (other.kind == unit.kind) == same_kind)
-        };
-        if let Some(other) = namesake(true) {
-            format!(
-                "{} is in another namespace: set `namespace: {}` on this entry",
-                wanted.name, other.namespace
-            )
-        } else if let Some(other) = namesake(false) {
-            format!(
-                "{} is a {}, and a {kind} can only depend on a {kind}",
-                wanted.name,
-                other.kind,
-                kind = unit.kind
-            )
-        } else {
-            let names = neighbours()
-                .filter(|other| other.kind == unit.kind)
-                .map(Unit::name);
-            format!(
-                "it waits for ever; correct or remove the entry{}",
-                wavegraph_graph::did_you_mean(&wanted.name, names)
-            )
-        }
     }
 }
 
-fn is_present(context: &Context, wanted: &Reference) -> bool {
-    let spellings = [
-        wanted.resource(),
-        Resource::object(&wanted.kind, None, &wanted.name),
-    ];
-    context.config.present.iter().any(|text| {
-        spellings
-            .iter()
-            .any(|name| Resource::from_text(text).covers(name))
-    })
+/// A unit's object reports Ready only once the unit's phase is ready.
+fn tie_readiness(assembly: &mut Assembly, placed: &Placed, phase: PhaseIndex) {
+    let ready = assembly.graph.events(phase).ready;
+    let reason = format!("waits for {}", placed.object.name());
+    let span = placed.object.name_span();
+    assembly
+        .graph
+        .add_gate(ready, placed.ready, GateKind::Awaits, reason, span);
+}
+
+fn report_if_suspended(assembly: &mut Assembly, unit: &Unit) {
+    let suspend = unit.common().suspend();
+    if !suspend.is_true() {
+        return;
+    }
+    let message = format!(
+        "{} is suspended, so nothing happens until a person resumes it",
+        unit.name()
+    );
+    let span = unit.span_or_name(suspend);
+    let diagnostic = Diagnostic::new(DiagnosticKind::Manual, unit.phase, message, span);
+    assembly.diagnostic(diagnostic.help("remove `suspend` once it should come up by itself"));
 }

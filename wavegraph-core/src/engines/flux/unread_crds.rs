@@ -7,8 +7,8 @@ use wavegraph_graph::events::{EventId, PhaseIndex, ResourceId};
 use wavegraph_graph::{PhaseKind, Resource, ResourceKind};
 use wavegraph_source::Span;
 
-use super::Units;
-use crate::engines::{Assembly, Context, DiagnosticKind};
+use super::{Unit, Units};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
 
 /// Words that say nothing about whose CRDs are meant.
 const COMMON_WORDS: [&str; 14] = [
@@ -28,105 +28,115 @@ const COMMON_WORDS: [&str; 14] = [
     "system",
 ];
 
+/// Content that was not read, and may hold CRDs.
 struct Unread {
     phase: PhaseIndex,
-    /// What is known of it, in lower case.
+    /// The name of its phase, its path and its address, in lower case.
     clues: String,
     /// The releases that a person installs with it, which Flux may then adopt.
     releases: Vec<String>,
+    /// When its CRDs would be there.
     event: EventId,
     span: Span,
 }
 
+/// Guesses a provider for each kind that unread content may install, and records the guess.
 pub(super) fn add_provisions(context: &Context, assembly: &mut Assembly, units: &Units) {
-    let graph = &assembly.graph;
-    let mut unread = Vec::new();
-    for diagnostic in assembly
+    let unread: Vec<_> = assembly
         .diagnostics
         .iter()
         .filter(|diagnostic| diagnostic.kind == DiagnosticKind::Unread)
-    {
-        let (phase, unit) = (graph.phase(diagnostic.phase), units.of(diagnostic.phase));
-        let clues = format!(
-            "{} {} {}",
-            phase.name,
-            unit.map_or("", |unit| unit.spec().field("path").str()),
-            diagnostic.unread_content(context.sources())
-        )
-        .to_lowercase();
-        let releases = match phase.kind {
-            PhaseKind::HelmRelease | PhaseKind::CrdSet if unit.is_none() => {
-                vec![phase.name.clone()]
-            }
-            // A helmfile that cannot be rendered is a phase named after its file.
-            PhaseKind::Manual => context
-                .sources()
-                .file(&phase.name)
-                .map_or(Vec::new(), |file| names_in(&file.text)),
-            _ => Vec::new(),
-        };
-        if !releases.is_empty() || (unit.is_some() && clues.contains("crd")) {
-            let event = unit.map_or(phase.events.applied, |unit| unit.prepared);
-            unread.push(Unread {
-                phase: diagnostic.phase,
-                clues,
-                releases,
-                event,
-                span: diagnostic.span,
-            });
-        }
-    }
+        .filter_map(|diagnostic| Unread::of(context, assembly, units, diagnostic))
+        .collect();
+    let graph = &assembly.graph;
     let kinds: Vec<_> = graph
         .resource_ids()
         .filter(|&id| graph.resource(id).kind() == ResourceKind::Api)
         .collect();
-    for (kind, content) in kinds
-        .into_iter()
-        .flat_map(|kind| unread.iter().map(move |content| (kind, content)))
-    {
-        if may_install(assembly, units, content, kind) {
-            let name = &assembly.graph.phase(content.phase).name;
-            let reason = format!("what could not be read of {name} probably installs it early");
-            assembly
-                .graph
-                .guess_provider(kind, content.event, reason, content.span);
+    for kind in kinds {
+        for content in &unread {
+            if content.may_install(assembly, units, kind) {
+                let name = &assembly.graph.phase(content.phase).name;
+                let reason = format!("what could not be read of {name} probably installs it early");
+                assembly
+                    .graph
+                    .guess_provider(kind, content.event, reason, content.span);
+            }
         }
     }
 }
 
+impl Unread {
+    /// `None` if nothing suggests that the content behind this blind spot holds CRDs.
+    fn of(
+        context: &Context,
+        assembly: &Assembly,
+        units: &Units,
+        blind_spot: &Diagnostic,
+    ) -> Option<Unread> {
+        let phase = assembly.graph.phase(blind_spot.phase);
+        let unit = units.of(blind_spot.phase);
+        let path = unit.map_or("", |unit| unit.common().path().str());
+        let address = blind_spot.unread_content(context.sources());
+        let clues = format!("{} {path} {address}", phase.name).to_lowercase();
+        let releases = match phase.kind {
+            PhaseKind::HelmRelease | PhaseKind::CrdSet if unit.is_none() => {
+                vec![phase.name.clone()]
+            }
+            // A helmfile that cannot be rendered is a phase named after its file. Other phases of
+            // this kind are not named after files.
+            PhaseKind::Manual => match context.sources().file(&phase.name) {
+                Ok(helmfile) => names_in(&helmfile.text),
+                Err(_) => Vec::new(),
+            },
+            _ => Vec::new(),
+        };
+        let may_hold_crds = !releases.is_empty() || (unit.is_some() && clues.contains("crd"));
+        may_hold_crds.then(|| Unread {
+            phase: blind_spot.phase,
+            clues,
+            releases,
+            event: unit.map_or(phase.events.applied, |unit| unit.prepared),
+            span: blind_spot.span,
+        })
+    }
+
+    /// Whether it may install a kind that a HelmRelease provides too.
+    fn may_install(&self, assembly: &Assembly, units: &Units, kind: ResourceId) -> bool {
+        let graph = &assembly.graph;
+        if graph.cluster_of(kind) != graph.phase(self.phase).cluster {
+            return false;
+        }
+        let Resource::Api { group, .. } = graph.resource(kind) else {
+            return false;
+        };
+        let providers = graph.providers(kind).into_iter();
+        providers
+            .filter_map(|phase| units.of(phase))
+            .filter(|unit| unit.kind == PhaseKind::HelmRelease && unit.phase != self.phase)
+            .any(|release| self.installs(release) || self.mentions_crds_of(group.as_str(), release))
+    }
+
+    fn installs(&self, release: &Unit) -> bool {
+        self.releases.iter().any(|name| name == release.name())
+    }
+
+    /// Whether the clues speak of CRDs, and share a telling word with the API group or the release.
+    fn mentions_crds_of(&self, group: &str, release: &Unit) -> bool {
+        let mut words = group.split('.').chain(release.name().split('-'));
+        self.clues.contains("crd")
+            && words.any(|word| is_telling(word) && self.clues.contains(word))
+    }
+}
+
+fn is_telling(word: &str) -> bool {
+    word.len() > 3 && !COMMON_WORDS.contains(&word)
+}
+
+/// The names in a helmfile that cannot be rendered, and so can only be searched as text.
 fn names_in(helmfile: &str) -> Vec<String> {
     helmfile
         .lines()
         .filter_map(|line| Some(line.trim().strip_prefix("- name:")?.trim().to_owned()))
         .collect()
-}
-
-fn may_install(assembly: &Assembly, units: &Units, content: &Unread, kind: ResourceId) -> bool {
-    let graph = &assembly.graph;
-    if graph.cluster_of(kind) != graph.phase(content.phase).cluster {
-        return false;
-    }
-    let is_clue = |word: &str| {
-        word.len() > 3 && !COMMON_WORDS.contains(&word) && content.clues.contains(word)
-    };
-    let Resource::Api { group, .. } = graph.resource(kind) else {
-        return false;
-    };
-    let mut releases = graph
-        .providers(kind)
-        .into_iter()
-        .filter_map(|phase| units.of(phase))
-        .filter(|unit| unit.kind == PhaseKind::HelmRelease);
-    releases.any(|release| {
-        let is_adopted = content.releases.iter().any(|name| name == release.name());
-        let is_named = || {
-            group
-                .as_str()
-                .split('.')
-                .chain(release.name().split('-'))
-                .any(is_clue)
-        };
-        release.phase != content.phase
-            && (is_adopted || (content.clues.contains("crd") && is_named()))
-    })
 }

@@ -1,4 +1,7 @@
 //! The values of a HelmRelease, some of which may be known only in the cluster.
+//!
+//! It follows `ChartValuesFromReferences`, as helm-controller's
+//! `internal/controller/helmrelease_controller.go` calls it.
 
 use wavegraph_render::helm::{self, Release};
 use wavegraph_render::substitute::{is_unknown, placeholder};
@@ -6,6 +9,7 @@ use wavegraph_source::Node;
 use wavegraph_source::manifest::{Object, Problem, Rendered};
 
 use super::data;
+use super::model::{HelmRelease, ValuesReference};
 use super::sources::Reference;
 use super::units::Unit;
 use crate::engines::{Assembly, Context};
@@ -25,39 +29,37 @@ impl Values {
         unit: &Unit,
         mut layers: Vec<Node>,
     ) -> Values {
-        let (mut unread, mut targeted, mut problems) = (Vec::new(), Vec::new(), Vec::new());
-        for entry in unit.spec().field("valuesFrom").items() {
-            let reference = unit.reference(entry, "ConfigMap");
+        let spec = HelmRelease::of(unit.spec());
+        let mut unread = Vec::new();
+        let mut targeted = Vec::new();
+        let mut problems = Vec::new();
+        for field in spec.values_from().items() {
+            let entry = ValuesReference::of(field.node);
+            let key = entry.values_key();
+            let reference = unit.reference_in(field);
             let holder = reference
                 .find(assembly, unit.cluster)
                 .map(|placed| &placed.object);
-            let key = entry
-                .field("valuesKey")
-                .non_empty()
-                .unwrap_or("values.yaml");
             if holder.is_some_and(|holder| data::surely_lacks(holder, key))
-                && !entry.field("optional").is_true()
+                && !field.target().is_optional()
             {
-                problems.push(Problem::refused(
-                    format!("{} has no key {key}", reference.resource()),
-                    reference.span,
-                ));
+                let message = format!("{} has no key {key}", reference.resource());
+                problems.push(Problem::refused(message, reference.span));
             }
-            if let Some(target) = entry.field("targetPath").non_empty() {
+            if let Some(target) = entry.target_path() {
                 let known = holder.and_then(|holder| data::value_at(holder, key));
-                targeted.push((
-                    target,
-                    known.unwrap_or_else(|| Node::string(placeholder("value"), reference.span)),
-                ));
-            } else if let Some(values) =
-                holder.and_then(|holder| data::values_at(context.sources(), holder, key))
+                let value =
+                    known.unwrap_or_else(|| Node::string(placeholder("value"), reference.span));
+                targeted.push((target, value));
+            } else if let Some(holder) = holder
+                && let Some(values) = data::values_at(context.sources(), holder, key)
             {
                 layers.push(values);
             } else {
                 unread.push(reference);
             }
         }
-        layers.push(unit.spec().field("values").clone());
+        layers.push(spec.values().clone());
         layers.retain(|layer| !layer.entries().is_empty());
         for (target, value) in targeted {
             helm::set_over(&mut layers, target, &value, is_unknown(value.str()));
@@ -79,27 +81,26 @@ pub(super) fn holds_unknown(node: &Node) -> bool {
             .any(|entry| holds_unknown(&entry.value))
 }
 
-/// An unknown value reads as switched on. Custom kinds that are there only for that reason are left
-/// out, and make a blind spot.
-pub(super) fn drop_doubtful_kinds(context: &Context, release: &Release, rendered: &mut Rendered) {
-    let is_custom = |object: &Object| !context.catalog().is_built_in(object.group(), object.kind());
-    if !release.values.iter().any(holds_unknown) || !rendered.objects.iter().any(is_custom) {
+/// A template takes an unknown value for true, though it may be empty. So the chart is rendered again
+/// with such values empty, and custom kinds that then vanish are left out and make a blind spot.
+pub(super) fn drop_uncertain_kinds(context: &Context, release: &Release, rendered: &mut Rendered) {
+    let mut objects = rendered.objects.iter();
+    if !release.values.iter().any(holds_unknown)
+        || !objects.any(|object| is_custom(context, object))
+    {
         return;
     }
-    let mut off = release.clone();
-    off.values.iter_mut().for_each(switch_off_unknown);
-    let without = helm::render(&context.renderer, &off);
+    let mut switched_off = release.clone();
+    switched_off.values.iter_mut().for_each(switch_off_unknown);
+    let without = helm::render(&context.renderer, &switched_off);
+    // The chart requires those values, so they cannot be empty.
     if without.problems.len() > rendered.problems.len() {
         return;
     }
-    let is_doubtful = |object: &mut Object| {
-        is_custom(object)
-            && !without
-                .objects
-                .iter()
-                .any(|other| other.is(object.group(), object.kind()))
-    };
-    if let Some(dropped) = rendered.objects.extract_if(.., is_doubtful).last() {
+    let uncertain = rendered.objects.extract_if(.., |object| {
+        is_custom(context, object) && !has_kind_of(&without, object)
+    });
+    if let Some(dropped) = uncertain.last() {
         let reason = format!(
             "a value that is not known here decides whether it has a {}",
             dropped.kind()
@@ -110,6 +111,16 @@ pub(super) fn drop_doubtful_kinds(context: &Context, release: &Release, rendered
     }
 }
 
+fn is_custom(context: &Context, object: &Object) -> bool {
+    !context.catalog().is_built_in(object.group(), object.kind())
+}
+
+fn has_kind_of(rendered: &Rendered, object: &Object) -> bool {
+    let mut others = rendered.objects.iter();
+    others.any(|other| other.is(object.group(), object.kind()))
+}
+
+/// Empties each string that is one variable and nothing else.
 fn switch_off_unknown(node: &mut Node) {
     if node.str().starts_with("${") && node.str().find('}') == Some(node.str().len() - 1) {
         *node = Node::string("", node.span);

@@ -2,17 +2,24 @@
 
 use wavegraph_source::manifest::{Delivery, Object, install_rank};
 
+/// The annotation that lists the events at which an object is applied as a hook.
+const HOOK: &str = "helm.sh/hook";
+
 /// Helm 4 lists these too, so they come before every custom resource.
 const ADDED_IN_HELM_4: [&str; 2] = [
     "MutatingWebhookConfiguration",
     "ValidatingWebhookConfiguration",
 ];
 
+/// A chart's objects, in the order in which Helm installs them.
 #[derive(Default)]
 pub(super) struct Parts {
+    /// The files of `crds/`.
     pub(super) crds: Vec<Object>,
+    /// The pre-install hooks.
     pub(super) before: Vec<Object>,
     pub(super) regular: Vec<Object>,
+    /// The post-install hooks.
     pub(super) after: Vec<Object>,
 }
 
@@ -22,25 +29,21 @@ impl Parts {
         objects.sort_by_cached_key(|object| kind_rank(object.kind(), helm_4));
         let mut parts = Parts::default();
         for object in objects {
-            let hooks = object.annotation("helm.sh/hook").str();
-            let runs_at = |event: &str| {
-                hooks
-                    .split(',')
-                    .any(|hook| hook.trim().eq_ignore_ascii_case(event))
-            };
             if object.delivery == Delivery::CrdDirectory {
                 parts.crds.push(object);
-            } else if hooks.is_empty() {
+            } else if object.annotation(HOOK).str().is_empty() {
                 parts.regular.push(object);
             } else {
-                parts
-                    .before
-                    .extend(runs_at("pre-install").then(|| object.clone()));
-                parts
-                    .after
-                    .extend(runs_at("post-install").then(|| object.clone()));
+                // One hook may run at both moments.
+                if runs_at(&object, "pre-install") {
+                    parts.before.push(object.clone());
+                }
+                if runs_at(&object, "post-install") {
+                    parts.after.push(object);
+                }
             }
         }
+        // The sort is stable, so hooks of one weight and name stay in the order of their kinds.
         for hooks in [&mut parts.before, &mut parts.after] {
             hooks.sort_by(|a, b| (weight(a), a.name()).cmp(&(weight(b), b.name())));
         }
@@ -48,16 +51,32 @@ impl Parts {
     }
 }
 
-/// Kinds that Helm does not list follow the rest, by name.
-fn kind_rank(kind: &str, helm_4: bool) -> (usize, bool, String) {
-    let is_added = helm_4 && ADDED_IN_HELM_4.contains(&kind);
-    (
-        install_rank(kind).unwrap_or(usize::MAX),
-        !is_added,
-        kind.to_owned(),
-    )
+/// A kind's place in the order of an install. The fields are compared in turn.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct KindRank {
+    /// Its place in the list of Helm 3, or after all of those.
+    listed: usize,
+    is_unlisted_in_this_version: bool,
+    kind: String,
 }
 
+/// Kinds that Helm does not list follow the rest, by name.
+fn kind_rank(kind: &str, helm_4: bool) -> KindRank {
+    let listed = install_rank(kind);
+    let is_added = helm_4 && ADDED_IN_HELM_4.contains(&kind);
+    KindRank {
+        listed: listed.unwrap_or(usize::MAX),
+        is_unlisted_in_this_version: listed.is_none() && !is_added,
+        kind: kind.to_owned(),
+    }
+}
+
+fn runs_at(hook: &Object, event: &str) -> bool {
+    let mut events = hook.annotation_entries(HOOK);
+    events.any(|listed| listed.eq_ignore_ascii_case(event))
+}
+
+/// Helm takes a weight that is no integer for 0.
 fn weight(hook: &Object) -> i64 {
     hook.annotation("helm.sh/hook-weight")
         .text()

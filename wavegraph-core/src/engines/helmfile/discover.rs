@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashSet;
 use wavegraph_graph::events::{ClusterId, HOME_CLUSTER};
+use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Sources, path};
 
 use super::state::State;
 use crate::config::Root;
 use crate::engines::flux::HELM_GROUP;
+use crate::engines::flux::model::{HelmRelease, InstanceChartValues};
 use crate::engines::{Assembly, Context};
 
 /// The charts that install a GitOps engine.
@@ -18,20 +20,25 @@ const ENGINE_CHARTS: [&str; 5] = [
     "argo-cd",
 ];
 
+/// A helmfile that a person runs.
 pub(super) struct Run {
     pub(super) state: State,
+    /// None if it is left out of the analysis.
     pub(super) clusters: Vec<ClusterId>,
     /// The GitOps engine starts only after it.
     pub(super) starts_engine: bool,
 }
 
 fn is_helmfile(sources: &Sources, file: &str) -> bool {
-    let has_list = |text: &str| {
-        text.lines()
-            .any(|line| line.starts_with("releases:") || line.starts_with("helmfiles:"))
-    };
     matches!(path::extension(file), "yaml" | "yml" | "gotmpl")
-        && sources.file(file).is_ok_and(|file| has_list(&file.text))
+        && sources
+            .file(file)
+            .is_ok_and(|file| file.text.lines().any(opens_helmfile_list))
+}
+
+/// A helmfile may be a template that is no valid YAML, so it is recognized by its text.
+fn opens_helmfile_list(line: &str) -> bool {
+    line.starts_with("releases:") || line.starts_with("helmfiles:")
 }
 
 /// The helmfiles that a root names: itself, or those that helmfile would run in that directory.
@@ -39,25 +46,16 @@ pub(super) fn named_by(sources: &Sources, root: &Root) -> Vec<String> {
     let Some(named) = path::join("", &root.path) else {
         return Vec::new();
     };
-    let in_directory = |directory: &str| {
-        sources
-            .list(directory)
-            .iter()
-            .map(|entry| path::child(directory, &entry.name))
-            .collect::<Vec<_>>()
-    };
-    let nearby = [
-        in_directory(&named),
-        in_directory(&path::child(&named, "helmfile.d")),
-    ]
-    .concat();
-    let candidates = nearby
-        .into_iter()
-        .filter(|file| is_called_helmfile(file))
-        .chain([named]);
-    candidates
-        .filter(|file| is_helmfile(sources, file))
-        .collect()
+    let mut files = Vec::new();
+    for directory in [&named, &path::child(&named, "helmfile.d")] {
+        for entry in sources.list(directory).iter() {
+            files.push(path::child(directory, &entry.name));
+        }
+    }
+    files.retain(|file| is_called_helmfile(file));
+    files.push(named);
+    files.retain(|file| is_helmfile(sources, file));
+    files
 }
 
 fn is_called_helmfile(file: &str) -> bool {
@@ -68,89 +66,96 @@ fn is_called_helmfile(file: &str) -> bool {
 
 /// The named helmfiles and those that start an engine; with no root named, every other one too.
 pub(super) fn runs(context: &Context, assembly: &mut Assembly, named: Vec<State>) -> Vec<Run> {
-    let sources = context.sources();
-    let files = sources
-        .all_files()
-        .iter()
-        .filter(|file| is_called_helmfile(file) && named.iter().all(|state| state.file != **file));
-    let files = files.filter(|file| is_helmfile(sources, file));
-    let found: Vec<State> = files
-        .map(|file| State::load(context, file, &Node::default()))
-        .collect();
-    let is_included: Vec<bool> = found
-        .iter()
-        .map(|inner| {
-            named
-                .iter()
-                .chain(&found)
-                .any(|outer| outer.includes(&inner.file) && !inner.includes(&outer.file))
-        })
-        .collect();
-    let adopted = if found.is_empty() {
+    let found = unnamed_helmfiles(context, &named);
+    let has_engine = !assembly.handovers.entry_points.is_empty();
+    let flux_releases = if found.is_empty() {
         FxHashSet::default()
     } else {
-        names_of_flux_releases(sources)
+        names_of_flux_releases(context.sources())
     };
-    let has_engine = !assembly.handovers.entry_points.is_empty();
-    let mut runs: Vec<Run> = named
+    let named_count = named.len();
+    let mut runs: Vec<_> = named
         .into_iter()
-        .map(|state| Run {
-            state,
-            clusters: Vec::new(),
-            starts_engine: true,
-        })
+        .map(|state| Run::new(state, true))
         .collect();
-    let named = runs.len();
-    for (state, _) in found
-        .into_iter()
-        .zip(is_included)
-        .filter(|(_, is_included)| !is_included)
-    {
-        let starts_engine = has_engine
-            && state.all_releases().iter().any(|release| {
-                ENGINE_CHARTS.contains(&release.chart_name()) || adopted.contains(release.name())
-            });
-        runs.push(Run {
-            starts_engine: starts_engine || (has_engine && state.file.contains("bootstrap")),
-            state,
-            clusters: Vec::new(),
-        });
+    for state in found {
+        let starts_engine = has_engine && is_bootstrap(&state, &flux_releases);
+        runs.push(Run::new(state, starts_engine));
     }
-    let first: Vec<String> = runs
+    let bootstrap_directories: FxHashSet<String> = runs
         .iter()
         .filter(|run| run.starts_engine)
         .map(|run| path::parent(&run.state.file).to_owned())
         .collect();
     for (index, run) in runs.iter_mut().enumerate() {
-        run.starts_engine |= run.state.is_for_crds()
-            && first
-                .iter()
-                .any(|directory| directory == path::parent(&run.state.file));
+        // A helmfile of CRDs beside one that starts the engine belongs to the same procedure.
+        let directory = path::parent(&run.state.file);
+        run.starts_engine |= run.state.is_for_crds() && bootstrap_directories.contains(directory);
         if run.starts_engine || context.config.roots.is_empty() {
-            run.clusters = clusters(context, assembly, &run.state, index < named);
+            run.clusters = clusters(context, assembly, &run.state, index < named_count);
         }
     }
     runs.sort_by(|a, b| {
-        (!a.state.is_for_crds(), &a.state.file).cmp(&(!b.state.is_for_crds(), &b.state.file))
+        let crds_first = b.state.is_for_crds().cmp(&a.state.is_for_crds());
+        crds_first.then_with(|| a.state.file.cmp(&b.state.file))
     });
     runs
 }
 
-fn names_of_flux_releases(sources: &Sources) -> FxHashSet<String> {
-    let files = sources.parsed_manifests_mentioning(HELM_GROUP);
-    let releases = files
-        .iter()
-        .flat_map(|file| &file.yaml().documents)
-        .filter(|document| document.field("kind").str() == "HelmRelease");
-    releases
-        .map(|release| {
-            release
-                .at("spec.releaseName")
-                .non_empty()
-                .unwrap_or(release.at("metadata.name").str())
-                .to_owned()
+impl Run {
+    fn new(state: State, starts_engine: bool) -> Run {
+        Run {
+            state,
+            clusters: Vec::new(),
+            starts_engine,
+        }
+    }
+}
+
+/// The helmfiles that no root names, without those that another one includes.
+fn unnamed_helmfiles(context: &Context, named: &[State]) -> Vec<State> {
+    let sources = context.sources();
+    let mut found = Vec::new();
+    for file in sources.all_files() {
+        if is_called_helmfile(file)
+            && named.iter().all(|state| state.file != *file)
+            && is_helmfile(sources, file)
+        {
+            found.push(State::load(context, file, &Node::default()));
+        }
+    }
+    let mut included = FxHashSet::default();
+    for inner in &found {
+        // Two that include each other both stay, or neither would be read.
+        let mut all = named.iter().chain(&found);
+        if all.any(|outer| outer.includes(&inner.file) && !inner.includes(&outer.file)) {
+            included.insert(inner.file.clone());
+        }
+    }
+    found.retain(|state| !included.contains(&state.file));
+    found
+}
+
+/// Whether its path says so, or it installs a GitOps engine or a release that Flux later adopts.
+fn is_bootstrap(state: &State, flux_releases: &FxHashSet<String>) -> bool {
+    state.file.contains("bootstrap")
+        || state.all_releases().iter().any(|release| {
+            ENGINE_CHARTS.contains(&release.chart_name()) || flux_releases.contains(release.name())
         })
-        .collect()
+}
+
+fn names_of_flux_releases(sources: &Sources) -> FxHashSet<String> {
+    let mut names = FxHashSet::default();
+    for file in sources.parsed_manifests_mentioning(HELM_GROUP) {
+        for document in &file.yaml().documents {
+            let object = Object::new(document.clone());
+            if object.kind() == "HelmRelease" {
+                let name = HelmRelease::of(object.spec()).release_name();
+                names.insert(name.unwrap_or(object.name()).to_owned());
+            }
+        }
+    }
+    names
 }
 
 /// The cluster whose path it syncs, or else those whose entry points share the most names with it.
@@ -161,39 +166,45 @@ fn clusters(
     is_named: bool,
 ) -> Vec<ClusterId> {
     let entries = &assembly.handovers.entry_points;
-    let layers = state
-        .all_releases()
-        .into_iter()
-        .flat_map(|release| &release.values);
-    let synced = layers
-        .filter_map(|values| path::join("", values.at("instance.sync.path").non_empty()?))
-        .next_back();
-    if let Some(synced) = synced
-        .filter(|synced| !is_named && context.sources().is_directory(synced) && !entries.is_empty())
-    {
-        return entries
-            .iter()
-            .filter(|entry| entry.path == synced)
-            .map(|entry| entry.cluster)
-            .collect();
+    if entries.is_empty() {
+        return vec![assembly.graph.cluster(HOME_CLUSTER)];
     }
-    let shared = |entry: &str| {
-        entry
-            .split('/')
-            .filter(|part| state.file.split('/').any(|own| own == *part))
-            .count()
-    };
-    let most = entries.iter().map(|entry| shared(&entry.path)).max();
+    if !is_named
+        && let Some(synced) = synced_path(state)
+        && context.sources().is_directory(&synced)
+    {
+        let syncing = entries.iter().filter(|entry| entry.path == synced);
+        return syncing.map(|entry| entry.cluster).collect();
+    }
+    let most = entries
+        .iter()
+        .map(|entry| shared_names(&entry.path, &state.file))
+        .max();
     let mut nearest: Vec<_> = entries
         .iter()
-        .filter(|entry| Some(shared(&entry.path)) == most)
+        .filter(|entry| Some(shared_names(&entry.path, &state.file)) == most)
         .map(|entry| entry.cluster)
         .collect();
     nearest.sort_unstable();
     nearest.dedup();
-    if nearest.is_empty() {
-        vec![assembly.graph.cluster(HOME_CLUSTER)]
-    } else {
-        nearest
-    }
+    nearest
+}
+
+/// The path that it gives the flux-instance chart to sync. The last layer of values wins.
+fn synced_path(state: &State) -> Option<String> {
+    let releases = state.all_releases().into_iter();
+    releases
+        .flat_map(|release| &release.values)
+        .rev()
+        .find_map(|values| {
+            let sync = InstanceChartValues::of(values).instance().sync();
+            path::join("", sync.path().non_empty()?)
+        })
+}
+
+/// How many parts of `path` are also parts of `other`, in any place.
+fn shared_names(path: &str, other: &str) -> usize {
+    path.split('/')
+        .filter(|part| other.split('/').any(|own| own == *part))
+        .count()
 }

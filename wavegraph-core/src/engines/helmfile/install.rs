@@ -1,18 +1,21 @@
-//! A helmfile's releases as phases, with `needs` between them.
+//! A helmfile's releases as phases.
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
-use wavegraph_graph::events::{ClusterId, EventId, GateKind, NewPhase, PhaseIndex};
-use wavegraph_graph::{PhaseKind, Resource};
-use wavegraph_render::substitute::is_unknown;
+use wavegraph_graph::PhaseKind;
+use wavegraph_graph::events::{ClusterId, EventId, NewPhase, PhaseIndex};
 use wavegraph_source::manifest::{Delivery, Object, Rendered};
 
-use super::release::ReleaseSpec;
+use super::needs::{self, start_after};
+use super::release::ResolvedRelease;
 use super::state::State;
 use super::{Helmfile, HelmfileRelease};
 use crate::config::Release;
 use crate::engines::helm_release::Install;
-use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Placing, StepRules, retries};
+use crate::engines::{Assembly, Context, Placing, StepRules, retries};
+
+/// The events of hooks that run before Helm does, and after it.
+const BEFORE_INSTALL: [&str; 3] = ["prepare", "preapply", "presync"];
+const AFTER_INSTALL: [&str; 1] = ["postsync"];
 
 impl Helmfile {
     /// Adds the phases of a helmfile that starts once the phases `after` are done.
@@ -24,16 +27,15 @@ impl Helmfile {
         cluster: ClusterId,
         after: &[PhaseIndex],
     ) -> Vec<PhaseIndex> {
-        let first = self.releases.len();
+        let first_release = self.releases.len();
         let mut phases = Vec::new();
         for inner in &state.nested {
-            phases.extend(self.install(
-                context,
-                assembly,
-                inner,
-                cluster,
-                &[after, &phases].concat(),
-            ));
+            let earlier = [after, &phases].concat();
+            phases.extend(self.install(context, assembly, inner, cluster, &earlier));
+        }
+        // A person runs the outermost helmfile, so that is the file of nested releases too.
+        for nested in &mut self.releases[first_release..] {
+            nested.file.clone_from(&state.file);
         }
         let earlier = [after, &phases].concat();
         let crds_only = state.is_for_crds();
@@ -42,70 +44,54 @@ impl Helmfile {
             .par_iter()
             .map(|release| release.render(context))
             .collect();
-        let own = phases.len();
+        let first_own = phases.len();
         for (release, rendered) in state.releases.iter().zip(rendered) {
             let phase = add_release(context, assembly, release, rendered, cluster, crds_only);
-            if release.entry.field("needs").items().is_empty() || crds_only {
-                hold(assembly, phase, &earlier);
+            // A release with `needs` comes after the earlier phases by way of those.
+            if release.spec().needs().is_empty() || crds_only {
+                start_after(assembly, phase, &earlier);
             }
-            let (name, namespace) = (release.name().to_owned(), release.namespace().to_owned());
-            let (environment, entry) = (state.environment.clone(), release.entry.clone());
             self.releases.push(HelmfileRelease {
                 phase,
-                file: String::new(),
-                name,
-                namespace,
-                environment,
+                file: state.file.clone(),
+                name: release.name().to_owned(),
+                namespace: release.namespace().to_owned(),
+                environment: state.environment.clone(),
                 crds_only,
-                entry,
+                entry: release.entry.clone(),
             });
             phases.push(phase);
         }
-        self.releases[first..]
-            .iter_mut()
-            .for_each(|release| release.file.clone_from(&state.file));
         if !crds_only {
-            add_needs(assembly, state, &phases[own..], &earlier);
+            needs::add(assembly, state, &phases[first_own..], &earlier);
         }
         if !state.problems.is_empty() {
-            let new = NewPhase {
-                name: state.file.clone(),
-                cluster: Some(cluster),
-                span: state.span,
-                ..NewPhase::default()
-            };
-            let phase = assembly.graph.insert_phase(new);
-            assembly.accept(
-                phase,
-                Rendered {
-                    problems: state.problems.clone(),
-                    ..Rendered::default()
-                },
-            );
-            phases.push(phase);
+            phases.push(add_unread_part(assembly, state, cluster));
         }
         phases
     }
 }
 
-fn hold(assembly: &mut Assembly, phase: PhaseIndex, earlier: &[PhaseIndex]) {
-    let graph = &mut assembly.graph;
-    for &before in earlier {
-        let reason = format!("is installed after {}", graph.phase(before).name);
-        graph.add_gate(
-            graph.events(before).ready,
-            graph.events(phase).started,
-            GateKind::Declared,
-            reason,
-            graph.phase(phase).span,
-        );
-    }
+/// A phase that stands for what could not be read of a helmfile, and carries the reasons.
+fn add_unread_part(assembly: &mut Assembly, state: &State, cluster: ClusterId) -> PhaseIndex {
+    let phase = assembly.graph.insert_phase(NewPhase {
+        name: state.file.clone(),
+        cluster: Some(cluster),
+        span: state.span,
+        ..NewPhase::default()
+    });
+    let unread = Rendered {
+        problems: state.problems.clone(),
+        ..Rendered::default()
+    };
+    assembly.accept(phase, unread);
+    phase
 }
 
 fn add_release(
     context: &Context,
     assembly: &mut Assembly,
-    release: &ReleaseSpec,
+    release: &ResolvedRelease,
     rendered: Rendered,
     cluster: ClusterId,
     crds_only: bool,
@@ -124,32 +110,25 @@ fn add_release(
     });
     let events = assembly.graph.events(phase);
     let mut objects = assembly.accept(phase, rendered);
-    let is_on = |key| release.option(key) == Some(true);
+    let options = release.options();
+    let helm_version = context.config.versions.helm;
+    let namespace_span = release.spec().namespace().span.or(release.span());
     let install = Install {
-        helm_4: context
-            .config
-            .versions
-            .helm
-            .is_none_or(|version| version >= Release(4, 0)),
-        create_namespace: release.option("createNamespace").unwrap_or(true),
-        skip_crds: is_on("skipCRDs") || release.has_argument("--skip-crds"),
-        skip_hooks: release.has_argument("--no-hooks"),
-        wait: is_on("wait") || is_on("atomic") || release.has_argument("--wait"),
-        wait_for_jobs: is_on("waitForJobs"),
-        ..Install::once(
-            phase,
-            cluster,
-            release.namespace(),
-            release.entry.field("namespace").span.or(release.span()),
-        )
+        helm_4: helm_version.is_none_or(|version| version >= Release(4, 0)),
+        create_namespace: options.creates_namespace(),
+        skip_crds: options.skips_crds(),
+        skip_hooks: options.skips_hooks(),
+        wait: options.waits(),
+        wait_for_jobs: options.waits_for_jobs(),
+        ..Install::once(phase, cluster, release.namespace(), namespace_span)
     };
     if crds_only {
         objects.retain(|object| object.is_crd() && object.delivery != Delivery::RunTime);
         kubectl_apply(assembly, &install, events.started, objects, events.applied);
         return phase;
     }
-    let [before, after] = [&["prepare", "preapply", "presync"][..], &["postsync"]]
-        .map(|events| assembly.accept(phase, release.applied_by_hooks(context, events)));
+    let before = assembly.accept(phase, release.applied_by_hooks(context, &BEFORE_INSTALL));
+    let after = assembly.accept(phase, release.applied_by_hooks(context, &AFTER_INSTALL));
     let start = assembly.graph.add_event(phase);
     kubectl_apply(assembly, &install, events.started, before, start);
     let (installed, _) = install.run_after(context.catalog(), assembly, start, objects);
@@ -181,116 +160,5 @@ fn kubectl_apply(
     assembly.graph.follow(events.applied, end);
     for object in objects {
         assembly.place(step, object, Placing::default());
-    }
-}
-
-/// An entry of `needs` is `[[CONTEXT/]NAMESPACE/]NAME`.
-fn add_needs(
-    assembly: &mut Assembly,
-    state: &State,
-    phases: &[PhaseIndex],
-    earlier: &[PhaseIndex],
-) {
-    let mut needed: FxHashMap<PhaseIndex, Vec<Option<PhaseIndex>>> = FxHashMap::default();
-    for (release, &phase) in state.releases.iter().zip(phases) {
-        for need in release.entry.field("needs").items() {
-            let mut parts = need.str().rsplit('/');
-            let (name, namespace) = (
-                parts.next().unwrap_or_default(),
-                parts.next().unwrap_or(release.namespace()),
-            );
-            let namesakes = || {
-                state
-                    .releases
-                    .iter()
-                    .zip(phases)
-                    .filter(|(other, _)| other.name() == name)
-            };
-            let target = namesakes()
-                .find(|(other, _)| other.namespace() == namespace)
-                .or(namesakes().next());
-            needed
-                .entry(phase)
-                .or_default()
-                .push(target.map(|(_, &target)| target));
-            if let Some((_, &target)) = target {
-                let (ready, started) = (
-                    assembly.graph.events(target).ready,
-                    assembly.graph.events(phase).started,
-                );
-                assembly.graph.add_gate(
-                    ready,
-                    started,
-                    GateKind::Declared,
-                    format!("needs {name}"),
-                    need.span,
-                );
-                continue;
-            }
-            hold(assembly, phase, earlier);
-            let mut written = state
-                .settings
-                .field("releases")
-                .items()
-                .iter()
-                .map(|entry| entry.field("name").str());
-            if state.problems.is_empty()
-                && !is_unknown(name)
-                && written.all(|other| other != name && !other.contains("{{"))
-            {
-                let message = format!(
-                    "{} needs {}, which this helmfile does not define",
-                    release.name(),
-                    need.str()
-                );
-                let diagnostic =
-                    Diagnostic::new(DiagnosticKind::Missing, phase, message, need.span)
-                        .need(Resource::object("HelmRelease", Some(namespace), name));
-                assembly.diagnostic(
-                    diagnostic.help("helmfile refuses to run; correct or remove the entry"),
-                );
-            }
-        }
-    }
-    hold_groups(assembly, phases, &needed);
-}
-
-/// helmfile finishes each layer of its graph before the next. A release whose layer is not known,
-/// since it needs one that was not read, is held by its `needs` alone.
-fn hold_groups(
-    assembly: &mut Assembly,
-    phases: &[PhaseIndex],
-    needed: &FxHashMap<PhaseIndex, Vec<Option<PhaseIndex>>>,
-) {
-    let (graph, mut waiting, mut done) =
-        (&mut assembly.graph, phases.to_vec(), FxHashSet::default());
-    let mut previous = None;
-    loop {
-        let is_due = |phase: &mut PhaseIndex| {
-            needed
-                .get(phase)
-                .into_iter()
-                .flatten()
-                .all(|target| target.is_some_and(|it| done.contains(&it)))
-        };
-        let group: Vec<_> = waiting.extract_if(.., is_due).collect();
-        let Some(&first) = group.first() else { return };
-        let finished = graph.add_event(first);
-        for &phase in &group {
-            let (events, span) = (graph.events(phase), graph.phase(phase).span);
-            if let Some(previous) = previous {
-                graph.add_gate(
-                    previous,
-                    events.started,
-                    GateKind::Awaits,
-                    "is in a later group of its helmfile",
-                    span,
-                );
-            }
-            let reason = format!("is in one group with {}", graph.phase(phase).name);
-            graph.add_gate(events.ready, finished, GateKind::Awaits, reason, span);
-        }
-        done.extend(group);
-        previous = Some(finished);
     }
 }

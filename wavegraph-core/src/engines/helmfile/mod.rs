@@ -2,7 +2,10 @@
 
 mod discover;
 mod install;
+mod model;
+mod needs;
 mod release;
+mod resolve;
 mod state;
 mod template;
 

@@ -1,9 +1,13 @@
 //! helmfile's templates. Files can be read; programs, secrets and the environment stay unknown.
+//!
+//! The functions are those of `createFuncMap` in helmfile's `pkg/tmpl/context_funcs.go`.
+
+use std::fmt::Display;
 
 use wavegraph_gotemplate::{self as gotemplate, HostFunction, MissingKey, Options, Text};
 use wavegraph_render::substitute::placeholder;
 use wavegraph_source::manifest::Problem;
-use wavegraph_source::{Node, Span, Value, path};
+use wavegraph_source::{Node, Sources, Span, Value, path};
 
 use crate::engines::Context;
 
@@ -50,16 +54,14 @@ impl Scope<'_> {
 
     /// A file of values, which is a template if its name says so.
     pub(super) fn values_file(&self, name: &Node, dot: &Node) -> Answer {
-        let unread =
-            |why: &str| Problem::unread(format!("the values file {} {why}", name.str()), name.span);
-        let at = self
-            .resolve(name.str())
-            .ok_or_else(|| unread("is outside the repository"))?;
+        let Some(at) = self.resolve(name.str()) else {
+            return Err(unread_values(name, "is outside the repository"));
+        };
         let file = self
             .context
             .sources()
             .file(&at)
-            .map_err(|error| unread(&error.to_string()))?;
+            .map_err(|error| unread_values(name, error))?;
         if path::extension(&at) != "gotmpl" {
             return Ok(file.yaml().single()?);
         }
@@ -73,57 +75,23 @@ impl Scope<'_> {
             .single()?)
     }
 
+    /// Calls `run` with helmfile's own functions, which borrow this scope.
     fn with_options<T>(&self, run: impl FnOnce(&Options<'_>) -> T) -> T {
-        let sources = self.context.sources();
-        let first = |arguments: &[Node]| arguments.first().cloned().unwrap_or_default();
-        let exists = |arguments: &[Node], test: &dyn Fn(&str) -> bool| {
-            Ok(Node::new(
-                Value::Bool(
-                    self.resolve(first(arguments).str())
-                        .is_some_and(|at| test(&at)),
-                ),
-                Span::NONE,
-            ))
-        };
-        let read_file = |arguments: &[Node]| {
-            let name = first(arguments);
-            let file = self
-                .resolve(name.str())
-                .and_then(|at| sources.file(&at).ok());
-            let file = file.ok_or_else(|| {
-                Problem::unread(format!("{} cannot be read", name.str()), name.span)
-            })?;
-            Ok(Node::string(&file.text, file.head()))
-        };
-        let environment = |arguments: &[Node]| {
-            let name = first(arguments);
-            let known = self.context.config.variables.get(name.str()).cloned();
-            Ok(Node::string(
-                known.unwrap_or_else(|| placeholder(name.str())),
-                name.span,
-            ))
-        };
-        let program = |arguments: &[Node]| {
-            Err(Problem::unread(
-                "a template runs a program, which wavegraph never does",
-                first(arguments).span,
-            ))
-        };
         let functions: [(&str, HostFunction<'_>); 11] = [
-            ("readFile", &read_file),
+            ("readFile", &|arguments| self.read_file(arguments)),
             ("isFile", &|arguments| {
-                exists(arguments, &|at| sources.is_file(at))
+                self.test_path(arguments, Sources::is_file)
             }),
             ("isDir", &|arguments| {
-                exists(arguments, &|at| sources.is_directory(at))
+                self.test_path(arguments, Sources::is_directory)
             }),
-            ("env", &environment),
-            ("requiredEnv", &environment),
-            ("exec", &program),
-            ("envExec", &program),
-            ("fetchSecretValue", &|arguments| {
-                Ok(Node::string(placeholder("secret"), first(arguments).span))
+            ("env", &|arguments| self.environment_variable(arguments)),
+            ("requiredEnv", &|arguments| {
+                self.environment_variable(arguments)
             }),
+            ("exec", &refuse_program),
+            ("envExec", &refuse_program),
+            ("fetchSecretValue", &unknown_secret),
             ("expandSecretRefs", &|arguments| Ok(first(arguments))),
             ("get", &get),
             ("getOrNil", &get),
@@ -134,9 +102,53 @@ impl Scope<'_> {
             ..Options::default()
         })
     }
+
+    fn read_file(&self, arguments: &[Node]) -> Answer {
+        let name = first(arguments);
+        if let Some(at) = self.resolve(name.str())
+            && let Ok(file) = self.context.sources().file(&at)
+        {
+            return Ok(Node::string(&file.text, file.head()));
+        }
+        let reason = format!("{} cannot be read", name.str());
+        Err(Problem::unread(reason, name.span))
+    }
+
+    fn test_path(&self, arguments: &[Node], test: fn(&Sources, &str) -> bool) -> Answer {
+        let at = self.resolve(first(arguments).str());
+        let holds = at.is_some_and(|at| test(self.context.sources(), &at));
+        Ok(Node::new(Value::Bool(holds), Span::NONE))
+    }
+
+    /// The value from wavegraph's config, or else an unknown one. The real environment is never read.
+    fn environment_variable(&self, arguments: &[Node]) -> Answer {
+        let name = first(arguments);
+        let known = self.context.config.variables.get(name.str()).cloned();
+        let value = known.unwrap_or_else(|| placeholder(name.str()));
+        Ok(Node::string(value, name.span))
+    }
 }
 
-/// `get PATH [DEFAULT] VALUES`, which is not Sprig's function of that name.
+fn unread_values(name: &Node, why: impl Display) -> Problem {
+    Problem::unread(format!("the values file {} {why}", name.str()), name.span)
+}
+
+/// The first argument, or null.
+fn first(arguments: &[Node]) -> Node {
+    arguments.first().cloned().unwrap_or_default()
+}
+
+fn refuse_program(arguments: &[Node]) -> Answer {
+    let reason = "a template runs a program, which wavegraph never does";
+    Err(Problem::unread(reason, first(arguments).span))
+}
+
+fn unknown_secret(arguments: &[Node]) -> Answer {
+    Ok(Node::string(placeholder("secret"), first(arguments).span))
+}
+
+/// `get PATH [DEFAULT] VALUES`, which is not Sprig's function of that name. See
+/// `pkg/tmpl/get_or_nil.go`.
 fn get(arguments: &[Node]) -> Answer {
     Ok(match arguments {
         [dotted, default, values] if values.at(dotted.str()).is_null() => default.clone(),

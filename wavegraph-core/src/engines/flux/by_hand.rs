@@ -1,7 +1,8 @@
-//! What a person applies before Flux starts, as far as scripts and `bootstrap/` directories show it.
+//! Assumptions about what a person applies before Flux starts, from scripts and `bootstrap/`
+//! directories.
 //!
-//! Repositories keep copies of such things, so that Flux looks after them from then on. A need for
-//! one is no deadlock, though the copy comes too late.
+//! Repositories also give Flux a copy of such objects, so that it looks after them from then on. That
+//! copy may come too late for what needs it, which would look like a deadlock and is none.
 
 use std::sync::Arc;
 
@@ -18,42 +19,43 @@ use crate::engines::{Assembly, Context, defined_kind};
 
 /// The shell scripts, Taskfiles and the like that call kubectl.
 pub(super) fn scripts(sources: &Sources) -> impl Iterator<Item = Arc<SourceFile>> {
-    let is_script = |file: &&String| {
-        let name = path::file_name(file).to_lowercase();
-        matches!(path::extension(file), "sh" | "bash" | "just")
-            || matches!(name.as_str(), "justfile" | ".justfile" | "makefile")
-            || (matches!(path::extension(file), "yaml" | "yml")
-                && file.to_lowercase().contains("taskfile"))
-    };
-    let scripts = sources
-        .all_files()
-        .iter()
-        .filter(is_script)
-        .filter_map(|script| sources.file(script).ok());
+    let files = sources.all_files().iter().filter(|file| is_script(file));
+    // A script that cannot be read is no evidence, so nothing is assumed from it.
+    let scripts = files.filter_map(|script| sources.file(script).ok());
     scripts.filter(|script| script.text.contains("kubectl"))
 }
 
-/// Takes what is seeded for granted. Only what the repository provides too is touched, so that the
-/// rest is still listed as a prerequisite.
+fn is_script(file: &str) -> bool {
+    match path::extension(file) {
+        "sh" | "bash" | "just" => true,
+        "yaml" | "yml" => file.to_lowercase().contains("taskfile"),
+        _ => {
+            let name = path::file_name(file).to_lowercase();
+            matches!(name.as_str(), "justfile" | ".justfile" | "makefile")
+        }
+    }
+}
+
+/// Assumes that what a person applies is there from the start. That is limited to what the repository
+/// provides too, so that the rest is still listed as a prerequisite.
 pub(super) fn grant(context: &Context, assembly: &mut Assembly, roots: &[FluxRoot]) {
-    let mut seeds = from_scripts(context);
-    seeds.extend(from_directories(context, assembly));
-    for (root, seed) in roots
-        .iter()
-        .flat_map(|root| seeds.iter().map(move |seed| (root, seed)))
-    {
-        let resource = if seed.is_crd() {
-            defined_kind(seed)
-        } else {
-            Resource::object(seed.kind(), seed.namespace(), seed.name())
-        };
-        let graph = &mut assembly.graph;
-        if let Some(id) = graph.find_resource(Some(root.cluster), resource)
-            && !graph.is_granted(id)
-            && !graph.provisions(id).is_empty()
-        {
-            let reason = "it is taken to be applied by hand before Flux starts";
-            graph.grant(id, Assumption::granted(reason, seed.span()));
+    let mut applied = from_scripts(context);
+    applied.extend(from_directories(context, assembly));
+    for root in roots {
+        for object in &applied {
+            let resource = if object.is_crd() {
+                defined_kind(object)
+            } else {
+                Resource::object(object.kind(), object.namespace(), object.name())
+            };
+            let graph = &mut assembly.graph;
+            if let Some(id) = graph.find_resource(Some(root.cluster), resource)
+                && !graph.is_granted(id)
+                && !graph.provisions(id).is_empty()
+            {
+                let reason = "it is taken to be applied by hand before Flux starts";
+                graph.grant(id, Assumption::granted(reason, object.span()));
+            }
         }
     }
 }
@@ -99,13 +101,13 @@ fn created_namespaces(script: &SourceFile) -> impl Iterator<Item = Object> {
 
 /// The manifests in `bootstrap/` directories that no phase applies.
 fn from_directories(context: &Context, assembly: &Assembly) -> Vec<Object> {
-    let (sources, mut rendered) = (context.sources(), Rendered::default());
-    let files = sources.all_files().iter().filter(|file| {
-        path::parent(file)
-            .split('/')
-            .any(|part| part == "bootstrap")
-    });
-    for file in files.filter(|file| file.contains(".yaml") || file.contains(".yml")) {
+    let sources = context.sources();
+    let mut rendered = Rendered::default();
+    for file in sources
+        .all_files()
+        .iter()
+        .filter(|file| is_bootstrap_manifest(file))
+    {
         rendered.absorb(match kustomize::file_in(sources, path::parent(file)) {
             Some(index) if index == *file => {
                 kustomize::build(&context.renderer, path::parent(file), Span::NONE)
@@ -123,4 +125,10 @@ fn from_directories(context: &Context, assembly: &Assembly) -> Vec<Object> {
             .retain(|object| !applied.contains(&object.span()));
     }
     rendered.objects
+}
+
+/// The extension may be anywhere in the name, as in `secret.yaml.j2`.
+fn is_bootstrap_manifest(file: &str) -> bool {
+    let mut directories = path::parent(file).split('/');
+    directories.any(|name| name == "bootstrap") && (file.contains(".yaml") || file.contains(".yml"))
 }

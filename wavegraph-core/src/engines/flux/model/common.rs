@@ -1,0 +1,110 @@
+//! References, and the fields that several of Flux's kinds share.
+
+use wavegraph_source::Node;
+use wavegraph_source::manifest::Object;
+
+use super::view::{FromNode, List, view};
+
+view! {
+    /// The fields that mean the same in each kind of unit that has them. They are those of
+    /// `KustomizationSpec` in kustomize-controller's `api/v1/kustomization_types.go`, and the specs
+    /// of HelmRelease, ResourceSet and Terraform each repeat some.
+    UnitSpec<'a> {
+        /// The directory to build, from the top of the source. Unset means the top.
+        path: &'a Node = "path",
+        target_namespace: &'a Node = "targetNamespace",
+        suspend: &'a Node = "suspend",
+        depends_on: List<'a, Dependency<'a>> = "dependsOn",
+        /// It is ready only when all that it applies is healthy.
+        waits: bool = "wait",
+        health_check_exprs: List<'a, CustomHealthCheck<'a>> = "healthCheckExprs",
+        common_labels: &'a Node = "commonMetadata"."labels",
+        common_annotations: &'a Node = "commonMetadata"."annotations",
+    }
+}
+
+impl<'a> UnitSpec<'a> {
+    /// The two ways to name another cluster to apply to.
+    pub(crate) fn kube_config(self) -> [RefField<'a>; 2] {
+        [
+            RefField::at(self.node, "kubeConfig.secretRef", "Secret"),
+            RefField::at(self.node, "kubeConfig.configMapRef", "ConfigMap"),
+        ]
+    }
+}
+
+view! {
+    /// Any reference to an object, such as `CrossNamespaceSourceReference` in kustomize-controller's
+    /// `api/v1/reference_types.go` or `SubstituteReference` in `api/v1/kustomization_types.go`.
+    ObjectRef<'a> {
+        kind: Option<&'a str> = "kind",
+        /// Unset means the namespace of the object that refers.
+        namespace: Option<&'a str> = "namespace",
+        name: &'a Node = "name",
+        is_optional: bool = "optional",
+    }
+}
+
+view! {
+    /// An entry of `dependsOn`, whose other fields are those of an [`ObjectRef`]. It follows
+    /// `Dependency` in flux-operator's `api/v1/resourceset_types.go`; the controllers'
+    /// `DependencyReference` has no `kind` and no `ready`.
+    Dependency<'a> {
+        must_be_ready: bool = "ready",
+        /// A CEL expression that replaces the test for the Ready condition.
+        ready_expr: Option<&'a str> = "readyExpr",
+    }
+}
+
+view! {
+    /// An entry of `healthCheckExprs`, as in kustomize-controller's
+    /// `config/crd/bases/kustomize.toolkit.fluxcd.io_kustomizations.yaml`.
+    CustomHealthCheck<'a> {
+        api_version: &'a str = "apiVersion",
+        /// Unset means every kind of the group.
+        kind: Option<&'a str> = "kind",
+    }
+}
+
+impl CustomHealthCheck<'_> {
+    pub(crate) fn covers(self, object: &Object) -> bool {
+        self.kind().is_none_or(|kind| kind == object.kind())
+            && self.api_version().split('/').next() == Some(object.group())
+    }
+}
+
+/// A field that holds an [`ObjectRef`], or a list of them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RefField<'a> {
+    pub(crate) node: &'a Node,
+    /// Its dotted path in the spec, by which messages name it.
+    pub(crate) path: &'static str,
+    /// The kind that is meant where the reference gives none.
+    pub(crate) default_kind: &'static str,
+}
+
+impl<'a> RefField<'a> {
+    pub(super) fn at(spec: &'a Node, path: &'static str, default_kind: &'static str) -> Self {
+        RefField {
+            node: spec.at(path),
+            path,
+            default_kind,
+        }
+    }
+
+    pub(crate) fn target(self) -> ObjectRef<'a> {
+        ObjectRef::of(self.node)
+    }
+
+    /// The entries of a list.
+    pub(crate) fn items(self) -> impl Iterator<Item = RefField<'a>> {
+        let items = self.node.items().iter();
+        items.map(move |node| RefField { node, ..self })
+    }
+
+    /// The single reference, or each entry of a list.
+    pub(crate) fn each(self) -> impl Iterator<Item = RefField<'a>> {
+        let single = self.node.is_mapping().then_some(self);
+        single.into_iter().chain(self.items())
+    }
+}

@@ -1,0 +1,80 @@
+//! kustomize-controller's API.
+
+use wavegraph_source::Node;
+
+use super::view::{FromNode, List, view};
+use super::{ObjectRef, RefField, UnitSpec};
+
+view! {
+    /// `KustomizationSpec` in kustomize-controller's `api/v1/kustomization_types.go`.
+    Kustomization<'a> {
+        interval: Option<&'a str> = "interval",
+        timeout: &'a str = "timeout",
+        /// Ignored if the Kustomization waits for everything.
+        health_checks: List<'a, ObjectRef<'a>> = "healthChecks",
+        decryption: &'a Node = "decryption",
+        post_build: PostBuild<'a> = "postBuild",
+        name_prefix: &'a Node = "namePrefix",
+        name_suffix: &'a Node = "nameSuffix",
+        patches: &'a Node = "patches",
+        images: &'a Node = "images",
+        components: &'a Node = "components",
+        ignores_missing_components: bool = "ignoreMissingComponents",
+        /// Last seen in `api/v1beta2`.
+        patches_strategic_merge: &'a Node = "patchesStrategicMerge",
+        /// Last seen in `api/v1beta2`.
+        patches_json_6902: &'a Node = "patchesJson6902",
+    }
+}
+
+impl<'a> Kustomization<'a> {
+    /// The [`RefField::path`] of the Secret that holds its decryption key.
+    pub(crate) const DECRYPTION_KEY: &'static str = "decryption.secretRef";
+
+    pub(crate) fn common(self) -> UnitSpec<'a> {
+        UnitSpec::of(self.node)
+    }
+
+    /// The pause after a failure, which is `interval` by default, as in `GetRetryInterval`.
+    pub(crate) fn retry_interval(self) -> Option<&'a str> {
+        let own = self.node.field("retryInterval").non_empty();
+        own.or(self.interval())
+    }
+
+    pub(crate) fn source_ref(self) -> RefField<'a> {
+        RefField::at(self.node, "sourceRef", "GitRepository")
+    }
+
+    pub(crate) fn substitute_from(self) -> RefField<'a> {
+        RefField::at(self.node, "postBuild.substituteFrom", "ConfigMap")
+    }
+
+    /// The fields that name what the controller reads before it applies anything.
+    pub(crate) fn input_fields(self) -> [RefField<'a>; 5] {
+        let [kube_config_secret, kube_config_map] = self.common().kube_config();
+        [
+            self.source_ref(),
+            RefField::at(self.node, Self::DECRYPTION_KEY, "Secret"),
+            self.substitute_from(),
+            kube_config_secret,
+            kube_config_map,
+        ]
+    }
+}
+
+view! {
+    /// `PostBuild` in kustomize-controller's `api/v1/kustomization_types.go`.
+    PostBuild<'a> {
+        /// Variables by name, which beat those of `substituteFrom`.
+        substitute: &'a Node = "substitute",
+        substitute_strategy: &'a str = "substituteStrategy",
+    }
+}
+
+view! {
+    /// An entry of `patchesJson6902` in kustomize-controller's `api/v1beta2/kustomization_types.go`.
+    Json6902Patch<'a> {
+        /// A list of operations, where Kustomize has them as text.
+        operations: &'a Node = "patch",
+    }
+}

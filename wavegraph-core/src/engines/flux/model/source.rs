@@ -1,0 +1,97 @@
+//! The APIs of source-controller and source-watcher.
+
+use std::borrow::Cow;
+
+use wavegraph_source::Node;
+
+use super::RefField;
+use super::view::{FromNode, List, view};
+
+view! {
+    /// `GitRepositorySpec` in source-controller's `api/v1/gitrepository_types.go`. The specs in
+    /// `ocirepository_types.go` and `helmrepository_types.go` beside it repeat some of its fields.
+    Source<'a> {
+        /// Empty for a kind without one, such as a Bucket.
+        url: &'a str = "url",
+        secret_name: Option<&'a str> = "secretRef"."name",
+        /// Patterns in the format of `.sourceignore`.
+        ignore: &'a str = "ignore",
+        includes: &'a [Node] = "include",
+        recurses_submodules: bool = "recurseSubmodules",
+    }
+}
+
+impl Source<'_> {
+    /// The commit, range, tag or branch that it follows; empty for the default. The keys are in the
+    /// order of precedence that `GitRepositoryRef` gives.
+    pub(crate) fn revision(self) -> String {
+        let reference = self.node.field("ref");
+        let keys = ["commit", "name", "semver", "tag", "branch"];
+        let Some(revision) = keys.iter().find_map(|key| reference.field(key).text()) else {
+            return String::new();
+        };
+        revision
+            .trim_start_matches("refs/heads/")
+            .trim_start_matches("refs/tags/")
+            .to_owned()
+    }
+}
+
+view! {
+    /// `HelmChartSpec` in source-controller's `api/v1/helmchart_types.go`, which a HelmRelease repeats
+    /// as `HelmChartTemplateSpec`.
+    HelmChart<'a> {
+        /// The chart's name in a HelmRepository, or its path in any other source.
+        chart: &'a Node = "chart",
+        /// A version or a range. Unset means the latest.
+        version: Option<Cow<'a, str>> = "version",
+    }
+}
+
+impl<'a> HelmChart<'a> {
+    pub(crate) fn source_ref(self) -> RefField<'a> {
+        RefField::at(self.node, "sourceRef", "HelmRepository")
+    }
+
+    /// The files that stand in for the chart's `values.yaml`, from the top of the source.
+    /// `valuesFile` was last seen in `api/v1beta2`.
+    pub(crate) fn values_files(self) -> impl Iterator<Item = &'a str> {
+        let single = self.node.field("valuesFile").non_empty();
+        self.node.field("valuesFiles").strings().chain(single)
+    }
+}
+
+view! {
+    /// `ArtifactGeneratorSpec` in source-watcher's `api/v1beta1/artifactgenerator_types.go`.
+    ArtifactGenerator<'a> {
+        sources: List<'a, AliasedSource<'a>> = "sources",
+        artifacts: List<'a, OutputArtifact<'a>> = "artifacts",
+    }
+}
+
+view! {
+    /// `SourceReference` in the same file. Its other fields are those of an
+    /// [`ObjectRef`](super::ObjectRef).
+    AliasedSource<'a> {
+        alias: &'a str = "alias",
+    }
+}
+
+view! {
+    /// `OutputArtifact` in the same file.
+    OutputArtifact<'a> {
+        name: &'a Node = "name",
+        copies: List<'a, CopyOperation<'a>> = "copy",
+    }
+}
+
+view! {
+    /// `CopyOperation` in the same file.
+    CopyOperation<'a> {
+        /// `@ALIAS/PATTERN`.
+        from: &'a str = "from",
+        /// `@artifact/PATH`.
+        to: &'a str = "to",
+        exclude: &'a Node = "exclude",
+    }
+}
