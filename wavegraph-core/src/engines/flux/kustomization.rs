@@ -6,17 +6,16 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
-use wavegraph_graph::PhaseKind;
 use wavegraph_render::substitute::{Variables, substitute};
 use wavegraph_source::Span;
 use wavegraph_source::manifest::{Object, Problem, ProblemKind, Rendered};
 
-use super::installation::Installation;
 use super::model::{Kustomization, ObjectHeader};
 use super::sources::{self, Checkout, Located, Reference};
 use super::stages::Apply;
+use super::variables::{self, is_holder_among, lacking_holders};
 use super::{Flux, Unit, build, data, ignore};
-use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
+use crate::engines::{Assembly, Context};
 
 /// A Kustomization that has not been placed yet, with as much of its content as is known.
 pub(super) struct Waiting {
@@ -129,59 +128,6 @@ fn source_of(unit: &Unit) -> Reference {
     unit.reference_in(Kustomization::of(unit.spec()).source_ref())
 }
 
-fn variable_holders(unit: &Unit) -> impl Iterator<Item = Reference> {
-    let entries = Kustomization::of(unit.spec()).substitute_from().items();
-    entries.map(|entry| unit.reference_in(entry))
-}
-
-/// The ConfigMaps and Secrets that it takes variables from, and that have not been placed.
-fn lacking_holders(assembly: &Assembly, unit: &Unit) -> impl Iterator<Item = Reference> {
-    variable_holders(unit).filter(|holder| holder.find(assembly, unit.cluster).is_none())
-}
-
-fn is_holder_among(names: &FxHashSet<SmolStr>, object: &Object) -> bool {
-    matches!(object.kind(), "ConfigMap" | "Secret") && names.contains(object.name())
-}
-
-/// A Kustomization's variables, of which a later one replaces an earlier one. `unplaced` holds
-/// ConfigMaps and Secrets that are built but not yet placed.
-fn variables(
-    context: &Context,
-    assembly: &Assembly,
-    unit: &Unit,
-    unplaced: &[Object],
-) -> Variables {
-    let spec = Kustomization::of(unit.spec());
-    let mut variables = Variables::default();
-    // A root may have a `postBuild` that no file shows.
-    if unit.placed.is_none() || !spec.post_build().node.is_null() {
-        data::define_configured(&mut variables, context);
-    }
-    for wanted in variable_holders(unit) {
-        let placed = wanted.find(assembly, unit.cluster);
-        let holder = match placed {
-            Some(placed) => Some(&placed.object),
-            None => unplaced.iter().find(|object| wanted.names(object)),
-        };
-        // Terraform may compute keys that its files do not show.
-        let is_computed = placed.is_some_and(|placed| {
-            matches!(
-                assembly.graph.phase(placed.phase).kind,
-                PhaseKind::TerraformState | PhaseKind::Terraform
-            )
-        });
-        if holder.is_none() || is_computed {
-            variables.open();
-        }
-        if let Some(holder) = holder {
-            data::define_from(&mut variables, holder);
-        }
-    }
-    data::define_inline(&mut variables, spec);
-    variables.fill_unknown(|name| context.config.variables.get(name).map(String::as_str));
-    variables
-}
-
 impl Flux {
     /// Builds, substitutes and places every Kustomization that has what it reads.
     pub(super) fn apply_kustomizations(
@@ -210,7 +156,7 @@ impl Flux {
         let units = &self.units;
         due.par_iter_mut().for_each(|waiting| {
             let unit = &units[waiting.unit];
-            let variables = variables(context, placed_so_far, unit, &unplaced);
+            let variables = variables::of(context, placed_so_far, unit, &unplaced);
             waiting.post_build(&variables, Kustomization::of(unit.spec()));
         });
         let moved = !due.is_empty();
@@ -282,7 +228,7 @@ impl Flux {
             located.report(assembly, unit, &source_of(unit), span);
         }
         check_encryption(unit, &mut rendered);
-        report_undefined(assembly, unit, installation, &undefined);
+        variables::report_undefined(assembly, unit, installation, &undefined);
         unit.may_hide_units = may_hide_units(unit, &located, &rendered, is_unread);
         if let Located::Here(checkout) = located {
             unit.directory = Some(checkout.path);
@@ -371,42 +317,4 @@ fn check_encryption(unit: &Unit, rendered: &mut Rendered) {
     rendered
         .objects
         .retain(|object| !object.kind().starts_with("ENC["));
-}
-
-fn report_undefined(
-    assembly: &mut Assembly,
-    unit: &Unit,
-    installation: Installation,
-    undefined: &[(SmolStr, Span)],
-) {
-    let Some((first, span)) = undefined.first() else {
-        return;
-    };
-    let others = undefined
-        .iter()
-        .map(|(name, _)| name)
-        .filter(|name| *name != first)
-        .collect::<FxHashSet<_>>()
-        .len();
-    let names = if others == 0 {
-        format!("${{{first}}}")
-    } else {
-        format!("${{{first}}} and {others} more")
-    };
-    let (kind, effect) = if installation.strict_substitution {
-        (DiagnosticKind::Refused, "refuses to build it")
-    } else {
-        (
-            DiagnosticKind::Dropped,
-            "leaves an empty string there (from 2.9 it fails instead)",
-        )
-    };
-    let message = format!(
-        "{} uses {names}, which nothing defines, so Flux {effect}",
-        unit.name()
-    );
-    let help = format!(
-        "define it, give it a default, or write `$${{{first}}}` if it is not meant for Flux"
-    );
-    assembly.diagnostic(Diagnostic::new(kind, unit.phase, message, *span).help(help));
 }

@@ -25,6 +25,7 @@ mod units;
 mod unread_crds;
 mod unreferenced;
 mod values;
+mod variables;
 
 pub(crate) use bootstrap::FluxRoot;
 use installation::Installation;
