@@ -6,65 +6,36 @@ use wavegraph_graph::Resource;
 use wavegraph_graph::events::{ClusterId, EventId, Need, ObjectId, PhaseIndex};
 use wavegraph_source::Span;
 
-use super::clusters::{self, SECRET_TYPE, secret_field};
-use super::source::spelled;
-use super::{Application, ArgoCd, GROUP};
+use super::model::{DEFAULT_PROJECT, RepositorySecret};
+use super::source::{argocd_spelling, is_placeholder};
+use super::{Application, ArgoCd, GROUP, clusters};
 use crate::engines::repositories::normalize;
 use crate::engines::{Assembly, Context, retries};
 
-/// A Secret with the credentials for the repositories at or below a URL.
-struct Credentials {
-    home: ClusterId,
-    url: String,
-    is_prefix: bool,
-    secret: ObjectId,
+pub(super) fn add_needs(context: &Context, assembly: &mut Assembly, engine: &ArgoCd) {
+    let credentials = credentials(assembly, engine);
+    for application in &engine.applications {
+        let dependent = Dependent {
+            phase: application.phase,
+            home: application.home,
+            holds: application.compared,
+        };
+        dependent.need_project(assembly, engine, application);
+        dependent.need_cluster(context, assembly, engine, application);
+        dependent.need_credentials(assembly, &credentials, application);
+    }
 }
 
-/// A phase that waits, with the event that it cannot reach.
+/// An Application or ApplicationSet that needs objects in the cluster of its Argo CD.
 #[derive(Clone, Copy)]
-pub(super) struct Waiting {
+pub(super) struct Dependent {
     pub(super) phase: PhaseIndex,
     pub(super) home: ClusterId,
+    /// The event that cannot happen without them.
     pub(super) holds: EventId,
 }
 
-impl Waiting {
-    fn need(self, assembly: &mut Assembly, resource: Resource, user: &'static str, span: Span) {
-        let retry_policy = retries::unlimited("Argo CD looks again every 3 minutes at most")
-            .every(retries::duration("3m"));
-        let (resource, attempt) = (
-            assembly.resource(self.home, resource),
-            assembly.graph.events(self.phase).started,
-        );
-        assembly.graph.insert_need(
-            Need::new(
-                self.phase,
-                resource,
-                attempt,
-                self.holds,
-                retry_policy,
-                span,
-            )
-            .by(user),
-        );
-    }
-
-    fn need_secret(
-        self,
-        assembly: &mut Assembly,
-        secret: ObjectId,
-        user: &'static str,
-        span: Span,
-    ) {
-        let placed = assembly.object(secret);
-        let resource = Resource::object(
-            "Secret",
-            Some(placed.namespace.as_str()).filter(|name| !name.is_empty()),
-            placed.object.name(),
-        );
-        self.need(assembly, resource, user, span);
-    }
-
+impl Dependent {
     pub(super) fn need_project(
         self,
         assembly: &mut Assembly,
@@ -72,126 +43,155 @@ impl Waiting {
         application: &Application,
     ) {
         let name = application.project();
-        let is_there = |(home, object): (ClusterId, &wavegraph_source::manifest::Object)| {
-            home == self.home && object.is(GROUP, "AppProject") && object.name() == name
-        };
-        if name == "default"
-            || super::source::is_placeholder(name)
-            || engine.objects_by_hand().any(is_there)
+        if name == DEFAULT_PROJECT
+            || is_placeholder(name)
+            || self.root_file_has_project(engine, name)
         {
             return;
         }
-        // Projects live with Argo CD, wherever their Applications do.
-        let placed = assembly.find(self.home, "AppProject", None, name).next();
-        if placed.is_some_and(|id| {
-            engine
-                .roots
-                .iter()
-                .any(|root| root.phase == Some(assembly.object(id).phase))
-        }) {
-            return;
-        }
-        let namespace = placed.map_or(&application.namespace, |id| &assembly.object(id).namespace);
-        let resource = Resource::object(
-            "AppProject",
-            Some(namespace.as_str()).filter(|name| !name.is_empty()),
-            name,
-        );
+        // A project lies in Argo CD's namespace, which need not be its Application's. So it is
+        // looked up by name alone.
+        let found = assembly.find(self.home, "AppProject", None, name).next();
+        let namespace = match found.map(|id| assembly.object(id)) {
+            Some(placed) if engine.is_root_phase(placed.phase) => return,
+            Some(placed) => &placed.namespace,
+            None => &application.namespace,
+        };
+        let project = object_in("AppProject", namespace, name);
         self.need(
             assembly,
-            resource,
+            project,
             "its project",
-            application.object.spec().field("project").span,
+            application.spec().written_project().span,
         );
     }
-}
 
-pub(super) fn add_needs(context: &Context, assembly: &mut Assembly, engine: &ArgoCd) {
-    let credentials = credentials(assembly, engine);
-    for application in &engine.applications {
-        let waiting = Waiting {
-            phase: application.phase,
-            home: application.home,
-            holds: application.compared,
-        };
-        waiting.need_project(assembly, engine, application);
-        let destination = application.object.spec().field("destination");
-        if application.destination != application.home {
-            match engine
-                .clusters
-                .find(context, application.home, destination)
-                .map(|known| known.secret)
-            {
-                Some(Some(secret)) => {
-                    waiting.need_secret(assembly, secret, "its destination", destination.span)
-                }
-                Some(None) => {}
-                None => waiting.need(
-                    assembly,
-                    Resource::object("Cluster", None, clusters::label(destination)),
-                    "its destination",
-                    destination.span,
-                ),
-            }
+    fn root_file_has_project(self, engine: &ArgoCd, name: &str) -> bool {
+        engine.objects_by_hand().any(|(home, object)| {
+            home == self.home && object.is(GROUP, "AppProject") && object.name() == name
+        })
+    }
+
+    fn need_cluster(
+        self,
+        context: &Context,
+        assembly: &mut Assembly,
+        engine: &ArgoCd,
+        application: &Application,
+    ) {
+        if application.destination == application.home {
+            return;
         }
-        for url in application
-            .sources()
-            .iter()
-            .map(|source| source.field("repoURL"))
-            .filter(|_| !credentials.is_empty())
-        {
-            let normal = spelled(url.str());
-            let opens = |found: &&Credentials| {
-                found.home == application.home
-                    && (found.url == normal || found.is_prefix && normal.starts_with(&found.url))
-            };
-            if let Some(found) = credentials.iter().find(opens) {
-                waiting.need_secret(assembly, found.secret, "its repository", url.span);
+        let destination = application.spec().destination();
+        let resource = match engine.clusters.find(context, application.home, destination) {
+            Some(known) => match known.secret {
+                Some(secret) => secret_resource(assembly, secret),
+                // It is registered from the start.
+                None => return,
+            },
+            None => Resource::object("Cluster", None, clusters::fallback_name(destination)),
+        };
+        self.need(assembly, resource, "its destination", destination.node.span);
+    }
+
+    /// A repository for which no Secret has credentials is taken to be public.
+    fn need_credentials(
+        self,
+        assembly: &mut Assembly,
+        credentials: &[Credentials],
+        application: &Application,
+    ) {
+        if credentials.is_empty() {
+            return;
+        }
+        for source in application.spec().sources() {
+            let url = argocd_spelling(source.repo_url().str());
+            if let Some(found) = credentials
+                .iter()
+                .find(|found| found.are_for(self.home, &url))
+            {
+                let secret = secret_resource(assembly, found.secret);
+                self.need(assembly, secret, "its repository", source.repo_url().span);
             }
         }
     }
+
+    fn need(self, assembly: &mut Assembly, resource: Resource, user: &'static str, span: Span) {
+        let retry_policy = retries::unlimited("Argo CD looks again every 3 minutes at most")
+            .every(retries::duration("3m"));
+        let resource = assembly.resource(self.home, resource);
+        let attempt = assembly.graph.events(self.phase).started;
+        let need = Need::new(
+            self.phase,
+            resource,
+            attempt,
+            self.holds,
+            retry_policy,
+            span,
+        );
+        assembly.graph.insert_need(need.by(user));
+    }
 }
 
-/// Without those for what a root reads: whoever applied the root gave Argo CD access to that.
+fn secret_resource(assembly: &Assembly, secret: ObjectId) -> Resource {
+    let placed = assembly.object(secret);
+    object_in("Secret", &placed.namespace, placed.object.name())
+}
+
+/// `namespace` is empty if it is not known.
+fn object_in(kind: &str, namespace: &str, name: &str) -> Resource {
+    Resource::object(kind, (!namespace.is_empty()).then_some(namespace), name)
+}
+
+/// A Secret with the credentials for a repository, or for all below a URL.
+struct Credentials {
+    home: ClusterId,
+    /// In Argo CD's spelling.
+    url: String,
+    is_prefix: bool,
+    secret: ObjectId,
+}
+
+impl Credentials {
+    /// How `util/db/repository_secrets.go` looks credentials up. `url` is in Argo CD's spelling.
+    fn are_for(&self, home: ClusterId, url: &str) -> bool {
+        self.home == home && (self.url == url || (self.is_prefix && url.starts_with(&self.url)))
+    }
+}
+
+/// The credentials that Applications may have to wait for. Those for a repository that a root reads
+/// are left out: whoever applied the root must have given Argo CD access to it already.
 fn credentials(assembly: &Assembly, engine: &ArgoCd) -> Vec<Credentials> {
-    let is_root = |application: &&Application| {
-        assembly
-            .graph
-            .lineage(application.phase)
-            .skip(1)
-            .all(|ancestor| engine.application(ancestor).is_none())
-    };
-    let root_sources = engine
-        .applications
-        .iter()
-        .filter(is_root)
-        .flat_map(Application::sources);
-    let open: FxHashSet<_> = root_sources
-        .map(|source| normalize(source.field("repoURL").str()))
-        .collect();
+    let accessible = repositories_of_roots(assembly, engine);
     let mut found = Vec::new();
-    for (secret, placed) in assembly
-        .objects()
-        .filter(|(_, placed)| placed.object.kind() == "Secret")
-    {
-        let kind = placed.object.label(SECRET_TYPE).str();
-        let has = |key| secret_field(&placed.object, key).is_some_and(|value| !value.is_empty());
-        if matches!(kind, "repository" | "repo-creds")
-            && has("url")
-            && ["password", "sshPrivateKey", "githubAppPrivateKey"]
-                .into_iter()
-                .any(has)
+    for (id, placed) in assembly.objects() {
+        if let Some(secret) = RepositorySecret::of(&placed.object)
+            && let Some(url) = secret.url()
+            && secret.has_credentials()
         {
-            let url = secret_field(&placed.object, "url").unwrap_or_default();
-            if !open.iter().any(|read| read.starts_with(&normalize(&url))) {
+            let prefix = normalize(&url);
+            if !accessible.iter().any(|read| read.starts_with(&prefix)) {
                 found.push(Credentials {
                     home: placed.cluster,
-                    url: spelled(&url),
-                    is_prefix: kind == "repo-creds",
-                    secret,
+                    url: argocd_spelling(&url),
+                    is_prefix: secret.is_template,
+                    secret: id,
                 });
             }
         }
     }
     found
+}
+
+/// The normalized URLs that are read by Applications with no Application above them.
+fn repositories_of_roots(assembly: &Assembly, engine: &ArgoCd) -> FxHashSet<String> {
+    let mut urls = FxHashSet::default();
+    for application in &engine.applications {
+        let mut ancestors = assembly.graph.lineage(application.phase).skip(1);
+        if ancestors.all(|ancestor| engine.application(ancestor).is_none()) {
+            let sources = application.spec().sources();
+            urls.extend(sources.map(|source| normalize(source.repo_url().str())));
+        }
+    }
+    urls
 }

@@ -2,16 +2,20 @@
 
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
-use wavegraph_graph::events::{ClusterId, EventGraph, EventId, PhaseIndex, Provision};
+use wavegraph_graph::events::{ClusterId, EventGraph, EventId, Need, ObjectId, PhaseIndex};
 use wavegraph_graph::{Attempts, RetryPolicy};
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
-use super::source::{self, Render};
+use super::model::ApplicationSpec;
+use super::source::{Render, SourceDiagnostic};
 use super::sync::Sync;
 use super::{ArgoCd, Definition, Origin, Settings, SyncStep};
 use crate::config::Release;
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, StepId, retries};
+
+/// The first release that takes `SkipDryRunOnMissingResource` for a whole Application.
+const SKIPS_DRY_RUN_SINCE: Release = Release(3, 1);
 
 pub(crate) struct Application {
     pub(crate) phase: PhaseIndex,
@@ -56,30 +60,29 @@ impl Application {
         }
     }
 
+    pub(crate) fn spec(&self) -> ApplicationSpec<'_> {
+        ApplicationSpec::of(&self.object)
+    }
+
     pub(crate) fn project(&self) -> &str {
-        self.object
-            .spec()
-            .field("project")
-            .non_empty()
-            .unwrap_or("default")
+        self.spec().project()
     }
 
     pub(crate) fn sources(&self) -> &[Node] {
-        source::sources_of(self.object.spec())
+        self.spec().source_nodes()
     }
 
     pub(crate) fn is_automated(&self) -> bool {
-        let automated = self.object.spec().at("syncPolicy.automated");
-        automated.is_mapping() && automated.field("enabled").as_bool() != Some(false)
+        self.spec().sync_policy().is_automated()
     }
 
     pub(crate) fn heals_itself(&self) -> bool {
-        self.is_automated()
-            && self
-                .object
-                .spec()
-                .at("syncPolicy.automated.selfHeal")
-                .is_true()
+        self.spec().sync_policy().heals_itself()
+    }
+
+    /// The objects of all its steps, in the order in which they are applied.
+    pub(super) fn object_ids(&self) -> impl Iterator<Item = ObjectId> {
+        self.steps.iter().flat_map(SyncStep::objects)
     }
 
     /// Whether a later wave or hook waits for this step.
@@ -89,43 +92,30 @@ impl Application {
 
     /// Whether it holds the Argo CD that syncs it.
     pub(super) fn installs_argo_cd(&self, assembly: &Assembly) -> bool {
-        let is_controller = |object: &Object| {
-            object.name().ends_with("application-controller")
-                && matches!(object.kind(), "StatefulSet" | "Deployment")
-        };
-        let mut objects = self
-            .steps
-            .iter()
-            .flat_map(SyncStep::objects)
-            .map(|id| &assembly.object(id).object);
-        let has_chart = self
+        if self.destination != self.home {
+            return false;
+        }
+        self.spec()
             .sources()
-            .iter()
-            .any(|source| source.field("chart").str() == "argo-cd");
-        self.destination == self.home && (has_chart || objects.any(is_controller))
+            .any(|source| source.chart().str() == "argo-cd")
+            || self
+                .object_ids()
+                .any(|id| is_application_controller(&assembly.object(id).object))
     }
 
-    /// The entry of `syncOptions` with this text.
-    pub(crate) fn sync_option(&self, option: &str) -> Option<&Node> {
-        self.object
-            .spec()
-            .at("syncPolicy.syncOptions")
-            .items()
-            .iter()
-            .find(|entry| entry.str() == option)
-    }
-
-    /// What happens once a sync has failed.
+    /// What happens once a sync has failed. `autoSync` in `controller/appcontroller.go` sets a limit of
+    /// 5, which any `retry` block replaces.
     pub(crate) fn retries(&self) -> RetryPolicy {
-        let retry = self.object.spec().at("syncPolicy.retry");
-        let policy = match retry.field("limit").as_int() {
+        let retry = self.spec().sync_policy().retry();
+        // The policy counts attempts, which is one more than retries.
+        let policy = match retry.limit() {
             Some(..=-1) => retries::unlimited("Argo CD retries for ever"),
             Some(1) => retries::limited(2, "Argo CD gives up after 1 retry"),
             Some(limit) if limit > 0 => retries::limited(
                 limit.saturating_add(1),
                 format_smolstr!("Argo CD gives up after {limit} retries"),
             ),
-            _ if retry.is_mapping() => {
+            _ if retry.node.is_mapping() => {
                 retries::limited(1, "a retry block without a limit means no retries")
             }
             _ if self.is_automated() => {
@@ -133,104 +123,98 @@ impl Application {
             }
             _ => retries::limited(1, "a sync by hand is not retried"),
         };
-        policy.every(retries::duration(
-            retry.at("backoff.maxDuration").non_empty().unwrap_or("3m"),
-        ))
+        policy.every(retries::duration(retry.longest_pause()))
     }
 
+    /// Places what its sources rendered, as its first sync applies it.
     pub(super) fn sync(&mut self, context: &Context, assembly: &mut Assembly, render: Render) {
         self.unquoted = render.unquoted;
-        for (kind, message, span) in render.diagnostics {
-            let name = &assembly.graph.phase(self.phase).name;
-            let message = if kind == DiagnosticKind::Note {
-                message
-            } else {
-                format!("{name} {message}")
-            };
+        for SourceDiagnostic {
+            kind,
+            mut message,
+            span,
+        } in render.diagnostics
+        {
+            if kind != DiagnosticKind::Note {
+                message = format!("{} {message}", assembly.graph.phase(self.phase).name);
+            }
             assembly.diagnostic(Diagnostic::new(kind, self.phase, message, span));
         }
         let objects = assembly.accept(self.phase, render.rendered);
-        let spec = self.object.spec();
-        let knows_skip_option = context
-            .config
-            .versions
-            .argocd
-            .is_none_or(|release| release >= Release(3, 1));
+        let policy = self.spec().sync_policy();
+        let release = context.config.versions.argocd;
+        let can_skip_dry_run = release.is_none_or(|release| release >= SKIPS_DRY_RUN_SINCE);
         let sync = Sync {
             phase: self.phase,
             cluster: self.destination,
             start: self.compared,
-            namespace: spec.at("destination.namespace"),
-            create_namespace: self
-                .sync_option("CreateNamespace=true")
-                .map(|option| option.span),
-            skip_dry_run: knows_skip_option
-                && self
-                    .sync_option("SkipDryRunOnMissingResource=true")
-                    .is_some(),
+            namespace: self.spec().destination().namespace().str(),
+            create_namespace: policy.create_namespace().map(|option| option.span),
+            skip_dry_run: can_skip_dry_run && policy.skips_dry_run(),
             retries: self.retries(),
             self_heal: self.heals_itself(),
         };
         self.steps = sync.place(assembly, objects);
     }
 
-    /// Diagnostics on what takes knowing how Argo CD is configured.
+    /// Adds the diagnostics that have to wait until Argo CD's settings are known.
     pub(super) fn diagnostic(&self, assembly: &mut Assembly, settings: &Settings) {
         let name = assembly.graph.phase(self.phase).name.clone();
-        let diagnostic = |kind, message, span| Diagnostic::new(kind, self.phase, message, span);
-        for (key, value) in self
-            .unquoted
-            .iter()
-            .filter(|_| settings.tracks_by_annotation)
-        {
-            let message =
-                format!("{name} cannot be rendered: the annotation {key} is not a string");
-            assembly.diagnostic(
-                diagnostic(DiagnosticKind::Refused, message, value.span)
-                    .help("quote the value (`wavegraph fix`)"),
-            );
+        // To add its tracking annotation, the repo server reads the others as a map of strings.
+        if settings.tracks_by_annotation {
+            for (key, value) in &self.unquoted {
+                let message =
+                    format!("{name} cannot be rendered: the annotation {key} is not a string");
+                let refusal =
+                    Diagnostic::new(DiagnosticKind::Refused, self.phase, message, value.span);
+                assembly.diagnostic(refusal.help("quote the value (`wavegraph fix`)"));
+            }
         }
+        let span = self.object.name_span();
+        // An ApplicationSet may sync its Applications itself, so it reports its own.
         if !self.is_automated() && !matches!(self.origin, Origin::Generated(_)) {
             let message = format!("{name} has no automated sync, so it waits for a person");
-            assembly.diagnostic(diagnostic(
+            assembly.diagnostic(Diagnostic::new(
                 DiagnosticKind::Manual,
+                self.phase,
                 message,
-                self.object.name_span(),
+                span,
             ));
         }
         if self.installs_argo_cd(assembly) {
             let message = format!("{name} manages the Argo CD that syncs it");
-            assembly.diagnostic(diagnostic(
+            assembly.diagnostic(Diagnostic::new(
                 DiagnosticKind::SelfManaged,
+                self.phase,
                 message,
-                self.object.name_span(),
+                span,
             ));
         }
     }
 }
 
+fn is_application_controller(object: &Object) -> bool {
+    object.name().ends_with("application-controller")
+        && matches!(object.kind(), "StatefulSet" | "Deployment")
+}
+
 /// Whoever syncs an Application by hand does so in the order of the plan, after what it needs from
 /// others. Only a cycle, or a race with its own objects, is then a fault.
 pub(super) fn leave_order_to_people(assembly: &mut Assembly, engine: &ArgoCd) {
-    let waiting = assembly
-        .diagnostics
-        .iter()
-        .filter(|diagnostic| diagnostic.kind == DiagnosticKind::Manual);
-    let by_hand: FxHashMap<_, _> = waiting
-        .filter(|diagnostic| engine.application(diagnostic.phase).is_some())
-        .map(|diagnostic| (diagnostic.phase, diagnostic.span))
-        .collect();
+    let mut synced_by_hand = FxHashMap::default();
+    for diagnostic in &assembly.diagnostics {
+        if diagnostic.kind == DiagnosticKind::Manual
+            && engine.application(diagnostic.phase).is_some()
+        {
+            synced_by_hand.insert(diagnostic.phase, diagnostic.span);
+        }
+    }
     let graph = &mut assembly.graph;
     for id in graph.need_ids() {
         let need = graph.need(id);
-        let is_outside = |given: &Provision| {
-            graph
-                .lineage(graph.phase_of(given.event))
-                .all(|phase| phase != need.phase)
-        };
-        if let Some(&span) = by_hand.get(&need.phase)
+        if let Some(&span) = synced_by_hand.get(&need.phase)
             && need.attempts() != Attempts::GoesOn
-            && graph.provisions(need.resource).iter().any(is_outside)
+            && is_provided_from_outside(graph, need)
         {
             graph.excuse(
                 id,
@@ -239,4 +223,12 @@ pub(super) fn leave_order_to_people(assembly: &mut Assembly, engine: &ArgoCd) {
             );
         }
     }
+}
+
+/// Whether a provider is neither the phase that has the need nor one of its descendants.
+fn is_provided_from_outside(graph: &EventGraph, need: &Need) -> bool {
+    graph.provisions(need.resource).iter().any(|provision| {
+        let provider = graph.phase_of(provision.event);
+        graph.lineage(provider).all(|phase| phase != need.phase)
+    })
 }

@@ -1,52 +1,31 @@
-//! The clusters that each Argo CD knows, from its Secrets and the config.
+//! The clusters that each Argo CD knows, from its Secrets and from wavegraph's config.
 
-use base64::Engine as _;
-use base64::engine::general_purpose::STANDARD;
 use wavegraph_graph::events::{ClusterId, EventGraph, HOME_CLUSTER, ObjectId};
+use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
-use wavegraph_source::{Node, Span};
 
 use super::Definition;
+use super::model::{ApplicationSetSpec, ApplicationSpec, ClusterSecret, Destination, ObjectMeta};
 use crate::engines::Context;
 
-pub(super) const OWN_SERVER: &str = "https://kubernetes.default.svc";
-pub(super) const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
-
-/// One key of a Secret, in clear.
-pub(super) fn secret_field(secret: &Object, key: &str) -> Option<String> {
-    let decoded = || {
-        String::from_utf8(
-            STANDARD
-                .decode(secret.node.field("data").field(key).as_str()?.trim())
-                .ok()?,
-        )
-        .ok()
-    };
-    secret
-        .node
-        .field("stringData")
-        .field(key)
-        .as_str()
-        .map(str::to_owned)
-        .or_else(decoded)
-        .map(|text| text.trim().to_owned())
-}
+/// How Argo CD addresses the cluster that it runs in: `KubernetesInternalAPIServerAddr` upstream.
+const OWN_SERVER: &str = "https://kubernetes.default.svc";
 
 #[derive(Clone, Debug)]
-pub(super) struct Known {
+pub(super) struct KnownCluster {
     pub(super) name: String,
     pub(super) server: String,
-    /// The project that it is scoped to, if any.
+    /// The project that it is scoped to, or empty.
     pub(super) project: String,
-    /// Its `labels` and `annotations`.
-    pub(super) metadata: Node,
+    metadata: Node,
     /// The Secret that registers it, unless it is there from the start.
     pub(super) secret: Option<ObjectId>,
 }
 
-impl Known {
-    pub(super) fn own() -> Known {
-        Known {
+impl KnownCluster {
+    /// The cluster that Argo CD runs in, which needs no Secret.
+    pub(super) fn own() -> KnownCluster {
+        KnownCluster {
             name: HOME_CLUSTER.into(),
             server: OWN_SERVER.into(),
             project: String::new(),
@@ -61,131 +40,119 @@ impl Known {
             .trim_end_matches(".cluster.local")
             == OWN_SERVER
     }
+
+    /// Its labels and annotations.
+    pub(super) fn metadata(&self) -> ObjectMeta<'_> {
+        ObjectMeta::new(&self.metadata)
+    }
+}
+
+/// A cluster that a Secret registers with the Argo CD in `home`.
+struct Registration {
+    home: ClusterId,
+    cluster: KnownCluster,
 }
 
 #[derive(Default)]
 pub(super) struct Clusters {
-    registered: Vec<(ClusterId, Known)>,
+    registrations: Vec<Registration>,
 }
 
 impl Clusters {
-    pub(super) fn notice(&mut self, home: ClusterId, object: &Object, secret: Option<ObjectId>) {
-        if object.kind() != "Secret" || object.label(SECRET_TYPE).str() != "cluster" {
+    /// Registers the cluster that `object` describes, if it is a cluster's Secret. `id` is `None` for
+    /// one that a person applies.
+    pub(super) fn notice(&mut self, home: ClusterId, object: &Object, id: Option<ObjectId>) {
+        let Some(secret) = ClusterSecret::of(object) else {
             return;
-        }
-        let [name, server, project] =
-            ["name", "server", "project"].map(|key| secret_field(object, key).unwrap_or_default());
-        let known = Known {
-            name,
-            server: server.trim_end_matches('/').into(),
-            project,
-            metadata: object.metadata().clone(),
-            secret,
         };
-        if !self.registered.iter().any(|(other, seen)| {
-            *other == home && seen.name == known.name && seen.server == known.server
-        }) {
-            self.registered.push((home, known));
+        let cluster = KnownCluster {
+            name: secret.name(),
+            server: secret.server(),
+            project: secret.project(),
+            metadata: object.metadata().clone(),
+            secret: id,
+        };
+        let is_repeated = self
+            .registered_with(home)
+            .any(|seen| seen.name == cluster.name && seen.server == cluster.server);
+        if !is_repeated {
+            self.registrations.push(Registration { home, cluster });
         }
+    }
+
+    fn registered_with(&self, home: ClusterId) -> impl Iterator<Item = &KnownCluster> {
+        self.registrations
+            .iter()
+            .filter(move |registration| registration.home == home)
+            .map(|registration| &registration.cluster)
     }
 
     /// The config's clusters, then those of `home`'s Secrets that the config does not list.
-    pub(super) fn of(&self, context: &Context, home: ClusterId) -> Vec<Known> {
-        let written = context.config.document.field("clusters").items();
-        let configured = context
-            .config
-            .clusters
-            .iter()
-            .zip(written)
-            .map(|(cluster, node)| {
-                let mut metadata = node.clone();
-                metadata
-                    .slot("labels")
-                    .set(SECRET_TYPE, Node::string("cluster", Span::NONE));
-                let server = if cluster.server.is_empty() && cluster.name == HOME_CLUSTER {
-                    OWN_SERVER
-                } else {
-                    &cluster.server
-                };
-                Known {
-                    name: cluster.name.clone(),
-                    server: server.into(),
-                    metadata,
-                    ..Known::own()
-                }
-            });
-        let is_new = |known: &Known| {
-            context
+    pub(super) fn of(&self, context: &Context, home: ClusterId) -> Vec<KnownCluster> {
+        let mut clusters = configured(context);
+        for registered in self.registered_with(home) {
+            if context
                 .config
                 .clusters
                 .iter()
-                .all(|cluster| cluster.name != known.name)
-        };
-        let registered = self
-            .registered
-            .iter()
-            .filter(|(other, known)| *other == home && is_new(known));
-        configured
-            .chain(registered.map(|(_, known)| known.clone()))
-            .collect()
+                .all(|listed| listed.name != registered.name)
+            {
+                clusters.push(registered.clone());
+            }
+        }
+        clusters
     }
 
-    /// The cluster that an Application's `destination` names, if it is known.
+    /// The cluster that an Application's `destination` names, if it is known
+    /// (`GetDestinationCluster` in `util/argo/argo.go`).
     pub(super) fn find(
         &self,
         context: &Context,
         home: ClusterId,
-        destination: &Node,
-    ) -> Option<Known> {
-        let (name, server) = (
-            destination.field("name").str(),
-            destination.field("server").str().trim_end_matches('/'),
-        );
-        let named = Known {
-            server: if server.is_empty() && matches!(name, "" | HOME_CLUSTER) {
-                OWN_SERVER
-            } else {
-                server
-            }
-            .into(),
-            ..Known::own()
-        };
-        let is_meant = |known: &Known| {
-            if server.is_empty() {
-                known.name == name
-            } else {
-                known.server == server
-            }
-        };
-        self.of(context, home)
-            .into_iter()
-            .find(is_meant)
-            .or(Some(named).filter(Known::is_own))
+        destination: Destination<'_>,
+    ) -> Option<KnownCluster> {
+        let name = destination.name();
+        let server = destination.server().trim_end_matches('/');
+        let mut known = self.of(context, home).into_iter();
+        if server.is_empty() {
+            let found = known.find(|cluster| cluster.name == name);
+            return found.or_else(|| matches!(name, "" | HOME_CLUSTER).then(KnownCluster::own));
+        }
+        known.find(|cluster| cluster.server == server).or_else(|| {
+            // It keeps the spelling of the destination, which a project's patterns are matched against.
+            let unregistered = KnownCluster {
+                server: server.into(),
+                ..KnownCluster::own()
+            };
+            unregistered.is_own().then_some(unregistered)
+        })
     }
 
     /// Whether a Secret that is yet to be placed could change what `definition` means.
     pub(super) fn may_learn_more_for(&self, context: &Context, definition: &Definition) -> bool {
-        let spec = definition.object.spec();
-        match definition.object.kind() {
-            "Application" => self
-                .find(context, definition.home, spec.field("destination"))
-                .is_none(),
-            _ => super::application_set::lists_clusters(spec.field("generators")),
+        let object = &definition.object;
+        if object.kind() == "Application" {
+            let destination = ApplicationSpec::of(object).destination();
+            self.find(context, definition.home, destination).is_none()
+        } else {
+            ApplicationSetSpec::of(object).lists_clusters()
         }
     }
 
+    /// The graph's cluster for an Application's destination. It is added if it is new.
     pub(super) fn destination(
         &self,
         context: &Context,
         graph: &mut EventGraph,
         definition: &Definition,
     ) -> ClusterId {
-        let destination = definition.object.spec().field("destination");
+        let destination = ApplicationSpec::of(&definition.object).destination();
         let name = match self.find(context, definition.home, destination) {
             Some(known) if known.is_own() => return definition.home,
             Some(known) if !known.name.is_empty() => known.name,
-            _ => label(destination).to_owned(),
+            _ => fallback_name(destination).to_owned(),
         };
+        // Each Argo CD has its own names for clusters.
         match graph.cluster_name(definition.home) {
             HOME_CLUSTER => graph.cluster(&name),
             environment => graph.cluster(&format!("{environment}/{name}")),
@@ -193,13 +160,34 @@ impl Clusters {
     }
 }
 
+/// The clusters in wavegraph's config, as if a Secret registered each.
+fn configured(context: &Context) -> Vec<KnownCluster> {
+    // The document has the labels and annotations with their spans.
+    let nodes = context.config.document.field("clusters").items();
+    let mut clusters = Vec::new();
+    for (cluster, node) in context.config.clusters.iter().zip(nodes) {
+        let mut metadata = node.clone();
+        ClusterSecret::add_label(&mut metadata);
+        let is_own = cluster.server.is_empty() && cluster.name == HOME_CLUSTER;
+        let server = if is_own { OWN_SERVER } else { &cluster.server };
+        clusters.push(KnownCluster {
+            name: cluster.name.clone(),
+            server: server.into(),
+            project: String::new(),
+            metadata,
+            secret: None,
+        });
+    }
+    clusters
+}
+
 /// What to call a destination that nothing describes.
-pub(super) fn label(destination: &Node) -> &str {
-    destination.field("name").non_empty().unwrap_or(
-        destination
-            .field("server")
-            .str()
+pub(super) fn fallback_name(destination: Destination<'_>) -> &str {
+    match destination.name() {
+        "" => destination
+            .server()
             .trim_start_matches("https://")
             .trim_end_matches('/'),
-    )
+        name => name,
+    }
 }

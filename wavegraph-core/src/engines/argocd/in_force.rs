@@ -1,7 +1,8 @@
-//! From when the health check for Applications is in force. It orders no wave that is applied earlier.
+//! From when the health check for Applications is in force. It is a script in `argocd-cm`, so if an
+//! Application applies that ConfigMap, the waves that come before it do not wait for their children.
 
 use wavegraph_graph::events::{ClusterId, ObjectId, PhaseIndex};
-use wavegraph_source::Sources;
+use wavegraph_source::{Sources, Span};
 
 use super::{Application, ArgoCd, HealthGate, Settings};
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
@@ -42,19 +43,21 @@ pub(crate) fn effect_of(
 /// Whether the Application refers to something of Argo CD's that could not be read, such as its
 /// published `install.yaml`.
 fn may_install_argo_cd(sources: &Sources, assembly: &Assembly, application: &Application) -> bool {
-    let names_argo_cd = |diagnostic: &Diagnostic| {
-        let Some(file) = sources.file_of(diagnostic.span) else {
-            return false;
-        };
-        let reference = file.text.get(diagnostic.span.range()).unwrap_or_default();
-        reference.contains("argo-cd") || reference.contains("argocd")
-    };
-    let own = assembly
+    assembly
         .diagnostics
         .iter()
-        .filter(|diagnostic| diagnostic.phase == application.phase);
-    own.filter(|diagnostic| diagnostic.kind == DiagnosticKind::Unread)
-        .any(names_argo_cd)
+        .filter(|diagnostic| {
+            diagnostic.phase == application.phase && diagnostic.kind == DiagnosticKind::Unread
+        })
+        .any(|diagnostic| names_argo_cd(sources, diagnostic.span))
+}
+
+fn names_argo_cd(sources: &Sources, reference: Span) -> bool {
+    let Some(file) = sources.file_of(reference) else {
+        return false;
+    };
+    let text = file.text.get(reference.range());
+    text.is_some_and(|text| text.contains("argo-cd") || text.contains("argocd"))
 }
 
 /// Fills in `gate_from` and `gate_is_late` for each Argo CD.
@@ -63,11 +66,12 @@ pub(super) fn time_gates(context: &Context, assembly: &mut Assembly, engine: &mu
     homes.sort_unstable();
     for home in homes {
         let settings = &engine.settings[&home];
-        let holders = settings.script_holders.iter();
-        match holders
-            .map(|&holder| effect_of(context.sources(), assembly, engine, holder))
-            .min()
-        {
+        let earliest = settings
+            .script_holders
+            .iter()
+            .map(|&config_map| effect_of(context.sources(), assembly, engine, config_map))
+            .min();
+        match earliest {
             None | Some(Effect::Bootstrap) => {}
             Some(Effect::SelfManaged(phase)) => {
                 let note = "its health check for Applications is assumed to be in force from the start, \
@@ -81,9 +85,10 @@ pub(super) fn time_gates(context: &Context, assembly: &mut Assembly, engine: &mu
             }
             Some(Effect::OnceApplied(config_map)) => {
                 let is_late = comes_after_a_wave(assembly, engine, home, config_map);
-                engine.settings.entry(home).and_modify(|settings| {
-                    (settings.gate_from, settings.gate_is_late) = (Some(config_map), is_late);
-                });
+                if let Some(settings) = engine.settings.get_mut(&home) {
+                    settings.gate_from = Some(config_map);
+                    settings.gate_is_late = is_late;
+                }
             }
         }
     }
@@ -98,10 +103,9 @@ fn comes_after_a_wave(
 ) -> bool {
     engine.placements.iter().any(|&(id, child)| {
         let placed = assembly.object(id);
-        let should_wait =
-            |parent: &Application| parent.home == home && parent.goes_on_after(placed.step);
+        let parent = engine.application(placed.phase);
         engine.application(child).is_some()
-            && engine.application(placed.phase).is_some_and(should_wait)
+            && parent.is_some_and(|parent| parent.home == home && parent.goes_on_after(placed.step))
             && !is_applied_by_then(assembly, config_map, id)
     })
 }
@@ -114,8 +118,11 @@ pub(super) fn gate_for(assembly: &Assembly, settings: &Settings, child: ObjectId
     }
 }
 
-/// Without the check, only one Application's own waves are enforced. So the ConfigMap is there in
-/// time only if it comes no later than the object that leads from its Application to `object`.
+/// Whether `config_map` is sure to be applied no later than `object`.
+///
+/// Until the check is in force, the only order is that of each Application's own waves. So the
+/// Application that applies the ConfigMap must also apply `object` or one of its ancestors, in the same
+/// wave or a later one.
 fn is_applied_by_then(assembly: &Assembly, config_map: ObjectId, object: ObjectId) -> bool {
     let config_map = assembly.object(config_map);
     let creators = assembly

@@ -3,12 +3,13 @@
 mod access;
 mod application;
 mod application_set;
+mod assumptions;
 mod by_hand;
 mod clusters;
 mod discovery;
-mod doubts;
 mod health;
 mod in_force;
+mod model;
 mod pattern;
 mod project;
 mod settings;
@@ -145,7 +146,7 @@ impl Engine for ArgoCd {
         for application in &self.applications {
             application.diagnostic(assembly, &self.settings[&application.home]);
         }
-        doubts::soften_refusals(context, assembly, self);
+        assumptions::soften_refusals(context, assembly, self);
     }
 
     fn linked(&mut self, _context: &Context, assembly: &mut Assembly) {

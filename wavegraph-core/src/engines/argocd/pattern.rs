@@ -1,14 +1,19 @@
-//! Argo CD's two kinds of glob.
+//! Argo CD's two kinds of glob: with and without `/` as a separator (`util/glob/glob.go`).
 
 use globset::{GlobBuilder, GlobMatcher};
 
-/// A pattern that does not compile matches nothing.
+/// A longer glob is not compiled, since that could take long or fail.
+const LENGTH_LIMIT: usize = 4096;
+
+/// A pattern that does not compile matches nothing, as in Argo CD.
 pub(super) struct Pattern(Matcher);
 
+/// Most patterns are `*` or plain text, and need no compiled glob.
 enum Matcher {
     Anything,
+    Nothing,
     Text(String),
-    Glob(Option<GlobMatcher>),
+    Glob(GlobMatcher),
 }
 
 impl Pattern {
@@ -35,19 +40,20 @@ impl Pattern {
             .backslash_escape(true)
             .empty_alternates(true)
             .build();
-        Pattern(Matcher::Glob(
-            built
-                .ok()
-                .filter(|_| pattern.len() < 4096)
-                .map(|glob| glob.compile_matcher()),
-        ))
+        match built {
+            Ok(glob) if pattern.len() < LENGTH_LIMIT => {
+                Pattern(Matcher::Glob(glob.compile_matcher()))
+            }
+            _ => Pattern(Matcher::Nothing),
+        }
     }
 
     pub(super) fn matches(&self, text: &str) -> bool {
         match &self.0 {
             Matcher::Anything => true,
             Matcher::Text(exact) => exact == text,
-            Matcher::Glob(glob) => glob.as_ref().is_some_and(|glob| glob.is_match(text)),
+            Matcher::Glob(glob) => glob.is_match(text),
+            Matcher::Nothing => false,
         }
     }
 }

@@ -4,13 +4,19 @@ use rustc_hash::FxHashMap;
 use wavegraph_graph::Resource;
 use wavegraph_graph::events::{ClusterId, ObjectId};
 use wavegraph_source::manifest::{Object, pod_template};
-use wavegraph_source::{Node, Sources, yaml};
+use wavegraph_source::{Node, Sources};
 
 use super::ArgoCd;
+use super::model::{ArgoCdConfig, CommandParameters};
 use crate::config::Release;
 use crate::engines::{Assembly, Context};
 
 pub(crate) const HEALTH_KEY: &str = "resource.customizations.health.argoproj.io_Application";
+
+/// The first release that tracks objects by an annotation unless it is told otherwise.
+const TRACKS_BY_ANNOTATION_SINCE: Release = Release(3, 0);
+/// The first release in which an Application can be healthy while some of its objects are missing.
+const IGNORES_MISSING_SINCE: Release = Release(3, 4);
 
 /// What a parent's wave waits for in a child Application.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,10 +48,18 @@ pub(crate) struct Settings {
     pub(crate) tracks_by_annotation: bool,
     pub(super) progressive_syncs: bool,
     pub(super) has_global_projects: bool,
-    /// Every custom health check, with the kinds that it is for.
-    scripts: Vec<(Resource, Node)>,
+    custom_checks: Vec<CustomCheck>,
 }
 
+/// A health check from `argocd-cm`.
+#[derive(Clone, Debug)]
+struct CustomCheck {
+    /// The kind that it is for, which may be a pattern.
+    kinds: Resource,
+    script: Node,
+}
+
+/// The settings of each cluster's Argo CD, from the objects that are applied there.
 pub(super) fn read(
     context: &Context,
     assembly: &Assembly,
@@ -56,108 +70,98 @@ pub(super) fn read(
     if all.is_empty() {
         return all;
     }
-    let placed = assembly
-        .objects()
-        .map(|(id, placed)| (placed.cluster, &placed.object, Some(id)));
-    for (cluster, object, id) in engine
-        .objects_by_hand()
-        .map(|(cluster, object)| (cluster, object, None))
-        .chain(placed)
-    {
+    for (cluster, object) in engine.objects_by_hand() {
         if let Some(settings) = all.get_mut(&cluster) {
-            settings.notice(context.sources(), object, id);
+            settings.notice(context.sources(), object, None);
+        }
+    }
+    for (id, placed) in assembly.objects() {
+        if let Some(settings) = all.get_mut(&placed.cluster) {
+            settings.notice(context.sources(), &placed.object, Some(id));
         }
     }
     for settings in all.values_mut() {
         settings.release = context.config.versions.argocd.or(settings.release);
-        let is_at_least = |release| {
-            settings
-                .release
-                .is_none_or(|installed| installed >= release)
-        };
-        let mut methods = settings.config_maps.iter().map(|(map, _)| {
-            map.node
-                .field("data")
-                .field("application.resourceTrackingMethod")
-        });
-        settings.tracks_by_annotation = methods
-            .find_map(Node::non_empty)
-            .map_or(is_at_least(Release(3, 0)), |method| method != "label");
-        if settings.gate == HealthGate::HealthOnly && !is_at_least(Release(3, 4)) {
-            settings.gate = HealthGate::Sound;
-        }
+        settings.apply_defaults_of_release();
     }
     all
 }
 
 impl Settings {
+    /// Takes what `object` says of Argo CD, if anything. `id` is `None` for one that a person applies.
     fn notice(&mut self, sources: &Sources, object: &Object, id: Option<ObjectId>) {
-        let data = object.node.field("data");
         match (object.kind(), object.name()) {
-            ("ConfigMap", "argocd-cm") => {
-                self.notice_scripts(sources, data, id);
-                self.has_global_projects |= data.field("globalProjects").non_empty().is_some();
-                self.release = self
-                    .release
-                    .or_else(|| Release::parse(object.label("app.kubernetes.io/version").str()));
-                self.config_maps.push((object.clone(), id));
-            }
-            ("ConfigMap", "argocd-cmd-params-cm") => {
-                let switch = data
-                    .field("applicationsetcontroller.enable.progressive.syncs")
-                    .text();
-                self.progressive_syncs |= switch.as_deref() == Some("true");
+            ("ConfigMap", ArgoCdConfig::NAME) => self.notice_config(sources, object, id),
+            ("ConfigMap", CommandParameters::NAME) => {
+                self.progressive_syncs |= CommandParameters::of(object).enables_progressive_syncs();
             }
             (_, name) if name.contains("argo") => {
-                for container in
-                    pod_template(object).map_or(&[][..], |pod| pod.at("spec.containers").items())
-                {
-                    self.notice_container(container);
+                if let Some(pod) = pod_template(object) {
+                    for container in pod.at("spec.containers").items() {
+                        self.notice_container(container);
+                    }
                 }
             }
             _ => {}
         }
     }
 
-    /// Health checks have a key each, or in the older form all share one.
-    fn notice_scripts(&mut self, sources: &Sources, data: &Node, holder: Option<ObjectId>) {
-        let shared = yaml::parse_embedded(sources, data.field("resource.customizations"))
-            .single()
-            .unwrap_or_default();
-        let older = shared
-            .entries()
-            .iter()
-            .map(|entry| (entry.key.to_string(), entry.value.field("health.lua")));
-        let keyed = data.entries().iter().filter_map(|entry| {
-            Some((
-                entry
-                    .key
-                    .strip_prefix("resource.customizations.health.")?
-                    .replace('_', "/"),
-                &entry.value,
-            ))
-        });
-        for (kind, script) in keyed
-            .chain(older)
-            .filter(|(_, script)| script.non_empty().is_some())
-        {
-            if kind == "argoproj.io/Application" {
-                self.notice_gate(script, holder);
+    fn notice_config(&mut self, sources: &Sources, config_map: &Object, id: Option<ObjectId>) {
+        let config = ArgoCdConfig::of(config_map);
+        for script in config.health_scripts(sources) {
+            if script.kind == "argoproj.io/Application" {
+                self.notice_gate(&script.lua, id);
             }
-            let (group, kind) = kind.split_once('/').unwrap_or(("", &kind));
-            self.scripts
-                .push((Resource::api(group, kind), script.clone()));
+            let (group, kind) = script.kind.split_once('/').unwrap_or(("", &script.kind));
+            self.custom_checks.push(CustomCheck {
+                kinds: Resource::api(group, kind),
+                script: script.lua,
+            });
+        }
+        self.has_global_projects |= config.global_projects().is_some();
+        if self.release.is_none() {
+            self.release = Release::parse(config_map.label("app.kubernetes.io/version").str());
+        }
+        self.config_maps.push((config_map.clone(), id));
+    }
+
+    /// Of several scripts for Applications, the strictest counts.
+    fn notice_gate(&mut self, script: &Node, config_map: Option<ObjectId>) {
+        let gate = gate_of(script.str());
+        if gate > self.gate {
+            self.gate = gate;
+            self.script = script.clone();
+        }
+        if gate != HealthGate::None {
+            self.script_holders.push(config_map);
         }
     }
 
-    fn notice_gate(&mut self, script: &Node, holder: Option<ObjectId>) {
-        let gate = gate_of(script.str());
-        if gate > self.gate {
-            (self.gate, self.script) = (gate, script.clone());
+    fn notice_container(&mut self, container: &Node) {
+        let Some((_, tag)) = container.field("image").str().split_once("/argocd:") else {
+            return;
+        };
+        self.release = Release::parse(tag).or(self.release);
+        self.progressive_syncs |= enables_progressive_syncs(container);
+    }
+
+    fn apply_defaults_of_release(&mut self) {
+        let method = self
+            .config_maps
+            .iter()
+            .find_map(|(config_map, _)| ArgoCdConfig::of(config_map).resource_tracking_method());
+        self.tracks_by_annotation = match method {
+            Some(method) => method != "label",
+            None => self.is_at_least(TRACKS_BY_ANNOTATION_SINCE),
+        };
+        if self.gate == HealthGate::HealthOnly && !self.is_at_least(IGNORES_MISSING_SINCE) {
+            self.gate = HealthGate::Sound;
         }
-        if gate != HealthGate::None {
-            self.script_holders.push(holder);
-        }
+    }
+
+    /// An unknown release is taken for the newest.
+    fn is_at_least(&self, release: Release) -> bool {
+        self.release.is_none_or(|installed| installed >= release)
     }
 
     /// Whether the script looks at a child's sync at all. Before 3.4, `gate` is sound without that.
@@ -172,46 +176,44 @@ impl Settings {
 
     /// The custom health check for `object`'s kind.
     pub(super) fn health_script(&self, object: &Object) -> Option<&str> {
-        self.scripts.first()?;
-        let kind = Resource::api(object.group(), object.kind());
-        self.scripts
-            .iter()
-            .find(|(pattern, _)| pattern.covers(&kind))
-            .map(|(_, script)| script.str())
-    }
-
-    fn notice_container(&mut self, container: &Node) {
-        let Some((_, tag)) = container.field("image").str().split_once("/argocd:") else {
-            return;
-        };
-        self.release = Release::parse(tag).or(self.release);
-        let mut words = container
-            .field("args")
-            .strings()
-            .chain(container.field("command").strings());
-        let is_switched_on = |variable: &Node| {
-            variable.field("name").str().ends_with("PROGRESSIVE_SYNCS")
-                && variable.field("value").str() == "true"
-        };
-        if words.any(|word| word.starts_with("--enable-progressive-"))
-            || container.field("env").items().iter().any(is_switched_on)
-        {
-            self.progressive_syncs = true;
+        // Most repositories have none, and this is asked for every object.
+        if self.custom_checks.is_empty() {
+            return None;
         }
+        let kind = Resource::api(object.group(), object.kind());
+        let check = self
+            .custom_checks
+            .iter()
+            .find(|check| check.kinds.covers(&kind))?;
+        Some(check.script.str())
     }
 }
 
+/// Whether a flag or a variable of one of Argo CD's containers does.
+fn enables_progressive_syncs(container: &Node) -> bool {
+    let mut words = container
+        .field("args")
+        .strings()
+        .chain(container.field("command").strings());
+    words.any(|word| word.starts_with("--enable-progressive-"))
+        || container.field("env").items().iter().any(|variable| {
+            variable.field("name").str().ends_with("PROGRESSIVE_SYNCS")
+                && variable.field("value").str() == "true"
+        })
+}
+
+/// What a Lua script for Applications waits for, as guessed from the fields that it mentions.
 fn gate_of(script: &str) -> HealthGate {
-    let code: String = script
-        .lines()
-        .map(|line| line.split("--").next().unwrap_or_default())
-        .collect();
-    match (
-        code.contains(".health"),
-        code.contains(".sync") || code.contains(".operationState"),
-    ) {
-        (true, true) => HealthGate::Sound,
-        (true, false) => HealthGate::HealthOnly,
-        (false, _) => HealthGate::None,
+    let code: String = script.lines().map(without_comment).collect();
+    if !code.contains(".health") {
+        HealthGate::None
+    } else if code.contains(".sync") || code.contains(".operationState") {
+        HealthGate::Sound
+    } else {
+        HealthGate::HealthOnly
     }
+}
+
+fn without_comment(line: &str) -> &str {
+    line.split_once("--").map_or(line, |(code, _)| code)
 }

@@ -3,11 +3,11 @@
 
 use indexmap::IndexMap;
 use wavegraph_graph::Outcome;
-use wavegraph_graph::events::{ObjectId, PhaseIndex};
+use wavegraph_graph::events::{ClusterId, ObjectId, PhaseIndex};
 use wavegraph_source::manifest::Delivery;
 
-use super::sync::HOOK;
-use super::{Application, ArgoCd, HealthGate, SyncStep, in_force};
+use super::model::Annotations;
+use super::{Application, ArgoCd, HealthGate, in_force};
 use crate::engines::{Assembly, Placed};
 
 /// An Application that its parent waits for, and that another can put out of sync.
@@ -22,38 +22,36 @@ pub(crate) struct Sharing {
     pub(crate) outcome: Option<Outcome>,
 }
 
+impl Sharing {
+    /// The graver, the smaller.
+    fn rank(&self) -> Outcome {
+        self.outcome.unwrap_or(Outcome::Advice)
+    }
+}
+
+/// What makes two manifests the same live object to one Argo CD.
+#[derive(PartialEq, Eq, Hash)]
+struct Identity<'a> {
+    home: ClusterId,
+    cluster: ClusterId,
+    group: &'a str,
+    kind: &'a str,
+    namespace: &'a str,
+    name: &'a str,
+}
+
 /// At most one for each Application, the gravest.
 pub(super) fn find(assembly: &Assembly, engine: &ArgoCd) -> Vec<Sharing> {
-    let mut copies: IndexMap<_, Vec<ObjectId>> = IndexMap::new();
-    let is_tested = |application: &&Application| engine.settings[&application.home].tests_sync();
-    for application in engine.applications.iter().filter(is_tested) {
-        for id in application.steps.iter().flat_map(SyncStep::objects) {
-            let placed = assembly.object(id);
-            if is_tracked(placed) {
-                let object = &placed.object;
-                let name = (
-                    object.group(),
-                    object.kind(),
-                    placed.namespace.as_str(),
-                    object.name(),
-                );
-                copies
-                    .entry((application.home, placed.cluster, name))
-                    .or_default()
-                    .push(id);
-            }
-        }
-    }
+    let copies = copies_of_objects(assembly, engine);
     let mut found: IndexMap<PhaseIndex, Sharing> = IndexMap::new();
     for copies in copies.values().filter(|copies| copies.len() > 1) {
         for &object in copies {
             let Some(sharing) = sharing(assembly, engine, object, copies) else {
                 continue;
             };
-            let rank = |sharing: &Sharing| sharing.outcome.unwrap_or(Outcome::Advice);
             if found
                 .get(&sharing.application)
-                .is_none_or(|known| rank(&sharing) < rank(known))
+                .is_none_or(|known| sharing.rank() < known.rank())
             {
                 found.insert(sharing.application, sharing);
             }
@@ -62,18 +60,46 @@ pub(super) fn find(assembly: &Assembly, engine: &ArgoCd) -> Vec<Sharing> {
     found.into_values().collect()
 }
 
-/// CRDs get no mark, and hooks do not count for the sync status. A stand-in's name is a guess.
+/// Each tracked object's copies, where a health check looks at whether an Application is in sync.
+fn copies_of_objects<'a>(
+    assembly: &'a Assembly,
+    engine: &ArgoCd,
+) -> IndexMap<Identity<'a>, Vec<ObjectId>> {
+    let mut copies: IndexMap<_, Vec<ObjectId>> = IndexMap::new();
+    for application in &engine.applications {
+        if !engine.settings[&application.home].tests_sync() {
+            continue;
+        }
+        for id in application.object_ids() {
+            let placed = assembly.object(id);
+            if is_tracked(placed) {
+                let identity = Identity {
+                    home: application.home,
+                    cluster: placed.cluster,
+                    group: placed.object.group(),
+                    kind: placed.object.kind(),
+                    namespace: &placed.namespace,
+                    name: placed.object.name(),
+                };
+                copies.entry(identity).or_default().push(id);
+            }
+        }
+    }
+    copies
+}
+
+/// CRDs get no mark, and hooks do not count for the sync status. An object from the catalog is left
+/// out because its name is a guess.
 fn is_tracked(placed: &Placed) -> bool {
     let object = &placed.object;
-    let is_hook =
-        !object.annotation(HOOK).is_null() || !object.annotation("helm.sh/hook").is_null();
     !object.is_crd()
-        && !is_hook
+        && !Annotations::of(object).is_hook()
         && !object.name().is_empty()
         && object.cataloged.is_none()
         && object.delivery != Delivery::RunTime
 }
 
+/// `None` if no other Application has a copy, or nothing waits for the one that applies `object`.
 fn sharing(
     assembly: &Assembly,
     engine: &ArgoCd,
@@ -97,12 +123,10 @@ fn sharing(
         return None;
     }
     let kind = assembly.object(object).object.kind();
-    let ignored = application.object.spec().field("ignoreDifferences").items();
-    let stays_out_of_sync = application.is_automated()
-        && !application.heals_itself()
-        && !ignored
-            .iter()
-            .any(|entry| entry.field("kind").str() == kind || entry.field("kind").str() == "*");
+    let mut ignored = application.spec().ignore_differences();
+    let ignores_kind = ignored.any(|entry| entry.kind() == kind || entry.kind() == "*");
+    let stays_out_of_sync =
+        application.is_automated() && !application.heals_itself() && !ignores_kind;
     let outcome = if holds_a_wave && stays_out_of_sync && settings.insists_on_synced() {
         outcome(
             assembly,

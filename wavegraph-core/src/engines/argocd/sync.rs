@@ -1,4 +1,4 @@
-//! One sync: a dry run, then hooks and waves in turn.
+//! One sync: a dry run, then hooks and waves in turn (`gitops-engine/pkg/sync/sync_context.go`).
 
 use std::ops::Range;
 
@@ -6,15 +6,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, format_smolstr};
 use wavegraph_graph::events::{ClusterId, EventId, GateKind, ObjectId, PhaseIndex};
 use wavegraph_graph::{Resource, RetryPolicy};
+use wavegraph_source::Span;
 use wavegraph_source::manifest::{Delivery, Object, install_rank};
-use wavegraph_source::{Node, Span};
 
+use super::model::Annotations;
+pub(crate) use super::model::{SYNC_OPTIONS, WAVE};
 use crate::engines::{Assembly, KindCheck, Placing, StepId, StepRules, defined_kind, retries};
 
-pub(crate) const WAVE: &str = "argocd.argoproj.io/sync-wave";
-pub(super) const HOOK: &str = "argocd.argoproj.io/hook";
-pub(crate) const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
-
+/// What Argo CD calls a sync phase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stage {
     PreSync,
@@ -22,6 +21,7 @@ pub(crate) enum Stage {
     PostSync,
 }
 
+/// The objects of one stage and wave, which are applied together.
 #[derive(Clone, Debug)]
 pub(crate) struct SyncStep {
     pub(crate) id: StepId,
@@ -34,53 +34,93 @@ impl SyncStep {
     pub(crate) fn objects(&self) -> impl Iterator<Item = ObjectId> + use<> {
         self.objects.clone().map(ObjectId::new)
     }
-}
 
-fn number(node: &Node) -> Option<i64> {
-    node.as_int().or_else(|| node.as_str()?.parse().ok())
+    fn moment(&self) -> Moment {
+        Moment {
+            stage: self.stage,
+            wave: self.wave,
+        }
+    }
+
+    /// A step's objects are placed one after another, so their ids form a range.
+    fn push(&mut self, object: ObjectId) {
+        if self.objects.is_empty() {
+            self.objects.start = object.index();
+        }
+        self.objects.end = object.index() + 1;
+    }
 }
 
 pub(super) fn declared_wave(object: &Object) -> Option<i64> {
-    number(object.annotation(WAVE)).or_else(|| number(object.annotation("helm.sh/hook-weight")))
+    Annotations::of(object).wave()
 }
 
 pub(crate) fn wave_of(object: &Object) -> i64 {
-    declared_wave(object).unwrap_or_default()
+    declared_wave(object).unwrap_or(0)
 }
 
 /// The first stage that applies `object`, or `None` if a first sync never does.
 fn stage_of(object: &Object) -> Option<Stage> {
-    let annotation = if object.annotation_entries(HOOK).next().is_some() {
-        HOOK
+    let mut hooks = Annotations::of(object).hook_types().peekable();
+    if hooks.peek().is_none() {
+        Some(Stage::Sync)
     } else {
-        "helm.sh/hook"
-    };
-    let stage = |hook| match hook {
+        hooks.filter_map(stage_of_hook).min()
+    }
+}
+
+/// Argo CD cannot tell an install from an upgrade, so it runs Helm's hooks for both
+/// (`gitops-engine/pkg/sync/hook/helm/type.go`).
+fn stage_of_hook(hook: &str) -> Option<Stage> {
+    match hook {
         "PreSync" | "pre-install" | "pre-upgrade" => Some(Stage::PreSync),
         "Sync" | "crd-install" => Some(Stage::Sync),
         "PostSync" | "post-install" | "post-upgrade" => Some(Stage::PostSync),
         _ => None,
-    };
-    let mut hooks = object.annotation_entries(annotation).peekable();
-    if hooks.peek().is_none() {
-        Some(Stage::Sync)
-    } else {
-        hooks.filter_map(stage).min()
     }
 }
 
-/// An object with the moment that applies it.
+/// When in a sync an object is applied. The stage counts before the wave.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Moment {
+    stage: Stage,
+    wave: i64,
+}
+
+/// An object with its place in the sync.
 struct Task {
-    when: (Stage, i64),
+    moment: Moment,
+    /// The place of its kind within a wave.
     rank: usize,
     object: Object,
+}
+
+impl Task {
+    /// `None` for a hook that a first sync does not run.
+    fn new(object: Object) -> Option<Task> {
+        let moment = Moment {
+            stage: stage_of(&object)?,
+            wave: wave_of(&object),
+        };
+        // Argo CD's order of kinds is Helm's, but lacks PriorityClass. Kinds that it lacks come last.
+        let rank = install_rank(object.kind())
+            .filter(|_| object.kind() != "PriorityClass")
+            .unwrap_or(usize::MAX);
+        Some(Task {
+            moment,
+            rank,
+            object,
+        })
+    }
 }
 
 pub(super) struct Sync<'a> {
     pub(super) phase: PhaseIndex,
     pub(super) cluster: ClusterId,
     pub(super) start: EventId,
-    pub(super) namespace: &'a Node,
+    /// The destination's namespace, or empty.
+    pub(super) namespace: &'a str,
+    /// The option that has that namespace created.
     pub(super) create_namespace: Option<Span>,
     pub(super) skip_dry_run: bool,
     pub(super) retries: RetryPolicy,
@@ -91,60 +131,40 @@ impl Sync<'_> {
     /// Places the objects, and gates the phase's `applied` and `ready` on them. Which of them a wave
     /// waits for is left to `health::await_objects`.
     pub(super) fn place(&self, assembly: &mut Assembly, objects: Vec<Object>) -> Vec<SyncStep> {
-        let is_applied = |object: &&Object| object.is_crd() && object.delivery != Delivery::RunTime;
-        let own_kinds: FxHashSet<_> = objects
-            .iter()
-            .filter(is_applied)
-            .map(defined_kind)
-            .collect();
-        let (checked, whole) = (
-            assembly.graph.add_event(self.phase),
-            assembly.graph.events(self.phase),
-        );
-        assembly.graph.follow(self.start, checked);
-        assembly.graph.follow(checked, whole.applied);
-        if let (Some(span), Some(namespace)) = (self.create_namespace, self.namespace.non_empty()) {
-            assembly.provide(self.cluster, Resource::namespace(namespace), checked, span);
+        let own_kinds = defined_kinds(&objects);
+        let dry_run_passed = assembly.graph.add_event(self.phase);
+        let whole = assembly.graph.events(self.phase);
+        assembly.graph.follow(self.start, dry_run_passed);
+        assembly.graph.follow(dry_run_passed, whole.applied);
+        if let Some(option) = self.create_namespace
+            && !self.namespace.is_empty()
+        {
+            assembly.provide(
+                self.cluster,
+                Resource::namespace(self.namespace),
+                dry_run_passed,
+                option,
+            );
         }
 
         let mut steps: Vec<SyncStep> = Vec::new();
-        for Task {
-            when: (stage, wave),
-            object,
-            ..
-        } in self.tasks(objects)
-        {
-            if steps
-                .last()
-                .is_none_or(|last| (last.stage, last.wave) != (stage, wave))
-            {
-                let id = self.add_step(assembly, checked, steps.last(), stage, wave, &object);
+        for Task { moment, object, .. } in self.tasks(objects) {
+            if steps.last().map(SyncStep::moment) != Some(moment) {
+                let id = self.add_step(assembly, dry_run_passed, steps.last(), moment, &object);
                 steps.push(SyncStep {
                     id,
-                    stage,
-                    wave,
+                    stage: moment.stage,
+                    wave: moment.wave,
                     objects: 0..0,
                 });
             }
-            let Some(step) = steps.last_mut() else {
-                continue;
-            };
-            let skips = self.skip_dry_run
-                || object
-                    .annotation_entries(SYNC_OPTIONS)
-                    .any(|option| option == "SkipDryRunOnMissingResource=true");
-            let is_own = !own_kinds.is_empty()
-                && own_kinds.contains(&Resource::api(object.group(), object.kind()));
             let placing = Placing {
                 awaited: false,
-                unchecked: skips || is_own,
+                unchecked: self.skips_dry_run_of(&object, &own_kinds),
             };
-            let index = assembly.place(step.id, object, placing).index();
-            step.objects = if step.objects.is_empty() {
-                index
-            } else {
-                step.objects.start
-            }..index + 1;
+            if let Some(step) = steps.last_mut() {
+                step.push(assembly.place(step.id, object, placing));
+            }
         }
         // An Application is Synced and Healthy before its PostSync hooks run.
         if let Some(last) = steps.iter().rfind(|step| step.stage != Stage::PostSync) {
@@ -155,19 +175,28 @@ impl Sync<'_> {
         steps
     }
 
+    /// An unknown kind fails the dry run, unless an option says otherwise or the same sync applies its
+    /// CRD (`getSyncTasks`).
+    fn skips_dry_run_of(&self, object: &Object, own_kinds: &FxHashSet<Resource>) -> bool {
+        self.skip_dry_run
+            || Annotations::of(object).skips_dry_run()
+            || (!own_kinds.is_empty()
+                && own_kinds.contains(&Resource::api(object.group(), object.kind())))
+    }
+
+    /// Adds the step that starts with the object `first`, and gates it on what comes before.
     fn add_step(
         &self,
         assembly: &mut Assembly,
-        checked: EventId,
+        dry_run_passed: EventId,
         previous: Option<&SyncStep>,
-        stage: Stage,
-        wave: i64,
+        Moment { stage, wave }: Moment,
         first: &Object,
     ) -> StepId {
-        let label = match (stage, wave) {
-            (Stage::Sync, 0) if previous.is_none() => SmolStr::default(),
-            (Stage::Sync, _) => format_smolstr!("its wave {wave}"),
-            (_, _) => format_smolstr!("its {stage:?} hooks"),
+        let label = match stage {
+            Stage::Sync if wave == 0 && previous.is_none() => SmolStr::default(),
+            Stage::Sync => format_smolstr!("its wave {wave}"),
+            Stage::PreSync | Stage::PostSync => format_smolstr!("its {stage:?} hooks"),
         };
         let on_omission = match self.self_heal {
             true => retries::unlimited(
@@ -181,11 +210,11 @@ impl Sync<'_> {
             phase: self.phase,
             cluster: self.cluster,
             label,
-            namespace: self.namespace.str().into(),
+            namespace: self.namespace.into(),
             atomic: false,
             kind_check: Some(KindCheck {
                 attempt: self.start,
-                holds: checked,
+                holds: dry_run_passed,
                 retry_policy: self.retries.clone(),
             }),
             on_refusal: self.retries.clone(),
@@ -195,7 +224,7 @@ impl Sync<'_> {
         let Some(previous) = previous else {
             let reason = "looks up every object's kind before it applies any";
             assembly.graph.add_gate(
-                checked,
+                dry_run_passed,
                 events.started,
                 GateKind::Inside,
                 reason,
@@ -214,7 +243,7 @@ impl Sync<'_> {
             ),
             _ => (
                 format_smolstr!("starts wave {wave} only once the earlier ones are healthy"),
-                first.annotation(WAVE).span.or(first.span()),
+                Annotations::of(first).written_wave().span.or(first.span()),
             ),
         };
         let before = assembly.step(previous.id).events.ready;
@@ -224,46 +253,54 @@ impl Sync<'_> {
         id
     }
 
+    /// The objects in the order of `Sort` in `gitops-engine/pkg/sync/sync_tasks.go`.
     fn tasks(&self, objects: Vec<Object>) -> Vec<Task> {
-        let task = |object: Object| {
-            let rank = install_rank(object.kind())
-                .filter(|_| object.kind() != "PriorityClass")
-                .unwrap_or(usize::MAX);
-            Some(Task {
-                when: (stage_of(&object)?, wave_of(&object)),
-                rank,
-                object,
-            })
-        };
-        let mut tasks: Vec<_> = objects.into_iter().filter_map(task).collect();
+        let mut tasks: Vec<_> = objects.into_iter().filter_map(Task::new).collect();
         self.bring_forward(&mut tasks);
         tasks.sort_by(|a, b| {
-            (a.when, a.rank)
-                .cmp(&(b.when, b.rank))
+            a.moment
+                .cmp(&b.moment)
+                .then(a.rank.cmp(&b.rank))
                 .then_with(|| a.object.name().cmp(b.object.name()))
         });
         tasks
     }
 
-    /// A Namespace or CRD that would come after its first user moves to that user's wave.
+    /// A Namespace or CRD that would come after its first user moves to that user's wave (`adjustDeps`).
     fn bring_forward(&self, tasks: &mut [Task]) {
-        let supplied = |object: &Object| match object.kind() {
-            "Namespace" if object.group().is_empty() => Some(Resource::namespace(object.name())),
-            _ => object.is_crd().then(|| defined_kind(object)),
-        };
-        let suppliers: FxHashMap<_, _> = tasks
-            .iter()
-            .enumerate()
-            .filter_map(|(at, task)| Some((supplied(&task.object)?, at)))
-            .collect();
-        for user in (0..tasks.len()).filter(|_| !suppliers.is_empty()) {
+        let mut providers = FxHashMap::default();
+        for (index, task) in tasks.iter().enumerate() {
+            if let Some(resource) = namespace_or_kind_made_by(&task.object) {
+                providers.insert(resource, index);
+            }
+        }
+        if providers.is_empty() {
+            return;
+        }
+        for user in 0..tasks.len() {
             let object = &tasks[user].object;
-            let namespace = Resource::namespace(object.namespace().unwrap_or(self.namespace.str()));
+            let namespace = Resource::namespace(object.namespace().unwrap_or(self.namespace));
             for used in [namespace, Resource::api(object.group(), object.kind())] {
-                if let Some(&supplier) = suppliers.get(&used) {
-                    tasks[supplier].when = tasks[supplier].when.min(tasks[user].when);
+                if let Some(&provider) = providers.get(&used) {
+                    tasks[provider].moment = tasks[provider].moment.min(tasks[user].moment);
                 }
             }
         }
+    }
+}
+
+/// The kinds whose CRDs the sync itself applies. A CRD that an operator makes later does not count.
+fn defined_kinds(objects: &[Object]) -> FxHashSet<Resource> {
+    let crds = objects
+        .iter()
+        .filter(|object| object.is_crd() && object.delivery != Delivery::RunTime);
+    crds.map(defined_kind).collect()
+}
+
+fn namespace_or_kind_made_by(object: &Object) -> Option<Resource> {
+    if object.is("", "Namespace") {
+        Some(Resource::namespace(object.name()))
+    } else {
+        object.is_crd().then(|| defined_kind(object))
     }
 }

@@ -1,263 +1,257 @@
-//! Generators: each yields one set of parameters for each Application.
+//! Generators: each yields one set of parameters for each Application. They follow the files of the
+//! same names in `applicationset/generators/`.
 
 use indexmap::IndexMap;
 use wavegraph_source::manifest::{Problem, Rendered, selects};
-use wavegraph_source::{Node, yaml};
+use wavegraph_source::{Node, Span, yaml};
 
 use super::git;
 use super::template::{Dialect, flatten, normalized};
-use crate::engines::argocd::clusters::Known;
+use crate::engines::argocd::clusters::KnownCluster;
+use crate::engines::argocd::model::{
+    ClusterGenerator, Generator, GeneratorKind, GitGenerator, ListGenerator, MatrixGenerator,
+    MergeGenerator,
+};
+use crate::engines::repositories::normalize;
 use crate::engines::{Context, limits};
-
-/// The generators in `list`, and those that they hold.
-fn all_in(list: &Node) -> Vec<&Node> {
-    let mut all: Vec<_> = list.items().iter().collect();
-    let mut next = 0;
-    while let Some(&generator) = all.get(next) {
-        all.extend(
-            generator
-                .at("matrix.generators")
-                .items()
-                .iter()
-                .chain(generator.at("merge.generators").items()),
-        );
-        next += 1;
-    }
-    all
-}
-
-pub(in crate::engines::argocd) fn lists_clusters(generators: &Node) -> bool {
-    all_in(generators)
-        .iter()
-        .any(|generator| generator.get("clusters").is_some())
-}
-
-/// Takes a root's Git generator for this checkout if it finds something here.
-pub(in crate::engines::argocd) fn adopt_urls(context: &Context, generators: &Node) {
-    for settings in all_in(generators)
-        .into_iter()
-        .filter_map(|generator| generator.get("git"))
-    {
-        if git::finds_something_here(context.sources(), settings) {
-            context.repositories.adopt(settings.field("repoURL").str());
-        }
-    }
-}
 
 pub(super) struct Generators<'a> {
     pub(super) context: &'a Context,
-    pub(super) dialect: &'a Dialect,
-    pub(super) clusters: Vec<Known>,
+    pub(super) dialect: Dialect,
+    pub(super) clusters: Vec<KnownCluster>,
     /// Why some parameters are missing.
     pub(super) outcome: Rendered,
 }
 
 impl Generators<'_> {
-    pub(super) fn run(&mut self, generator: &Node) -> Vec<Node> {
-        let Some(entry) = generator
-            .entries()
-            .iter()
-            .find(|entry| entry.key != "selector")
-        else {
-            return Vec::new();
-        };
-        let settings = &entry.value;
-        let found = match entry.key.as_str() {
-            "list" => self.list(settings),
-            "git" => self.git(settings),
-            "clusters" => self.clusters(settings, generator),
-            "matrix" => self.matrix(settings),
-            "merge" => Ok(self.merge(settings)),
-            other => Err(Problem::unread(
-                format!("its {other} generator needs live data"),
-                generator.span,
+    /// `Transform` in `generator_spec_processor.go`. A generator that fails yields nothing, and
+    /// `outcome` says why.
+    pub(super) fn run(&mut self, generator: Generator<'_>) -> Vec<Node> {
+        let span = generator.node.span;
+        let result = match generator.kind() {
+            None => Ok(Vec::new()),
+            Some(GeneratorKind::List(list)) => self.list(list),
+            Some(GeneratorKind::Git(git)) => self.git(git),
+            Some(GeneratorKind::Clusters(clusters)) => self.clusters(clusters, span),
+            Some(GeneratorKind::Matrix(matrix)) => self.matrix(matrix),
+            Some(GeneratorKind::Merge(merge)) => Ok(self.merge(merge)),
+            Some(GeneratorKind::Other(kind)) => Err(Problem::unread(
+                format!("its {kind} generator needs live data"),
+                span,
             )),
         };
-        let mut found = found
-            .map_err(|problem| self.outcome.problems.push(problem))
-            .unwrap_or_default();
-        if let Some(selector) = generator.get("selector") {
-            found.retain(|parameters| {
-                let flat = flatten(parameters);
-                selects(selector, |key| flat.field(key).as_str())
-            });
+        let mut parameter_sets = match result {
+            Ok(parameter_sets) => parameter_sets,
+            Err(problem) => {
+                self.outcome.problems.push(problem);
+                return Vec::new();
+            }
+        };
+        if let Some(selector) = generator.selector() {
+            parameter_sets.retain(|parameters| has_labels(&flatten(parameters), selector));
         }
-        found
+        parameter_sets
     }
 
-    fn list(&self, settings: &Node) -> Result<Vec<Node>, Problem> {
-        let more = yaml::parse_embedded(self.context.sources(), settings.field("elementsYaml"))
-            .single()?;
-        Ok(settings
-            .field("elements")
-            .items()
-            .iter()
-            .chain(more.items())
+    fn list(&self, generator: ListGenerator<'_>) -> Result<Vec<Node>, Problem> {
+        let embedded =
+            yaml::parse_embedded(self.context.sources(), generator.elements_yaml()).single()?;
+        let elements = generator.elements().iter().chain(embedded.items());
+        Ok(elements
             .map(|element| self.dialect.shape(element.clone()))
             .collect())
     }
 
-    fn git(&mut self, settings: &Node) -> Result<Vec<Node>, Problem> {
-        let url = settings.field("repoURL");
-        let revision = settings.field("revision").text().unwrap_or_default();
-        let top = self
-            .context
-            .repositories
-            .find(&self.context.renderer, url.str(), &revision)
-            .map_err(|remote| {
-                self.outcome.remotes.push(remote);
-                Problem::unread(
-                    format!(
+    fn git(&mut self, generator: GitGenerator<'_>) -> Result<Vec<Node>, Problem> {
+        let context = self.context;
+        let url = generator.repo_url();
+        let top =
+            match context
+                .repositories
+                .find(&context.renderer, url.str(), &generator.revision())
+            {
+                Ok(top) => top,
+                Err(remote) => {
+                    self.outcome.remotes.push(remote);
+                    let reason = format!(
                         "its generator reads another repository, {}",
-                        crate::engines::repositories::normalize(url.str())
-                    ),
-                    url.span,
-                )
-            })?;
-        let found = git::parameters(self.context.sources(), self.dialect, &top, settings)?;
-        found
+                        normalize(url.str())
+                    );
+                    return Err(Problem::unread(reason, url.span));
+                }
+            };
+        git::parameters(context.sources(), self.dialect, &top, generator)?
             .into_iter()
-            .map(|parameters| self.with_values(parameters, settings))
+            .map(|parameters| self.with_values(parameters, generator.values(), generator.node.span))
             .collect()
     }
 
-    fn clusters(&self, settings: &Node, generator: &Node) -> Result<Vec<Node>, Problem> {
-        let selector = settings.field("selector");
-        let is_filtered = !selector.field("matchLabels").entries().is_empty()
-            || !selector.field("matchExpressions").items().is_empty();
-        let implicit = (!is_filtered && !self.clusters.iter().any(Known::is_own)).then(Known::own);
-        if is_filtered && self.clusters.is_empty() {
+    fn clusters(&self, generator: ClusterGenerator<'_>, span: Span) -> Result<Vec<Node>, Problem> {
+        if generator.is_filtered() && self.clusters.is_empty() {
             return Err(Problem::unread(
                 "its generator selects among clusters that no file registers; list them under `clusters`",
-                generator.span,
+                span,
             ));
         }
-        let selected = self.clusters.iter().filter(|cluster| {
-            selects(selector, |key| {
-                cluster.metadata.field("labels").field(key).as_str()
-            })
-        });
-        let parameters = |cluster: &Known| {
-            let span = cluster.metadata.span.or(generator.span);
-            let texts = [
-                ("name", cluster.name.clone()),
-                ("nameNormalized", normalized(&cluster.name)),
-                ("server", cluster.server.clone()),
-                ("project", cluster.project.clone()),
-            ];
-            let mut parameters = Node::mapping(
-                texts.map(|(key, text)| (key, Node::string(text, span))),
-                span,
-            );
-            for key in ["labels", "annotations"] {
-                let pairs = cluster.metadata.field(key).entries().iter().map(|entry| {
-                    (
-                        entry.key.clone(),
-                        Node::string(&*entry.value.text().unwrap_or_default(), span),
-                    )
-                });
-                parameters
-                    .slot("metadata")
-                    .set(key, Node::mapping(pairs, span));
-            }
-            self.with_values(self.dialect.shape(parameters), settings)
-        };
-        let all = implicit
+        // Argo CD's own cluster needs no Secret. Without one it has no labels, and any selector drops it.
+        let adds_own = !generator.is_filtered() && !self.clusters.iter().any(KnownCluster::is_own);
+        let own = adds_own.then(KnownCluster::own);
+        let selected = self
+            .clusters
             .iter()
-            .chain(selected)
-            .map(parameters)
-            .collect::<Result<Vec<_>, _>>()?;
-        if settings.field("flatList").is_true() {
-            return Ok(vec![Node::mapping(
-                [("clusters", Node::sequence(all, generator.span))],
-                generator.span,
-            )]);
+            .filter(|cluster| has_labels(cluster.metadata().labels(), generator.selector()));
+        let mut parameter_sets = Vec::new();
+        for cluster in own.iter().chain(selected) {
+            let parameters = self.dialect.shape(cluster_parameters(cluster, span));
+            parameter_sets.push(self.with_values(
+                parameters,
+                generator.values(),
+                generator.node.span,
+            )?);
         }
-        Ok(all)
+        if generator.flat_list() {
+            let clusters = Node::sequence(parameter_sets, span);
+            return Ok(vec![Node::mapping([("clusters", clusters)], span)]);
+        }
+        Ok(parameter_sets)
     }
 
-    /// Adds a generator's `values`, which may use its other parameters.
-    fn with_values(&self, mut parameters: Node, settings: &Node) -> Result<Node, Problem> {
-        if settings.field("values").is_mapping() {
-            let values = self.dialect.fill(settings.field("values"), &parameters)?;
+    /// Adds a generator's `values`, which may use its other parameters (`value_interpolation.go`).
+    fn with_values(
+        &self,
+        mut parameters: Node,
+        values: &Node,
+        span: Span,
+    ) -> Result<Node, Problem> {
+        if values.is_mapping() {
+            let filled = self.dialect.fill(values, &parameters)?;
             parameters.merge(
                 &self
                     .dialect
-                    .shape(Node::mapping([("values", values)], settings.span)),
+                    .shape(Node::mapping([("values", filled)], span)),
             );
         }
         Ok(parameters)
     }
 
-    fn matrix(&mut self, settings: &Node) -> Result<Vec<Node>, Problem> {
-        let [first, second] = settings.field("generators").items() else {
+    /// The Cartesian product of two generators, of which the second may use the first's parameters.
+    fn matrix(&mut self, matrix: MatrixGenerator<'_>) -> Result<Vec<Node>, Problem> {
+        let span = matrix.node.span;
+        let [first, second] = matrix.generators().collect::<Vec<_>>()[..] else {
             return Err(Problem::refused(
                 "a matrix takes exactly two generators",
-                settings.span,
+                span,
             ));
         };
-        let mut combined = Vec::new();
+        let mut product = Vec::new();
         for outer in self.run(first) {
-            for mut parameters in self.run(&self.fill_generator(second, &outer)?) {
+            let filled = self.fill_generator(second, &outer)?;
+            for mut parameters in self.run(Generator::new(&filled)) {
                 parameters.merge(&outer);
-                combined.push(parameters);
+                product.push(parameters);
             }
-            if combined.len() > limits::PHASES {
-                return Err(Problem::unread(
-                    format!(
-                        "its matrix passes the limit of {} Applications",
-                        limits::PHASES
-                    ),
-                    settings.span,
-                ));
+            if product.len() > limits::PHASES {
+                let reason = format!(
+                    "its matrix passes the limit of {} Applications",
+                    limits::PHASES
+                );
+                return Err(Problem::unread(reason, span));
             }
         }
-        Ok(combined)
+        Ok(product)
     }
 
-    /// Fills a matrix's second generator. Its `values` may also use its own parameters, so any that
-    /// cannot be filled yet are left for later.
-    fn fill_generator(&self, generator: &Node, parameters: &Node) -> Result<Node, Problem> {
-        let mut bare = generator.clone();
-        let held: Vec<_> = ["git", "clusters"]
-            .into_iter()
-            .filter_map(|key| Some((key, bare.get_mut(key)?.remove("values")?)))
-            .collect();
-        let mut filled = self.dialect.fill(&bare, parameters)?;
-        for (key, values) in held {
+    /// Fills a matrix's second generator with the first's parameters.
+    fn fill_generator(&self, generator: Generator<'_>, parameters: &Node) -> Result<Node, Problem> {
+        let mut without_values = generator.node.clone();
+        let mut set_aside = Vec::new();
+        for kind in Generator::KINDS_WITH_VALUES {
+            if let Some(settings) = without_values.get_mut(kind)
+                && let Some(values) = settings.remove(Generator::VALUES)
+            {
+                set_aside.push((kind, values));
+            }
+        }
+        let mut filled = self.dialect.fill(&without_values, parameters)?;
+        for (kind, values) in set_aside {
             for entry in values.entries() {
-                let early = self.dialect.strict().fill(&entry.value, parameters).ok();
+                // A value that cannot be filled yet may use this generator's own parameters.
+                // `with_values` fills it, or reports the error.
+                let value = self
+                    .dialect
+                    .strict()
+                    .fill(&entry.value, parameters)
+                    .unwrap_or_else(|_| entry.value.clone());
                 filled
-                    .slot(key)
-                    .slot("values")
-                    .set(&entry.key, early.unwrap_or_else(|| entry.value.clone()));
+                    .slot(kind)
+                    .slot(Generator::VALUES)
+                    .set(&entry.key, value);
             }
         }
         Ok(filled)
     }
 
-    fn merge(&mut self, settings: &Node) -> Vec<Node> {
-        let key = |parameters: &Node| {
-            let flat = flatten(parameters);
-            settings
-                .field("mergeKeys")
-                .strings()
-                .map(|key| flat.field(key).str().to_owned())
-                .collect::<Vec<_>>()
-        };
-        let Some((base, others)) = settings.field("generators").items().split_first() else {
+    /// A left join on the merge keys: later generators only amend what the first yields.
+    fn merge(&mut self, merge: MergeGenerator<'_>) -> Vec<Node> {
+        let mut generators = merge.generators();
+        let Some(base) = generators.next() else {
             return Vec::new();
         };
-        let mut merged: IndexMap<_, _> = self
-            .run(base)
-            .into_iter()
-            .map(|parameters| (key(&parameters), parameters))
-            .collect();
-        for parameters in others.iter().flat_map(|generator| self.run(generator)) {
-            if let Some(matching) = merged.get_mut(&key(&parameters)) {
-                matching.merge(&parameters);
+        let mut merged = IndexMap::new();
+        for parameters in self.run(base) {
+            merged.insert(merge_key(merge, &parameters), parameters);
+        }
+        for generator in generators {
+            for parameters in self.run(generator) {
+                if let Some(matching) = merged.get_mut(&merge_key(merge, &parameters)) {
+                    matching.merge(&parameters);
+                }
             }
         }
         merged.into_values().collect()
     }
+}
+
+fn has_labels(labels: &Node, selector: &Node) -> bool {
+    selects(selector, |key| labels.field(key).as_str())
+}
+
+fn merge_key(merge: MergeGenerator<'_>, parameters: &Node) -> Vec<String> {
+    let flat = flatten(parameters);
+    merge
+        .merge_keys()
+        .strings()
+        .map(|key| flat.field(key).str().to_owned())
+        .collect()
+}
+
+/// The nested parameters that describe a cluster.
+fn cluster_parameters(cluster: &KnownCluster, generator: Span) -> Node {
+    let metadata = cluster.metadata();
+    let span = metadata.node.span.or(generator);
+    let mut parameters = Node::mapping(
+        [
+            ("name", Node::string(cluster.name.as_str(), span)),
+            (
+                "nameNormalized",
+                Node::string(normalized(&cluster.name), span),
+            ),
+            ("server", Node::string(cluster.server.as_str(), span)),
+            ("project", Node::string(cluster.project.as_str(), span)),
+        ],
+        span,
+    );
+    let nested = parameters.slot("metadata");
+    nested.set("labels", as_strings(metadata.labels(), span));
+    nested.set("annotations", as_strings(metadata.annotations(), span));
+    parameters
+}
+
+/// A mapping with each value as a string, as in Go's `map[string]string`.
+fn as_strings(mapping: &Node, span: Span) -> Node {
+    let entries = mapping.entries().iter().map(|entry| {
+        let text = entry.value.text().unwrap_or_default();
+        (entry.key.clone(), Node::string(&*text, span))
+    });
+    Node::mapping(entries, span)
 }

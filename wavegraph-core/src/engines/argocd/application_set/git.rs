@@ -1,145 +1,135 @@
-//! The Git generator: parameters from a repository's directories or files.
+//! The Git generator: parameters from a repository's directories or files
+//! (`applicationset/generators/git.go`).
 
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{EntryKind, Node, Sources, Span, path};
 
 use super::template::{Dialect, normalized};
+use crate::engines::Context;
+use crate::engines::argocd::model::{ApplicationSetSpec, Generator, GitGenerator, GitPaths};
 use crate::engines::argocd::pattern::Pattern;
 
-/// Whether the generator matches anything in this checkout by more than wildcards alone.
-pub(super) fn finds_something_here(sources: &Sources, settings: &Node) -> bool {
-    let entries = settings
-        .field("directories")
-        .items()
-        .iter()
-        .chain(settings.field("files").items());
-    let mut fixed_parts = entries.map(|entry| fixed_start(entry.field("path").str()));
-    fixed_parts.any(|start| !start.is_empty() && sources.resolve(start).is_ok())
-        || !directories(sources, "", settings).is_empty()
+/// Takes the URL of a root's Git generator for this checkout, if the generator finds something here.
+pub(in crate::engines::argocd) fn adopt_urls(context: &Context, spec: ApplicationSetSpec<'_>) {
+    for generator in spec.all_generators().into_iter().filter_map(Generator::git) {
+        if finds_something_here(context.sources(), generator) {
+            context.repositories.adopt(generator.repo_url().str());
+        }
+    }
+}
+
+/// Whether the start of one of its patterns exists in this checkout, or a directory matches.
+fn finds_something_here(sources: &Sources, generator: GitGenerator<'_>) -> bool {
+    let patterns = generator.directories().all().chain(generator.files().all());
+    patterns
+        .map(fixed_start)
+        .any(|start| !start.is_empty() && sources.resolve(start).is_ok())
+        || !directories(sources, "", generator.directories()).is_empty()
 }
 
 /// The parts of a pattern before the first with a wildcard or a template in it.
 fn fixed_start(pattern: &str) -> &str {
-    pattern
-        .find(['*', '?', '[', '{'])
-        .map_or(pattern, |wildcard| path::parent(&pattern[..=wildcard]))
+    match pattern.find(['*', '?', '[', '{']) {
+        Some(wildcard) => path::parent(&pattern[..=wildcard]),
+        None => pattern,
+    }
 }
 
+/// `top` is the directory that holds the generator's repository.
 pub(super) fn parameters(
     sources: &Sources,
-    dialect: &Dialect,
+    dialect: Dialect,
     top: &str,
-    settings: &Node,
+    generator: GitGenerator<'_>,
 ) -> Result<Vec<Node>, Problem> {
-    let prefix = settings.field("pathParamPrefix").non_empty();
-    let mut all = Vec::new();
-    for directory in directories(sources, top, settings) {
-        all.push(path_parameters(
-            dialect,
-            prefix,
-            &directory,
-            None,
-            settings.span,
-        ));
+    let prefix = generator.path_param_prefix();
+    let span = generator.node.span;
+    let mut parameter_sets = Vec::new();
+    for directory in directories(sources, top, generator.directories()) {
+        let found = Match {
+            directory: &directory,
+            file_name: None,
+            span,
+        };
+        parameter_sets.push(found.parameters(dialect, prefix));
     }
-    for file in files(sources, top, settings) {
-        let found = sources
-            .file(&path::child(top, &file))
-            .map_err(|error| Problem::unreadable(&file, &error, settings.span))?;
-        let content = found.yaml().single()?;
-        for item in if content.is_sequence() {
+    for name in files(sources, top, generator.files()) {
+        let file = sources
+            .file(&path::child(top, &name))
+            .map_err(|error| Problem::unreadable(&name, &error, span))?;
+        let content = file.yaml().single()?;
+        let found = Match {
+            directory: path::shown(path::parent(&name)),
+            file_name: Some(path::file_name(&name)),
+            span: file.head(),
+        };
+        let of_path = found.parameters(dialect, prefix);
+        // A file that holds a list makes an Application of each item.
+        let items = if content.is_sequence() {
             content.items()
         } else {
             std::slice::from_ref(&content)
-        } {
+        };
+        for item in items {
             let mut parameters = dialect.shape(item.clone());
-            let place = path_parameters(
-                dialect,
-                prefix,
-                path::shown(path::parent(&file)),
-                Some(path::file_name(&file)),
-                found.head(),
-            );
-            place
-                .entries()
-                .iter()
-                .for_each(|entry| parameters.set(&entry.key, entry.value.clone()));
-            all.push(parameters);
+            for entry in of_path.entries() {
+                parameters.set(&entry.key, entry.value.clone());
+            }
+            parameter_sets.push(parameters);
         }
     }
-    Ok(all)
+    Ok(parameter_sets)
 }
 
-/// The patterns that include, and those that exclude.
-fn patterns(entries: &Node) -> (Vec<&str>, Vec<&str>) {
-    let with = |excludes| {
-        entries
-            .items()
-            .iter()
-            .filter(|entry| entry.field("exclude").is_true() == excludes)
-            .map(|entry| entry.field("path").str())
-            .collect()
-    };
-    (with(false), with(true))
-}
-
-fn directories(sources: &Sources, top: &str, settings: &Node) -> Vec<String> {
-    let (included, excluded) = patterns(settings.field("directories"));
+/// These patterns are those of Go's `path.Match`, so even `**` stays within one part of a path.
+fn directories(sources: &Sources, top: &str, patterns: GitPaths<'_>) -> Vec<String> {
     let mut found = Vec::new();
-    for pattern in included {
+    for pattern in patterns.included() {
         let mut level = vec![String::new()];
         for part in pattern.split('/').map(Pattern::loose) {
-            let inside = |directory: &String| {
-                let entries = sources.list(&path::join(top, directory).unwrap_or_default());
-                let shown = entries.iter().filter(|entry| {
-                    entry.kind == EntryKind::Directory && !entry.name.starts_with('.')
-                });
-                shown
-                    .filter(|entry| part.matches(&entry.name))
-                    .map(|entry| path::child(directory, &entry.name))
-                    .collect::<Vec<_>>()
-            };
-            level = level.iter().flat_map(inside).collect();
+            level = level
+                .iter()
+                .flat_map(|directory| subdirectories(sources, top, directory, &part))
+                .collect();
         }
         found.extend(level);
     }
-    let excluded: Vec<_> = excluded
-        .into_iter()
-        .map(|pattern| Pattern::by_part(&pattern.replace("**", "*")))
-        .collect();
-    found.retain(|directory| !excluded.iter().any(|pattern| pattern.matches(directory)));
+    for pattern in patterns.excluded() {
+        let excluded = Pattern::by_part(&pattern.replace("**", "*"));
+        found.retain(|directory| !excluded.matches(directory));
+    }
     found.sort_unstable();
     found.dedup();
     found
 }
 
-/// Whether anything here switches on the globs in which `*` stays within one part of a path.
-fn has_new_globbing(sources: &Sources) -> bool {
-    const SWITCH: &str = "enable.new.git.file.globbing";
-    let is_on = |line: &str| {
-        line.contains(SWITCH) && line.contains("true") && !line.trim_start().starts_with('#')
-    };
-    sources
-        .manifests_mentioning(SWITCH)
+/// The directories in `directory` whose names match and are not hidden, as paths from `top`.
+fn subdirectories(sources: &Sources, top: &str, directory: &str, name: &Pattern) -> Vec<String> {
+    let mut found = Vec::new();
+    for entry in sources
+        .list(&path::join(top, directory).unwrap_or_default())
         .iter()
-        .any(|file| file.text.lines().any(is_on))
+    {
+        if entry.kind == EntryKind::Directory
+            && !entry.name.starts_with('.')
+            && name.matches(&entry.name)
+        {
+            found.push(path::child(directory, &entry.name));
+        }
+    }
+    found
 }
 
-/// By default these patterns are Git's pathspecs, so `*` crosses `/`.
-fn files(sources: &Sources, top: &str, settings: &Node) -> Vec<String> {
-    let (included, excluded) = patterns(settings.field("files"));
-    let is_new = included.iter().any(|pattern| pattern.contains('*')) && has_new_globbing(sources);
-    let matcher = |pattern: &str| {
-        let pattern = pattern.trim_start_matches("./");
-        let pattern = if is_new {
-            Pattern::by_part(pattern)
-        } else {
-            Pattern::loose(pattern)
-        };
-        move |file: &str| pattern.matches(file)
+/// By default these patterns are Git's pathspecs, so `*` crosses `/` (`LsFiles` in `util/git/client.go`).
+fn files(sources: &Sources, top: &str, patterns: GitPaths<'_>) -> Vec<String> {
+    let has_star = patterns.included().any(|pattern| pattern.contains('*'));
+    let compile = if has_star && has_new_globbing(sources) {
+        Pattern::by_part
+    } else {
+        Pattern::loose
     };
     let mut found = Vec::new();
-    for pattern in included {
+    for pattern in patterns.included() {
         let Some(start) = path::join(top, fixed_start(pattern)) else {
             continue;
         };
@@ -148,64 +138,95 @@ fn files(sources: &Sources, top: &str, settings: &Node) -> Vec<String> {
         } else {
             sources.walk(&start)
         };
-        let matches = matcher(pattern);
-        found.extend(
-            candidates
-                .iter()
-                .filter_map(|file| path::within(top, file))
-                .filter(|file| matches(file))
-                .map(str::to_owned),
-        );
+        let included = compile(pattern.trim_start_matches("./"));
+        for candidate in &candidates {
+            if let Some(file) = path::within(top, candidate)
+                && included.matches(file)
+            {
+                found.push(file.to_owned());
+            }
+        }
     }
-    let excluded: Vec<_> = excluded.into_iter().map(matcher).collect();
-    found.retain(|file| !excluded.iter().any(|matches| matches(file)));
+    for pattern in patterns.excluded() {
+        let excluded = compile(pattern.trim_start_matches("./"));
+        found.retain(|file| !excluded.matches(file));
+    }
     found.sort_unstable();
     found.dedup();
     found
 }
 
-fn path_parameters(
-    dialect: &Dialect,
-    prefix: Option<&str>,
-    directory: &str,
-    file: Option<&str>,
+/// Whether anything here switches on the globs in which `*` stays within one part of a path. This
+/// searches text, because generators run before the phase that configures Argo CD may be rendered.
+fn has_new_globbing(sources: &Sources) -> bool {
+    const SWITCH: &str = "enable.new.git.file.globbing";
+    let files = sources.manifests_mentioning(SWITCH);
+    let mut lines = files.iter().flat_map(|file| file.text.lines());
+    lines.any(|line| {
+        line.contains(SWITCH) && line.contains("true") && !line.trim_start().starts_with('#')
+    })
+}
+
+/// A directory that a pattern matches, or a file in it.
+struct Match<'a> {
+    directory: &'a str,
+    file_name: Option<&'a str>,
     span: Span,
-) -> Node {
-    let text = |value: &str| Node::string(value, span);
-    let mut named = Vec::new();
-    for (key, name) in [
-        ("basename", Some(path::file_name(directory))),
-        ("filename", file),
-    ] {
-        named.extend(name.into_iter().flat_map(|name| {
-            [
-                (key.to_owned(), text(name)),
-                (format!("{key}Normalized"), text(&normalized(name))),
-            ]
-        }));
+}
+
+impl Match<'_> {
+    /// The parameters under `path`, or under `PREFIX.path`.
+    fn parameters(&self, dialect: Dialect, prefix: Option<&str>) -> Node {
+        if dialect.is_go {
+            self.nested_parameters(prefix)
+        } else {
+            self.flat_parameters(prefix)
+        }
     }
-    let segments = directory.split('/').map(text);
-    if dialect.is_go {
-        named.extend([
-            ("path".into(), text(directory)),
-            ("segments".into(), Node::sequence(segments, span)),
-        ]);
-        let parameters = Node::mapping([("path", Node::mapping(named, span))], span);
-        return prefix.into_iter().fold(parameters, |inner, prefix| {
-            Node::mapping([(prefix, inner)], span)
-        });
+
+    fn nested_parameters(&self, prefix: Option<&str>) -> Node {
+        let segments = self.directory.split('/').map(|segment| self.text(segment));
+        let mut entries = self.names();
+        entries.push(("path", self.text(self.directory)));
+        entries.push(("segments", Node::sequence(segments, self.span)));
+        let parameters = Node::mapping([("path", Node::mapping(entries, self.span))], self.span);
+        match prefix {
+            Some(prefix) => Node::mapping([(prefix, parameters)], self.span),
+            None => parameters,
+        }
     }
-    let stem = prefix.map_or("path".into(), |prefix| format!("{prefix}.path"));
-    let indexed = segments
-        .enumerate()
-        .map(|(index, segment)| (format!("{stem}[{index}]"), segment));
-    let dotted = named
-        .into_iter()
-        .map(|(key, value)| (format!("{stem}.{key}"), value));
-    Node::mapping(
-        dotted
-            .chain(indexed)
-            .chain([(stem.clone(), text(directory))]),
-        span,
-    )
+
+    fn flat_parameters(&self, prefix: Option<&str>) -> Node {
+        let stem = match prefix {
+            Some(prefix) => format!("{prefix}.path"),
+            None => "path".to_owned(),
+        };
+        let mut entries = Vec::new();
+        for (key, name) in self.names() {
+            entries.push((format!("{stem}.{key}"), name));
+        }
+        for (index, segment) in self.directory.split('/').enumerate() {
+            entries.push((format!("{stem}[{index}]"), self.text(segment)));
+        }
+        entries.push((stem, self.text(self.directory)));
+        Node::mapping(entries, self.span)
+    }
+
+    /// The entries that both dialects have.
+    fn names(&self) -> Vec<(&'static str, Node)> {
+        let basename = path::file_name(self.directory);
+        let mut entries = vec![
+            ("basename", self.text(basename)),
+            ("basenameNormalized", self.text(&normalized(basename))),
+        ];
+        if let Some(name) = self.file_name {
+            entries.push(("filename", self.text(name)));
+            entries.push(("filenameNormalized", self.text(&normalized(name))));
+        }
+        entries
+    }
+
+    fn text(&self, text: &str) -> Node {
+        Node::string(text, self.span)
+    }
 }

@@ -1,20 +1,21 @@
-//! ApplicationSets, and the Applications that they generate.
+//! ApplicationSets, and the Applications that they generate (`GenerateApplications` in
+//! `applicationset/controllers/template/template.go`).
 
 mod generators;
 mod git;
+mod order;
 mod template;
 
 use generators::Generators;
-pub(super) use generators::{adopt_urls, lists_clusters};
-use indexmap::IndexMap;
+pub(super) use git::adopt_urls;
 use template::Dialect;
 use wavegraph_graph::events::{ClusterId, EventGraph, GateKind, NewPhase, PhaseIndex};
 use wavegraph_source::Node;
-use wavegraph_source::manifest::{Object, Problem, ProblemKind, Rendered, selects};
+use wavegraph_source::manifest::{Object, Problem, ProblemKind, Rendered};
 
-use super::access::Waiting;
-use super::{Application, ArgoCd, Definition, GROUP, Origin, WAVE, wave_of};
-use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, limits};
+use super::model::{ApplicationSetSpec, Generator, Template};
+use super::{ArgoCd, Definition, GROUP, Origin};
+use crate::engines::{Assembly, Context, limits};
 
 pub(crate) struct ApplicationSet {
     pub(crate) phase: PhaseIndex,
@@ -38,215 +39,138 @@ pub(super) fn add_generated(graph: &mut EventGraph, set: PhaseIndex, new: NewPha
 }
 
 impl ApplicationSet {
+    /// The set, and the Applications that it generates.
     pub(super) fn generate(
         context: &Context,
         assembly: &mut Assembly,
         engine: &ArgoCd,
         phase: PhaseIndex,
-        set: &Definition,
+        definition: &Definition,
     ) -> (ApplicationSet, Vec<Definition>) {
-        let spec = set.object.spec();
-        let dialect = Dialect::of(spec);
+        let spec = ApplicationSetSpec::of(&definition.object);
         let mut generators = Generators {
             context,
-            dialect: &dialect,
-            clusters: engine.clusters.of(context, set.home),
+            dialect: Dialect::of(spec),
+            clusters: engine.clusters.of(context, definition.home),
             outcome: Rendered::default(),
         };
-        let mut generated = Vec::new();
-        let mut room =
+        let room =
             limits::PHASES.saturating_sub(assembly.graph.phases().len() + engine.waiting.len());
-        let mut found = Vec::new();
-        for generator in spec.field("generators").items() {
-            let all = generators.run(generator);
-            if all.len() > room {
-                let reason = format!(
-                    "it would make more than {} phases, the limit",
-                    limits::PHASES
-                );
-                generators
-                    .outcome
-                    .problems
-                    .push(Problem::unread(reason, generator.span));
-                found.clear();
-                break;
-            }
-            room -= all.len();
-            found.push((generator, all));
-        }
-        // A generator that was not read may hold the parameters that the template lacks.
-        let is_partial = generators
-            .outcome
-            .problems
-            .iter()
-            .any(|problem| problem.kind == ProblemKind::Unread);
-        let lacks_clusters =
-            generators.clusters.is_empty() && lists_clusters(spec.field("generators"));
-        for (generator, all) in found {
-            let mut template = spec.field("template").clone();
-            for own in generator
-                .entries()
-                .iter()
-                .filter_map(|entry| entry.value.get("template"))
-            {
-                template::overlay(&mut template, own);
-            }
-            for parameters in all {
-                match application(
-                    &dialect,
-                    &template,
-                    spec.field("templatePatch"),
-                    &parameters,
-                ) {
-                    Ok(object) => generated.push(Definition {
-                        object,
-                        home: set.home,
-                        namespace: set.namespace.clone(),
-                        origin: Origin::Generated(phase),
-                    }),
-                    Err(_) if is_partial => {}
-                    Err(problem) if lacks_clusters => {
-                        let reason = format!(
-                            "no file registers its clusters; list them under `clusters` ({})",
-                            problem.message
-                        );
-                        generators
-                            .outcome
-                            .problems
-                            .push(Problem::unread(reason, problem.span));
-                    }
-                    Err(problem) => generators.outcome.problems.push(problem),
-                }
-            }
+        let batches = run_generators(&mut generators, spec, room);
+        let mut generated = Vec::new();
+        for object in fill_templates(&mut generators, spec, batches) {
+            generated.push(Definition {
+                object,
+                home: definition.home,
+                namespace: definition.namespace.clone(),
+                origin: Origin::Generated(phase),
+            });
         }
         assembly.accept(phase, generators.outcome);
-        (
-            ApplicationSet {
-                phase,
-                object: set.object.clone(),
-                origin: set.origin,
-                home: set.home,
-            },
-            generated,
-        )
-    }
-
-    /// Adds the order that the set enforces, and diagnostics on the order that it does not.
-    pub(super) fn finish(
-        &self,
-        assembly: &mut Assembly,
-        engine: &ArgoCd,
-        applications: &[&Application],
-    ) {
-        // A missing project makes the set Degraded, which holds its parent's wave.
-        let waiting = Waiting {
-            phase: self.phase,
-            home: self.home,
-            holds: assembly.graph.events(self.phase).applied,
+        let set = ApplicationSet {
+            phase,
+            object: definition.object.clone(),
+            origin: definition.origin,
+            home: definition.home,
         };
-        let by_project: IndexMap<_, _> = applications
-            .iter()
-            .map(|application| (application.project(), *application))
-            .collect();
-        by_project
-            .values()
-            .for_each(|application| waiting.need_project(assembly, engine, application));
-
-        let name = assembly.graph.phase(self.phase).name.clone();
-        let inert = |message, span, help| {
-            Diagnostic::new(DiagnosticKind::InertOrder, self.phase, message, span).help(help)
-        };
-        let waved = applications
-            .iter()
-            .find(|application| wave_of(&application.object) != 0);
-        if let Some(application) = waved {
-            let message = format!(
-                "{name} gives its Applications waves, which order nothing, since no sync applies them"
-            );
-            let help = "put the wave on the ApplicationSet itself, split it into one set per wave, or use RollingSync";
-            assembly.diagnostic(inert(
-                message,
-                application.object.annotation(WAVE).span,
-                help,
-            ));
-        }
-        let strategy = self.object.spec().field("strategy");
-        let mut unstepped = applications.to_vec();
-        if strategy.field("type").str() != "RollingSync" {
-            unstepped.retain(|application| !application.is_automated());
-        } else if !engine.settings[&self.home].progressive_syncs {
-            let message = format!(
-                "{name} has RollingSync steps, which Argo CD ignores without progressive syncs"
-            );
-            let help =
-                "set applicationsetcontroller.enable.progressive.syncs in argocd-cmd-params-cm";
-            assembly.diagnostic(inert(message, strategy.field("type").span, help));
-            unstepped.retain(|application| !application.is_automated());
-        } else {
-            self.roll(
-                &mut assembly.graph,
-                strategy.at("rollingSync.steps").items(),
-                &mut unstepped,
-            );
-        }
-        for application in unstepped {
-            let message = format!(
-                "{} is not synced automatically, so it waits for a person",
-                application.object.name()
-            );
-            assembly.diagnostic(Diagnostic::new(
-                DiagnosticKind::Manual,
-                application.phase,
-                message,
-                application.object.name_span(),
-            ));
-        }
-    }
-
-    /// Gates each step's Applications on the step before, and leaves those in no step.
-    fn roll(&self, graph: &mut EventGraph, steps: &[Node], remaining: &mut Vec<&Application>) {
-        let mut previous = graph.events(self.phase).applied;
-        for (number, step) in (1..).zip(steps) {
-            let done = graph.add_event(self.phase);
-            graph.follow(previous, done);
-            for application in remaining.extract_if(.., |application| {
-                selects(step, |key| application.object.label(key).as_str())
-            }) {
-                let (events, name) = (graph.events(application.phase), application.object.name());
-                graph.add_gate(
-                    previous,
-                    events.started,
-                    GateKind::Creates,
-                    format!("is in step {number} of a RollingSync"),
-                    step.span,
-                );
-                graph.add_gate(
-                    events.ready,
-                    done,
-                    GateKind::Awaits,
-                    format!("waits in step {number} for {name} to be healthy"),
-                    step.span,
-                );
-            }
-            previous = done;
-        }
-        graph.follow(previous, graph.events(self.phase).ready);
+        (set, generated)
     }
 }
 
+/// What one generator yields: the parameters of each Application.
+struct Batch<'a> {
+    generator: Generator<'a>,
+    parameter_sets: Vec<Node>,
+}
+
+/// Yields nothing but a blind spot if there would be more than `room` Applications.
+fn run_generators<'a>(
+    generators: &mut Generators<'_>,
+    spec: ApplicationSetSpec<'a>,
+    mut room: usize,
+) -> Vec<Batch<'a>> {
+    let mut batches = Vec::new();
+    for generator in spec.generators() {
+        let parameter_sets = generators.run(generator);
+        if parameter_sets.len() > room {
+            let reason = format!(
+                "it would make more than {} phases, the limit",
+                limits::PHASES
+            );
+            generators
+                .outcome
+                .problems
+                .push(Problem::unread(reason, generator.node.span));
+            return Vec::new();
+        }
+        room -= parameter_sets.len();
+        batches.push(Batch {
+            generator,
+            parameter_sets,
+        });
+    }
+    batches
+}
+
+fn fill_templates(
+    generators: &mut Generators<'_>,
+    spec: ApplicationSetSpec<'_>,
+    batches: Vec<Batch<'_>>,
+) -> Vec<Object> {
+    let lacks_clusters = generators.clusters.is_empty() && spec.lists_clusters();
+    let problems = &mut generators.outcome.problems;
+    let has_blind_spot = problems
+        .iter()
+        .any(|problem| problem.kind == ProblemKind::Unread);
+    let mut applications = Vec::new();
+    for batch in batches {
+        let mut template = spec.template().node.clone();
+        for own in batch.generator.templates() {
+            template::overlay(&mut template, own);
+        }
+        for parameters in batch.parameter_sets {
+            match application(
+                generators.dialect,
+                &template,
+                spec.template_patch(),
+                &parameters,
+            ) {
+                Ok(object) => applications.push(object),
+                // The generator that was not read may hold the parameters that the template lacks,
+                // and its blind spot is reported already.
+                Err(_) if has_blind_spot => {}
+                Err(problem) if lacks_clusters => {
+                    let reason = format!(
+                        "no file registers its clusters; list them under `clusters` ({})",
+                        problem.message
+                    );
+                    problems.push(Problem::unread(reason, problem.span));
+                }
+                Err(problem) => problems.push(problem),
+            }
+        }
+    }
+    applications
+}
+
 fn application(
-    dialect: &Dialect,
+    dialect: Dialect,
     template: &Node,
     patch: &Node,
     parameters: &Node,
 ) -> Result<Object, Problem> {
     let mut node = dialect.fill(template, parameters)?;
     if patch.non_empty().is_some() {
-        let project = node.at("spec.project").clone();
+        // A patch may not change the project (`applicationset/controllers/template/patch.go`).
+        let project = Template::new(&node).spec().written_project().clone();
         template::patch(&mut node, &dialect.fill_document(patch, parameters)?);
         node.slot("spec").set("project", project);
     }
-    let span = node.at("metadata.name").span.or(template.span);
+    let span = Template::new(&node)
+        .metadata()
+        .name()
+        .span
+        .or(template.span);
     node.set(
         "apiVersion",
         Node::string(format!("{GROUP}/v1alpha1"), span),

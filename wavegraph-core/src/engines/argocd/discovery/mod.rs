@@ -1,9 +1,15 @@
 //! Finds the Applications that nothing else in the repository applies.
 //!
-//! This follows references between files and renders only charts, so it is quick but rough. A
-//! candidate that turns out to be applied after all is dropped before it starts.
+//! A *definer* is a file or chart that defines Applications. A *candidate* is what a person could
+//! apply: a definer, or the outermost kustomization that includes one. Candidates form a directed
+//! graph, in which an edge says that one's Applications apply the other. The entry points are the
+//! sources of its condensation: one candidate from each strongly connected component that no edge enters.
+//!
+//! Edges come from the paths that Applications name, without rendering those, so this is quick but
+//! rough. A candidate that turns out to be applied after all is dropped before it starts.
 
 mod references;
+mod targets;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +20,8 @@ use wavegraph_render::kustomize;
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{SourceFile, Sources, path};
 
-use super::{by_hand, doubts, is_definition};
+use super::model::{ApplicationSetSpec, ApplicationSpec};
+use super::{assumptions, by_hand, is_definition};
 use crate::config::Root;
 use crate::engines::Context;
 
@@ -34,152 +41,179 @@ const SIDELINED: [&str; 12] = [
     "tests",
 ];
 
-/// Entry points in two rounds, the first one last: those that lead to other Applications, then any
-/// others that still stand alone.
+/// For each candidate, the candidates that its Applications apply.
+type Applies<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
+
+/// A stack of two groups of entry points. The engine pops a group, and renders all that follows from
+/// it before it pops the next.
+///
+/// On top are those that apply other candidates. Below are those that seem to stand alone: they wait,
+/// because rendering the first group may show that it applies them in a way that was not seen here.
 pub(super) fn entry_points(context: &Context, has_other_engine: bool) -> Vec<Vec<Root>> {
     let sources = context.sources();
     let files = sources.manifests_mentioning("argoproj.io/v1alpha1");
-    let holders: BTreeSet<String> = files
+    let definers: BTreeSet<String> = files
         .par_iter()
-        .filter_map(|file| holder(sources, file))
+        .filter_map(|file| definer(sources, file))
         .collect();
-    if holders.is_empty() {
+    if definers.is_empty() {
         return Vec::new();
     }
-    let references = References::new(context, &holders);
-    let units = references.outermost();
-    let mut reach: BTreeMap<&str, BTreeSet<&str>> = units
+    let references = References::new(context, &definers);
+    let candidates = references.candidates();
+    let mut applies: Applies<'_> = candidates
         .par_iter()
-        .map(|unit| (unit.as_str(), references.applied_by(unit, &units)))
+        .map(|candidate| {
+            (
+                candidate.as_str(),
+                references.applied_by(candidate, &candidates),
+            )
+        })
         .collect();
-    let is_sidelined = |unit: &str| {
-        // Further down, `demo` may well be an environment.
-        unit.split('/').any(|part| SIDELINED.contains(&part))
-            || matches!(unit.split('/').next(), Some("demo" | "demos"))
-            || references.is_commented_out(unit)
-    };
-    if has_other_engine || !reach.keys().all(|unit| is_sidelined(unit)) {
-        reach.retain(|unit, _| !is_sidelined(unit));
+    // If the repository holds nothing but examples, they are what the user wants checked.
+    if has_other_engine
+        || !applies
+            .keys()
+            .all(|candidate| is_sidelined(&references, candidate))
+    {
+        applies.retain(|candidate, _| !is_sidelined(&references, candidate));
     }
 
-    let mut alone = Vec::new();
-    let mut leading = Vec::new();
-    for unit in outermost(&reach, |unit| references.holders_in(unit).count()) {
-        if reach[unit].iter().any(|other| *other != unit) {
-            leading.extend(roots_at(context, unit));
-        } else if !references.is_left_out(unit) {
-            alone.extend(roots_at(context, unit));
+    let mut parents = Vec::new();
+    let mut standalone = Vec::new();
+    for candidate in applied_by_no_other(&applies, &references) {
+        if applies[candidate].iter().any(|other| *other != candidate) {
+            parents.extend(roots_at(context, candidate));
+        } else if !references.is_left_out(candidate) {
+            standalone.extend(roots_at(context, candidate));
         }
     }
-    vec![alone, leading]
+    vec![standalone, parents]
 }
 
-/// The units that no other leads to. Of units that lead to each other, the smallest stands for all.
-fn outermost<'a>(
-    reach: &BTreeMap<&'a str, BTreeSet<&'a str>>,
-    size: impl Fn(&str) -> usize,
-) -> Vec<&'a str> {
-    let units: Vec<_> = reach.keys().copied().collect();
+fn is_sidelined(references: &References<'_>, candidate: &str) -> bool {
+    // Below the top, `demo` may well be the name of an environment.
+    let is_demo = matches!(candidate.split('/').next(), Some("demo" | "demos"));
+    is_demo
+        || candidate.split('/').any(|part| SIDELINED.contains(&part))
+        || references.is_commented_out(candidate)
+}
+
+/// The candidates that no other applies. Of those that apply each other in a cycle, the one with the
+/// fewest definers stands for all.
+fn applied_by_no_other<'a>(applies: &Applies<'a>, references: &References<'_>) -> Vec<&'a str> {
+    let candidates: Vec<_> = applies.keys().copied().collect();
     let mut edges = Vec::new();
-    for (from, applied) in reach.values().enumerate() {
-        let known = applied
-            .iter()
-            .filter_map(|other| units.binary_search(other).ok());
-        edges.extend(known.map(|to| (to, from)));
+    for (parent, children) in applies.values().enumerate() {
+        for child in children {
+            // A child that is not found has been sidelined.
+            if let Ok(child) = candidates.binary_search(child) {
+                edges.push((child, parent));
+            }
+        }
     }
-    let applied_by = Digraph::new(units.len(), edges);
-    let mut groups = applied_by.groups();
-    groups.retain(|group| {
-        group
-            .iter()
-            .flat_map(|&unit| applied_by.edges(unit))
-            .all(|(other, _)| group.contains(&other))
-    });
-    let smallest = |group: Vec<usize>| {
-        group
-            .iter()
-            .map(|&unit| units[unit])
-            .min_by_key(|unit| (size(unit), *unit))
-    };
-    let mut chosen: Vec<_> = groups.into_iter().filter_map(smallest).collect();
+    let parents = Digraph::new(candidates.len(), edges);
+    let mut chosen = Vec::new();
+    for component in parents.groups() {
+        let mut to_parents = component.iter().flat_map(|&member| parents.edges(member));
+        if to_parents.all(|(parent, _)| component.contains(&parent)) {
+            let members = component.iter().map(|&member| candidates[member]);
+            chosen.extend(
+                members.min_by_key(|member| (references.definers_in(member).count(), *member)),
+            );
+        }
+    }
     chosen.sort_unstable();
     chosen
 }
 
-/// The root at `unit`. A chart whose defaults are not enough has one for each of its values files.
-fn roots_at(context: &Context, unit: &str) -> Vec<Root> {
-    let with = |value_files| Root {
-        path: unit.into(),
-        value_files,
+/// The root at `candidate`. A chart whose defaults are not enough has one for each of its values files.
+fn roots_at(context: &Context, candidate: &str) -> Vec<Root> {
+    let sources = context.sources();
+    let plain = Root {
+        path: candidate.into(),
         ..Root::default()
     };
-    let defines_something = |root: &Root| {
-        by_hand::render(context, root)
-            .2
-            .objects
-            .iter()
-            .any(is_definition)
-    };
-    let is_chart = context.sources().is_file(&path::child(unit, "Chart.yaml"));
-    let entries = context.sources().list(unit);
-    let environments = entries.iter().filter(|entry| {
-        entry.name.starts_with("values")
-            && entry.name != "values.yaml"
-            && matches!(path::extension(&entry.name), "yaml" | "yml")
-    });
+    let needs_values = sources.is_file(&path::child(candidate, "Chart.yaml"))
+        && (assumptions::unset_value(context, &plain).is_some()
+            || !defines_something(context, &plain));
+    if !needs_values {
+        return vec![plain];
+    }
     let mut roots = Vec::new();
-    let plain = with(Vec::new());
-    if is_chart && (doubts::unset_value(context, &plain).is_some() || !defines_something(&plain)) {
-        roots.extend(
-            environments
-                .map(|entry| with(vec![entry.name.to_string()]))
-                .filter(defines_something),
-        );
+    for entry in sources.list(candidate).iter() {
+        if is_environment_values(&entry.name) {
+            let root = Root {
+                value_files: vec![entry.name.to_string()],
+                ..plain.clone()
+            };
+            if defines_something(context, &root) {
+                roots.push(root);
+            }
+        }
     }
     if roots.is_empty() { vec![plain] } else { roots }
 }
 
+/// Whether a chart's file is named like `values-production.yaml`.
+fn is_environment_values(name: &str) -> bool {
+    name.starts_with("values")
+        && name != "values.yaml"
+        && matches!(path::extension(name), "yaml" | "yml")
+}
+
+fn defines_something(context: &Context, root: &Root) -> bool {
+    by_hand::render(context, root)
+        .rendered
+        .objects
+        .iter()
+        .any(is_definition)
+}
+
 /// The file itself if it defines an Application, or the chart whose template it is.
-fn holder(sources: &Sources, file: &SourceFile) -> Option<String> {
-    let is_templates = |directory: &&str| {
-        path::file_name(directory) == "templates"
-            && sources.is_file(&path::child(path::parent(directory), "Chart.yaml"))
-    };
-    if let Some(templates) = path::ancestors(&file.path).find(is_templates) {
-        let names_kind = |line: &str| {
-            line.strip_prefix("kind:").is_some_and(|kind| {
-                matches!(
-                    kind.trim().trim_matches(['"', '\'']),
-                    "Application" | "ApplicationSet"
-                )
-            })
-        };
+fn definer(sources: &Sources, file: &SourceFile) -> Option<String> {
+    if let Some(chart) = chart_of_template(sources, &file.path) {
+        // A template is not YAML yet, so only its text can be searched.
         return file
             .text
             .lines()
-            .any(names_kind)
-            .then(|| path::parent(templates).to_owned());
+            .any(names_definition_kind)
+            .then(|| chart.to_owned());
     }
-    let is_index =
-        kustomize::file_in(sources, path::parent(&file.path)).as_ref() == Some(&file.path);
-    let is_whole = |object: Object| {
-        is_definition(&object)
-            && object
-                .spec()
-                .entries()
-                .iter()
-                .any(|entry| matches!(entry.key.as_str(), "destination" | "generators"))
-    };
+    // An Application in a kustomization is a patch.
+    if kustomize::file_in(sources, path::parent(&file.path)).as_ref() == Some(&file.path) {
+        return None;
+    }
     let parsed = file.yaml();
+    // A file with a syntax error counts, so that the error is reported. Another tool's template does not.
     let is_broken = parsed.error.is_some()
         && file.text.contains("\nkind: Application")
         && !file.text.contains("{{");
-    (!is_index
-        && (is_broken
-            || parsed
-                .documents
-                .iter()
-                .flat_map(Object::all_in)
-                .any(is_whole)))
-    .then(|| file.path.clone())
+    let mut objects = parsed.documents.iter().flat_map(Object::all_in);
+    (is_broken || objects.any(|object| is_whole_definition(&object))).then(|| file.path.clone())
+}
+
+/// The chart in whose `templates` directory `file` lies.
+fn chart_of_template<'a>(sources: &Sources, file: &'a str) -> Option<&'a str> {
+    path::ancestors(file)
+        .filter(|directory| path::file_name(directory) == "templates")
+        .map(path::parent)
+        .find(|chart| sources.is_file(&path::child(chart, "Chart.yaml")))
+}
+
+fn names_definition_kind(line: &str) -> bool {
+    let Some(kind) = line.strip_prefix("kind:") else {
+        return false;
+    };
+    matches!(
+        kind.trim().trim_matches(['"', '\'']),
+        "Application" | "ApplicationSet"
+    )
+}
+
+/// Whether it has the field that Argo CD requires, and that a patch usually lacks.
+fn is_whole_definition(object: &Object) -> bool {
+    is_definition(object)
+        && (ApplicationSpec::of(object).has_destination()
+            || ApplicationSetSpec::of(object).has_generators())
 }

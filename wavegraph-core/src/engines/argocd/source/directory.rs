@@ -1,104 +1,145 @@
-//! A directory of plain manifests.
+//! A directory of plain manifests (`findManifests` in `reposerver/repository/repository.go`).
 
 use rayon::prelude::*;
 use wavegraph_source::manifest::{Object, Problem, Rendered};
-use wavegraph_source::{Node, ReadError, Span, path};
+use wavegraph_source::{Node, ReadError, Sources, Span, path};
 
 use crate::engines::Context;
+use crate::engines::argocd::model::DirectoryOptions;
 use crate::engines::argocd::pattern::Pattern;
+
+/// Which files of a directory are read. By default, all that lie directly in it.
+#[derive(Clone, Copy, Default)]
+pub(in crate::engines::argocd) struct FileSelection<'a> {
+    recurse: bool,
+    include: Option<&'a str>,
+    exclude: Option<&'a str>,
+}
+
+impl<'a> From<DirectoryOptions<'a>> for FileSelection<'a> {
+    fn from(options: DirectoryOptions<'a>) -> Self {
+        FileSelection {
+            recurse: options.recurse(),
+            include: options.include(),
+            exclude: options.exclude(),
+        }
+    }
+}
+
+impl FileSelection<'_> {
+    pub(in crate::engines::argocd) fn recursive() -> Self {
+        FileSelection {
+            recurse: true,
+            ..Self::default()
+        }
+    }
+
+    fn files_in(self, sources: &Sources, directory: &str) -> Vec<String> {
+        let mut files = if self.recurse {
+            sources.walk(directory)
+        } else {
+            let entries = sources.list(directory);
+            entries
+                .iter()
+                .map(|entry| path::child(directory, &entry.name))
+                .collect()
+        };
+        let include = self.include.map(Pattern::loose);
+        let exclude = self.exclude.map(Pattern::loose);
+        files.retain(|file| {
+            let relative = path::within(directory, file).unwrap_or(file);
+            matches!(path::extension(file), "yaml" | "yml" | "json" | "jsonnet")
+                && !exclude
+                    .as_ref()
+                    .is_some_and(|pattern| pattern.matches(relative))
+                && include
+                    .as_ref()
+                    .is_none_or(|pattern| pattern.matches(relative))
+                && !sources.is_directory(file)
+        });
+        files
+    }
+}
 
 pub(in crate::engines::argocd) fn render(
     context: &Context,
     directory: &str,
-    options: &Node,
+    selection: FileSelection<'_>,
 ) -> Rendered {
     let sources = context.sources();
-    let mut files = if options.field("recurse").is_true() {
-        sources.walk(directory)
-    } else {
-        let entries = sources.list(directory);
-        entries
-            .iter()
-            .map(|entry| path::child(directory, &entry.name))
-            .collect()
-    };
-    let [include, exclude] =
-        ["include", "exclude"].map(|key| options.field(key).non_empty().map(Pattern::loose));
-    files.retain(|file| {
-        let relative = path::within(directory, file).unwrap_or(file);
-        matches!(path::extension(file), "yaml" | "yml" | "json" | "jsonnet")
-            && !exclude
-                .as_ref()
-                .is_some_and(|pattern| pattern.matches(relative))
-            && include
-                .as_ref()
-                .is_none_or(|pattern| pattern.matches(relative))
-            && !sources.is_directory(file)
-    });
+    let files = selection.files_in(sources, directory);
+    // Most manifests are too small to be worth a task each.
     let renders: Vec<_> = files
         .par_iter()
         .with_min_len(32)
-        .map(|file| render_file(context, file))
+        .map(|file| render_file(sources, file))
         .collect();
-    renders
-        .into_iter()
-        .fold(Rendered::default(), |mut all, one| {
-            all.absorb(one);
-            all
-        })
+    let mut all = Rendered::default();
+    for rendered in renders {
+        all.absorb(rendered);
+    }
+    all
 }
 
-fn render_file(context: &Context, file: &str) -> Rendered {
-    let shown = || context.sources().shown(file);
-    let source = match context.sources().file(file) {
+fn render_file(sources: &Sources, file: &str) -> Rendered {
+    let source = match sources.file(file) {
         Ok(source) => source,
         // Argo CD passes over a link that leads nowhere.
         Err(ReadError::Missing) => return Rendered::default(),
-        Err(error) => return Rendered::failed(Problem::unreadable(&shown(), &error, Span::NONE)),
+        Err(error) => {
+            return Rendered::failed(Problem::unreadable(
+                &sources.shown(file),
+                &error,
+                Span::NONE,
+            ));
+        }
     };
     if source.text.contains("+argocd:skip-file-rendering") {
         return Rendered::default();
     }
     if path::extension(file) == "jsonnet" {
-        return Rendered::failed(Problem::unread(
-            format!("{} is Jsonnet, which wavegraph does not run", shown()),
-            source.head(),
-        ));
+        let reason = format!(
+            "{} is Jsonnet, which wavegraph does not run",
+            sources.shown(file)
+        );
+        return Rendered::failed(Problem::unread(reason, source.head()));
     }
     let parsed = source.yaml();
-    let is_object = |object: &Object| !object.kind().is_empty() && !object.api_version().is_empty();
-    let objects = parsed
-        .documents
-        .iter()
-        .flat_map(Object::all_in)
-        .filter(is_object);
+    let problem = match &parsed.error {
+        Some(error) => Some(Problem::from(error.clone())),
+        None => document_without_kind(&parsed.documents),
+    };
+    // Argo CD takes a file that it cannot decode for something other than a manifest, and passes over
+    // it. It fails only if the file resembles a manifest, or is invalid JSON.
+    let is_invalid_json = path::extension(file) == "json" && parsed.error.is_some();
+    if problem.is_some() && !resembles_manifest(&source.text) && !is_invalid_json {
+        return Rendered::default();
+    }
+    let objects = parsed.documents.iter().flat_map(Object::all_in);
     let mut rendered = Rendered {
-        objects: objects.collect(),
+        objects: objects.filter(has_type).collect(),
         ..Rendered::default()
     };
-    let kindless = parsed
-        .documents
-        .iter()
-        .find(|document| document.field("kind").non_empty().is_none());
-    let problem = parsed.error.clone().map(Problem::from).or_else(|| {
-        Some(Problem::refused(
-            "this document has no kind",
-            kindless?.span,
-        ))
-    });
-    if problem.is_some() {
-        // Argo CD passes over a file that it cannot read, unless the file resembles a manifest.
-        if !["apiVersion:", "kind:", "metadata:"]
-            .iter()
-            .all(|key| source.text.contains(key))
-            && (path::extension(file) != "json" || parsed.error.is_none())
-        {
-            return Rendered::default();
-        }
-        rendered.problems.extend(problem);
-    }
+    rendered.problems.extend(problem);
     rendered
         .problems
         .extend(Problem::of_lost_separator(&source));
     rendered
+}
+
+fn document_without_kind(documents: &[Node]) -> Option<Problem> {
+    let document = documents
+        .iter()
+        .find(|document| document.field("kind").non_empty().is_none())?;
+    Some(Problem::refused("this document has no kind", document.span))
+}
+
+fn resembles_manifest(text: &str) -> bool {
+    ["apiVersion:", "kind:", "metadata:"]
+        .iter()
+        .all(|key| text.contains(key))
+}
+
+fn has_type(object: &Object) -> bool {
+    !object.kind().is_empty() && !object.api_version().is_empty()
 }

@@ -1,83 +1,76 @@
-//! A source's chart, and the release that Argo CD makes of it.
+//! A source's chart, and the release that Argo CD makes of it (`helmTemplate` in
+//! `reposerver/repository/repository.go`).
 
 use wavegraph_render::helm::{self, ChartSource, Release};
-use wavegraph_source::Node;
 use wavegraph_source::manifest::{Delivery, ProblemKind, Rendered};
 
-use super::{Source, values};
+use super::{Request, make_blind_spots, values};
+use crate::engines::argocd::model::{ApplicationSpec, Source};
 
 /// The chart that a source names in a Helm or OCI repository.
-pub(super) fn remote_chart(source: &Node) -> Option<ChartSource> {
-    let url = source.field("repoURL").str().trim_end_matches('/');
-    let (repository, name) = match source.field("chart").non_empty() {
+pub(super) fn remote_chart(source: Source<'_>) -> Option<ChartSource> {
+    let url = source.repo_url().str().trim_end_matches('/');
+    let (repository, name) = match source.chart().non_empty() {
         Some(name) => (url, name),
         None if url.starts_with("oci://") => url.rsplit_once('/')?,
         None => return None,
     };
+    // With `chart`, Argo CD wants an OCI registry written without its scheme.
     let repository = if repository.contains("://") {
         repository.into()
     } else {
         format!("oci://{repository}")
     };
-    let version = source.field("targetRevision").text().unwrap_or_default();
     Some(ChartSource::Remote {
         repository,
         name: name.into(),
-        version: version.into_owned(),
+        version: source.revision().into_owned(),
     })
 }
 
-pub(super) fn render(source: &Source<'_>, chart: ChartSource) -> Rendered {
+pub(super) fn render(request: Request<'_>, chart: ChartSource) -> Rendered {
+    let options = request.source.helm();
     let mut rendered = Rendered::default();
-    let release = release(source, chart, &mut rendered);
-    let mut chart = helm::render(&source.context.renderer, &release);
-    // With values missing, the chart's own complaints would be about what wavegraph could not see.
-    chart
-        .problems
-        .retain(|problem| rendered.problems.is_empty() || problem.kind == ProblemKind::Unread);
-    // Or about a version of Kubernetes other than the one that it is told of.
-    if !source.settings.at("helm.kubeVersion").is_null() {
-        chart
+    let release = release(request, chart, &mut rendered);
+    let mut output = helm::render(&request.context.renderer, &release);
+    // If some values could not be read, the chart may fail only because it lacks them.
+    if !rendered.problems.is_empty() {
+        output
             .problems
-            .iter_mut()
-            .for_each(|problem| problem.kind = ProblemKind::Unread);
+            .retain(|problem| problem.kind == ProblemKind::Unread);
     }
-    if source.settings.at("helm.skipCrds").is_true() {
-        chart
+    // The chart was not rendered for this version of Kubernetes, and may fail only for that reason.
+    if !options.kube_version().is_null() {
+        make_blind_spots(&mut output.problems);
+    }
+    if options.skip_crds() {
+        output
             .objects
             .retain(|object| object.delivery != Delivery::CrdDirectory);
     }
-    rendered.absorb(chart);
+    rendered.absorb(output);
     rendered
 }
 
 /// What Argo CD would give `helm template`. `rendered` gets the values that could not be read.
-pub(super) fn release(source: &Source<'_>, chart: ChartSource, rendered: &mut Rendered) -> Release {
-    let Source {
+fn release(request: Request<'_>, chart: ChartSource, rendered: &mut Rendered) -> Release {
+    let Request {
         application,
-        settings,
+        source,
         ..
-    } = source;
-    let options = settings.field("helm");
-    let destination = application.spec().at("destination.namespace");
+    } = request;
+    let options = source.helm();
+    let destination = ApplicationSpec::of(application).destination();
+    let namespace = options.namespace().or(destination.namespace().non_empty());
     Release {
-        name: options
-            .field("releaseName")
-            .non_empty()
-            .unwrap_or(application.name())
-            .into(),
-        namespace: options
-            .field("namespace")
-            .non_empty()
-            .or(destination.non_empty())
-            .unwrap_or("default")
-            .into(),
-        values: values::of(source, &chart, rendered),
-        span: settings
-            .field("chart")
+        name: options.release_name().unwrap_or(application.name()).into(),
+        namespace: namespace.unwrap_or("default").into(),
+        values: values::of(request, &chart, rendered),
+        span: source
+            .chart()
             .span
-            .or(settings.field("path").span)
-            .or(settings.span),
+            .or(source.path().span)
+            .or(source.node.span),
         chart,
     }
 }

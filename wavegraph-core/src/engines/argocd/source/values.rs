@@ -1,243 +1,250 @@
-//! The values that a source gives its chart.
+//! The values that a source gives its chart (`helmTemplate` and `getResolvedValueFiles` in
+//! `reposerver/repository/repository.go`).
 
 use wavegraph_render::helm::{self, ChartSource};
 use wavegraph_render::repositories::is_main_line;
 use wavegraph_source::manifest::{Problem, Rendered};
-use wavegraph_source::{Node, ReadError, path, yaml};
+use wavegraph_source::{Node, ReadError, Sources, path, yaml};
 
-use super::{Source, is_placeholder, sources_of};
+use super::{Request, is_placeholder};
+use crate::engines::argocd::model::{ApplicationSpec, HelmParameter, Source};
 use crate::engines::argocd::pattern::Pattern;
 
-/// Files, then inline values, then parameters. `rendered` gets what could not be read.
-pub(super) fn of(source: &Source<'_>, chart: &ChartSource, rendered: &mut Rendered) -> Vec<Node> {
-    let options = source.settings.field("helm");
+/// How the variables of Argo CD's build environment start.
+const VARIABLE_PREFIX: &str = "ARGOCD_APP_";
+
+/// Layers of values, of which later ones win: files, then inline values, then parameters.
+/// `rendered` gets what could not be read.
+pub(super) fn of(request: Request<'_>, chart: &ChartSource, rendered: &mut Rendered) -> Vec<Node> {
+    let options = request.source.helm();
     let mut reader = Reader {
-        source,
+        request,
         chart,
         rendered,
     };
-    let mut values = reader.files(options.field("valueFiles").items());
-    let inline = options
-        .get("valuesObject")
-        .filter(|object| object.is_mapping())
-        .unwrap_or(options.field("values"));
-    match inline
-        .as_str()
-        .map(|_| yaml::parse_embedded(source.context.sources(), inline).merged())
-    {
-        Some(Ok(parsed)) => values.push(parsed),
-        Some(Err(error)) => reader.rendered.problems.push(error.into()),
-        None => values.push(inline.clone()),
+    let mut values = reader.read_files(options.value_files());
+    let inline = options.inline_values();
+    if inline.as_str().is_none() {
+        values.push(inline.clone());
+    } else {
+        match yaml::parse_embedded(request.context.sources(), inline).merged() {
+            Ok(parsed) => values.push(parsed),
+            Err(error) => reader.rendered.problems.push(error.into()),
+        }
     }
     values.retain(Node::is_mapping);
-    let [parameters, from_files] =
-        ["parameters", "fileParameters"].map(|key| options.field(key).items());
-    for parameter in parameters {
-        let [name, value, as_string] =
-            ["name", "value", "forceString"].map(|key| parameter.field(key));
-        let filled = value
-            .str()
-            .contains(ENVIRONMENT)
-            .then(|| Node::string(reader.expand(value.str()), value.span));
+    for parameter in options.parameters() {
+        let value = parameter_value(request, parameter);
         helm::set_over(
             &mut values,
-            name.str(),
-            filled.as_ref().unwrap_or(value),
-            as_string.is_true(),
+            parameter.name(),
+            &value,
+            parameter.force_string(),
         );
     }
-    for parameter in from_files {
-        match reader.content(parameter.field("path")) {
-            Ok(text) => helm::set_over(&mut values, parameter.field("name").str(), &text, true),
+    for parameter in options.file_parameters() {
+        match reader.escaped_text(parameter.path()) {
+            Ok(text) => helm::set_over(&mut values, parameter.name(), &text, true),
             Err(problem) => reader.rendered.problems.push(problem),
         }
     }
     values
 }
 
-/// How the variables of Argo CD's build environment start.
-const ENVIRONMENT: &str = "ARGOCD_APP_";
+fn parameter_value(request: Request<'_>, parameter: HelmParameter<'_>) -> Node {
+    let value = parameter.value();
+    if value.str().contains(VARIABLE_PREFIX) {
+        Node::string(expand_variables(request, value.str()), value.span)
+    } else {
+        value.clone()
+    }
+}
+
+/// Fills in the variables of the build environment (`newEnv`) that are known without a commit.
+fn expand_variables(request: Request<'_>, text: &str) -> String {
+    let mut text = text.to_owned();
+    if !text.contains(VARIABLE_PREFIX) {
+        return text;
+    }
+    let Request {
+        application,
+        source,
+        ..
+    } = request;
+    let spec = ApplicationSpec::of(application);
+    // NAMESPACE must be replaced before NAME, which would match its first letters.
+    let variables = [
+        ("NAMESPACE", spec.destination().namespace().str()),
+        ("NAME", application.name()),
+        ("PROJECT_NAME", spec.written_project().str()),
+        ("SOURCE_PATH", source.path().str()),
+        ("SOURCE_REPO_URL", source.repo_url().str()),
+        ("SOURCE_TARGET_REVISION", source.target_revision().str()),
+    ];
+    for (name, value) in variables {
+        text = text
+            .replace(&format!("${{{VARIABLE_PREFIX}{name}}}"), value)
+            .replace(&format!("${VARIABLE_PREFIX}{name}"), value);
+    }
+    text
+}
 
 struct Reader<'a> {
-    source: &'a Source<'a>,
+    request: Request<'a>,
     chart: &'a ChartSource,
     rendered: &'a mut Rendered,
 }
 
-/// A file or glob that an entry names.
-struct Named<'a> {
+/// The file or glob that an entry of `valueFiles` or `fileParameters` names.
+struct Located<'a> {
     path: String,
     entry: &'a Node,
-    /// The revision that it is read at, if that is not the work tree's.
+    /// The revision that Argo CD reads it at, if that is not the work tree's.
     other_revision: Option<String>,
 }
 
-fn unread(entry: &Node, why: &str) -> Problem {
-    Problem::unread(format!("the values file {} {why}", entry.str()), entry.span)
+/// An entry of the form `$name/path`, which lies in the repository of the source with that `ref`.
+struct Borrowed<'a> {
+    lender: Source<'a>,
+    path: &'a str,
+}
+
+impl<'a> Borrowed<'a> {
+    fn parse(spec: ApplicationSpec<'a>, entry: &'a str) -> Option<Borrowed<'a>> {
+        let (name, path) = entry.strip_prefix('$')?.split_once('/')?;
+        let lender = spec.sources().find(|source| source.reference() == name)?;
+        Some(Borrowed { lender, path })
+    }
 }
 
 impl Reader<'_> {
-    fn expand(&self, text: &str) -> String {
-        let Source {
-            application,
-            settings,
-            ..
-        } = self.source;
-        // NAMESPACE goes before NAME, which is its start.
-        let variables = [
-            (
-                "NAMESPACE",
-                application.spec().at("destination.namespace").str(),
-            ),
-            ("NAME", application.name()),
-            ("PROJECT_NAME", application.spec().field("project").str()),
-            ("SOURCE_PATH", settings.field("path").str()),
-            ("SOURCE_REPO_URL", settings.field("repoURL").str()),
-            (
-                "SOURCE_TARGET_REVISION",
-                settings.field("targetRevision").str(),
-            ),
-        ];
-        variables
-            .iter()
-            .filter(|_| text.contains(ENVIRONMENT))
-            .fold(text.to_owned(), |text, (key, value)| {
-                text.replace(&format!("${{{ENVIRONMENT}{key}}}"), value)
-                    .replace(&format!("${ENVIRONMENT}{key}"), value)
-            })
-    }
-
     fn may_be_missing(&self) -> bool {
-        self.source
-            .settings
-            .at("helm.ignoreMissingValueFiles")
-            .is_true()
+        self.request.source.helm().ignore_missing_value_files()
     }
 
-    fn files(&mut self, entries: &[Node]) -> Vec<Node> {
-        let (sources, mut named, mut values) =
-            (self.source.context.sources(), Vec::new(), Vec::new());
+    fn read_files(&mut self, entries: &[Node]) -> Vec<Node> {
+        let mut all = Vec::new();
         for entry in entries {
             match self.locate(entry) {
-                Ok(found) => named.extend(found),
+                Ok(located) => all.extend(located),
                 Err(problem) => self.rendered.problems.push(problem),
             }
         }
-        for one in &named {
-            let mut files = vec![one.path.clone()];
-            if let Some(wildcard) = one.path.find(['*', '?', '[']) {
-                let pattern = Pattern::by_part(&one.path);
-                files = sources.walk(path::parent(&one.path[..=wildcard]));
-                // A file that is also listed by name keeps that place.
-                files.retain(|file| {
-                    pattern.matches(file) && named.iter().all(|other| other.path != *file)
-                });
-            }
-            for file in files {
+        let sources = self.request.context.sources();
+        let mut values = Vec::new();
+        for located in &all {
+            for file in located.files(sources, &all) {
                 let read = match sources.file(&file) {
                     Ok(found) => found.yaml().merged().map_err(Problem::from),
                     Err(ReadError::Missing) if self.may_be_missing() => continue,
-                    Err(error) => Err(self.unreadable(one, &file, &error)),
+                    Err(error) => Err(located.unreadable(sources, &file, &error)),
                 };
-                values.extend(read.map_err(|problem| self.rendered.problems.push(problem)));
+                match read {
+                    Ok(layer) => values.push(layer),
+                    Err(problem) => self.rendered.problems.push(problem),
+                }
             }
         }
         values
     }
 
-    /// A file's text, escaped for `helm::set_over`.
-    fn content(&mut self, entry: &Node) -> Result<Node, Problem> {
-        let named = self
+    /// A file's text, escaped so that `helm::set_over` takes it literally.
+    fn escaped_text(&mut self, entry: &Node) -> Result<Node, Problem> {
+        let located = self
             .locate(entry)?
             .ok_or_else(|| unread(entry, "cannot be found"))?;
-        let file = self.source.context.sources().file(&named.path);
-        let file = file.map_err(|error| self.unreadable(&named, &named.path, &error))?;
-        Ok(Node::string(
-            file.text.replace('\\', "\\\\").replace('{', "\\{"),
-            entry.span,
-        ))
-    }
-
-    fn unreadable(&self, named: &Named<'_>, file: &str, error: &ReadError) -> Problem {
-        match &named.other_revision {
-            Some(revision) if *error == ReadError::Missing => unread(
-                named.entry,
-                &format!("is not here, but may be at {revision}"),
-            ),
-            _ => {
-                let what = format!(
-                    "the values file {}",
-                    self.source.context.sources().shown(file)
-                );
-                Problem::unreadable(&what, error, named.entry.span)
-            }
-        }
+        let sources = self.request.context.sources();
+        let file = sources
+            .file(&located.path)
+            .map_err(|error| located.unreadable(sources, &located.path, &error))?;
+        let escaped = file.text.replace('\\', "\\\\").replace('{', "\\{");
+        Ok(Node::string(escaped, entry.span))
     }
 
     /// `None` for an entry that adds nothing.
-    fn locate<'e>(&mut self, entry: &'e Node) -> Result<Option<Named<'e>>, Problem> {
-        let (
-            Source {
-                context,
-                application,
-                settings,
-            },
-            written,
-        ) = (self.source, entry.str());
-        let by_reference = written
-            .strip_prefix('$')
-            .and_then(|rest| rest.split_once('/'))
-            .and_then(|(name, inside)| {
-                let mut sources = sources_of(application.spec()).iter();
-                Some((
-                    sources.find(|other| other.field("ref").str() == name)?,
-                    inside,
-                ))
-            });
-        let revision = by_reference
-            .map_or(settings, |(other, _)| other)
-            .field("targetRevision");
-        let revision = revision.text().unwrap_or_default();
-        let (base, inside) = match (by_reference, self.chart) {
-            (Some((other, inside)), _) => {
-                let top = context.repositories.find(
-                    &context.renderer,
-                    other.field("repoURL").str(),
-                    &revision,
-                );
-                let top = top.map_err(|remote| self.rendered.remotes.push(remote));
-                (
-                    top.map_err(|()| unread(entry, "is in another repository"))?,
-                    inside,
-                )
-            }
-            _ if written.contains("://") => return Err(unread(entry, "is behind a URL")),
-            (None, ChartSource::Local(directory)) if written.starts_with('/') => {
-                (path::top(directory).to_owned(), written)
-            }
-            (None, ChartSource::Local(directory)) => (directory.clone(), written),
-            (None, _) if written == "values.yaml" => return Ok(None),
-            (None, _) => return Err(unread(entry, "is inside the remote chart")),
+    fn locate<'e>(&mut self, entry: &'e Node) -> Result<Option<Located<'e>>, Problem> {
+        let written = entry.str();
+        let borrowed = Borrowed::parse(ApplicationSpec::of(self.request.application), written);
+        let (source, relative) = match &borrowed {
+            Some(borrowed) => (borrowed.lender, borrowed.path),
+            None => (self.request.source, written),
         };
-        let inside = self.expand(inside);
-        if is_placeholder(&inside) {
+        let base = match self.chart {
+            _ if borrowed.is_some() => self.top_of(source, entry)?,
+            _ if written.contains("://") => return Err(unread(entry, "is behind a URL")),
+            ChartSource::Local(directory) if written.starts_with('/') => {
+                path::top(directory).to_owned()
+            }
+            ChartSource::Local(directory) => directory.clone(),
+            // These are the remote chart's defaults, which apply anyway.
+            _ if written == "values.yaml" => return Ok(None),
+            _ => return Err(unread(entry, "is inside the remote chart")),
+        };
+        let relative = expand_variables(self.request, relative);
+        if is_placeholder(&relative) {
             return if self.may_be_missing() {
                 Ok(None)
             } else {
                 Err(unread(entry, "holds a placeholder"))
             };
         }
-        let path = path::join(&base, &inside).ok_or_else(|| {
-            Problem::refused(
-                format!("the values file {written} lies outside the repository"),
-                entry.span,
-            )
-        })?;
+        let Some(path) = path::join(&base, &relative) else {
+            let reason = format!("the values file {written} lies outside the repository");
+            return Err(Problem::refused(reason, entry.span));
+        };
+        let revision = source.revision();
         let is_other_revision = path::top(&base).is_empty() && !is_main_line(&revision);
-        Ok(Some(Named {
+        Ok(Some(Located {
             path,
             entry,
             other_revision: is_other_revision.then(|| revision.into_owned()),
         }))
     }
+
+    /// The directory that holds the repository from which `entry` borrows a file.
+    fn top_of(&mut self, lender: Source<'_>, entry: &Node) -> Result<String, Problem> {
+        let context = self.request.context;
+        match context.repositories.find(
+            &context.renderer,
+            lender.repo_url().str(),
+            &lender.revision(),
+        ) {
+            Ok(top) => Ok(top),
+            Err(remote) => {
+                self.rendered.remotes.push(remote);
+                Err(unread(entry, "is in another repository"))
+            }
+        }
+    }
+}
+
+impl Located<'_> {
+    /// The file itself, or what the glob matches. A file that `all` also lists by name is read at that
+    /// place in the order, and not here.
+    fn files(&self, sources: &Sources, all: &[Located<'_>]) -> Vec<String> {
+        let Some(wildcard) = self.path.find(['*', '?', '[']) else {
+            return vec![self.path.clone()];
+        };
+        let pattern = Pattern::by_part(&self.path);
+        let mut files = sources.walk(path::parent(&self.path[..=wildcard]));
+        files.retain(|file| pattern.matches(file) && all.iter().all(|other| other.path != *file));
+        files
+    }
+
+    fn unreadable(&self, sources: &Sources, file: &str, error: &ReadError) -> Problem {
+        if let Some(revision) = &self.other_revision
+            && *error == ReadError::Missing
+        {
+            return unread(
+                self.entry,
+                &format!("is not here, but may be at {revision}"),
+            );
+        }
+        let what = format!("the values file {}", sources.shown(file));
+        Problem::unreadable(&what, error, self.entry.span)
+    }
+}
+
+fn unread(entry: &Node, why: &str) -> Problem {
+    Problem::unread(format!("the values file {} {why}", entry.str()), entry.span)
 }

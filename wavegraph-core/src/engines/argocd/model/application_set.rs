@@ -1,0 +1,257 @@
+//! An ApplicationSet's `spec`. It follows `pkg/apis/application/v1alpha1/applicationset_types.go`.
+
+use std::borrow::Cow;
+
+use wavegraph_source::Node;
+use wavegraph_source::manifest::Object;
+
+use super::view::{FromNode, List, view};
+use super::{ApplicationSpec, ObjectMeta};
+
+const GENERATORS: &str = "generators";
+const TEMPLATE: &str = "template";
+const SELECTOR: &str = "selector";
+const GIT: &str = "git";
+const CLUSTERS: &str = "clusters";
+const MATRIX: &str = "matrix";
+const MERGE: &str = "merge";
+
+view! {
+    /// `ApplicationSetSpec`.
+    ApplicationSetSpec<'a> {
+        written_generators: &'a Node = GENERATORS,
+        template: Template<'a> = TEMPLATE,
+        /// YAML text, itself a template, that is merged into each Application.
+        template_patch: &'a Node = "templatePatch",
+        go_template: bool = "goTemplate",
+        go_template_options: &'a Node = "goTemplateOptions",
+        strategy: Strategy<'a> = "strategy",
+    }
+}
+
+impl<'a> ApplicationSetSpec<'a> {
+    pub(crate) fn of(set: &'a Object) -> Self {
+        Self::new(set.spec())
+    }
+
+    /// Whether the key is written at all, even without a value.
+    pub(crate) fn has_generators(self) -> bool {
+        self.node.get(GENERATORS).is_some()
+    }
+
+    pub(crate) fn generators(self) -> List<'a, Generator<'a>> {
+        FromNode::from_node(self.written_generators())
+    }
+
+    /// Its generators and those nested in them, breadth first.
+    pub(crate) fn all_generators(self) -> Vec<Generator<'a>> {
+        let mut all: Vec<_> = self.generators().collect();
+        let mut next = 0;
+        while let Some(&generator) = all.get(next) {
+            all.extend(generator.matrix().generators());
+            all.extend(generator.merge().generators());
+            next += 1;
+        }
+        all
+    }
+
+    /// Whether a generator, at any depth, goes through the registered clusters.
+    pub(crate) fn lists_clusters(self) -> bool {
+        self.all_generators()
+            .iter()
+            .any(|generator| generator.node.get(CLUSTERS).is_some())
+    }
+}
+
+view! {
+    /// `ApplicationSetTemplate`, before or after it is filled in.
+    Template<'a> {
+        metadata: ObjectMeta<'a> = "metadata",
+        spec: ApplicationSpec<'a> = "spec",
+    }
+}
+
+view! {
+    /// `ApplicationSetStrategy`.
+    Strategy<'a> {
+        /// The default is `AllAtOnce`.
+        kind: &'a Node = "type",
+        rolling_sync: RollingSync<'a> = "rollingSync",
+    }
+}
+
+impl Strategy<'_> {
+    pub(crate) fn is_rolling_sync(self) -> bool {
+        self.kind().str() == "RollingSync"
+    }
+}
+
+view! {
+    /// `ApplicationSetRolloutStrategy`.
+    RollingSync<'a> {
+        steps: List<'a, RolloutStep<'a>> = "steps",
+    }
+}
+
+view! {
+    /// `ApplicationSetRolloutStep`. Its `matchExpressions` make its node a label selector.
+    RolloutStep<'a> {}
+}
+
+view! {
+    /// `ApplicationSetGenerator`, or its nested form: one kind of generator, and perhaps a selector.
+    Generator<'a> {
+        matrix: MatrixGenerator<'a> = MATRIX,
+        merge: MergeGenerator<'a> = MERGE,
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum GeneratorKind<'a> {
+    List(ListGenerator<'a>),
+    Git(GitGenerator<'a>),
+    Clusters(ClusterGenerator<'a>),
+    Matrix(MatrixGenerator<'a>),
+    Merge(MergeGenerator<'a>),
+    /// The key of any other, such as `pullRequest`. These all ask a running service.
+    Other(&'a str),
+}
+
+impl<'a> Generator<'a> {
+    /// The key of the extra parameters that a generator adds to its own.
+    pub(crate) const VALUES: &'static str = "values";
+    /// The kinds that have [`Self::VALUES`], of those that wavegraph runs.
+    pub(crate) const KINDS_WITH_VALUES: [&'static str; 2] = [GIT, CLUSTERS];
+
+    /// The first kind that is written.
+    pub(crate) fn kind(self) -> Option<GeneratorKind<'a>> {
+        let entry = self
+            .node
+            .entries()
+            .iter()
+            .find(|entry| entry.key != SELECTOR)?;
+        let node = &entry.value;
+        Some(match entry.key.as_str() {
+            "list" => GeneratorKind::List(ListGenerator::new(node)),
+            GIT => GeneratorKind::Git(GitGenerator::new(node)),
+            CLUSTERS => GeneratorKind::Clusters(ClusterGenerator::new(node)),
+            MATRIX => GeneratorKind::Matrix(MatrixGenerator::new(node)),
+            MERGE => GeneratorKind::Merge(MergeGenerator::new(node)),
+            other => GeneratorKind::Other(other),
+        })
+    }
+
+    pub(crate) fn git(self) -> Option<GitGenerator<'a>> {
+        self.node.get(GIT).map(GitGenerator::new)
+    }
+
+    /// A label selector that filters the generated parameters.
+    pub(crate) fn selector(self) -> Option<&'a Node> {
+        self.node.get(SELECTOR)
+    }
+
+    /// The generator's own `template`, which any kind may have.
+    pub(crate) fn templates(self) -> impl Iterator<Item = &'a Node> {
+        self.node
+            .entries()
+            .iter()
+            .filter_map(|entry| entry.value.get(TEMPLATE))
+    }
+}
+
+view! {
+    /// `ListGenerator`.
+    ListGenerator<'a> {
+        elements: &'a [Node] = "elements",
+        /// YAML text with more elements.
+        elements_yaml: &'a Node = "elementsYaml",
+    }
+}
+
+view! {
+    /// `GitGenerator`.
+    GitGenerator<'a> {
+        repo_url: &'a Node = "repoURL",
+        directories: GitPaths<'a> = "directories",
+        files: GitPaths<'a> = "files",
+        path_param_prefix: Option<&'a str> = "pathParamPrefix",
+        values: &'a Node = Generator::VALUES,
+    }
+}
+
+impl<'a> GitGenerator<'a> {
+    /// The branch or tag, even if YAML reads it as a number.
+    pub(crate) fn revision(self) -> Cow<'a, str> {
+        self.node.field("revision").text().unwrap_or_default()
+    }
+}
+
+view! {
+    /// A Git generator's list of `directories` or of `files`.
+    GitPaths<'a> {}
+}
+
+impl<'a> GitPaths<'a> {
+    /// Every pattern, whether it includes or excludes.
+    pub(crate) fn all(self) -> impl Iterator<Item = &'a str> {
+        self.items().map(GitPath::path)
+    }
+
+    pub(crate) fn included(self) -> impl Iterator<Item = &'a str> {
+        self.items()
+            .filter(|item| !item.exclude())
+            .map(GitPath::path)
+    }
+
+    pub(crate) fn excluded(self) -> impl Iterator<Item = &'a str> {
+        self.items()
+            .filter(|item| item.exclude())
+            .map(GitPath::path)
+    }
+
+    fn items(self) -> List<'a, GitPath<'a>> {
+        FromNode::from_node(self.node)
+    }
+}
+
+view! {
+    /// `GitDirectoryGeneratorItem` or `GitFileGeneratorItem`.
+    GitPath<'a> {
+        path: &'a str = "path",
+        exclude: bool = "exclude",
+    }
+}
+
+view! {
+    /// `ClusterGenerator`.
+    ClusterGenerator<'a> {
+        /// A label selector for the clusters' Secrets.
+        selector: &'a Node = SELECTOR,
+        /// Makes one Application for all clusters, in place of one for each.
+        flat_list: bool = "flatList",
+        values: &'a Node = Generator::VALUES,
+    }
+}
+
+impl ClusterGenerator<'_> {
+    /// Whether its selector demands anything.
+    pub(crate) fn is_filtered(self) -> bool {
+        !self.selector().field("matchLabels").entries().is_empty()
+            || !self.selector().field("matchExpressions").items().is_empty()
+    }
+}
+
+view! {
+    /// `MatrixGenerator`.
+    MatrixGenerator<'a> {
+        generators: List<'a, Generator<'a>> = GENERATORS,
+    }
+}
+
+view! {
+    /// `MergeGenerator`.
+    MergeGenerator<'a> {
+        generators: List<'a, Generator<'a>> = GENERATORS,
+        merge_keys: &'a Node = "mergeKeys",
+    }
+}
