@@ -29,6 +29,8 @@
 )]
 
 #[cfg(feature = "readers")]
+mod analysis;
+#[cfg(feature = "readers")]
 mod check;
 #[cfg(feature = "readers")]
 mod config;
@@ -44,8 +46,6 @@ mod platform;
 mod report;
 #[cfg(feature = "readers")]
 mod runbook;
-#[cfg(feature = "readers")]
-mod split;
 
 pub use wavegraph_graph::{
     Assumption, AssumptionKind, Attempts, BlindSpot, Chain, Edge, EdgeKind, Error, Graph, Impact,
@@ -57,13 +57,13 @@ pub use wavegraph_graph::{
 pub use {
     check::{CycleHop, Finding, Prerequisite, Rule},
     edit::{Changes, WriteError},
+    engines::terraform::split::{Split, SplitLink, SplitMove, SplitOptions, SplitState},
     fix::{Fix, FixOptions, FixStep},
     platform::{
         Download, FetchProgress, Loader, Object, Platform, Policy, catalog_entry, catalog_names,
     },
     report::{Picture, TextStyle},
     runbook::{Instruction, InstructionKind, Runbook, RunbookNote, RunbookStep},
-    split::{Split, SplitLink, SplitMove, SplitOptions, SplitState},
     wavegraph_graph::Order,
     wavegraph_render::learn::{LearnedChart, learn_chart},
 };

@@ -7,7 +7,8 @@ use wavegraph_graph::events::PhaseIndex;
 use wavegraph_graph::{BlindSpot, Outcome, Resource, ResourceKind};
 use wavegraph_source::{Location, Span};
 
-use super::{Analysis, Fault};
+use super::Fault;
+use crate::analysis::Analysis;
 use crate::engines::defined_kind;
 
 /// Something that would go wrong on a cold start, or is worth knowing.

@@ -1,6 +1,5 @@
 //! From a repository to its faults.
 
-mod analysis;
 mod fault;
 mod finding;
 mod order;
@@ -8,7 +7,6 @@ pub(crate) mod rules;
 pub(crate) mod since;
 pub(crate) mod suppress;
 
-pub(crate) use analysis::{Analysis, Inputs};
 pub(crate) use fault::Fault;
 pub use finding::{CycleHop, Finding, Prerequisite};
 pub use rules::Rule;

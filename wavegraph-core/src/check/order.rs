@@ -3,9 +3,10 @@
 use indexmap::IndexMap;
 use wavegraph_graph::events::{Need, NeedId, PhaseIndex, Provision};
 use wavegraph_graph::verdicts::{Cycle, NeedStatus};
-use wavegraph_graph::{Outcome, PhaseKind, Resource, ResourceKind};
+use wavegraph_graph::{Outcome, Resource, ResourceKind};
 
-use super::{Analysis, Fault};
+use super::Fault;
+use crate::analysis::Analysis;
 
 /// How one rule speaks of its resources.
 pub(super) struct Wording {
@@ -147,17 +148,19 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
     } else {
         format!("make {name} wait for {other}")
     };
-    let is_fixable = !is_state
-        && graph.lineage(need.phase).any(|phase| {
-            matches!(
-                graph.phase(phase).kind,
-                PhaseKind::Application | PhaseKind::Kustomization
-            )
-        });
-    fault.help(if is_fixable {
+    fault.help(if !is_state && is_fixable(analysis, need.phase) {
         format!("{help} (`wavegraph fix{flag}`)")
     } else {
         help
+    })
+}
+
+/// Whether some engine's fixes can order the phase, or one that creates it.
+fn is_fixable(analysis: &Analysis, phase: PhaseIndex) -> bool {
+    let graph = analysis.graph();
+    analysis.engines.fixes().any(|fixes| {
+        let is_ordered = |phase| fixes.orders.contains(&graph.phase(phase).kind);
+        graph.lineage(phase).any(is_ordered)
     })
 }
 

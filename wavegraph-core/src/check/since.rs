@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 use wavegraph_graph::Outcome;
 use wavegraph_graph::events::{EventGraph, PhaseIndex};
 
-use super::{Analysis, Fault};
+use super::Fault;
+use crate::analysis::Analysis;
 
 /// What makes a fault the same one in another revision: its rule, phase and need, never its place.
 pub(crate) fn identity(graph: &EventGraph, fault: &Fault) -> String {

@@ -46,7 +46,7 @@ pub(crate) struct Assembly {
 }
 
 impl Assembly {
-    pub(super) fn new(roots: Vec<Root>) -> Assembly {
+    pub(crate) fn new(roots: Vec<Root>) -> Assembly {
         Assembly {
             unclaimed_roots: roots,
             ..Assembly::default()

@@ -11,7 +11,7 @@ use super::{Assembly, Context};
 use crate::config::DeclaredPhase;
 use crate::engines::retries;
 
-pub(super) fn add_phases(context: &Context, assembly: &mut Assembly) -> Result<(), Error> {
+pub(crate) fn add_phases(context: &Context, assembly: &mut Assembly) -> Result<(), Error> {
     let graph = &mut assembly.graph;
     let written = context.config.document.field("phases").items();
     let add = |(declared, node): (&DeclaredPhase, &Node)| {
@@ -79,7 +79,11 @@ pub(super) fn add_phases(context: &Context, assembly: &mut Assembly) -> Result<(
 
 /// A person can run a declared phase that follows no engine's phase before any engine starts, so
 /// needing what it provides is no race.
-pub(super) fn excuse_early_provisions(context: &Context, graph: &mut EventGraph) {
+pub(crate) fn excuse_early_provisions(context: &Context, assembly: &mut Assembly) {
+    if context.config.phases.is_empty() {
+        return;
+    }
+    let graph = &mut assembly.graph;
     let first = graph.phases().len() - context.config.phases.len();
     let is_declared = |phase: PhaseIndex| phase.index() >= first;
     let mut followers: FxHashMap<PhaseIndex, Vec<PhaseIndex>> = FxHashMap::default();

@@ -39,8 +39,17 @@ pub(crate) struct ModuleRun {
     pub(crate) wanted_outputs: Vec<(SmolStr, Span)>,
 }
 
+/// What installs a GitOps engine also tells it where to read, so nobody has to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pointer {
+    pub(crate) engine: GitOps,
+    /// None if it may be any cluster.
+    pub(crate) cluster: Option<ClusterId>,
+}
+
 #[derive(Default)]
 pub(crate) struct Handovers {
+    pub(crate) pointers: Vec<Pointer>,
     /// The directories that Terraform points Flux at, known before Flux discovers.
     pub(crate) bootstrap_paths: Vec<(String, Span)>,
     pub(crate) module_runs: Vec<ModuleRun>,
@@ -49,6 +58,13 @@ pub(crate) struct Handovers {
 }
 
 impl Handovers {
+    /// Whether what installs `engine` in `cluster` also gives it its path.
+    pub(crate) fn is_pointed(&self, engine: GitOps, cluster: ClusterId) -> bool {
+        self.pointers.iter().any(|pointer| {
+            pointer.engine == engine && pointer.cluster.is_none_or(|own| own == cluster)
+        })
+    }
+
     /// Holds a root phase of a GitOps engine until what runs before it in `cluster`.
     pub(crate) fn hold_root(&self, graph: &mut EventGraph, cluster: ClusterId, root: PhaseIndex) {
         for prestep in self

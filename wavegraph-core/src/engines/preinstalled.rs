@@ -63,7 +63,7 @@ fn applies(line: &str) -> bool {
 
 /// Whatever installs well-known CRDs names them by URL, in ways too many to follow (Talos's
 /// `extraManifests`, an `http` data source, a script), so the URL counts.
-pub(super) fn grant_kinds(context: &Context, assembly: &mut Assembly) {
+pub(crate) fn grant_kinds(context: &Context, assembly: &mut Assembly) {
     if !assembly.placed.iter().any(|placed| placed.object.is_crd()) {
         return;
     }
@@ -126,7 +126,7 @@ fn named_kinds(context: &Context, path: &str) -> Vec<NamedKind> {
 
 /// Only what a README or script applies before it applies a root counts: any other command may
 /// be an example.
-pub(super) fn grant_applied_before_handover(context: &Context, assembly: &mut Assembly) {
+pub(crate) fn grant_applied_before_handover(context: &Context, assembly: &mut Assembly) {
     let sources = context.sources();
     let roots = assembly
         .graph

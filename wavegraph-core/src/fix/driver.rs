@@ -8,8 +8,8 @@ use super::protection::{Protections, SECOND_HALF};
 use super::requests::Requests;
 use super::round::{Baseline, Rulings};
 use super::trial::{Trial, combine};
-use super::{ENGINES, Fix, FixOptions, FixStep, Proposal, Round};
-use crate::check::Analysis;
+use super::{Fix, FixOptions, FixStep, Proposal, Round};
+use crate::analysis::Analysis;
 use crate::edit::Changes;
 
 /// The most analyses that one fix may run.
@@ -112,9 +112,9 @@ impl Trials<'_> {
         while self.count < MOST_TRIALS {
             let rulings = self.rulings.clone();
             let mut round = Round::new(&baseline, self.options, &rulings);
-            ENGINES
-                .iter()
-                .for_each(|engine| (engine.propose)(&mut round));
+            for fixes in analysis.engines.fixes() {
+                (fixes.propose)(&mut round);
+            }
             for (request, reason) in round.refusals {
                 self.requests.refuse(request, reason);
             }

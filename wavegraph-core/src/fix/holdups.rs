@@ -4,15 +4,16 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use wavegraph_graph::events::{EventId, ObjectId, PhaseIndex};
 use wavegraph_graph::verdicts::NeedStatus;
-use wavegraph_graph::{Attempts, Outcome, PhaseKind};
+use wavegraph_graph::{Attempts, Outcome};
 use wavegraph_source::manifest::pod_template;
 
-use super::{ENGINES, mentions};
-use crate::check::{Analysis, Fault};
+use super::mentions;
+use crate::analysis::Analysis;
+use crate::check::Fault;
 use crate::engines::{DiagnosticKind, Placed};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Nature {
+pub(crate) enum Nature {
     /// It never ends.
     Blocked,
     /// It takes a person, luck or something that was not read.
@@ -24,20 +25,20 @@ pub(super) enum Nature {
     MayUse(Vec<ObjectId>),
 }
 
-pub(super) struct Holdup {
-    pub(super) nature: Nature,
+pub(crate) struct Holdup {
+    pub(crate) nature: Nature,
     /// What it keeps from happening.
-    pub(super) events: Vec<EventId>,
+    pub(crate) events: Vec<EventId>,
     /// To follow "would wait for": "reports, which is blocked".
-    pub(super) description: String,
+    pub(crate) description: String,
 }
 
 /// Each under a key that is the same in every analysis of the repository.
 #[derive(Default)]
-pub(super) struct Holdups(pub(super) IndexMap<String, Holdup>);
+pub(crate) struct Holdups(pub(crate) IndexMap<String, Holdup>);
 
 impl Holdups {
-    pub(super) fn of(analysis: &Analysis) -> Holdups {
+    pub(crate) fn of(analysis: &Analysis) -> Holdups {
         let mut holdups = Holdups::default();
         analysis
             .faults
@@ -47,9 +48,9 @@ impl Holdups {
         holdups.add_prerequisites(analysis);
         holdups.add_unmounted_claims(analysis);
         mentions::add_holdups(analysis, &mut holdups);
-        ENGINES
-            .iter()
-            .for_each(|engine| (engine.add_holdups)(analysis, &mut holdups));
+        for fixes in analysis.engines.fixes() {
+            (fixes.add_holdups)(analysis, &mut holdups);
+        }
         holdups
     }
 
@@ -66,7 +67,7 @@ impl Holdups {
     }
 
     /// Adds a holdup of one phase. `clause` follows the phase's name: "which is blocked".
-    pub(super) fn add_to_phase(
+    pub(crate) fn add_to_phase(
         &mut self,
         analysis: &Analysis,
         phase: PhaseIndex,
@@ -84,7 +85,7 @@ impl Holdups {
     }
 
     /// Adds a holdup of one object. `clause` follows the object's name.
-    pub(super) fn add_to_object(
+    pub(crate) fn add_to_object(
         &mut self,
         analysis: &Analysis,
         placed: &Placed,
@@ -269,11 +270,9 @@ impl Holdups {
 
 /// Whether the phase is ready only once its workloads are.
 fn awaits_its_content(analysis: &Analysis, phase: PhaseIndex) -> bool {
-    let unit = analysis
+    let fixes = analysis
         .engines
-        .flux
-        .units
-        .of(phase)
-        .filter(|unit| unit.kind == PhaseKind::Kustomization);
-    unit.is_none_or(|unit| unit.spec().field("wait").is_true())
+        .maker(phase)
+        .and_then(|engine| engine.fixes());
+    !fixes.is_some_and(|fixes| (fixes.is_ready_early)(analysis, phase))
 }

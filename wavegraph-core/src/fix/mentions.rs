@@ -7,9 +7,7 @@ use wavegraph_graph::events::{ClusterId, ObjectId};
 use wavegraph_source::manifest::{Object, pod_template};
 
 use super::holdups::{Holdups, Nature};
-use crate::check::Analysis;
-use crate::engines::argocd::is_definition;
-use crate::engines::flux::phase_kind;
+use crate::analysis::Analysis;
 
 /// The kinds of Kubernetes itself that other objects refer to by name.
 const REFERRED_TO: [&str; 5] = [
@@ -69,8 +67,10 @@ fn is_custom_resource(analysis: &Analysis, object: &Object) -> bool {
         .context
         .catalog()
         .is_built_in(object.group(), object.kind())
-        && phase_kind(object).is_none()
-        && !is_definition(object)
+        && !analysis
+            .engines
+            .fixes()
+            .any(|fixes| (fixes.makes_phase_of)(object))
 }
 
 fn names(analysis: &Analysis) -> Names<'_> {

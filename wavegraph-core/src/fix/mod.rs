@@ -1,16 +1,13 @@
 //! From faults to byte edits. Engines propose; the driver keeps only what a new analysis bears out.
 
-mod argocd;
 mod driver;
-
-mod flux;
-mod holdups;
+pub(crate) mod holdups;
 mod mentions;
 mod options;
 mod outcome;
 mod protection;
-mod renders;
-mod requests;
+pub(crate) mod renders;
+pub(crate) mod requests;
 mod round;
 mod trial;
 mod waits;
@@ -18,20 +15,27 @@ mod waits;
 pub(crate) use driver::mend;
 pub use options::FixOptions;
 pub use outcome::{Fix, FixStep};
-use round::{Proposal, Round};
+pub(crate) use round::{Proposal, Round};
+use wavegraph_graph::PhaseKind;
+use wavegraph_graph::events::PhaseIndex;
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
-use crate::check::Analysis;
+use crate::analysis::Analysis;
 
-/// What an engine owes the driver.
-struct Engine {
+/// What an engine with edits of its own owes the driver.
+#[derive(Clone, Copy)]
+pub(crate) struct Fixes {
+    /// The kinds of phase whose content its edits can put in order.
+    pub(crate) orders: &'static [PhaseKind],
     /// Its turn to propose edits.
-    propose: fn(&mut Round<'_, '_>),
+    pub(crate) propose: fn(&mut Round<'_, '_>),
     /// Adds what may keep it waiting for reasons of its own.
-    add_holdups: fn(&Analysis, &mut holdups::Holdups),
+    pub(crate) add_holdups: fn(&Analysis, &mut holdups::Holdups),
     /// Removes from a copy of an object all that its fixes may write there. Nothing else may change.
-    remove_own_edits: fn(&Object, &mut Node),
+    pub(crate) remove_own_edits: fn(&Object, &mut Node),
+    /// Whether it makes a phase of the object, and so knows exactly what that refers to.
+    pub(crate) makes_phase_of: fn(&Object) -> bool,
+    /// Whether one of its phases counts as ready before its workloads are.
+    pub(crate) is_ready_early: fn(&Analysis, PhaseIndex) -> bool,
 }
-
-const ENGINES: [Engine; 2] = [argocd::ENGINE, flux::ENGINE];

@@ -5,8 +5,7 @@ use wavegraph_graph::events::{ObjectId, PhaseIndex};
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Span};
 
-use super::ENGINES;
-use crate::check::Analysis;
+use crate::analysis::Analysis;
 use crate::engines::{DiagnosticKind, Placed};
 
 /// For each object of `before`, the same object in `after`. The error says which is lost or changed.
@@ -38,8 +37,8 @@ pub(super) fn successors(
             ));
         }
         let mut candidates = namesakes.iter().filter(|id| has_moved || stays(id));
-        let same =
-            candidates.find(|&&id| renders_alike(&old.object, &after.assembly.object(id).object));
+        let same = candidates
+            .find(|&&id| renders_alike(before, &old.object, &after.assembly.object(id).object));
         successors.insert(
             id,
             *same.ok_or_else(|| format!("{kind} {name} would no longer render as it does"))?,
@@ -75,18 +74,18 @@ fn identity<'a>(analysis: &'a Analysis, placed: &'a Placed) -> [&'a str; 5] {
     ]
 }
 
-fn renders_alike(old: &Object, new: &Object) -> bool {
+fn renders_alike(analysis: &Analysis, old: &Object, new: &Object) -> bool {
     // A stand-in says that an object exists, not what is in it.
     let is_stand_in = old.cataloged.is_some() || new.cataloged.is_some();
-    is_stand_in || old.node == new.node || comparable(old) == comparable(new)
+    is_stand_in || old.node == new.node || comparable(analysis, old) == comparable(analysis, new)
 }
 
 /// The object without what a fix is meant to change.
-fn comparable(object: &Object) -> Node {
+fn comparable(analysis: &Analysis, object: &Object) -> Node {
     let mut node = object.node.clone();
-    ENGINES
-        .iter()
-        .for_each(|engine| (engine.remove_own_edits)(object, &mut node));
+    for fixes in analysis.engines.fixes() {
+        (fixes.remove_own_edits)(object, &mut node);
+    }
     let metadata = node.slot("metadata");
     // The namespace is part of the identity, whether the object or its engine names it.
     metadata.remove("namespace");
@@ -102,7 +101,7 @@ fn comparable(object: &Object) -> Node {
 }
 
 /// Removes the value at the end of `keys`, and the mappings on the way that it leaves empty.
-pub(super) fn remove_at(node: &mut Node, keys: &[&str]) {
+pub(crate) fn remove_at(node: &mut Node, keys: &[&str]) {
     match keys {
         [] => {}
         [last] => _ = node.remove(last),

@@ -7,7 +7,7 @@ use super::FixOptions;
 
 /// A remedy that an option asks for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Request {
+pub(crate) enum Request {
     /// For the CRDs of the phase with this name.
     SplitCrds(String),
     FewestWaves,

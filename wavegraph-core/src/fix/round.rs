@@ -10,7 +10,8 @@ use wavegraph_source::{Sources, Span};
 use super::requests::Request;
 use super::waits::Waits;
 use super::{FixOptions, FixStep};
-use crate::check::{Analysis, Fault};
+use crate::analysis::Analysis;
+use crate::check::Fault;
 use crate::edit::{Declined, Editor};
 
 type Edit<'a> = Rc<dyn Fn(&mut Editor<'a>) -> Result<(), Declined> + 'a>;
@@ -20,7 +21,7 @@ type Condition<'a> = Rc<dyn Fn(&Analysis) -> Result<(), String> + 'a>;
 
 /// One edit, with the sentence that tells a person to make it.
 #[derive(Clone)]
-pub(super) struct Action<'a> {
+pub(crate) struct Action<'a> {
     summary: String,
     span: Span,
     edit: Edit<'a>,
@@ -28,24 +29,24 @@ pub(super) struct Action<'a> {
 
 /// Edits that are kept or dropped together. It must mend one of its faults without another's help.
 #[derive(Clone, Default)]
-pub(super) struct Proposal<'a> {
+pub(crate) struct Proposal<'a> {
     /// Indices into the analysis's faults. A proposal for none need only do no harm.
-    pub(super) faults: Vec<usize>,
-    pub(super) actions: Vec<Action<'a>>,
+    pub(crate) faults: Vec<usize>,
+    pub(crate) actions: Vec<Action<'a>>,
     /// What must be merged and synced first, lest `actions` delete something from a running cluster.
-    pub(super) protections: Vec<Action<'a>>,
+    pub(crate) protections: Vec<Action<'a>>,
     /// Where the protection that `actions` count on is written already.
-    pub(super) protected_at: Vec<Span>,
+    pub(crate) protected_at: Vec<Span>,
     /// What must hold afterwards, beyond what every trial tests.
-    pub(super) conditions: Vec<Condition<'a>>,
+    pub(crate) conditions: Vec<Condition<'a>>,
     /// The options' requests that it fulfils.
-    pub(super) honours: Vec<Request>,
+    pub(crate) honours: Vec<Request>,
     /// What else the user should know before merging, as sentences.
-    pub(super) notes: Vec<String>,
+    pub(crate) notes: Vec<String>,
 }
 
 impl<'a> Proposal<'a> {
-    pub(super) fn mending(faults: impl IntoIterator<Item = usize>) -> Proposal<'a> {
+    pub(crate) fn mending(faults: impl IntoIterator<Item = usize>) -> Proposal<'a> {
         Proposal {
             faults: faults.into_iter().collect(),
             ..Proposal::default()
@@ -53,7 +54,7 @@ impl<'a> Proposal<'a> {
     }
 
     /// An edit that cannot be made, so that a person is told to make it.
-    pub(super) fn impossible(summary: String, span: Span, obstacle: String) -> Proposal<'a> {
+    pub(crate) fn impossible(summary: String, span: Span, obstacle: String) -> Proposal<'a> {
         let mut proposal = Proposal::default();
         proposal.act(summary, span, move |_| {
             Err(Declined {
@@ -65,7 +66,7 @@ impl<'a> Proposal<'a> {
     }
 
     /// Adds an edit. `summary` is an order without a capital or full stop: "move orders to wave 3".
-    pub(super) fn act(
+    pub(crate) fn act(
         &mut self,
         summary: impl Into<String>,
         span: Span,
@@ -79,7 +80,7 @@ impl<'a> Proposal<'a> {
     }
 
     /// Adds an edit that, unless the repository is fresh, this run makes in place of all the others.
-    pub(super) fn protect(
+    pub(crate) fn protect(
         &mut self,
         summary: impl Into<String>,
         span: Span,
@@ -92,12 +93,12 @@ impl<'a> Proposal<'a> {
         });
     }
 
-    pub(super) fn require(&mut self, condition: impl Fn(&Analysis) -> Result<(), String> + 'a) {
+    pub(crate) fn require(&mut self, condition: impl Fn(&Analysis) -> Result<(), String> + 'a) {
         self.conditions.push(Rc::new(condition));
     }
 
     /// The files that its protections change.
-    pub(super) fn protected_files(&self, sources: &'a Sources) -> Vec<String> {
+    pub(crate) fn protected_files(&self, sources: &'a Sources) -> Vec<String> {
         let mut editor = Editor::new(sources);
         match self
             .protections
@@ -109,7 +110,7 @@ impl<'a> Proposal<'a> {
         }
     }
 
-    pub(super) fn absorb(&mut self, other: Proposal<'a>) {
+    pub(crate) fn absorb(&mut self, other: Proposal<'a>) {
         self.faults.extend(other.faults);
         self.actions.extend(other.actions);
         self.protections.extend(other.protections);
@@ -131,7 +132,7 @@ impl<'a> Proposal<'a> {
     }
 
     /// Why its edits cannot be made.
-    pub(super) fn obstacle(&self, sources: &'a Sources) -> Option<String> {
+    pub(crate) fn obstacle(&self, sources: &'a Sources) -> Option<String> {
         self.declined(sources).map(|(_, reason)| reason)
     }
 
@@ -146,7 +147,7 @@ impl<'a> Proposal<'a> {
     }
 
     /// The same proposal has the same key in every round.
-    pub(super) fn key(&self, analysis: &Analysis) -> String {
+    pub(crate) fn key(&self, analysis: &Analysis) -> String {
         let file = |action: &Action| {
             analysis
                 .sources()
@@ -161,11 +162,11 @@ impl<'a> Proposal<'a> {
 }
 
 impl<'a> Action<'a> {
-    pub(super) fn apply(&self, editor: &mut Editor<'a>) -> Result<(), Declined> {
+    pub(crate) fn apply(&self, editor: &mut Editor<'a>) -> Result<(), Declined> {
         (self.edit)(editor)
     }
 
-    pub(super) fn step(&self, analysis: &Analysis, obstacle: Option<String>) -> FixStep {
+    pub(crate) fn step(&self, analysis: &Analysis, obstacle: Option<String>) -> FixStep {
         FixStep {
             summary: self.summary.clone(),
             location: analysis.sources().locate(self.span),
@@ -175,45 +176,45 @@ impl<'a> Action<'a> {
 }
 
 /// The analysis that edits are proposed to, for as many rounds as it takes to keep some.
-pub(super) struct Baseline<'a> {
-    pub(super) analysis: &'a Analysis,
-    pub(super) waits: OnceCell<Waits<'a>>,
+pub(crate) struct Baseline<'a> {
+    pub(crate) analysis: &'a Analysis,
+    pub(crate) waits: OnceCell<Waits<'a>>,
 }
 
 impl<'a> Baseline<'a> {
-    pub(super) fn waits(&self) -> &Waits<'a> {
+    pub(crate) fn waits(&self) -> &Waits<'a> {
         self.waits.get_or_init(|| Waits::of(self.analysis))
     }
 }
 
 /// What earlier trials decided about proposals, and why, by each proposal's key.
 #[derive(Clone, Default)]
-pub(super) struct Rulings {
-    pub(super) rejected: FxHashMap<String, String>,
+pub(crate) struct Rulings {
+    pub(crate) rejected: FxHashMap<String, String>,
     /// These passed, but belong to a later run.
-    pub(super) deferred: FxHashMap<String, String>,
+    pub(crate) deferred: FxHashMap<String, String>,
 }
 
-pub(super) struct Round<'a, 'r> {
-    pub(super) analysis: &'a Analysis,
-    pub(super) options: &'r FixOptions,
-    pub(super) baseline: &'r Baseline<'a>,
+pub(crate) struct Round<'a, 'r> {
+    pub(crate) analysis: &'a Analysis,
+    pub(crate) options: &'r FixOptions,
+    pub(crate) baseline: &'r Baseline<'a>,
     rulings: &'r Rulings,
-    pub(super) proposals: Vec<Proposal<'a>>,
+    pub(crate) proposals: Vec<Proposal<'a>>,
     /// What a later run will do, and for which faults.
-    pub(super) next_run: Vec<(Vec<usize>, Vec<FixStep>)>,
+    pub(crate) next_run: Vec<(Vec<usize>, Vec<FixStep>)>,
     /// What a person would have to do, and for which faults.
-    pub(super) by_hand: Vec<(Vec<usize>, Vec<FixStep>)>,
+    pub(crate) by_hand: Vec<(Vec<usize>, Vec<FixStep>)>,
     /// The options' requests that cannot be met, and why.
-    pub(super) refusals: Vec<(Request, String)>,
+    pub(crate) refusals: Vec<(Request, String)>,
     /// What to tell the user if this round is the last.
-    pub(super) notes: Vec<String>,
+    pub(crate) notes: Vec<String>,
     /// Why the last proposal was turned down.
-    pub(super) last_obstacle: String,
+    pub(crate) last_obstacle: String,
 }
 
 impl<'a, 'r> Round<'a, 'r> {
-    pub(super) fn new(
+    pub(crate) fn new(
         baseline: &'r Baseline<'a>,
         options: &'r FixOptions,
         rulings: &'r Rulings,
@@ -233,13 +234,13 @@ impl<'a, 'r> Round<'a, 'r> {
     }
 
     /// How many proposals have been taken, for this run or a later one.
-    pub(super) fn taken(&self) -> usize {
+    pub(crate) fn taken(&self) -> usize {
         self.proposals.len() + self.next_run.len()
     }
 
     /// Adds a note to the proposals from number `first` on that mend something on which a cluster may
     /// have given up already.
-    pub(super) fn tell_how_to_resume(&mut self, first: usize, note: &str) {
+    pub(crate) fn tell_how_to_resume(&mut self, first: usize, note: &str) {
         let may_have_stalled =
             |&fault: &usize| self.analysis.faults[fault].outcome <= Outcome::Race;
         for proposal in &mut self.proposals[first..] {
@@ -250,7 +251,7 @@ impl<'a, 'r> Round<'a, 'r> {
     }
 
     /// The faults to mend, each with its index.
-    pub(super) fn faults(&self) -> impl Iterator<Item = (usize, &'a Fault)> + use<'a, 'r> {
+    pub(crate) fn faults(&self) -> impl Iterator<Item = (usize, &'a Fault)> + use<'a, 'r> {
         let options = self.options;
         self.analysis
             .faults
@@ -261,7 +262,7 @@ impl<'a, 'r> Round<'a, 'r> {
 
     /// Hands in a proposal. False if its edits cannot be made or have failed a trial before: then
     /// offer the next cheapest remedy. If none works, the first is shown as a change to make by hand.
-    pub(super) fn offer(&mut self, proposal: Proposal<'a>) -> bool {
+    pub(crate) fn offer(&mut self, proposal: Proposal<'a>) -> bool {
         let Some(proposal) = self.advise(proposal) else {
             return false;
         };
@@ -276,7 +277,7 @@ impl<'a, 'r> Round<'a, 'r> {
     }
 
     /// Leaves a proposal to a person if something stands in its way, and otherwise returns it.
-    pub(super) fn advise(&mut self, mut proposal: Proposal<'a>) -> Option<Proposal<'a>> {
+    pub(crate) fn advise(&mut self, mut proposal: Proposal<'a>) -> Option<Proposal<'a>> {
         if self.options.fresh {
             proposal.protections.clear();
             proposal.protected_at.clear();
@@ -305,7 +306,7 @@ impl<'a, 'r> Round<'a, 'r> {
     }
 
     /// Says what a person should do about faults that no edit can mend, and why none can.
-    pub(super) fn explain(
+    pub(crate) fn explain(
         &mut self,
         faults: Vec<usize>,
         summary: String,

@@ -10,7 +10,8 @@ use wavegraph_graph::{Outcome, Resource};
 use super::renders;
 use super::round::Action;
 use super::waits::Waits;
-use crate::check::{Analysis, Fault};
+use crate::analysis::Analysis;
+use crate::check::Fault;
 use crate::edit::{Changes, Editor};
 use crate::engines::DiagnosticKind;
 

@@ -6,7 +6,7 @@ use wavegraph_graph::events::{EventId, ObjectId, PhaseIndex};
 use wavegraph_source::manifest::pod_template;
 
 use super::holdups::{Holdup, Holdups, Nature};
-use crate::check::Analysis;
+use crate::analysis::Analysis;
 
 /// A phase, or one of its objects.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ struct Waiter {
     event: EventId,
 }
 
-pub(super) struct Waits<'a> {
+pub(crate) struct Waits<'a> {
     analysis: &'a Analysis,
     holdups: Holdups,
     /// For each event, the numbers of the holdups that it is behind.
@@ -138,7 +138,7 @@ impl<'a> Waits<'a> {
 
     /// Judges a wait before it is written. If `phase` may wait for all of `awaited`, gives the phases
     /// that must first be made to retry sooner. The error says what would be held up.
-    pub(super) fn foresee(
+    pub(crate) fn foresee(
         &self,
         phase: PhaseIndex,
         awaited: &[EventId],

@@ -24,7 +24,8 @@ pub use loader::Loader;
 pub use objects::Object;
 use wavegraph_graph::{Assumption, BlindSpot, Error, Graph, Phase, PhaseId, graph_of};
 
-use crate::check::{Analysis, Finding, Prerequisite};
+use crate::analysis::Analysis;
+use crate::check::{Finding, Prerequisite};
 
 /// A repository that has been read and judged. Get one from a [`Loader`].
 pub struct Platform {

@@ -1,7 +1,7 @@
 //! Pictures of a repository.
 
 use super::Platform;
-use crate::check::Analysis;
+use crate::analysis::Analysis;
 use crate::fix::{self, FixOptions};
 use crate::report::picture::{Picture, page};
 use crate::{Error, Order};

@@ -12,10 +12,6 @@ impl Platform {
 
     /// The plan for people, as `wavegraph plan` prints it.
     pub fn plan_text(&self, plan: &Plan) -> String {
-        crate::report::plan::plan_text(
-            plan,
-            self.blind_spots(),
-            crate::split::proposals(&self.analysis),
-        )
+        crate::report::plan::plan_text(plan, self.blind_spots(), self.split_proposals())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Platform;
 use crate::Error;
-use crate::split::{Split, SplitOptions, split};
+use crate::engines::terraform::split::{Split, SplitOptions, proposals, split};
 
 impl Platform {
     /// Divides the state in `directory` into the fewest that can each be applied in one run.
@@ -10,6 +10,11 @@ impl Platform {
     /// Nothing is written until [`Changes::write`](crate::Changes::write), and no state is ever touched.
     pub fn split(&self, directory: &str, options: &SplitOptions) -> Result<Split, Error> {
         split(&self.analysis, directory, options)
+    }
+
+    /// A line for each state that should be split.
+    pub(super) fn split_proposals(&self) -> Vec<String> {
+        proposals(&self.analysis)
     }
 }
 

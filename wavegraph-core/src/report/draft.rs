@@ -10,7 +10,8 @@ use wavegraph_hcl as hcl;
 use wavegraph_source::manifest::Remote;
 use wavegraph_source::path;
 
-use crate::check::{Analysis, Prerequisite};
+use crate::analysis::Analysis;
+use crate::check::Prerequisite;
 use crate::config;
 use crate::engines::DiagnosticKind;
 
@@ -76,30 +77,12 @@ fn roots(analysis: &Analysis) -> String {
             .map(|root| format!("  {}\n", root_item(&root.path, &root.value_files)));
         return format!("roots:\n{}", items.collect::<String>());
     }
-    let engines = &analysis.engines;
-    let is_started_by_hand = |phase| analysis.graph().phase(phase).parent.is_none();
-    let states = engines
-        .terraform
-        .judged()
-        .filter(|&(phase, _)| is_started_by_hand(phase));
-    let paths = (states.map(|(_, state)| &state.directory))
-        .chain(
-            engines
-                .helmfile
-                .releases
-                .iter()
-                .map(|release| &release.file),
-        )
-        .chain(engines.flux.roots.iter().map(|root| &root.path));
-    let charts = engines
-        .argocd
-        .roots
-        .iter()
-        .map(|hand| root_item(&hand.root.path, &hand.root.value_files));
-    let items: IndexSet<String> = paths
-        .map(|path| root_item(path, &[]))
-        .chain(charts)
-        .collect();
+    let mut items = IndexSet::new();
+    for engine in analysis.engines.iter() {
+        for root in engine.found_roots(analysis.graph()) {
+            items.insert(root_item(root.path, root.value_files));
+        }
+    }
     proposal(
         "The entry points that were discovered. Naming some turns discovery off.",
         "roots",

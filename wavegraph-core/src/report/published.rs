@@ -10,13 +10,13 @@ use wavegraph_graph::{Chain, Impact, Plan, Reasons};
 
 use super::json;
 use super::picture::Picture;
-use crate::check::Rule;
+use crate::Split;
+use crate::check::{Rule, rules};
 use crate::config::Config;
+use crate::engines::Engines;
 use crate::runbook::Runbook;
-use crate::split::Split;
 
 const UPDATE: &str = "WAVEGRAPH_UPDATE_DOCS";
-const NOTICE: &str = "<!-- Generated from wavegraph-core/src/check/rules; edit the text there. -->";
 
 type Files = BTreeMap<String, String>;
 
@@ -54,10 +54,25 @@ fn schemas() -> Files {
         .collect()
 }
 
+fn notice(source: &str) -> String {
+    format!("<!-- Generated from wavegraph-core/src/{source}; edit the text there. -->")
+}
+
+/// The directory that holds a rule's file.
+fn directory_of(rule: &Rule) -> String {
+    for about in Engines::new().iter().map(|engine| engine.about()) {
+        if about.rules.iter().any(|own| own.id == rule.id) {
+            return format!("engines/{}/rules", about.name);
+        }
+    }
+    "check/rules".into()
+}
+
 fn rule_pages() -> Files {
     let page = |rule: &Rule| {
         let text = format!(
-            "{NOTICE}\n# {}\n\n{}.\n\n{}\n",
+            "{}\n# {}\n\n{}.\n\n{}\n",
+            notice(&directory_of(rule)),
             rule.id,
             rule.summary,
             rule.explanation.trim_end()
@@ -66,8 +81,9 @@ fn rule_pages() -> Files {
     };
     let row = |rule: &Rule| format!("| [{0}]({0}.md) | {1} |\n", rule.id, rule.summary);
     let index = format!(
-        "{NOTICE}\n# Rules\n\n`wavegraph explain RULE` prints the same pages. \
+        "{}\n# Rules\n\n`wavegraph explain RULE` prints the same pages. \
          [CI](../ci.md) shows how to deny or suppress a rule.\n\n| Rule | Finds |\n|---|---|\n{}",
+        notice("check/rules and engines/*/rules"),
         Rule::ALL.iter().map(row).collect::<String>(),
     );
     Rule::ALL
@@ -118,4 +134,21 @@ fn the_schemas_are_current() {
 #[test]
 fn the_rule_pages_are_current() {
     assert_current("rules", &rule_pages());
+}
+
+#[test]
+fn the_published_rules_are_those_that_run() {
+    let mut running = rules::SHARED.to_vec();
+    for about in Engines::new().iter().map(|engine| engine.about()) {
+        // The toy engine exists only in tests.
+        if about.name != "toy" {
+            running.extend(about.rules);
+        }
+    }
+    let sorted_ids = |rules: &[Rule]| {
+        let mut ids: Vec<_> = rules.iter().map(|rule| rule.id).collect();
+        ids.sort_unstable();
+        ids
+    };
+    assert_eq!(sorted_ids(Rule::ALL), sorted_ids(&running));
 }

@@ -12,7 +12,7 @@ const NAMES_PER_COMMAND: usize = 12;
 
 /// `kubectl VERB` on each object, in the order given, with one command for each namespace and kind.
 /// Objects whose names are not known are left out.
-pub(super) fn on_each<'a>(
+pub(crate) fn on_each<'a>(
     verb: &Shell,
     objects: impl IntoIterator<Item = Declaration<'a>>,
 ) -> Vec<Shell> {
@@ -38,12 +38,12 @@ pub(super) fn on_each<'a>(
 }
 
 /// The verb that merges this JSON into an object.
-pub(super) fn patch(json: &str) -> Shell {
+pub(crate) fn patch(json: &str) -> Shell {
     sh!("patch --type=merge --patch={}", json)
 }
 
 /// These items by the cluster that each belongs to, in the order first seen.
-pub(super) fn by_cluster<T>(
+pub(crate) fn by_cluster<T>(
     items: impl IntoIterator<Item = (ClusterId, T)>,
 ) -> IndexMap<ClusterId, Vec<T>> {
     let mut clusters: IndexMap<_, Vec<_>> = IndexMap::new();
@@ -54,7 +54,7 @@ pub(super) fn by_cluster<T>(
 }
 
 /// Whether a command can name the object, which a variable that nothing defines prevents.
-pub(super) fn is_named(declaration: &Declaration<'_>) -> bool {
+pub(crate) fn is_named(declaration: &Declaration<'_>) -> bool {
     let name = declaration.object.name();
     !name.is_empty() && !name.contains("${") && !declaration.namespace.contains("${")
 }

@@ -7,7 +7,7 @@ use wavegraph_source::{Node, Sources, path};
 use super::shell::{Shell, sh};
 
 /// Prints the objects of the kustomization in `directory`.
-pub(super) fn build(sources: &Sources, directory: &str) -> Shell {
+pub(crate) fn build(sources: &Sources, directory: &str) -> Shell {
     let (mut has_charts, mut reads_outside) = (false, false);
     let (mut pending, mut seen) = (vec![directory.to_owned()], FxHashSet::default());
     while let Some(holder) = pending.pop() {

@@ -130,7 +130,7 @@ impl Runbook {
 }
 
 impl InstructionKind {
-    pub(super) fn says(self, text: impl Into<String>) -> Instruction {
+    pub(crate) fn says(self, text: impl Into<String>) -> Instruction {
         Instruction {
             kind: self,
             text: text.into(),
@@ -140,7 +140,7 @@ impl InstructionKind {
 }
 
 impl Instruction {
-    pub(super) fn run(mut self, commands: impl IntoIterator<Item = Shell>) -> Instruction {
+    pub(crate) fn run(mut self, commands: impl IntoIterator<Item = Shell>) -> Instruction {
         self.commands
             .extend(commands.into_iter().map(|command| command.to_string()));
         self

@@ -9,19 +9,8 @@ use super::site::Site;
 use super::{Runbook, RunbookNote, prose};
 use crate::check::{Fault, Prerequisite};
 
-/// The programs that commands may start.
-const PROGRAMS: [&str; 10] = [
-    "tofu",
-    "terraform",
-    "terragrunt",
-    "kubectl",
-    "kustomize",
-    "helm",
-    "helmfile",
-    "flux",
-    "tfctl",
-    "yq",
-];
+/// The programs that the commands of any engine may start.
+const COMMON_PROGRAMS: [&str; 4] = ["kubectl", "kustomize", "helm", "yq"];
 /// How many entries of one secret store are named.
 const MOST_KEYS: usize = 60;
 /// How many of the repository's own procedures are named.
@@ -180,7 +169,7 @@ fn is_setup_heading(line: &str) -> bool {
 }
 
 /// The programs that a runbook's commands start.
-pub(super) fn programs(runbook: &Runbook) -> Option<RunbookNote> {
+pub(super) fn programs(site: &Site<'_>, runbook: &Runbook) -> Option<RunbookNote> {
     let instructions = runbook
         .steps
         .iter()
@@ -196,7 +185,16 @@ pub(super) fn programs(runbook: &Runbook) -> Option<RunbookNote> {
     let is_used = |program: &&str| {
         started.contains(program) || *program == "helm" && started.contains("kustomize")
     };
-    let used: Vec<_> = PROGRAMS.into_iter().filter(is_used).collect();
+    let of_engines = site
+        .analysis
+        .engines
+        .iter()
+        .flat_map(|engine| engine.programs());
+    let used: IndexSet<_> = of_engines
+        .copied()
+        .chain(COMMON_PROGRAMS)
+        .filter(is_used)
+        .collect();
     let text = format!("{} installed", prose::names(&used));
     (!used.is_empty()).then(|| RunbookNote {
         text,

@@ -3,12 +3,12 @@
 use std::fmt::Display;
 
 /// Names in backticks, as in "`a`, `b` and `c`".
-pub(super) fn names(names: impl IntoIterator<Item = impl Display>) -> String {
+pub(crate) fn names(names: impl IntoIterator<Item = impl Display>) -> String {
     first_names(names, usize::MAX)
 }
 
 /// Like [`names`], but those past the first `most` are only counted.
-pub(super) fn first_names(names: impl IntoIterator<Item = impl Display>, most: usize) -> String {
+pub(crate) fn first_names(names: impl IntoIterator<Item = impl Display>, most: usize) -> String {
     let mut items: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
     if items.len().saturating_sub(1) > most {
         let rest = items.len() - most;
@@ -19,7 +19,7 @@ pub(super) fn first_names(names: impl IntoIterator<Item = impl Display>, most: u
 }
 
 /// "a, b and c".
-pub(super) fn list(mut items: Vec<String>) -> String {
+pub(crate) fn list(mut items: Vec<String>) -> String {
     let last = items.pop().unwrap_or_default();
     if items.is_empty() {
         last
@@ -29,6 +29,6 @@ pub(super) fn list(mut items: Vec<String>) -> String {
 }
 
 /// A clause as a sentence. Its first word may be a name, so its case stays.
-pub(super) fn sentence(clause: &str) -> String {
+pub(crate) fn sentence(clause: &str) -> String {
     format!("{}.", clause.trim_end_matches('.'))
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 /// Bash that is safe to run: literal text of wavegraph's own, and quoted words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Shell(String);
+pub(crate) struct Shell(String);
 
 /// Like `format!`, but every argument becomes one word, unless it is a [`Shell`] already.
 macro_rules! sh {
@@ -15,16 +15,16 @@ macro_rules! sh {
         ))
     };
 }
-pub(super) use sh;
+pub(crate) use sh;
 
 impl Shell {
     /// For [`sh!`] alone.
-    pub(super) fn trusted(text: String) -> Shell {
+    pub(crate) fn trusted(text: String) -> Shell {
         Shell(text)
     }
 
     /// These parts, with spaces between those that are not empty.
-    pub(super) fn words(parts: impl IntoIterator<Item = impl Quote>) -> Shell {
+    pub(crate) fn words(parts: impl IntoIterator<Item = impl Quote>) -> Shell {
         let parts = parts.into_iter().map(|part| part.quoted().0);
         Shell(
             parts
@@ -35,7 +35,7 @@ impl Shell {
     }
 
     /// A path from the top of the repository, in a form that no program takes for an option.
-    pub(super) fn path(path: &str) -> Shell {
+    pub(crate) fn path(path: &str) -> Shell {
         match path {
             "" | "." => ".".quoted(),
             _ if path.starts_with("../") || path.starts_with('/') => path.quoted(),
@@ -44,17 +44,17 @@ impl Shell {
     }
 
     /// The value of a variable whose name wavegraph chose. The command fails if it is not set.
-    pub(super) fn variable(name: &str) -> Shell {
+    pub(crate) fn variable(name: &str) -> Shell {
         sh!("\"${{{}:?}}\"", name)
     }
 
     /// This command with more arguments.
-    pub(super) fn with(self, arguments: impl IntoIterator<Item = Shell>) -> Shell {
+    pub(crate) fn with(self, arguments: impl IntoIterator<Item = Shell>) -> Shell {
         Shell::words(std::iter::once(self).chain(arguments))
     }
 
     /// Runs `body` only if this command succeeds.
-    pub(super) fn guarding(self, body: impl IntoIterator<Item = Shell>) -> Vec<Shell> {
+    pub(crate) fn guarding(self, body: impl IntoIterator<Item = Shell>) -> Vec<Shell> {
         let body = body.into_iter().map(|line| sh!("  {}", line));
         std::iter::once(sh!("if {}; then", self))
             .chain(body)
@@ -69,7 +69,7 @@ impl fmt::Display for Shell {
     }
 }
 
-pub(super) trait Quote {
+pub(crate) trait Quote {
     fn quoted(&self) -> Shell;
 }
 
@@ -127,7 +127,7 @@ fn is_legible(c: char) -> bool {
 }
 
 /// Prose on one line, without the characters that steer a terminal or reorder text.
-pub(super) fn inert(text: &str) -> String {
+pub(crate) fn inert(text: &str) -> String {
     let steers =
         |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars()

@@ -1,6 +1,6 @@
 //! An analysis, indexed by phase for those who write instructions.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use wavegraph_graph::PhaseKind;
 use wavegraph_graph::events::{ClusterId, EventGraph, HOME_CLUSTER, ObjectId, PhaseIndex};
 use wavegraph_render::catalog::Catalog;
@@ -8,22 +8,24 @@ use wavegraph_source::Span;
 use wavegraph_source::manifest::Object;
 
 use super::shell::{Shell, sh};
-use super::{Instruction, InstructionKind, RunbookNote, RunbookStep, prose};
-use crate::check::{Analysis, Fault};
-use crate::engines::helmfile::HelmfileRelease;
-use crate::engines::terraform::State;
-use crate::engines::{Engines, Placed};
+use super::{
+    Controller, Instruction, InstructionKind, Means, PhaseObject, RunbookNote, RunbookStep,
+    Undoing, prose,
+};
+use crate::analysis::Analysis;
+use crate::check::Fault;
+use crate::engines::{Engine, Placed};
 
 /// How many phases a title names.
 const NAMED_IN_TITLE: usize = 3;
 
 /// The object that an engine makes a phase of.
 #[derive(Clone, Copy)]
-pub(super) struct Declaration<'a> {
-    pub(super) object: &'a Object,
-    pub(super) namespace: &'a str,
+pub(crate) struct Declaration<'a> {
+    pub(crate) object: &'a Object,
+    pub(crate) namespace: &'a str,
     /// The cluster that holds the object, wherever its content goes.
-    pub(super) cluster: ClusterId,
+    pub(crate) cluster: ClusterId,
 }
 
 impl<'a> From<&'a Placed> for Declaration<'a> {
@@ -36,24 +38,19 @@ impl<'a> From<&'a Placed> for Declaration<'a> {
     }
 }
 
-pub(super) struct Site<'a> {
-    pub(super) analysis: &'a Analysis,
-    pub(super) graph: &'a EventGraph,
+pub(crate) struct Site<'a> {
+    pub(crate) analysis: &'a Analysis,
+    pub(crate) graph: &'a EventGraph,
     declarations: Vec<Option<Declaration<'a>>>,
     objects: Vec<Vec<&'a Placed>>,
     object_ids: Vec<Vec<ObjectId>>,
     faults: Vec<Vec<&'a Fault>>,
-    states: FxHashMap<PhaseIndex, &'a State>,
-    releases: FxHashMap<PhaseIndex, &'a HelmfileRelease>,
     has_several_clusters: bool,
     cluster_endings: Vec<String>,
-    state_endings: Vec<String>,
-    /// `tofu` or `terraform`.
-    pub(super) terraform_program: &'static str,
 }
 
 impl<'a> Site<'a> {
-    pub(super) fn new(analysis: &'a Analysis) -> Site<'a> {
+    pub(crate) fn new(analysis: &'a Analysis) -> Site<'a> {
         let graph = analysis.graph();
         let mut objects = vec![Vec::new(); graph.phases().len()];
         let mut object_ids = vec![Vec::new(); graph.phases().len()];
@@ -68,7 +65,6 @@ impl<'a> Site<'a> {
                 .into_iter()
                 .for_each(|phase| faults[phase.index()].push(fault));
         }
-        let terraform = &analysis.engines.terraform;
         Site {
             analysis,
             graph,
@@ -76,57 +72,82 @@ impl<'a> Site<'a> {
             objects,
             object_ids,
             faults,
-            states: terraform.judged().collect(),
-            releases: analysis
-                .engines
-                .helmfile
-                .releases
-                .iter()
-                .map(|release| (release.phase, release))
-                .collect(),
             has_several_clusters: graph.cluster_ids().nth(1).is_some(),
             cluster_endings: variable_endings(graph.cluster_ids().map(|id| graph.cluster_name(id))),
-            state_endings: variable_endings(terraform.states.iter().map(State::name)),
-            terraform_program: super::terraform::program(analysis),
         }
     }
 
-    pub(super) fn name(&self, phase: PhaseIndex) -> &'a str {
+    pub(crate) fn name(&self, phase: PhaseIndex) -> &'a str {
         &self.graph.phase(phase).name
     }
 
-    pub(super) fn kind(&self, phase: PhaseIndex) -> PhaseKind {
+    pub(crate) fn kind(&self, phase: PhaseIndex) -> PhaseKind {
         self.graph.phase(phase).kind
     }
 
-    pub(super) fn declaration(&self, phase: PhaseIndex) -> Option<Declaration<'a>> {
+    pub(crate) fn declaration(&self, phase: PhaseIndex) -> Option<Declaration<'a>> {
         self.declarations[phase.index()]
     }
 
-    pub(super) fn is_suspended(&self, phase: PhaseIndex) -> bool {
+    /// The declarations of those of the phases that have one.
+    pub(crate) fn declarations(&self, phases: &[PhaseIndex]) -> Vec<Declaration<'a>> {
+        phases
+            .iter()
+            .filter_map(|&phase| self.declaration(phase))
+            .collect()
+    }
+
+    /// The engine that made the phase; none if the config declares it.
+    pub(super) fn maker(&self, phase: PhaseIndex) -> Option<&'a dyn Engine> {
+        self.analysis.engines.maker(phase)
+    }
+
+    /// For a phase that is an object in a cluster, what runs it there and that object.
+    pub(super) fn controlled(
+        &self,
+        phase: PhaseIndex,
+    ) -> Option<(&'a dyn Controller, Declaration<'a>)> {
+        Some((self.maker(phase)?.controller()?, self.declaration(phase)?))
+    }
+
+    pub(super) fn controllers(&self) -> impl Iterator<Item = &'a dyn Controller> + use<'a> {
+        self.analysis
+            .engines
+            .iter()
+            .filter_map(|engine| engine.controller())
+    }
+
+    pub(super) fn undoing(&self, phase: PhaseIndex) -> Undoing {
+        match self.maker(phase) {
+            Some(engine) => engine.undoing(self, phase),
+            None => Undoing::by(Means::Nothing),
+        }
+    }
+
+    pub(crate) fn is_suspended(&self, phase: PhaseIndex) -> bool {
         self.declaration(phase)
             .is_some_and(|declared| declared.object.spec().field("suspend").is_true())
     }
 
     /// What the phase applies.
-    pub(super) fn objects(&self, phase: PhaseIndex) -> &[&'a Placed] {
+    pub(crate) fn objects(&self, phase: PhaseIndex) -> &[&'a Placed] {
         &self.objects[phase.index()]
     }
 
-    pub(super) fn object_ids(&self, phase: PhaseIndex) -> &[ObjectId] {
+    pub(crate) fn object_ids(&self, phase: PhaseIndex) -> &[ObjectId] {
         &self.object_ids[phase.index()]
     }
 
-    pub(super) fn catalog(&self) -> &'a Catalog {
+    pub(crate) fn catalog(&self) -> &'a Catalog {
         self.analysis.context.catalog()
     }
 
-    pub(super) fn faults(&self, phase: PhaseIndex) -> &[&'a Fault] {
+    pub(crate) fn faults(&self, phase: PhaseIndex) -> &[&'a Fault] {
         &self.faults[phase.index()]
     }
 
     /// The names of these phases, for a sentence. A name that two share is given once.
-    pub(super) fn names(&self, phases: &[PhaseIndex], most: usize) -> String {
+    pub(crate) fn names(&self, phases: &[PhaseIndex], most: usize) -> String {
         let mut seen = FxHashSet::default();
         prose::first_names(
             phases
@@ -138,7 +159,7 @@ impl<'a> Site<'a> {
     }
 
     /// The phases of one step, for its title.
-    pub(super) fn heading(&self, phases: &[PhaseIndex]) -> String {
+    pub(crate) fn heading(&self, phases: &[PhaseIndex]) -> String {
         let cluster = self
             .cluster(phases[0])
             .filter(|_| self.has_several_clusters);
@@ -149,7 +170,7 @@ impl<'a> Site<'a> {
     }
 
     /// "the cluster", or its name where there are several.
-    pub(super) fn cluster_name(&self, cluster: ClusterId) -> String {
+    pub(crate) fn cluster_name(&self, cluster: ClusterId) -> String {
         match self.graph.cluster_name(cluster) {
             _ if !self.has_several_clusters => "the cluster".into(),
             HOME_CLUSTER => "the engine's own cluster".into(),
@@ -158,13 +179,13 @@ impl<'a> Site<'a> {
     }
 
     /// The variable that names a cluster's kubeconfig, where there are several.
-    pub(super) fn kubeconfig_variable(&self, cluster: ClusterId) -> Option<String> {
+    pub(crate) fn kubeconfig_variable(&self, cluster: ClusterId) -> Option<String> {
         self.has_several_clusters
             .then(|| format!("KUBECONFIG{}", self.cluster_ending(cluster)))
     }
 
     /// Letters, digits and underscores that tell a cluster from the others; none if it is alone.
-    pub(super) fn cluster_ending(&self, cluster: ClusterId) -> &str {
+    pub(crate) fn cluster_ending(&self, cluster: ClusterId) -> &str {
         if self.has_several_clusters {
             &self.cluster_endings[cluster.index()]
         } else {
@@ -172,29 +193,15 @@ impl<'a> Site<'a> {
         }
     }
 
-    /// The name of a variable that holds a setting for one state.
-    pub(super) fn state_variable(&self, setting: &str, state: &State) -> String {
-        format!("{setting}{}", self.state_endings[state.number])
-    }
-
-    /// The Terraform that a phase runs.
-    pub(super) fn state(&self, phase: PhaseIndex) -> Option<&'a State> {
-        self.states.get(&phase).copied()
-    }
-
-    pub(super) fn helmfile_release(&self, phase: PhaseIndex) -> Option<&'a HelmfileRelease> {
-        self.releases.get(&phase).copied()
-    }
-
     /// The cluster in which a person would look at the phase.
-    pub(super) fn cluster(&self, phase: PhaseIndex) -> Option<ClusterId> {
+    pub(crate) fn cluster(&self, phase: PhaseIndex) -> Option<ClusterId> {
         self.declaration(phase)
             .map(|declared| declared.cluster)
             .or(self.graph.phase(phase).cluster)
     }
 
     /// The path of the file that holds `span`.
-    pub(super) fn file(&self, span: Span) -> Option<String> {
+    pub(crate) fn file(&self, span: Span) -> Option<String> {
         self.analysis
             .sources()
             .locate(span)
@@ -203,7 +210,7 @@ impl<'a> Site<'a> {
 
     /// An instruction for one cluster. Where there are several it picks its own first, so that a
     /// resumed run cannot act on the wrong one.
-    pub(super) fn instruct(
+    pub(crate) fn instruct(
         &self,
         cluster: ClusterId,
         kind: InstructionKind,
@@ -219,7 +226,7 @@ impl<'a> Site<'a> {
         kind.says(text).run(select).run(commands)
     }
 
-    pub(super) fn note(
+    pub(crate) fn note(
         &self,
         text: impl Into<String>,
         phases: &[PhaseIndex],
@@ -237,7 +244,7 @@ impl<'a> Site<'a> {
     }
 
     /// A step that [`super::Runbook::new`] is yet to number.
-    pub(super) fn step(
+    pub(crate) fn step(
         &self,
         title: String,
         phases: &[PhaseIndex],
@@ -269,21 +276,17 @@ impl<'a> Site<'a> {
 }
 
 fn declarations(analysis: &Analysis) -> Vec<Option<Declaration<'_>>> {
-    let Engines {
-        argocd,
-        flux,
-        tofu_controller,
-        ..
-    } = &analysis.engines;
-    let units = flux.units.iter().chain(tofu_controller.units.iter());
-    let units = units.map(|unit| (unit.phase, &unit.object, unit.cluster));
-    let applications = argocd
-        .applications
-        .iter()
-        .map(|it| (it.phase, &it.object, it.home));
-    let sets = argocd.sets.iter().map(|it| (it.phase, &it.object, it.home));
     let mut declarations = vec![None; analysis.graph().phases().len()];
-    for (phase, object, cluster) in units.chain(applications).chain(sets) {
+    let controllers = analysis
+        .engines
+        .iter()
+        .filter_map(|engine| engine.controller());
+    for PhaseObject {
+        phase,
+        object,
+        cluster,
+    } in controllers.flat_map(|it| it.phase_objects())
+    {
         let namespace = analysis
             .graph()
             .phase(phase)
@@ -300,7 +303,7 @@ fn declarations(analysis: &Analysis) -> Vec<Option<Declaration<'_>>> {
 }
 
 /// For each name, a different ending for the name of a shell variable.
-fn variable_endings<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+pub(crate) fn variable_endings<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut taken = FxHashSet::default();
     let ending = |(index, name): (usize, &str)| {
         let words = name

@@ -5,9 +5,10 @@ use wavegraph_graph::verdicts::Cycle;
 use wavegraph_graph::waits::Cause;
 
 use super::Rule;
-use crate::check::{Analysis, Fault, order};
+use crate::analysis::Analysis;
+use crate::check::{Fault, order};
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     id: "dependency-cycle",
     summary: "Declared order alone forms a loop",
     explanation: EXPLANATION,

@@ -3,11 +3,12 @@
 use wavegraph_graph::{Outcome, ResourceKind};
 
 use super::Rule;
+use crate::analysis::Analysis;
+use crate::check::Fault;
 use crate::check::order::{self, Wording};
-use crate::check::{Analysis, Fault};
 use crate::engines::DiagnosticKind;
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     id: "dropped-resource",
     summary: "Success is reported, but something is left out",
     explanation: EXPLANATION,

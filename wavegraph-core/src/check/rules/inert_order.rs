@@ -3,10 +3,11 @@
 use wavegraph_graph::Outcome;
 
 use super::Rule;
-use crate::check::{Analysis, Fault};
+use crate::analysis::Analysis;
+use crate::check::Fault;
 use crate::engines::DiagnosticKind;
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     id: "inert-order",
     summary: "Order is written down, but the engine does not enforce it",
     explanation: EXPLANATION,

@@ -3,10 +3,11 @@
 use wavegraph_graph::Outcome;
 
 use super::Rule;
-use crate::check::{Analysis, Fault};
+use crate::analysis::Analysis;
+use crate::check::Fault;
 use crate::engines::DiagnosticKind;
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     id: "missing-provider",
     summary: "A path, dependency or API version that is named does not exist",
     explanation: EXPLANATION,

@@ -1,33 +1,24 @@
-//! One file per rule.
+//! The rules that no one engine owns, one file each.
 
 use wavegraph_graph::{Error, did_you_mean};
 
-use super::{Analysis, Fault};
+use super::Fault;
+use crate::analysis::Analysis;
 
-mod blast_radius;
-mod crd_order;
-mod default_project;
-mod dependency_cycle;
-mod dropped_resource;
-mod inert_order;
-mod manual_step;
-mod missing_provider;
-mod namespace_order;
-mod object_order;
-mod own_backend;
-mod plan_time_need;
-mod project_denied;
-mod provider_from_own_state;
-mod render_failure;
-mod self_hosted_source;
-mod self_managed;
-mod shared_object;
-mod shared_state;
-mod state_in_cluster;
-mod state_order;
-mod teardown_order;
-mod unused_suppression;
-mod webhook_order;
+pub(crate) mod crd_order;
+pub(crate) mod dependency_cycle;
+pub(crate) mod dropped_resource;
+pub(crate) mod inert_order;
+pub(crate) mod manual_step;
+pub(crate) mod missing_provider;
+pub(crate) mod namespace_order;
+pub(crate) mod object_order;
+pub(crate) mod render_failure;
+pub(crate) mod self_hosted_source;
+pub(crate) mod self_managed;
+pub(crate) mod state_order;
+pub(crate) mod unused_suppression;
+pub(crate) mod webhook_order;
 
 /// One kind of finding.
 #[derive(Clone, Copy, Debug)]
@@ -39,38 +30,10 @@ pub struct Rule {
     pub summary: &'static str,
     /// What it finds, why that hurts and how to mend it, in Markdown without a title.
     pub explanation: &'static str,
-    find: fn(&Analysis) -> Vec<Fault>,
+    pub(crate) find: fn(&Analysis) -> Vec<Fault>,
 }
 
 impl Rule {
-    /// Every rule.
-    pub const ALL: &'static [Rule] = &[
-        crd_order::RULE,
-        namespace_order::RULE,
-        webhook_order::RULE,
-        object_order::RULE,
-        state_order::RULE,
-        dependency_cycle::RULE,
-        missing_provider::RULE,
-        render_failure::RULE,
-        project_denied::RULE,
-        inert_order::RULE,
-        dropped_resource::RULE,
-        shared_object::RULE,
-        self_managed::RULE,
-        default_project::RULE,
-        manual_step::RULE,
-        provider_from_own_state::RULE,
-        own_backend::RULE,
-        shared_state::RULE,
-        plan_time_need::RULE,
-        self_hosted_source::RULE,
-        state_in_cluster::RULE,
-        teardown_order::RULE,
-        blast_radius::RULE,
-        unused_suppression::RULE,
-    ];
-
     /// The rule with this id.
     pub fn named(id: &str) -> Result<&'static Rule, Error> {
         Rule::ALL.iter().find(|rule| rule.id == id).ok_or_else(|| {
@@ -80,12 +43,38 @@ impl Rule {
     }
 }
 
-pub(super) fn find_all(analysis: &Analysis) -> Vec<Fault> {
-    let found_by = |rule: &'static Rule| {
-        (rule.find)(analysis).into_iter().map(|fault| Fault {
-            rule: rule.id,
-            ..fault
-        })
-    };
-    Rule::ALL.iter().flat_map(found_by).collect()
+pub(crate) const SHARED: &[Rule] = &[
+    crd_order::RULE,
+    namespace_order::RULE,
+    webhook_order::RULE,
+    object_order::RULE,
+    state_order::RULE,
+    dependency_cycle::RULE,
+    missing_provider::RULE,
+    render_failure::RULE,
+    inert_order::RULE,
+    dropped_resource::RULE,
+    self_managed::RULE,
+    manual_step::RULE,
+    self_hosted_source::RULE,
+    unused_suppression::RULE,
+];
+
+/// The faults of the shared rules and of every engine's own, in the order of [`Rule::ALL`].
+pub(crate) fn find_all(analysis: &Analysis) -> Vec<Fault> {
+    let mut rules = SHARED.to_vec();
+    for engine in analysis.engines.iter() {
+        rules.extend(engine.about().rules);
+    }
+    rules.sort_by_key(|rule| Rule::ALL.iter().position(|listed| listed.id == rule.id));
+    let mut faults = Vec::new();
+    for rule in rules {
+        for fault in (rule.find)(analysis) {
+            faults.push(Fault {
+                rule: rule.id,
+                ..fault
+            });
+        }
+    }
+    faults
 }

@@ -3,10 +3,11 @@
 use wavegraph_graph::ResourceKind;
 
 use super::Rule;
+use crate::analysis::Analysis;
+use crate::check::Fault;
 use crate::check::order::{self, Wording};
-use crate::check::{Analysis, Fault};
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     id: "namespace-order",
     summary: "An object can be applied before its namespace exists",
     explanation: EXPLANATION,

@@ -1,16 +1,16 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
+use wavegraph_graph::Outcome;
 use wavegraph_graph::events::{ClusterId, PhaseIndex};
-use wavegraph_graph::{Outcome, PhaseKind};
 use wavegraph_source::{Node, Span};
 
 use super::Rule;
-use crate::check::{Analysis, Fault};
-use crate::engines::Engines;
-use crate::engines::flux::OPERATOR_GROUP;
+use crate::analysis::Analysis;
+use crate::check::Fault;
 use crate::engines::repositories::normalize;
+use crate::engines::{NamedRelease, SourceUrl};
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     id: "self-hosted-source",
     summary: "A Git server or registry that the repository both deploys and is read from",
     explanation: "\
@@ -43,8 +43,27 @@ struct Server {
 }
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
+    let (mut urls, mut releases) = (Vec::new(), Vec::new());
+    // A finding names the first reader of a host, and that is one of the last engine's.
+    for engine in analysis.engines.iter().rev() {
+        if let Some(sourcing) = engine.sourcing(&analysis.assembly) {
+            urls.extend(sourcing.urls);
+            releases.extend(sourcing.releases);
+        }
+    }
+    urls.retain(|source| {
+        source
+            .url
+            .non_empty()
+            .is_some_and(|url| !url.contains("${"))
+    });
     let mut readers: IndexMap<(ClusterId, String), Vec<(PhaseIndex, &Node)>> = IndexMap::new();
-    for (phase, cluster, url) in source_urls(analysis) {
+    for SourceUrl {
+        phase,
+        cluster,
+        url,
+    } in urls
+    {
         let host = normalize(url.str())
             .split('/')
             .next()
@@ -62,7 +81,8 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
     let mut faults = Vec::new();
     for ((cluster, host), readers) in &readers {
         let server = published.get(&(*cluster, host.as_str())).copied();
-        let Some(server) = server.or_else(|| service_behind(analysis, *cluster, host)) else {
+        let Some(server) = server.or_else(|| service_behind(analysis, &releases, *cluster, host))
+        else {
             continue;
         };
         let ((reader, url), owner) = (readers[0], analysis.name(server.phase));
@@ -85,28 +105,6 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
         });
     }
     faults
-}
-
-/// Each URL that an engine reads from, with the phase that names it and the engine's cluster.
-fn source_urls(analysis: &Analysis) -> impl Iterator<Item = (PhaseIndex, ClusterId, &Node)> {
-    let applications = analysis.engines.argocd.applications.iter();
-    let of_argocd = applications.flat_map(|it| {
-        it.sources()
-            .iter()
-            .map(|source| (it.phase, it.home, source.field("repoURL")))
-    });
-    let of_flux = analysis.assembly.objects().filter_map(|(_, placed)| {
-        let spec = placed.object.spec();
-        let url = match placed.object.group() {
-            "source.toolkit.fluxcd.io" => spec.get("url").or(spec.get("endpoint"))?,
-            OPERATOR_GROUP => spec.at("sync.url"),
-            _ => return None,
-        };
-        Some((placed.phase, placed.cluster, url))
-    });
-    of_argocd
-        .chain(of_flux)
-        .filter(|(_, _, url)| url.non_empty().is_some_and(|url| !url.contains("${")))
 }
 
 /// The hosts of Ingresses and routes, and those that an unread chart's values give to its own.
@@ -160,7 +158,12 @@ fn collect_hosts<'a>(node: &'a Node, in_route: bool, hosts: &mut Vec<&'a Node>) 
 }
 
 /// What answers at `name.namespace`, or at `name.namespace.svc` and longer forms.
-fn service_behind(analysis: &Analysis, cluster: ClusterId, host: &str) -> Option<Server> {
+fn service_behind(
+    analysis: &Analysis,
+    releases: &[NamedRelease<'_>],
+    cluster: ClusterId,
+    host: &str,
+) -> Option<Server> {
     let labels: Vec<_> = host.split('.').collect();
     let ([name, namespace] | [name, namespace, "svc", ..]) = labels[..] else {
         return None;
@@ -178,40 +181,16 @@ fn service_behind(analysis: &Analysis, cluster: ClusterId, host: &str) -> Option
         });
     }
     // A chart that was not read names its Services after its release.
-    let Engines { argocd, flux, .. } = &analysis.engines;
-    let applications = argocd.applications.iter().map(|it| {
-        (
-            it.phase,
-            &it.object,
-            it.object.spec().at("destination.namespace").str(),
-        )
-    });
-    let releases = flux
-        .units
-        .iter()
-        .filter(|unit| unit.kind == PhaseKind::HelmRelease);
-    let releases = releases.map(|it| {
-        (
-            it.phase,
-            &it.object,
-            it.spec()
-                .field("targetNamespace")
-                .non_empty()
-                .unwrap_or(&it.namespace),
-        )
-    });
-    let (phase, release, _) = applications
-        .chain(releases)
-        .find(|&(phase, release, target)| {
-            let is_namesake = name
-                .strip_prefix(release.name())
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
-            target == namespace
-                && is_namesake
-                && analysis.graph().phase(phase).cluster == Some(cluster)
-        })?;
+    let release = releases.iter().find(|release| {
+        let is_namesake = name
+            .strip_prefix(release.object.name())
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
+        release.namespace == namespace
+            && is_namesake
+            && analysis.graph().phase(release.phase).cluster == Some(cluster)
+    })?;
     Some(Server {
-        phase,
-        span: release.name_span(),
+        phase: release.phase,
+        span: release.object.name_span(),
     })
 }

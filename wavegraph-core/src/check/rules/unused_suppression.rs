@@ -2,7 +2,7 @@ use super::Rule;
 use crate::check::suppress;
 
 /// `suppress` makes these findings itself, since they depend on those of every other rule.
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     id: suppress::RULE_ID,
     summary: "A suppression that matches no finding, or is written wrongly",
     explanation: EXPLANATION,

@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 use wavegraph_graph::{Outcome, Resource};
 use wavegraph_source::{FileId, SourceFile, Span, path};
 
-use super::{Analysis, Fault, Rule};
+use super::{Fault, Rule};
 use crate::Error;
+use crate::analysis::Analysis;
 use crate::config::{Ignore, RuleLevel};
 
 /// The rule that reports suppressions which do nothing.
@@ -38,7 +39,7 @@ struct Waivers {
 }
 
 /// The faults that are not suppressed, and one for each suppression that is wrong or unused.
-pub(super) fn apply(analysis: &Analysis, mut faults: Vec<Fault>) -> Result<Vec<Fault>, Error> {
+pub(crate) fn apply(analysis: &Analysis, mut faults: Vec<Fault>) -> Result<Vec<Fault>, Error> {
     check_rule_names(analysis)?;
     let config = analysis.config();
     let mut waivers = Waivers::read(commented_files(analysis, &faults));

@@ -7,11 +7,14 @@ mod assumptions;
 mod by_hand;
 mod clusters;
 mod discovery;
+mod fix;
 mod health;
 mod in_force;
 mod model;
 mod pattern;
 mod project;
+pub(super) mod rules;
+mod runbook;
 mod settings;
 mod shared;
 mod source;
@@ -30,11 +33,15 @@ use smol_str::SmolStr;
 use source::Render;
 pub(crate) use sync::{SYNC_OPTIONS, Stage, SyncStep, WAVE, wave_of};
 use wavegraph_graph::PhaseKind;
-use wavegraph_graph::events::{ClusterId, NewPhase, ObjectId, PhaseIndex};
+use wavegraph_graph::events::{ClusterId, EventGraph, NewPhase, ObjectId, PhaseIndex};
 use wavegraph_source::manifest::{Object, Problem, Rendered};
 
-use super::{Assembly, Context, Engine};
+use super::{
+    About, Assembly, Context, Engine, FoundRoot, NamedRelease, Reader, SourceUrl, Sourcing,
+};
 use crate::config::Root;
+use crate::fix::Fixes;
+use crate::runbook::Controller;
 
 const GROUP: &str = "argoproj.io";
 /// Where Argo CD is installed unless a root says otherwise.
@@ -85,6 +92,55 @@ pub(crate) struct ArgoCd {
 }
 
 impl Engine for ArgoCd {
+    fn about(&self) -> About {
+        About {
+            name: "argocd",
+            entry_point: Some("Argo CD Application"),
+            rules: rules::ALL,
+        }
+    }
+
+    fn found_roots(&self, _: &EventGraph) -> Vec<FoundRoot<'_>> {
+        self.roots
+            .iter()
+            .map(|hand| FoundRoot {
+                path: &hand.root.path,
+                value_files: &hand.root.value_files,
+            })
+            .collect()
+    }
+
+    fn sourcing<'a>(&'a self, _: &'a Assembly) -> Option<Sourcing<'a>> {
+        let (mut urls, mut releases) = (Vec::new(), Vec::new());
+        for application in &self.applications {
+            let (phase, object) = (application.phase, &application.object);
+            for source in application.sources() {
+                urls.push(SourceUrl {
+                    phase,
+                    cluster: application.home,
+                    url: source.field("repoURL"),
+                });
+            }
+            let namespace = object.spec().at("destination.namespace").str();
+            releases.push(NamedRelease {
+                phase,
+                object,
+                namespace,
+            });
+        }
+        Some(Sourcing { urls, releases })
+    }
+
+    fn fixes(&self) -> Option<Fixes> {
+        Some(fix::FIXES)
+    }
+
+    fn controller(&self) -> Option<&dyn Controller> {
+        Some(self)
+    }
+}
+
+impl Reader for ArgoCd {
     fn discover(&mut self, context: &Context, assembly: &mut Assembly) {
         self.waiting_roots = match context.config.roots.as_slice() {
             [] => discovery::entry_points(context, !assembly.handovers.entry_points.is_empty()),
@@ -96,6 +152,8 @@ impl Engine for ArgoCd {
             self.waiting_roots.last().map_or(&[], Vec::as_slice),
         );
     }
+
+    fn start(&mut self, _: &Context, _: &mut Assembly) {}
 
     fn advance(&mut self, context: &Context, assembly: &mut Assembly, stalled: bool) -> bool {
         self.notice_placed(assembly);

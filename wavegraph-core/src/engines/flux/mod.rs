@@ -7,6 +7,7 @@ mod by_hand;
 mod chart;
 mod data;
 mod depends_on;
+mod fix;
 mod health;
 mod ignore;
 pub(crate) mod inputs;
@@ -19,6 +20,7 @@ mod release;
 mod resource_set;
 mod root_sync;
 mod roots;
+mod runbook;
 pub(crate) mod sources;
 mod stages;
 mod units;
@@ -30,16 +32,21 @@ mod variables;
 pub(crate) use bootstrap::FluxRoot;
 use installation::Installation;
 pub(crate) use kustomization::is_marked;
+pub(crate) use runbook::request_reconciliation;
 use rustc_hash::FxHashMap;
 pub(crate) use stages::{PRUNE_KEY, is_kept, reports_health};
 pub(crate) use units::{Unit, Units};
 use wavegraph_graph::PhaseKind;
-use wavegraph_graph::events::{ClusterId, HOME_CLUSTER};
+use wavegraph_graph::events::{ClusterId, EventGraph, HOME_CLUSTER};
 use wavegraph_source::manifest::Object;
-use wavegraph_source::path;
+use wavegraph_source::{Node, path};
 
 use super::handover::{EntryPoint, GitOps};
-use super::{Assembly, Context, Engine};
+use super::{
+    About, Assembly, Context, Engine, FoundRoot, NamedRelease, Reader, SourceUrl, Sourcing,
+};
+use crate::fix::Fixes;
+use crate::runbook::Controller;
 
 pub(crate) const KUSTOMIZE_GROUP: &str = "kustomize.toolkit.fluxcd.io";
 pub(crate) const HELM_GROUP: &str = "helm.toolkit.fluxcd.io";
@@ -52,6 +59,16 @@ pub(crate) fn phase_kind(object: &Object) -> Option<PhaseKind> {
         "Kustomization" if object.group() == KUSTOMIZE_GROUP => Some(PhaseKind::Kustomization),
         "HelmRelease" if object.group() == HELM_GROUP => Some(PhaseKind::HelmRelease),
         "ResourceSet" if object.group() == OPERATOR_GROUP => Some(PhaseKind::ResourceSet),
+        _ => None,
+    }
+}
+
+/// The address that a source, or an instance of the operator, fetches from.
+fn source_url(object: &Object) -> Option<&Node> {
+    let spec = object.spec();
+    match object.group() {
+        "source.toolkit.fluxcd.io" => spec.get("url").or(spec.get("endpoint")),
+        OPERATOR_GROUP => Some(spec.at("sync.url")),
         _ => None,
     }
 }
@@ -109,6 +126,57 @@ impl Flux {
 }
 
 impl Engine for Flux {
+    fn about(&self) -> About {
+        About {
+            name: "flux",
+            entry_point: Some("Flux root"),
+            rules: &[],
+        }
+    }
+
+    fn found_roots(&self, _: &EventGraph) -> Vec<FoundRoot<'_>> {
+        self.roots
+            .iter()
+            .map(|root| FoundRoot::at(&root.path))
+            .collect()
+    }
+
+    fn sourcing<'a>(&'a self, assembly: &'a Assembly) -> Option<Sourcing<'a>> {
+        let (mut urls, mut releases) = (Vec::new(), Vec::new());
+        for (_, placed) in assembly.objects() {
+            if let Some(url) = source_url(&placed.object) {
+                urls.push(SourceUrl {
+                    phase: placed.phase,
+                    cluster: placed.cluster,
+                    url,
+                });
+            }
+        }
+        for unit in self
+            .units
+            .iter()
+            .filter(|unit| unit.kind == PhaseKind::HelmRelease)
+        {
+            let target = unit.spec().field("targetNamespace").non_empty();
+            releases.push(NamedRelease {
+                phase: unit.phase,
+                object: &unit.object,
+                namespace: target.unwrap_or(&unit.namespace),
+            });
+        }
+        Some(Sourcing { urls, releases })
+    }
+
+    fn fixes(&self) -> Option<Fixes> {
+        Some(fix::FIXES)
+    }
+
+    fn controller(&self) -> Option<&dyn Controller> {
+        Some(self)
+    }
+}
+
+impl Reader for Flux {
     fn discover(&mut self, context: &Context, assembly: &mut Assembly) {
         let entries = roots::find(context, &self.ignores, assembly);
         for entry in &entries {

@@ -6,15 +6,18 @@ mod model;
 mod needs;
 mod release;
 mod resolve;
+mod runbook;
 mod state;
 mod template;
 
 use state::State;
-use wavegraph_graph::events::{ClusterId, PhaseIndex};
+use wavegraph_graph::events::{ClusterId, EventGraph, PhaseIndex};
 use wavegraph_source::Node;
 
-use super::handover::Prestep;
-use super::{Assembly, Context, Engine};
+use super::handover::{GitOps, Pointer, Prestep};
+use super::{About, Assembly, Context, Engine, FoundRoot, Reader, Sourcing};
+use crate::fix::Fixes;
+use crate::runbook::Controller;
 
 /// One release of a helmfile.
 #[derive(Clone, Debug)]
@@ -31,6 +34,15 @@ pub(crate) struct HelmfileRelease {
     pub(crate) entry: Node,
 }
 
+impl HelmfileRelease {
+    /// Whether it installs one of the charts that tell Flux where to read.
+    fn points_flux(&self) -> bool {
+        [self.name.as_str(), self.entry.field("chart").str()]
+            .iter()
+            .any(|name| name.contains("flux-instance") || name.contains("flux2-sync"))
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Helmfile {
     pub(crate) releases: Vec<HelmfileRelease>,
@@ -38,6 +50,35 @@ pub(crate) struct Helmfile {
 }
 
 impl Engine for Helmfile {
+    fn about(&self) -> About {
+        About {
+            name: "helmfile",
+            entry_point: Some("helmfile"),
+            rules: &[],
+        }
+    }
+
+    fn found_roots(&self, _: &EventGraph) -> Vec<FoundRoot<'_>> {
+        self.releases
+            .iter()
+            .map(|release| FoundRoot::at(&release.file))
+            .collect()
+    }
+
+    fn sourcing<'a>(&'a self, _: &'a Assembly) -> Option<Sourcing<'a>> {
+        None
+    }
+
+    fn fixes(&self) -> Option<Fixes> {
+        None
+    }
+
+    fn controller(&self) -> Option<&dyn Controller> {
+        None
+    }
+}
+
+impl Reader for Helmfile {
     fn discover(&mut self, context: &Context, assembly: &mut Assembly) {
         let sources = context.sources();
         for root in assembly.claim_roots(|root| !discover::named_by(sources, root).is_empty()) {
@@ -74,5 +115,20 @@ impl Engine for Helmfile {
                 earlier.push((cluster, &run.state, phases));
             }
         }
+        for release in self.releases.iter().filter(|it| it.points_flux()) {
+            let cluster = assembly.graph.phase(release.phase).cluster;
+            assembly.handovers.pointers.push(Pointer {
+                engine: GitOps::Flux,
+                cluster,
+            });
+        }
     }
+
+    fn advance(&mut self, _: &Context, _: &mut Assembly, _stalled: bool) -> bool {
+        false
+    }
+
+    fn finish(&mut self, _: &Context, _: &mut Assembly) {}
+
+    fn linked(&mut self, _: &Context, _: &mut Assembly) {}
 }

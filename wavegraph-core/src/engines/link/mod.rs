@@ -19,7 +19,7 @@ use wavegraph_source::manifest::{Delivery, Object};
 
 use super::{Assembly, Context, Placed};
 
-pub(super) fn link(context: &Context, assembly: &mut Assembly) {
+pub(crate) fn link(context: &Context, assembly: &mut Assembly) {
     let catalog = context.catalog();
     run_time::tie_to_workloads(assembly);
     let mut kinds = Kinds::of(assembly);

@@ -7,50 +7,51 @@ mod discover;
 mod identity;
 pub(crate) mod knowledge;
 mod links;
-
 mod phases;
 mod program;
 mod provisioners;
+pub(super) mod rules;
+mod runbook;
 pub(crate) mod settings_files;
 mod shared;
 mod source;
+pub(crate) mod split;
 mod state;
 mod terragrunt;
 mod terramate;
 mod units;
+
+use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
 pub(crate) use identity::Identity;
 pub(crate) use links::LinkKind;
 pub(crate) use program::Program;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+pub(crate) use runbook::contents;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use state::{Cause, Hazard, ItemId, Runner, State};
 pub(crate) use terragrunt::{Exclusion, Unit};
 use wavegraph_graph::digraph::Digraph;
-use wavegraph_graph::events::PhaseIndex;
+use wavegraph_graph::events::{EventGraph, PhaseIndex};
 use wavegraph_hcl::{Library, is_module_file};
 use wavegraph_source::{Sources, path};
 
-use super::handover::GitOps;
-use super::{Assembly, Context, Engine};
+use super::handover::Pointer;
+use super::{About, Assembly, Context, Engine, FoundRoot, Reader, Sourcing};
+use crate::fix::Fixes;
+use crate::runbook::Controller;
 
 #[derive(Default)]
 pub(crate) struct Terraform {
     /// By directory, then those that tofu-controller runs.
     pub(crate) states: Vec<State>,
-    pub(crate) starts: Vec<EngineStart>,
+    /// The number of each judged state, by its phase.
+    by_phase: FxHashMap<PhaseIndex, usize>,
+    command_words: OnceLock<runbook::Words>,
     /// The named roots that are Terraform's.
     named: Vec<String>,
     work: cluster::Work,
-}
-
-/// A resource that installs or starts a GitOps engine.
-#[derive(Clone, Debug)]
-pub(crate) struct EngineStart {
-    pub(crate) engine: GitOps,
-    /// The path that it points the engine at.
-    pub(crate) path: Option<String>,
 }
 
 impl Terraform {
@@ -59,6 +60,13 @@ impl Terraform {
         self.states
             .iter()
             .filter_map(|state| Some((state.phase?, state)))
+    }
+
+    /// The state that a phase runs.
+    pub(crate) fn state(&self, phase: PhaseIndex) -> Option<&State> {
+        self.by_phase
+            .get(&phase)
+            .map(|&number| &self.states[number])
     }
 
     /// With named roots: those named, those that work in a named engine's cluster, and all that they need.
@@ -132,6 +140,35 @@ fn named_directory(sources: &Sources, root: &str) -> Option<String> {
 }
 
 impl Engine for Terraform {
+    fn about(&self) -> About {
+        About {
+            name: "terraform",
+            entry_point: Some("Terraform state"),
+            rules: rules::ALL,
+        }
+    }
+
+    fn found_roots(&self, graph: &EventGraph) -> Vec<FoundRoot<'_>> {
+        self.judged()
+            .filter(|&(phase, _)| graph.phase(phase).parent.is_none())
+            .map(|(_, state)| FoundRoot::at(&state.directory))
+            .collect()
+    }
+
+    fn sourcing<'a>(&'a self, _: &'a Assembly) -> Option<Sourcing<'a>> {
+        None
+    }
+
+    fn fixes(&self) -> Option<Fixes> {
+        None
+    }
+
+    fn controller(&self) -> Option<&dyn Controller> {
+        None
+    }
+}
+
+impl Reader for Terraform {
     fn discover(&mut self, context: &Context, assembly: &mut Assembly) {
         let (sources, library) = (context.sources(), Library::new(context.sources()));
         let claimed = assembly.claim_roots(|root| named_directory(sources, &root.path).is_some());
@@ -166,7 +203,12 @@ impl Engine for Terraform {
                     .handovers
                     .bootstrap_paths
                     .extend(here.map(|directory| (directory, span)));
-                self.starts.push(EngineStart { engine, path });
+                if path.is_some() {
+                    assembly.handovers.pointers.push(Pointer {
+                        engine,
+                        cluster: None,
+                    });
+                }
             }
         }
     }
@@ -190,6 +232,10 @@ impl Engine for Terraform {
         cluster::place(context, assembly, &mut self.states, work, &matched);
     }
 
+    fn advance(&mut self, _: &Context, _: &mut Assembly, _stalled: bool) -> bool {
+        false
+    }
+
     fn finish(&mut self, context: &Context, assembly: &mut Assembly) {
         let (library, first) = (Library::new(context.sources()), self.states.len());
         let runs = assembly.handovers.module_runs.clone();
@@ -202,6 +248,10 @@ impl Engine for Terraform {
             .iter()
             .zip(&runs)
             .for_each(|(state, run)| controller::report(assembly, state, run));
+        self.by_phase = self
+            .judged()
+            .map(|(phase, state)| (phase, state.number))
+            .collect();
         let judged: Vec<_> = self.judged().collect();
         let units: Vec<_> = judged
             .par_iter()

@@ -1,15 +1,22 @@
 //! tofu-controller: each Terraform object is a phase that reads variables and writes outputs.
 
+pub(super) mod rules;
+mod runbook;
+
 use smol_str::SmolStr;
 use wavegraph_graph::PhaseKind;
-use wavegraph_graph::events::{ClusterId, Need};
+use wavegraph_graph::events::{ClusterId, EventGraph, Need};
 use wavegraph_source::{Node, Span};
 
 use super::flux::sources::{self, Located, Reference};
 use super::flux::{HELM_GROUP, Unit, Units, inputs};
 use super::handover::ModuleRun;
-use super::{Assembly, Context, Diagnostic, DiagnosticKind, Engine};
+use super::{
+    About, Assembly, Context, Diagnostic, DiagnosticKind, Engine, FoundRoot, Reader, Sourcing,
+};
 use crate::config::Release;
+use crate::fix::Fixes;
+use crate::runbook::Controller;
 
 pub(crate) const GROUP: &str = "infra.contrib.fluxcd.io";
 
@@ -60,6 +67,37 @@ fn source_of(unit: &Unit) -> Reference {
 }
 
 impl Engine for TofuController {
+    fn about(&self) -> About {
+        About {
+            name: "tofu_controller",
+            entry_point: None,
+            rules: rules::ALL,
+        }
+    }
+
+    fn found_roots(&self, _: &EventGraph) -> Vec<FoundRoot<'_>> {
+        Vec::new()
+    }
+
+    fn sourcing<'a>(&'a self, _: &'a Assembly) -> Option<Sourcing<'a>> {
+        None
+    }
+
+    fn fixes(&self) -> Option<Fixes> {
+        // Its objects have Flux's `dependsOn`, which Flux's fixes write.
+        None
+    }
+
+    fn controller(&self) -> Option<&dyn Controller> {
+        Some(self)
+    }
+}
+
+impl Reader for TofuController {
+    fn discover(&mut self, _: &Context, _: &mut Assembly) {}
+
+    fn start(&mut self, _: &Context, _: &mut Assembly) {}
+
     fn advance(&mut self, context: &Context, assembly: &mut Assembly, stalled: bool) -> bool {
         for id in assembly.placed_since(&mut self.cursor) {
             if assembly.object(id).object.is(GROUP, "Terraform") {
@@ -123,6 +161,8 @@ impl Engine for TofuController {
             }
         }
     }
+
+    fn linked(&mut self, _: &Context, _: &mut Assembly) {}
 }
 
 impl TofuController {

@@ -11,7 +11,8 @@ use wavegraph_source::git::GitTree;
 use wavegraph_source::{DiskTree, MemoryTree, Sources, Tree, path};
 
 use super::Platform;
-use crate::check::{Analysis, Inputs, since};
+use crate::analysis::{Analysis, Inputs};
+use crate::check::since;
 use crate::config::{self, Config};
 use crate::{Error, edit};
 
@@ -140,11 +141,13 @@ impl Loader {
         let mut analysis = self.analyse()?;
         if analysis.graph().phases().is_empty() {
             return Err(Error::NothingFound(format!(
-                "nothing to analyse in {}: found no Argo CD Application, Flux root, helmfile or Terraform state; \
+                "nothing to analyse in {}: found no {}; \
                  name an entry point with --root, or declare phases in {}",
                 self.shown(),
+                entry_points(&analysis),
                 config::FILE_NAME,
-            )).into());
+            ))
+            .into());
         }
         if let Some(revision) = &self.since
             && let Some(before) =
@@ -278,6 +281,16 @@ impl Loader {
         ))
         .into()
     }
+}
+
+/// What the engines start from, as in "a, b or c".
+fn entry_points(analysis: &Analysis) -> String {
+    let engines = analysis.engines.iter().rev();
+    let mut names: Vec<_> = engines
+        .filter_map(|engine| engine.about().entry_point)
+        .collect();
+    let last = names.pop().unwrap_or_default();
+    format!("{} or {last}", names.join(", "))
 }
 
 fn open_directory(directory: &Path) -> Result<Arc<dyn Tree>, LoadError> {

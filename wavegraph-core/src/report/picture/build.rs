@@ -8,7 +8,7 @@ use wavegraph_graph::verdicts::NeedStatus;
 use wavegraph_graph::{Order, Outcome};
 
 use super::{Picture, VERSION};
-use crate::check::Analysis;
+use crate::analysis::Analysis;
 
 impl Picture {
     /// For [`Order::Fixed`], `analysis` is that of the fixed repository.

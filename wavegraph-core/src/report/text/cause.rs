@@ -4,7 +4,8 @@ use indexmap::{IndexMap, IndexSet};
 use wavegraph_graph::Outcome;
 
 use super::TextReport;
-use crate::check::{Analysis, Fault, Finding};
+use crate::analysis::Analysis;
+use crate::check::{Fault, Finding};
 
 /// The most names in one list.
 const MOST_NAMES: usize = 3;

@@ -12,7 +12,8 @@ use wavegraph_graph::text::escape::one_line;
 use wavegraph_graph::text::place;
 use wavegraph_graph::{Assumption, BlindSpot, Outcome};
 
-use crate::check::{Analysis, Finding, Prerequisite};
+use crate::analysis::Analysis;
+use crate::check::{Finding, Prerequisite};
 use crate::engines::DiagnosticKind;
 
 /// With no more causes than this that could stop a cold start, each is shown in full.

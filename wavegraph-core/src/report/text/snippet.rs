@@ -9,7 +9,8 @@ use wavegraph_source::Span;
 
 use super::cause::Cause;
 use super::secrets::may_be_secret;
-use crate::check::{Analysis, CycleHop};
+use crate::analysis::Analysis;
+use crate::check::CycleHop;
 
 /// The most hops shown of one loop.
 const MOST_HOPS: usize = 12;

@@ -4,7 +4,6 @@ use wavegraph_graph::events::ClusterId;
 use wavegraph_source::Span;
 
 use super::Writer;
-use crate::engines::terraform::{ItemId, State};
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::{Instruction, InstructionKind, prose};
 
@@ -13,8 +12,8 @@ const NODE_DIRECTORIES: [&str; 5] = ["talos", "ansible", "kubespray", "metal", "
 
 impl Writer<'_> {
     /// What comes before the first command for a cluster; nothing after that.
-    pub(super) fn connect(&mut self, cluster: ClusterId) -> Option<Instruction> {
-        if !self.connected.insert(cluster) {
+    pub(crate) fn connect(&mut self, cluster: ClusterId) -> Option<Instruction> {
+        if !self.is_first_in("connect", cluster) {
             return None;
         }
         let (site, name) = (self.site, self.site.cluster_name(cluster));
@@ -61,45 +60,10 @@ impl Writer<'_> {
         ))
     }
 
-    /// Remembers the clusters that a state has just made.
-    pub(super) fn note_clusters(&mut self, state: &State) {
-        for item in state.managed().filter(|&item| state.makes_cluster(item)) {
-            let commands = self.made_clusters.get_or_insert_default();
-            let new = fetch_kubeconfig(state, item).filter(|command| !commands.contains(command));
-            commands.extend(new);
-        }
+    /// Remembers that a step has made a cluster, with the command that fetches its kubeconfig if that is known.
+    pub(crate) fn note_new_cluster(&mut self, fetch: Option<Shell>) {
+        let commands = self.made_clusters.get_or_insert_default();
+        let new = fetch.filter(|command| !commands.contains(command));
+        commands.extend(new);
     }
-}
-
-/// The cloud's own command, where the files give all that it takes.
-fn fetch_kubeconfig(state: &State, item: ItemId) -> Option<Shell> {
-    let made = state
-        .made()
-        .into_iter()
-        .find(|made| made.item == item && made.type_name.ends_with("_cluster"))?;
-    let (name, provider) = (made.text()?, state.provider_settings(item));
-    let settings = &state.values.instances[item].first()?.settings;
-    let option = |flag: &str, key: &str| {
-        let value = settings.at(key).as_str().or(provider.at(key).as_str())?;
-        Some(sh!("--{}={}", flag, value))
-    };
-    let (command, options) = match made.type_name {
-        "aws_eks_cluster" => (
-            sh!("aws eks update-kubeconfig --name={}", name),
-            [option("region", "region"), option("profile", "profile")],
-        ),
-        "google_container_cluster" => (
-            sh!(
-                "gcloud container clusters get-credentials {}",
-                name.trim_start_matches('-')
-            ),
-            [option("location", "location"), option("project", "project")],
-        ),
-        "azurerm_kubernetes_cluster" => (
-            sh!("az aks get-credentials --name={}", name),
-            [Some(option("resource-group", "resource_group_name")?), None],
-        ),
-        _ => return None,
-    };
-    Some(command.with(options.into_iter().flatten()))
 }

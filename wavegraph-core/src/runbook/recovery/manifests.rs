@@ -16,7 +16,7 @@ const VALUES: &str = "ROOT_VALUES";
 
 /// How `kubectl apply` puts objects that name no namespace into `namespace`: a command to run first, or
 /// else an option. The option makes it refuse any object that names another.
-pub(super) fn default_namespace<'a>(
+pub(crate) fn default_namespace<'a>(
     namespace: &str,
     mut objects: impl Iterator<Item = &'a Object>,
 ) -> (Option<Shell>, Option<Shell>) {
@@ -34,7 +34,7 @@ pub(super) fn default_namespace<'a>(
 
 impl Writer<'_> {
     /// Applies what `phase` holds from `place`. Objects that name no namespace go to `namespace`.
-    pub(super) fn apply_by_hand(
+    pub(crate) fn apply_by_hand(
         &mut self,
         phase: PhaseIndex,
         cluster: ClusterId,
@@ -67,7 +67,8 @@ impl Writer<'_> {
             false => self.apply_files(phase, place),
         };
         let is_engines = |object: &&Object| {
-            object.group() == "argoproj.io" || object.group().contains("fluxcd.")
+            site.controllers()
+                .any(|controller| controller.reads(object))
         };
         let (choose, option) = match objects
             .iter()
@@ -78,9 +79,8 @@ impl Writer<'_> {
             false => (None, None),
         };
         // The engine's installation has made such objects already, and owns their fields.
-        let is_installed = |it: &Object| {
-            matches!(it.kind(), "ConfigMap" | "Secret") && it.name().starts_with("argocd-")
-        };
+        let is_installed =
+            |it: &Object| site.controllers().any(|controller| controller.installs(it));
         let force = objects
             .iter()
             .any(is_installed)
@@ -193,8 +193,8 @@ impl Writer<'_> {
         .with([sh!("-- {} {}", site.name(phase), Shell::path(directory))])
     }
 
-    /// Whether Terraform or a helmfile has installed a cluster's engine.
-    pub(super) fn has_forerunner(&self, cluster: ClusterId) -> bool {
+    /// Whether another engine has installed a cluster's engine.
+    pub(crate) fn has_forerunner(&self, cluster: ClusterId) -> bool {
         self.site
             .analysis
             .assembly

@@ -2,18 +2,12 @@
 
 mod access;
 mod approvals;
-mod argocd;
-mod argocd_install;
-mod argocd_source;
-mod flux;
-mod helmfile;
 mod manifests;
 mod schedule;
-mod state_secrets;
-mod states;
 mod watch;
 
 use indexmap::IndexMap;
+pub(crate) use manifests::default_namespace;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_graph::{Outcome, PhaseKind, ResourceKind};
@@ -21,32 +15,28 @@ use wavegraph_source::Span;
 
 use super::shell::Shell;
 use super::site::Site;
-use super::terraform::Cli;
 use super::{Instruction, InstructionKind, Runbook, RunbookNote, RunbookStep, notes, prose};
-use crate::check::{Analysis, Fault};
+use crate::analysis::Analysis;
+use crate::check::Fault;
+use crate::check::rules::self_hosted_source;
 use crate::engines::{Diagnostic, DiagnosticKind};
 
 /// A title and its instructions.
-type Action = (String, Vec<Instruction>);
+pub(crate) type Action = (String, Vec<Instruction>);
 
 /// A runbook being written, step by step.
-struct Writer<'a> {
-    site: &'a Site<'a>,
+pub(crate) struct Writer<'a> {
+    pub(crate) site: &'a Site<'a>,
     /// Why an engine holds each phase for a person.
     held: FxHashMap<PhaseIndex, Vec<&'a Diagnostic>>,
     /// The objects from outside the repository that each phase needs, until a step has asked for them.
     outside: FxHashMap<PhaseIndex, Vec<String>>,
     asked_for: FxHashSet<(Option<ClusterId>, String)>,
-    prerequisites: Vec<RunbookNote>,
+    pub(crate) prerequisites: Vec<RunbookNote>,
     /// Whether a step so far has made a cluster, with the commands that fetch its kubeconfig.
     made_clusters: Option<Vec<Shell>>,
-    /// The clusters for which each thing that is done once has been done.
-    connected: FxHashSet<ClusterId>,
-    restored: FxHashSet<ClusterId>,
-    seeded: FxHashSet<ClusterId>,
-    has_argocd: FxHashSet<ClusterId>,
-    /// The buckets that Terragrunt has been asked to create.
-    buckets: FxHashSet<String>,
+    /// Each task that is done only once, with what it has been done for.
+    done: FxHashSet<(&'static str, String)>,
 }
 
 pub(crate) fn recovery(analysis: &Analysis) -> Runbook {
@@ -61,12 +51,16 @@ pub(crate) fn recovery(analysis: &Analysis) -> Runbook {
         stages.into_iter().map(write).collect(),
     );
     watch::add_waits(&site, &mut runbook.steps);
-    runbook.backups = state_secrets::backups(&site);
-    let matters =
-        |fault: &Fault| fault.outcome == Outcome::Blocked || fault.rule == "self-hosted-source";
+    runbook.backups = site
+        .controllers()
+        .flat_map(|controller| controller.backups(&site))
+        .collect();
+    let matters = |fault: &Fault| {
+        fault.outcome == Outcome::Blocked || fault.rule == self_hosted_source::RULE.id
+    };
     runbook.warnings = notes::warnings(&site, matters);
     runbook.warnings.extend(notes::own_procedures(&site));
-    let in_hand = notes::programs(&runbook)
+    let in_hand = notes::programs(&site, &runbook)
         .into_iter()
         .chain(writer.prerequisites);
     runbook.prerequisites = notes::merge(
@@ -102,28 +96,14 @@ impl<'a> Writer<'a> {
                     .push(resource.to_string());
             }
         }
-        let (
-            asked_for,
-            prerequisites,
-            made_clusters,
-            connected,
-            restored,
-            seeded,
-            has_argocd,
-            buckets,
-        ) = Default::default();
         Writer {
             site,
             held,
             outside,
-            asked_for,
-            prerequisites,
-            made_clusters,
-            connected,
-            restored,
-            seeded,
-            has_argocd,
-            buckets,
+            asked_for: FxHashSet::default(),
+            prerequisites: Vec::new(),
+            made_clusters: None,
+            done: FxHashSet::default(),
         }
     }
 
@@ -159,23 +139,10 @@ impl<'a> Writer<'a> {
     fn leaders(&self) -> Vec<PhaseIndex> {
         let (site, graph) = (self.site, self.site.graph);
         let mut leaders: Vec<_> = graph.phase_ids().collect();
-        for phase in graph
-            .phase_ids()
-            .filter(|&phase| site.declaration(phase).is_none())
-        {
-            if let Some(state) = graph
-                .phase(phase)
-                .parent
-                .filter(|&parent| Cli::of(site, parent).is_some())
-            {
-                leaders[phase.index()] = state;
+        for engine in site.analysis.engines.iter() {
+            for (phase, leader) in engine.leaders(site) {
+                leaders[phase.index()] = leader;
             }
-        }
-        for (phase, leader) in helmfile::leaders(site)
-            .into_iter()
-            .chain(argocd::leaders(site))
-        {
-            leaders[phase.index()] = leader;
         }
         leaders
     }
@@ -215,10 +182,10 @@ impl<'a> Writer<'a> {
 
     /// What a person does to start phases that nothing else creates.
     fn start(&mut self, group: &[PhaseIndex]) -> Action {
-        let known = (self.apply_state(group))
-            .or_else(|| self.run_helmfile(group))
-            .or_else(|| self.start_flux(group[0]))
-            .or_else(|| self.start_argocd(group));
+        let known = self
+            .site
+            .maker(group[0])
+            .and_then(|engine| engine.bring_up(self, group));
         known.unwrap_or_else(|| {
             let (name, phase) = (
                 self.site.name(group[0]),
@@ -258,7 +225,27 @@ impl<'a> Writer<'a> {
         (!wanted.is_empty()).then(|| InstructionKind::Note.says(text))
     }
 
-    fn require(&mut self, text: impl Into<String>, phases: &[PhaseIndex], span: Span) {
+    /// True the first time that `task` comes up for `subject`, and never again.
+    pub(crate) fn is_first(&mut self, task: &'static str, subject: &str) -> bool {
+        self.done.insert((task, subject.to_owned()))
+    }
+
+    /// As [`Writer::is_first`], for a task that is done once in each cluster.
+    pub(crate) fn is_first_in(&mut self, task: &'static str, cluster: ClusterId) -> bool {
+        self.is_first(task, self.site.graph.cluster_name(cluster))
+    }
+
+    /// Puts back what controllers kept in a cluster. This must come before its engine starts.
+    pub(crate) fn restore(&mut self, cluster: ClusterId) -> Vec<Instruction> {
+        let mut instructions = Vec::new();
+        for controller in self.site.controllers() {
+            instructions.extend(controller.restore(self, cluster));
+        }
+        instructions
+    }
+
+    /// Adds something to have in hand.
+    pub(crate) fn require(&mut self, text: impl Into<String>, phases: &[PhaseIndex], span: Span) {
         self.prerequisites.push(self.site.note(text, phases, span));
     }
 }

@@ -1,13 +1,13 @@
 //! What engines do by themselves: how to see that it is done, and what is known to fail at first.
 
 use indexmap::IndexMap;
+use wavegraph_graph::Outcome;
 use wavegraph_graph::events::PhaseIndex;
-use wavegraph_graph::{Outcome, PhaseKind};
 
 use super::schedule::held_by;
 use crate::engines::DiagnosticKind;
 use crate::runbook::kubectl::{self, by_cluster};
-use crate::runbook::shell::{Shell, sh};
+use crate::runbook::shell::sh;
 use crate::runbook::site::{Declaration, Site};
 use crate::runbook::{Instruction, InstructionKind, RunbookStep, prose};
 
@@ -79,7 +79,10 @@ fn waits(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Instruction> {
     let wait = |(cluster, members): (_, Vec<(PhaseIndex, Declaration<'_>)>)| {
         let mut by_condition: IndexMap<_, Vec<_>> = IndexMap::new();
         for &(phase, declaration) in &members {
-            for condition in conditions(site.kind(phase)) {
+            let Some((controller, _)) = site.controlled(phase) else {
+                continue;
+            };
+            for condition in controller.ready_conditions(site, phase) {
                 by_condition
                     .entry(*condition)
                     .or_default()
@@ -100,17 +103,6 @@ fn waits(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Instruction> {
         .collect()
 }
 
-fn conditions(kind: PhaseKind) -> &'static [&'static str] {
-    match kind {
-        PhaseKind::Application => &[
-            "jsonpath={.status.sync.status}=Synced",
-            "jsonpath={.status.health.status}=Healthy",
-        ],
-        PhaseKind::ApplicationSet => &["condition=ResourcesUpToDate"],
-        _ => &["condition=Ready"],
-    }
-}
-
 /// What to expect of these phases on a first run, and how to give each another attempt.
 pub(super) fn cautions(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Instruction> {
     let mut instructions = Vec::new();
@@ -129,12 +121,12 @@ pub(super) fn cautions(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Instructio
                 continue;
             };
             let (kind, text) = (InstructionKind::Retry, format!("{causes} {advice}"));
-            instructions.push(match site.declaration(phase) {
-                Some(declared) => site.instruct(
+            instructions.push(match site.controlled(phase) {
+                Some((controller, declared)) => site.instruct(
                     declared.cluster,
                     kind,
                     text,
-                    another_attempt(site.kind(phase), declared),
+                    controller.another_attempt(site, phase, declared),
                 ),
                 None => kind.says(text),
             });
@@ -161,47 +153,6 @@ fn causes(site: &Site<'_>, phases: &[PhaseIndex], outcome: Outcome) -> Option<St
         causes.push(format!("`wavegraph check -v` lists {rest} more."));
     }
     (!causes.is_empty()).then(|| causes.join(" "))
-}
-
-fn another_attempt(kind: PhaseKind, declared: Declaration<'_>) -> Vec<Shell> {
-    let (namespace, name) = (declared.namespace, declared.object.name());
-    match kind {
-        PhaseKind::Application => sync(declared),
-        PhaseKind::HelmRelease => {
-            vec![sh!(
-                "flux reconcile helmrelease --reset --force --namespace={} -- {}",
-                namespace,
-                name
-            )]
-        }
-        PhaseKind::ApplicationSet => Vec::new(),
-        _ => {
-            let request = sh!("annotate --overwrite");
-            let commands = kubectl::on_each(&request, [declared]).into_iter();
-            commands
-                .map(|command| {
-                    sh!(
-                        "{} reconcile.fluxcd.io/requestedAt=\"$(date +%s)\"",
-                        command
-                    )
-                })
-                .collect()
-        }
-    }
-}
-
-/// Starts an Application's sync without Argo CD's own client, which would need a login.
-pub(super) fn sync(application: Declaration<'_>) -> Vec<Shell> {
-    // An operation inherits neither the Application's retries nor its options, such as the one that makes
-    // its namespace.
-    let policy = application.object.spec().field("syncPolicy");
-    let options: Vec<_> = policy.field("syncOptions").strings().collect();
-    let mut operation = serde_json::json!({"operation": {"sync": {"syncOptions": options}}});
-    if policy.field("retry").is_mapping() {
-        operation["operation"]["retry"] =
-            serde_json::to_value(policy.field("retry")).unwrap_or_default();
-    }
-    kubectl::on_each(&kubectl::patch(&operation.to_string()), [application])
 }
 
 /// What to watch while an engine takes over its own installation.

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_graph::{PhaseKind, ResourceKind};
-use wavegraph_render::helm::ChartSource;
 use wavegraph_source::manifest::Remote;
 use wavegraph_source::path;
 
@@ -23,19 +22,14 @@ impl Foundations {
         let mut own = engines(site);
         own.extend(known_to_catalog(site));
         let mut pending = Vec::from_iter(own.iter().copied());
-        pending.extend(
-            site.analysis
-                .engines
-                .flux
-                .roots
-                .iter()
-                .map(|root| root.phase),
-        );
         pending.extend(adopters(site));
         pending.extend(suspects(site));
         pending.extend(supporters(site, &own));
-        for root in &site.analysis.engines.argocd.roots {
-            pending.extend(namespace_holders(site, root.cluster, &root.namespace));
+        for footing in site.controllers().map(|controller| controller.footing()) {
+            pending.extend(footing.phases);
+            for (cluster, namespace) in footing.namespaces {
+                pending.extend(namespace_holders(site, cluster, namespace));
+            }
         }
         let mut kept = FxHashSet::default();
         while let Some(phase) = pending.pop() {
@@ -97,26 +91,23 @@ fn known_to_catalog(site: &Site<'_>) -> Vec<PhaseIndex> {
 
 /// The chart that a release names, even where its repository is unknown.
 fn chart_of<'a>(site: &Site<'a>, phase: PhaseIndex) -> Option<&'a str> {
-    if let Some(release) = site.helmfile_release(phase) {
-        return release.entry.field("chart").non_empty();
-    }
-    let unit = site.analysis.engines.flux.units.of(phase)?;
-    match unit.release.as_ref().map(|release| &release.chart) {
-        Some(ChartSource::Local(name) | ChartSource::Remote { name, .. }) => Some(name),
-        None => unit.spec().at("chart.spec.chart").non_empty(),
-    }
+    site.maker(phase)?.chart(phase)
 }
 
 /// Phases of which nothing is known, not even a chart's name, but that they write where foundations live.
 fn suspects(site: &Site<'_>) -> Vec<PhaseIndex> {
-    let (assembly, roots) = (&site.analysis.assembly, &site.analysis.engines.argocd.roots);
+    let assembly = &site.analysis.assembly;
+    let homes: Vec<_> = site
+        .controllers()
+        .flat_map(|it| it.footing().namespaces)
+        .collect();
     let charts = assembly
         .absent
         .iter()
         .filter(|(_, remote)| matches!(remote, Remote::Chart { .. }));
     let with_chart: FxHashSet<_> = charts.map(|(phase, _)| *phase).collect();
     let is_vital = |namespace: &str| {
-        namespace == "kube-system" || roots.iter().any(|root| root.namespace == namespace)
+        namespace == "kube-system" || homes.iter().any(|&(_, home)| home == namespace)
     };
     let is_suspect = |&phase: &PhaseIndex| {
         site.objects(phase).is_empty()
@@ -205,10 +196,8 @@ fn supporters(site: &Site<'_>, own: &FxHashSet<PhaseIndex>) -> Vec<PhaseIndex> {
 
 /// The namespace that a phase's own object names for its content.
 fn written_target<'a>(site: &Site<'a>, phase: PhaseIndex) -> Option<&'a str> {
-    let spec = site.declaration(phase)?.object.spec();
-    spec.at("destination.namespace")
-        .non_empty()
-        .or(spec.field("targetNamespace").non_empty())
+    let (controller, declared) = site.controlled(phase)?;
+    controller.target_namespace(declared)
 }
 
 fn namespace_holders(site: &Site<'_>, cluster: ClusterId, namespace: &str) -> Vec<PhaseIndex> {

@@ -9,9 +9,7 @@ use super::objects::Firsts;
 use super::scope::Scope;
 use super::sweep::{Cause, Deletion, Sweep};
 use super::volumes::Storage;
-use crate::engines::terraform::State;
-use crate::engines::{DiagnosticKind, tofu_controller};
-use crate::runbook::kubectl::{on_each, patch};
+use crate::engines::DiagnosticKind;
 use crate::runbook::site::Site;
 use crate::runbook::{Instruction, InstructionKind, prose};
 
@@ -182,9 +180,9 @@ fn partly_unknown(site: &Site<'_>) -> FxHashSet<PhaseIndex> {
     let phases = blind
         .map(|diagnostic| diagnostic.phase)
         .chain(sketched.map(|(_, placed)| placed.phase));
-    // A state's own sentence covers what it has not read.
+
     phases
-        .filter(|&phase| site.state(phase).is_none())
+        .filter(|&phase| !site.undoing(phase).tells_own_losses)
         .collect()
 }
 
@@ -260,47 +258,5 @@ impl<'a> Judge<'a, '_> {
             turn,
             cause: Cause::Namespace,
         })
-    }
-}
-
-/// What deleting a tofu-controller object does to its infrastructure.
-pub(super) fn of_terraform_object(site: &Site<'_>, phase: PhaseIndex) -> Option<Instruction> {
-    let unit = site.analysis.engines.tofu_controller.units.of(phase)?;
-    let content = site
-        .state(phase)
-        .map(|state| format!(": {}", contents(state)))
-        .unwrap_or_default();
-    let all = format!("all that `{}` manages{content}.", unit.name());
-    if unit.spec().field("destroyResourcesOnDeletion").is_true() {
-        return Some(InstructionKind::Destroys.says(all));
-    }
-    let state = if tofu_controller::state_secret(unit).is_some() {
-        " Its state is then lost with the cluster."
-    } else {
-        ""
-    };
-    let text = format!("{all}{state} To destroy that instead, run this first.");
-    let commands = on_each(
-        &patch(r#"{"spec":{"destroyResourcesOnDeletion":true}}"#),
-        site.declaration(phase),
-    );
-    Some(site.instruct(unit.cluster, InstructionKind::Orphans, text, commands))
-}
-
-/// The types of a state's resources, and the modules whose content is not known.
-pub(super) fn contents(state: &State) -> String {
-    let mut types: Vec<_> = state
-        .managed()
-        .map(|item| match state.outline.absent(item) {
-            Some(_) => state.outline.address(item),
-            None => state.outline.declaration(item).type_name.to_string(),
-        })
-        .collect();
-    types.sort_unstable();
-    types.dedup();
-    if types.is_empty() {
-        "nothing that could be read".into()
-    } else {
-        prose::names(types)
     }
 }

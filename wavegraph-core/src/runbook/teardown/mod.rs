@@ -1,13 +1,13 @@
 //! From a running platform to nothing: each thing goes before whatever it needs in order to go.
 
-mod engines;
+mod declared;
 mod foundations;
 mod hold;
 mod losses;
 mod objects;
 mod protection;
 mod scope;
-mod states;
+
 mod sweep;
 mod volumes;
 
@@ -17,17 +17,15 @@ use scope::Scope;
 use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_source::Span;
 
-use super::helmfile::helmfile;
 use super::kubectl::by_cluster;
-use super::shell::sh;
 use super::site::Site;
-use super::terraform::Cli;
 use super::{Instruction, InstructionKind, Runbook, RunbookStep, notes};
-use crate::check::Analysis;
+use crate::analysis::Analysis;
+use crate::check::Fault;
 
 /// What every step is written from.
-struct Writer<'a> {
-    site: &'a Site<'a>,
+pub(crate) struct Writer<'a> {
+    pub(crate) site: &'a Site<'a>,
     scope: Scope<'a>,
     firsts: Firsts<'a>,
     losses: Losses<'a>,
@@ -63,7 +61,8 @@ pub(crate) fn teardown(analysis: &Analysis) -> Runbook {
     );
 
     let mut runbook = Runbook::new(true, &site.analysis.phases, stages);
-    runbook.warnings = notes::warnings(&site, |fault| fault.rule == "teardown-order");
+    let hinders = |fault: &Fault| site.controllers().any(|it| it.hinders_teardown(fault));
+    runbook.warnings = notes::warnings(&site, hinders);
     let kubeconfig = |cluster: ClusterId| {
         let (name, variable) = (
             site.cluster_name(cluster),
@@ -81,8 +80,8 @@ pub(crate) fn teardown(analysis: &Analysis) -> Runbook {
     let credentials = site
         .graph
         .phase_ids()
-        .filter_map(|phase| Some(Cli::of(&site, phase)?.prerequisites(phase)));
-    let in_hand = notes::programs(&runbook)
+        .filter_map(|phase| Some(site.maker(phase)?.teardown_prerequisites(&site, phase)));
+    let in_hand = notes::programs(&site, &runbook)
         .into_iter()
         .chain(clusters().map(kubeconfig));
     runbook.prerequisites = notes::merge(in_hand.chain(credentials.flatten()));
@@ -100,7 +99,7 @@ fn waves(site: &Site<'_>) -> Vec<Vec<PhaseIndex>> {
     let mut last = Vec::new();
     for wave in &mut waves {
         last.extend(
-            wave.extract_if(.., |phase| states::only_stores_state(site, *phase))
+            wave.extract_if(.., |phase| site.undoing(*phase).is_last)
                 .map(|phase| vec![phase]),
         );
     }
@@ -124,50 +123,53 @@ fn groups(site: &Site<'_>, wave: &[PhaseIndex]) -> Vec<Vec<PhaseIndex>> {
 impl Writer<'_> {
     fn step(&self, group: &[PhaseIndex]) -> RunbookStep {
         let (site, first) = (self.site, group[0]);
-        let (verb, instructions) = match (site.declaration(first), Cli::of(site, first)) {
-            (Some(declared), _) => ("Remove", self.remove_declared(declared.cluster, group)),
-            (None, Some(cli)) if cli.is_left_out_of_destroy() => {
-                ("Leave", self.leave_state(cli, first))
-            }
-            (None, Some(cli)) => ("Destroy", self.destroy_state(cli, first)),
-            (None, None) => ("Remove", self.remove_by_hand(first)),
+        let own = match site.declaration(first) {
+            Some(declared) => Some((
+                self.title("Remove", group),
+                self.remove_declared(declared.cluster, group),
+            )),
+            None => site
+                .maker(first)
+                .and_then(|engine| engine.take_down(self, first)),
         };
-        site.step(
-            format!("{verb} {}", site.heading(group)),
-            group,
-            instructions,
-        )
+        let (title, instructions) =
+            own.unwrap_or_else(|| (self.title("Remove", group), self.leave(first)));
+        site.step(title, group, instructions)
     }
 
-    fn remove_by_hand(&self, phase: PhaseIndex) -> Vec<Instruction> {
-        let (site, name) = (self.site, self.site.name(phase));
-        let Some(cluster) = site.cluster(phase) else {
+    /// For a phase that no command deletes.
+    fn leave(&self, phase: PhaseIndex) -> Vec<Instruction> {
+        let name = self.site.name(phase);
+        if self.site.cluster(phase).is_none() {
             return vec![
                 InstructionKind::ByHand.says(format!("undo `{name}`. No file shows how.")),
             ];
-        };
-        let mut instructions = self.losses.of(&[phase]);
-        instructions.extend(self.firsts.delete(&[phase]));
-        instructions.push(match site.helmfile_release(phase) {
-            _ if self.scope.deleted_with(phase) != phase => InstructionKind::Note
-                .says(format!("`{name}` itself goes when its state is destroyed.")),
-            Some(release) if self.scope.goes(phase) => {
-                // helmfile gives a release that names no namespace an empty label, which no selector matches.
-                let is_written = release.entry.field("namespace").non_empty().is_some();
-                let namespace = is_written.then(|| format!(",namespace={}", release.namespace));
-                let selector = format!("name={}{}", release.name, namespace.unwrap_or_default());
-                let command = sh!("{} --selector={} destroy", helmfile(release), selector);
-                site.instruct(
-                    cluster,
-                    InstructionKind::Apply,
-                    format!("Uninstall `{name}`."),
-                    [command],
-                )
-            }
-            _ => InstructionKind::Note.says(format!(
-                "Leave the rest of `{name}`, which goes with the cluster."
-            )),
-        });
-        instructions
+        }
+        let text = format!("Leave the rest of `{name}`, which goes with the cluster.");
+        self.ending_with(phase, InstructionKind::Note.says(text))
+    }
+
+    pub(crate) fn title(&self, verb: &str, group: &[PhaseIndex]) -> String {
+        format!("{verb} {}", self.site.heading(group))
+    }
+
+    /// Whether some step is to delete what the phase applied.
+    pub(crate) fn goes(&self, phase: PhaseIndex) -> bool {
+        self.scope.goes(phase)
+    }
+
+    /// What the phase's step destroys and orphans in its cluster.
+    pub(crate) fn losses(&self, phase: PhaseIndex) -> Vec<Instruction> {
+        self.losses.of(&[phase])
+    }
+
+    /// Deletes the objects that must go before the phase.
+    pub(crate) fn early_deletions(&self, phase: PhaseIndex) -> Vec<Instruction> {
+        self.firsts.delete(&[phase])
+    }
+
+    /// The usual step: its losses, its early deletions, and `last`.
+    pub(crate) fn ending_with(&self, phase: PhaseIndex, last: Instruction) -> Vec<Instruction> {
+        [self.losses(phase), self.early_deletions(phase), vec![last]].concat()
     }
 }

@@ -1,12 +1,13 @@
 //! Objects that must go before the rest of their phase, or before any phase.
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::ResourceKind;
 use wavegraph_graph::events::{ObjectId, PhaseIndex};
-use wavegraph_graph::{PhaseKind, ResourceKind};
 use wavegraph_source::manifest::{Delivery, Object};
 
+use super::protection;
 use super::scope::Scope;
-use crate::engines::{Placed, flux, tofu_controller};
+use crate::engines::Placed;
 use crate::runbook::kubectl::{by_cluster, on_each};
 use crate::runbook::shell::sh;
 use crate::runbook::site::{Declaration, Site};
@@ -130,11 +131,8 @@ impl<'a> Firsts<'a> {
             if !is_active(site, &placed.object) || scope.must_stay(id) {
                 continue;
             }
-            // These engines wait for finalizers themselves, of the objects that they delete.
-            let is_awaited = matches!(
-                site.kind(placed.phase),
-                PhaseKind::Application | PhaseKind::TerraformState
-            ) && !scope.is_protected(id);
+            // Some engines wait for finalizers themselves, of the objects that they delete.
+            let is_awaited = protection::fate(site, placed).is_awaited && !scope.is_protected(id);
             // What lies beside a network plugin most often configures it.
             let may_be_vital = is_foundations && site.catalog().content(&placed.object).is_none();
             let own = (!is_awaited && !may_be_vital).then_some(placed.phase);
@@ -193,8 +191,9 @@ impl<'a> Firsts<'a> {
 /// Whether it is a custom resource that a controller may have to see go, and not an engine's own.
 fn is_active(site: &Site<'_>, object: &Object) -> bool {
     let group = object.group();
-    let is_engines = group.ends_with("toolkit.fluxcd.io")
-        || [flux::OPERATOR_GROUP, tofu_controller::GROUP].contains(&group);
+    let is_engines = site
+        .controllers()
+        .any(|controller| controller.outlasts(group));
     let catalog = site.catalog();
     let is_left_alone = catalog.is_built_in(group, object.kind())
         || catalog.is_passive(object)

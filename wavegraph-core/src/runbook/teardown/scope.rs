@@ -6,8 +6,8 @@ use wavegraph_graph::events::{ObjectId, PhaseIndex};
 use super::foundations::Foundations;
 use super::protection;
 use super::sweep::Sweep;
+use crate::runbook::Means;
 use crate::runbook::site::Site;
-use crate::runbook::terraform::Cli;
 
 pub(super) struct Scope<'a> {
     site: &'a Site<'a>,
@@ -25,7 +25,7 @@ impl<'a> Scope<'a> {
         let is_marked = |phase: PhaseIndex| {
             let creator = assembly.creator(phase).map(|id| assembly.object(id));
             !foundations.is_kept(phase)
-                && creator.is_some_and(|placed| protection::is_marked(site, placed))
+                && creator.is_some_and(|placed| protection::fate(site, placed).is_marked)
         };
         let spared = graph
             .phase_ids()
@@ -66,28 +66,19 @@ impl<'a> Scope<'a> {
 
     /// Whether some step deletes what the phase applied.
     pub(super) fn goes(&self, phase: PhaseIndex) -> bool {
-        if let Some(cli) = Cli::of(self.site, self.deleted_with(phase)) {
-            return !cli.is_left_out_of_destroy();
+        match self.site.undoing(phase).means {
+            Means::Nothing => false,
+            Means::Command => !self.foundations.is_kept(phase) && !self.is_spared(phase),
+            Means::AllOrNothing { is_destroyed, .. } => is_destroyed,
         }
-        let has_command = self.site.declaration(phase).is_some()
-            || self
-                .site
-                .helmfile_release(phase)
-                .is_some_and(|release| !release.crds_only);
-        has_command && !self.foundations.is_kept(phase) && !self.is_spared(phase)
     }
 
-    /// The phase whose step deletes this one: its state for a release of Terraform's, else itself.
+    /// The phase whose step deletes this one, most often itself.
     pub(super) fn deleted_with(&self, phase: PhaseIndex) -> PhaseIndex {
-        let parent = self
-            .site
-            .graph
-            .phase(phase)
-            .parent
-            .filter(|_| self.site.declaration(phase).is_none());
-        parent
-            .filter(|&parent| Cli::of(self.site, parent).is_some())
-            .unwrap_or(phase)
+        match self.site.undoing(phase).means {
+            Means::AllOrNothing { whole, .. } => whole,
+            Means::Nothing | Means::Command => phase,
+        }
     }
 
     pub(super) fn is_spared(&self, phase: PhaseIndex) -> bool {
@@ -97,11 +88,14 @@ impl<'a> Scope<'a> {
     /// Whether its owner wants the object to stay.
     pub(super) fn is_protected(&self, object: ObjectId) -> bool {
         let placed = self.site.analysis.assembly.object(object);
-        let is_left_by_terragrunt = Cli::of(self.site, self.deleted_with(placed.phase)).is_some()
-            && !self.goes(placed.phase);
-        self.is_spared(placed.phase)
-            || is_left_by_terragrunt
-            || protection::is_protected(self.site, placed)
+        let is_excluded = matches!(
+            self.site.undoing(placed.phase).means,
+            Means::AllOrNothing {
+                is_destroyed: false,
+                ..
+            }
+        );
+        self.is_spared(placed.phase) || is_excluded || protection::is_protected(self.site, placed)
     }
 
     /// Whether it is protected, and neither its namespace nor its CRD takes it. No command may delete it.

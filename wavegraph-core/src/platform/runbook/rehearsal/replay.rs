@@ -7,7 +7,7 @@ use wavegraph_graph::{Attempts, PhaseKind, Resource, ResourceKind};
 use wavegraph_source::manifest::Delivery;
 
 use crate::Platform;
-use crate::check::Analysis;
+use crate::analysis::Analysis;
 use crate::engines::Placed;
 
 /// The model's word that the server refuses `user` without `resource`.

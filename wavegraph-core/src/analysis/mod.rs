@@ -1,0 +1,165 @@
+//! One reading and judging of a repository.
+
+mod passes;
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashSet;
+use wavegraph_graph::events::{EventGraph, PhaseIndex};
+use wavegraph_graph::verdicts::Verdicts;
+use wavegraph_graph::waits::Waits;
+use wavegraph_graph::{Location, Outcome, Phase, Plan};
+use wavegraph_render::Renderer;
+use wavegraph_render::catalog::Catalog;
+use wavegraph_render::remote::Remotes;
+use wavegraph_source::{Sources, Span};
+
+use crate::Error;
+use crate::check::Fault;
+use crate::config::Config;
+use crate::engines::repositories::Repositories;
+use crate::engines::{Assembly, Context, DiagnosticKind, Engine, Engines};
+
+/// Everything but the files that an analysis depends on.
+#[derive(Clone)]
+pub(crate) struct Inputs {
+    pub(crate) config: Arc<Config>,
+    pub(crate) catalog: Arc<Catalog>,
+    pub(crate) remotes: Remotes,
+    /// The config's `repos`, with each directory as a path of the sources.
+    pub(crate) checkouts: Vec<(String, String)>,
+}
+
+pub(crate) struct Analysis {
+    pub(crate) inputs: Inputs,
+    pub(crate) context: Context,
+    pub(crate) assembly: Assembly,
+    pub(crate) engines: Engines,
+    verdicts: OnceLock<Verdicts>,
+    /// The graph's phases as users see them.
+    pub(crate) phases: Vec<Phase>,
+    /// Gravest first, without the suppressed ones. Empty while rules run.
+    pub(crate) faults: Vec<Fault>,
+}
+
+impl Analysis {
+    pub(crate) fn run(sources: Sources, inputs: Inputs) -> Result<Analysis, Error> {
+        let repositories = Arc::new(Repositories::new(&sources, &inputs.checkouts));
+        let mut renderer = Renderer::new(
+            Arc::new(sources),
+            inputs.catalog.clone(),
+            inputs.remotes.clone(),
+        );
+        renderer.repositories = repositories;
+        let context = Context::new(renderer, inputs.config.clone());
+        let mut analysis = Analysis {
+            assembly: Assembly::new(inputs.config.roots.clone()),
+            inputs,
+            context,
+            engines: Engines::new(),
+            verdicts: OnceLock::new(),
+            phases: Vec::new(),
+            faults: Vec::new(),
+        };
+        passes::run_all(&mut analysis)?;
+        Ok(analysis)
+    }
+
+    /// The analysis that the repository would get with these files replaced or added.
+    pub(crate) fn with_edits(&self, edits: Vec<(String, Vec<u8>)>) -> Result<Analysis, Error> {
+        Analysis::run(self.sources().with_edits(edits), self.inputs.clone())
+    }
+
+    /// The records of one engine, for that engine's own rules, fixes and commands.
+    pub(crate) fn engine<E: Engine>(&self) -> &E {
+        self.engines.get()
+    }
+
+    pub(crate) fn graph(&self) -> &EventGraph {
+        &self.assembly.graph
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        self.context.sources()
+    }
+
+    pub(crate) fn config(&self) -> &Config {
+        &self.context.config
+    }
+
+    pub(crate) fn waits(&self) -> Waits<'_> {
+        Waits::new(self.graph(), &self.verdicts)
+    }
+
+    pub(crate) fn verdicts(&self) -> &Verdicts {
+        self.waits().verdicts()
+    }
+
+    pub(crate) fn plan(&self) -> Plan {
+        wavegraph_graph::plan::describe(self.waits(), &self.phases, &self.locator())
+    }
+
+    /// Where a user should look for `span`, which concerns `phase`.
+    pub(crate) fn locate(&self, span: Span, phase: Option<PhaseIndex>) -> Option<Location> {
+        self.sources().locate(self.local_span(span, phase))
+    }
+
+    pub(crate) fn locator(&self) -> impl Fn(Span, PhaseIndex) -> Option<Location> {
+        |span, phase| self.locate(span, Some(phase))
+    }
+
+    pub(crate) fn name(&self, phase: PhaseIndex) -> &str {
+        &self.graph().phase(phase).name
+    }
+
+    /// The name of `phase`, with its kind if `other` is a different phase of the same name.
+    pub(crate) fn name_beside(&self, phase: PhaseIndex, other: PhaseIndex) -> String {
+        match self.graph().phase(phase) {
+            same if phase != other && same.name == self.name(other) => {
+                format!("the {} {}", same.kind, same.name)
+            }
+            distinct => distinct.name.clone(),
+        }
+    }
+
+    /// A fault for each distinct diagnostic of one kind.
+    pub(crate) fn faults_of(
+        &self,
+        kind: DiagnosticKind,
+        outcome: Outcome,
+        usual_help: &str,
+    ) -> Vec<Fault> {
+        let mut seen = FxHashSet::default();
+        let diagnostics = self
+            .assembly
+            .diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.kind == kind);
+        let distinct = diagnostics.filter(|diagnostic| {
+            seen.insert((
+                diagnostic.phase,
+                diagnostic.need.as_ref().unwrap_or(&diagnostic.message),
+            ))
+        });
+        distinct
+            .map(|diagnostic| Fault::of_diagnostic(diagnostic, outcome, usual_help))
+            .collect()
+    }
+
+    /// `span` if it lies in the repository, else the nearest declaration of `phase` that does.
+    pub(crate) fn local_span(&self, span: Span, phase: Option<PhaseIndex>) -> Span {
+        let lineage = phase
+            .into_iter()
+            .flat_map(|phase| self.graph().lineage(phase));
+        let spans =
+            || std::iter::once(span).chain(lineage.map(|phase| self.graph().phase(phase).span));
+        let mut elsewhere = Span::NONE;
+        for candidate in spans() {
+            if self.sources().is_local(candidate) {
+                return candidate;
+            }
+            elsewhere = elsewhere.or(candidate);
+        }
+        elsewhere
+    }
+}

@@ -1,0 +1,274 @@
+//! What Argo CD deletes with an Application, and how to make it.
+
+use serde_json::json;
+use wavegraph_graph::PhaseKind;
+use wavegraph_graph::events::{ClusterId, PhaseIndex};
+use wavegraph_source::manifest::{Delivery, Object, RESOURCE_POLICY};
+
+use super::is_set;
+use crate::check::Fault;
+use crate::engines::Placed;
+use crate::engines::argocd::{ArgoCd, Origin, SYNC_OPTIONS};
+use crate::runbook::kubectl::{on_each, patch};
+use crate::runbook::recovery::Action;
+use crate::runbook::shell::{Shell, sh};
+use crate::runbook::site::{Declaration, Site};
+use crate::runbook::teardown::Writer;
+use crate::runbook::{
+    ControllerTeardown, Fate, Footing, Hold, Instruction, InstructionKind, Means, Removal,
+    RunbookNote, Teardown, Undoing,
+};
+
+const FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
+
+impl Teardown for ArgoCd {
+    fn undoing(&self, site: &Site<'_>, phase: PhaseIndex) -> Undoing {
+        Undoing::by(match site.declaration(phase) {
+            Some(_) => Means::Command,
+            None => Means::Nothing,
+        })
+    }
+
+    fn take_down(&self, _: &Writer<'_>, _: PhaseIndex) -> Option<Action> {
+        None
+    }
+
+    fn teardown_prerequisites(&self, _: &Site<'_>, _: PhaseIndex) -> Vec<RunbookNote> {
+        Vec::new()
+    }
+
+    fn fate(&self, site: &Site<'_>, placed: &Placed) -> Fate {
+        let object = &placed.object;
+        match site.kind(placed.phase) {
+            PhaseKind::Application => Fate {
+                is_never_deleted: object.is_crd(),
+                is_marked: own_delete_option(object) == Some("false")
+                    || object
+                        .annotation_entries(RESOURCE_POLICY)
+                        .any(|it| it == "keep"),
+                is_left_by_phase: delete_option(site, placed) == Some("false")
+                    || leaves_all(site, placed.phase),
+                is_awaited: true,
+            },
+            PhaseKind::HelmRelease => Fate::under_helm(object),
+            _ => Fate::DELETED,
+        }
+    }
+
+    fn chart(&self, _: PhaseIndex) -> Option<&str> {
+        // The chart of an Application is among the assembly's remotes.
+        None
+    }
+}
+
+impl ControllerTeardown for ArgoCd {
+    fn hinders_teardown(&self, _: &Fault) -> bool {
+        false
+    }
+
+    fn footing(&self) -> Footing<'_> {
+        Footing {
+            phases: Vec::new(),
+            namespaces: self
+                .roots
+                .iter()
+                .map(|root| (root.cluster, root.namespace.as_str()))
+                .collect(),
+        }
+    }
+
+    fn target_namespace<'a>(&self, declared: Declaration<'a>) -> Option<&'a str> {
+        declared
+            .object
+            .spec()
+            .at("destination.namespace")
+            .non_empty()
+    }
+
+    fn outlasts(&self, _group: &str) -> bool {
+        // Other controllers, such as that of Rollouts, share its group.
+        false
+    }
+
+    fn hold_installation(&self, _: ClusterId) -> Option<Shell> {
+        None
+    }
+
+    fn hold(&self, site: &Site<'_>, phase: PhaseIndex, _: Declaration<'_>) -> Option<Hold> {
+        Some(if is_set(site, phase) {
+            Hold {
+                verb: sh!("delete --ignore-not-found --cascade=orphan"),
+                remark: Some("An ApplicationSet goes now, and leaves its Applications."),
+            }
+        } else {
+            Hold {
+                verb: patch(r#"{"spec":{"syncPolicy":{"automated":null}}}"#),
+                remark: None,
+            }
+        })
+    }
+
+    fn cascades(&self, site: &Site<'_>, phase: PhaseIndex, declared: Declaration<'_>) -> bool {
+        is_set(site, phase)
+            || !leaves_all(site, phase) && gets_finalizer(site, phase, declared.object)
+    }
+
+    fn keep_annotation(&self, site: &Site<'_>, phase: PhaseIndex) -> Option<String> {
+        (!is_set(site, phase)).then(|| format!("{SYNC_OPTIONS}=Delete=false"))
+    }
+
+    fn removal(&self, site: &Site<'_>, cluster: ClusterId, phases: &[PhaseIndex]) -> Removal {
+        let (sets, applications): (Vec<_>, Vec<_>) =
+            phases.iter().partition(|&&phase| is_set(site, phase));
+        let (guarded, plain): (Vec<_>, Vec<_>) = applications
+            .into_iter()
+            .partition(|&phase| self.needs_confirmation(site, phase));
+        Removal {
+            gone: sets,
+            patches: make_cascade(site, &plain),
+            own_deletion: (!guarded.is_empty())
+                .then(|| delete_and_confirm(site, cluster, &guarded)),
+            set_apart: guarded,
+            ..Removal::default()
+        }
+    }
+}
+
+impl ArgoCd {
+    fn needs_confirmation(&self, site: &Site<'_>, phase: PhaseIndex) -> bool {
+        // An Application's own option also covers the objects that were not read.
+        let is_asked_of_all = applications_delete_option(site, phase) == Some("confirm");
+        let asks = |placed: &&Placed| {
+            let fate = self.fate(site, placed);
+            let stays = fate.is_never_deleted || fate.is_marked || fate.is_left_by_phase;
+            delete_option(site, placed) == Some("confirm")
+                && placed.object.delivery != Delivery::RunTime
+                && !stays
+        };
+        is_asked_of_all && !leaves_all(site, phase) || site.objects(phase).iter().any(asks)
+    }
+}
+
+fn delete_and_confirm(site: &Site<'_>, cluster: ClusterId, phases: &[PhaseIndex]) -> Instruction {
+    let mut commands = make_cascade(site, phases);
+    commands.extend(on_each(
+        &sh!("delete --ignore-not-found --wait=false"),
+        site.declarations(phases),
+    ));
+    commands.extend(site.declarations(phases).into_iter().filter_map(confirm));
+    commands.extend(on_each(
+        &sh!("delete --ignore-not-found"),
+        site.declarations(phases),
+    ));
+    let text = format!(
+        "Argo CD deletes objects of {} only once a person confirms it (`Delete=confirm`). If they may go, \
+         this starts the deletion, confirms it and waits.",
+        site.names(phases, usize::MAX)
+    );
+    site.instruct(cluster, InstructionKind::Apply, text, commands)
+}
+
+/// An approval must be no older than the deletion, so it takes the server's time and not this machine's.
+fn confirm(application: Declaration<'_>) -> Option<Shell> {
+    let read = on_each(
+        &sh!("get --output={}", "jsonpath={.metadata.deletionTimestamp}"),
+        [application],
+    )
+    .pop()?;
+    let annotate = on_each(&sh!("annotate --overwrite"), [application]).pop()?;
+    Some(sh!(
+        "{} \"argocd.argoproj.io/deletion-approved=$({})\"",
+        annotate,
+        read
+    ))
+}
+
+/// Patches the Applications that would leave their objects behind without having asked for that.
+fn make_cascade(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Shell> {
+    let mut commands = Vec::new();
+    for &phase in phases {
+        if let Some(declared) = site.declaration(phase)
+            && !leaves_all(site, phase)
+            && (site.is_suspended(phase) || !gets_finalizer(site, phase, declared.object))
+        {
+            commands.extend(add_finalizer(declared));
+        }
+    }
+    commands
+}
+
+/// A merge patch would replace the whole list, with the finalizers that Argo CD has added for delete hooks.
+/// So this starts a list only where the live object has none, and otherwise appends.
+fn add_finalizer(application: Declaration<'_>) -> Option<Shell> {
+    let list = "/metadata/finalizers";
+    let start = json!([{"op": "test", "path": list, "value": null}, {"op": "add", "path": list, "value": [FINALIZER]}]);
+    let append = json!([{"op": "add", "path": format!("{list}/-"), "value": FINALIZER}]);
+    let [start, append] = [start, append].map(|change| {
+        on_each(
+            &sh!("patch --type=json --patch={}", change.to_string()),
+            [application],
+        )
+        .pop()
+    });
+    Some(sh!("{} 2>/dev/null || {}", start?, append?))
+}
+
+/// Whether the Application's set says outright that its objects outlive it.
+fn leaves_all(site: &Site<'_>, phase: PhaseIndex) -> bool {
+    let preserves = |set: &Object| {
+        set.spec()
+            .at("syncPolicy.preserveResourcesOnDeletion")
+            .is_true()
+    };
+    generator(site, phase).is_some_and(preserves)
+        && site
+            .declaration(phase)
+            .is_some_and(|declared| !has_finalizer(declared.object))
+}
+
+/// An ApplicationSet adds the finalizer to a template that lists none.
+fn gets_finalizer(site: &Site<'_>, phase: PhaseIndex, application: &Object) -> bool {
+    let lists_none = application
+        .metadata()
+        .field("finalizers")
+        .items()
+        .is_empty();
+    has_finalizer(application) || lists_none && generator(site, phase).is_some()
+}
+
+fn has_finalizer(application: &Object) -> bool {
+    application
+        .metadata()
+        .field("finalizers")
+        .strings()
+        .any(|name| name.starts_with(FINALIZER))
+}
+
+/// The ApplicationSet that made an Application.
+fn generator<'a>(site: &Site<'a>, phase: PhaseIndex) -> Option<&'a Object> {
+    match site.analysis.engine::<ArgoCd>().application(phase)?.origin {
+        Origin::Generated(set) => Some(site.declaration(set)?.object),
+        _ => None,
+    }
+}
+
+fn delete_option<'a>(site: &Site<'a>, placed: &'a Placed) -> Option<&'a str> {
+    own_delete_option(&placed.object).or_else(|| applications_delete_option(site, placed.phase))
+}
+
+/// The value of the `Delete` option for all objects of an Application.
+fn applications_delete_option<'a>(site: &Site<'a>, phase: PhaseIndex) -> Option<&'a str> {
+    let mut options = site
+        .declaration(phase)?
+        .object
+        .spec()
+        .at("syncPolicy.syncOptions")
+        .strings();
+    options.find_map(|option| option.strip_prefix("Delete="))
+}
+
+fn own_delete_option(object: &Object) -> Option<&str> {
+    object
+        .annotation_entries(SYNC_OPTIONS)
+        .find_map(|option| option.strip_prefix("Delete="))
+}

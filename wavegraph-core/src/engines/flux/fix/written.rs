@@ -1,0 +1,141 @@
+//! Objects as their files have them, and the edits that more than one remedy makes.
+
+use serde_json::{Value as Json, json};
+use wavegraph_source::manifest::Object;
+use wavegraph_source::{Node, Span};
+
+use super::timing::prepare_for_checks;
+use crate::analysis::Analysis;
+use crate::engines::flux::{Flux, Unit};
+use crate::engines::tofu_controller::TofuController;
+use crate::fix::Proposal;
+
+const COST_OF_DEPENDING: &str = "With a new dependsOn, a unit takes no update while its dependency is not ready, \
+    and each commit can reach it some 30 seconds later for every link of the chain.";
+
+pub(super) fn to_json(node: &Node) -> Json {
+    serde_json::to_value(node).unwrap_or_default()
+}
+
+/// The document that an object was rendered from.
+pub(super) fn document_of(analysis: &Analysis, object: &Object) -> Option<Node> {
+    let span = object.node.span;
+    let file = analysis
+        .sources()
+        .file_of(span)
+        .filter(|_| analysis.sources().is_local(span) && object.cataloged.is_none())?;
+    file.yaml()
+        .documents
+        .iter()
+        .find(|document| document.span == span)
+        .cloned()
+}
+
+/// Equal but for substitution, which the new Kustomization inherits.
+pub(super) fn agrees(written: &Node, rendered: &Node) -> bool {
+    let (items, entries) = (written.items(), written.entries());
+    if written.is_sequence() {
+        items.len() == rendered.items().len()
+            && items
+                .iter()
+                .zip(rendered.items())
+                .all(|(a, b)| agrees(a, b))
+    } else if written.is_mapping() {
+        entries.len() == rendered.entries().len()
+            && entries
+                .iter()
+                .all(|entry| agrees(&entry.value, rendered.field(&entry.key)))
+    } else {
+        written.text() == rendered.text()
+            && rendered.entries().is_empty()
+            && rendered.items().is_empty()
+            || (written.str().contains('$') && written.span == rendered.span)
+    }
+}
+
+/// Whether a rendered value can be written to another file. What came from a variable differs between
+/// clusters and may be a secret, as may what came from a private file.
+pub(super) fn can_be_copied(analysis: &Analysis, value: &Node) -> bool {
+    if value.is_mapping() || value.is_sequence() {
+        return value.children().all(|inner| can_be_copied(analysis, inner));
+    }
+    analysis.sources().file_of(value.span).is_none_or(|file| {
+        let has_variable = file
+            .text
+            .get(value.span.range())
+            .is_some_and(|text| text.contains("${"));
+        !has_variable && analysis.sources().privacy(&file.path).is_none()
+    })
+}
+
+/// Whether editing this field would change no other unit of the cluster. A patch or a component may
+/// set it for many.
+pub(super) fn is_its_own(analysis: &Analysis, unit: &Unit, dotted: &str) -> bool {
+    let holder = |unit: &Unit| unit.spec().at(dotted).span.or(unit.object.node.span);
+    let mut units = analysis
+        .engine::<Flux>()
+        .units
+        .iter()
+        .chain(analysis.engine::<TofuController>().units.iter());
+    !units.any(|other| {
+        other.cluster == unit.cluster && other.phase != unit.phase && holder(other) == holder(unit)
+    })
+}
+
+pub(super) fn depends_on(unit: &Unit, target: &Unit) -> bool {
+    let mut entries = unit
+        .spec()
+        .field("dependsOn")
+        .items()
+        .iter()
+        .map(|entry| unit.reference(entry, ""));
+    entries.any(|entry| entry.name == target.name() && entry.namespace == target.namespace)
+}
+
+pub(super) fn add_dependency<'a>(
+    proposal: &mut Proposal<'a>,
+    unit: &'a Unit,
+    name: &str,
+    namespace: &str,
+) {
+    let entry = if namespace == unit.namespace {
+        json!({"name": name})
+    } else {
+        json!({"name": name, "namespace": namespace})
+    };
+    proposal.act(
+        format!("make {} depend on {name}", unit.name()),
+        span_of(unit),
+        move |editor| editor.append(&unit.object.node, &["spec", "dependsOn"], &entry),
+    );
+    proposal.notes.push(COST_OF_DEPENDING.to_owned());
+}
+
+pub(super) fn add_health_check<'a>(
+    proposal: &mut Proposal<'a>,
+    analysis: &Analysis,
+    unit: &'a Unit,
+    object: &Object,
+    namespace: &str,
+) {
+    let mut check =
+        json!({"apiVersion": object.api_version(), "kind": object.kind(), "name": object.name()});
+    if !namespace.is_empty() {
+        check["namespace"] = json!(namespace);
+    }
+    proposal.act(
+        format!(
+            "make {} wait for {} {}",
+            unit.name(),
+            object.kind(),
+            object.name()
+        ),
+        span_of(unit),
+        move |editor| editor.append(&unit.object.node, &["spec", "healthChecks"], &check),
+    );
+    prepare_for_checks(proposal, analysis, unit);
+}
+
+pub(super) fn span_of(unit: &Unit) -> Span {
+    unit.object.name_span()
+}

@@ -1,0 +1,306 @@
+//! The command line for one Terraform state, and what it takes to run it.
+
+use indexmap::IndexSet;
+use wavegraph_graph::events::PhaseIndex;
+use wavegraph_hcl::Kind;
+use wavegraph_source::{Span, path};
+
+use crate::analysis::Analysis;
+use crate::engines::terraform::{Exclusion, Program, Runner, State, Terraform};
+use crate::runbook::shell::{Shell, sh};
+use crate::runbook::site::{Site, variable_endings};
+use crate::runbook::{Instruction, InstructionKind, RunbookNote, prose};
+
+/// Takes the place of a state's backend while that does not exist.
+const OVERRIDE_FILE: &str = "bootstrap_override.tf";
+/// Not Terraform's usual name, so that a state left over from long ago is never taken for it.
+pub(super) const LOCAL_STATE: &str = "bootstrap.tfstate";
+
+/// The words of commands that depend on all the states of a repository.
+pub(in crate::engines::terraform) struct Words {
+    program: &'static str,
+    /// For each state, how the names of its shell variables end.
+    variable_endings: Vec<String>,
+}
+
+/// `terraform` if only it has left traces in the repository, else `tofu`.
+fn program(analysis: &Analysis) -> &'static str {
+    let states = analysis.engine::<Terraform>().states.iter();
+    let shown: Vec<Program> = states
+        .filter_map(|state| Program::of(analysis.sources(), state))
+        .collect();
+    let is_terraform = shown.contains(&Program::Terraform) && !shown.contains(&Program::Tofu);
+    if is_terraform {
+        Program::Terraform
+    } else {
+        Program::Tofu
+    }
+    .command()
+}
+
+/// Whether a service keeps the state and does the runs.
+pub(super) fn is_hosted(state: &State) -> bool {
+    matches!(state.backend.type_name.as_str(), "cloud" | "remote")
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Cli<'a> {
+    pub(super) site: &'a Site<'a>,
+    pub(super) state: &'a State,
+}
+
+impl<'a> Cli<'a> {
+    /// For a state that a person applies.
+    pub(super) fn of(site: &'a Site<'a>, phase: PhaseIndex) -> Option<Cli<'a>> {
+        let state = site
+            .analysis
+            .engine::<Terraform>()
+            .state(phase)
+            .filter(|state| !matches!(state.runner, Runner::Controller))?;
+        Some(Cli { site, state })
+    }
+
+    fn words(self) -> &'a Words {
+        let terraform = self.site.analysis.engine::<Terraform>();
+        terraform.command_words.get_or_init(|| Words {
+            program: program(self.site.analysis),
+            variable_endings: variable_endings(terraform.states.iter().map(State::name)),
+        })
+    }
+
+    /// The name of a shell variable that holds a setting for this state.
+    fn variable(self, setting: &str) -> String {
+        format!(
+            "{setting}{}",
+            self.words().variable_endings[self.state.number]
+        )
+    }
+
+    pub(super) fn is_terragrunt(self) -> bool {
+        matches!(self.state.runner, Runner::Terragrunt(_))
+    }
+
+    /// Whether it stands for all the units of a `terragrunt.stack.hcl`.
+    pub(super) fn is_stack(self) -> bool {
+        matches!(&self.state.runner, Runner::Terragrunt(unit) if unit.is_stack)
+    }
+
+    /// The runs of Terragrunt that leave it out. Whoever names it as a root runs it all the same.
+    pub(super) fn exclusion(self) -> Exclusion {
+        let Runner::Terragrunt(unit) = &self.state.runner else {
+            return Exclusion::default();
+        };
+        let is_it =
+            |place: String| place == unit.directory || path::parent(&place) == unit.directory;
+        let mut roots = self.site.analysis.config().roots.iter();
+        match roots.any(|root| path::join("", &root.path).is_some_and(is_it)) {
+            true => Exclusion {
+                prevents_destroy: unit.exclusion.prevents_destroy,
+                ..Exclusion::default()
+            },
+            false => unit.exclusion,
+        }
+    }
+
+    /// A unit that is never applied here is not this repository's to destroy either.
+    pub(super) fn is_left_out_of_destroy(self) -> bool {
+        self.exclusion().from_destroy || self.exclusion().from_apply
+    }
+
+    /// A direct run ignores `exclude`, so a person must judge a condition that no file settles.
+    pub(super) fn doubt_of_exclusion(self) -> Option<Instruction> {
+        let text = "read this unit's `exclude` block, whose condition no file settles. If it holds, go on from the next step.";
+        self.exclusion()
+            .is_in_doubt
+            .then(|| InstructionKind::ByHand.says(text))
+    }
+
+    pub(super) fn run(self, arguments: Shell) -> Shell {
+        let directory = Shell::path(&self.state.directory);
+        match self.is_terragrunt() {
+            true => sh!("terragrunt --working-dir={} {}", directory, arguments),
+            false => sh!(
+                "{} -chdir={} {}",
+                self.words().program,
+                directory,
+                arguments
+            ),
+        }
+    }
+
+    /// `init` on the state's real backend.
+    pub(super) fn init(self, options: impl IntoIterator<Item = Shell>) -> Shell {
+        let backend = self
+            .backend_file()
+            .map(|file| sh!("-backend-config={}", file));
+        self.run(sh!("init")).with(options).with(backend)
+    }
+
+    /// A command that evaluates the configuration, and so takes its variables.
+    pub(super) fn evaluate(self, arguments: Shell, targets: &[String]) -> Shell {
+        let variables = self.variables_file().map(|file| sh!("-var-file={}", file));
+        self.run(arguments)
+            .with(variables)
+            .with(targets.iter().map(|target| sh!("-target={}", target)))
+    }
+
+    /// A file in the state's directory, from the top of the repository.
+    pub(super) fn file(self, name: &str) -> Shell {
+        Shell::path(&path::child(&self.state.directory, name))
+    }
+
+    pub(super) fn write_override(self) -> Shell {
+        let block = format!("backend \"local\" {{ path = \"{LOCAL_STATE}\" }}");
+        sh!(
+            "printf '%s\\n' 'terraform {{' {} '}}' >{}",
+            block,
+            self.file(OVERRIDE_FILE)
+        )
+    }
+
+    pub(super) fn remove_override(self) -> Shell {
+        sh!("rm -f {}", self.file(OVERRIDE_FILE))
+    }
+
+    /// The addresses of the state's own resources that make its backend.
+    pub(super) fn backend_makers(self) -> Vec<String> {
+        let states = &self.site.analysis.engine::<Terraform>().states;
+        self.state
+            .bootstrap
+            .iter()
+            .map(|store| states[store.state].outline.address(store.item))
+            .collect()
+    }
+
+    fn backend_file(self) -> Option<Shell> {
+        let backend = &self.state.backend;
+        let is_wanted = backend.is_partial || !backend.partial_files.is_empty();
+        let takes_one = is_wanted && !self.is_terragrunt() && !is_hosted(self.state);
+        takes_one.then(|| self.choice(&backend.partial_files, "BACKEND_FILE"))
+    }
+
+    fn variables_file(self) -> Option<Shell> {
+        let files = &self.state.variables.optional_files;
+        (!files.is_empty() && !is_hosted(self.state)).then(|| self.choice(files, "VAR_FILE"))
+    }
+
+    /// The only candidate, or else the one that a variable names.
+    fn choice(self, candidates: &[String], setting: &str) -> Shell {
+        match candidates {
+            [only] => Shell::path(&path::relative(&self.state.directory, only)),
+            _ => Shell::variable(&self.variable(setting)),
+        }
+    }
+
+    /// What the commands take that the repository does not hold.
+    pub(super) fn prerequisites(self, phase: PhaseIndex) -> Vec<RunbookNote> {
+        let (state, mut texts) = (self.state, Vec::new());
+        let choices = [
+            (
+                self.backend_file(),
+                "BACKEND_FILE",
+                "backend settings",
+                &state.backend.partial_files,
+            ),
+            (
+                self.variables_file(),
+                "VAR_FILE",
+                "variables",
+                &state.variables.optional_files,
+            ),
+        ];
+        for (_, setting, holds, files) in choices
+            .iter()
+            .filter(|choice| choice.0.is_some() && choice.3.len() != 1)
+        {
+            let variable = self.variable(setting);
+            let known = files
+                .iter()
+                .map(|file| path::relative(&state.directory, file));
+            let known = if files.is_empty() {
+                String::new()
+            } else {
+                format!("; it has {}", prose::names(known))
+            };
+            texts.push((
+                format!(
+                    "`{variable}`, set to the file of {holds} from the state's directory{known}"
+                ),
+                state.span(),
+            ));
+        }
+        let unset: Vec<_> = state.unset_variables().collect();
+        if let Some(first) = unset.first() {
+            let names = prose::names(
+                unset
+                    .iter()
+                    .map(|variable| format!("TF_VAR_{}", variable.name)),
+            );
+            texts.push((
+                format!("Values for {names}, which no file sets"),
+                first.header,
+            ));
+        }
+        if state
+            .outline
+            .root()
+            .files
+            .iter()
+            .any(|file| file.text.contains("terraform.workspace"))
+        {
+            texts.push((
+                "`TF_WORKSPACE`, set to the workspace to act on".into(),
+                Span::NONE,
+            ));
+        }
+        texts.extend(self.credentials());
+        texts
+            .into_iter()
+            .map(|(text, span)| self.site.note(text, &[phase], span))
+            .collect()
+    }
+
+    fn credentials(self) -> Vec<(String, Span)> {
+        let (state, backend) = (self.state, &self.state.backend);
+        let in_profile = |profile: Option<&str>| {
+            profile
+                .map(|name| format!(", in profile `{name}`"))
+                .unwrap_or_default()
+        };
+        let mut texts = Vec::new();
+        if backend.type_name != "local" {
+            let profile = in_profile(backend.settings.at("profile").as_str());
+            texts.push((
+                format!(
+                    "Credentials for the `{}` backend{profile}",
+                    backend.type_name
+                ),
+                backend.span,
+            ));
+        }
+        for (family, items) in state
+            .families()
+            .iter()
+            .filter(|(family, _)| **family != "kubernetes")
+        {
+            let profiles = items
+                .iter()
+                .map(|&item| in_profile(state.provider_settings(item).at("profile").as_str()));
+            let block = state
+                .outline
+                .of_kind(Kind::Provider)
+                .map(|item| state.outline.declaration(item));
+            let span = block
+                .into_iter()
+                .find(|block| block.type_name == *family)
+                .map_or(Span::NONE, |block| block.header);
+            for profile in profiles.collect::<IndexSet<_>>() {
+                texts.push((
+                    format!("Credentials for the `{family}` provider{profile}"),
+                    span,
+                ));
+            }
+        }
+        texts
+    }
+}

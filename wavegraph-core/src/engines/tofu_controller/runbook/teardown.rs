@@ -1,0 +1,128 @@
+//! Deleting tofu-controller's objects, and what that does to their infrastructure.
+
+use wavegraph_graph::events::{ClusterId, PhaseIndex};
+
+use crate::check::Fault;
+use crate::engines::Placed;
+use crate::engines::terraform::{Terraform, contents};
+use crate::engines::tofu_controller::rules::teardown_order;
+use crate::engines::tofu_controller::{GROUP, TofuController, state_secret};
+use crate::runbook::kubectl::{on_each, patch};
+use crate::runbook::recovery::Action;
+use crate::runbook::shell::{Shell, sh};
+use crate::runbook::site::{Declaration, Site};
+use crate::runbook::teardown::Writer;
+use crate::runbook::{
+    ControllerTeardown, Fate, Footing, Hold, Instruction, InstructionKind, Means, Removal,
+    RunbookNote, Teardown, Undoing,
+};
+
+impl Teardown for TofuController {
+    fn undoing(&self, site: &Site<'_>, phase: PhaseIndex) -> Undoing {
+        Undoing {
+            tells_own_losses: site.analysis.engine::<Terraform>().state(phase).is_some(),
+            ..Undoing::by(Means::Command)
+        }
+    }
+
+    fn take_down(&self, _: &Writer<'_>, _: PhaseIndex) -> Option<Action> {
+        None
+    }
+
+    fn teardown_prerequisites(&self, _: &Site<'_>, _: PhaseIndex) -> Vec<RunbookNote> {
+        Vec::new()
+    }
+
+    fn fate(&self, _: &Site<'_>, _: &Placed) -> Fate {
+        Fate::DELETED
+    }
+
+    fn chart(&self, _: PhaseIndex) -> Option<&str> {
+        None
+    }
+}
+
+impl ControllerTeardown for TofuController {
+    fn hinders_teardown(&self, fault: &Fault) -> bool {
+        fault.rule == teardown_order::RULE.id
+    }
+
+    fn footing(&self) -> Footing<'_> {
+        Footing::default()
+    }
+
+    fn target_namespace<'a>(&self, _: Declaration<'a>) -> Option<&'a str> {
+        None
+    }
+
+    fn outlasts(&self, group: &str) -> bool {
+        group == GROUP
+    }
+
+    fn hold_installation(&self, _: ClusterId) -> Option<Shell> {
+        None
+    }
+
+    fn hold(&self, _: &Site<'_>, _: PhaseIndex, _: Declaration<'_>) -> Option<Hold> {
+        None
+    }
+
+    fn cascades(&self, _: &Site<'_>, _: PhaseIndex, _: Declaration<'_>) -> bool {
+        true
+    }
+
+    fn keep_annotation(&self, _: &Site<'_>, _: PhaseIndex) -> Option<String> {
+        None
+    }
+
+    fn removal(&self, site: &Site<'_>, _: ClusterId, phases: &[PhaseIndex]) -> Removal {
+        Removal {
+            losses: phases
+                .iter()
+                .filter_map(|&phase| losses(site, phase))
+                .collect(),
+            preparations: resume(site, phases),
+            ..Removal::default()
+        }
+    }
+}
+
+/// tofu-controller does not finish deleting a suspended object. Resuming it sooner would let it apply.
+fn resume(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Shell> {
+    let mut suspended = phases.to_vec();
+    suspended.retain(|&phase| site.is_suspended(phase));
+    let verbs = [
+        sh!("delete --ignore-not-found --wait=false"),
+        patch(r#"{"spec":{"suspend":false}}"#),
+    ];
+    verbs
+        .iter()
+        .flat_map(|verb| on_each(verb, site.declarations(&suspended)))
+        .collect()
+}
+
+/// What deleting a tofu-controller object does to its infrastructure.
+fn losses(site: &Site<'_>, phase: PhaseIndex) -> Option<Instruction> {
+    let unit = site.analysis.engine::<TofuController>().units.of(phase)?;
+    let content = site
+        .analysis
+        .engine::<Terraform>()
+        .state(phase)
+        .map(|state| format!(": {}", contents(state)))
+        .unwrap_or_default();
+    let all = format!("all that `{}` manages{content}.", unit.name());
+    if unit.spec().field("destroyResourcesOnDeletion").is_true() {
+        return Some(InstructionKind::Destroys.says(all));
+    }
+    let state = if state_secret(unit).is_some() {
+        " Its state is then lost with the cluster."
+    } else {
+        ""
+    };
+    let text = format!("{all}{state} To destroy that instead, run this first.");
+    let commands = on_each(
+        &patch(r#"{"spec":{"destroyResourcesOnDeletion":true}}"#),
+        site.declaration(phase),
+    );
+    Some(site.instruct(unit.cluster, InstructionKind::Orphans, text, commands))
+}

@@ -1,0 +1,58 @@
+//! The toy's commands.
+
+use wavegraph_graph::events::PhaseIndex;
+
+use super::Toy;
+use crate::engines::Placed;
+use crate::runbook::recovery::Action;
+use crate::runbook::shell::sh;
+use crate::runbook::site::Site;
+use crate::runbook::{
+    Fate, InstructionKind, Means, Recovery, RunbookNote, Teardown, Undoing, recovery, teardown,
+};
+
+impl Recovery for Toy {
+    fn programs(&self) -> &'static [&'static str] {
+        &["toy"]
+    }
+
+    fn leaders(&self, _: &Site<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
+        Vec::new()
+    }
+
+    fn bring_up(&self, writer: &mut recovery::Writer<'_>, group: &[PhaseIndex]) -> Option<Action> {
+        let name = writer.site.name(group[0]);
+        let run = InstructionKind::Apply
+            .says("Run it.")
+            .run([sh!("toy run {}", name)]);
+        Some((format!("Run `{name}`"), vec![run]))
+    }
+}
+
+impl Teardown for Toy {
+    fn undoing(&self, _: &Site<'_>, _: PhaseIndex) -> Undoing {
+        Undoing::by(Means::Command)
+    }
+
+    fn take_down(&self, writer: &teardown::Writer<'_>, phase: PhaseIndex) -> Option<Action> {
+        let undo = InstructionKind::Apply
+            .says("Undo it.")
+            .run([sh!("toy undo {}", writer.site.name(phase))]);
+        Some((
+            writer.title("Undo", &[phase]),
+            writer.ending_with(phase, undo),
+        ))
+    }
+
+    fn teardown_prerequisites(&self, _: &Site<'_>, _: PhaseIndex) -> Vec<RunbookNote> {
+        Vec::new()
+    }
+
+    fn fate(&self, _: &Site<'_>, _: &Placed) -> Fate {
+        Fate::DELETED
+    }
+
+    fn chart(&self, _: PhaseIndex) -> Option<&str> {
+        None
+    }
+}
