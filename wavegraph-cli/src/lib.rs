@@ -4,6 +4,7 @@
 #![warn(clippy::unwrap_used)]
 
 mod commands;
+mod log;
 mod output;
 mod repository;
 mod signals;
@@ -41,7 +42,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
             return if error.use_stderr() { 2 } else { 0 };
         }
     };
-    match cli.command.run() {
+    match log::start().and_then(|()| cli.command.run()) {
         Ok(Status::Success) => 0,
         Ok(Status::Failed) => 1,
         Err(failure) => {

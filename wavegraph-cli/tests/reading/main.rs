@@ -6,5 +6,6 @@ mod config;
 #[path = "../argocd/fixtures.rs"]
 mod fixtures;
 mod limits;
+mod log;
 mod manners;
 mod saved_files;
