@@ -30,7 +30,7 @@ const MAY_NAME: [(&str, &str); 5] = [
     ("engines/tofu_controller/", "flux"),
     ("engines/tofu_controller/runbook/", "terraform"),
     ("engines/flux/fix/", "tofu_controller"),
-    // helmfile looks for the HelmReleases that adopt its own, and borrows Flux's typed views.
+    // helmfile looks for the HelmReleases that adopt its own.
     ("engines/helmfile/", "flux"),
 ];
 

@@ -1,11 +1,9 @@
 //! Loading a repository.
 
 use std::path::PathBuf;
-use std::{fs, io};
 
 use pyo3::prelude::*;
-use tempfile::TempDir;
-use wavegraph_core::{self as core, Error, LoadError};
+use wavegraph_core::{self as core};
 
 use crate::calls::{json, parallel};
 use crate::platform::Platform;
@@ -31,10 +29,7 @@ struct Reading {
 }
 
 #[pyclass(frozen, module = "wavegraph._native")]
-pub(crate) struct Loader {
-    loader: core::Loader,
-    config_text: Option<String>,
-}
+pub(crate) struct Loader(core::Loader);
 
 #[pymethods]
 impl Loader {
@@ -65,18 +60,20 @@ impl Loader {
         if let Some(directory) = reading.cache {
             loader = loader.cache(directory);
         }
-        Loader {
-            loader,
-            config_text: reading.config_text,
+        if let Some(text) = reading.config_text {
+            loader = loader.config_text(text);
         }
+        Loader(loader)
     }
 
     fn load(&self, py: Python<'_>) -> PyResult<Platform> {
-        self.run(py, |loader| Ok(Platform(loader.try_load()?.into())))
+        let loader = self.0.clone();
+        parallel(py, move || Ok(Platform(loader.try_load()?.into())))
     }
 
     fn fetch(&self, py: Python<'_>, refresh: bool) -> PyResult<String> {
-        let downloads = self.run(py, move |loader| {
+        let loader = self.0.clone();
+        let downloads = parallel(py, move || {
             if refresh {
                 Ok(loader.refetch(|_| {})?)
             } else {
@@ -85,30 +82,4 @@ impl Loader {
         })?;
         json(&downloads)
     }
-}
-
-impl Loader {
-    fn run<T: Send + 'static>(
-        &self,
-        py: Python<'_>,
-        work: impl FnOnce(core::Loader) -> Result<T, LoadError> + Send + 'static,
-    ) -> PyResult<T> {
-        let loader = self.loader.clone();
-        let config_text = self.config_text.clone();
-        parallel(py, move || {
-            let Some(text) = config_text else {
-                return work(loader);
-            };
-            // The core takes a config only as a file. This one is removed when the work ends.
-            let directory = TempDir::with_prefix("wavegraph-").map_err(unwritable)?;
-            let file = directory.path().join("config");
-            fs::write(&file, text).map_err(unwritable)?;
-            work(loader.config(file))
-        })
-    }
-}
-
-fn unwritable(error: io::Error) -> LoadError {
-    let message = format!("cannot put the config in a temporary file: {error}");
-    LoadError::from(Error::Write(message)).caused_by(error)
 }

@@ -24,6 +24,7 @@ mod placement;
 pub(crate) mod preinstalled;
 mod registry;
 pub(crate) mod retries;
+mod view;
 
 use std::sync::Arc;
 

@@ -16,7 +16,7 @@ use crate::edit::Changes;
 const MOST_TRIALS: usize = 200;
 
 /// The fix, and the analysis of the repository after it unless it changes nothing.
-pub(crate) fn mend(original: &Analysis, options: &FixOptions) -> (Fix, Option<Analysis>) {
+pub(crate) fn run(original: &Analysis, options: &FixOptions) -> (Fix, Option<Analysis>) {
     let mut fix = Fix::empty();
     let mut mended: Option<Analysis> = None;
     let mut trials = Trials {

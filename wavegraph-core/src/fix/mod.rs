@@ -12,7 +12,7 @@ mod round;
 mod trial;
 mod waits;
 
-pub(crate) use driver::mend;
+pub(crate) use driver::run;
 pub use options::FixOptions;
 pub use outcome::{Fix, FixStep};
 pub(crate) use round::{Proposal, Round};

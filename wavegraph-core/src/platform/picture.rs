@@ -51,7 +51,7 @@ impl Platform {
     }
 
     fn analysis_after_fix(&self) -> Option<Analysis> {
-        fix::mend(
+        fix::run(
             &self.analysis,
             &FixOptions {
                 fresh: true,

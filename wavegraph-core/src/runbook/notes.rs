@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use wavegraph_graph::{Outcome, ResourceKind};
 use wavegraph_source::{Location, Node, path};
 
-use super::site::Site;
+use super::site::RunbookContext;
 use super::{Runbook, RunbookNote, prose};
 use crate::check::{Fault, Prerequisite};
 
@@ -17,7 +17,10 @@ const MOST_KEYS: usize = 60;
 const MOST_PROCEDURES: usize = 6;
 
 /// The faults that `matters` picks, then all that could not be read.
-pub(super) fn warnings(site: &Site<'_>, matters: impl Fn(&Fault) -> bool) -> Vec<RunbookNote> {
+pub(super) fn warnings(
+    site: &RunbookContext<'_>,
+    matters: impl Fn(&Fault) -> bool,
+) -> Vec<RunbookNote> {
     let warn = |fault: &Fault| {
         let label = if fault.outcome == Outcome::Blocked {
             "Blocked"
@@ -50,7 +53,7 @@ pub(super) fn warnings(site: &Site<'_>, matters: impl Fn(&Fault) -> bool) -> Vec
 }
 
 /// What phases need that nothing in the repository provides.
-pub(super) fn outside_needs(site: &Site<'_>) -> Vec<RunbookNote> {
+pub(super) fn outside_needs(site: &RunbookContext<'_>) -> Vec<RunbookNote> {
     let resources = site.graph.resource_ids().map(|id| site.graph.resource(id));
     let apis: FxHashSet<_> = resources
         .filter(|it| it.kind() == ResourceKind::Api)
@@ -81,7 +84,7 @@ pub(super) fn outside_needs(site: &Site<'_>) -> Vec<RunbookNote> {
 }
 
 /// What operators turn into Secrets: the entries of outside stores, and the key of sealed ones.
-pub(super) fn secret_sources(site: &Site<'_>) -> Vec<RunbookNote> {
+pub(super) fn secret_sources(site: &RunbookContext<'_>) -> Vec<RunbookNote> {
     let mut stores: IndexMap<_, (IndexSet<_>, Vec<_>)> = IndexMap::new();
     let mut notes = Vec::new();
     for (_, placed) in site.analysis.assembly.objects() {
@@ -124,7 +127,7 @@ pub(super) fn secret_sources(site: &Site<'_>) -> Vec<RunbookNote> {
 }
 
 /// Points at the repository's own scripts and instructions for a cold start.
-pub(super) fn own_procedures(site: &Site<'_>) -> Option<RunbookNote> {
+pub(super) fn own_procedures(site: &RunbookContext<'_>) -> Option<RunbookNote> {
     let sources = site.analysis.sources();
     let is_procedure = |file: &&String| {
         let name = path::file_name(file).to_lowercase();
@@ -169,7 +172,7 @@ fn is_setup_heading(line: &str) -> bool {
 }
 
 /// The programs that a runbook's commands start.
-pub(super) fn programs(site: &Site<'_>, runbook: &Runbook) -> Option<RunbookNote> {
+pub(super) fn programs(site: &RunbookContext<'_>, runbook: &Runbook) -> Option<RunbookNote> {
     let instructions = runbook
         .steps
         .iter()

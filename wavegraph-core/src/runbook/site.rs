@@ -38,7 +38,7 @@ impl<'a> From<&'a Placed> for Declaration<'a> {
     }
 }
 
-pub(crate) struct Site<'a> {
+pub(crate) struct RunbookContext<'a> {
     pub(crate) analysis: &'a Analysis,
     pub(crate) graph: &'a EventGraph,
     declarations: Vec<Option<Declaration<'a>>>,
@@ -49,8 +49,8 @@ pub(crate) struct Site<'a> {
     cluster_endings: Vec<String>,
 }
 
-impl<'a> Site<'a> {
-    pub(crate) fn new(analysis: &'a Analysis) -> Site<'a> {
+impl<'a> RunbookContext<'a> {
+    pub(crate) fn new(analysis: &'a Analysis) -> RunbookContext<'a> {
         let graph = analysis.graph();
         let mut objects = vec![Vec::new(); graph.phases().len()];
         let mut object_ids = vec![Vec::new(); graph.phases().len()];
@@ -65,7 +65,7 @@ impl<'a> Site<'a> {
                 .into_iter()
                 .for_each(|phase| faults[phase.index()].push(fault));
         }
-        Site {
+        RunbookContext {
             analysis,
             graph,
             declarations: declarations(analysis),

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use wavegraph_core::{Attempts, Graph, Resource, SplitOptions, StateSplitOptions, UnitOrder};
+use wavegraph_core::{
+    Attempts, Graph, Loader, Resource, SplitOptions, StateSplitOptions, UnitOrder,
+};
 
 use crate::{ARGO_ROOT, load, reader};
 
@@ -74,4 +76,18 @@ resource \"terraform_data\" \"each\" { for_each = local.names }
             .len(),
         2
     );
+}
+
+#[test]
+fn a_config_given_as_text_has_lines_too() {
+    let load = |config| {
+        Loader::from_files([("README.md", "")])
+            .config_text(config)
+            .try_load()
+    };
+    let platform = load("version: 1\nphases:\n- name: unseal\n").unwrap();
+    let location = platform.phases()[0].location.as_ref().unwrap();
+    assert_eq!(location.to_string(), "<config>/wavegraph.yaml:3");
+    let error = load("version: 1\nfases: []\n").unwrap_err();
+    assert_eq!(error.location().unwrap().line, 2);
 }

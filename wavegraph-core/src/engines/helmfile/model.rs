@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use wavegraph_source::Node;
 
-use crate::engines::flux::model::view::{FromNode, List, view};
+use crate::engines::view::{FromNode, List, view};
 
 view! {
     /// A helmfile, or one of its parts: `ReleaseSetSpec` in helmfile's `pkg/state/state.go`.

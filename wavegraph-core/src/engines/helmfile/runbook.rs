@@ -10,7 +10,7 @@ use super::{Helmfile, HelmfileRelease};
 use crate::engines::Placed;
 use crate::runbook::recovery::{Action, Writer};
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::Site;
+use crate::runbook::site::RunbookContext;
 use crate::runbook::{
     Fate, Instruction, InstructionKind, Means, Recovery, RunbookNote, Teardown, Undoing, prose,
     teardown,
@@ -29,7 +29,7 @@ impl Recovery for Helmfile {
     }
 
     /// Each release, with the first one of its helmfile in its cluster.
-    fn leaders(&self, site: &Site<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
+    fn leaders(&self, site: &RunbookContext<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
         let mut firsts = FxHashMap::default();
         let mut leaders = Vec::new();
         for release in &self.releases {
@@ -45,7 +45,7 @@ impl Recovery for Helmfile {
 }
 
 impl Teardown for Helmfile {
-    fn undoing(&self, _: &Site<'_>, phase: PhaseIndex) -> Undoing {
+    fn undoing(&self, _: &RunbookContext<'_>, phase: PhaseIndex) -> Undoing {
         Undoing::by(match self.release_of(phase) {
             Some(release) if !release.crds_only => Means::Command,
             _ => Means::Nothing,
@@ -73,11 +73,11 @@ impl Teardown for Helmfile {
         ))
     }
 
-    fn teardown_prerequisites(&self, _: &Site<'_>, _: PhaseIndex) -> Vec<RunbookNote> {
+    fn teardown_prerequisites(&self, _: &RunbookContext<'_>, _: PhaseIndex) -> Vec<RunbookNote> {
         Vec::new()
     }
 
-    fn fate(&self, site: &Site<'_>, placed: &Placed) -> Fate {
+    fn fate(&self, site: &RunbookContext<'_>, placed: &Placed) -> Fate {
         if site.kind(placed.phase) == PhaseKind::HelmRelease {
             Fate::under_helm(&placed.object)
         } else {

@@ -6,7 +6,7 @@ use super::Toy;
 use crate::engines::Placed;
 use crate::runbook::recovery::Action;
 use crate::runbook::shell::sh;
-use crate::runbook::site::Site;
+use crate::runbook::site::RunbookContext;
 use crate::runbook::{
     Fate, InstructionKind, Means, Recovery, RunbookNote, Teardown, Undoing, recovery, teardown,
 };
@@ -16,7 +16,7 @@ impl Recovery for Toy {
         &["toy"]
     }
 
-    fn leaders(&self, _: &Site<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
+    fn leaders(&self, _: &RunbookContext<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
         Vec::new()
     }
 
@@ -30,7 +30,7 @@ impl Recovery for Toy {
 }
 
 impl Teardown for Toy {
-    fn undoing(&self, _: &Site<'_>, _: PhaseIndex) -> Undoing {
+    fn undoing(&self, _: &RunbookContext<'_>, _: PhaseIndex) -> Undoing {
         Undoing::by(Means::Command)
     }
 
@@ -44,11 +44,11 @@ impl Teardown for Toy {
         ))
     }
 
-    fn teardown_prerequisites(&self, _: &Site<'_>, _: PhaseIndex) -> Vec<RunbookNote> {
+    fn teardown_prerequisites(&self, _: &RunbookContext<'_>, _: PhaseIndex) -> Vec<RunbookNote> {
         Vec::new()
     }
 
-    fn fate(&self, _: &Site<'_>, _: &Placed) -> Fate {
+    fn fate(&self, _: &RunbookContext<'_>, _: &Placed) -> Fate {
         Fate::DELETED
     }
 

@@ -40,10 +40,17 @@ pub struct Loader {
     revision: Option<String>,
     pub(super) since: Option<String>,
     roots: Vec<String>,
-    config: Option<PathBuf>,
+    config: Option<GivenConfig>,
     allowed: Vec<PathBuf>,
     catalog: Vec<String>,
     pub(super) cache: Option<PathBuf>,
+}
+
+/// A config that the caller gives in place of the repository's own.
+#[derive(Clone, Debug)]
+enum GivenConfig {
+    File(PathBuf),
+    Text(String),
 }
 
 impl Loader {
@@ -98,7 +105,16 @@ impl Loader {
     /// Reads this config in place of the repository's `wavegraph.yaml`. It may name any checkout.
     pub fn config(self, file: impl Into<PathBuf>) -> Loader {
         Loader {
-            config: Some(file.into()),
+            config: Some(GivenConfig::File(file.into())),
+            ..self
+        }
+    }
+
+    /// As [`config`](Loader::config), with the config's YAML or JSON itself. Locations in it name the
+    /// file `<config>/wavegraph.yaml`.
+    pub fn config_text(self, text: impl Into<String>) -> Loader {
+        Loader {
+            config: Some(GivenConfig::Text(text.into())),
             ..self
         }
     }

@@ -8,21 +8,33 @@ use wavegraph_graph::{Error, LoadError, Location};
 use wavegraph_render::catalog::Catalog;
 use wavegraph_source::{MemoryTree, Node, ReadError, Sources, Tree, path};
 
-use super::{Loader, open_directory};
+use super::{GivenConfig, Loader, open_directory};
 use crate::config::{self, Config, Root};
 
 impl Loader {
     /// The config's path in `sources`, if there is a config.
     pub(super) fn config_file(&self, sources: &Sources) -> Result<Option<String>, LoadError> {
-        if let Some(file) = &self.config {
-            return self.mount_file(sources, file).map(Some).map_err(|error| {
-                let message = format!("cannot read {}: {error}", file.display());
-                LoadError::from(Error::Config(message)).caused_by(error)
-            });
+        match &self.config {
+            Some(GivenConfig::File(file)) => {
+                self.mount_file(sources, file).map(Some).map_err(|error| {
+                    let message = format!("cannot read {}: {error}", file.display());
+                    LoadError::from(Error::Config(message)).caused_by(error)
+                })
+            }
+            Some(GivenConfig::Text(text)) => {
+                let tree: Arc<dyn Tree> = Arc::new(MemoryTree::from_iter([(
+                    config::FILE_NAME,
+                    text.as_bytes(),
+                )]));
+                let top = sources.mount("<config>", || Ok::<_, LoadError>(tree))?;
+                Ok(Some(path::child(&top, config::FILE_NAME)))
+            }
+            None => {
+                // One that is there but cannot be read is an error, not a repository without a config.
+                let is_missing = sources.resolve(config::FILE_NAME) == Err(ReadError::Missing);
+                Ok((!is_missing).then(|| config::FILE_NAME.to_owned()))
+            }
         }
-        // One that is there but cannot be read is an error, not a repository without a config.
-        let is_missing = sources.resolve(config::FILE_NAME) == Err(ReadError::Missing);
-        Ok((!is_missing).then(|| config::FILE_NAME.to_owned()))
     }
 
     pub(super) fn read_config(&self, sources: &Sources) -> Result<Config, LoadError> {

@@ -4,11 +4,11 @@ use wavegraph_graph::events::PhaseIndex;
 
 use crate::engines::Diagnostic;
 use crate::runbook::shell::sh;
-use crate::runbook::site::{Declaration, Site};
+use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::{Instruction, InstructionKind, kubectl, prose};
 
 /// What a person does to the phase, as the start of a title.
-pub(super) fn verb(site: &Site<'_>, phase: PhaseIndex) -> &'static str {
+pub(super) fn verb(site: &RunbookContext<'_>, phase: PhaseIndex) -> &'static str {
     if site.is_suspended(phase) {
         return "Decide on";
     }
@@ -19,7 +19,7 @@ pub(super) fn verb(site: &Site<'_>, phase: PhaseIndex) -> &'static str {
 }
 
 /// What releases a phase that `diagnostic` says is held.
-pub(super) fn release(site: &Site<'_>, diagnostic: &Diagnostic) -> Vec<Instruction> {
+pub(super) fn release(site: &RunbookContext<'_>, diagnostic: &Diagnostic) -> Vec<Instruction> {
     let controlled = site
         .controlled(diagnostic.phase)
         .filter(|_| diagnostic.need.is_none());
@@ -47,7 +47,7 @@ pub(super) fn release(site: &Site<'_>, diagnostic: &Diagnostic) -> Vec<Instructi
 }
 
 /// Someone suspended it on purpose, so the script does not undo that.
-fn resume(site: &Site<'_>, declared: Declaration<'_>) -> Instruction {
+fn resume(site: &RunbookContext<'_>, declared: Declaration<'_>) -> Instruction {
     let text = format!(
         "`{}` is suspended. If it should run, remove the suspension in the repository and push; a \
          change made only in the cluster is undone by the next sync.",

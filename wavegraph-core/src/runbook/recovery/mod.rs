@@ -14,7 +14,7 @@ use wavegraph_graph::{Outcome, PhaseKind, ResourceKind};
 use wavegraph_source::Span;
 
 use super::shell::Shell;
-use super::site::Site;
+use super::site::RunbookContext;
 use super::{Instruction, InstructionKind, Runbook, RunbookNote, RunbookStep, notes, prose};
 use crate::analysis::Analysis;
 use crate::check::Fault;
@@ -26,7 +26,7 @@ pub(crate) type Action = (String, Vec<Instruction>);
 
 /// A runbook being written, step by step.
 pub(crate) struct Writer<'a> {
-    pub(crate) site: &'a Site<'a>,
+    pub(crate) site: &'a RunbookContext<'a>,
     /// Why an engine holds each phase for a person.
     held: FxHashMap<PhaseIndex, Vec<&'a Diagnostic>>,
     /// The objects from outside the repository that each phase needs, until a step has asked for them.
@@ -40,7 +40,7 @@ pub(crate) struct Writer<'a> {
 }
 
 pub(crate) fn recovery(analysis: &Analysis) -> Runbook {
-    let site = Site::new(analysis);
+    let site = RunbookContext::new(analysis);
     let mut writer = Writer::new(&site);
     let stages = writer.groups();
     let write =
@@ -72,7 +72,7 @@ pub(crate) fn recovery(analysis: &Analysis) -> Runbook {
 }
 
 impl<'a> Writer<'a> {
-    fn new(site: &'a Site<'a>) -> Writer<'a> {
+    fn new(site: &'a RunbookContext<'a>) -> Writer<'a> {
         let (analysis, graph) = (site.analysis, site.graph);
         let mut held: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for diagnostic in analysis

@@ -8,14 +8,14 @@ use super::schedule::held_by;
 use crate::engines::DiagnosticKind;
 use crate::runbook::kubectl::{self, by_cluster};
 use crate::runbook::shell::sh;
-use crate::runbook::site::{Declaration, Site};
+use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::{Instruction, InstructionKind, RunbookStep, prose};
 
 /// The causes that one instruction spells out.
 const MOST_CAUSES: usize = 5;
 
 /// Ends each step by waiting for the phases that can then be ready.
-pub(super) fn add_waits(site: &Site<'_>, steps: &mut [RunbookStep]) {
+pub(super) fn add_waits(site: &RunbookContext<'_>, steps: &mut [RunbookStep]) {
     let graph = site.graph;
     let phases_of = |step: &RunbookStep| {
         step.phases
@@ -71,7 +71,7 @@ pub(super) fn add_waits(site: &Site<'_>, steps: &mut [RunbookStep]) {
 }
 
 /// Waits until these phases are ready, where an object shows it.
-fn waits(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Instruction> {
+fn waits(site: &RunbookContext<'_>, phases: &[PhaseIndex]) -> Vec<Instruction> {
     let declared = phases
         .iter()
         .filter_map(|&phase| Some((phase, site.declaration(phase)?)));
@@ -104,7 +104,7 @@ fn waits(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Instruction> {
 }
 
 /// What to expect of these phases on a first run, and how to give each another attempt.
-pub(super) fn cautions(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Instruction> {
+pub(super) fn cautions(site: &RunbookContext<'_>, phases: &[PhaseIndex]) -> Vec<Instruction> {
     let mut instructions = Vec::new();
     for &phase in phases {
         for (outcome, advice) in [
@@ -139,7 +139,7 @@ pub(super) fn cautions(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Instructio
     instructions
 }
 
-fn causes(site: &Site<'_>, phases: &[PhaseIndex], outcome: Outcome) -> Option<String> {
+fn causes(site: &RunbookContext<'_>, phases: &[PhaseIndex], outcome: Outcome) -> Option<String> {
     let faults = phases
         .iter()
         .flat_map(|&phase| site.faults(phase))
@@ -156,7 +156,7 @@ fn causes(site: &Site<'_>, phases: &[PhaseIndex], outcome: Outcome) -> Option<St
 }
 
 /// What to watch while an engine takes over its own installation.
-fn self_management(site: &Site<'_>) -> Vec<(PhaseIndex, Instruction)> {
+fn self_management(site: &RunbookContext<'_>) -> Vec<(PhaseIndex, Instruction)> {
     let diagnostics = site
         .analysis
         .assembly

@@ -7,7 +7,7 @@ use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use super::{Writer, protection};
 use crate::runbook::kubectl::on_each;
 use crate::runbook::shell::sh;
-use crate::runbook::site::{Declaration, Site};
+use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::{Instruction, InstructionKind, Removal};
 
 impl Writer<'_> {
@@ -61,7 +61,7 @@ impl Writer<'_> {
 }
 
 /// What each controller adds for its own among these phases, the last engine first.
-fn removals(site: &Site<'_>, cluster: ClusterId, phases: &[PhaseIndex]) -> Vec<Removal> {
+fn removals(site: &RunbookContext<'_>, cluster: ClusterId, phases: &[PhaseIndex]) -> Vec<Removal> {
     let mut by_engine: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &phase in phases {
         by_engine
@@ -79,7 +79,7 @@ fn removals(site: &Site<'_>, cluster: ClusterId, phases: &[PhaseIndex]) -> Vec<R
 }
 
 fn delete(
-    site: &Site<'_>,
+    site: &RunbookContext<'_>,
     cluster: ClusterId,
     mut phases: Vec<PhaseIndex>,
     removals: Vec<Removal>,
@@ -115,7 +115,7 @@ fn delete(
 }
 
 /// The API server refuses to delete such a namespace, and the engine would try for ever.
-fn spare_permanent_namespaces(site: &Site<'_>, phase: PhaseIndex) -> Option<Instruction> {
+fn spare_permanent_namespaces(site: &RunbookContext<'_>, phase: PhaseIndex) -> Option<Instruction> {
     let (controller, _) = site.controlled(phase)?;
     let mark = controller.keep_annotation(site, phase)?;
     let mut namespaces = site.objects(phase).to_vec();

@@ -8,7 +8,7 @@ use wavegraph_source::path;
 
 use super::protection;
 use crate::engines::{DiagnosticKind, Placed};
-use crate::runbook::site::Site;
+use crate::runbook::site::RunbookContext;
 
 pub(super) struct Foundations {
     /// The phases that themselves apply an engine, a network plugin or DNS.
@@ -18,7 +18,7 @@ pub(super) struct Foundations {
 }
 
 impl Foundations {
-    pub(super) fn find(site: &Site<'_>) -> Foundations {
+    pub(super) fn find(site: &RunbookContext<'_>) -> Foundations {
         let mut own = engines(site);
         own.extend(known_to_catalog(site));
         let mut pending = Vec::from_iter(own.iter().copied());
@@ -56,7 +56,7 @@ impl Foundations {
     }
 }
 
-fn engines(site: &Site<'_>) -> FxHashSet<PhaseIndex> {
+fn engines(site: &RunbookContext<'_>) -> FxHashSet<PhaseIndex> {
     let diagnostics = site.analysis.assembly.diagnostics.iter();
     diagnostics
         .filter(|diagnostic| diagnostic.kind == DiagnosticKind::SelfManaged)
@@ -65,7 +65,7 @@ fn engines(site: &Site<'_>) -> FxHashSet<PhaseIndex> {
 }
 
 /// By a chart, URL, image or kind. A phase's name says nothing.
-fn known_to_catalog(site: &Site<'_>) -> Vec<PhaseIndex> {
+fn known_to_catalog(site: &RunbookContext<'_>) -> Vec<PhaseIndex> {
     let (assembly, catalog) = (&site.analysis.assembly, site.catalog());
     let mut phases = Vec::new();
     for (_, placed) in assembly.objects() {
@@ -90,12 +90,12 @@ fn known_to_catalog(site: &Site<'_>) -> Vec<PhaseIndex> {
 }
 
 /// The chart that a release names, even where its repository is unknown.
-fn chart_of<'a>(site: &Site<'a>, phase: PhaseIndex) -> Option<&'a str> {
+fn chart_of<'a>(site: &RunbookContext<'a>, phase: PhaseIndex) -> Option<&'a str> {
     site.maker(phase)?.chart(phase)
 }
 
 /// Phases of which nothing is known, not even a chart's name, but that they write where foundations live.
-fn suspects(site: &Site<'_>) -> Vec<PhaseIndex> {
+fn suspects(site: &RunbookContext<'_>) -> Vec<PhaseIndex> {
     let assembly = &site.analysis.assembly;
     let homes: Vec<_> = site
         .controllers()
@@ -126,7 +126,7 @@ fn suspects(site: &Site<'_>) -> Vec<PhaseIndex> {
 }
 
 /// Phases that only take over what ran before the engine. Whatever installed that removes it.
-fn adopters(site: &Site<'_>) -> Vec<PhaseIndex> {
+fn adopters(site: &RunbookContext<'_>) -> Vec<PhaseIndex> {
     let graph = site.graph;
     let is_running =
         |&id: &_| graph.is_granted(id) && graph.resource(id).kind() == ResourceKind::Controller;
@@ -152,7 +152,7 @@ fn adopters(site: &Site<'_>) -> Vec<PhaseIndex> {
 }
 
 /// The phases that hold a foundation's namespaces, its CRDs, or the objects that its pods need.
-fn supporters(site: &Site<'_>, own: &FxHashSet<PhaseIndex>) -> Vec<PhaseIndex> {
+fn supporters(site: &RunbookContext<'_>, own: &FxHashSet<PhaseIndex>) -> Vec<PhaseIndex> {
     let (graph, assembly, catalog) = (site.graph, &site.analysis.assembly, site.catalog());
     let mut phases = Vec::new();
     for &phase in own {
@@ -195,12 +195,16 @@ fn supporters(site: &Site<'_>, own: &FxHashSet<PhaseIndex>) -> Vec<PhaseIndex> {
 }
 
 /// The namespace that a phase's own object names for its content.
-fn written_target<'a>(site: &Site<'a>, phase: PhaseIndex) -> Option<&'a str> {
+fn written_target<'a>(site: &RunbookContext<'a>, phase: PhaseIndex) -> Option<&'a str> {
     let (controller, declared) = site.controlled(phase)?;
     controller.target_namespace(declared)
 }
 
-fn namespace_holders(site: &Site<'_>, cluster: ClusterId, namespace: &str) -> Vec<PhaseIndex> {
+fn namespace_holders(
+    site: &RunbookContext<'_>,
+    cluster: ClusterId,
+    namespace: &str,
+) -> Vec<PhaseIndex> {
     if protection::is_permanent_namespace(namespace) {
         return Vec::new();
     }

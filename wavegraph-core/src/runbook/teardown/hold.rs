@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use wavegraph_graph::events::ClusterId;
 
 use crate::runbook::kubectl::on_each;
-use crate::runbook::site::Site;
+use crate::runbook::site::RunbookContext;
 use crate::runbook::{Hold, InstructionKind, RunbookStep};
 
 /// Holds every phase of a cluster's engine, parents first.
-pub(super) fn step(site: &Site<'_>, cluster: ClusterId) -> Option<RunbookStep> {
+pub(super) fn step(site: &RunbookContext<'_>, cluster: ClusterId) -> Option<RunbookStep> {
     let mut layers = BTreeMap::new();
     let mut remarks = BTreeSet::new();
     for phase in site.graph.phase_ids() {

@@ -5,12 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_graph::events::{ObjectId, PhaseIndex};
 use wavegraph_render::catalog::Content;
 
-use super::objects::Firsts;
+use super::objects::EarlyDeletions;
 use super::scope::Scope;
 use super::sweep::{Cause, Deletion, Sweep};
 use super::volumes::Storage;
 use crate::engines::DiagnosticKind;
-use crate::runbook::site::Site;
+use crate::runbook::site::RunbookContext;
 use crate::runbook::{Instruction, InstructionKind, prose};
 
 /// For a kind of which the catalog knows nothing.
@@ -27,7 +27,7 @@ struct Loss<'a> {
 
 /// The losses of each phase's step, whichever phase the objects belong to.
 pub(super) struct Losses<'a> {
-    site: &'a Site<'a>,
+    site: &'a RunbookContext<'a>,
     objects: FxHashMap<PhaseIndex, Vec<(Loss<'a>, ObjectId)>>,
     namespaces: FxHashMap<PhaseIndex, Vec<&'a str>>,
     /// The phases that are deleted although not all of their content is known.
@@ -37,9 +37,9 @@ pub(super) struct Losses<'a> {
 impl<'a> Losses<'a> {
     /// `order` lists every phase, as the steps do.
     pub(super) fn new(
-        site: &'a Site<'a>,
+        site: &'a RunbookContext<'a>,
         scope: &Scope<'_>,
-        firsts: &Firsts<'_>,
+        firsts: &EarlyDeletions<'_>,
         order: &[PhaseIndex],
     ) -> Losses<'a> {
         let sweep = play(site, scope, firsts, order);
@@ -145,9 +145,9 @@ impl Loss<'_> {
 
 /// Follows the steps.
 fn play<'a>(
-    site: &'a Site<'a>,
+    site: &'a RunbookContext<'a>,
     scope: &Scope<'_>,
-    firsts: &Firsts<'_>,
+    firsts: &EarlyDeletions<'_>,
     order: &[PhaseIndex],
 ) -> Sweep<'a> {
     let mut going: FxHashMap<_, Vec<_>> = FxHashMap::default();
@@ -168,7 +168,7 @@ fn play<'a>(
 }
 
 /// Phases with a blind spot, or with a StatefulSet from the catalog, which does not list its claims.
-fn partly_unknown(site: &Site<'_>) -> FxHashSet<PhaseIndex> {
+fn partly_unknown(site: &RunbookContext<'_>) -> FxHashSet<PhaseIndex> {
     let assembly = &site.analysis.assembly;
     let blind = assembly
         .diagnostics
@@ -187,7 +187,7 @@ fn partly_unknown(site: &Site<'_>) -> FxHashSet<PhaseIndex> {
 }
 
 struct Judge<'a, 'b> {
-    site: &'a Site<'a>,
+    site: &'a RunbookContext<'a>,
     scope: &'b Scope<'b>,
     sweep: &'b Sweep<'a>,
     storage: Storage<'a>,

@@ -12,34 +12,34 @@ mod sweep;
 mod volumes;
 
 use losses::Losses;
-use objects::Firsts;
+use objects::EarlyDeletions;
 use scope::Scope;
 use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_source::Span;
 
 use super::kubectl::by_cluster;
-use super::site::Site;
+use super::site::RunbookContext;
 use super::{Instruction, InstructionKind, Runbook, RunbookStep, notes};
 use crate::analysis::Analysis;
 use crate::check::Fault;
 
 /// What every step is written from.
 pub(crate) struct Writer<'a> {
-    pub(crate) site: &'a Site<'a>,
+    pub(crate) site: &'a RunbookContext<'a>,
     scope: Scope<'a>,
-    firsts: Firsts<'a>,
+    firsts: EarlyDeletions<'a>,
     losses: Losses<'a>,
 }
 
 pub(crate) fn teardown(analysis: &Analysis) -> Runbook {
-    let site = Site::new(analysis);
+    let site = RunbookContext::new(analysis);
     let groups: Vec<_> = waves(&site)
         .iter()
         .map(|wave| groups(&site, wave))
         .collect();
     let order = groups.concat().concat();
     let scope = Scope::new(&site);
-    let firsts = Firsts::new(&site, &scope, &order);
+    let firsts = EarlyDeletions::new(&site, &scope, &order);
     let losses = Losses::new(&site, &scope, &firsts, &order);
     let clusters = || site.graph.cluster_ids();
     let mut stages = vec![
@@ -89,7 +89,7 @@ pub(crate) fn teardown(analysis: &Analysis) -> Runbook {
 }
 
 /// The plan backwards, but for a state that only stores the others: that is of use until they are gone.
-fn waves(site: &Site<'_>) -> Vec<Vec<PhaseIndex>> {
+fn waves(site: &RunbookContext<'_>) -> Vec<Vec<PhaseIndex>> {
     let phases = |wave: &Vec<String>| {
         wave.iter()
             .filter_map(|id| site.graph.phase_with_id(id))
@@ -107,7 +107,7 @@ fn waves(site: &Site<'_>) -> Vec<Vec<PhaseIndex>> {
 }
 
 /// The phases of each step: one for each cluster's engine objects, and one for each other phase.
-fn groups(site: &Site<'_>, wave: &[PhaseIndex]) -> Vec<Vec<PhaseIndex>> {
+fn groups(site: &RunbookContext<'_>, wave: &[PhaseIndex]) -> Vec<Vec<PhaseIndex>> {
     let declared = wave
         .iter()
         .filter_map(|&phase| Some((site.declaration(phase)?.cluster, phase)));

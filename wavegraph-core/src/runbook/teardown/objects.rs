@@ -10,7 +10,7 @@ use super::scope::Scope;
 use crate::engines::Placed;
 use crate::runbook::kubectl::{by_cluster, on_each};
 use crate::runbook::shell::sh;
-use crate::runbook::site::{Declaration, Site};
+use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::{Instruction, InstructionKind, RunbookStep, prose};
 
 /// Whether a controller may have made a cloud load balancer for it.
@@ -21,7 +21,10 @@ fn is_entrance(object: &Object) -> bool {
 }
 
 /// These go before every phase, so that it does not matter which one holds their controller or network.
-pub(super) fn release_load_balancers(site: &Site<'_>, scope: &Scope<'_>) -> Vec<RunbookStep> {
+pub(super) fn release_load_balancers(
+    site: &RunbookContext<'_>,
+    scope: &Scope<'_>,
+) -> Vec<RunbookStep> {
     let entrances = site
         .analysis
         .assembly
@@ -77,16 +80,20 @@ pub(super) fn release_load_balancers(site: &Site<'_>, scope: &Scope<'_>) -> Vec<
 }
 
 /// The objects that each phase's step deletes before the phase itself.
-pub(super) struct Firsts<'a> {
-    site: &'a Site<'a>,
+pub(super) struct EarlyDeletions<'a> {
+    site: &'a RunbookContext<'a>,
     custom_resources: Vec<Vec<ObjectId>>,
     callbacks: Vec<Vec<ObjectId>>,
 }
 
-impl<'a> Firsts<'a> {
+impl<'a> EarlyDeletions<'a> {
     /// A custom resource goes with its own phase, unless its controller's goes sooner, as a child's does.
     /// `order` lists every phase, as the steps do.
-    pub(super) fn new(site: &'a Site<'a>, scope: &Scope<'_>, order: &[PhaseIndex]) -> Firsts<'a> {
+    pub(super) fn new(
+        site: &'a RunbookContext<'a>,
+        scope: &Scope<'_>,
+        order: &[PhaseIndex],
+    ) -> EarlyDeletions<'a> {
         let (graph, assembly) = (site.graph, &site.analysis.assembly);
         let mut turn = vec![usize::MAX; graph.phases().len()];
         for (position, phase) in order
@@ -140,7 +147,7 @@ impl<'a> Firsts<'a> {
                 custom_resources[phase.index()].push(id);
             }
         }
-        Firsts {
+        EarlyDeletions {
             site,
             custom_resources,
             callbacks,
@@ -189,7 +196,7 @@ impl<'a> Firsts<'a> {
 }
 
 /// Whether it is a custom resource that a controller may have to see go, and not an engine's own.
-fn is_active(site: &Site<'_>, object: &Object) -> bool {
+fn is_active(site: &RunbookContext<'_>, object: &Object) -> bool {
     let group = object.group();
     let is_engines = site
         .controllers()

@@ -5,14 +5,14 @@ use wavegraph_source::manifest::Delivery;
 
 use crate::engines::Placed;
 use crate::runbook::Fate;
-use crate::runbook::site::Site;
+use crate::runbook::site::RunbookContext;
 
 /// The API server refuses to delete these.
 pub(super) fn is_permanent_namespace(name: &str) -> bool {
     matches!(name, "default" | "kube-system" | "kube-public")
 }
 
-pub(super) fn fate(site: &Site<'_>, placed: &Placed) -> Fate {
+pub(super) fn fate(site: &RunbookContext<'_>, placed: &Placed) -> Fate {
     let engine = site
         .maker(placed.phase)
         .expect("only engines place objects");
@@ -20,20 +20,20 @@ pub(super) fn fate(site: &Site<'_>, placed: &Placed) -> Fate {
 }
 
 /// Whether deleting its phase makes the engine delete the object.
-pub(super) fn goes_with_its_phase(site: &Site<'_>, placed: &Placed) -> bool {
+pub(super) fn goes_with_its_phase(site: &RunbookContext<'_>, placed: &Placed) -> bool {
     placed.object.delivery != Delivery::RunTime
         && !fate(site, placed).is_never_deleted
         && !is_protected(site, placed)
 }
 
 /// Whether its owner has told the engine to leave the object, on the object or on its phase.
-pub(super) fn is_protected(site: &Site<'_>, placed: &Placed) -> bool {
+pub(super) fn is_protected(site: &RunbookContext<'_>, placed: &Placed) -> bool {
     let fate = fate(site, placed);
     fate.is_marked || fate.is_left_by_phase
 }
 
 /// Whether deleting the phase's object, as it is written, makes its engine delete anything.
-pub(super) fn cascades(site: &Site<'_>, phase: PhaseIndex) -> bool {
+pub(super) fn cascades(site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
     site.controlled(phase).is_none_or(|(controller, declared)| {
         !site.is_suspended(phase) && controller.cascades(site, phase, declared)
     })

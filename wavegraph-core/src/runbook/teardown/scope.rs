@@ -7,10 +7,10 @@ use super::foundations::Foundations;
 use super::protection;
 use super::sweep::Sweep;
 use crate::runbook::Means;
-use crate::runbook::site::Site;
+use crate::runbook::site::RunbookContext;
 
 pub(super) struct Scope<'a> {
-    site: &'a Site<'a>,
+    site: &'a RunbookContext<'a>,
     pub(super) foundations: Foundations,
     /// Phases whose own object, or that of an ancestor, is marked to stay.
     spared: FxHashSet<PhaseIndex>,
@@ -19,7 +19,7 @@ pub(super) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub(super) fn new(site: &'a Site<'a>) -> Scope<'a> {
+    pub(super) fn new(site: &'a RunbookContext<'a>) -> Scope<'a> {
         let (graph, assembly) = (site.graph, &site.analysis.assembly);
         let foundations = Foundations::find(site);
         let is_marked = |phase: PhaseIndex| {

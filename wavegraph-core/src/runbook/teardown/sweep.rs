@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_graph::events::{ClusterId, ObjectId, PhaseIndex};
 
 use super::protection;
-use crate::runbook::site::Site;
+use crate::runbook::site::RunbookContext;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Cause {
@@ -23,7 +23,7 @@ pub(super) struct Deletion {
 }
 
 pub(super) struct Sweep<'a> {
-    site: &'a Site<'a>,
+    site: &'a RunbookContext<'a>,
     by_namespace: FxHashMap<(ClusterId, &'a str), Vec<ObjectId>>,
     /// By API group and kind.
     by_kind: FxHashMap<(ClusterId, &'a str, &'a str), Vec<ObjectId>>,
@@ -37,7 +37,7 @@ pub(super) struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    pub(super) fn new(site: &'a Site<'a>) -> Sweep<'a> {
+    pub(super) fn new(site: &'a RunbookContext<'a>) -> Sweep<'a> {
         let assembly = &site.analysis.assembly;
         let (mut by_namespace, mut by_kind) = (
             FxHashMap::<_, Vec<_>>::default(),

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use wavegraph_graph::events::ClusterId;
 
 use crate::engines::Placed;
-use crate::runbook::site::Site;
+use crate::runbook::site::RunbookContext;
 
 const DEFAULT_CLASS: &str = "storageclass.kubernetes.io/is-default-class";
 
@@ -15,7 +15,7 @@ pub(super) struct Storage<'a> {
 }
 
 impl<'a> Storage<'a> {
-    pub(super) fn new(site: &Site<'a>) -> Storage<'a> {
+    pub(super) fn new(site: &RunbookContext<'a>) -> Storage<'a> {
         let mut storage = Storage {
             classes: FxHashMap::default(),
             volumes: FxHashMap::default(),

@@ -46,6 +46,16 @@ impl Units {
         self.by_address.get(address).copied()
     }
 
+    /// A strict edge, said of the state.
+    pub(crate) fn describe(&self, edge: &UnitEdge) -> String {
+        let first = &self.units[edge.first].address;
+        let then = &self.units[edge.then].address;
+        format!(
+            "must apply {first} before it plans {then}, since {}",
+            edge.reason
+        )
+    }
+
     /// The edges that one apply cannot honour.
     pub fn strict_edges(&self) -> impl Iterator<Item = &UnitEdge> {
         self.edges

@@ -133,14 +133,11 @@ impl Graph {
     fn verdict_of_units(&self, state: PhaseIndex, units: &Units, edge: &UnitEdge) -> Verdict {
         let phase = self.events.phase(state);
         let first = &units.units[edge.first].address;
-        let then = &units.units[edge.then].address;
+
         let wait = Wait {
             from: phase.id.clone(),
             to: phase.id.clone(),
-            reason: format!(
-                "must apply {first} before it plans {then}, since {}",
-                edge.reason
-            ),
+            reason: units.describe(edge),
             need: Some(first.to_string()),
             location: self.locate(edge.span, state),
         };

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
-use super::{Graph, PhaseId};
+use super::{Graph, PhaseId, UnitOrder};
 use crate::events::{GateKind, NeedId, PhaseIndex};
 use crate::verdicts::{NeedStatus, hops_between_phases};
 use crate::waits::{Cause, Link};
@@ -83,7 +83,7 @@ pub struct Provision {
 impl Graph {
     /// Who waits for whom, with every cycle intact: creation, declared order, and for each need the
     /// provider that a plan relies on. Waves show only where they close a cycle. Two phases may have
-    /// several edges, each with its own reason.
+    /// several edges, each with its own reason, and a phase that blocks itself has an edge to itself.
     pub fn edges(&self) -> Vec<Edge> {
         let waits = self.waits();
         let mut edges: IndexMap<_, Edge> = IndexMap::new();
@@ -113,6 +113,23 @@ impl Graph {
                 add(Edge {
                     outcome: Some(Outcome::Blocked),
                     ..edge
+                });
+            }
+        }
+        for (&state, units) in &waits.graph.units {
+            if let Some(edge) = units
+                .edges
+                .iter()
+                .find(|edge| edge.order == UnitOrder::Strict)
+            {
+                add(Edge {
+                    first: self.id(state),
+                    then: self.id(state),
+                    kind: EdgeKind::Need,
+                    reason: units.describe(edge),
+                    resource: Some(Resource::state(&units.units[edge.first].address)),
+                    outcome: Some(Outcome::Blocked),
+                    location: self.locate(edge.span, state),
                 });
             }
         }

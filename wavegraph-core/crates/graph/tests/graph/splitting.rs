@@ -33,6 +33,11 @@ fn strict_edges_are_verdicts_of_their_state() {
         ]
     );
     assert_eq!(graph.verdicts()[0].cycle, [state]);
+    let [edge] = graph.edges().try_into().unwrap();
+    assert_eq!(
+        (edge.first, edge.then, edge.outcome),
+        (state, state, Some(Outcome::Blocked))
+    );
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::engines::argocd::{Application, ArgoCd, HandRoot};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::recovery::{Writer, default_namespace};
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::{Declaration, Site};
+use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::{Instruction, InstructionKind, prose};
 
 const APPLICATION_CRD: &str = "applications.argoproj.io";
@@ -86,20 +86,20 @@ pub(super) fn install_argocd(
 }
 
 /// What comes after a root that is itself the installation, while Argo CD's pods are still starting.
-pub(super) fn configure_after(site: &Site<'_>, root: &HandRoot) -> Vec<Instruction> {
+pub(super) fn configure_after(site: &RunbookContext<'_>, root: &HandRoot) -> Vec<Instruction> {
     let manager = manager(site, root).filter(|_| installs_argocd(site, root));
     manager
         .map(|manager| configure(site, manager))
         .unwrap_or_default()
 }
 
-fn installs_argocd(site: &Site<'_>, root: &HandRoot) -> bool {
+fn installs_argocd(site: &RunbookContext<'_>, root: &HandRoot) -> bool {
     let mut applied = root.phase.iter().flat_map(|&phase| site.objects(phase));
     applied.any(|placed| placed.object.name() == APPLICATION_CRD)
 }
 
 /// The Application with which the root's Argo CD manages itself.
-fn manager<'a>(site: &Site<'a>, root: &HandRoot) -> Option<&'a Application> {
+fn manager<'a>(site: &RunbookContext<'a>, root: &HandRoot) -> Option<&'a Application> {
     let diagnostics = site
         .analysis
         .assembly
@@ -114,7 +114,11 @@ fn manager<'a>(site: &Site<'a>, root: &HandRoot) -> Option<&'a Application> {
     managers.find(|application| application.home == root.cluster)
 }
 
-fn install(site: &Site<'_>, root: &HandRoot, manager: &Application) -> Option<Instruction> {
+fn install(
+    site: &RunbookContext<'_>,
+    root: &HandRoot,
+    manager: &Application,
+) -> Option<Instruction> {
     let namespace = manager
         .object
         .spec()
@@ -175,7 +179,7 @@ fn install(site: &Site<'_>, root: &HandRoot, manager: &Application) -> Option<In
 }
 
 /// The kinds that a new cluster would refuse. Applications are among them, and must also wait for their waves.
-fn custom_kinds<'a>(site: &Site<'a>, manager: &Application) -> IndexSet<&'a str> {
+fn custom_kinds<'a>(site: &RunbookContext<'a>, manager: &Application) -> IndexSet<&'a str> {
     let objects = site
         .objects(manager.phase)
         .iter()
@@ -197,7 +201,7 @@ fn leave_out(kinds: &IndexSet<&str>) -> Option<Shell> {
 }
 
 /// Gives an Argo CD that something else has installed the settings that it will later give itself.
-fn configure(site: &Site<'_>, manager: &Application) -> Vec<Instruction> {
+fn configure(site: &RunbookContext<'_>, manager: &Application) -> Vec<Instruction> {
     let Some(map) = site
         .objects(manager.phase)
         .iter()

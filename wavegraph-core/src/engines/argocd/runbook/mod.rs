@@ -13,7 +13,7 @@ use wavegraph_source::path;
 use super::{ArgoCd, GROUP, Origin};
 use crate::runbook::recovery::{Action, Writer};
 use crate::runbook::shell::Shell;
-use crate::runbook::site::{Declaration, Site};
+use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::{
     Approval, Controller, Instruction, InstructionKind, PhaseObject, Recovery, kubectl,
 };
@@ -37,7 +37,7 @@ impl Recovery for ArgoCd {
     }
 
     /// Each phase that a person applies, with the first one of its file.
-    fn leaders(&self, _: &Site<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
+    fn leaders(&self, _: &RunbookContext<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
         let mut phases: Vec<_> = applied_by_hand(self).collect();
         phases.sort_unstable();
         let mut firsts = FxHashMap::default();
@@ -93,7 +93,11 @@ impl Controller for ArgoCd {
         matches!(object.kind(), "ConfigMap" | "Secret") && object.name().starts_with("argocd-")
     }
 
-    fn ready_conditions(&self, site: &Site<'_>, phase: PhaseIndex) -> &'static [&'static str] {
+    fn ready_conditions(
+        &self,
+        site: &RunbookContext<'_>,
+        phase: PhaseIndex,
+    ) -> &'static [&'static str] {
         if is_set(site, phase) {
             return &["condition=ResourcesUpToDate"];
         }
@@ -105,7 +109,7 @@ impl Controller for ArgoCd {
 
     fn another_attempt(
         &self,
-        site: &Site<'_>,
+        site: &RunbookContext<'_>,
         phase: PhaseIndex,
         declared: Declaration<'_>,
     ) -> Vec<Shell> {
@@ -118,7 +122,7 @@ impl Controller for ArgoCd {
 
     fn approval(
         &self,
-        site: &Site<'_>,
+        site: &RunbookContext<'_>,
         phase: PhaseIndex,
         declared: Declaration<'_>,
     ) -> Option<Approval> {
@@ -140,7 +144,7 @@ impl Controller for ArgoCd {
         })
     }
 
-    fn backups(&self, _: &Site<'_>) -> Vec<Instruction> {
+    fn backups(&self, _: &RunbookContext<'_>) -> Vec<Instruction> {
         Vec::new()
     }
 
@@ -149,7 +153,7 @@ impl Controller for ArgoCd {
     }
 }
 
-fn is_set(site: &Site<'_>, phase: PhaseIndex) -> bool {
+fn is_set(site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
     site.kind(phase) == PhaseKind::ApplicationSet
 }
 

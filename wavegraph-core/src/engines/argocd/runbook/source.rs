@@ -6,7 +6,7 @@ use wavegraph_source::{Node, path, yaml};
 
 use crate::engines::argocd::Application;
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::Site;
+use crate::runbook::site::RunbookContext;
 
 /// A value whose path has one of these words is not printed. Argo CD sets it once it manages itself.
 const PRIVATE_WORDS: [&str; 6] = [
@@ -26,7 +26,7 @@ pub(super) enum Manifests {
 /// `None` where only Argo CD can render the source: a plugin, another repository, or a setting that
 /// no command line has.
 pub(super) fn manifests(
-    site: &Site<'_>,
+    site: &RunbookContext<'_>,
     application: &Application,
     source: &Node,
 ) -> Option<Manifests> {
@@ -96,7 +96,7 @@ fn remote_chart(source: &Node) -> Option<(Shell, Shell)> {
 }
 
 /// A path from the top of the source's repository, if that is this one.
-fn local_path(site: &Site<'_>, source: &Node, written: &str) -> Option<String> {
+fn local_path(site: &RunbookContext<'_>, source: &Node, written: &str) -> Option<String> {
     let top = site
         .analysis
         .context
@@ -106,7 +106,7 @@ fn local_path(site: &Site<'_>, source: &Node, written: &str) -> Option<String> {
 }
 
 fn template(
-    site: &Site<'_>,
+    site: &RunbookContext<'_>,
     application: &Application,
     source: &Node,
     (options, chart): (Shell, Shell),
@@ -181,7 +181,7 @@ fn template(
 }
 
 fn values_file(
-    site: &Site<'_>,
+    site: &RunbookContext<'_>,
     application: &Application,
     source: &Node,
     directory: Option<&str>,
@@ -205,7 +205,7 @@ fn values_file(
 }
 
 /// The outer `None` is for values that cannot be parsed.
-fn inline_values(site: &Site<'_>, helm: &Node) -> Option<Option<Json>> {
+fn inline_values(site: &RunbookContext<'_>, helm: &Node) -> Option<Option<Json>> {
     let written = helm
         .get("valuesObject")
         .filter(|it| it.is_mapping())

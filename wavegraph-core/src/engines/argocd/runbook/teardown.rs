@@ -12,7 +12,7 @@ use crate::engines::argocd::{ArgoCd, Origin, SYNC_OPTIONS};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::recovery::Action;
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::{Declaration, Site};
+use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::teardown::Writer;
 use crate::runbook::{
     ControllerTeardown, Fate, Footing, Hold, Instruction, InstructionKind, Means, Removal,
@@ -22,7 +22,7 @@ use crate::runbook::{
 const FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
 
 impl Teardown for ArgoCd {
-    fn undoing(&self, site: &Site<'_>, phase: PhaseIndex) -> Undoing {
+    fn undoing(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> Undoing {
         Undoing::by(match site.declaration(phase) {
             Some(_) => Means::Command,
             None => Means::Nothing,
@@ -33,11 +33,11 @@ impl Teardown for ArgoCd {
         None
     }
 
-    fn teardown_prerequisites(&self, _: &Site<'_>, _: PhaseIndex) -> Vec<RunbookNote> {
+    fn teardown_prerequisites(&self, _: &RunbookContext<'_>, _: PhaseIndex) -> Vec<RunbookNote> {
         Vec::new()
     }
 
-    fn fate(&self, site: &Site<'_>, placed: &Placed) -> Fate {
+    fn fate(&self, site: &RunbookContext<'_>, placed: &Placed) -> Fate {
         let object = &placed.object;
         match site.kind(placed.phase) {
             PhaseKind::Application => Fate {
@@ -94,7 +94,12 @@ impl ControllerTeardown for ArgoCd {
         None
     }
 
-    fn hold(&self, site: &Site<'_>, phase: PhaseIndex, _: Declaration<'_>) -> Option<Hold> {
+    fn hold(
+        &self,
+        site: &RunbookContext<'_>,
+        phase: PhaseIndex,
+        _: Declaration<'_>,
+    ) -> Option<Hold> {
         Some(if is_set(site, phase) {
             Hold {
                 verb: sh!("delete --ignore-not-found --cascade=orphan"),
@@ -108,16 +113,26 @@ impl ControllerTeardown for ArgoCd {
         })
     }
 
-    fn cascades(&self, site: &Site<'_>, phase: PhaseIndex, declared: Declaration<'_>) -> bool {
+    fn cascades(
+        &self,
+        site: &RunbookContext<'_>,
+        phase: PhaseIndex,
+        declared: Declaration<'_>,
+    ) -> bool {
         is_set(site, phase)
             || !leaves_all(site, phase) && gets_finalizer(site, phase, declared.object)
     }
 
-    fn keep_annotation(&self, site: &Site<'_>, phase: PhaseIndex) -> Option<String> {
+    fn keep_annotation(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> Option<String> {
         (!is_set(site, phase)).then(|| format!("{SYNC_OPTIONS}=Delete=false"))
     }
 
-    fn removal(&self, site: &Site<'_>, cluster: ClusterId, phases: &[PhaseIndex]) -> Removal {
+    fn removal(
+        &self,
+        site: &RunbookContext<'_>,
+        cluster: ClusterId,
+        phases: &[PhaseIndex],
+    ) -> Removal {
         let (sets, applications): (Vec<_>, Vec<_>) =
             phases.iter().partition(|&&phase| is_set(site, phase));
         let (guarded, plain): (Vec<_>, Vec<_>) = applications
@@ -135,7 +150,7 @@ impl ControllerTeardown for ArgoCd {
 }
 
 impl ArgoCd {
-    fn needs_confirmation(&self, site: &Site<'_>, phase: PhaseIndex) -> bool {
+    fn needs_confirmation(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
         // An Application's own option also covers the objects that were not read.
         let is_asked_of_all = applications_delete_option(site, phase) == Some("confirm");
         let asks = |placed: &&Placed| {
@@ -149,7 +164,11 @@ impl ArgoCd {
     }
 }
 
-fn delete_and_confirm(site: &Site<'_>, cluster: ClusterId, phases: &[PhaseIndex]) -> Instruction {
+fn delete_and_confirm(
+    site: &RunbookContext<'_>,
+    cluster: ClusterId,
+    phases: &[PhaseIndex],
+) -> Instruction {
     let mut commands = make_cascade(site, phases);
     commands.extend(on_each(
         &sh!("delete --ignore-not-found --wait=false"),
@@ -184,7 +203,7 @@ fn confirm(application: Declaration<'_>) -> Option<Shell> {
 }
 
 /// Patches the Applications that would leave their objects behind without having asked for that.
-fn make_cascade(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Shell> {
+fn make_cascade(site: &RunbookContext<'_>, phases: &[PhaseIndex]) -> Vec<Shell> {
     let mut commands = Vec::new();
     for &phase in phases {
         if let Some(declared) = site.declaration(phase)
@@ -214,7 +233,7 @@ fn add_finalizer(application: Declaration<'_>) -> Option<Shell> {
 }
 
 /// Whether the Application's set says outright that its objects outlive it.
-fn leaves_all(site: &Site<'_>, phase: PhaseIndex) -> bool {
+fn leaves_all(site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
     let preserves = |set: &Object| {
         set.spec()
             .at("syncPolicy.preserveResourcesOnDeletion")
@@ -227,7 +246,7 @@ fn leaves_all(site: &Site<'_>, phase: PhaseIndex) -> bool {
 }
 
 /// An ApplicationSet adds the finalizer to a template that lists none.
-fn gets_finalizer(site: &Site<'_>, phase: PhaseIndex, application: &Object) -> bool {
+fn gets_finalizer(site: &RunbookContext<'_>, phase: PhaseIndex, application: &Object) -> bool {
     let lists_none = application
         .metadata()
         .field("finalizers")
@@ -245,19 +264,19 @@ fn has_finalizer(application: &Object) -> bool {
 }
 
 /// The ApplicationSet that made an Application.
-fn generator<'a>(site: &Site<'a>, phase: PhaseIndex) -> Option<&'a Object> {
+fn generator<'a>(site: &RunbookContext<'a>, phase: PhaseIndex) -> Option<&'a Object> {
     match site.analysis.engine::<ArgoCd>().application(phase)?.origin {
         Origin::Generated(set) => Some(site.declaration(set)?.object),
         _ => None,
     }
 }
 
-fn delete_option<'a>(site: &Site<'a>, placed: &'a Placed) -> Option<&'a str> {
+fn delete_option<'a>(site: &RunbookContext<'a>, placed: &'a Placed) -> Option<&'a str> {
     own_delete_option(&placed.object).or_else(|| applications_delete_option(site, placed.phase))
 }
 
 /// The value of the `Delete` option for all objects of an Application.
-fn applications_delete_option<'a>(site: &Site<'a>, phase: PhaseIndex) -> Option<&'a str> {
+fn applications_delete_option<'a>(site: &RunbookContext<'a>, phase: PhaseIndex) -> Option<&'a str> {
     let mut options = site
         .declaration(phase)?
         .object

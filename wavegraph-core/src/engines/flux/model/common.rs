@@ -3,7 +3,7 @@
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
-use super::view::{FromNode, List, view};
+use crate::engines::view::{FromNode, List, view};
 
 view! {
     /// The fields that mean the same in each kind of unit that has them. They are those of

@@ -2,8 +2,8 @@
 
 use wavegraph_source::Node;
 
-use super::view::{FromNode, List, view};
 use super::{HelmChart, RefField, UnitSpec};
+use crate::engines::view::{FromNode, List, view};
 
 view! {
     /// `HelmReleaseSpec` in helm-controller's `api/v2/helmrelease_types.go`.

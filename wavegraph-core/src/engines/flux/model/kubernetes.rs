@@ -2,7 +2,7 @@
 
 use wavegraph_source::Node;
 
-use super::view::{FromNode, List, view};
+use crate::engines::view::{FromNode, List, view};
 
 view! {
     /// What every object starts with, where [`Object`](wavegraph_source::manifest::Object) gives no span.

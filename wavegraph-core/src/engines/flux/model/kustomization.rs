@@ -2,8 +2,8 @@
 
 use wavegraph_source::Node;
 
-use super::view::{FromNode, List, view};
 use super::{ObjectRef, RefField, UnitSpec};
+use crate::engines::view::{FromNode, List, view};
 
 view! {
     /// `KustomizationSpec` in kustomize-controller's `api/v1/kustomization_types.go`.

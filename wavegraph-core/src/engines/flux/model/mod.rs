@@ -11,7 +11,6 @@ mod kustomization;
 mod operator;
 mod source;
 mod terraform;
-pub(crate) mod view;
 
 pub(crate) use common::{Dependency, ObjectRef, RefField, UnitSpec};
 pub(crate) use helm_release::{HelmRelease, InstallSettings, ValuesReference};

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use wavegraph_source::Node;
 
 use super::RefField;
-use super::view::{FromNode, List, view};
+use crate::engines::view::{FromNode, List, view};
 
 view! {
     /// `FluxInstanceSpec` in flux-operator's `api/v1/fluxinstance_types.go`.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use wavegraph_source::Node;
 
 use super::RefField;
-use super::view::{FromNode, List, view};
+use crate::engines::view::{FromNode, List, view};
 
 view! {
     /// `GitRepositorySpec` in source-controller's `api/v1/gitrepository_types.go`. The specs in

@@ -1,7 +1,7 @@
 //! tofu-controller's API, as far as it works like Flux's own.
 
 use super::RefField;
-use super::view::{FromNode, view};
+use crate::engines::view::{FromNode, view};
 
 view! {
     /// `TerraformSpec` in tofu-controller's `api/v1alpha2/terraform_types.go`.

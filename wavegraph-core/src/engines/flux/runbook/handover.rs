@@ -10,7 +10,7 @@ use crate::engines::flux::{Flux, FluxRoot, OPERATOR_GROUP};
 use crate::engines::handover::GitOps;
 use crate::runbook::recovery::{Action, Writer};
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::Site;
+use crate::runbook::site::RunbookContext;
 use crate::runbook::{Instruction, InstructionKind};
 
 const NAMESPACE: &str = "flux-system";
@@ -18,7 +18,7 @@ const NAMESPACE: &str = "flux-system";
 const URL: &str = "GIT_URL";
 
 /// The option for the controllers that the cluster's objects need and a plain `flux install` lacks.
-fn extra_components(site: &Site<'_>, root: &FluxRoot) -> Option<Shell> {
+fn extra_components(site: &RunbookContext<'_>, root: &FluxRoot) -> Option<Shell> {
     let mut components = BTreeSet::new();
     for (_, placed) in site
         .analysis
@@ -40,7 +40,7 @@ fn extra_components(site: &Site<'_>, root: &FluxRoot) -> Option<Shell> {
 }
 
 /// Where the first source and its Secret are.
-fn source_namespace<'a>(site: &Site<'a>, root: &FluxRoot) -> &'a str {
+fn source_namespace<'a>(site: &RunbookContext<'a>, root: &FluxRoot) -> &'a str {
     let Some(declared) = site.declaration(root.phase) else {
         return NAMESPACE;
     };

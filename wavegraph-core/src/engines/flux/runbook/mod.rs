@@ -11,7 +11,7 @@ use super::Flux;
 use crate::runbook::kubectl::on_each;
 use crate::runbook::recovery::{Action, Writer};
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::{Declaration, Site};
+use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::{Approval, Controller, Instruction, PhaseObject, Recovery};
 
 impl Recovery for Flux {
@@ -19,7 +19,7 @@ impl Recovery for Flux {
         &["flux"]
     }
 
-    fn leaders(&self, _: &Site<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
+    fn leaders(&self, _: &RunbookContext<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
         Vec::new()
     }
 
@@ -48,13 +48,13 @@ impl Controller for Flux {
         false
     }
 
-    fn ready_conditions(&self, _: &Site<'_>, _: PhaseIndex) -> &'static [&'static str] {
+    fn ready_conditions(&self, _: &RunbookContext<'_>, _: PhaseIndex) -> &'static [&'static str] {
         &["condition=Ready"]
     }
 
     fn another_attempt(
         &self,
-        site: &Site<'_>,
+        site: &RunbookContext<'_>,
         phase: PhaseIndex,
         declared: Declaration<'_>,
     ) -> Vec<Shell> {
@@ -68,11 +68,16 @@ impl Controller for Flux {
         )]
     }
 
-    fn approval(&self, _: &Site<'_>, _: PhaseIndex, _: Declaration<'_>) -> Option<Approval> {
+    fn approval(
+        &self,
+        _: &RunbookContext<'_>,
+        _: PhaseIndex,
+        _: Declaration<'_>,
+    ) -> Option<Approval> {
         None
     }
 
-    fn backups(&self, _: &Site<'_>) -> Vec<Instruction> {
+    fn backups(&self, _: &RunbookContext<'_>) -> Vec<Instruction> {
         Vec::new()
     }
 

@@ -12,7 +12,7 @@ use crate::engines::flux::{Flux, OPERATOR_GROUP, PRUNE_KEY};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::recovery::Action;
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::{Declaration, Site};
+use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::teardown::Writer;
 use crate::runbook::{
     ControllerTeardown, Fate, Footing, Hold, Means, Removal, RunbookNote, Teardown, Undoing,
@@ -29,7 +29,7 @@ const KUSTOMIZE_MARKS: [(&str, &str); 3] = [
 const WHY_NOT_SUSPEND: &str = "A dependency that does not exist holds a Flux object; suspending it would also stop it from pruning.";
 
 impl Teardown for Flux {
-    fn undoing(&self, site: &Site<'_>, phase: PhaseIndex) -> Undoing {
+    fn undoing(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> Undoing {
         Undoing::by(match site.declaration(phase) {
             Some(_) => Means::Command,
             None => Means::Nothing,
@@ -40,11 +40,11 @@ impl Teardown for Flux {
         None
     }
 
-    fn teardown_prerequisites(&self, _: &Site<'_>, _: PhaseIndex) -> Vec<RunbookNote> {
+    fn teardown_prerequisites(&self, _: &RunbookContext<'_>, _: PhaseIndex) -> Vec<RunbookNote> {
         Vec::new()
     }
 
-    fn fate(&self, site: &Site<'_>, placed: &Placed) -> Fate {
+    fn fate(&self, site: &RunbookContext<'_>, placed: &Placed) -> Fate {
         let object = &placed.object;
         match site.kind(placed.phase) {
             PhaseKind::Kustomization => Fate {
@@ -106,7 +106,12 @@ impl ControllerTeardown for Flux {
         })
     }
 
-    fn hold(&self, site: &Site<'_>, phase: PhaseIndex, declared: Declaration<'_>) -> Option<Hold> {
+    fn hold(
+        &self,
+        site: &RunbookContext<'_>,
+        phase: PhaseIndex,
+        declared: Declaration<'_>,
+    ) -> Option<Hold> {
         let on_namesake = r#"{"spec":{"dependsOn":[{"name":"held-for-teardown"}]}}"#;
         let on_namespace = r#"{"spec":{"dependsOn":[{"apiVersion":"v1","kind":"Namespace","name":"held-for-teardown"}]}}"#;
         let (change, remark) = match site.kind(phase) {
@@ -121,7 +126,12 @@ impl ControllerTeardown for Flux {
         })
     }
 
-    fn cascades(&self, site: &Site<'_>, phase: PhaseIndex, declared: Declaration<'_>) -> bool {
+    fn cascades(
+        &self,
+        site: &RunbookContext<'_>,
+        phase: PhaseIndex,
+        declared: Declaration<'_>,
+    ) -> bool {
         let spec = declared.object.spec();
         match site.kind(phase) {
             PhaseKind::Kustomization => match spec.field("deletionPolicy").str() {
@@ -137,11 +147,11 @@ impl ControllerTeardown for Flux {
         }
     }
 
-    fn keep_annotation(&self, site: &Site<'_>, phase: PhaseIndex) -> Option<String> {
+    fn keep_annotation(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> Option<String> {
         (site.kind(phase) == PhaseKind::Kustomization).then(|| format!("{PRUNE_KEY}=disabled"))
     }
 
-    fn removal(&self, site: &Site<'_>, _: ClusterId, phases: &[PhaseIndex]) -> Removal {
+    fn removal(&self, site: &RunbookContext<'_>, _: ClusterId, phases: &[PhaseIndex]) -> Removal {
         let is_inert = |phase: PhaseIndex| {
             site.is_suspended(phase)
                 || site
@@ -179,7 +189,7 @@ fn release_puts_back(release: &Object) -> bool {
 }
 
 /// Whether the phase says outright that its objects outlive it. Merely not pruning does not.
-fn leaves_all(site: &Site<'_>, phase: PhaseIndex) -> bool {
+fn leaves_all(site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
     site.kind(phase) == PhaseKind::Kustomization
         && site
             .declaration(phase)

@@ -8,7 +8,7 @@ use wavegraph_source::{Span, path};
 use crate::analysis::Analysis;
 use crate::engines::terraform::{Exclusion, Program, Runner, State, Terraform};
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::{Site, variable_endings};
+use crate::runbook::site::{RunbookContext, variable_endings};
 use crate::runbook::{Instruction, InstructionKind, RunbookNote, prose};
 
 /// Takes the place of a state's backend while that does not exist.
@@ -45,13 +45,13 @@ pub(super) fn is_hosted(state: &State) -> bool {
 
 #[derive(Clone, Copy)]
 pub(super) struct Cli<'a> {
-    pub(super) site: &'a Site<'a>,
+    pub(super) site: &'a RunbookContext<'a>,
     pub(super) state: &'a State,
 }
 
 impl<'a> Cli<'a> {
     /// For a state that a person applies.
-    pub(super) fn of(site: &'a Site<'a>, phase: PhaseIndex) -> Option<Cli<'a>> {
+    pub(super) fn of(site: &'a RunbookContext<'a>, phase: PhaseIndex) -> Option<Cli<'a>> {
         let state = site
             .analysis
             .engine::<Terraform>()

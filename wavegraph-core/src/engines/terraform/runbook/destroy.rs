@@ -6,7 +6,7 @@ use wavegraph_hcl::{Expr, ExprKind};
 use super::cli::Cli;
 use crate::engines::terraform::State;
 use crate::runbook::shell::sh;
-use crate::runbook::site::Site;
+use crate::runbook::site::RunbookContext;
 use crate::runbook::teardown::Writer;
 use crate::runbook::{Instruction, InstructionKind, prose};
 
@@ -150,7 +150,7 @@ fn is_false(flag: &Expr) -> bool {
 }
 
 /// Whether a state holds its own backend and needs no other state, so that it can be the very last.
-pub(super) fn only_stores_state(site: &Site<'_>, phase: PhaseIndex) -> bool {
+pub(super) fn only_stores_state(site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
     let needs_another = |state: &State| state.links.iter().any(|link| link.target.is_some());
     Cli::of(site, phase).is_some_and(|cli| {
         !cli.state.bootstrap.is_empty()

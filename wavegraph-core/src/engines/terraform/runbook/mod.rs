@@ -13,7 +13,7 @@ use wavegraph_graph::events::PhaseIndex;
 use super::Terraform;
 use crate::engines::Placed;
 use crate::runbook::recovery::Action;
-use crate::runbook::site::Site;
+use crate::runbook::site::RunbookContext;
 use crate::runbook::{
     Fate, InstructionKind, Means, Recovery, RunbookNote, Teardown, Undoing, recovery, teardown,
 };
@@ -24,7 +24,7 @@ impl Recovery for Terraform {
     }
 
     /// Each Helm release, with its state.
-    fn leaders(&self, site: &Site<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
+    fn leaders(&self, site: &RunbookContext<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
         let mut leaders = Vec::new();
         for phase in site.graph.phase_ids() {
             if let Some(parent) = site.graph.phase(phase).parent
@@ -43,7 +43,7 @@ impl Recovery for Terraform {
 }
 
 impl Teardown for Terraform {
-    fn undoing(&self, site: &Site<'_>, phase: PhaseIndex) -> Undoing {
+    fn undoing(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> Undoing {
         let whole = site.graph.phase(phase).parent.unwrap_or(phase);
         let is_destroyed = Cli::of(site, whole).is_some_and(|cli| !cli.is_left_out_of_destroy());
         Undoing {
@@ -74,11 +74,15 @@ impl Teardown for Terraform {
         Some((writer.title(verb, &[phase]), instructions))
     }
 
-    fn teardown_prerequisites(&self, site: &Site<'_>, phase: PhaseIndex) -> Vec<RunbookNote> {
+    fn teardown_prerequisites(
+        &self,
+        site: &RunbookContext<'_>,
+        phase: PhaseIndex,
+    ) -> Vec<RunbookNote> {
         Cli::of(site, phase).map_or_else(Vec::new, |cli| cli.prerequisites(phase))
     }
 
-    fn fate(&self, _: &Site<'_>, placed: &Placed) -> Fate {
+    fn fate(&self, _: &RunbookContext<'_>, placed: &Placed) -> Fate {
         match self.state(placed.phase) {
             Some(_) => Fate {
                 is_awaited: true,

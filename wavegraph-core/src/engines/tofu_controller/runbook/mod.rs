@@ -10,7 +10,7 @@ use super::{GROUP, TofuController};
 use crate::engines::flux::request_reconciliation;
 use crate::runbook::recovery::{Action, Writer};
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::{Declaration, Site};
+use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::{
     Approval, Controller, Instruction, InstructionKind, PhaseObject, Recovery, kubectl,
 };
@@ -20,7 +20,7 @@ impl Recovery for TofuController {
         &["tfctl"]
     }
 
-    fn leaders(&self, _: &Site<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
+    fn leaders(&self, _: &RunbookContext<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
         Vec::new()
     }
 
@@ -50,13 +50,13 @@ impl Controller for TofuController {
         false
     }
 
-    fn ready_conditions(&self, _: &Site<'_>, _: PhaseIndex) -> &'static [&'static str] {
+    fn ready_conditions(&self, _: &RunbookContext<'_>, _: PhaseIndex) -> &'static [&'static str] {
         &["condition=Ready"]
     }
 
     fn another_attempt(
         &self,
-        _: &Site<'_>,
+        _: &RunbookContext<'_>,
         _: PhaseIndex,
         declared: Declaration<'_>,
     ) -> Vec<Shell> {
@@ -65,7 +65,7 @@ impl Controller for TofuController {
 
     fn approval(
         &self,
-        site: &Site<'_>,
+        site: &RunbookContext<'_>,
         _: PhaseIndex,
         declared: Declaration<'_>,
     ) -> Option<Approval> {
@@ -75,7 +75,7 @@ impl Controller for TofuController {
         })
     }
 
-    fn backups(&self, site: &Site<'_>) -> Vec<Instruction> {
+    fn backups(&self, site: &RunbookContext<'_>) -> Vec<Instruction> {
         state_secrets::backups(site)
     }
 
@@ -84,7 +84,7 @@ impl Controller for TofuController {
     }
 }
 
-fn approve(site: &Site<'_>, declared: Declaration<'_>) -> Instruction {
+fn approve(site: &RunbookContext<'_>, declared: Declaration<'_>) -> Instruction {
     let (name, spec) = (declared.object.name(), declared.object.spec());
     if spec.field("approvePlan").str() == "disable" {
         let text = format!(

@@ -8,7 +8,7 @@ use crate::engines::tofu_controller::{TofuController, state_secret};
 use crate::runbook::kubectl::by_cluster;
 use crate::runbook::recovery::Writer;
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::Site;
+use crate::runbook::site::RunbookContext;
 use crate::runbook::{Instruction, InstructionKind};
 
 /// Names the directory of saved Secrets.
@@ -17,7 +17,7 @@ const DIRECTORY: &str = "STATE_BACKUPS";
 const FORGET_IDENTITY: &str = r#"{"metadata":{"uid":null,"resourceVersion":null,"creationTimestamp":null,"ownerReferences":null}}"#;
 
 /// No cluster has a namespace that starts with a dash, and `kubectl create` would take it for an option.
-fn secrets<'a>(site: &Site<'a>) -> impl Iterator<Item = (&'a Unit, String)> + use<'a> {
+fn secrets<'a>(site: &RunbookContext<'a>) -> impl Iterator<Item = (&'a Unit, String)> + use<'a> {
     site.analysis
         .engine::<TofuController>()
         .units
@@ -28,7 +28,7 @@ fn secrets<'a>(site: &Site<'a>) -> impl Iterator<Item = (&'a Unit, String)> + us
 
 /// Defines a function that takes a Secret's namespace and name, and calls it for each.
 fn for_each(
-    site: &Site<'_>,
+    site: &RunbookContext<'_>,
     secrets: &[(&Unit, String)],
     name: &str,
     body: Vec<Shell>,
@@ -48,7 +48,7 @@ fn for_each(
         .collect()
 }
 
-pub(super) fn backups(site: &Site<'_>) -> Vec<Instruction> {
+pub(super) fn backups(site: &RunbookContext<'_>) -> Vec<Instruction> {
     let instruction = |(cluster, secrets): (ClusterId, Vec<(&Unit, String)>)| {
         let phases: Vec<_> = secrets.iter().map(|(unit, _)| unit.phase).collect();
         let text = format!(

@@ -10,7 +10,7 @@ use crate::engines::tofu_controller::{GROUP, TofuController, state_secret};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::recovery::Action;
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::{Declaration, Site};
+use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::teardown::Writer;
 use crate::runbook::{
     ControllerTeardown, Fate, Footing, Hold, Instruction, InstructionKind, Means, Removal,
@@ -18,7 +18,7 @@ use crate::runbook::{
 };
 
 impl Teardown for TofuController {
-    fn undoing(&self, site: &Site<'_>, phase: PhaseIndex) -> Undoing {
+    fn undoing(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> Undoing {
         Undoing {
             tells_own_losses: site.analysis.engine::<Terraform>().state(phase).is_some(),
             ..Undoing::by(Means::Command)
@@ -29,11 +29,11 @@ impl Teardown for TofuController {
         None
     }
 
-    fn teardown_prerequisites(&self, _: &Site<'_>, _: PhaseIndex) -> Vec<RunbookNote> {
+    fn teardown_prerequisites(&self, _: &RunbookContext<'_>, _: PhaseIndex) -> Vec<RunbookNote> {
         Vec::new()
     }
 
-    fn fate(&self, _: &Site<'_>, _: &Placed) -> Fate {
+    fn fate(&self, _: &RunbookContext<'_>, _: &Placed) -> Fate {
         Fate::DELETED
     }
 
@@ -63,19 +63,19 @@ impl ControllerTeardown for TofuController {
         None
     }
 
-    fn hold(&self, _: &Site<'_>, _: PhaseIndex, _: Declaration<'_>) -> Option<Hold> {
+    fn hold(&self, _: &RunbookContext<'_>, _: PhaseIndex, _: Declaration<'_>) -> Option<Hold> {
         None
     }
 
-    fn cascades(&self, _: &Site<'_>, _: PhaseIndex, _: Declaration<'_>) -> bool {
+    fn cascades(&self, _: &RunbookContext<'_>, _: PhaseIndex, _: Declaration<'_>) -> bool {
         true
     }
 
-    fn keep_annotation(&self, _: &Site<'_>, _: PhaseIndex) -> Option<String> {
+    fn keep_annotation(&self, _: &RunbookContext<'_>, _: PhaseIndex) -> Option<String> {
         None
     }
 
-    fn removal(&self, site: &Site<'_>, _: ClusterId, phases: &[PhaseIndex]) -> Removal {
+    fn removal(&self, site: &RunbookContext<'_>, _: ClusterId, phases: &[PhaseIndex]) -> Removal {
         Removal {
             losses: phases
                 .iter()
@@ -88,7 +88,7 @@ impl ControllerTeardown for TofuController {
 }
 
 /// tofu-controller does not finish deleting a suspended object. Resuming it sooner would let it apply.
-fn resume(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Shell> {
+fn resume(site: &RunbookContext<'_>, phases: &[PhaseIndex]) -> Vec<Shell> {
     let mut suspended = phases.to_vec();
     suspended.retain(|&phase| site.is_suspended(phase));
     let verbs = [
@@ -102,7 +102,7 @@ fn resume(site: &Site<'_>, phases: &[PhaseIndex]) -> Vec<Shell> {
 }
 
 /// What deleting a tofu-controller object does to its infrastructure.
-fn losses(site: &Site<'_>, phase: PhaseIndex) -> Option<Instruction> {
+fn losses(site: &RunbookContext<'_>, phase: PhaseIndex) -> Option<Instruction> {
     let unit = site.analysis.engine::<TofuController>().units.of(phase)?;
     let content = site
         .analysis

@@ -13,7 +13,7 @@ macro_rules! view {
     (
         $(#[$view_doc:meta])*
         $view:ident<$life:lifetime> {
-            $($(#[$doc:meta])* $accessor:ident: $type:ty = $($key:literal).+,)*
+            $($(#[$doc:meta])* $accessor:ident: $type:ty = $($key:tt).+,)*
         }
     ) => {
         $(#[$view_doc])*
