@@ -5,32 +5,34 @@ use smol_str::SmolStr;
 use wavegraph_graph::events::{ClusterId, ObjectId};
 use wavegraph_graph::{Resource, holds_variable};
 use wavegraph_render::catalog::Catalog;
-use wavegraph_source::Node;
 use wavegraph_source::manifest::{Delivery, Object};
 
+use super::model::Crd;
 use crate::engines::{Assembly, Diagnostic, DiagnosticKind};
 
 /// The API kind that a CRD defines.
 pub(crate) fn defined_kind(crd: &Object) -> Resource {
-    Resource::api(
-        crd.spec().field("group").str(),
-        crd.spec().at("names.kind").str(),
-    )
+    let crd = Crd::of_object(crd);
+    Resource::api(crd.group(), crd.kind().str())
 }
 
-fn served_versions(crd: &Object) -> impl Iterator<Item = &str> {
-    let listed = crd.spec().field("versions").items().iter();
-    let served = listed.filter(|version| version.field("served").as_bool() != Some(false));
-    served
-        .map(|version| version.field("name"))
-        .chain([crd.spec().field("version")])
-        .filter_map(Node::non_empty)
+/// A CRD, and where it is placed.
+struct Definition {
+    cluster: ClusterId,
+    id: ObjectId,
+    object: Object,
+}
+
+impl Definition {
+    fn crd(&self) -> Crd<'_> {
+        Crd::of_object(&self.object)
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Kinds {
     /// By kind name; the few groups that share one are told apart on lookup.
-    definitions: FxHashMap<SmolStr, Vec<(ClusterId, ObjectId, Object)>>,
+    definitions: FxHashMap<SmolStr, Vec<Definition>>,
 }
 
 impl Kinds {
@@ -40,22 +42,23 @@ impl Kinds {
             .objects()
             .filter(|(_, placed)| placed.object.is_crd())
         {
-            let kind = placed.object.spec().at("names.kind").str();
-            kinds.definitions.entry(kind.into()).or_default().push((
-                placed.cluster,
-                id,
-                placed.object.clone(),
-            ));
+            let kind = Crd::of_object(&placed.object).kind().str();
+            kinds
+                .definitions
+                .entry(kind.into())
+                .or_default()
+                .push(Definition {
+                    cluster: placed.cluster,
+                    id,
+                    object: placed.object.clone(),
+                });
         }
         kinds
     }
 
-    fn anywhere<'a>(
-        &'a self,
-        object: &'a Object,
-    ) -> impl Iterator<Item = &'a (ClusterId, ObjectId, Object)> {
+    fn anywhere<'a>(&'a self, object: &'a Object) -> impl Iterator<Item = &'a Definition> {
         let named = self.definitions.get(object.kind()).into_iter().flatten();
-        named.filter(|(_, _, crd)| crd.spec().field("group").str() == object.group())
+        named.filter(|found| found.crd().group() == object.group())
     }
 
     /// The CRDs of `object`'s kind in a cluster.
@@ -65,16 +68,13 @@ impl Kinds {
         object: &'a Object,
     ) -> impl Iterator<Item = (ObjectId, &'a Object)> {
         self.anywhere(object)
-            .filter(move |found| found.0 == cluster)
-            .map(|(_, id, crd)| (*id, crd))
+            .filter(move |found| found.cluster == cluster)
+            .map(|found| (found.id, &found.object))
     }
 
     /// The name that webhook rules know `object`'s kind by.
     pub(super) fn plural(&self, object: &Object) -> String {
-        if let Some(plural) = self
-            .anywhere(object)
-            .find_map(|(_, _, crd)| crd.spec().at("names.plural").non_empty())
-        {
+        if let Some(plural) = self.anywhere(object).find_map(|found| found.crd().plural()) {
             return plural.into();
         }
         let kind = object.kind().to_lowercase();
@@ -90,9 +90,7 @@ impl Kinds {
 
     /// Whether `object`'s kind lives in namespaces, if anything says.
     pub(super) fn is_namespaced(&self, catalog: &Catalog, object: &Object) -> Option<bool> {
-        let defined = self
-            .anywhere(object)
-            .find_map(|(_, _, crd)| crd.spec().field("scope").non_empty());
+        let defined = self.anywhere(object).find_map(|found| found.crd().scope());
         defined
             .map(|scope| scope != "Cluster")
             .or_else(|| catalog.is_namespaced(object.group(), object.kind()))
@@ -125,8 +123,10 @@ impl Kinds {
             let crds = || self.definitions(placed.cluster, object).map(|(_, crd)| crd);
             let may_serve = |crd: &Object| {
                 crd.assumed
-                    || served_versions(crd).next().is_none()
-                    || served_versions(crd).any(|served| served == object.version())
+                    || Crd::of_object(crd).served_versions().next().is_none()
+                    || Crd::of_object(crd)
+                        .served_versions()
+                        .any(|served| served == object.version())
             };
             let Some(crd) = crds().next() else { continue };
             if object.cataloged.is_some()
@@ -150,7 +150,10 @@ impl Kinds {
             if comes_otherwise || !reported.insert((placed.phase, api.clone())) {
                 continue;
             }
-            let served = served_versions(crd).collect::<Vec<_>>().join(", ");
+            let served = Crd::of_object(crd)
+                .served_versions()
+                .collect::<Vec<_>>()
+                .join(", ");
             let name = &graph.phase(placed.phase).name;
             let message = format!(
                 "{name} applies {} as {}, but its CRD serves only {served}",

@@ -5,6 +5,7 @@ mod admission;
 mod claims;
 mod excuses;
 mod kinds;
+mod model;
 mod needs;
 mod present;
 mod provisions;

@@ -25,7 +25,8 @@ pub(super) fn add(catalog: &Catalog, assembly: &mut Assembly, kinds: &Kinds, fac
     for (index, facts) in facts.iter().enumerate() {
         let id = ObjectId::new(index);
         let placed = assembly.object(id);
-        let (phase, cluster, user) = (placed.phase, placed.cluster, describe(placed));
+        let Placed { phase, cluster, .. } = *placed;
+        let user = describe(placed);
         let is_optional = placed.object.is_optional();
         for mut draft in drafts(catalog, kinds, placed, assembly.step(placed.step), facts) {
             if is_optional {
@@ -66,7 +67,8 @@ fn drafts(
     step: &Step,
     facts: &Facts,
 ) -> Vec<Draft> {
-    let (object, rules) = (&placed.object, &step.rules);
+    let object = &placed.object;
+    let rules = &step.rules;
     let draft = |resource, holds, retry_policy: &RetryPolicy, span: Span| Draft {
         resource,
         attempt: step.events.started,

@@ -7,6 +7,7 @@ use wavegraph_render::catalog::{Catalog, Facts, Moment};
 use wavegraph_source::Span;
 
 use super::kinds;
+use super::model::Crd;
 use crate::engines::{Assembly, Placed};
 
 /// A provision before its resource has an id.
@@ -95,7 +96,7 @@ fn served_kinds(placed: &Placed) -> Option<Offer> {
         return Some(Offer {
             resource: kinds::defined_kind(object),
             event: placed.exists,
-            span: object.spec().at("names.kind").span.or(object.span()),
+            span: Crd::of_object(object).kind().span.or(object.span()),
         });
     }
     if !object.is("apiregistration.k8s.io", "APIService") {

@@ -6,6 +6,7 @@ use wavegraph_source::Node;
 use wavegraph_source::manifest::pod_template;
 
 use crate::engines::Assembly;
+use crate::engines::link::model::{PodTemplate, ServiceReference};
 
 pub(super) struct Backends<'a> {
     assembly: &'a Assembly,
@@ -24,7 +25,7 @@ impl<'a> Backends<'a> {
                 workloads
                     .entry((placed.cluster, placed.namespace.as_str()))
                     .or_default()
-                    .push((id, pod.at("metadata.labels")));
+                    .push((id, PodTemplate::of(pod).labels()));
             }
         }
         Backends {
@@ -37,17 +38,12 @@ impl<'a> Backends<'a> {
     pub(super) fn behind(
         &self,
         cluster: ClusterId,
-        reference: &'a Node,
+        reference: ServiceReference<'a>,
     ) -> Vec<(ObjectId, EventId)> {
-        let namespace = reference.field("namespace").str();
+        let namespace = reference.namespace();
         let service = self
             .assembly
-            .find(
-                cluster,
-                "Service",
-                Some(namespace),
-                reference.field("name").str(),
-            )
+            .find(cluster, "Service", Some(namespace), reference.name())
             .next();
         let wanted = service.map_or(&[][..], |id| {
             self.assembly

@@ -7,6 +7,9 @@ use wavegraph_source::Node;
 use wavegraph_source::manifest::Delivery;
 
 use super::backends::Backends;
+use crate::engines::link::model::{
+    Crd, Policy, PolicyBinding, ServiceReference, Webhook, WebhookConfiguration,
+};
 use crate::engines::{Assembly, Placed};
 
 pub(super) const GROUP: &str = "admissionregistration.k8s.io";
@@ -39,7 +42,11 @@ impl Gatekeeper {
 pub(super) fn all(assembly: &Assembly) -> Vec<Gatekeeper> {
     let registers = |placed: &Placed| {
         placed.object.group() == GROUP
-            || placed.object.is_crd() && !conversion_service(placed).is_null()
+            || placed.object.is_crd()
+                && !Crd::of_object(&placed.object)
+                    .conversion_service()
+                    .node
+                    .is_null()
     };
     let configurations: Vec<_> = assembly
         .objects()
@@ -51,15 +58,12 @@ pub(super) fn all(assembly: &Assembly) -> Vec<Gatekeeper> {
     let backends = Backends::of(assembly);
     let mut all = Vec::new();
     for (id, placed) in configurations {
-        all.extend(
-            placed
-                .object
-                .node
-                .field("webhooks")
-                .items()
-                .iter()
-                .flat_map(|settings| webhook(&backends, id, placed, settings)),
-        );
+        for settings in WebhookConfiguration::of(&placed.object.node)
+            .webhooks()
+            .iter()
+        {
+            all.extend(webhook(&backends, id, placed, settings));
+        }
         all.extend(conversion(&backends, id, placed));
         all.extend(policy(assembly, id, placed));
     }
@@ -68,11 +72,11 @@ pub(super) fn all(assembly: &Assembly) -> Vec<Gatekeeper> {
 }
 
 /// Named after the Service, which the webhooks of one product share.
-fn answering(service: &Node) -> Resource {
+fn answering(service: ServiceReference<'_>) -> Resource {
     Resource::webhook(&format_smolstr!(
         "{}/{}",
-        service.field("namespace").str(),
-        service.field("name").str()
+        service.namespace(),
+        service.name()
     ))
 }
 
@@ -80,23 +84,22 @@ fn webhook<'a>(
     backends: &Backends<'a>,
     configuration: ObjectId,
     placed: &Placed,
-    settings: &'a Node,
+    settings: Webhook<'a>,
 ) -> Vec<Gatekeeper> {
     let mut found = Vec::new();
-    if !settings.field("matchConditions").items().is_empty() {
+    if !settings.match_conditions().is_empty() {
         return found;
     }
-    let service = settings.at("clientConfig.service");
+    let service = settings.service();
     let served = |effect| Gatekeeper {
         configuration,
-        settings: settings.clone(),
+        settings: settings.node.clone(),
         effect,
         resource: answering(service),
         providers: backends.behind(placed.cluster, service),
     };
     let fails_closed = settings
-        .field("failurePolicy")
-        .non_empty()
+        .failure_policy()
         .map_or(placed.object.version() != "v1beta1", |policy| {
             policy == "Fail"
         });
@@ -105,9 +108,7 @@ fn webhook<'a>(
         found.push(served(Effect::Refuses));
     }
     if placed.object.kind() == "MutatingWebhookConfiguration"
-        && ["namespaceSelector", "objectSelector"]
-            .iter()
-            .any(|key| is_opt_in(settings.field(key)))
+        && (is_opt_in(settings.namespace_selector()) || is_opt_in(settings.object_selector()))
     {
         let registered = Resource::injector(placed.object.name());
         let mutates = served(Effect::Mutates);
@@ -135,38 +136,29 @@ fn is_opt_in(selector: &Node) -> bool {
             .any(asks_for_label)
 }
 
-fn conversion_service(placed: &Placed) -> &Node {
-    placed
-        .object
-        .spec()
-        .at("conversion.webhook.clientConfig.service")
-}
-
 /// A CRD's conversion webhook is called for every version but the one that is stored.
 fn conversion<'a>(
     backends: &Backends<'a>,
     configuration: ObjectId,
     placed: &'a Placed,
 ) -> Option<Gatekeeper> {
-    let (spec, service) = (placed.object.spec(), conversion_service(placed));
-    let versions = spec.field("versions").items();
-    versions
-        .iter()
-        .find(|version| version.field("storage").is_true())
-        .filter(|_| !service.is_null() && !placed.object.assumed)?;
-    let converted: Vec<_> = versions
-        .iter()
-        .filter(|version| !version.field("storage").is_true())
-        .map(|version| version.field("name"))
-        .collect();
-    let rule = serde_json::json!({"operations": ["*"], "apiGroups": [spec.field("group")], "apiVersions": converted, "resources": [spec.at("names.plural")]});
-    let settings = Node::from_json(
-        &serde_json::json!({"matchPolicy": "Exact", "rules": [rule]}),
-        service.span,
-    );
+    let crd = Crd::of_object(&placed.object);
+    let service = crd.conversion_service();
+    let has_stored_version = crd.versions().iter().any(|version| version.is_stored());
+    if service.node.is_null() || placed.object.assumed || !has_stored_version {
+        return None;
+    }
+    let converted = crd.versions().iter().filter(|version| !version.is_stored());
+    let rule = serde_json::json!({
+        "operations": ["*"],
+        "apiGroups": [crd.group()],
+        "apiVersions": converted.map(|version| version.name()).collect::<Vec<_>>(),
+        "resources": [crd.plural()],
+    });
+    let settings = serde_json::json!({"matchPolicy": "Exact", "rules": [rule]});
     Some(Gatekeeper {
         configuration,
-        settings,
+        settings: Node::from_json(&settings, service.node.span),
         effect: Effect::Refuses,
         resource: answering(service),
         providers: backends.behind(placed.cluster, service),
@@ -174,42 +166,40 @@ fn conversion<'a>(
 }
 
 /// A binding that denies when its parameter is missing, even if it otherwise only warns.
-fn policy(assembly: &Assembly, configuration: ObjectId, binding: &Placed) -> Option<Gatekeeper> {
-    let spec = Some(binding.object.spec())
-        .filter(|spec| spec.at("paramRef.parameterNotFoundAction").str() == "Deny")?;
-    let policy = assembly
-        .find(
-            binding.cluster,
-            "ValidatingAdmissionPolicy",
-            None,
-            spec.field("policyName").str(),
-        )
-        .next()?;
-    let policy = assembly.object(policy).object.spec();
-    let (constraints, narrowing) = (
-        policy.field("matchConstraints"),
-        spec.field("matchResources"),
-    );
-    let has_exceptions = [
-        policy.field("matchConditions"),
-        constraints.field("excludeResourceRules"),
-        narrowing.field("resourceRules"),
-        narrowing.field("excludeResourceRules"),
-    ];
-    if policy.field("failurePolicy").str() == "Ignore"
-        || has_exceptions.iter().any(|list| !list.items().is_empty())
-    {
+fn policy(assembly: &Assembly, configuration: ObjectId, placed: &Placed) -> Option<Gatekeeper> {
+    let binding = PolicyBinding::of(placed.object.spec());
+    if binding.without_parameter() != "Deny" {
         return None;
     }
-    let mut settings = constraints.clone();
-    if narrowing.is_mapping() {
-        settings.merge(narrowing);
+    let policy = assembly
+        .find(
+            placed.cluster,
+            "ValidatingAdmissionPolicy",
+            None,
+            binding.policy_name(),
+        )
+        .next()?;
+    let policy = Policy::of(assembly.object(policy).object.spec());
+    let constraints = policy.constraints();
+    let narrowing = binding.narrowing();
+    let exceptions = [
+        policy.match_conditions(),
+        constraints.exclusions(),
+        narrowing.rules().items(),
+        narrowing.exclusions(),
+    ];
+    if policy.failure_policy() == "Ignore" || exceptions.iter().any(|list| !list.is_empty()) {
+        return None;
     }
-    settings.set("rules", constraints.field("resourceRules").clone());
+    let mut settings = constraints.node.clone();
+    if narrowing.node.is_mapping() {
+        settings.merge(narrowing.node);
+    }
+    settings.set("rules", constraints.rules().clone());
     let resource = Resource::object(
-        policy.at("paramKind.kind").non_empty()?,
-        Some(spec.at("paramRef.namespace").non_empty()?),
-        spec.at("paramRef.name").non_empty()?,
+        policy.parameter_kind()?,
+        Some(binding.parameter_namespace()?),
+        binding.parameter_name()?,
     );
     Some(Gatekeeper {
         configuration,

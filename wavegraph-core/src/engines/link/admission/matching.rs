@@ -3,6 +3,7 @@
 use wavegraph_source::Node;
 use wavegraph_source::manifest::selects;
 
+use crate::engines::link::model::{PodTemplate, Webhook};
 use crate::engines::{Assembly, Placed};
 
 pub(super) struct Request<'a> {
@@ -34,7 +35,7 @@ impl<'a> Request<'a> {
             version: "v1",
             kind: "Pod",
             is_for_pods: true,
-            labels: template.at("metadata.labels"),
+            labels: PodTemplate::of(template).labels(),
             placed,
         }
     }
@@ -45,18 +46,14 @@ impl<'a> Request<'a> {
         } else {
             "Cluster"
         };
-        let any_version = settings.field("matchPolicy").str() != "Exact";
-        settings.field("rules").items().iter().any(|rule| {
-            let lists = |field: &str, wanted: &str| {
-                rule.field(field)
-                    .strings()
-                    .any(|listed| listed == wanted || matches!(listed, "*" | "*/*"))
-            };
-            lists("operations", "CREATE")
-                && lists("apiGroups", self.group)
-                && lists("resources", plural)
-                && (any_version || lists("apiVersions", self.version))
-                && rule.field("scope").str() != other_scope
+        let webhook = Webhook::of(settings);
+        let any_version = webhook.match_policy() != "Exact";
+        webhook.rules().iter().any(|rule| {
+            lists(rule.operations(), "CREATE")
+                && lists(rule.groups(), self.group)
+                && lists(rule.resources(), plural)
+                && (any_version || lists(rule.versions(), self.version))
+                && rule.scope() != other_scope
         })
     }
 
@@ -81,9 +78,14 @@ impl<'a> Request<'a> {
                 .then_some(namespace)
                 .or_else(set_here)
         };
-        selects(settings.field("objectSelector"), |key| {
+        selects(Webhook::of(settings).object_selector(), |key| {
             self.labels.field(key).as_str()
         }) && (namespace.is_empty()
-            || selects(settings.field("namespaceSelector"), namespace_label))
+            || selects(Webhook::of(settings).namespace_selector(), namespace_label))
     }
+}
+
+fn lists(list: &Node, wanted: &str) -> bool {
+    list.strings()
+        .any(|listed| listed == wanted || matches!(listed, "*" | "*/*"))
 }
