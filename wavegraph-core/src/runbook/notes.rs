@@ -2,8 +2,9 @@
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
+use wavegraph_graph::events::PhaseIndex;
 use wavegraph_graph::{Outcome, ResourceKind};
-use wavegraph_source::{Location, Node, path};
+use wavegraph_source::{Location, Span, path};
 
 use super::site::RunbookContext;
 use super::{Runbook, RunbookNote, prose};
@@ -83,45 +84,42 @@ pub(super) fn outside_needs(site: &RunbookContext<'_>) -> Vec<RunbookNote> {
         .collect()
 }
 
+/// What the repository reads from one secret store.
+struct StoreUse<'a> {
+    keys: IndexSet<&'a str>,
+    phases: Vec<PhaseIndex>,
+    /// The first object that reads from it.
+    span: Span,
+}
+
 /// What operators turn into Secrets: the entries of outside stores, and the key of sealed ones.
 pub(super) fn secret_sources(site: &RunbookContext<'_>) -> Vec<RunbookNote> {
-    let mut stores: IndexMap<_, (IndexSet<_>, Vec<_>)> = IndexMap::new();
+    let mut stores = IndexMap::new();
     let mut notes = Vec::new();
     for (_, placed) in site.analysis.assembly.objects() {
-        let (object, spec) = (&placed.object, placed.object.spec());
-        if object.is("bitnami.com", "SealedSecret") {
-            let text = "The sealed-secrets controller's private keys; restore them, since a new controller makes new ones";
-            notes.push(site.note(text, &[placed.phase], object.span()));
-        } else if object.is("external-secrets.io", "ExternalSecret") {
-            let single = spec
-                .field("data")
-                .items()
-                .iter()
-                .map(|entry| entry.at("remoteRef.key"));
-            let whole = spec
-                .field("dataFrom")
-                .items()
-                .iter()
-                .map(|entry| entry.at("extract.key"));
-            for key in single.chain(whole).filter_map(Node::non_empty) {
-                let (keys, users) = stores
-                    .entry(spec.at("secretStoreRef.name").str())
-                    .or_default();
-                keys.insert(key);
-                users.push(placed);
-            }
+        let Some(source) = site.catalog().secret_source(&placed.object) else {
+            continue;
+        };
+        let span = placed.object.span();
+        if let Some(text) = source.requires {
+            notes.push(site.note(text, &[placed.phase], span));
+        }
+        if !source.keys.is_empty() {
+            let used = stores.entry(source.store).or_insert_with(|| StoreUse {
+                keys: IndexSet::new(),
+                phases: Vec::new(),
+                span,
+            });
+            used.keys.extend(source.keys);
+            used.phases.push(placed.phase);
         }
     }
-    for (store, (keys, users)) in stores {
+    for (store, used) in stores {
         let text = format!(
             "The secret store `{store}`, reachable and holding {}",
-            prose::first_names(keys, MOST_KEYS)
+            prose::first_names(used.keys, MOST_KEYS)
         );
-        notes.push(site.note(
-            text,
-            &users.iter().map(|placed| placed.phase).collect::<Vec<_>>(),
-            users[0].object.span(),
-        ));
+        notes.push(site.note(text, &used.phases, used.span));
     }
     notes
 }

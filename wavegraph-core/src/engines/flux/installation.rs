@@ -4,26 +4,13 @@
 
 use wavegraph_graph::Resource;
 use wavegraph_graph::events::ClusterId;
+use wavegraph_render::catalog::{Version, removed_from_flux};
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
 use super::model::{Deployment, FluxInstance, ObjectHeader};
 use crate::config::Release;
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Placed};
-
-/// The Flux release that stopped serving each version of its API groups.
-const REMOVED: [(&str, Release); 10] = [
-    ("source.toolkit.fluxcd.io/v1beta1", Release(2, 7)),
-    ("kustomize.toolkit.fluxcd.io/v1beta1", Release(2, 7)),
-    ("helm.toolkit.fluxcd.io/v2beta1", Release(2, 7)),
-    ("image.toolkit.fluxcd.io/v1beta1", Release(2, 7)),
-    ("notification.toolkit.fluxcd.io/v1beta1", Release(2, 7)),
-    ("source.toolkit.fluxcd.io/v1beta2", Release(2, 8)),
-    ("kustomize.toolkit.fluxcd.io/v1beta2", Release(2, 8)),
-    ("helm.toolkit.fluxcd.io/v2beta2", Release(2, 8)),
-    ("image.toolkit.fluxcd.io/v1beta2", Release(2, 9)),
-    ("notification.toolkit.fluxcd.io/v1beta2", Release(2, 9)),
-];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Installation {
@@ -93,13 +80,16 @@ impl Installation {
 /// The fault of an object whose API version this release of Flux no longer serves.
 fn removed_version(assembly: &Assembly, placed: &Placed, running: Release) -> Option<Diagnostic> {
     let object = &placed.object;
-    let (api, Release(major, minor)) = REMOVED
-        .iter()
-        .find(|(api, since)| *api == object.api_version() && running >= *since)?;
+    let since = removed_from_flux(object)?;
+    if Version::newest_of(running.0, running.1) < since {
+        return None;
+    }
     let name = &assembly.graph.phase(placed.phase).name;
     let message = format!(
-        "{name} applies a {} as {api}, which Flux has not served since {major}.{minor}",
-        object.kind()
+        "{name} applies a {} as {}, which Flux has not served since {}",
+        object.kind(),
+        object.api_version(),
+        since.minor_release()
     );
     let span = ObjectHeader::of(&object.node).api_version().span;
     let diagnostic = Diagnostic::new(DiagnosticKind::Missing, placed.phase, message, span)

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use wavegraph_graph::events::{ClusterId, HOME_CLUSTER};
+use wavegraph_render::catalog::engine_charts;
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Sources, path};
 
@@ -10,15 +11,6 @@ use crate::config::Root;
 use crate::engines::flux::HELM_GROUP;
 use crate::engines::flux::model::{HelmRelease, InstanceChartValues};
 use crate::engines::{Assembly, Context};
-
-/// The charts that install a GitOps engine.
-const ENGINE_CHARTS: [&str; 5] = [
-    "flux-operator",
-    "flux-instance",
-    "flux2",
-    "flux2-sync",
-    "argo-cd",
-];
 
 /// A helmfile that a person runs.
 pub(super) struct Run {
@@ -140,7 +132,8 @@ fn unnamed_helmfiles(context: &Context, named: &[State]) -> Vec<State> {
 fn is_bootstrap(state: &State, flux_releases: &FxHashSet<String>) -> bool {
     state.file.contains("bootstrap")
         || state.all_releases().iter().any(|release| {
-            ENGINE_CHARTS.contains(&release.chart_name()) || flux_releases.contains(release.name())
+            engine_charts().contains_key(release.chart_name())
+                || flux_releases.contains(release.name())
         })
 }
 

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use wavegraph_graph::matches_pattern;
+use wavegraph_render::catalog::engine_charts;
 
 use crate::engines::repositories::normalize;
 
@@ -22,6 +23,11 @@ pub(crate) static RESOURCES: LazyLock<Resources> = LazyLock::new(|| {
 pub(super) static KUBERNETES: LazyLock<Kubernetes> = LazyLock::new(|| {
     table(include_str!(
         "../../../crates/render/catalog/terraform/kubernetes.yaml"
+    ))
+});
+pub(super) static SENSITIVE: LazyLock<Sensitive> = LazyLock::new(|| {
+    table(include_str!(
+        "../../../crates/render/catalog/terraform/sensitive.yaml"
     ))
 });
 static MODULES: LazyLock<Modules> = LazyLock::new(|| {
@@ -78,6 +84,18 @@ pub(super) struct Named {
     cluster: bool,
     #[serde(default)]
     pub(super) given: Vec<String>,
+    pub(super) kubeconfig: Option<KubeconfigCommand>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct KubeconfigCommand {
+    pub(super) command: String,
+    pub(super) name_flag: Option<String>,
+    #[serde(default)]
+    pub(super) required: IndexMap<String, String>,
+    #[serde(default)]
+    pub(super) optional: IndexMap<String, String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -90,6 +108,18 @@ pub(crate) struct BackendType {
     pub(crate) follow_key: Vec<String>,
     pub(super) server: Vec<String>,
     pub(super) reach: Vec<String>,
+    required: Option<Vec<String>>,
+    pub(super) lock_table: Option<LockTable>,
+    pub(super) hosted: bool,
+    pub(super) no_saved_plans: bool,
+    pub(super) no_workspaces: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LockTable {
+    pub(super) setting: String,
+    pub(super) error: String,
 }
 
 impl BackendType {
@@ -98,6 +128,14 @@ impl BackendType {
         self.keys
             .iter()
             .any(|key| key.rsplit('.').next() == Some(name))
+    }
+
+    /// The settings that, with the key, say which state it is.
+    pub(super) fn required_settings(&self) -> Vec<&String> {
+        match &self.required {
+            Some(required) => required.iter().collect(),
+            None => self.store_settings().collect(),
+        }
     }
 
     /// The settings that name what holds the states, such as a bucket.
@@ -136,7 +174,23 @@ pub(super) struct Kubernetes {
     pub(super) kinds: IndexMap<String, String>,
     pub(super) lists: IndexMap<String, String>,
     pub(super) renamed: IndexMap<String, String>,
-    pub(super) engines: IndexMap<String, String>,
+    #[serde(skip, default = "engine_charts")]
+    pub(super) engines: &'static IndexMap<String, String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Sensitive {
+    types: IndexMap<String, Vec<String>>,
+    names: Vec<String>,
+}
+
+impl Sensitive {
+    /// Whether the provider marks this attribute as sensitive.
+    pub(super) fn has(&self, resource_type: &str, attribute: &str) -> bool {
+        let listed = self.types.get(resource_type.trim_end_matches("_v1"));
+        let mut patterns = listed.into_iter().flatten().chain(&self.names);
+        patterns.any(|pattern| matches_pattern(pattern, attribute))
+    }
 }
 
 #[derive(Deserialize)]
@@ -203,6 +257,24 @@ mod tests {
             ["helm", "null", "vault"].map(|it| PROVIDERS.family(it)),
             [Some("kubernetes"), None, Some("vault")]
         );
+    }
+
+    #[test]
+    fn a_lock_table_is_among_its_backends_stores() {
+        let s3 = &RESOURCES.backends["s3"];
+        assert!(
+            s3.stores
+                .contains_key(&s3.lock_table.as_ref().unwrap().setting)
+        );
+    }
+
+    #[test]
+    fn an_attribute_is_sensitive_by_its_type_or_by_its_name() {
+        assert!(SENSITIVE.has("kubernetes_secret_v1", "data"));
+        assert!(SENSITIVE.has("aws_db_instance", "master_password"));
+        assert!(SENSITIVE.has("tls_private_key", "private_key_pem"));
+        assert!(!SENSITIVE.has("kubernetes_config_map", "data"));
+        assert!(!SENSITIVE.has("aws_db_instance", "password_length"));
     }
 
     #[test]

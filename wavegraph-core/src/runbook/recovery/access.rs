@@ -1,14 +1,12 @@
 //! Making sure that commands reach the right cluster.
 
+use indexmap::IndexSet;
 use wavegraph_graph::events::ClusterId;
 use wavegraph_source::Span;
 
 use super::Writer;
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::{Instruction, InstructionKind, prose};
-
-/// Where repositories keep what makes their machines into a cluster.
-const NODE_DIRECTORIES: [&str; 5] = ["talos", "ansible", "kubespray", "metal", "k0s"];
 
 impl Writer<'_> {
     /// What comes before the first command for a cluster; nothing after that.
@@ -39,8 +37,9 @@ impl Writer<'_> {
             ));
         }
         let sources = site.analysis.sources();
-        let nodes: Vec<_> = NODE_DIRECTORIES
-            .into_iter()
+        let nodes: IndexSet<_> = site
+            .catalog()
+            .node_directories()
             .filter(|directory| sources.is_directory(directory))
             .collect();
         let hint = if nodes.is_empty() {

@@ -10,3 +10,7 @@ kinds:
       - when: ["spec.template.metadata.annotations[reflector.v1.k8s.emberstack.com/reflection-auto-enabled]"]
         provides: ["Secret/*/${@name}"]
   - {group: bitnami.com, scope: Namespaced, kinds: [SealedSecret]}
+recovery:
+  secrets:
+    - kinds: [bitnami.com/SealedSecret]
+      requires: The sealed-secrets controller's private keys; restore them, since a new controller makes new ones

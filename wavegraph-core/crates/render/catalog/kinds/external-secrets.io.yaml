@@ -39,3 +39,8 @@ kinds:
     kinds: [ACRAccessToken, BeyondtrustWorkloadCredentialsDynamicSecret, CloudsmithAccessToken,
       ECRAuthorizationToken, Fake, GCRAccessToken, GeneratorState, GithubAccessToken, GitlabDeployToken,
       Grafana, MFA, Password, QuayAccessToken, SSHKey, STSSessionToken, UUID, VaultDynamicSecret, Webhook]
+recovery:
+  secrets:
+    - kinds: [external-secrets.io/ExternalSecret]
+      store: spec.secretStoreRef.name
+      keys: ["spec.data[].remoteRef.key", "spec.dataFrom[].extract.key"]

@@ -197,3 +197,7 @@ kinds:
   - {group: extensions, scope: Namespaced, kinds: [DaemonSet, Deployment, Ingress, NetworkPolicy, ReplicaSet]}
   - {group: policy, scope: Cluster, kinds: [PodSecurityPolicy]}
   - {group: resource.k8s.io, scope: Cluster, kinds: [DeviceTaintRule, ResourceClass]}
+
+recovery:
+  # By convention: most are named after the tool that installs Kubernetes.
+  nodeDirectories: [talos, ansible, kubespray, metal, k0s]

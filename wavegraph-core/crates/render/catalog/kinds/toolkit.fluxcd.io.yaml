@@ -16,3 +16,13 @@ kinds:
   - group: source.toolkit.fluxcd.io
     scope: Namespaced
     kinds: [Bucket, ExternalArtifact, GitRepository, HelmChart, HelmRepository, OCIRepository]
+
+# From the releases of github.com/fluxcd/flux2.
+removedApis:
+  - sinceFlux: 2.7.0
+    apiVersions: [source.toolkit.fluxcd.io/v1beta1, kustomize.toolkit.fluxcd.io/v1beta1, helm.toolkit.fluxcd.io/v2beta1,
+      image.toolkit.fluxcd.io/v1beta1, notification.toolkit.fluxcd.io/v1beta1]
+  - sinceFlux: 2.8.0
+    apiVersions: [source.toolkit.fluxcd.io/v1beta2, kustomize.toolkit.fluxcd.io/v1beta2, helm.toolkit.fluxcd.io/v2beta2]
+  - sinceFlux: 2.9.0
+    apiVersions: [image.toolkit.fluxcd.io/v1beta2, notification.toolkit.fluxcd.io/v1beta2]

@@ -54,12 +54,3 @@ lists:
 
 # Arguments that the API calls something else.
 renamed: {storage_provisioner: provisioner}
-
-# Charts that start a GitOps engine.
-engines:
-  argo-cd: argocd
-  argocd-apps: argocd
-  flux-instance: flux
-  flux-operator: flux
-  flux2: flux
-  flux2-sync: flux

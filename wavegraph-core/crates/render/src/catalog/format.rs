@@ -33,6 +33,10 @@ pub struct Entries {
     pub manifests: Vec<ManifestEntry>,
     #[serde(default, skip_serializing)]
     pub teardown: super::teardown::TeardownEntries,
+    #[serde(default, skip_serializing)]
+    pub(crate) recovery: super::recovery::RecoveryEntries,
+    #[serde(default, skip_serializing, rename = "removedApis")]
+    pub(crate) removed_apis: Vec<super::engines::RemovedApis>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

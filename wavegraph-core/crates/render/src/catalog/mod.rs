@@ -2,10 +2,12 @@
 
 mod chart;
 mod crds;
+mod engines;
 mod expression;
 mod facts;
 mod files;
 pub mod format;
+mod recovery;
 mod remote;
 mod stand_in;
 mod subject;
@@ -16,12 +18,14 @@ mod version;
 
 pub use chart::ChartQuery;
 pub use crds::{CrdOptions, CrdSource};
+pub use engines::{engine_charts, removed_from_flux};
 pub use expression::{Condition, Path, Test};
 pub use facts::{Facts, Moment, Waiter};
+pub use recovery::SecretSource;
 pub(crate) use stand_in::plural_of;
 pub use teardown::Content;
 pub use version::Version;
-use wavegraph_graph::{LoadError, Resource, matches_pattern};
+use wavegraph_graph::{Error, LoadError, Resource, matches_pattern};
 use wavegraph_source::manifest::Object;
 
 use self::format::{Entries, KindEntry, Rule, Scope, WorkloadEntry};
@@ -48,7 +52,12 @@ impl Catalog {
 
     /// Adds a user's entries, which beat the built-in ones. `origin` names the text in errors.
     pub fn extend(&mut self, origin: &str, text: &str) -> Result<(), LoadError> {
-        self.extensions.push(files::parse(origin, text)?);
+        let entries = files::parse(origin, text)?;
+        if !entries.removed_apis.is_empty() {
+            let message = format!("{origin}: only the built-in catalog can set `removedApis`");
+            return Err(Error::Config(message).into());
+        }
+        self.extensions.push(entries);
         Ok(())
     }
 
@@ -116,23 +125,26 @@ impl Catalog {
         self.extensions.iter().rev()
     }
 
-    /// A kind's entries in the first file that has any. A built-in file is named after the group or
-    /// a domain above it.
-    fn kind_entries<'a>(
-        &'a self,
-        group: &'a str,
-        kind: &'a str,
-    ) -> impl Iterator<Item = &'a KindEntry> {
+    /// The files that may speak of an API group, the one that wins first. A built-in file is named
+    /// after the group or a domain above it.
+    fn files_about<'a>(&'a self, group: &'a str) -> impl Iterator<Item = &'a Entries> {
         let domains = std::iter::successors(Some(group), |domain| {
             domain.split_once('.').map(|(_, above)| above)
         });
         let built_in = domains
             .filter_map(|domain| -> Option<&'a Entries> { files::find(&files::KINDS, domain) });
-        let mut candidates = self
-            .own()
+        self.own()
             .chain(kubernetes_if_it_may_have(group))
-            .chain(built_in);
-        let found = candidates.find_map(|file| {
+            .chain(built_in)
+    }
+
+    /// A kind's entries in the first file that has any.
+    fn kind_entries<'a>(
+        &'a self,
+        group: &'a str,
+        kind: &'a str,
+    ) -> impl Iterator<Item = &'a KindEntry> {
+        let found = self.files_about(group).find_map(|file| {
             let mut entries = entries_for(file, group, kind).peekable();
             entries.peek().is_some().then_some(entries)
         });

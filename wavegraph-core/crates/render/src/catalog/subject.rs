@@ -93,6 +93,13 @@ impl<'a> Subject<'a> {
         self.find(path, |value| !value.is_null() && value.as_str() != Some(""))
     }
 
+    /// Each string at `path` that is not empty.
+    pub(super) fn strings(self, path: &Path) -> Vec<&'a str> {
+        let mut strings = Vec::new();
+        self.visit(path, &mut |at| strings.extend(at.item.non_empty()));
+        strings
+    }
+
     /// The span of the value that meets `condition`, if one does.
     pub(super) fn meets(self, condition: &Condition) -> Option<Span> {
         let passes = |value: &Node| match &condition.test {

@@ -191,7 +191,7 @@ fn meets_any(subject: Subject<'_>, conditions: &[Condition]) -> bool {
         .any(|condition| subject.meets(condition).is_some())
 }
 
-fn is_among(kinds: &[SmolStr], object: &Object) -> bool {
+pub(super) fn is_among(kinds: &[SmolStr], object: &Object) -> bool {
     let mut patterns = kinds.iter().filter_map(|pattern| pattern.split_once('/'));
     patterns.any(|(group, kind)| {
         matches_pattern(kind, object.kind()) && matches_pattern(group, object.group())

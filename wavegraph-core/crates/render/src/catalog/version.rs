@@ -32,6 +32,12 @@ impl Version {
         semver::Version::parse(release).ok().map(Version::from)
     }
 
+    /// The major and minor numbers, as in `2.8`.
+    pub fn minor_release(self) -> String {
+        let [major, minor, _] = self.0;
+        format!("{major}.{minor}")
+    }
+
     fn to_semver(self) -> semver::Version {
         let [major, minor, patch] = self.0;
         semver::Version::new(major, minor, patch)

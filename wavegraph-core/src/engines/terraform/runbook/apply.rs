@@ -5,14 +5,13 @@ use wavegraph_graph::events::{ClusterId, PhaseIndex};
 
 use super::cli::{Cli, LOCAL_STATE, is_hosted};
 use super::kubeconfig::fetch_kubeconfig;
+use crate::engines::terraform::knowledge::{KUBERNETES_FAMILY, RESOURCES};
 use crate::engines::terraform::{LinkKind, Runner, State};
 use crate::runbook::recovery::{Action, Writer};
 use crate::runbook::shell::sh;
 use crate::runbook::{Instruction, InstructionKind, prose};
 
 const PLAN_FILE: &str = "recovery.tfplan";
-/// The setting of the S3 backend that names its lock table.
-const LOCK_TABLE: &str = "dynamodb_table";
 
 pub(super) fn apply_state(writer: &mut Writer<'_>, group: &[PhaseIndex]) -> Option<Action> {
     let (site, phase) = (writer.site, group[0]);
@@ -147,10 +146,14 @@ fn without_own_plan(cli: Cli<'_>, name: &str) -> Option<Action> {
 /// table is missing, never when someone else holds it.
 fn make_lock_table(cli: Cli<'_>) -> Vec<Instruction> {
     let state = cli.state;
+    let backend = RESOURCES.backend(&state.backend.type_name);
+    let Some(lock_table) = backend.and_then(|known| known.lock_table.as_ref()) else {
+        return Vec::new();
+    };
     let tables = state
         .bootstrap
         .iter()
-        .filter(|store| store.setting == LOCK_TABLE && store.state == state.number);
+        .filter(|store| store.setting == lock_table.setting && store.state == state.number);
     let tables: Vec<_> = tables
         .map(|store| state.outline.address(store.item))
         .collect();
@@ -158,7 +161,7 @@ fn make_lock_table(cli: Cli<'_>) -> Vec<Instruction> {
         return Vec::new();
     }
     let probe = cli.evaluate(sh!("plan -input=false -no-color -refresh=false"), &tables);
-    let is_missing = sh!("[[ $({} 2>&1) == *ResourceNotFoundException* ]]", probe);
+    let is_missing = sh!("[[ $({} 2>&1) == *{}* ]]", probe, lock_table.error);
     let plan = cli.evaluate(sh!("plan -lock=false -out={}", PLAN_FILE), &tables);
     let apply = [
         cli.run(sh!("apply -lock=false {}", PLAN_FILE)),
@@ -222,7 +225,8 @@ fn makers(cli: Cli<'_>) -> Vec<String> {
         .bootstrap
         .iter()
         .filter(|store| store.state == state.number);
-    let is_simple = early_targets(state).is_empty() && !state.families().contains_key("kubernetes");
+    let is_simple =
+        early_targets(state).is_empty() && !state.families().contains_key(KUBERNETES_FAMILY);
     own.filter(|_| !is_simple)
         .map(|store| state.outline.address(store.item))
         .collect()
@@ -232,7 +236,8 @@ fn plan_and_apply(cli: Cli<'_>, text: String, targets: &[String]) -> [Instructio
     // A plan holds secrets, so it goes once applied. Terragrunt keeps its own in its cache.
     let tidy = (!cli.is_terragrunt()).then(|| sh!("rm {}", cli.file(PLAN_FILE)));
     let apply = InstructionKind::Apply.says("Apply that plan.");
-    if cli.state.backend.type_name == "remote" {
+    let backend = RESOURCES.backend(&cli.state.backend.type_name);
+    if backend.is_some_and(|known| known.no_saved_plans) {
         let plan = InstructionKind::Prepare
             .says(text)
             .run([cli.evaluate(sh!("plan"), targets)]);

@@ -6,6 +6,7 @@ use wavegraph_hcl::Kind;
 use wavegraph_source::{Span, path};
 
 use crate::analysis::Analysis;
+use crate::engines::terraform::knowledge::{KUBERNETES_FAMILY, RESOURCES};
 use crate::engines::terraform::{Exclusion, Program, Runner, State, Terraform};
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::site::{RunbookContext, variable_endings};
@@ -40,7 +41,9 @@ fn program(analysis: &Analysis) -> &'static str {
 
 /// Whether a service keeps the state and does the runs.
 pub(super) fn is_hosted(state: &State) -> bool {
-    matches!(state.backend.type_name.as_str(), "cloud" | "remote")
+    RESOURCES
+        .backend(&state.backend.type_name)
+        .is_some_and(|known| known.hosted)
 }
 
 #[derive(Clone, Copy)]
@@ -281,7 +284,7 @@ impl<'a> Cli<'a> {
         for (family, items) in state
             .families()
             .iter()
-            .filter(|(family, _)| **family != "kubernetes")
+            .filter(|(family, _)| **family != KUBERNETES_FAMILY)
         {
             let profiles = items
                 .iter()

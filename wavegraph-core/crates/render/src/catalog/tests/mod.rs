@@ -1,4 +1,5 @@
 mod entries;
+mod tables;
 
 use wavegraph_source::manifest::{GuardMode, Rendered};
 use wavegraph_source::{Node, Span, yaml};

@@ -117,14 +117,12 @@ impl<'a> Backend<'a> {
             .flat_map(given_settings)
             .map(|it| it.name.as_str())
             .collect();
-        let is_hosted = matches!(self.kind, "cloud" | "remote");
-        // The environment can name a namespace, and does so for a reader too.
-        let has_store = self.kind == "kubernetes"
-            || known
-                .store_settings()
-                .all(|it| names.contains(&it.as_str()));
+        let has_store = known
+            .required_settings()
+            .iter()
+            .all(|it| names.contains(&it.as_str()));
         let has_key = known.default_key.is_some() || names.iter().any(|name| known.is_key(name));
-        has_store && has_key && (!is_hosted || names.contains(&"organization"))
+        has_store && has_key
     }
 
     pub(super) fn completion(&self) -> Completion {
@@ -157,7 +155,7 @@ impl<'a> Backend<'a> {
         let workspaces = self
             .block
             .and_then(|block| block.body.blocks_named("workspaces").next());
-        !matches!(self.kind, "cloud" | "http")
+        self.known().is_none_or(|known| !known.no_workspaces)
             && workspaces.is_none_or(|block| block.body.attribute("name").is_none())
     }
 

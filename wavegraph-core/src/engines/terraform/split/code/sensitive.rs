@@ -4,32 +4,8 @@ use rustc_hash::FxHashSet;
 use wavegraph_hcl::{Declaration, Kind, Library, Mention, Module};
 use wavegraph_source::Span;
 
+use crate::engines::terraform::knowledge::SENSITIVE;
 use crate::engines::terraform::split::inventory::callee;
-
-/// Attributes whose names do not give them away.
-const BY_TYPE: [(&str, &[&str]); 7] = [
-    ("random_password", &["result", "bcrypt_hash"]),
-    ("random_bytes", &["base64", "hex"]),
-    ("aws_ssm_parameter", &["value"]),
-    ("azurerm_key_vault_secret", &["value"]),
-    ("kubernetes_secret", &["data", "binary_data"]),
-    ("local_sensitive_file", &["content", "content_base64"]),
-    ("vault_generic_secret", &["data", "data_json"]),
-];
-const ENDINGS: [&str; 12] = [
-    "password",
-    "secret",
-    "token",
-    "secret_string",
-    "secret_data",
-    "client_key",
-    "access_key",
-    "connection_string",
-    "kube_config",
-    "kube_config_raw",
-    "kube_admin_config",
-    "kubeconfig",
-];
 
 /// Whether the value of `mention`, which is written in `module`, carries the mark.
 pub(super) fn is_marked(library: &Library, module: &Module, mention: &Mention) -> bool {
@@ -89,7 +65,7 @@ fn step(
                     || made_from(&inner, &inner.declarations[output], "value")
             }),
         _ => {
-            names.any(|name| is_secret(&declaration.type_name, name))
+            names.any(|name| SENSITIVE.has(&declaration.type_name, name))
                 || made_from(module, declaration, attribute)
         }
     }
@@ -102,13 +78,4 @@ fn is_declared(library: &Library, declaration: &Declaration) -> bool {
             .file_of(flag.span)
             .is_some_and(|file| file.text.get(flag.span.range()) == Some("true"))
     })
-}
-
-fn is_secret(resource_type: &str, attribute: &str) -> bool {
-    let resource_type = resource_type.trim_end_matches("_v1");
-    BY_TYPE
-        .iter()
-        .any(|(known, attributes)| *known == resource_type && attributes.contains(&attribute))
-        || ENDINGS.iter().any(|ending| attribute.ends_with(ending))
-        || attribute.starts_with("private_key")
 }
