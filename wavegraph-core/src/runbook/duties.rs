@@ -16,7 +16,7 @@ pub(crate) trait Recovery {
     fn programs(&self) -> &'static [&'static str];
 
     /// Each phase that one command applies together with others, and the first of those.
-    fn leaders(&self, site: &RunbookContext<'_>) -> Vec<(PhaseIndex, PhaseIndex)>;
+    fn leaders(&self, context: &RunbookContext<'_>) -> Vec<(PhaseIndex, PhaseIndex)>;
 
     /// The step for a leader without a parent, and its followers. `None` if no file shows how.
     fn bring_up(&self, writer: &mut recovery::Writer<'_>, group: &[PhaseIndex]) -> Option<Action>;
@@ -24,7 +24,7 @@ pub(crate) trait Recovery {
 
 /// How an engine's phases are taken down.
 pub(crate) trait Teardown {
-    fn undoing(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> Undoing;
+    fn undoing(&self, context: &RunbookContext<'_>, phase: PhaseIndex) -> Undoing;
 
     /// The step for a phase that is no object in a cluster. `None` if it has no command.
     fn take_down(&self, writer: &teardown::Writer<'_>, phase: PhaseIndex) -> Option<Action>;
@@ -32,12 +32,12 @@ pub(crate) trait Teardown {
     /// What to have in hand for that step.
     fn teardown_prerequisites(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         phase: PhaseIndex,
     ) -> Vec<RunbookNote>;
 
     /// What becomes of an object when the phase that applied it is deleted.
-    fn fate(&self, site: &RunbookContext<'_>, placed: &Placed) -> Fate;
+    fn fate(&self, context: &RunbookContext<'_>, placed: &Placed) -> Fate;
 
     /// The chart that a phase names, even where its repository is unknown.
     fn chart(&self, phase: PhaseIndex) -> Option<&str>;
@@ -56,14 +56,14 @@ pub(crate) trait Controller: ControllerTeardown {
     /// What `kubectl wait --for` takes to see that the phase is ready.
     fn ready_conditions(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         phase: PhaseIndex,
     ) -> &'static [&'static str];
 
     /// The commands that make it try the phase again.
     fn another_attempt(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         phase: PhaseIndex,
         declared: Declaration<'_>,
     ) -> Vec<Shell>;
@@ -71,13 +71,13 @@ pub(crate) trait Controller: ControllerTeardown {
     /// How a person releases a phase that it holds for one. `None` if there is no command for that.
     fn approval(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         phase: PhaseIndex,
         declared: Declaration<'_>,
     ) -> Option<Approval>;
 
     /// Saves what it keeps in a cluster and no repository holds.
-    fn backups(&self, site: &RunbookContext<'_>) -> Vec<Instruction>;
+    fn backups(&self, context: &RunbookContext<'_>) -> Vec<Instruction>;
 
     /// Puts that back, before any engine starts in the cluster.
     fn restore(&self, writer: &mut recovery::Writer<'_>, cluster: ClusterId) -> Vec<Instruction>;
@@ -102,7 +102,7 @@ pub(crate) trait ControllerTeardown {
     /// `None` if the phase would put nothing back.
     fn hold(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         phase: PhaseIndex,
         declared: Declaration<'_>,
     ) -> Option<Hold>;
@@ -110,18 +110,18 @@ pub(crate) trait ControllerTeardown {
     /// Whether deleting the phase's object, as it is written, makes it delete anything.
     fn cascades(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         phase: PhaseIndex,
         declared: Declaration<'_>,
     ) -> bool;
 
     /// The annotation that makes it leave a live object of the phase.
-    fn keep_annotation(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> Option<String>;
+    fn keep_annotation(&self, context: &RunbookContext<'_>, phase: PhaseIndex) -> Option<String>;
 
     /// What deleting these phases takes beyond `kubectl delete`.
     fn removal(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         cluster: ClusterId,
         phases: &[PhaseIndex],
     ) -> Removal;

@@ -61,7 +61,8 @@ pub(crate) fn is_named(declaration: &Declaration<'_>) -> bool {
 
 /// The kind, with its group where another operator is likely to have a kind of that name.
 fn resource_type(object: &Object) -> String {
-    let (kind, group) = (object.kind().to_lowercase(), object.group());
+    let kind = object.kind().to_lowercase();
+    let group = object.group();
     let is_unambiguous = !group.contains('.') || group.ends_with(".toolkit.fluxcd.io");
     if is_unambiguous {
         kind

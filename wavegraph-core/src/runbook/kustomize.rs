@@ -8,8 +8,10 @@ use super::shell::{Shell, sh};
 
 /// Prints the objects of the kustomization in `directory`.
 pub(crate) fn build(sources: &Sources, directory: &str) -> Shell {
-    let (mut has_charts, mut reads_outside) = (false, false);
-    let (mut pending, mut seen) = (vec![directory.to_owned()], FxHashSet::default());
+    let mut has_charts = false;
+    let mut reads_outside = false;
+    let mut pending = vec![directory.to_owned()];
+    let mut seen = FxHashSet::default();
     while let Some(holder) = pending.pop() {
         let Some(settings) = read(sources, &holder).filter(|_| seen.insert(holder.clone())) else {
             continue;

@@ -1,14 +1,14 @@
 //! What to know, and to have in hand, before the first step.
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use wavegraph_graph::events::PhaseIndex;
-use wavegraph_graph::{Outcome, ResourceKind};
-use wavegraph_source::{Location, Span, path};
+use wavegraph_graph::{Outcome, Resource};
+use wavegraph_source::{Span, path};
 
 use super::site::RunbookContext;
 use super::{Runbook, RunbookNote, prose};
-use crate::check::{Fault, Prerequisite};
+use crate::check::Fault;
 
 /// The programs that the commands of any engine may start.
 const COMMON_PROGRAMS: [&str; 4] = ["kubectl", "kustomize", "helm", "yq"];
@@ -19,69 +19,71 @@ const MOST_PROCEDURES: usize = 6;
 
 /// The faults that `matters` picks, then all that could not be read.
 pub(super) fn warnings(
-    site: &RunbookContext<'_>,
+    context: &RunbookContext<'_>,
     matters: impl Fn(&Fault) -> bool,
 ) -> Vec<RunbookNote> {
-    let warn = |fault: &Fault| {
-        let label = if fault.outcome == Outcome::Blocked {
-            "Blocked"
-        } else {
-            "Fragile"
-        };
-        let text = format!(
-            "{label}: {} To mend it: {}",
-            prose::sentence(&fault.message),
-            prose::sentence(&fault.help)
-        );
-        site.note(text, fault.phase.as_slice(), fault.span)
-    };
-    let faults = site
+    let mut notes = Vec::new();
+    for fault in context
         .analysis
         .faults
         .iter()
         .filter(|fault| matters(fault))
-        .map(warn);
-    let unread = site
-        .analysis
-        .blind_spots()
-        .into_iter()
-        .map(|spot| RunbookNote {
+    {
+        notes.push(warning(context, fault));
+    }
+    for spot in context.analysis.blind_spots() {
+        notes.push(RunbookNote {
             text: format!("Not read, so not covered here: {}", spot.reason),
             phases: vec![spot.phase],
             location: Some(spot.location),
         });
-    merge(faults.chain(unread))
+    }
+    merge(notes)
+}
+
+fn warning(context: &RunbookContext<'_>, fault: &Fault) -> RunbookNote {
+    let label = if fault.outcome == Outcome::Blocked {
+        "Blocked"
+    } else {
+        "Fragile"
+    };
+    let text = format!(
+        "{label}: {} To mend it: {}",
+        prose::sentence(&fault.message),
+        prose::sentence(&fault.help)
+    );
+    context.note(text, fault.phase.as_slice(), fault.span)
 }
 
 /// What phases need that nothing in the repository provides.
-pub(super) fn outside_needs(site: &RunbookContext<'_>) -> Vec<RunbookNote> {
-    let resources = site.graph.resource_ids().map(|id| site.graph.resource(id));
-    let apis: FxHashSet<_> = resources
-        .filter(|it| it.kind() == ResourceKind::Api)
-        .map(|it| it.to_string())
+pub(super) fn outside_needs(context: &RunbookContext<'_>) -> Vec<RunbookNote> {
+    // A prerequisite holds only the name of its resource.
+    let resources: FxHashMap<_, _> = context
+        .graph
+        .resource_ids()
+        .map(|id| context.graph.resource(id))
+        .map(|resource| (resource.to_string(), resource))
         .collect();
-    let note = |prerequisite: Prerequisite| {
-        let what = match prerequisite.need.as_str() {
-            need if need.starts_with("Secret/") => "The content of",
-            need if apis.contains(need) => "The CRD for",
+    let mut notes = Vec::new();
+    for prerequisite in context.analysis.prerequisites() {
+        let what = match resources[&prerequisite.need] {
+            Resource::Object {
+                group: None, kind, ..
+            } if kind.as_str() == "Secret" => "The content of",
+            Resource::Api { .. } => "The CRD for",
             _ => "From outside the repository:",
         };
         let hint = prerequisite
             .hint
             .map(|hint| format!("; {hint}"))
             .unwrap_or_default();
-        let text = format!("{what} `{}`{hint}", prerequisite.need);
-        RunbookNote {
-            text,
+        notes.push(RunbookNote {
+            text: format!("{what} `{}`{hint}", prerequisite.need),
             phases: prerequisite.phases,
             location: Some(prerequisite.location),
-        }
-    };
-    site.analysis
-        .prerequisites()
-        .into_iter()
-        .map(note)
-        .collect()
+        });
+    }
+    notes
 }
 
 /// What the repository reads from one secret store.
@@ -93,16 +95,16 @@ struct StoreUse<'a> {
 }
 
 /// What operators turn into Secrets: the entries of outside stores, and the key of sealed ones.
-pub(super) fn secret_sources(site: &RunbookContext<'_>) -> Vec<RunbookNote> {
+pub(super) fn secret_sources(context: &RunbookContext<'_>) -> Vec<RunbookNote> {
     let mut stores = IndexMap::new();
     let mut notes = Vec::new();
-    for (_, placed) in site.analysis.assembly.objects() {
-        let Some(source) = site.catalog().secret_source(&placed.object) else {
+    for (_, placed) in context.analysis.assembly.objects() {
+        let Some(source) = context.catalog().secret_source(&placed.object) else {
             continue;
         };
         let span = placed.object.span();
         if let Some(text) = source.requires {
-            notes.push(site.note(text, &[placed.phase], span));
+            notes.push(context.note(text, &[placed.phase], span));
         }
         if !source.keys.is_empty() {
             let used = stores.entry(source.store).or_insert_with(|| StoreUse {
@@ -119,26 +121,18 @@ pub(super) fn secret_sources(site: &RunbookContext<'_>) -> Vec<RunbookNote> {
             "The secret store `{store}`, reachable and holding {}",
             prose::first_names(used.keys, MOST_KEYS)
         );
-        notes.push(site.note(text, &used.phases, used.span));
+        notes.push(context.note(text, &used.phases, used.span));
     }
     notes
 }
 
 /// Points at the repository's own scripts and instructions for a cold start.
-pub(super) fn own_procedures(site: &RunbookContext<'_>) -> Option<RunbookNote> {
-    let sources = site.analysis.sources();
-    let is_procedure = |file: &&String| {
-        let name = path::file_name(file).to_lowercase();
-        let is_runner =
-            ["makefile", "justfile", "taskfile.yaml", "taskfile.yml"].contains(&name.as_str());
-        file.to_lowercase().contains("bootstrap")
-            && file.split('/').count() <= 3
-            && (is_runner || matches!(path::extension(&name), "md" | "sh" | "just"))
-    };
+pub(super) fn own_procedures(context: &RunbookContext<'_>) -> Option<RunbookNote> {
+    let sources = context.analysis.sources();
     let mut places: Vec<_> = sources
         .all_files()
         .iter()
-        .filter(is_procedure)
+        .filter(|file| is_bootstrap_procedure(file))
         .cloned()
         .collect();
     let readme = sources.file("README.md").ok();
@@ -157,6 +151,16 @@ pub(super) fn own_procedures(site: &RunbookContext<'_>) -> Option<RunbookNote> {
     })
 }
 
+/// Whether it is a script or a page about bootstrapping, near the top of the repository.
+fn is_bootstrap_procedure(file: &str) -> bool {
+    let name = path::file_name(file).to_lowercase();
+    let is_runner =
+        ["makefile", "justfile", "taskfile.yaml", "taskfile.yml"].contains(&name.as_str());
+    file.to_lowercase().contains("bootstrap")
+        && file.split('/').count() <= 3
+        && (is_runner || matches!(path::extension(&name), "md" | "sh" | "just"))
+}
+
 fn is_setup_heading(line: &str) -> bool {
     let words = [
         "bootstrap",
@@ -170,7 +174,7 @@ fn is_setup_heading(line: &str) -> bool {
 }
 
 /// The programs that a runbook's commands start.
-pub(super) fn programs(site: &RunbookContext<'_>, runbook: &Runbook) -> Option<RunbookNote> {
+pub(super) fn programs(context: &RunbookContext<'_>, runbook: &Runbook) -> Option<RunbookNote> {
     let instructions = runbook
         .steps
         .iter()
@@ -179,14 +183,14 @@ pub(super) fn programs(site: &RunbookContext<'_>, runbook: &Runbook) -> Option<R
     let pipelines = instructions
         .flat_map(|instruction| &instruction.commands)
         .flat_map(|line| line.split(" | "));
-    let started: IndexSet<_> = pipelines
+    let mut started: IndexSet<_> = pipelines
         .filter_map(|command| command.split_whitespace().next())
         .collect();
     // Kustomize is only called for charts, and has Helm render them.
-    let is_used = |program: &&str| {
-        started.contains(program) || *program == "helm" && started.contains("kustomize")
-    };
-    let of_engines = site
+    if started.contains("kustomize") {
+        started.insert("helm");
+    }
+    let of_engines = context
         .analysis
         .engines
         .iter()
@@ -194,7 +198,7 @@ pub(super) fn programs(site: &RunbookContext<'_>, runbook: &Runbook) -> Option<R
     let used: IndexSet<_> = of_engines
         .copied()
         .chain(COMMON_PROGRAMS)
-        .filter(is_used)
+        .filter(|program| started.contains(program))
         .collect();
     let text = format!("{} installed", prose::names(&used));
     (!used.is_empty()).then(|| RunbookNote {
@@ -206,23 +210,18 @@ pub(super) fn programs(site: &RunbookContext<'_>, runbook: &Runbook) -> Option<R
 
 /// One note for each text, with all the phases that it concerns.
 pub(super) fn merge(notes: impl IntoIterator<Item = RunbookNote>) -> Vec<RunbookNote> {
-    let mut merged: IndexMap<String, (IndexSet<String>, Option<Location>)> = IndexMap::new();
-    for RunbookNote {
-        text,
-        phases,
-        location,
-    } in notes
-    {
-        merged
-            .entry(text)
-            .or_insert((IndexSet::new(), location))
-            .0
-            .extend(phases);
+    let mut merged: IndexMap<String, RunbookNote> = IndexMap::new();
+    for note in notes {
+        match merged.get_mut(&note.text) {
+            Some(first) => first.phases.extend(note.phases),
+            None => {
+                merged.insert(note.text.clone(), note);
+            }
+        }
     }
-    let note = |(text, (phases, location))| RunbookNote {
-        text,
-        phases: Vec::from_iter(phases),
-        location,
-    };
-    merged.into_iter().map(note).collect()
+    for note in merged.values_mut() {
+        let distinct: IndexSet<_> = note.phases.drain(..).collect();
+        note.phases.extend(distinct);
+    }
+    merged.into_values().collect()
 }

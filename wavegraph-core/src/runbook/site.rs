@@ -305,18 +305,18 @@ fn declarations(analysis: &Analysis) -> Vec<Option<Declaration<'_>>> {
 /// For each name, a different ending for the name of a shell variable.
 pub(crate) fn variable_endings<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut taken = FxHashSet::default();
-    let ending = |(index, name): (usize, &str)| {
-        let words = name
+    let mut endings = Vec::new();
+    for (index, name) in names.enumerate() {
+        let ending: String = name
             .split(|c: char| !c.is_ascii_alphanumeric())
-            .filter(|word| !word.is_empty());
-        let ending: String = words
+            .filter(|word| !word.is_empty())
             .map(|word| format!("_{}", word.to_ascii_uppercase()))
             .collect();
         if taken.insert(ending.clone()) {
-            ending
+            endings.push(ending);
         } else {
-            format!("{ending}__{index}")
+            endings.push(format!("{ending}__{index}"));
         }
-    };
-    names.enumerate().map(ending).collect()
+    }
+    endings
 }

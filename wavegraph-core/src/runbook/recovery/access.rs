@@ -14,8 +14,9 @@ impl Writer<'_> {
         if !self.is_first_in("connect", cluster) {
             return None;
         }
-        let (site, name) = (self.site, self.site.cluster_name(cluster));
-        let variable = site.kubeconfig_variable(cluster);
+        let context = self.site;
+        let name = self.site.cluster_name(cluster);
+        let variable = context.kubeconfig_variable(cluster);
         if let Some(variable) = &variable {
             self.require(
                 format!("`{variable}`, set to the path of a kubeconfig for {name}"),
@@ -29,15 +30,15 @@ impl Writer<'_> {
             let text = format!(
                 "fetch a kubeconfig for {name}, which is new, and make it the current context."
             );
-            return Some(site.instruct(
+            return Some(context.instruct(
                 cluster,
                 InstructionKind::ByHand,
                 text,
                 only.into_iter().chain([show]),
             ));
         }
-        let sources = site.analysis.sources();
-        let nodes: IndexSet<_> = site
+        let sources = context.analysis.sources();
+        let nodes: IndexSet<_> = context
             .catalog()
             .node_directories()
             .filter(|directory| sources.is_directory(directory))
@@ -51,7 +52,7 @@ impl Writer<'_> {
             "A running control plane and nodes for {name}, and an administrator's kubeconfig{hint}"
         );
         self.require(text, &[], Span::NONE);
-        Some(site.instruct(
+        Some(context.instruct(
             cluster,
             InstructionKind::Prepare,
             format!("Check that this context is {name}, since the next commands act on it."),

@@ -41,8 +41,8 @@ impl Writer<'_> {
         place: &str,
         namespace: &str,
     ) -> Instruction {
-        let site = self.site;
-        let sources = site.analysis.sources();
+        let context = self.site;
+        let sources = context.analysis.sources();
         let is_index = matches!(
             path::file_name(place),
             "kustomization.yaml" | "kustomization.yml" | "Chart.yaml"
@@ -51,7 +51,7 @@ impl Writer<'_> {
         let text = format!("Apply `{}`.", path::shown(place));
         let is_built = kustomize::file_in(sources, place).is_some();
         if !is_built && sources.is_file(&path::child(place, "Chart.yaml")) {
-            return site.instruct(
+            return context.instruct(
                 cluster,
                 InstructionKind::Apply,
                 text,
@@ -67,7 +67,8 @@ impl Writer<'_> {
             false => self.apply_files(phase, place),
         };
         let is_engines = |object: &&Object| {
-            site.controllers()
+            context
+                .controllers()
                 .any(|controller| controller.reads(object))
         };
         let (choose, option) = match objects
@@ -79,14 +80,17 @@ impl Writer<'_> {
             false => (None, None),
         };
         // The engine's installation has made such objects already, and owns their fields.
-        let is_installed =
-            |it: &Object| site.controllers().any(|controller| controller.installs(it));
+        let is_installed = |it: &Object| {
+            context
+                .controllers()
+                .any(|controller| controller.installs(it))
+        };
         let force = objects
             .iter()
             .any(is_installed)
             .then(|| sh!("--force-conflicts"));
         let command = self.with_second_attempt(phase, apply.with(option).with(force));
-        site.instruct(
+        context.instruct(
             cluster,
             InstructionKind::Apply,
             text,
@@ -96,14 +100,15 @@ impl Writer<'_> {
 
     /// What applying `place` puts in. For an engine's own phase, the phase's objects are another matter.
     fn objects_in(&self, phase: PhaseIndex, place: &str) -> Vec<Object> {
-        let (site, renderer) = (self.site, &self.site.analysis.context.renderer);
-        match site.declaration(phase) {
-            None => site
+        let context = self.site;
+        let renderer = &self.site.analysis.context.renderer;
+        match context.declaration(phase) {
+            None => context
                 .objects(phase)
                 .iter()
                 .map(|placed| placed.object.clone())
                 .collect(),
-            Some(_) if site.analysis.sources().is_file(place) => {
+            Some(_) if context.analysis.sources().is_file(place) => {
                 renderer.manifest_file(place, Span::NONE).objects
             }
             Some(_) => kustomize::build(renderer, place, Span::NONE).objects,
@@ -112,15 +117,16 @@ impl Writer<'_> {
 
     /// kubectl would apply every manifest in a directory, so one that holds more is given file by file.
     fn apply_files(&self, phase: PhaseIndex, place: &str) -> Shell {
-        let (site, sources) = (self.site, self.site.analysis.sources());
+        let context = self.site;
+        let sources = self.site.analysis.sources();
         let apply = sh!("kubectl apply --server-side");
         if sources.is_file(place) {
             return apply.with([sh!("--filename={}", Shell::path(place))]);
         }
-        let files = site
+        let files = context
             .objects(phase)
             .iter()
-            .filter_map(|placed| site.file(placed.object.span()));
+            .filter_map(|placed| context.file(placed.object.span()));
         let mut files: IndexSet<_> = files
             .filter(|file| path::within(place, file).is_some())
             .collect();
@@ -161,8 +167,8 @@ impl Writer<'_> {
     }
 
     fn install_chart(&mut self, phase: PhaseIndex, directory: &str, namespace: &str) -> Shell {
-        let site = self.site;
-        let root = site
+        let context = self.site;
+        let root = context
             .analysis
             .config()
             .roots
@@ -190,7 +196,7 @@ impl Writer<'_> {
             namespace
         )
         .with(values.iter().map(|file| sh!("--values={}", file)))
-        .with([sh!("-- {} {}", site.name(phase), Shell::path(directory))])
+        .with([sh!("-- {} {}", context.name(phase), Shell::path(directory))])
     }
 
     /// Whether another engine has installed a cluster's engine.

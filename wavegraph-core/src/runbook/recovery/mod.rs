@@ -6,7 +6,8 @@ mod manifests;
 mod schedule;
 mod watch;
 
-use indexmap::IndexMap;
+use std::collections::BTreeMap;
+
 pub(crate) use manifests::default_namespace;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_graph::events::{ClusterId, PhaseIndex};
@@ -39,41 +40,49 @@ pub(crate) struct Writer<'a> {
     done: FxHashSet<(&'static str, String)>,
 }
 
+/// What the phases of one step share. The steps of a stage come in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum StepKey {
+    /// A person starts this phase, and the others come with it.
+    ByHand(PhaseIndex),
+    /// Engines start them, in this cluster.
+    Automatic(Option<ClusterId>),
+}
+
 pub(crate) fn recovery(analysis: &Analysis) -> Runbook {
-    let site = RunbookContext::new(analysis);
-    let mut writer = Writer::new(&site);
-    let stages = writer.groups();
-    let write =
-        |groups: Vec<Vec<PhaseIndex>>| groups.iter().map(|group| writer.step(group)).collect();
-    let mut runbook = Runbook::new(
-        false,
-        &analysis.phases,
-        stages.into_iter().map(write).collect(),
-    );
-    watch::add_waits(&site, &mut runbook.steps);
-    runbook.backups = site
+    let context = RunbookContext::new(analysis);
+    let mut writer = Writer::new(&context);
+    let mut stages = Vec::new();
+    for groups in writer.groups() {
+        stages.push(groups.iter().map(|group| writer.step(group)).collect());
+    }
+    let mut runbook = Runbook::new(false, &analysis.phases, stages);
+    watch::add_waits(&context, &mut runbook.steps);
+    runbook.backups = context
         .controllers()
-        .flat_map(|controller| controller.backups(&site))
+        .flat_map(|controller| controller.backups(&context))
         .collect();
-    let matters = |fault: &Fault| {
-        fault.outcome == Outcome::Blocked || fault.rule == self_hosted_source::RULE.id
-    };
-    runbook.warnings = notes::warnings(&site, matters);
-    runbook.warnings.extend(notes::own_procedures(&site));
-    let in_hand = notes::programs(&site, &runbook)
+    runbook.warnings = notes::warnings(&context, hinders_recovery);
+    runbook.warnings.extend(notes::own_procedures(&context));
+    let in_hand = notes::programs(&context, &runbook)
         .into_iter()
         .chain(writer.prerequisites);
     runbook.prerequisites = notes::merge(
         in_hand
-            .chain(notes::secret_sources(&site))
-            .chain(notes::outside_needs(&site)),
+            .chain(notes::secret_sources(&context))
+            .chain(notes::outside_needs(&context)),
     );
     runbook
 }
 
+fn hinders_recovery(fault: &Fault) -> bool {
+    fault.outcome == Outcome::Blocked || fault.rule == self_hosted_source::RULE.id
+}
+
 impl<'a> Writer<'a> {
-    fn new(site: &'a RunbookContext<'a>) -> Writer<'a> {
-        let (analysis, graph) = (site.analysis, site.graph);
+    fn new(context: &'a RunbookContext<'a>) -> Writer<'a> {
+        let analysis = context.analysis;
+        let graph = context.graph;
         let mut held: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for diagnostic in analysis
             .assembly
@@ -88,7 +97,8 @@ impl<'a> Writer<'a> {
             .need_ids()
             .filter(|&id| analysis.waits().is_prerequisite(id))
         {
-            let (need, resource) = (graph.need(id), graph.resource(graph.need(id).resource));
+            let need = graph.need(id);
+            let resource = graph.resource(need.resource);
             if resource.kind() != ResourceKind::State {
                 outside
                     .entry(need.phase)
@@ -97,7 +107,7 @@ impl<'a> Writer<'a> {
             }
         }
         Writer {
-            site,
+            site: context,
             held,
             outside,
             asked_for: FxHashSet::default(),
@@ -113,34 +123,32 @@ impl<'a> Writer<'a> {
         let leaders = self.leaders();
         let stage_of = schedule::stages(self.site.analysis.waits(), &leaders);
         let mut stages =
-            vec![IndexMap::<_, Vec<_>>::new(); stage_of.iter().max().map_or(0, |last| last + 1)];
+            vec![BTreeMap::<_, Vec<_>>::new(); stage_of.iter().max().map_or(0, |last| last + 1)];
         for phase in graph.phase_ids() {
             let leader = leaders[phase.index()];
             let key = if self.is_automatic(leader) {
-                Err(self.site.cluster(leader))
+                StepKey::Automatic(self.site.cluster(leader))
             } else {
-                Ok(leader)
+                StepKey::ByHand(leader)
             };
             stages[stage_of[phase.index()]]
                 .entry(key)
                 .or_default()
                 .push(phase);
         }
-        let in_order = |stage: IndexMap<_, _>| {
-            stage
-                .sorted_unstable_by(|a, _, b, _| Ord::cmp(a, b))
-                .map(|(_, group)| group)
-                .collect()
-        };
-        stages.into_iter().map(in_order).collect()
+        stages
+            .into_iter()
+            .map(|stage| stage.into_values().collect())
+            .collect()
     }
 
     /// For each phase, the first of those that the same command applies.
     fn leaders(&self) -> Vec<PhaseIndex> {
-        let (site, graph) = (self.site, self.site.graph);
+        let context = self.site;
+        let graph = self.site.graph;
         let mut leaders: Vec<_> = graph.phase_ids().collect();
-        for engine in site.analysis.engines.iter() {
-            for (phase, leader) in engine.leaders(site) {
+        for engine in context.analysis.engines.iter() {
+            for (phase, leader) in engine.leaders(context) {
                 leaders[phase.index()] = leader;
             }
         }
@@ -152,18 +160,20 @@ impl<'a> Writer<'a> {
     }
 
     fn step(&mut self, group: &[PhaseIndex]) -> RunbookStep {
-        let (site, first) = (self.site, group[0]);
-        let names = site.heading(group);
+        let context = self.site;
+        let first = group[0];
+        let names = context.heading(group);
         let mut instructions = Vec::from_iter(
-            site.cluster(first)
+            context
+                .cluster(first)
                 .and_then(|cluster| self.connect(cluster)),
         );
         instructions.extend(self.ask_for_outside_objects(group));
         let (title, action) = if self.is_automatic(first) {
             (format!("By itself: {names}"), Vec::new())
-        } else if site.graph.phase(first).parent.is_some() {
+        } else if context.graph.phase(first).parent.is_some() {
             (
-                format!("{} {names}", approvals::verb(site, first)),
+                format!("{} {names}", approvals::verb(context, first)),
                 Vec::new(),
             )
         } else {
@@ -175,9 +185,9 @@ impl<'a> Writer<'a> {
             .filter_map(|phase| self.held.get(phase))
             .flatten();
         instructions
-            .extend(diagnostics.flat_map(|diagnostic| approvals::release(site, diagnostic)));
-        instructions.extend(watch::cautions(site, group));
-        site.step(title, group, instructions)
+            .extend(diagnostics.flat_map(|diagnostic| approvals::release(context, diagnostic)));
+        instructions.extend(watch::cautions(context, group));
+        context.step(title, group, instructions)
     }
 
     /// What a person does to start phases that nothing else creates.
@@ -187,10 +197,8 @@ impl<'a> Writer<'a> {
             .maker(group[0])
             .and_then(|engine| engine.bring_up(self, group));
         known.unwrap_or_else(|| {
-            let (name, phase) = (
-                self.site.name(group[0]),
-                &self.site.analysis.phases[group[0].index()],
-            );
+            let name = self.site.name(group[0]);
+            let phase = &self.site.analysis.phases[group[0].index()];
             let place = phase
                 .location
                 .as_ref()

@@ -17,10 +17,10 @@ impl Writer<'_> {
         cluster: ClusterId,
         group: &[PhaseIndex],
     ) -> Vec<Instruction> {
-        let site = self.site;
+        let context = self.site;
         let (mut going, staying): (Vec<PhaseIndex>, Vec<_>) =
             group.iter().partition(|&&phase| self.scope.goes(phase));
-        let removals = removals(site, cluster, &going);
+        let removals = removals(context, cluster, &going);
         let gone: Vec<_> = removals.iter().flat_map(|it| it.gone.clone()).collect();
         going.retain(|phase| !gone.contains(phase));
         let (spared, kept): (Vec<_>, Vec<_>) = staying
@@ -29,15 +29,15 @@ impl Writer<'_> {
 
         let mut instructions = self.losses.of(group);
         instructions.extend(removals.iter().flat_map(|it| it.losses.clone()));
-        instructions.extend(self.firsts.delete(group));
+        instructions.extend(self.early_deletions.delete(group));
         instructions.extend(
             going
                 .iter()
-                .flat_map(|&phase| spare_permanent_namespaces(site, phase)),
+                .flat_map(|&phase| spare_permanent_namespaces(context, phase)),
         );
-        instructions.extend(delete(site, cluster, going, removals));
+        instructions.extend(delete(context, cluster, going, removals));
 
-        let names = |phases: &[PhaseIndex]| site.names(phases, usize::MAX);
+        let names = |phases: &[PhaseIndex]| context.names(phases, usize::MAX);
         if !gone.is_empty() {
             instructions
                 .push(InstructionKind::Note.says(format!("Nothing is left of {}.", names(&gone))));
@@ -61,30 +61,36 @@ impl Writer<'_> {
 }
 
 /// What each controller adds for its own among these phases, the last engine first.
-fn removals(site: &RunbookContext<'_>, cluster: ClusterId, phases: &[PhaseIndex]) -> Vec<Removal> {
+fn removals(
+    context: &RunbookContext<'_>,
+    cluster: ClusterId,
+    phases: &[PhaseIndex],
+) -> Vec<Removal> {
     let mut by_engine: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &phase in phases {
         by_engine
-            .entry(site.analysis.engines.maker_id(phase))
+            .entry(context.analysis.engines.maker_id(phase))
             .or_default()
             .push(phase);
     }
     let mut removals = Vec::new();
     for own in by_engine.values().rev() {
-        if let Some((controller, _)) = site.controlled(own[0]) {
-            removals.push(controller.removal(site, cluster, own));
+        if let Some((controller, _)) = context.controlled(own[0]) {
+            removals.push(controller.removal(context, cluster, own));
         }
     }
     removals
 }
 
 fn delete(
-    site: &RunbookContext<'_>,
+    context: &RunbookContext<'_>,
     cluster: ClusterId,
     mut phases: Vec<PhaseIndex>,
     removals: Vec<Removal>,
 ) -> Vec<Instruction> {
-    let (mut commands, mut preparations, mut instructions) = (Vec::new(), Vec::new(), Vec::new());
+    let mut commands = Vec::new();
+    let mut preparations = Vec::new();
+    let mut instructions = Vec::new();
     for removal in removals {
         phases.retain(|phase| !removal.set_apart.contains(phase));
         commands.extend(removal.patches);
@@ -100,29 +106,32 @@ fn delete(
         commands.extend(preparations);
         commands.extend(on_each(
             &sh!("delete --ignore-not-found"),
-            site.declarations(&phases),
+            context.declarations(&phases),
         ));
         let text = format!(
             "Delete {}, and wait until the commands return.{patched}",
-            site.names(&phases, usize::MAX)
+            context.names(&phases, usize::MAX)
         );
         instructions.insert(
             0,
-            site.instruct(cluster, InstructionKind::Apply, text, commands),
+            context.instruct(cluster, InstructionKind::Apply, text, commands),
         );
     }
     instructions
 }
 
 /// The API server refuses to delete such a namespace, and the engine would try for ever.
-fn spare_permanent_namespaces(site: &RunbookContext<'_>, phase: PhaseIndex) -> Option<Instruction> {
-    let (controller, _) = site.controlled(phase)?;
-    let mark = controller.keep_annotation(site, phase)?;
-    let mut namespaces = site.objects(phase).to_vec();
+fn spare_permanent_namespaces(
+    context: &RunbookContext<'_>,
+    phase: PhaseIndex,
+) -> Option<Instruction> {
+    let (controller, _) = context.controlled(phase)?;
+    let mark = controller.keep_annotation(context, phase)?;
+    let mut namespaces = context.objects(phase).to_vec();
     namespaces.retain(|it| {
         it.object.is("", "Namespace")
             && protection::is_permanent_namespace(it.object.name())
-            && protection::goes_with_its_phase(site, it)
+            && protection::goes_with_its_phase(context, it)
     });
     let cluster = namespaces.first()?.cluster;
     let commands = on_each(
@@ -131,9 +140,9 @@ fn spare_permanent_namespaces(site: &RunbookContext<'_>, phase: PhaseIndex) -> O
     );
     let text = format!(
         "`{}` holds a namespace that cannot be deleted, so have the engine leave that.",
-        site.name(phase)
+        context.name(phase)
     );
-    Some(site.instruct(
+    Some(context.instruct(
         cluster,
         InstructionKind::Apply,
         text,

@@ -18,26 +18,26 @@ pub(super) struct Foundations {
 }
 
 impl Foundations {
-    pub(super) fn find(site: &RunbookContext<'_>) -> Foundations {
-        let mut own = engines(site);
-        own.extend(known_to_catalog(site));
+    pub(super) fn find(context: &RunbookContext<'_>) -> Foundations {
+        let mut own = engines(context);
+        own.extend(known_to_catalog(context));
         let mut pending = Vec::from_iter(own.iter().copied());
-        pending.extend(adopters(site));
-        pending.extend(suspects(site));
-        pending.extend(supporters(site, &own));
-        for footing in site.controllers().map(|controller| controller.footing()) {
+        pending.extend(adopters(context));
+        pending.extend(suspects(context));
+        pending.extend(supporters(context, &own));
+        for footing in context.controllers().map(|controller| controller.footing()) {
             pending.extend(footing.phases);
             for (cluster, namespace) in footing.namespaces {
-                pending.extend(namespace_holders(site, cluster, namespace));
+                pending.extend(namespace_holders(context, cluster, namespace));
             }
         }
         let mut kept = FxHashSet::default();
         while let Some(phase) = pending.pop() {
             if kept.insert(phase) {
-                pending.extend(site.graph.phase(phase).parent);
-                if let Some(declared) = site.declaration(phase) {
+                pending.extend(context.graph.phase(phase).parent);
+                if let Some(declared) = context.declaration(phase) {
                     pending.extend(namespace_holders(
-                        site,
+                        context,
                         declared.cluster,
                         declared.namespace,
                     ));
@@ -56,17 +56,19 @@ impl Foundations {
     }
 }
 
-fn engines(site: &RunbookContext<'_>) -> FxHashSet<PhaseIndex> {
-    let diagnostics = site.analysis.assembly.diagnostics.iter();
+fn engines(context: &RunbookContext<'_>) -> FxHashSet<PhaseIndex> {
+    let diagnostics = context.analysis.assembly.diagnostics.iter();
     diagnostics
         .filter(|diagnostic| diagnostic.kind == DiagnosticKind::SelfManaged)
         .map(|diagnostic| diagnostic.phase)
         .collect()
 }
 
-/// By a chart, URL, image or kind. A phase's name says nothing.
-fn known_to_catalog(site: &RunbookContext<'_>) -> Vec<PhaseIndex> {
-    let (assembly, catalog) = (&site.analysis.assembly, site.catalog());
+/// The phases that the catalog recognises by a chart, URL, image or kind. Their names are not
+/// consulted, since people choose those freely.
+fn known_to_catalog(context: &RunbookContext<'_>) -> Vec<PhaseIndex> {
+    let assembly = &context.analysis.assembly;
+    let catalog = context.catalog();
     let mut phases = Vec::new();
     for (_, placed) in assembly.objects() {
         let chart = placed.object.cataloged.as_deref().unwrap_or_default();
@@ -82,22 +84,23 @@ fn known_to_catalog(site: &RunbookContext<'_>) -> Vec<PhaseIndex> {
         phases.extend(is_foundation.then_some(*phase));
     }
     let installs_one = |&phase: &PhaseIndex| {
-        chart_of(site, phase)
+        chart_of(context, phase)
             .is_some_and(|chart| catalog.is_foundation_chart(path::file_name(chart)))
     };
-    phases.extend(site.graph.phase_ids().filter(installs_one));
+    phases.extend(context.graph.phase_ids().filter(installs_one));
     phases
 }
 
 /// The chart that a release names, even where its repository is unknown.
-fn chart_of<'a>(site: &RunbookContext<'a>, phase: PhaseIndex) -> Option<&'a str> {
-    site.maker(phase)?.chart(phase)
+fn chart_of<'a>(context: &RunbookContext<'a>, phase: PhaseIndex) -> Option<&'a str> {
+    context.maker(phase)?.chart(phase)
 }
 
-/// Phases of which nothing is known, not even a chart's name, but that they write where foundations live.
-fn suspects(site: &RunbookContext<'_>) -> Vec<PhaseIndex> {
-    let assembly = &site.analysis.assembly;
-    let homes: Vec<_> = site
+/// Unread phases that may be foundations: no chart's name tells what they hold, and they write to
+/// `kube-system` or to an engine's namespace.
+fn suspects(context: &RunbookContext<'_>) -> Vec<PhaseIndex> {
+    let assembly = &context.analysis.assembly;
+    let homes: Vec<_> = context
         .controllers()
         .flat_map(|it| it.footing().namespaces)
         .collect();
@@ -110,10 +113,10 @@ fn suspects(site: &RunbookContext<'_>) -> Vec<PhaseIndex> {
         namespace == "kube-system" || homes.iter().any(|&(_, home)| home == namespace)
     };
     let is_suspect = |&phase: &PhaseIndex| {
-        site.objects(phase).is_empty()
+        context.objects(phase).is_empty()
             && !with_chart.contains(&phase)
-            && chart_of(site, phase).is_none()
-            && written_target(site, phase).is_some_and(is_vital)
+            && chart_of(context, phase).is_none()
+            && written_target(context, phase).is_some_and(is_vital)
     };
     let unread = assembly
         .diagnostics
@@ -126,8 +129,8 @@ fn suspects(site: &RunbookContext<'_>) -> Vec<PhaseIndex> {
 }
 
 /// Phases that only take over what ran before the engine. Whatever installed that removes it.
-fn adopters(site: &RunbookContext<'_>) -> Vec<PhaseIndex> {
-    let graph = site.graph;
+fn adopters(context: &RunbookContext<'_>) -> Vec<PhaseIndex> {
+    let graph = context.graph;
     let is_running =
         |&id: &_| graph.is_granted(id) && graph.resource(id).kind() == ResourceKind::Controller;
     let mut phases: Vec<_> = graph
@@ -138,10 +141,10 @@ fn adopters(site: &RunbookContext<'_>) -> Vec<PhaseIndex> {
 
     let releases = graph
         .phase_ids()
-        .filter(|&phase| site.kind(phase) == PhaseKind::HelmRelease);
+        .filter(|&phase| context.kind(phase) == PhaseKind::HelmRelease);
     let (managed, installed): (Vec<_>, Vec<_>) =
-        releases.partition(|&phase| site.declaration(phase).is_some());
-    let identity = |phase: PhaseIndex| (site.cluster(phase), site.name(phase));
+        releases.partition(|&phase| context.declaration(phase).is_some());
+    let identity = |phase: PhaseIndex| (context.cluster(phase), context.name(phase));
     let installed: FxHashSet<_> = installed.into_iter().map(identity).collect();
     phases.extend(
         managed
@@ -152,25 +155,34 @@ fn adopters(site: &RunbookContext<'_>) -> Vec<PhaseIndex> {
 }
 
 /// The phases that hold a foundation's namespaces, its CRDs, or the objects that its pods need.
-fn supporters(site: &RunbookContext<'_>, own: &FxHashSet<PhaseIndex>) -> Vec<PhaseIndex> {
-    let (graph, assembly, catalog) = (site.graph, &site.analysis.assembly, site.catalog());
+fn supporters(context: &RunbookContext<'_>, own: &FxHashSet<PhaseIndex>) -> Vec<PhaseIndex> {
+    let graph = context.graph;
+    let assembly = &context.analysis.assembly;
+    let catalog = context.catalog();
     let mut phases = Vec::new();
     for &phase in own {
         // Other objects may lie beside the foundation, in other namespaces.
-        let mut parts: Vec<&Placed> = site.objects(phase).to_vec();
+        let mut parts: Vec<&Placed> = context.objects(phase).to_vec();
         parts.retain(|placed| catalog.is_foundation(&placed.object));
         for placed in &parts {
-            phases.extend(namespace_holders(site, placed.cluster, &placed.namespace));
+            phases.extend(namespace_holders(
+                context,
+                placed.cluster,
+                &placed.namespace,
+            ));
         }
-        let (target, cluster) = (written_target(site, phase), graph.phase(phase).cluster);
-        if let (true, Some(cluster)) = (parts.is_empty(), cluster) {
+        let target = written_target(context, phase);
+        let cluster = graph.phase(phase).cluster;
+        if let Some(cluster) = cluster
+            && parts.is_empty()
+        {
             // The foundation was not read, so it may lie in any namespace that the phase touches.
-            let touched = site
+            let touched = context
                 .objects(phase)
                 .iter()
                 .map(|placed| placed.namespace.as_str());
             for namespace in touched.chain(target) {
-                phases.extend(namespace_holders(site, cluster, namespace));
+                phases.extend(namespace_holders(context, cluster, namespace));
             }
         }
     }
@@ -195,25 +207,25 @@ fn supporters(site: &RunbookContext<'_>, own: &FxHashSet<PhaseIndex>) -> Vec<Pha
 }
 
 /// The namespace that a phase's own object names for its content.
-fn written_target<'a>(site: &RunbookContext<'a>, phase: PhaseIndex) -> Option<&'a str> {
-    let (controller, declared) = site.controlled(phase)?;
+fn written_target<'a>(context: &RunbookContext<'a>, phase: PhaseIndex) -> Option<&'a str> {
+    let (controller, declared) = context.controlled(phase)?;
     controller.target_namespace(declared)
 }
 
 fn namespace_holders(
-    site: &RunbookContext<'_>,
+    context: &RunbookContext<'_>,
     cluster: ClusterId,
     namespace: &str,
 ) -> Vec<PhaseIndex> {
     if protection::is_permanent_namespace(namespace) {
         return Vec::new();
     }
-    let assembly = &site.analysis.assembly;
+    let assembly = &context.analysis.assembly;
     let holders = assembly
         .find(cluster, "Namespace", None, namespace)
         .map(|id| assembly.object(id));
     holders
-        .filter(|placed| protection::goes_with_its_phase(site, placed))
+        .filter(|placed| protection::goes_with_its_phase(context, placed))
         .map(|placed| placed.phase)
         .collect()
 }

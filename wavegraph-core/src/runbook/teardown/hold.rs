@@ -9,16 +9,20 @@ use crate::runbook::site::RunbookContext;
 use crate::runbook::{Hold, InstructionKind, RunbookStep};
 
 /// Holds every phase of a cluster's engine, parents first.
-pub(super) fn step(site: &RunbookContext<'_>, cluster: ClusterId) -> Option<RunbookStep> {
+pub(super) fn step(context: &RunbookContext<'_>, cluster: ClusterId) -> Option<RunbookStep> {
     let mut layers = BTreeMap::new();
     let mut remarks = BTreeSet::new();
-    for phase in site.graph.phase_ids() {
-        if let Some((controller, declared)) = site.controlled(phase)
+    for phase in context.graph.phase_ids() {
+        if let Some((controller, declared)) = context.controlled(phase)
             && declared.cluster == cluster
-            && let Some(Hold { verb, remark }) = controller.hold(site, phase, declared)
+            && let Some(Hold { verb, remark }) = controller.hold(context, phase, declared)
         {
-            let engine = site.analysis.engines.maker_id(phase);
-            let layer = (site.graph.lineage(phase).count(), site.kind(phase), engine);
+            let engine = context.analysis.engines.maker_id(phase);
+            let layer = (
+                context.graph.lineage(phase).count(),
+                context.kind(phase),
+                engine,
+            );
             let (_, objects) = layers.entry(layer).or_insert((verb, Vec::new()));
             objects.push(declared);
             remarks.extend(remark.map(|remark| (engine, remark)));
@@ -27,7 +31,7 @@ pub(super) fn step(site: &RunbookContext<'_>, cluster: ClusterId) -> Option<Runb
     if layers.is_empty() {
         return None;
     }
-    let mut commands: Vec<_> = site
+    let mut commands: Vec<_> = context
         .controllers()
         .filter_map(|it| it.hold_installation(cluster))
         .collect();
@@ -36,12 +40,12 @@ pub(super) fn step(site: &RunbookContext<'_>, cluster: ClusterId) -> Option<Runb
     }
     let mut sentences = vec!["Stop the engine from putting back what you delete, parents first."];
     sentences.extend(remarks.into_iter().map(|(_, remark)| remark));
-    let hold = site.instruct(
+    let hold = context.instruct(
         cluster,
         InstructionKind::Apply,
         sentences.join(" "),
         commands,
     );
-    let title = format!("Stop syncing {}", site.cluster_name(cluster));
-    Some(site.step(title, &[], vec![hold]))
+    let title = format!("Stop syncing {}", context.cluster_name(cluster));
+    Some(context.step(title, &[], vec![hold]))
 }

@@ -16,7 +16,7 @@ use crate::runbook::{Instruction, InstructionKind, prose};
 /// For a kind of which the catalog knows nothing.
 const UNKNOWN_CONTENT: &str = "whatever their controllers made or stored for";
 
-/// All of a sentence but the names of its objects. Objects with equal ones share the sentence.
+/// A sentence about a loss, without the names of the objects. Objects with the same loss are named together.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Loss<'a> {
     is_destroyed: bool,
@@ -25,10 +25,18 @@ struct Loss<'a> {
     reason: &'static str,
 }
 
+/// What becomes of one object's data, machines or cloud resources.
+struct ObjectLoss<'a> {
+    object: ObjectId,
+    /// The phase whose step reports it.
+    turn: PhaseIndex,
+    loss: Loss<'a>,
+}
+
 /// The losses of each phase's step, whichever phase the objects belong to.
 pub(super) struct Losses<'a> {
-    site: &'a RunbookContext<'a>,
-    objects: FxHashMap<PhaseIndex, Vec<(Loss<'a>, ObjectId)>>,
+    context: &'a RunbookContext<'a>,
+    objects: FxHashMap<PhaseIndex, Vec<ObjectLoss<'a>>>,
     namespaces: FxHashMap<PhaseIndex, Vec<&'a str>>,
     /// The phases that are deleted although not all of their content is known.
     unread: FxHashMap<PhaseIndex, Vec<PhaseIndex>>,
@@ -37,34 +45,33 @@ pub(super) struct Losses<'a> {
 impl<'a> Losses<'a> {
     /// `order` lists every phase, as the steps do.
     pub(super) fn new(
-        site: &'a RunbookContext<'a>,
+        context: &'a RunbookContext<'a>,
         scope: &Scope<'_>,
-        firsts: &EarlyDeletions<'_>,
+        early_deletions: &EarlyDeletions<'_>,
         order: &[PhaseIndex],
     ) -> Losses<'a> {
-        let sweep = play(site, scope, firsts, order);
+        let sweep = simulate(context, scope, early_deletions, order);
         let judge = Judge {
-            site,
+            context,
             scope,
             sweep: &sweep,
-            storage: Storage::new(site),
+            storage: Storage::new(context),
         };
-        let (objects, namespaces, unread) = Default::default();
         let mut losses = Losses {
-            site,
-            objects,
-            namespaces,
-            unread,
+            context,
+            objects: FxHashMap::default(),
+            namespaces: FxHashMap::default(),
+            unread: FxHashMap::default(),
         };
-        for (id, _) in site.analysis.assembly.objects() {
-            if let Some((turn, loss)) = judge.loss(id) {
-                losses.objects.entry(turn).or_default().push((loss, id));
+        for (id, _) in context.analysis.assembly.objects() {
+            if let Some(lost) = judge.loss(id) {
+                losses.objects.entry(lost.turn).or_default().push(lost);
             }
         }
         for (&(_, namespace), &turn) in &sweep.namespaces {
             losses.namespaces.entry(turn).or_default().push(namespace);
         }
-        let unread = partly_unknown(site);
+        let unread = partly_unknown(context);
         for (&phase, &turn) in sweep
             .emptied
             .iter()
@@ -78,13 +85,13 @@ impl<'a> Losses<'a> {
     /// Every object is named, however many there are.
     pub(super) fn of(&self, phases: &[PhaseIndex]) -> Vec<Instruction> {
         let mut sentences: IndexMap<Loss<'_>, IndexSet<String>> = IndexMap::new();
-        for (loss, id) in phases
+        for lost in phases
             .iter()
             .filter_map(|phase| self.objects.get(phase))
             .flatten()
         {
-            let object = &self.site.analysis.assembly.object(*id).object;
-            sentences.entry(*loss).or_default().insert(format!(
+            let object = &self.context.analysis.assembly.object(lost.object).object;
+            sentences.entry(lost.loss).or_default().insert(format!(
                 "{}/{}",
                 object.kind(),
                 object.name()
@@ -116,7 +123,7 @@ impl<'a> Losses<'a> {
         if !unread.is_empty() {
             instructions.push(InstructionKind::Destroys.says(format!(
                 "any data in the parts of {} that were not read. Look for claims first.",
-                self.site.names(&unread, usize::MAX)
+                self.context.names(&unread, usize::MAX)
             )));
         }
         instructions
@@ -143,11 +150,11 @@ impl Loss<'_> {
     }
 }
 
-/// Follows the steps.
-fn play<'a>(
-    site: &'a RunbookContext<'a>,
+/// Goes through the steps in order, and records what each one deletes.
+fn simulate<'a>(
+    context: &'a RunbookContext<'a>,
     scope: &Scope<'_>,
-    firsts: &EarlyDeletions<'_>,
+    early_deletions: &EarlyDeletions<'_>,
     order: &[PhaseIndex],
 ) -> Sweep<'a> {
     let mut going: FxHashMap<_, Vec<_>> = FxHashMap::default();
@@ -157,9 +164,9 @@ fn play<'a>(
             .or_default()
             .push(phase);
     }
-    let mut sweep = Sweep::new(site);
+    let mut sweep = Sweep::new(context);
     for &turn in order {
-        sweep.delete(firsts.custom_resources(turn).to_vec(), turn);
+        sweep.delete(early_deletions.custom_resources(turn).to_vec(), turn);
         for &phase in going.get(&turn).into_iter().flatten() {
             sweep.empty(phase, turn);
         }
@@ -168,8 +175,8 @@ fn play<'a>(
 }
 
 /// Phases with a blind spot, or with a StatefulSet from the catalog, which does not list its claims.
-fn partly_unknown(site: &RunbookContext<'_>) -> FxHashSet<PhaseIndex> {
-    let assembly = &site.analysis.assembly;
+fn partly_unknown(context: &RunbookContext<'_>) -> FxHashSet<PhaseIndex> {
+    let assembly = &context.analysis.assembly;
     let blind = assembly
         .diagnostics
         .iter()
@@ -182,21 +189,23 @@ fn partly_unknown(site: &RunbookContext<'_>) -> FxHashSet<PhaseIndex> {
         .chain(sketched.map(|(_, placed)| placed.phase));
 
     phases
-        .filter(|&phase| !site.undoing(phase).tells_own_losses)
+        .filter(|&phase| !context.undoing(phase).tells_own_losses)
         .collect()
 }
 
+/// Decides whether the content of each object is destroyed or left behind.
 struct Judge<'a, 'b> {
-    site: &'a RunbookContext<'a>,
+    context: &'a RunbookContext<'a>,
     scope: &'b Scope<'b>,
     sweep: &'b Sweep<'a>,
     storage: Storage<'a>,
 }
 
 impl<'a> Judge<'a, '_> {
-    /// What becomes of all that stands behind an object, and the phase whose step says so.
-    fn loss(&self, id: ObjectId) -> Option<(PhaseIndex, Loss<'a>)> {
-        let (catalog, placed) = (self.site.catalog(), self.site.analysis.assembly.object(id));
+    /// `None` for an object that holds nothing.
+    fn loss(&self, id: ObjectId) -> Option<ObjectLoss<'a>> {
+        let catalog = self.context.catalog();
+        let placed = self.context.analysis.assembly.object(id);
         let is_unknown =
             !catalog.knows_deletion_of(&placed.object) && self.sweep.deletion(id).is_some();
         let unknown = is_unknown.then(|| Content {
@@ -205,43 +214,26 @@ impl<'a> Judge<'a, '_> {
             claims: Vec::new(),
         });
         let content = catalog.content(&placed.object).or(unknown)?;
-        let loss = |is_destroyed, reason| Loss {
-            is_destroyed,
-            what: content.what,
-            namespace: &placed.namespace,
-            reason,
-        };
         let is_protected = self.scope.is_protected(id);
-        let Some(Deletion { turn, cause }) = self.end_of(id, &content) else {
-            let reason = match self.sweep.deletion(id) {
-                Some(_) => "",
-                None if is_protected => ", which the repository protects",
-                None => ", which no step deletes",
-            };
-            return Some((self.scope.deleted_with(placed.phase), loss(false, reason)));
+        let end = self.end_of(id, &content);
+        let is_destroyed = end.is_some() && !self.storage.retains(placed, &content.claims);
+        let reason = match end {
+            Some(end) if is_destroyed => reason_to_destroy(end.cause, is_protected),
+            Some(_) => ": the claims go, but the reclaim policy retains the volumes",
+            None if self.sweep.deletion(id).is_some() => "",
+            None if is_protected => ", which the repository protects",
+            None => ", which no step deletes",
         };
-        if self.storage.retains(placed, &content.claims) {
-            return Some((
-                turn,
-                loss(
-                    false,
-                    ": the claims go, but the reclaim policy retains the volumes",
-                ),
-            ));
-        }
-        let reason = match cause {
-            Cause::Namespace if is_protected => {
-                ", since the namespace goes, which no protection withstands"
-            }
-            Cause::Namespace => ", since the namespace goes",
-            Cause::Crd if is_protected => ", since the CRD goes, which no protection withstands",
-            Cause::Crd => ", since the CRD goes",
-            Cause::Itself if is_protected => {
-                ". Protection is of no use, since the namespace or the CRD goes too"
-            }
-            Cause::Itself => "",
-        };
-        Some((turn, loss(true, reason)))
+        Some(ObjectLoss {
+            object: id,
+            turn: end.map_or_else(|| self.scope.deleted_with(placed.phase), |end| end.turn),
+            loss: Loss {
+                is_destroyed,
+                what: content.what,
+                namespace: &placed.namespace,
+                reason,
+            },
+        })
     }
 
     /// When the content goes. Claims that outlive their maker still go with their namespace.
@@ -249,7 +241,7 @@ impl<'a> Judge<'a, '_> {
         if !content.is_left {
             return self.sweep.deletion(id);
         }
-        let placed = self.site.analysis.assembly.object(id);
+        let placed = self.context.analysis.assembly.object(id);
         let turn = *self
             .sweep
             .namespaces
@@ -258,5 +250,21 @@ impl<'a> Judge<'a, '_> {
             turn,
             cause: Cause::Namespace,
         })
+    }
+}
+
+/// The end of the sentence that says that something is destroyed.
+fn reason_to_destroy(cause: Cause, is_protected: bool) -> &'static str {
+    match cause {
+        Cause::Namespace if is_protected => {
+            ", since the namespace goes, which no protection withstands"
+        }
+        Cause::Namespace => ", since the namespace goes",
+        Cause::Crd if is_protected => ", since the CRD goes, which no protection withstands",
+        Cause::Crd => ", since the CRD goes",
+        Cause::Itself if is_protected => {
+            ". Protection is of no use, since the namespace or the CRD goes too"
+        }
+        Cause::Itself => "",
     }
 }

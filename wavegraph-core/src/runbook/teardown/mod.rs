@@ -19,7 +19,7 @@ use wavegraph_source::Span;
 
 use super::kubectl::by_cluster;
 use super::site::RunbookContext;
-use super::{Instruction, InstructionKind, Runbook, RunbookStep, notes};
+use super::{Instruction, InstructionKind, Runbook, RunbookNote, RunbookStep, notes};
 use crate::analysis::Analysis;
 use crate::check::Fault;
 
@@ -27,31 +27,32 @@ use crate::check::Fault;
 pub(crate) struct Writer<'a> {
     pub(crate) site: &'a RunbookContext<'a>,
     scope: Scope<'a>,
-    firsts: EarlyDeletions<'a>,
+    early_deletions: EarlyDeletions<'a>,
     losses: Losses<'a>,
 }
 
 pub(crate) fn teardown(analysis: &Analysis) -> Runbook {
-    let site = RunbookContext::new(analysis);
-    let groups: Vec<_> = waves(&site)
+    let context = RunbookContext::new(analysis);
+    let groups: Vec<_> = waves(&context)
         .iter()
-        .map(|wave| groups(&site, wave))
+        .map(|wave| groups(&context, wave))
         .collect();
     let order = groups.concat().concat();
-    let scope = Scope::new(&site);
-    let firsts = EarlyDeletions::new(&site, &scope, &order);
-    let losses = Losses::new(&site, &scope, &firsts, &order);
-    let clusters = || site.graph.cluster_ids();
+    let scope = Scope::new(&context);
+    let early_deletions = EarlyDeletions::new(&context, &scope, &order);
+    let losses = Losses::new(&context, &scope, &early_deletions, &order);
     let mut stages = vec![
-        clusters()
-            .filter_map(|cluster| hold::step(&site, cluster))
+        context
+            .graph
+            .cluster_ids()
+            .filter_map(|cluster| hold::step(&context, cluster))
             .collect(),
-        objects::release_load_balancers(&site, &scope),
+        objects::release_load_balancers(&context, &scope),
     ];
     let writer = Writer {
-        site: &site,
+        site: &context,
         scope,
-        firsts,
+        early_deletions,
         losses,
     };
     stages.extend(
@@ -60,46 +61,55 @@ pub(crate) fn teardown(analysis: &Analysis) -> Runbook {
             .map(|stage| stage.iter().map(|group| writer.step(group)).collect()),
     );
 
-    let mut runbook = Runbook::new(true, &site.analysis.phases, stages);
-    let hinders = |fault: &Fault| site.controllers().any(|it| it.hinders_teardown(fault));
-    runbook.warnings = notes::warnings(&site, hinders);
-    let kubeconfig = |cluster: ClusterId| {
-        let (name, variable) = (
-            site.cluster_name(cluster),
-            site.kubeconfig_variable(cluster),
-        );
-        let place = variable.map_or("as the current context".into(), |variable| {
-            format!("with its path in `{variable}`")
-        });
-        site.note(
-            format!("An administrator's kubeconfig for {name}, {place}"),
-            &[],
-            Span::NONE,
-        )
-    };
-    let credentials = site
+    let mut runbook = Runbook::new(true, &context.analysis.phases, stages);
+    let hinders = |fault: &Fault| context.controllers().any(|it| it.hinders_teardown(fault));
+    runbook.warnings = notes::warnings(&context, hinders);
+    let kubeconfigs = context
         .graph
-        .phase_ids()
-        .filter_map(|phase| Some(site.maker(phase)?.teardown_prerequisites(&site, phase)));
-    let in_hand = notes::programs(&site, &runbook)
+        .cluster_ids()
+        .map(|cluster| kubeconfig_note(&context, cluster));
+    let credentials = context.graph.phase_ids().filter_map(|phase| {
+        Some(
+            context
+                .maker(phase)?
+                .teardown_prerequisites(&context, phase),
+        )
+    });
+    let in_hand = notes::programs(&context, &runbook)
         .into_iter()
-        .chain(clusters().map(kubeconfig));
+        .chain(kubeconfigs);
     runbook.prerequisites = notes::merge(in_hand.chain(credentials.flatten()));
     runbook
 }
 
-/// The plan backwards, but for a state that only stores the others: that is of use until they are gone.
-fn waves(site: &RunbookContext<'_>) -> Vec<Vec<PhaseIndex>> {
-    let phases = |wave: &Vec<String>| {
-        wave.iter()
-            .filter_map(|id| site.graph.phase_with_id(id))
-            .collect()
+fn kubeconfig_note(context: &RunbookContext<'_>, cluster: ClusterId) -> RunbookNote {
+    let name = context.cluster_name(cluster);
+    let place = match context.kubeconfig_variable(cluster) {
+        Some(variable) => format!("with its path in `{variable}`"),
+        None => "as the current context".into(),
     };
-    let mut waves: Vec<Vec<_>> = site.analysis.plan().teardown().iter().map(phases).collect();
+    context.note(
+        format!("An administrator's kubeconfig for {name}, {place}"),
+        &[],
+        Span::NONE,
+    )
+}
+
+/// The waves of the plan, backwards. A state that only stores the others moves to the end, since
+/// destroying them needs it.
+fn waves(context: &RunbookContext<'_>) -> Vec<Vec<PhaseIndex>> {
+    let mut waves: Vec<Vec<_>> = Vec::new();
+    for ids in context.analysis.plan().teardown().iter() {
+        waves.push(
+            ids.iter()
+                .filter_map(|id| context.graph.phase_with_id(id))
+                .collect(),
+        );
+    }
     let mut last = Vec::new();
     for wave in &mut waves {
         last.extend(
-            wave.extract_if(.., |phase| site.undoing(*phase).is_last)
+            wave.extract_if(.., |phase| context.undoing(*phase).is_last)
                 .map(|phase| vec![phase]),
         );
     }
@@ -107,13 +117,13 @@ fn waves(site: &RunbookContext<'_>) -> Vec<Vec<PhaseIndex>> {
 }
 
 /// The phases of each step: one for each cluster's engine objects, and one for each other phase.
-fn groups(site: &RunbookContext<'_>, wave: &[PhaseIndex]) -> Vec<Vec<PhaseIndex>> {
+fn groups(context: &RunbookContext<'_>, wave: &[PhaseIndex]) -> Vec<Vec<PhaseIndex>> {
     let declared = wave
         .iter()
-        .filter_map(|&phase| Some((site.declaration(phase)?.cluster, phase)));
+        .filter_map(|&phase| Some((context.declaration(phase)?.cluster, phase)));
     let others = wave
         .iter()
-        .filter(|&&phase| site.declaration(phase).is_none());
+        .filter(|&&phase| context.declaration(phase).is_none());
     by_cluster(declared)
         .into_values()
         .chain(others.map(|&phase| vec![phase]))
@@ -122,19 +132,20 @@ fn groups(site: &RunbookContext<'_>, wave: &[PhaseIndex]) -> Vec<Vec<PhaseIndex>
 
 impl Writer<'_> {
     fn step(&self, group: &[PhaseIndex]) -> RunbookStep {
-        let (site, first) = (self.site, group[0]);
-        let own = match site.declaration(first) {
+        let context = self.site;
+        let first = group[0];
+        let own = match context.declaration(first) {
             Some(declared) => Some((
                 self.title("Remove", group),
                 self.remove_declared(declared.cluster, group),
             )),
-            None => site
+            None => context
                 .maker(first)
                 .and_then(|engine| engine.take_down(self, first)),
         };
         let (title, instructions) =
             own.unwrap_or_else(|| (self.title("Remove", group), self.leave(first)));
-        site.step(title, group, instructions)
+        context.step(title, group, instructions)
     }
 
     /// For a phase that no command deletes.
@@ -165,7 +176,7 @@ impl Writer<'_> {
 
     /// Deletes the objects that must go before the phase.
     pub(crate) fn early_deletions(&self, phase: PhaseIndex) -> Vec<Instruction> {
-        self.firsts.delete(&[phase])
+        self.early_deletions.delete(&[phase])
     }
 
     /// The usual step: its losses, its early deletions, and `last`.

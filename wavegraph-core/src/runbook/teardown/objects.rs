@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use wavegraph_graph::ResourceKind;
-use wavegraph_graph::events::{ObjectId, PhaseIndex};
+use wavegraph_graph::events::{EventGraph, ObjectId, PhaseIndex};
 use wavegraph_source::manifest::{Delivery, Object};
 
 use super::protection;
@@ -22,10 +22,10 @@ fn is_entrance(object: &Object) -> bool {
 
 /// These go before every phase, so that it does not matter which one holds their controller or network.
 pub(super) fn release_load_balancers(
-    site: &RunbookContext<'_>,
+    context: &RunbookContext<'_>,
     scope: &Scope<'_>,
 ) -> Vec<RunbookStep> {
-    let entrances = site
+    let entrances = context
         .analysis
         .assembly
         .objects()
@@ -49,7 +49,7 @@ pub(super) fn release_load_balancers(
         if !delete.is_empty() {
             let text = "Delete these while those controllers run. No Terraform state knows of such a load balancer, \
                         and one that is left stops its network from being destroyed.";
-            instructions.push(site.instruct(cluster, InstructionKind::Apply, text, delete));
+            instructions.push(context.instruct(cluster, InstructionKind::Apply, text, delete));
         }
         if !staying.is_empty() {
             let names = staying.iter().map(|(_, it)| {
@@ -66,11 +66,11 @@ pub(super) fn release_load_balancers(
             sh!("kubectl get services --all-namespaces --field-selector=spec.type=LoadBalancer"),
         ];
         let text = "Charts and operators make more. Delete the others that these list.";
-        instructions.push(site.instruct(cluster, InstructionKind::Note, text, list));
-        steps.push(site.step(
+        instructions.push(context.instruct(cluster, InstructionKind::Note, text, list));
+        steps.push(context.step(
             format!(
                 "Release the load balancers of {}",
-                site.cluster_name(cluster)
+                context.cluster_name(cluster)
             ),
             &[],
             instructions,
@@ -81,7 +81,7 @@ pub(super) fn release_load_balancers(
 
 /// The objects that each phase's step deletes before the phase itself.
 pub(super) struct EarlyDeletions<'a> {
-    site: &'a RunbookContext<'a>,
+    context: &'a RunbookContext<'a>,
     custom_resources: Vec<Vec<ObjectId>>,
     callbacks: Vec<Vec<ObjectId>>,
 }
@@ -90,11 +90,12 @@ impl<'a> EarlyDeletions<'a> {
     /// A custom resource goes with its own phase, unless its controller's goes sooner, as a child's does.
     /// `order` lists every phase, as the steps do.
     pub(super) fn new(
-        site: &'a RunbookContext<'a>,
+        context: &'a RunbookContext<'a>,
         scope: &Scope<'_>,
         order: &[PhaseIndex],
     ) -> EarlyDeletions<'a> {
-        let (graph, assembly) = (site.graph, &site.analysis.assembly);
+        let graph = context.graph;
+        let assembly = &context.analysis.assembly;
         let mut turn = vec![usize::MAX; graph.phases().len()];
         for (position, phase) in order
             .iter()
@@ -103,52 +104,31 @@ impl<'a> EarlyDeletions<'a> {
         {
             turn[phase.index()] = position;
         }
-        let mut first_provider = FxHashMap::default();
-        let mut sooner = FxHashMap::default();
-        for need in graph.needs() {
-            let is_served = matches!(
-                graph.resource(need.resource).kind(),
-                ResourceKind::Api | ResourceKind::Controller
-            );
-            let Some(object) = need.object.filter(|_| is_served) else {
-                continue;
-            };
-            let earliest = || {
-                graph
-                    .providers(need.resource)
-                    .into_iter()
-                    .min_by_key(|phase| turn[phase.index()])
-            };
-            if let Some(provider) = *first_provider.entry(need.resource).or_insert_with(earliest)
-                && turn[provider.index()]
-                    <= turn[sooner.get(&object).unwrap_or(&need.phase).index()]
-                && turn[provider.index()] != usize::MAX
-            {
-                sooner.insert(object, provider);
-            }
-        }
+        let sooner = deleted_with_provider(graph, &turn);
         let mut custom_resources = vec![Vec::new(); graph.phases().len()];
         let mut callbacks = custom_resources.clone();
-        // What was applied last may use what came before.
+        // Last applied, first deleted: a later object may use an earlier one.
         for (id, placed) in assembly.objects().rev() {
-            let is_foundations = scope.foundations.is_own(placed.phase);
-            if is_callback(&placed.object) && !is_foundations && !scope.is_spared(placed.phase) {
+            let is_in_foundation = scope.foundations.is_own(placed.phase);
+            if is_callback(&placed.object) && !is_in_foundation && !scope.is_spared(placed.phase) {
                 callbacks[placed.phase.index()].insert(0, id);
             }
-            if !is_active(site, &placed.object) || scope.must_stay(id) {
+            if !is_active(context, &placed.object) || scope.must_stay(id) {
                 continue;
             }
             // Some engines wait for finalizers themselves, of the objects that they delete.
-            let is_awaited = protection::fate(site, placed).is_awaited && !scope.is_protected(id);
+            let is_awaited =
+                protection::fate(context, placed).is_awaited && !scope.is_protected(id);
             // What lies beside a network plugin most often configures it.
-            let may_be_vital = is_foundations && site.catalog().content(&placed.object).is_none();
+            let may_be_vital =
+                is_in_foundation && context.catalog().content(&placed.object).is_none();
             let own = (!is_awaited && !may_be_vital).then_some(placed.phase);
             if let Some(phase) = sooner.get(&id).copied().or(own) {
                 custom_resources[phase.index()].push(id);
             }
         }
         EarlyDeletions {
-            site,
+            context,
             custom_resources,
             callbacks,
         }
@@ -160,13 +140,15 @@ impl<'a> EarlyDeletions<'a> {
 
     /// Deletes custom resources, then webhooks and aggregated APIs, while what serves them still runs.
     pub(super) fn delete(&self, phases: &[PhaseIndex]) -> Vec<Instruction> {
-        let site = self.site;
+        let context = self.context;
         let chosen = |by_phase: &[Vec<ObjectId>]| -> Vec<&Placed> {
             let ids = phases.iter().flat_map(|phase| &by_phase[phase.index()]);
-            ids.map(|&id| site.analysis.assembly.object(id)).collect()
+            ids.map(|&id| context.analysis.assembly.object(id))
+                .collect()
         };
-        let (mut resources, callbacks) = (chosen(&self.custom_resources), chosen(&self.callbacks));
-        resources.sort_by_key(|placed| site.catalog().is_setting(&placed.object));
+        let mut resources = chosen(&self.custom_resources);
+        let callbacks = chosen(&self.callbacks);
+        resources.sort_by_key(|placed| context.catalog().is_setting(&placed.object));
         let mut instructions = Vec::new();
         for (text, objects) in [
             (
@@ -185,30 +167,58 @@ impl<'a> EarlyDeletions<'a> {
             ) {
                 let commands = on_each(&sh!("delete --ignore-not-found"), objects);
                 let is_needed = !commands.is_empty();
-                instructions.extend(
-                    is_needed
-                        .then(|| site.instruct(cluster, InstructionKind::Apply, text, commands)),
-                );
+                instructions
+                    .extend(is_needed.then(|| {
+                        context.instruct(cluster, InstructionKind::Apply, text, commands)
+                    }));
             }
         }
         instructions
     }
 }
 
+/// The objects whose CRD or controller goes no later than their own phase, each with the first
+/// such provider to go. `turn` is each phase's place in the teardown, or `usize::MAX` if it stays.
+fn deleted_with_provider(graph: &EventGraph, turn: &[usize]) -> FxHashMap<ObjectId, PhaseIndex> {
+    let mut first_provider = FxHashMap::default();
+    let mut sooner = FxHashMap::default();
+    for need in graph.needs() {
+        let is_served = matches!(
+            graph.resource(need.resource).kind(),
+            ResourceKind::Api | ResourceKind::Controller
+        );
+        let Some(object) = need.object.filter(|_| is_served) else {
+            continue;
+        };
+        let provider = *first_provider.entry(need.resource).or_insert_with(|| {
+            let providers = graph.providers(need.resource).into_iter();
+            providers.min_by_key(|phase| turn[phase.index()])
+        });
+        let so_far = *sooner.get(&object).unwrap_or(&need.phase);
+        if let Some(provider) = provider
+            && turn[provider.index()] <= turn[so_far.index()]
+            && turn[provider.index()] != usize::MAX
+        {
+            sooner.insert(object, provider);
+        }
+    }
+    sooner
+}
+
 /// Whether it is a custom resource that a controller may have to see go, and not an engine's own.
-fn is_active(site: &RunbookContext<'_>, object: &Object) -> bool {
+fn is_active(context: &RunbookContext<'_>, object: &Object) -> bool {
     let group = object.group();
-    let is_engines = site
+    let is_engines = context
         .controllers()
         .any(|controller| controller.outlasts(group));
-    let catalog = site.catalog();
+    let catalog = context.catalog();
     let is_left_alone = catalog.is_built_in(group, object.kind())
         || catalog.is_passive(object)
         || catalog.is_foundation(object);
     !is_left_alone && !is_engines && object.delivery != Delivery::RunTime
 }
 
-/// Whether the API server calls out to what it names.
+/// Whether it makes the API server call a Service: a webhook or an aggregated API.
 fn is_callback(object: &Object) -> bool {
     object.kind().ends_with("WebhookConfiguration") || object.kind() == "APIService"
 }

@@ -12,29 +12,31 @@ pub(super) fn is_permanent_namespace(name: &str) -> bool {
     matches!(name, "default" | "kube-system" | "kube-public")
 }
 
-pub(super) fn fate(site: &RunbookContext<'_>, placed: &Placed) -> Fate {
-    let engine = site
+pub(super) fn fate(context: &RunbookContext<'_>, placed: &Placed) -> Fate {
+    let engine = context
         .maker(placed.phase)
         .expect("only engines place objects");
-    engine.fate(site, placed)
+    engine.fate(context, placed)
 }
 
 /// Whether deleting its phase makes the engine delete the object.
-pub(super) fn goes_with_its_phase(site: &RunbookContext<'_>, placed: &Placed) -> bool {
+pub(super) fn goes_with_its_phase(context: &RunbookContext<'_>, placed: &Placed) -> bool {
     placed.object.delivery != Delivery::RunTime
-        && !fate(site, placed).is_never_deleted
-        && !is_protected(site, placed)
+        && !fate(context, placed).is_never_deleted
+        && !is_protected(context, placed)
 }
 
 /// Whether its owner has told the engine to leave the object, on the object or on its phase.
-pub(super) fn is_protected(site: &RunbookContext<'_>, placed: &Placed) -> bool {
-    let fate = fate(site, placed);
+pub(super) fn is_protected(context: &RunbookContext<'_>, placed: &Placed) -> bool {
+    let fate = fate(context, placed);
     fate.is_marked || fate.is_left_by_phase
 }
 
 /// Whether deleting the phase's object, as it is written, makes its engine delete anything.
-pub(super) fn cascades(site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
-    site.controlled(phase).is_none_or(|(controller, declared)| {
-        !site.is_suspended(phase) && controller.cascades(site, phase, declared)
-    })
+pub(super) fn cascades(context: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
+    context
+        .controlled(phase)
+        .is_none_or(|(controller, declared)| {
+            !context.is_suspended(phase) && controller.cascades(context, phase, declared)
+        })
 }

@@ -10,7 +10,7 @@ use crate::runbook::Means;
 use crate::runbook::site::RunbookContext;
 
 pub(super) struct Scope<'a> {
-    site: &'a RunbookContext<'a>,
+    context: &'a RunbookContext<'a>,
     pub(super) foundations: Foundations,
     /// Phases whose own object, or that of an ancestor, is marked to stay.
     spared: FxHashSet<PhaseIndex>,
@@ -19,23 +19,24 @@ pub(super) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub(super) fn new(site: &'a RunbookContext<'a>) -> Scope<'a> {
-        let (graph, assembly) = (site.graph, &site.analysis.assembly);
-        let foundations = Foundations::find(site);
+    pub(super) fn new(context: &'a RunbookContext<'a>) -> Scope<'a> {
+        let graph = context.graph;
+        let assembly = &context.analysis.assembly;
+        let foundations = Foundations::find(context);
         let is_marked = |phase: PhaseIndex| {
             let creator = assembly.creator(phase).map(|id| assembly.object(id));
             !foundations.is_kept(phase)
-                && creator.is_some_and(|placed| protection::fate(site, placed).is_marked)
+                && creator.is_some_and(|placed| protection::fate(context, placed).is_marked)
         };
         let spared = graph
             .phase_ids()
             .filter(|&phase| graph.lineage(phase).any(is_marked))
             .collect();
         let mut scope = Scope {
-            site,
+            context,
             foundations,
             spared,
-            doomed: Sweep::new(site),
+            doomed: Sweep::new(context),
         };
         // A mark does not save a phase whose namespace goes, and that phase may take more namespaces.
         loop {
@@ -66,7 +67,7 @@ impl<'a> Scope<'a> {
 
     /// Whether some step deletes what the phase applied.
     pub(super) fn goes(&self, phase: PhaseIndex) -> bool {
-        match self.site.undoing(phase).means {
+        match self.context.undoing(phase).means {
             Means::Nothing => false,
             Means::Command => !self.foundations.is_kept(phase) && !self.is_spared(phase),
             Means::AllOrNothing { is_destroyed, .. } => is_destroyed,
@@ -75,7 +76,7 @@ impl<'a> Scope<'a> {
 
     /// The phase whose step deletes this one, most often itself.
     pub(super) fn deleted_with(&self, phase: PhaseIndex) -> PhaseIndex {
-        match self.site.undoing(phase).means {
+        match self.context.undoing(phase).means {
             Means::AllOrNothing { whole, .. } => whole,
             Means::Nothing | Means::Command => phase,
         }
@@ -87,15 +88,17 @@ impl<'a> Scope<'a> {
 
     /// Whether its owner wants the object to stay.
     pub(super) fn is_protected(&self, object: ObjectId) -> bool {
-        let placed = self.site.analysis.assembly.object(object);
+        let placed = self.context.analysis.assembly.object(object);
         let is_excluded = matches!(
-            self.site.undoing(placed.phase).means,
+            self.context.undoing(placed.phase).means,
             Means::AllOrNothing {
                 is_destroyed: false,
                 ..
             }
         );
-        self.is_spared(placed.phase) || is_excluded || protection::is_protected(self.site, placed)
+        self.is_spared(placed.phase)
+            || is_excluded
+            || protection::is_protected(self.context, placed)
     }
 
     /// Whether it is protected, and neither its namespace nor its CRD takes it. No command may delete it.

@@ -23,7 +23,7 @@ pub(super) struct Deletion {
 }
 
 pub(super) struct Sweep<'a> {
-    site: &'a RunbookContext<'a>,
+    context: &'a RunbookContext<'a>,
     by_namespace: FxHashMap<(ClusterId, &'a str), Vec<ObjectId>>,
     /// By API group and kind.
     by_kind: FxHashMap<(ClusterId, &'a str, &'a str), Vec<ObjectId>>,
@@ -37,12 +37,10 @@ pub(super) struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    pub(super) fn new(site: &'a RunbookContext<'a>) -> Sweep<'a> {
-        let assembly = &site.analysis.assembly;
-        let (mut by_namespace, mut by_kind) = (
-            FxHashMap::<_, Vec<_>>::default(),
-            FxHashMap::<_, Vec<_>>::default(),
-        );
+    pub(super) fn new(context: &'a RunbookContext<'a>) -> Sweep<'a> {
+        let assembly = &context.analysis.assembly;
+        let mut by_namespace: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let mut by_kind: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (id, placed) in assembly.objects() {
             by_namespace
                 .entry((placed.cluster, placed.namespace.as_str()))
@@ -53,13 +51,13 @@ impl<'a> Sweep<'a> {
                 .or_default()
                 .push(id);
         }
-        let phases = site
+        let phases = context
             .graph
             .phase_ids()
             .filter_map(|phase| Some((assembly.creator(phase)?, phase)))
             .collect();
         Sweep {
-            site,
+            context,
             by_namespace,
             by_kind,
             phases,
@@ -101,16 +99,18 @@ impl<'a> Sweep<'a> {
             return Vec::new();
         }
         self.emptied.insert(phase, turn);
-        let (site, assembly) = (self.site, &self.site.analysis.assembly);
-        let ids = site.object_ids(phase).iter().copied();
-        ids.filter(|&id| protection::goes_with_its_phase(site, assembly.object(id)))
+        let context = self.context;
+        let assembly = &self.context.analysis.assembly;
+        let ids = context.object_ids(phase).iter().copied();
+        ids.filter(|&id| protection::goes_with_its_phase(context, assembly.object(id)))
             .collect()
     }
 
     fn taken_along(&mut self, id: ObjectId, turn: PhaseIndex) -> Vec<(ObjectId, Cause)> {
-        let assembly = &self.site.analysis.assembly;
+        let assembly = &self.context.analysis.assembly;
         let placed = assembly.object(id);
-        let (object, cluster) = (&placed.object, placed.cluster);
+        let object = &placed.object;
+        let cluster = placed.cluster;
         let (objects, cause) = if object.is("", "Namespace") {
             let key = (cluster, object.name());
             if key.1.is_empty()
@@ -138,7 +138,7 @@ impl<'a> Sweep<'a> {
         } else if let Some(&phase) = self
             .phases
             .get(&id)
-            .filter(|&&it| protection::cascades(self.site, it))
+            .filter(|&&it| protection::cascades(self.context, it))
         {
             (self.start_emptying(phase, turn), Cause::Itself)
         } else {

@@ -15,12 +15,12 @@ pub(super) struct Storage<'a> {
 }
 
 impl<'a> Storage<'a> {
-    pub(super) fn new(site: &RunbookContext<'a>) -> Storage<'a> {
+    pub(super) fn new(context: &RunbookContext<'a>) -> Storage<'a> {
         let mut storage = Storage {
             classes: FxHashMap::default(),
             volumes: FxHashMap::default(),
         };
-        for (_, placed) in site.analysis.assembly.objects() {
+        for (_, placed) in context.analysis.assembly.objects() {
             if placed.object.is("storage.k8s.io", "StorageClass") {
                 storage
                     .classes
@@ -62,17 +62,14 @@ impl<'a> Storage<'a> {
     }
 
     fn bound_volume(&self, claim: &Placed) -> Option<&'a Placed> {
-        let is_bound = |volume: &&Placed| {
-            let reserved = volume.object.spec().field("claimRef");
-            volume.object.name() == claim.object.spec().field("volumeName").str()
-                || reserved.field("name").str() == claim.object.name()
-                    && reserved.field("namespace").str() == claim.namespace
-        };
         let volumes = self
             .volumes
             .get(&claim.cluster)
             .filter(|_| claim.object.is("", "PersistentVolumeClaim"))?;
-        volumes.iter().copied().find(is_bound)
+        volumes
+            .iter()
+            .copied()
+            .find(|volume| is_bound(volume, claim))
     }
 
     fn class_retains(&self, cluster: ClusterId, name: Option<&str>) -> bool {
@@ -90,4 +87,12 @@ impl<'a> Storage<'a> {
         classes.peek().is_some()
             && classes.all(|class| class.object.node.field("reclaimPolicy").str() == "Retain")
     }
+}
+
+/// Whether either of the two names the other.
+fn is_bound(volume: &Placed, claim: &Placed) -> bool {
+    let reserved = volume.object.spec().field("claimRef");
+    volume.object.name() == claim.object.spec().field("volumeName").str()
+        || reserved.field("name").str() == claim.object.name()
+            && reserved.field("namespace").str() == claim.namespace
 }

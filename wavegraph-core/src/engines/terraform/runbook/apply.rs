@@ -14,9 +14,10 @@ use crate::runbook::{Instruction, InstructionKind, prose};
 const PLAN_FILE: &str = "recovery.tfplan";
 
 pub(super) fn apply_state(writer: &mut Writer<'_>, group: &[PhaseIndex]) -> Option<Action> {
-    let (site, phase) = (writer.site, group[0]);
-    let cli = Cli::of(site, phase)?;
-    if let Some(action) = without_own_plan(cli, site.name(phase)) {
+    let context = writer.site;
+    let phase = group[0];
+    let cli = Cli::of(context, phase)?;
+    if let Some(action) = without_own_plan(cli, context.name(phase)) {
         return Some(action);
     }
     writer.prerequisites.extend(cli.prerequisites(phase));
@@ -50,7 +51,7 @@ pub(super) fn apply_state(writer: &mut Writer<'_>, group: &[PhaseIndex]) -> Opti
     }
     let releases = match &group[1..] {
         [] => String::new(),
-        releases => format!(" It installs {}.", site.names(releases, usize::MAX)),
+        releases => format!(" It installs {}.", context.names(releases, usize::MAX)),
     };
     instructions.extend(plan_and_apply(
         cli,
@@ -64,7 +65,7 @@ pub(super) fn apply_state(writer: &mut Writer<'_>, group: &[PhaseIndex]) -> Opti
             .run([check]),
     );
     Some((
-        format!("Apply the state `{}`", site.name(phase)),
+        format!("Apply the state `{}`", context.name(phase)),
         instructions,
     ))
 }
@@ -82,7 +83,8 @@ fn clusters_started_by(writer: &Writer<'_>, state: PhaseIndex) -> IndexSet<Clust
 }
 
 fn initialise(writer: &mut Writer<'_>, cli: Cli<'_>) -> Vec<Instruction> {
-    let (state, mut instructions) = (cli.state, Vec::new());
+    let state = cli.state;
+    let mut instructions = Vec::new();
     if state.backend.is_terragrunts {
         let is_made = state
             .links

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use wavegraph_graph::events::PhaseIndex;
-use wavegraph_hcl::Kind;
+use wavegraph_hcl::{Kind, Value};
 use wavegraph_source::{Span, path};
 
 use crate::analysis::Analysis;
@@ -48,25 +48,25 @@ pub(super) fn is_hosted(state: &State) -> bool {
 
 #[derive(Clone, Copy)]
 pub(super) struct Cli<'a> {
-    pub(super) site: &'a RunbookContext<'a>,
+    pub(super) context: &'a RunbookContext<'a>,
     pub(super) state: &'a State,
 }
 
 impl<'a> Cli<'a> {
     /// For a state that a person applies.
-    pub(super) fn of(site: &'a RunbookContext<'a>, phase: PhaseIndex) -> Option<Cli<'a>> {
-        let state = site
+    pub(super) fn of(context: &'a RunbookContext<'a>, phase: PhaseIndex) -> Option<Cli<'a>> {
+        let state = context
             .analysis
             .engine::<Terraform>()
             .state(phase)
             .filter(|state| !matches!(state.runner, Runner::Controller))?;
-        Some(Cli { site, state })
+        Some(Cli { context, state })
     }
 
     fn words(self) -> &'a Words {
-        let terraform = self.site.analysis.engine::<Terraform>();
+        let terraform = self.context.analysis.engine::<Terraform>();
         terraform.command_words.get_or_init(|| Words {
-            program: program(self.site.analysis),
+            program: program(self.context.analysis),
             variable_endings: variable_endings(terraform.states.iter().map(State::name)),
         })
     }
@@ -95,7 +95,7 @@ impl<'a> Cli<'a> {
         };
         let is_it =
             |place: String| place == unit.directory || path::parent(&place) == unit.directory;
-        let mut roots = self.site.analysis.config().roots.iter();
+        let mut roots = self.context.analysis.config().roots.iter();
         match roots.any(|root| path::join("", &root.path).is_some_and(is_it)) {
             true => Exclusion {
                 prevents_destroy: unit.exclusion.prevents_destroy,
@@ -167,7 +167,7 @@ impl<'a> Cli<'a> {
 
     /// The addresses of the state's own resources that make its backend.
     pub(super) fn backend_makers(self) -> Vec<String> {
-        let states = &self.site.analysis.engine::<Terraform>().states;
+        let states = &self.context.analysis.engine::<Terraform>().states;
         self.state
             .bootstrap
             .iter()
@@ -197,40 +197,15 @@ impl<'a> Cli<'a> {
 
     /// What the commands take that the repository does not hold.
     pub(super) fn prerequisites(self, phase: PhaseIndex) -> Vec<RunbookNote> {
-        let (state, mut texts) = (self.state, Vec::new());
-        let choices = [
-            (
-                self.backend_file(),
-                "BACKEND_FILE",
-                "backend settings",
-                &state.backend.partial_files,
-            ),
-            (
-                self.variables_file(),
-                "VAR_FILE",
-                "variables",
-                &state.variables.optional_files,
-            ),
-        ];
-        for (_, setting, holds, files) in choices
-            .iter()
-            .filter(|choice| choice.0.is_some() && choice.3.len() != 1)
-        {
-            let variable = self.variable(setting);
-            let known = files
-                .iter()
-                .map(|file| path::relative(&state.directory, file));
-            let known = if files.is_empty() {
-                String::new()
-            } else {
-                format!("; it has {}", prose::names(known))
-            };
-            texts.push((
-                format!(
-                    "`{variable}`, set to the file of {holds} from the state's directory{known}"
-                ),
-                state.span(),
-            ));
+        let state = self.state;
+        let mut texts = Vec::new();
+        if self.backend_file().is_some() {
+            let files = &state.backend.partial_files;
+            texts.extend(self.ask_to_choose(files, "BACKEND_FILE", "backend settings"));
+        }
+        if self.variables_file().is_some() {
+            let files = &state.variables.optional_files;
+            texts.extend(self.ask_to_choose(files, "VAR_FILE", "variables"));
         }
         let unset: Vec<_> = state.unset_variables().collect();
         if let Some(first) = unset.first() {
@@ -259,20 +234,34 @@ impl<'a> Cli<'a> {
         texts.extend(self.credentials());
         texts
             .into_iter()
-            .map(|(text, span)| self.site.note(text, &[phase], span))
+            .map(|(text, span)| self.context.note(text, &[phase], span))
             .collect()
     }
 
-    fn credentials(self) -> Vec<(String, Span)> {
-        let (state, backend) = (self.state, &self.state.backend);
-        let in_profile = |profile: Option<&str>| {
-            profile
-                .map(|name| format!(", in profile `{name}`"))
-                .unwrap_or_default()
+    /// Asks for the variable that [`Cli::choice`] reads, unless there is only one file to choose.
+    fn ask_to_choose(self, files: &[String], setting: &str, holds: &str) -> Option<(String, Span)> {
+        let known = match files {
+            [] => String::new(),
+            [_] => return None,
+            _ => {
+                let paths = files
+                    .iter()
+                    .map(|file| path::relative(&self.state.directory, file));
+                format!("; it has {}", prose::names(paths))
+            }
         };
+        let variable = self.variable(setting);
+        let text =
+            format!("`{variable}`, set to the file of {holds} from the state's directory{known}");
+        Some((text, self.state.span()))
+    }
+
+    fn credentials(self) -> Vec<(String, Span)> {
+        let state = self.state;
+        let backend = &self.state.backend;
         let mut texts = Vec::new();
         if backend.type_name != "local" {
-            let profile = in_profile(backend.settings.at("profile").as_str());
+            let profile = in_profile(&backend.settings);
             texts.push((
                 format!(
                     "Credentials for the `{}` backend{profile}",
@@ -288,7 +277,7 @@ impl<'a> Cli<'a> {
         {
             let profiles = items
                 .iter()
-                .map(|&item| in_profile(state.provider_settings(item).at("profile").as_str()));
+                .map(|&item| in_profile(&state.provider_settings(item)));
             let block = state
                 .outline
                 .of_kind(Kind::Provider)
@@ -305,5 +294,13 @@ impl<'a> Cli<'a> {
             }
         }
         texts
+    }
+}
+
+/// The words that name the profile of a backend or a provider, if it has one.
+fn in_profile(settings: &Value) -> String {
+    match settings.at("profile").as_str() {
+        Some(name) => format!(", in profile `{name}`"),
+        None => String::new(),
     }
 }

@@ -1,7 +1,7 @@
 //! Destroying a Terraform state.
 
 use wavegraph_graph::events::PhaseIndex;
-use wavegraph_hcl::{Expr, ExprKind};
+use wavegraph_hcl::{Declaration, Expr, ExprKind};
 
 use super::cli::Cli;
 use crate::engines::terraform::State;
@@ -71,7 +71,8 @@ pub(super) fn destroy_state(
 }
 
 fn destroy(cli: Cli<'_>) -> Vec<Instruction> {
-    let (state, mut instructions) = (cli.state, Vec::new());
+    let state = cli.state;
+    let mut instructions = Vec::new();
     let mut commands = vec![cli.init([])];
     if !state.bootstrap.is_empty() {
         let text = format!(
@@ -120,29 +121,24 @@ fn destroy(cli: Cli<'_>) -> Vec<Instruction> {
 
 fn protected(cli: Cli<'_>) -> Vec<String> {
     let state = cli.state;
-    let is_protected = |&item: &usize| {
-        let mut lifecycles = state
-            .outline
-            .declaration(item)
-            .body
-            .blocks_named("lifecycle");
-        lifecycles.any(|block| {
-            block
-                .body
-                .expr("prevent_destroy")
-                .is_some_and(|flag| !is_false(flag))
-        })
-    };
     let unit = cli
         .exclusion()
         .prevents_destroy
         .then(|| "terragrunt.hcl".to_owned());
     state
         .managed()
-        .filter(is_protected)
+        .filter(|&item| prevents_destroy(state.outline.declaration(item)))
         .map(|item| state.outline.address(item))
         .chain(unit)
         .collect()
+}
+
+fn prevents_destroy(declaration: &Declaration) -> bool {
+    declaration
+        .body
+        .blocks_named("lifecycle")
+        .filter_map(|block| block.body.expr("prevent_destroy"))
+        .any(|flag| !is_false(flag))
 }
 
 fn is_false(flag: &Expr) -> bool {
@@ -150,12 +146,11 @@ fn is_false(flag: &Expr) -> bool {
 }
 
 /// Whether a state holds its own backend and needs no other state, so that it can be the very last.
-pub(super) fn only_stores_state(site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
-    let needs_another = |state: &State| state.links.iter().any(|link| link.target.is_some());
-    Cli::of(site, phase).is_some_and(|cli| {
+pub(super) fn only_stores_state(context: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
+    Cli::of(context, phase).is_some_and(|cli| {
         !cli.state.bootstrap.is_empty()
-            && !needs_another(cli.state)
-            && site.objects(phase).is_empty()
+            && cli.state.links.iter().all(|link| link.target.is_none())
+            && context.objects(phase).is_empty()
     })
 }
 

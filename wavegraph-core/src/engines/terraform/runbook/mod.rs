@@ -24,12 +24,12 @@ impl Recovery for Terraform {
     }
 
     /// Each Helm release, with its state.
-    fn leaders(&self, site: &RunbookContext<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
+    fn leaders(&self, context: &RunbookContext<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
         let mut leaders = Vec::new();
-        for phase in site.graph.phase_ids() {
-            if let Some(parent) = site.graph.phase(phase).parent
-                && site.declaration(phase).is_none()
-                && Cli::of(site, parent).is_some()
+        for phase in context.graph.phase_ids() {
+            if let Some(parent) = context.graph.phase(phase).parent
+                && context.declaration(phase).is_none()
+                && Cli::of(context, parent).is_some()
             {
                 leaders.push((phase, parent));
             }
@@ -43,15 +43,15 @@ impl Recovery for Terraform {
 }
 
 impl Teardown for Terraform {
-    fn undoing(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> Undoing {
-        let whole = site.graph.phase(phase).parent.unwrap_or(phase);
-        let is_destroyed = Cli::of(site, whole).is_some_and(|cli| !cli.is_left_out_of_destroy());
+    fn undoing(&self, context: &RunbookContext<'_>, phase: PhaseIndex) -> Undoing {
+        let whole = context.graph.phase(phase).parent.unwrap_or(phase);
+        let is_destroyed = Cli::of(context, whole).is_some_and(|cli| !cli.is_left_out_of_destroy());
         Undoing {
             means: Means::AllOrNothing {
                 whole,
                 is_destroyed,
             },
-            is_last: destroy::only_stores_state(site, phase),
+            is_last: destroy::only_stores_state(context, phase),
             tells_own_losses: whole == phase,
         }
     }
@@ -76,10 +76,10 @@ impl Teardown for Terraform {
 
     fn teardown_prerequisites(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         phase: PhaseIndex,
     ) -> Vec<RunbookNote> {
-        Cli::of(site, phase).map_or_else(Vec::new, |cli| cli.prerequisites(phase))
+        Cli::of(context, phase).map_or_else(Vec::new, |cli| cli.prerequisites(phase))
     }
 
     fn fate(&self, _: &RunbookContext<'_>, placed: &Placed) -> Fate {
