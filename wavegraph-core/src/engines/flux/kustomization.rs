@@ -14,12 +14,12 @@ use super::model::{Kustomization, ObjectHeader};
 use super::sources::{self, Checkout, Located, Reference};
 use super::stages::Apply;
 use super::variables::{self, is_holder_among, lacking_holders};
-use super::{Flux, Unit, build, data, ignore};
+use super::{Flux, Unit, UnitIndex, build, data, ignore};
 use crate::engines::{Assembly, Context};
 
 /// A Kustomization that has not been placed yet, with as much of its content as is known.
 pub(super) struct Waiting {
-    unit: usize,
+    unit: UnitIndex,
     located: Located,
     rendered: Rendered,
     /// Variables that were used without a value or a default.
@@ -27,7 +27,7 @@ pub(super) struct Waiting {
 }
 
 impl Waiting {
-    pub(super) fn new(unit: usize) -> Waiting {
+    pub(super) fn new(unit: UnitIndex) -> Waiting {
         Waiting {
             unit,
             located: Located::NoSource,
@@ -37,7 +37,7 @@ impl Waiting {
     }
 
     /// A root, whose directory is known and has been built.
-    pub(super) fn built(unit: usize, checkout: Checkout, rendered: Rendered) -> Waiting {
+    pub(super) fn built(unit: UnitIndex, checkout: Checkout, rendered: Rendered) -> Waiting {
         Waiting {
             located: Located::Here(checkout),
             rendered,

@@ -32,10 +32,11 @@ mod variables;
 pub(crate) use bootstrap::FluxRoot;
 use installation::Installation;
 pub(crate) use kustomization::is_marked;
+use model::{FluxInstance, Source};
 pub(crate) use runbook::request_reconciliation;
 use rustc_hash::FxHashMap;
 pub(crate) use stages::{PRUNE_KEY, is_kept, reports_health};
-pub(crate) use units::{Unit, Units};
+pub(crate) use units::{Unit, UnitIndex, Units};
 use wavegraph_graph::PhaseKind;
 use wavegraph_graph::events::{ClusterId, EventGraph, HOME_CLUSTER};
 use wavegraph_source::manifest::Object;
@@ -67,8 +68,8 @@ pub(crate) fn phase_kind(object: &Object) -> Option<PhaseKind> {
 fn source_url(object: &Object) -> Option<&Node> {
     let spec = object.spec();
     match object.group() {
-        "source.toolkit.fluxcd.io" => spec.get("url").or(spec.get("endpoint")),
-        OPERATOR_GROUP => Some(spec.at("sync.url")),
+        "source.toolkit.fluxcd.io" => Source::of(spec).address(),
+        OPERATOR_GROUP => Some(FluxInstance::of(spec).sync().url_field()),
         _ => None,
     }
 }
@@ -77,19 +78,42 @@ fn is_kustomization(object: &Object) -> bool {
     object.is(KUSTOMIZE_GROUP, "Kustomization")
 }
 
+/// The name of the cluster that `entry` starts: its directory's name, or its whole path if another
+/// entry's directory has the same name.
+fn cluster_name<'a>(entry: &'a roots::Entry, all: &[roots::Entry]) -> &'a str {
+    if all.len() == 1 {
+        return HOME_CLUSTER;
+    }
+    let name = path::file_name(&entry.path);
+    let with_that_name = all
+        .iter()
+        .filter(|other| path::file_name(&other.path) == name);
+    if with_that_name.count() == 1 {
+        path::shown(name)
+    } else {
+        &entry.path
+    }
+}
+
+/// An entry point that has been found, and has no phase yet.
+struct PendingRoot {
+    entry: roots::Entry,
+    cluster: ClusterId,
+}
+
 #[derive(Default)]
 pub(crate) struct Flux {
     pub(crate) roots: Vec<FluxRoot>,
     pub(crate) units: Units,
-    entries: Vec<(roots::Entry, ClusterId)>,
+    pending_roots: Vec<PendingRoot>,
     installations: FxHashMap<ClusterId, Installation>,
     ignores: ignore::Cache,
     /// How many placed objects have been looked at.
     cursor: usize,
     /// Units that wait for a source or for settings to be placed.
     kustomizations: Vec<kustomization::Waiting>,
-    releases: Vec<usize>,
-    resource_sets: Vec<usize>,
+    releases: Vec<UnitIndex>,
+    resource_sets: Vec<UnitIndex>,
 }
 
 impl Flux {
@@ -123,6 +147,25 @@ impl Flux {
         }
         admitted
     }
+
+    /// Renders the waiting units of the first kind that has any due, and says whether there were any.
+    ///
+    /// This is scheduling by strict priority. What one kind applies may be a source or values for the
+    /// next, so a later kind gets its turn only when the earlier ones have nothing left to do.
+    fn render_due_units(
+        &mut self,
+        context: &Context,
+        assembly: &mut Assembly,
+        stalled: bool,
+    ) -> bool {
+        if self.apply_kustomizations(context, assembly, stalled) {
+            return true;
+        }
+        if self.apply_resource_sets(context, assembly, stalled) {
+            return true;
+        }
+        self.install_releases(context, assembly, stalled)
+    }
 }
 
 impl Engine for Flux {
@@ -142,7 +185,7 @@ impl Engine for Flux {
     }
 
     fn sourcing<'a>(&'a self, assembly: &'a Assembly) -> Option<Sourcing<'a>> {
-        let (mut urls, mut releases) = (Vec::new(), Vec::new());
+        let mut urls = Vec::new();
         for (_, placed) in assembly.objects() {
             if let Some(url) = source_url(&placed.object) {
                 urls.push(SourceUrl {
@@ -152,16 +195,12 @@ impl Engine for Flux {
                 });
             }
         }
-        for unit in self
-            .units
-            .iter()
-            .filter(|unit| unit.kind == PhaseKind::HelmRelease)
-        {
-            let target = unit.spec().field("targetNamespace").non_empty();
+        let mut releases = Vec::new();
+        for unit in self.units.of_kind(PhaseKind::HelmRelease) {
             releases.push(NamedRelease {
                 phase: unit.phase,
                 object: &unit.object,
-                namespace: target.unwrap_or(&unit.namespace),
+                namespace: unit.release_namespace(),
             });
         }
         Some(Sourcing { urls, releases })
@@ -180,37 +219,29 @@ impl Reader for Flux {
     fn discover(&mut self, context: &Context, assembly: &mut Assembly) {
         let entries = roots::find(context, &self.ignores, assembly);
         for entry in &entries {
-            let short = path::file_name(&entry.path);
-            let namesakes = entries
-                .iter()
-                .filter(|other| path::file_name(&other.path) == short)
-                .count();
-            let cluster = assembly.graph.cluster(match (entries.len(), namesakes) {
-                (1, _) => HOME_CLUSTER,
-                (_, 1) => path::shown(short),
-                _ => &entry.path,
-            });
+            let cluster = assembly.graph.cluster(cluster_name(entry, &entries));
             assembly.handovers.entry_points.push(EntryPoint {
                 engine: GitOps::Flux,
                 path: entry.path.clone(),
                 cluster,
             });
-            self.entries.push((entry.clone(), cluster));
+            self.pending_roots.push(PendingRoot {
+                entry: entry.clone(),
+                cluster,
+            });
         }
     }
 
     fn start(&mut self, context: &Context, assembly: &mut Assembly) {
-        for (entry, cluster) in std::mem::take(&mut self.entries) {
+        for PendingRoot { entry, cluster } in std::mem::take(&mut self.pending_roots) {
             self.bootstrap(context, assembly, &entry, cluster);
         }
     }
 
     fn advance(&mut self, context: &Context, assembly: &mut Assembly, stalled: bool) -> bool {
-        // Releases go last, since any Kustomization may hold a source or values for them.
-        self.admit(assembly)
-            | (self.apply_kustomizations(context, assembly, stalled)
-                || self.apply_resource_sets(context, assembly, stalled)
-                || self.install_releases(context, assembly, stalled))
+        let has_admitted = self.admit(assembly);
+        let has_rendered = self.render_due_units(context, assembly, stalled);
+        has_admitted || has_rendered
     }
 
     fn finish(&mut self, context: &Context, assembly: &mut Assembly) {
@@ -239,12 +270,9 @@ impl Reader for Flux {
             }
         }
         health::add_checks(context, assembly, &self.units, may_be_unread);
-        for (cluster, installation) in self
-            .roots
-            .iter()
-            .map(|root| (root.cluster, self.installation(context, root.cluster)))
-        {
-            installation.refuse_removed_versions(assembly, cluster);
+        for root in &self.roots {
+            let installation = self.installation(context, root.cluster);
+            installation.refuse_removed_versions(assembly, root.cluster);
         }
     }
 

@@ -14,7 +14,7 @@ use super::installation::Installation;
 use super::model::{HelmRelease, InstallSettings};
 use super::sources::{self, Reference};
 use super::values::{self, Values};
-use super::{Flux, Unit, build, inputs};
+use super::{Flux, Unit, UnitIndex, build, inputs};
 use crate::engines::helm_release::Install;
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, retries};
 
@@ -35,7 +35,7 @@ impl Flux {
     ) -> bool {
         let units = &self.units;
         let placed_so_far = &*assembly;
-        let due: Vec<usize> = self
+        let due: Vec<UnitIndex> = self
             .releases
             .extract_if(.., |index| {
                 stalled || inputs::are_placed(placed_so_far, &units[*index])
@@ -63,8 +63,8 @@ impl Flux {
             };
             let objects = assembly.accept(unit.phase, rendered);
             let install = install(assembly, unit, installation);
-            (_, unit.objects) =
-                install.run_after(context.catalog(), assembly, unit.prepared, objects);
+            let installed = install.run_after(context.catalog(), assembly, unit.prepared, objects);
+            unit.objects = installed.objects;
         }
         !due.is_empty()
     }

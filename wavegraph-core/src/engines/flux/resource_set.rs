@@ -13,7 +13,7 @@ use wavegraph_source::{Node, yaml};
 
 use super::model::{InputProvider, ObjectRef, ResourceSet, ResourceSetStep};
 use super::stages::{Apply, healthy_at, reports_health};
-use super::{Flux, Unit, build, depends_on, inputs, sources};
+use super::{Flux, Unit, UnitIndex, build, depends_on, inputs, sources};
 use crate::engines::{Assembly, Context};
 
 /// The most renderings of one ResourceSet's templates.
@@ -27,7 +27,7 @@ impl Flux {
         assembly: &mut Assembly,
         stalled: bool,
     ) -> bool {
-        let due: Vec<usize> = self
+        let due: Vec<UnitIndex> = self
             .resource_sets
             .extract_if(.., |index| {
                 stalled || inputs::are_placed(assembly, &self.units[*index])

@@ -82,9 +82,13 @@ impl Unit {
         UnitSpec::of(self.spec())
     }
 
-    /// The line of the spec's field at a dotted path, or else of the unit's name.
-    pub(crate) fn span_of(&self, dotted: &str) -> Span {
-        self.span_or_name(self.spec().at(dotted))
+    /// Its spec as a Kustomization's. In a unit of another kind, the fields that it lacks read as unset.
+    pub(crate) fn kustomization(&self) -> Kustomization<'_> {
+        Kustomization::of(self.spec())
+    }
+
+    pub(crate) fn is_suspended(&self) -> bool {
+        self.common().suspend().is_true()
     }
 
     /// The line of a field, or of the unit's name if the field is not written.
@@ -105,7 +109,7 @@ impl Unit {
     /// What its controller does when something that it reads is missing.
     pub(crate) fn retry_policy(&self) -> RetryPolicy {
         match self.kind {
-            PhaseKind::Kustomization => kustomization_retry_policy(Kustomization::of(self.spec())),
+            PhaseKind::Kustomization => kustomization_retry_policy(self.kustomization()),
             PhaseKind::Terraform => terraform_retry_policy(Terraform::of(self.spec())),
             _ => {
                 retries::unlimited("Flux retries, up to 15m apart").every(retries::duration("15m"))
@@ -161,24 +165,28 @@ fn terraform_retry_policy(spec: Terraform<'_>) -> RetryPolicy {
     policy.every(retries::duration(interval))
 }
 
+/// A unit's place in the [`Units`] that holds it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct UnitIndex(usize);
+
 #[derive(Debug, Default)]
 pub(crate) struct Units {
     all: Vec<Unit>,
-    by_name: FxHashMap<(ClusterId, Resource), usize>,
-    by_phase: FxHashMap<PhaseIndex, usize>,
+    by_name: FxHashMap<(ClusterId, Resource), UnitIndex>,
+    by_phase: FxHashMap<PhaseIndex, UnitIndex>,
 }
 
-impl std::ops::Index<usize> for Units {
+impl std::ops::Index<UnitIndex> for Units {
     type Output = Unit;
 
-    fn index(&self, index: usize) -> &Unit {
-        &self.all[index]
+    fn index(&self, index: UnitIndex) -> &Unit {
+        &self.all[index.0]
     }
 }
 
-impl std::ops::IndexMut<usize> for Units {
-    fn index_mut(&mut self, index: usize) -> &mut Unit {
-        &mut self.all[index]
+impl std::ops::IndexMut<UnitIndex> for Units {
+    fn index_mut(&mut self, index: UnitIndex) -> &mut Unit {
+        &mut self.all[index.0]
     }
 }
 
@@ -187,22 +195,27 @@ impl Units {
         self.all.iter()
     }
 
+    pub(crate) fn of_kind(&self, kind: PhaseKind) -> impl Iterator<Item = &Unit> {
+        self.iter().filter(move |unit| unit.kind == kind)
+    }
+
     pub(crate) fn of(&self, phase: PhaseIndex) -> Option<&Unit> {
-        self.by_phase.get(&phase).map(|&index| &self.all[index])
+        self.by_phase.get(&phase).map(|&index| &self[index])
     }
 
     pub(crate) fn named(&self, cluster: ClusterId, reference: &Reference) -> Option<&Unit> {
         self.by_name
             .get(&(cluster, reference.resource()))
-            .map(|&index| &self.all[index])
+            .map(|&index| &self[index])
     }
 
-    pub(super) fn insert(&mut self, unit: Unit) -> usize {
+    pub(super) fn insert(&mut self, unit: Unit) -> UnitIndex {
         let name = Resource::object(unit.object.kind(), Some(&unit.namespace), unit.name());
-        self.by_name.insert((unit.cluster, name), self.all.len());
-        self.by_phase.insert(unit.phase, self.all.len());
+        let index = UnitIndex(self.all.len());
+        self.by_name.insert((unit.cluster, name), index);
+        self.by_phase.insert(unit.phase, index);
         self.all.push(unit);
-        self.all.len() - 1
+        index
     }
 
     /// Makes a phase of a placed object, unless an earlier copy of it already is one.
@@ -211,7 +224,7 @@ impl Units {
         assembly: &mut Assembly,
         id: ObjectId,
         kind: PhaseKind,
-    ) -> Option<usize> {
+    ) -> Option<UnitIndex> {
         let placed = assembly.object(id).clone();
         let span = placed.object.name_span();
         let name = Resource::object(
@@ -220,7 +233,7 @@ impl Units {
             placed.object.name(),
         );
         if let Some(&first) = self.by_name.get(&(placed.cluster, name)) {
-            let existing = self.all[first].phase;
+            let existing = self[first].phase;
             // Flux never waits for the very object that it is reconciling.
             let applies_itself = assembly
                 .graph

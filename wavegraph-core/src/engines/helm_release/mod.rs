@@ -1,4 +1,8 @@
 //! The steps of `helm install`, for every engine that lets Helm do the installing.
+//!
+//! The steps follow `RunWithContext` and `performInstall` in Helm's `pkg/action/install.go`: install
+//! `crds/`, check that every kind is known, create the namespace, store the record of the release, run
+//! the pre-install hooks, apply and await the other objects, and run the post-install hooks.
 
 mod order;
 
@@ -39,6 +43,13 @@ pub(crate) struct Install {
     pub(crate) on_failure: RetryPolicy,
 }
 
+/// What an install has added to the graph.
+pub(crate) struct Installed {
+    /// Helm has finished, with its last hook.
+    pub(crate) done: EventId,
+    pub(crate) objects: Vec<ObjectId>,
+}
+
 impl Install {
     /// The defaults of Helm 4's command line: one attempt, which waits only for hooks.
     pub(crate) fn once(
@@ -73,35 +84,30 @@ impl Install {
         assembly: &mut Assembly,
         objects: Vec<Object>,
     ) -> Vec<ObjectId> {
-        self.run_after(
-            catalog,
-            assembly,
-            assembly.graph.events(self.phase).started,
-            objects,
-        )
-        .1
+        let started = assembly.graph.events(self.phase).started;
+        self.run_after(catalog, assembly, started, objects).objects
     }
 
-    /// As `run`, but only after `start`. Also returns the moment when Helm is done.
+    /// As `run`, but only after `start`.
     pub(crate) fn run_after(
         &self,
         catalog: &Catalog,
         assembly: &mut Assembly,
         start: EventId,
         objects: Vec<Object>,
-    ) -> (EventId, Vec<ObjectId>) {
+    ) -> Installed {
         let Parts {
             mut crds,
-            mut before,
+            mut pre_install,
             regular,
-            mut after,
+            mut post_install,
         } = Parts::of(objects, self.helm_4);
         if self.skip_crds {
             crds.clear();
         }
         if self.skip_hooks {
-            before.clear();
-            after.clear();
+            pre_install.clear();
+            post_install.clear();
         }
         let events = assembly.graph.events(self.phase);
         let mut steps = Steps {
@@ -111,22 +117,28 @@ impl Install {
             placed: Vec::new(),
         };
         steps.apply(self.rules("crds/", &self.on_early_failure), crds, |_| false);
+        // Helm looks up the kinds of all regular objects before it runs a hook, so a CRD that a hook or
+        // a template installs comes too late for them.
         let kind_check = KindCheck {
             attempt: steps.last,
             holds: steps.next_event(),
             retry_policy: self.on_early_failure.clone(),
         };
+        steps.create_namespace();
         steps.store_record();
-        steps.run_hooks("pre-install hooks", before);
+        steps.run_hooks("pre-install hooks", pre_install);
         let rules = StepRules {
             kind_check: Some(kind_check),
             ..self.rules("", &self.on_failure)
         };
         let applied = steps.apply(rules, regular, |object| self.awaits(catalog, object));
-        steps.run_hooks("post-install hooks", after);
+        steps.run_hooks("post-install hooks", post_install);
         steps.assembly.graph.follow(applied, events.applied);
         steps.assembly.graph.follow(steps.last, events.ready);
-        (steps.last, steps.placed)
+        Installed {
+            done: steps.last,
+            objects: steps.placed,
+        }
     }
 
     fn awaits(&self, catalog: &Catalog, object: &Object) -> bool {
@@ -194,48 +206,53 @@ impl Steps<'_> {
         events.applied
     }
 
-    fn store_record(&mut self) {
-        let Install {
-            phase,
-            cluster,
-            namespace,
-            storage_namespace,
-            span,
-            ..
-        } = self.install;
-        if self.install.create_namespace && !namespace.is_empty() {
+    fn create_namespace(&mut self) {
+        let install = self.install;
+        if install.create_namespace && !install.namespace.is_empty() {
             let created = self.next_event();
+            let namespace = Resource::namespace(&install.namespace);
             self.assembly
-                .provide(*cluster, Resource::namespace(namespace), created, *span);
-        }
-        if !storage_namespace.is_empty() && !is_unknown(storage_namespace) {
-            let (attempt, stored) = (self.last, self.next_event());
-            let resource = self
-                .assembly
-                .resource(*cluster, Resource::namespace(storage_namespace));
-            let need = Need::new(
-                *phase,
-                resource,
-                attempt,
-                stored,
-                self.install.on_early_failure.clone(),
-                *span,
-            );
-            self.assembly
-                .graph
-                .insert_need(need.by("Helm's record of the release"));
+                .provide(install.cluster, namespace, created, install.span);
         }
     }
 
-    /// Hooks run one at a time, and Helm always waits for those that run to completion.
+    /// The record is an object in the storage namespace, so that must exist.
+    fn store_record(&mut self) {
+        let install = self.install;
+        if install.storage_namespace.is_empty() || is_unknown(&install.storage_namespace) {
+            return;
+        }
+        let attempt = self.last;
+        let stored = self.next_event();
+        let namespace = Resource::namespace(&install.storage_namespace);
+        let resource = self.assembly.resource(install.cluster, namespace);
+        let retry_policy = install.on_early_failure.clone();
+        let need = Need::new(
+            install.phase,
+            resource,
+            attempt,
+            stored,
+            retry_policy,
+            install.span,
+        );
+        self.assembly
+            .graph
+            .insert_need(need.by("Helm's record of the release"));
+    }
+
+    /// Follows `execHook` in Helm's `pkg/action/hooks.go`: hooks run one at a time, and Helm always waits
+    /// for those that run to completion. The others hold nothing up, so they share a step with the next.
     fn run_hooks(&mut self, label: &'static str, hooks: Vec<Object>) {
-        let completes = |hook: &Object| hook.is("batch", "Job") || hook.is("", "Pod");
-        for batch in hooks.split_inclusive(completes) {
+        for batch in hooks.split_inclusive(runs_to_completion) {
             self.apply(
                 self.install.rules(label, &self.install.on_failure),
                 batch.to_vec(),
-                completes,
+                runs_to_completion,
             );
         }
     }
+}
+
+fn runs_to_completion(hook: &Object) -> bool {
+    hook.is("batch", "Job") || hook.is("", "Pod")
 }

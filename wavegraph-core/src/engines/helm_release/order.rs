@@ -1,4 +1,7 @@
 //! Which part of an install each object belongs to, and in what order.
+//!
+//! It follows two files in Helm's `pkg/release/v1/util`: `manifest_sorter.go` tells hooks from other
+//! objects and reads their weights, and `kind_sorter.go` has the order of kinds.
 
 use wavegraph_source::manifest::{Delivery, Object, install_rank};
 
@@ -16,11 +19,9 @@ const ADDED_IN_HELM_4: [&str; 2] = [
 pub(super) struct Parts {
     /// The files of `crds/`.
     pub(super) crds: Vec<Object>,
-    /// The pre-install hooks.
-    pub(super) before: Vec<Object>,
+    pub(super) pre_install: Vec<Object>,
     pub(super) regular: Vec<Object>,
-    /// The post-install hooks.
-    pub(super) after: Vec<Object>,
+    pub(super) post_install: Vec<Object>,
 }
 
 impl Parts {
@@ -36,15 +37,15 @@ impl Parts {
             } else {
                 // One hook may run at both moments.
                 if runs_at(&object, "pre-install") {
-                    parts.before.push(object.clone());
+                    parts.pre_install.push(object.clone());
                 }
                 if runs_at(&object, "post-install") {
-                    parts.after.push(object);
+                    parts.post_install.push(object);
                 }
             }
         }
         // The sort is stable, so hooks of one weight and name stay in the order of their kinds.
-        for hooks in [&mut parts.before, &mut parts.after] {
+        for hooks in [&mut parts.pre_install, &mut parts.post_install] {
             hooks.sort_by(|a, b| (weight(a), a.name()).cmp(&(weight(b), b.name())));
         }
         parts
@@ -128,9 +129,13 @@ mod tests {
         ];
         let parts = Parts::of(objects, true);
         assert_eq!(
-            parts.before.iter().map(Object::name).collect::<Vec<_>>(),
+            parts
+                .pre_install
+                .iter()
+                .map(Object::name)
+                .collect::<Vec<_>>(),
             ["z", "b", "c"]
         );
-        assert_eq!((parts.regular.len(), parts.after.len()), (0, 1));
+        assert_eq!((parts.regular.len(), parts.post_install.len()), (0, 1));
     }
 }

@@ -131,8 +131,8 @@ fn add_release(
     let after = assembly.accept(phase, release.applied_by_hooks(context, &AFTER_INSTALL));
     let start = assembly.graph.add_event(phase);
     kubectl_apply(assembly, &install, events.started, before, start);
-    let (installed, _) = install.run_after(context.catalog(), assembly, start, objects);
-    kubectl_apply(assembly, &install, installed, after, events.ready);
+    let installed = install.run_after(context.catalog(), assembly, start, objects);
+    kubectl_apply(assembly, &install, installed.done, after, events.ready);
     phase
 }
 

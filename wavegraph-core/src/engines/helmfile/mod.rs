@@ -35,9 +35,13 @@ pub(crate) struct HelmfileRelease {
 }
 
 impl HelmfileRelease {
+    fn spec(&self) -> model::ReleaseSpec<'_> {
+        model::ReleaseSpec::of(&self.entry)
+    }
+
     /// Whether it installs one of the charts that tell Flux where to read.
     fn points_flux(&self) -> bool {
-        [self.name.as_str(), self.entry.field("chart").str()]
+        [self.name.as_str(), self.spec().chart().str()]
             .iter()
             .any(|name| name.contains("flux-instance") || name.contains("flux2-sync"))
     }

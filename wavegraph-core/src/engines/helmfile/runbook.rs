@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_graph::PhaseKind;
 use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_render::kustomize;
-use wavegraph_source::path;
+use wavegraph_source::{Sources, path};
 
 use super::{Helmfile, HelmfileRelease};
 use crate::engines::Placed;
@@ -55,10 +55,11 @@ impl Teardown for Helmfile {
     fn take_down(&self, writer: &teardown::Writer<'_>, phase: PhaseIndex) -> Option<Action> {
         let site = writer.site;
         let release = self.release_of(phase).filter(|_| writer.goes(phase))?;
+        let mut selector = format!("name={}", release.name);
         // helmfile gives a release that names no namespace an empty label, which no selector matches.
-        let is_written = release.entry.field("namespace").non_empty().is_some();
-        let namespace = is_written.then(|| format!(",namespace={}", release.namespace));
-        let selector = format!("name={}{}", release.name, namespace.unwrap_or_default());
+        if release.spec().namespace().non_empty().is_some() {
+            selector += &format!(",namespace={}", release.namespace);
+        }
         let command = sh!("{} --selector={} destroy", helmfile(release), selector);
         let text = format!("Uninstall `{}`.", site.name(phase));
         let uninstall = site.instruct(
@@ -86,7 +87,7 @@ impl Teardown for Helmfile {
     }
 
     fn chart(&self, phase: PhaseIndex) -> Option<&str> {
-        self.release_of(phase)?.entry.field("chart").non_empty()
+        self.release_of(phase)?.spec().chart().non_empty()
     }
 }
 
@@ -106,77 +107,93 @@ fn run_helmfile(
     let site = writer.site;
     let cluster = site.cluster(group[0])?;
     let names = site.names(group, usize::MAX);
-    let mut instructions = Vec::from_iter(seed(writer, cluster, &release.file));
+    let mut instructions = Vec::from_iter(apply_manifests_beside(writer, cluster, &release.file));
     instructions.extend(writer.restore(cluster));
-    let (title, text, command) = if release.crds_only {
+    let title;
+    let text;
+    let command;
+    if release.crds_only {
         let crds = sh!("yq {}", r#"select(.kind == "CustomResourceDefinition")"#);
         let apply = sh!("kubectl apply --server-side --force-conflicts --filename=-");
-        let command = sh!(
+        title = format!("Apply the CRDs of `{}`", release.file);
+        text = format!("Apply the CRDs of {names}, without the releases.");
+        command = sh!(
             "{} template --quiet --include-crds | {} | {}",
             helmfile(release),
             crds,
             apply
         );
-        (
-            "Apply the CRDs of",
-            format!("Apply the CRDs of {names}, without the releases."),
-            command,
-        )
     } else {
-        let text = format!(
+        title = format!("Sync `{}`", release.file);
+        text = format!(
             "Install {names}. helmfile orders them, runs their hooks, and ends when they are installed."
         );
-        ("Sync", text, sh!("{} sync", helmfile(release)))
-    };
+        command = sh!("{} sync", helmfile(release));
+    }
     instructions.push(site.instruct(cluster, InstructionKind::Apply, text, [command]));
-    Some((format!("{title} `{}`", release.file), instructions))
+    Some((title, instructions))
 }
 
 /// Asks for the manifests that lie beside a bootstrap helmfile and that no phase applies. They
 /// most often hold the first Secrets, as templates that only the owners' own tool can fill.
-fn seed(writer: &mut Writer<'_>, cluster: ClusterId, helmfile: &str) -> Option<Instruction> {
-    let sources = writer.site.analysis.sources();
+fn apply_manifests_beside(
+    writer: &mut Writer<'_>,
+    cluster: ClusterId,
+    helmfile: &str,
+) -> Option<Instruction> {
     let top = path::ancestors(helmfile)
         .skip(1)
         .find(|directory| path::file_name(directory) == "bootstrap")?;
-    if !writer.is_first_in("seed", cluster) {
+    if !writer.is_first_in("apply the manifests beside a helmfile", cluster) {
         return None;
     }
-    let objects = writer.site.analysis.assembly.objects();
-    let files: FxHashSet<_> = objects
-        .filter_map(|(_, placed)| sources.file_of(placed.object.span()))
-        .map(|it| it.path.clone())
-        .collect();
-    let mut places: Vec<String> = Vec::new();
+    let places = unapplied_manifests(writer.site, top);
+    if places.is_empty() {
+        return None;
+    }
+    Some(InstructionKind::ByHand.says(format!(
+        "apply {}, which lie beside the helmfile and which no engine applies. Fill in any templates first.",
+        prose::names(&places)
+    )))
+}
+
+/// The manifests under `top` that no phase applies. A directory with a kustomization stands for all
+/// that it holds.
+fn unapplied_manifests(site: &RunbookContext<'_>, top: &str) -> Vec<String> {
+    let sources = site.analysis.sources();
+    let mut applied = FxHashSet::default();
+    for (_, placed) in site.analysis.assembly.objects() {
+        if let Some(file) = sources.file_of(placed.object.span()) {
+            applied.insert(file.path.clone());
+        }
+    }
     let mut candidates = sources.all_files().to_vec();
-    candidates.retain(|file| path::within(top, file).is_some());
+    candidates.retain(|file| path::within(top, file).is_some() && !applied.contains(file));
+    // Outer files go first, so that their directory covers the inner ones.
     candidates.sort_by_key(|file| file.matches('/').count());
-    for file in candidates
-        .iter()
-        .filter(|file| !files.contains(*file) && !file.contains("helmfile"))
-    {
-        let is_manifest = sources
-            .file(file)
-            .is_ok_and(|file| file.text.lines().any(|line| line.starts_with("kind: ")));
+
+    let mut places: Vec<String> = Vec::new();
+    for file in &candidates {
         let is_covered = places
             .iter()
             .any(|place| path::within(place, file).is_some());
-        if is_manifest
-            && !is_covered
-            && !file.contains("/components/")
-            && path::extension(file) != "md"
-        {
-            let has_index = kustomize::file_in(sources, path::parent(file)).is_some();
-            places.push(if has_index {
-                path::parent(file).to_owned()
-            } else {
-                file.clone()
-            });
+        if is_covered || !is_standalone_manifest(sources, file) {
+            continue;
+        }
+        let directory = path::parent(file);
+        match kustomize::file_in(sources, directory) {
+            Some(_) => places.push(directory.to_owned()),
+            None => places.push(file.clone()),
         }
     }
-    let text = format!(
-        "apply {}, which lie beside the helmfile and which no engine applies. Fill in any templates first.",
-        prose::names(&places)
-    );
-    (!places.is_empty()).then(|| InstructionKind::ByHand.says(text))
+    places
+}
+
+/// Goes by the text, since a template need not be valid YAML.
+fn is_standalone_manifest(sources: &Sources, file: &str) -> bool {
+    if file.contains("helmfile") || file.contains("/components/") || path::extension(file) == "md" {
+        return false;
+    }
+    let file = sources.file(file);
+    file.is_ok_and(|file| file.text.lines().any(|line| line.starts_with("kind: ")))
 }

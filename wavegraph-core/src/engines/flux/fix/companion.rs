@@ -1,4 +1,6 @@
 //! A new Kustomization beside an existing one, with a directory beside its directory.
+//!
+//! The new one is called the companion. The existing one, whose settings it copies, is the original.
 
 use serde_json::{Value as Json, json};
 use wavegraph_graph::PhaseKind;
@@ -6,17 +8,18 @@ use wavegraph_render::kustomize;
 use wavegraph_source::{Node, ReadError, path};
 
 use super::timing::{RETRY_INTERVAL, TIMEOUT, checks_for_long, retries_slowly};
-use super::written::{agrees, can_be_copied, document_of, span_of, to_json};
+use super::written::{agrees, can_be_copied, document_of, span_of};
 use crate::analysis::Analysis;
 use crate::edit::to_yaml;
+use crate::engines::flux::model::{ObjectHeader, UnitSpec};
 use crate::engines::flux::{Flux, Unit};
 use crate::fix::Proposal;
 
-/// Which keys of its model's spec a companion takes over.
+/// Which keys of its original's spec a companion takes over.
 pub(super) type Inherits = fn(&str) -> bool;
 
-/// What the model's parents patch in may reach the companion by the same patches, or not at all.
-/// Only a trial can tell which.
+/// Which settings of the original are copied. The patches that change the original may reach the companion
+/// too, or may not, and only a trial can tell. So both ways are tried in turn.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Copying {
     AsWritten,
@@ -28,7 +31,7 @@ impl Copying {
 }
 
 pub(super) struct Companion<'a> {
-    model: &'a Unit,
+    original: &'a Unit,
     inherits: Inherits,
     copying: Copying,
     /// Its name once rendered.
@@ -41,63 +44,61 @@ impl<'a> Companion<'a> {
     /// The error says why there can be none.
     pub(super) fn of(
         analysis: &Analysis,
-        model: &'a Unit,
+        original: &'a Unit,
         suffix: &str,
         inherits: Inherits,
         copying: Copying,
     ) -> Result<Companion<'a>, &'static str> {
-        let written = document_of(analysis, &model.object)
-            .filter(|_| model.placed.is_some() && model.kind == PhaseKind::Kustomization);
-        let written =
-            written.ok_or("the Kustomization that applies it is a root, or is generated")?;
-        let directory = directory_beside(analysis, model, suffix)?;
-        let copy = |section: &str, key: &str| {
-            let (own, effective) = (
-                written.field(section).field(key),
-                model.object.node.field(section).field(key),
-            );
-            setting(analysis, own, effective, copying)
-        };
+        let is_editable = original.placed.is_some() && original.kind == PhaseKind::Kustomization;
+        let document = document_of(analysis, &original.object)
+            .filter(|_| is_editable)
+            .ok_or("the Kustomization that applies it is a root, or is generated")?;
+        let written = ObjectHeader::of(&document);
+        let rendered = ObjectHeader::of(&original.object.node);
+        let directory = directory_beside(analysis, original, suffix)?;
 
-        let mut metadata =
-            json!({"name": format!("{}-{suffix}", written.at("metadata.name").str())});
-        if let Some(namespace) = written.field("metadata").get("namespace") {
-            metadata["namespace"] = to_json(namespace);
+        let mut metadata = json!({"name": format!("{}-{suffix}", written.name())});
+        if let Some(namespace) = written.namespace() {
+            metadata["namespace"] = json!(namespace);
         }
-        for key in ["labels", "annotations"] {
-            if let Some(value) = copy("metadata", key)? {
-                metadata[key] = value;
-            }
+        if let Some(labels) = setting(analysis, written.labels(), rendered.labels(), copying)? {
+            metadata["labels"] = labels;
         }
-        let own_path = written
-            .at("spec.path")
-            .non_empty()
-            .unwrap_or(model.spec().field("path").str());
+        if let Some(annotations) = setting(
+            analysis,
+            written.annotations(),
+            rendered.annotations(),
+            copying,
+        )? {
+            metadata["annotations"] = annotations;
+        }
+
+        let written_path = UnitSpec::of(written.spec()).path().non_empty();
+        let own_path = written_path.unwrap_or(original.common().path().str());
         let mut spec = json!({"path": format!("{}-{suffix}", own_path.trim_end_matches('/'))});
-        for entry in model
-            .spec()
-            .entries()
-            .iter()
-            .filter(|entry| inherits(&entry.key))
-        {
-            if let Some(value) = copy("spec", &entry.key)? {
-                spec[entry.key.as_str()] = value;
+        for entry in original.spec().entries() {
+            let key = entry.key.as_str();
+            if inherits(key)
+                && let Some(value) =
+                    setting(analysis, written.spec().field(key), &entry.value, copying)?
+            {
+                spec[key] = value;
             }
         }
-        // Others will wait for it.
-        if retries_slowly(model) {
+        // Others will wait for the companion, so one failure must not hold them up for long.
+        if retries_slowly(original) {
             spec["retryInterval"] = json!(RETRY_INTERVAL);
         }
-        if checks_for_long(model) {
+        if checks_for_long(original) {
             spec["timeout"] = json!(TIMEOUT);
         }
-        let api_version = model.object.api_version();
+        let api_version = original.object.api_version();
         let document = json!({"apiVersion": api_version, "kind": "Kustomization", "metadata": metadata, "spec": spec});
         Ok(Companion {
-            model,
+            original,
             inherits,
             copying,
-            name: format!("{}-{suffix}", model.name()),
+            name: format!("{}-{suffix}", original.name()),
             directory,
             document,
         })
@@ -110,30 +111,32 @@ impl<'a> Companion<'a> {
         mut summary: String,
         files: &[String],
     ) {
-        let (model, text) = (self.model, to_yaml(&self.document));
+        let original = self.original;
+        let text = to_yaml(&self.document);
         let index = to_yaml(
             &json!({"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization", "resources": files}),
         );
         let index_file = path::child(&self.directory, "kustomization.yaml");
         if self.copying == Copying::AsPatched {
-            summary += &format!(", with the settings that patches give {}", model.name());
+            summary += &format!(", with the settings that patches give {}", original.name());
         }
-        proposal.act(summary, span_of(model), move |editor| {
-            editor.add_document_after(&model.object.node, &text)?;
+        proposal.act(summary, span_of(original), move |editor| {
+            editor.add_document_after(&original.object.node, &text)?;
             editor.create(&index_file, index.clone())
         });
-        let (name, inherits) = (self.name.clone(), self.inherits);
+        let name = self.name.clone();
+        let inherits = self.inherits;
         proposal
-            .require(move |after| has_its_models_settings(after, &name, model.name(), inherits));
+            .require(move |after| has_original_settings(after, &name, original.name(), inherits));
     }
 }
 
 fn directory_beside(
     analysis: &Analysis,
-    model: &Unit,
+    original: &Unit,
     suffix: &str,
 ) -> Result<String, &'static str> {
-    let beside = model
+    let beside = original
         .directory
         .as_ref()
         .filter(|directory| !directory.is_empty() && path::top(directory).is_empty());
@@ -152,7 +155,7 @@ fn directory_beside(
     Ok(directory)
 }
 
-/// What to write for one of the model's settings, given its text and its value once rendered.
+/// What to write for one of the original's settings, given its text and its value once rendered.
 fn setting(
     analysis: &Analysis,
     written: &Node,
@@ -166,63 +169,62 @@ fn setting(
         );
     }
     let value = if is_patched { effective } else { written };
-    Ok((!value.is_null()).then(|| to_json(value)))
+    Ok((!value.is_null()).then(|| json!(value)))
 }
 
-/// Holds in every cluster that reads the file, each with its own patches.
-fn has_its_models_settings(
+/// Checks, after the edit, that the companion has the settings of the original. Each cluster that reads
+/// the file is checked, since each has its own patches.
+fn has_original_settings(
     after: &Analysis,
     name: &str,
-    model: &str,
+    original: &str,
     inherits: Inherits,
 ) -> Result<(), String> {
-    let kustomizations = || {
-        after
-            .engine::<Flux>()
-            .units
-            .iter()
-            .filter(|unit| unit.kind == PhaseKind::Kustomization)
-    };
-    for new in kustomizations().filter(|unit| unit.name() == name) {
-        let is_model = |unit: &&Unit| {
-            unit.name() == model && (unit.cluster, &unit.namespace) == (new.cluster, &new.namespace)
-        };
-        let Some(old) = kustomizations().find(is_model) else {
+    let units = &after.engine::<Flux>().units;
+    for new in units
+        .of_kind(PhaseKind::Kustomization)
+        .filter(|unit| unit.name() == name)
+    {
+        let old = units.of_kind(PhaseKind::Kustomization).find(|unit| {
+            unit.name() == original
+                && unit.cluster == new.cluster
+                && unit.namespace == new.namespace
+        });
+        let Some(old) = old else {
             continue;
         };
-        let keys = old
-            .spec()
-            .entries()
-            .iter()
-            .chain(new.spec().entries())
-            .map(|entry| entry.key.as_str());
-        // The companion may have shorter waits than its model.
-        let mut compared =
-            keys.filter(|key| inherits(key) && !matches!(*key, "retryInterval" | "timeout"));
-        if let Some(key) = compared.find(|key| old.spec().field(key) != new.spec().field(key)) {
-            return Err(format!(
-                "patches would leave {name} with another `{key}` than {model} has"
-            ));
+        for entry in old.spec().entries().iter().chain(new.spec().entries()) {
+            let key = entry.key.as_str();
+            // The companion may have shorter waits than the original.
+            let must_match = inherits(key) && !matches!(key, "retryInterval" | "timeout");
+            if must_match && old.spec().field(key) != new.spec().field(key) {
+                return Err(format!(
+                    "patches would leave {name} with another `{key}` than {original} has"
+                ));
+            }
         }
         // A label may choose the controller, as `sharding.fluxcd.io/key` does.
-        if old.object.metadata().field("labels") != new.object.metadata().field("labels") {
+        if ObjectHeader::of(&old.object.node).labels()
+            != ObjectHeader::of(&new.object.node).labels()
+        {
             return Err(format!(
-                "patches would leave {name} with other labels than {model} has"
+                "patches would leave {name} with other labels than {original} has"
             ));
         }
     }
     Ok(())
 }
 
-/// Whether some Kustomization takes everything in the directories around this one.
+/// Whether some Kustomization would apply this directory unasked. Flux takes every manifest below a
+/// path that has no kustomization file.
 fn is_scanned(analysis: &Analysis, directory: &str) -> bool {
     let outward = path::ancestors(path::parent(directory));
-    let open: Vec<_> = outward
+    let without_index: Vec<_> = outward
         .take_while(|outer| kustomize::file_in(analysis.sources(), outer).is_none())
         .collect();
     analysis.engine::<Flux>().units.iter().any(|unit| {
         unit.directory
             .as_deref()
-            .is_some_and(|scanned| open.contains(&scanned))
+            .is_some_and(|scanned| without_index.contains(&scanned))
     })
 }

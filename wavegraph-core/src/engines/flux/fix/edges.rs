@@ -1,25 +1,27 @@
-//! The fewest `dependsOn` entries that order late needs, each between two units of one kind.
+//! Orders late needs with few `dependsOn` entries, each between two units of one kind.
+//!
+//! This is a greedy construction of a transitive reduction. The needs of early consumers go first, and
+//! each consumer takes its latest provider first. A need gets an edge only if the edges so far do not
+//! order it already, so one edge covers many needs. Of the edges that would do, it takes the one with
+//! the fewest edits that closes no cycle.
 
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
-use serde_json::json;
 use wavegraph_graph::events::{EventId, Need, PhaseIndex, Provision};
 use wavegraph_graph::verdicts::NeedStatus;
 use wavegraph_graph::waits::Precedence;
 use wavegraph_graph::{PhaseKind, ResourceKind};
 use wavegraph_render::substitute::is_unknown;
-use wavegraph_source::{Node, Span};
+use wavegraph_source::Span;
 
 use super::timing::retry_sooner;
 use super::written::{add_dependency, add_health_check, depends_on, is_its_own, span_of};
 use super::{parent_of, unit_of};
 use crate::analysis::Analysis;
 use crate::check::Fault;
-use crate::check::rules::missing_provider;
 use crate::engines::Placed;
-use crate::engines::flux::{Flux, Unit, reports_health};
-use crate::engines::tofu_controller::TofuController;
+use crate::engines::flux::{Unit, reports_health};
 use crate::fix::{Proposal, Round};
 
 /// `waiter` depends on `target`, which is ready only once the provider is.
@@ -28,46 +30,72 @@ struct Edge<'a> {
     target: &'a Unit,
     is_new: bool,
     /// The health checks to add, from the provider up to `target`.
-    checks: Vec<(&'a Unit, &'a Placed)>,
+    checks: Vec<HealthCheck<'a>>,
+}
+
+/// `unit` is to be ready only once one of its objects is healthy.
+#[derive(Clone, Copy)]
+struct HealthCheck<'a> {
+    unit: &'a Unit,
+    checked: &'a Placed,
+}
+
+/// A new entry in `dependsOn` or `healthChecks`.
+#[derive(PartialEq, Eq, Hash)]
+struct Edit<'a> {
+    /// The document that gets it.
+    document: Span,
+    /// The name that it refers to.
+    name: &'a str,
 }
 
 impl<'a> Edge<'a> {
+    /// The pairs of events that it puts in order, the earlier one first.
     fn gates(&self, analysis: &Analysis) -> Vec<(EventId, EventId)> {
-        let events = |unit: &Unit| analysis.graph().events(unit.phase);
-        let checks = self
-            .checks
-            .iter()
-            .map(|(unit, checked)| (checked.ready, events(unit).ready));
-        checks
-            .chain(
-                self.is_new
-                    .then(|| (events(self.target).ready, events(self.waiter).started)),
-            )
-            .collect()
+        let graph = analysis.graph();
+        let mut gates = Vec::new();
+        for check in &self.checks {
+            gates.push((check.checked.ready, graph.events(check.unit.phase).ready));
+        }
+        if self.is_new {
+            gates.push((
+                graph.events(self.target.phase).ready,
+                graph.events(self.waiter.phase).started,
+            ));
+        }
+        gates
     }
 
     fn cost(&self) -> usize {
         self.checks.len() + usize::from(self.is_new)
     }
 
-    /// Each edit as a place in a file and what goes there.
-    fn edits(&self) -> impl Iterator<Item = (Span, &'a str)> {
-        let checks = self
-            .checks
-            .iter()
-            .map(|(unit, checked)| (unit.object.node.span, checked.object.name()));
-        checks.chain(
-            self.is_new
-                .then(|| (self.waiter.object.node.span, self.target.name())),
-        )
+    fn edits(&self) -> Vec<Edit<'a>> {
+        let mut edits = Vec::new();
+        for check in &self.checks {
+            edits.push(Edit {
+                document: check.unit.object.node.span,
+                name: check.checked.object.name(),
+            });
+        }
+        if self.is_new {
+            edits.push(Edit {
+                document: self.waiter.object.node.span,
+                name: self.target.name(),
+            });
+        }
+        edits
     }
 
     /// All that the waiter would then wait for.
     fn awaited(&self, analysis: &Analysis) -> Vec<EventId> {
-        let checked = self.checks.iter().map(|(_, checked)| checked.ready);
-        checked
-            .chain([analysis.graph().events(self.target.phase).ready])
-            .collect()
+        let mut awaited: Vec<_> = self
+            .checks
+            .iter()
+            .map(|check| check.checked.ready)
+            .collect();
+        awaited.push(analysis.graph().events(self.target.phase).ready);
+        awaited
     }
 
     /// `slow` are the phases that would keep the waiter waiting for long after one failure.
@@ -81,7 +109,7 @@ impl<'a> Edge<'a> {
                 &self.target.namespace,
             );
         }
-        for (unit, checked) in &self.checks {
+        for &HealthCheck { unit, checked } in &self.checks {
             add_health_check(
                 &mut proposal,
                 analysis,
@@ -97,51 +125,67 @@ impl<'a> Edge<'a> {
     }
 }
 
-struct Planner<'a> {
-    analysis: &'a Analysis,
-    /// With the edges chosen so far.
-    precedence: Precedence,
-    edits: FxHashSet<(Span, &'a str)>,
+/// A need that nothing puts after its provider.
+struct LateNeed<'a> {
+    need: &'a Need,
+    /// The index of the fault that reports it.
+    fault: usize,
 }
 
-/// Early consumers go first, and each takes its latest provider first, so that one edge covers many needs.
 pub(super) fn offer_all<'a>(round: &mut Round<'a, '_>, faults: &[(usize, &'a Fault)]) {
-    let (analysis, graph) = (round.analysis, round.analysis.graph());
-    let waves = analysis.waits().planned().wave_of;
-    let needs = faults
-        .iter()
-        .flat_map(|&(index, fault)| fault.need_ids.iter().map(move |&need| (index, need)));
-    let needs =
-        needs.filter(|&(_, need)| analysis.verdicts().status(need) == NeedStatus::Unordered);
-    let mut needs: Vec<_> = needs
-        .map(|(index, need)| (index, graph.need(need)))
-        .collect();
-    needs.sort_by_key(|(_, need)| {
-        let provided = graph
-            .provisions(need.resource)
-            .iter()
-            .map(|given| waves[graph.phase_of(given.event).index()])
-            .min();
-        (waves[need.phase.index()], Reverse(provided))
-    });
+    let analysis = round.analysis;
     let mut planner = Planner {
         analysis,
         precedence: analysis.waits().precedence(),
         edits: FxHashSet::default(),
     };
-    for (index, need) in needs {
-        let provisions = graph.provisions(need.resource);
-        if !provisions.iter().any(|given| {
+    for LateNeed { need, fault } in late_needs(analysis, faults) {
+        let provisions = analysis.graph().provisions(need.resource);
+        let is_ordered = provisions.iter().any(|given| {
             planner
                 .precedence
                 .precedes(given.event, need.attempt, Some(need.phase))
-        }) {
-            planner.order(round, index, need, provisions);
+        });
+        if !is_ordered {
+            planner.order(round, fault, need, provisions);
         }
     }
 }
 
+/// The faults' unordered needs, by the consumer's wave, and within it the latest provider first.
+fn late_needs<'a>(analysis: &'a Analysis, faults: &[(usize, &Fault)]) -> Vec<LateNeed<'a>> {
+    let graph = analysis.graph();
+    let mut needs = Vec::new();
+    for &(index, fault) in faults {
+        for &id in &fault.need_ids {
+            if analysis.verdicts().status(id) == NeedStatus::Unordered {
+                needs.push(LateNeed {
+                    need: graph.need(id),
+                    fault: index,
+                });
+            }
+        }
+    }
+    let waves = analysis.waits().planned().wave_of;
+    needs.sort_by_key(|late| {
+        let provisions = graph.provisions(late.need.resource).iter();
+        let first_provided = provisions
+            .map(|given| waves[graph.phase_of(given.event).index()])
+            .min();
+        (waves[late.need.phase.index()], Reverse(first_provided))
+    });
+    needs
+}
+
+struct Planner<'a> {
+    analysis: &'a Analysis,
+    /// The order of events, with the edges chosen so far.
+    precedence: Precedence,
+    edits: FxHashSet<Edit<'a>>,
+}
+
 impl<'a> Planner<'a> {
+    /// Offers the cheapest edge that puts a provision before the need, or explains why there is none.
     fn order(
         &mut self,
         round: &mut Round<'a, '_>,
@@ -149,28 +193,29 @@ impl<'a> Planner<'a> {
         need: &Need,
         provisions: &[Provision],
     ) {
-        // Unread content that may hold a CRD is no ground for an edge.
-        let is_kind = self.analysis.graph().resource(need.resource).kind() == ResourceKind::Api;
-        let certain = provisions
-            .iter()
-            .filter(|given| !is_kind || given.object.is_some());
-        let mut edges: Vec<_> = certain
-            .flat_map(|given| self.edges(need, given.event))
-            .collect();
+        let resource = self.analysis.graph().resource(need.resource);
+        let mut edges = Vec::new();
+        for given in provisions {
+            // Unread content that may hold a CRD is no ground for an edge.
+            let is_guess = resource.kind() == ResourceKind::Api && given.object.is_none();
+            if !is_guess {
+                edges.extend(self.edges(need, given.event));
+            }
+        }
         edges.sort_by_key(Edge::cost);
         let mut obstacle =
             "Flux has no dependsOn between these two, nor between any that create them";
         for edge in edges {
             // Clusters may share the file, and then one edit serves them all.
-            if edge.edits().any(|edit| self.edits.contains(&edit)) {
+            if edge.edits().iter().any(|edit| self.edits.contains(edit)) {
                 return;
             }
             let gates = edge.gates(self.analysis);
             self.precedence.add(&gates);
-            if gates
+            let closes_cycle = gates
                 .iter()
-                .any(|&(before, after)| self.precedence.precedes(after, before, None))
-            {
+                .any(|&(before, after)| self.precedence.precedes(after, before, None));
+            if closes_cycle {
                 obstacle = "each would then wait for the other";
             } else if self.offer(round, fault, &edge) {
                 self.edits.extend(edge.edits());
@@ -178,17 +223,15 @@ impl<'a> Planner<'a> {
             }
             self.precedence.undo(&gates);
         }
-        let (name, resource) = (
-            self.analysis.name(need.phase),
-            self.analysis.graph().resource(need.resource),
-        );
+        let name = self.analysis.name(need.phase);
         let summary = format!(
             "apply {name} from a Kustomization of its own that waits for {resource}, or let it retry"
         );
         round.explain(vec![fault], summary, need.span, obstacle.to_owned());
     }
 
-    /// A trial would find a harmful wait too, but only at the cost of an analysis for each.
+    /// Offers the edge unless its wait would do harm. A trial would show that too, but costs a whole
+    /// analysis.
     fn offer(&self, round: &mut Round<'a, '_>, fault: usize, edge: &Edge<'a>) -> bool {
         match round
             .baseline
@@ -209,39 +252,34 @@ impl<'a> Planner<'a> {
     }
 
     /// Every legal edge that would put `provided` before the need, nearest first.
+    ///
+    /// An edge may lead from the consumer or any unit above it to the provider or any unit above that.
+    /// Each step up from the provider takes a health check, unless that unit waits already.
     fn edges(&self, need: &Need, provided: EventId) -> Vec<Edge<'a>> {
         let analysis = self.analysis;
-        let upward = |unit: Option<&'a Unit>| {
-            std::iter::successors(unit, move |unit| parent_of(analysis, unit))
-        };
         let mut edges = Vec::new();
-        let (mut checks, mut awaited) = (Vec::new(), provided);
-        for target in upward(unit_of(analysis, analysis.graph().phase_of(provided))) {
-            if target.spec().field("suspend").is_true() {
+        let mut checks = Vec::new();
+        let mut awaited = provided;
+        for target in unit_and_ancestors(analysis, analysis.graph().phase_of(provided)) {
+            if target.is_suspended() {
                 return Vec::new();
             }
             let ready = analysis.graph().events(target.phase).ready;
             if !self.precedence.precedes(awaited, ready, None) {
-                let Some(checked) = self.health_check(target, awaited) else {
+                let Some(checked) = self.object_to_check(target, awaited) else {
                     break;
                 };
-                checks.push((target, checked));
+                checks.push(HealthCheck {
+                    unit: target,
+                    checked,
+                });
             }
             awaited = ready;
-            for waiter in upward(unit_of(analysis, need.phase)) {
+            for waiter in unit_and_ancestors(analysis, need.phase) {
                 let is_new = !depends_on(waiter, target);
-                let is_legal = waiter.kind == target.kind
-                    && waiter.kind != PhaseKind::ResourceSet
-                    && waiter.cluster == target.cluster
-                    // tofu-controller refuses a reference to another namespace, unless told otherwise.
-                    && (waiter.kind != PhaseKind::Terraform || waiter.namespace == target.namespace);
-                let can_write = || {
-                    waiter.placed.is_some()
-                        && !is_unknown(target.name())
-                        && !is_unknown(&target.namespace)
-                        && is_its_own(analysis, waiter, "dependsOn")
-                };
-                if is_legal && waiter.phase != target.phase && (!is_new || can_write()) {
+                if may_depend_on(waiter, target)
+                    && (!is_new || can_write_dependency(analysis, waiter, target))
+                {
                     edges.push(Edge {
                         waiter,
                         target,
@@ -256,68 +294,50 @@ impl<'a> Planner<'a> {
     }
 
     /// The object of `unit` whose health implies `event`, if the unit can be told to check it.
-    fn health_check(&self, unit: &Unit, event: EventId) -> Option<&'a Placed> {
+    fn object_to_check(&self, unit: &Unit, event: EventId) -> Option<&'a Placed> {
         let analysis = self.analysis;
-        let can_check = unit.kind == PhaseKind::Kustomization
-            && unit.placed.is_some()
-            && !unit.spec().field("wait").is_true();
-        let objects = unit.objects.iter().map(|&id| analysis.assembly.object(id));
-        let mut checkable = objects.filter(|placed| {
+        // Flux ignores the `healthChecks` of a Kustomization that waits for everything.
+        if unit.kind != PhaseKind::Kustomization || unit.placed.is_none() || unit.common().waits() {
+            return None;
+        }
+        let mut objects = unit.objects.iter().map(|&id| analysis.assembly.object(id));
+        let checked = objects.find(|placed| {
             reports_health(analysis.context.catalog(), &placed.object, unit.spec())
                 && !is_unknown(placed.object.name())
                 && !is_unknown(&placed.namespace)
-        });
-        let implies_it = |placed: &&Placed| {
-            self.precedence
-                .precedes(event, placed.ready, Some(unit.phase))
-        };
-        checkable
-            .find(implies_it)
-            .filter(|_| can_check && is_its_own(analysis, unit, "healthChecks"))
+                && self
+                    .precedence
+                    .precedes(event, placed.ready, Some(unit.phase))
+        })?;
+        is_its_own(analysis, unit, "healthChecks").then_some(checked)
     }
 }
 
-/// A `dependsOn` entry without a namespace, whose only namesake lives in another.
-pub(super) fn name_the_namespace<'a>(
-    round: &mut Round<'a, '_>,
-    index: usize,
-    fault: &Fault,
-) -> bool {
-    let analysis = round.analysis;
-    let Some(unit) = fault
-        .phase
-        .and_then(|phase| unit_of(analysis, phase))
-        .filter(|_| fault.rule == missing_provider::RULE.id)
-    else {
+fn unit_and_ancestors(analysis: &Analysis, phase: PhaseIndex) -> impl Iterator<Item = &Unit> {
+    std::iter::successors(unit_of(analysis, phase), move |unit| {
+        parent_of(analysis, unit)
+    })
+}
+
+/// Whether the controller of `waiter` accepts `target` in its `dependsOn`.
+fn may_depend_on(waiter: &Unit, target: &Unit) -> bool {
+    if waiter.phase == target.phase
+        || waiter.kind != target.kind
+        || waiter.cluster != target.cluster
+    {
         return false;
-    };
-    let is_meant = |entry: &&Node| {
-        entry.field("name").span == fault.span && entry.field("namespace").is_null()
-    };
-    let Some(entry) = unit.spec().field("dependsOn").items().iter().find(is_meant) else {
-        return false;
-    };
-    let units = analysis
-        .engine::<Flux>()
-        .units
-        .iter()
-        .chain(analysis.engine::<TofuController>().units.iter());
-    let is_namesake = |other: &&Unit| {
-        (other.cluster, other.kind, other.name())
-            == (unit.cluster, unit.kind, entry.field("name").str())
-    };
-    let [target] = units.filter(is_namesake).collect::<Vec<_>>()[..] else {
-        return false;
-    };
-    let mut proposal = Proposal::mending([index]);
-    let summary = format!(
-        "point {}'s dependsOn at {} in {}",
-        unit.name(),
-        target.name(),
-        target.namespace
-    );
-    proposal.act(summary, fault.span.or(span_of(unit)), move |editor| {
-        editor.set(entry, &["namespace"], &json!(target.namespace))
-    });
-    super::offer_once(round, proposal)
+    }
+    match waiter.kind {
+        PhaseKind::ResourceSet => false,
+        // tofu-controller refuses a reference to another namespace, unless told otherwise.
+        PhaseKind::Terraform => waiter.namespace == target.namespace,
+        _ => true,
+    }
+}
+
+fn can_write_dependency(analysis: &Analysis, waiter: &Unit, target: &Unit) -> bool {
+    waiter.placed.is_some()
+        && !is_unknown(target.name())
+        && !is_unknown(&target.namespace)
+        && is_its_own(analysis, waiter, "dependsOn")
 }

@@ -2,20 +2,21 @@
 //! something, then a new Kustomization. No edge is ever removed.
 
 mod companion;
-mod crd_installer;
+mod dependency_namespace;
 mod edges;
-
 mod relocate;
 mod split_crds;
 mod timing;
 mod written;
 
-use wavegraph_graph::events::PhaseIndex;
+use wavegraph_graph::events::{Need, NeedId, PhaseIndex};
+use wavegraph_graph::verdicts::NeedStatus;
 use wavegraph_graph::{Outcome, PhaseKind};
 use wavegraph_source::Node;
 use wavegraph_source::manifest::{Object, RESOURCE_POLICY};
 
 use crate::analysis::Analysis;
+use crate::check::Fault;
 use crate::engines::flux::{Flux, PRUNE_KEY, Unit, phase_kind};
 use crate::engines::tofu_controller::TofuController;
 use crate::fix::renders::remove_at;
@@ -36,42 +37,61 @@ const HOW_TO_RESUME: &str = "On a cluster that has already stalled, a HelmReleas
 
 fn propose(round: &mut Round<'_, '_>) {
     let analysis = round.analysis;
-    let is_mine = |phase| unit_of(analysis, phase).is_some();
-    let faults: Vec<_> = round
-        .faults()
-        .filter(|(_, fault)| fault.phase.is_some_and(is_mine))
-        .collect();
-    let (blocked, late): (Vec<_>, Vec<_>) = faults
-        .into_iter()
-        .partition(|(_, fault)| fault.outcome == Outcome::Blocked);
-    let (first, taken) = (round.proposals.len(), round.taken());
+    let mut blocked = Vec::new();
+    let mut late = Vec::new();
+    for (index, fault) in round.faults() {
+        if unit_at_fault(analysis, fault).is_none() {
+            continue;
+        }
+        match fault.outcome {
+            Outcome::Blocked => blocked.push((index, fault)),
+            _ => late.push((index, fault)),
+        }
+    }
+    let first_new = round.proposals.len();
+    let taken_before = round.taken();
     for &(index, fault) in &blocked {
-        let _ = edges::name_the_namespace(round, index, fault)
-            || relocate::offer(round, &blocked, index, fault)
-            || split_crds::offer(round, index, fault)
-            || relocate::offer_elsewhere_on_loop(round, index, fault);
+        unblock(round, &blocked, index, fault);
     }
     if round.options.split_crds {
-        late.iter()
-            .for_each(|&(index, fault)| _ = split_crds::offer(round, index, fault));
+        for &(index, fault) in &late {
+            split_crds::offer(round, index, fault);
+        }
     }
-    // New phases change what edges are needed, so edges wait for them.
-    if round.taken() == taken && !late.is_empty() {
+    // New phases change what edges are needed, so edges are left to a round that adds none.
+    if round.taken() == taken_before && !late.is_empty() {
         edges::offer_all(round, &late);
     }
-    round.tell_how_to_resume(first, HOW_TO_RESUME);
-    if let Some(first) = round
-        .proposals
-        .get_mut(first)
-        .filter(|_| !analysis.config().roots.is_empty())
+    round.tell_how_to_resume(first_new, HOW_TO_RESUME);
+    if !analysis.config().roots.is_empty()
+        && let Some(proposal) = round.proposals.get_mut(first_new)
     {
-        first.notes.push(
-            "Only the named roots were checked; other clusters may share the edited files."
-                .to_owned(),
-        );
+        let note = "Only the named roots were checked; other clusters may share the edited files.";
+        proposal.notes.push(note.to_owned());
     }
 }
 
+/// Offers the remedies for one of the `blocked` faults, cheapest first, until one is taken.
+fn unblock<'a>(
+    round: &mut Round<'a, '_>,
+    blocked: &[(usize, &'a Fault)],
+    index: usize,
+    fault: &Fault,
+) {
+    if dependency_namespace::offer(round, index, fault) {
+        return;
+    }
+    if relocate::offer(round, blocked, index, fault) {
+        return;
+    }
+    if split_crds::offer(round, index, fault) {
+        return;
+    }
+    relocate::offer_elsewhere_on_cycle(round, index, fault);
+}
+
+/// Removes the fields that these fixes write, so that the rest of an object can be compared before and
+/// after them.
 fn remove_own_edits(object: &Object, node: &mut Node) {
     remove_at(node, &["metadata", "annotations", PRUNE_KEY]);
     if object.is_crd() {
@@ -100,9 +120,8 @@ fn remove_own_edits(object: &Object, node: &mut Node) {
 }
 
 fn is_ready_early(analysis: &Analysis, phase: PhaseIndex) -> bool {
-    unit_of(analysis, phase).is_some_and(|unit| {
-        unit.kind == PhaseKind::Kustomization && !unit.spec().field("wait").is_true()
-    })
+    unit_of(analysis, phase)
+        .is_some_and(|unit| unit.kind == PhaseKind::Kustomization && !unit.common().waits())
 }
 
 fn unit_of(analysis: &Analysis, phase: PhaseIndex) -> Option<&Unit> {
@@ -111,6 +130,33 @@ fn unit_of(analysis: &Analysis, phase: PhaseIndex) -> Option<&Unit> {
         .units
         .of(phase)
         .or_else(|| analysis.engine::<TofuController>().units.of(phase))
+}
+
+fn unit_at_fault<'a>(analysis: &'a Analysis, fault: &Fault) -> Option<&'a Unit> {
+    unit_of(analysis, fault.phase?)
+}
+
+/// Flux's units, and then tofu-controller's.
+fn all_units(analysis: &Analysis) -> impl Iterator<Item = &Unit> {
+    let terraform = analysis.engine::<TofuController>().units.iter();
+    analysis.engine::<Flux>().units.iter().chain(terraform)
+}
+
+/// The needs on the cycle that blocks the fault, if one does.
+fn needs_on_cycle<'a>(analysis: &'a Analysis, fault: &Fault) -> Option<&'a [NeedId]> {
+    match analysis.verdicts().status(*fault.need_ids.first()?) {
+        NeedStatus::Blocked(cycle) => Some(&analysis.verdicts().cycles[cycle].needs),
+        _ => None,
+    }
+}
+
+/// The needs whose status passes `test`.
+fn needs_where(analysis: &Analysis, test: fn(NeedStatus) -> bool) -> impl Iterator<Item = &Need> {
+    let graph = analysis.graph();
+    let ids = graph
+        .need_ids()
+        .filter(move |&id| test(analysis.verdicts().status(id)));
+    ids.map(|id| graph.need(id))
 }
 
 fn parent_of<'a>(analysis: &'a Analysis, unit: &Unit) -> Option<&'a Unit> {

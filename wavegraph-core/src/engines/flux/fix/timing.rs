@@ -9,6 +9,7 @@ use wavegraph_gotemplate::seconds_in;
 use wavegraph_graph::PhaseKind;
 use wavegraph_graph::verdicts::NeedStatus;
 
+use super::needs_where;
 use super::written::{is_its_own, span_of};
 use crate::analysis::Analysis;
 use crate::edit::Declined;
@@ -21,54 +22,53 @@ pub(super) const TIMEOUT: &str = "5m";
 
 const MINUTE: i64 = 60;
 
-/// `None` if it is not set. A duration that a variable hides counts as long.
-fn seconds(unit: &Unit, key: &str) -> Option<i64> {
-    unit.spec()
-        .field(key)
-        .non_empty()
-        .map(|text| seconds_in(text).unwrap_or(i64::MAX))
+/// Whether a duration is longer than so many minutes. One that a variable hides counts as long.
+fn exceeds(duration: &str, minutes: i64) -> bool {
+    seconds_in(duration).unwrap_or(i64::MAX) > minutes * MINUTE
 }
 
 /// A `retryInterval` that someone chose is respected up to five minutes.
 pub(super) fn retries_slowly(unit: &Unit) -> bool {
-    let is_slow = match seconds(unit, "retryInterval") {
-        Some(chosen) => chosen > 5 * MINUTE,
-        None => seconds(unit, "interval") > Some(MINUTE),
+    let spec = unit.kustomization();
+    let is_slow = match spec.own_retry_interval() {
+        Some(chosen) => exceeds(chosen, 5),
+        None => spec.interval().is_some_and(|interval| exceeds(interval, 1)),
     };
     unit.kind == PhaseKind::Kustomization && is_slow
 }
 
 /// Whether a failing health check would keep the next commit out for long.
 pub(super) fn checks_for_long(unit: &Unit) -> bool {
-    seconds(unit, "timeout").is_none() && seconds(unit, "interval") > Some(10 * MINUTE)
+    let spec = unit.kustomization();
+    spec.timeout().is_empty()
+        && spec
+            .interval()
+            .is_some_and(|interval| exceeds(interval, 10))
 }
 
 /// A slow Kustomization is a holdup if its first attempt may fail: on a health check, or on a late need.
 pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
-    let graph = analysis.graph();
-    let late = graph
-        .need_ids()
-        .filter(|&need| analysis.verdicts().status(need) == NeedStatus::Unordered);
-    let refused = late.map(|need| graph.need(need)).filter(|need| {
-        need.object
-            .is_none_or(|object| analysis.assembly.object(object).exists == need.holds)
-    });
-    let may_be_refused: FxHashSet<_> = refused.map(|need| need.phase).collect();
-    for unit in analysis
-        .engine::<Flux>()
-        .units
-        .iter()
-        .filter(|unit| retries_slowly(unit))
-    {
-        let checks = unit.spec().field("wait").is_true()
-            || !unit.spec().field("healthChecks").items().is_empty();
-        if checks || may_be_refused.contains(&unit.phase) {
+    let mut may_be_refused = FxHashSet::default();
+    for need in needs_where(analysis, |status| status == NeedStatus::Unordered) {
+        // A need that only keeps an applied object from becoming ready does not fail the apply.
+        let stops_the_apply = need
+            .object
+            .is_none_or(|object| analysis.assembly.object(object).exists == need.holds);
+        if stops_the_apply {
+            may_be_refused.insert(need.phase);
+        }
+    }
+    for unit in analysis.engine::<Flux>().units.iter() {
+        let checks_health =
+            unit.common().waits() || !unit.kustomization().health_checks().is_empty();
+        if retries_slowly(unit) && (checks_health || may_be_refused.contains(&unit.phase)) {
+            let ready = analysis.graph().events(unit.phase).ready;
             let clause = "which waits long after a failure; give it a short `retryInterval`";
             holdups.add_to_phase(
                 analysis,
                 unit.phase,
                 Nature::Slow(unit.phase),
-                graph.events(unit.phase).ready,
+                ready,
                 clause,
             );
         }
@@ -85,7 +85,8 @@ pub(super) fn retry_sooner<'a>(proposal: &mut Proposal<'a>, analysis: &Analysis,
         analysis,
         unit,
         summary,
-        ("retryInterval", RETRY_INTERVAL),
+        "retryInterval",
+        RETRY_INTERVAL,
     );
 }
 
@@ -100,7 +101,7 @@ pub(super) fn prepare_for_checks<'a>(
     }
     if checks_for_long(unit) {
         let summary = format!("end each health check of {} after {TIMEOUT}", unit.name());
-        set(proposal, analysis, unit, summary, ("timeout", TIMEOUT));
+        set(proposal, analysis, unit, summary, "timeout", TIMEOUT);
     }
 }
 
@@ -109,7 +110,8 @@ fn set<'a>(
     analysis: &Analysis,
     unit: &'a Unit,
     summary: String,
-    (key, value): (&'static str, &'static str),
+    key: &'static str,
+    value: &'static str,
 ) {
     let is_editable = unit.placed.is_some() && is_its_own(analysis, unit, key);
     proposal.act(summary, span_of(unit), move |editor| {

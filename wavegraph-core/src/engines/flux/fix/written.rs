@@ -1,29 +1,25 @@
 //! Objects as their files have them, and the edits that more than one remedy makes.
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Span};
 
+use super::all_units;
 use super::timing::prepare_for_checks;
 use crate::analysis::Analysis;
-use crate::engines::flux::{Flux, Unit};
-use crate::engines::tofu_controller::TofuController;
+use crate::engines::flux::Unit;
 use crate::fix::Proposal;
 
 const COST_OF_DEPENDING: &str = "With a new dependsOn, a unit takes no update while its dependency is not ready, \
     and each commit can reach it some 30 seconds later for every link of the chain.";
 
-pub(super) fn to_json(node: &Node) -> Json {
-    serde_json::to_value(node).unwrap_or_default()
-}
-
 /// The document that an object was rendered from.
 pub(super) fn document_of(analysis: &Analysis, object: &Object) -> Option<Node> {
     let span = object.node.span;
-    let file = analysis
-        .sources()
-        .file_of(span)
-        .filter(|_| analysis.sources().is_local(span) && object.cataloged.is_none())?;
+    if !analysis.sources().is_local(span) || object.cataloged.is_some() {
+        return None;
+    }
+    let file = analysis.sources().file_of(span)?;
     file.yaml()
         .documents
         .iter()
@@ -31,26 +27,23 @@ pub(super) fn document_of(analysis: &Analysis, object: &Object) -> Option<Node> 
         .cloned()
 }
 
-/// Equal but for substitution, which the new Kustomization inherits.
+/// Whether the two are equal, but for the variables that Flux has substituted. A new Kustomization
+/// inherits the variables, so the written text gives the same result there.
 pub(super) fn agrees(written: &Node, rendered: &Node) -> bool {
-    let (items, entries) = (written.items(), written.entries());
     if written.is_sequence() {
-        items.len() == rendered.items().len()
-            && items
-                .iter()
-                .zip(rendered.items())
-                .all(|(a, b)| agrees(a, b))
-    } else if written.is_mapping() {
-        entries.len() == rendered.entries().len()
-            && entries
-                .iter()
-                .all(|entry| agrees(&entry.value, rendered.field(&entry.key)))
-    } else {
-        written.text() == rendered.text()
-            && rendered.entries().is_empty()
-            && rendered.items().is_empty()
-            || (written.str().contains('$') && written.span == rendered.span)
+        let mut pairs = written.items().iter().zip(rendered.items());
+        return written.items().len() == rendered.items().len() && pairs.all(|(a, b)| agrees(a, b));
     }
+    if written.is_mapping() {
+        let mut entries = written.entries().iter();
+        return entries.len() == rendered.entries().len()
+            && entries.all(|entry| agrees(&entry.value, rendered.field(&entry.key)));
+    }
+    let is_equal = written.text() == rendered.text()
+        && rendered.entries().is_empty()
+        && rendered.items().is_empty();
+    let is_substituted = written.str().contains('$') && written.span == rendered.span;
+    is_equal || is_substituted
 }
 
 /// Whether a rendered value can be written to another file. What came from a variable differs between
@@ -71,25 +64,25 @@ pub(super) fn can_be_copied(analysis: &Analysis, value: &Node) -> bool {
 /// Whether editing this field would change no other unit of the cluster. A patch or a component may
 /// set it for many.
 pub(super) fn is_its_own(analysis: &Analysis, unit: &Unit, dotted: &str) -> bool {
-    let holder = |unit: &Unit| unit.spec().at(dotted).span.or(unit.object.node.span);
-    let mut units = analysis
-        .engine::<Flux>()
-        .units
-        .iter()
-        .chain(analysis.engine::<TofuController>().units.iter());
-    !units.any(|other| {
-        other.cluster == unit.cluster && other.phase != unit.phase && holder(other) == holder(unit)
+    let place = place_of_edit(unit, dotted);
+    !all_units(analysis).any(|other| {
+        other.cluster == unit.cluster
+            && other.phase != unit.phase
+            && place_of_edit(other, dotted) == place
     })
 }
 
+/// Where an edit of a field of the spec would land: on the field, or else in the unit's document.
+fn place_of_edit(unit: &Unit, dotted: &str) -> Span {
+    unit.spec().at(dotted).span.or(unit.object.node.span)
+}
+
+/// Whether `target` is in the unit's own `dependsOn`.
 pub(super) fn depends_on(unit: &Unit, target: &Unit) -> bool {
-    let mut entries = unit
-        .spec()
-        .field("dependsOn")
-        .items()
-        .iter()
-        .map(|entry| unit.reference(entry, ""));
-    entries.any(|entry| entry.name == target.name() && entry.namespace == target.namespace)
+    unit.common().depends_on().iter().any(|entry| {
+        let reference = unit.reference(entry.node, "");
+        reference.name == target.name() && reference.namespace == target.namespace
+    })
 }
 
 pub(super) fn add_dependency<'a>(

@@ -24,6 +24,12 @@ view! {
 }
 
 impl<'a> UnitSpec<'a> {
+    /// The fields that are set among those that say as whom, and in which cluster, it applies.
+    pub(crate) fn identity_fields(self) -> impl Iterator<Item = (&'static str, &'a Node)> {
+        let keys = ["serviceAccountName", "kubeConfig"].into_iter();
+        keys.filter_map(move |key| Some((key, self.node.get(key)?)))
+    }
+
     /// The two ways to name another cluster to apply to.
     pub(crate) fn kube_config(self) -> [RefField<'a>; 2] {
         [
@@ -46,10 +52,12 @@ view! {
 }
 
 view! {
-    /// An entry of `dependsOn`, whose other fields are those of an [`ObjectRef`]. It follows
+    /// An entry of `dependsOn`, which is an [`ObjectRef`] too. It follows
     /// `Dependency` in flux-operator's `api/v1/resourceset_types.go`; the controllers'
     /// `DependencyReference` has no `kind` and no `ready`.
     Dependency<'a> {
+        name: &'a Node = "name",
+        namespace: &'a Node = "namespace",
         must_be_ready: bool = "ready",
         /// A CEL expression that replaces the test for the Ready condition.
         ready_expr: Option<&'a str> = "readyExpr",
@@ -107,4 +115,20 @@ impl<'a> RefField<'a> {
         let single = self.node.is_mapping().then_some(self);
         single.into_iter().chain(self.items())
     }
+}
+
+/// Whether the spec of a unit, a source or a chart uses a login, a key or an account of its own
+/// namespace, or says which other namespaces may use it. The keys are those of `HelmReleaseSpec`, and
+/// of the specs in source-controller's `api/v1/ocirepository_types.go` and `helmrepository_types.go`.
+pub(crate) fn is_bound_to_namespace(spec: &Node) -> bool {
+    const KEYS: [&str; 7] = [
+        "secretRef",
+        "certSecretRef",
+        "proxySecretRef",
+        "serviceAccountName",
+        "verify",
+        "kubeConfig",
+        "accessFrom",
+    ];
+    KEYS.iter().any(|key| spec.get(key).is_some())
 }

@@ -17,6 +17,8 @@ view! {
         install: InstallSettings<'a> = "install",
         /// `poller` or `legacy`. Unset leaves the choice to the controller's version of Helm.
         wait_strategy: Option<&'a str> = "waitStrategy"."name",
+        /// `enabled`, `warn` or `disabled`, which is the default.
+        drift_detection_mode: &'a str = "driftDetection"."mode",
         values: &'a Node = "values",
         post_renderers: List<'a, PostRenderer<'a>> = "postRenderers",
     }

@@ -8,8 +8,25 @@ view! {
     /// What every object starts with, where [`Object`](wavegraph_source::manifest::Object) gives no span.
     ObjectHeader<'a> {
         api_version: &'a Node = "apiVersion",
+        name: &'a str = "metadata"."name",
+        spec: &'a Node = "spec",
         labels: &'a Node = "metadata"."labels",
         annotations: &'a Node = "metadata"."annotations",
+    }
+}
+
+impl<'a> ObjectHeader<'a> {
+    /// `None` unless the key is written.
+    pub(crate) fn namespace(self) -> Option<&'a Node> {
+        self.node.field("metadata").get("namespace")
+    }
+
+    /// The labels and the annotations, each with its key in `metadata`.
+    pub(crate) fn labels_and_annotations(self) -> [(&'static str, &'a Node); 2] {
+        [
+            ("labels", self.labels()),
+            ("annotations", self.annotations()),
+        ]
     }
 }
 

@@ -9,7 +9,11 @@ view! {
     /// `KustomizationSpec` in kustomize-controller's `api/v1/kustomization_types.go`.
     Kustomization<'a> {
         interval: Option<&'a str> = "interval",
+        /// See [`retry_interval`](Self::retry_interval) for the pause that is in effect.
+        own_retry_interval: Option<&'a str> = "retryInterval",
         timeout: &'a str = "timeout",
+        /// It deletes the objects that have left its source.
+        prunes: bool = "prune",
         /// Ignored if the Kustomization waits for everything.
         health_checks: List<'a, ObjectRef<'a>> = "healthChecks",
         decryption: &'a Node = "decryption",
@@ -37,8 +41,29 @@ impl<'a> Kustomization<'a> {
 
     /// The pause after a failure, which is `interval` by default, as in `GetRetryInterval`.
     pub(crate) fn retry_interval(self) -> Option<&'a str> {
-        let own = self.node.field("retryInterval").non_empty();
-        own.or(self.interval())
+        self.own_retry_interval().or(self.interval())
+    }
+
+    /// `MirrorPrune` is the default, as in `GetDeletionPolicy`.
+    pub(crate) fn deletion_policy(self) -> DeletionPolicy {
+        match self.node.field("deletionPolicy").str() {
+            "" | "MirrorPrune" => DeletionPolicy::MirrorPrune,
+            "Delete" | "WaitForTermination" => DeletionPolicy::Delete,
+            "Orphan" => DeletionPolicy::Orphan,
+            _ => DeletionPolicy::Unknown,
+        }
+    }
+
+    /// Whether its objects are deleted with it; `None` if the policy is unknown. It follows
+    /// `finalizerShouldDeleteResources` in `internal/controller/kustomization_controller.go`, but leaves
+    /// `suspend` to the caller.
+    pub(crate) fn deletes_its_objects(self) -> Option<bool> {
+        match self.deletion_policy() {
+            DeletionPolicy::MirrorPrune => Some(self.prunes()),
+            DeletionPolicy::Delete => Some(true),
+            DeletionPolicy::Orphan => Some(false),
+            DeletionPolicy::Unknown => None,
+        }
     }
 
     pub(crate) fn source_ref(self) -> RefField<'a> {
@@ -62,6 +87,18 @@ impl<'a> Kustomization<'a> {
     }
 }
 
+/// What becomes of a Kustomization's objects when it is deleted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DeletionPolicy {
+    /// They are deleted if it prunes.
+    MirrorPrune,
+    /// They are deleted, whether or not it waits until they are gone.
+    Delete,
+    Orphan,
+    /// Any other text, such as a variable without a value.
+    Unknown,
+}
+
 view! {
     /// `PostBuild` in kustomize-controller's `api/v1/kustomization_types.go`.
     PostBuild<'a> {
@@ -76,5 +113,12 @@ view! {
     Json6902Patch<'a> {
         /// A list of operations, where Kustomize has them as text.
         operations: &'a Node = "patch",
+    }
+}
+
+view! {
+    /// A `kustomization.yaml`, which kustomize-controller builds.
+    KustomizeFile<'a> {
+        resources: &'a [Node] = "resources",
     }
 }

@@ -12,12 +12,14 @@ mod operator;
 mod source;
 mod terraform;
 
-pub(crate) use common::{Dependency, ObjectRef, RefField, UnitSpec};
+pub(crate) use common::{Dependency, ObjectRef, RefField, UnitSpec, is_bound_to_namespace};
 pub(crate) use helm_release::{HelmRelease, InstallSettings, ValuesReference};
 pub(crate) use kubernetes::{DataHolder, Deployment, ObjectHeader};
-pub(crate) use kustomization::{Json6902Patch, Kustomization};
+pub(crate) use kustomization::{DeletionPolicy, Json6902Patch, Kustomization, KustomizeFile};
 pub(crate) use operator::{
     FluxInstance, InputProvider, InstanceChartValues, ResourceSet, ResourceSetStep, SyncSettings,
 };
-pub(crate) use source::{ArtifactGenerator, CopyOperation, HelmChart, OutputArtifact, Source};
-pub(crate) use terraform::Terraform;
+pub(crate) use source::{
+    ArtifactGenerator, CopyOperation, HelmChart, OutputArtifact, Revision, Source,
+};
+pub(crate) use terraform::{Terraform, TofuChartValues};

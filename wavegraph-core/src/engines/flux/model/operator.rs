@@ -26,6 +26,8 @@ view! {
         name: Option<&'a str> = "name",
         kind: Option<&'a str> = "kind",
         url: Option<&'a str> = "url",
+        /// The same, with its span.
+        url_field: &'a Node = "url",
         revision: &'a Node = "ref",
         path: &'a Node = "path",
         pull_secret: &'a str = "pullSecret",

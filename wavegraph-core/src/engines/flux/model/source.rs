@@ -21,7 +21,38 @@ view! {
     }
 }
 
-impl Source<'_> {
+/// The entry of a source's `ref` that says what it fetches.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Revision<'a> {
+    /// Such as `tag` or `branch`.
+    pub(crate) key: &'static str,
+    pub(crate) value: &'a str,
+}
+
+impl<'a> Source<'a> {
+    /// Its URL, or the `endpoint` of `BucketSpec` in `bucket_types.go`.
+    pub(crate) fn address(self) -> Option<&'a Node> {
+        self.node.get("url").or(self.node.get("endpoint"))
+    }
+
+    /// Whether it is reached with a login, a certificate or a proxy.
+    pub(crate) fn is_private(self) -> bool {
+        let keys = ["secretRef", "certSecretRef", "proxySecretRef"];
+        keys.iter().any(|key| self.node.get(key).is_some())
+    }
+
+    /// What it follows, unless that is a branch or the default. The keys are those of
+    /// `GitRepositoryRef` and `OCIRepositoryRef`, in order of precedence.
+    pub(crate) fn pinned_revision(self) -> Option<Revision<'a>> {
+        let reference = self.node.field("ref");
+        for key in ["digest", "commit", "name", "semver", "tag"] {
+            if let Some(value) = reference.field(key).non_empty() {
+                return Some(Revision { key, value });
+            }
+        }
+        None
+    }
+
     /// The commit, range, tag or branch that it follows; empty for the default. The keys are in the
     /// order of precedence that `GitRepositoryRef` gives.
     pub(crate) fn revision(self) -> String {
@@ -45,10 +76,17 @@ view! {
         chart: &'a Node = "chart",
         /// A version or a range. Unset means the latest.
         version: Option<Cow<'a, str>> = "version",
+        /// The same as it is written, which may be a number.
+        version_field: &'a Node = "version",
     }
 }
 
 impl<'a> HelmChart<'a> {
+    /// How the chart's signature is checked.
+    pub(crate) fn verify(self) -> Option<&'a Node> {
+        self.node.get("verify")
+    }
+
     pub(crate) fn source_ref(self) -> RefField<'a> {
         RefField::at(self.node, "sourceRef", "HelmRepository")
     }

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use wavegraph_graph::events::PhaseIndex;
-use wavegraph_source::{Node, Span, path};
+use wavegraph_source::manifest::Object;
+use wavegraph_source::{GitUrl, Span, path};
 
 use crate::config::Release;
+use crate::engines::flux::model::{Kustomization, Revision, Source};
 use crate::engines::flux::{Flux, FluxRoot, OPERATOR_GROUP};
 use crate::engines::handover::GitOps;
 use crate::runbook::recovery::{Action, Writer};
@@ -14,18 +16,16 @@ use crate::runbook::site::RunbookContext;
 use crate::runbook::{Instruction, InstructionKind};
 
 const NAMESPACE: &str = "flux-system";
-/// Names the repository where no file does.
-const URL: &str = "GIT_URL";
+/// The shell variable for a repository's URL that is unknown or must not be printed.
+const URL_VARIABLE: &str = "GIT_URL";
 
 /// The option for the controllers that the cluster's objects need and a plain `flux install` lacks.
 fn extra_components(site: &RunbookContext<'_>, root: &FluxRoot) -> Option<Shell> {
     let mut components = BTreeSet::new();
-    for (_, placed) in site
-        .analysis
-        .assembly
-        .objects()
-        .filter(|(_, placed)| placed.cluster == root.cluster)
-    {
+    for (_, placed) in site.analysis.assembly.objects() {
+        if placed.cluster != root.cluster {
+            continue;
+        }
         components.extend(match (placed.object.group(), placed.object.kind()) {
             ("image.toolkit.fluxcd.io", "ImageUpdateAutomation") => {
                 &["image-reflector-controller", "image-automation-controller"][..]
@@ -44,12 +44,8 @@ fn source_namespace<'a>(site: &RunbookContext<'a>, root: &FluxRoot) -> &'a str {
     let Some(declared) = site.declaration(root.phase) else {
         return NAMESPACE;
     };
-    declared
-        .object
-        .spec()
-        .at("sourceRef.namespace")
-        .non_empty()
-        .unwrap_or(declared.namespace)
+    let source = Kustomization::of(declared.object.spec()).source_ref();
+    source.target().namespace().unwrap_or(declared.namespace)
 }
 
 fn namespace_option(namespace: &str) -> Option<Shell> {
@@ -96,12 +92,8 @@ fn install_flux(writer: &Writer<'_>, root: &FluxRoot) -> Instruction {
         return InstructionKind::ByHand.says(text);
     }
     let components = path::child(&root.path, "flux-system/gotk-components.yaml");
-    let is_written = site
-        .analysis
-        .sources()
-        .file(&components)
-        .is_ok_and(|file| file.text.contains("kind: Deployment"));
-    let commands = match is_written {
+    let has_manifests = file_contains(site, &components, "kind: Deployment");
+    let commands = match has_manifests {
         true => vec![
             sh!(
                 "kubectl apply --server-side --filename={}",
@@ -113,7 +105,13 @@ fn install_flux(writer: &Writer<'_>, root: &FluxRoot) -> Instruction {
         ],
         false => vec![sh!("flux install").with(extra_components(site, root))],
     };
-    let text = match site.analysis.config().versions.flux.filter(|_| !is_written) {
+    let text = match site
+        .analysis
+        .config()
+        .versions
+        .flux
+        .filter(|_| !has_manifests)
+    {
         Some(Release(major, minor)) if minor != u32::MAX => {
             format!("Install Flux, with a `flux` program of version {major}.{minor}.")
         }
@@ -122,36 +120,34 @@ fn install_flux(writer: &Writer<'_>, root: &FluxRoot) -> Instruction {
     site.instruct(root.cluster, InstructionKind::Apply, text, commands)
 }
 
+fn file_contains(site: &RunbookContext<'_>, path: &str, text: &str) -> bool {
+    let file = site.analysis.sources().file(path);
+    file.is_ok_and(|file| file.text.contains(text))
+}
+
 fn await_credentials(writer: &mut Writer<'_>, root: &FluxRoot) -> Vec<Instruction> {
     if root.secret.is_empty() {
         return Vec::new();
     }
-    let (site, secret) = (writer.site, &root.secret);
+    let site = writer.site;
+    let secret = &root.secret;
     writer.require(
         format!("A key or token that can read the repository, for the Secret `{secret}`"),
         &[root.phase],
         Span::NONE,
     );
-    let (namespace, url) = (source_namespace(site, root), url(writer, root));
-    let (create, options) = match root.url.strip_prefix("oci://") {
-        Some(address) => {
-            let registry = address
-                .split('/')
-                .next()
-                .and_then(|host| host.rsplit('@').next());
-            (
-                sh!(
-                    "flux create secret oci --url={}",
-                    registry.unwrap_or_default()
-                ),
-                "`--username` and `--password`",
-            )
-        }
-        None => (
-            sh!("flux create secret git --url={}", url),
-            "`--private-key-file`, or `--username` and `--password`",
-        ),
-    };
+    let namespace = source_namespace(site, root);
+    let url = url_argument(writer, root);
+    let create;
+    let options;
+    if root.url.starts_with("oci://") {
+        let registry = GitUrl::new(&root.url).authority();
+        create = sh!("flux create secret oci --url={}", registry);
+        options = "`--username` and `--password`";
+    } else {
+        create = sh!("flux create secret git --url={}", url);
+        options = "`--private-key-file`, or `--username` and `--password`";
+    }
     let create = create
         .with(namespace_option(namespace))
         .with([sh!("-- {}", secret)]);
@@ -174,125 +170,163 @@ fn point_flux(writer: &mut Writer<'_>, root: &FluxRoot) -> Instruction {
         return writer.apply_by_hand(root.phase, root.cluster, &root.path, NAMESPACE);
     };
     if let Some(file) = site.file(root.instance.span) {
-        let is_manifest = site
-            .analysis
-            .sources()
-            .file(&file)
-            .is_ok_and(|file| file.text.contains(OPERATOR_GROUP));
-        return match is_manifest {
+        return match file_contains(site, &file, OPERATOR_GROUP) {
             true => writer.apply_by_hand(root.phase, root.cluster, &file, NAMESPACE),
             false => InstructionKind::ByHand.says(format!(
                 "install the flux-instance chart with the values in `{file}`."
             )),
         };
     }
-    // A Kustomization that no file holds has one span throughout.
-    let written = site
-        .file(declared.object.span())
-        .filter(|_| declared.object.node.span != declared.object.span());
-    if let Some(file) = written {
+    if is_written(declared.object)
+        && let Some(file) = site.file(declared.object.span())
+    {
         let directory = path::parent(&file);
-        let is_whole = directory != root.path
+        let is_kustomize_directory = directory != root.path
             && wavegraph_render::kustomize::file_in(site.analysis.sources(), directory).is_some();
         return writer.apply_by_hand(
             root.phase,
             root.cluster,
-            if is_whole { directory } else { &file },
+            if is_kustomize_directory {
+                directory
+            } else {
+                &file
+            },
             NAMESPACE,
         );
     }
-    let source = declared.object.spec().field("sourceRef");
+    create_first_kustomization(writer, root, declared.object)
+}
+
+/// Whether a file holds the object. One that wavegraph makes up has a single span for all its fields.
+fn is_written(object: &Object) -> bool {
+    object.node.span != object.span()
+}
+
+fn create_first_kustomization(
+    writer: &mut Writer<'_>,
+    root: &FluxRoot,
+    kustomization: &Object,
+) -> Instruction {
+    let site = writer.site;
+    let reference = Kustomization::of(kustomization.spec())
+        .source_ref()
+        .target();
+    let kind = reference.kind().unwrap_or("");
+    let name = reference.name().str();
+    let source = create_first_source(writer, root, kind, name);
+
+    // The `flux` program takes `[KIND/]NAME[.NAMESPACE]`.
+    let mut source_option = name.to_owned();
     let namespace = source_namespace(site, root);
-    let mut reference = source.field("name").str().to_owned();
     if namespace != NAMESPACE {
-        reference = format!("{reference}.{namespace}");
+        source_option = format!("{source_option}.{namespace}");
     }
-    if source.field("kind").str() != "GitRepository" {
-        reference = format!("{}/{reference}", source.field("kind").str());
+    if kind != "GitRepository" {
+        source_option = format!("{kind}/{source_option}");
     }
-    let (make_source, diagnostic) = make_source(writer, root, source);
-    let make_kustomization = sh!(
+    let create = sh!(
         "flux create kustomization --source={} --path={} --prune --interval=10m -- {}",
-        reference,
+        source_option,
         Shell::path(&root.path),
-        declared.object.name()
+        kustomization.name()
     );
-    let text = format!("No file holds the first Kustomization, so make one{diagnostic}");
+    let text = format!(
+        "No file holds the first Kustomization, so make one that reads {}",
+        source.description
+    );
     site.instruct(
         root.cluster,
         InstructionKind::Apply,
         text,
-        [make_source, make_kustomization],
+        [source.command, create],
     )
 }
 
-/// The command that makes the first source, and the end of a sentence about it.
-fn make_source(writer: &mut Writer<'_>, root: &FluxRoot, reference: &Node) -> (Shell, String) {
-    let (site, kind, name) = (
-        writer.site,
-        reference.field("kind").str(),
-        reference.field("name").str(),
-    );
+struct FirstSource {
+    command: Shell,
+    /// Ends a sentence that says what the first Kustomization reads.
+    description: String,
+}
+
+fn create_first_source(
+    writer: &mut Writer<'_>,
+    root: &FluxRoot,
+    kind: &str,
+    name: &str,
+) -> FirstSource {
+    let site = writer.site;
     let mut objects = site.objects(root.phase).iter().map(|placed| &placed.object);
-    let written =
-        objects.find(|it| it.kind() == kind && it.name() == name && it.node.span != it.span());
-    // Only a file that holds nothing else, and needs nothing filled in, can be applied as it is.
-    let file = written
-        .filter(|it| it.namespace().is_some())
-        .and_then(|it| site.analysis.sources().file_of(it.span()));
-    if let Some(file) = file.filter(|it| it.yaml().documents.len() == 1 && !it.text.contains("${"))
-    {
-        let apply = sh!(
-            "kubectl apply --server-side --filename={}",
-            Shell::path(&file.path)
-        );
-        return (apply, format!(" that reads the source in `{}`.", file.path));
+    let written = objects.find(|it| it.kind() == kind && it.name() == name && is_written(it));
+    if let Some(source) = written.and_then(|source| apply_source_file(site, source)) {
+        return source;
     }
-    let pinned = written.map(|source| source.spec().field("ref"));
-    let pinned = ["digest", "commit", "name", "semver", "tag"]
-        .into_iter()
-        .find_map(|key| Some((key, pinned?.field(key).non_empty()?)));
+
     let is_oci = kind == "OCIRepository";
-    let (key, revision) = pinned.unwrap_or(match root.branch.as_str() {
-        "" if is_oci => ("tag", "latest"),
-        "" => ("branch", "main"),
-        branch => ("branch", branch),
+    let pinned = written.and_then(|source| Source::of(source.spec()).pinned_revision());
+    let Revision { key, value } = pinned.unwrap_or(match root.branch.as_str() {
+        "" if is_oci => Revision {
+            key: "tag",
+            value: "latest",
+        },
+        "" => Revision {
+            key: "branch",
+            value: "main",
+        },
+        value => Revision {
+            key: "branch",
+            value,
+        },
     });
     let option = match key {
         "name" => "ref-name",
         "semver" => "tag-semver",
         same => same,
     };
-    let create = sh!(
+    let command = sh!(
         "flux create source {} --url={} --{}={}",
         if is_oci { "oci" } else { "git" },
-        url(writer, root),
+        url_argument(writer, root),
         option,
-        revision
+        value
     )
     .with((!root.secret.is_empty()).then(|| sh!("--secret-ref={}", root.secret)))
     .with(namespace_option(source_namespace(site, root)))
     .with([sh!("-- {}", name)]);
-    (
-        create,
-        format!(" that reads {key} `{revision}`. A private repository also takes `--secret-ref`."),
-    )
+    FirstSource {
+        command,
+        description: format!("{key} `{value}`. A private repository also takes `--secret-ref`."),
+    }
 }
 
-/// A URL with a password in it is asked for like one that is unknown.
-fn url(writer: &mut Writer<'_>, root: &FluxRoot) -> Shell {
-    let login = root
-        .url
-        .split_once("://")
-        .and_then(|(_, rest)| rest.split_once('@'))
-        .map(|(login, _)| login);
-    if !root.url.is_empty() && login.is_none_or(|login| login == "git") {
+/// Only a file that holds nothing else, and needs nothing filled in, can be applied as it is.
+fn apply_source_file(site: &RunbookContext<'_>, source: &Object) -> Option<FirstSource> {
+    let file = site.analysis.sources().file_of(source.span())?;
+    if source.namespace().is_none() || file.yaml().documents.len() != 1 || file.text.contains("${")
+    {
+        return None;
+    }
+    Some(FirstSource {
+        command: sh!(
+            "kubectl apply --server-side --filename={}",
+            Shell::path(&file.path)
+        ),
+        description: format!("the source in `{}`.", file.path),
+    })
+}
+
+/// The repository's URL. One that is unknown, or may hold a password, is left to a shell variable.
+fn url_argument(writer: &mut Writer<'_>, root: &FluxRoot) -> Shell {
+    let url = GitUrl::new(&root.url);
+    // A password such as `12/34` reads as a port and the start of a path, which then holds the `@`.
+    let may_hold_password =
+        url.has_credentials() || url.path().contains('@') || url.query().contains('@');
+    if !root.url.is_empty() && !may_hold_password {
         return sh!("{}", root.url);
     }
     writer.require(
-        format!("`{URL}`, set to this repository's URL"),
+        format!("`{URL_VARIABLE}`, set to this repository's URL"),
         &[root.phase],
         Span::NONE,
     );
-    Shell::variable(URL)
+    Shell::variable(URL_VARIABLE)
 }

@@ -8,6 +8,7 @@ use wavegraph_source::manifest::Object;
 
 use crate::check::Fault;
 use crate::engines::Placed;
+use crate::engines::flux::model::{DeletionPolicy, HelmRelease, Kustomization, UnitSpec};
 use crate::engines::flux::{Flux, OPERATOR_GROUP, PRUNE_KEY};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::recovery::Action;
@@ -26,6 +27,10 @@ const KUSTOMIZE_MARKS: [(&str, &str); 3] = [
     ("kustomize.toolkit.fluxcd.io/reconcile", "disabled"),
     ("kustomize.toolkit.fluxcd.io/ssa", "ignore"),
 ];
+const DEPEND_ON_MISSING_UNIT: &str = r#"{"spec":{"dependsOn":[{"name":"held-for-teardown"}]}}"#;
+/// A ResourceSet's dependencies are objects of any kind, so they must state one.
+const DEPEND_ON_MISSING_NAMESPACE: &str =
+    r#"{"spec":{"dependsOn":[{"apiVersion":"v1","kind":"Namespace","name":"held-for-teardown"}]}}"#;
 const WHY_NOT_SUSPEND: &str = "A dependency that does not exist holds a Flux object; suspending it would also stop it from pruning.";
 
 impl Teardown for Flux {
@@ -50,12 +55,12 @@ impl Teardown for Flux {
             PhaseKind::Kustomization => Fate {
                 is_marked: KUSTOMIZE_MARKS
                     .iter()
-                    .any(|(key, value)| bears(object, key, value)),
-                is_left_by_phase: leaves_all(site, placed.phase),
+                    .any(|(key, value)| has_label_or_annotation(object, key, value)),
+                is_left_by_phase: orphans_its_objects(site, placed.phase),
                 ..Fate::DELETED
             },
             PhaseKind::ResourceSet => Fate {
-                is_marked: bears(object, OPERATOR_PRUNE, "disabled"),
+                is_marked: has_label_or_annotation(object, OPERATOR_PRUNE, "disabled"),
                 ..Fate::DELETED
             },
             PhaseKind::HelmRelease => Fate::under_helm(object),
@@ -67,7 +72,7 @@ impl Teardown for Flux {
         let unit = self.units.of(phase)?;
         match unit.release.as_ref().map(|release| &release.chart) {
             Some(ChartSource::Local(name) | ChartSource::Remote { name, .. }) => Some(name),
-            None => unit.spec().at("chart.spec.chart").non_empty(),
+            None => HelmRelease::of(unit.spec()).chart().chart().non_empty(),
         }
     }
 }
@@ -85,7 +90,9 @@ impl ControllerTeardown for Flux {
     }
 
     fn target_namespace<'a>(&self, declared: Declaration<'a>) -> Option<&'a str> {
-        declared.object.spec().field("targetNamespace").non_empty()
+        UnitSpec::of(declared.object.spec())
+            .target_namespace()
+            .non_empty()
     }
 
     fn outlasts(&self, group: &str) -> bool {
@@ -112,18 +119,21 @@ impl ControllerTeardown for Flux {
         phase: PhaseIndex,
         declared: Declaration<'_>,
     ) -> Option<Hold> {
-        let on_namesake = r#"{"spec":{"dependsOn":[{"name":"held-for-teardown"}]}}"#;
-        let on_namespace = r#"{"spec":{"dependsOn":[{"apiVersion":"v1","kind":"Namespace","name":"held-for-teardown"}]}}"#;
-        let (change, remark) = match site.kind(phase) {
-            PhaseKind::Kustomization => (on_namesake, Some(WHY_NOT_SUSPEND)),
-            PhaseKind::ResourceSet => (on_namespace, Some(WHY_NOT_SUSPEND)),
-            PhaseKind::HelmRelease if release_puts_back(declared.object) => (on_namesake, None),
-            _ => return None,
-        };
-        Some(Hold {
-            verb: patch(change),
-            remark,
-        })
+        match site.kind(phase) {
+            PhaseKind::Kustomization => Some(Hold {
+                verb: patch(DEPEND_ON_MISSING_UNIT),
+                remark: Some(WHY_NOT_SUSPEND),
+            }),
+            PhaseKind::ResourceSet => Some(Hold {
+                verb: patch(DEPEND_ON_MISSING_NAMESPACE),
+                remark: Some(WHY_NOT_SUSPEND),
+            }),
+            PhaseKind::HelmRelease if recreates_deleted_objects(declared.object) => Some(Hold {
+                verb: patch(DEPEND_ON_MISSING_UNIT),
+                remark: None,
+            }),
+            _ => None,
+        }
     }
 
     fn cascades(
@@ -132,12 +142,12 @@ impl ControllerTeardown for Flux {
         phase: PhaseIndex,
         declared: Declaration<'_>,
     ) -> bool {
-        let spec = declared.object.spec();
         match site.kind(phase) {
-            PhaseKind::Kustomization => match spec.field("deletionPolicy").str() {
-                "" | "MirrorPrune" => spec.field("prune").is_true(),
-                policy => policy != "Orphan",
-            },
+            PhaseKind::Kustomization => {
+                // Under an unknown policy, the runbook must warn of what may be deleted.
+                let spec = Kustomization::of(declared.object.spec());
+                spec.deletes_its_objects().unwrap_or(true)
+            }
             PhaseKind::ResourceSet => !declared
                 .object
                 .annotation(OPERATOR_RECONCILE)
@@ -152,12 +162,6 @@ impl ControllerTeardown for Flux {
     }
 
     fn removal(&self, site: &RunbookContext<'_>, _: ClusterId, phases: &[PhaseIndex]) -> Removal {
-        let is_inert = |phase: PhaseIndex| {
-            site.is_suspended(phase)
-                || site
-                    .declaration(phase)
-                    .is_some_and(|it| !self.cascades(site, phase, it))
-        };
         let changes = [
             (
                 PhaseKind::Kustomization,
@@ -172,7 +176,7 @@ impl ControllerTeardown for Flux {
         let mut removal = Removal::default();
         for (kind, change) in changes {
             let mut chosen = phases.to_vec();
-            chosen.retain(|&it| site.kind(it) == kind && is_inert(it) && !leaves_all(site, it));
+            chosen.retain(|&it| site.kind(it) == kind && self.must_be_made_to_delete(site, it));
             removal.patches.extend(on_each(
                 &patch(&change.to_string()),
                 site.declarations(&chosen),
@@ -182,21 +186,35 @@ impl ControllerTeardown for Flux {
     }
 }
 
-/// A HelmRelease does so only if it corrects drift. One that is suspended is resumed before it goes.
-fn release_puts_back(release: &Object) -> bool {
-    let spec = release.spec();
-    spec.at("driftDetection.mode").str() == "enabled" || spec.field("suspend").is_true()
+impl Flux {
+    /// Whether deleting the phase as it stands would leave its objects behind, though it does not ask
+    /// for that.
+    fn must_be_made_to_delete(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
+        if orphans_its_objects(site, phase) {
+            return false;
+        }
+        let declared = site.declaration(phase);
+        site.is_suspended(phase) || declared.is_some_and(|it| !self.cascades(site, phase, it))
+    }
 }
 
-/// Whether the phase says outright that its objects outlive it. Merely not pruning does not.
-fn leaves_all(site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
-    site.kind(phase) == PhaseKind::Kustomization
-        && site
-            .declaration(phase)
-            .is_some_and(|it| it.object.spec().field("deletionPolicy").str() == "Orphan")
+/// A HelmRelease recreates them if it corrects drift. A suspended one may too, since the teardown
+/// resumes it before deleting it.
+fn recreates_deleted_objects(release: &Object) -> bool {
+    let spec = HelmRelease::of(release.spec());
+    spec.drift_detection_mode() == "enabled" || spec.common().suspend().is_true()
 }
 
-fn bears(object: &Object, key: &str, value: &str) -> bool {
+/// Whether the phase has the policy `Orphan`. With `prune: false` alone, the teardown deletes its objects.
+fn orphans_its_objects(site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
+    let Some(declared) = site.declaration(phase) else {
+        return false;
+    };
+    let policy = Kustomization::of(declared.object.spec()).deletion_policy();
+    site.kind(phase) == PhaseKind::Kustomization && policy == DeletionPolicy::Orphan
+}
+
+fn has_label_or_annotation(object: &Object, key: &str, value: &str) -> bool {
     [object.annotation(key), object.label(key)]
         .iter()
         .any(|own| own.str().eq_ignore_ascii_case(value))

@@ -3,7 +3,8 @@ use wavegraph_graph::Outcome;
 use crate::analysis::Analysis;
 use crate::check::{Fault, Rule};
 use crate::engines::flux::Unit;
-use crate::engines::tofu_controller::{TofuController, state_secret};
+use crate::engines::tofu_controller::state::state_secret;
+use crate::engines::tofu_controller::{TofuController, spec_of};
 
 pub(crate) const RULE: Rule = Rule {
     id: "state-in-cluster",
@@ -48,7 +49,8 @@ fn fault(unit: &Unit) -> Option<Fault> {
         "{} keeps its state in the cluster, so a rebuilt cluster starts from an empty one",
         unit.name()
     );
-    let fault = Fault::new(Outcome::Fragile, unit.phase, message, unit.span_of("backendConfig"))
+    let span = unit.span_or_name(spec_of(unit).backend_config().node);
+    let fault = Fault::new(Outcome::Fragile, unit.phase, message, span)
         .label(format!("its state is the Secret {secret}"))
         .note("tofu-controller replaces the module's own backend")
         .help("set `backendConfig.customConfiguration`, or `backendConfig.disable` to keep the module's backend");

@@ -1,3 +1,4 @@
+use rustc_hash::FxHashSet;
 use wavegraph_graph::Outcome;
 use wavegraph_graph::events::PhaseIndex;
 use wavegraph_source::Span;
@@ -6,7 +7,8 @@ use crate::analysis::Analysis;
 use crate::check::{Fault, Rule};
 use crate::engines::flux::inputs::{self, Input};
 use crate::engines::flux::{Flux, Unit, is_kept};
-use crate::engines::tofu_controller::{TofuController, outputs_secret};
+use crate::engines::tofu_controller::outputs::outputs_secret;
+use crate::engines::tofu_controller::{TofuController, dependencies_of, spec_of};
 
 pub(crate) const RULE: Rule = Rule {
     id: "teardown-order",
@@ -39,16 +41,15 @@ its dependants are gone.
 };
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
-    let destroyers = analysis.engine::<TofuController>().units.iter();
-    let destroyers =
-        destroyers.filter(|unit| unit.spec().field("destroyResourcesOnDeletion").is_true());
-    destroyers
-        .flat_map(|unit| {
-            inputs::of(unit)
-                .into_iter()
-                .filter_map(|input| fault(analysis, unit, &input))
-        })
-        .collect()
+    let mut faults = Vec::new();
+    for unit in analysis.engine::<TofuController>().units.iter() {
+        if spec_of(unit).destroys_on_deletion() {
+            for input in inputs::of(unit) {
+                faults.extend(fault(analysis, unit, &input));
+            }
+        }
+    }
+    faults
 }
 
 fn fault(analysis: &Analysis, unit: &Unit, input: &Input) -> Option<Fault> {
@@ -57,10 +58,14 @@ fn fault(analysis: &Analysis, unit: &Unit, input: &Input) -> Option<Fault> {
         .units
         .of(analysis.graph().phase(unit.phase).parent?)?;
     // Deleting a root ends Flux itself, and no controller is left to destroy anything.
-    if input.optional || owner.placed.is_none() || !prunes(owner) || is_kept(&unit.object) {
+    if input.optional
+        || owner.placed.is_none()
+        || !deletes_its_objects(owner)
+        || is_kept(&unit.object)
+    {
         return None;
     }
-    let (span, help) = lost_with(analysis, owner.phase, unit, input)?;
+    let LostInput { span, help } = lost_with(analysis, owner.phase, unit, input)?;
     let need = input.reference.resource();
     let message = format!(
         "{} needs {need} to destroy its resources, but {} deletes both at once",
@@ -75,60 +80,69 @@ fn fault(analysis: &Analysis, unit: &Unit, input: &Input) -> Option<Fault> {
     Some(fault.help(help))
 }
 
-/// Where the input is declared, if `owner` deletes it without waiting for `unit`, and what to do.
+/// An input that is gone before the destroy can read it.
+struct LostInput {
+    /// Where it is declared.
+    span: Span,
+    help: String,
+}
+
+/// `None` unless `owner` deletes the input without waiting for `unit`.
 fn lost_with(
     analysis: &Analysis,
     owner: PhaseIndex,
     unit: &Unit,
     input: &Input,
-) -> Option<(Span, String)> {
+) -> Option<LostInput> {
     if let Some(placed) = input.reference.find(&analysis.assembly, unit.cluster) {
-        // The controller puts a finalizer on nothing but other Terraform objects.
+        if placed.phase != owner || is_kept(&placed.object) {
+            return None;
+        }
+        // `dependsOn` is no help here: the controller holds back the deletion of Terraform objects only.
         let help = "move it to another Kustomization, or annotate it `kustomize.toolkit.fluxcd.io/prune: disabled`";
-        return (placed.phase == owner && !is_kept(&placed.object))
-            .then(|| (placed.object.name_span(), help.to_owned()));
+        return Some(LostInput {
+            span: placed.object.name_span(),
+            help: help.to_owned(),
+        });
     }
-    let writes_it = |other: &&Unit| {
-        analysis.graph().phase(other.phase).parent == Some(owner)
-            && other.phase != unit.phase
-            && outputs_secret(other)
-                .is_some_and(|secret| secret.resource() == input.reference.resource())
-    };
-    let writer = analysis
-        .engine::<TofuController>()
-        .units
-        .iter()
-        .find(writes_it)?;
-    (!is_kept(&writer.object) && !depends_on(analysis, unit, writer)).then(|| {
-        (
-            writer.span_of("writeOutputsToSecret.name"),
-            format!("add {} to its `dependsOn`", writer.name()),
-        )
+    let mut units = analysis.engine::<TofuController>().units.iter();
+    let writer = units.find(|other| {
+        let is_sibling =
+            analysis.graph().phase(other.phase).parent == Some(owner) && other.phase != unit.phase;
+        is_sibling && writes(other, input)
+    })?;
+    if is_kept(&writer.object) || depends_on(analysis, unit, writer) {
+        return None;
+    }
+    Some(LostInput {
+        span: writer.span_or_name(spec_of(writer).outputs_secret().name()),
+        help: format!("add {} to its `dependsOn`", writer.name()),
     })
 }
 
-fn depends_on(analysis: &Analysis, unit: &Unit, wanted: &Unit) -> bool {
-    let mut reached = vec![unit];
-    let mut next = 0;
-    while let Some(&current) = reached.get(next) {
-        next += 1;
-        for entry in current.spec().field("dependsOn").items() {
-            let target = analysis
-                .engine::<TofuController>()
-                .units
-                .named(current.cluster, &current.reference(entry, "Terraform"));
-            reached.extend(
-                target.filter(|target| reached.iter().all(|seen| seen.phase != target.phase)),
-            );
-        }
-    }
-    reached.iter().any(|seen| seen.phase == wanted.phase)
+fn writes(unit: &Unit, input: &Input) -> bool {
+    outputs_secret(unit).is_some_and(|secret| secret.resource() == input.reference.resource())
 }
 
-fn prunes(owner: &Unit) -> bool {
-    match owner.spec().field("deletionPolicy").str() {
-        "Orphan" => false,
-        "Delete" | "WaitForTermination" => true,
-        _ => owner.spec().field("prune").is_true(),
+/// Whether a chain of `dependsOn` leads from `unit` to `wanted`, by a depth-first search.
+fn depends_on(analysis: &Analysis, unit: &Unit, wanted: &Unit) -> bool {
+    let units = &analysis.engine::<TofuController>().units;
+    let mut reached = FxHashSet::from_iter([unit.phase]);
+    let mut pending = vec![unit];
+    while let Some(current) = pending.pop() {
+        for dependency in dependencies_of(current) {
+            if let Some(target) = units.named(current.cluster, &dependency)
+                && reached.insert(target.phase)
+            {
+                pending.push(target);
+            }
+        }
     }
+    reached.contains(&wanted.phase)
+}
+
+/// An unknown deletion policy is taken for the default one.
+fn deletes_its_objects(owner: &Unit) -> bool {
+    let spec = owner.kustomization();
+    spec.deletes_its_objects().unwrap_or(spec.prunes())
 }

@@ -7,6 +7,7 @@ use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_source::manifest::Object;
 
 use super::{GROUP, TofuController};
+use crate::engines::flux::model::Terraform;
 use crate::engines::flux::request_reconciliation;
 use crate::runbook::recovery::{Action, Writer};
 use crate::runbook::shell::{Shell, sh};
@@ -25,7 +26,7 @@ impl Recovery for TofuController {
     }
 
     fn bring_up(&self, _: &mut Writer<'_>, _: &[PhaseIndex]) -> Option<Action> {
-        // Each of its phases has a parent.
+        // Flux applies each Terraform object, so a person starts none.
         None
     }
 }
@@ -85,15 +86,16 @@ impl Controller for TofuController {
 }
 
 fn approve(site: &RunbookContext<'_>, declared: Declaration<'_>) -> Instruction {
-    let (name, spec) = (declared.object.name(), declared.object.spec());
-    if spec.field("approvePlan").str() == "disable" {
+    let name = declared.object.name();
+    let spec = Terraform::of(declared.object.spec());
+    if spec.approve_plan().str() == "disable" {
         let text = format!(
             "`{name}` only detects drift, and makes no plan. If it should apply, change `approvePlan` in the \
              repository and push."
         );
         return InstructionKind::ByHand.says(text);
     }
-    let mut text = match spec.field("planOnly").is_true() {
+    let mut text = match spec.plan_only().is_true() {
         true => format!(
             "`{name}` only plans. Read its plan; to apply it, remove `planOnly` in the repository and push."
         ),
@@ -103,7 +105,7 @@ fn approve(site: &RunbookContext<'_>, declared: Declaration<'_>) -> Instruction 
         ),
     };
     let mut commands = Vec::new();
-    if matches!(spec.field("storeReadablePlan").str(), "human" | "json") {
+    if spec.stores_readable_plan() {
         commands.push(sh!(
             "tfctl show plan --namespace={} -- {}",
             declared.namespace,

@@ -4,94 +4,115 @@ use wavegraph_graph::events::ClusterId;
 use wavegraph_source::Span;
 
 use crate::engines::flux::Unit;
-use crate::engines::tofu_controller::{TofuController, state_secret};
+use crate::engines::tofu_controller::TofuController;
+use crate::engines::tofu_controller::state::state_secret;
 use crate::runbook::kubectl::by_cluster;
 use crate::runbook::recovery::Writer;
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::site::RunbookContext;
 use crate::runbook::{Instruction, InstructionKind};
 
-/// Names the directory of saved Secrets.
+/// The shell variable that names the directory of saved Secrets.
 const DIRECTORY: &str = "STATE_BACKUPS";
-/// What ties a saved object to the cluster that it came from.
+/// A patch that removes what ties a saved object to the cluster that it came from.
 const FORGET_IDENTITY: &str = r#"{"metadata":{"uid":null,"resourceVersion":null,"creationTimestamp":null,"ownerReferences":null}}"#;
 
-/// No cluster has a namespace that starts with a dash, and `kubectl create` would take it for an option.
-fn secrets<'a>(site: &RunbookContext<'a>) -> impl Iterator<Item = (&'a Unit, String)> + use<'a> {
-    site.analysis
-        .engine::<TofuController>()
-        .units
-        .iter()
-        .filter(|unit| !unit.namespace.starts_with('-'))
-        .filter_map(|unit| Some((unit, state_secret(unit)?)))
+/// The Secret that holds the state of `unit`, in that unit's namespace.
+struct StateSecret<'a> {
+    unit: &'a Unit,
+    name: String,
 }
 
-/// Defines a function that takes a Secret's namespace and name, and calls it for each.
+fn secrets<'a>(site: &RunbookContext<'a>) -> Vec<StateSecret<'a>> {
+    let mut secrets = Vec::new();
+    for unit in site.analysis.engine::<TofuController>().units.iter() {
+        // No cluster has a namespace that starts with a dash, and `kubectl create` would take it for
+        // an option.
+        if !unit.namespace.starts_with('-')
+            && let Some(name) = state_secret(unit)
+        {
+            secrets.push(StateSecret { unit, name });
+        }
+    }
+    secrets
+}
+
+/// Defines a shell function that takes a Secret's namespace and name, and calls it for each Secret.
+/// In `body`, `$file` is the saved copy.
 fn for_each(
     site: &RunbookContext<'_>,
-    secrets: &[(&Unit, String)],
-    name: &str,
+    secrets: &[StateSecret<'_>],
+    function: &str,
     body: Vec<Shell>,
 ) -> Vec<Shell> {
-    let ending = format!("{}.yaml", site.cluster_ending(secrets[0].0.cluster));
+    let ending = format!("{}.yaml", site.cluster_ending(secrets[0].unit.cluster));
     let file = sh!(r#"local file="${{{}:?}}/$1.${{2}}{}""#, DIRECTORY, ending);
-    let body = std::iter::once(file)
-        .chain(body)
-        .map(|line| sh!("  {}", line));
-    let calls = secrets
-        .iter()
-        .map(|(unit, secret)| sh!("{} {} {}", name, unit.namespace.as_str(), secret));
-    std::iter::once(sh!("{}() {{", name))
-        .chain(body)
-        .chain([sh!("}}")])
-        .chain(calls)
-        .collect()
+    let mut lines = vec![sh!("{}() {{", function), sh!("  {}", file)];
+    for line in body {
+        lines.push(sh!("  {}", line));
+    }
+    lines.push(sh!("}}"));
+    for secret in secrets {
+        lines.push(sh!(
+            "{} {} {}",
+            function,
+            secret.unit.namespace.as_str(),
+            secret.name
+        ));
+    }
+    lines
 }
 
+/// One instruction for each cluster that holds states.
 pub(super) fn backups(site: &RunbookContext<'_>) -> Vec<Instruction> {
-    let instruction = |(cluster, secrets): (ClusterId, Vec<(&Unit, String)>)| {
-        let phases: Vec<_> = secrets.iter().map(|(unit, _)| unit.phase).collect();
-        let text = format!(
-            "The state of {} lives in {} and is lost with it. After every change, save it to \
-             `{DIRECTORY}`, a directory that is kept elsewhere and as safe as any secret.",
-            site.names(&phases, usize::MAX),
-            site.cluster_name(cluster),
-        );
-        // A failed read must not empty the last good copy.
-        let save = vec![
-            sh!(r#"kubectl get --output=yaml --namespace="$1" -- secret "$2" |"#),
-            sh!(r#"  kubectl patch --local --filename=- --output=yaml --type=merge \"#),
-            sh!(r#"    --patch={} >"$file.new" &&"#, FORGET_IDENTITY),
-            sh!(r#"  [ -s "$file.new" ] && mv "$file.new" "$file""#),
-        ];
-        let private = [
-            sh!("umask 077"),
-            sh!("mkdir -p {}", Shell::variable(DIRECTORY)),
-        ];
-        let commands = private
-            .into_iter()
-            .chain(for_each(site, &secrets, "save", save));
-        site.instruct(cluster, InstructionKind::Prepare, text, commands)
-    };
-    by_cluster(secrets(site).map(|secret| (secret.0.cluster, secret)))
-        .into_iter()
-        .map(instruction)
-        .collect()
+    let secrets = secrets(site).into_iter();
+    let mut instructions = Vec::new();
+    for (cluster, secrets) in by_cluster(secrets.map(|secret| (secret.unit.cluster, secret))) {
+        instructions.push(backup(site, cluster, &secrets));
+    }
+    instructions
 }
 
-/// What must come before a cluster's engine starts, since its objects then plan at once.
+fn backup(
+    site: &RunbookContext<'_>,
+    cluster: ClusterId,
+    secrets: &[StateSecret<'_>],
+) -> Instruction {
+    let phases: Vec<_> = secrets.iter().map(|secret| secret.unit.phase).collect();
+    let text = format!(
+        "The state of {} lives in {} and is lost with it. After every change, save it to \
+         `{DIRECTORY}`, a directory that is kept elsewhere and as safe as any secret.",
+        site.names(&phases, usize::MAX),
+        site.cluster_name(cluster),
+    );
+    // A failed read must not empty the last good copy.
+    let save = vec![
+        sh!(r#"kubectl get --output=yaml --namespace="$1" -- secret "$2" |"#),
+        sh!(r#"  kubectl patch --local --filename=- --output=yaml --type=merge \"#),
+        sh!(r#"    --patch={} >"$file.new" &&"#, FORGET_IDENTITY),
+        sh!(r#"  [ -s "$file.new" ] && mv "$file.new" "$file""#),
+    ];
+    let mut commands = vec![
+        sh!("umask 077"),
+        sh!("mkdir -p {}", Shell::variable(DIRECTORY)),
+    ];
+    commands.extend(for_each(site, secrets, "save", save));
+    site.instruct(cluster, InstructionKind::Prepare, text, commands)
+}
+
+/// Restores a cluster's states. That must come before Flux starts, since the objects plan as soon as
+/// they are applied.
 pub(super) fn restore_state_secrets(
     writer: &mut Writer<'_>,
     cluster: ClusterId,
 ) -> Vec<Instruction> {
     let site = writer.site;
-    let secrets: Vec<_> = secrets(site)
-        .filter(|(unit, _)| unit.cluster == cluster)
-        .collect();
+    let mut secrets = secrets(site);
+    secrets.retain(|secret| secret.unit.cluster == cluster);
     if secrets.is_empty() || !writer.is_first_in("restore the states", cluster) {
         return Vec::new();
     }
-    let phases: Vec<_> = secrets.iter().map(|(unit, _)| unit.phase).collect();
+    let phases: Vec<_> = secrets.iter().map(|secret| secret.unit.phase).collect();
     let text = format!(
         "`{DIRECTORY}`, set to the directory of saved state Secrets, or to `none` if nothing was ever applied"
     );

@@ -6,7 +6,8 @@ use crate::check::Fault;
 use crate::engines::Placed;
 use crate::engines::terraform::{Terraform, contents};
 use crate::engines::tofu_controller::rules::teardown_order;
-use crate::engines::tofu_controller::{GROUP, TofuController, state_secret};
+use crate::engines::tofu_controller::state::state_secret;
+use crate::engines::tofu_controller::{GROUP, TofuController, spec_of};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::recovery::Action;
 use crate::runbook::shell::{Shell, sh};
@@ -87,7 +88,8 @@ impl ControllerTeardown for TofuController {
     }
 }
 
-/// tofu-controller does not finish deleting a suspended object. Resuming it sooner would let it apply.
+/// tofu-controller does not finish deleting a suspended object, so each is resumed. That comes after the
+/// request to delete it, or it would apply once more.
 fn resume(site: &RunbookContext<'_>, phases: &[PhaseIndex]) -> Vec<Shell> {
     let mut suspended = phases.to_vec();
     suspended.retain(|&phase| site.is_suspended(phase));
@@ -104,14 +106,12 @@ fn resume(site: &RunbookContext<'_>, phases: &[PhaseIndex]) -> Vec<Shell> {
 /// What deleting a tofu-controller object does to its infrastructure.
 fn losses(site: &RunbookContext<'_>, phase: PhaseIndex) -> Option<Instruction> {
     let unit = site.analysis.engine::<TofuController>().units.of(phase)?;
-    let content = site
-        .analysis
-        .engine::<Terraform>()
-        .state(phase)
-        .map(|state| format!(": {}", contents(state)))
-        .unwrap_or_default();
+    let content = match site.analysis.engine::<Terraform>().state(phase) {
+        Some(state) => format!(": {}", contents(state)),
+        None => String::new(),
+    };
     let all = format!("all that `{}` manages{content}.", unit.name());
-    if unit.spec().field("destroyResourcesOnDeletion").is_true() {
+    if spec_of(unit).destroys_on_deletion() {
         return Some(InstructionKind::Destroys.says(all));
     }
     let state = if state_secret(unit).is_some() {

@@ -1,18 +1,19 @@
 //! Installs a chart's CRDs from a Kustomization of their own, and leaves the chart where it is.
 
+mod installer;
+mod release;
+
+use installer::Installer;
 use serde_json::{Value as Json, json};
 use wavegraph_graph::events::{Need, PhaseIndex};
-use wavegraph_graph::verdicts::NeedStatus;
 use wavegraph_graph::{Outcome, PhaseKind, ResourceKind};
 use wavegraph_render::catalog::{ChartQuery, CrdOptions, CrdSource};
 use wavegraph_render::helm::ChartSource;
-use wavegraph_source::manifest::{Delivery, RESOURCE_POLICY};
 use wavegraph_source::{Node, path};
 
 use super::companion::{Companion, Copying};
-use super::crd_installer::Installer;
 use super::written::{add_dependency, is_its_own, span_of};
-use super::{offer_once, parent_of, unit_of};
+use super::{needs_on_cycle, offer_once, parent_of, unit_of};
 use crate::analysis::Analysis;
 use crate::check::Fault;
 use crate::edit::to_yaml;
@@ -20,33 +21,25 @@ use crate::engines::flux::{Flux, Unit};
 use crate::fix::requests::Request;
 use crate::fix::{Proposal, Round};
 
-/// Tries each chart whose CRDs the fault, or its loop, waits for.
+/// Tries each chart whose CRDs the fault, or its cycle, waits for.
 pub(super) fn offer(round: &mut Round<'_, '_>, index: usize, fault: &Fault) -> bool {
-    let (analysis, graph) = (round.analysis, round.analysis.graph());
-    let needs = match fault
-        .need_ids
-        .first()
-        .map(|&need| analysis.verdicts().status(need))
-    {
-        Some(NeedStatus::Blocked(found)) => &analysis.verdicts().cycles[found].needs,
-        _ => &fault.need_ids,
-    };
-    let kinds = needs
-        .iter()
-        .map(|&id| graph.need(id))
-        .filter(|need| graph.resource(need.resource).kind() == ResourceKind::Api);
-    let providers = kinds.flat_map(|need| {
-        graph
-            .providers(need.resource)
-            .into_iter()
-            .filter(|&chart| !needs_it_running(analysis, need, chart))
-    });
-    let releases: Vec<&Unit> = providers
-        .filter_map(|phase| unit_of(analysis, phase))
-        .collect();
-    releases
-        .into_iter()
-        .any(|release| offer_for(round, index, fault, release))
+    let analysis = round.analysis;
+    let graph = analysis.graph();
+    for &id in needs_on_cycle(analysis, fault).unwrap_or(&fault.need_ids) {
+        let need = graph.need(id);
+        if graph.resource(need.resource).kind() != ResourceKind::Api {
+            continue;
+        }
+        for provider in graph.providers(need.resource) {
+            if !needs_it_running(analysis, need, provider)
+                && let Some(release) = unit_of(analysis, provider)
+                && offer_for(round, index, fault, release)
+            {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 fn offer_for<'a>(
@@ -67,26 +60,23 @@ fn offer_for<'a>(
     let request = Request::SplitCrds(release.name().to_owned());
     let Some(split) = Split::of(round.analysis, release, round.options.fresh) else {
         if is_asked {
-            round.refusals.push((
-                request,
-                "the catalog knows no source that holds its CRDs alone".to_owned(),
-            ));
+            let reason = "the catalog knows no source that holds its CRDs alone";
+            round.refusals.push((request, reason.to_owned()));
         }
         return false;
     };
-    // For a need that is merely unordered, the split only prepares the `dependsOn` that mends it.
-    let mended = (fault.outcome == Outcome::Blocked).then_some(index);
+    // For a need that is merely unordered, the split only prepares the `dependsOn` that fixes it.
+    let fixed = match fault.outcome {
+        Outcome::Blocked => vec![index],
+        _ => Vec::new(),
+    };
     match split.proposals() {
         Ok(proposals) => {
-            let mending = |proposal| Proposal {
-                faults: Vec::from_iter(mended),
-                ..proposal
-            };
-            if proposals
-                .into_iter()
-                .any(|proposal| offer_once(round, mending(proposal)))
-            {
-                return true;
+            for mut proposal in proposals {
+                proposal.faults.clone_from(&fixed);
+                if offer_once(round, proposal) {
+                    return true;
+                }
             }
         }
         Err(obstacle) => {
@@ -94,7 +84,7 @@ fn offer_for<'a>(
                 "install the CRDs of {} on their own, before it",
                 release.name()
             );
-            round.explain(Vec::from_iter(mended), summary, span_of(release), obstacle);
+            round.explain(fixed, summary, span_of(release), obstacle);
         }
     }
     if is_asked {
@@ -106,25 +96,23 @@ fn offer_for<'a>(
 /// The CRDs alone are no use to an object that also needs the chart's controller or webhook.
 fn needs_it_running(analysis: &Analysis, need: &Need, chart: PhaseIndex) -> bool {
     let graph = analysis.graph();
-    let others = graph
-        .needs()
-        .iter()
-        .filter(|other| other.object == need.object && other.phase == need.phase);
-    let mut running = others.filter(|other| {
-        matches!(
-            graph.resource(other.resource).kind(),
-            ResourceKind::Controller | ResourceKind::Webhook
-        )
-    });
-    running.any(|other| {
-        // A monitor that no controller has picked up yet holds nothing back.
-        let is_refusal = graph.resource(other.resource).kind() == ResourceKind::Webhook;
-        let matters = is_refusal
-            || other
+    for other in graph.needs() {
+        if other.object != need.object || other.phase != need.phase {
+            continue;
+        }
+        let holds_it_back = match graph.resource(other.resource).kind() {
+            ResourceKind::Webhook => true,
+            // An object that no controller has picked up yet holds nothing back, unless it is awaited.
+            ResourceKind::Controller => other
                 .object
-                .is_some_and(|id| analysis.assembly.object(id).placing.awaited);
-        matters && graph.providers(other.resource).contains(&chart)
-    })
+                .is_some_and(|id| analysis.assembly.object(id).placing.awaited),
+            _ => false,
+        };
+        if holds_it_back && graph.providers(other.resource).contains(&chart) {
+            return true;
+        }
+    }
+    false
 }
 
 /// The settings that say how a Kustomization reaches its source and its cluster.
@@ -145,6 +133,7 @@ struct Split<'a> {
     release: &'a Unit,
     /// The user's values, merged.
     values: Node,
+    /// No cluster runs the release yet, so no CRD has to be kept or taken over.
     is_fresh: bool,
     options: CrdOptions,
 }
@@ -162,7 +151,9 @@ impl<'a> Split<'a> {
             return None;
         };
         let mut values = Node::default();
-        chart.values.iter().for_each(|layer| values.merge(layer));
+        for layer in &chart.values {
+            values.merge(layer);
+        }
         let query = ChartQuery {
             name,
             repository,
@@ -207,10 +198,14 @@ impl<'a> Split<'a> {
         let mut proposals = Vec::new();
         for home in installer.homes() {
             let documents = installer.documents(crds, home)?;
-            let companions = Copying::IN_TURN
-                .map(|copying| Companion::of(self.analysis, owner, "crds", is_inherited, copying));
-            let [as_written, as_patched] = companions;
-            for companion in std::iter::once(as_written?).chain(as_patched) {
+            for copying in Copying::IN_TURN {
+                let companion =
+                    match Companion::of(self.analysis, owner, "crds", is_inherited, copying) {
+                        Ok(companion) => companion,
+                        // The copy as written has succeeded, and is still worth a trial.
+                        Err(_) if copying == Copying::AsPatched => continue,
+                        Err(obstacle) => return Err(obstacle.to_owned()),
+                    };
                 proposals.push(self.proposal(
                     owner,
                     companion,
@@ -276,99 +271,11 @@ impl<'a> Split<'a> {
         ));
         Ok(proposal)
     }
-
-    fn switch_off(&self, proposal: &mut Proposal<'a>) -> Result<(), &'static str> {
-        let settings: Vec<(String, Json)> = match self.options.switches.as_slice() {
-            [] if self.options.in_crd_directory => ["install.crds", "upgrade.crds"]
-                .map(|key| (key.to_owned(), json!("Skip")))
-                .into(),
-            [] => return Err("the chart has no value that leaves its CRDs out"),
-            switches => switches
-                .iter()
-                .map(|switch| (format!("values.{switch}"), json!(false)))
-                .collect(),
-        };
-        for (dotted, value) in settings {
-            if !is_its_own(self.analysis, self.release, &dotted) {
-                return Err("a patch sets how CRDs are installed for several releases at once");
-            }
-            let release = self.release;
-            proposal.act(
-                format!("set {dotted} to {value} in {}", release.name()),
-                span_of(release),
-                move |editor| {
-                    editor.set(
-                        &release.object.node,
-                        &std::iter::once("spec")
-                            .chain(dotted.split('.'))
-                            .collect::<Vec<_>>(),
-                        &value,
-                    )
-                },
-            );
-        }
-        Ok(())
-    }
-
-    /// An upgrade deletes the templated CRDs that the chart no longer renders.
-    fn protect(&self, proposal: &mut Proposal<'a>) -> Result<(), &'static str> {
-        let objects = self
-            .release
-            .objects
-            .iter()
-            .map(|&id| &self.analysis.assembly.object(id).object);
-        let templated: Vec<_> = objects
-            .filter(|crd| crd.is_crd() && crd.delivery == Delivery::Applied)
-            .collect();
-        if self.is_fresh || templated.is_empty() {
-            return Ok(());
-        }
-        if self.release.spec().field("suspend").is_true() {
-            return Err("the release is suspended, so no protection would reach its CRDs");
-        }
-        if templated
-            .iter()
-            .all(|crd| crd.annotation(RESOURCE_POLICY).str() == "keep")
-        {
-            // A chart that keeps its CRDs by default has done so since it was installed.
-            let settings = [&self.options.keep, &self.options.annotations]
-                .into_iter()
-                .flatten();
-            let given = settings
-                .map(|dotted| self.values.at(dotted))
-                .filter(|value| !value.is_null());
-            proposal.protected_at.extend(given.map(|value| value.span));
-            return Ok(());
-        }
-        let (dotted, last, value) = match (&self.options.keep, &self.options.annotations) {
-            (Some(keep), _) => (keep.clone(), None, json!(true)),
-            (None, Some(annotations)) => {
-                (annotations.clone(), Some(RESOURCE_POLICY), json!("keep"))
-            }
-            (None, None) => {
-                return Err("the chart cannot be told to keep its CRDs, so Helm would delete them");
-            }
-        };
-        let release = self.release;
-        proposal.protect(
-            format!("have Helm keep the CRDs of {}", release.name()),
-            span_of(release),
-            move |editor| {
-                let keys: Vec<_> = ["spec", "values"]
-                    .into_iter()
-                    .chain(dotted.split('.'))
-                    .chain(last)
-                    .collect();
-                editor.set(&release.object.node, &keys, &value)
-            },
-        );
-        Ok(())
-    }
 }
 
 fn never_prunes(after: &Analysis, name: &str) -> Result<(), String> {
     let mut units = after.engine::<Flux>().units.iter();
-    if units.any(|unit| unit.name() == name && unit.spec().field("prune").is_true()) {
+    if units.any(|unit| unit.name() == name && unit.kustomization().prunes()) {
         return Err(format!(
             "a patch would make {name} prune, and a deleted CRD takes all its objects along"
         ));
