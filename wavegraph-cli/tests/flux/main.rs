@@ -7,6 +7,7 @@ mod fixture;
 mod helmfile;
 mod kustomizations;
 mod limits;
+mod passwords;
 mod releases;
 mod roots;
 mod tofu_controller;
