@@ -90,6 +90,13 @@ impl FromNode<'_> for bool {
     }
 }
 
+/// `None` if unset, for a switch whose default is not false.
+impl FromNode<'_> for Option<bool> {
+    fn from_node(node: &Node) -> Self {
+        node.as_bool()
+    }
+}
+
 impl FromNode<'_> for Option<i64> {
     fn from_node(node: &Node) -> Self {
         node.as_int()

@@ -1,14 +1,19 @@
 //! Proposes, tries and keeps edits until no engine has more to offer.
+//!
+//! This is a greedy local search by generate and test. Each step applies the engines' proposals in
+//! memory and analyses the result. A batch that does harm is halved until it passes, or until one
+//! proposal is left, which is then rejected.
 
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
 
+use super::proposal::Action;
 use super::protection::{Protections, SECOND_HALF};
 use super::requests::Requests;
-use super::round::{Baseline, Rulings};
-use super::trial::{Trial, combine};
-use super::{Fix, FixOptions, FixStep, Proposal, Round};
+use super::round::{Advice, Baseline, Rulings};
+use super::trial::{Combined, Trial, combine};
+use super::{FaultIndex, Fix, FixOptions, FixStep, Proposal, Round};
 use crate::analysis::Analysis;
 use crate::edit::Changes;
 
@@ -18,7 +23,7 @@ const MOST_TRIALS: usize = 200;
 /// The fix, and the analysis of the repository after it unless it changes nothing.
 pub(crate) fn run(original: &Analysis, options: &FixOptions) -> (Fix, Option<Analysis>) {
     let mut fix = Fix::empty();
-    let mut mended: Option<Analysis> = None;
+    let mut fixed: Option<Analysis> = None;
     let mut trials = Trials {
         options,
         count: 0,
@@ -26,11 +31,11 @@ pub(crate) fn run(original: &Analysis, options: &FixOptions) -> (Fix, Option<Ana
         protections: Protections::new(original.sources(), options),
         requests: Requests::default(),
     };
-    while let Some(kept) = trials.next_change(mended.as_ref().unwrap_or(original), &mut fix) {
+    while let Some(kept) = trials.next_change(fixed.as_ref().unwrap_or(original), &mut fix) {
         fix.changes = fix.changes.then(kept.changes);
         fix.steps.extend(kept.steps);
         fix.notes.extend(kept.notes);
-        mended = Some(kept.analysis);
+        fixed = Some(kept.analysis);
     }
     fix.needs_second_run = !fix.next_run.is_empty() || !trials.protections.just_written.is_empty();
     fix.notes.extend(trials.requests.notes(options));
@@ -39,13 +44,13 @@ pub(crate) fn run(original: &Analysis, options: &FixOptions) -> (Fix, Option<Ana
     drop_repeats(&mut fix.steps);
     drop_repeats(&mut fix.next_run);
     drop_repeats(&mut fix.by_hand);
-    let last = mended.as_ref().unwrap_or(original);
+    let last = fixed.as_ref().unwrap_or(original);
     let left = last
         .faults
         .iter()
         .filter(|fault| options.wants(fault.outcome));
     fix.remaining = left.map(|fault| last.finding(fault)).collect();
-    (fix, mended)
+    (fix, fixed)
 }
 
 fn drop_repeats<T: PartialEq>(items: &mut Vec<T>) {
@@ -58,23 +63,21 @@ fn drop_repeats<T: PartialEq>(items: &mut Vec<T>) {
     *items = seen;
 }
 
-fn first_for_each_fault(
-    by_hand: Vec<(Vec<usize>, Vec<FixStep>)>,
-    waiting: &[usize],
-) -> Vec<FixStep> {
-    let mut explained: FxHashSet<usize> = waiting.iter().copied().collect();
-    let mut is_news = |faults: &[usize]| {
-        faults
-            .iter()
-            .filter(|&&fault| explained.insert(fault))
-            .count()
-            > 0
-    };
-    by_hand
-        .into_iter()
-        .filter(|(faults, _)| is_news(faults))
-        .flat_map(|(_, steps)| steps)
-        .collect()
+/// The steps of the first advice for each fault, except for the faults that the next run will fix.
+fn first_for_each_fault(by_hand: Vec<Advice>, next_run: &[Advice]) -> Vec<FixStep> {
+    let mut explained: FxHashSet<FaultIndex> = next_run
+        .iter()
+        .flat_map(|advice| &advice.faults)
+        .copied()
+        .collect();
+    let mut steps = Vec::new();
+    for advice in by_hand {
+        if advice.faults.iter().any(|fault| !explained.contains(fault)) {
+            explained.extend(advice.faults);
+            steps.extend(advice.steps);
+        }
+    }
+    steps
 }
 
 /// Edits that passed their trial.
@@ -90,6 +93,20 @@ struct Kept {
 enum Half {
     Protection,
     Move,
+}
+
+impl Half {
+    fn only_protects(self, proposal: &Proposal) -> bool {
+        self == Half::Protection && !proposal.protections.is_empty()
+    }
+
+    fn actions_of<'p, 'a>(self, proposal: &'p Proposal<'a>) -> &'p [Action<'a>] {
+        if self.only_protects(proposal) {
+            &proposal.protections
+        } else {
+            &proposal.actions
+        }
+    }
 }
 
 struct Trials<'o> {
@@ -125,16 +142,11 @@ impl Trials<'_> {
             } else if std::mem::take(&mut has_old_rejections) {
                 self.rulings.rejected.clear();
             } else {
-                let waiting: Vec<usize> = round
-                    .next_run
-                    .iter()
-                    .flat_map(|(faults, _)| faults.clone())
-                    .collect();
-                fix.by_hand = first_for_each_fault(round.by_hand, &waiting);
+                fix.by_hand = first_for_each_fault(round.by_hand, &round.next_run);
                 fix.next_run = round
                     .next_run
                     .into_iter()
-                    .flat_map(|(_, steps)| steps)
+                    .flat_map(|advice| advice.steps)
                     .collect();
                 fix.notes.extend(round.notes);
                 return None;
@@ -164,9 +176,9 @@ impl Trials<'_> {
                     continue;
                 }
                 Err(reason) => {
-                    self.rulings
-                        .rejected
-                        .extend(proposals.first().map(|only| (only.key(before), reason)));
+                    if let Some(only) = proposals.first() {
+                        self.rulings.rejected.insert(only.key(before), reason);
+                    }
                     return None;
                 }
             };
@@ -184,25 +196,30 @@ impl Trials<'_> {
                     continue;
                 }
             }
-            for proposal in proposals {
-                self.protections
-                    .just_written
-                    .extend(proposal.protected_files(before.sources()));
-                proposal
-                    .honours
-                    .into_iter()
-                    .for_each(|request| self.requests.honour(request));
+            for proposal in &proposals {
+                match proposal.protected_files(before.sources()) {
+                    Ok(files) => self.protections.just_written.extend(files),
+                    Err(declined) => {
+                        self.rulings
+                            .rejected
+                            .insert(proposal.key(before), declined.reason);
+                        return None;
+                    }
+                }
+            }
+            for request in proposals.into_iter().flat_map(|proposal| proposal.honours) {
+                self.requests.honour(request);
             }
             return Some(kept);
         }
     }
 
-    /// Rejects the proposals that mend none of their faults, and says whether there were any.
+    /// Rejects the proposals that fix none of their faults, and says whether there were any.
     fn reject_idle(&mut self, before: &Analysis, after: &Analysis, proposals: &[Proposal]) -> bool {
-        let mended = Trial { before, after }.mended();
+        let fixed = Trial { before, after }.fixed();
         let count = self.rulings.rejected.len();
         for proposal in proposals {
-            if !proposal.faults.is_empty() && !proposal.faults.iter().any(|&fault| mended[fault]) {
+            if !proposal.faults.is_empty() && !proposal.faults.iter().any(|&fault| fixed[fault]) {
                 let reason = "that alone would not mend the fault".to_owned();
                 self.rulings.rejected.insert(proposal.key(before), reason);
             }
@@ -224,10 +241,9 @@ impl Trials<'_> {
             if let Some(reason) = files.find_map(|file| self.protections.reason_to_wait(&file.path))
             {
                 self.rulings.deferred.insert(proposal.key(before), reason);
-                proposal
-                    .honours
-                    .iter()
-                    .for_each(|request| self.requests.honour(request.clone()));
+                for request in &proposal.honours {
+                    self.requests.honour(request.clone());
+                }
             }
         }
         self.rulings.deferred.len() > count
@@ -243,30 +259,21 @@ impl Trials<'_> {
     ) -> Result<Kept, String> {
         self.count += 1;
         let before = baseline.analysis;
-        let only_protects =
-            |proposal: &Proposal| half == Half::Protection && !proposal.protections.is_empty();
         let groups: Vec<_> = proposals
             .iter()
-            .map(|one| {
-                if only_protects(one) {
-                    &one.protections[..]
-                } else {
-                    &one.actions[..]
-                }
-            })
+            .map(|proposal| half.actions_of(proposal))
             .collect();
-        let (changes, fits) = combine(before, &groups);
-        let made = groups
-            .iter()
-            .zip(&fits)
-            .filter(|(_, fits)| **fits)
-            .flat_map(|(group, _)| group.iter());
-        let steps = made.map(|action| action.step(before, None)).collect();
+        let Combined { changes, fits } = combine(before, &groups);
         if changes.is_empty() {
             return Err("the files already say so".to_owned());
         }
         let mut fits = fits.into_iter();
         proposals.retain(|_| fits.next() == Some(true));
+        let steps = proposals
+            .iter()
+            .flat_map(|proposal| half.actions_of(proposal))
+            .map(|action| action.step(before, None))
+            .collect();
 
         let analysis = before
             .with_edits(changes.contents())
@@ -277,11 +284,13 @@ impl Trials<'_> {
         }
         .judge(baseline.waits())?;
         let mut notes = Vec::new();
-        for proposal in proposals.iter().filter(|proposal| !only_protects(proposal)) {
-            proposal
-                .conditions
-                .iter()
-                .try_for_each(|holds| holds(&analysis))?;
+        for proposal in proposals
+            .iter()
+            .filter(|proposal| !half.only_protects(proposal))
+        {
+            for condition in &proposal.conditions {
+                condition(&analysis)?;
+            }
             notes.extend(proposal.notes.iter().cloned());
             if !proposal.protected_at.is_empty() {
                 notes.push(SECOND_HALF.to_owned());

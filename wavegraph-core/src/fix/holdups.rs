@@ -40,10 +40,9 @@ pub(crate) struct Holdups(pub(crate) IndexMap<String, Holdup>);
 impl Holdups {
     pub(crate) fn of(analysis: &Analysis) -> Holdups {
         let mut holdups = Holdups::default();
-        analysis
-            .faults
-            .iter()
-            .for_each(|fault| holdups.add_fault(analysis, fault));
+        for fault in &analysis.faults {
+            holdups.add_fault(analysis, fault);
+        }
         holdups.add_diagnostics(analysis);
         holdups.add_prerequisites(analysis);
         holdups.add_unmounted_claims(analysis);
@@ -105,8 +104,8 @@ impl Holdups {
         self.add(key, nature, placed.ready, description);
     }
 
-    /// For trouble that may strike anywhere in a phase. Its end counts apart from its start, so that
-    /// needing what the phase applies is no licence to wait until it is ready.
+    /// For trouble that may strike anywhere in a phase. Its start and its end are separate holdups,
+    /// so that what needs one of its objects today may not be made to wait until all of it is ready.
     fn add_to_whole_phase(
         &mut self,
         analysis: &Analysis,
@@ -114,10 +113,8 @@ impl Holdups {
         nature: Nature,
         clause: &str,
     ) {
-        let (events, phase) = (
-            analysis.graph().events(phase),
-            analysis.graph().phase(phase),
-        );
+        let events = analysis.graph().events(phase);
+        let phase = analysis.graph().phase(phase);
         for (moment, event) in [("start", events.started), ("end", events.ready)] {
             let key = format!("{} {moment} {clause}", phase.id);
             self.add(
@@ -238,24 +235,14 @@ impl Holdups {
                     spec.field("storageClassName").str(),
                 )
                 .next();
-            let binds_at_once = class.is_some_and(|id| {
-                analysis
-                    .assembly
-                    .object(id)
-                    .object
-                    .node
-                    .field("volumeBindingMode")
-                    .str()
-                    != "WaitForFirstConsumer"
-            });
+            let binds_at_once = class.is_some_and(|class| binds_at_once(analysis, class));
             let users = mounts.get(&(claim.cluster, claim.namespace.as_str(), claim.object.name()));
-            let is_own = |&user: &PhaseIndex| {
-                analysis
-                    .graph()
-                    .lineage(user)
-                    .any(|phase| phase == claim.phase)
-            };
-            let is_mounted = users.is_some_and(|users| class.is_some() || users.iter().any(is_own));
+            let is_mounted = users.is_some_and(|users| {
+                class.is_some()
+                    || users
+                        .iter()
+                        .any(|&user| is_within(analysis, user, claim.phase))
+            });
             if !binds_at_once && !is_mounted {
                 self.add_to_object(
                     analysis,
@@ -275,4 +262,15 @@ fn awaits_its_content(analysis: &Analysis, phase: PhaseIndex) -> bool {
         .maker(phase)
         .and_then(|engine| engine.fixes());
     !fixes.is_some_and(|fixes| (fixes.is_ready_early)(analysis, phase))
+}
+
+/// Whether a StorageClass binds claims without waiting for a pod.
+fn binds_at_once(analysis: &Analysis, class: ObjectId) -> bool {
+    let class = &analysis.assembly.object(class).object;
+    class.node.field("volumeBindingMode").str() != "WaitForFirstConsumer"
+}
+
+/// Whether `inner` is `outer`, or a phase below it.
+fn is_within(analysis: &Analysis, inner: PhaseIndex, outer: PhaseIndex) -> bool {
+    analysis.graph().lineage(inner).any(|phase| phase == outer)
 }

@@ -61,7 +61,7 @@ pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
     }
 }
 
-/// An object that declares a phase is none: its engine says exactly what it refers to.
+/// An object that declares a phase does not count, since its engine knows exactly what it refers to.
 fn is_custom_resource(analysis: &Analysis, object: &Object) -> bool {
     !analysis
         .context

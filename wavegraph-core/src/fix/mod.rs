@@ -1,10 +1,11 @@
-//! From faults to byte edits. Engines propose; the driver keeps only what a new analysis bears out.
+//! From faults to byte edits. Engines propose; the driver keeps only what a new analysis confirms.
 
 mod driver;
 pub(crate) mod holdups;
 mod mentions;
 mod options;
 mod outcome;
+mod proposal;
 mod protection;
 pub(crate) mod renders;
 pub(crate) mod requests;
@@ -15,7 +16,8 @@ mod waits;
 pub(crate) use driver::run;
 pub use options::FixOptions;
 pub use outcome::{Fix, FixStep};
-pub(crate) use round::{Proposal, Round};
+pub(crate) use proposal::Proposal;
+pub(crate) use round::Round;
 use wavegraph_graph::PhaseKind;
 use wavegraph_graph::events::PhaseIndex;
 use wavegraph_source::Node;
@@ -23,7 +25,10 @@ use wavegraph_source::manifest::Object;
 
 use crate::analysis::Analysis;
 
-/// What an engine with edits of its own owes the driver.
+/// An index into an analysis's faults.
+pub(crate) type FaultIndex = usize;
+
+/// What the driver needs from an engine that has edits of its own.
 #[derive(Clone, Copy)]
 pub(crate) struct Fixes {
     /// The kinds of phase whose content its edits can put in order.

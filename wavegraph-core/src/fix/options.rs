@@ -10,12 +10,12 @@ pub struct FixOptions {
     pub minimize: Minimize,
     /// Install late CRDs early on their own, and leave their chart where it is.
     pub split_crds: bool,
-    /// Also mend what heals by retrying.
+    /// Also fix what heals by retrying.
     pub all: bool,
     /// No cluster runs yet, so objects may move without being protected first.
     pub fresh: bool,
     /// Let Argo CD retry without limit where no order can end a race. A sync that keeps failing can
-    /// then keep out the commit that mends it.
+    /// then keep out the commit that fixes it.
     pub unlimited_retries: bool,
     /// Leave the second half of every move under [`Fix::next_run`](super::Fix::next_run). For a check
     /// that must not ask for both halves in one merge.

@@ -6,7 +6,7 @@ use wavegraph_source::Location;
 use crate::check::Finding;
 use crate::edit::Changes;
 
-/// Edits that mend a repository's order. Nothing is written until [`Changes::write`] is called.
+/// Edits that fix a repository's order. Nothing is written until [`Changes::write`] is called.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Fix {
@@ -26,7 +26,7 @@ pub struct Fix {
     pub next_run: Vec<FixStep>,
     /// Changes that could not be made safely.
     pub by_hand: Vec<FixStep>,
-    /// The findings, of the outcomes that were to be mended, that are left after the edits.
+    /// The findings, of the outcomes that were to be fixed, that are left after the edits.
     pub remaining: Vec<Finding>,
 }
 

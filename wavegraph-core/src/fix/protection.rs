@@ -70,7 +70,10 @@ impl<'a> Protections<'a> {
 }
 
 fn last_commit(sources: &Sources) -> Option<io::Result<Sources>> {
-    let directory = sources.directory()?.canonicalize().ok()?;
+    let directory = match sources.directory()?.canonicalize() {
+        Ok(directory) => directory,
+        Err(error) => return Some(Err(error)),
+    };
     directory
         .ancestors()
         .find(|outer| outer.join(".git").exists())?;

@@ -22,21 +22,22 @@ pub(super) fn successors(
     }
     let mut successors = FxHashMap::default();
     for (id, old) in before.assembly.objects() {
-        let (kind, name) = (old.object.kind(), old.object.name());
+        let kind = old.object.kind();
+        let name = old.object.name();
         let Some(namesakes) = by_identity.get(&identity(before, old)) else {
             return Err(format!("{kind} {name} would be deleted"));
         };
         // Several phases may each apply a copy. One that stays in its phase is compared with that copy.
         let owner = &before.graph().phase(old.phase).id;
-        let stays =
-            |id: &ObjectId| after.graph().phase(after.assembly.object(*id).phase).id == *owner;
-        let has_moved = !namesakes.iter().any(stays);
+        let has_moved = !namesakes.iter().any(|&id| is_applied_by(after, id, owner));
         if has_moved && old.object.cataloged.is_none() && !is_rendered_in_full(before, old.phase) {
             return Err(format!(
                 "{kind} {name} cannot be shown to stay the same, since not all that shapes it was rendered"
             ));
         }
-        let mut candidates = namesakes.iter().filter(|id| has_moved || stays(id));
+        let mut candidates = namesakes
+            .iter()
+            .filter(|&&id| has_moved || is_applied_by(after, id, owner));
         let same = candidates
             .find(|&&id| renders_alike(before, &old.object, &after.assembly.object(id).object));
         successors.insert(
@@ -45,6 +46,14 @@ pub(super) fn successors(
         );
     }
     Ok(successors)
+}
+
+fn is_applied_by(analysis: &Analysis, object: ObjectId, phase_id: &str) -> bool {
+    analysis
+        .graph()
+        .phase(analysis.assembly.object(object).phase)
+        .id
+        == phase_id
 }
 
 /// What could not be built may patch the phase's objects, or the settings that it applies them with.
@@ -91,13 +100,17 @@ fn comparable(analysis: &Analysis, object: &Object) -> Node {
     metadata.remove("namespace");
     // Quoting an annotation changes its type, and not its text.
     let annotations = metadata.remove("annotations").unwrap_or_default();
-    let as_text = |value: &Node| Node::string(value.text().unwrap_or_default(), Span::NONE);
+
     let texts = annotations
         .entries()
         .iter()
         .map(|entry| (entry.key.clone(), as_text(&entry.value)));
     metadata.set("annotations", Node::mapping(texts, Span::NONE));
     node
+}
+
+fn as_text(value: &Node) -> Node {
+    Node::string(value.text().unwrap_or_default(), Span::NONE)
 }
 
 /// Removes the value at the end of `keys`, and the mappings on the way that it leaves empty.

@@ -3,20 +3,25 @@
 use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use wavegraph_graph::events::Need;
 use wavegraph_graph::verdicts::NeedStatus;
 use wavegraph_graph::{Outcome, Resource};
 
+use super::proposal::Action;
 use super::renders;
-use super::round::Action;
 use super::waits::Waits;
 use crate::analysis::Analysis;
 use crate::check::Fault;
 use crate::edit::{Changes, Editor};
 use crate::engines::DiagnosticKind;
 
-/// A fault across analyses: its phase's id, and its need or else its message.
-type FaultKey<'a> = (&'a str, Cow<'a, str>);
+/// What identifies a fault across analyses.
+#[derive(PartialEq, Eq, Hash)]
+struct FaultKey<'a> {
+    /// The id of its phase.
+    phase: &'a str,
+    /// Its need, or else its message or rule.
+    subject: Cow<'a, str>,
+}
 
 fn key<'a>(analysis: &'a Analysis, fault: &'a Fault) -> FaultKey<'a> {
     let phase = fault
@@ -27,10 +32,13 @@ fn key<'a>(analysis: &'a Analysis, fault: &'a Fault) -> FaultKey<'a> {
     } else {
         &fault.message
     };
-    (phase, fault.need.as_deref().unwrap_or(subject).into())
+    FaultKey {
+        phase,
+        subject: fault.need.as_deref().unwrap_or(subject).into(),
+    }
 }
 
-/// The gravest outcome of each fault.
+/// The gravest outcome of each fault. Faults are sorted gravest first, and the last insertion wins.
 fn outcomes(analysis: &Analysis) -> FxHashMap<FaultKey<'_>, Outcome> {
     analysis
         .faults
@@ -40,25 +48,28 @@ fn outcomes(analysis: &Analysis) -> FxHashMap<FaultKey<'_>, Outcome> {
         .collect()
 }
 
-/// The edits of as many groups as fit together, and which did. The others get another round.
-pub(super) fn combine<'a>(
-    analysis: &'a Analysis,
-    groups: &[&[Action<'a>]],
-) -> (Changes, Vec<bool>) {
-    let apply = |group: &[Action<'a>], editor: &mut Editor<'a>| {
-        group.iter().all(|action| action.apply(editor).is_ok())
-    };
+pub(super) struct Combined {
+    pub(super) changes: Changes,
+    /// For each group, whether its edits are among the changes.
+    pub(super) fits: Vec<bool>,
+}
+
+/// The edits of as many groups as fit together. The others get another round.
+pub(super) fn combine<'a>(analysis: &'a Analysis, groups: &[&[Action<'a>]]) -> Combined {
     let mut fits = vec![true; groups.len()];
     loop {
         let mut editor = Editor::new(analysis.sources());
         let mut is_clean = true;
         for (group, fits) in groups.iter().zip(&mut fits).filter(|(_, fits)| **fits) {
-            *fits = apply(group, &mut editor);
+            *fits = group.iter().all(|action| action.apply(&mut editor).is_ok());
             is_clean &= *fits;
         }
         // A group that failed halfway has left edits behind, so start again without it.
         if is_clean {
-            return (editor.finish(), fits);
+            return Combined {
+                changes: editor.finish(),
+                fits,
+            };
         }
     }
 }
@@ -70,13 +81,14 @@ pub(super) struct Trial<'a> {
 
 impl Trial<'_> {
     /// For each fault of `before`, whether it is gone or milder.
-    pub(super) fn mended(&self) -> Vec<bool> {
+    pub(super) fn fixed(&self) -> Vec<bool> {
         let now = outcomes(self.after);
-        let is_mended = |fault: &Fault| {
-            now.get(&key(self.before, fault))
-                .is_none_or(|&now| now > fault.outcome)
-        };
-        self.before.faults.iter().map(is_mended).collect()
+        let mut fixed = Vec::new();
+        for fault in &self.before.faults {
+            let outcome = now.get(&key(self.before, fault));
+            fixed.push(outcome.is_none_or(|&outcome| outcome > fault.outcome));
+        }
+        fixed
     }
 
     /// The error says what harm the edits would do. `waits` are those of `before`.
@@ -94,53 +106,60 @@ impl Trial<'_> {
             .map_or(Ok(()), Err)
     }
 
-    /// If a deadlock is mended, the needs that had lapsed, as a webhook's does while it can never come.
-    fn hidden_by_mended_deadlocks(&self) -> FxHashSet<FaultKey<'_>> {
-        let mut faults = self.before.faults.iter().zip(self.mended());
-        if !faults.any(|(fault, is_mended)| is_mended && fault.outcome == Outcome::Blocked) {
+    /// A deadlock can hide needs: nothing needs a webhook's backend while the webhook is never
+    /// registered. If the edits fix a deadlock, these are the needs that may come to light.
+    fn hidden_by_fixed_deadlocks(&self) -> FxHashSet<FaultKey<'_>> {
+        let mut faults = self.before.faults.iter().zip(self.fixed());
+        if !faults.any(|(fault, is_fixed)| is_fixed && fault.outcome == Outcome::Blocked) {
             return FxHashSet::default();
         }
         let graph = self.before.graph();
         let lapsed = graph
             .need_ids()
             .filter(|&need| self.before.verdicts().status(need) == NeedStatus::Lapsed);
-        let key = |need: &Need| {
-            (
-                graph.phase(need.phase).id.as_str(),
-                graph.resource(need.resource).to_string().into(),
-            )
-        };
-        lapsed.map(|need| key(graph.need(need))).collect()
+        let mut hidden = FxHashSet::default();
+        for id in lapsed {
+            let need = graph.need(id);
+            hidden.insert(FaultKey {
+                phase: &graph.phase(need.phase).id,
+                subject: graph.resource(need.resource).to_string().into(),
+            });
+        }
+        hidden
     }
 
-    /// What would be graver than it is.
-    fn worse_finding(&self) -> Option<String> {
+    /// The first fault that the edits would cause or make graver.
+    fn graver_fault(&self) -> Option<&Fault> {
         let was = outcomes(self.before);
-        let mut was_anywhere = FxHashMap::default();
-        was_anywhere.extend(
-            self.before
-                .faults
-                .iter()
-                .rev()
-                .map(|fault| (key(self.before, fault).1, fault.outcome)),
-        );
-        let hidden = self.hidden_by_mended_deadlocks();
-        let is_graver = |fault: &&Fault| {
+        let mut was_in_any_phase = FxHashMap::default();
+        for fault in &self.before.faults {
+            was_in_any_phase
+                .entry(key(self.before, fault).subject)
+                .or_insert(fault.outcome);
+        }
+        let hidden = self.hidden_by_fixed_deadlocks();
+        for fault in &self.after.faults {
             let key = key(self.after, fault);
-            let (phase, subject) = &key;
             if fault.outcome == Outcome::Heals && hidden.contains(&key) {
-                return false;
+                continue;
             }
             // A new phase takes its faults along from the one that it came out of.
-            let is_new = self.before.graph().phase_with_id(phase).is_none();
-            let old = if is_new {
-                was_anywhere.get(subject)
+            let is_new_phase = self.before.graph().phase_with_id(key.phase).is_none();
+            let old = if is_new_phase {
+                was_in_any_phase.get(&key.subject)
             } else {
                 was.get(&key)
             };
-            fault.outcome <= Outcome::Heals && old.is_none_or(|&old| fault.outcome < old)
-        };
-        if let Some(fault) = self.after.faults.iter().find(is_graver) {
+            if fault.outcome <= Outcome::Heals && old.is_none_or(|&old| fault.outcome < old) {
+                return Some(fault);
+            }
+        }
+        None
+    }
+
+    /// A fault, blind spot or prerequisite that the edits would add.
+    fn worse_finding(&self) -> Option<String> {
+        if let Some(fault) = self.graver_fault() {
             return Some(format!(
                 "it would cause this: {} ({})",
                 fault.message, fault.outcome

@@ -1,4 +1,7 @@
-//! Who waits behind which holdup, so that no edit puts anything behind one that it did without.
+//! Which phases and objects wait for which holdups, so that no edit makes one wait for a new holdup.
+//!
+//! This is reachability in the graph of events, with a bit set of holdups for each event. An edit is
+//! judged by the difference between the sets after it and before it.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
@@ -56,10 +59,9 @@ impl<'a> Waits<'a> {
             }
         }
         let mut objects = vec![Vec::new(); graph.phases().len()];
-        analysis
-            .assembly
-            .objects()
-            .for_each(|(id, placed)| objects[placed.phase.index()].push(id));
+        for (id, placed) in analysis.assembly.objects() {
+            objects[placed.phase.index()].push(id);
+        }
         Waits {
             analysis,
             holdups,
@@ -118,9 +120,10 @@ impl<'a> Waits<'a> {
             Nature::MayUse(named) => object.is_none_or(|id| !named.contains(&id)),
             // The rest of a phase may wait for what part of it needs anyway. Pods that ran must still run.
             Nature::Doubtful | Nature::Slow(_) => {
-                let runs = |id| pod_template(&self.analysis.assembly.object(id).object).is_some();
-                self.needed[waiter.phase.index()].contains(number)
-                    && !waiter.object.is_some_and(runs)
+                let is_workload = waiter.object.is_some_and(|id| {
+                    pod_template(&self.analysis.assembly.object(id).object).is_some()
+                });
+                self.needed[waiter.phase.index()].contains(number) && !is_workload
             }
         }
     }
@@ -144,9 +147,9 @@ impl<'a> Waits<'a> {
         awaited: &[EventId],
     ) -> Result<Vec<PhaseIndex>, String> {
         let mut ahead = FixedBitSet::new();
-        awaited
-            .iter()
-            .for_each(|event| ahead.union_with(&self.behind[event.index()]));
+        for event in awaited {
+            ahead.union_with(&self.behind[event.index()]);
+        }
         let mut slow = Vec::new();
         let mut open = vec![phase];
         while let Some(phase) = open.pop() {
@@ -167,6 +170,17 @@ impl<'a> Waits<'a> {
         Ok(slow)
     }
 
+    /// In the result of [`Self::after`], the numbers of the deadlocks that are gone.
+    fn lifted_deadlocks(&self) -> FixedBitSet {
+        self.holdups
+            .0
+            .values()
+            .enumerate()
+            .filter(|(_, holdup)| holdup.nature == Nature::Blocked && holdup.events.is_empty())
+            .map(|(number, _)| number)
+            .collect()
+    }
+
     /// Something that would wait in the analysis `after` for a holdup that it does without today.
     /// `successors` gives each object's id there.
     pub(super) fn new_wait(
@@ -175,13 +189,7 @@ impl<'a> Waits<'a> {
         successors: &FxHashMap<ObjectId, ObjectId>,
     ) -> Option<String> {
         let later = self.after(after);
-        let is_lifted =
-            |holdup: &Holdup| holdup.nature == Nature::Blocked && holdup.events.is_empty();
-        let numbered = later.holdups.0.values().enumerate();
-        let lifted: FixedBitSet = numbered
-            .filter(|(_, holdup)| is_lifted(holdup))
-            .map(|(number, _)| number)
-            .collect();
+        let lifted = later.lifted_deadlocks();
         let graph = self.analysis.graph();
         for waiter in graph.phase_ids().flat_map(|phase| self.waiters_in(phase)) {
             let object = waiter.object.and_then(|id| successors.get(&id).copied());

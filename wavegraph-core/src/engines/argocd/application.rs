@@ -61,15 +61,11 @@ impl Application {
     }
 
     pub(crate) fn spec(&self) -> ApplicationSpec<'_> {
-        ApplicationSpec::of(&self.object)
+        ApplicationSpec::of_object(&self.object)
     }
 
     pub(crate) fn project(&self) -> &str {
         self.spec().project()
-    }
-
-    pub(crate) fn sources(&self) -> &[Node] {
-        self.spec().source_nodes()
     }
 
     pub(crate) fn is_automated(&self) -> bool {

@@ -43,7 +43,7 @@ impl KnownCluster {
 
     /// Its labels and annotations.
     pub(super) fn metadata(&self) -> ObjectMeta<'_> {
-        ObjectMeta::new(&self.metadata)
+        ObjectMeta::of(&self.metadata)
     }
 }
 
@@ -132,10 +132,10 @@ impl Clusters {
     pub(super) fn may_learn_more_for(&self, context: &Context, definition: &Definition) -> bool {
         let object = &definition.object;
         if object.kind() == "Application" {
-            let destination = ApplicationSpec::of(object).destination();
+            let destination = ApplicationSpec::of_object(object).destination();
             self.find(context, definition.home, destination).is_none()
         } else {
-            ApplicationSetSpec::of(object).lists_clusters()
+            ApplicationSetSpec::of_object(object).lists_clusters()
         }
     }
 
@@ -146,7 +146,7 @@ impl Clusters {
         graph: &mut EventGraph,
         definition: &Definition,
     ) -> ClusterId {
-        let destination = ApplicationSpec::of(&definition.object).destination();
+        let destination = ApplicationSpec::of_object(&definition.object).destination();
         let name = match self.find(context, definition.home, destination) {
             Some(known) if known.is_own() => return definition.home,
             Some(known) if !known.name.is_empty() => known.name,

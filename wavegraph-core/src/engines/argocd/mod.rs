@@ -12,6 +12,7 @@ mod health;
 mod in_force;
 mod model;
 mod pattern;
+mod phases;
 mod project;
 pub(super) mod rules;
 mod runbook;
@@ -25,16 +26,14 @@ pub(crate) use application_set::ApplicationSet;
 pub(crate) use by_hand::{HandRoot, Rendering};
 use clusters::Clusters;
 pub(crate) use in_force::{Effect, effect_of};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 pub(crate) use settings::{HEALTH_KEY, HealthGate, Settings};
 pub(crate) use shared::Sharing;
 use smol_str::SmolStr;
-use source::Render;
 pub(crate) use sync::{SYNC_OPTIONS, Stage, SyncStep, WAVE, wave_of};
 use wavegraph_graph::PhaseKind;
-use wavegraph_graph::events::{ClusterId, EventGraph, NewPhase, ObjectId, PhaseIndex};
-use wavegraph_source::manifest::{Object, Problem, Rendered};
+use wavegraph_graph::events::{ClusterId, EventGraph, ObjectId, PhaseIndex};
+use wavegraph_source::manifest::Object;
 
 use super::{
     About, Assembly, Context, Engine, FoundRoot, NamedRelease, Reader, SourceUrl, Sourcing,
@@ -111,21 +110,21 @@ impl Engine for ArgoCd {
     }
 
     fn sourcing<'a>(&'a self, _: &'a Assembly) -> Option<Sourcing<'a>> {
-        let (mut urls, mut releases) = (Vec::new(), Vec::new());
+        let mut urls = Vec::new();
+        let mut releases = Vec::new();
         for application in &self.applications {
-            let (phase, object) = (application.phase, &application.object);
-            for source in application.sources() {
+            let phase = application.phase;
+            for source in application.spec().sources() {
                 urls.push(SourceUrl {
                     phase,
                     cluster: application.home,
-                    url: source.field("repoURL"),
+                    url: source.repo_url(),
                 });
             }
-            let namespace = object.spec().at("destination.namespace").str();
             releases.push(NamedRelease {
                 phase,
-                object,
-                namespace,
+                object: &application.object,
+                namespace: application.spec().destination().namespace().str(),
             });
         }
         Some(Sourcing { urls, releases })
@@ -221,158 +220,5 @@ impl ArgoCd {
             .binary_search_by_key(&phase, |application| application.phase)
             .ok()
             .map(|at| &self.applications[at])
-    }
-
-    fn notice_placed(&mut self, assembly: &Assembly) {
-        for id in assembly.placed_since(&mut self.cursor) {
-            let placed = assembly.object(id);
-            self.clusters
-                .notice(placed.cluster, &placed.object, Some(id));
-            if is_definition(&placed.object) {
-                let namespace = if placed.namespace.is_empty() {
-                    USUAL_NAMESPACE.into()
-                } else {
-                    placed.namespace.clone()
-                };
-                let (object, home) = (placed.object.clone(), placed.cluster);
-                self.waiting.push(Definition {
-                    object,
-                    home,
-                    namespace,
-                    origin: Origin::Placed(id),
-                });
-            }
-        }
-    }
-
-    /// Makes phases of one generation of definitions, rendering them in parallel.
-    fn add_phases(
-        &mut self,
-        context: &Context,
-        assembly: &mut Assembly,
-        definitions: Vec<Definition>,
-    ) {
-        let first_new = self.applications.len();
-        for definition in definitions {
-            let is_set = definition.object.kind() == "ApplicationSet";
-            let destination = match is_set {
-                true => definition.home,
-                false => self
-                    .clusters
-                    .destination(context, &mut assembly.graph, &definition),
-            };
-            let Some(phase) = self.add_phase(assembly, &definition, destination) else {
-                continue;
-            };
-            let is_top = |ancestor| assembly.graph.phase(ancestor).kind != PhaseKind::Application;
-            if assembly.graph.lineage(phase).skip(1).all(is_top) {
-                source::adopt_urls(context, &definition.object);
-            }
-            if is_set {
-                let (set, generated) =
-                    ApplicationSet::generate(context, assembly, self, phase, &definition);
-                self.sets.push(set);
-                self.waiting.extend(generated);
-            } else {
-                self.applications.push(Application::new(
-                    &mut assembly.graph,
-                    phase,
-                    definition,
-                    destination,
-                ));
-            }
-        }
-        let new = &mut self.applications[first_new..];
-        let render = |application: &Application| {
-            let mut render = Render::default();
-            let rendered = context.volume.render(|| {
-                render = source::render(context, &application.object);
-                std::mem::take(&mut render.rendered)
-            });
-            Render { rendered, ..render }
-        };
-        let renders: Vec<_> = new.par_iter().map(render).collect();
-        if context.volume.is_spent() {
-            return;
-        }
-        for (application, render) in new.iter_mut().zip(renders) {
-            application.sync(context, assembly, render);
-        }
-    }
-
-    /// A new phase for `definition`, unless it has one already or a limit is passed.
-    fn add_phase(
-        &mut self,
-        assembly: &mut Assembly,
-        definition: &Definition,
-        cluster: ClusterId,
-    ) -> Option<PhaseIndex> {
-        let Definition {
-            object,
-            home,
-            namespace,
-            origin,
-        } = definition;
-        let kind = if object.kind() == "Application" {
-            PhaseKind::Application
-        } else {
-            PhaseKind::ApplicationSet
-        };
-        let mut names = ["name", "generateName"]
-            .into_iter()
-            .filter_map(|key| object.metadata().field(key).text());
-        let Some(name) = names.find(|name| !name.is_empty()) else {
-            if let Origin::Placed(id) = *origin {
-                let problem = Problem::refused(format!("this {kind} has no name"), object.span());
-                assembly.accept(assembly.object(id).phase, Rendered::failed(problem));
-            }
-            return None;
-        };
-        let key = (*home, kind, namespace.clone(), SmolStr::from(&*name));
-        if let Some(&known) = self.phases.get(&key) {
-            if let Origin::Placed(id) = *origin {
-                self.placements.push((id, known));
-            }
-            return None;
-        }
-        let parent = match *origin {
-            Origin::Root(_) => None,
-            Origin::Placed(id) => Some(assembly.object(id).phase),
-            Origin::Generated(set) => Some(set),
-        };
-        let path = source::sources_of(object.spec())
-            .iter()
-            .find_map(|source| source.field("path").non_empty());
-        let path = path.unwrap_or_default();
-        if parent.is_some_and(|parent| !assembly.admits_child(parent, path, object.span())) {
-            return None;
-        }
-        let new = NewPhase {
-            kind,
-            name: name.into_owned(),
-            namespace: Some(namespace.to_string()),
-            cluster: Some(cluster),
-            parent,
-            wave: sync::declared_wave(object),
-            span: object.name_span(),
-        };
-        let phase = match *origin {
-            Origin::Root(_) => {
-                let phase = assembly.graph.insert_phase(new);
-                assembly
-                    .handovers
-                    .hold_root(&mut assembly.graph, *home, phase);
-                phase
-            }
-            Origin::Placed(id) => {
-                let phase = assembly.add_child(id, new);
-                self.placements.push((id, phase));
-                phase
-            }
-            Origin::Generated(set) => application_set::add_generated(&mut assembly.graph, set, new),
-        };
-        assembly.nesting_limits.record(phase, path);
-        self.phases.insert(key, phase);
-        Some(phase)
     }
 }

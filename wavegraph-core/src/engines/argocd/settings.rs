@@ -93,7 +93,8 @@ impl Settings {
         match (object.kind(), object.name()) {
             ("ConfigMap", ArgoCdConfig::NAME) => self.notice_config(sources, object, id),
             ("ConfigMap", CommandParameters::NAME) => {
-                self.progressive_syncs |= CommandParameters::of(object).enables_progressive_syncs();
+                self.progressive_syncs |=
+                    CommandParameters::of_object(object).enables_progressive_syncs();
             }
             (_, name) if name.contains("argo") => {
                 if let Some(pod) = pod_template(object) {
@@ -107,7 +108,7 @@ impl Settings {
     }
 
     fn notice_config(&mut self, sources: &Sources, config_map: &Object, id: Option<ObjectId>) {
-        let config = ArgoCdConfig::of(config_map);
+        let config = ArgoCdConfig::of_object(config_map);
         for script in config.health_scripts(sources) {
             if script.kind == "argoproj.io/Application" {
                 self.notice_gate(&script.lua, id);
@@ -146,10 +147,9 @@ impl Settings {
     }
 
     fn apply_defaults_of_release(&mut self) {
-        let method = self
-            .config_maps
-            .iter()
-            .find_map(|(config_map, _)| ArgoCdConfig::of(config_map).resource_tracking_method());
+        let method = self.config_maps.iter().find_map(|(config_map, _)| {
+            ArgoCdConfig::of_object(config_map).resource_tracking_method()
+        });
         self.tracks_by_annotation = match method {
             Some(method) => method != "label",
             None => self.is_at_least(TRACKS_BY_ANNOTATION_SINCE),

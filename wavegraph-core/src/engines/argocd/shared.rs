@@ -123,7 +123,7 @@ fn sharing(
         return None;
     }
     let kind = assembly.object(object).object.kind();
-    let mut ignored = application.spec().ignore_differences();
+    let mut ignored = application.spec().ignore_differences().iter();
     let ignores_kind = ignored.any(|entry| entry.kind() == kind || entry.kind() == "*");
     let stays_out_of_sync =
         application.is_automated() && !application.heals_itself() && !ignores_kind;

@@ -137,7 +137,7 @@ impl Generators<'_> {
     /// The Cartesian product of two generators, of which the second may use the first's parameters.
     fn matrix(&mut self, matrix: MatrixGenerator<'_>) -> Result<Vec<Node>, Problem> {
         let span = matrix.node.span;
-        let [first, second] = matrix.generators().collect::<Vec<_>>()[..] else {
+        let [first, second] = matrix.generators().iter().collect::<Vec<_>>()[..] else {
             return Err(Problem::refused(
                 "a matrix takes exactly two generators",
                 span,
@@ -146,7 +146,7 @@ impl Generators<'_> {
         let mut product = Vec::new();
         for outer in self.run(first) {
             let filled = self.fill_generator(second, &outer)?;
-            for mut parameters in self.run(Generator::new(&filled)) {
+            for mut parameters in self.run(Generator::of(&filled)) {
                 parameters.merge(&outer);
                 product.push(parameters);
             }
@@ -193,7 +193,7 @@ impl Generators<'_> {
 
     /// A left join on the merge keys: later generators only amend what the first yields.
     fn merge(&mut self, merge: MergeGenerator<'_>) -> Vec<Node> {
-        let mut generators = merge.generators();
+        let mut generators = merge.generators().iter();
         let Some(base) = generators.next() else {
             return Vec::new();
         };

@@ -47,7 +47,7 @@ impl ApplicationSet {
         phase: PhaseIndex,
         definition: &Definition,
     ) -> (ApplicationSet, Vec<Definition>) {
-        let spec = ApplicationSetSpec::of(&definition.object);
+        let spec = ApplicationSetSpec::of_object(&definition.object);
         let mut generators = Generators {
             context,
             dialect: Dialect::of(spec),
@@ -90,7 +90,7 @@ fn run_generators<'a>(
     mut room: usize,
 ) -> Vec<Batch<'a>> {
     let mut batches = Vec::new();
-    for generator in spec.generators() {
+    for generator in spec.generators().iter() {
         let parameter_sets = generators.run(generator);
         if parameter_sets.len() > room {
             let reason = format!(
@@ -162,15 +162,11 @@ fn application(
     let mut node = dialect.fill(template, parameters)?;
     if patch.non_empty().is_some() {
         // A patch may not change the project (`applicationset/controllers/template/patch.go`).
-        let project = Template::new(&node).spec().written_project().clone();
+        let project = Template::of(&node).spec().written_project().clone();
         template::patch(&mut node, &dialect.fill_document(patch, parameters)?);
         node.slot("spec").set("project", project);
     }
-    let span = Template::new(&node)
-        .metadata()
-        .name()
-        .span
-        .or(template.span);
+    let span = Template::of(&node).metadata().name().span.or(template.span);
     node.set(
         "apiVersion",
         Node::string(format!("{GROUP}/v1alpha1"), span),

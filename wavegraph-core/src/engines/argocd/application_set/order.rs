@@ -22,13 +22,13 @@ impl ApplicationSet {
         self.need_projects(assembly, engine, applications);
         self.report_waves(assembly, applications);
 
-        let strategy = ApplicationSetSpec::of(&self.object).strategy();
+        let strategy = ApplicationSetSpec::of_object(&self.object).strategy();
         let mut manual = applications.to_vec();
         if strategy.is_rolling_sync() && engine.settings[&self.home].progressive_syncs {
             // A rolling sync turns automated syncs off, so an Application in no step is never synced.
             self.add_rolling_sync(
                 &mut assembly.graph,
-                strategy.rolling_sync().steps(),
+                strategy.rolling_sync().steps().iter(),
                 &mut manual,
             );
         } else {

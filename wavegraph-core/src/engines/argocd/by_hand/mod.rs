@@ -211,12 +211,12 @@ fn identity(definition: &Object) -> String {
 
 /// Whether a started definition has the same name, and the same sources or generators.
 fn is_copy(definition: &Object, started_by_name: &FxHashMap<&str, Vec<&Object>>) -> bool {
-    let sources = ApplicationSpec::of(definition).source_nodes();
-    let generators = ApplicationSetSpec::of(definition).written_generators();
+    let sources = ApplicationSpec::of_object(definition).source_nodes();
+    let generators = ApplicationSetSpec::of_object(definition).written_generators();
     let mut namesakes = started_by_name.get(definition.name()).into_iter().flatten();
     namesakes.any(|other| {
-        ApplicationSpec::of(other).source_nodes() == sources
-            && ApplicationSetSpec::of(other).written_generators() == generators
+        ApplicationSpec::of_object(other).source_nodes() == sources
+            && ApplicationSetSpec::of_object(other).written_generators() == generators
     })
 }
 

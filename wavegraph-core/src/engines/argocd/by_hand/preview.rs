@@ -81,7 +81,7 @@ impl Preview {
             // Its children can be rendered only once its URL is known to mean this checkout.
             source::adopt_urls(context, definition);
             identities.push(identity(definition));
-            if ApplicationSpec::of(definition)
+            if ApplicationSpec::of_object(definition)
                 .sources()
                 .any(|source| !source.names_chart())
             {

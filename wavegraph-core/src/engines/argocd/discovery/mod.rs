@@ -214,6 +214,6 @@ fn names_definition_kind(line: &str) -> bool {
 /// Whether it has the field that Argo CD requires, and that a patch usually lacks.
 fn is_whole_definition(object: &Object) -> bool {
     is_definition(object)
-        && (ApplicationSpec::of(object).has_destination()
-            || ApplicationSetSpec::of(object).has_generators())
+        && (ApplicationSpec::of_object(object).has_destination()
+            || ApplicationSetSpec::of_object(object).has_generators())
 }

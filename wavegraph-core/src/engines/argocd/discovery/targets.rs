@@ -125,8 +125,8 @@ fn in_line(line: &str) -> Option<Target> {
 
 fn of_definition(definition: &Object) -> Vec<Target> {
     // The fields of the kind that it is not are simply empty.
-    let application = ApplicationSpec::of(definition);
-    let set = ApplicationSetSpec::of(definition);
+    let application = ApplicationSpec::of_object(definition);
+    let set = ApplicationSetSpec::of_object(definition);
     let mut targets = Vec::new();
     for source in application.sources().chain(set.template().spec().sources()) {
         if !source.names_chart()
@@ -145,7 +145,7 @@ fn of_definition(definition: &Object) -> Vec<Target> {
 /// Adds the paths that generators in `node` would give a template. Every mapping at any depth is
 /// tried as a Git and as a list generator, which finds them however they are nested.
 fn add_generated(node: &Node, targets: &mut Vec<Target>) {
-    let git = GitGenerator::new(node);
+    let git = GitGenerator::of(node);
     targets.extend(
         git.files()
             .all()
@@ -155,7 +155,7 @@ fn add_generated(node: &Node, targets: &mut Vec<Target>) {
         let excluded = git.directories().excluded().map(str::to_owned).collect();
         targets.push(Target { excluded, ..target });
     }
-    for element in ListGenerator::new(node).elements() {
+    for element in ListGenerator::of(node).elements() {
         // An element's keys are the author's own, and this is the usual one for a source's path.
         targets.extend(element.field("path").as_str().and_then(Target::new));
     }

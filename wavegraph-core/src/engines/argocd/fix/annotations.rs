@@ -21,25 +21,29 @@ pub(super) fn set_wave(
     object: &Object,
     wave: i64,
 ) -> Result<(), Declined> {
-    let span = object.annotation(WAVE).span;
-    let is_bare_value = sources.file_of(span).is_some_and(|file| {
-        let line = file
-            .text
-            .get(..span.start as usize)
-            .and_then(|before| before.rsplit('\n').next());
-        let is_number = file
-            .text
-            .get(span.range())
-            .is_some_and(|text| text.parse::<i64>().is_ok());
-        is_number
-            && line.is_some_and(|start| !start.contains(WAVE) && !start.ends_with(['"', '\'']))
-    });
-    let value = if is_bare_value {
+    let value = if is_bare_number_in_values(sources, object.annotation(WAVE).span) {
         json!(wave)
     } else {
         json!(wave.to_string())
     };
     editor.set(&object.node, &["metadata", "annotations", WAVE], &value)
+}
+
+/// Whether the text at `span` is a number without quotes, under some other key than the annotation.
+fn is_bare_number_in_values(sources: &Sources, span: Span) -> bool {
+    let Some(file) = sources.file_of(span) else {
+        return false;
+    };
+    let is_number = file
+        .text
+        .get(span.range())
+        .is_some_and(|text| text.parse::<i64>().is_ok());
+    let line_start = file
+        .text
+        .get(..span.start as usize)
+        .and_then(|before| before.rsplit('\n').next());
+    is_number
+        && line_start.is_some_and(|start| !start.contains(WAVE) && !start.ends_with(['"', '\'']))
 }
 
 /// One entry of an annotation that holds a list with commas.

@@ -7,10 +7,11 @@ use wavegraph_source::manifest::{Delivery, Object};
 use wavegraph_source::{Node, Sources, path};
 
 use super::annotations::{IGNORE_EXTRANEOUS, KEEP};
-use super::offshoot::NewApplication;
-use super::relocation::{beside, home, relocate};
+use super::new_application::NewApplication;
+use super::relocation::{LocalSource, beside, local_source, relocate};
 use super::values::set_value;
 use crate::analysis::Analysis;
+use crate::engines::argocd::model::{ApplicationSpec, Source};
 use crate::fix::Proposal;
 
 const TRACKED_BY_LABEL: &str = "this Argo CD tracks objects by a label that charts set on their CRDs too, so it \
@@ -18,11 +19,20 @@ const TRACKED_BY_LABEL: &str = "this Argo CD tracks objects by a label that char
 
 /// A chart that the catalog knows, as an Application uses it.
 struct Chart<'a> {
-    source: &'a Node,
+    source: Source<'a>,
     repository: String,
     /// The key of its values, if it is a dependency of a chart here.
     prefix: Option<String>,
     options: CrdOptions,
+}
+
+/// How a source, or a dependency in a `Chart.yaml`, names a chart.
+struct ChartReference<'n> {
+    name: &'n Node,
+    repository: &'n Node,
+    version: &'n Node,
+    /// The key of its values, if it is a dependency.
+    prefix: Option<&'n str>,
 }
 
 pub(super) fn split<'a>(
@@ -30,18 +40,20 @@ pub(super) fn split<'a>(
     phase: PhaseIndex,
     new: NewApplication<'a>,
 ) -> Proposal<'a> {
-    let own = analysis
+    let crds: Vec<&Object> = analysis
         .assembly
         .objects()
         .filter(|(_, placed)| placed.phase == phase)
-        .map(|(_, placed)| &placed.object);
-    let crds: Vec<&Object> = own
+        .map(|(_, placed)| &placed.object)
         .filter(|object| object.is_crd() && object.delivery != Delivery::RunTime)
         .collect();
-    let is_local =
-        |crd: &&Object| crd.cataloged.is_none() && analysis.sources().is_local(crd.span());
-    if !crds.iter().all(is_local) {
-        let known = charts(analysis, new.origin, new.sources)
+    let are_local = crds
+        .iter()
+        .all(|crd| crd.cataloged.is_none() && analysis.sources().is_local(crd.span()));
+    if !are_local {
+        // A chart whose CRDs can be had alone is preferred.
+        let known = known_charts(analysis, &new)
+            .into_iter()
             .min_by_key(|chart| chart.options.source.is_err());
         return match known {
             Some(chart) => from_remote_chart(analysis.sources(), chart, &crds, &new),
@@ -50,78 +62,95 @@ pub(super) fn split<'a>(
             }
         };
     }
-    match home(analysis, new.sources).filter(|_| {
-        crds.iter()
-            .all(|crd| crd.delivery == Delivery::CrdDirectory)
-    }) {
-        Some(_) if crds.iter().any(|crd| new.is_tracked(crd)) => {
-            new.by_hand(TRACKED_BY_LABEL.to_owned())
+    let are_in_crd_directory = crds
+        .iter()
+        .all(|crd| crd.delivery == Delivery::CrdDirectory);
+    if are_in_crd_directory && let Some(local) = local_source(analysis, &new.sources) {
+        if crds.iter().any(|crd| new.is_tracked(crd)) {
+            return new.by_hand(TRACKED_BY_LABEL.to_owned());
         }
-        Some((source, _)) => from_local_chart(source, &new),
-        None => relocate(analysis, crds, new),
+        return from_local_chart(local.source, &new);
     }
+    relocate(analysis, crds, new)
 }
 
-/// The Application's remote charts, and the dependencies of its local ones.
-fn charts<'a>(
-    analysis: &'a Analysis,
-    application: &'a Object,
-    sources: &'a [Node],
-) -> impl Iterator<Item = Chart<'a>> {
-    let chart =
-        move |source: &'a Node, [name, repository, version]: [&Node; 3], prefix: Option<&str>| {
-            let inline = source.at("helm.valuesObject");
-            let query = ChartQuery {
-                name: name.non_empty()?,
-                repository: repository.str(),
-                version: &version.text()?,
-                release: application.name(),
-                namespace: application.spec().at("destination.namespace").str(),
-                values: prefix.map_or(inline, |prefix| inline.field(prefix)),
-                span: name.span,
-            };
-            let options = analysis.context.catalog().crd_options(&query)?;
-            let repository = repository.str().trim_start_matches("oci://").to_owned();
-            Some(Chart {
-                source,
-                repository,
-                prefix: prefix.map(str::to_owned),
-                options,
-            })
+/// Those that the catalog knows of the origin's remote charts, and of its local chart's dependencies.
+fn known_charts<'a>(analysis: &Analysis, new: &NewApplication<'a>) -> Vec<Chart<'a>> {
+    let mut charts = Vec::new();
+    for &source in &new.sources {
+        let reference = ChartReference {
+            name: source.chart(),
+            repository: source.repo_url(),
+            version: source.target_revision(),
+            prefix: None,
         };
-    let remote = sources.iter().filter_map(move |source| {
-        chart(
-            source,
-            ["chart", "repoURL", "targetRevision"].map(|key| source.field(key)),
-            None,
-        )
-    });
-    let wrapped = home(analysis, sources)
-        .into_iter()
-        .flat_map(move |(source, directory)| {
-            let file = analysis
-                .sources()
-                .file(&path::child(&directory, "Chart.yaml"))
-                .ok();
-            let documents = file.iter().flat_map(|file| &file.yaml().documents);
-            let dependencies =
-                documents.flat_map(|document| document.field("dependencies").items());
-            let wrapped = dependencies.filter_map(|dependency| {
-                let key = dependency
-                    .field("alias")
-                    .non_empty()
-                    .or(dependency.field("name").non_empty());
-                chart(
-                    source,
-                    ["name", "repository", "version"].map(|key| dependency.field(key)),
-                    key,
-                )
-            });
-            wrapped.collect::<Vec<_>>()
-        });
-    remote.chain(wrapped)
+        charts.extend(look_up(analysis, new.origin, source, &reference));
+    }
+    // A directory without this file is no chart, and has no dependencies.
+    if let Some(LocalSource { source, directory }) = local_source(analysis, &new.sources)
+        && let Ok(file) = analysis
+            .sources()
+            .file(&path::child(&directory, "Chart.yaml"))
+    {
+        for document in &file.yaml().documents {
+            for dependency in document.field("dependencies").items() {
+                let name = dependency.field("name");
+                let reference = ChartReference {
+                    name,
+                    repository: dependency.field("repository"),
+                    version: dependency.field("version"),
+                    prefix: dependency.field("alias").non_empty().or(name.non_empty()),
+                };
+                charts.extend(look_up(analysis, new.origin, source, &reference));
+            }
+        }
+    }
+    charts
 }
 
+fn look_up<'a>(
+    analysis: &Analysis,
+    application: &Object,
+    source: Source<'a>,
+    reference: &ChartReference<'_>,
+) -> Option<Chart<'a>> {
+    let inline = source.helm().values_object();
+    let query = ChartQuery {
+        name: reference.name.non_empty()?,
+        repository: reference.repository.str(),
+        version: &reference.version.text()?,
+        release: application.name(),
+        namespace: ApplicationSpec::of_object(application)
+            .destination()
+            .namespace()
+            .str(),
+        values: reference
+            .prefix
+            .map_or(inline, |prefix| inline.field(prefix)),
+        span: reference.name.span,
+    };
+    Some(Chart {
+        source,
+        repository: reference
+            .repository
+            .str()
+            .trim_start_matches("oci://")
+            .to_owned(),
+        prefix: reference.prefix.map(str::to_owned),
+        options: analysis.context.catalog().crd_options(&query)?,
+    })
+}
+
+/// The keys that lead to a chart's value from the top of the Application's values.
+fn value_keys(prefix: Option<&str>, dotted: &str) -> Vec<String> {
+    prefix
+        .into_iter()
+        .chain(dotted.split('.'))
+        .map(str::to_owned)
+        .collect()
+}
+
+/// The new Application reads the CRDs from where the catalog says, and the chart leaves them out.
 fn from_remote_chart<'a>(
     sources: &'a Sources,
     chart: Chart<'a>,
@@ -134,14 +163,8 @@ fn from_remote_chart<'a>(
         prefix,
         options,
     } = chart;
-    let (name, span) = (new.origin.name(), source.span);
-    let keys = |dotted: &str| {
-        prefix
-            .iter()
-            .cloned()
-            .chain(dotted.split('.').map(str::to_owned))
-            .collect::<Vec<_>>()
-    };
+    let name = new.origin.name();
+    let span = source.node.span;
     let mut proposal = Proposal::default();
     let crd_source = match &options.source {
         Ok(CrdSource::Chart { name, version }) => {
@@ -167,7 +190,8 @@ fn from_remote_chart<'a>(
         "From now on, upgrade {} together with {name}.",
         new.name
     ));
-    for switch in options.switches.iter().map(|switch| keys(switch)) {
+    for switch in &options.switches {
+        let switch = value_keys(prefix.as_deref(), switch);
         let summary = format!("set {} to false in {name}", switch.join("."));
         proposal.act(summary, span, move |editor| {
             set_value(editor, sources, source, &switch, &json!(false))
@@ -191,7 +215,8 @@ fn from_remote_chart<'a>(
                 .protected_at
                 .push(crd.annotation(flag.annotation).span);
         } else {
-            let (mut keys, value) = (keys(annotations), json!(flag.added_to(crd)));
+            let value = json!(flag.added_to(crd));
+            let mut keys = value_keys(prefix.as_deref(), annotations);
             keys.push(flag.annotation.to_owned());
             let summary = format!("give the CRDs of {name} the option {}", flag.entry);
             proposal.protect(summary, span, move |editor| {
@@ -203,23 +228,23 @@ fn from_remote_chart<'a>(
 }
 
 /// The new Application reads the chart's `crds/` as a plain directory.
-fn from_local_chart<'a>(source: &'a Node, new: &NewApplication<'a>) -> Proposal<'a> {
+fn from_local_chart<'a>(source: Source<'a>, new: &NewApplication<'a>) -> Proposal<'a> {
     let mut proposal = Proposal::default();
     new.add_to(
         &mut proposal,
         beside(
             source,
-            &format!("{}/crds", source.field("path").str().trim_end_matches('/')),
+            &format!("{}/crds", source.path().str().trim_end_matches('/')),
         ),
     );
     skip_crd_directory(&mut proposal, source, new.origin.name());
     proposal
 }
 
-fn skip_crd_directory<'a>(proposal: &mut Proposal<'a>, source: &'a Node, name: &str) {
+fn skip_crd_directory<'a>(proposal: &mut Proposal<'a>, source: Source<'a>, name: &str) {
     proposal.act(
         format!("set skipCrds in {name}"),
-        source.span,
-        move |editor| editor.set(source, &["helm", "skipCrds"], &json!(true)),
+        source.node.span,
+        move |editor| editor.set(source.node, &["helm", "skipCrds"], &json!(true)),
     );
 }

@@ -63,17 +63,16 @@ pub(super) fn places(analysis: &Analysis, home: ClusterId) -> Result<Vec<Place<'
     Ok(found)
 }
 
-/// What to tell those whose waves count on a check that Argo CD gets only by managing itself.
+/// A warning for when Argo CD gets the check only once it manages itself, too late for the first waves.
 pub(super) fn note_on_installing(analysis: &Analysis, home: ClusterId) -> Option<String> {
     let engine = analysis.engine::<ArgoCd>();
     let holders = engine.settings[&home].script_holders.iter();
-    let earliest = holders
-        .map(|&holder| effect_of(analysis.sources(), &analysis.assembly, engine, holder))
-        .min();
+    let earliest = holders.map(|&holder| effect(analysis, holder)).min();
     matches!(earliest, Some(Effect::SelfManaged(_))).then(|| INSTALL_WITH_IT.to_owned())
 }
 
-/// A running cluster has the check for every wave, so a trial must have judged every wave with it.
+/// Requires that the check is in force from the first wave on. A running cluster applies it to every
+/// wave, so a trial in which it comes later would not show what happens there.
 fn is_in_force_throughout(after: &Analysis, cluster: &str) -> Result<(), String> {
     let engine = after.engine::<ArgoCd>();
     let mut all = engine.settings.iter();
@@ -88,23 +87,34 @@ fn is_in_force_throughout(after: &Analysis, cluster: &str) -> Result<(), String>
                 .to_owned(),
         );
     }
-    // Where the files show the first installation, there is no room to assume that it has the check.
-    let is_first =
-        |holder| effect_of(after.sources(), &after.assembly, engine, holder) == Effect::Bootstrap;
+    // If the repository holds the first installation, that must have the check: it cannot be assumed.
     let shows_first_installation = settings
         .config_maps
         .iter()
-        .any(|&(_, holder)| is_first(holder));
+        .any(|&(_, holder)| is_in_first_installation(after, holder));
     let has_it_first = settings
         .script_holders
         .iter()
-        .any(|&holder| is_first(holder));
+        .any(|&holder| is_in_first_installation(after, holder));
     if shows_first_installation && !has_it_first && settings.gate_from.is_none() {
         return Err(
             "Argo CD is first installed with other settings, which need the check too".to_owned(),
         );
     }
     Ok(())
+}
+
+fn effect(analysis: &Analysis, holder: Option<ObjectId>) -> Effect {
+    effect_of(
+        analysis.sources(),
+        &analysis.assembly,
+        analysis.engine::<ArgoCd>(),
+        holder,
+    )
+}
+
+fn is_in_first_installation(analysis: &Analysis, holder: Option<ObjectId>) -> bool {
+    effect(analysis, holder) == Effect::Bootstrap
 }
 
 /// With the check, a child's bad commit fails its parent's sync. The parent must get over that.
@@ -134,13 +144,13 @@ fn parents_can_recover(analysis: &Analysis, home: ClusterId) -> Result<(), Strin
 }
 
 fn trouble_with_retries(parent: &Application) -> Option<&'static str> {
-    let retry = parent.object.spec().at("syncPolicy.retry");
-    match retry.field("limit").as_int().unwrap_or(0) {
-        ..0 if !retry.field("refresh").is_true() => Some(
+    let retry = parent.spec().sync_policy().retry();
+    match retry.limit().unwrap_or(0) {
+        ..0 if !retry.refresh() => Some(
             "retries without limit and without `retry.refresh`, so a child's bad commit would keep out the \
              one that mends it",
         ),
-        0 if retry.is_mapping() && parent.is_automated() => Some(
+        0 if retry.node.is_mapping() && parent.is_automated() => Some(
             "never retries, so one moment of bad health in a child would end its sync for good",
         ),
         _ => None,
@@ -148,11 +158,16 @@ fn trouble_with_retries(parent: &Application) -> Option<&'static str> {
 }
 
 fn places_for_the_script(analysis: &Analysis, home: ClusterId) -> Vec<Place<'_>> {
-    let (engine, sources) = (analysis.engine::<ArgoCd>(), analysis.sources());
+    let engine = analysis.engine::<ArgoCd>();
+    let sources = analysis.sources();
     let settings = &engine.settings[&home];
-    let effect = |config_map| effect_of(sources, &analysis.assembly, engine, config_map);
+
     // Values reach whichever `argocd-cm` the chart renders.
-    let earliest = settings.config_maps.iter().map(|&(_, id)| effect(id)).min();
+    let earliest = settings
+        .config_maps
+        .iter()
+        .map(|&(_, id)| effect(analysis, id))
+        .min();
     let mut found = Vec::new();
     if !settings.script.is_null() {
         let summary = "replace the health check for Applications with one that also waits until they are synced";
@@ -171,13 +186,13 @@ fn places_for_the_script(analysis: &Analysis, home: ClusterId) -> Vec<Place<'_>>
         .filter(|application| application.destination == home)
     {
         for source in application
+            .spec()
             .sources()
-            .iter()
-            .filter(|source| source.field("chart").str() == "argo-cd")
+            .filter(|source| source.chart().str() == "argo-cd")
         {
             let keys = ["configs", "cm", HEALTH_KEY].map(str::to_owned);
             let mut proposal = Proposal::default();
-            proposal.act(SUMMARY, source.span, move |editor| {
+            proposal.act(SUMMARY, source.node.span, move |editor| {
                 set_value(editor, sources, source, &keys, &json!(SCRIPT))
             });
             found.push(place(
@@ -193,7 +208,7 @@ fn places_for_the_script(analysis: &Analysis, home: ClusterId) -> Vec<Place<'_>>
     {
         found.push(place(
             set_script(config_map.node.clone(), &["data", HEALTH_KEY]),
-            Some(effect(*id)),
+            Some(effect(analysis, *id)),
         ));
     }
     if earliest.is_some() {
@@ -234,18 +249,23 @@ fn set_script<'a>(node: Node, keys: &'static [&'static str]) -> Proposal<'a> {
 
 /// What looks like values for the argo-cd chart, however it is installed. A trial tells whether it is.
 fn chart_values(analysis: &Analysis) -> Vec<Node> {
-    let files = analysis.sources().manifests_mentioning("configs:");
-    let documents = files
-        .iter()
-        .filter_map(|file| file.yaml().documents.first());
-    let candidates =
-        documents.flat_map(|values| [values, values.field("argo-cd"), values.field("argocd")]);
-    let is_argo_cds = |values: &&Node| {
-        ["cm", "params", "rbac"]
-            .iter()
-            .any(|key| values.field("configs").get(key).is_some())
-    };
-    candidates.filter(is_argo_cds).cloned().collect()
+    let mut found = Vec::new();
+    for file in analysis.sources().manifests_mentioning("configs:").iter() {
+        let Some(top) = file.yaml().documents.first() else {
+            continue;
+        };
+        // A chart that wraps it has its values under its name, or the usual alias.
+        for values in [top, top.field("argo-cd"), top.field("argocd")] {
+            let configs = values.field("configs");
+            if ["cm", "params", "rbac"]
+                .iter()
+                .any(|key| configs.get(key).is_some())
+            {
+                found.push(values.clone());
+            }
+        }
+    }
+    found
 }
 
 pub(super) fn by_hand<'a>(obstacle: String) -> Proposal<'a> {

@@ -2,31 +2,30 @@
 //! dry run, add an Application. Races that no waves can order get unlimited retries, on request.
 
 mod annotations;
-mod barrier;
+mod constraints;
 mod crds;
-mod demands;
+mod extraction;
 mod health;
+mod hierarchy;
 mod layout;
-mod offshoot;
+mod new_application;
+mod numbering;
 mod parent;
+mod proposals;
 mod relocation;
 mod retries;
 mod safety;
+mod solver;
+mod unfixable;
 mod values;
+mod waves;
 
-use std::collections::BTreeMap;
-
-use demands::{Demand, Hierarchy, Hold};
-use parent::{Gating, Parent};
 use rustc_hash::FxHashMap;
-use wavegraph_graph::events::{ClusterId, ObjectId, PhaseIndex};
 use wavegraph_graph::{Minimize, PhaseKind};
 
-use crate::engines::argocd::{Application, ArgoCd, HealthGate};
-use crate::fix::requests::Request;
+use crate::check::Fault;
+use crate::engines::argocd::ArgoCd;
 use crate::fix::{Fixes, Proposal, Round};
-
-type Demands = BTreeMap<PhaseIndex, Vec<Demand>>;
 
 pub(super) const FIXES: Fixes = Fixes {
     orders: &[PhaseKind::Application],
@@ -43,53 +42,40 @@ const HOW_TO_RESUME: &str = "A cluster that has already stalled does not take th
 
 fn propose(round: &mut Round<'_, '_>) {
     let engine = round.analysis.engine::<ArgoCd>();
-    let is_concerned =
-        |phase: Option<PhaseIndex>| phase.and_then(|phase| engine.application(phase)).is_some();
-    let has_faults = round
-        .faults()
-        .any(|(_, fault)| is_concerned(fault.phase) || !fault.need_ids.is_empty());
+    let has_faults = round.faults().any(|(_, fault)| may_concern(engine, fault));
     if engine.applications.is_empty() || !(has_faults || round.options.minimize == Minimize::Waves)
     {
         return;
     }
-    let (first, taken) = (round.proposals.len(), round.taken());
-    quote(round);
-    let hierarchy = Hierarchy::of(round.analysis);
-    let mut by_home: BTreeMap<ClusterId, Demands> = BTreeMap::new();
-    for (phase, demands) in hierarchy.demands(round) {
-        if let Some(application) = engine.application(phase) {
-            by_home
-                .entry(application.home)
-                .or_default()
-                .insert(phase, demands);
-        }
-    }
-    for (home, demands) in by_home {
-        reorder(round, &hierarchy, home, &demands);
-    }
-    if round.taken() == taken {
+    let first_own = round.proposals.len();
+    let taken_before = round.taken();
+    quote_annotations(round);
+    waves::propose(round);
+    if round.taken() == taken_before {
         retries::propose(round);
     }
-    round.tell_how_to_resume(first, HOW_TO_RESUME);
+    round.tell_how_to_resume(first_own, HOW_TO_RESUME);
 }
 
-fn quote(round: &mut Round<'_, '_>) {
-    let faults: FxHashMap<_, _> = round
+/// Waves may also meet a need of another engine's phase, if an Application creates that phase.
+fn may_concern(engine: &ArgoCd, fault: &Fault) -> bool {
+    let application = fault.phase.and_then(|phase| engine.application(phase));
+    application.is_some() || !fault.need_ids.is_empty()
+}
+
+/// Proposes quotes around annotation values that YAML does not read as strings.
+fn quote_annotations(round: &mut Round<'_, '_>) {
+    let fault_at: FxHashMap<_, _> = round
         .faults()
         .map(|(index, fault)| ((fault.phase, fault.span), index))
         .collect();
     let analysis = round.analysis;
-    for Application {
-        phase, unquoted, ..
-    } in &analysis.engine::<ArgoCd>().applications
-    {
-        let fault_of = |span| faults.get(&(Some(*phase), span)).copied();
-        let mut proposal = Proposal::mending(
-            unquoted
-                .iter()
-                .filter_map(|(_, value)| fault_of(value.span)),
-        );
-        for (key, value) in unquoted {
+    for application in &analysis.engine::<ArgoCd>().applications {
+        let mut proposal = Proposal::default();
+        for (key, value) in &application.unquoted {
+            proposal
+                .faults
+                .extend(fault_at.get(&(Some(application.phase), value.span)));
             proposal.act(
                 format!("quote the value of {key}"),
                 value.span,
@@ -100,135 +86,4 @@ fn quote(round: &mut Round<'_, '_>) {
             round.offer(proposal);
         }
     }
-}
-
-/// Proposes waves for the Applications of one Argo CD.
-fn reorder<'a>(
-    round: &mut Round<'a, '_>,
-    hierarchy: &Hierarchy,
-    home: ClusterId,
-    demands: &Demands,
-) {
-    let analysis = round.analysis;
-    let settings = &analysis.engine::<ArgoCd>().settings[&home];
-    let is_gated = settings.gate == HealthGate::Sound;
-    let renumbers = round.options.minimize == Minimize::Waves;
-    let is_fresh = round.options.fresh;
-    let parents = |gating, config_map: Option<ObjectId>| {
-        let has_work = |parent: &Parent| {
-            parent.has_work()
-                || (renumbers && gating != Gating::Lacking && parent.children.len() > 1)
-        };
-        let mut parents = Parent::all(analysis, hierarchy, demands, gating, config_map, is_fresh);
-        parents.retain(has_work);
-        parents
-    };
-    let under_gate = demands
-        .values()
-        .flatten()
-        .filter(|demand| demand.hold == Hold::UnderHealthCheck);
-    let awaiting_gate: Vec<usize> = under_gate.filter_map(|demand| demand.fault).collect();
-    if (!is_gated || settings.gate_is_late)
-        && !awaiting_gate.is_empty()
-        && offer_with_gate(round, home, awaiting_gate, |config_map| {
-            parents(Gating::Coming, config_map)
-        })
-    {
-        return;
-    }
-    if renumbers && !is_gated {
-        let reason =
-            "without a health check that waits for them to sync, waves do not order Applications";
-        round
-            .refusals
-            .push((Request::FewestWaves, reason.to_owned()));
-    }
-    let note_on_installing = health::note_on_installing(analysis, home);
-    for parent in parents(
-        if is_gated {
-            Gating::InForce
-        } else {
-            Gating::Lacking
-        },
-        settings.gate_from,
-    ) {
-        let mut proposals = parent.proposals(round);
-        for proposal in proposals.iter_mut().filter(|_| !parent.children.is_empty()) {
-            proposal.notes.extend(note_on_installing.clone());
-        }
-        offer_first_that_works(round, proposals);
-    }
-}
-
-/// The health check makes every wave wait, so it goes with the new waves of all parents at once.
-/// `parents` gives them, with the `argocd-cm` that must come before their Applications.
-fn offer_with_gate<'a>(
-    round: &mut Round<'a, '_>,
-    home: ClusterId,
-    faults: Vec<usize>,
-    parents: impl Fn(Option<ObjectId>) -> Vec<Parent<'a>>,
-) -> bool {
-    let places = match health::places(round.analysis, home) {
-        Ok(places) => places,
-        Err(obstacle) => {
-            let check = Proposal {
-                faults,
-                ..health::by_hand(obstacle)
-            };
-            for bundle in with_waves(round, &check, &parents(None))
-                .into_iter()
-                .take(1)
-            {
-                round.advise(bundle);
-            }
-            return false;
-        }
-    };
-    places.into_iter().any(|place| {
-        let bundles = with_waves(round, &place.proposal, &parents(place.config_map));
-        offer_first_that_works(round, bundles)
-    })
-}
-
-/// The check together with every parent's best waves, then with their second best, and so on.
-fn with_waves<'a>(
-    round: &mut Round<'a, '_>,
-    check: &Proposal<'a>,
-    parents: &[Parent<'a>],
-) -> Vec<Proposal<'a>> {
-    let choices: Vec<Vec<Proposal>> = parents
-        .iter()
-        .map(|parent| parent.proposals(round))
-        .collect();
-    let most = choices.iter().map(Vec::len).max().unwrap_or(0);
-    let bundle = |choice: usize| {
-        let mut bundle = check.clone();
-        for waves in choices
-            .iter()
-            .filter_map(|proposals| proposals.get(choice).or(proposals.last()))
-        {
-            bundle.absorb(waves.clone());
-        }
-        bundle
-    };
-    (0..most).map(bundle).collect()
-}
-
-fn offer_first_that_works<'a>(round: &mut Round<'a, '_>, proposals: Vec<Proposal<'a>>) -> bool {
-    for proposal in proposals
-        .into_iter()
-        .filter(|proposal| !proposal.actions.is_empty())
-    {
-        let requests = proposal.honours.clone();
-        if round.offer(proposal) {
-            return true;
-        }
-        let reason = round.last_obstacle.clone();
-        round.refusals.extend(
-            requests
-                .into_iter()
-                .map(|request| (request, reason.clone())),
-        );
-    }
-    false
 }

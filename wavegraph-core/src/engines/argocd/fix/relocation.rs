@@ -6,8 +6,9 @@ use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Sources, path};
 
 use super::annotations::{IGNORE_EXTRANEOUS, KEEP, title};
-use super::offshoot::NewApplication;
+use super::new_application::NewApplication;
 use crate::analysis::Analysis;
+use crate::engines::argocd::model::Source;
 use crate::fix::Proposal;
 
 pub(super) fn relocate<'a>(
@@ -16,7 +17,7 @@ pub(super) fn relocate<'a>(
     new: NewApplication<'a>,
 ) -> Proposal<'a> {
     let sources = analysis.sources();
-    let Some((source, directory)) = home(analysis, new.sources) else {
+    let Some(LocalSource { source, directory }) = local_source(analysis, &new.sources) else {
         return new.by_hand("the Application reads no directory of this repository".to_owned());
     };
     let mut proposal = Proposal::default();
@@ -54,7 +55,7 @@ pub(super) fn relocate<'a>(
     }
     let new_path = format!(
         "{}{}",
-        source.field("path").str().trim_end_matches('/'),
+        source.path().str().trim_end_matches('/'),
         name_suffix(new.kind)
     );
     new.add_to(&mut proposal, beside(source, &new_path));
@@ -82,35 +83,37 @@ fn protect<'a>(proposal: &mut Proposal<'a>, object: &'a Object) {
     ));
 }
 
-/// The Application's first source that is a directory here, and that directory.
-pub(super) fn home<'a>(analysis: &Analysis, sources: &'a [Node]) -> Option<(&'a Node, String)> {
-    sources.iter().find_map(|source| {
+/// A source that is a directory of this repository.
+pub(super) struct LocalSource<'a> {
+    pub(super) source: Source<'a>,
+    pub(super) directory: String,
+}
+
+/// The first of the sources that is a directory here.
+pub(super) fn local_source<'a>(
+    analysis: &Analysis,
+    sources: &[Source<'a>],
+) -> Option<LocalSource<'a>> {
+    sources.iter().find_map(|&source| {
         let top = analysis
             .context
             .repositories
-            .checkout(source.field("repoURL").str())?;
-        Some((source, path::join(&top, source.field("path").non_empty()?)?))
+            .checkout(source.repo_url().str())?;
+        let directory = path::join(&top, source.path().non_empty()?)?;
+        Some(LocalSource { source, directory })
     })
 }
 
 /// A source for another path of the same repository and revision.
-pub(super) fn beside(source: &Node, path: &str) -> serde_json::Value {
-    let revision = source
-        .field("targetRevision")
-        .text()
-        .unwrap_or("HEAD".into());
-    json!({"repoURL": source.field("repoURL"), "targetRevision": revision, "path": path})
+pub(super) fn beside(source: Source<'_>, path: &str) -> serde_json::Value {
+    let revision = source.target_revision().text().unwrap_or("HEAD".into());
+    json!({"repoURL": source.repo_url(), "targetRevision": revision, "path": path})
 }
 
 /// The document that spells the object out, and its file's name, unless rendering changed more than
 /// its namespace.
 fn document_of(sources: &Sources, object: &Object) -> Option<(Node, String)> {
     let file = sources.file_of(object.span())?;
-    let without_namespace = |node: &Node| {
-        let mut node = node.clone();
-        node.slot("metadata").remove("namespace");
-        node
-    };
     let document = file
         .yaml()
         .documents
@@ -118,4 +121,10 @@ fn document_of(sources: &Sources, object: &Object) -> Option<(Node, String)> {
         .find(|document| document.field("kind").span == object.span())?;
     (without_namespace(document) == without_namespace(&object.node))
         .then(|| (document.clone(), path::file_name(&file.path).to_owned()))
+}
+
+fn without_namespace(object: &Node) -> Node {
+    let mut copy = object.clone();
+    copy.slot("metadata").remove("namespace");
+    copy
 }

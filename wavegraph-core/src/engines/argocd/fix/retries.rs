@@ -7,9 +7,10 @@ use wavegraph_graph::Outcome;
 use wavegraph_graph::events::PhaseIndex;
 
 use crate::config::Release;
+use crate::engines::argocd::model::ApplicationSetSpec;
 use crate::engines::argocd::{Application, ArgoCd, Origin};
 use crate::fix::requests::Request;
-use crate::fix::{Proposal, Round};
+use crate::fix::{FaultIndex, Proposal, Round};
 
 /// The first release whose Applications have `retry.refresh`.
 const REFRESH_SINCE: Release = Release(3, 2);
@@ -22,10 +23,24 @@ const COST_WITHOUT_REFRESH: &str = "A sync that keeps failing then never ends, a
     it until you stop it with `argocd app terminate-op`. This Argo CD is older than 3.2, and has no \
     `retry.refresh` to prevent that.";
 
+/// The races that one edit would end.
+struct Races<'a> {
+    /// The first of the Applications that may lose one.
+    application: &'a Application,
+    faults: Vec<FaultIndex>,
+}
+
 pub(super) fn propose(round: &mut Round<'_, '_>) {
     let analysis = round.analysis;
     let engine = analysis.engine::<ArgoCd>();
-    for (owner, (application, faults)) in races(round) {
+    for (
+        owner,
+        Races {
+            application,
+            faults,
+        },
+    ) in races(round)
+    {
         let refreshes = engine.settings[&application.home]
             .release
             .is_none_or(|release| release >= REFRESH_SINCE);
@@ -42,8 +57,8 @@ pub(super) fn propose(round: &mut Round<'_, '_>) {
             continue;
         }
         let spec = match engine.sets.iter().find(|set| set.phase == owner) {
-            Some(set) => set.object.spec().at("template.spec"),
-            None => application.object.spec(),
+            Some(set) => ApplicationSetSpec::of_object(&set.object).template().spec(),
+            None => application.spec(),
         };
         let whose = if owner == application.phase {
             ""
@@ -52,10 +67,10 @@ pub(super) fn propose(round: &mut Round<'_, '_>) {
         };
         let summary = format!("let {whose}{} retry without limit", analysis.name(owner));
         let mut proposal = Proposal::mending(faults);
-        proposal.act(summary, spec.field("syncPolicy").span, move |editor| {
-            editor.set(spec, &["syncPolicy", "retry", "limit"], &json!(-1))?;
+        proposal.act(summary, spec.sync_policy().node.span, move |editor| {
+            editor.set(spec.node, &["syncPolicy", "retry", "limit"], &json!(-1))?;
             if refreshes {
-                editor.set(spec, &["syncPolicy", "retry", "refresh"], &json!(true))?;
+                editor.set(spec.node, &["syncPolicy", "retry", "refresh"], &json!(true))?;
             }
             Ok(())
         });
@@ -73,7 +88,7 @@ pub(super) fn propose(round: &mut Round<'_, '_>) {
 
 /// The races that retrying would end, by the phase whose file sets the retries. Generated
 /// Applications share their set's template, and so one edit.
-fn races<'a>(round: &Round<'a, '_>) -> IndexMap<PhaseIndex, (&'a Application, Vec<usize>)> {
+fn races<'a>(round: &Round<'a, '_>) -> IndexMap<PhaseIndex, Races<'a>> {
     let engine = round.analysis.engine::<ArgoCd>();
     let mut races = IndexMap::new();
     for (index, fault) in round.faults() {
@@ -89,8 +104,11 @@ fn races<'a>(round: &Round<'a, '_>) -> IndexMap<PhaseIndex, (&'a Application, Ve
             };
             races
                 .entry(owner)
-                .or_insert((application, Vec::new()))
-                .1
+                .or_insert(Races {
+                    application,
+                    faults: Vec::new(),
+                })
+                .faults
                 .push(index);
         }
     }

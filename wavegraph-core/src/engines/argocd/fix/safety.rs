@@ -10,13 +10,19 @@ use wavegraph_source::manifest::{Object, pod_template};
 use super::annotations::COMPARE_OPTIONS;
 use crate::analysis::Analysis;
 use crate::engines::Placed;
+use crate::engines::argocd::model::ArgoCdConfig;
 use crate::engines::argocd::{ArgoCd, HEALTH_KEY, SYNC_OPTIONS, WAVE, is_definition};
 use crate::fix::holdups::{Holdups, Nature};
 use crate::fix::renders::remove_at;
 
 pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
-    let engine = analysis.engine::<ArgoCd>();
-    for sharing in &engine.sharings {
+    add_shared_objects(analysis, holdups);
+    add_unwatched_children(analysis, holdups);
+    add_objects_without_controller(analysis, holdups);
+}
+
+fn add_shared_objects(analysis: &Analysis, holdups: &mut Holdups) {
+    for sharing in &analysis.engine::<ArgoCd>().sharings {
         let object = &analysis.assembly.object(sharing.object).object;
         let clause = format!(
             "which cannot stay in sync, since {} applies its {} {} too",
@@ -33,13 +39,16 @@ pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
             &clause,
         );
     }
+}
+
+/// An Application that no Argo CD watches gets no status, so it never looks healthy to its parent.
+fn add_unwatched_children(analysis: &Analysis, holdups: &mut Holdups) {
+    let engine = analysis.engine::<ArgoCd>();
     for &(object, child) in &engine.placements {
         let declared = analysis.assembly.object(object);
-        // Without a status, it would never look healthy.
-        if let (Some(parent), Some(child)) = (
-            engine.application(declared.phase),
-            engine.application(child),
-        ) && (parent.home, &parent.namespace) != (child.home, &child.namespace)
+        if let Some(parent) = engine.application(declared.phase)
+            && let Some(child) = engine.application(child)
+            && (parent.home != child.home || parent.namespace != child.namespace)
         {
             let clause = "which lies in another namespace or cluster than its parent, where no Argo CD may look";
             holdups.add_to_phase(
@@ -51,6 +60,10 @@ pub(super) fn add_holdups(analysis: &Analysis, holdups: &mut Holdups) {
             );
         }
     }
+}
+
+fn add_objects_without_controller(analysis: &Analysis, holdups: &mut Holdups) {
+    let engine = analysis.engine::<ArgoCd>();
     if engine.applications.is_empty() {
         return;
     }
@@ -141,7 +154,7 @@ pub(super) fn remove_own_edits(object: &Object, node: &mut Node) {
         {
             source.remove("helm");
         }
-    } else if object.is("", "ConfigMap") && object.name() == "argocd-cm" {
+    } else if object.is("", "ConfigMap") && object.name() == ArgoCdConfig::NAME {
         remove_at(node, &["data", HEALTH_KEY]);
         remove_at(node, &["data", "resource.customizations"]);
     } else if pod_template(object).is_some() {

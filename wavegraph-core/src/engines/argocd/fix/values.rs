@@ -1,54 +1,51 @@
 //! Sets a Helm value in an Application's source.
 
 use serde_json::{Value as Json, json};
-use wavegraph_source::{Node, Sources, yaml};
+use wavegraph_source::{Sources, yaml};
 
 use crate::edit::{Declined, Editor};
+use crate::engines::argocd::model::Source;
 
-/// Sets it where nothing else overrides it.
+/// Sets it where nothing else overrides it: in a parameter that has it, or else in the inline values.
 pub(super) fn set_value(
     editor: &mut Editor<'_>,
     sources: &Sources,
-    source: &Node,
+    source: Source<'_>,
     keys: &[String],
     value: &Json,
 ) -> Result<(), Declined> {
-    let helm = source.field("helm");
-    let name = keys
-        .iter()
-        .map(|key| key.replace('.', r"\."))
-        .collect::<Vec<_>>()
-        .join(".");
+    let helm = source.helm();
+    let name = parameter_name(keys);
+    // Of several parameters with one name, the last wins.
     if let Some(parameter) = helm
-        .field("parameters")
-        .items()
+        .parameters()
         .iter()
-        .rfind(|parameter| parameter.field("name").str() == name)
+        .filter(|parameter| parameter.name() == name)
+        .last()
     {
-        return editor.set(
-            parameter,
-            &["value"],
-            &json!(
-                value
-                    .as_str()
-                    .map_or_else(|| value.to_string(), str::to_owned)
-            ),
-        );
+        let text = match value {
+            Json::String(text) => text.clone(),
+            other => other.to_string(),
+        };
+        return editor.set(parameter.node, &["value"], &json!(text));
     }
-    let keys = keys.iter().map(String::as_str);
+    let keys: Vec<&str> = keys.iter().map(String::as_str).collect();
     // A `valuesObject` would replace the whole of `values`.
-    if helm.field("values").non_empty().is_some() && !helm.field("valuesObject").is_mapping() {
-        let values = yaml::parse_embedded(sources, helm.field("values"))
+    if helm.values().non_empty().is_some() && !helm.values_object().is_mapping() {
+        let values = yaml::parse_embedded(sources, helm.values())
             .single()
-            .unwrap_or_default();
-        return editor.set(&values, &keys.collect::<Vec<_>>(), value);
+            .map_err(|_| Declined {
+                reason: "the Application's inline values are not valid YAML".to_owned(),
+                span: helm.values().span,
+            })?;
+        return editor.set(&values, &keys, value);
     }
-    editor.set(
-        source,
-        &["helm", "valuesObject"]
-            .into_iter()
-            .chain(keys)
-            .collect::<Vec<_>>(),
-        value,
-    )
+    let path = [&["helm", "valuesObject"], keys.as_slice()].concat();
+    editor.set(source.node, &path, value)
+}
+
+/// The keys as `--set` takes them.
+fn parameter_name(keys: &[String]) -> String {
+    let escaped: Vec<String> = keys.iter().map(|key| key.replace('.', r"\.")).collect();
+    escaped.join(".")
 }

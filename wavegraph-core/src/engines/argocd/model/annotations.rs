@@ -12,6 +12,9 @@ const HELM_HOOK: &str = "helm.sh/hook";
 /// A sync option that both an object and a whole Application may have.
 pub(super) const SKIP_DRY_RUN: &str = "SkipDryRunOnMissingResource=true";
 
+/// How the sync option starts that says whether objects are deleted with their Application.
+pub(super) const DELETE: &str = "Delete=";
+
 #[derive(Clone, Copy)]
 pub(crate) struct Annotations<'a> {
     object: &'a Object,
@@ -54,6 +57,13 @@ impl<'a> Annotations<'a> {
         self.object
             .annotation_entries(SYNC_OPTIONS)
             .any(|option| option == SKIP_DRY_RUN)
+    }
+
+    /// The value of its own sync option `Delete`: `false` or `confirm`.
+    pub(crate) fn delete_option(self) -> Option<&'a str> {
+        self.object
+            .annotation_entries(SYNC_OPTIONS)
+            .find_map(|option| option.strip_prefix(DELETE))
     }
 
     /// `AnnotationIgnoreHealthCheck` in `common/common.go`.

@@ -4,8 +4,8 @@ use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
 use super::Source;
-use super::annotations::SKIP_DRY_RUN;
-use super::view::{List, view};
+use super::annotations::{DELETE, SKIP_DRY_RUN};
+use crate::engines::view::{FromNode, List, view};
 
 /// The project of an Application that names none. Argo CD creates it itself.
 pub(crate) const DEFAULT_PROJECT: &str = "default";
@@ -21,8 +21,8 @@ view! {
 }
 
 impl<'a> ApplicationSpec<'a> {
-    pub(crate) fn of(application: &'a Object) -> Self {
-        Self::new(application.spec())
+    pub(crate) fn of_object(application: &'a Object) -> Self {
+        Self::of(application.spec())
     }
 
     /// `GetProject`.
@@ -51,8 +51,8 @@ impl<'a> ApplicationSpec<'a> {
         }
     }
 
-    pub(crate) fn sources(self) -> List<'a, Source<'a>> {
-        self.source_nodes().iter().map(Source::new)
+    pub(crate) fn sources(self) -> impl ExactSizeIterator<Item = Source<'a>> {
+        self.source_nodes().iter().map(Source::of)
     }
 }
 
@@ -103,6 +103,26 @@ impl<'a> SyncPolicy<'a> {
         self.sync_option(SKIP_DRY_RUN).is_some()
     }
 
+    /// Whether a sync fails on an object that another Application has applied.
+    pub(crate) fn fails_on_shared_resource(self) -> bool {
+        self.sync_option("FailOnSharedResource=true").is_some()
+    }
+
+    /// The sync option that keeps a sync from writing the fields in `ignoreDifferences`.
+    pub(crate) fn respect_ignore_differences(self) -> Option<&'a Node> {
+        self.sync_option("RespectIgnoreDifferences=true")
+    }
+
+    /// The value of the sync option `Delete`, for all of the Application's objects.
+    pub(crate) fn delete_option(self) -> Option<&'a str> {
+        self.option_texts()
+            .find_map(|option| option.strip_prefix(DELETE))
+    }
+
+    pub(crate) fn option_texts(self) -> impl Iterator<Item = &'a str> {
+        self.sync_options().iter().filter_map(Node::as_str)
+    }
+
     fn sync_option(self, option: &str) -> Option<&'a Node> {
         self.sync_options()
             .iter()
@@ -124,6 +144,8 @@ view! {
         /// How often a failed sync is repeated. A negative number means for ever.
         limit: Option<i64> = "limit",
         backoff: Backoff<'a> = "backoff",
+        /// Whether each retry takes the newest commit.
+        refresh: bool = "refresh",
     }
 }
 
@@ -145,14 +167,16 @@ view! {
     /// Kubernetes' `ObjectMeta`, of which `ApplicationSetTemplateMeta` is a part.
     ObjectMeta<'a> {
         name: &'a Node = "name",
+        generate_name: &'a Node = "generateName",
         namespace: &'a Node = "namespace",
+        finalizers: &'a Node = "finalizers",
         labels: &'a Node = "labels",
         annotations: &'a Node = "annotations",
     }
 }
 
 impl<'a> ObjectMeta<'a> {
-    pub(crate) fn of(object: &'a Object) -> Self {
-        Self::new(object.metadata())
+    pub(crate) fn of_object(object: &'a Object) -> Self {
+        Self::of(object.metadata())
     }
 }

@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
-use super::view::{FromNode, List, view};
 use super::{ApplicationSpec, ObjectMeta};
+use crate::engines::view::{FromNode, List, view};
 
 const GENERATORS: &str = "generators";
 const TEMPLATE: &str = "template";
 const SELECTOR: &str = "selector";
+const VALUES: &str = "values";
 const GIT: &str = "git";
 const CLUSTERS: &str = "clusters";
 const MATRIX: &str = "matrix";
@@ -26,12 +27,14 @@ view! {
         go_template: bool = "goTemplate",
         go_template_options: &'a Node = "goTemplateOptions",
         strategy: Strategy<'a> = "strategy",
+        /// Whether an Application's objects stay when the set deletes it.
+        preserves_resources_on_deletion: bool = "syncPolicy"."preserveResourcesOnDeletion",
     }
 }
 
 impl<'a> ApplicationSetSpec<'a> {
-    pub(crate) fn of(set: &'a Object) -> Self {
-        Self::new(set.spec())
+    pub(crate) fn of_object(set: &'a Object) -> Self {
+        Self::of(set.spec())
     }
 
     /// Whether the key is written at all, even without a value.
@@ -45,11 +48,11 @@ impl<'a> ApplicationSetSpec<'a> {
 
     /// Its generators and those nested in them, breadth first.
     pub(crate) fn all_generators(self) -> Vec<Generator<'a>> {
-        let mut all: Vec<_> = self.generators().collect();
+        let mut all: Vec<_> = self.generators().iter().collect();
         let mut next = 0;
         while let Some(&generator) = all.get(next) {
-            all.extend(generator.matrix().generators());
-            all.extend(generator.merge().generators());
+            all.extend(generator.matrix().generators().iter());
+            all.extend(generator.merge().generators().iter());
             next += 1;
         }
         all
@@ -119,7 +122,7 @@ pub(crate) enum GeneratorKind<'a> {
 
 impl<'a> Generator<'a> {
     /// The key of the extra parameters that a generator adds to its own.
-    pub(crate) const VALUES: &'static str = "values";
+    pub(crate) const VALUES: &'static str = VALUES;
     /// The kinds that have [`Self::VALUES`], of those that wavegraph runs.
     pub(crate) const KINDS_WITH_VALUES: [&'static str; 2] = [GIT, CLUSTERS];
 
@@ -132,17 +135,17 @@ impl<'a> Generator<'a> {
             .find(|entry| entry.key != SELECTOR)?;
         let node = &entry.value;
         Some(match entry.key.as_str() {
-            "list" => GeneratorKind::List(ListGenerator::new(node)),
-            GIT => GeneratorKind::Git(GitGenerator::new(node)),
-            CLUSTERS => GeneratorKind::Clusters(ClusterGenerator::new(node)),
-            MATRIX => GeneratorKind::Matrix(MatrixGenerator::new(node)),
-            MERGE => GeneratorKind::Merge(MergeGenerator::new(node)),
+            "list" => GeneratorKind::List(ListGenerator::of(node)),
+            GIT => GeneratorKind::Git(GitGenerator::of(node)),
+            CLUSTERS => GeneratorKind::Clusters(ClusterGenerator::of(node)),
+            MATRIX => GeneratorKind::Matrix(MatrixGenerator::of(node)),
+            MERGE => GeneratorKind::Merge(MergeGenerator::of(node)),
             other => GeneratorKind::Other(other),
         })
     }
 
     pub(crate) fn git(self) -> Option<GitGenerator<'a>> {
-        self.node.get(GIT).map(GitGenerator::new)
+        self.node.get(GIT).map(GitGenerator::of)
     }
 
     /// A label selector that filters the generated parameters.
@@ -175,7 +178,7 @@ view! {
         directories: GitPaths<'a> = "directories",
         files: GitPaths<'a> = "files",
         path_param_prefix: Option<&'a str> = "pathParamPrefix",
-        values: &'a Node = Generator::VALUES,
+        values: &'a Node = VALUES,
     }
 }
 
@@ -209,8 +212,8 @@ impl<'a> GitPaths<'a> {
             .map(GitPath::path)
     }
 
-    fn items(self) -> List<'a, GitPath<'a>> {
-        FromNode::from_node(self.node)
+    fn items(self) -> impl Iterator<Item = GitPath<'a>> {
+        self.node.items().iter().map(GitPath::of)
     }
 }
 
@@ -229,7 +232,7 @@ view! {
         selector: &'a Node = SELECTOR,
         /// Makes one Application for all clusters, in place of one for each.
         flat_list: bool = "flatList",
-        values: &'a Node = Generator::VALUES,
+        values: &'a Node = VALUES,
     }
 }
 

@@ -1,9 +1,20 @@
 //! The ConfigMaps that configure Argo CD.
 
+use std::borrow::Cow;
+
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Sources, yaml};
 
-use super::view::view;
+use crate::engines::view::{FromNode, view};
+
+/// How the keys of `argocd-cm` start that change what a sync renders or waits for.
+const SYNC_SETTINGS: [&str; 5] = [
+    "resource.",
+    "application.",
+    "kustomize.",
+    "helm.",
+    "globalProjects",
+];
 
 view! {
     /// The `data` of `argocd-cm`. It follows `util/settings/settings.go`.
@@ -27,8 +38,21 @@ pub(crate) struct HealthScript {
 impl<'a> ArgoCdConfig<'a> {
     pub(crate) const NAME: &'static str = "argocd-cm";
 
-    pub(crate) fn of(config_map: &'a Object) -> Self {
-        Self::new(config_map.node.field("data"))
+    pub(crate) fn of_object(config_map: &'a Object) -> Self {
+        Self::of(config_map.node.field("data"))
+    }
+
+    /// Its settings that change what a sync renders or waits for, each with its text.
+    pub(crate) fn sync_settings(self) -> impl Iterator<Item = (&'a str, Cow<'a, str>)> {
+        self.node
+            .entries()
+            .iter()
+            .filter(|entry| {
+                SYNC_SETTINGS
+                    .iter()
+                    .any(|start| entry.key.starts_with(start))
+            })
+            .filter_map(|entry| Some((entry.key.as_str(), entry.value.text()?)))
     }
 
     /// `GetResourceOverrides`. Those with a key of their own come first, since they win.
@@ -69,8 +93,8 @@ view! {
 impl<'a> CommandParameters<'a> {
     pub(crate) const NAME: &'static str = "argocd-cmd-params-cm";
 
-    pub(crate) fn of(config_map: &'a Object) -> Self {
-        Self::new(config_map.node.field("data"))
+    pub(crate) fn of_object(config_map: &'a Object) -> Self {
+        Self::of(config_map.node.field("data"))
     }
 
     pub(crate) fn enables_progressive_syncs(self) -> bool {

@@ -13,7 +13,6 @@ mod config_maps;
 mod project;
 mod secrets;
 mod source;
-mod view;
 
 pub(crate) use annotations::{Annotations, SYNC_OPTIONS, WAVE};
 pub(crate) use application::{ApplicationSpec, DEFAULT_PROJECT, Destination, ObjectMeta};
@@ -24,4 +23,4 @@ pub(crate) use application_set::{
 pub(crate) use config_maps::{ArgoCdConfig, CommandParameters};
 pub(crate) use project::{AppProjectSpec, KindRule};
 pub(crate) use secrets::{ClusterSecret, RepositorySecret};
-pub(crate) use source::{DirectoryOptions, HelmParameter, KustomizeOptions, Source};
+pub(crate) use source::{DirectoryOptions, HelmOptions, HelmParameter, KustomizeOptions, Source};

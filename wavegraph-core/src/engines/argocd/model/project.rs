@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Span};
 
-use super::view::{FromNode, List, view};
 use super::{DEFAULT_PROJECT, Destination};
+use crate::engines::view::{FromNode, List, view};
 
 /// The project that `initializeDefaultProject` in `server/server.go` creates, open to all.
 static DEFAULT_SPEC: LazyLock<Node> = LazyLock::new(|| {

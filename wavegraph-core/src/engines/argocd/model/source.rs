@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use wavegraph_source::Node;
 
-use super::view::{List, view};
+use crate::engines::view::{FromNode, List, view};
 
 view! {
     /// `ApplicationSource`, or a hydrator's `DrySource`.
@@ -33,6 +33,16 @@ impl<'a> Source<'a> {
         !self.chart().is_null()
     }
 
+    /// Whether `plugin` is written at all, even without a value.
+    pub(crate) fn has_plugin(self) -> bool {
+        self.node.get("plugin").is_some()
+    }
+
+    /// Whether `ref` is written at all, even without a value.
+    pub(crate) fn has_reference(self) -> bool {
+        self.node.get("ref").is_some()
+    }
+
     /// Whether it only lends its files to other sources, and renders nothing itself.
     pub(crate) fn is_reference_only(self) -> bool {
         self.path().non_empty().is_none() && !self.reference().is_empty()
@@ -47,6 +57,10 @@ view! {
         /// The default is the destination's namespace.
         namespace: Option<&'a str> = "namespace",
         value_files: &'a [Node] = "valueFiles",
+        /// Values as YAML text.
+        values: &'a Node = "values",
+        /// Values as a mapping, which replaces the whole of `values`.
+        values_object: &'a Node = "valuesObject",
         ignore_missing_value_files: bool = "ignoreMissingValueFiles",
         parameters: List<'a, HelmParameter<'a>> = "parameters",
         file_parameters: List<'a, HelmFileParameter<'a>> = "fileParameters",
@@ -58,11 +72,11 @@ view! {
 impl<'a> HelmOptions<'a> {
     /// The mapping in `valuesObject`, or else the YAML text in `values` (`ValuesYAML` in `values.go`).
     pub(crate) fn inline_values(self) -> &'a Node {
-        let object = self.node.field("valuesObject");
+        let object = self.values_object();
         if object.is_mapping() {
             object
         } else {
-            self.node.field("values")
+            self.values()
         }
     }
 }

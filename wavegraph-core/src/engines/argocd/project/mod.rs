@@ -280,7 +280,7 @@ impl Checker<'_> {
             {
                 denials.push(Denial {
                     action: format!("puts {kind} {name} in the namespace `{namespace}`"),
-                    span: ObjectMeta::of(&placed.object).namespace().span,
+                    span: ObjectMeta::of_object(&placed.object).namespace().span,
                     list: AppProjectSpec::DESTINATIONS,
                 });
             }

@@ -8,6 +8,7 @@ use crate::engines::argocd::model::{AppProjectSpec, Destination, KindRule};
 use crate::engines::argocd::pattern::Pattern;
 use crate::engines::argocd::source::{argocd_spelling, is_placeholder};
 use crate::engines::repositories::normalize;
+use crate::engines::view::List;
 
 /// An object, as far as a project's lists of kinds look at it.
 #[derive(Clone, Copy)]
@@ -71,7 +72,7 @@ impl Permissions {
         namespace: &str,
     ) -> bool {
         let mut is_permitted = false;
-        for entry in project.destinations() {
+        for entry in project.destinations().iter() {
             let name_matches = self.matches(entry.name(), &cluster.name);
             let server_matches = self.matches(entry.server(), &cluster.server);
             let namespace_matches = self.matches(entry.namespace().str(), namespace);
@@ -101,10 +102,12 @@ impl Permissions {
     ) -> bool {
         let is_listed = project
             .destinations()
+            .iter()
             .any(|entry| names_same_cluster(entry, destination));
         !is_listed
             || project
                 .destinations()
+                .iter()
                 .any(|entry| self.matches(entry.namespace().str(), namespace))
     }
 
@@ -124,12 +127,8 @@ impl Permissions {
         }
     }
 
-    fn is_listed<'a>(
-        &mut self,
-        mut rules: impl Iterator<Item = KindRule<'a>>,
-        subject: Subject<'_>,
-    ) -> bool {
-        rules.any(|rule| {
+    fn is_listed<'a>(&mut self, rules: List<'a, KindRule<'a>>, subject: Subject<'_>) -> bool {
+        rules.iter().any(|rule| {
             self.matches(rule.group(), subject.group)
                 && self.matches(rule.kind(), subject.kind)
                 && rule

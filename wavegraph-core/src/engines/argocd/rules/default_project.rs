@@ -4,6 +4,7 @@ use wavegraph_graph::Outcome;
 
 use crate::analysis::Analysis;
 use crate::check::{Fault, Rule};
+use crate::engines::argocd::model::DEFAULT_PROJECT;
 use crate::engines::argocd::{Application, ArgoCd};
 
 pub(crate) const RULE: Rule = Rule {
@@ -33,21 +34,25 @@ remain, run `wavegraph check --since origin/main --deny default-project` in CI.
 "#;
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
-    let applications = analysis.engine::<ArgoCd>().applications.iter();
-    let in_default = applications.filter(|application| application.project() == "default");
-    let fault = |application: &Application| {
-        let message = format!(
-            "{} is in the default project",
-            analysis.name(application.phase)
-        );
-        let span = application
-            .object
-            .spec()
-            .field("project")
-            .span
-            .or(application.object.name_span());
-        Fault::new(Outcome::Advice, application.phase, message, span)
-            .help("give it a project that permits only what it needs")
-    };
-    in_default.map(fault).collect()
+    analysis
+        .engine::<ArgoCd>()
+        .applications
+        .iter()
+        .filter(|application| application.project() == DEFAULT_PROJECT)
+        .map(|application| fault(analysis, application))
+        .collect()
+}
+
+fn fault(analysis: &Analysis, application: &Application) -> Fault {
+    let message = format!(
+        "{} is in the default project",
+        analysis.name(application.phase)
+    );
+    let span = application
+        .spec()
+        .written_project()
+        .span
+        .or(application.object.name_span());
+    Fault::new(Outcome::Advice, application.phase, message, span)
+        .help("give it a project that permits only what it needs")
 }

@@ -49,10 +49,8 @@ fn fault(analysis: &Analysis, sharing: &Sharing) -> Option<Fault> {
     let outcome = sharing.outcome?;
     let object = &analysis.assembly.object(sharing.object).object;
     let rival = analysis.assembly.object(sharing.rival);
-    let (name, other) = (
-        analysis.name(sharing.application),
-        analysis.name(rival.phase),
-    );
+    let name = analysis.name(sharing.application);
+    let other = analysis.name(rival.phase);
     let parent = analysis.name(analysis.assembly.object(sharing.declaration).phase);
     let message = format!(
         "{name} stays OutOfSync once {other} has applied {} {} too",

@@ -4,11 +4,12 @@
 use indexmap::IndexSet;
 use serde_json::{Map, json};
 use wavegraph_graph::events::PhaseIndex;
+use wavegraph_source::Span;
 use wavegraph_source::manifest::Delivery;
-use wavegraph_source::{Node, Span};
 
 use super::source::{Manifests, manifests};
 use crate::engines::DiagnosticKind;
+use crate::engines::argocd::model::{ArgoCdConfig, Source};
 use crate::engines::argocd::{Application, ArgoCd, HandRoot};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::recovery::{Writer, default_namespace};
@@ -17,14 +18,6 @@ use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::{Instruction, InstructionKind, prose};
 
 const APPLICATION_CRD: &str = "applications.argoproj.io";
-/// How the keys of `argocd-cm` start that change what a sync renders or waits for.
-const SYNC_SETTINGS: [&str; 5] = [
-    "resource.",
-    "application.",
-    "kustomize.",
-    "helm.",
-    "globalProjects",
-];
 
 /// All that comes before the root is applied. `group` holds the root's phases.
 pub(super) fn install_argocd(
@@ -42,28 +35,14 @@ pub(super) fn install_argocd(
         Span::NONE,
     );
     let manager = manager(site, root);
-    let has_forerunner = writer.has_forerunner(root.cluster);
-    let installation = manager
-        .filter(|_| !has_forerunner)
-        .and_then(|manager| install(site, root, manager));
+    let has_prestep = writer.has_forerunner(root.cluster);
+    let installation = match manager {
+        Some(manager) if !has_prestep => install(site, root, manager),
+        _ => None,
+    };
     let is_configured = installation.is_some();
-    if !has_forerunner && !is_configured {
-        let hint = manager.map(|it| {
-            format!(
-                "; install what `{}` will later manage, with its settings",
-                site.name(it.phase)
-            )
-        });
-        let text = format!(
-            "Argo CD, running in namespace `{}`, since nothing here installs it first{}",
-            root.namespace,
-            hint.unwrap_or_default()
-        );
-        writer.require(
-            text,
-            manager.map_or(group, |it| std::slice::from_ref(&it.phase)),
-            Span::NONE,
-        );
+    if !has_prestep && !is_configured {
+        require_installation(writer, root, group, manager);
     }
     let served = sh!(
         "kubectl wait --timeout=5m --for=condition=Established customresourcedefinition/{}",
@@ -76,21 +55,40 @@ pub(super) fn install_argocd(
         "until Argo CD is installed.",
         [served],
     ));
-    instructions.extend(
-        manager
-            .filter(|_| !is_configured)
-            .into_iter()
-            .flat_map(|it| configure(site, it)),
-    );
+    if !is_configured && let Some(manager) = manager {
+        instructions.extend(configure(site, manager));
+    }
     instructions
+}
+
+/// Leaves the installation to the reader, as a prerequisite.
+fn require_installation(
+    writer: &mut Writer<'_>,
+    root: &HandRoot,
+    group: &[PhaseIndex],
+    manager: Option<&Application>,
+) {
+    let mut text = format!(
+        "Argo CD, running in namespace `{}`, since nothing here installs it first",
+        root.namespace
+    );
+    let mut phases = group;
+    if let Some(manager) = manager {
+        text += &format!(
+            "; install what `{}` will later manage, with its settings",
+            writer.site.name(manager.phase)
+        );
+        phases = std::slice::from_ref(&manager.phase);
+    }
+    writer.require(text, phases, Span::NONE);
 }
 
 /// What comes after a root that is itself the installation, while Argo CD's pods are still starting.
 pub(super) fn configure_after(site: &RunbookContext<'_>, root: &HandRoot) -> Vec<Instruction> {
-    let manager = manager(site, root).filter(|_| installs_argocd(site, root));
-    manager
-        .map(|manager| configure(site, manager))
-        .unwrap_or_default()
+    match manager(site, root) {
+        Some(manager) if installs_argocd(site, root) => configure(site, manager),
+        _ => Vec::new(),
+    }
 }
 
 fn installs_argocd(site: &RunbookContext<'_>, root: &HandRoot) -> bool {
@@ -100,29 +98,26 @@ fn installs_argocd(site: &RunbookContext<'_>, root: &HandRoot) -> bool {
 
 /// The Application with which the root's Argo CD manages itself.
 fn manager<'a>(site: &RunbookContext<'a>, root: &HandRoot) -> Option<&'a Application> {
-    let diagnostics = site
-        .analysis
+    let engine = site.analysis.engine::<ArgoCd>();
+    site.analysis
         .assembly
         .diagnostics
         .iter()
-        .filter(|diagnostic| diagnostic.kind == DiagnosticKind::SelfManaged);
-    let mut managers = diagnostics.filter_map(|diagnostic| {
-        site.analysis
-            .engine::<ArgoCd>()
-            .application(diagnostic.phase)
-    });
-    managers.find(|application| application.home == root.cluster)
+        .filter(|diagnostic| diagnostic.kind == DiagnosticKind::SelfManaged)
+        .filter_map(|diagnostic| engine.application(diagnostic.phase))
+        .find(|application| application.home == root.cluster)
 }
 
+/// Applies what `manager` renders. `None` if no command can render one of its sources.
 fn install(
     site: &RunbookContext<'_>,
     root: &HandRoot,
     manager: &Application,
 ) -> Option<Instruction> {
     let namespace = manager
-        .object
         .spec()
-        .at("destination.namespace")
+        .destination()
+        .namespace()
         .non_empty()
         .unwrap_or(&root.namespace);
     let placed = site.objects(manager.phase);
@@ -130,40 +125,21 @@ fn install(
     let apply = sh!("kubectl apply --server-side --force-conflicts").with(option);
     let later = custom_kinds(site, manager);
 
-    let holder = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}});
+    let namespace_object =
+        json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}});
     let mut commands = vec![sh!(
         "kubectl apply --server-side --filename=- <<<{}",
-        holder.to_string()
+        namespace_object.to_string()
     )];
     commands.extend(choose);
-    let only_lends_values = |source: &&Node| {
-        source.get("ref").is_some()
-            && source.field("path").non_empty().is_none()
-            && source.field("chart").is_null()
-    };
-    for source in manager
-        .sources()
-        .iter()
-        .filter(|source| !only_lends_values(source))
-    {
-        commands.push(
-            match (manifests(site, manager, source)?, leave_out(&later)) {
-                (Manifests::Printed(print), None) => sh!("{} | {} --filename=-", print, apply),
-                (Manifests::Printed(print), Some(filter)) => {
-                    sh!("{} | {} | {} --filename=-", print, filter, apply)
-                }
-                (Manifests::Files(files), None) => apply
-                    .clone()
-                    .with(files.iter().map(|it| sh!("--filename={}", Shell::path(it)))),
-                (Manifests::Files(files), Some(filter)) => {
-                    sh!(
-                        "{} | {} --filename=-",
-                        filter.with(files.iter().map(|it| Shell::path(it))),
-                        apply
-                    )
-                }
-            },
-        );
+    for source in manager.spec().sources() {
+        if !only_lends_values(source) {
+            commands.push(apply_manifests(
+                manifests(site, manager, source)?,
+                &later,
+                apply.clone(),
+            ));
+        }
     }
     let mut text = format!(
         "Install Argo CD as `{}` will later manage it, so that its settings hold from the first sync.",
@@ -176,6 +152,29 @@ fn install(
         );
     }
     Some(site.instruct(root.cluster, InstructionKind::Apply, text, commands))
+}
+
+fn only_lends_values(source: Source<'_>) -> bool {
+    source.has_reference() && source.path().non_empty().is_none() && !source.names_chart()
+}
+
+/// Feeds `apply` the manifests, except those of the kinds `left_out`.
+fn apply_manifests(manifests: Manifests, left_out: &IndexSet<&str>, apply: Shell) -> Shell {
+    match (manifests, leave_out(left_out)) {
+        (Manifests::Printed(print), None) => sh!("{} | {} --filename=-", print, apply),
+        (Manifests::Printed(print), Some(filter)) => {
+            sh!("{} | {} | {} --filename=-", print, filter, apply)
+        }
+        (Manifests::Files(files), None) => apply.with(
+            files
+                .iter()
+                .map(|file| sh!("--filename={}", Shell::path(file))),
+        ),
+        (Manifests::Files(files), Some(filter)) => {
+            let print = filter.with(files.iter().map(|file| Shell::path(file)));
+            sh!("{} | {} --filename=-", print, apply)
+        }
+    }
 }
 
 /// The kinds that a new cluster would refuse. Applications are among them, and must also wait for their waves.
@@ -192,6 +191,7 @@ fn custom_kinds<'a>(site: &RunbookContext<'a>, manager: &Application) -> IndexSe
         .collect()
 }
 
+/// A filter that drops objects of these kinds, unless there are none.
 fn leave_out(kinds: &IndexSet<&str>) -> Option<Shell> {
     let tests: Vec<_> = kinds
         .iter()
@@ -205,19 +205,13 @@ fn configure(site: &RunbookContext<'_>, manager: &Application) -> Vec<Instructio
     let Some(map) = site
         .objects(manager.phase)
         .iter()
-        .find(|it| it.object.is("", "ConfigMap") && it.object.name() == "argocd-cm")
+        .find(|it| it.object.is("", "ConfigMap") && it.object.name() == ArgoCdConfig::NAME)
     else {
         return Vec::new();
     };
     let mut settings = Map::new();
-    for entry in map.object.node.field("data").entries() {
-        if let Some(text) = entry.value.text().filter(|_| {
-            SYNC_SETTINGS
-                .iter()
-                .any(|start| entry.key.starts_with(start))
-        }) {
-            settings.insert(entry.key.to_string(), json!(text));
-        }
+    for (key, text) in ArgoCdConfig::of_object(&map.object).sync_settings() {
+        settings.insert(key.to_owned(), json!(text));
     }
     if settings.is_empty() {
         return Vec::new();

@@ -1,15 +1,18 @@
 //! Argo CD's part in runbooks: the handover, and syncs that a person starts.
 
 mod install;
+mod redaction;
 mod source;
 mod teardown;
 
 use rustc_hash::FxHashMap;
+use serde_json::json;
 use wavegraph_graph::PhaseKind;
 use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_source::manifest::Object;
 use wavegraph_source::path;
 
+use super::model::ApplicationSpec;
 use super::{ArgoCd, GROUP, Origin};
 use crate::runbook::recovery::{Action, Writer};
 use crate::runbook::shell::Shell;
@@ -18,17 +21,24 @@ use crate::runbook::{
     Approval, Controller, Instruction, InstructionKind, PhaseObject, Recovery, kubectl,
 };
 
-/// Each Application or ApplicationSet that a person applies, with the index of its root.
-fn applied_by_hand(argocd: &ArgoCd) -> impl Iterator<Item = (PhaseIndex, usize)> {
+/// An Application or ApplicationSet that a person applies.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct RootPhase {
+    phase: PhaseIndex,
+    /// Its file, as an index into `ArgoCd::roots`.
+    root: usize,
+}
+
+fn root_phases(argocd: &ArgoCd) -> Vec<RootPhase> {
     let applications = argocd.applications.iter().map(|it| (it.phase, it.origin));
-    let all = applications.chain(argocd.sets.iter().map(|it| (it.phase, it.origin)));
-    all.filter_map(|(phase, origin)| {
+    let sets = argocd.sets.iter().map(|it| (it.phase, it.origin));
+    let mut phases = Vec::new();
+    for (phase, origin) in applications.chain(sets) {
         if let Origin::Root(root) = origin {
-            Some((phase, root))
-        } else {
-            None
+            phases.push(RootPhase { phase, root });
         }
-    })
+    }
+    phases
 }
 
 impl Recovery for ArgoCd {
@@ -38,20 +48,21 @@ impl Recovery for ArgoCd {
 
     /// Each phase that a person applies, with the first one of its file.
     fn leaders(&self, _: &RunbookContext<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
-        let mut phases: Vec<_> = applied_by_hand(self).collect();
+        let mut phases = root_phases(self);
         phases.sort_unstable();
         let mut firsts = FxHashMap::default();
         phases
             .into_iter()
-            .map(|(phase, root)| (phase, *firsts.entry(root).or_insert(phase)))
+            .map(|RootPhase { phase, root }| (phase, *firsts.entry(root).or_insert(phase)))
             .collect()
     }
 
     fn bring_up(&self, writer: &mut Writer<'_>, group: &[PhaseIndex]) -> Option<Action> {
         let first = group[0];
-        let in_file = applied_by_hand(self)
-            .find(|&(phase, _)| phase == first)
-            .map(|(_, root)| &self.roots[root]);
+        let in_file = root_phases(self)
+            .into_iter()
+            .find(|it| it.phase == first)
+            .map(|it| &self.roots[it.root]);
         let root = in_file.or_else(|| self.roots.iter().find(|root| root.phase == Some(first)))?;
         let mut instructions = install::install_argocd(writer, root, group);
         instructions.extend(writer.restore(root.cluster));
@@ -161,12 +172,11 @@ fn is_set(site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
 fn sync(application: Declaration<'_>) -> Vec<Shell> {
     // An operation inherits neither the Application's retries nor its options, such as the one that makes
     // its namespace.
-    let policy = application.object.spec().field("syncPolicy");
-    let options: Vec<_> = policy.field("syncOptions").strings().collect();
-    let mut operation = serde_json::json!({"operation": {"sync": {"syncOptions": options}}});
-    if policy.field("retry").is_mapping() {
-        operation["operation"]["retry"] =
-            serde_json::to_value(policy.field("retry")).unwrap_or_default();
+    let policy = ApplicationSpec::of_object(application.object).sync_policy();
+    let options: Vec<_> = policy.option_texts().collect();
+    let mut operation = json!({"operation": {"sync": {"syncOptions": options}}});
+    if policy.retry().node.is_mapping() {
+        operation["operation"]["retry"] = json!(policy.retry().node);
     }
     kubectl::on_each(&kubectl::patch(&operation.to_string()), [application])
 }

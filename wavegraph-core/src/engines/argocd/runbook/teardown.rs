@@ -1,6 +1,6 @@
 //! What Argo CD deletes with an Application, and how to make it.
 
-use serde_json::json;
+use serde_json::{Value as Json, json};
 use wavegraph_graph::PhaseKind;
 use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_source::manifest::{Delivery, Object, RESOURCE_POLICY};
@@ -8,6 +8,7 @@ use wavegraph_source::manifest::{Delivery, Object, RESOURCE_POLICY};
 use super::is_set;
 use crate::check::Fault;
 use crate::engines::Placed;
+use crate::engines::argocd::model::{Annotations, ApplicationSetSpec, ApplicationSpec, ObjectMeta};
 use crate::engines::argocd::{ArgoCd, Origin, SYNC_OPTIONS};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::recovery::Action;
@@ -42,7 +43,7 @@ impl Teardown for ArgoCd {
         match site.kind(placed.phase) {
             PhaseKind::Application => Fate {
                 is_never_deleted: object.is_crd(),
-                is_marked: own_delete_option(object) == Some("false")
+                is_marked: Annotations::of(object).delete_option() == Some("false")
                     || object
                         .annotation_entries(RESOURCE_POLICY)
                         .any(|it| it == "keep"),
@@ -78,10 +79,9 @@ impl ControllerTeardown for ArgoCd {
     }
 
     fn target_namespace<'a>(&self, declared: Declaration<'a>) -> Option<&'a str> {
-        declared
-            .object
-            .spec()
-            .at("destination.namespace")
+        ApplicationSpec::of_object(declared.object)
+            .destination()
+            .namespace()
             .non_empty()
     }
 
@@ -153,14 +153,20 @@ impl ArgoCd {
     fn needs_confirmation(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
         // An Application's own option also covers the objects that were not read.
         let is_asked_of_all = applications_delete_option(site, phase) == Some("confirm");
-        let asks = |placed: &&Placed| {
-            let fate = self.fate(site, placed);
-            let stays = fate.is_never_deleted || fate.is_marked || fate.is_left_by_phase;
-            delete_option(site, placed) == Some("confirm")
-                && placed.object.delivery != Delivery::RunTime
-                && !stays
-        };
-        is_asked_of_all && !leaves_all(site, phase) || site.objects(phase).iter().any(asks)
+        (is_asked_of_all && !leaves_all(site, phase))
+            || site
+                .objects(phase)
+                .iter()
+                .any(|placed| self.asks_for_confirmation(site, placed))
+    }
+
+    /// Whether the object would be deleted, but only once a person confirms it.
+    fn asks_for_confirmation(&self, site: &RunbookContext<'_>, placed: &Placed) -> bool {
+        let fate = self.fate(site, placed);
+        let stays = fate.is_never_deleted || fate.is_marked || fate.is_left_by_phase;
+        delete_option(site, placed) == Some("confirm")
+            && placed.object.delivery != Delivery::RunTime
+            && !stays
     }
 }
 
@@ -202,7 +208,8 @@ fn confirm(application: Declaration<'_>) -> Option<Shell> {
     ))
 }
 
-/// Patches the Applications that would leave their objects behind without having asked for that.
+/// Adds the finalizer that makes Argo CD delete an Application's objects with it, unless its set
+/// asks to preserve them.
 fn make_cascade(site: &RunbookContext<'_>, phases: &[PhaseIndex]) -> Vec<Shell> {
     let mut commands = Vec::new();
     for &phase in phases {
@@ -222,24 +229,27 @@ fn add_finalizer(application: Declaration<'_>) -> Option<Shell> {
     let list = "/metadata/finalizers";
     let start = json!([{"op": "test", "path": list, "value": null}, {"op": "add", "path": list, "value": [FINALIZER]}]);
     let append = json!([{"op": "add", "path": format!("{list}/-"), "value": FINALIZER}]);
-    let [start, append] = [start, append].map(|change| {
-        on_each(
-            &sh!("patch --type=json --patch={}", change.to_string()),
-            [application],
-        )
-        .pop()
-    });
-    Some(sh!("{} 2>/dev/null || {}", start?, append?))
+    Some(sh!(
+        "{} 2>/dev/null || {}",
+        json_patch(application, &start)?,
+        json_patch(application, &append)?
+    ))
+}
+
+fn json_patch(application: Declaration<'_>, change: &Json) -> Option<Shell> {
+    on_each(
+        &sh!("patch --type=json --patch={}", change.to_string()),
+        [application],
+    )
+    .pop()
 }
 
 /// Whether the Application's set says outright that its objects outlive it.
 fn leaves_all(site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
-    let preserves = |set: &Object| {
-        set.spec()
-            .at("syncPolicy.preserveResourcesOnDeletion")
-            .is_true()
+    let Some(set) = generator(site, phase) else {
+        return false;
     };
-    generator(site, phase).is_some_and(preserves)
+    ApplicationSetSpec::of_object(set).preserves_resources_on_deletion()
         && site
             .declaration(phase)
             .is_some_and(|declared| !has_finalizer(declared.object))
@@ -247,18 +257,16 @@ fn leaves_all(site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
 
 /// An ApplicationSet adds the finalizer to a template that lists none.
 fn gets_finalizer(site: &RunbookContext<'_>, phase: PhaseIndex, application: &Object) -> bool {
-    let lists_none = application
-        .metadata()
-        .field("finalizers")
+    let lists_none = ObjectMeta::of_object(application)
+        .finalizers()
         .items()
         .is_empty();
     has_finalizer(application) || lists_none && generator(site, phase).is_some()
 }
 
 fn has_finalizer(application: &Object) -> bool {
-    application
-        .metadata()
-        .field("finalizers")
+    ObjectMeta::of_object(application)
+        .finalizers()
         .strings()
         .any(|name| name.starts_with(FINALIZER))
 }
@@ -272,22 +280,15 @@ fn generator<'a>(site: &RunbookContext<'a>, phase: PhaseIndex) -> Option<&'a Obj
 }
 
 fn delete_option<'a>(site: &RunbookContext<'a>, placed: &'a Placed) -> Option<&'a str> {
-    own_delete_option(&placed.object).or_else(|| applications_delete_option(site, placed.phase))
+    Annotations::of(&placed.object)
+        .delete_option()
+        .or_else(|| applications_delete_option(site, placed.phase))
 }
 
 /// The value of the `Delete` option for all objects of an Application.
 fn applications_delete_option<'a>(site: &RunbookContext<'a>, phase: PhaseIndex) -> Option<&'a str> {
-    let mut options = site
-        .declaration(phase)?
-        .object
-        .spec()
-        .at("syncPolicy.syncOptions")
-        .strings();
-    options.find_map(|option| option.strip_prefix("Delete="))
-}
-
-fn own_delete_option(object: &Object) -> Option<&str> {
-    object
-        .annotation_entries(SYNC_OPTIONS)
-        .find_map(|option| option.strip_prefix("Delete="))
+    let application = site.declaration(phase)?.object;
+    ApplicationSpec::of_object(application)
+        .sync_policy()
+        .delete_option()
 }

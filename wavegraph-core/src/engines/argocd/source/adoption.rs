@@ -12,7 +12,7 @@ use crate::engines::argocd::model::{ApplicationSetSpec, ApplicationSpec, Source}
 /// Takes for this checkout each URL that a root Application or ApplicationSet uses with something
 /// that exists here.
 pub(in crate::engines::argocd) fn adopt_urls(context: &Context, definition: &Object) {
-    let spec = ApplicationSpec::of(definition);
+    let spec = ApplicationSpec::of_object(definition);
     for source in spec.sources().filter(|source| !source.names_chart()) {
         if reads_top_of_checkout(context, definition, source)
             || exists_below_top(context, source.path().str())
@@ -21,7 +21,7 @@ pub(in crate::engines::argocd) fn adopt_urls(context: &Context, definition: &Obj
             context.repositories.adopt(source.repo_url().str());
         }
     }
-    application_set::adopt_urls(context, ApplicationSetSpec::of(definition));
+    application_set::adopt_urls(context, ApplicationSetSpec::of_object(definition));
 }
 
 /// The path `.` exists in every repository, so it is evidence only if rendering the top of this one

@@ -60,7 +60,7 @@ fn release(request: Request<'_>, chart: ChartSource, rendered: &mut Rendered) ->
         ..
     } = request;
     let options = source.helm();
-    let destination = ApplicationSpec::of(application).destination();
+    let destination = ApplicationSpec::of_object(application).destination();
     let namespace = options.namespace().or(destination.namespace().non_empty());
     Release {
         name: options.release_name().unwrap_or(application.name()).into(),

@@ -57,11 +57,6 @@ pub(super) fn argocd_spelling(url: &str) -> String {
     GitUrl::new(url).argocd_spelling()
 }
 
-/// The sources in an Application's `spec`.
-pub(super) fn sources_of(spec: &Node) -> &[Node] {
-    ApplicationSpec::new(spec).source_nodes()
-}
-
 /// The tool that a directory calls for when the source names none (`util/app/discovery/discovery.go`).
 pub(super) fn tool_for(context: &Context, directory: &str) -> Tool {
     let sources = context.sources();
@@ -76,7 +71,7 @@ pub(super) fn tool_for(context: &Context, directory: &str) -> Tool {
 
 pub(super) fn render(context: &Context, application: &Object) -> Render {
     let mut render = Render::default();
-    let spec = ApplicationSpec::of(application);
+    let spec = ApplicationSpec::of_object(application);
     for source in spec.sources() {
         Request {
             context,
@@ -111,7 +106,7 @@ impl Render {
         if matches!(tool, Tool::Helm | Tool::Directory) {
             for object in &rendered.objects {
                 if !object.is_crd() && object.cataloged.is_none() {
-                    let annotations = ObjectMeta::of(object).annotations().entries();
+                    let annotations = ObjectMeta::of_object(object).annotations().entries();
                     let unquoted = annotations.iter().filter(|entry| is_unquoted(&entry.value));
                     self.unquoted
                         .extend(unquoted.map(|entry| (entry.key.clone(), entry.value.clone())));
@@ -143,7 +138,7 @@ impl Request<'_> {
         {
             let overridden = self.source_with_overrides(&directory);
             let request = Request {
-                source: Source::new(&overridden),
+                source: Source::of(&overridden),
                 ..self
             };
             request.render_directory_into(&directory, render);

@@ -33,7 +33,7 @@ pub(super) fn of(request: Request<'_>, chart: &ChartSource, rendered: &mut Rende
         }
     }
     values.retain(Node::is_mapping);
-    for parameter in options.parameters() {
+    for parameter in options.parameters().iter() {
         let value = parameter_value(request, parameter);
         helm::set_over(
             &mut values,
@@ -42,7 +42,7 @@ pub(super) fn of(request: Request<'_>, chart: &ChartSource, rendered: &mut Rende
             parameter.force_string(),
         );
     }
-    for parameter in options.file_parameters() {
+    for parameter in options.file_parameters().iter() {
         match reader.escaped_text(parameter.path()) {
             Ok(text) => helm::set_over(&mut values, parameter.name(), &text, true),
             Err(problem) => reader.rendered.problems.push(problem),
@@ -71,7 +71,7 @@ fn expand_variables(request: Request<'_>, text: &str) -> String {
         source,
         ..
     } = request;
-    let spec = ApplicationSpec::of(application);
+    let spec = ApplicationSpec::of_object(application);
     // NAMESPACE must be replaced before NAME, which would match its first letters.
     let variables = [
         ("NAMESPACE", spec.destination().namespace().str()),
@@ -164,7 +164,10 @@ impl Reader<'_> {
     /// `None` for an entry that adds nothing.
     fn locate<'e>(&mut self, entry: &'e Node) -> Result<Option<Located<'e>>, Problem> {
         let written = entry.str();
-        let borrowed = Borrowed::parse(ApplicationSpec::of(self.request.application), written);
+        let borrowed = Borrowed::parse(
+            ApplicationSpec::of_object(self.request.application),
+            written,
+        );
         let (source, relative) = match &borrowed {
             Some(borrowed) => (borrowed.lender, borrowed.path),
             None => (self.request.source, written),

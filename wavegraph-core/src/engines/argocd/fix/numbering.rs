@@ -1,0 +1,282 @@
+//! States one Application's waves as a system of difference constraints, which
+//! [`wavegraph_graph::numbering`] solves.
+//!
+//! The system's items are the objects that matter, in the order of their ids, and after them the
+//! Applications that are yet to be extracted.
+
+use std::cmp::Ordering;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_graph::events::ObjectId;
+use wavegraph_graph::numbering::{Constraint, Constraints, Cost, Item, Numbering, Unsatisfiable};
+
+use super::annotations::wave_span;
+use super::constraints::ConstraintIndex;
+use super::extraction::ExtractedApplication;
+use super::layout::{Addition, Conflict, Layout, Limits, Move};
+use super::parent::{Gating, Parent};
+use crate::engines::argocd::wave_of;
+
+/// How the parent's constraints have been eased to resolve conflicts.
+#[derive(Default)]
+pub(super) struct Relaxations {
+    /// Constraints of webhooks that are met the other way round.
+    pub(super) reversed: FxHashSet<ConstraintIndex>,
+    pub(super) given_up: IndexMap<ConstraintIndex, Conflict>,
+}
+
+pub(super) struct System {
+    pub(super) items: Vec<Item>,
+    pub(super) constraints: Vec<Constraint>,
+    /// The parent's constraint behind each of the first `constraints`. The rest cannot be eased.
+    origins: Vec<ConstraintIndex>,
+}
+
+impl System {
+    pub(super) fn conflict(&self) -> Option<Conflict> {
+        let Unsatisfiable(chain) = Constraints::new(&self.items, &self.constraints).err()?;
+        Some(
+            chain
+                .into_iter()
+                .filter_map(|link| self.origins.get(link).copied())
+                .collect(),
+        )
+    }
+}
+
+/// Two objects whose waves are written in one place, so that they can only move together.
+struct Twins {
+    object: ObjectId,
+    twin: ObjectId,
+}
+
+/// The objects of one Application whose waves matter, as items of a system.
+pub(super) struct Items<'p, 'a> {
+    parent: &'p Parent<'a>,
+    objects: IndexSet<ObjectId>,
+    /// One for each of `objects`.
+    items: Vec<Item>,
+    twins: Vec<Twins>,
+}
+
+impl<'p, 'a> Items<'p, 'a> {
+    pub(super) fn of(parent: &'p Parent<'a>, limits: &Limits) -> Self {
+        let mut objects = IndexSet::new();
+        for constraint in &parent.constraints {
+            objects.extend([constraint.first, constraint.then]);
+        }
+        objects.extend(parent.children.keys());
+        objects.extend(parent.config_map);
+        let twins = twins_of(parent, &objects);
+        objects.extend(twins.iter().map(|twins| twins.object));
+        objects.sort_unstable();
+
+        let mut items = Vec::new();
+        for &id in &objects {
+            let is_fixed = parent.is_pinned(id) || limits.stuck.contains(&id);
+            items.push(Item {
+                // Items have 32 bits, so a wave beyond those counts as the default wave.
+                wave: i32::try_from(wave_of(parent.object(id))).unwrap_or(0),
+                cost: if is_fixed { Cost::Pinned } else { Cost::Edit },
+            });
+        }
+        Items {
+            parent,
+            objects,
+            items,
+            twins,
+        }
+    }
+
+    fn index(&self, object: ObjectId) -> usize {
+        self.objects
+            .get_index_of(&object)
+            .expect("every object that a constraint names is an item")
+    }
+
+    pub(super) fn wave_today(&self, object: ObjectId) -> i64 {
+        self.items[self.index(object)].wave.into()
+    }
+
+    /// How many distinct waves the objects have today.
+    pub(super) fn wave_count(&self) -> usize {
+        self.items
+            .iter()
+            .map(|item| item.wave)
+            .collect::<FxHashSet<_>>()
+            .len()
+    }
+
+    /// The system once the `extracted` Applications exist.
+    pub(super) fn system(
+        &self,
+        extracted: &[ExtractedApplication],
+        relaxations: &Relaxations,
+    ) -> System {
+        let mut items = self.items.clone();
+        for application in extracted {
+            items.push(Item {
+                cost: Cost::Nothing,
+                ..self.items[self.index(application.origin())]
+            });
+        }
+        let first_new = self.items.len();
+        let mut constraints = Vec::new();
+        let mut origins = Vec::new();
+        let mut inherited = Vec::new();
+        for (index, wanted) in self.parent.constraints.iter().enumerate() {
+            if relaxations.given_up.contains_key(&index) {
+                continue;
+            }
+            let mut constraint = Constraint {
+                first: self.index(wanted.first),
+                then: self.index(wanted.then),
+                strict: wanted.strict,
+            };
+            for (application, new) in extracted.iter().zip(first_new..) {
+                if application.takes_provider(self.parent, wanted) {
+                    constraint.first = new;
+                } else if application.takes_user(self.parent, wanted) {
+                    constraint.then = new;
+                } else if application.shares_need(self.parent, wanted) {
+                    inherited.push(Constraint {
+                        then: new,
+                        ..constraint
+                    });
+                }
+            }
+            if relaxations.reversed.contains(&index) {
+                constraint = before(constraint.then, constraint.first);
+            }
+            constraints.push(constraint);
+            origins.push(index);
+        }
+        constraints.extend(self.constraints_of_twins());
+        constraints.extend(inherited);
+        for (application, new) in extracted.iter().zip(first_new..) {
+            let origin = self.index(application.origin());
+            constraints.push(match application {
+                ExtractedApplication::Crds { .. } => before(new, origin),
+                ExtractedApplication::Resources { .. } => before(origin, new),
+            });
+        }
+        constraints.extend(self.constraints_of_config_map(items.len()));
+        System {
+            items,
+            constraints,
+            origins,
+        }
+    }
+
+    fn constraints_of_twins(&self) -> Vec<Constraint> {
+        let mut constraints = Vec::new();
+        for twins in &self.twins {
+            let one = self.index(twins.object);
+            let other = self.index(twins.twin);
+            if self.items[one].wave == self.items[other].wave {
+                constraints.extend([not_after(one, other), not_after(other, one)]);
+            }
+        }
+        constraints
+    }
+
+    /// The `argocd-cm` with the health check goes before the Applications that it orders, new ones
+    /// included. A check that is there already keeps those that it orders today.
+    fn constraints_of_config_map(&self, item_count: usize) -> Vec<Constraint> {
+        let Some(first) = self.parent.config_map.map(|id| self.index(id)) else {
+            return Vec::new();
+        };
+        let strict = self.parent.gating == Gating::Coming;
+        let new_applications = self.items.len()..item_count;
+        self.parent
+            .children
+            .keys()
+            .map(|&id| self.index(id))
+            .filter(|&child| strict || self.items[first].wave <= self.items[child].wave)
+            .chain(new_applications)
+            .map(|then| Constraint {
+                first,
+                then,
+                strict,
+            })
+            .collect()
+    }
+
+    /// What an unread Application needs and provides is unknown, so it keeps its place in the order.
+    pub(super) fn constraints_of_unread(&self) -> Vec<Constraint> {
+        let mut constraints = Vec::new();
+        for &object in &self.parent.unread {
+            let unread = self.index(object);
+            for (other, item) in self.items.iter().enumerate() {
+                match item.wave.cmp(&self.items[unread].wave) {
+                    Ordering::Less => constraints.push(before(other, unread)),
+                    Ordering::Greater => constraints.push(before(unread, other)),
+                    Ordering::Equal => {}
+                }
+            }
+        }
+        constraints
+    }
+
+    /// The changes that a solution of [`Self::system`] stands for.
+    pub(super) fn layout(
+        &self,
+        extracted: &[ExtractedApplication],
+        numbering: &Numbering,
+    ) -> Layout {
+        let (of_objects, of_extracted) = numbering.waves.split_at(self.items.len());
+        let mut moves = Vec::new();
+        for (&object, &wave) in self.objects.iter().zip(of_objects) {
+            if wave != self.wave_today(object) {
+                moves.push(Move { object, wave });
+            }
+        }
+        let additions = extracted
+            .iter()
+            .zip(of_extracted)
+            .map(|(&application, &wave)| Addition { application, wave })
+            .collect();
+        Layout {
+            moves,
+            additions,
+            exact: numbering.exact,
+            has_fewest_waves: false,
+        }
+    }
+}
+
+/// The parent's objects whose wave is written in the same place as that of one of `objects`.
+fn twins_of(parent: &Parent, objects: &IndexSet<ObjectId>) -> Vec<Twins> {
+    let mut first_at = FxHashMap::default();
+    for &id in objects {
+        first_at.entry(wave_span(parent.object(id))).or_insert(id);
+    }
+    let mut twins = Vec::new();
+    for &object in &parent.objects {
+        if let Some(&twin) = first_at.get(&wave_span(parent.object(object)))
+            && object != twin
+            && !parent.is_pinned(object)
+            && !parent.is_pinned(twin)
+        {
+            twins.push(Twins { object, twin });
+        }
+    }
+    twins
+}
+
+fn before(first: usize, then: usize) -> Constraint {
+    Constraint {
+        first,
+        then,
+        strict: true,
+    }
+}
+
+fn not_after(first: usize, then: usize) -> Constraint {
+    Constraint {
+        first,
+        then,
+        strict: false,
+    }
+}
