@@ -8,8 +8,10 @@
     clippy::exit
 )]
 
+mod compare;
 mod eval;
 mod functions;
+mod library;
 pub mod limits;
 mod loops;
 mod mentions;
@@ -28,8 +30,9 @@ mod tests;
 
 pub use eval::{Evaluator, Failure, Outcome, Scope};
 pub use functions::{absolute_path, any_number_of, resolve_path};
+pub use library::Library;
 pub use mentions::Mention;
-pub use module::{Declaration, Kind, Library, Module, is_module_file};
+pub use module::{Declaration, Kind, Module, is_module_file};
 pub use nodes::{UNKNOWN_TEXT, documents, from_node, to_node};
 pub use syntax::{Attribute, Block, Body, Expr, ExprKind, Part};
 pub use types::conform;

@@ -26,8 +26,8 @@ pub enum KnownAt {
 pub struct Origin {
     pub state: usize,
     pub item: usize,
-    /// How late this block makes the value.
-    pub lateness: KnownAt,
+    /// When this block's share of the value is known.
+    pub known_at: KnownAt,
 }
 
 /// What can still be said of an unknown value's form.
@@ -66,10 +66,10 @@ pub struct Unknown {
 impl Unknown {
     /// What a block computes.
     pub fn from_origin(origin: Origin) -> Unknown {
-        let lateness = origin.lateness;
+        let known_at = origin.known_at;
         Unknown {
-            shape: lateness,
-            contents: lateness,
+            shape: known_at,
+            contents: known_at,
             origins: vec![origin],
             ..Unknown::default()
         }
@@ -106,13 +106,13 @@ impl Unknown {
         for origin in &other.origins {
             let same = |mine: &&mut Origin| (mine.state, mine.item) == (origin.state, origin.item);
             if let Some(mine) = self.origins.iter_mut().find(same) {
-                mine.lateness = mine.lateness.max(origin.lateness);
+                mine.known_at = mine.known_at.max(origin.known_at);
             } else if self.origins.len() < MOST_ORIGINS {
                 self.origins.push(*origin);
             } else if let Some(mine) = self
                 .origins
                 .iter_mut()
-                .find(|mine| mine.lateness < origin.lateness)
+                .find(|mine| mine.known_at < origin.known_at)
             {
                 *mine = *origin;
             }
@@ -125,7 +125,7 @@ impl Unknown {
         self.contents = self.contents.min(most);
         self.origins
             .iter_mut()
-            .for_each(|origin| origin.lateness = origin.lateness.min(most));
+            .for_each(|origin| origin.known_at = origin.known_at.min(most));
         self
     }
 
@@ -149,15 +149,15 @@ impl Unknown {
 
     /// Some element or attribute. Where only some contents are late, this one may not be.
     pub fn part(&self) -> Unknown {
-        let lateness = self.shape.max(self.contents.min(KnownAt::Possibly));
+        let known_at = self.shape.max(self.contents.min(KnownAt::Possibly));
         let origins = self.origins.clone();
         Unknown {
-            shape: lateness,
-            contents: lateness,
+            shape: known_at,
+            contents: known_at,
             origins,
             ..Unknown::default()
         }
-        .capped(lateness)
+        .capped(known_at)
     }
 
     /// The values that the sketch is made of.

@@ -1,4 +1,8 @@
 //! Finds the states of a repository and evaluates each after those that it reads.
+//!
+//! Evaluation is a topological sort in layers, and the states of one layer run in parallel. It takes
+//! two passes: Terragrunt's dependencies are known beforehand, but which state a data source reads is
+//! known only once the reader has been evaluated.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -11,57 +15,72 @@ use wavegraph_source::{Sources, path};
 
 use super::addresses::Addresses;
 use super::source;
-use super::state::{Runner, State, Variables};
+use super::state::{Evaluated, Runner, State, Variables};
 use super::terragrunt::{self, Templates, Unit};
 use super::terramate::Stacks;
 use crate::engines::Context;
+
+/// The directories that are states, each with its Terragrunt unit if it is one.
+type Roots = BTreeMap<String, Option<Arc<Unit>>>;
 
 /// Every state, by directory. One in `named` is a state even if something calls it.
 pub(super) fn states(
     context: &Context,
     library: &Library,
     stacks: &Stacks,
-    named: &[&str],
+    named: &[String],
 ) -> Vec<State> {
-    let (roots, units): (Vec<String>, Vec<_>) =
-        roots(context, library, stacks, named).into_iter().unzip();
-    let numbers: FxHashMap<&str, usize> = roots
-        .iter()
-        .enumerate()
-        .map(|(at, it)| (it.as_str(), at))
-        .collect();
+    let roots = roots(context, library, stacks, named);
+    let mut states = evaluate_after_dependencies(context, library, stacks, roots);
+    follow_reads(library, &mut states);
+    states
+}
+
+/// The first pass: each unit gets the outputs of its Terragrunt dependencies.
+fn evaluate_after_dependencies(
+    context: &Context,
+    library: &Library,
+    stacks: &Stacks,
+    roots: Roots,
+) -> Vec<State> {
+    let (directories, units): (Vec<String>, Vec<_>) = roots.into_iter().unzip();
+    let numbers: FxHashMap<&str, usize> = directories.iter().map(String::as_str).zip(0..).collect();
     let needs: Vec<Vec<usize>> = units
         .iter()
-        .map(|unit| {
-            unit.iter()
-                .flat_map(|it| &it.dependencies)
-                .filter_map(|it| numbers.get(&*it.directory).copied())
-                .collect()
-        })
+        .map(|unit| dependencies_of(unit.as_deref(), &numbers))
         .collect();
-    let mut states: Vec<Option<State>> = roots.iter().map(|_| None).collect();
+    let mut states: Vec<Option<State>> = units.iter().map(|_| None).collect();
     for round in Digraph::of_lists(&needs).rounds() {
         let outputs_of = |directory: &str| {
             states[*numbers.get(directory)?]
                 .as_ref()
                 .map(applied_outputs)
         };
-        let read = |&number: &usize| {
-            let mut state = match &units[number] {
-                Some(unit) => unit.state(context, library, number, &outputs_of),
-                None => plain_state(context, library, number, &roots[number], stacks),
-            };
-            state.set_values(state.evaluate(library.sources, &|_, _| None));
-            state
-        };
-        for state in round.par_iter().map(read).collect::<Vec<_>>() {
+        let evaluated: Vec<State> = round
+            .into_par_iter()
+            .map(|number| {
+                let mut state = match &units[number] {
+                    Some(unit) => unit.state(context, library, number, &outputs_of),
+                    None => plain_state(context, library, number, &directories[number], stacks),
+                };
+                state.set_values(state.evaluate(library.sources, &|_, _| None));
+                state
+            })
+            .collect();
+        for state in evaluated {
             let number = state.number;
             states[number] = Some(state);
         }
     }
-    let mut states: Vec<State> = states.into_iter().flatten().collect();
-    follow_reads(library, &mut states);
-    states
+    states.into_iter().flatten().collect()
+}
+
+/// The numbers of the states that `unit` depends on.
+fn dependencies_of(unit: Option<&Unit>, numbers: &FxHashMap<&str, usize>) -> Vec<usize> {
+    unit.iter()
+        .flat_map(|unit| &unit.dependencies)
+        .filter_map(|dependency| numbers.get(&*dependency.directory).copied())
+        .collect()
 }
 
 fn plain_state(
@@ -106,58 +125,91 @@ fn applied_outputs(state: &State) -> Value {
     outputs.capped(KnownAt::Plan)
 }
 
-/// Evaluates again each state that reads another, now with that one's outputs.
+/// The second pass: evaluates again each state that reads another, now with that one's outputs.
 fn follow_reads(library: &Library, states: &mut [State]) {
     let addresses = Addresses::of(states);
-    let targets = |state: &State| {
-        addresses
-            .reads(state)
-            .into_iter()
-            .filter_map(|read| read.target)
-            .collect()
-    };
-    let needs: Vec<Vec<usize>> = states.iter().map(targets).collect();
-    for round in Digraph::of_lists(&needs).rounds() {
-        let again = |&number: &usize| {
-            let state = &states[number];
-            let outputs_for = |data_type: &str, settings: &Value| {
-                let read = addresses.read(state, data_type, settings)?;
-                let outputs = applied_outputs(&states[read.target?]);
-                Some(if read.is_exact && settings.at("defaults").is_null() {
-                    outputs
-                } else {
-                    outputs.opened()
-                })
-            };
-            (number, state.evaluate(library.sources, &outputs_for))
-        };
-        let readers = round
+    let mut needs: Vec<Vec<usize>> = Vec::new();
+    for state in &*states {
+        let reads = addresses.reads(state);
+        needs.push(reads.into_iter().filter_map(|read| read.target).collect());
+    }
+    for mut readers in Digraph::of_lists(&needs).rounds() {
+        readers.retain(|&number| !needs[number].is_empty());
+        let evaluated: Vec<Evaluated> = readers
             .par_iter()
-            .filter(|&&number| !needs[number].is_empty());
-        for (number, values) in readers.map(again).collect::<Vec<_>>() {
+            .map(|&number| evaluate_reader(library.sources, &addresses, states, &states[number]))
+            .collect();
+        for (number, values) in readers.into_iter().zip(evaluated) {
             states[number].set_values(values);
         }
     }
 }
 
-/// The directories that are states, each with its Terragrunt unit.
-fn roots(
-    context: &Context,
-    library: &Library,
-    stacks: &Stacks,
-    named: &[&str],
-) -> BTreeMap<String, Option<Arc<Unit>>> {
+fn evaluate_reader(
+    sources: &Sources,
+    addresses: &Addresses,
+    states: &[State],
+    reader: &State,
+) -> Evaluated {
+    reader.evaluate(sources, &|data_type, settings| {
+        let read = addresses.read(reader, data_type, settings)?;
+        let outputs = applied_outputs(&states[read.target?]);
+        // An output that is missing here may be in the real target, or among the defaults.
+        let is_complete = read.is_exact && settings.at("defaults").is_null();
+        Some(if is_complete {
+            outputs
+        } else {
+            outputs.opened()
+        })
+    })
+}
+
+fn roots(context: &Context, library: &Library, stacks: &Stacks, named: &[String]) -> Roots {
     let named_files = files_of_named(library.sources, named);
-    let holding = |is_wanted: fn(&str) -> bool| -> BTreeSet<&str> {
-        let files = library.sources.all_files().iter().chain(&named_files);
-        let files = files.filter(|file| is_wanted(path::file_name(file)));
-        files.map(|file| path::parent(file)).collect()
-    };
-    let modules = holding(is_module_file);
-    let units = holding(|name| name == terragrunt::FILE_NAME);
-    let mut units: Vec<Unit> = units
+    let files = library.sources.all_files().iter().chain(&named_files);
+    let modules = directories_holding(files.clone(), is_module_file);
+    let unit_directories = directories_holding(files.clone(), |name| name == terragrunt::FILE_NAME);
+    let stack_directories = directories_holding(files, |name| name == terragrunt::STACK_FILE_NAME);
+
+    let mut units = read_units(context, library, unit_directories);
+    let templates = Templates::find(context, library, &stack_directories, &units);
+    for directory in stack_directories {
+        units.push(Unit::of_stack(library, directory));
+    }
+    let mut used = used_modules(context, library, &modules, &units);
+    used.extend(templates.modules.iter().cloned());
+    for directory in named {
+        used.remove(directory);
+    }
+
+    let mut roots = Roots::new();
+    let unused = modules.into_iter().filter(|it| !used.contains(*it));
+    for directory in unused.chain(stacks.directories()) {
+        roots.insert(directory.to_owned(), None);
+    }
+    for unit in units {
+        roots.insert(unit.directory.clone(), Some(Arc::new(unit)));
+    }
+    roots.retain(|directory, _| !templates.cover(directory) || named.contains(directory));
+    roots
+}
+
+/// The directories of the `files` whose name is wanted.
+fn directories_holding<'a>(
+    files: impl Iterator<Item = &'a String>,
+    is_wanted: fn(&str) -> bool,
+) -> BTreeSet<&'a str> {
+    files
+        .filter(|file| is_wanted(path::file_name(file)))
+        .map(|file| path::parent(file))
+        .collect()
+}
+
+/// The units in `directories`. A `terragrunt.hcl` that another includes is no unit.
+fn read_units(context: &Context, library: &Library, directories: BTreeSet<&str>) -> Vec<Unit> {
+    let mut units: Vec<Unit> = directories
         .into_par_iter()
-        .map(|it| Unit::read(context, library, it))
+        .map(|directory| Unit::read(context, library, directory))
         .collect();
     let included: FxHashSet<String> = units
         .iter()
@@ -166,62 +218,59 @@ fn roots(
         .collect();
     units.retain(|unit| !included.contains(&path::child(&unit.directory, terragrunt::FILE_NAME)));
     terragrunt::exclude_dependencies(&mut units);
-    let stack_directories = holding(|name| name == terragrunt::STACK_FILE_NAME);
-    let templates = Templates::find(context, library, &stack_directories, &units);
-    units.extend(
-        stack_directories
-            .into_iter()
-            .map(|it| Unit::of_stack(library, it)),
-    );
+    units
+}
 
+/// The directories that a module calls, or that a unit or tofu-controller runs.
+fn used_modules(
+    context: &Context,
+    library: &Library,
+    modules: &BTreeSet<&str>,
+    units: &[Unit],
+) -> FxHashSet<String> {
     let mut used: FxHashSet<String> = modules
         .par_iter()
-        .flat_map_iter(|it| called_from(context, library, it))
+        .flat_map_iter(|directory| called_from(context, library, directory))
         .collect();
-    used.extend(units.iter().filter_map(|unit| unit.source.clone()?.0.ok()));
-    used.extend(templates.modules.iter().cloned());
+    used.extend(
+        units
+            .iter()
+            .filter_map(Unit::source_directory)
+            .map(str::to_owned),
+    );
     if !modules.is_empty() {
         used.extend(run_by_controller(context));
     }
-    let is_state = |it: &&str| !used.contains(*it) || named.contains(it) || stacks.has(it);
-    let plain = modules
-        .into_iter()
-        .filter(is_state)
-        .chain(stacks.directories())
-        .map(|it| (it.to_owned(), None));
-    let units = units
-        .into_iter()
-        .map(|unit| (unit.directory.clone(), Some(Arc::new(unit))));
-    plain
-        .chain(units)
-        .filter(|(it, _)| !templates.cover(it) || named.contains(&it.as_str()))
-        .collect()
+    used
 }
 
-/// The files of named roots that discovery passes over, as it does what Git ignores.
-fn files_of_named(sources: &Sources, named: &[&str]) -> Vec<String> {
-    let is_discovered = |root: &str| {
-        sources
+/// The files of the named roots in which discovery found nothing, such as those that Git ignores.
+fn files_of_named(sources: &Sources, named: &[String]) -> Vec<String> {
+    let mut files = Vec::new();
+    for root in named {
+        let is_discovered = sources
             .all_files()
             .iter()
-            .any(|file| path::within(root, file).is_some())
-    };
-    let is_cached = |root: &str, file: &str| {
-        path::within(root, file)
-            .is_some_and(|inside| inside.split('/').any(|name| name.starts_with(".terra")))
-    };
-    let mut files = Vec::new();
-    for root in named.iter().filter(|root| !is_discovered(root)) {
-        files.extend(
-            sources
-                .walk(root)
-                .into_iter()
-                .filter(|file| !is_cached(root, file)),
-        );
+            .any(|file| path::within(root, file).is_some());
+        if !is_discovered {
+            files.extend(
+                sources
+                    .walk(root)
+                    .into_iter()
+                    .filter(|file| !is_cached(root, file)),
+            );
+        }
     }
     files
 }
 
+/// Whether `file` lies in a folder of `root` such as `.terraform` or `.terragrunt-cache`.
+fn is_cached(root: &str, file: &str) -> bool {
+    path::within(root, file)
+        .is_some_and(|inside| inside.split('/').any(|name| name.starts_with(".terra")))
+}
+
+/// The other directories of the repository that the module in `directory` calls.
 fn called_from(context: &Context, library: &Library, directory: &str) -> Vec<String> {
     let module = library.module(directory);
     let sources = module

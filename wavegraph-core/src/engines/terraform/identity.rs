@@ -22,7 +22,7 @@ pub(crate) struct Identity {
     store: Vec<String>,
     /// The settings that choose the server and the account.
     reach: Vec<String>,
-    /// Whether the environment, or the choice of a workspace, has a say in which state it is.
+    /// Whether the environment or the chosen workspace can change which state it is.
     is_open: bool,
     /// Whether its key is written, be it as an expression whose value is not known.
     pub(crate) is_written: bool,
@@ -38,29 +38,16 @@ impl Identity {
         let Some(known) = RESOURCES.backend(&backend.type_name).filter(|_| !is_hidden) else {
             return vec![Identity::unknown(state)];
         };
-        let from_file = |file: &String| {
-            let body = library.file(file, Span::NONE).ok()?;
-            let given = body_value(
-                &mut Evaluator::new(library.sources, &state.directory),
-                &(),
-                &body,
-            );
-            let merged = Value::object(
-                backend
-                    .written
-                    .entries()
-                    .iter()
-                    .chain(given.entries())
-                    .cloned(),
-            );
-            let mut identity = Identity::new(state, &backend.type_name, known, &merged);
-            // A file above the directory may be meant for another state.
-            let sets_key = known.keys.iter().any(|key| !given.at(key).is_null());
-            identity.is_open |= sets_key && path::within(&state.directory, file).is_none();
-            Some(identity)
-        };
         let files = backend_files(library, state);
-        let mut all: Vec<Identity> = files.iter().filter_map(from_file).collect();
+        let mut all = Vec::new();
+        for file in &files {
+            // A file that cannot be read tells nothing. If none can be, the identity below is open.
+            if let Ok(body) = library.file(file, Span::NONE) {
+                let mut evaluator = Evaluator::new(library.sources, &state.directory);
+                let given = body_value(&mut evaluator, &(), &body);
+                all.push(Identity::with_file(state, known, file, &given));
+            }
+        }
         if all.is_empty() {
             let identity = Identity::new(state, &backend.type_name, known, &backend.written);
             all.push(Identity {
@@ -75,6 +62,17 @@ impl Identity {
         all
     }
 
+    /// The state that `state` works on when `init` is given `file`, whose settings are `given`.
+    fn with_file(state: &State, known: &BackendType, file: &str, given: &Value) -> Identity {
+        let written = state.backend.written.entries();
+        let merged = Value::object(written.iter().chain(given.entries()).cloned());
+        let mut identity = Identity::new(state, &state.backend.type_name, known, &merged);
+        // A file above the directory may be meant for another state.
+        let sets_key = known.keys.iter().any(|key| !given.at(key).is_null());
+        identity.is_open |= sets_key && path::within(&state.directory, file).is_none();
+        identity
+    }
+
     /// The states that `state` reads through data sources.
     pub(crate) fn read_by(state: &State) -> Vec<Identity> {
         let mut read = Vec::new();
@@ -82,10 +80,14 @@ impl Identity {
             let data_type = &state.outline.declaration(item).type_name;
             let instances = state.values.instances[item].iter();
             for backend in instances.filter_map(|it| Backend::read_by(data_type, &it.settings)) {
-                let known = RESOURCES.backend(&backend.type_name);
-                read.extend(
-                    known.map(|it| Identity::new(state, &backend.type_name, it, &backend.settings)),
-                );
+                if let Some(known) = RESOURCES.backend(&backend.type_name) {
+                    read.push(Identity::new(
+                        state,
+                        &backend.type_name,
+                        known,
+                        &backend.settings,
+                    ));
+                }
             }
         }
         read
@@ -104,22 +106,24 @@ impl Identity {
     }
 
     fn new(state: &State, kind: &str, known: &BackendType, settings: &Value) -> Identity {
-        // An empty string is how people mark a setting that `init` will be given.
-        let text = |name: &String| {
-            let value = settings.at(name);
-            (!value.is_null())
-                .then(|| value.pattern().into_owned())
-                .filter(|text| !text.is_empty())
-        };
-        let has_store = known.store_settings().all(|name| text(name).is_some());
-        let keys: Vec<String> = known.keys.iter().filter_map(text).collect();
+        let has_store = known
+            .store_settings()
+            .all(|name| setting(settings, name).is_some());
+        let keys: Vec<String> = known
+            .keys
+            .iter()
+            .filter_map(|name| setting(settings, name))
+            .collect();
         let key = match &known.default_key {
             _ if !keys.is_empty() => keys.join("/"),
             Some(default) if has_store => default.clone(),
             _ => UNKNOWN.to_string(),
         };
-        let lacks_server =
-            !known.server.is_empty() && known.server.iter().all(|name| text(name).is_none());
+        let lacks_server = !known.server.is_empty()
+            && known
+                .server
+                .iter()
+                .all(|name| setting(settings, name).is_none());
         let mut spans = known.keys.iter().map(|name| settings.at(name).span());
         Identity {
             kind: if kind == "cloud" { "remote" } else { kind }.to_owned(),
@@ -131,13 +135,13 @@ impl Identity {
             },
             store: known
                 .store_settings()
-                .map(|it| text(it).unwrap_or_else(|| UNKNOWN.to_string()))
+                .map(|it| setting(settings, it).unwrap_or_else(|| UNKNOWN.to_string()))
                 .collect(),
             reach: known
                 .server
                 .iter()
                 .chain(&known.reach)
-                .map(|it| text(it).unwrap_or_default())
+                .map(|it| setting(settings, it).unwrap_or_default())
                 .collect(),
             is_open: lacks_server || !settings.at("workspaces.prefix").is_null(),
             is_written: !keys.is_empty() && settings.as_unknown().is_none(),
@@ -187,11 +191,11 @@ impl Identity {
     ///
     /// In such a copy the unknown parts stand for the same values, as long as there are as many.
     pub(crate) fn differs_from_copy(&self, other: &Identity) -> bool {
-        let unknowns = |text: &str| text.matches(UNKNOWN).count();
-        let differ = |(one, other): (&str, &str)| {
-            one != other && (unknowns(one) == unknowns(other) || cannot_be_equal(one, other))
-        };
-        self.kind == other.kind && self.names().zip(other.names()).any(differ)
+        self.kind == other.kind
+            && self
+                .names()
+                .zip(other.names())
+                .any(|(one, other)| differ_in_copy(one, other))
     }
 
     /// Whether it has the key of `other`, in a store that is not known to be another.
@@ -204,17 +208,40 @@ impl Identity {
     }
 }
 
+/// A setting's text, with [`UNKNOWN`] for each unknown part. An empty string counts as not set,
+/// since that is how people mark a setting that `init` will be given.
+fn setting(settings: &Value, name: &str) -> Option<String> {
+    let value = settings.at(name);
+    if value.is_null() {
+        return None;
+    }
+    Some(value.pattern().into_owned()).filter(|text| !text.is_empty())
+}
+
+/// [`Identity::differs_from_copy`] for one name.
+fn differ_in_copy(one: &str, other: &str) -> bool {
+    let has_same_unknowns = one.matches(UNKNOWN).count() == other.matches(UNKNOWN).count();
+    one != other && (has_same_unknowns || cannot_be_equal(one, other))
+}
+
 /// Whether no values for their unknown parts make two texts equal.
 fn cannot_be_equal(one: &str, other: &str) -> bool {
     if !one.contains(UNKNOWN) && !other.contains(UNKNOWN) {
         return one != other;
     }
-    let start = |text: &str| text.split(UNKNOWN).next().unwrap_or_default().to_owned();
-    let end = |text: &str| text.rsplit(UNKNOWN).next().unwrap_or_default().to_owned();
-    let starts_agree =
-        start(one).starts_with(&start(other)) || start(other).starts_with(&start(one));
-    let ends_agree = end(one).ends_with(&end(other)) || end(other).ends_with(&end(one));
+    let starts_agree = one.starts_with(known_start(other)) || other.starts_with(known_start(one));
+    let ends_agree = one.ends_with(known_end(other)) || other.ends_with(known_end(one));
     !(starts_agree && ends_agree)
+}
+
+/// The text before the first unknown part.
+fn known_start(text: &str) -> &str {
+    text.split_once(UNKNOWN).map_or(text, |(start, _)| start)
+}
+
+/// The text after the last unknown part.
+fn known_end(text: &str) -> &str {
+    text.rsplit_once(UNKNOWN).map_or(text, |(_, end)| end)
 }
 
 /// A local state's file, from the top of the repository if it lies there.
@@ -236,16 +263,22 @@ fn state_file(state: &State, written: &str) -> String {
 
 /// Whether a unit has backend settings that `state.backend` lacks.
 fn hides_backend(sources: &Sources, unit: &Unit, state: &State) -> bool {
-    let sets_remote_state = |(_, body): (&str, &Body)| {
-        body.blocks_named("remote_state").next().is_some()
-            || body.attribute("remote_state").is_some()
-    };
-    let passes_settings = |(file, _)| {
-        sources
-            .file(file)
-            .is_ok_and(|it| it.text.contains("-backend-config"))
-    };
-    !state.is_read_in_full() && state.backend.span == Span::NONE
-        || !state.backend.is_terragrunts && unit.bodies().any(sets_remote_state)
-        || unit.bodies().any(passes_settings)
+    let may_be_in_unread_code = !state.is_read_in_full() && state.backend.span == Span::NONE;
+    let has_unread_remote_state =
+        !state.backend.is_terragrunts && unit.bodies().any(|(_, body)| sets_remote_state(body));
+    may_be_in_unread_code
+        || has_unread_remote_state
+        || unit
+            .bodies()
+            .any(|(file, _)| passes_backend_settings(sources, file))
+}
+
+fn sets_remote_state(body: &Body) -> bool {
+    body.blocks_named("remote_state").next().is_some() || body.attribute("remote_state").is_some()
+}
+
+fn passes_backend_settings(sources: &Sources, file: &str) -> bool {
+    sources
+        .file(file)
+        .is_ok_and(|file| file.text.contains("-backend-config"))
 }

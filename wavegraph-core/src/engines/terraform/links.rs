@@ -21,7 +21,7 @@ pub(crate) struct Link {
     pub(crate) reader: Option<ItemId>,
     /// The target's resource that makes what is needed.
     pub(crate) maker: Option<ItemId>,
-    /// False for a match by likeness. Such a link orders the plan, but never closes a loop.
+    /// False for a match by likeness. Such a link orders the plan, but never closes a cycle.
     pub(crate) is_certain: bool,
     pub(crate) span: Span,
 }
@@ -61,7 +61,8 @@ struct Makers<'a> {
 /// Fills in every state's `links` and `bootstrap`.
 pub(super) fn link(states: &mut [State], stacks: &Stacks) {
     let made: Vec<Vec<Named>> = states.iter().map(State::made).collect();
-    let (makers, addresses) = (Makers::new(states, &made), Addresses::of(states));
+    let makers = Makers::new(states, &made);
+    let addresses = Addresses::of(states);
     let numbers: FxHashMap<&str, usize> = states
         .iter()
         .map(|it| (it.directory.as_str(), it.number))
@@ -255,7 +256,7 @@ fn bootstrap_backends(states: &mut [State]) {
     }
 }
 
-/// Lookups are dropped first, so that one doubtful name does not cost the order of every read in its loop.
+/// Lookups are dropped first, so that one doubtful name does not cost the order of every read in its cycle.
 fn drop_doubtful_loops(states: &mut [State]) {
     let rounds: [fn(LinkKind) -> bool; 3] = [
         |it| it == LinkKind::Lookup,

@@ -15,7 +15,8 @@ use crate::engines::{Assembly, Diagnostic, DiagnosticKind, retries};
 const APPLIED_IN_ORDER: &str = "people apply states in the order of the plan";
 
 pub(super) fn add_phase(assembly: &mut Assembly, state: &mut State) {
-    let (name, span) = (state.name().to_owned(), state.span());
+    let name = state.name().to_owned();
+    let span = state.span();
     let new = NewPhase {
         kind: PhaseKind::TerraformState,
         name,
@@ -134,7 +135,7 @@ pub(super) fn add_links(
     report_missing_outputs(assembly, states, state, phase);
 }
 
-/// People apply states in the order of the plan, so only a loop of these needs is a fault.
+/// People apply states in the order of the plan, so only a cycle of these needs is a fault.
 fn add_need(
     graph: &mut EventGraph,
     state: &State,

@@ -32,13 +32,13 @@ impl Program {
     }
 }
 
-/// The one of the two that there is a sign of.
+/// The program for which there is a sign, unless there is one for both.
 fn either(is_terraform: bool, is_tofu: bool) -> Option<Program> {
-    (is_terraform != is_tofu).then_some(if is_tofu {
-        Program::Tofu
-    } else {
-        Program::Terraform
-    })
+    match (is_terraform, is_tofu) {
+        (true, false) => Some(Program::Terraform),
+        (false, true) => Some(Program::Tofu),
+        _ => None,
+    }
 }
 
 fn named_by_terragrunt(state: &State) -> Option<Program> {
@@ -68,24 +68,20 @@ fn required_by_code(state: &State) -> Option<Program> {
     (has_own_files || encrypts).then_some(Program::Tofu)
 }
 
-/// By the lock file, by what `init` has installed, or by the files of version managers.
+/// The program that the files of one directory show, the surest sign first.
 fn pinned_in(sources: &Sources, directory: &str) -> Option<Program> {
-    let exists = |name: &str| sources.resolve(&path::child(directory, name)).is_ok();
-    let text = |name: &str| {
-        sources
-            .file(&path::child(directory, name))
-            .map(|file| file.text.clone())
-            .unwrap_or_default()
-    };
-    let lock = text(".terraform.lock.hcl");
-    let tools = [".tool-versions", "mise.toml", ".mise.toml"]
-        .map(text)
-        .join("\n");
-    let pins = |tool: &str| {
-        tools
-            .lines()
-            .any(|line| line.trim().split([' ', '\t', '=']).next() == Some(tool))
-    };
+    named_by_lock_file(sources, directory)
+        .or_else(|| installed_by_init(sources, directory))
+        .or_else(|| pinned_by_version_file(sources, directory))
+        .or_else(|| pinned_by_tool_list(sources, directory))
+}
+
+/// By the comment that `init` writes at its top, or else by the registry of its providers.
+fn named_by_lock_file(sources: &Sources, directory: &str) -> Option<Program> {
+    let file = sources
+        .file(&path::child(directory, ".terraform.lock.hcl"))
+        .ok()?;
+    let lock = &file.text;
     either(
         lock.contains("\"terraform init\""),
         lock.contains("\"tofu init\""),
@@ -96,26 +92,56 @@ fn pinned_in(sources: &Sources, directory: &str) -> Option<Program> {
             lock.contains("registry.opentofu.org/"),
         )
     })
-    .or_else(|| {
-        let installed = |host: &str| exists(&format!(".terraform/providers/{host}"));
-        either(
-            installed("registry.terraform.io"),
-            installed("registry.opentofu.org"),
-        )
-    })
-    .or_else(|| either(exists(".terraform-version"), exists(".opentofu-version")))
-    .or_else(|| either(pins("terraform"), pins("opentofu")))
+}
+
+fn installed_by_init(sources: &Sources, directory: &str) -> Option<Program> {
+    either(
+        exists(
+            sources,
+            directory,
+            ".terraform/providers/registry.terraform.io",
+        ),
+        exists(
+            sources,
+            directory,
+            ".terraform/providers/registry.opentofu.org",
+        ),
+    )
+}
+
+/// The files of tfenv and tofuenv.
+fn pinned_by_version_file(sources: &Sources, directory: &str) -> Option<Program> {
+    either(
+        exists(sources, directory, ".terraform-version"),
+        exists(sources, directory, ".opentofu-version"),
+    )
+}
+
+/// The files of asdf and mise, in which each line starts with a tool's name.
+fn pinned_by_tool_list(sources: &Sources, directory: &str) -> Option<Program> {
+    let lists = [".tool-versions", "mise.toml", ".mise.toml"]
+        .map(|name| sources.file(&path::child(directory, name)));
+    let tools: Vec<&str> = lists
+        .iter()
+        .flatten()
+        .flat_map(|file| file.text.lines())
+        .filter_map(|line| line.trim().split([' ', '\t', '=']).next())
+        .collect();
+    either(tools.contains(&"terraform"), tools.contains(&"opentofu"))
+}
+
+fn exists(sources: &Sources, directory: &str, name: &str) -> bool {
+    sources.resolve(&path::child(directory, name)).is_ok()
 }
 
 fn installed_by_workflows(sources: &Sources) -> Option<Program> {
-    let files = sources.walk(".github/workflows");
-    let workflows: Vec<_> = files
-        .iter()
-        .filter_map(|file| sources.file(file).ok())
-        .collect();
-    let uses = |action: &str| workflows.iter().any(|file| file.text.contains(action));
-    either(
-        uses("hashicorp/setup-terraform"),
-        uses("opentofu/setup-opentofu"),
-    )
+    let mut sets_up_terraform = false;
+    let mut sets_up_tofu = false;
+    for name in sources.walk(".github/workflows") {
+        if let Ok(workflow) = sources.file(&name) {
+            sets_up_terraform |= workflow.text.contains("hashicorp/setup-terraform");
+            sets_up_tofu |= workflow.text.contains("opentofu/setup-opentofu");
+        }
+    }
+    either(sets_up_terraform, sets_up_tofu)
 }

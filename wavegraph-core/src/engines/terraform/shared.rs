@@ -39,60 +39,89 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
+/// The extensions of files that may run Terraform.
+const SCRIPT_EXTENSIONS: [&str; 12] = [
+    "", "sh", "bash", "ps1", "py", "mk", "yml", "yaml", "toml", "envrc", "groovy", "hcl",
+];
+
+/// A directory, and a stored state that it works on.
+#[derive(Clone)]
+pub(crate) struct StateUse<'a> {
+    pub(crate) state: &'a State,
+    pub(crate) identity: Identity,
+}
+
 /// Two directories with one stored state.
 pub(crate) struct Sharing<'a> {
-    pub(crate) first: (&'a State, Identity),
-    pub(crate) second: (&'a State, Identity),
+    pub(crate) first: StateUse<'a>,
+    pub(crate) second: StateUse<'a>,
+}
+
+/// A script or pipeline that chooses a workspace or passes backend settings.
+struct Script<'a> {
+    path: &'a str,
+    text: String,
 }
 
 impl Terraform {
     /// Each directory that surely works on the state of an earlier one, with other code or values.
     pub(crate) fn sharings(&self, sources: &Sources) -> Vec<Sharing<'_>> {
-        let library = Library::new(sources);
-        let applied = self
-            .judged()
-            .map(|(_, state)| state)
-            .filter(|state| is_applied_as_written(state));
-        let identities: Vec<(&State, Identity)> = applied
-            .flat_map(|state| {
-                Identity::all_of(&library, state)
-                    .into_iter()
-                    .map(move |it| (state, it))
-            })
-            .filter(|(_, identity)| !identity.names().any(|name| PLACEHOLDER.is_match(name)))
-            .collect();
-        let mut by_name = IndexMap::<Vec<&str>, Vec<&(&State, Identity)>>::new();
-        for entry in &identities {
-            if let Some(name) = entry.1.full_name() {
-                by_name.entry(name).or_default().push(entry);
-            }
+        let uses = self.state_uses(sources);
+        let groups = groups_with_one_state(&uses);
+        if groups.is_empty() {
+            return Vec::new();
         }
-        by_name.retain(|_, group| group.len() > 1);
-        let scripts = if by_name.is_empty() {
-            Vec::new()
-        } else {
-            scripts(sources)
-        };
+        let scripts = Script::all_in(sources);
         let mut sharings = Vec::new();
-        for mut group in by_name.into_values() {
-            group.retain(|(state, _)| !is_chosen_when_run(state, &scripts));
-            let Some((first, others)) = group.split_first() else {
+        for mut group in groups {
+            group.retain(|it| !is_chosen_when_run(it.state, &scripts));
+            let Some((&first, others)) = group.split_first() else {
                 continue;
             };
-            for second in others
-                .iter()
-                .filter(|second| !is_same_code(first.0, second.0))
-            {
-                sharings.push(Sharing {
-                    first: (*first).clone(),
-                    second: (*second).clone(),
-                });
+            for &second in others {
+                if !is_same_code(first.state, second.state) {
+                    sharings.push(Sharing {
+                        first: first.clone(),
+                        second: second.clone(),
+                    });
+                }
             }
         }
-        sharings.sort_by_key(|it| (it.second.0.number, it.first.0.number));
-        sharings.dedup_by_key(|it| (it.second.0.number, it.first.0.number));
+        sharings.sort_by_key(|it| (it.second.state.number, it.first.state.number));
+        sharings.dedup_by_key(|it| (it.second.state.number, it.first.state.number));
         sharings
     }
+
+    /// The stored states of the directories that are applied, leaving out those with placeholders.
+    fn state_uses(&self, sources: &Sources) -> Vec<StateUse<'_>> {
+        let library = Library::new(sources);
+        let mut uses = Vec::new();
+        for (_, state) in self.judged() {
+            if !is_applied_as_written(state) {
+                continue;
+            }
+            for identity in Identity::all_of(&library, state) {
+                if !identity.names().any(|name| PLACEHOLDER.is_match(name)) {
+                    uses.push(StateUse { state, identity });
+                }
+            }
+        }
+        uses
+    }
+}
+
+/// The groups of two or more `uses` that surely name the same stored state.
+fn groups_with_one_state<'a, 'b>(uses: &'a [StateUse<'b>]) -> Vec<Vec<&'a StateUse<'b>>> {
+    let mut by_name = IndexMap::<Vec<&str>, Vec<&StateUse>>::new();
+    for state_use in uses {
+        if let Some(name) = state_use.identity.full_name() {
+            by_name.entry(name).or_default().push(state_use);
+        }
+    }
+    by_name
+        .into_values()
+        .filter(|group| group.len() > 1)
+        .collect()
 }
 
 fn is_applied_as_written(state: &State) -> bool {
@@ -108,46 +137,80 @@ fn is_applied_as_written(state: &State) -> bool {
 
 /// Applying the same code with the same values from a second place changes nothing.
 fn is_same_code(one: &State, other: &State) -> bool {
-    let texts = |state: &State| -> Vec<String> {
-        let files = state
-            .outline
-            .modules
-            .iter()
-            .flat_map(|used| &used.module.files);
-        files.map(|file| file.text.clone()).collect()
-    };
-    let source = |state: &State| match &state.runner {
-        Runner::Terragrunt(unit) => Some(unit.source.as_ref()?.0.as_ref().err()?.source.clone()),
-        _ => None,
-    };
-    let (values, others) = (&one.variables.values, &other.variables.values);
-    let agree =
-        |one: &Value, other: &Value| !one.is_known() || !other.is_known() || one.equals(other);
-    texts(one) == texts(other)
-        && source(one) == source(other)
-        && values.len() == others.len()
-        && values
-            .iter()
-            .all(|(name, value)| others.get(name).is_some_and(|other| agree(value, other)))
+    code_texts(one).eq(code_texts(other))
+        && absent_source(one) == absent_source(other)
+        && may_have_same_variables(one, other)
 }
 
-/// The scripts and pipelines that choose a workspace or pass backend settings, by path and text.
-fn scripts(sources: &Sources) -> Vec<(&str, String)> {
-    let may_run = |file: &&String| {
-        let kinds = [
-            "", "sh", "bash", "ps1", "py", "mk", "yml", "yaml", "toml", "envrc", "groovy", "hcl",
-        ];
-        // The script that a split writes names these options for every state.
-        kinds.contains(&path::extension(file))
-            && !path::file_name(file).starts_with("migrate_states")
-    };
-    let files = sources.all_files().iter().filter(may_run);
-    let texts = files.filter_map(|file| Some((file.as_str(), sources.file(file).ok()?)));
-    let telling =
-        texts.filter(|(_, it)| it.text.contains("-backend-config") || chooses_workspace(&it.text));
-    telling
-        .map(|(name, file)| (name, file.text.clone()))
-        .collect()
+/// The text of each file of the state's modules.
+fn code_texts(state: &State) -> impl Iterator<Item = &str> {
+    state
+        .outline
+        .modules
+        .iter()
+        .flat_map(|used| &used.module.files)
+        .map(|file| file.text.as_str())
+}
+
+/// The source of a Terragrunt unit whose module is not in the repository.
+fn absent_source(state: &State) -> Option<&str> {
+    match &state.runner {
+        Runner::Terragrunt(unit) => Some(&unit.absent_source()?.source),
+        _ => None,
+    }
+}
+
+fn may_have_same_variables(one: &State, other: &State) -> bool {
+    let ours = &one.variables.values;
+    let theirs = &other.variables.values;
+    ours.len() == theirs.len()
+        && ours.iter().all(|(name, value)| {
+            theirs
+                .get(name)
+                .is_some_and(|other| may_be_equal(value, other))
+        })
+}
+
+fn may_be_equal(one: &Value, other: &Value) -> bool {
+    !one.is_known() || !other.is_known() || one.equals(other)
+}
+
+impl Script<'_> {
+    fn all_in(sources: &Sources) -> Vec<Script<'_>> {
+        let mut scripts = Vec::new();
+        for path in sources.all_files() {
+            if may_run_terraform(path)
+                && let Ok(file) = sources.file(path)
+                && (file.text.contains("-backend-config") || chooses_workspace(&file.text))
+            {
+                scripts.push(Script {
+                    path,
+                    text: file.text.clone(),
+                });
+            }
+        }
+        scripts
+    }
+
+    /// Whether it gives `init` this setting of a backend.
+    fn passes(&self, setting: &str) -> bool {
+        let assignment = format!("{setting}=");
+        self.text
+            .lines()
+            .any(|line| line.contains("-backend-config") && line.contains(&assignment))
+    }
+
+    /// Whether it lies in or above the state's directory, or mentions its name.
+    fn concerns(&self, state: &State) -> bool {
+        path::within(path::parent(self.path), &state.directory).is_some()
+            || self.text.contains(path::file_name(&state.directory))
+    }
+}
+
+fn may_run_terraform(file: &str) -> bool {
+    // The script that a split writes has these options for every state, so it tells nothing.
+    SCRIPT_EXTENSIONS.contains(&path::extension(file))
+        && !path::file_name(file).starts_with("migrate_states")
 }
 
 fn chooses_workspace(text: &str) -> bool {
@@ -162,28 +225,17 @@ fn chooses_workspace(text: &str) -> bool {
 }
 
 /// Whether the workspace or the key may be another than the code says.
-fn is_chosen_when_run(state: &State, scripts: &[(&str, String)]) -> bool {
-    let mut files = state
-        .outline
-        .modules
-        .iter()
-        .flat_map(|used| &used.module.files);
+fn is_chosen_when_run(state: &State, scripts: &[Script]) -> bool {
     let is_hosted = matches!(state.backend.type_name.as_str(), "cloud" | "remote");
-    if !is_hosted && files.any(|file| file.text.contains("terraform.workspace")) {
+    if !is_hosted && code_texts(state).any(|text| text.contains("terraform.workspace")) {
         return true;
     }
     let Some(known) = RESOURCES.backend(&state.backend.type_name) else {
         return true;
     };
-    scripts.iter().any(|(file, text)| {
-        let passes = |setting: &String| {
-            text.lines().any(|line| {
-                line.contains("-backend-config") && line.contains(&format!("{setting}="))
-            })
-        };
-        let is_for_it = path::within(path::parent(file), &state.directory).is_some()
-            || text.contains(path::file_name(&state.directory));
-        known.keys.iter().chain(known.store_settings()).any(passes)
-            || is_for_it && !is_hosted && chooses_workspace(text)
+    scripts.iter().any(|script| {
+        let mut settings = known.keys.iter().chain(known.store_settings());
+        settings.any(|setting| script.passes(setting))
+            || !is_hosted && script.concerns(state) && chooses_workspace(&script.text)
     })
 }

@@ -1,14 +1,36 @@
-//! Terramate stacks, and the order that they declare.
+//! Terramate stacks, and the order that they declare. Follows `run/order.go` in terramate-io/terramate.
 
 use std::collections::BTreeMap;
 
 use wavegraph_hcl::{Evaluator, Library, Value};
 use wavegraph_source::{Span, path};
 
+use super::model::TerramateStack;
+
 #[derive(Debug)]
 struct Stack {
     settings: Value,
     span: Span,
+}
+
+impl Stack {
+    fn view(&self) -> TerramateStack<'_> {
+        TerramateStack(&self.settings)
+    }
+
+    /// In a tag query `,` means or, `:` means and, and `~` means not.
+    fn matches(&self, query: &str) -> bool {
+        query
+            .split(',')
+            .any(|terms| terms.split(':').all(|term| self.matches_term(term)))
+    }
+
+    fn matches_term(&self, term: &str) -> bool {
+        match term.strip_prefix('~') {
+            Some(tag) => !self.view().has_tag(tag),
+            None => self.view().has_tag(term),
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -34,9 +56,10 @@ impl Stacks {
             .iter()
             .filter(|it| it.ends_with(".tm.hcl") || it.ends_with(".tm"))
         {
-            let (Ok(body), directory) = (library.file(file, Span::NONE), path::parent(file)) else {
+            let Ok(body) = library.file(file, Span::NONE) else {
                 continue;
             };
+            let directory = path::parent(file);
             if body
                 .blocks_named("terramate")
                 .any(|block| block.body.attribute("required_version").is_some())
@@ -75,21 +98,23 @@ impl Stacks {
                 earlier,
                 span: stack.span,
             }));
-            for entry in stack.settings.at("after").items() {
-                let earlier = self.named_by(directory, entry);
-                order.extend(earlier.map(|earlier| After {
-                    later: directory,
-                    earlier,
-                    span: entry.span(),
-                }));
+            for entry in stack.view().after() {
+                for earlier in self.named_by(directory, entry) {
+                    order.push(After {
+                        later: directory,
+                        earlier,
+                        span: entry.span(),
+                    });
+                }
             }
-            for entry in stack.settings.at("before").items() {
-                let later = self.named_by(directory, entry);
-                order.extend(later.map(|later| After {
-                    later,
-                    earlier: directory,
-                    span: entry.span(),
-                }));
+            for entry in stack.view().before() {
+                for later in self.named_by(directory, entry) {
+                    order.push(After {
+                        later,
+                        earlier: directory,
+                        span: entry.span(),
+                    });
+                }
             }
         }
         order.retain(|after| after.later != after.earlier);
@@ -97,58 +122,47 @@ impl Stacks {
     }
 
     /// The stacks in and below a path, or those that `tag:a:b,c` selects.
-    fn named_by(&self, directory: &str, entry: &Value) -> std::vec::IntoIter<&str> {
-        let entry = entry.as_str().unwrap_or_default();
-        let named: Vec<&String> = if let Some(query) = entry.strip_prefix("tag:") {
-            let is_selected = |stack: &Stack| {
-                let has = |tag: &str| {
-                    stack
-                        .settings
-                        .at("tags")
-                        .items()
-                        .iter()
-                        .any(|it| it.as_str() == Some(tag))
-                };
-                query.split(',').any(|all| {
-                    all.split(':')
-                        .all(|tag| tag.strip_prefix('~').map_or(has(tag), |not| !has(not)))
-                })
-            };
-            self.by_directory
-                .iter()
-                .filter(|(_, stack)| is_selected(stack))
-                .map(|(found, _)| found)
-                .collect()
-        } else {
-            let top = self
-                .tops
-                .iter()
-                .find(|top| path::within(top, directory).is_some())
-                .map_or("", String::as_str);
-            let target = path::join(
-                if entry.starts_with('/') {
-                    top
-                } else {
-                    directory
-                },
-                entry,
-            )
-            .filter(|_| !entry.is_empty());
-            let below = target.iter().flat_map(|target| {
-                let alike = self
-                    .by_directory
-                    .range(target.clone()..)
-                    .map(|(found, _)| found);
-                alike
-                    .take_while(move |found| found.starts_with(target))
-                    .filter(move |found| path::within(target, found).is_some())
-            });
-            below.collect()
+    fn named_by(&self, directory: &str, entry: &Value) -> Vec<&str> {
+        let Some(entry) = entry.as_str().filter(|entry| !entry.is_empty()) else {
+            return Vec::new();
         };
-        named
-            .into_iter()
-            .map(String::as_str)
-            .collect::<Vec<_>>()
-            .into_iter()
+        if let Some(query) = entry.strip_prefix("tag:") {
+            return self.tagged(query);
+        }
+        let base = if entry.starts_with('/') {
+            self.top_of(directory)
+        } else {
+            directory
+        };
+        match path::join(base, entry) {
+            Some(target) => self.within(&target),
+            None => Vec::new(),
+        }
+    }
+
+    fn tagged(&self, query: &str) -> Vec<&str> {
+        self.by_directory
+            .iter()
+            .filter(|(_, stack)| stack.matches(query))
+            .map(|(directory, _)| directory.as_str())
+            .collect()
+    }
+
+    /// The top of the project that holds `directory`, where absolute paths start.
+    fn top_of(&self, directory: &str) -> &str {
+        self.tops
+            .iter()
+            .find(|top| path::within(top, directory).is_some())
+            .map_or("", String::as_str)
+    }
+
+    /// The stacks in and below `target`.
+    fn within(&self, target: &str) -> Vec<&str> {
+        self.by_directory
+            .range(target.to_owned()..)
+            .map(|(directory, _)| directory.as_str())
+            .take_while(|directory| directory.starts_with(target))
+            .filter(|directory| path::within(target, directory).is_some())
+            .collect()
     }
 }

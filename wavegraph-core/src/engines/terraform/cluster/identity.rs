@@ -5,160 +5,193 @@ use wavegraph_graph::events::{ClusterId, HOME_CLUSTER};
 use wavegraph_hcl::{Origin, Unknown, Value};
 use wavegraph_source::path;
 
-use super::Action;
+use super::Start;
 use crate::engines::Assembly;
 use crate::engines::handover::GitOps;
 use crate::engines::terraform::knowledge::{PROVIDERS, RESOURCES};
+use crate::engines::terraform::model::KubernetesProvider;
 use crate::engines::terraform::state::{ItemId, State};
 
+/// What tells one cluster from another. States are given by their numbers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Identity {
-    /// A resource of the state with this number.
-    Made(usize, ItemId),
+pub(super) enum ClusterIdentity {
+    /// The resource that makes it.
+    Made { state: usize, item: ItemId },
     /// A name, host or kubeconfig that is written down.
     Named(String),
-    /// Nothing says, so it is taken to be the same only within the state with this number.
-    Ambient(usize),
+    /// The environment chooses it, so it is taken to be the same only within one state.
+    Ambient { state: usize },
 }
 
-impl Identity {
+impl ClusterIdentity {
     /// The cluster that the provider of `item` reaches.
-    pub(crate) fn of(states: &[State], state: &State, item: ItemId) -> Identity {
+    pub(super) fn of(states: &[State], state: &State, item: ItemId) -> Self {
         let settings = state.provider_settings(item);
-        let settings = Some(settings.at("kubernetes"))
-            .filter(|it| !it.is_null())
-            .unwrap_or(&settings);
-        let address = PROVIDERS
-            .addresses
-            .iter()
-            .map(|name| settings.at(name))
-            .find(|it| !it.is_null());
-        let Some(address) = address else {
-            return Identity::Ambient(state.number);
-        };
-        let origins = Unknown::needing([address]).origins;
-        let in_range = || origins.iter().filter(|origin| origin.state < states.len());
-        let made = |origin: &Origin| Identity::Made(origin.state, origin.item);
-        let traced = in_range().find_map(|origin| Identity::behind(states, origin));
-        traced
-            .or_else(|| {
-                in_range()
-                    .find(|it| states[it.state].outline.is_managed(it.item))
-                    .map(made)
+        let provider = KubernetesProvider::within(&settings);
+        provider
+            .first_of(&PROVIDERS.addresses)
+            .and_then(|address| {
+                Self::traced(states, address).or_else(|| Self::written(provider, address))
             })
-            .unwrap_or_else(|| {
-                let place = address.items().first().unwrap_or(address).as_str();
-                match (place, settings.at("config_context")) {
-                    (Some(place), context @ (Value::Null | Value::Text(..))) => {
-                        Identity::Named(context.as_str().unwrap_or(place).to_owned())
-                    }
-                    _ => Identity::Ambient(state.number),
-                }
+            .unwrap_or(Self::Ambient {
+                state: state.number,
             })
     }
 
+    /// The cluster that `address` comes from, or else any resource that it comes from.
+    fn traced(states: &[State], address: &Value) -> Option<Self> {
+        let mut origins = Unknown::needing([address]).origins;
+        origins.retain(|origin| origin.state < states.len());
+        if let Some(cluster) = origins
+            .iter()
+            .find_map(|origin| Self::behind(states, origin))
+        {
+            return Some(cluster);
+        }
+        let maker = origins
+            .iter()
+            .find(|origin| states[origin.state].outline.is_managed(origin.item))?;
+        Some(Self::Made {
+            state: maker.state,
+            item: maker.item,
+        })
+    }
+
+    /// The context, or else the address, if both are known.
+    fn written(provider: KubernetesProvider, address: &Value) -> Option<Self> {
+        let place = address.items().first().unwrap_or(address).as_str()?;
+        let name = match provider.config_context() {
+            Value::Null => place,
+            context => context.as_str()?,
+        };
+        Some(Self::Named(name.to_owned()))
+    }
+
     /// The cluster that `origin` makes or looks up.
-    fn behind(states: &[State], origin: &Origin) -> Option<Identity> {
+    fn behind(states: &[State], origin: &Origin) -> Option<Self> {
         let state = &states[origin.state];
-        if let Some(maker) = state
+        match state
             .outline
             .managed_in(origin.item)
             .find(|&item| state.makes_cluster(item))
         {
-            return Some(Identity::Made(origin.state, maker));
+            Some(item) => Some(Self::Made {
+                state: origin.state,
+                item,
+            }),
+            None => Self::looked_up(state, origin.item),
         }
+    }
+
+    /// The cluster that the data source `lookup` finds: another state's, its own state's, or just a name.
+    fn looked_up(state: &State, lookup: ItemId) -> Option<Self> {
         let (type_name, argument) =
-            RESOURCES.lookup(&state.outline.declaration(origin.item).type_name)?;
-        let name = state.values.instances[origin.item]
-            .first()
-            .filter(|_| RESOURCES.is_cluster(type_name))?
+            RESOURCES.lookup(&state.outline.declaration(lookup).type_name)?;
+        if !RESOURCES.is_cluster(type_name) {
+            return None;
+        }
+        let name = state.values.instances[lookup]
+            .first()?
             .settings
             .at(argument);
-        let link = state
-            .links
-            .iter()
-            .find(|link| link.reader == Some(origin.item));
-        let elsewhere = link.and_then(|link| Some(Identity::Made(link.target?, link.maker?)));
-        let own = || {
-            state
-                .made()
-                .into_iter()
-                .find(|it| it.type_name == type_name && it.name.is_same(name))
-        };
-        elsewhere
-            .or_else(|| own().map(|made| Identity::Made(origin.state, made.item)))
-            .or_else(|| name.as_str().map(|name| Identity::Named(name.to_owned())))
+        if let Some(link) = state.links.iter().find(|link| link.reader == Some(lookup))
+            && let Some(target) = link.target
+            && let Some(item) = link.maker
+        {
+            return Some(Self::Made {
+                state: target,
+                item,
+            });
+        }
+        let own = state
+            .made()
+            .into_iter()
+            .find(|made| made.type_name == type_name && made.name.is_same(name));
+        match own {
+            Some(made) => Some(Self::Made {
+                state: state.number,
+                item: made.item,
+            }),
+            None => Some(Self::Named(name.as_str()?.to_owned())),
+        }
     }
 
     fn name(&self, states: &[State]) -> String {
         match self {
-            Identity::Made(state, item) => {
-                let has_others = states[*state]
+            Self::Made { state, item } => {
+                let state = &states[*state];
+                let makes_others = state
                     .managed()
-                    .any(|it| it != *item && states[*state].makes_cluster(it));
-                let name = states[*state].name();
-                if has_others {
-                    format!("{name}/{}", states[*state].outline.address(*item))
+                    .any(|other| other != *item && state.makes_cluster(other));
+                if makes_others {
+                    format!("{}/{}", state.name(), state.outline.address(*item))
                 } else {
-                    name.to_owned()
+                    state.name().to_owned()
                 }
             }
-            Identity::Named(name) => name.rsplit('@').next().unwrap_or_default().to_owned(),
-            Identity::Ambient(state) => states[*state].name().to_owned(),
+            // A context is often called `user@cluster`.
+            Self::Named(name) => name.rsplit('@').next().unwrap_or(name).to_owned(),
+            Self::Ambient { state } => states[*state].name().to_owned(),
+        }
+    }
+
+    /// The cluster with GitOps entry points that this one is, given the engines started in each cluster.
+    pub(super) fn gitops_cluster(
+        &self,
+        assembly: &Assembly,
+        starts: &IndexMap<&Self, Vec<&Start>>,
+    ) -> Option<ClusterId> {
+        let own = &starts[&self];
+        let paths: Vec<String> = own
+            .iter()
+            .filter_map(|start| path::join("", start.path.as_ref()?))
+            .collect();
+        for entry in &assembly.handovers.entry_points {
+            if entry.engine == GitOps::Flux
+                && paths
+                    .iter()
+                    .any(|it| path::within(it, &entry.path).is_some())
+            {
+                return Some(entry.cluster);
+            }
+        }
+        if paths.iter().any(|path| !path.contains("${")) {
+            return None;
+        }
+        // No path is known, so the two can be matched only if each side has one cluster with this engine.
+        let engine = own.first()?.engine;
+        let with_engine = starts
+            .values()
+            .filter(|theirs| theirs.iter().any(|start| start.engine == engine));
+        if with_engine.count() > 1 {
+            return None;
+        }
+        only_cluster_of(assembly, engine)
+    }
+
+    /// Its cluster of the graph, when no GitOps entry point stands for it. `is_only` says that
+    /// Terraform reaches no other.
+    pub(super) fn add_to_graph(
+        &self,
+        assembly: &mut Assembly,
+        states: &[State],
+        is_only: bool,
+    ) -> ClusterId {
+        if is_only && assembly.handovers.entry_points.is_empty() {
+            assembly.graph.cluster(HOME_CLUSTER)
+        } else {
+            assembly.graph.cluster(&self.name(states))
         }
     }
 }
 
-/// The GitOps clusters that each of Terraform's stands for, given the engines that are started in it.
-pub(super) fn gitops_cluster(
-    assembly: &Assembly,
-    all: &IndexMap<Identity, Vec<&Action>>,
-    identity: &Identity,
-) -> Option<ClusterId> {
-    let starts = |identity: &Identity| {
-        all[identity]
-            .iter()
-            .filter_map(|action| action.starts.as_ref())
-    };
-    let entry_points = &assembly.handovers.entry_points;
-    let paths: Vec<String> = starts(identity)
-        .filter_map(|(_, it)| path::join("", it.as_ref()?))
-        .collect();
-    let is_pointed_at = |entry: &str| paths.iter().any(|it| path::within(it, entry).is_some());
-    if let Some(entry) = entry_points
+/// The cluster that all of an engine's entry points are in, if there is one.
+fn only_cluster_of(assembly: &Assembly, engine: GitOps) -> Option<ClusterId> {
+    let mut entries = assembly
+        .handovers
+        .entry_points
         .iter()
-        .find(|it| it.engine == GitOps::Flux && is_pointed_at(&it.path))
-    {
-        return Some(entry.cluster);
-    }
-    // Without a path to go by, only a lone cluster on each side can be matched.
-    let (engine, _) = starts(identity)
-        .next()
-        .filter(|_| paths.iter().all(|it| it.contains("${")))?;
-    let is_alone = all
-        .keys()
-        .filter(|other| starts(other).any(|(theirs, _)| theirs == engine))
-        .count()
-        == 1;
-    let mut clusters = entry_points
-        .iter()
-        .filter(|it| it.engine == *engine)
-        .map(|it| it.cluster);
-    let first = clusters.next()?;
-    (is_alone && clusters.all(|other| other == first)).then_some(first)
-}
-
-/// The cluster of the graph for one that no GitOps entry point stands for.
-pub(super) fn own_cluster(
-    assembly: &mut Assembly,
-    states: &[State],
-    identity: &Identity,
-    is_only: bool,
-) -> ClusterId {
-    let is_home = is_only && assembly.handovers.entry_points.is_empty();
-    assembly.graph.cluster(&if is_home {
-        HOME_CLUSTER.to_owned()
-    } else {
-        identity.name(states)
-    })
+        .filter(|entry| entry.engine == engine);
+    let first = entries.next()?.cluster;
+    entries.all(|entry| entry.cluster == first).then_some(first)
 }

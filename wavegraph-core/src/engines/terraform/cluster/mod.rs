@@ -1,97 +1,178 @@
 //! What states do inside clusters, and how they hand over to a GitOps engine.
 
+mod action;
+mod handover;
 mod identity;
 mod kinds;
 mod objects;
+mod release;
 mod steps;
 
-use identity::Identity;
+use action::{Action, Start};
+use identity::ClusterIdentity;
 use indexmap::IndexMap;
-use objects::Action;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_graph::events::ClusterId;
+use wavegraph_source::{Sources, path};
 
 use super::state::State;
+use crate::engines::handover::Pointer;
 use crate::engines::{Assembly, Context};
 
-/// By state: each action with the cluster that it reaches.
-pub(super) type Work = Vec<Vec<(Action, Identity)>>;
+/// An action and its cluster: first as the provider names it, then as the graph does.
+struct Located<C = ClusterId> {
+    action: Action,
+    cluster: C,
+}
 
-/// One state's share of `Work`.
-pub(super) fn work(context: &Context, states: &[State], state: &State) -> Vec<(Action, Identity)> {
-    let mut by_provider = FxHashMap::default();
-    let located = |action: Action| {
-        let block = state.outline.items[action.item]
-            .providers
-            .first()
-            .and_then(|provider| provider.block);
-        let identity = by_provider
-            .entry(block)
-            .or_insert_with(|| Identity::of(states, state, action.item))
-            .clone();
-        (action, identity)
-    };
-    objects::actions(context, state)
-        .into_iter()
-        .map(located)
-        .collect()
+/// The namespaces that are there without a GitOps engine, by cluster.
+type Namespaces = FxHashSet<(ClusterId, String)>;
+
+/// What all states do inside clusters.
+#[derive(Default)]
+pub(super) struct Work {
+    by_state: Vec<Vec<Located<ClusterIdentity>>>,
 }
 
 /// For each cluster that Terraform reaches, the one with GitOps entry points that it is, if any.
-pub(super) fn match_clusters(
-    assembly: &Assembly,
-    work: &Work,
-) -> IndexMap<Identity, Option<ClusterId>> {
-    let mut all = IndexMap::<Identity, Vec<&Action>>::new();
-    for (action, identity) in work.iter().flatten() {
-        all.entry(identity.clone())
-            .or_default()
-            .extend(Some(action).filter(|it| it.starts.is_some()));
+pub(super) struct Matches(IndexMap<ClusterIdentity, Option<ClusterId>>);
+
+impl Work {
+    pub(super) fn of(context: &Context, states: &[State]) -> Work {
+        Work {
+            by_state: states
+                .par_iter()
+                .map(|state| located_actions(context, states, state))
+                .collect(),
+        }
     }
-    all.keys()
-        .map(|identity| {
-            (
-                identity.clone(),
-                identity::gitops_cluster(assembly, &all, identity),
-            )
-        })
-        .collect()
+
+    /// Tells the GitOps engines which paths Terraform points them at.
+    pub(super) fn announce_paths(
+        &self,
+        sources: &Sources,
+        assembly: &mut Assembly,
+        states: &[State],
+    ) {
+        let handovers = &mut assembly.handovers;
+        for (state, actions) in states.iter().zip(&self.by_state) {
+            for Located { action, .. } in actions {
+                let Some(Start {
+                    engine,
+                    path: Some(written),
+                }) = &action.starts
+                else {
+                    continue;
+                };
+                if let Some(directory) = path::join("", written)
+                    && sources.is_directory(&directory)
+                {
+                    let span = state.outline.declaration(action.item).header;
+                    handovers.bootstrap_paths.extend([(directory, span)]);
+                }
+                handovers.pointers.push(Pointer {
+                    engine: *engine,
+                    cluster: None,
+                });
+            }
+        }
+    }
+
+    pub(super) fn match_clusters(&self, assembly: &Assembly) -> Matches {
+        let mut starts = IndexMap::<&ClusterIdentity, Vec<&Start>>::new();
+        for Located { action, cluster } in self.by_state.iter().flatten() {
+            starts.entry(cluster).or_default().extend(&action.starts);
+        }
+        let mut matches = IndexMap::new();
+        for &cluster in starts.keys() {
+            matches.insert(cluster.clone(), cluster.gitops_cluster(assembly, &starts));
+        }
+        Matches(matches)
+    }
+
+    /// Whether the state with this number works in a cluster that has GitOps entry points.
+    pub(super) fn reaches_gitops_cluster(&self, state: usize, matches: &Matches) -> bool {
+        self.by_state[state]
+            .iter()
+            .any(|located| matches.0[&located.cluster].is_some())
+    }
+
+    /// Renders and places the work of the states that have a phase.
+    pub(super) fn place(
+        mut self,
+        context: &Context,
+        assembly: &mut Assembly,
+        states: &mut [State],
+        matches: Matches,
+    ) {
+        for (actions, state) in self.by_state.iter_mut().zip(&*states) {
+            if state.phase.is_none() {
+                actions.clear();
+            }
+        }
+        self.by_state
+            .par_iter_mut()
+            .flatten()
+            .for_each(|located| located.action.render(context));
+        let by_state = self.into_graph_clusters(assembly, states, matches);
+        kinds::add_hazards(context, states, &by_state);
+        let namespaces = namespaces(&by_state);
+        for (state, actions) in states.iter().zip(by_state) {
+            steps::add_steps(context.catalog(), assembly, state, actions, &namespaces);
+        }
+    }
+
+    /// Gives each action a cluster of the graph, and adds the clusters that no GitOps engine has.
+    fn into_graph_clusters(
+        self,
+        assembly: &mut Assembly,
+        states: &[State],
+        Matches(mut clusters): Matches,
+    ) -> Vec<Vec<Located>> {
+        let is_only = clusters.len() == 1;
+        let mut by_state = Vec::new();
+        for actions in self.by_state {
+            let mut located = Vec::with_capacity(actions.len());
+            for Located { action, cluster } in actions {
+                let cluster = *clusters[&cluster]
+                    .get_or_insert_with(|| cluster.add_to_graph(assembly, states, is_only));
+                located.push(Located { action, cluster });
+            }
+            by_state.push(located);
+        }
+        by_state
+    }
 }
 
-/// Renders and places the work of the states that have a phase.
-pub(super) fn place(
+fn located_actions(
     context: &Context,
-    assembly: &mut Assembly,
-    states: &mut [State],
-    mut work: Work,
-    matched: &IndexMap<Identity, Option<ClusterId>>,
-) {
-    work.iter_mut()
-        .zip(&*states)
-        .filter(|(_, state)| state.phase.is_none())
-        .for_each(|(actions, _)| actions.clear());
-    work.par_iter_mut()
-        .flatten()
-        .for_each(|(action, _)| action.render(context));
-    let mut clusters = matched.clone();
-    let mut resolve = |(action, identity): (Action, Identity)| {
-        let own = || identity::own_cluster(assembly, states, &identity, matched.len() == 1);
-        (action, *clusters[&identity].get_or_insert_with(own))
-    };
-    let work: Vec<Vec<_>> = work
-        .into_iter()
-        .map(|actions| actions.into_iter().map(&mut resolve).collect())
-        .collect();
-    kinds::add_hazards(context, states, &work);
-    let namespaces = work.iter().flatten().flat_map(|(action, cluster)| {
-        action
-            .namespaces()
-            .chain(["default", "kube-system"])
-            .map(|name| (*cluster, name.to_owned()))
-    });
-    let namespaces = namespaces.collect();
-    for (state, actions) in states.iter().zip(work) {
-        steps::add_steps(context.catalog(), assembly, state, actions, &namespaces);
+    states: &[State],
+    state: &State,
+) -> Vec<Located<ClusterIdentity>> {
+    let mut by_provider_block = FxHashMap::default();
+    let mut located = Vec::new();
+    for action in Action::all_in(context, state) {
+        let provider = state.outline.items[action.item].providers.first();
+        let cluster = by_provider_block
+            .entry(provider.and_then(|provider| provider.block))
+            .or_insert_with(|| ClusterIdentity::of(states, state, action.item))
+            .clone();
+        located.push(Located { action, cluster });
     }
+    located
+}
+
+fn namespaces(by_state: &[Vec<Located>]) -> Namespaces {
+    let mut namespaces = Namespaces::default();
+    for Located { action, cluster } in by_state.iter().flatten() {
+        for name in action
+            .namespaces()
+            .into_iter()
+            .chain(["default", "kube-system"])
+        {
+            namespaces.insert((*cluster, name.to_owned()));
+        }
+    }
+    namespaces
 }

@@ -1,74 +1,65 @@
 //! A state's work in clusters as steps. References and `depends_on` are its gates.
+//!
+//! One pass over the items in topological order adds each item's steps after those of its needs.
 
-use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use wavegraph_graph::events::{ClusterId, EventId, GateKind, NewPhase, PhaseIndex};
 use wavegraph_graph::{PhaseKind, Resource, RetryPolicy};
 use wavegraph_render::catalog::{Catalog, Waiter};
 use wavegraph_render::helm::Release;
-use wavegraph_render::substitute::is_unknown;
 use wavegraph_source::Span;
 
-use super::Action;
-use crate::engines::handover::Prestep;
+use super::handover::Footprint;
+use super::{Action, Located, Namespaces};
 use crate::engines::helm_release::Install;
 use crate::engines::terraform::knowledge::RESOURCES;
+use crate::engines::terraform::model::{
+    FluxBootstrapGit, HelmRelease, KubernetesManifest, KubernetesResource,
+};
 use crate::engines::terraform::state::{ItemId, State};
 use crate::engines::{Assembly, Placing, StepRules, retries};
 
-/// The most releases that a plan shows one to wait for. Verdicts know of all.
+/// The most earlier releases that a plan lists for one release. Checks still see all of them.
 const MOST_SHOWN: usize = 64;
 
 const ONE_ATTEMPT: &str =
     "Terraform makes one attempt, and no reference or depends_on orders the two";
 
-struct Steps<'a> {
+pub(super) struct Steps<'a> {
     catalog: &'a Catalog,
-    assembly: &'a mut Assembly,
-    state: &'a State,
+    pub(super) assembly: &'a mut Assembly,
+    pub(super) state: &'a State,
     phase: PhaseIndex,
     /// By item: when the steps that it has or waits for are done.
-    done: Vec<Option<EventId>>,
+    pub(super) done: Vec<Option<EventId>>,
     /// By item: it waits for an unread manifest, or for a sleep or script that itself waits for a step.
     follows_pause: Vec<bool>,
     /// By item: its releases, or else the nearest that it waits for.
-    releases: Vec<Vec<PhaseIndex>>,
+    pub(super) releases: Vec<Vec<PhaseIndex>>,
 }
 
-/// Adds the steps of `state`, whose `actions` each come with their cluster. `namespaces` are those
-/// that are there without a GitOps engine.
+/// Adds the steps of `state`.
 pub(super) fn add_steps(
     catalog: &Catalog,
     assembly: &mut Assembly,
     state: &State,
-    actions: Vec<(Action, ClusterId)>,
-    namespaces: &FxHashSet<(ClusterId, String)>,
+    actions: Vec<Located>,
+    namespaces: &Namespaces,
 ) {
     let Some(phase) = state.phase.filter(|_| !actions.is_empty()) else {
         return;
     };
-    let placed: Vec<_> = actions
-        .iter()
-        .map(|(it, cluster)| (it.item, *cluster, it.starts.is_some()))
-        .collect();
-    let is_stranded = |(action, cluster): &&(Action, ClusterId)| {
-        let mut used = action
-            .rendered
-            .objects
-            .iter()
-            .filter_map(|object| object.namespace());
-        used.any(|name| !is_unknown(name) && !namespaces.contains(&(*cluster, name.to_owned())))
-    };
-    let stranded: Vec<_> = actions
-        .iter()
-        .filter(is_stranded)
-        .map(|(action, _)| action.item)
-        .collect();
-    let mut by_item = FxHashMap::<ItemId, Vec<_>>::default();
-    actions
-        .into_iter()
-        .for_each(|action| by_item.entry(action.0.item).or_default().push(action));
+    let mut footprints = Vec::new();
+    let mut by_item = FxHashMap::<ItemId, Vec<Located>>::default();
+    for located in actions {
+        footprints.push(Footprint::of(&located, namespaces));
+        by_item
+            .entry(located.action.item)
+            .or_default()
+            .push(located);
+    }
     let count = state.outline.items.len();
     let mut steps = Steps {
         catalog,
@@ -80,55 +71,48 @@ pub(super) fn add_steps(
         releases: vec![Vec::new(); count],
     };
     for &item in &state.outline.order {
-        let needs = state.outline.items[item]
-            .needs
-            .iter()
-            .filter_map(|need| steps.done[need.on]);
-        let before = steps.join(needs.collect());
+        steps.add_item(item, by_item.remove(&item).unwrap_or_default());
+    }
+    steps.hand_over(&footprints);
+}
+
+impl Steps<'_> {
+    /// Adds the `actions` of `item`. An item without any passes on the order of its needs.
+    fn add_item(&mut self, item: ItemId, actions: Vec<Located>) {
+        let outline = &self.state.outline;
+        let needs = &outline.items[item].needs;
+        let before = self.join(needs.iter().filter_map(|need| self.done[need.on]).collect());
         let is_pause = before.is_some()
             && RESOURCES
                 .pauses
                 .iter()
-                .any(|it| *it == state.outline.declaration(item).type_name);
-        let is_unread = |(action, _): &(Action, _)| {
-            action.release.is_none()
-                && action.rendered.objects.is_empty()
-                && !action.rendered.problems.is_empty()
-        };
-        steps.follows_pause[item] = is_pause
-            || by_item
-                .get(&item)
-                .is_some_and(|own| own.iter().any(is_unread))
-            || state.outline.items[item]
-                .needs
-                .iter()
-                .any(|need| steps.follows_pause[need.on]);
-        let own = by_item.remove(&item).unwrap_or_default().into_iter();
-        let ends = own
-            .map(|(action, cluster)| steps.add(action, cluster, before))
-            .collect();
-        steps.done[item] = steps.join(ends).or(before);
-        steps.declare_order(item);
+                .any(|it| *it == outline.declaration(item).type_name);
+        self.follows_pause[item] = is_pause
+            || actions.iter().any(|located| located.action.is_unread())
+            || needs.iter().any(|need| self.follows_pause[need.on]);
+        let mut ends = Vec::new();
+        for Located { action, cluster } in actions {
+            ends.push(self.add(action, cluster, before));
+        }
+        self.done[item] = self.join(ends).or(before);
+        self.declare_order(item);
     }
-    steps.hand_over(&placed, &stranded);
-}
 
-impl Steps<'_> {
     /// An event that follows all of `events`.
-    fn join(&mut self, mut events: Vec<EventId>) -> Option<EventId> {
+    pub(super) fn join(&mut self, mut events: Vec<EventId>) -> Option<EventId> {
         events.sort_unstable();
         events.dedup();
         if events.len() < 2 {
             return events.pop();
         }
         let joined = self.assembly.graph.add_event(self.phase);
-        events
-            .into_iter()
-            .for_each(|event| self.assembly.graph.follow(event, joined));
+        for event in events {
+            self.assembly.graph.follow(event, joined);
+        }
         Some(joined)
     }
 
-    /// Says again, between phases, which releases wait for which, so that plans keep that order.
+    /// Adds gates between the phases of releases. Plans order phases, and do not see the gates between steps.
     fn declare_order(&mut self, item: ItemId) {
         let needs = self.state.outline.items[item].needs.iter();
         let earlier: IndexMap<PhaseIndex, Span> = needs
@@ -196,12 +180,8 @@ impl Steps<'_> {
             on_omission: retry_policy,
         });
         self.assembly.graph.follow(before, events.started);
-        if declaration.type_name == "flux_bootstrap_git" {
-            let namespace = action
-                .settings
-                .at("namespace")
-                .as_str()
-                .unwrap_or("flux-system");
+        if declaration.type_name == FluxBootstrapGit::TYPE {
+            let namespace = FluxBootstrapGit(&action.settings).namespace();
             self.assembly.provide(
                 cluster,
                 Resource::namespace(namespace),
@@ -209,15 +189,8 @@ impl Steps<'_> {
                 declaration.header,
             );
         }
-        let is_off = |name: &&str| action.settings.at(name).to_bool() == Some(false);
-        let waits = declaration.type_name != "kubernetes_manifest"
-            && ![
-                "wait_for_rollout",
-                "wait_for_completion",
-                "wait_until_bound",
-            ]
-            .iter()
-            .any(is_off);
+        let waits = declaration.type_name != KubernetesManifest::TYPE
+            && KubernetesResource(&action.settings).waits();
         for object in self.assembly.accept(self.phase, action.rendered) {
             let awaited =
                 waits && action.is_certain && self.catalog.is_awaited(&object, Waiter::Helm3);
@@ -253,15 +226,16 @@ impl Steps<'_> {
         });
         self.releases[action.item].push(phase);
         // Terraform waits for a release, so what needs it follows an event of the state's own.
-        let [start, end] = [(); 2].map(|()| self.assembly.graph.add_event(self.phase));
-        let (graph, name) = (&mut self.assembly.graph, self.state.name());
+        let graph = &mut self.assembly.graph;
+        let start = graph.add_event(self.phase);
+        let end = graph.add_event(self.phase);
         let events = graph.events(phase);
         graph.follow(before, start);
         graph.add_gate(
             start,
             events.started,
             GateKind::Creates,
-            format!("is created by {name}"),
+            format!("is created by {}", self.state.name()),
             span,
         );
         graph.add_gate(
@@ -271,10 +245,7 @@ impl Steps<'_> {
             format!("waits for {}", release.name),
             span,
         );
-        let flag = |name: &str, default: bool| match action.settings.at(name) {
-            unknown if !unknown.is_known() => name == "create_namespace",
-            known => known.to_bool().unwrap_or(default),
-        };
+        let resource = HelmRelease(&action.settings);
         let retry_policy = self.retry_policy(&action);
         let namespace_span = declaration
             .body
@@ -282,11 +253,11 @@ impl Steps<'_> {
             .map_or(span, |it| it.span);
         let install = Install {
             helm_4: false,
-            create_namespace: flag("create_namespace", false),
-            skip_crds: flag("skip_crds", false),
-            skip_hooks: flag("disable_webhooks", false),
-            wait: flag("wait", true) || flag("atomic", false),
-            wait_for_jobs: flag("wait_for_jobs", false),
+            create_namespace: resource.may_create_namespace(),
+            skip_crds: resource.skip_crds(),
+            skip_hooks: resource.disable_webhooks(),
+            wait: resource.wait() || resource.atomic(),
+            wait_for_jobs: resource.wait_for_jobs(),
             on_early_failure: retry_policy.clone(),
             on_failure: retry_policy,
             ..Install::once(phase, cluster, &release.namespace, namespace_span)
@@ -294,53 +265,5 @@ impl Steps<'_> {
         let objects = self.assembly.accept(phase, action.rendered);
         install.run(self.catalog, self.assembly, objects);
         end
-    }
-
-    /// A GitOps engine starts after all that the state puts into its cluster, except what waits for the
-    /// engine, or is `stranded` in a namespace that only the engine could make.
-    fn hand_over(&mut self, placed: &[(ItemId, ClusterId, bool)], stranded: &[ItemId]) {
-        let outline = &self.state.outline;
-        let starters: Vec<_> = placed.iter().filter(|(_, _, starts)| *starts).collect();
-        let mut follows = vec![false; outline.items.len()];
-        starters.iter().for_each(|(item, ..)| follows[*item] = true);
-        stranded.iter().for_each(|&item| follows[item] = true);
-        for &item in &outline.order {
-            follows[item] |= outline.items[item]
-                .needs
-                .iter()
-                .any(|need| follows[need.on]);
-        }
-        let precedes = outline
-            .digraph()
-            .reached_from(starters.iter().map(|it| it.0));
-        let mut started = Vec::new();
-        for &&(starter, cluster, _) in &starters {
-            if !started.contains(&cluster) {
-                started.push(cluster);
-                let first = placed
-                    .iter()
-                    .filter(|(item, at, _)| *at == cluster && (precedes[*item] || !follows[*item]));
-                let first: IndexSet<ItemId> = first.map(|(item, ..)| *item).collect();
-                let steps = self.join(first.iter().filter_map(|item| self.done[*item]).collect());
-                let releases: IndexSet<_> = first
-                    .iter()
-                    .flat_map(|item| &self.releases[*item])
-                    .collect();
-                let events = steps.into_iter().chain(
-                    releases
-                        .into_iter()
-                        .map(|it| self.assembly.graph.events(*it).ready),
-                );
-                let span = outline.declaration(starter).header;
-                self.assembly
-                    .handovers
-                    .presteps
-                    .extend(events.map(|event| Prestep {
-                        cluster,
-                        event,
-                        span,
-                    }));
-            }
-        }
     }
 }

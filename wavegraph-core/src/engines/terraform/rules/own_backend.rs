@@ -41,10 +41,8 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
 fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State) -> Option<Fault> {
     let states = &analysis.engine::<Terraform>().states;
     let first = state.bootstrap.first()?;
-    let (maker, name) = (
-        &states[first.state],
-        state.backend.settings.at(first.setting),
-    );
+    let maker = &states[first.state];
+    let name = state.backend.settings.at(first.setting);
     let address = maker.outline.address(first.item);
     let message = if maker.number == state.number {
         format!("{} creates its own backend, with {address}", state.name())

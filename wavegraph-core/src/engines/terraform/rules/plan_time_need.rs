@@ -52,10 +52,8 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
 
 fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State, hazard: &Hazard) -> Option<Fault> {
     let outline = &state.outline;
-    let (maker, user) = (
-        outline.address(hazard.makers[0]),
-        outline.address(hazard.users[0]),
-    );
+    let maker = outline.address(hazard.makers[0]);
+    let user = outline.address(hazard.users[0]);
     let (need, problem, label, note, rewrite) = match &hazard.cause {
         Cause::Provider { .. } => return None,
         Cause::Kind(kind) => (

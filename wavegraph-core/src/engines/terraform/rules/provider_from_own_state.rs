@@ -90,10 +90,8 @@ fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State, hazard: &Hazard)
         return None;
     };
     let outline = &state.outline;
-    let (maker, user) = (
-        outline.address(hazard.makers[0]),
-        outline.declaration(hazard.users[0]),
-    );
+    let maker = outline.address(hazard.makers[0]);
+    let user = outline.declaration(hazard.users[0]);
     let provider = &outline.declaration(*block).type_name;
     let (outcome, note) = match (*blocked > 0, user.kind, user.type_name.as_str()) {
         (true, _, "kubernetes_manifest") => (

@@ -5,6 +5,7 @@ use wavegraph_graph::Outcome;
 use crate::analysis::Analysis;
 use crate::check::{Fault, Rule};
 use crate::engines::terraform::Terraform;
+use crate::engines::terraform::shared::StateUse;
 
 pub(crate) const RULE: Rule = Rule {
     id: "shared-state",
@@ -47,7 +48,14 @@ the state holds now: that directory keeps the key, and the other runs `init -rec
 fn find(analysis: &Analysis) -> Vec<Fault> {
     let mut faults = Vec::new();
     for sharing in analysis.engine::<Terraform>().sharings(analysis.sources()) {
-        let ((first, first_key), (second, key)) = (sharing.first, sharing.second);
+        let StateUse {
+            state: first,
+            identity: first_key,
+        } = sharing.first;
+        let StateUse {
+            state: second,
+            identity: key,
+        } = sharing.second;
         let message = format!(
             "{} and {} both work on {}",
             second.name(),

@@ -1,32 +1,20 @@
 //! Chooses the state of every declaration.
+//!
+//! This is layer assignment in a directed graph, which `wavegraph_graph::states` solves. Around it, a
+//! greedy search keeps each local module whole unless that would take more states.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
-use wavegraph_graph::states::{Assignment, Bounds, Division, Edge, SharedValue};
-use wavegraph_hcl::{Kind, Library};
-use wavegraph_source::Span;
+use wavegraph_graph::states::{Assignment, Bounds, Division};
+use wavegraph_hcl::Library;
+use wavegraph_source::Sources;
 
-use super::layout::{Item, Layout, Manner, Role};
+use super::layout::Layout;
+use super::problem::Problem;
 use super::subject::Subject;
-use super::{SplitOptions, explain, unknown_address};
+use super::{SplitOptions, explain};
 use crate::Error;
-
-/// Why an edge exists, as a clause about its later end.
-#[derive(Clone, Debug)]
-pub(super) struct Cause {
-    pub(super) reason: SmolStr,
-    pub(super) span: Span,
-}
-
-/// A layout as the planner sees it. Its nodes are the layout's items.
-pub(super) struct Problem {
-    pub(super) layout: Layout,
-    pub(super) division: Division,
-    /// One for each edge.
-    pub(super) causes: Vec<Cause>,
-}
 
 pub(super) struct Arrangement {
     pub(super) problem: Problem,
@@ -39,260 +27,82 @@ pub(super) struct Arrangement {
     pub(super) owners: Vec<SmolStr>,
 }
 
-impl Problem {
+/// A problem that has a solution, with the range of states that each item can be in.
+struct Candidate {
+    problem: Problem,
+    bounds: Bounds,
+}
+
+impl Candidate {
+    /// `closed` holds the addresses of the calls of local modules that must stay whole.
     fn new(
         library: &Library,
         subject: &Subject,
         options: &SplitOptions,
         closed: &BTreeSet<String>,
-    ) -> Result<Problem, Error> {
-        let mut layout = Layout::new(library, subject.module.clone(), closed)?;
-        for (call, family) in &subject.remote_families {
-            if let Some(item) = layout
-                .holder_of(call)
-                .filter(|&item| layout.address(item) == *call)
-            {
-                layout.items[item].inventory.families = vec![family.clone()];
-            }
-        }
-        let weight = |item: &Item| {
-            if item.role == Role::Placed {
-                item.inventory.weight() as u64
-            } else {
-                0
-            }
-        };
-        let division = Division {
-            weights: layout.items.iter().map(weight).collect(),
-            ..Division::default()
-        };
-        let mut problem = Problem {
-            layout,
-            division,
-            causes: Vec::new(),
-        };
-        problem.add_constraints(subject, options);
-        problem.add_uses();
-        for (address, state) in &options.pins {
-            if *state > problem.layout.items.len() {
-                return Err(Error::Impossible(format!(
-                    "pinning {address} to state {state} leaves states empty"
-                )));
-            }
-            let item = problem
-                .layout
-                .holder_of(address)
-                .filter(|&item| problem.has_address(item, address));
-            let placed = problem
-                .layout
-                .placed_in(item.ok_or_else(|| unknown_address(&problem.layout, address))?);
-            problem.division.pins.extend(
-                placed
-                    .into_iter()
-                    .map(|item| (item, state.saturating_sub(1))),
-            );
-        }
-        Ok(problem)
+    ) -> Result<Candidate, Error> {
+        let problem = Problem::new(library, subject, options, closed)?;
+        let bounds = bounds_of(library.sources, &problem, &problem.division, 1)?;
+        Ok(Candidate { problem, bounds })
     }
 
-    fn has_address(&self, item: usize, address: &str) -> bool {
-        let inventory = &self.layout.items[item].inventory;
-        let is_meant = |own: &String| {
-            let own = self.layout.qualified(item, own);
-            own.strip_prefix(address)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        };
-        inventory
-            .resources
+    /// The candidate in which a local module is divided only if keeping it whole would take more states.
+    fn least_divided(
+        library: &Library,
+        subject: &Subject,
+        options: &SplitOptions,
+    ) -> Result<Candidate, Error> {
+        let mut closed = BTreeSet::new();
+        let mut best = Candidate::new(library, subject, options, &closed)?;
+        let count = best.bounds.count;
+        let layout = &best.problem.layout;
+        let calls: Vec<String> = layout
+            .scopes
             .iter()
-            .chain(&inventory.remote_calls)
-            .any(is_meant)
-    }
-
-    fn add_edge(&mut self, from: usize, to: usize, is_strict: bool, reason: &str, span: Span) {
-        self.division.edges.push(Edge {
-            from,
-            to,
-            is_strict,
-        });
-        self.causes.push(Cause {
-            reason: reason.into(),
-            span,
-        });
-    }
-
-    fn add_uses(&mut self) {
-        for user in 0..self.layout.items.len() {
-            for used in self.layout.uses[user].clone() {
-                let reason = match used.manner {
-                    Manner::Value(..) => "it refers to it",
-                    Manner::Order => "it has it in `depends_on`",
-                    Manner::Beside => "it cannot do without it",
-                    Manner::Perhaps => continue,
-                };
-                self.add_edge(used.target, user, false, reason, used.span);
-            }
+            .filter_map(|scope| Some(layout.address(scope.call?)))
+            .collect();
+        // From here on, an error only means that these modules cannot all stay whole.
+        if let Ok(all_whole) =
+            Candidate::new(library, subject, options, &calls.iter().cloned().collect())
+            && all_whole.bounds.count == count
+        {
+            return Ok(all_whole);
         }
-    }
-
-    fn add_constraints(&mut self, subject: &Subject, options: &SplitOptions) {
-        let mut feeders = BTreeMap::new();
-        let mut late_providers = BTreeMap::new();
-        for constraint in &subject.constraints {
-            let ends =
-                [&constraint.from, &constraint.to].map(|address| self.layout.holder_of(address));
-            let [Some(from), Some(to)] = ends else {
+        for call in calls {
+            if !best.divides(&call) {
                 continue;
-            };
-            self.add_edge(
-                from,
-                to,
-                constraint.is_blocking || !options.blocked_only,
-                &constraint.reason,
-                constraint.span,
-            );
-            // A provider that is at fault for one user cannot serve any other in that state either.
-            let used = self.layout.uses[to].iter().map(|used| used.target);
-            for provider in used.filter(|&it| {
-                self.layout.declaration(it).kind == Kind::Provider && !options.blocked_only
-            }) {
-                if feeders
-                    .entry(provider)
-                    .or_insert_with(|| self.feeders_of(provider))
-                    .contains(&from)
-                {
-                    late_providers
-                        .entry((from, provider))
-                        .or_insert(constraint.span);
+            }
+            closed.insert(call.clone());
+            match Candidate::new(library, subject, options, &closed) {
+                Ok(better) if better.bounds.count == count => best = better,
+                _ => {
+                    closed.remove(&call);
                 }
             }
         }
-        for ((from, provider), span) in late_providers {
-            self.add_edge(from, provider, true, "its settings come from it", span);
-        }
+        Ok(best)
     }
 
-    /// What `item` uses, directly or through copies.
-    fn feeders_of(&self, item: usize) -> BTreeSet<usize> {
-        self.upstream(item)
-            .into_iter()
-            .flat_map(|user| &self.layout.uses[user])
-            .map(|used| used.target)
-            .collect()
-    }
-
-    /// `item`, and the copies that go wherever it goes.
-    fn upstream(&self, item: usize) -> Vec<usize> {
-        let (mut found, mut seen) = (vec![item], FxHashSet::default());
-        let mut next = 0;
-        while let Some(&user) = found.get(next) {
-            next += 1;
-            let used = self.layout.uses[user]
-                .iter()
-                .filter(|used| !matches!(used.manner, Manner::Perhaps));
-            let copies = used
-                .map(|used| used.target)
-                .filter(|&it| self.layout.items[it].role != Role::Placed);
-            found.extend(copies.filter(|&copy| seen.insert(copy)));
-        }
-        found
-    }
-
-    /// Each attribute of a placed item, with the placed items that read it.
-    fn add_values(&mut self) {
-        let mut readers: BTreeMap<(usize, Option<&str>), Vec<usize>> = BTreeMap::new();
-        for consumer in self.layout.placed() {
-            for used in self
-                .upstream(consumer)
-                .into_iter()
-                .flat_map(|user| &self.layout.uses[user])
-            {
-                if let (Manner::Value(scope, mention), Role::Placed) =
-                    (&used.manner, self.layout.items[used.target].role)
-                {
-                    readers
-                        .entry((used.target, self.layout.attribute(*scope, mention)))
-                        .or_default()
-                        .push(consumer);
-                }
-            }
-        }
-        let values = readers
-            .into_iter()
-            .map(|((producer, _), consumers)| SharedValue {
-                producer,
-                consumers,
-            });
-        self.division.values = values.collect();
-    }
-
-    /// The family that most of an item's resources have.
-    pub(super) fn family(&self, item: usize) -> Option<&SmolStr> {
-        let item = Some(&self.layout.items[item]).filter(|item| item.role == Role::Placed)?;
-        most_common(&item.inventory.families)
-    }
-}
-
-pub(super) fn most_common<'a>(names: impl IntoIterator<Item = &'a SmolStr>) -> Option<&'a SmolStr> {
-    let mut counts: BTreeMap<&SmolStr, usize> = BTreeMap::new();
-    names
-        .into_iter()
-        .for_each(|name| *counts.entry(name).or_default() += 1);
-    counts
-        .into_iter()
-        .rev()
-        .max_by_key(|&(_, count)| count)
-        .map(|(name, _)| name)
-}
-
-/// The problem in which a local module is divided only if keeping it whole would take more states.
-fn least_divided(
-    library: &Library,
-    subject: &Subject,
-    options: &SplitOptions,
-) -> Result<(Problem, Bounds), Error> {
-    let mut closed = BTreeSet::new();
-    let problem = Problem::new(library, subject, options, &closed)?;
-    let bounds = problem
-        .division
-        .bounds(1)
-        .map_err(|it| explain::obstacle(library.sources, &problem, &it))?;
-    let calls: Vec<String> = problem
-        .layout
-        .scopes
-        .iter()
-        .filter_map(|it| Some(problem.layout.address(it.call?)))
-        .collect();
-    let count = bounds.count;
-    let attempt = |closed: &BTreeSet<String>| {
-        let problem = Problem::new(library, subject, options, closed).ok()?;
-        let bounds = problem
-            .division
-            .bounds(1)
-            .ok()
-            .filter(|bounds| bounds.count == count)?;
-        Some((problem, bounds))
-    };
-    if let Some(all_whole) = attempt(&calls.iter().cloned().collect()) {
-        return Ok(all_whole);
-    }
-    let mut best = (problem, bounds);
-    for call in calls {
-        if best
-            .0
+    /// Whether the blocks of the module that `call` calls are placed one by one.
+    fn divides(&self, call: &str) -> bool {
+        self.problem
             .layout
             .scopes
             .iter()
-            .any(|scope| scope.prefix.strip_suffix('.') == Some(&call))
-        {
-            closed.insert(call.clone());
-            match attempt(&closed) {
-                Some(better) => best = better,
-                None => drop(closed.remove(&call)),
-            }
-        }
+            .any(|scope| scope.prefix.strip_suffix('.') == Some(call))
     }
-    Ok(best)
+}
+
+/// The bounds of `division` with at least `count` states, or what stands in the way, in terms of `problem`.
+fn bounds_of(
+    sources: &Sources,
+    problem: &Problem,
+    division: &Division,
+    count: usize,
+) -> Result<Bounds, Error> {
+    division
+        .bounds(count)
+        .map_err(|obstacle| explain::obstacle(sources, problem, &obstacle))
 }
 
 impl Arrangement {
@@ -301,72 +111,34 @@ impl Arrangement {
         subject: &Subject,
         options: &SplitOptions,
     ) -> Result<Arrangement, Error> {
-        let (mut problem, mut bounds) = least_divided(library, subject, options)?;
-        let refuse =
-            |problem: &Problem, obstacle| explain::obstacle(library.sources, problem, &obstacle);
+        let sources = library.sources;
+        let Candidate {
+            mut problem,
+            mut bounds,
+        } = Candidate::least_divided(library, subject, options)?;
         problem.add_values();
-        let wanted = options.by_provider.then(|| by_family(&problem));
-        if let Some((_, owners)) = &wanted {
-            bounds = problem
-                .division
-                .bounds(owners.len())
-                .map_err(|it| refuse(&problem, it))?;
+        let by_family = options.by_provider.then(|| ByFamily::of(&problem));
+        if let Some(by_family) = &by_family {
+            bounds = bounds_of(sources, &problem, &problem.division, by_family.owners.len())?;
         }
-        let keep = options.keep.map(|state| state.wrapping_sub(1));
-        if keep.is_some_and(|state| state >= bounds.count) {
-            return Err(Error::UnknownName(format!(
-                "the state to keep must be from 1 to {}",
-                bounds.count
-            )));
-        }
-        let (Assignment { levels, home }, owners) = match wanted {
-            None => (problem.division.assign(&bounds, keep), Vec::new()),
-            Some((wanted, owners)) => {
-                let levels = problem.division.nearest(&bounds, &wanted);
-                let weight_of = |level| {
-                    problem
-                        .layout
-                        .placed()
-                        .filter(|&it| levels[it] == level)
-                        .map(|it| problem.division.weights[it])
-                        .sum::<u64>()
-                };
-                let home = keep.or_else(|| {
-                    (0..bounds.count)
-                        .rev()
-                        .max_by_key(|&level| weight_of(level))
-                });
-                (
-                    Assignment {
-                        home: home.unwrap_or_default(),
-                        levels,
-                    },
-                    owners,
-                )
-            }
+        let keep = level_to_keep(options, bounds.count)?;
+        let Assignment { levels, home } = match &by_family {
+            Some(by_family) => by_family.assign(&problem, &bounds, keep),
+            None => problem.division.assign(&bounds, keep),
         };
-        let is_needed = |level| levels.contains(&level);
-        if let Some(empty) = (0..bounds.count).find(|&level| bounds.count > 1 && !is_needed(level))
-        {
-            return Err(Error::Impossible(format!(
-                "the pins leave state {} empty",
-                empty + 1
-            )));
-        }
+        require_no_empty_state(&levels, bounds.count)?;
+        // With the placed items pinned, the bounds give the first state that each other item can be in.
         let settled = Division {
             pins: problem.layout.placed().map(|it| (it, levels[it])).collect(),
             ..problem.division.clone()
         };
-        let levels = settled
-            .bounds(bounds.count)
-            .map_err(|it| refuse(&problem, it))?
-            .earliest;
+        let levels = bounds_of(sources, &problem, &settled, bounds.count)?.earliest;
         Ok(Arrangement {
             problem,
             bounds,
             levels,
             home,
-            owners,
+            owners: by_family.map_or_else(Vec::new, |it| it.owners),
         })
     }
 
@@ -385,27 +157,73 @@ impl Arrangement {
     }
 }
 
-fn by_family(problem: &Problem) -> (Vec<usize>, Vec<SmolStr>) {
-    let items = 0..problem.layout.items.len();
-    let names: BTreeSet<&SmolStr> = items
-        .clone()
-        .filter_map(|item| problem.family(item))
-        .collect();
-    let names: Vec<&SmolStr> = names.into_iter().collect();
-    let families: Vec<_> = items
-        .map(|item| names.binary_search(&problem.family(item)?).ok())
-        .collect();
-    let (levels, owners) = problem.division.by_family(&families);
-    (
-        levels,
-        owners
+/// The option `keep`, numbered from 0.
+fn level_to_keep(options: &SplitOptions, count: usize) -> Result<Option<usize>, Error> {
+    match options.keep {
+        None => Ok(None),
+        Some(state) if (1..=count).contains(&state) => Ok(Some(state - 1)),
+        Some(_) => Err(Error::UnknownName(format!(
+            "the state to keep must be from 1 to {count}"
+        ))),
+    }
+}
+
+fn require_no_empty_state(levels: &[usize], count: usize) -> Result<(), Error> {
+    match (0..count).find(|level| !levels.contains(level)) {
+        Some(empty) if count > 1 => Err(Error::Impossible(format!(
+            "the pins leave state {} empty",
+            empty + 1
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// The division in which each provider family has a state of its own.
+struct ByFamily {
+    /// The state that each item should be in.
+    levels: Vec<usize>,
+    /// The family that each state is for.
+    owners: Vec<SmolStr>,
+}
+
+impl ByFamily {
+    fn of(problem: &Problem) -> ByFamily {
+        let items = 0..problem.layout.items.len();
+        let mut names: Vec<SmolStr> = items
+            .clone()
+            .filter_map(|item| problem.family(item).cloned())
+            .collect();
+        names.sort();
+        names.dedup();
+        let families: Vec<Option<usize>> = items
+            .map(|item| names.binary_search(problem.family(item)?).ok())
+            .collect();
+        let (levels, owners) = problem.division.by_family(&families);
+        let owners = owners
             .into_iter()
-            .map(|owner| {
-                names
-                    .get(owner)
-                    .map(|&name| name.clone())
-                    .unwrap_or_default()
-            })
-            .collect(),
-    )
+            .map(|owner| names.get(owner).cloned().unwrap_or_default())
+            .collect();
+        ByFamily { levels, owners }
+    }
+
+    /// The nearest assignment that `bounds` allow. Without `keep`, the heaviest state is the home.
+    fn assign(&self, problem: &Problem, bounds: &Bounds, keep: Option<usize>) -> Assignment {
+        let levels = problem.division.nearest(bounds, &self.levels);
+        let heaviest = (0..bounds.count)
+            .rev()
+            .max_by_key(|&level| weight_at(problem, &levels, level));
+        Assignment {
+            home: keep.or(heaviest).unwrap_or(0),
+            levels,
+        }
+    }
+}
+
+fn weight_at(problem: &Problem, levels: &[usize], level: usize) -> u64 {
+    problem
+        .layout
+        .placed()
+        .filter(|&item| levels[item] == level)
+        .map(|item| problem.division.weights[item])
+        .sum()
 }

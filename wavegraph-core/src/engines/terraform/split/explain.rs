@@ -4,7 +4,8 @@ use serde::Serialize;
 use wavegraph_graph::states::Obstacle;
 use wavegraph_source::{Location, Sources};
 
-use super::arrange::{Arrangement, Problem};
+use super::arrange::Arrangement;
+use super::problem::Problem;
 use crate::Error;
 
 /// One thing that has to come after another.
@@ -52,17 +53,22 @@ impl std::fmt::Display for SplitLink {
 }
 
 pub(super) fn links(sources: &Sources, problem: &Problem, edges: &[usize]) -> Vec<SplitLink> {
-    let link = |&index: &usize| {
-        let (edge, cause) = (problem.division.edges[index], &problem.causes[index]);
-        SplitLink {
-            from: problem.layout.address(edge.from),
-            to: problem.layout.address(edge.to),
-            strict: edge.is_strict,
-            reason: cause.reason.to_string(),
-            location: sources.locate(cause.span),
-        }
-    };
-    edges.iter().map(link).collect()
+    edges
+        .iter()
+        .map(|&edge| link(sources, problem, edge))
+        .collect()
+}
+
+fn link(sources: &Sources, problem: &Problem, index: usize) -> SplitLink {
+    let edge = problem.division.edges[index];
+    let cause = &problem.causes[index];
+    SplitLink {
+        from: problem.layout.address(edge.from),
+        to: problem.layout.address(edge.to),
+        strict: edge.is_strict,
+        reason: cause.reason.to_string(),
+        location: sources.locate(cause.span),
+    }
 }
 
 pub(super) fn obstacle(sources: &Sources, problem: &Problem, obstacle: &Obstacle) -> Error {
@@ -76,9 +82,9 @@ pub(super) fn obstacle(sources: &Sources, problem: &Problem, obstacle: &Obstacle
             edges,
         ),
     };
-    links(sources, problem, edges)
-        .iter()
-        .for_each(|link| message += &format!("\n  {link}"));
+    for link in links(sources, problem, edges) {
+        message += &format!("\n  {link}");
+    }
     let mut members = edges.iter().map(|&edge| problem.division.edges[edge].to);
     let remote =
         members.find(|&item| !problem.layout.items[item].inventory.remote_calls.is_empty());
@@ -93,84 +99,98 @@ pub(super) fn obstacle(sources: &Sources, problem: &Problem, obstacle: &Obstacle
 }
 
 pub(super) fn moves(sources: &Sources, arrangement: &Arrangement) -> Vec<SplitMove> {
-    let Arrangement {
-        problem,
-        bounds,
-        levels,
-        home,
-        owners,
-    } = arrangement;
-    let explain = |item: usize| {
-        let edges = match item {
-            _ if bounds.earliest[item] > *home => bounds.chain_to(&problem.division, item),
-            _ if bounds.latest[item] < *home => bounds.chain_from(&problem.division, item),
-            _ => Vec::new(),
-        };
-        let chain = links(sources, problem, &edges);
-        let owner = owners
-            .get(levels[item])
-            .filter(|&owner| problem.family(item) == Some(owner));
-        let reason = match (
-            owner,
-            if levels[item] > *home {
-                chain.last()
-            } else {
-                chain.first()
-            },
-        ) {
-            _ if problem
-                .division
-                .pins
-                .iter()
-                .any(|&(pinned, _)| pinned == item) =>
-            {
-                "it is pinned".to_owned()
-            }
-            (Some(family), _) => format!("it belongs to the {family} provider"),
-            (None, Some(link)) => link.to_string(),
-            (None, None) => "it goes with what it needs, or with what needs it".to_owned(),
-        };
-        SplitMove {
-            address: problem.layout.address(item),
-            state: levels[item],
-            reason,
-            chain,
-        }
-    };
-    problem
-        .layout
+    arrangement
+        .layout()
         .placed()
-        .filter(|&item| levels[item] != *home)
-        .map(explain)
+        .filter(|&item| arrangement.levels[item] != arrangement.home)
+        .map(|item| move_of(sources, arrangement, item))
         .collect()
 }
 
-/// With `by_provider`, what references keep out of its family's state.
+fn move_of(sources: &Sources, arrangement: &Arrangement, item: usize) -> SplitMove {
+    let chain = links(
+        sources,
+        &arrangement.problem,
+        &forcing_edges(arrangement, item),
+    );
+    SplitMove {
+        address: arrangement.layout().address(item),
+        state: arrangement.levels[item],
+        reason: reason_to_move(arrangement, item, &chain),
+        chain,
+    }
+}
+
+/// The edges that keep `item` out of the existing state, if any do.
+fn forcing_edges(arrangement: &Arrangement, item: usize) -> Vec<usize> {
+    let bounds = &arrangement.bounds;
+    let division = &arrangement.problem.division;
+    if bounds.earliest[item] > arrangement.home {
+        bounds.chain_to(division, item)
+    } else if bounds.latest[item] < arrangement.home {
+        bounds.chain_from(division, item)
+    } else {
+        Vec::new()
+    }
+}
+
+fn reason_to_move(arrangement: &Arrangement, item: usize, chain: &[SplitLink]) -> String {
+    let problem = &arrangement.problem;
+    let level = arrangement.levels[item];
+    if problem.is_pinned(item) {
+        return "it is pinned".to_owned();
+    }
+    if let Some(family) = arrangement.owners.get(level)
+        && problem.family(item) == Some(family)
+    {
+        return format!("it belongs to the {family} provider");
+    }
+    let own_link = if level > arrangement.home {
+        chain.last()
+    } else {
+        chain.first()
+    };
+    match own_link {
+        Some(link) => link.to_string(),
+        None => "it goes with what it needs, or with what needs it".to_owned(),
+    }
+}
+
+/// With `by_provider`, a note on each item that references keep out of its family's state.
 pub(super) fn strays(sources: &Sources, arrangement: &Arrangement) -> Vec<String> {
+    if arrangement.owners.is_empty() {
+        return Vec::new();
+    }
+    arrangement
+        .layout()
+        .placed()
+        .filter_map(|item| stray_note(sources, arrangement, item))
+        .collect()
+}
+
+fn stray_note(sources: &Sources, arrangement: &Arrangement, item: usize) -> Option<String> {
     let Arrangement {
         problem,
         levels,
         owners,
         ..
     } = arrangement;
-    let stray = |item: usize| {
-        let family = problem.family(item).filter(|_| !owners.is_empty())?;
-        let own = owners.iter().position(|owner| owner == family);
-        let is_cause = |&edge: &usize| {
-            let edge = problem.division.edges[edge];
-            edge.to == item
-                && own.is_none_or(|own| levels[edge.from] + usize::from(edge.is_strict) > own)
-        };
-        let cause = (0..problem.division.edges.len()).find(is_cause);
-        let because = links(sources, problem, cause.as_slice())
-            .pop()
-            .map_or_else(String::new, |link| format!(", since {link}"));
-        (own != Some(levels[item])).then(|| {
-            format!(
-                "{} is not in the {family} provider's own state{because}.",
-                problem.layout.address(item)
-            )
-        })
+    let family = problem.family(item)?;
+    let family_level = owners.iter().position(|owner| owner == family);
+    if family_level == Some(levels[item]) {
+        return None;
+    }
+    let cause = problem.division.edges.iter().position(|edge| {
+        edge.to == item
+            && family_level
+                .is_none_or(|level| levels[edge.from] + usize::from(edge.is_strict) > level)
+    });
+    let because = match cause {
+        Some(edge) => format!(", since {}", link(sources, problem, edge)),
+        None => String::new(),
     };
-    problem.layout.placed().filter_map(stray).collect()
+    Some(format!(
+        "{} is not in the {family} provider's own state{because}.",
+        problem.layout.address(item)
+    ))
 }

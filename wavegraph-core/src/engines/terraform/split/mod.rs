@@ -8,6 +8,7 @@ mod layout;
 mod migration;
 mod outcome;
 mod own_keys;
+mod problem;
 mod projection;
 mod subject;
 mod verify;
@@ -48,7 +49,8 @@ pub(crate) fn split(
     directory: &str,
     options: &SplitOptions,
 ) -> Result<Split, Error> {
-    let (sources, state) = (analysis.sources(), find_state(analysis, directory)?);
+    let sources = analysis.sources();
+    let state = find_state(analysis, directory)?;
     let library = Library::new(sources);
     let subject = Subject::of(
         &library,
@@ -56,25 +58,38 @@ pub(crate) fn split(
         analysis.engine::<Terraform>(),
         state,
     )?;
-    let in_context = |error| match error {
+    split_subject(analysis, &library, state, &subject, options).map_err(|error| match error {
         Error::Impossible(reason) => {
             Error::Impossible(format!("{} cannot be split: {reason}", state.name()))
         }
         other => other,
-    };
-    let arrangement = Arrangement::choose(&library, &subject, options).map_err(in_context)?;
+    })
+}
+
+fn split_subject(
+    analysis: &Analysis,
+    library: &Library,
+    state: &State,
+    subject: &Subject,
+    options: &SplitOptions,
+) -> Result<Split, Error> {
+    let sources = analysis.sources();
+    let arrangement = Arrangement::choose(library, subject, options)?;
     if arrangement.count() == 1 {
-        return Ok(Split::new(sources, &arrangement, &[subject.directory]));
+        return Ok(Split::new(
+            sources,
+            &arrangement,
+            std::slice::from_ref(&subject.directory),
+        ));
     }
-    own_keys::require_told(&library, state).map_err(in_context)?;
-    let (mut code, notes) =
-        checked_code(analysis, &library, &subject, &arrangement, options).map_err(in_context)?;
+    own_keys::require_told(library, state)?;
+    let (mut code, notes) = checked_code(analysis, library, subject, &arrangement, options)?;
     let mut split = Split::new(sources, &arrangement, &code.directories);
     split.notes.extend(notes);
     if options.import_blocks {
         migration::blocks(&arrangement, &mut code);
     } else {
-        split.script = Some(migration::script(&subject, &arrangement, &mut code));
+        split.script = Some(migration::script(subject, &arrangement, &mut code));
     }
     if matches!(state.runner, Runner::Terramate) {
         split.notes.push(
@@ -139,30 +154,37 @@ fn unknown_address(layout: &Layout, address: &str) -> Error {
 
 /// For each state that cannot be applied safely in one run, the states that it would become.
 pub(crate) fn proposals(analysis: &Analysis) -> Vec<String> {
-    let (sources, terraform) = (analysis.sources(), analysis.engine::<Terraform>());
-    let library = Library::new(sources);
-    let propose = |state: &State| {
-        let subject = Subject::of(&library, analysis.graph(), terraform, state).ok()?;
-        let arrangement = Arrangement::choose(&library, &subject, &SplitOptions::default()).ok()?;
-        let split = Split::new(
-            sources,
-            &arrangement,
-            &code::directories(&library, &subject, &arrangement).ok()?,
-        );
-        let states: Vec<String> = split
-            .states
-            .iter()
-            .map(|it| format!("{} ({})", it.dir, it.contents()))
-            .collect();
-        Some(format!(
-            "`wavegraph split {}` would make it {}",
-            state.name(),
-            states.join(", then ")
-        ))
-    };
-    terraform
-        .judged()
-        .filter(|(_, state)| !state.hazards.is_empty())
-        .filter_map(|(_, state)| propose(state))
-        .collect()
+    let library = Library::new(analysis.sources());
+    let mut proposals = Vec::new();
+    for (_, state) in analysis.engine::<Terraform>().judged() {
+        // A state that cannot be split gets no proposal. Asking to split it gives the reason.
+        if !state.hazards.is_empty()
+            && let Ok(text) = proposal(analysis, &library, state)
+        {
+            proposals.push(text);
+        }
+    }
+    proposals
+}
+
+fn proposal(analysis: &Analysis, library: &Library, state: &State) -> Result<String, Error> {
+    let subject = Subject::of(
+        library,
+        analysis.graph(),
+        analysis.engine::<Terraform>(),
+        state,
+    )?;
+    let arrangement = Arrangement::choose(library, &subject, &SplitOptions::default())?;
+    let directories = code::directories(library, &subject, &arrangement)?;
+    let split = Split::new(analysis.sources(), &arrangement, &directories);
+    let states: Vec<String> = split
+        .states
+        .iter()
+        .map(|it| format!("{} ({})", it.dir, it.contents()))
+        .collect();
+    Ok(format!(
+        "`wavegraph split {}` would make it {}",
+        state.name(),
+        states.join(", then ")
+    ))
 }

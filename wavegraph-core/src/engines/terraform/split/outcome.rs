@@ -67,9 +67,11 @@ impl Split {
         arrangement: &Arrangement,
         directories: &[String],
     ) -> Split {
-        let (layout, problem) = (arrangement.layout(), &arrangement.problem);
+        let layout = arrangement.layout();
+        let problem = &arrangement.problem;
         let state = |(level, directory): (usize, &String)| {
-            let (mut resources, mut remote_modules) = (Vec::new(), Vec::new());
+            let mut resources = Vec::new();
+            let mut remote_modules = Vec::new();
             for item in arrangement.placed_at(level) {
                 let inventory = &layout.items[item].inventory;
                 resources.extend(

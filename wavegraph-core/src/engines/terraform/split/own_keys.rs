@@ -141,7 +141,8 @@ pub(super) fn keep_files_from_git(
     code: &mut Code,
     home: usize,
 ) -> Result<(), Error> {
-    let (sources, states) = (after.sources(), identities(after, code)?);
+    let sources = after.sources();
+    let states = identities(after, code)?;
     let is_hidden = |file: &str| {
         matches!(
             sources.privacy(file),

@@ -54,7 +54,8 @@ pub(super) fn project(arrangement: &Arrangement) -> Vec<Projection> {
 /// The states that hold `item` whether or not anything there needs it.
 fn own_levels(arrangement: &Arrangement, item: usize) -> BTreeSet<usize> {
     let layout = arrangement.layout();
-    let (declaration, scope) = (layout.declaration(item), layout.items[item].scope);
+    let declaration = layout.declaration(item);
+    let scope = layout.items[item].scope;
     let levels_of = |holder| {
         layout
             .placed_in(holder)
@@ -101,7 +102,8 @@ fn own_levels(arrangement: &Arrangement, item: usize) -> BTreeSet<usize> {
 
 /// The level that alone can work out `item`. Anything else is worked out again where it is needed.
 fn site(arrangement: &Arrangement, item: usize) -> Option<usize> {
-    let (layout, level) = (arrangement.layout(), arrangement.levels[item]);
+    let layout = arrangement.layout();
+    let level = arrangement.levels[item];
     let is_beside_resources = || {
         let call = layout.scopes[layout.items[item].scope].call;
         call.is_some_and(|call| {

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use wavegraph_hcl::{Library, Mention, Module};
-use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Span, path};
 
 use super::SplitOptions;
@@ -11,28 +10,26 @@ use super::code::Code;
 use super::layout::Layout;
 use crate::Error;
 use crate::analysis::Analysis;
-use crate::engines::terraform::{Hazard, State, Terraform};
+use crate::engines::terraform::{State, Terraform};
 
 fn code_files<'a>(code: &'a Code) -> impl Iterator<Item = &'a str> {
-    let is_code = |file: &&str| {
+    code.output.changes.paths().filter(|file| {
         matches!(
             path::extension(file),
             "tf" | "tofu" | "hcl" | "tfvars" | "tfbackend"
         )
-    };
-    code.output.changes.paths().filter(is_code)
+    })
 }
 
 pub(super) fn parses(after: &Analysis, code: &Code) -> Result<(), Error> {
     let library = Library::new(after.sources());
     for file in code_files(code) {
-        let unsafe_edit = |problem: Problem| {
-            Error::Impossible(format!(
+        if let Err(problem) = library.file(file, Span::NONE) {
+            return Err(Error::Impossible(format!(
                 "{file} cannot be rewritten safely ({})",
                 problem.message
-            ))
-        };
-        library.file(file, Span::NONE).map_err(unsafe_edit)?;
+            )));
+        }
     }
     Ok(())
 }
@@ -45,65 +42,62 @@ pub(super) fn result(
     code: &Code,
     options: &SplitOptions,
 ) -> Result<Vec<String>, Error> {
-    let library = Library::new(after.sources());
-    let all = after.engine::<Terraform>().states.iter();
-    let states: Vec<&State> = all
+    let states: Vec<&State> = after
+        .engine::<Terraform>()
+        .states
+        .iter()
         .filter(|state| code.directories.contains(&state.directory))
         .collect();
+    let library = Library::new(after.sources());
     let directories: BTreeSet<&str> = code_files(code).map(path::parent).collect();
-    // A unit's directory may hold only a part of its root module.
-    let is_state = |directory: &&str| code.directories.iter().any(|it| it == directory);
-    let modules = directories
-        .into_iter()
-        .filter(|it| !is_state(it))
-        .map(|it| library.module(it));
-    for module in modules.chain(
-        states
-            .iter()
-            .map(|state| state.outline.modules[0].module.clone()),
-    ) {
-        if let Some(address) = dangling(&module, layout) {
-            let directory = path::shown(&module.directory);
-            return Err(Error::Impossible(format!(
-                "{directory} would refer to {address} without having it"
-            )));
+    for directory in directories {
+        // A unit's directory may hold only a part of its root module, so states are checked below.
+        if !code.directories.iter().any(|it| it == directory) {
+            require_declared(&library.module(directory), layout)?;
         }
     }
+    for state in &states {
+        require_declared(state.outline.root(), layout)?;
+    }
     require_one_owner(&states)?;
-    let ignored = code
-        .output
-        .changes
-        .paths()
-        .filter(|file| after.sources().is_ignored_by_git(file));
-    let ignored =
-        ignored.map(|file| format!("Git ignores {file}. Commit it with `git add --force`."));
-    let is_meant = |hazard: &Hazard| !options.blocked_only || !hazard.blocked_users().is_empty();
-    let faulty = states
-        .iter()
-        .filter(|state| state.hazards.iter().any(is_meant));
-    Ok(faulty
-        .map(|state| {
-            format!(
+
+    let mut notes = Vec::new();
+    for state in states {
+        if has_fault(state, options) {
+            notes.push(format!(
                 "{} shows a further fault once it is split. Split it in turn.",
                 state.name()
-            )
-        })
-        .chain(ignored)
-        .collect())
+            ));
+        }
+    }
+    for file in code.output.changes.paths() {
+        if after.sources().is_ignored_by_git(file) {
+            notes.push(format!(
+                "Git ignores {file}. Commit it with `git add --force`."
+            ));
+        }
+    }
+    Ok(notes)
 }
 
-/// What Terragrunt generates, or lays over a module, is in every copy of the unit.
+/// Whether `state` has a hazard of the kind that the split was asked to remove.
+fn has_fault(state: &State, options: &SplitOptions) -> bool {
+    state
+        .hazards
+        .iter()
+        .any(|hazard| !options.blocked_only || !hazard.blocked_users().is_empty())
+}
+
+/// Refuses a resource that is in two states. That happens when Terragrunt generates it or copies it
+/// over the module, since every copy of the unit then has it.
 fn require_one_owner(states: &[&State]) -> Result<(), Error> {
     let mut owners = BTreeMap::new();
     for state in states {
         let outline = &state.outline;
-        for address in (0..outline.items.len())
-            .filter(|&it| outline.is_managed(it))
-            .map(|it| outline.address(it))
-        {
-            if let Some(other) = owners
-                .insert(address.clone(), state.name())
-                .filter(|&it| it != state.name())
+        for item in (0..outline.items.len()).filter(|&item| outline.is_managed(item)) {
+            let address = outline.address(item);
+            if let Some(other) = owners.insert(address.clone(), state.name())
+                && other != state.name()
             {
                 return Err(Error::Impossible(format!(
                     "{address} would be in both {other} and {}; move it into the unit's module",
@@ -115,27 +109,40 @@ fn require_one_owner(states: &[&State]) -> Result<(), Error> {
     Ok(())
 }
 
-/// Something that `module` mentions and lacks, though a file of the old code declared it.
-fn dangling(module: &Module, layout: &Layout) -> Option<String> {
+/// Refuses a module that mentions something which it lacks and the old code declared.
+fn require_declared(module: &Module, layout: &Layout) -> Result<(), Error> {
     let mentions = module
         .declarations
         .iter()
         .flat_map(|declaration| Mention::all_in(&declaration.body));
-    mentions
-        .filter(|mention| !matches!(mention.setting.as_str(), "from" | "to"))
-        .find_map(|mention| {
-            let names = [mention.key(0), mention.key(1), mention.key(2)];
-            let declared_in = |old: &Module| {
-                let declaration = &old.declarations[old.resolve(&names)?.0];
-                old.files
-                    .iter()
-                    .any(|file| file.id == declaration.span.file)
-                    .then(|| declaration.address())
-            };
-            layout
-                .scopes
-                .iter()
-                .filter(|_| module.resolve(&names).is_none())
-                .find_map(|scope| declared_in(&scope.module))
-        })
+    for mention in mentions {
+        // `moved`, `removed` and `import` blocks hold addresses, not references.
+        let is_address = matches!(mention.setting.as_str(), "from" | "to");
+        let names = [mention.key(0), mention.key(1), mention.key(2)];
+        if is_address || module.resolve(&names).is_some() {
+            continue;
+        }
+        if let Some(address) = layout
+            .scopes
+            .iter()
+            .find_map(|old| declared_in(&old.module, &names))
+        {
+            let directory = path::shown(&module.directory);
+            return Err(Error::Impossible(format!(
+                "{directory} would refer to {address} without having it"
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// The address of what `names` refers to, if one of the module's own files declares it.
+fn declared_in(module: &Module, names: &[&str]) -> Option<String> {
+    let (index, _) = module.resolve(names)?;
+    let declaration = &module.declarations[index];
+    let is_own = module
+        .files
+        .iter()
+        .any(|file| file.id == declaration.span.file);
+    is_own.then(|| declaration.address())
 }

@@ -110,10 +110,8 @@ impl Names<'_> {
 impl Scope for Names<'_> {
     fn lookup(&self, names: &[&str]) -> Option<(Value, usize)> {
         let frame = &self.frames[self.frame];
-        let (holder, root) = (
-            &self.outline.modules[frame.module],
-            &self.outline.root().directory,
-        );
+        let holder = &self.outline.modules[frame.module];
+        let root = &self.outline.root().directory;
         let value = match names {
             ["path", "module", ..] if holder.module.directory.starts_with('/') => {
                 Value::text(absolute_path(&holder.module.directory))

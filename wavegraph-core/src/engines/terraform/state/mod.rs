@@ -133,7 +133,8 @@ impl State {
 
     /// Whether every block of its root module was read.
     pub(crate) fn is_read_in_full(&self) -> bool {
-        let is_absent = matches!(&self.runner, Runner::Terragrunt(unit) if matches!(unit.source, Some((Err(_), _))));
+        let is_absent =
+            matches!(&self.runner, Runner::Terragrunt(unit) if unit.absent_source().is_some());
         !is_absent && self.problems.is_empty() && self.outline.root().problems.is_empty()
     }
 

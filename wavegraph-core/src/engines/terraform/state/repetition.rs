@@ -1,4 +1,6 @@
 //! How many instances a block has, and whether the first plan can know that.
+//!
+//! Follows `eval_count.go` and `eval_for_each.go` in `internal/lang/evalchecks` of OpenTofu.
 
 use smol_str::{SmolStr, ToSmolStr};
 use wavegraph_hcl::{KnownAt, Origin, Unknown, Value};

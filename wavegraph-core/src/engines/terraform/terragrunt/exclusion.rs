@@ -7,6 +7,7 @@ use wavegraph_source::{Sources, path};
 
 use super::Unit;
 use super::files::{File, Reading};
+use super::model::Exclude;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Exclusion {
@@ -46,7 +47,8 @@ impl Exclusion {
             exclusion.read_block(&reading.block(&file, "exclude"));
         }
         if is_skipped || is_listed_as_excluded(reading.library.sources, reading.unit) {
-            (exclusion.from_apply, exclusion.from_destroy) = (true, true);
+            exclusion.from_apply = true;
+            exclusion.from_destroy = true;
         }
         exclusion
     }
@@ -56,23 +58,17 @@ impl Exclusion {
         self.from_destroy |= other.from_destroy;
     }
 
-    fn read_block(&mut self, exclude: &Value) {
-        if exclude.is_null() {
+    fn read_block(&mut self, settings: &Value) {
+        if settings.is_null() {
             return;
         }
-        let covers = |command: &str| {
-            let mut actions = exclude
-                .at("actions")
-                .items()
-                .iter()
-                .filter_map(Value::as_str);
-            actions.any(|action| ["all", "all_except_output", command].contains(&action))
-        };
-        let condition = exclude.at("if").to_bool();
-        self.from_apply = condition == Some(true) && covers("apply");
-        self.from_destroy = condition == Some(true) && covers("destroy");
-        self.covers_dependencies = exclude.at("exclude_dependencies").to_bool() == Some(true);
-        self.is_in_doubt = condition.is_none() && (covers("apply") || covers("destroy"));
+        let exclude = Exclude(settings);
+        let condition = exclude.condition();
+        self.from_apply = condition == Some(true) && exclude.covers("apply");
+        self.from_destroy = condition == Some(true) && exclude.covers("destroy");
+        self.covers_dependencies = exclude.exclude_dependencies();
+        self.is_in_doubt =
+            condition.is_none() && (exclude.covers("apply") || exclude.covers("destroy"));
     }
 }
 

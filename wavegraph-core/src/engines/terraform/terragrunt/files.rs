@@ -1,4 +1,7 @@
 //! One Terragrunt file, evaluated for one unit.
+//!
+//! Locals are evaluated in topological order of their references, with the result of
+//! `config/locals.go` in gruntwork-io/terragrunt. The functions follow its `config/config_helpers.go`.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -206,10 +209,8 @@ impl Scope for Names<'_> {
     }
 
     fn call(&self, name: &str, arguments: &[Value]) -> Option<Outcome> {
-        let (base, first) = (
-            self.file.base.as_str(),
-            arguments.first().and_then(Value::as_str),
-        );
+        let base = self.file.base.as_str();
+        let first = arguments.first().and_then(Value::as_str);
         let or_default = |found: Outcome| {
             Some(found.or_else(|Failure| arguments.get(1).cloned().ok_or(Failure)))
         };

@@ -1,16 +1,20 @@
 //! Terragrunt units: their includes and dependencies first, then the state that each one runs.
+//!
+//! Merging follows `config/include.go` in gruntwork-io/terragrunt: the unit's own file wins.
 
 mod exclusion;
 mod files;
+mod model;
 mod run;
 mod stack;
 
 pub(crate) use exclusion::Exclusion;
 pub(super) use exclusion::exclude_dependencies;
 use files::{File, Reading};
+use model::{Dependencies, Dependency, Include};
 use smol_str::SmolStr;
 pub(super) use stack::Templates;
-use wavegraph_hcl::{Block, Body, Expr, ExprKind, Library, Value, resolve_path};
+use wavegraph_hcl::{Body, Expr, ExprKind, Library, Value, resolve_path};
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Span, path};
 
@@ -125,6 +129,18 @@ impl Unit {
         }
     }
 
+    /// The directory that `terraform.source` names, if that is in the repository.
+    pub(super) fn source_directory(&self) -> Option<&str> {
+        let (found, _) = self.source.as_ref()?;
+        found.as_deref().ok()
+    }
+
+    /// What is known of `terraform.source`, if its files are not in the repository.
+    pub(super) fn absent_source(&self) -> Option<&Absent> {
+        let (found, _) = self.source.as_ref()?;
+        found.as_ref().err().map(AsRef::as_ref)
+    }
+
     /// The paths of the files that it includes.
     pub(super) fn included(&self) -> impl Iterator<Item = &str> {
         self.files
@@ -144,19 +160,20 @@ impl Unit {
     fn add_files(&mut self, reading: &Reading, mut own: File) {
         let mut exposed = Vec::new();
         for block in own.body.clone().blocks_named("include") {
-            let Some(mut file) = self.included_file(reading, &own, block) else {
-                continue;
+            let mut file = match self.included_file(reading, Include::of(reading, &own, block)) {
+                Ok(file) => file,
+                Err(problem) => {
+                    self.problems.push(problem);
+                    continue;
+                }
             };
             own.includes
                 .push((block.label(0).into(), file.path.clone()));
-            if reading.setting(&own, &block.body, "expose").to_bool() == Some(true) {
-                exposed.push((block.label(0).to_owned(), reading.exposed(&file)));
+            let include = Include::of(reading, &own, block);
+            if include.expose() {
+                exposed.push((include.label().to_owned(), reading.exposed(&file)));
             }
-            if reading
-                .setting(&own, &block.body, "merge_strategy")
-                .as_str()
-                == Some("no_merge")
-            {
+            if !include.merges() {
                 file.body = Default::default();
             }
             self.files.push(file);
@@ -169,28 +186,22 @@ impl Unit {
         self.files.push(own);
     }
 
-    fn included_file(&mut self, reading: &Reading, own: &File, block: &Block) -> Option<File> {
-        let span = block
-            .body
-            .expr("path")
-            .map_or(block.header, |written| written.span);
-        let written = reading.setting(own, &block.body, "path");
-        let path = written
+    fn included_file(&self, reading: &Reading, include: Include) -> Result<File, Problem> {
+        let span = include.path_span();
+        let path = include
+            .path()
             .as_str()
-            .and_then(|written| resolve_path(&self.directory, written));
-        let path = path.ok_or_else(|| Problem::unread("the included file cannot be found", span));
-        let found = path.and_then(|path| Ok((reading.library.file(&path, span)?, path)));
-        let (body, path) = found.map_err(|problem| self.problems.push(problem)).ok()?;
-        let includes = vec![(block.label(0).into(), path.clone())];
+            .and_then(|written| resolve_path(&self.directory, written))
+            .ok_or_else(|| Problem::unread("the included file cannot be found", span))?;
         let mut file = File {
-            path,
-            body,
+            body: reading.library.file(&path, span)?,
             base: self.directory.clone(),
-            includes,
+            includes: vec![(include.label().into(), path.clone())],
+            path,
             ..File::default()
         };
         reading.add_locals(&mut file);
-        Some(file)
+        Ok(file)
     }
 
     fn add_source(&mut self, context: &Context, reading: &Reading, file: &File) {
@@ -198,99 +209,93 @@ impl Unit {
             let Some(written) = block.body.expr("source") else {
                 continue;
             };
-            let source = local_choice(reading, file, written);
-            let is_relative = |text: &&str| {
-                !text.contains(':')
-                    && reading
-                        .library
-                        .sources
-                        .is_directory(&path::child(&self.directory, text))
-            };
-            let found = match source.as_str().map(|it| {
-                it.strip_prefix("git::")
-                    .filter(|rest| is_path(rest))
-                    .unwrap_or(it)
-            }) {
-                Some(text) if is_path(text) => source::locate(
-                    context,
-                    &self.directory,
-                    text.split('?').next().unwrap_or(text),
-                ),
-                Some(text) if is_relative(&text) => {
-                    source::locate(context, &self.directory, &format!("./{text}"))
-                }
-                Some(text) => source::locate(context, &self.directory, text),
+            let found = match local_choice(reading, file, written).as_str() {
+                Some(text) => self.locate_source(context, text),
                 None => Err(Absent::named(source::COMPUTED)),
             };
             self.source = Some((found, written.span));
         }
     }
 
+    /// Unlike Terraform, Terragrunt takes a path after `git::`, with a query, or without `./`.
+    fn locate_source(&self, context: &Context, written: &str) -> Result<String, Box<Absent>> {
+        let bare = written.strip_prefix("git::").unwrap_or(written);
+        if is_path(bare) {
+            let without_query = bare.split_once('?').map_or(bare, |(path, _)| path);
+            return source::locate(context, &self.directory, without_query);
+        }
+        if !written.contains(':')
+            && context
+                .sources()
+                .is_directory(&path::child(&self.directory, written))
+        {
+            return source::locate(context, &self.directory, &format!("./{written}"));
+        }
+        source::locate(context, &self.directory, written)
+    }
+
     fn add_dependencies(&mut self, reading: &Reading, file: &File) {
-        for block in file.body.blocks_named("dependency") {
-            let label = SmolStr::new(block.label(0));
-            let has_mocks = ["mock_outputs", "skip_outputs"]
-                .iter()
-                .any(|it| block.body.attribute(it).is_some());
-            let written = block.body.expr("config_path");
-            let enabled = reading.setting(file, &block.body, "enabled");
-            let inherited = self
-                .dependencies
-                .iter()
-                .position(|it| it.label == label)
-                .map(|at| self.dependencies.remove(at));
-            let has_mocks = has_mocks || inherited.as_ref().is_some_and(|it| it.has_mocks);
-            match written {
-                _ if enabled.to_bool() == Some(false) => {}
-                Some(written) => {
-                    let (directory, span, is_certain) =
-                        (String::new(), written.span, enabled.is_known());
-                    let target = reading.setting(file, &block.body, "config_path");
-                    self.depend(
-                        &file.base,
-                        &target,
-                        UnitDependency {
-                            label,
-                            directory,
-                            span,
-                            is_certain,
-                            has_mocks,
-                        },
-                    );
-                }
-                None => self
-                    .dependencies
-                    .extend(inherited.map(|it| UnitDependency { has_mocks, ..it })),
+        for block in Dependency::all_in(reading, file) {
+            self.add_dependency(&file.base, block);
+        }
+        for block in Dependencies::all_in(reading, file) {
+            let paths = block.paths();
+            for target in paths.as_items().unwrap_or(std::slice::from_ref(&paths)) {
+                self.depend(
+                    &file.base,
+                    target,
+                    UnitDependency::unlabelled(block.paths_span(), true),
+                );
             }
         }
-        for block in file.body.blocks_named("dependencies") {
-            let paths = reading.setting(file, &block.body, "paths");
-            let span = block
-                .body
-                .expr("paths")
-                .map_or(block.header, |written| written.span);
-            for target in paths.as_items().unwrap_or(std::slice::from_ref(&paths)) {
-                self.depend(&file.base, target, UnitDependency::unlabelled(span, true));
-            }
+    }
+
+    /// Merges `block` over the included one with the same label, if there is one.
+    fn add_dependency(&mut self, base: &str, block: Dependency) {
+        let inherited = self
+            .dependencies
+            .iter()
+            .position(|it| it.label == block.label())
+            .map(|at| self.dependencies.remove(at));
+        let enabled = block.enabled();
+        if enabled == Some(false) {
+            return;
+        }
+        let has_mocks = block.has_mocks() || inherited.as_ref().is_some_and(|it| it.has_mocks);
+        if let Some(span) = block.config_path_span() {
+            let dependency = UnitDependency {
+                label: block.label().into(),
+                directory: String::new(),
+                span,
+                is_certain: enabled.is_some(),
+                has_mocks,
+            };
+            self.depend(base, &block.config_path(), dependency);
+        } else if let Some(inherited) = inherited {
+            self.dependencies.push(UnitDependency {
+                has_mocks,
+                ..inherited
+            });
         }
     }
 
     /// Terragrunt's own order lacks these, though the unit fails without their outputs.
     fn add_dependencies_of_read_files(&mut self, reading: &Reading) {
         for file in reading.take_read_files() {
-            for block in file.body.blocks_named("dependency") {
-                let target = reading.setting(&file, &block.body, "config_path");
+            for block in Dependency::all_in(reading, &file) {
+                let target = block.config_path();
                 if target.is_known() && path::file_name(&file.path) != FILE_NAME {
                     self.depend(
                         &file.base,
                         &target,
-                        UnitDependency::unlabelled(block.header, false),
+                        UnitDependency::unlabelled(block.header(), false),
                     );
                 }
             }
         }
     }
 
+    /// Adds `dependency`, with the directory that `target` names from `base`.
     fn depend(&mut self, base: &str, target: &Value, dependency: UnitDependency) {
         let span = dependency.span;
         match target

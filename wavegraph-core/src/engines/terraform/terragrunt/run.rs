@@ -10,6 +10,7 @@ use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Span, path};
 
 use super::files::{File, Reading};
+use super::model::{Generate, RemoteState};
 use super::{Unit, UnitDependency};
 use crate::engines::Context;
 use crate::engines::terraform::state::{
@@ -74,7 +75,8 @@ impl Unit {
         &self,
     ) -> Vec<(&UnitDependency, Mention)> {
         let inputs = self.files.last().and_then(|own| own.body.expr("inputs"));
-        let (mut open, mut values) = (Vec::from_iter(inputs), Vec::new());
+        let mut open = Vec::from_iter(inputs);
+        let mut values = Vec::new();
         while let Some(value) = open.pop() {
             match &value.kind {
                 ExprKind::Tuple(items) => open.extend(items.iter().rev()),
@@ -99,7 +101,8 @@ impl Unit {
 
 impl Run<'_> {
     fn variables(&self) -> Variables {
-        let (library, mut variables) = (self.reading.library, Variables::default());
+        let library = self.reading.library;
+        let mut variables = Variables::default();
         for file in &self.files {
             let inputs = self.reading.within(file, |evaluator, names| {
                 let written = file.body.expr("inputs")?;
@@ -120,7 +123,7 @@ impl Run<'_> {
                 .extend(inputs.likeness().entries().iter().cloned());
         }
         variables.has_others |= !self.unit.problems.is_empty() || self.generates_variables;
-        if let Some((Ok(directory), _)) = &self.unit.source {
+        if let Some(directory) = self.unit.source_directory() {
             variables.add_automatic(library, directory);
         }
         variables.add_automatic(library, &self.unit.directory);
@@ -229,18 +232,9 @@ impl Run<'_> {
             let settings = self.reading.within(file, |evaluator, names| {
                 body_value(evaluator, names, &block.body)
             });
-            let name = settings.at("path").pattern().into_owned();
-            let source = self
-                .unit
-                .source
-                .iter()
-                .filter_map(|(found, _)| found.as_ref().ok());
-            let mut places = source
-                .chain([&self.unit.directory])
-                .map(|it| path::child(it, &name));
-            let is_skipped = settings.at("if_exists").as_str() == Some("skip")
-                && places.any(|it| self.reading.library.sources.is_file(&it));
-            if is_skipped || settings.at("disable").to_bool() == Some(true) {
+            let generate = Generate(&settings);
+            let name = generate.path();
+            if generate.disable() || generate.keeps_existing() && self.has_file(&name) {
                 continue;
             }
             self.generates_variables |= name.contains(".tfvars");
@@ -253,22 +247,7 @@ impl Run<'_> {
             if !matches!(path::extension(&name), "tf" | "tofu") {
                 continue;
             }
-            let contents = settings.at("contents");
-            let whole_file = self
-                .reading
-                .library
-                .sources
-                .file_of(contents.span())
-                .filter(|it| Some(&*it.text) == contents.as_str());
-            let body = match whole_file {
-                Some(copied) => self
-                    .reading
-                    .library
-                    .file(&copied.path, block.header)
-                    .map(|it| Body::clone(&it)),
-                None => parse::generated(contents, block.header),
-            };
-            match body {
+            match self.parse_generated(generate.contents(), block.header) {
                 Ok(body) => generated.push((name, body)),
                 Err(problem) => self.problems.push(Problem::unread(
                     format!("the generated {name} is not known in full"),
@@ -277,6 +256,27 @@ impl Run<'_> {
             }
         }
         generated
+    }
+
+    /// Whether the unit or its source has a file of this name.
+    fn has_file(&self, name: &str) -> bool {
+        let sources = self.reading.library.sources;
+        self.unit
+            .source_directory()
+            .into_iter()
+            .chain([self.unit.directory.as_str()])
+            .any(|directory| sources.is_file(&path::child(directory, name)))
+    }
+
+    /// Contents that are a copy of a whole file are read from that file, so that spans point into it.
+    fn parse_generated(&self, contents: &Value, header: Span) -> Result<Body, Problem> {
+        let library = self.reading.library;
+        match library.sources.file_of(contents.span()) {
+            Some(copied) if Some(&*copied.text) == contents.as_str() => library
+                .file(&copied.path, header)
+                .map(|body| Body::clone(&body)),
+            _ => parse::generated(contents, header),
+        }
     }
 
     fn backend(&self) -> Option<Backend> {
@@ -288,11 +288,9 @@ impl Run<'_> {
                 .map(|block| block.header);
             let span = written.or_else(|| Some(file.body.attribute("remote_state")?.span))?;
             let settings = self.reading.block(file, "remote_state");
-            let backend = Backend::new(
-                settings.at("backend").as_str()?,
-                settings.at("config").clone(),
-                span,
-            );
+            let remote_state = RemoteState(&settings);
+            let backend =
+                Backend::new(remote_state.backend()?, remote_state.config().clone(), span);
             Some(Backend {
                 is_terragrunts: true,
                 ..backend

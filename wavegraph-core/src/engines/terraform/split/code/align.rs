@@ -32,7 +32,8 @@ fn scan<'a>(line: &'a str, contexts: &mut Vec<Context>) -> Marks<'a> {
     let mut marks = Marks::default();
     let mut at = 0;
     while at < bytes.len() && marks.comment.is_none() && marks.heredoc.is_none() {
-        let (context, mut width) = (contexts.last().copied(), 1);
+        let context = contexts.last().copied();
+        let mut width = 1;
         match (context, &bytes[at..]) {
             (Some(Context::Comment), [b'*', b'/', ..]) | (Some(Context::Quotes), [b'"', ..]) => {
                 _ = contexts.pop()
@@ -71,7 +72,8 @@ fn scan<'a>(line: &'a str, contexts: &mut Vec<Context>) -> Marks<'a> {
 }
 
 fn cells(text: &str) -> Vec<Line> {
-    let (mut lines, mut contexts) = (Vec::new(), Vec::new());
+    let mut lines = Vec::new();
+    let mut contexts = Vec::new();
     let mut input = text.split_inclusive('\n');
     while let Some(whole) = input.next() {
         let content = whole.trim_end_matches(['\r', '\n']);

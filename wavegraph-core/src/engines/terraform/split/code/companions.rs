@@ -22,7 +22,8 @@ const COPIED: [&str; 7] = [
 ];
 
 pub(super) fn copy(writer: &Writer, level: usize, output: &mut Output) -> Result<(), Error> {
-    let (sources, subject) = (writer.library.sources, writer.subject);
+    let sources = writer.library.sources;
+    let subject = writer.subject;
     for entry in sources.list(&subject.directory).iter() {
         let file = path::child(&subject.directory, &entry.name);
         if COPIED.contains(&entry.name.as_str()) && sources.privacy(&file).is_none() {
@@ -150,7 +151,9 @@ fn copy_backend_settings(
     file: &SettingsFile,
     output: &mut Output,
 ) -> Result<(), Error> {
-    let (sources, backend, name) = (writer.library.sources, &writer.backend, &file.path);
+    let sources = writer.library.sources;
+    let backend = &writer.backend;
+    let name = &file.path;
     let target = backend.file_for(file, level);
     if let (Some(body), Ok(read), true) = (&file.body, sources.file(name), target != *name) {
         return output.derive(&target, &read, backend.key_splices(body, level), false);

@@ -22,7 +22,8 @@ pub(super) fn of_state(root: &Module) -> Option<(&Block, &Block)> {
 
 /// Names the state's own method for each new reader. A default would break the readers of plain states.
 pub(super) fn splices(writer: &Writer, level: usize) -> Vec<(Span, Splice)> {
-    let (sources, root) = (writer.library.sources, &writer.subject.module);
+    let sources = writer.library.sources;
+    let root = &writer.subject.module;
     let earlier = &writer.projections[level].after;
     let Some((state, encryption)) = of_state(root) else {
         return Vec::new();

@@ -239,7 +239,8 @@ impl ModuleCopy<'_> {
     }
 
     fn call_splices(&self, text: &str, item: usize) -> Vec<Splice> {
-        let (layout, relocation) = (self.writer.layout(), self.relocation());
+        let layout = self.writer.layout();
+        let relocation = self.relocation();
         let call = layout.declaration(item);
         let module = callee(self.writer.library, &layout.scopes[self.scope].module, call);
         let Some((source, written)) = call.body.expr("source").zip(local_source(call)) else {

@@ -136,7 +136,8 @@ impl Relocation<'_> {
                 self.root
             };
             let range = mention.span.range();
-            let (before, after) = (&text[..range.start], &text[range.end..]);
+            let before = &text[..range.start];
+            let after = &text[range.end..];
             let rest = after
                 .strip_prefix('}')
                 .filter(|_| before.ends_with("${"))

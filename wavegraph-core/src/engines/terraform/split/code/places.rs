@@ -7,8 +7,9 @@ use wavegraph_hcl::{Kind, Library, is_module_file};
 use wavegraph_source::{ReadError, Sources, path};
 
 use crate::Error;
-use crate::engines::terraform::split::arrange::{Arrangement, most_common};
+use crate::engines::terraform::split::arrange::Arrangement;
 use crate::engines::terraform::split::inventory::callee;
+use crate::engines::terraform::split::problem::most_common;
 use crate::engines::terraform::split::projection::Projection;
 use crate::engines::terraform::split::subject::Subject;
 

@@ -15,7 +15,8 @@ impl ModuleCopy<'_> {
         let Some(map) = call.body.expr("providers") else {
             return Vec::new();
         };
-        let (mut kept, mut gone) = (Vec::new(), Vec::new());
+        let mut kept = Vec::new();
+        let mut gone = Vec::new();
         for (inside, outside) in map.pairs() {
             let is_here = outside
                 .dotted_name()
@@ -75,7 +76,8 @@ impl ModuleCopy<'_> {
                     .starts_with(prefix)
         };
         (0..layout.items.len()).filter(is_inside).any(|item| {
-            let (held, declaration) = (&layout.items[item], layout.declaration(item));
+            let held = &layout.items[item];
+            let declaration = layout.declaration(item);
             let takes = !held.inventory.remote_calls.is_empty()
                 || held.inventory.providers.iter().any(|key| key.0 == name);
             let text = super::backend::text_at(self.writer.library.sources, declaration.span);

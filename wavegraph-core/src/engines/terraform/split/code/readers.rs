@@ -133,7 +133,8 @@ fn copy_for(
     name: &str,
 ) -> Option<String> {
     let directory = path::parent(&file.path);
-    let (kind, known) = (writer.backend.kind, writer.backend.known());
+    let kind = writer.backend.kind;
+    let known = writer.backend.known();
     let source = |expr: &Expr| &file.text[expr.span.range()];
     let new_key = |old: &Expr| {
         source(old)

@@ -105,10 +105,8 @@ impl Writer<'_> {
             }
             Completion::ByFile => self.config_by_file(level, reader)?,
             Completion::Open => {
-                let (name, state) = (
-                    self.settings_variable(level),
-                    path::shown(&self.places.states[level]),
-                );
+                let name = self.settings_variable(level);
+                let state = path::shown(&self.places.states[level]);
                 let description = quoted(&format!(
                     "The backend settings that `init` is given in {state}."
                 ));
@@ -236,7 +234,8 @@ impl Writer<'_> {
         if written.starts_with('/') {
             return Some(source.to_owned());
         }
-        let (state, directory) = (escaped(&self.places.states[level]), escaped(directory));
+        let state = escaped(&self.places.states[level]);
+        let directory = escaped(directory);
         let seen = match path::join(&state, written) {
             Some(file) => path::relative(&directory, &file),
             None => format!("{}/{written}", path::relative(&directory, &state)),

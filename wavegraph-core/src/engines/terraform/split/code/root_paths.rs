@@ -17,11 +17,13 @@ use crate::engines::terraform::split::layout::Role;
 ///
 /// A module that only new states use is edited. For one that others use too, its files are copied.
 pub(super) fn update(writer: &Writer, output: &mut Output) -> Result<(), Error> {
-    let (library, home) = (writer.library, writer.arrangement.home);
+    let library = writer.library;
+    let home = writer.arrangement.home;
     let used: Vec<BTreeSet<String>> = (0..writer.arrangement.count())
         .map(|it| whole_modules(writer, it))
         .collect();
-    let (mut shared, mut edited) = (None, BTreeSet::new());
+    let mut shared = None;
+    let mut edited = BTreeSet::new();
     for (level, directories) in used.iter().enumerate().filter(|(level, _)| *level != home) {
         let new_root = writer.places.modules[0][level]
             .as_deref()
@@ -133,7 +135,8 @@ fn copy_files(
     new_root: &str,
     output: &mut Output,
 ) -> Result<(), Error> {
-    let (sources, old_root) = (writer.library.sources, &writer.subject.module.directory);
+    let sources = writer.library.sources;
+    let old_root = &writer.subject.module.directory;
     for relative in &repointed.paths {
         let named = relative
             .as_ref()

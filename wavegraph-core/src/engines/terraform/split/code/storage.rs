@@ -34,7 +34,8 @@ impl Writer<'_> {
     }
 
     pub(super) fn storage(&self) -> Storage {
-        let (backend, home) = (&self.backend, self.arrangement.home);
+        let backend = &self.backend;
+        let home = self.arrangement.home;
         // The new directories are neighbours, so a path is the same from each.
         let new = usize::from(home == 0);
         let files = backend.files.iter().map(|it| {

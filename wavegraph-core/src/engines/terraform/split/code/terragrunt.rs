@@ -27,7 +27,8 @@ pub(super) fn write_unit(
         .library
         .file(&file.path, file.head())
         .map_err(|it| writer.impossible(it.span, &it.message))?;
-    let (home, directory) = (writer.arrangement.home, &writer.places.states[level]);
+    let home = writer.arrangement.home;
+    let directory = &writer.places.states[level];
     let mut splices: Vec<Splice> = source(writer, file, &body, level)?.into_iter().collect();
     if level != home && writer.unit_keys == UnitKeys::Changed {
         splices.extend(unit_key::splices(writer, file, &body, level));
@@ -47,10 +48,8 @@ pub(super) fn write_unit(
         }
     }
     for &earlier in &writer.projections[level].after {
-        let (name, way) = (
-            writer.places.identifier(earlier),
-            quoted(&path::relative(directory, &writer.places.states[earlier])),
-        );
+        let name = writer.places.identifier(earlier);
+        let way = quoted(&path::relative(directory, &writer.places.states[earlier]));
         let read = additions
             .variables
             .iter()
@@ -101,7 +100,8 @@ pub(super) fn write_unit(
 /// Whether a unit that is its own module reaches into the old unit's directory. Terragrunt runs a copy of
 /// the unit alone, unless its `source` starts further up.
 fn needs_neighbours(writer: &Writer, level: usize, output: &Output) -> bool {
-    let (subject, directory) = (writer.subject, &writer.places.states[level]);
+    let subject = writer.subject;
+    let directory = &writer.places.states[level];
     let way_back = format!("{}/", path::relative(directory, &subject.directory));
     let contents = output.changes.contents();
     let mut written = contents
@@ -133,7 +133,8 @@ fn source(
         .blocks_named("terraform")
         .find_map(|block| block.body.expr("source"))
         .map(|it| it.span.range());
-    let (old, new) = (path::file_name(original), escaped(path::file_name(copy)));
+    let old = path::file_name(original);
+    let new = escaped(path::file_name(copy));
     let before = source.clone().and_then(|range| {
         file.text[range]
             .trim_end_matches(['"', '/', '.'])

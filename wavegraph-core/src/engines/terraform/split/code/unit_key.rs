@@ -140,9 +140,11 @@ fn with_new_key(writer: &Writer, config: &str, new_key: NewKey, indent: &str) ->
 
 /// The key in the heredoc of a `generate` block. That is a template, so it is read line by line.
 fn in_generated_text(text: &str, contents: &Expr, new_key: NewKey) -> Vec<Splice> {
-    let (mut splices, mut offset) = (Vec::new(), contents.span.start as usize);
+    let mut splices = Vec::new();
+    let mut offset = contents.span.start as usize;
     // The end of the line that opens the backend, and how many of its braces are open.
-    let (mut opening, mut depth) = (None, 0);
+    let mut opening = None;
+    let mut depth = 0;
     for line in text[contents.span.range()].split_inclusive('\n') {
         let words = line.trim();
         if opening.is_none() && (words.starts_with("backend \"") || words.starts_with("cloud {")) {

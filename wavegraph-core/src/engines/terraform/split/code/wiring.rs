@@ -122,7 +122,8 @@ impl Wiring {
                 continue;
             }
             let read = self.0[&(item, *from)].add_inputs(writer, *scope, *from, &mut additions);
-            let (span, range) = (mention.span, mention.span.range());
+            let span = mention.span;
+            let range = mention.span.range();
             // Marked values cannot decide `count` or `for_each`, so these were not marked before.
             let is_secret = !matches!(mention.setting.as_str(), "count" | "for_each")
                 && is_marked(writer.library, &layout.scopes[*scope].module, mention);

@@ -1,0 +1,92 @@
+//! Which states are judged: the wanted ones, and the transitive closure of what they need.
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashSet;
+use wavegraph_graph::digraph::Digraph;
+use wavegraph_hcl::is_module_file;
+use wavegraph_source::{FileId, Sources, path};
+
+use super::{Runner, State, links, terragrunt};
+use crate::engines::Context;
+
+/// The numbers of the states to judge.
+///
+/// Without named roots every state is wanted. With them, the wanted ones are those `named` and
+/// those that work in the cluster of a GitOps engine. A unit that Terragrunt excludes is wanted
+/// only if it is named itself.
+pub(super) fn select(
+    context: &Context,
+    states: &[State],
+    named: &[String],
+    in_gitops_cluster: impl Fn(usize) -> bool,
+) -> FixedBitSet {
+    let copied = files_in_units(states);
+    let mut wanted = Vec::new();
+    for state in states {
+        let is_wanted = match &state.runner {
+            Runner::Terragrunt(unit) if unit.exclusion.from_apply => {
+                named.contains(&state.directory)
+            }
+            _ => {
+                context.config.roots.is_empty() && !is_fragment(state, &copied)
+                    || named.iter().any(|root| covers(root, state, states))
+                    || in_gitops_cluster(state.number)
+            }
+        };
+        if is_wanted {
+            wanted.push(state.number);
+        }
+    }
+    Digraph::new(states.len(), links::edges(states, |_| true)).reached_from(wanted)
+}
+
+/// The files that the root modules of Terragrunt's units are made of.
+fn files_in_units(states: &[State]) -> FxHashSet<FileId> {
+    states
+        .iter()
+        .filter(|state| matches!(state.runner, Runner::Terragrunt(_)))
+        .flat_map(|state| &state.outline.root().declarations)
+        .map(|declaration| declaration.span.file)
+        .collect()
+}
+
+/// A directory of files that Terragrunt copies into units is no state of its own.
+fn is_fragment(state: &State, copied: &FxHashSet<FileId>) -> bool {
+    let files = &state.outline.root().files;
+    matches!(state.runner, Runner::Plain) && files.iter().all(|file| copied.contains(&file.id))
+}
+
+/// A root that is a state stands for that state alone, and any other for all the states below it.
+fn covers(root: &str, state: &State, states: &[State]) -> bool {
+    root == state.directory
+        || path::within(root, &state.directory).is_some()
+            && states.iter().all(|other| other.directory != root)
+}
+
+/// The directory that a named root stands for, if it holds Terraform and no manifests of its own.
+pub(super) fn named_directory(sources: &Sources, root: &str) -> Option<String> {
+    let root = path::join("", root)?;
+    if sources.is_file(&root) {
+        return is_terraform_file(&root).then(|| path::parent(&root).to_owned());
+    }
+    let entries = sources.list(&root);
+    if entries.iter().any(|entry| is_terraform_file(&entry.name)) {
+        return Some(root);
+    }
+    if entries
+        .iter()
+        .any(|entry| matches!(path::extension(&entry.name), "yaml" | "yml"))
+    {
+        return None;
+    }
+    let has_states_below = sources
+        .walk(&root)
+        .iter()
+        .any(|file| is_terraform_file(file));
+    has_states_below.then_some(root)
+}
+
+fn is_terraform_file(file: &str) -> bool {
+    let name = path::file_name(file);
+    is_module_file(name) || name == terragrunt::FILE_NAME || name == terragrunt::STACK_FILE_NAME
+}
