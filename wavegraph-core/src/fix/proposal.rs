@@ -48,7 +48,7 @@ pub(crate) struct Proposal<'a> {
 }
 
 impl<'a> Proposal<'a> {
-    pub(crate) fn mending(faults: impl IntoIterator<Item = FaultIndex>) -> Proposal<'a> {
+    pub(crate) fn fixing(faults: impl IntoIterator<Item = FaultIndex>) -> Proposal<'a> {
         Proposal {
             faults: faults.into_iter().collect(),
             ..Proposal::default()

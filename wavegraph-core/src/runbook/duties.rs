@@ -3,9 +3,9 @@
 use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_source::manifest::{Delivery, Object, RESOURCE_POLICY};
 
+use super::context::{Declaration, RunbookContext};
 use super::recovery::Action;
 use super::shell::Shell;
-use super::site::{Declaration, RunbookContext};
 use super::{Instruction, RunbookNote, recovery, teardown};
 use crate::check::Fault;
 use crate::engines::Placed;

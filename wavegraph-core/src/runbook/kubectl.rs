@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use wavegraph_graph::events::ClusterId;
 use wavegraph_source::manifest::Object;
 
+use super::context::Declaration;
 use super::shell::{Shell, sh};
-use super::site::Declaration;
 
 /// Keeps a line readable, and far below any limit on a command's length.
 const NAMES_PER_COMMAND: usize = 12;

@@ -3,6 +3,7 @@
 //! This module orders the steps and writes what is the same for all engines. It asks the engine that
 //! made a phase for the rest, through the traits in [`duties`].
 
+pub(crate) mod context;
 mod duties;
 pub(crate) mod kubectl;
 pub(crate) mod kustomize;
@@ -13,7 +14,6 @@ pub(crate) mod prose;
 pub(crate) mod recovery;
 mod script;
 pub(crate) mod shell;
-pub(crate) mod site;
 pub(crate) mod teardown;
 
 pub(crate) use duties::{

@@ -6,7 +6,7 @@ use wavegraph_graph::events::PhaseIndex;
 use wavegraph_graph::{Outcome, Resource};
 use wavegraph_source::{Span, path};
 
-use super::site::RunbookContext;
+use super::context::RunbookContext;
 use super::{Runbook, RunbookNote, prose};
 use crate::check::Fault;
 

@@ -8,9 +8,9 @@ use wavegraph_source::{Sources, path};
 
 use super::{Helmfile, HelmfileRelease};
 use crate::engines::Placed;
+use crate::runbook::context::RunbookContext;
 use crate::runbook::recovery::{Action, Writer};
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::RunbookContext;
 use crate::runbook::{
     Fate, Instruction, InstructionKind, Means, Recovery, RunbookNote, Teardown, Undoing, prose,
     teardown,
@@ -29,11 +29,11 @@ impl Recovery for Helmfile {
     }
 
     /// Each release, with the first one of its helmfile in its cluster.
-    fn leaders(&self, site: &RunbookContext<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
+    fn leaders(&self, context: &RunbookContext<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
         let mut firsts = FxHashMap::default();
         let mut leaders = Vec::new();
         for release in &self.releases {
-            let run = (site.cluster(release.phase), &release.file);
+            let run = (context.cluster(release.phase), &release.file);
             leaders.push((release.phase, *firsts.entry(run).or_insert(release.phase)));
         }
         leaders
@@ -53,7 +53,7 @@ impl Teardown for Helmfile {
     }
 
     fn take_down(&self, writer: &teardown::Writer<'_>, phase: PhaseIndex) -> Option<Action> {
-        let site = writer.site;
+        let context = writer.context;
         let release = self.release_of(phase).filter(|_| writer.goes(phase))?;
         let mut selector = format!("name={}", release.name);
         // helmfile gives a release that names no namespace an empty label, which no selector matches.
@@ -61,9 +61,9 @@ impl Teardown for Helmfile {
             selector += &format!(",namespace={}", release.namespace);
         }
         let command = sh!("{} --selector={} destroy", helmfile(release), selector);
-        let text = format!("Uninstall `{}`.", site.name(phase));
-        let uninstall = site.instruct(
-            site.cluster(phase)?,
+        let text = format!("Uninstall `{}`.", context.name(phase));
+        let uninstall = context.instruct(
+            context.cluster(phase)?,
             InstructionKind::Apply,
             text,
             [command],
@@ -78,8 +78,8 @@ impl Teardown for Helmfile {
         Vec::new()
     }
 
-    fn fate(&self, site: &RunbookContext<'_>, placed: &Placed) -> Fate {
-        if site.kind(placed.phase) == PhaseKind::HelmRelease {
+    fn fate(&self, context: &RunbookContext<'_>, placed: &Placed) -> Fate {
+        if context.kind(placed.phase) == PhaseKind::HelmRelease {
             Fate::under_helm(&placed.object)
         } else {
             Fate::DELETED
@@ -104,9 +104,9 @@ fn run_helmfile(
     release: &HelmfileRelease,
     group: &[PhaseIndex],
 ) -> Option<Action> {
-    let site = writer.site;
-    let cluster = site.cluster(group[0])?;
-    let names = site.names(group, usize::MAX);
+    let context = writer.context;
+    let cluster = context.cluster(group[0])?;
+    let names = context.names(group, usize::MAX);
     let mut instructions = Vec::from_iter(apply_manifests_beside(writer, cluster, &release.file));
     instructions.extend(writer.restore(cluster));
     let title;
@@ -130,7 +130,7 @@ fn run_helmfile(
         );
         command = sh!("{} sync", helmfile(release));
     }
-    instructions.push(site.instruct(cluster, InstructionKind::Apply, text, [command]));
+    instructions.push(context.instruct(cluster, InstructionKind::Apply, text, [command]));
     Some((title, instructions))
 }
 
@@ -147,7 +147,7 @@ fn apply_manifests_beside(
     if !writer.is_first_in("apply the manifests beside a helmfile", cluster) {
         return None;
     }
-    let places = unapplied_manifests(writer.site, top);
+    let places = unapplied_manifests(writer.context, top);
     if places.is_empty() {
         return None;
     }
@@ -159,10 +159,10 @@ fn apply_manifests_beside(
 
 /// The manifests under `top` that no phase applies. A directory with a kustomization stands for all
 /// that it holds.
-fn unapplied_manifests(site: &RunbookContext<'_>, top: &str) -> Vec<String> {
-    let sources = site.analysis.sources();
+fn unapplied_manifests(context: &RunbookContext<'_>, top: &str) -> Vec<String> {
+    let sources = context.analysis.sources();
     let mut applied = FxHashSet::default();
-    for (_, placed) in site.analysis.assembly.objects() {
+    for (_, placed) in context.analysis.assembly.objects() {
         if let Some(file) = sources.file_of(placed.object.span()) {
             applied.insert(file.path.clone());
         }

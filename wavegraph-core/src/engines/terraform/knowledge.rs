@@ -6,7 +6,6 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use wavegraph_graph::matches_pattern;
-use wavegraph_render::catalog::engine_charts;
 
 use crate::engines::repositories::normalize;
 
@@ -174,8 +173,6 @@ pub(super) struct Kubernetes {
     pub(super) kinds: IndexMap<String, String>,
     pub(super) lists: IndexMap<String, String>,
     pub(super) renamed: IndexMap<String, String>,
-    #[serde(skip, default = "engine_charts")]
-    pub(super) engines: &'static IndexMap<String, String>,
 }
 
 #[derive(Deserialize)]

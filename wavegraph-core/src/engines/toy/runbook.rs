@@ -4,9 +4,9 @@ use wavegraph_graph::events::PhaseIndex;
 
 use super::Toy;
 use crate::engines::Placed;
+use crate::runbook::context::RunbookContext;
 use crate::runbook::recovery::Action;
 use crate::runbook::shell::sh;
-use crate::runbook::site::RunbookContext;
 use crate::runbook::{
     Fate, InstructionKind, Means, Recovery, RunbookNote, Teardown, Undoing, recovery, teardown,
 };
@@ -21,7 +21,7 @@ impl Recovery for Toy {
     }
 
     fn bring_up(&self, writer: &mut recovery::Writer<'_>, group: &[PhaseIndex]) -> Option<Action> {
-        let name = writer.site.name(group[0]);
+        let name = writer.context.name(group[0]);
         let run = InstructionKind::Apply
             .says("Run it.")
             .run([sh!("toy run {}", name)]);
@@ -37,7 +37,7 @@ impl Teardown for Toy {
     fn take_down(&self, writer: &teardown::Writer<'_>, phase: PhaseIndex) -> Option<Action> {
         let undo = InstructionKind::Apply
             .says("Undo it.")
-            .run([sh!("toy undo {}", writer.site.name(phase))]);
+            .run([sh!("toy undo {}", writer.context.name(phase))]);
         Some((
             writer.title("Undo", &[phase]),
             writer.ending_with(phase, undo),

@@ -14,8 +14,8 @@ impl Writer<'_> {
         if !self.is_first_in("connect", cluster) {
             return None;
         }
-        let context = self.site;
-        let name = self.site.cluster_name(cluster);
+        let context = self.context;
+        let name = self.context.cluster_name(cluster);
         let variable = context.kubeconfig_variable(cluster);
         if let Some(variable) = &variable {
             self.require(

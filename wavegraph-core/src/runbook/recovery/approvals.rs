@@ -3,8 +3,8 @@
 use wavegraph_graph::events::PhaseIndex;
 
 use crate::engines::Diagnostic;
+use crate::runbook::context::{Declaration, RunbookContext};
 use crate::runbook::shell::sh;
-use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::{Instruction, InstructionKind, kubectl, prose};
 
 /// What a person does to the phase, as the start of a title.

@@ -41,7 +41,7 @@ impl Writer<'_> {
         place: &str,
         namespace: &str,
     ) -> Instruction {
-        let context = self.site;
+        let context = self.context;
         let sources = context.analysis.sources();
         let is_index = matches!(
             path::file_name(place),
@@ -100,8 +100,8 @@ impl Writer<'_> {
 
     /// What applying `place` puts in. For an engine's own phase, the phase's objects are another matter.
     fn objects_in(&self, phase: PhaseIndex, place: &str) -> Vec<Object> {
-        let context = self.site;
-        let renderer = &self.site.analysis.context.renderer;
+        let context = self.context;
+        let renderer = &self.context.analysis.context.renderer;
         match context.declaration(phase) {
             None => context
                 .objects(phase)
@@ -117,8 +117,8 @@ impl Writer<'_> {
 
     /// kubectl would apply every manifest in a directory, so one that holds more is given file by file.
     fn apply_files(&self, phase: PhaseIndex, place: &str) -> Shell {
-        let context = self.site;
-        let sources = self.site.analysis.sources();
+        let context = self.context;
+        let sources = self.context.analysis.sources();
         let apply = sh!("kubectl apply --server-side");
         if sources.is_file(place) {
             return apply.with([sh!("--filename={}", Shell::path(place))]);
@@ -158,8 +158,12 @@ impl Writer<'_> {
 
     /// kubectl does not order objects, so one pass may be refused a kind or namespace that it brings.
     fn with_second_attempt(&self, phase: PhaseIndex, command: Shell) -> Shell {
-        let is_by_hand = self.site.declaration(phase).is_none();
-        let mut objects = self.site.objects(phase).iter().map(|placed| &placed.object);
+        let is_by_hand = self.context.declaration(phase).is_none();
+        let mut objects = self
+            .context
+            .objects(phase)
+            .iter()
+            .map(|placed| &placed.object);
         match is_by_hand && objects.any(|object| object.is_crd() || object.kind() == "Namespace") {
             true => sh!("{} || {{ sleep 5 && {}; }}", command, command),
             false => command,
@@ -167,7 +171,7 @@ impl Writer<'_> {
     }
 
     fn install_chart(&mut self, phase: PhaseIndex, directory: &str, namespace: &str) -> Shell {
-        let context = self.site;
+        let context = self.context;
         let root = context
             .analysis
             .config()
@@ -201,7 +205,7 @@ impl Writer<'_> {
 
     /// Whether another engine has installed a cluster's engine.
     pub(crate) fn has_forerunner(&self, cluster: ClusterId) -> bool {
-        self.site
+        self.context
             .analysis
             .assembly
             .handovers

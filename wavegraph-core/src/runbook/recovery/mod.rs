@@ -14,8 +14,8 @@ use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_graph::{Outcome, PhaseKind, ResourceKind};
 use wavegraph_source::Span;
 
+use super::context::RunbookContext;
 use super::shell::Shell;
-use super::site::RunbookContext;
 use super::{Instruction, InstructionKind, Runbook, RunbookNote, RunbookStep, notes, prose};
 use crate::analysis::Analysis;
 use crate::check::Fault;
@@ -27,7 +27,7 @@ pub(crate) type Action = (String, Vec<Instruction>);
 
 /// A runbook being written, step by step.
 pub(crate) struct Writer<'a> {
-    pub(crate) site: &'a RunbookContext<'a>,
+    pub(crate) context: &'a RunbookContext<'a>,
     /// Why an engine holds each phase for a person.
     held: FxHashMap<PhaseIndex, Vec<&'a Diagnostic>>,
     /// The objects from outside the repository that each phase needs, until a step has asked for them.
@@ -107,7 +107,7 @@ impl<'a> Writer<'a> {
             }
         }
         Writer {
-            site: context,
+            context,
             held,
             outside,
             asked_for: FxHashSet::default(),
@@ -119,15 +119,15 @@ impl<'a> Writer<'a> {
 
     /// The phases of each step of each stage. What a person does comes before what happens by itself.
     fn groups(&self) -> Vec<Vec<Vec<PhaseIndex>>> {
-        let graph = self.site.graph;
+        let graph = self.context.graph;
         let leaders = self.leaders();
-        let stage_of = schedule::stages(self.site.analysis.waits(), &leaders);
+        let stage_of = schedule::stages(self.context.analysis.waits(), &leaders);
         let mut stages =
             vec![BTreeMap::<_, Vec<_>>::new(); stage_of.iter().max().map_or(0, |last| last + 1)];
         for phase in graph.phase_ids() {
             let leader = leaders[phase.index()];
             let key = if self.is_automatic(leader) {
-                StepKey::Automatic(self.site.cluster(leader))
+                StepKey::Automatic(self.context.cluster(leader))
             } else {
                 StepKey::ByHand(leader)
             };
@@ -144,8 +144,8 @@ impl<'a> Writer<'a> {
 
     /// For each phase, the first of those that the same command applies.
     fn leaders(&self) -> Vec<PhaseIndex> {
-        let context = self.site;
-        let graph = self.site.graph;
+        let context = self.context;
+        let graph = self.context.graph;
         let mut leaders: Vec<_> = graph.phase_ids().collect();
         for engine in context.analysis.engines.iter() {
             for (phase, leader) in engine.leaders(context) {
@@ -156,11 +156,11 @@ impl<'a> Writer<'a> {
     }
 
     fn is_automatic(&self, phase: PhaseIndex) -> bool {
-        self.site.graph.phase(phase).parent.is_some() && !self.held.contains_key(&phase)
+        self.context.graph.phase(phase).parent.is_some() && !self.held.contains_key(&phase)
     }
 
     fn step(&mut self, group: &[PhaseIndex]) -> RunbookStep {
-        let context = self.site;
+        let context = self.context;
         let first = group[0];
         let names = context.heading(group);
         let mut instructions = Vec::from_iter(
@@ -193,12 +193,12 @@ impl<'a> Writer<'a> {
     /// What a person does to start phases that nothing else creates.
     fn start(&mut self, group: &[PhaseIndex]) -> Action {
         let known = self
-            .site
+            .context
             .maker(group[0])
             .and_then(|engine| engine.bring_up(self, group));
         known.unwrap_or_else(|| {
-            let name = self.site.name(group[0]);
-            let phase = &self.site.analysis.phases[group[0].index()];
+            let name = self.context.name(group[0]);
+            let phase = &self.context.analysis.phases[group[0].index()];
             let place = phase
                 .location
                 .as_ref()
@@ -222,7 +222,7 @@ impl<'a> Writer<'a> {
     fn ask_for_outside_objects(&mut self, group: &[PhaseIndex]) -> Option<Instruction> {
         let mut wanted = Vec::new();
         for &phase in group {
-            let cluster = self.site.graph.phase(phase).cluster;
+            let cluster = self.context.graph.phase(phase).cluster;
             let needs = self.outside.remove(&phase).unwrap_or_default().into_iter();
             wanted.extend(needs.filter(|need| self.asked_for.insert((cluster, need.clone()))));
         }
@@ -240,13 +240,13 @@ impl<'a> Writer<'a> {
 
     /// As [`Writer::is_first`], for a task that is done once in each cluster.
     pub(crate) fn is_first_in(&mut self, task: &'static str, cluster: ClusterId) -> bool {
-        self.is_first(task, self.site.graph.cluster_name(cluster))
+        self.is_first(task, self.context.graph.cluster_name(cluster))
     }
 
     /// Puts back what controllers kept in a cluster. This must come before its engine starts.
     pub(crate) fn restore(&mut self, cluster: ClusterId) -> Vec<Instruction> {
         let mut instructions = Vec::new();
-        for controller in self.site.controllers() {
+        for controller in self.context.controllers() {
             instructions.extend(controller.restore(self, cluster));
         }
         instructions
@@ -254,6 +254,7 @@ impl<'a> Writer<'a> {
 
     /// Adds something to have in hand.
     pub(crate) fn require(&mut self, text: impl Into<String>, phases: &[PhaseIndex], span: Span) {
-        self.prerequisites.push(self.site.note(text, phases, span));
+        self.prerequisites
+            .push(self.context.note(text, phases, span));
     }
 }

@@ -8,9 +8,9 @@ use wavegraph_graph::events::{ClusterId, PhaseIndex};
 
 use super::schedule::held_by;
 use crate::engines::DiagnosticKind;
+use crate::runbook::context::RunbookContext;
 use crate::runbook::kubectl::{self, by_cluster};
 use crate::runbook::shell::sh;
-use crate::runbook::site::RunbookContext;
 use crate::runbook::{Instruction, InstructionKind, RunbookStep, prose};
 
 /// The causes that one instruction spells out.

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use wavegraph_graph::events::{ClusterId, PhaseIndex};
 
 use super::{Writer, protection};
+use crate::runbook::context::{Declaration, RunbookContext};
 use crate::runbook::kubectl::on_each;
 use crate::runbook::shell::sh;
-use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::{Instruction, InstructionKind, Removal};
 
 impl Writer<'_> {
@@ -17,7 +17,7 @@ impl Writer<'_> {
         cluster: ClusterId,
         group: &[PhaseIndex],
     ) -> Vec<Instruction> {
-        let context = self.site;
+        let context = self.context;
         let (mut going, staying): (Vec<PhaseIndex>, Vec<_>) =
             group.iter().partition(|&&phase| self.scope.goes(phase));
         let removals = removals(context, cluster, &going);

@@ -8,7 +8,7 @@ use wavegraph_source::path;
 
 use super::protection;
 use crate::engines::{DiagnosticKind, Placed};
-use crate::runbook::site::RunbookContext;
+use crate::runbook::context::RunbookContext;
 
 pub(super) struct Foundations {
     /// The phases that themselves apply an engine, a network plugin or DNS.

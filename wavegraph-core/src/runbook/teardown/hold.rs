@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use wavegraph_graph::events::ClusterId;
 
+use crate::runbook::context::RunbookContext;
 use crate::runbook::kubectl::on_each;
-use crate::runbook::site::RunbookContext;
 use crate::runbook::{Hold, InstructionKind, RunbookStep};
 
 /// Holds every phase of a cluster's engine, parents first.

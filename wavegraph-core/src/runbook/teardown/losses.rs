@@ -10,7 +10,7 @@ use super::scope::Scope;
 use super::sweep::{Cause, Deletion, Sweep};
 use super::volumes::Storage;
 use crate::engines::DiagnosticKind;
-use crate::runbook::site::RunbookContext;
+use crate::runbook::context::RunbookContext;
 use crate::runbook::{Instruction, InstructionKind, prose};
 
 /// For a kind of which the catalog knows nothing.

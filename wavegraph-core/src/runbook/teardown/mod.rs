@@ -17,15 +17,15 @@ use scope::Scope;
 use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_source::Span;
 
+use super::context::RunbookContext;
 use super::kubectl::by_cluster;
-use super::site::RunbookContext;
 use super::{Instruction, InstructionKind, Runbook, RunbookNote, RunbookStep, notes};
 use crate::analysis::Analysis;
 use crate::check::Fault;
 
 /// What every step is written from.
 pub(crate) struct Writer<'a> {
-    pub(crate) site: &'a RunbookContext<'a>,
+    pub(crate) context: &'a RunbookContext<'a>,
     scope: Scope<'a>,
     early_deletions: EarlyDeletions<'a>,
     losses: Losses<'a>,
@@ -50,7 +50,7 @@ pub(crate) fn teardown(analysis: &Analysis) -> Runbook {
         objects::release_load_balancers(&context, &scope),
     ];
     let writer = Writer {
-        site: &context,
+        context: &context,
         scope,
         early_deletions,
         losses,
@@ -132,7 +132,7 @@ fn groups(context: &RunbookContext<'_>, wave: &[PhaseIndex]) -> Vec<Vec<PhaseInd
 
 impl Writer<'_> {
     fn step(&self, group: &[PhaseIndex]) -> RunbookStep {
-        let context = self.site;
+        let context = self.context;
         let first = group[0];
         let own = match context.declaration(first) {
             Some(declared) => Some((
@@ -150,8 +150,8 @@ impl Writer<'_> {
 
     /// For a phase that no command deletes.
     fn leave(&self, phase: PhaseIndex) -> Vec<Instruction> {
-        let name = self.site.name(phase);
-        if self.site.cluster(phase).is_none() {
+        let name = self.context.name(phase);
+        if self.context.cluster(phase).is_none() {
             return vec![
                 InstructionKind::ByHand.says(format!("undo `{name}`. No file shows how.")),
             ];
@@ -161,7 +161,7 @@ impl Writer<'_> {
     }
 
     pub(crate) fn title(&self, verb: &str, group: &[PhaseIndex]) -> String {
-        format!("{verb} {}", self.site.heading(group))
+        format!("{verb} {}", self.context.heading(group))
     }
 
     /// Whether some step is to delete what the phase applied.

@@ -8,9 +8,9 @@ use wavegraph_source::manifest::{Delivery, Object};
 use super::protection;
 use super::scope::Scope;
 use crate::engines::Placed;
+use crate::runbook::context::{Declaration, RunbookContext};
 use crate::runbook::kubectl::{by_cluster, on_each};
 use crate::runbook::shell::sh;
-use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::{Instruction, InstructionKind, RunbookStep, prose};
 
 /// Whether a controller may have made a cloud load balancer for it.

@@ -5,7 +5,7 @@ use wavegraph_source::manifest::Delivery;
 
 use crate::engines::Placed;
 use crate::runbook::Fate;
-use crate::runbook::site::RunbookContext;
+use crate::runbook::context::RunbookContext;
 
 /// The API server refuses to delete these.
 pub(super) fn is_permanent_namespace(name: &str) -> bool {

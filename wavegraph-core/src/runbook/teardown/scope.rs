@@ -7,7 +7,7 @@ use super::foundations::Foundations;
 use super::protection;
 use super::sweep::Sweep;
 use crate::runbook::Means;
-use crate::runbook::site::RunbookContext;
+use crate::runbook::context::RunbookContext;
 
 pub(super) struct Scope<'a> {
     context: &'a RunbookContext<'a>,

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_graph::events::{ClusterId, ObjectId, PhaseIndex};
 
 use super::protection;
-use crate::runbook::site::RunbookContext;
+use crate::runbook::context::RunbookContext;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Cause {

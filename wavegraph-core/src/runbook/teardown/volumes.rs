@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use wavegraph_graph::events::ClusterId;
 
 use crate::engines::Placed;
-use crate::runbook::site::RunbookContext;
+use crate::runbook::context::RunbookContext;
 
 const DEFAULT_CLASS: &str = "storageclass.kubernetes.io/is-default-class";
 

@@ -66,7 +66,7 @@ pub(super) fn propose(round: &mut Round<'_, '_>) {
             "the Applications of "
         };
         let summary = format!("let {whose}{} retry without limit", analysis.name(owner));
-        let mut proposal = Proposal::mending(faults);
+        let mut proposal = Proposal::fixing(faults);
         proposal.act(summary, spec.sync_policy().node.span, move |editor| {
             editor.set(spec.node, &["syncPolicy", "retry", "limit"], &json!(-1))?;
             if refreshes {

@@ -11,10 +11,10 @@ use super::source::{Manifests, manifests};
 use crate::engines::DiagnosticKind;
 use crate::engines::argocd::model::{ArgoCdConfig, Source};
 use crate::engines::argocd::{Application, ArgoCd, HandRoot};
+use crate::runbook::context::{Declaration, RunbookContext};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::recovery::{Writer, default_namespace};
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::{Instruction, InstructionKind, prose};
 
 const APPLICATION_CRD: &str = "applications.argoproj.io";
@@ -25,8 +25,8 @@ pub(super) fn install_argocd(
     root: &HandRoot,
     group: &[PhaseIndex],
 ) -> Vec<Instruction> {
-    let site = writer.site;
-    if installs_argocd(site, root) || !writer.is_first_in("install Argo CD", root.cluster) {
+    let context = writer.context;
+    if installs_argocd(context, root) || !writer.is_first_in("install Argo CD", root.cluster) {
         return Vec::new();
     }
     writer.require(
@@ -34,10 +34,10 @@ pub(super) fn install_argocd(
         &[],
         Span::NONE,
     );
-    let manager = manager(site, root);
+    let manager = manager(context, root);
     let has_prestep = writer.has_forerunner(root.cluster);
     let installation = match manager {
-        Some(manager) if !has_prestep => install(site, root, manager),
+        Some(manager) if !has_prestep => install(context, root, manager),
         _ => None,
     };
     let is_configured = installation.is_some();
@@ -49,14 +49,14 @@ pub(super) fn install_argocd(
         APPLICATION_CRD
     );
     let mut instructions = Vec::from_iter(installation);
-    instructions.push(site.instruct(
+    instructions.push(context.instruct(
         root.cluster,
         InstructionKind::Await,
         "until Argo CD is installed.",
         [served],
     ));
     if !is_configured && let Some(manager) = manager {
-        instructions.extend(configure(site, manager));
+        instructions.extend(configure(context, manager));
     }
     instructions
 }
@@ -76,7 +76,7 @@ fn require_installation(
     if let Some(manager) = manager {
         text += &format!(
             "; install what `{}` will later manage, with its settings",
-            writer.site.name(manager.phase)
+            writer.context.name(manager.phase)
         );
         phases = std::slice::from_ref(&manager.phase);
     }
@@ -84,22 +84,23 @@ fn require_installation(
 }
 
 /// What comes after a root that is itself the installation, while Argo CD's pods are still starting.
-pub(super) fn configure_after(site: &RunbookContext<'_>, root: &HandRoot) -> Vec<Instruction> {
-    match manager(site, root) {
-        Some(manager) if installs_argocd(site, root) => configure(site, manager),
+pub(super) fn configure_after(context: &RunbookContext<'_>, root: &HandRoot) -> Vec<Instruction> {
+    match manager(context, root) {
+        Some(manager) if installs_argocd(context, root) => configure(context, manager),
         _ => Vec::new(),
     }
 }
 
-fn installs_argocd(site: &RunbookContext<'_>, root: &HandRoot) -> bool {
-    let mut applied = root.phase.iter().flat_map(|&phase| site.objects(phase));
+fn installs_argocd(context: &RunbookContext<'_>, root: &HandRoot) -> bool {
+    let mut applied = root.phase.iter().flat_map(|&phase| context.objects(phase));
     applied.any(|placed| placed.object.name() == APPLICATION_CRD)
 }
 
 /// The Application with which the root's Argo CD manages itself.
-fn manager<'a>(site: &RunbookContext<'a>, root: &HandRoot) -> Option<&'a Application> {
-    let engine = site.analysis.engine::<ArgoCd>();
-    site.analysis
+fn manager<'a>(context: &RunbookContext<'a>, root: &HandRoot) -> Option<&'a Application> {
+    let engine = context.analysis.engine::<ArgoCd>();
+    context
+        .analysis
         .assembly
         .diagnostics
         .iter()
@@ -110,7 +111,7 @@ fn manager<'a>(site: &RunbookContext<'a>, root: &HandRoot) -> Option<&'a Applica
 
 /// Applies what `manager` renders. `None` if no command can render one of its sources.
 fn install(
-    site: &RunbookContext<'_>,
+    context: &RunbookContext<'_>,
     root: &HandRoot,
     manager: &Application,
 ) -> Option<Instruction> {
@@ -120,10 +121,10 @@ fn install(
         .namespace()
         .non_empty()
         .unwrap_or(&root.namespace);
-    let placed = site.objects(manager.phase);
+    let placed = context.objects(manager.phase);
     let (choose, option) = default_namespace(namespace, placed.iter().map(|placed| &placed.object));
     let apply = sh!("kubectl apply --server-side --force-conflicts").with(option);
-    let later = custom_kinds(site, manager);
+    let later = custom_kinds(context, manager);
 
     let namespace_object =
         json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}});
@@ -135,7 +136,7 @@ fn install(
     for source in manager.spec().sources() {
         if !only_lends_values(source) {
             commands.push(apply_manifests(
-                manifests(site, manager, source)?,
+                manifests(context, manager, source)?,
                 &later,
                 apply.clone(),
             ));
@@ -143,7 +144,7 @@ fn install(
     }
     let mut text = format!(
         "Install Argo CD as `{}` will later manage it, so that its settings hold from the first sync.",
-        site.name(manager.phase)
+        context.name(manager.phase)
     );
     if !later.is_empty() {
         text += &format!(
@@ -151,7 +152,7 @@ fn install(
             prose::names(&later)
         );
     }
-    Some(site.instruct(root.cluster, InstructionKind::Apply, text, commands))
+    Some(context.instruct(root.cluster, InstructionKind::Apply, text, commands))
 }
 
 fn only_lends_values(source: Source<'_>) -> bool {
@@ -178,15 +179,15 @@ fn apply_manifests(manifests: Manifests, left_out: &IndexSet<&str>, apply: Shell
 }
 
 /// The kinds that a new cluster would refuse. Applications are among them, and must also wait for their waves.
-fn custom_kinds<'a>(site: &RunbookContext<'a>, manager: &Application) -> IndexSet<&'a str> {
-    let objects = site
+fn custom_kinds<'a>(context: &RunbookContext<'a>, manager: &Application) -> IndexSet<&'a str> {
+    let objects = context
         .objects(manager.phase)
         .iter()
         .map(|placed| &placed.object);
     let rendered =
         objects.filter(|object| !object.is_optional() && object.delivery != Delivery::RunTime);
     rendered
-        .filter(|it| !site.catalog().is_built_in(it.group(), it.kind()))
+        .filter(|it| !context.catalog().is_built_in(it.group(), it.kind()))
         .map(|object| object.kind())
         .collect()
 }
@@ -201,8 +202,8 @@ fn leave_out(kinds: &IndexSet<&str>) -> Option<Shell> {
 }
 
 /// Gives an Argo CD that something else has installed the settings that it will later give itself.
-fn configure(site: &RunbookContext<'_>, manager: &Application) -> Vec<Instruction> {
-    let Some(map) = site
+fn configure(context: &RunbookContext<'_>, manager: &Application) -> Vec<Instruction> {
+    let Some(map) = context
         .objects(manager.phase)
         .iter()
         .find(|it| it.object.is("", "ConfigMap") && it.object.name() == ArgoCdConfig::NAME)
@@ -218,11 +219,11 @@ fn configure(site: &RunbookContext<'_>, manager: &Application) -> Vec<Instructio
     }
     let text = format!(
         "Give Argo CD the settings of `{}` now, so that they hold from the first sync.",
-        site.name(manager.phase)
+        context.name(manager.phase)
     );
     let change = on_each(
         &patch(&json!({"data": settings}).to_string()),
         [Declaration::from(*map)],
     );
-    vec![site.instruct(map.cluster, InstructionKind::Apply, text, change)]
+    vec![context.instruct(map.cluster, InstructionKind::Apply, text, change)]
 }

@@ -14,9 +14,9 @@ use wavegraph_source::path;
 
 use super::model::ApplicationSpec;
 use super::{ArgoCd, GROUP, Origin};
+use crate::runbook::context::{Declaration, RunbookContext};
 use crate::runbook::recovery::{Action, Writer};
 use crate::runbook::shell::Shell;
-use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::{
     Approval, Controller, Instruction, InstructionKind, PhaseObject, Recovery, kubectl,
 };
@@ -72,7 +72,7 @@ impl Recovery for ArgoCd {
             &root.root.path,
             &root.namespace,
         ));
-        instructions.extend(install::configure_after(writer.site, root));
+        instructions.extend(install::configure_after(writer.context, root));
         let title = format!(
             "Hand over to Argo CD with `{}`",
             path::shown(&root.root.path)
@@ -106,10 +106,10 @@ impl Controller for ArgoCd {
 
     fn ready_conditions(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         phase: PhaseIndex,
     ) -> &'static [&'static str] {
-        if is_set(site, phase) {
+        if is_set(context, phase) {
             return &["condition=ResourcesUpToDate"];
         }
         &[
@@ -120,11 +120,11 @@ impl Controller for ArgoCd {
 
     fn another_attempt(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         phase: PhaseIndex,
         declared: Declaration<'_>,
     ) -> Vec<Shell> {
-        if is_set(site, phase) {
+        if is_set(context, phase) {
             Vec::new()
         } else {
             sync(declared)
@@ -133,20 +133,20 @@ impl Controller for ArgoCd {
 
     fn approval(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         phase: PhaseIndex,
         declared: Declaration<'_>,
     ) -> Option<Approval> {
-        if is_set(site, phase) {
+        if is_set(context, phase) {
             return None;
         }
         let text = format!(
             "Nothing syncs `{}` by itself, so start a sync.",
-            site.name(phase)
+            context.name(phase)
         );
         Some(Approval {
             verb: "Sync",
-            instruction: site.instruct(
+            instruction: context.instruct(
                 declared.cluster,
                 InstructionKind::Apply,
                 text,
@@ -164,8 +164,8 @@ impl Controller for ArgoCd {
     }
 }
 
-fn is_set(site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
-    site.kind(phase) == PhaseKind::ApplicationSet
+fn is_set(context: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
+    context.kind(phase) == PhaseKind::ApplicationSet
 }
 
 /// Starts an Application's sync without Argo CD's own client, which would need a login.

@@ -9,8 +9,8 @@ use wavegraph_source::{Node, path, yaml};
 use super::redaction::{is_private, redact};
 use crate::engines::argocd::Application;
 use crate::engines::argocd::model::{HelmOptions, HelmParameter, Source};
+use crate::runbook::context::RunbookContext;
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::RunbookContext;
 
 pub(super) enum Manifests {
     Printed(Shell),
@@ -30,19 +30,19 @@ struct Chart<'a> {
 /// `None` where only Argo CD can render the source: a plugin, another repository, or a setting that
 /// no command line has.
 pub(super) fn manifests(
-    site: &RunbookContext<'_>,
+    context: &RunbookContext<'_>,
     application: &Application,
     source: Source<'_>,
 ) -> Option<Manifests> {
-    let sources = site.analysis.sources();
+    let sources = context.analysis.sources();
     if source.has_plugin() {
         return None;
     }
     if let Some(chart) = remote_chart(source) {
-        return helm_template(site, application, source, chart).map(Manifests::Printed);
+        return helm_template(context, application, source, chart).map(Manifests::Printed);
     }
     let directory =
-        local_path(site, source, source.path().str()).filter(|it| sources.is_directory(it))?;
+        local_path(context, source, source.path().str()).filter(|it| sources.is_directory(it))?;
     let has_overrides = sources
         .list(&directory)
         .iter()
@@ -61,13 +61,13 @@ pub(super) fn manifests(
             argument: Shell::path(&directory),
             directory: Some(&directory),
         };
-        return helm_template(site, application, source, chart).map(Manifests::Printed);
+        return helm_template(context, application, source, chart).map(Manifests::Printed);
     }
     // The objects show which files `recurse`, `include` and `exclude` have chosen.
-    let files: IndexSet<_> = site
+    let files: IndexSet<_> = context
         .objects(application.phase)
         .iter()
-        .filter_map(|placed| site.file(placed.object.span()))
+        .filter_map(|placed| context.file(placed.object.span()))
         .filter(|file| path::within(&directory, file).is_some())
         .collect();
     (!files.is_empty()).then(|| Manifests::Files(files.into_iter().collect()))
@@ -103,8 +103,8 @@ fn remote_chart(source: Source<'_>) -> Option<Chart<'static>> {
 }
 
 /// A path from the top of the source's repository, if that is this one.
-fn local_path(site: &RunbookContext<'_>, source: Source<'_>, written: &str) -> Option<String> {
-    let top = site
+fn local_path(context: &RunbookContext<'_>, source: Source<'_>, written: &str) -> Option<String> {
+    let top = context
         .analysis
         .context
         .repositories
@@ -114,7 +114,7 @@ fn local_path(site: &RunbookContext<'_>, source: Source<'_>, written: &str) -> O
 
 /// `None` if the command could not be given the values that Argo CD would use.
 fn helm_template(
-    site: &RunbookContext<'_>,
+    context: &RunbookContext<'_>,
     application: &Application,
     source: Source<'_>,
     chart: Chart<'_>,
@@ -133,7 +133,7 @@ fn helm_template(
         words.push(sh!("--include-crds"));
     }
     for written in helm.value_files().iter().filter_map(Node::as_str) {
-        match values_file(site, application, source, chart.directory, written) {
+        match values_file(context, application, source, chart.directory, written) {
             Some(file) => words.push(sh!("--values={}", Shell::path(&file))),
             None if helm.ignore_missing_value_files() && !written.contains('*') => {}
             // Helm reads a remote chart's own values anyway.
@@ -141,7 +141,7 @@ fn helm_template(
             None => return None,
         }
     }
-    let Ok(inline) = inline_values(site, helm) else {
+    let Ok(inline) = inline_values(context, helm) else {
         // A command without them would install something else.
         return None;
     };
@@ -155,7 +155,7 @@ fn helm_template(
     }
     for parameter in helm.file_parameters().iter() {
         let file = values_file(
-            site,
+            context,
             application,
             source,
             chart.directory,
@@ -198,7 +198,7 @@ fn set_option(parameter: HelmParameter<'_>) -> Option<Shell> {
 
 /// The file here that `written` names: in another source (`$name/…`), from the top, or beside the chart.
 fn values_file(
-    site: &RunbookContext<'_>,
+    context: &RunbookContext<'_>,
     application: &Application,
     source: Source<'_>,
     directory: Option<&str>,
@@ -213,22 +213,22 @@ fn values_file(
                 .spec()
                 .sources()
                 .find(|other| other.reference() == name)?;
-            local_path(site, other, inside)?
+            local_path(context, other, inside)?
         }
-        None if written.starts_with('/') => local_path(site, source, written)?,
+        None if written.starts_with('/') => local_path(context, source, written)?,
         None => path::join(directory?, written)?,
     };
-    site.analysis.sources().is_file(&file).then_some(file)
+    context.analysis.sources().is_file(&file).then_some(file)
 }
 
 /// The values in the Application itself, if it has any, without the private ones.
 fn inline_values(
-    site: &RunbookContext<'_>,
+    context: &RunbookContext<'_>,
     helm: HelmOptions<'_>,
 ) -> Result<Option<Json>, YamlError> {
     let written = helm.inline_values();
     let mut values = match written.as_str() {
-        Some(_) => json!(yaml::parse_embedded(site.analysis.sources(), written).merged()?),
+        Some(_) => json!(yaml::parse_embedded(context.analysis.sources(), written).merged()?),
         None => json!(written),
     };
     redact(&mut values);

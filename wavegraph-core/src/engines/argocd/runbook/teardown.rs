@@ -10,10 +10,10 @@ use crate::check::Fault;
 use crate::engines::Placed;
 use crate::engines::argocd::model::{Annotations, ApplicationSetSpec, ApplicationSpec, ObjectMeta};
 use crate::engines::argocd::{ArgoCd, Origin, SYNC_OPTIONS};
+use crate::runbook::context::{Declaration, RunbookContext};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::recovery::Action;
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::teardown::Writer;
 use crate::runbook::{
     ControllerTeardown, Fate, Footing, Hold, Instruction, InstructionKind, Means, Removal,
@@ -23,8 +23,8 @@ use crate::runbook::{
 const FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
 
 impl Teardown for ArgoCd {
-    fn undoing(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> Undoing {
-        Undoing::by(match site.declaration(phase) {
+    fn undoing(&self, context: &RunbookContext<'_>, phase: PhaseIndex) -> Undoing {
+        Undoing::by(match context.declaration(phase) {
             Some(_) => Means::Command,
             None => Means::Nothing,
         })
@@ -38,17 +38,17 @@ impl Teardown for ArgoCd {
         Vec::new()
     }
 
-    fn fate(&self, site: &RunbookContext<'_>, placed: &Placed) -> Fate {
+    fn fate(&self, context: &RunbookContext<'_>, placed: &Placed) -> Fate {
         let object = &placed.object;
-        match site.kind(placed.phase) {
+        match context.kind(placed.phase) {
             PhaseKind::Application => Fate {
                 is_never_deleted: object.is_crd(),
                 is_marked: Annotations::of(object).delete_option() == Some("false")
                     || object
                         .annotation_entries(RESOURCE_POLICY)
                         .any(|it| it == "keep"),
-                is_left_by_phase: delete_option(site, placed) == Some("false")
-                    || leaves_all(site, placed.phase),
+                is_left_by_phase: delete_option(context, placed) == Some("false")
+                    || leaves_all(context, placed.phase),
                 is_awaited: true,
             },
             PhaseKind::HelmRelease => Fate::under_helm(object),
@@ -96,11 +96,11 @@ impl ControllerTeardown for ArgoCd {
 
     fn hold(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         phase: PhaseIndex,
         _: Declaration<'_>,
     ) -> Option<Hold> {
-        Some(if is_set(site, phase) {
+        Some(if is_set(context, phase) {
             Hold {
                 verb: sh!("delete --ignore-not-found --cascade=orphan"),
                 remark: Some("An ApplicationSet goes now, and leaves its Applications."),
@@ -115,34 +115,34 @@ impl ControllerTeardown for ArgoCd {
 
     fn cascades(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         phase: PhaseIndex,
         declared: Declaration<'_>,
     ) -> bool {
-        is_set(site, phase)
-            || !leaves_all(site, phase) && gets_finalizer(site, phase, declared.object)
+        is_set(context, phase)
+            || !leaves_all(context, phase) && gets_finalizer(context, phase, declared.object)
     }
 
-    fn keep_annotation(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> Option<String> {
-        (!is_set(site, phase)).then(|| format!("{SYNC_OPTIONS}=Delete=false"))
+    fn keep_annotation(&self, context: &RunbookContext<'_>, phase: PhaseIndex) -> Option<String> {
+        (!is_set(context, phase)).then(|| format!("{SYNC_OPTIONS}=Delete=false"))
     }
 
     fn removal(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         cluster: ClusterId,
         phases: &[PhaseIndex],
     ) -> Removal {
         let (sets, applications): (Vec<_>, Vec<_>) =
-            phases.iter().partition(|&&phase| is_set(site, phase));
+            phases.iter().partition(|&&phase| is_set(context, phase));
         let (guarded, plain): (Vec<_>, Vec<_>) = applications
             .into_iter()
-            .partition(|&phase| self.needs_confirmation(site, phase));
+            .partition(|&phase| self.needs_confirmation(context, phase));
         Removal {
             gone: sets,
-            patches: make_cascade(site, &plain),
+            patches: make_cascade(context, &plain),
             own_deletion: (!guarded.is_empty())
-                .then(|| delete_and_confirm(site, cluster, &guarded)),
+                .then(|| delete_and_confirm(context, cluster, &guarded)),
             set_apart: guarded,
             ..Removal::default()
         }
@@ -150,47 +150,47 @@ impl ControllerTeardown for ArgoCd {
 }
 
 impl ArgoCd {
-    fn needs_confirmation(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
+    fn needs_confirmation(&self, context: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
         // An Application's own option also covers the objects that were not read.
-        let is_asked_of_all = applications_delete_option(site, phase) == Some("confirm");
-        (is_asked_of_all && !leaves_all(site, phase))
-            || site
+        let is_asked_of_all = applications_delete_option(context, phase) == Some("confirm");
+        (is_asked_of_all && !leaves_all(context, phase))
+            || context
                 .objects(phase)
                 .iter()
-                .any(|placed| self.asks_for_confirmation(site, placed))
+                .any(|placed| self.asks_for_confirmation(context, placed))
     }
 
     /// Whether the object would be deleted, but only once a person confirms it.
-    fn asks_for_confirmation(&self, site: &RunbookContext<'_>, placed: &Placed) -> bool {
-        let fate = self.fate(site, placed);
+    fn asks_for_confirmation(&self, context: &RunbookContext<'_>, placed: &Placed) -> bool {
+        let fate = self.fate(context, placed);
         let stays = fate.is_never_deleted || fate.is_marked || fate.is_left_by_phase;
-        delete_option(site, placed) == Some("confirm")
+        delete_option(context, placed) == Some("confirm")
             && placed.object.delivery != Delivery::RunTime
             && !stays
     }
 }
 
 fn delete_and_confirm(
-    site: &RunbookContext<'_>,
+    context: &RunbookContext<'_>,
     cluster: ClusterId,
     phases: &[PhaseIndex],
 ) -> Instruction {
-    let mut commands = make_cascade(site, phases);
+    let mut commands = make_cascade(context, phases);
     commands.extend(on_each(
         &sh!("delete --ignore-not-found --wait=false"),
-        site.declarations(phases),
+        context.declarations(phases),
     ));
-    commands.extend(site.declarations(phases).into_iter().filter_map(confirm));
+    commands.extend(context.declarations(phases).into_iter().filter_map(confirm));
     commands.extend(on_each(
         &sh!("delete --ignore-not-found"),
-        site.declarations(phases),
+        context.declarations(phases),
     ));
     let text = format!(
         "Argo CD deletes objects of {} only once a person confirms it (`Delete=confirm`). If they may go, \
          this starts the deletion, confirms it and waits.",
-        site.names(phases, usize::MAX)
+        context.names(phases, usize::MAX)
     );
-    site.instruct(cluster, InstructionKind::Apply, text, commands)
+    context.instruct(cluster, InstructionKind::Apply, text, commands)
 }
 
 /// An approval must be no older than the deletion, so it takes the server's time and not this machine's.
@@ -210,12 +210,12 @@ fn confirm(application: Declaration<'_>) -> Option<Shell> {
 
 /// Adds the finalizer that makes Argo CD delete an Application's objects with it, unless its set
 /// asks to preserve them.
-fn make_cascade(site: &RunbookContext<'_>, phases: &[PhaseIndex]) -> Vec<Shell> {
+fn make_cascade(context: &RunbookContext<'_>, phases: &[PhaseIndex]) -> Vec<Shell> {
     let mut commands = Vec::new();
     for &phase in phases {
-        if let Some(declared) = site.declaration(phase)
-            && !leaves_all(site, phase)
-            && (site.is_suspended(phase) || !gets_finalizer(site, phase, declared.object))
+        if let Some(declared) = context.declaration(phase)
+            && !leaves_all(context, phase)
+            && (context.is_suspended(phase) || !gets_finalizer(context, phase, declared.object))
         {
             commands.extend(add_finalizer(declared));
         }
@@ -245,23 +245,23 @@ fn json_patch(application: Declaration<'_>, change: &Json) -> Option<Shell> {
 }
 
 /// Whether the Application's set says outright that its objects outlive it.
-fn leaves_all(site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
-    let Some(set) = generator(site, phase) else {
+fn leaves_all(context: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
+    let Some(set) = generator(context, phase) else {
         return false;
     };
     ApplicationSetSpec::of_object(set).preserves_resources_on_deletion()
-        && site
+        && context
             .declaration(phase)
             .is_some_and(|declared| !has_finalizer(declared.object))
 }
 
 /// An ApplicationSet adds the finalizer to a template that lists none.
-fn gets_finalizer(site: &RunbookContext<'_>, phase: PhaseIndex, application: &Object) -> bool {
+fn gets_finalizer(context: &RunbookContext<'_>, phase: PhaseIndex, application: &Object) -> bool {
     let lists_none = ObjectMeta::of_object(application)
         .finalizers()
         .items()
         .is_empty();
-    has_finalizer(application) || lists_none && generator(site, phase).is_some()
+    has_finalizer(application) || lists_none && generator(context, phase).is_some()
 }
 
 fn has_finalizer(application: &Object) -> bool {
@@ -272,22 +272,30 @@ fn has_finalizer(application: &Object) -> bool {
 }
 
 /// The ApplicationSet that made an Application.
-fn generator<'a>(site: &RunbookContext<'a>, phase: PhaseIndex) -> Option<&'a Object> {
-    match site.analysis.engine::<ArgoCd>().application(phase)?.origin {
-        Origin::Generated(set) => Some(site.declaration(set)?.object),
+fn generator<'a>(context: &RunbookContext<'a>, phase: PhaseIndex) -> Option<&'a Object> {
+    match context
+        .analysis
+        .engine::<ArgoCd>()
+        .application(phase)?
+        .origin
+    {
+        Origin::Generated(set) => Some(context.declaration(set)?.object),
         _ => None,
     }
 }
 
-fn delete_option<'a>(site: &RunbookContext<'a>, placed: &'a Placed) -> Option<&'a str> {
+fn delete_option<'a>(context: &RunbookContext<'a>, placed: &'a Placed) -> Option<&'a str> {
     Annotations::of(&placed.object)
         .delete_option()
-        .or_else(|| applications_delete_option(site, placed.phase))
+        .or_else(|| applications_delete_option(context, placed.phase))
 }
 
 /// The value of the `Delete` option for all objects of an Application.
-fn applications_delete_option<'a>(site: &RunbookContext<'a>, phase: PhaseIndex) -> Option<&'a str> {
-    let application = site.declaration(phase)?.object;
+fn applications_delete_option<'a>(
+    context: &RunbookContext<'a>,
+    phase: PhaseIndex,
+) -> Option<&'a str> {
+    let application = context.declaration(phase)?.object;
     ApplicationSpec::of_object(application)
         .sync_policy()
         .delete_option()

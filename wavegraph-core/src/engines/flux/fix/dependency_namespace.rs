@@ -29,7 +29,7 @@ pub(super) fn offer(round: &mut Round<'_, '_>, index: usize, fault: &Fault) -> b
     let [target] = candidates[..] else {
         return false;
     };
-    let mut proposal = Proposal::mending([index]);
+    let mut proposal = Proposal::fixing([index]);
     let summary = format!(
         "point {}'s dependsOn at {} in {}",
         unit.name(),

@@ -100,7 +100,7 @@ impl<'a> Edge<'a> {
 
     /// `slow` are the phases that would keep the waiter waiting for long after one failure.
     fn proposal(&self, analysis: &'a Analysis, fault: usize, slow: &[PhaseIndex]) -> Proposal<'a> {
-        let mut proposal = Proposal::mending([fault]);
+        let mut proposal = Proposal::fixing([fault]);
         if self.is_new {
             add_dependency(
                 &mut proposal,

@@ -10,9 +10,9 @@ use crate::config::Release;
 use crate::engines::flux::model::{Kustomization, Revision, Source};
 use crate::engines::flux::{Flux, FluxRoot, OPERATOR_GROUP};
 use crate::engines::handover::GitOps;
+use crate::runbook::context::RunbookContext;
 use crate::runbook::recovery::{Action, Writer};
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::RunbookContext;
 use crate::runbook::{Instruction, InstructionKind};
 
 const NAMESPACE: &str = "flux-system";
@@ -20,9 +20,9 @@ const NAMESPACE: &str = "flux-system";
 const URL_VARIABLE: &str = "GIT_URL";
 
 /// The option for the controllers that the cluster's objects need and a plain `flux install` lacks.
-fn extra_components(site: &RunbookContext<'_>, root: &FluxRoot) -> Option<Shell> {
+fn extra_components(context: &RunbookContext<'_>, root: &FluxRoot) -> Option<Shell> {
     let mut components = BTreeSet::new();
-    for (_, placed) in site.analysis.assembly.objects() {
+    for (_, placed) in context.analysis.assembly.objects() {
         if placed.cluster != root.cluster {
             continue;
         }
@@ -40,8 +40,8 @@ fn extra_components(site: &RunbookContext<'_>, root: &FluxRoot) -> Option<Shell>
 }
 
 /// Where the first source and its Secret are.
-fn source_namespace<'a>(site: &RunbookContext<'a>, root: &FluxRoot) -> &'a str {
-    let Some(declared) = site.declaration(root.phase) else {
+fn source_namespace<'a>(context: &RunbookContext<'a>, root: &FluxRoot) -> &'a str {
+    let Some(declared) = context.declaration(root.phase) else {
         return NAMESPACE;
     };
     let source = Kustomization::of(declared.object.spec()).source_ref();
@@ -53,8 +53,8 @@ fn namespace_option(namespace: &str) -> Option<Shell> {
 }
 
 pub(super) fn start_flux(writer: &mut Writer<'_>, phase: PhaseIndex) -> Option<Action> {
-    let site = writer.site;
-    let root = site
+    let context = writer.context;
+    let root = context
         .analysis
         .engine::<Flux>()
         .roots
@@ -62,7 +62,7 @@ pub(super) fn start_flux(writer: &mut Writer<'_>, phase: PhaseIndex) -> Option<A
         .find(|root| root.phase == phase)?;
     let place = path::shown(&root.path);
     if writer.has_forerunner(root.cluster)
-        && site
+        && context
             .analysis
             .assembly
             .handovers
@@ -84,7 +84,7 @@ pub(super) fn start_flux(writer: &mut Writer<'_>, phase: PhaseIndex) -> Option<A
 }
 
 fn install_flux(writer: &Writer<'_>, root: &FluxRoot) -> Instruction {
-    let site = writer.site;
+    let context = writer.context;
     if !root.instance.is_null() {
         let text = format!(
             "install the Flux operator in namespace `{NAMESPACE}`, since nothing here does that first."
@@ -92,7 +92,7 @@ fn install_flux(writer: &Writer<'_>, root: &FluxRoot) -> Instruction {
         return InstructionKind::ByHand.says(text);
     }
     let components = path::child(&root.path, "flux-system/gotk-components.yaml");
-    let has_manifests = file_contains(site, &components, "kind: Deployment");
+    let has_manifests = file_contains(context, &components, "kind: Deployment");
     let commands = match has_manifests {
         true => vec![
             sh!(
@@ -103,9 +103,9 @@ fn install_flux(writer: &Writer<'_>, root: &FluxRoot) -> Instruction {
                 "kubectl wait --timeout=5m --for=condition=Established customresourcedefinitions --selector=app.kubernetes.io/part-of=flux"
             ),
         ],
-        false => vec![sh!("flux install").with(extra_components(site, root))],
+        false => vec![sh!("flux install").with(extra_components(context, root))],
     };
-    let text = match site
+    let text = match context
         .analysis
         .config()
         .versions
@@ -117,11 +117,11 @@ fn install_flux(writer: &Writer<'_>, root: &FluxRoot) -> Instruction {
         }
         _ => "Install Flux.".to_owned(),
     };
-    site.instruct(root.cluster, InstructionKind::Apply, text, commands)
+    context.instruct(root.cluster, InstructionKind::Apply, text, commands)
 }
 
-fn file_contains(site: &RunbookContext<'_>, path: &str, text: &str) -> bool {
-    let file = site.analysis.sources().file(path);
+fn file_contains(context: &RunbookContext<'_>, path: &str, text: &str) -> bool {
+    let file = context.analysis.sources().file(path);
     file.is_ok_and(|file| file.text.contains(text))
 }
 
@@ -129,14 +129,14 @@ fn await_credentials(writer: &mut Writer<'_>, root: &FluxRoot) -> Vec<Instructio
     if root.secret.is_empty() {
         return Vec::new();
     }
-    let site = writer.site;
+    let context = writer.context;
     let secret = &root.secret;
     writer.require(
         format!("A key or token that can read the repository, for the Secret `{secret}`"),
         &[root.phase],
         Span::NONE,
     );
-    let namespace = source_namespace(site, root);
+    let namespace = source_namespace(context, root);
     let url = url_argument(writer, root);
     let create;
     let options;
@@ -154,8 +154,8 @@ fn await_credentials(writer: &mut Writer<'_>, root: &FluxRoot) -> Vec<Instructio
     let text = format!("In another shell, give Flux its credentials. Add {options}.");
     let exists = sh!("kubectl get --namespace={} -- secret {}", namespace, secret);
     vec![
-        site.instruct(root.cluster, InstructionKind::Note, text, [create]),
-        site.instruct(
+        context.instruct(root.cluster, InstructionKind::Note, text, [create]),
+        context.instruct(
             root.cluster,
             InstructionKind::Await,
             format!("until the Secret `{secret}` exists."),
@@ -165,12 +165,12 @@ fn await_credentials(writer: &mut Writer<'_>, root: &FluxRoot) -> Vec<Instructio
 }
 
 fn point_flux(writer: &mut Writer<'_>, root: &FluxRoot) -> Instruction {
-    let site = writer.site;
-    let Some(declared) = site.declaration(root.phase) else {
+    let context = writer.context;
+    let Some(declared) = context.declaration(root.phase) else {
         return writer.apply_by_hand(root.phase, root.cluster, &root.path, NAMESPACE);
     };
-    if let Some(file) = site.file(root.instance.span) {
-        return match file_contains(site, &file, OPERATOR_GROUP) {
+    if let Some(file) = context.file(root.instance.span) {
+        return match file_contains(context, &file, OPERATOR_GROUP) {
             true => writer.apply_by_hand(root.phase, root.cluster, &file, NAMESPACE),
             false => InstructionKind::ByHand.says(format!(
                 "install the flux-instance chart with the values in `{file}`."
@@ -178,11 +178,12 @@ fn point_flux(writer: &mut Writer<'_>, root: &FluxRoot) -> Instruction {
         };
     }
     if is_written(declared.object)
-        && let Some(file) = site.file(declared.object.span())
+        && let Some(file) = context.file(declared.object.span())
     {
         let directory = path::parent(&file);
         let is_kustomize_directory = directory != root.path
-            && wavegraph_render::kustomize::file_in(site.analysis.sources(), directory).is_some();
+            && wavegraph_render::kustomize::file_in(context.analysis.sources(), directory)
+                .is_some();
         return writer.apply_by_hand(
             root.phase,
             root.cluster,
@@ -207,7 +208,7 @@ fn create_first_kustomization(
     root: &FluxRoot,
     kustomization: &Object,
 ) -> Instruction {
-    let site = writer.site;
+    let context = writer.context;
     let reference = Kustomization::of(kustomization.spec())
         .source_ref()
         .target();
@@ -217,7 +218,7 @@ fn create_first_kustomization(
 
     // The `flux` program takes `[KIND/]NAME[.NAMESPACE]`.
     let mut source_option = name.to_owned();
-    let namespace = source_namespace(site, root);
+    let namespace = source_namespace(context, root);
     if namespace != NAMESPACE {
         source_option = format!("{source_option}.{namespace}");
     }
@@ -234,7 +235,7 @@ fn create_first_kustomization(
         "No file holds the first Kustomization, so make one that reads {}",
         source.description
     );
-    site.instruct(
+    context.instruct(
         root.cluster,
         InstructionKind::Apply,
         text,
@@ -254,10 +255,13 @@ fn create_first_source(
     kind: &str,
     name: &str,
 ) -> FirstSource {
-    let site = writer.site;
-    let mut objects = site.objects(root.phase).iter().map(|placed| &placed.object);
+    let context = writer.context;
+    let mut objects = context
+        .objects(root.phase)
+        .iter()
+        .map(|placed| &placed.object);
     let written = objects.find(|it| it.kind() == kind && it.name() == name && is_written(it));
-    if let Some(source) = written.and_then(|source| apply_source_file(site, source)) {
+    if let Some(source) = written.and_then(|source| apply_source_file(context, source)) {
         return source;
     }
 
@@ -290,7 +294,7 @@ fn create_first_source(
         value
     )
     .with((!root.secret.is_empty()).then(|| sh!("--secret-ref={}", root.secret)))
-    .with(namespace_option(source_namespace(site, root)))
+    .with(namespace_option(source_namespace(context, root)))
     .with([sh!("-- {}", name)]);
     FirstSource {
         command,
@@ -299,8 +303,8 @@ fn create_first_source(
 }
 
 /// Only a file that holds nothing else, and needs nothing filled in, can be applied as it is.
-fn apply_source_file(site: &RunbookContext<'_>, source: &Object) -> Option<FirstSource> {
-    let file = site.analysis.sources().file_of(source.span())?;
+fn apply_source_file(context: &RunbookContext<'_>, source: &Object) -> Option<FirstSource> {
+    let file = context.analysis.sources().file_of(source.span())?;
     if source.namespace().is_none() || file.yaml().documents.len() != 1 || file.text.contains("${")
     {
         return None;

@@ -8,10 +8,10 @@ use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_source::manifest::Object;
 
 use super::Flux;
+use crate::runbook::context::{Declaration, RunbookContext};
 use crate::runbook::kubectl::on_each;
 use crate::runbook::recovery::{Action, Writer};
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::{Approval, Controller, Instruction, PhaseObject, Recovery};
 
 impl Recovery for Flux {
@@ -54,11 +54,11 @@ impl Controller for Flux {
 
     fn another_attempt(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         phase: PhaseIndex,
         declared: Declaration<'_>,
     ) -> Vec<Shell> {
-        if site.kind(phase) != PhaseKind::HelmRelease {
+        if context.kind(phase) != PhaseKind::HelmRelease {
             return request_reconciliation(declared);
         }
         vec![sh!(

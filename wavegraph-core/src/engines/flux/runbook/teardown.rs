@@ -10,10 +10,10 @@ use crate::check::Fault;
 use crate::engines::Placed;
 use crate::engines::flux::model::{DeletionPolicy, HelmRelease, Kustomization, UnitSpec};
 use crate::engines::flux::{Flux, OPERATOR_GROUP, PRUNE_KEY};
+use crate::runbook::context::{Declaration, RunbookContext};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::recovery::Action;
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::teardown::Writer;
 use crate::runbook::{
     ControllerTeardown, Fate, Footing, Hold, Means, Removal, RunbookNote, Teardown, Undoing,
@@ -34,8 +34,8 @@ const DEPEND_ON_MISSING_NAMESPACE: &str =
 const WHY_NOT_SUSPEND: &str = "A dependency that does not exist holds a Flux object; suspending it would also stop it from pruning.";
 
 impl Teardown for Flux {
-    fn undoing(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> Undoing {
-        Undoing::by(match site.declaration(phase) {
+    fn undoing(&self, context: &RunbookContext<'_>, phase: PhaseIndex) -> Undoing {
+        Undoing::by(match context.declaration(phase) {
             Some(_) => Means::Command,
             None => Means::Nothing,
         })
@@ -49,14 +49,14 @@ impl Teardown for Flux {
         Vec::new()
     }
 
-    fn fate(&self, site: &RunbookContext<'_>, placed: &Placed) -> Fate {
+    fn fate(&self, context: &RunbookContext<'_>, placed: &Placed) -> Fate {
         let object = &placed.object;
-        match site.kind(placed.phase) {
+        match context.kind(placed.phase) {
             PhaseKind::Kustomization => Fate {
                 is_marked: KUSTOMIZE_MARKS
                     .iter()
                     .any(|(key, value)| has_label_or_annotation(object, key, value)),
-                is_left_by_phase: orphans_its_objects(site, placed.phase),
+                is_left_by_phase: orphans_its_objects(context, placed.phase),
                 ..Fate::DELETED
             },
             PhaseKind::ResourceSet => Fate {
@@ -115,11 +115,11 @@ impl ControllerTeardown for Flux {
 
     fn hold(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         phase: PhaseIndex,
         declared: Declaration<'_>,
     ) -> Option<Hold> {
-        match site.kind(phase) {
+        match context.kind(phase) {
             PhaseKind::Kustomization => Some(Hold {
                 verb: patch(DEPEND_ON_MISSING_UNIT),
                 remark: Some(WHY_NOT_SUSPEND),
@@ -138,11 +138,11 @@ impl ControllerTeardown for Flux {
 
     fn cascades(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         phase: PhaseIndex,
         declared: Declaration<'_>,
     ) -> bool {
-        match site.kind(phase) {
+        match context.kind(phase) {
             PhaseKind::Kustomization => {
                 // Under an unknown policy, the runbook must warn of what may be deleted.
                 let spec = Kustomization::of(declared.object.spec());
@@ -157,11 +157,16 @@ impl ControllerTeardown for Flux {
         }
     }
 
-    fn keep_annotation(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> Option<String> {
-        (site.kind(phase) == PhaseKind::Kustomization).then(|| format!("{PRUNE_KEY}=disabled"))
+    fn keep_annotation(&self, context: &RunbookContext<'_>, phase: PhaseIndex) -> Option<String> {
+        (context.kind(phase) == PhaseKind::Kustomization).then(|| format!("{PRUNE_KEY}=disabled"))
     }
 
-    fn removal(&self, site: &RunbookContext<'_>, _: ClusterId, phases: &[PhaseIndex]) -> Removal {
+    fn removal(
+        &self,
+        context: &RunbookContext<'_>,
+        _: ClusterId,
+        phases: &[PhaseIndex],
+    ) -> Removal {
         let changes = [
             (
                 PhaseKind::Kustomization,
@@ -176,10 +181,11 @@ impl ControllerTeardown for Flux {
         let mut removal = Removal::default();
         for (kind, change) in changes {
             let mut chosen = phases.to_vec();
-            chosen.retain(|&it| site.kind(it) == kind && self.must_be_made_to_delete(site, it));
+            chosen
+                .retain(|&it| context.kind(it) == kind && self.must_be_made_to_delete(context, it));
             removal.patches.extend(on_each(
                 &patch(&change.to_string()),
-                site.declarations(&chosen),
+                context.declarations(&chosen),
             ));
         }
         removal
@@ -189,12 +195,12 @@ impl ControllerTeardown for Flux {
 impl Flux {
     /// Whether deleting the phase as it stands would leave its objects behind, though it does not ask
     /// for that.
-    fn must_be_made_to_delete(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
-        if orphans_its_objects(site, phase) {
+    fn must_be_made_to_delete(&self, context: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
+        if orphans_its_objects(context, phase) {
             return false;
         }
-        let declared = site.declaration(phase);
-        site.is_suspended(phase) || declared.is_some_and(|it| !self.cascades(site, phase, it))
+        let declared = context.declaration(phase);
+        context.is_suspended(phase) || declared.is_some_and(|it| !self.cascades(context, phase, it))
     }
 }
 
@@ -206,12 +212,12 @@ fn recreates_deleted_objects(release: &Object) -> bool {
 }
 
 /// Whether the phase has the policy `Orphan`. With `prune: false` alone, the teardown deletes its objects.
-fn orphans_its_objects(site: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
-    let Some(declared) = site.declaration(phase) else {
+fn orphans_its_objects(context: &RunbookContext<'_>, phase: PhaseIndex) -> bool {
+    let Some(declared) = context.declaration(phase) else {
         return false;
     };
     let policy = Kustomization::of(declared.object.spec()).deletion_policy();
-    site.kind(phase) == PhaseKind::Kustomization && policy == DeletionPolicy::Orphan
+    context.kind(phase) == PhaseKind::Kustomization && policy == DeletionPolicy::Orphan
 }
 
 fn has_label_or_annotation(object: &Object, key: &str, value: &str) -> bool {

@@ -1,6 +1,7 @@
 //! The chart, name and values of a `helm_release`.
 
 use wavegraph_hcl::{UNKNOWN_TEXT, documents, resolve_path, to_node};
+use wavegraph_render::catalog::engine_charts;
 use wavegraph_render::helm::{self, ChartSource, Release};
 use wavegraph_source::manifest::{Problem, ProblemKind};
 use wavegraph_source::{Node, Span, path};
@@ -8,7 +9,6 @@ use wavegraph_source::{Node, Span, path};
 use super::{Action, Start};
 use crate::engines::Context;
 use crate::engines::handover::GitOps;
-use crate::engines::terraform::knowledge::KUBERNETES;
 use crate::engines::terraform::model::HelmRelease;
 use crate::engines::terraform::state::State;
 
@@ -70,7 +70,7 @@ impl Action {
 /// The GitOps engine that `chart` installs, if any.
 fn started_engine(chart: &ChartSource, values: &[Node]) -> Option<Start> {
     let (ChartSource::Remote { name, .. } | ChartSource::Local(name)) = chart;
-    let engine = match KUBERNETES.engines.get(path::file_name(name))?.as_str() {
+    let engine = match engine_charts().get(path::file_name(name))?.as_str() {
         "flux" => GitOps::Flux,
         _ => GitOps::ArgoCd,
     };

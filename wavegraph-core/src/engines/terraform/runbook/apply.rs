@@ -14,7 +14,7 @@ use crate::runbook::{Instruction, InstructionKind, prose};
 const PLAN_FILE: &str = "recovery.tfplan";
 
 pub(super) fn apply_state(writer: &mut Writer<'_>, group: &[PhaseIndex]) -> Option<Action> {
-    let context = writer.site;
+    let context = writer.context;
     let phase = group[0];
     let cli = Cli::of(context, phase)?;
     if let Some(action) = without_own_plan(cli, context.name(phase)) {
@@ -72,8 +72,8 @@ pub(super) fn apply_state(writer: &mut Writer<'_>, group: &[PhaseIndex]) -> Opti
 
 /// The clusters whose GitOps engine starts with this state.
 fn clusters_started_by(writer: &Writer<'_>, state: PhaseIndex) -> IndexSet<ClusterId> {
-    let graph = writer.site.graph;
-    let presteps = writer.site.analysis.assembly.handovers.presteps.iter();
+    let graph = writer.context.graph;
+    let presteps = writer.context.analysis.assembly.handovers.presteps.iter();
     let own = presteps.filter(|it| {
         graph
             .lineage(graph.phase_of(it.event))

@@ -8,8 +8,8 @@ use wavegraph_source::{Span, path};
 use crate::analysis::Analysis;
 use crate::engines::terraform::knowledge::{KUBERNETES_FAMILY, RESOURCES};
 use crate::engines::terraform::{Exclusion, Program, Runner, State, Terraform};
+use crate::runbook::context::{RunbookContext, variable_endings};
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::{RunbookContext, variable_endings};
 use crate::runbook::{Instruction, InstructionKind, RunbookNote, prose};
 
 /// Takes the place of a state's backend while that does not exist.

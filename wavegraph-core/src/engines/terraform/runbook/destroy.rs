@@ -5,8 +5,8 @@ use wavegraph_hcl::{Declaration, Expr, ExprKind};
 
 use super::cli::Cli;
 use crate::engines::terraform::State;
+use crate::runbook::context::RunbookContext;
 use crate::runbook::shell::sh;
-use crate::runbook::site::RunbookContext;
 use crate::runbook::teardown::Writer;
 use crate::runbook::{Instruction, InstructionKind, prose};
 
@@ -17,7 +17,7 @@ pub(super) fn leave_state(
 ) -> Vec<Instruction> {
     let text = format!(
         "all that `{}` manages, since Terragrunt excludes it: {}.",
-        writer.site.name(phase),
+        writer.context.name(phase),
         contents(cli.state)
     );
     [

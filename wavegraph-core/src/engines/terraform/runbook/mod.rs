@@ -12,8 +12,8 @@ use wavegraph_graph::events::PhaseIndex;
 
 use super::Terraform;
 use crate::engines::Placed;
+use crate::runbook::context::RunbookContext;
 use crate::runbook::recovery::Action;
-use crate::runbook::site::RunbookContext;
 use crate::runbook::{
     Fate, InstructionKind, Means, Recovery, RunbookNote, Teardown, Undoing, recovery, teardown,
 };
@@ -57,13 +57,13 @@ impl Teardown for Terraform {
     }
 
     fn take_down(&self, writer: &teardown::Writer<'_>, phase: PhaseIndex) -> Option<Action> {
-        let (verb, instructions) = match Cli::of(writer.site, phase) {
+        let (verb, instructions) = match Cli::of(writer.context, phase) {
             Some(cli) if cli.is_left_out_of_destroy() => {
                 ("Leave", destroy::leave_state(writer, cli, phase))
             }
             Some(cli) => ("Destroy", destroy::destroy_state(writer, cli, phase)),
             None => {
-                let name = writer.site.name(phase);
+                let name = writer.context.name(phase);
                 let text = format!("`{name}` itself goes when its state is destroyed.");
                 (
                     "Remove",

@@ -9,9 +9,9 @@ use wavegraph_source::manifest::Object;
 use super::{GROUP, TofuController};
 use crate::engines::flux::model::Terraform;
 use crate::engines::flux::request_reconciliation;
+use crate::runbook::context::{Declaration, RunbookContext};
 use crate::runbook::recovery::{Action, Writer};
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::{
     Approval, Controller, Instruction, InstructionKind, PhaseObject, Recovery, kubectl,
 };
@@ -66,18 +66,18 @@ impl Controller for TofuController {
 
     fn approval(
         &self,
-        site: &RunbookContext<'_>,
+        context: &RunbookContext<'_>,
         _: PhaseIndex,
         declared: Declaration<'_>,
     ) -> Option<Approval> {
         Some(Approval {
             verb: "Approve",
-            instruction: approve(site, declared),
+            instruction: approve(context, declared),
         })
     }
 
-    fn backups(&self, site: &RunbookContext<'_>) -> Vec<Instruction> {
-        state_secrets::backups(site)
+    fn backups(&self, context: &RunbookContext<'_>) -> Vec<Instruction> {
+        state_secrets::backups(context)
     }
 
     fn restore(&self, writer: &mut Writer<'_>, cluster: ClusterId) -> Vec<Instruction> {
@@ -85,7 +85,7 @@ impl Controller for TofuController {
     }
 }
 
-fn approve(site: &RunbookContext<'_>, declared: Declaration<'_>) -> Instruction {
+fn approve(context: &RunbookContext<'_>, declared: Declaration<'_>) -> Instruction {
     let name = declared.object.name();
     let spec = Terraform::of(declared.object.spec());
     if spec.approve_plan().str() == "disable" {
@@ -119,5 +119,5 @@ fn approve(site: &RunbookContext<'_>, declared: Declaration<'_>) -> Instruction 
         &sh!("get --output={}", "jsonpath={.status.plan.pending}"),
         [declared],
     ));
-    site.instruct(declared.cluster, InstructionKind::ByHand, text, commands)
+    context.instruct(declared.cluster, InstructionKind::ByHand, text, commands)
 }

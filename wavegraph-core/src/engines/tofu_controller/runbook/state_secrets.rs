@@ -6,10 +6,10 @@ use wavegraph_source::Span;
 use crate::engines::flux::Unit;
 use crate::engines::tofu_controller::TofuController;
 use crate::engines::tofu_controller::state::state_secret;
+use crate::runbook::context::RunbookContext;
 use crate::runbook::kubectl::by_cluster;
 use crate::runbook::recovery::Writer;
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::RunbookContext;
 use crate::runbook::{Instruction, InstructionKind};
 
 /// The shell variable that names the directory of saved Secrets.
@@ -23,9 +23,9 @@ struct StateSecret<'a> {
     name: String,
 }
 
-fn secrets<'a>(site: &RunbookContext<'a>) -> Vec<StateSecret<'a>> {
+fn secrets<'a>(context: &RunbookContext<'a>) -> Vec<StateSecret<'a>> {
     let mut secrets = Vec::new();
-    for unit in site.analysis.engine::<TofuController>().units.iter() {
+    for unit in context.analysis.engine::<TofuController>().units.iter() {
         // No cluster has a namespace that starts with a dash, and `kubectl create` would take it for
         // an option.
         if !unit.namespace.starts_with('-')
@@ -40,12 +40,12 @@ fn secrets<'a>(site: &RunbookContext<'a>) -> Vec<StateSecret<'a>> {
 /// Defines a shell function that takes a Secret's namespace and name, and calls it for each Secret.
 /// In `body`, `$file` is the saved copy.
 fn for_each(
-    site: &RunbookContext<'_>,
+    context: &RunbookContext<'_>,
     secrets: &[StateSecret<'_>],
     function: &str,
     body: Vec<Shell>,
 ) -> Vec<Shell> {
-    let ending = format!("{}.yaml", site.cluster_ending(secrets[0].unit.cluster));
+    let ending = format!("{}.yaml", context.cluster_ending(secrets[0].unit.cluster));
     let file = sh!(r#"local file="${{{}:?}}/$1.${{2}}{}""#, DIRECTORY, ending);
     let mut lines = vec![sh!("{}() {{", function), sh!("  {}", file)];
     for line in body {
@@ -64,17 +64,17 @@ fn for_each(
 }
 
 /// One instruction for each cluster that holds states.
-pub(super) fn backups(site: &RunbookContext<'_>) -> Vec<Instruction> {
-    let secrets = secrets(site).into_iter();
+pub(super) fn backups(context: &RunbookContext<'_>) -> Vec<Instruction> {
+    let secrets = secrets(context).into_iter();
     let mut instructions = Vec::new();
     for (cluster, secrets) in by_cluster(secrets.map(|secret| (secret.unit.cluster, secret))) {
-        instructions.push(backup(site, cluster, &secrets));
+        instructions.push(backup(context, cluster, &secrets));
     }
     instructions
 }
 
 fn backup(
-    site: &RunbookContext<'_>,
+    context: &RunbookContext<'_>,
     cluster: ClusterId,
     secrets: &[StateSecret<'_>],
 ) -> Instruction {
@@ -82,8 +82,8 @@ fn backup(
     let text = format!(
         "The state of {} lives in {} and is lost with it. After every change, save it to \
          `{DIRECTORY}`, a directory that is kept elsewhere and as safe as any secret.",
-        site.names(&phases, usize::MAX),
-        site.cluster_name(cluster),
+        context.names(&phases, usize::MAX),
+        context.cluster_name(cluster),
     );
     // A failed read must not empty the last good copy.
     let save = vec![
@@ -96,8 +96,8 @@ fn backup(
         sh!("umask 077"),
         sh!("mkdir -p {}", Shell::variable(DIRECTORY)),
     ];
-    commands.extend(for_each(site, secrets, "save", save));
-    site.instruct(cluster, InstructionKind::Prepare, text, commands)
+    commands.extend(for_each(context, secrets, "save", save));
+    context.instruct(cluster, InstructionKind::Prepare, text, commands)
 }
 
 /// Restores a cluster's states. That must come before Flux starts, since the objects plan as soon as
@@ -106,8 +106,8 @@ pub(super) fn restore_state_secrets(
     writer: &mut Writer<'_>,
     cluster: ClusterId,
 ) -> Vec<Instruction> {
-    let site = writer.site;
-    let mut secrets = secrets(site);
+    let context = writer.context;
+    let mut secrets = secrets(context);
     secrets.retain(|secret| secret.unit.cluster == cluster);
     if secrets.is_empty() || !writer.is_first_in("restore the states", cluster) {
         return Vec::new();
@@ -125,11 +125,11 @@ pub(super) fn restore_state_secrets(
             r#"kubectl get --namespace="$1" -- secret "$2" 2>/dev/null || kubectl create --filename="$file""#
         ),
     ];
-    let commands = for_each(site, &secrets, "restore", restore);
+    let commands = for_each(context, &secrets, "restore", restore);
     let commands = sh!("[ {} != none ]", Shell::variable(DIRECTORY)).guarding(commands);
     let text = format!(
         "Restore the state of {} now. Without it they plan from nothing, against infrastructure that still exists.",
-        site.names(&phases, usize::MAX)
+        context.names(&phases, usize::MAX)
     );
-    vec![site.instruct(cluster, InstructionKind::Apply, text, commands)]
+    vec![context.instruct(cluster, InstructionKind::Apply, text, commands)]
 }

@@ -8,10 +8,10 @@ use crate::engines::terraform::{Terraform, contents};
 use crate::engines::tofu_controller::rules::teardown_order;
 use crate::engines::tofu_controller::state::state_secret;
 use crate::engines::tofu_controller::{GROUP, TofuController, spec_of};
+use crate::runbook::context::{Declaration, RunbookContext};
 use crate::runbook::kubectl::{on_each, patch};
 use crate::runbook::recovery::Action;
 use crate::runbook::shell::{Shell, sh};
-use crate::runbook::site::{Declaration, RunbookContext};
 use crate::runbook::teardown::Writer;
 use crate::runbook::{
     ControllerTeardown, Fate, Footing, Hold, Instruction, InstructionKind, Means, Removal,
@@ -19,9 +19,13 @@ use crate::runbook::{
 };
 
 impl Teardown for TofuController {
-    fn undoing(&self, site: &RunbookContext<'_>, phase: PhaseIndex) -> Undoing {
+    fn undoing(&self, context: &RunbookContext<'_>, phase: PhaseIndex) -> Undoing {
         Undoing {
-            tells_own_losses: site.analysis.engine::<Terraform>().state(phase).is_some(),
+            tells_own_losses: context
+                .analysis
+                .engine::<Terraform>()
+                .state(phase)
+                .is_some(),
             ..Undoing::by(Means::Command)
         }
     }
@@ -76,13 +80,18 @@ impl ControllerTeardown for TofuController {
         None
     }
 
-    fn removal(&self, site: &RunbookContext<'_>, _: ClusterId, phases: &[PhaseIndex]) -> Removal {
+    fn removal(
+        &self,
+        context: &RunbookContext<'_>,
+        _: ClusterId,
+        phases: &[PhaseIndex],
+    ) -> Removal {
         Removal {
             losses: phases
                 .iter()
-                .filter_map(|&phase| losses(site, phase))
+                .filter_map(|&phase| losses(context, phase))
                 .collect(),
-            preparations: resume(site, phases),
+            preparations: resume(context, phases),
             ..Removal::default()
         }
     }
@@ -90,23 +99,27 @@ impl ControllerTeardown for TofuController {
 
 /// tofu-controller does not finish deleting a suspended object, so each is resumed. That comes after the
 /// request to delete it, or it would apply once more.
-fn resume(site: &RunbookContext<'_>, phases: &[PhaseIndex]) -> Vec<Shell> {
+fn resume(context: &RunbookContext<'_>, phases: &[PhaseIndex]) -> Vec<Shell> {
     let mut suspended = phases.to_vec();
-    suspended.retain(|&phase| site.is_suspended(phase));
+    suspended.retain(|&phase| context.is_suspended(phase));
     let verbs = [
         sh!("delete --ignore-not-found --wait=false"),
         patch(r#"{"spec":{"suspend":false}}"#),
     ];
     verbs
         .iter()
-        .flat_map(|verb| on_each(verb, site.declarations(&suspended)))
+        .flat_map(|verb| on_each(verb, context.declarations(&suspended)))
         .collect()
 }
 
 /// What deleting a tofu-controller object does to its infrastructure.
-fn losses(site: &RunbookContext<'_>, phase: PhaseIndex) -> Option<Instruction> {
-    let unit = site.analysis.engine::<TofuController>().units.of(phase)?;
-    let content = match site.analysis.engine::<Terraform>().state(phase) {
+fn losses(context: &RunbookContext<'_>, phase: PhaseIndex) -> Option<Instruction> {
+    let unit = context
+        .analysis
+        .engine::<TofuController>()
+        .units
+        .of(phase)?;
+    let content = match context.analysis.engine::<Terraform>().state(phase) {
         Some(state) => format!(": {}", contents(state)),
         None => String::new(),
     };
@@ -122,7 +135,7 @@ fn losses(site: &RunbookContext<'_>, phase: PhaseIndex) -> Option<Instruction> {
     let text = format!("{all}{state} To destroy that instead, run this first.");
     let commands = on_each(
         &patch(r#"{"spec":{"destroyResourcesOnDeletion":true}}"#),
-        site.declaration(phase),
+        context.declaration(phase),
     );
-    Some(site.instruct(unit.cluster, InstructionKind::Orphans, text, commands))
+    Some(context.instruct(unit.cluster, InstructionKind::Orphans, text, commands))
 }

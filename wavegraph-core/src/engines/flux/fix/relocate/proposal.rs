@@ -49,7 +49,7 @@ impl<'a> Move<'a> {
         }
         companion.document["spec"]["dependsOn"] = json!([{"name": self.unit.name()}]);
 
-        let mut proposal = Proposal::mending([fault]);
+        let mut proposal = Proposal::fixing([fault]);
         self.wait_for_providers(&mut proposal);
         if retries_slowly(self.unit) {
             retry_sooner(&mut proposal, self.analysis, self.unit);
