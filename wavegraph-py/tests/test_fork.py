@@ -21,8 +21,9 @@ def use(_):
 
 inherited = wavegraph.load(sys.argv[1])
 expected = use(None)
-with multiprocessing.get_context("fork").Pool(2) as pool:
-    assert pool.map(use, range(4)) == [expected] * 4
+# One worker, since `restore` locks the repository.
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    assert pool.map(use, range(2)) == [expected] * 2
 assert use(None) == expected
 """
 
