@@ -18,7 +18,7 @@ use sweep::Questions;
 
 use crate::Attempts;
 use crate::events::{EventGraph, EventId, NeedId};
-use crate::waits::WaitGraph;
+use crate::waits::{Cause, WaitGraph};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NeedStatus {
@@ -64,11 +64,11 @@ impl Verdicts {
             .copied()
             .filter(|&need| graph.need(need).attempts() != Attempts::GoesOn)
             .collect();
-        let mut run = Run::to_the_end(graph, &wait_graph, &holding);
+        let mut run = Run::to_the_end(graph, &wait_graph, &holding, &[]);
         let armed = judge_webhooks(&run, &webhooks, &mut statuses);
         if !armed.is_empty() {
             holding.extend(armed);
-            run = Run::to_the_end(graph, &wait_graph, &holding);
+            run = Run::to_the_end(graph, &wait_graph, &holding, &[]);
         }
 
         for &(need, found) in &run.blocked {
@@ -109,18 +109,28 @@ impl Verdicts {
         if needs.is_empty() {
             return Vec::new();
         }
-        provided_first(
-            &Run::to_the_end(graph, &self.wait_graph, &self.holding),
-            needs,
+        provided_first(&self.replay(graph), needs)
+    }
+
+    /// The run again, with the cause of each cycle assumed met from the start, so that it never stalls.
+    fn replay<'a>(&'a self, graph: &'a EventGraph) -> Run<'a> {
+        let mut holding = self.holding.clone();
+        holding.retain(|&need| !matches!(self.status(need), NeedStatus::Blocked(_)));
+        let blamed = self.cycles.iter().filter_map(|cycle| match cycle.cause {
+            Cause::Gate(gate) => Some(gate),
+            Cause::Need(_) => None,
+        });
+        Run::to_the_end(
+            graph,
+            &self.wait_graph,
+            &holding,
+            &blamed.collect::<Vec<_>>(),
         )
     }
 
     /// For each event, the numbers of those `groups` without whose events it could not happen.
     pub fn dependence_on(&self, graph: &EventGraph, groups: &[&[EventId]]) -> Vec<FixedBitSet> {
-        sweep::dependence_on(
-            &Run::to_the_end(graph, &self.wait_graph, &self.holding),
-            groups,
-        )
+        sweep::dependence_on(&self.replay(graph), groups)
     }
 }
 

@@ -13,7 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Cycle;
 use super::cycle::{Waiting, phase_held_at};
 use super::run::{Blame, Run};
-use crate::events::{EventId, GateId, NeedId, PhaseIndex};
+use crate::digraph::Digraph;
+use crate::events::{EventId, GateId, NeedId, PhaseIndex, Provision};
 use crate::waits::Cause;
 
 /// The most events visited from either end of one cycle.
@@ -33,9 +34,18 @@ struct Found {
 pub(super) fn root_causes(run: &Run<'_>) -> Vec<Blame> {
     let graph = run.graph;
     let mut faults: IndexMap<_, (Found, Vec<NeedId>)> = IndexMap::new();
+    let gates = graph
+        .gates()
+        .iter()
+        .map(|gate| (gate.before.index(), gate.after.index()));
+    let rank = Digraph::new(graph.event_count(), gates).components();
     for id in graph.need_ids().filter(|&need| run.is_unmet(need)) {
-        if let Some(found) = shortest_through_every_provider(run, id) {
-            let need = graph.need(id);
+        let need = graph.need(id);
+        // Gates never lead to a lower rank, which rules out most needs without a search.
+        let may_wait = |given: &Provision| rank[given.event.index()] >= rank[need.holds.index()];
+        if graph.provisions(need.resource).iter().all(may_wait)
+            && let Some(found) = shortest_through_every_provider(run, id)
+        {
             let (_, needs) = faults
                 .entry((need.phase, need.resource))
                 .or_insert((found, Vec::new()));

@@ -29,16 +29,22 @@ pub(super) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    /// Only the needs in `holding` hold their events.
+    /// Only the needs in `holding` hold their events, and only the gates that are not `open`.
     pub(super) fn to_the_end(
         graph: &'a EventGraph,
         wait_graph: &'a WaitGraph,
         holding: &[NeedId],
+        open: &[GateId],
     ) -> Run<'a> {
         let events = graph.event_count();
         let mut pending = vec![0; events];
         for gate in graph.gates() {
             pending[gate.after.index()] += 1;
+        }
+        let mut gate_counts = vec![true; graph.gates().len()];
+        for &gate in open {
+            gate_counts[gate.index()] = false;
+            pending[graph.gate(gate).after.index()] -= 1;
         }
         let mut need_counts = vec![false; graph.needs().len()];
         for need in holding {
@@ -57,7 +63,7 @@ impl<'a> Run<'a> {
             pending,
             is_met: vec![false; graph.resource_ids().len()],
             need_counts,
-            gate_counts: vec![true; graph.gates().len()],
+            gate_counts,
         };
         let mut done = 0;
         let mut tries_shortcut = events > LARGE;

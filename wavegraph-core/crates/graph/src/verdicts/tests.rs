@@ -5,7 +5,6 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::events::{GateId, GateKind, Need, NewPhase, PhaseIndex, Provision};
-use crate::waits::Cause;
 use crate::{Resource, RetryPolicy, Span};
 
 const PHASES: usize = 6;
