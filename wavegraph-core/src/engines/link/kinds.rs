@@ -31,8 +31,8 @@ impl Definition {
 
 #[derive(Default)]
 pub(super) struct Kinds {
-    /// By kind name; the few groups that share one are told apart on lookup.
-    definitions: FxHashMap<SmolStr, Vec<Definition>>,
+    /// By kind, then by group.
+    definitions: FxHashMap<SmolStr, FxHashMap<SmolStr, Vec<Definition>>>,
 }
 
 impl Kinds {
@@ -42,10 +42,13 @@ impl Kinds {
             .objects()
             .filter(|(_, placed)| placed.object.is_crd())
         {
-            let kind = Crd::of_object(&placed.object).kind().str();
-            kinds
+            let crd = Crd::of_object(&placed.object);
+            let groups = kinds
                 .definitions
-                .entry(kind.into())
+                .entry(crd.kind().str().into())
+                .or_default();
+            groups
+                .entry(crd.group().into())
                 .or_default()
                 .push(Definition {
                     cluster: placed.cluster,
@@ -57,8 +60,11 @@ impl Kinds {
     }
 
     fn anywhere<'a>(&'a self, object: &'a Object) -> impl Iterator<Item = &'a Definition> {
-        let named = self.definitions.get(object.kind()).into_iter().flatten();
-        named.filter(|found| found.crd().group() == object.group())
+        let groups = self.definitions.get(object.kind());
+        groups
+            .and_then(|groups| groups.get(object.group()))
+            .into_iter()
+            .flatten()
     }
 
     /// The CRDs of `object`'s kind in a cluster.
