@@ -44,6 +44,8 @@ pub use graph::{
 pub use outcome::Outcome;
 pub use phase::{Phase, PhaseKind};
 pub use plan::{Plan, Remedy, RemedyKind, Wait};
-pub use resource::{Name, Resource, ResourceKind, as_pattern, holds_variable, matches_pattern};
+pub use resource::{
+    Name, Resource, ResourceKind, as_pattern, holds_ciphertext, holds_variable, matches_pattern,
+};
 pub use retry::{Attempts, RetryPolicy};
 pub use span::{FileId, Locate, Location, Span};

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
-pub use name::{Name, holds_variable, matches_pattern};
+pub use name::{Name, holds_ciphertext, holds_variable, matches_pattern};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;

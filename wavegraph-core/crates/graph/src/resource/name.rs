@@ -8,6 +8,9 @@ use smol_str::SmolStr;
 /// What stands in a name for a run of characters that only the running cluster knows.
 const UNKNOWN_RUN: &str = "**";
 
+/// SOPS writes a value as `ENC[AES256_GCM,data:…,type:str]`.
+const CIPHERTEXT_START: &str = "ENC[AES256_GCM,";
+
 /// A group, kind, namespace or name in a [`Resource`](crate::Resource).
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -36,7 +39,12 @@ impl Name {
     /// The name with `**` in place of its variables, so that it matches all that it could become.
     pub(super) fn as_pattern(&self) -> Name {
         let text = self.as_str();
-        match (text.find(['$', '{', '<']), text.rfind(['}', '>'])) {
+        let variable = text.find(['$', '{', '<']);
+        let open = variable
+            .into_iter()
+            .chain(text.find(CIPHERTEXT_START))
+            .min();
+        match (open, text.rfind(['}', '>', ']'])) {
             (Some(open), Some(close)) if open < close => {
                 let (before, after) = (&text[..open], &text[close + 1..]);
                 Name::new(&format!("{before}{UNKNOWN_RUN}{after}"))
@@ -58,9 +66,14 @@ impl PartialEq<str> for Name {
     }
 }
 
-/// Whether `text` still holds a `${variable}`, a `{{ template }}` or a `<placeholder>`.
+/// Whether `text` still holds a `${variable}`, a `{{ template }}`, a `<placeholder>` or ciphertext.
 pub fn holds_variable(text: &str) -> bool {
-    text.contains("${") || text.contains("{{") || text.contains('<')
+    text.contains("${") || text.contains("{{") || text.contains('<') || holds_ciphertext(text)
+}
+
+/// Whether `text` holds a value that SOPS encrypted.
+pub fn holds_ciphertext(text: &str) -> bool {
+    text.contains(CIPHERTEXT_START)
 }
 
 /// Whether `text` fits `pattern`, in which `*` stands for any run of characters.

@@ -46,6 +46,9 @@ pub struct Object {
     pub cataloged: Option<SmolStr>,
     /// The catalog has not checked the version in use, so nothing is missing on this evidence.
     pub assumed: bool,
+    /// For a stand-in: the real object is too large to be copied into an annotation, as a client-side
+    /// apply does.
+    pub is_large: bool,
     /// For a chart's stand-in, the user's values. The real object may use more of them.
     pub chart_values: Option<Arc<Node>>,
 }
