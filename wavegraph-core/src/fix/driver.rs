@@ -5,7 +5,9 @@
 //! proposal is left, which is then rejected.
 
 use std::cell::OnceCell;
+use std::hash::Hash;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::proposal::Action;
@@ -53,14 +55,9 @@ pub(crate) fn run(original: &Analysis, options: &FixOptions) -> (Fix, Option<Ana
     (fix, fixed)
 }
 
-fn drop_repeats<T: PartialEq>(items: &mut Vec<T>) {
-    let mut seen = Vec::new();
-    for item in items.drain(..) {
-        if !seen.contains(&item) {
-            seen.push(item);
-        }
-    }
-    *items = seen;
+fn drop_repeats<T: Eq + Hash>(items: &mut Vec<T>) {
+    let distinct: IndexSet<T> = items.drain(..).collect();
+    items.extend(distinct);
 }
 
 /// The steps of the first advice for each fault, except for the faults that the next run will fix.

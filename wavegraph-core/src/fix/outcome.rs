@@ -31,7 +31,7 @@ pub struct Fix {
 }
 
 /// One change to a repository.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct FixStep {
     /// What to do, such as "move orders from wave 1 to 3".

@@ -45,6 +45,8 @@ pub(crate) struct Round<'a, 'r> {
     pub(crate) baseline: &'r Baseline<'a>,
     rulings: &'r Rulings,
     pub(crate) proposals: Vec<Proposal<'a>>,
+    /// Where in `proposals` the first with each key is.
+    places: FxHashMap<String, usize>,
     /// What a later run will do.
     pub(crate) next_run: Vec<Advice>,
     /// What a person would have to do.
@@ -69,6 +71,7 @@ impl<'a, 'r> Round<'a, 'r> {
             baseline,
             rulings,
             proposals: Vec::new(),
+            places: FxHashMap::default(),
             next_run: Vec::new(),
             by_hand: Vec::new(),
             refusals: Vec::new(),
@@ -116,7 +119,8 @@ impl<'a, 'r> Round<'a, 'r> {
         let Some(proposal) = self.advise(proposal) else {
             return false;
         };
-        match self.rulings.deferred.get(&proposal.key(self.analysis)) {
+        let key = proposal.key(self.analysis);
+        match self.rulings.deferred.get(&key) {
             Some(reason) => {
                 let obstacle = Obstacle {
                     step: proposal.actions.len() - 1,
@@ -127,8 +131,20 @@ impl<'a, 'r> Round<'a, 'r> {
                     faults: proposal.faults,
                 });
             }
-            None => self.proposals.push(proposal),
+            None => {
+                self.places.entry(key).or_insert(self.proposals.len());
+                self.proposals.push(proposal);
+            }
         }
+        true
+    }
+
+    /// Offers a proposal unless the same one is already in this round, as when clusters share files.
+    pub(crate) fn offer_once(&mut self, proposal: Proposal<'a>) -> bool {
+        let Some(&place) = self.places.get(&proposal.key(self.analysis)) else {
+            return self.offer(proposal);
+        };
+        self.proposals[place].faults.extend(proposal.faults);
         true
     }
 

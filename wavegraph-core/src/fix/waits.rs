@@ -3,9 +3,12 @@
 //! This is reachability in the graph of events, with a bit set of holdups for each event. An edit is
 //! judged by the difference between the sets after it and before it.
 
+use std::cell::OnceCell;
+
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use wavegraph_graph::events::{EventId, ObjectId, PhaseIndex};
+use wavegraph_graph::verdicts::Dependence;
 use wavegraph_source::manifest::pod_template;
 
 use super::holdups::{Holdup, Holdups, Nature};
@@ -24,9 +27,11 @@ pub(crate) struct Waits<'a> {
     analysis: &'a Analysis,
     holdups: Holdups,
     /// For each event, the numbers of the holdups that it is behind.
-    behind: Vec<FixedBitSet>,
-    /// For each phase, the holdups that anything in it or below it is behind.
-    needed: Vec<FixedBitSet>,
+    behind: Dependence,
+    /// For each phase, its events.
+    events: Vec<Vec<EventId>>,
+    /// For each phase, the holdups that anything in it or below it is behind. Few are ever asked for.
+    needed: Vec<OnceCell<FixedBitSet>>,
     /// For each phase, the objects that it applies.
     objects: Vec<Vec<ObjectId>>,
     children: Vec<Vec<PhaseIndex>>,
@@ -45,16 +50,13 @@ impl<'a> Waits<'a> {
             .map(|holdup| holdup.events.as_slice())
             .collect();
         let behind = analysis.verdicts().dependence_on(graph, &groups);
-        let mut needed = vec![FixedBitSet::new(); graph.phases().len()];
-        for (event, holdups) in behind.iter().enumerate() {
-            needed[graph.phase_of(EventId::new(event)).index()].union_with(holdups);
+        let mut events = vec![Vec::new(); graph.phases().len()];
+        for event in graph.event_ids() {
+            events[graph.phase_of(event).index()].push(event);
         }
         let mut children = vec![Vec::new(); graph.phases().len()];
-        // A phase is added after its parent, so going backwards passes each set all the way up.
         for phase in graph.phase_ids().rev() {
             if let Some(parent) = graph.phase(phase).parent {
-                let own = needed[phase.index()].clone();
-                needed[parent.index()].union_with(&own);
                 children[parent.index()].push(phase);
             }
         }
@@ -66,7 +68,8 @@ impl<'a> Waits<'a> {
             analysis,
             holdups,
             behind,
-            needed,
+            events,
+            needed: vec![OnceCell::new(); graph.phases().len()],
             objects,
             children,
         }
@@ -85,6 +88,19 @@ impl<'a> Waits<'a> {
         }
         holdups.0.extend(Holdups::of(analysis).0);
         Waits::behind(analysis, holdups)
+    }
+
+    fn needed(&self, phase: PhaseIndex) -> &FixedBitSet {
+        self.needed[phase.index()].get_or_init(|| {
+            let mut needed = FixedBitSet::new();
+            for &event in &self.events[phase.index()] {
+                needed.union_with(&self.behind[event]);
+            }
+            for &child in &self.children[phase.index()] {
+                needed.union_with(self.needed(child));
+            }
+            needed
+        })
     }
 
     fn waiters_in(&self, phase: PhaseIndex) -> impl Iterator<Item = Waiter> {
@@ -123,7 +139,7 @@ impl<'a> Waits<'a> {
                 let is_workload = waiter.object.is_some_and(|id| {
                     pod_template(&self.analysis.assembly.object(id).object).is_some()
                 });
-                self.needed[waiter.phase.index()].contains(number) && !is_workload
+                self.needed(waiter.phase).contains(number) && !is_workload
             }
         }
     }
@@ -147,15 +163,15 @@ impl<'a> Waits<'a> {
         awaited: &[EventId],
     ) -> Result<Vec<PhaseIndex>, String> {
         let mut ahead = FixedBitSet::new();
-        for event in awaited {
-            ahead.union_with(&self.behind[event.index()]);
+        for &event in awaited {
+            ahead.union_with(&self.behind[event]);
         }
         let mut slow = Vec::new();
         let mut open = vec![phase];
         while let Some(phase) = open.pop() {
             open.extend(&self.children[phase.index()]);
             for waiter in self.waiters_in(phase) {
-                for number in ahead.difference(&self.behind[waiter.event.index()]) {
+                for number in ahead.difference(&self.behind[waiter.event]) {
                     let holdup = &self.holdups.0[number];
                     match holdup.nature {
                         _ if self.tolerates(waiter, waiter.object, number, &holdup.nature) => {}
@@ -202,10 +218,10 @@ impl<'a> Waits<'a> {
                         .applied
                 }
             };
-            let today = &self.behind[waiter.event.index()];
+            let today = &self.behind[waiter.event];
             // What the edits free from a deadlock did not come up before, so it can only gain.
             let is_freed = !today.is_disjoint(&lifted);
-            for number in later.behind[event.index()].difference(today) {
+            for number in later.behind[event].difference(today) {
                 let holdup = &later.holdups.0[number];
                 let is_excused = is_freed && !matches!(holdup.nature, Nature::MayUse(_));
                 if !is_excused && !self.tolerates(waiter, object, number, &holdup.nature) {

@@ -6,7 +6,7 @@ use super::edges::Edges;
 use super::{Card, Drawing, EdgeKind, Order};
 use crate::events::{EventGraph, GateKind, PhaseIndex};
 use crate::verdicts::{Hop, NeedStatus, hops_between_phases};
-use crate::waits::{Cause, Link, Waits};
+use crate::waits::{Cause, Fans, Link, Waits};
 use crate::{Attempts, Phase, Plan};
 
 impl Drawing {
@@ -43,7 +43,12 @@ impl Drawing {
         unenforced: &[(PhaseIndex, PhaseIndex)],
         cycles: &[&[Hop]],
     ) -> Drawing {
-        let links = waits.links();
+        let mut fans = Fans::thin();
+        let mut links = waits.links_with(&mut fans);
+        let rounds = waits.rounds(&links);
+        if fans.add_latest(&rounds) {
+            links = waits.links_with(&mut fans);
+        }
         let mut edges = Edges::new(links.iter().map(|link| (link, kind_of(waits, link))));
         for (provider, user) in unenforced {
             edges.add((provider.index(), user.index()), EdgeKind::Unenforced);
@@ -51,12 +56,7 @@ impl Drawing {
         for ends in cycle_edges(waits.graph, cycles) {
             edges.add_cycle(ends, EdgeKind::Enforced);
         }
-        Drawing::new(
-            order,
-            cards(phases, &waits.rounds(&links)),
-            edges,
-            Vec::new(),
-        )
+        Drawing::new(order, cards(phases, &rounds), edges, Vec::new())
     }
 
     fn new(order: Order, phases: Vec<Card>, edges: Edges, critical_path: Vec<String>) -> Drawing {

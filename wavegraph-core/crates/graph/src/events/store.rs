@@ -20,6 +20,8 @@ pub const HOME_CLUSTER: &str = "in-cluster";
 pub struct EventGraph {
     pub(crate) phases: Vec<PhaseNode>,
     pub(crate) phases_by_id: FxHashMap<String, PhaseIndex>,
+    /// For an id that several phases would have, the last number that was added to it.
+    copies: FxHashMap<String, usize>,
     pub(crate) event_phases: Vec<PhaseIndex>,
     pub(crate) gates: Vec<Gate>,
     pub(crate) needs: Vec<Need>,
@@ -86,7 +88,7 @@ impl EventGraph {
     }
 
     /// `cluster:Kind/namespace/name`, with a number if that is taken.
-    fn unused_id(&self, new: &NewPhase) -> String {
+    fn unused_id(&mut self, new: &NewPhase) -> String {
         let mut plain = match &new.namespace {
             Some(namespace) => format!("{}/{namespace}/{}", new.kind, new.name),
             None => format!("{}/{}", new.kind, new.name),
@@ -98,10 +100,14 @@ impl EventGraph {
         if !self.phases_by_id.contains_key(&plain) {
             return plain;
         }
-        (2..)
-            .map(|copy| format!("{plain}#{copy}"))
-            .find(|id| !self.phases_by_id.contains_key(id))
-            .unwrap_or(plain)
+        let last_copy = self.copies.entry(plain.clone()).or_insert(1);
+        loop {
+            *last_copy += 1;
+            let id = format!("{plain}#{last_copy}");
+            if !self.phases_by_id.contains_key(&id) {
+                return id;
+            }
+        }
     }
 
     /// A phase as users see it.

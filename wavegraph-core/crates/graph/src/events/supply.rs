@@ -1,9 +1,14 @@
 //! Resources, and where each comes from.
 
-use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Assumption, ClusterId, EventGraph, PhaseIndex, Provision, ResourceId};
 use crate::{Resource, ResourceKind};
+
+/// The most providers of one resource that a report lists. Thousands of phases may apply one namespace.
+const PROVIDERS_LISTED: usize = 50;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Supply {
@@ -109,6 +114,18 @@ impl EventGraph {
         phases
     }
 
+    /// As `providers`, but no more than a report lists.
+    pub fn listed_providers(&self, resource: ResourceId) -> Vec<PhaseIndex> {
+        let mut phases = BTreeSet::new();
+        for given in self.provisions(resource) {
+            if phases.len() == PROVIDERS_LISTED {
+                break;
+            }
+            phases.insert(self.phase_of(given.event));
+        }
+        phases.into_iter().collect()
+    }
+
     pub(crate) fn has_patterns(&self) -> bool {
         self.resources
             .keys()
@@ -121,24 +138,46 @@ impl EventGraph {
         let (patterns, plain): (Vec<_>, Vec<_>) = self
             .resource_ids()
             .partition(|&id| self.resource(id).is_pattern());
-        let texts: Vec<String> = self
-            .resources
-            .keys()
-            .map(|(_, it)| it.to_string())
-            .collect();
+        if patterns.is_empty() {
+            return;
+        }
+        // Sorted, so that all that starts like a pattern lies together.
+        let mut by_cluster: FxHashMap<Option<ClusterId>, Vec<(String, ResourceId)>> =
+            FxHashMap::default();
+        for id in plain {
+            let texts = by_cluster.entry(self.cluster_of(id)).or_default();
+            texts.push((self.resource(id).to_string(), id));
+        }
+        by_cluster
+            .values_mut()
+            .for_each(|texts| texts.sort_unstable());
         for pattern in patterns {
-            let cluster = self.cluster_of(pattern);
-            let supply = self.resources[pattern.index()].clone();
-            for &id in &plain {
-                let is_covered = (cluster.is_none() || cluster == self.cluster_of(id))
-                    && self.resource(pattern).covers_text(
-                        &texts[pattern.index()],
-                        self.resource(id),
-                        &texts[id.index()],
-                    );
-                if is_covered {
-                    self.resources[id.index()].absorb(&supply);
-                }
+            match self.cluster_of(pattern) {
+                None => by_cluster
+                    .values()
+                    .for_each(|texts| self.spread(pattern, texts)),
+                own => self.spread(pattern, by_cluster.get(&own).map_or(&[], Vec::as_slice)),
+            }
+        }
+    }
+
+    /// `sorted` are plain resources, each after its text.
+    fn spread(&mut self, pattern: ResourceId, sorted: &[(String, ResourceId)]) {
+        let supply = self.resources[pattern.index()].clone();
+        let text = self.resource(pattern).to_string();
+        let start = text
+            .split_once('*')
+            .map_or(text.as_str(), |(start, _)| start);
+        let alike = &sorted[sorted.partition_point(|(other, _)| other.as_str() < start)..];
+        for (other, id) in alike
+            .iter()
+            .take_while(|(other, _)| other.starts_with(start))
+        {
+            if self
+                .resource(pattern)
+                .covers_text(&text, self.resource(*id), other)
+            {
+                self.resources[id.index()].absorb(&supply);
             }
         }
     }

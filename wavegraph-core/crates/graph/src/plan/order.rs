@@ -5,7 +5,7 @@ use super::layers::{Layers, fewest_layers};
 use super::untangle::untangle;
 use crate::digraph::Digraph;
 use crate::events::EventGraph;
-use crate::waits::{Link, Waits};
+use crate::waits::{Fans, Link, Waits};
 
 /// A phase that a remedy takes out of another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,8 +42,18 @@ impl Waits<'_> {
     /// The links without their cycles, and the waves that they give.
     pub fn planned(self) -> PlannedOrder {
         let _span = tracing::debug_span!("plan").entered();
+        let mut fans = Fans::thin();
+        loop {
+            let order = self.order_of(self.links_with(&mut fans));
+            if !fans.add_latest(&order.wave_of) {
+                return order;
+            }
+        }
+    }
+
+    fn order_of(self, links: Vec<Link>) -> PlannedOrder {
         let mut order = PlannedOrder {
-            links: self.links(),
+            links,
             ..PlannedOrder::default()
         };
         let layers = order.layers(self.graph).unwrap_or_else(|| {

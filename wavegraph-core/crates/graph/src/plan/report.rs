@@ -201,7 +201,8 @@ fn redundant_links(graph: &EventGraph, order: &PlannedOrder) -> Vec<Link> {
 
 impl Plan {
     /// Each pair of phases that the plan orders directly, by id: the first comes before the second.
-    /// These have no cycle; [`Graph::edges`](crate::Graph::edges) keeps the cycles.
+    /// These have no cycle; [`Graph::edges`](crate::Graph::edges) keeps the cycles. Where over a
+    /// hundred phases wait for one that awaits over a hundred others, only the last of those are paired with them.
     pub fn edges(&self) -> Vec<(&str, &str)> {
         let mut seen = FxHashSet::default();
         let id = |phase: usize| self.phases[phase].id.as_str();

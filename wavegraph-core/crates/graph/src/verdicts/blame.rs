@@ -12,18 +12,22 @@ use indexmap::IndexMap;
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
-use petgraph::visit::{Dfs, EdgeRef, Reversed, Walker};
+use petgraph::visit::EdgeRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Cycle;
-use super::cycle::{Waiting, phase_held_at};
+use super::behind::Behind;
+use super::cycle::Waiting;
 use super::run::{Blame, Run};
+use super::{Cycle, nearby};
 use crate::digraph::Digraph;
 use crate::events::{EventGraph, EventId, GateKind, NeedId, PhaseIndex};
 use crate::waits::Cause;
 
 /// Past this many steps of search, the best cause found so far will do for one round.
 const SEARCH_BUDGET: usize = 2_000_000;
+
+/// Where one component would take more steps of search than this, the shortcut is tried first.
+const COSTLY: usize = 200_000;
 
 /// The stuck part of the wait graph, turned round: each edge leads from what waits to what it waits
 /// for. A node without an event is a resource, and the edges from there to its providers have no cause.
@@ -46,7 +50,7 @@ struct Arrival {
 type Paths = FxHashMap<NodeIndex, Arrival>;
 
 /// At least one cycle.
-pub(super) fn root_causes(run: &Run<'_>) -> Vec<Blame> {
+pub(super) fn root_causes(run: &Run<'_>, behind: &mut Behind) -> Vec<Blame> {
     let stalled = stalled(run);
     let mut components = kosaraju_scc(&stalled);
     let mut component_of = vec![0; stalled.node_count()];
@@ -62,17 +66,25 @@ pub(super) fn root_causes(run: &Run<'_>) -> Vec<Blame> {
     };
     components.retain(|members| !members.iter().any(waits_outside));
     components.sort_unstable();
+    let components: Vec<Component<'_>> = components
+        .iter()
+        .map(|members| Component {
+            graph: run.graph,
+            stalled: &stalled,
+            members,
+        })
+        .collect();
+    if components.iter().any(Component::is_costly) {
+        let blames = nearby::root_causes(run, behind);
+        if !blames.is_empty() {
+            return blames;
+        }
+    }
     let mut blames = Vec::new();
-    for members in &components {
-        let (graph, stalled) = (run.graph, &stalled);
-        blames.extend(
-            Component {
-                graph,
-                stalled,
-                members,
-            }
-            .blames(),
-        );
+    for component in &components {
+        // Events are numbered before resources, and every cycle has one.
+        let phases = stalled[component.members[0]].map(|event| behind.phases(run, event));
+        blames.extend(component.blames(&phases.unwrap_or_default()));
     }
     blames
 }
@@ -135,10 +147,18 @@ struct Candidate {
 }
 
 impl Component<'_> {
-    fn blames(&self) -> Vec<Blame> {
-        let behind = self.phases_behind();
+    /// It takes one search of the component for each of its resources.
+    fn is_costly(&self) -> bool {
+        let resources = self
+            .members
+            .iter()
+            .filter(|&&node| self.stalled[node].is_none());
+        resources.count() * self.members.len() > COSTLY
+    }
+
+    fn blames(&self, behind: &FxHashSet<PhaseIndex>) -> Vec<Blame> {
         if let Some(edges) = self.cycle_of_gates() {
-            let cycle = self.describe(&edges, &behind);
+            let cycle = self.describe(&edges, behind);
             return vec![Blame {
                 cycle,
                 needs: Vec::new(),
@@ -167,7 +187,7 @@ impl Component<'_> {
             faults.truncate(1);
         }
         let blame = |same: &Vec<Candidate>| Blame {
-            cycle: self.describe(&same[0].edges, &behind),
+            cycle: self.describe(&same[0].edges, behind),
             needs: same.iter().map(|it| it.need).collect(),
         };
         faults.values().map(blame).collect()
@@ -299,15 +319,6 @@ impl Component<'_> {
             .iter()
             .copied()
             .chain(back.into_iter().rev())
-            .collect()
-    }
-
-    /// The phases that cannot be applied while the component is stuck.
-    fn phases_behind(&self) -> FxHashSet<PhaseIndex> {
-        let backwards = Reversed(self.stalled);
-        Dfs::new(backwards, self.members[0])
-            .iter(backwards)
-            .filter_map(|node| phase_held_at(self.graph, self.stalled[node]?))
             .collect()
     }
 

@@ -38,13 +38,6 @@ pub(super) struct Waiting {
     pub(super) cause: Cause,
 }
 
-/// The phase that cannot be applied while `event` is stuck, if it is one of a phase's own.
-pub(super) fn phase_held_at(graph: &EventGraph, event: EventId) -> Option<PhaseIndex> {
-    let phase = graph.phase_of(event);
-    let events = graph.events(phase);
-    (event == events.started || event == events.applied).then_some(phase)
-}
-
 impl Cycle {
     /// The first of `waits` is the cause. `behind` are the phases that the cycle keeps from being applied.
     pub(super) fn of(

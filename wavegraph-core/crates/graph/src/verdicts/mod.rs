@@ -3,18 +3,20 @@
 //! Events run to a fixed point. Where they stall, a cycle is recorded, its cause is assumed met, and
 //! they go on. A need is then safe if its attempt could not happen with all its providers removed.
 
+mod behind;
 mod blame;
 mod cycle;
 mod nearby;
+mod questions;
 mod run;
 mod sweep;
 #[cfg(test)]
 mod tests;
 
 pub use cycle::{Cycle, Hop, hops_between_phases};
-use fixedbitset::FixedBitSet;
+pub use questions::Dependence;
+use questions::Questions;
 use run::Run;
-use sweep::Questions;
 
 use crate::Attempts;
 use crate::events::{EventGraph, EventId, NeedId};
@@ -53,7 +55,12 @@ impl Verdicts {
             .need_ids()
             .map(|need| status_by_supply(graph, need))
             .collect();
-        let is_open = |need: NeedId| statuses[need.index()] == NeedStatus::Unordered;
+        let is_open = |need: NeedId| match statuses[need.index()] {
+            NeedStatus::Unordered => true,
+            // A webhook without a backend may still be registered too late to matter.
+            NeedStatus::Unprovided => graph.need(need).armed_by.is_some(),
+            _ => false,
+        };
         let (webhooks, others): (Vec<_>, Vec<_>) = graph
             .need_ids()
             .filter(|&need| is_open(need))
@@ -129,8 +136,8 @@ impl Verdicts {
     }
 
     /// For each event, the numbers of those `groups` without whose events it could not happen.
-    pub fn dependence_on(&self, graph: &EventGraph, groups: &[&[EventId]]) -> Vec<FixedBitSet> {
-        sweep::dependence_on(&self.replay(graph), groups)
+    pub fn dependence_on(&self, graph: &EventGraph, groups: &[&[EventId]]) -> Dependence {
+        Dependence::on(&self.replay(graph), groups)
     }
 }
 
@@ -178,7 +185,7 @@ fn judge_webhooks(run: &Run<'_>, webhooks: &[NeedId], statuses: &mut [NeedStatus
     }
     let armed = open.into_iter().zip(armed_first.answers(run));
     armed
-        .filter(|&(need, is_armed)| is_armed && statuses[need.index()] != NeedStatus::Lapsed)
+        .filter(|&(need, is_armed)| is_armed && statuses[need.index()] == NeedStatus::Unordered)
         .map(|(need, _)| need)
         .collect()
 }

@@ -1,4 +1,4 @@
-//! A shortcut for large graphs, by bidirectional breadth-first search.
+//! A shortcut for large tangles, by bidirectional breadth-first search.
 //!
 //! Most cycles are one need and the gates of a few related phases. A short search from both ends of the
 //! need finds those without looking at the thousands of phases beside them.
@@ -11,7 +11,8 @@ use petgraph::Direction::{self, Incoming, Outgoing};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Cycle;
-use super::cycle::{Waiting, phase_held_at};
+use super::behind::Behind;
+use super::cycle::Waiting;
 use super::run::{Blame, Run};
 use crate::digraph::Digraph;
 use crate::events::{EventId, GateId, NeedId, PhaseIndex, Provision};
@@ -21,8 +22,6 @@ use crate::waits::Cause;
 const REACH: usize = 512;
 /// An event with more gates than this is followed only along its first, which is its step's own.
 const WIDE: usize = 32;
-/// The most events visited in all to count the phases behind cycles.
-const COUNTING_BUDGET: usize = 5_000_000;
 
 struct Found {
     waits: Vec<Waiting>,
@@ -31,7 +30,7 @@ struct Found {
 }
 
 /// Cycles in which gates alone keep a need from all its providers.
-pub(super) fn root_causes(run: &Run<'_>) -> Vec<Blame> {
+pub(super) fn root_causes(run: &Run<'_>, behind: &mut Behind) -> Vec<Blame> {
     let graph = run.graph;
     let mut faults: IndexMap<_, (Found, Vec<NeedId>)> = IndexMap::new();
     let gates = graph
@@ -52,14 +51,14 @@ pub(super) fn root_causes(run: &Run<'_>) -> Vec<Blame> {
             needs.push(id);
         }
     }
-    let mut behind: FxHashMap<EventId, FxHashSet<PhaseIndex>> = FxHashMap::default();
-    let mut budget = COUNTING_BUDGET;
+    let mut stuck: FxHashMap<EventId, FxHashSet<PhaseIndex>> = FxHashMap::default();
+
     let mut blames = Vec::new();
     for (found, needs) in faults.into_values() {
-        let behind = behind
+        let stuck = stuck
             .entry(found.meeting)
-            .or_insert_with(|| phases_behind(run, found.meeting, &mut budget));
-        let cycle = Cycle::of(graph, &found.waits, behind);
+            .or_insert_with(|| behind.phases(run, found.meeting));
+        let cycle = Cycle::of(graph, &found.waits, stuck);
         blames.push(Blame { cycle, needs });
     }
     blames
@@ -145,26 +144,4 @@ fn search(run: &Run<'_>, start: EventId, direction: Direction) -> Search {
         next += 1;
     }
     search
-}
-
-fn phases_behind(run: &Run<'_>, start: EventId, budget: &mut usize) -> FxHashSet<PhaseIndex> {
-    let mut phases = FxHashSet::default();
-    if *budget == 0 {
-        return phases;
-    }
-    let mut seen = vec![false; run.graph.event_count()];
-    let mut open = vec![start];
-    *budget = budget.saturating_sub(seen.len() / 64);
-    while let Some(event) = open.pop() {
-        if !std::mem::replace(&mut seen[event.index()], true) {
-            *budget = budget.saturating_sub(1);
-            phases.extend(phase_held_at(run.graph, event));
-            open.extend(
-                run.wait_graph
-                    .gates_from(event)
-                    .map(|gate| run.graph.gate(gate).after),
-            );
-        }
-    }
-    phases
 }

@@ -1,11 +1,9 @@
 //! Lets every event happen: Kahn's topological sort, in which any one provision meets a need.
 
-use super::{Cycle, blame, nearby};
-use crate::events::{EventGraph, EventId, GateId, NeedId};
+use super::behind::Behind;
+use super::{Cycle, blame};
+use crate::events::{EventGraph, EventId, GateId, NeedId, ResourceId};
 use crate::waits::{Cause, WaitGraph};
-
-/// With more events than this, searching the whole graph for each cycle would take too long.
-const LARGE: usize = 30_000;
 
 /// A cycle, and the needs to assume met because of it: those of one phase for one resource.
 pub(super) struct Blame {
@@ -21,6 +19,8 @@ pub(super) struct Run<'a> {
     pub(super) cycles: Vec<Cycle>,
     /// The needs that were assumed met, each with its cycle.
     pub(super) blocked: Vec<(NeedId, usize)>,
+    /// The events that nothing holds any more. Taking the newest keeps related events together in `order`.
+    free: Vec<EventId>,
     /// How many gates and needs still hold each event.
     pending: Vec<u32>,
     is_met: Vec<bool>,
@@ -54,7 +54,8 @@ impl<'a> Run<'a> {
         let mut run = Run {
             graph,
             wait_graph,
-            order: (0..events)
+            order: Vec::with_capacity(events),
+            free: (0..events)
                 .filter(|&event| pending[event] == 0)
                 .map(EventId::new)
                 .collect(),
@@ -65,25 +66,15 @@ impl<'a> Run<'a> {
             need_counts,
             gate_counts,
         };
-        let mut done = 0;
-        let mut tries_shortcut = events > LARGE;
+        let mut behind = Behind::new(graph);
         loop {
-            while let Some(&event) = run.order.get(done) {
+            while let Some(event) = run.free.pop() {
                 run.happen(event);
-                done += 1;
             }
-            if done == events {
+            if run.order.len() == events {
                 return run;
             }
-            let mut causes = if std::mem::take(&mut tries_shortcut) {
-                nearby::root_causes(&run)
-            } else {
-                Vec::new()
-            };
-            if causes.is_empty() {
-                causes = blame::root_causes(&run);
-            }
-            for blame in causes {
+            for blame in blame::root_causes(&run, &mut behind) {
                 run.assume_met(blame);
             }
         }
@@ -93,6 +84,7 @@ impl<'a> Run<'a> {
         let Run {
             graph, wait_graph, ..
         } = *self;
+        self.order.push(event);
         for gate in wait_graph.gates_from(event) {
             if self.counts_gate(gate) {
                 self.release(graph.gate(gate).after);
@@ -112,7 +104,7 @@ impl<'a> Run<'a> {
     fn release(&mut self, event: EventId) {
         self.pending[event.index()] -= 1;
         if self.pending[event.index()] == 0 {
-            self.order.push(event);
+            self.free.push(event);
         }
     }
 
@@ -127,6 +119,22 @@ impl<'a> Run<'a> {
             self.blocked.push((need, self.cycles.len()));
         }
         self.cycles.push(cycle);
+    }
+
+    /// The events that hold `event` by a gate that counts.
+    pub(super) fn gated_on(&self, event: EventId) -> impl Iterator<Item = EventId> {
+        let gates = self.wait_graph.gates_into(event);
+        gates
+            .filter(|&gate| self.counts_gate(gate))
+            .map(|gate| self.graph.gate(gate).before)
+    }
+
+    /// The resources that hold `event` by a need that counts.
+    pub(super) fn needed_by(&self, event: EventId) -> impl Iterator<Item = ResourceId> {
+        let needs = self.wait_graph.needs_holding(event);
+        needs
+            .filter(|&need| self.counts_need(need))
+            .map(|need| self.graph.need(need).resource)
     }
 
     pub(super) fn is_stuck(&self, event: EventId) -> bool {

@@ -1,239 +1,179 @@
-//! Could this event happen without those?
+//! Which events are lost if some others never happen?
 //!
-//! This is bit-parallel reachability. One sweep goes through the events in the order that they happened,
-//! with a 64-bit word for each, in which every bit stands for one trial that removes some events.
+//! This is bit-parallel reachability in an and-or graph. One sweep goes through the events in the order
+//! that they happened, with a 64-bit word for each, in which every bit stands for one trial that removes
+//! some events. There may be hundreds of sweeps, so the graph is contracted first: most events are lost
+//! exactly when some earlier one is, and share its node.
+
+use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
 
 use super::run::Run;
-use crate::events::{EventGraph, EventId, ResourceId};
+use crate::events::{EventId, ResourceId};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Removal {
-    Event(EventId),
-    Providers(ResourceId),
+/// How many trials one sweep makes.
+pub(super) const TRIALS: usize = u64::BITS as usize;
+
+/// The node of the events that no trial affects.
+pub(super) const SAFE: usize = 0;
+
+struct Node {
+    /// A part of `Sweep::inputs`. Those of an event are sorted, and are all earlier nodes.
+    inputs: Range<usize>,
+    /// It is a resource with several providers, and is lost only if they all are.
+    is_choice: bool,
 }
 
-struct Trial {
-    removed: Vec<EventId>,
-    /// The number of each question, and the event that it asks about.
-    asked: Vec<(usize, EventId)>,
-}
-
-#[derive(Default)]
-pub(super) struct Questions {
-    trials: IndexMap<Removal, Trial, FxBuildHasher>,
-    count: usize,
-}
-
-impl Questions {
-    /// Must `first` happen for `then` to?
-    pub(super) fn ask(&mut self, first: EventId, then: EventId) {
-        self.add(Removal::Event(first), || vec![first], then);
-    }
-
-    /// Must some provider of `resource` happen for `then` to?
-    pub(super) fn ask_of_resource(
-        &mut self,
-        graph: &EventGraph,
-        resource: ResourceId,
-        then: EventId,
-    ) {
-        let providers = || {
-            graph
-                .provisions(resource)
-                .iter()
-                .map(|given| given.event)
-                .collect()
-        };
-        self.add(Removal::Providers(resource), providers, then);
-    }
-
-    fn add(&mut self, removal: Removal, removed: impl FnOnce() -> Vec<EventId>, then: EventId) {
-        let trial = self.trials.entry(removal).or_insert_with(|| Trial {
-            removed: removed(),
-            asked: Vec::new(),
-        });
-        trial.asked.push((self.count, then));
-        self.count += 1;
-    }
-
-    /// The answers, in the order asked.
-    pub(super) fn answers(self, run: &Run<'_>) -> Vec<bool> {
-        let mut answers = vec![false; self.count];
-        if self.count == 0 {
-            return answers;
-        }
-        let asked = self
-            .trials
-            .values()
-            .flat_map(|trial| &trial.asked)
-            .map(|&(_, event)| event);
-        let mut sweep = Sweep::over_causes_of(run, asked.collect());
-        let mut trials: Vec<Trial> = self.trials.into_values().collect();
-        for trial in &mut trials {
-            // An event that happened before all the removed ones plainly did without them.
-            let first = trial
-                .removed
-                .iter()
-                .filter_map(|event| sweep.place[event.index()])
-                .min();
-            trial
-                .asked
-                .retain(|(_, event)| first.is_some() && first <= sweep.place[event.index()]);
-        }
-        trials.retain(|trial| !trial.asked.is_empty());
-        for batch in trials.chunks(u64::BITS as usize) {
-            sweep.remove(batch);
-            for (bit, trial) in batch.iter().enumerate() {
-                for &(question, event) in &trial.asked {
-                    answers[question] = sweep.place[event.index()]
-                        .is_some_and(|at| sweep.lost[at as usize] >> bit & 1 == 1);
-                }
-            }
-        }
-        answers
-    }
-}
-
-/// Removes each group of events in turn, and notes for every event whether it could still happen.
-pub(super) fn dependence_on(run: &Run<'_>, groups: &[&[EventId]]) -> Vec<FixedBitSet> {
-    let mut dependence = vec![FixedBitSet::with_capacity(groups.len()); run.graph.event_count()];
-    let mut sweep = Sweep::over_causes_of(run, run.order.clone());
-    let trials: Vec<Trial> = groups
-        .iter()
-        .map(|events| Trial {
-            removed: events.to_vec(),
-            asked: Vec::new(),
-        })
-        .collect();
-    let batch_size = u64::BITS as usize;
-    for (number, batch) in trials.chunks(batch_size).enumerate() {
-        sweep.remove(batch);
-        for (event, &lost) in run.order.iter().zip(&sweep.lost) {
-            let mut bits = lost;
-            while bits != 0 {
-                dependence[event.index()]
-                    .insert(number * batch_size + bits.trailing_zeros() as usize);
-                // Clears the lowest bit.
-                bits &= bits - 1;
-            }
-        }
-    }
-    dependence
-}
-
-/// One input of an event, in a sweep's own compact numbering.
-enum Input {
-    Gate(u32),
-    Need(ResourceId),
-    Provides(ResourceId),
-    /// The event's own bits are final; its provisions follow.
-    Happens,
-}
-
-/// The events that bear on the questions, in the order that they happened.
-struct Sweep {
-    place: Vec<Option<u32>>,
-    inputs: Vec<Input>,
-    /// For each event, a bit for each trial in which it cannot happen.
+pub(super) struct Sweep {
+    node_of: Vec<u32>,
+    nodes: Vec<Node>,
+    inputs: Vec<u32>,
+    choices: Vec<usize>,
+    /// For each node, a bit for each trial in which it cannot happen.
     lost: Vec<u64>,
-    resources: usize,
+    /// The nodes that the last sweep went through. All others have no bits.
+    swept: Range<usize>,
 }
 
 impl Sweep {
-    fn over_causes_of(run: &Run<'_>, mut open: Vec<EventId>) -> Sweep {
-        let Run {
-            graph, wait_graph, ..
-        } = *run;
-        let gates = |event: EventId| {
-            let counted = wait_graph
-                .gates_into(event)
-                .filter(|&gate| run.counts_gate(gate));
-            counted.map(|gate| graph.gate(gate).before)
-        };
-        let needs = |event: EventId| {
-            let counted = wait_graph
-                .needs_holding(event)
-                .filter(|&need| run.counts_need(need));
-            counted.map(|need| graph.need(need).resource)
-        };
-        let mut bears = vec![false; graph.event_count()];
-        let mut is_needed = vec![false; graph.resource_ids().len()];
-        while let Some(event) = open.pop() {
-            if !std::mem::replace(&mut bears[event.index()], true) {
-                open.extend(gates(event));
-                for resource in needs(event)
-                    .filter(|resource| !std::mem::replace(&mut is_needed[resource.index()], true))
-                {
-                    open.extend(graph.provisions(resource).iter().map(|given| given.event));
-                }
-            }
-        }
+    /// Prepares for trials that remove some of `removable`, and that ask only about `relevant` events,
+    /// which must include their own causes.
+    pub(super) fn new(run: &Run<'_>, relevant: &FixedBitSet, removable: &FixedBitSet) -> Sweep {
+        let graph = run.graph;
         let mut sweep = Sweep {
-            place: vec![None; bears.len()],
+            node_of: vec![SAFE as u32; graph.event_count()],
+            nodes: Vec::new(),
             inputs: Vec::new(),
+            choices: Vec::new(),
             lost: Vec::new(),
-            resources: is_needed.len(),
+            swept: 0..0,
         };
-        for &event in run.order.iter().filter(|event| bears[event.index()]) {
-            sweep.place[event.index()] = Some(sweep.lost.len() as u32);
-            sweep.lost.push(0);
-            sweep.inputs.extend(
-                gates(event)
-                    .filter_map(|before| sweep.place[before.index()])
-                    .map(Input::Gate),
-            );
-            sweep.inputs.extend(needs(event).map(Input::Need));
-            sweep.inputs.push(Input::Happens);
-            let provided = wait_graph
-                .provided_by(event)
-                .filter(|resource| is_needed[resource.index()]);
-            sweep.inputs.extend(provided.map(Input::Provides));
+        sweep.add_node(&[]);
+        let mut choice_of: Vec<Option<u32>> = vec![None; graph.resource_ids().len()];
+        let mut chosen: Vec<ResourceId> = Vec::new();
+        let mut inputs = Vec::new();
+        for &event in run.order.iter().filter(|event| relevant[event.index()]) {
+            inputs.clear();
+            inputs.extend(run.gated_on(event).map(|it| sweep.node_of[it.index()]));
+            for resource in run.needed_by(event) {
+                inputs.push(match graph.provisions(resource) {
+                    [only] => sweep.node_of[only.event.index()],
+                    _ => *choice_of[resource.index()].get_or_insert_with(|| {
+                        chosen.push(resource);
+                        sweep.add_choice()
+                    }),
+                });
+            }
+            inputs.retain(|&node| node as usize != SAFE);
+            inputs.sort_unstable();
+            inputs.dedup();
+            sweep.node_of[event.index()] = match sweep.deciding(&inputs) {
+                Some(node) if !removable[event.index()] => node,
+                _ => sweep.add_node(&inputs),
+            };
         }
+        // A provider may come after the first consumer, so only now do all of them have a node.
+        for (&choice, resource) in sweep.choices.iter().zip(chosen) {
+            let start = sweep.inputs.len();
+            let provisions = graph.provisions(resource).iter();
+            sweep
+                .inputs
+                .extend(provisions.map(|given| sweep.node_of[given.event.index()]));
+            sweep.nodes[choice].inputs = start..sweep.inputs.len();
+        }
+        sweep.lost = vec![0; sweep.nodes.len()];
         sweep
     }
 
-    fn remove(&mut self, trials: &[Trial]) {
-        let mut removed = vec![0; self.lost.len()];
-        for (bit, trial) in trials.iter().enumerate() {
-            for at in trial
-                .removed
-                .iter()
-                .filter_map(|event| self.place[event.index()])
-            {
-                removed[at as usize] |= 1 << bit;
-            }
+    fn add_node(&mut self, inputs: &[u32]) -> u32 {
+        let start = self.inputs.len();
+        self.inputs.extend(inputs);
+        self.nodes.push(Node {
+            inputs: start..self.inputs.len(),
+            is_choice: false,
+        });
+        self.nodes.len() as u32 - 1
+    }
+
+    fn add_choice(&mut self) -> u32 {
+        let node = self.add_node(&[]);
+        self.nodes[node as usize].is_choice = true;
+        self.choices.push(node as usize);
+        node
+    }
+
+    fn inputs_of(&self, node: usize) -> &[u32] {
+        &self.inputs[self.nodes[node].inputs.clone()]
+    }
+
+    /// The one of these sorted nodes that is lost whenever any is, if that is plain to see.
+    fn deciding(&self, inputs: &[u32]) -> Option<u32> {
+        let Some((&last, others)) = inputs.split_last() else {
+            return Some(SAFE as u32);
+        };
+        let of_last = self.inputs_of(last as usize);
+        let is_covered = |other| of_last.binary_search(other).is_ok();
+        others.iter().all(is_covered).then_some(last)
+    }
+
+    /// Nodes are numbered in the order that they happened.
+    pub(super) fn node(&self, event: EventId) -> usize {
+        self.node_of[event.index()] as usize
+    }
+
+    pub(super) fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// After a sweep, a bit for each trial in which the node cannot happen.
+    pub(super) fn lost(&self, node: usize) -> u64 {
+        self.lost[node]
+    }
+
+    /// Makes up to [`TRIALS`] trials, each of which removes some events. The result holds for the nodes
+    /// before `end`.
+    pub(super) fn remove(&mut self, trials: &[&[EventId]], end: usize) {
+        let mut removals: Vec<(usize, u64)> = Vec::new();
+        for (bit, events) in trials.iter().enumerate() {
+            removals.extend(events.iter().map(|&event| (self.node(event), 1 << bit)));
         }
-        let mut unprovided = vec![u64::MAX; self.resources];
-        let mut was_read = vec![false; self.resources];
+        removals.retain(|&(node, _)| node != SAFE);
+        removals.sort_unstable();
+        // Nothing before the first removal is lost. Past `end`, only a late provider can matter.
+        let end = if self.choices.is_empty() {
+            end
+        } else {
+            self.nodes.len()
+        };
+        let start = removals.first().map_or(end, |&(node, _)| node.min(end));
+        self.lost[self.swept.clone()].fill(0);
+        self.swept = start..end;
+        self.lost[start..end].fill(u64::MAX);
         // A second provider may come after a consumer and still rescue it, so sweep until none does.
         loop {
-            let (mut next, mut bits, mut rescued) = (0, 0, false);
-            for input in &self.inputs {
-                match *input {
-                    Input::Gate(before) => bits |= self.lost[before as usize],
-                    Input::Need(resource) => {
-                        bits |= unprovided[resource.index()];
-                        was_read[resource.index()] = true;
-                    }
-                    Input::Happens => {
-                        self.lost[next] = std::mem::take(&mut bits) | removed[next];
-                        next += 1;
-                    }
-                    Input::Provides(resource) => {
-                        let still = unprovided[resource.index()] & self.lost[next - 1];
-                        rescued |=
-                            was_read[resource.index()] && still != unprovided[resource.index()];
-                        unprovided[resource.index()] = still;
-                    }
+            let mut removals = removals.iter().peekable();
+            for node in start..end {
+                let mut bits = self.lost_by_inputs(node);
+                while let Some((_, bit)) = removals.next_if(|(removed, _)| *removed == node) {
+                    bits |= bit;
                 }
+                self.lost[node] = bits;
             }
-            if !rescued {
+            let is_settled = |&node: &usize| self.lost[node] == self.lost_by_inputs(node);
+            if self.choices.iter().all(is_settled) {
                 return;
             }
+        }
+    }
+
+    fn lost_by_inputs(&self, node: usize) -> u64 {
+        let inputs = self.inputs_of(node).iter();
+        let bits = inputs.map(|&input| self.lost[input as usize]);
+        if self.nodes[node].is_choice {
+            bits.fold(u64::MAX, |all, lost| all & lost)
+        } else {
+            bits.fold(0, |any, lost| any | lost)
         }
     }
 }

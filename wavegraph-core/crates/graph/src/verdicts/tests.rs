@@ -123,6 +123,22 @@ proptest! {
             prop_assert_eq!(verdicts.status(id) == NeedStatus::Unordered, starts_anyway);
         }
     }
+
+    #[test]
+    fn dependence_agrees_with_a_simulation(gates in pairs(PHASES, 6), needs in pairs(4, 7), provisions in pairs(4, 9), removals in pairs(3 * PHASES, 80)) {
+        let graph = build(&gates, &needs, &provisions);
+        let verdicts = Verdicts::of(&graph);
+        // Up to 80 groups, so that some take a second sweep.
+        let groups: Vec<_> = removals.iter().map(|&(phase, event)| [graph.events(PhaseIndex::new(phase)).ready, EventId::new(event)]).collect();
+        let groups: Vec<&[EventId]> = groups.iter().enumerate().map(|(number, events)| &events[number % 2..]).collect();
+        let dependence = verdicts.dependence_on(&graph, &groups);
+        for (number, group) in groups.iter().enumerate().filter(|(number, _)| number % 13 == 0) {
+            let happened = simulate(&graph, Some(&verdicts), group);
+            for event in graph.event_ids() {
+                prop_assert_eq!(dependence[event].contains(number), !happened[event.index()]);
+            }
+        }
+    }
 }
 
 #[test]
@@ -168,62 +184,82 @@ fn a_cycle_a_hundred_thousand_deep_needs_no_stack() {
     assert_eq!(graph.verdicts()[0].cycle.len(), 100_000);
 }
 
-#[test]
-fn the_shortcut_for_large_graphs_finds_the_same_cycle() {
+/// A root with two waves of `pairs` children each. Every early child needs what one late child makes.
+fn waves_the_wrong_way_round(pairs: usize) -> EventGraph {
     let mut graph = EventGraph::default();
     let root = add_phase(&mut graph, "root", None);
     let mut previous = graph.events(root).started;
     let [early, late] = ["early", "late"].map(|name| {
-        let child = graph.insert_phase(NewPhase {
-            name: name.into(),
-            parent: Some(root),
-            ..NewPhase::default()
-        });
-        let (events, healthy) = (graph.events(child), graph.add_event(root));
-        graph.add_gate(
-            previous,
-            events.started,
-            GateKind::Creates,
-            "is created by root",
-            Span::NONE,
-        );
-        graph.add_gate(
-            events.ready,
-            healthy,
-            GateKind::Awaits,
-            "waits for its child",
-            Span::NONE,
-        );
-        previous = healthy;
-        child
+        let wave = graph.add_events(root);
+        graph.follow(previous, wave.started);
+        previous = wave.ready;
+        let mut add_child = |number| {
+            let child = add_phase(&mut graph, &format!("{name}-{number}"), Some(root));
+            let (events, healthy) = (graph.events(child), graph.add_event(root));
+            graph.add_gate(
+                wave.started,
+                events.started,
+                GateKind::Creates,
+                "is created by root",
+                Span::NONE,
+            );
+            graph.add_gate(
+                events.ready,
+                healthy,
+                GateKind::Awaits,
+                "waits for its child",
+                Span::NONE,
+            );
+            graph.follow(healthy, wave.ready);
+            child
+        };
+        (0..pairs).map(&mut add_child).collect::<Vec<_>>()
     });
-    let resource = graph.intern(None, Resource::namespace("late"));
-    let events = graph.events(early);
-    graph.insert_need(Need::new(
-        early,
-        resource,
-        events.started,
-        events.applied,
-        RetryPolicy::default(),
-        Span::NONE,
-    ));
-    graph.provide(
-        resource,
-        Provision {
-            event: graph.events(late).ready,
-            object: None,
-            span: Span::NONE,
-        },
-    );
-    let told = |graph: &EventGraph| format!("{:?}", Verdicts::of(graph).cycles);
-    let exact = told(&graph);
-    let members: Vec<_> = Verdicts::of(&graph).cycles[0]
-        .hops
-        .iter()
-        .map(|hop| hop.from)
-        .collect();
-    assert_eq!(members, [early, late, root]);
+    for (number, (user, maker)) in early.into_iter().zip(late).enumerate() {
+        let resource = graph.intern(None, Resource::namespace(&number.to_string()));
+        let events = graph.events(user);
+        graph.insert_need(Need::new(
+            user,
+            resource,
+            events.started,
+            events.applied,
+            RetryPolicy::default(),
+            Span::NONE,
+        ));
+        let event = graph.events(maker).ready;
+        graph.provide(
+            resource,
+            Provision {
+                event,
+                object: None,
+                span: Span::NONE,
+            },
+        );
+    }
+    graph
+}
 
-    (0..50_000).for_each(|_| _ = graph.add_event(root));
-    assert_eq!(told(&graph), exact);
+#[test]
+fn the_shortcut_for_large_tangles_finds_the_same_cycles() {
+    for pairs in [2, 500] {
+        let graph = waves_the_wrong_way_round(pairs);
+        let cycles = Verdicts::of(&graph).cycles;
+        assert_eq!(cycles.len(), pairs);
+        for (number, cycle) in cycles.iter().enumerate() {
+            let names: Vec<_> = cycle
+                .hops
+                .iter()
+                .map(|hop| graph.phase(hop.from).name.as_str())
+                .collect();
+            assert_eq!(
+                names,
+                [
+                    &format!("early-{number}"),
+                    &format!("late-{number}"),
+                    "root"
+                ]
+            );
+            assert_eq!(cycle.stuck, 2 * pairs - 1);
+        }
+    }
 }

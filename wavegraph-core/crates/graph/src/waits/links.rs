@@ -2,12 +2,14 @@
 
 use fixedbitset::FixedBitSet;
 use petgraph::visit::{Dfs, EdgeFiltered};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::providers::earliest_providers;
-use super::{Cause, View, WaitGraph, Waits};
+use super::{Cause, Fans, View, WaitGraph, Waits};
 use crate::Span;
-use crate::events::{EventGraph, GateId, GateKind, NeedId, PhaseIndex, ResourceId};
+use crate::events::{
+    EventGraph, EventId, GateId, GateKind, NeedId, PhaseIndex, Provision, ResourceId,
+};
 use crate::verdicts::NeedStatus;
 
 /// `first` comes in an earlier wave than `then`. Both index the plan's phases, which start with the
@@ -94,6 +96,48 @@ impl Link {
     }
 }
 
+/// Who provides what, and when.
+pub(super) struct Suppliers {
+    /// For each resource, the phases that provide it, sorted.
+    phases: Vec<Vec<PhaseIndex>>,
+    /// Where a phase provides a resource before it is ready.
+    early: FxHashSet<(ResourceId, PhaseIndex)>,
+    /// The events that provide a resource in a phase or below it, if other phases provide it too.
+    below: FxHashMap<(ResourceId, PhaseIndex), Vec<EventId>>,
+}
+
+impl Suppliers {
+    fn of(graph: &EventGraph) -> Suppliers {
+        let mut suppliers = Suppliers {
+            phases: graph.resource_ids().map(|id| graph.providers(id)).collect(),
+            early: FxHashSet::default(),
+            below: FxHashMap::default(),
+        };
+        for resource in graph.resource_ids() {
+            for &Provision { event, .. } in graph.provisions(resource) {
+                let phase = graph.phase_of(event);
+                if event != graph.events(phase).ready {
+                    suppliers.early.insert((resource, phase));
+                }
+                if suppliers.phases[resource.index()].len() > 1 {
+                    for above in graph.lineage(phase) {
+                        suppliers
+                            .below
+                            .entry((resource, above))
+                            .or_default()
+                            .push(event);
+                    }
+                }
+            }
+        }
+        suppliers
+    }
+
+    pub(super) fn provides_only_when_ready(&self, phase: PhaseIndex, resource: ResourceId) -> bool {
+        !self.early.contains(&(resource, phase))
+    }
+}
+
 /// For a resource and a phase, the events that are enforced to follow its provision below that phase.
 type ProvidedBelow = FxHashMap<(ResourceId, PhaseIndex), FixedBitSet>;
 
@@ -101,34 +145,37 @@ impl Waits<'_> {
     /// Creation, declared order, and one provider for each need, with any cycles that they make. Waves
     /// count for nothing here.
     pub fn links(self) -> Vec<Link> {
+        self.links_with(&mut Fans::whole())
+    }
+
+    /// As `links`, with as much of what phases await as `fans` says.
+    pub(crate) fn links_with(self, fans: &mut Fans) -> Vec<Link> {
         let graph = self.graph;
         let mut links = self.links_of_gates();
-        let providers: Vec<Vec<PhaseIndex>> =
-            graph.resource_ids().map(|id| graph.providers(id)).collect();
+        let suppliers = Suppliers::of(graph);
         let mut provided_below = ProvidedBelow::default();
         let mut choices = Vec::new();
         for (id, need) in graph.need_ids().zip(graph.needs()) {
-            let providers = providers[need.resource.index()].as_slice();
-            if !self.orders_phases(id, providers) {
+            if !self.orders_phases(id, &suppliers) {
                 continue;
             }
-            match providers {
+            match suppliers.phases[need.resource.index()].as_slice() {
                 [] => {}
                 [only] => links.push(Link::new(*only, need.phase, Cause::Need(id))),
-                _ if self.is_met_from_below(id, &mut provided_below) => {}
+                _ if self.is_met_from_below(id, &suppliers, &mut provided_below) => {}
                 _ => choices.push(id),
             }
         }
-        links.extend(self.through_awaited(&links));
+        links.extend(self.through_awaited(&links, &suppliers, fans));
         if !choices.is_empty() {
-            let earliest = earliest_providers(self, &links, &choices, &providers);
+            let earliest = earliest_providers(self, &links, &choices, &suppliers.phases);
             let mut chosen = Vec::new();
             for id in choices {
                 let need = graph.need(id);
                 let first = earliest[need.resource.index()];
                 chosen.extend(first.map(|first| Link::new(first, need.phase, Cause::Need(id))));
             }
-            chosen.extend(self.through_awaited(&chosen));
+            chosen.extend(self.through_awaited(&chosen, &suppliers, fans));
             links.extend(chosen);
         }
         links
@@ -152,9 +199,10 @@ impl Waits<'_> {
         links
     }
 
-    /// Whether a need is a matter for the order of phases. `providers` are those of its resource.
-    fn orders_phases(self, id: NeedId, providers: &[PhaseIndex]) -> bool {
+    /// Whether a need is a matter for the order of phases.
+    fn orders_phases(self, id: NeedId, suppliers: &Suppliers) -> bool {
         let need = self.graph.need(id);
+        let providers = &suppliers.phases[need.resource.index()];
         if self.graph.is_granted(need.resource) {
             return false;
         }
@@ -166,43 +214,36 @@ impl Waits<'_> {
         }
         // A phase can put its own steps in order. But what it gives only once it is ready is too late for
         // itself, so it takes another provider, or else it is a cycle.
-        self.provides_only_when_ready(need.phase, need.resource)
+        suppliers.provides_only_when_ready(need.phase, need.resource)
             && self.holds(id)
             && (providers.len() > 1 || matches!(self.status(id), NeedStatus::Blocked(_)))
     }
 
-    pub(super) fn provides_only_when_ready(self, phase: PhaseIndex, resource: ResourceId) -> bool {
-        let ready = self.graph.events(phase).ready;
-        let mut provisions = self.graph.provisions(resource).iter();
-        provisions.all(|given| given.event == ready || self.graph.phase_of(given.event) != phase)
-    }
-
     /// Whether a phase that the needing phase creates is enforced to provide the resource in time, as a
     /// state's own Helm release may. Then no other provider has to come first.
-    fn is_met_from_below(self, id: NeedId, known: &mut ProvidedBelow) -> bool {
+    fn is_met_from_below(
+        self,
+        id: NeedId,
+        suppliers: &Suppliers,
+        known: &mut ProvidedBelow,
+    ) -> bool {
         let need = self.graph.need(id);
+        let key = (need.resource, need.phase);
+        let Some(below) = suppliers.below.get(&key) else {
+            return false;
+        };
         let following = known
-            .entry((need.resource, need.phase))
-            .or_insert_with(|| self.following_provisions_below(need.resource, need.phase));
+            .entry(key)
+            .or_insert_with(|| self.enforced_after(below));
         following.contains(need.attempt.index())
     }
 
-    fn following_provisions_below(self, resource: ResourceId, phase: PhaseIndex) -> FixedBitSet {
-        let graph = self.graph;
-        let below: Vec<_> = graph
-            .provisions(resource)
-            .iter()
-            .filter(|given| graph.is_within(graph.phase_of(given.event), phase))
-            .map(|given| WaitGraph::node(given.event))
-            .collect();
-        if below.is_empty() {
-            return FixedBitSet::new();
-        }
+    fn enforced_after(self, events: &[EventId]) -> FixedBitSet {
         let view = EdgeFiltered::from_fn(&self.storage().graph, |edge| {
             self.is_in(View::Enforced, edge)
         });
         let mut search = Dfs::empty(&view);
-        search.stack = below;
+        search.stack = events.iter().copied().map(WaitGraph::node).collect();
         while search.next(&view).is_some() {}
         search.discovered
     }

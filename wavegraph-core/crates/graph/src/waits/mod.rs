@@ -20,6 +20,7 @@ mod stuck;
 
 use std::sync::OnceLock;
 
+pub(crate) use awaited::Fans;
 pub use links::Link;
 use petgraph::graph::EdgeReference;
 use petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, Reversed};
