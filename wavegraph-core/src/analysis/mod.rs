@@ -18,7 +18,7 @@ use crate::Error;
 use crate::check::Fault;
 use crate::config::Config;
 use crate::engines::repositories::Repositories;
-use crate::engines::{Assembly, Context, DiagnosticKind, Engine, Engines};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Engine, Engines, Volume};
 
 /// Everything but the files that an analysis depends on.
 #[derive(Clone)]
@@ -44,14 +44,21 @@ pub(crate) struct Analysis {
 
 impl Analysis {
     pub(crate) fn run(sources: Sources, inputs: Inputs) -> Result<Analysis, Error> {
+        let sources = Arc::new(sources);
+        let first = Analysis::within(Volume::default(), sources.clone(), inputs.clone())?;
+        let Some(volume) = first.context.volume.for_second_analysis() else {
+            return Ok(first);
+        };
+        drop(first);
+        Analysis::within(volume, sources, inputs)
+    }
+
+    /// It is unfinished if it spends `volume`.
+    fn within(volume: Volume, sources: Arc<Sources>, inputs: Inputs) -> Result<Analysis, Error> {
         let repositories = Arc::new(Repositories::new(&sources, &inputs.checkouts));
-        let mut renderer = Renderer::new(
-            Arc::new(sources),
-            inputs.catalog.clone(),
-            inputs.remotes.clone(),
-        );
+        let mut renderer = Renderer::new(sources, inputs.catalog.clone(), inputs.remotes.clone());
         renderer.repositories = repositories;
-        let context = Context::new(renderer, inputs.config.clone());
+        let context = Context::new(renderer, inputs.config.clone(), volume);
         let mut analysis = Analysis {
             assembly: Assembly::new(inputs.config.roots.clone()),
             inputs,
@@ -129,21 +136,18 @@ impl Analysis {
         outcome: Outcome,
         usual_help: &str,
     ) -> Vec<Fault> {
-        let mut seen = FxHashSet::default();
-        let diagnostics = self
-            .assembly
-            .diagnostics
-            .iter()
-            .filter(|diagnostic| diagnostic.kind == kind);
-        let distinct = diagnostics.filter(|diagnostic| {
-            seen.insert((
-                diagnostic.phase,
-                diagnostic.need.as_ref().unwrap_or(&diagnostic.message),
-            ))
-        });
-        distinct
+        self.diagnostics_of(kind)
             .map(|diagnostic| Fault::of_diagnostic(diagnostic, outcome, usual_help))
             .collect()
+    }
+
+    /// The distinct diagnostics of one kind.
+    pub(crate) fn diagnostics_of(&self, kind: DiagnosticKind) -> impl Iterator<Item = &Diagnostic> {
+        let mut seen = FxHashSet::default();
+        self.assembly.diagnostics.iter().filter(move |&diagnostic| {
+            let subject = diagnostic.need.as_ref().unwrap_or(&diagnostic.message);
+            diagnostic.kind == kind && seen.insert((diagnostic.phase, subject))
+        })
     }
 
     /// `span` if it lies in the repository, else the nearest declaration of `phase` that does.

@@ -29,6 +29,7 @@ const PASSES: &[(&str, Work)] = &[
     ("applied-by-hand",    Work::Shared(preinstalled::grant_applied_before_handover)),
     ("early-provisions",   Work::Shared(declared::excuse_early_provisions)),
     ("linked",             Work::Engines(|engine, context, assembly| engine.linked(context, assembly))),
+    ("failed-builds",      Work::Shared(drop_diagnostics_of_failed_builds)),
     ("blind-spots",        Work::Shared(record_blind_spots)),
     ("describe",           Work::Analysis(describe_phases)),
     ("rules",              Work::Analysis(find_faults)),
@@ -54,6 +55,9 @@ pub(super) fn run_all(analysis: &mut Analysis) -> Result<(), Error> {
             Work::Shared(run) => run(&analysis.context, &mut analysis.assembly),
             Work::Analysis(run) => run(analysis)?,
         }
+        if analysis.context.volume.is_spent() {
+            break;
+        }
         let graph = analysis.graph();
         tracing::debug!(
             phases = graph.phases().len(),
@@ -75,6 +79,10 @@ fn advance(analysis: &mut Analysis) -> Result<(), Error> {
     } = analysis;
     let ids: Vec<_> = engines.ids().collect();
     let mut take_turn = |id, stalled| {
+        if context.volume.is_spent() {
+            return false;
+        }
+        context.volume.start_turn();
         engines.take_turn(id, assembly, |engine, assembly| {
             engine.advance(context, assembly, stalled)
         })
@@ -83,17 +91,28 @@ fn advance(analysis: &mut Analysis) -> Result<(), Error> {
         let mut moved = false;
         for &id in &ids {
             moved |= take_turn(id, false);
-            context.check_volume()?;
         }
         // One engine at a time gives up waiting, since what it places may be what another awaits.
         if !moved && !ids.iter().any(|&id| take_turn(id, true)) {
-            return context.check_volume();
+            return Ok(());
         }
     }
 }
 
 fn add_declared_phases(analysis: &mut Analysis) -> Result<(), Error> {
     declared::add_phases(&analysis.context, &mut analysis.assembly)
+}
+
+/// What was noticed of half a render may not hold for the whole.
+fn drop_diagnostics_of_failed_builds(_: &Context, assembly: &mut Assembly) {
+    let failed = assembly.failed_builds();
+    assembly.diagnostics.retain(|diagnostic| {
+        let is_about_objects = matches!(
+            diagnostic.kind,
+            DiagnosticKind::Dropped | DiagnosticKind::InertOrder
+        );
+        !(is_about_objects && failed.contains(&diagnostic.phase))
+    });
 }
 
 fn record_blind_spots(_: &Context, assembly: &mut Assembly) {

@@ -8,6 +8,9 @@ use wavegraph_graph::{Outcome, Resource, ResourceKind};
 use super::Fault;
 use crate::analysis::Analysis;
 
+pub(super) const EXEMPT_THE_BACKEND: &str =
+    "exempt the backend's own pods, with the webhook's namespaceSelector or objectSelector";
+
 /// How one rule speaks of its resources.
 pub(super) struct Wording {
     pub(super) kinds: &'static [ResourceKind],
@@ -63,7 +66,7 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
     let mut fault = Fault::new(outcome, need.phase, "", need.span)
         .need(resource)
         .label(use_label(analysis, need));
-    fault.providers = graph.providers(need.resource);
+    fault.providers = graph.listed_providers(need.resource);
     let found = match analysis.verdicts().status(id) {
         NeedStatus::Blocked(found) => Some(&analysis.verdicts().cycles[found]),
         _ => None,
@@ -72,7 +75,8 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
         found.is_some_and(|found| graph.phase_of(given.event) == found.hops[0].to)
     };
     let provisions = graph.provisions(need.resource);
-    let Some(given) = provisions.iter().find(on_loop).or(provisions.first()) else {
+    let blocked_by = found.and_then(|_| provisions.iter().find(on_loop));
+    let Some(given) = blocked_by.or(provisions.first()) else {
         fault.message = format!("{name} needs {resource}, which nothing provides");
         return fault
             .note("the config says `complete: true`, so nothing outside supplies it")
@@ -134,6 +138,12 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
         ""
     };
     let is_state = resource.kind() == ResourceKind::State;
+    if resource.kind() == ResourceKind::Webhook
+        && need.object.is_some()
+        && need.object == given.object
+    {
+        return fault.help(EXEMPT_THE_BACKEND);
+    }
     let help = if is_inside
         || is_state
         || graph

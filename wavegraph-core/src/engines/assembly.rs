@@ -1,8 +1,9 @@
 //! The graph under construction, with the objects behind it. All engines add to one assembly.
 
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use wavegraph_graph::Resource;
 use wavegraph_graph::events::{
@@ -25,6 +26,13 @@ pub(crate) struct SwitchedOff {
     pub(crate) value: String,
 }
 
+/// A hash of a cluster, kind, namespace and name. `find` weeds out the rare collisions.
+type NameKey = u64;
+
+fn name_key(cluster: ClusterId, kind: &str, namespace: &str, name: &str) -> NameKey {
+    FxBuildHasher.hash_one((cluster, kind, namespace, name))
+}
+
 #[derive(Default)]
 pub(crate) struct Assembly {
     pub(crate) graph: EventGraph,
@@ -42,7 +50,10 @@ pub(crate) struct Assembly {
     creators: FxHashMap<PhaseIndex, ObjectId>,
     steps: Vec<Step>,
     pub(super) placed: Vec<Placed>,
-    by_name: FxHashMap<(ClusterId, SmolStr), Vec<ObjectId>>,
+    /// Each object is here twice: with its namespace, and with an empty one.
+    by_name: FxHashMap<NameKey, Vec<ObjectId>>,
+    /// The phases whose engine has no default namespace, each with where to name one.
+    pub(super) without_default_namespace: FxHashMap<PhaseIndex, &'static str>,
 }
 
 impl Assembly {
@@ -134,14 +145,16 @@ impl Assembly {
             graph.follow(ready, events.ready);
         }
         let id = ObjectId::new(self.placed.len());
-        self.by_name
-            .entry((rules.cluster, object.name().into()))
-            .or_default()
-            .push(id);
+
         let namespace = object
             .namespace()
             .map_or_else(|| rules.namespace.clone(), SmolStr::from);
-        let (phase, cluster) = (rules.phase, rules.cluster);
+        let StepRules { phase, cluster, .. } = *rules;
+        let own = Some(namespace.as_str()).filter(|name| !name.is_empty());
+        for namespace in own.into_iter().chain([""]) {
+            let key = name_key(cluster, object.kind(), namespace, object.name());
+            self.by_name.entry(key).or_default().push(id);
+        }
         self.placed.push(Placed {
             object,
             phase,
@@ -194,13 +207,20 @@ impl Assembly {
     ) -> impl Iterator<Item = ObjectId> {
         let named = self
             .by_name
-            .get(&(cluster, name.into()))
+            .get(&name_key(
+                cluster,
+                kind,
+                namespace.unwrap_or_default(),
+                name,
+            ))
             .into_iter()
             .flatten()
             .copied();
         named.filter(move |&id| {
             let placed = self.object(id);
-            placed.object.kind() == kind
+            placed.cluster == cluster
+                && placed.object.name() == name
+                && placed.object.kind() == kind
                 && namespace.is_none_or(|namespace| placed.namespace == namespace)
         })
     }
@@ -243,6 +263,24 @@ impl Assembly {
         self.diagnostic(Diagnostic::new(DiagnosticKind::Unread, phase, reason, span));
     }
 
+    /// Says that the phase's engine refuses a namespaced object when neither it nor its step names a
+    /// namespace. `help` says where to name one.
+    pub(crate) fn require_namespaces(&mut self, phase: PhaseIndex, help: &'static str) {
+        self.without_default_namespace.insert(phase, help);
+    }
+
+    /// The phases that have a diagnostic of this kind.
+    pub(crate) fn phases_with(&self, kind: DiagnosticKind) -> FxHashSet<PhaseIndex> {
+        let found = self.diagnostics.iter().filter(|it| it.kind == kind);
+        found.map(|diagnostic| diagnostic.phase).collect()
+    }
+
+    /// The phases whose build fails. What was rendered of them may be far from what they will apply.
+    pub(crate) fn failed_builds(&self) -> FxHashSet<PhaseIndex> {
+        let found = self.diagnostics.iter().filter(|it| it.is_failed_build());
+        found.map(|diagnostic| diagnostic.phase).collect()
+    }
+
     /// Records everything about a render but its objects, which it returns.
     pub(crate) fn accept(&mut self, phase: PhaseIndex, rendered: Rendered) -> Vec<Object> {
         for problem in rendered.problems {
@@ -254,12 +292,10 @@ impl Assembly {
                         self.graph.phase(phase).name,
                         problem.message
                     );
-                    self.diagnostic(Diagnostic::new(
-                        DiagnosticKind::Refused,
-                        phase,
-                        message,
-                        problem.span,
-                    ));
+                    self.diagnostic(Diagnostic {
+                        fails_build: true,
+                        ..Diagnostic::new(DiagnosticKind::Refused, phase, message, problem.span)
+                    });
                 }
             }
         }

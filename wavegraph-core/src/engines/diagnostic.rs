@@ -21,6 +21,8 @@ pub(crate) enum DiagnosticKind {
     SelfManaged,
     /// `dropped-resource`: success is reported, but something is left out or empty.
     Dropped,
+    /// `webhook-order`: a webhook may refuse the pods of its own backend.
+    OwnBackend,
     /// Worth a line with `-v`, such as an ignored branch.
     Note,
 }
@@ -38,6 +40,8 @@ pub(crate) struct Diagnostic {
     pub(crate) need: Option<String>,
     /// For a blind spot, the address or name of what was not read, unless `span` itself holds that.
     pub(crate) content: Option<String>,
+    /// It is about the render as a whole, which therefore gives no objects.
+    pub(crate) fails_build: bool,
     pub(crate) span: Span,
 }
 
@@ -55,8 +59,14 @@ impl Diagnostic {
             help: String::new(),
             need: None,
             content: None,
+            fails_build: false,
             span,
         }
+    }
+
+    /// An engine may have turned such a refusal into a blind spot since.
+    pub(crate) fn is_failed_build(&self) -> bool {
+        self.fails_build && self.kind == DiagnosticKind::Refused
     }
 
     pub(crate) fn help(self, help: impl Into<String>) -> Diagnostic {

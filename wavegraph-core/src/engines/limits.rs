@@ -5,9 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use wavegraph_graph::events::{EventGraph, PhaseIndex};
-use wavegraph_source::manifest::Rendered;
-
-use crate::Error;
+use wavegraph_source::Span;
+use wavegraph_source::manifest::{Problem, Rendered};
 
 /// The most phases in one analysis.
 pub(super) const PHASES: usize = 50_000;
@@ -58,34 +57,49 @@ impl NestingLimits {
     }
 }
 
-/// Counts objects as threads render them. Which render passes the limit is a matter of timing, so
-/// the whole analysis is refused.
+/// Counts objects as threads render them.
+///
+/// Which render passes the limit is a matter of timing, but which turn of the engines does is not. So the
+/// analysis stops there and is made again, with every render from that turn on as a blind spot.
 #[derive(Default)]
-pub(crate) struct Volume(AtomicUsize);
+pub(crate) struct Volume {
+    objects: AtomicUsize,
+    turn: AtomicUsize,
+    /// The turn in which the first analysis passed the limit.
+    closes_at: Option<usize>,
+}
 
 impl Volume {
-    pub(super) fn is_spent(&self) -> bool {
-        self.0.load(Ordering::Relaxed) > OBJECTS
+    pub(crate) fn is_spent(&self) -> bool {
+        self.closes_at.is_none() && self.objects.load(Ordering::Relaxed) > OBJECTS
+    }
+
+    pub(crate) fn start_turn(&self) {
+        self.turn.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// What to analyse again with, if this analysis has passed the limit.
+    pub(crate) fn for_second_analysis(&self) -> Option<Volume> {
+        self.is_spent().then(|| Volume {
+            closes_at: Some(self.turn.load(Ordering::Relaxed)),
+            ..Volume::default()
+        })
     }
 
     /// Renders, unless the limit has been passed.
     pub(super) fn render(&self, render: impl FnOnce() -> Rendered) -> Rendered {
-        let rendered = if self.is_spent() {
-            Rendered::default()
-        } else {
-            render()
-        };
-        self.0.fetch_add(rendered.objects.len(), Ordering::Relaxed);
-        rendered
-    }
-
-    pub(super) fn check(&self) -> Result<(), Error> {
-        if self.is_spent() {
-            let advice = "check one cluster at a time with --root";
-            return Err(Error::Read(format!(
-                "the repository renders more than {OBJECTS} objects, the limit; {advice}"
-            )));
+        let is_closed = self
+            .closes_at
+            .is_some_and(|turn| turn <= self.turn.load(Ordering::Relaxed));
+        if is_closed || self.is_spent() {
+            let reason = format!(
+                "the repository renders more than {OBJECTS} objects, the limit; check one cluster at a time with --root"
+            );
+            return Rendered::failed(Problem::unread(reason, Span::NONE));
         }
-        Ok(())
+        let rendered = render();
+        self.objects
+            .fetch_add(rendered.objects.len(), Ordering::Relaxed);
+        rendered
     }
 }

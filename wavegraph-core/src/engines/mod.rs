@@ -31,6 +31,7 @@ use std::sync::Arc;
 pub(crate) use assembly::Assembly;
 pub(crate) use diagnostic::{Diagnostic, DiagnosticKind};
 pub(crate) use engine::{About, Engine, FoundRoot, NamedRelease, Reader, SourceUrl, Sourcing};
+pub(crate) use limits::Volume;
 pub(crate) use link::defined_kind;
 pub(crate) use placement::{KindCheck, Placed, Placing, Step, StepId, StepRules};
 pub(crate) use registry::Engines;
@@ -40,7 +41,6 @@ use wavegraph_render::catalog::Catalog;
 pub(crate) use wavegraph_render::repositories;
 use wavegraph_source::Sources;
 
-use crate::Error;
 use crate::config::Config;
 
 /// What engines read. It can be shared between threads.
@@ -48,16 +48,16 @@ pub(crate) struct Context {
     pub(crate) renderer: Renderer,
     pub(crate) config: Arc<Config>,
     pub(crate) repositories: Arc<Repositories>,
-    volume: limits::Volume,
+    pub(crate) volume: Volume,
 }
 
 impl Context {
-    pub(crate) fn new(renderer: Renderer, config: Arc<Config>) -> Context {
+    pub(crate) fn new(renderer: Renderer, config: Arc<Config>, volume: Volume) -> Context {
         Context {
             repositories: renderer.repositories.clone(),
             renderer,
             config,
-            volume: Default::default(),
+            volume,
         }
     }
 
@@ -67,10 +67,5 @@ impl Context {
 
     pub(crate) fn catalog(&self) -> &Catalog {
         &self.renderer.catalog
-    }
-
-    /// Fails once the phases have rendered more objects than one analysis may hold.
-    pub(crate) fn check_volume(&self) -> Result<(), Error> {
-        self.volume.check()
     }
 }

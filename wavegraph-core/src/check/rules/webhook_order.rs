@@ -1,11 +1,12 @@
 //! `webhook-order`.
 
-use wavegraph_graph::ResourceKind;
+use wavegraph_graph::{Outcome, ResourceKind};
 
 use super::Rule;
 use crate::analysis::Analysis;
 use crate::check::Fault;
 use crate::check::order::{self, Wording};
+use crate::engines::DiagnosticKind;
 
 pub(crate) const RULE: Rule = Rule {
     id: "webhook-order",
@@ -16,6 +17,9 @@ pub(crate) const RULE: Rule = Rule {
 
 const EXPLANATION: &str = r#"A webhook that fails closed matches an object, and nothing makes the pods behind it ready first. A
 webhook that is sure to be registered after the object, or that has `failurePolicy: Ignore`, is no finding.
+
+A webhook on pods can also match the pods of its own backend. Those must be exempt, or it starts only if
+its first pod is created before the configuration.
 
 ## Why it hurts
 
@@ -41,5 +45,11 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
         provides: "runs its backend",
         help_inside: "apply the object in a later step than the backend",
     };
-    order::faults(analysis, &wording, false)
+    let mut faults = order::faults(analysis, &wording, false);
+    faults.extend(analysis.faults_of(
+        DiagnosticKind::OwnBackend,
+        Outcome::Race,
+        order::EXEMPT_THE_BACKEND,
+    ));
+    faults
 }

@@ -7,6 +7,7 @@ use wavegraph_graph::{Resource, holds_variable};
 use wavegraph_render::catalog::Catalog;
 use wavegraph_source::manifest::{Delivery, Object};
 
+use super::Judged;
 use super::model::Crd;
 use crate::engines::{Assembly, Diagnostic, DiagnosticKind};
 
@@ -31,7 +32,7 @@ impl Definition {
 
 #[derive(Default)]
 pub(super) struct Kinds {
-    /// By kind, then by group.
+    /// By kind, then by group, and sorted by cluster.
     definitions: FxHashMap<SmolStr, FxHashMap<SmolStr, Vec<Definition>>>,
 }
 
@@ -56,15 +57,21 @@ impl Kinds {
                     object: placed.object.clone(),
                 });
         }
+        for found in kinds
+            .definitions
+            .values_mut()
+            .flat_map(FxHashMap::values_mut)
+        {
+            found.sort_by_key(|definition| definition.cluster);
+        }
         kinds
     }
 
-    fn anywhere<'a>(&'a self, object: &'a Object) -> impl Iterator<Item = &'a Definition> {
+    fn anywhere(&self, object: &Object) -> &[Definition] {
         let groups = self.definitions.get(object.kind());
         groups
             .and_then(|groups| groups.get(object.group()))
-            .into_iter()
-            .flatten()
+            .map_or(&[], Vec::as_slice)
     }
 
     /// The CRDs of `object`'s kind in a cluster.
@@ -73,14 +80,20 @@ impl Kinds {
         cluster: ClusterId,
         object: &'a Object,
     ) -> impl Iterator<Item = (ObjectId, &'a Object)> {
-        self.anywhere(object)
-            .filter(move |found| found.cluster == cluster)
+        let all = self.anywhere(object);
+        all[all.partition_point(|found| found.cluster < cluster)..]
+            .iter()
+            .take_while(move |found| found.cluster == cluster)
             .map(|found| (found.id, &found.object))
     }
 
     /// The name that webhook rules know `object`'s kind by.
     pub(super) fn plural(&self, object: &Object) -> String {
-        if let Some(plural) = self.anywhere(object).find_map(|found| found.crd().plural()) {
+        if let Some(plural) = self
+            .anywhere(object)
+            .iter()
+            .find_map(|found| found.crd().plural())
+        {
             return plural.into();
         }
         let kind = object.kind().to_lowercase();
@@ -96,7 +109,10 @@ impl Kinds {
 
     /// Whether `object`'s kind lives in namespaces, if anything says.
     pub(super) fn is_namespaced(&self, catalog: &Catalog, object: &Object) -> Option<bool> {
-        let defined = self.anywhere(object).find_map(|found| found.crd().scope());
+        let defined = self
+            .anywhere(object)
+            .iter()
+            .find_map(|found| found.crd().scope());
         defined
             .map(|scope| scope != "Cluster")
             .or_else(|| catalog.is_namespaced(object.group(), object.kind()))
@@ -117,14 +133,13 @@ impl Kinds {
     }
 
     /// Diagnostics on objects in a version that every CRD of their kind is known not to serve.
-    pub(super) fn report_unserved(&self, assembly: &mut Assembly) {
+    pub(super) fn report_unserved(&self, assembly: &mut Assembly, judged: &Judged) {
         let graph = &assembly.graph;
         let mut reported = FxHashSet::default();
         let mut diagnostics = Vec::new();
-        for (_, placed) in assembly
-            .objects()
-            .filter(|(_, placed)| placed.object.delivery != Delivery::RunTime)
-        {
+        for (_, placed) in assembly.objects().filter(|(_, placed)| {
+            placed.object.delivery != Delivery::RunTime && judged.includes(placed)
+        }) {
             let object = &placed.object;
             let crds = || self.definitions(placed.cluster, object).map(|(_, crd)| crd);
             let may_serve = |crd: &Object| {

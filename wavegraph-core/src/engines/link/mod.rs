@@ -4,8 +4,10 @@
 mod admission;
 mod claims;
 mod excuses;
+mod kind_order;
 mod kinds;
 mod model;
+mod namespaces;
 mod needs;
 mod present;
 mod provisions;
@@ -14,7 +16,8 @@ mod run_time;
 use kinds::Kinds;
 pub(crate) use kinds::defined_kind;
 use rayon::prelude::*;
-use wavegraph_graph::events::Mobility;
+use rustc_hash::FxHashSet;
+use wavegraph_graph::events::{Mobility, PhaseIndex};
 use wavegraph_render::catalog::Facts;
 use wavegraph_source::manifest::{Delivery, Object};
 
@@ -39,9 +42,10 @@ pub(crate) fn link(context: &Context, assembly: &mut Assembly) {
     }
 
     let first_need = assembly.graph.needs().len();
-    needs::add(catalog, assembly, &kinds, &facts);
-    claims::add(assembly);
-    admission::add(assembly, &kinds);
+    let judged = Judged::of(assembly);
+    needs::add(catalog, assembly, &kinds, &facts, &judged);
+    claims::add(assembly, &judged);
+    admission::add(assembly, &kinds, &judged);
     provisions::add(catalog, assembly, &facts);
     present::grant(context, &mut assembly.graph);
     let mobilities = assembly
@@ -50,8 +54,27 @@ pub(crate) fn link(context: &Context, assembly: &mut Assembly) {
         .map(|placed| mobility(context, &placed.object));
     assembly.graph.set_mobility(mobilities.collect());
     assembly.graph.spread_patterns();
-    kinds.report_unserved(assembly);
+    kinds.report_unserved(assembly, &judged);
+    namespaces::report_missing(catalog, assembly, &kinds, &judged);
     excuses::apply(assembly, first_need);
+    kind_order::add_gates(assembly, first_need);
+}
+
+/// Whose objects get needs. Those of a failed build only provide, so that its one fault causes no others.
+struct Judged {
+    failed_builds: FxHashSet<PhaseIndex>,
+}
+
+impl Judged {
+    fn of(assembly: &Assembly) -> Judged {
+        Judged {
+            failed_builds: assembly.failed_builds(),
+        }
+    }
+
+    fn includes(&self, placed: &Placed) -> bool {
+        !self.failed_builds.contains(&placed.phase)
+    }
 }
 
 /// What a plan may do with an object in order to break a cycle.

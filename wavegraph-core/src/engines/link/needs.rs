@@ -7,7 +7,7 @@ use wavegraph_render::catalog::{Catalog, Facts, Moment};
 use wavegraph_source::Span;
 use wavegraph_source::manifest::Delivery;
 
-use super::{Kinds, describe};
+use super::{Judged, Kinds, describe};
 use crate::engines::{Assembly, Placed, Step, retries};
 
 /// A need before its resource has an id.
@@ -20,11 +20,20 @@ struct Draft {
     span: Span,
 }
 
-pub(super) fn add(catalog: &Catalog, assembly: &mut Assembly, kinds: &Kinds, facts: &[Facts]) {
+pub(super) fn add(
+    catalog: &Catalog,
+    assembly: &mut Assembly,
+    kinds: &Kinds,
+    facts: &[Facts],
+    judged: &Judged,
+) {
     let mut seen = FxHashSet::default();
     for (index, facts) in facts.iter().enumerate() {
         let id = ObjectId::new(index);
         let placed = assembly.object(id);
+        if !judged.includes(placed) {
+            continue;
+        }
         let Placed { phase, cluster, .. } = *placed;
         let user = describe(placed);
         let is_optional = placed.object.is_optional();

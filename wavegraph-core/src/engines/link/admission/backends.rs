@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use wavegraph_graph::events::{ClusterId, EventId, ObjectId};
+use wavegraph_graph::holds_variable;
 use wavegraph_source::Node;
 use wavegraph_source::manifest::pod_template;
 
@@ -32,6 +33,18 @@ impl<'a> Backends<'a> {
             assembly,
             workloads,
         }
+    }
+
+    /// Whether the reference names a Service, and nothing here makes it.
+    pub(super) fn lacks(&self, cluster: ClusterId, reference: ServiceReference<'a>) -> bool {
+        let mut found = self.assembly.find(
+            cluster,
+            "Service",
+            Some(reference.namespace()),
+            reference.name(),
+        );
+        let is_known = |text: &str| !text.is_empty() && !holds_variable(text);
+        is_known(reference.name()) && is_known(reference.namespace()) && found.next().is_none()
     }
 
     /// Each workload that answers for a reference to a Service, and the event of its being ready.

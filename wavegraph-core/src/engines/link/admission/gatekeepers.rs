@@ -38,7 +38,7 @@ impl Gatekeeper {
     }
 }
 
-/// Leaves out those with match conditions, which cannot be judged, and webhooks whose backend is not here.
+/// Leaves out those with match conditions, which cannot be judged.
 pub(super) fn all(assembly: &Assembly) -> Vec<Gatekeeper> {
     let registers = |placed: &Placed| {
         placed.object.group() == GROUP
@@ -64,10 +64,11 @@ pub(super) fn all(assembly: &Assembly) -> Vec<Gatekeeper> {
         {
             all.extend(webhook(&backends, id, placed, settings));
         }
-        all.extend(conversion(&backends, id, placed));
+        // Operators rewrite the address in a CRD as they start, so one that leads nowhere means nothing.
+        all.extend(conversion(&backends, id, placed).filter(|keeper| !keeper.providers.is_empty()));
         all.extend(policy(assembly, id, placed));
     }
-    all.retain(|keeper| !keeper.is_webhook() || !keeper.providers.is_empty());
+
     all
 }
 
@@ -122,6 +123,11 @@ fn webhook<'a>(
             mutates
         });
     }
+    // Without a Service here, something outside must answer. With one, an operator may run its pods.
+    let is_outside = placed.object.cataloged.is_none() && backends.lacks(placed.cluster, service);
+    found.retain(|keeper| {
+        !keeper.providers.is_empty() || is_outside && keeper.effect == Effect::Refuses
+    });
     found
 }
 

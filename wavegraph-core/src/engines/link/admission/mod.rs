@@ -5,53 +5,36 @@ mod gatekeepers;
 mod matching;
 
 use gatekeepers::{Effect, Gatekeeper};
-use matching::Request;
-use rustc_hash::FxHashMap;
+use matching::{Request, Watchers};
 use wavegraph_graph::events::{EventId, Need, ObjectId, Provision};
 use wavegraph_source::manifest::{Delivery, pod_template};
 
-use super::{Kinds, describe};
-use crate::engines::{Assembly, Placed, retries};
+use super::{Judged, Kinds, describe};
+use crate::engines::{Assembly, Diagnostic, DiagnosticKind, Placed, retries};
 
-pub(super) fn add(assembly: &mut Assembly, kinds: &Kinds) {
+pub(super) fn add(assembly: &mut Assembly, kinds: &Kinds, judged: &Judged) {
     let gatekeepers = gatekeepers::all(assembly);
     if gatekeepers.is_empty() {
         return;
     }
-    let mut watching: FxHashMap<_, Vec<&Gatekeeper>> = FxHashMap::default();
+    let mut watchers = Watchers::of(assembly, &gatekeepers);
     let mut caught = Vec::new();
-    for (id, placed) in assembly.objects().filter(|(_, placed)| is_admitted(placed)) {
+    for (id, placed) in assembly.objects() {
+        if !is_admitted(placed) || !judged.includes(placed) {
+            continue;
+        }
         let pods = pod_template(&placed.object)
             .filter(|_| placed.object.kind() != "Pod")
             .map(|pod| Request::for_pods(placed, pod));
         for request in pods.into_iter().chain([Request::for_object(placed)]) {
-            let interested = watching
-                .entry((placed.cluster, request.group, request.version, request.kind))
-                .or_insert_with(|| {
-                    let plural = if request.is_for_pods {
-                        "pods".into()
-                    } else {
-                        kinds.plural(&placed.object)
-                    };
-                    let here = gatekeepers.iter().filter(|keeper| {
-                        assembly.object(keeper.configuration).cluster == placed.cluster
-                    });
-                    here.filter(|keeper| request.is_covered_by(&keeper.settings, &plural))
-                        .collect()
-                });
-            let mut catching: Vec<_> = interested
-                .iter()
-                .copied()
-                .filter(|keeper| catches(assembly, keeper, id, &request))
-                .collect();
             // Of one product's configurations, the first to be registered decides.
-            catching.sort_by_key(|keeper| (&keeper.resource, keeper.configuration));
-            catching.dedup_by_key(|keeper| &keeper.resource);
-            caught.extend(
-                catching
-                    .into_iter()
-                    .map(|keeper| (id, keeper, request.is_for_pods)),
-            );
+            let mut decided = None;
+            for &keeper in watchers.covering(&request, kinds) {
+                if decided != Some(&keeper.resource) && catches(assembly, keeper, id, &request) {
+                    decided = Some(&keeper.resource);
+                    caught.push((id, keeper, request.is_for_pods));
+                }
+            }
         }
     }
     for keeper in &gatekeepers {
@@ -70,8 +53,38 @@ pub(super) fn add(assembly: &mut Assembly, kinds: &Kinds) {
         }
     }
     for (id, keeper, is_for_pods) in caught {
-        add_need(assembly, id, keeper, is_for_pods);
+        if is_for_pods && keeper.effect == Effect::Refuses && comes_first(assembly, id, keeper) {
+            report_own_backend(assembly, id, keeper);
+        } else {
+            add_need(assembly, id, keeper, is_for_pods);
+        }
     }
+}
+
+/// Whether the step that registers `keeper` has applied the object by then.
+fn comes_first(assembly: &Assembly, id: ObjectId, keeper: &Gatekeeper) -> bool {
+    let step = assembly.object(id).step;
+    step == assembly.object(keeper.configuration).step
+        && (id < keeper.configuration || assembly.step(step).rules.atomic)
+}
+
+/// The workload is applied moments before the configuration, but its pods are created later, by a controller.
+fn report_own_backend(assembly: &mut Assembly, backend: ObjectId, keeper: &Gatekeeper) {
+    let backend = assembly.object(backend);
+    let configuration = &assembly.object(keeper.configuration).object;
+    // A stand-in's pods lack the labels by which the real chart may exempt them.
+    if backend.object.cataloged.is_some() {
+        return;
+    }
+    let message = format!(
+        "{}'s webhook {} refuses the pods of its own backend, {}, unless one is created before the webhook is registered",
+        assembly.graph.phase(backend.phase).name,
+        configuration.name(),
+        describe(backend)
+    );
+    let span = keeper.settings.span.or(configuration.span());
+    let diagnostic = Diagnostic::new(DiagnosticKind::OwnBackend, backend.phase, message, span);
+    assembly.diagnostic(diagnostic.need(&keeper.resource));
 }
 
 fn is_admitted(placed: &Placed) -> bool {
@@ -84,11 +97,10 @@ fn is_admitted(placed: &Placed) -> bool {
 fn catches(assembly: &Assembly, keeper: &Gatekeeper, id: ObjectId, request: &Request<'_>) -> bool {
     let (placed, configuration) = (assembly.object(id), assembly.object(keeper.configuration));
     let is_backend = keeper.providers.iter().any(|&(provider, _)| provider == id);
-    let comes_first = placed.step == configuration.step
-        && (id < keeper.configuration || assembly.step(placed.step).rules.atomic);
     let applies = match keeper.effect {
         // Controllers retry other pods for ever, and to say so of every workload would help nobody.
-        Effect::Refuses => !comes_first && (is_backend || !request.is_for_pods),
+        Effect::Refuses if request.is_for_pods => is_backend,
+        Effect::Refuses => !comes_first(assembly, id, keeper),
         Effect::Mutates => request.kind == "Pod" && placed.phase != configuration.phase,
     };
     applies && request.is_selected_by(&keeper.settings, assembly)
@@ -128,7 +140,7 @@ fn add_need(assembly: &mut Assembly, id: ObjectId, keeper: &Gatekeeper, is_for_p
     );
     assembly.graph.insert_need(Need {
         armed_by,
-        implied: keeper.is_webhook(),
+        implied: keeper.is_webhook() && !keeper.providers.is_empty(),
         object: Some(id),
         ..need.by(describe(&placed))
     });
