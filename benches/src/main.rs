@@ -1,27 +1,21 @@
 //! Times wavegraph beside its peers, and writes generated platforms.
 
 mod compare;
+mod growth;
 mod measure;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::{Parser, ValueEnum};
-use wavegraph_benches::generate;
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+use wavegraph_benches::generate::{self, SHAPES};
 
 // The same as the command's, so that the bare parser is no slower here than there.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Kind {
-    Argocd,
-    Flux,
-    Terragrunt,
-    Terraform,
-}
 
 #[derive(Parser)]
 enum Task {
@@ -32,9 +26,18 @@ enum Task {
         /// A folder of checkouts to time as well
         checkouts: Option<PathBuf>,
     },
+    /// Print the table of growth
+    Growth {
+        /// A build of wavegraph with the profile `dist`
+        binary: PathBuf,
+        /// Only these shapes
+        #[arg(value_parser = shape_names())]
+        shapes: Vec<String>,
+    },
     /// Write a generated platform
     Generate {
-        kind: Kind,
+        #[arg(value_parser = shape_names())]
+        shape: String,
         size: usize,
         directory: PathBuf,
         #[arg(long, default_value_t = 1)]
@@ -56,19 +59,18 @@ fn main() -> Result<()> {
             let checkouts = checkouts.as_deref().map(checkouts_in).transpose()?;
             compare::print_table(&binary.canonicalize()?, &checkouts.unwrap_or_default())
         }
+        Task::Growth { binary, shapes } => growth::print_table(&binary.canonicalize()?, &shapes),
         Task::Generate {
-            kind,
+            shape,
             size,
             directory,
             seed,
         } => {
-            let generator = match kind {
-                Kind::Argocd => generate::argocd,
-                Kind::Flux => generate::flux,
-                Kind::Terragrunt => generate::terragrunt,
-                Kind::Terraform => generate::root_module,
-            };
-            Ok(generate::write(&directory, &generator(size, seed))?)
+            let shape = SHAPES
+                .iter()
+                .find(|it| it.name == shape)
+                .ok_or("no such shape")?;
+            Ok(generate::write(&directory, &(shape.generate)(size, seed))?)
         }
         Task::Time {
             printed,
@@ -83,6 +85,14 @@ fn main() -> Result<()> {
             Ok(())
         }
     }
+}
+
+fn shape_names() -> PossibleValuesParser {
+    SHAPES
+        .iter()
+        .map(|shape| shape.name)
+        .collect::<Vec<_>>()
+        .into()
 }
 
 fn checkouts_in(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -58,6 +58,15 @@ impl Job {
         Ok(runs.swap_remove(runs.len() / 2))
     }
 
+    /// The fastest of a few runs, for work that takes too long to repeat often.
+    pub(crate) fn fastest_of(self, runs: usize) -> Result<Measured> {
+        let mut fastest = self.run_once()?;
+        for _ in 1..runs {
+            fastest = std::cmp::min_by_key(fastest, self.run_once()?, |run| run.time);
+        }
+        Ok(fastest)
+    }
+
     fn run_once(&self) -> Result<Measured> {
         let home = TempDir::new()?;
         let printed = home.path().join("printed");

@@ -7,7 +7,7 @@ use petgraph::algo::toposort;
 use petgraph::graph::DiGraph;
 use wavegraph_benches::generate;
 
-use super::{SEED, Subject, Target, print_row, require, written};
+use super::{SEED, Subject, Target, print_row, require};
 use crate::Result;
 use crate::measure::{Job, Measured};
 
@@ -26,34 +26,6 @@ pub(super) fn fix(binary: &Path, subject: &Subject) -> Result<()> {
         &subject.check,
         Target::AtMostSlower(5.0),
     );
-    Ok(())
-}
-
-pub(super) fn scaling(binary: &Path, small: &Subject) -> Result<()> {
-    let large = written(&generate::argocd(10_000, SEED))?;
-    for command in ["check", "plan"] {
-        let run = |directory| Job::new(directory).then(binary, &[command]).measure();
-        let (ours, theirs) = (run(large.path())?, run(&small.directory)?);
-        require(
-            ours.count(|line| line.contains("10001") || line.contains("app-9999")) > 0,
-            command,
-        )?;
-        let memory = ours.peak_bytes as f64 / theirs.peak_bytes as f64;
-        let verdict = if memory <= 12.0 && ours.peak_bytes < 1_000_000_000 {
-            ""
-        } else {
-            ", **missed**"
-        };
-        let work =
-            format!("`{command}` on 10,000 Applications ({memory:.1} times the memory{verdict})");
-        print_row(
-            &work,
-            &ours,
-            "the same on 1,000",
-            &theirs,
-            Target::AtMostSlower(12.0),
-        );
-    }
     Ok(())
 }
 

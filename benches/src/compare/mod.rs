@@ -14,7 +14,7 @@ use wavegraph_core::{Loader, Platform};
 use crate::Result;
 use crate::measure::{Job, Measured};
 
-const SEED: u64 = 1;
+pub(crate) const SEED: u64 = 1;
 
 #[derive(Clone, Copy)]
 enum Target {
@@ -63,13 +63,13 @@ impl Subject {
     }
 }
 
-fn written(files: &Files) -> Result<TempDir> {
+pub(crate) fn written(files: &Files) -> Result<TempDir> {
     let scratch = tempfile::Builder::new().prefix("platform").tempdir()?;
     generate::write(scratch.path(), files)?;
     Ok(scratch)
 }
 
-fn require(did_its_work: bool, who: &str) -> Result<()> {
+pub(crate) fn require(did_its_work: bool, who: &str) -> Result<()> {
     if did_its_work {
         Ok(())
     } else {
@@ -158,6 +158,6 @@ pub(crate) fn print_table(binary: &Path, checkouts: &[PathBuf]) -> Result<()> {
     )?;
     attempt(&argocd.name, peers::parser(&argocd));
     itself::fix(binary, &argocd)?;
-    itself::scaling(binary, &argocd)?;
+
     itself::planner()
 }

@@ -7,11 +7,11 @@ use super::Files;
 const URL: &str = "https://git.example/platform";
 const WAVES: usize = 10;
 
-fn object(api: &str, kind: &str, name: &str, rest: &str) -> String {
+pub(super) fn object(api: &str, kind: &str, name: &str, rest: &str) -> String {
     format!("---\napiVersion: {api}\nkind: {kind}\nmetadata:\n  name: {name}\n{rest}")
 }
 
-fn service(name: &str) -> [String; 4] {
+pub(super) fn service(name: &str) -> [String; 4] {
     let deployment = format!(
         "spec:
   replicas: 2
@@ -59,35 +59,41 @@ fn operator_of(rng: &mut Rng, unit: usize) -> Option<usize> {
     (!unit.is_multiple_of(10)).then(|| rng.usize(..=unit / 10) * 10)
 }
 
+/// An object of the kind that `operator` defines. `more` holds further lines of its metadata.
+pub(super) fn widget(operator: usize, more: &str) -> String {
+    object(
+        &format!("operator-{operator}.example/v1"),
+        "Widget",
+        "main",
+        &format!("{more}spec:\n  size: 3\n"),
+    )
+}
+
+pub(super) fn widget_crd(operator: usize) -> String {
+    let names = "names: {kind: Widget, plural: widgets}\n  versions: [{name: v1, served: true, storage: true}]";
+    let spec =
+        format!("spec:\n  group: operator-{operator}.example\n  scope: Namespaced\n  {names}\n");
+    object(
+        "apiextensions.k8s.io/v1",
+        "CustomResourceDefinition",
+        &format!("widgets.operator-{operator}.example"),
+        &spec,
+    )
+}
+
 /// Twenty objects.
 fn manifests(unit: usize, operator: Option<usize>) -> String {
     let mut objects: Vec<_> = (0..5)
         .flat_map(|part| service(&format!("part-{part}")))
         .collect();
     objects[19] = match operator {
-        Some(operator) => object(
-            &format!("operator-{operator}.example/v1"),
-            "Widget",
-            "main",
-            "spec:\n  size: 3\n",
-        ),
-        None => {
-            let names = "names: {kind: Widget, plural: widgets}\n  versions: [{name: v1, served: true, storage: true}]";
-            let spec = format!(
-                "spec:\n  group: operator-{unit}.example\n  scope: Namespaced\n  {names}\n"
-            );
-            object(
-                "apiextensions.k8s.io/v1",
-                "CustomResourceDefinition",
-                &format!("widgets.operator-{unit}.example"),
-                &spec,
-            )
-        }
+        Some(operator) => widget(operator, ""),
+        None => widget_crd(unit),
     };
     objects.concat()
 }
 
-fn application(name: &str, path: &str, wave: usize) -> String {
+pub(super) fn application(name: &str, path: &str, wave: usize) -> String {
     let rest = format!(
         "  namespace: argocd
   annotations:
@@ -108,20 +114,55 @@ spec:
     object("argoproj.io/v1alpha1", "Application", name, &rest)
 }
 
-/// An app of apps in ten gated waves. One Application in a hundred comes before its operator.
-pub fn argocd(applications: usize, seed: u64) -> Files {
-    let mut rng = Rng::with_seed(seed);
-    let script = "if obj.status.sync.status == 'Synced' then return obj.status.health end";
+/// A root that applies `apps`, with a health check that makes its waves wait.
+pub(super) fn argocd_root() -> Files {
+    let script = "if obj.status ~= nil and obj.status.sync.status == 'Synced' then return obj.status.health end \
+        return {status = 'Progressing'}";
     let settings = format!(
         "  namespace: argocd\ndata:\n  resource.customizations.health.argoproj.io_Application: {script}\n"
     );
-    let mut files = vec![
+    vec![
         ("root.yaml".into(), application("root", "apps", 0)),
         (
             "apps/settings.yaml".into(),
             object("v1", "ConfigMap", "argocd-cm", &settings),
         ),
-    ];
+    ]
+}
+
+/// `more` holds further lines of its spec.
+pub(super) fn kustomization(name: &str, path: &str, more: &str) -> String {
+    let source = "sourceRef: {kind: GitRepository, name: flux-system}";
+    let spec = format!(
+        "  namespace: flux-system\nspec:\n  interval: 10m\n  prune: true\n  path: ./{path}\n  {source}\n{more}"
+    );
+    object(
+        "kustomize.toolkit.fluxcd.io/v1",
+        "Kustomization",
+        name,
+        &spec,
+    )
+}
+
+/// The file that bootstraps a cluster from `directory`.
+pub(super) fn flux_root(directory: &str) -> (String, String) {
+    let spec = format!("  namespace: flux-system\nspec:\n  url: {URL}\n  interval: 1m\n");
+    let source = object(
+        "source.toolkit.fluxcd.io/v1",
+        "GitRepository",
+        "flux-system",
+        &spec,
+    );
+    (
+        format!("{directory}/flux-system/gotk-sync.yaml"),
+        source + &kustomization("flux-system", directory, ""),
+    )
+}
+
+/// An app of apps in ten gated waves. One Application in a hundred comes before its operator.
+pub fn argocd(applications: usize, seed: u64) -> Files {
+    let mut rng = Rng::with_seed(seed);
+    let mut files = argocd_root();
     for unit in 0..applications {
         let (name, operator) = (format!("app-{unit}"), operator_of(&mut rng, unit));
         let wave = match operator {
@@ -144,30 +185,9 @@ pub fn argocd(applications: usize, seed: u64) -> Files {
 /// One cluster of Kustomizations, each an overlay with a patch, a generator and a shared component.
 pub fn flux(kustomizations: usize, seed: u64) -> Files {
     let mut rng = Rng::with_seed(seed);
-    let unit = |name: &str, path: &str, more: &str| {
-        let source = "sourceRef: {kind: GitRepository, name: flux-system}";
-        let spec = format!(
-            "  namespace: flux-system\nspec:\n  interval: 10m\n  prune: true\n  path: ./{path}\n  {source}\n{more}"
-        );
-        object(
-            "kustomize.toolkit.fluxcd.io/v1",
-            "Kustomization",
-            name,
-            &spec,
-        )
-    };
-    let source = object(
-        "source.toolkit.fluxcd.io/v1",
-        "GitRepository",
-        "flux-system",
-        &format!("  namespace: flux-system\nspec:\n  url: {URL}\n  interval: 1m\n"),
-    );
     let component = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\ncommonAnnotations:\n  team: platform\n";
     let mut files = vec![
-        (
-            "cluster/flux-system/gotk-sync.yaml".into(),
-            source + &unit("flux-system", "cluster", ""),
-        ),
+        flux_root("cluster"),
         (
             "components/owner/kustomization.yaml".into(),
             component.into(),
@@ -196,7 +216,7 @@ patches:
         files.extend([
             (
                 format!("cluster/{name}.yaml"),
-                unit(&name, &format!("apps/{name}/overlay"), &order),
+                kustomization(&name, &format!("apps/{name}/overlay"), &order),
             ),
             (
                 format!("apps/{name}/base/kustomization.yaml"),

@@ -1,6 +1,7 @@
 //! Platforms of any size. The same size and seed give the same files.
 
 mod gitops;
+mod shapes;
 mod terraform;
 
 use std::path::Path;
@@ -8,6 +9,7 @@ use std::{fs, io};
 
 use fastrand::Rng;
 pub use gitops::{argocd, flux};
+pub use shapes::{SHAPES, Shape};
 pub use terraform::{root_module, terragrunt};
 use wavegraph_core::{Error, Graph, PhaseKind};
 

@@ -51,3 +51,14 @@ pub fn terragrunt(units: usize, seed: u64) -> Files {
     }
     files
 }
+
+/// One resource with an instance for each entry of a map.
+pub(super) fn one_map(entries: usize, _seed: u64) -> Files {
+    let entry = |number| format!("    host-{number} = {{ port = {number}, zone = \"north\" }}\n");
+    let entries: String = (0..entries).map(entry).collect();
+    let resource = "resource \"terraform_data\" \"host\" {\n  for_each = local.hosts\n  input    = each.value.port\n}\n";
+    vec![(
+        "main.tf".into(),
+        format!("locals {{\n  hosts = {{\n{entries}  }}\n}}\n\n{resource}"),
+    )]
+}
