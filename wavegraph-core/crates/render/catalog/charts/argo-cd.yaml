@@ -417,7 +417,7 @@ charts:
         unless: [crds.install=false]
         objects:
           - {crd: argoproj.io/Application, served: [v1alpha1], annotations: {argocd.argoproj.io/sync-options: ServerSideApply=true}}
-          - {crd: argoproj.io/ApplicationSet, served: [v1alpha1], annotations: {argocd.argoproj.io/sync-options: ServerSideApply=true}}
+          - {crd: argoproj.io/ApplicationSet, served: [v1alpha1], annotations: {argocd.argoproj.io/sync-options: ServerSideApply=true}, large: true}
           - {crd: argoproj.io/AppProject, served: [v1alpha1], annotations: {argocd.argoproj.io/sync-options: ServerSideApply=true}}
       - since: 10.1.1
         unless: [dex.enabled=false]

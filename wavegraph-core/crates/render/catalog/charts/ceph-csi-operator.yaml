@@ -14,7 +14,7 @@ charts:
             name: "${@fullname}-controller-manager"
             image: quay.io/cephcsi/ceph-csi-operator
             needs: ["PriorityClass/${controllerManager.priorityClassName}"]
-          - {crd: csi.ceph.io/Driver, served: [v1]}
-          - {crd: csi.ceph.io/OperatorConfig, served: [v1]}
+          - {crd: csi.ceph.io/Driver, served: [v1], large: true}
+          - {crd: csi.ceph.io/OperatorConfig, served: [v1], large: true}
       - {unless: [serviceAccount.create=false], objects: [{kind: v1/ServiceAccount, name: "${serviceAccount.name:-${@fullname}}"}]}
       - {when: [openshift.enabled], objects: [{kind: security.openshift.io/v1/SecurityContextConstraints, name: "${@fullname}-scc"}]}

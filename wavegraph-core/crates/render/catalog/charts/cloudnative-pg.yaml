@@ -13,6 +13,12 @@ charts:
           - {crd: postgresql.cnpg.io/Cluster, served: [v1]}
           - {crd: postgresql.cnpg.io/Pooler, served: [v1]}
           - {crd: postgresql.cnpg.io/ScheduledBackup, served: [v1]}
+      - since: 0.29.0
+        unless: [crds.create=false]
+        objects: [{crd: postgresql.cnpg.io/Cluster, large: true}]
+      - since: 0.22.1
+        unless: [crds.create=false]
+        objects: [{crd: postgresql.cnpg.io/Pooler, large: true}]
       - {unless: [rbac.create=false], objects: [{kind: rbac.authorization.k8s.io/v1/ClusterRole, name: "${@fullname}"}]}
       - until: 0.18.0
         objects:

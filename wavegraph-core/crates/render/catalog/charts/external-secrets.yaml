@@ -294,6 +294,9 @@ charts:
       - since: 0.17.0
         unless: [installCRDs=false, crds.createClusterSecretStore=false]
         objects: [{crd: external-secrets.io/ClusterSecretStore, served: [v1], scope: Cluster}]
+      - since: 2.9.0
+        unless: [installCRDs=false, crds.createClusterSecretStore=false]
+        objects: [{crd: external-secrets.io/ClusterSecretStore, large: true}]
       - {since: 0.17.0, unless: [installCRDs=false], objects: [{crd: external-secrets.io/ExternalSecret, served: [v1]}]}
       - {since: 0.17.0, until: 0.18.2, unless: [installCRDs=false], objects: [{crd: external-secrets.io/SecretStore, served: [v1]}]}
       - {since: 0.18.2, unless: [installCRDs=false], objects: [{crd: generators.external-secrets.io/MFA, served: [v1alpha1]}]}
@@ -317,7 +320,7 @@ charts:
           - {crd: generators.external-secrets.io/SSHKey, served: [v1alpha1]}
       - since: 2.9.0
         unless: [installCRDs=false, crds.createSecretStore=false]
-        objects: [{crd: external-secrets.io/SecretStore, served: [v1]}]
+        objects: [{crd: external-secrets.io/SecretStore, served: [v1], large: true}]
       - since: 2.9.0
         unless: [createOperator=false]
         objects:

@@ -12,9 +12,12 @@ charts:
           - {crd: gateway.envoyproxy.io/ClientTrafficPolicy, served: [v1alpha1]}
           - {crd: gateway.envoyproxy.io/EnvoyExtensionPolicy, served: [v1alpha1]}
           - {crd: gateway.envoyproxy.io/EnvoyPatchPolicy, served: [v1alpha1]}
-          - {crd: gateway.envoyproxy.io/EnvoyProxy, served: [v1alpha1]}
+          - {crd: gateway.envoyproxy.io/EnvoyProxy, served: [v1alpha1], large: true}
           - {crd: gateway.envoyproxy.io/HTTPRouteFilter, served: [v1alpha1]}
           - {crd: gateway.envoyproxy.io/SecurityPolicy, served: [v1alpha1]}
+      - since: 1.9.0
+        when: [crds.envoyGateway.enabled]
+        objects: [{crd: gateway.envoyproxy.io/SecurityPolicy, large: true}]
       - when: [crds.gatewayAPI.enabled]
         objects:
           - {crd: gateway.networking.k8s.io/GatewayClass, served: [v1, v1beta1], scope: Cluster}
@@ -22,6 +25,10 @@ charts:
           - {crd: gateway.networking.k8s.io/GRPCRoute, served: [v1]}
           - {crd: gateway.networking.k8s.io/HTTPRoute, served: [v1, v1beta1]}
           - {crd: gateway.networking.x-k8s.io/XBackendTrafficPolicy, served: [v1alpha1]}
+      - since: 1.9.0
+        when: [crds.gatewayAPI.enabled]
+        unless: [crds.gatewayAPI.channel=standard]
+        objects: [{crd: gateway.networking.k8s.io/HTTPRoute, large: true}]
       - until: 1.4.0
         when: [crds.gatewayAPI.enabled]
         objects:

@@ -69,6 +69,10 @@ charts:
           - {crd: gateway.envoyproxy.io/SecurityPolicy, served: [v1alpha1]}
       - since: 1.4.2
         until: 1.4.2
+        delivery: crd-directory
+        objects: [{crd: gateway.envoyproxy.io/EnvoyProxy, large: true}]
+      - since: 1.4.2
+        until: 1.4.2
         objects:
           - kind: apps/v1/Deployment
             name: envoy-gateway
@@ -105,7 +109,7 @@ charts:
           - {crd: gateway.networking.k8s.io/GatewayClass, served: [v1, v1beta1], scope: Cluster}
           - {crd: gateway.networking.k8s.io/Gateway, served: [v1, v1beta1]}
           - {crd: gateway.networking.k8s.io/GRPCRoute, served: [v1]}
-          - {crd: gateway.networking.k8s.io/HTTPRoute, served: [v1, v1beta1]}
+          - {crd: gateway.networking.k8s.io/HTTPRoute, served: [v1, v1beta1], large: true}
           - {crd: gateway.networking.k8s.io/ListenerSet, served: [v1]}
           - {crd: gateway.networking.k8s.io/ReferenceGrant, served: [v1, v1beta1]}
           - {crd: gateway.networking.k8s.io/TCPRoute, served: [v1, v1alpha2]}
@@ -119,8 +123,8 @@ charts:
           - {crd: gateway.envoyproxy.io/ClientTrafficPolicy, served: [v1alpha1]}
           - {crd: gateway.envoyproxy.io/EnvoyExtensionPolicy, served: [v1alpha1]}
           - {crd: gateway.envoyproxy.io/EnvoyPatchPolicy, served: [v1alpha1]}
-          - {crd: gateway.envoyproxy.io/EnvoyProxy, served: [v1alpha1]}
+          - {crd: gateway.envoyproxy.io/EnvoyProxy, served: [v1alpha1], large: true}
           - {crd: gateway.envoyproxy.io/HTTPRouteFilter, served: [v1alpha1]}
-          - {crd: gateway.envoyproxy.io/SecurityPolicy, served: [v1alpha1]}
+          - {crd: gateway.envoyproxy.io/SecurityPolicy, served: [v1alpha1], large: true}
       - {until: 1.4.2, when: [createNamespace], objects: [{kind: v1/Namespace, name: "${@namespace}"}]}
       - {since: 1.9.0, when: [createNamespace], objects: [{kind: v1/Namespace, name: "${namespaceOverride:-${@namespace}}"}]}

@@ -19,7 +19,7 @@ charts:
           - {kind: v1/ServiceAccount, name: "${serviceAccount.name:-${@release}-gha-rs-controller}", namespace: "${namespaceOverride}"}
       - delivery: crd-directory
         objects:
-          - {crd: actions.github.com/AutoscalingListener, served: [v1alpha1]}
-          - {crd: actions.github.com/AutoscalingRunnerSet, served: [v1alpha1]}
-          - {crd: actions.github.com/EphemeralRunner, served: [v1alpha1]}
-          - {crd: actions.github.com/EphemeralRunnerSet, served: [v1alpha1]}
+          - {crd: actions.github.com/AutoscalingListener, served: [v1alpha1], large: true}
+          - {crd: actions.github.com/AutoscalingRunnerSet, served: [v1alpha1], large: true}
+          - {crd: actions.github.com/EphemeralRunner, served: [v1alpha1], large: true}
+          - {crd: actions.github.com/EphemeralRunnerSet, served: [v1alpha1], large: true}

@@ -24,6 +24,10 @@ charts:
           - {crd: grafana.integreatly.org/GrafanaDatasource, served: [v1beta1]}
           - {crd: grafana.integreatly.org/GrafanaFolder, served: [v1beta1]}
           - {crd: grafana.integreatly.org/Grafana, served: [v1beta1]}
+      - since: 5.15.1
+        until: 5.15.1
+        delivery: crd-directory
+        objects: [{crd: grafana.integreatly.org/Grafana, large: true}]
       - {since: 5.15.1, objectsFrom: extraObjects}
       - since: 5.15.1
         unless: [serviceAccount.create=false]

@@ -11,7 +11,7 @@ charts:
       - unless: [crds.install=false]
         objects:
           - {crd: keda.sh/ClusterTriggerAuthentication, served: [v1alpha1], scope: Cluster}
-          - {crd: keda.sh/ScaledJob, served: [v1alpha1]}
+          - {crd: keda.sh/ScaledJob, served: [v1alpha1], large: true}
           - {crd: keda.sh/ScaledObject, served: [v1alpha1]}
           - {crd: keda.sh/TriggerAuthentication, served: [v1alpha1]}
       - {unless: [rbac.create=false], objects: [{kind: rbac.authorization.k8s.io/v1/ClusterRole, name: keda-operator}]}

@@ -144,7 +144,7 @@ charts:
           - {crd: monitoring.coreos.com/Alertmanager, served: [v1]}
           - {crd: monitoring.coreos.com/PodMonitor, served: [v1]}
           - {crd: monitoring.coreos.com/Probe, served: [v1]}
-          - {crd: monitoring.coreos.com/Prometheus, served: [v1]}
+          - {crd: monitoring.coreos.com/Prometheus, served: [v1], large: true}
           - {crd: monitoring.coreos.com/PrometheusRule, served: [v1]}
           - {crd: monitoring.coreos.com/ServiceMonitor, served: [v1]}
           - {crd: monitoring.coreos.com/ThanosRuler, served: [v1]}
@@ -236,12 +236,20 @@ charts:
           - {crd: monitoring.coreos.com/Alertmanager, served: [v1]}
           - {crd: monitoring.coreos.com/PodMonitor, served: [v1]}
           - {crd: monitoring.coreos.com/Probe, served: [v1]}
-          - {crd: monitoring.coreos.com/PrometheusAgent, served: [v1alpha1]}
-          - {crd: monitoring.coreos.com/Prometheus, served: [v1]}
+          - {crd: monitoring.coreos.com/PrometheusAgent, served: [v1alpha1], large: true}
+          - {crd: monitoring.coreos.com/Prometheus, served: [v1], large: true}
           - {crd: monitoring.coreos.com/PrometheusRule, served: [v1]}
           - {crd: monitoring.coreos.com/ScrapeConfig, served: [v1alpha1]}
           - {crd: monitoring.coreos.com/ServiceMonitor, served: [v1]}
           - {crd: monitoring.coreos.com/ThanosRuler, served: [v1]}
+      - since: 68.4.4
+        unless: [crds.enabled=false]
+        delivery: crd-directory
+        objects:
+          - {crd: monitoring.coreos.com/AlertmanagerConfig, large: true}
+          - {crd: monitoring.coreos.com/Alertmanager, large: true}
+          - {crd: monitoring.coreos.com/ScrapeConfig, large: true}
+          - {crd: monitoring.coreos.com/ThanosRuler, large: true}
       - since: 68.4.4
         unless: [coreDns.enabled=false, kubernetesServiceMonitors.enabled=false, coreDns.serviceMonitor.enabled=false]
         objects: [{kind: monitoring.coreos.com/v1/ServiceMonitor, name: "${@fullname}-coredns", namespace: "${namespaceOverride}"}]

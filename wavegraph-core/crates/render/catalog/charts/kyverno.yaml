@@ -64,8 +64,8 @@ charts:
           - {crd: kyverno.io/ClusterAdmissionReport, served: [v1alpha2], scope: Cluster}
           - {crd: kyverno.io/ClusterBackgroundScanReport, served: [v1alpha2], scope: Cluster}
           - {crd: kyverno.io/ClusterCleanupPolicy, served: [v2alpha1], scope: Cluster}
-          - {crd: kyverno.io/ClusterPolicy, served: [v1, v2beta1], scope: Cluster}
-          - {crd: kyverno.io/Policy, served: [v1, v2beta1]}
+          - {crd: kyverno.io/ClusterPolicy, served: [v1, v2beta1], scope: Cluster, large: true}
+          - {crd: kyverno.io/Policy, served: [v1, v2beta1], large: true}
           - {crd: kyverno.io/PolicyException, served: [v2alpha1]}
           - {crd: kyverno.io/UpdateRequest, served: [v1beta1]}
           - {crd: wgpolicyk8s.io/ClusterPolicyReport, served: [v1alpha2], scope: Cluster}
@@ -88,10 +88,10 @@ charts:
         objects: [{crd: kyverno.io/ClusterCleanupPolicy, served: [v2, v2beta1], scope: Cluster}]
       - since: 3.2.6
         unless: [crds.install=false, crds.groups.kyverno.clusterpolicies=false]
-        objects: [{crd: kyverno.io/ClusterPolicy, served: [v1, v2beta1], scope: Cluster}]
+        objects: [{crd: kyverno.io/ClusterPolicy, served: [v1, v2beta1], scope: Cluster, large: true}]
       - since: 3.2.6
         unless: [crds.install=false, crds.groups.kyverno.policies=false]
-        objects: [{crd: kyverno.io/Policy, served: [v1, v2beta1]}]
+        objects: [{crd: kyverno.io/Policy, served: [v1, v2beta1], large: true}]
       - since: 3.2.6
         unless: [crds.install=false, crds.groups.kyverno.policyexceptions=false]
         objects: [{crd: kyverno.io/PolicyException, served: [v2, v2beta1]}]

@@ -11,7 +11,7 @@ charts:
         objects: [{kind: v1/ServiceAccount, name: "${runner.serviceAccount.name:-tf-runner}"}]
       - {until: 0.9.0, unless: [installCRDs=false], objects: [{crd: infra.contrib.fluxcd.io/Terraform, served: [v1alpha1]}]}
       - {until: 0.9.0, objects: [{kind: apps/v1/Deployment, name: "${@fullname}", image: ghcr.io/weaveworks/tf-controller}]}
-      - {since: 0.15.1, unless: [installCRDs=false], objects: [{crd: infra.contrib.fluxcd.io/Terraform, served: [v1alpha1, v1alpha2]}]}
+      - {since: 0.15.1, unless: [installCRDs=false], objects: [{crd: infra.contrib.fluxcd.io/Terraform, served: [v1alpha1, v1alpha2], large: true}]}
       - since: 0.15.1
         objects:
           - kind: apps/v1/Deployment

@@ -20,7 +20,7 @@ charts:
           - {kind: v1/Secret, name: tf-runner.cache-encryption, namespace: flux-system}
           - {kind: v1/ServiceAccount, name: "${runner.serviceAccount.name:-tf-runner}"}
           - {kind: v1/Secret, name: tf-runner.cache-encryption}
-      - {delivery: crd-directory, objects: [{crd: infra.contrib.fluxcd.io/Terraform, served: [v1alpha1, v1alpha2]}]}
+      - {delivery: crd-directory, objects: [{crd: infra.contrib.fluxcd.io/Terraform, served: [v1alpha1, v1alpha2], large: true}]}
       - when: [branchPlanner.enabled]
         objects:
           - kind: apps/v1/Deployment

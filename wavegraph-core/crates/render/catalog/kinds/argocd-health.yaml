@@ -5,10 +5,23 @@ kinds:
   # Written in Go: gitops-engine/pkg/health.
   - {group: "", kinds: [PersistentVolumeClaim, Pod, Service], awaitedBy: [argocd]}
   - {group: apiregistration.k8s.io, kinds: [APIService], awaitedBy: [argocd]}
-  - {group: apps, kinds: [DaemonSet, Deployment, ReplicaSet, StatefulSet], awaitedBy: [argocd]}
+  - group: apps
+    kinds: [DaemonSet]
+    awaitedBy: [argocd]
+    argocdHealthyIf: [spec.updateStrategy.type=OnDelete]
+  - group: apps
+    kinds: [Deployment]
+    awaitedBy: [argocd]
+    argocdSuspendedIf: [{when: spec.paused}]
+  # A StatefulSet's pods must be ready whatever its update strategy.
+  - {group: apps, kinds: [ReplicaSet, StatefulSet], awaitedBy: [argocd]}
   - {group: argoproj.io, kinds: [Workflow], awaitedBy: [argocd]}
   - {group: autoscaling, kinds: [HorizontalPodAutoscaler], awaitedBy: [argocd]}
-  - {group: batch, kinds: [Job], awaitedBy: [argocd]}
+  - group: batch
+    kinds: [Job]
+    awaitedBy: [argocd]
+    # Kueue resumes the Jobs of its queues.
+    argocdSuspendedIf: [{when: spec.suspend, unless: ["metadata.labels[kueue.x-k8s.io/queue-name]"], since: 2.6.0}]
   - {group: extensions, kinds: [Ingress], awaitedBy: [argocd]}
   - {group: networking.k8s.io, kinds: [Ingress], awaitedBy: [argocd]}
 
@@ -20,11 +33,26 @@ kinds:
   - {group: apiextensions.k8s.io, kinds: [CustomResourceDefinition], awaitedBy: [argocd], argocdSince: 3.0.0}
   - {group: apps.3scale.net, kinds: [APIManager], awaitedBy: [argocd], argocdSince: 3.2.0}
   - group: apps.kruise.io
-    kinds: [AdvancedCronJob, BroadcastJob, CloneSet, DaemonSet, StatefulSet]
+    kinds: [AdvancedCronJob, BroadcastJob]
     awaitedBy: [argocd]
     argocdSince: 2.10.0
+    argocdSuspendedIf: [{when: spec.paused}]
+  - group: apps.kruise.io
+    kinds: [CloneSet]
+    awaitedBy: [argocd]
+    argocdSince: 2.10.0
+    argocdSuspendedIf: [{when: spec.updateStrategy.paused}]
+  - group: apps.kruise.io
+    kinds: [DaemonSet, StatefulSet]
+    awaitedBy: [argocd]
+    argocdSince: 2.10.0
+    argocdSuspendedIf: [{when: spec.updateStrategy.rollingUpdate.paused}]
   - {group: apps.openshift.io, kinds: [DeploymentConfig], awaitedBy: [argocd], argocdSince: 2.2.0}
-  - {group: argoproj.io, kinds: [AnalysisRun, Experiment, Rollout], awaitedBy: [argocd]}
+  - {group: argoproj.io, kinds: [AnalysisRun, Experiment], awaitedBy: [argocd]}
+  - group: argoproj.io
+    kinds: [Rollout]
+    awaitedBy: [argocd]
+    argocdSuspendedIf: [{when: spec.paused}]
   - {group: argoproj.io, kinds: [ApplicationSet], awaitedBy: [argocd], argocdSince: 2.3.0}
   - {group: argoproj.io, kinds: [EventBus], awaitedBy: [argocd], argocdSince: 2.8.0}
   - group: astra.netapp.io
@@ -51,7 +79,12 @@ kinds:
     argocdSince: 3.2.0
   - {group: clickhouse.altinity.com, kinds: [ClickHouseInstallation], awaitedBy: [argocd], argocdSince: 3.2.0}
   - {group: cloudfront.aws.crossplane.io, kinds: [Distribution], awaitedBy: [argocd], argocdSince: 2.11.0}
-  - {group: cluster.x-k8s.io, kinds: [Cluster, Machine, MachineDeployment], awaitedBy: [argocd], argocdSince: 2.1.0}
+  - group: cluster.x-k8s.io
+    kinds: [Cluster, MachineDeployment]
+    awaitedBy: [argocd]
+    argocdSince: 2.1.0
+    argocdSuspendedIf: [{when: spec.paused, since: 2.4.0}]
+  - {group: cluster.x-k8s.io, kinds: [Machine], awaitedBy: [argocd], argocdSince: 2.1.0}
   - {group: cluster.x-k8s.io, kinds: [MachineHealthCheck], awaitedBy: [argocd], argocdSince: 2.6.0}
   - {group: cluster.x-k8s.io, kinds: [MachinePool], awaitedBy: [argocd], argocdSince: 2.13.0}
   - {group: controlplane.cluster.x-k8s.io, kinds: [AWSManagedControlPlane], awaitedBy: [argocd], argocdSince: 2.12.0}
@@ -83,16 +116,22 @@ kinds:
   - {group: gloo.solo.io, kinds: [Proxy, Settings, Upstream, UpstreamGroup], awaitedBy: [argocd], argocdSince: 2.14.0}
   - {group: grafana.integreatly.org, kinds: [Grafana, GrafanaDatasource], awaitedBy: [argocd], argocdSince: 2.14.0}
   - {group: grafana.integreatly.org, kinds: [GrafanaDashboard, GrafanaFolder], awaitedBy: [argocd], argocdSince: 3.1.0}
-  - {group: helm.toolkit.fluxcd.io, kinds: [HelmRelease], awaitedBy: [argocd], argocdSince: 2.13.0}
+  - group: helm.toolkit.fluxcd.io
+    kinds: [HelmRelease]
+    awaitedBy: [argocd]
+    argocdSince: 2.13.0
+    argocdSuspendedIf: [{when: spec.suspend}]
   - group: iam.aws.crossplane.io
     kinds: [Policy, Role, RolePolicyAttachment]
     awaitedBy: [argocd]
     argocdSince: 2.13.0
   - {group: iammanager.keikoproj.io, kinds: [Iamrole], awaitedBy: [argocd], argocdSince: 2.10.0}
+  - {group: image.toolkit.fluxcd.io, kinds: [ImagePolicy], awaitedBy: [argocd], argocdSince: 2.13.0}
   - group: image.toolkit.fluxcd.io
-    kinds: [ImagePolicy, ImageRepository, ImageUpdateAutomation]
+    kinds: [ImageRepository, ImageUpdateAutomation]
     awaitedBy: [argocd]
     argocdSince: 2.13.0
+    argocdSuspendedIf: [{when: spec.suspend}]
   - {group: install.istio.io, kinds: [IstioOperator], awaitedBy: [argocd]}
   - {group: jaegertracing.io, kinds: [Jaeger], awaitedBy: [argocd]}
   - {group: k8s.keycloak.org, kinds: [Keycloak], awaitedBy: [argocd], argocdSince: 2.14.0}
@@ -106,12 +145,31 @@ kinds:
   - {group: karpenter.k8s.aws, kinds: [EC2NodeClass], awaitedBy: [argocd], argocdSince: 3.1.0}
   - {group: karpenter.sh, kinds: [NodePool], awaitedBy: [argocd], argocdSince: 3.1.0}
   - {group: karpenter.sh, kinds: [NodeClaim], awaitedBy: [argocd], argocdSince: 3.5.0}
-  - {group: keda.sh, kinds: [ScaledObject], awaitedBy: [argocd], argocdSince: 2.12.0}
-  - {group: keda.sh, kinds: [ScaledJob], awaitedBy: [argocd], argocdSince: 3.3.0}
+  - group: keda.sh
+    kinds: [ScaledObject]
+    awaitedBy: [argocd]
+    argocdSince: 2.12.0
+    argocdSuspendedIf:
+      - when: "metadata.annotations[autoscaling.keda.sh/paused]=true"
+      - when: "metadata.annotations[autoscaling.keda.sh/paused-replicas]"
+  - group: keda.sh
+    kinds: [ScaledJob]
+    awaitedBy: [argocd]
+    argocdSince: 3.3.0
+    argocdSuspendedIf: [{when: "metadata.annotations[autoscaling.keda.sh/paused]=true"}]
   - {group: kiali.io, kinds: [Kiali], awaitedBy: [argocd]}
   - {group: kubernetes-client.io, kinds: [ExternalSecret], awaitedBy: [argocd]}
-  - {group: kubevirt.io, kinds: [VirtualMachine, VirtualMachineInstance], awaitedBy: [argocd], argocdSince: 2.2.0}
-  - {group: kustomize.toolkit.fluxcd.io, kinds: [Kustomization], awaitedBy: [argocd], argocdSince: 2.13.0}
+  - group: kubevirt.io
+    kinds: [VirtualMachine]
+    awaitedBy: [argocd]
+    argocdSince: 2.2.0
+    argocdSuspendedIf: [{when: spec.running=false}, {when: spec.runStrategy=Halted}, {when: spec.runStrategy=Manual}]
+  - {group: kubevirt.io, kinds: [VirtualMachineInstance], awaitedBy: [argocd], argocdSince: 2.2.0}
+  - group: kustomize.toolkit.fluxcd.io
+    kinds: [Kustomization]
+    awaitedBy: [argocd]
+    argocdSince: 2.13.0
+    argocdSuspendedIf: [{when: spec.suspend}]
   - {group: kyverno.io, kinds: [Policy], awaitedBy: [argocd], argocdSince: 3.1.0}
   - group: lifecycle.keptn.sh
     kinds: [KeptnAppVersion, KeptnEvaluation, KeptnTask, KeptnWorkloadInstance]
@@ -125,7 +183,11 @@ kinds:
   - {group: monitoring.coreos.com, kinds: [Prometheus], awaitedBy: [argocd], argocdSince: 2.5.0}
   - {group: networking.gke.io, kinds: [ManagedCertificate], awaitedBy: [argocd]}
   - {group: nmstate.io, kinds: [NodeNetworkConfigurationPolicy], awaitedBy: [argocd], argocdSince: 3.4.0}
-  - {group: notification.toolkit.fluxcd.io, kinds: [Receiver], awaitedBy: [argocd], argocdSince: 2.13.0}
+  - group: notification.toolkit.fluxcd.io
+    kinds: [Receiver]
+    awaitedBy: [argocd]
+    argocdSince: 2.13.0
+    argocdSuspendedIf: [{when: spec.suspend}]
   - group: numaflow.numaproj.io
     kinds: [InterStepBufferService, MonoVertex, Pipeline, Vertex]
     awaitedBy: [argocd]
@@ -153,7 +215,11 @@ kinds:
     kinds: [CertificatePolicy, ConfigurationPolicy, OperatorPolicy, Policy]
     awaitedBy: [argocd]
     argocdSince: 2.13.0
-  - {group: postgresql.cnpg.io, kinds: [Cluster], awaitedBy: [argocd], argocdSince: 3.1.0}
+  - group: postgresql.cnpg.io
+    kinds: [Cluster]
+    awaitedBy: [argocd]
+    argocdSince: 3.1.0
+    argocdSuspendedIf: [{when: "metadata.annotations[cnpg.io/reconciliationLoop]=disabled", since: 3.4.0}]
   - {group: proclaim.dogmatiq.io, kinds: [DNSSDServiceInstance], awaitedBy: [argocd], argocdSince: 2.8.0}
   - {group: projectcontour.io, kinds: [HTTPProxy], awaitedBy: [argocd], argocdSince: 3.1.0}
   - {group: projectcontour.io, kinds: [ExtensionService], awaitedBy: [argocd], argocdSince: 3.2.0}
@@ -190,6 +256,7 @@ kinds:
     kinds: [Bucket, GitRepository, HelmChart, HelmRepository, OCIRepository]
     awaitedBy: [argocd]
     argocdSince: 2.13.0
+    argocdSuspendedIf: [{when: spec.suspend}]
   - {group: sparkoperator.k8s.io, kinds: [SparkApplication], awaitedBy: [argocd]}
   - {group: stacks.crossplane.io, kinds: [ClusterStackInstall], awaitedBy: [argocd]}
   - {group: tower.ansible.com, kinds: [AnsibleJob], awaitedBy: [argocd], argocdSince: 2.9.0}

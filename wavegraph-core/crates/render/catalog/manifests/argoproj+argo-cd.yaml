@@ -25,6 +25,8 @@ manifests:
           - {kind: apps/v1/Deployment, name: argocd-repo-server, image: quay.io/argoproj/argocd}
           - {kind: apps/v1/Deployment, name: argocd-server, image: quay.io/argoproj/argocd}
           - {kind: apps/v1/StatefulSet, name: argocd-application-controller, image: quay.io/argoproj/argocd}
+      - since: 3.5.1
+        objects: [{crd: argoproj.io/ApplicationSet, large: true}]
       - until: 2.14.0
         objects:
           - {kind: apps/v1/Deployment, name: argocd-redis, image: redis}
@@ -72,6 +74,8 @@ manifests:
           - {kind: apps/v1/Deployment, name: argocd-repo-server, image: quay.io/argoproj/argocd}
           - {kind: apps/v1/Deployment, name: argocd-server, image: quay.io/argoproj/argocd}
           - {kind: apps/v1/StatefulSet, name: argocd-application-controller, image: quay.io/argoproj/argocd}
+      - since: 3.5.1
+        objects: [{crd: argoproj.io/ApplicationSet, large: true}]
       - until: 2.8.0
         objects:
           - {kind: apps/v1/Deployment, name: argocd-redis-ha-haproxy, image: haproxy}
@@ -119,6 +123,8 @@ manifests:
           - {kind: apps/v1/Deployment, name: argocd-applicationset-controller, image: quay.io/argoproj/argocd}
           - {kind: apps/v1/Deployment, name: argocd-repo-server, image: quay.io/argoproj/argocd}
           - {kind: apps/v1/StatefulSet, name: argocd-application-controller, image: quay.io/argoproj/argocd}
+      - since: 3.5.1
+        objects: [{crd: argoproj.io/ApplicationSet, large: true}]
       - until: 2.14.0
         objects:
           - {kind: apps/v1/Deployment, name: argocd-redis, image: redis}
@@ -186,3 +192,5 @@ manifests:
           - {crd: argoproj.io/Application, served: [v1alpha1]}
           - {crd: argoproj.io/ApplicationSet, served: [v1alpha1]}
           - {crd: argoproj.io/AppProject, served: [v1alpha1]}
+      - since: 3.5.1
+        objects: [{crd: argoproj.io/ApplicationSet, large: true}]

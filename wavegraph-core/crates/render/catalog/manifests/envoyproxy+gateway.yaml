@@ -11,6 +11,6 @@ manifests:
           - {crd: gateway.envoyproxy.io/ClientTrafficPolicy, served: [v1alpha1]}
           - {crd: gateway.envoyproxy.io/EnvoyExtensionPolicy, served: [v1alpha1]}
           - {crd: gateway.envoyproxy.io/EnvoyPatchPolicy, served: [v1alpha1]}
-          - {crd: gateway.envoyproxy.io/EnvoyProxy, served: [v1alpha1]}
+          - {crd: gateway.envoyproxy.io/EnvoyProxy, served: [v1alpha1], large: true}
           - {crd: gateway.envoyproxy.io/HTTPRouteFilter, served: [v1alpha1]}
-          - {crd: gateway.envoyproxy.io/SecurityPolicy, served: [v1alpha1]}
+          - {crd: gateway.envoyproxy.io/SecurityPolicy, served: [v1alpha1], large: true}

@@ -46,6 +46,10 @@ manifests:
           - {crd: external-secrets.io/SecretStore, served: [v1]}
       - since: 2.9.0
         objects:
+          - {crd: external-secrets.io/ClusterSecretStore, large: true}
+          - {crd: external-secrets.io/SecretStore, large: true}
+      - since: 2.9.0
+        objects:
           - {crd: generators.external-secrets.io/BeyondtrustWorkloadCredentialsDynamicSecret, served: [v1alpha1]}
           - {crd: generators.external-secrets.io/CloudsmithAccessToken, served: [v1alpha1]}
           - {crd: generators.external-secrets.io/GitlabDeployToken, served: [v1alpha1]}

@@ -7,7 +7,7 @@ manifests:
     checked: [0.15.1, 0.16.5]
     rules:
       - objects:
-          - {crd: infra.contrib.fluxcd.io/Terraform, served: [v1alpha1, v1alpha2]}
+          - {crd: infra.contrib.fluxcd.io/Terraform, served: [v1alpha1, v1alpha2], large: true}
       - until: 0.15.1
         objects:
           - {crd: source.toolkit.fluxcd.io/OCIRepository, served: [v1beta2]}

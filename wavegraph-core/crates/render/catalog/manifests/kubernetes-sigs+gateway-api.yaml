@@ -64,6 +64,8 @@ manifests:
           - {crd: gateway.networking.k8s.io/GatewayClass, served: [v1, v1beta1], scope: Cluster}
           - {crd: gateway.networking.k8s.io/Gateway, served: [v1, v1beta1]}
           - {crd: gateway.networking.k8s.io/HTTPRoute, served: [v1, v1beta1]}
+      - since: 1.4.0
+        objects: [{crd: gateway.networking.k8s.io/HTTPRoute, large: true}]
       - since: 1.0.0
         until: 1.0.0
         objects:

@@ -6,8 +6,8 @@ manifests:
     checked: [1.11.0, 1.19.0]
     rules:
       - objects:
-          - {crd: kyverno.io/ClusterPolicy, served: [v1, v2beta1], scope: Cluster}
-          - {crd: kyverno.io/Policy, served: [v1, v2beta1]}
+          - {crd: kyverno.io/ClusterPolicy, served: [v1, v2beta1], scope: Cluster, large: true}
+          - {crd: kyverno.io/Policy, served: [v1, v2beta1], large: true}
           - {crd: wgpolicyk8s.io/ClusterPolicyReport, served: [v1alpha2], scope: Cluster}
           - {crd: wgpolicyk8s.io/PolicyReport, served: [v1alpha2]}
       - until: 1.11.0
@@ -30,7 +30,7 @@ manifests:
           - {crd: policies.kyverno.io/DeletingPolicy, served: [v1, v1alpha1, v1beta1], scope: Cluster}
           - {crd: policies.kyverno.io/GeneratingPolicy, served: [v1, v1alpha1, v1beta1], scope: Cluster}
           - {crd: policies.kyverno.io/ImageValidatingPolicy, served: [v1, v1alpha1, v1beta1], scope: Cluster}
-          - {crd: policies.kyverno.io/MutatingPolicy, served: [v1, v1alpha1, v1beta1], scope: Cluster}
+          - {crd: policies.kyverno.io/MutatingPolicy, served: [v1, v1alpha1, v1beta1], scope: Cluster, large: true}
           - {crd: policies.kyverno.io/NamespacedDeletingPolicy, served: [v1, v1beta1]}
           - {crd: policies.kyverno.io/NamespacedGeneratingPolicy, served: [v1, v1beta1]}
           - {crd: policies.kyverno.io/NamespacedImageValidatingPolicy, served: [v1, v1beta1]}

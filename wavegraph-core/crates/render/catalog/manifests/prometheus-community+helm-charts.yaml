@@ -11,9 +11,15 @@ manifests:
           - {crd: monitoring.coreos.com/Alertmanager, served: [v1]}
           - {crd: monitoring.coreos.com/PodMonitor, served: [v1]}
           - {crd: monitoring.coreos.com/Probe, served: [v1]}
-          - {crd: monitoring.coreos.com/PrometheusAgent, served: [v1alpha1]}
-          - {crd: monitoring.coreos.com/Prometheus, served: [v1]}
+          - {crd: monitoring.coreos.com/PrometheusAgent, served: [v1alpha1], large: true}
+          - {crd: monitoring.coreos.com/Prometheus, served: [v1], large: true}
           - {crd: monitoring.coreos.com/PrometheusRule, served: [v1]}
           - {crd: monitoring.coreos.com/ScrapeConfig, served: [v1alpha1]}
           - {crd: monitoring.coreos.com/ServiceMonitor, served: [v1]}
           - {crd: monitoring.coreos.com/ThanosRuler, served: [v1]}
+      - since: 88.5.3
+        objects:
+          - {crd: monitoring.coreos.com/AlertmanagerConfig, large: true}
+          - {crd: monitoring.coreos.com/Alertmanager, large: true}
+          - {crd: monitoring.coreos.com/ScrapeConfig, large: true}
+          - {crd: monitoring.coreos.com/ThanosRuler, large: true}

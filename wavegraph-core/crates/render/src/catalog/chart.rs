@@ -1,7 +1,9 @@
 //! Stand-ins for what a chart would render.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use wavegraph_source::manifest::{Object, Problem, Rendered};
 use wavegraph_source::{Node, Span, yaml};
 
@@ -9,6 +11,7 @@ use super::expression::{Condition, Test};
 use super::format::{ChartEntry, Rule};
 use super::stand_in::StandIns;
 use super::subject::Subject;
+use super::truth::{Truth, UnknownValue};
 use super::version::{Choice, Version};
 use super::{Catalog, files};
 
@@ -54,8 +57,8 @@ impl Catalog {
             ("fullname", &full_name),
         ];
         let subject = Subject::new(query.values, &variables);
-        let objects = stand_ins(&entry.rules, choice, subject, query.span)
-            .finish(&entry.name, choice.assumed);
+        let made = stand_ins(&entry.rules, choice, subject, query.span);
+        let objects = made.clone().finish(&entry.name, choice.assumed);
         let mut rendered = Rendered {
             objects,
             ..Rendered::default()
@@ -67,26 +70,31 @@ impl Catalog {
         for crd in rendered.objects.iter_mut().filter(|object| object.is_crd()) {
             entry.crds.annotate(crd, subject);
         }
+        let mut decisive = Vec::new();
         for rule in entry
             .rules
             .iter()
             .filter(|rule| rule.holds_for(choice.nearest))
         {
-            if let Some(path) = &rule.objects_from {
-                subject.apply(rule, &mut |item, _| {
-                    item.value(path)
-                        .inspect(|manifests| pass_on(manifests, item, &mut rendered));
-                });
-            }
-            if let Some(reason) = &rule.unread {
-                subject.apply(rule, &mut |_, cause| {
-                    rendered
-                        .problems
-                        .push(Problem::unread(reason, cause.or(query.span)))
-                });
-            }
+            subject.decide(rule, &mut |item, truth| match truth {
+                Truth::Met(cause) => {
+                    if let Some(manifests) = passed_on(rule, item) {
+                        pass_on(&manifests, item, &mut rendered);
+                    }
+                    if let Some(reason) = &rule.unread {
+                        let problem = Problem::unread(reason, cause.or(query.span));
+                        rendered.problems.push(problem);
+                    }
+                }
+                Truth::Unknown(value) if would_matter(rule, item, &made) => decisive.push(value),
+                Truth::Unknown(_) | Truth::Unmet => {}
+            });
+            decisive.extend(unknown_collections(rule, subject));
             note_switched_off(entry, rule, subject, query.span, &mut rendered);
         }
+        rendered
+            .problems
+            .extend(blind_spots(&entry.name, decisive, query.span));
         Some(rendered)
     }
 
@@ -104,7 +112,8 @@ impl Catalog {
     }
 }
 
-/// What `rules` give for the chosen version. `reference` is the span of what no value caused.
+/// What `rules` give for the chosen version. `reference` is the span of what no value caused. A rule
+/// that turns on an unknown value gives nothing.
 pub(super) fn stand_ins(
     rules: &[Rule],
     choice: Choice,
@@ -114,10 +123,12 @@ pub(super) fn stand_ins(
     let of_version = |version: Version| {
         let mut made = StandIns::default();
         for rule in rules.iter().filter(|rule| rule.holds_for(version)) {
-            subject.apply(rule, &mut |item, cause| {
-                rule.objects
-                    .iter()
-                    .for_each(|summary| made.add(rule, summary, item, cause.or(reference)));
+            subject.decide(rule, &mut |item, truth| {
+                if let Truth::Met(cause) = truth {
+                    for summary in &rule.objects {
+                        made.add(rule, summary, item, cause.or(reference));
+                    }
+                }
             });
         }
         made
@@ -129,24 +140,59 @@ pub(super) fn stand_ins(
     made
 }
 
+/// The value whose manifests `rule` passes on.
+fn passed_on<'a>(rule: &Rule, item: Subject<'a>) -> Option<Cow<'a, Node>> {
+    item.value(rule.objects_from.as_ref()?)
+}
+
+/// Whether the release would be judged differently if `rule` applied to `item`.
+fn would_matter(rule: &Rule, item: Subject<'_>, made: &StandIns) -> bool {
+    rule.unread.is_some()
+        || passed_on(rule, item).is_some()
+        || rule
+            .objects
+            .iter()
+            .any(|summary| made.would_gain(summary, item))
+}
+
+/// The unknown values that stand where `rule` looks for items to make objects of.
+fn unknown_collections<'r>(rule: &'r Rule, values: Subject<'_>) -> Vec<UnknownValue<'r>> {
+    let mut unknown = Vec::new();
+    for path in &rule.each {
+        let mut has_items = false;
+        values.visit(path, &mut |_| has_items = true);
+        if !has_items {
+            unknown.extend(values.unknown_along(path));
+        }
+    }
+    unknown
+}
+
+/// One for each place that holds a `decisive` value.
+fn blind_spots(chart: &str, decisive: Vec<UnknownValue<'_>>, reference: Span) -> Vec<Problem> {
+    let mut seen = FxHashSet::default();
+    let mut problems = Vec::new();
+    for UnknownValue { path, span } in decisive {
+        if seen.insert(span) {
+            let reason =
+                format!("`{path}` is not known here, and decides what the {chart} chart renders");
+            problems.push(Problem::unread(reason, span.or(reference)));
+        }
+    }
+    problems
+}
+
 /// Adds the manifests in a value: one, a list or mapping of them, or any of these as text.
 fn pass_on(manifests: &Node, subject: Subject<'_>, rendered: &mut Rendered) {
-    if let Some(text) = manifests.as_str() {
-        let parsed = subject
-            .untemplated(text)
-            .map(|text| yaml::parse_computed(&text, |_| (manifests.span, false)));
-        match parsed.filter(|parsed| parsed.error.is_none()) {
-            Some(parsed) => {
-                let objects = parsed
-                    .documents
-                    .iter()
-                    .filter(|document| document.get("kind").is_some());
-                rendered.objects.extend(objects.flat_map(Object::all_in));
-            }
-            None => rendered.problems.push(Problem::unread(
-                "an extra manifest is a template, which only the real chart can render",
-                manifests.span,
-            )),
+    if subject.is_unknown(manifests) && !manifests.str().contains("{{") {
+        let reason = "an extra manifest is a value that is not known here";
+        rendered
+            .problems
+            .push(Problem::unread(reason, manifests.span));
+    } else if let Some(text) = manifests.as_str() {
+        match parse_manifests(text, manifests.span, subject) {
+            Ok(objects) => rendered.objects.extend(objects),
+            Err(problem) => rendered.problems.push(problem),
         }
     } else if manifests.get("kind").is_some() {
         rendered
@@ -157,6 +203,22 @@ fn pass_on(manifests: &Node, subject: Subject<'_>, rendered: &mut Rendered) {
             .children()
             .for_each(|manifest| pass_on(manifest, subject, rendered));
     }
+}
+
+/// What the chart does with the text is not known, so a failure is never the user's fault.
+fn parse_manifests(text: &str, span: Span, subject: Subject<'_>) -> Result<Vec<Object>, Problem> {
+    let Some(text) = subject.untemplated(text) else {
+        let reason = "an extra manifest is a template, which only the real chart can render";
+        return Err(Problem::unread(reason, span));
+    };
+    let parsed = yaml::parse_computed(&text, |_| (span, false));
+    if let Some(error) = &parsed.error {
+        let reason = format!("an extra manifest cannot be read: {}", error.message);
+        return Err(Problem::unread(reason, span));
+    }
+    let documents = parsed.documents.iter();
+    let objects = documents.filter(|document| document.get("kind").is_some());
+    Ok(objects.flat_map(Object::all_in).collect())
 }
 
 /// The manifest with the release's name and namespace filled in. It loses a namespace that stays a

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+use super::argocd_health::SuspensionRule;
 use super::expression::{Condition, Path, Template};
 use super::version::Version;
 use super::{Moment, Waiter};
@@ -56,6 +57,11 @@ pub struct KindEntry {
     pub(crate) awaited_by: Vec<Waiter>,
     /// The first release of Argo CD that has a health check for these kinds.
     pub(crate) argocd_since: Option<Version>,
+    /// Argo CD calls an object that meets any of these healthy at once.
+    #[serde(default)]
+    pub(crate) argocd_healthy_if: Vec<Condition>,
+    #[serde(default)]
+    pub(crate) argocd_suspended_if: Vec<SuspensionRule>,
     /// The name that a workload entry gives to what reconciles these kinds.
     pub controller: Option<SmolStr>,
     pub(crate) pod_spec: Option<Path>,

@@ -1,5 +1,6 @@
 //! What kinds and charts provide and need, as data. The built-in entries lie in `catalog/`.
 
+mod argocd_health;
 mod chart;
 mod crds;
 mod engines;
@@ -7,22 +8,27 @@ mod expression;
 mod facts;
 mod files;
 pub mod format;
+mod long_form;
 mod recovery;
 mod remote;
+mod size;
 mod stand_in;
 mod subject;
 mod teardown;
 #[cfg(test)]
 mod tests;
+mod truth;
 mod version;
 
+pub use argocd_health::Suspension;
 pub use chart::ChartQuery;
 pub use crds::{CrdOptions, CrdSource};
 pub use engines::{engine_charts, removed_from_flux};
 pub use expression::{Condition, Path, Test};
 pub use facts::{Facts, Moment, Waiter};
+pub(crate) use long_form::plural_of;
 pub use recovery::SecretSource;
-pub(crate) use stand_in::plural_of;
+pub use size::{ANNOTATION_BYTES, is_too_large_for_client_side_apply};
 pub use teardown::Content;
 pub use version::Version;
 use wavegraph_graph::{Error, LoadError, Resource, matches_pattern};
@@ -88,27 +94,6 @@ impl Catalog {
         }
         self.kind_entries(object.group(), object.kind())
             .any(|entry| entry.awaited_by.contains(&waiter))
-    }
-
-    /// Whether this release of Argo CD, or else the newest, has a health check that waits for the object.
-    pub fn is_awaited_by_argocd(&self, object: &Object, release: Option<Version>) -> bool {
-        let group = object.group();
-        let kind = object.kind();
-        let waits = |entry: &KindEntry| {
-            let is_too_old = release
-                .zip(entry.argocd_since)
-                .is_some_and(|(release, since)| release < since);
-            entry.awaited_by.contains(&Waiter::ArgoCd) && !is_too_old
-        };
-        if self
-            .own()
-            .any(|file| entries_for(file, group, kind).next().is_some())
-        {
-            return self.kind_entries(group, kind).any(waits);
-        }
-        files::argocd_health()
-            .and_then(|file| entries_for(file, group, kind).next())
-            .is_some_and(waits)
     }
 
     /// What every new cluster has. Patterns are allowed.

@@ -51,7 +51,7 @@ fn objects_at(entry: &ManifestEntry, place: &Place<'_>, span: Span) -> Option<Ve
     let made = stand_ins(
         &entry.rules,
         choice,
-        Subject::new(&Node::default(), &[]),
+        Subject::new(&Node::default(), &[("path", &place.path)]),
         span,
     );
     let mut objects = made.finish(&entry.repository, choice.assumed);

@@ -5,23 +5,24 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 use smol_str::SmolStr;
+use wavegraph_graph::holds_variable;
 use wavegraph_source::manifest::{Delivery, Guard, GuardMode, Object};
-use wavegraph_source::{Node, Span, Value};
+use wavegraph_source::{Node, Span};
 
 use super::expression::Template;
 use super::format::{ObjectSummary, Route, Rule};
+use super::long_form::{POD_LISTS, crd, manifest};
 use super::subject::Subject;
 
 /// Keys of a stand-in that list resources outright, since it lacks the fields that would show them.
 const LISTS: [&str; 3] = ["needs", "uses", "provides"];
-/// Keys whose items are parts of a pod, or lists of them.
-const POD_LISTS: [&str; 3] = ["env", "envFrom", "volumes"];
-const METADATA: [&str; 3] = ["name", "namespace", "finalizers"];
 
 /// Stand-ins in the making. A later summary of the same object overrides the keys that it has, and
 /// adds to its lists.
-#[derive(Default)]
-pub(super) struct StandIns(IndexMap<[SmolStr; 4], Object>);
+#[derive(Clone, Default)]
+pub(super) struct StandIns(IndexMap<Identity, Object>);
+
+type Identity = [SmolStr; 4];
 
 impl StandIns {
     pub(super) fn add(
@@ -32,14 +33,9 @@ impl StandIns {
         cause: Span,
     ) {
         let filled = fill_mapping(summary, subject, cause);
-        if ["crd", "kind", "name"]
-            .iter()
-            .any(|key| summary.contains_key(*key) && filled.get(key).is_none())
-        {
+        let Some(identity) = identity(summary, &filled) else {
             return;
-        }
-        let identity =
-            ["crd", "kind", "namespace", "name"].map(|key| filled.field(key).str().into());
+        };
         let object = self
             .0
             .entry(identity)
@@ -53,6 +49,15 @@ impl StandIns {
             Some(Route::CrdDirectory) => Delivery::CrdDirectory,
             Some(Route::RunTime) => Delivery::RunTime,
         };
+    }
+
+    /// Whether `add` would give another object, or say something definite of one that is there.
+    pub(super) fn would_gain(&self, summary: &ObjectSummary, subject: Subject<'_>) -> bool {
+        let filled = fill_mapping(summary, subject, Span::NONE);
+        identity(summary, &filled).is_some_and(|identity| {
+            !self.0.contains_key(&identity)
+                || !filled.strings_within().into_iter().any(holds_variable)
+        })
     }
 
     /// Gives the benefit of the doubt where either of two versions may be meant: takes the CRDs of
@@ -79,11 +84,22 @@ impl StandIns {
                 node,
                 cataloged: Some(entry.into()),
                 assumed,
+                // Another version may lie on the other side of the limit.
+                is_large: !assumed && object.node.field("large").is_true(),
                 ..object
             }
         };
         self.0.into_values().map(finish).collect()
     }
+}
+
+/// `None` if a placeholder in the object's kind or name has no value.
+fn identity(summary: &ObjectSummary, filled: &Node) -> Option<Identity> {
+    let is_lost = |key: &&str| summary.contains_key(*key) && filled.get(key).is_none();
+    if ["crd", "kind", "name"].iter().any(is_lost) {
+        return None;
+    }
+    Some(["crd", "kind", "namespace", "name"].map(|key| filled.field(key).str().into()))
 }
 
 fn overlay(summary: &mut Node, later: &Node) {
@@ -137,183 +153,6 @@ fn fill_mapping(summary: &ObjectSummary, subject: Subject<'_>, cause: Span) -> N
             .filter_map(|(key, value)| Some((key, fill(value, subject, cause)?))),
         cause,
     )
-}
-
-/// The manifest for `{kind: group/version/Kind, name, …}`.
-fn manifest(summary: &Node) -> Node {
-    let span = summary.span;
-    let (api_version, kind) = summary
-        .field("kind")
-        .str()
-        .rsplit_once('/')
-        .unwrap_or_default();
-    let mut node = Node::mapping(
-        [
-            ("apiVersion", Node::string(api_version, span)),
-            ("kind", Node::string(kind, span)),
-        ],
-        span,
-    );
-    for entry in summary.entries() {
-        match entry.key.as_str() {
-            "kind" | "hook" | "image" => {}
-            key if POD_LISTS.contains(&key) => {}
-            key @ ("labels" | "annotations") => {
-                for layer in one_or_more(&entry.value)
-                    .iter()
-                    .filter(|layer| layer.is_mapping())
-                {
-                    node.slot("metadata").slot(key).merge(layer);
-                }
-            }
-            key if METADATA.contains(&key) => node.slot("metadata").set(key, entry.value.clone()),
-            key => node.set(key, entry.value.clone()),
-        }
-    }
-    if let Some(hook) = summary.get("hook") {
-        node.slot("metadata")
-            .slot("annotations")
-            .set("helm.sh/hook", hook.clone());
-    }
-    if POD_LISTS
-        .iter()
-        .chain(&["image"])
-        .any(|key| summary.get(key).is_some())
-    {
-        let holder = if kind == "CronJob" {
-            node.slot("spec").slot("jobTemplate")
-        } else {
-            &mut node
-        };
-        holder.slot("spec").set("template", pod(summary));
-    }
-    node
-}
-
-fn one_or_more(value: &Node) -> &[Node] {
-    if value.is_sequence() {
-        value.items()
-    } else {
-        std::slice::from_ref(value)
-    }
-}
-
-fn pod(summary: &Node) -> Node {
-    let span = summary.span;
-    let joined = |key: &str| {
-        Node::sequence(
-            summary
-                .field(key)
-                .items()
-                .iter()
-                .flat_map(one_or_more)
-                .cloned(),
-            span,
-        )
-    };
-    let container = [
-        ("image", summary.field("image").clone()),
-        ("env", joined("env")),
-        ("envFrom", joined("envFrom")),
-    ];
-    let spec = [
-        (
-            "containers",
-            Node::sequence([Node::mapping(container, span)], span),
-        ),
-        ("volumes", joined("volumes")),
-    ];
-    let metadata = [("labels", summary.field("labels").clone())];
-    Node::mapping(
-        [
-            ("metadata", Node::mapping(metadata, span)),
-            ("spec", Node::mapping(spec, span)),
-        ],
-        span,
-    )
-}
-
-/// The CRD for `{crd: group/Kind, served: [version], …}`.
-fn crd(summary: &Node) -> Node {
-    let span = summary.span;
-    let text = |text: &str| Node::string(text, span);
-    let (group, kind) = summary
-        .field("crd")
-        .str()
-        .split_once('/')
-        .unwrap_or_default();
-    let plural = summary
-        .field("plural")
-        .non_empty()
-        .map_or_else(|| plural_of(kind), str::to_owned);
-    let served = summary.field("served").items();
-    let storage = summary.get("storage").or(served.last());
-    let version = |name: &Node| {
-        let flag = |flag| Node::new(Value::Bool(flag), span);
-        let written_out = [
-            ("name", name.clone()),
-            ("served", flag(true)),
-            ("storage", flag(Some(name) == storage)),
-        ];
-        if name.is_mapping() {
-            name.clone()
-        } else {
-            Node::mapping(written_out, span)
-        }
-    };
-    let mut spec = Node::mapping(
-        [
-            ("group", text(group)),
-            (
-                "names",
-                Node::mapping([("kind", text(kind)), ("plural", text(&plural))], span),
-            ),
-            (
-                "scope",
-                text(if summary.field("scope").str().ends_with("Cluster") {
-                    "Cluster"
-                } else {
-                    "Namespaced"
-                }),
-            ),
-            ("versions", Node::sequence(served.iter().map(version), span)),
-        ],
-        span,
-    );
-    if let Some(service) = summary.get("conversion") {
-        spec.slot("conversion").set("strategy", text("Webhook"));
-        spec.slot("conversion")
-            .slot("webhook")
-            .slot("clientConfig")
-            .set("service", service.clone());
-    }
-    let kept = summary
-        .entries()
-        .iter()
-        .filter(|entry| matches!(entry.key.as_str(), "hook" | "annotations"));
-    let own = [
-        (
-            "kind",
-            text("apiextensions.k8s.io/v1/CustomResourceDefinition"),
-        ),
-        ("name", text(&format!("{plural}.{group}"))),
-        ("spec", spec),
-    ];
-    manifest(&Node::mapping(
-        own.into_iter()
-            .chain(kept.map(|entry| (entry.key.as_str(), entry.value.clone()))),
-        span,
-    ))
-}
-
-/// The plural that most CRDs give their kind.
-pub(crate) fn plural_of(kind: &str) -> String {
-    let singular = kind.to_lowercase();
-    match singular.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
-        _ if singular.ends_with(['s', 'x']) => singular + "es",
-        _ => singular + "s",
-    }
 }
 
 /// Why a summary could not give an object.

@@ -41,6 +41,14 @@ impl<'a> Subject<'a> {
         }
     }
 
+    /// The value that the first step of `path` is taken from.
+    pub(super) fn start_of(self, path: &Path) -> &'a Node {
+        match path.start {
+            Start::Top => self.top,
+            Start::Item | Start::Variable(_) => self.item,
+        }
+    }
+
     fn descend(self, steps: &[Step], visitor: &mut dyn FnMut(Subject<'a>)) {
         match steps.split_first() {
             None => visitor(self),
@@ -63,7 +71,11 @@ impl<'a> Subject<'a> {
     }
 
     /// The first value at `path` that `accepts`.
-    fn find(self, path: &Path, accepts: impl Fn(&Node) -> bool) -> Option<Cow<'a, Node>> {
+    pub(super) fn find(
+        self,
+        path: &Path,
+        accepts: impl Fn(&Node) -> bool,
+    ) -> Option<Cow<'a, Node>> {
         if let Start::Variable(name) = &path.start {
             let value = if name == "key" {
                 self.key
@@ -102,22 +114,13 @@ impl<'a> Subject<'a> {
 
     /// The span of the value that meets `condition`, if one does.
     pub(super) fn meets(self, condition: &Condition) -> Option<Span> {
-        let passes = |value: &Node| match &condition.test {
-            Test::On => is_on(value),
-            Test::Off => !is_on(value),
-            Test::Is(pattern) => value
-                .text()
-                .is_some_and(|text| matches_pattern(pattern, &text)),
-            Test::IsNot(pattern) => value
-                .text()
-                .is_some_and(|text| !text.is_empty() && !matches_pattern(pattern, &text)),
-        };
-        self.find(&condition.path, passes).map(|value| value.span)
+        self.find(&condition.path, |value| passes(&condition.test, value))
+            .map(|value| value.span)
     }
 
     /// Calls `then` for each value that `rule` applies to, with the span of what switched it on.
     pub(super) fn apply(self, rule: &Rule, then: &mut dyn FnMut(Subject<'a>, Span)) {
-        let mut test = |subject: Subject<'a>, start: Span| {
+        self.items_of(rule, &mut |subject, start| {
             let cause = rule
                 .when
                 .iter()
@@ -129,14 +132,18 @@ impl<'a> Subject<'a> {
             }) {
                 then(subject, cause);
             }
-        };
+        });
+    }
+
+    /// Visits the values of the rule's `each` with their spans, or else the whole without one.
+    pub(super) fn items_of(self, rule: &Rule, visitor: &mut dyn FnMut(Subject<'a>, Span)) {
         if rule.each.is_empty() {
-            test(self, Span::NONE);
+            visitor(self, Span::NONE);
         }
         for path in &rule.each {
             self.visit(path, &mut |subject| {
                 if !subject.item.is_null() {
-                    test(subject, subject.item.span);
+                    visitor(subject, subject.item.span);
                 }
             });
         }
@@ -193,6 +200,19 @@ impl<'a> Subject<'a> {
             plain.push_str(after);
         }
         Some(plain)
+    }
+}
+
+pub(super) fn passes(test: &Test, value: &Node) -> bool {
+    match test {
+        Test::On => is_on(value),
+        Test::Off => !is_on(value),
+        Test::Is(pattern) => value
+            .text()
+            .is_some_and(|text| matches_pattern(pattern, &text)),
+        Test::IsNot(pattern) => value
+            .text()
+            .is_some_and(|text| !text.is_empty() && !matches_pattern(pattern, &text)),
     }
 }
 

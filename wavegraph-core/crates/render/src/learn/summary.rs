@@ -6,7 +6,7 @@ use wavegraph_source::manifest::{Object, pod_template};
 
 use super::chart::{NAMESPACE, RELEASE};
 use crate::catalog::format::ObjectSummary;
-use crate::catalog::{Catalog, image_name, plural_of};
+use crate::catalog::{Catalog, image_name, is_too_large_for_client_side_apply, plural_of};
 
 /// Kubernetes' own kinds that other phases need, that need other phases, or that take time.
 const TELLING_KINDS: [&str; 20] = [
@@ -83,6 +83,9 @@ pub(super) fn of(object: &Object, catalog: &Catalog) -> Option<ObjectSummary> {
             &ORDERING_ANNOTATIONS,
         ),
     );
+    if is_too_large_for_client_side_apply(object) {
+        summary.insert("large".into(), true.into());
+    }
     let spec = |keys: &[&str]| pick(object.spec(), keys);
     match (object.group(), kind) {
         ("", "Service") => {
