@@ -124,6 +124,50 @@ fn a_learned_entry_stands_in_for_the_chart() {
 }
 
 #[test]
+fn a_crd_that_is_too_large_for_a_client_side_apply_is_learned() {
+    let repo = Repo::txtar(CHART);
+    assert!(!learn(&repo, &["widgets"]).contains("large"));
+    let schema = r#"storage: true, schema: {description: {{ repeat 270000 "x" }} }"#;
+    repo.replace("widgets/templates/crd.yaml", "storage: true", schema);
+    let entry = learn(&repo, &["widgets"]);
+    let check = |version, values| platform(&entry, version, values).check(&[]);
+    check("1.2.0", "{}").has("blocked render-failure widgets");
+    check("1.2.0", "{crds: {install: false}}").clean();
+    check("1.2.1", "{}").clean();
+}
+
+#[test]
+fn an_unknown_value_switches_nothing_on_and_is_a_blind_spot_where_it_matters() {
+    let entry = learn(&Repo::txtar(CHART), &["widgets"]);
+    let check = |values: &str| platform(&entry, "1.2.0", values).check(&[]);
+    for unknown in [
+        "'${MONITOR}'",
+        "'<on or off>'",
+        "'{{ monitor }}'",
+        "'ENC[AES256_GCM,data:AA,iv:AA,tag:AA,type:bool]'",
+    ] {
+        for values in [
+            "{metrics: {enabled: true, monitor: {enabled: ?}}}",
+            "{metrics: {enabled: true, monitor: ?}}",
+            "{auth: {enabled: ?, existingSecret: login}}",
+            "{crds: {install: ?}}",
+            "{extraObjects: ?}",
+        ] {
+            let report = check(&values.replace('?', unknown));
+            assert!(report.prerequisites().is_empty(), "{values} {unknown}");
+            assert_eq!(report.blind_spots(), ["widgets"], "{values} {unknown}");
+        }
+        for values in [
+            "{metrics: {enabled: false, monitor: {enabled: ?}}}",
+            "{auth: {enabled: true, existingSecret: ?}}",
+            "{colour: ?}",
+        ] {
+            check(&values.replace('?', unknown)).clean();
+        }
+    }
+}
+
+#[test]
 fn a_capability_guard_is_learned() {
     let entry = learn(&Repo::txtar(CHART), &["widgets"]);
     assert!(

@@ -1,5 +1,9 @@
 //! Hooks, waves and the dry run inside one Application.
 
+mod health;
+mod hooks;
+mod refusals;
+
 use crate::fixtures::*;
 
 fn faults(manifests: &[String]) -> Vec<String> {
@@ -100,24 +104,6 @@ fn the_dry_run_refuses_a_kind_that_a_child_would_supply() {
 
     repo.write("root/settings.yaml", health_check(SOUND));
     assert!(repo.check(&[]).faults().is_empty());
-}
-
-#[test]
-fn an_unquoted_annotation_fails_only_under_annotation_tracking() {
-    let repo = platform(&[(
-        "root",
-        &[with(
-            config_map("tuning"),
-            "annotations: {argocd.argoproj.io/sync-wave: 2}",
-        )],
-    )]);
-    assert_eq!(
-        repo.check(&[]).only("blocked render-failure").location(),
-        "root/all.yaml:5"
-    );
-
-    repo.write("wavegraph.yaml", "{version: 1, versions: {argocd: 2.14}}");
-    repo.check(&[]).clean();
 }
 
 #[test]

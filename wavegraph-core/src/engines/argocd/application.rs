@@ -1,15 +1,16 @@
 //! One Application, and what its sync policy means.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, format_smolstr};
 use wavegraph_graph::events::{ClusterId, EventGraph, EventId, Need, ObjectId, PhaseIndex};
-use wavegraph_graph::{Attempts, RetryPolicy};
+use wavegraph_graph::{Attempts, Resource, RetryPolicy};
+use wavegraph_render::catalog::{Catalog, Suspension};
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
-use super::model::ApplicationSpec;
+use super::model::{Annotations, ApplicationSpec};
 use super::source::{Render, SourceDiagnostic};
-use super::sync::Sync;
+use super::sync::{Sync, hooks, refusals, suspended};
 use super::{ArgoCd, Definition, Origin, Settings, SyncStep};
 use crate::config::Release;
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, StepId, retries};
@@ -30,6 +31,12 @@ pub(crate) struct Application {
     pub(crate) steps: Vec<SyncStep>,
     /// Annotation values that are not strings, each with its key.
     pub(crate) unquoted: Vec<(SmolStr, Node)>,
+    /// Those of them that the repo server trips over, if it adds a tracking annotation.
+    pub(super) unquoted_when_rendered: Vec<(SmolStr, Node)>,
+    /// Its objects that are not healthy until a person resumes them.
+    pub(super) suspensions: Vec<(ObjectId, Suspension)>,
+    holds_only_hooks: bool,
+    waits_for_last_step: bool,
 }
 
 impl Application {
@@ -57,6 +64,10 @@ impl Application {
             compared,
             steps: Vec::new(),
             unquoted: Vec::new(),
+            unquoted_when_rendered: Vec::new(),
+            suspensions: Vec::new(),
+            holds_only_hooks: false,
+            waits_for_last_step: false,
         }
     }
 
@@ -84,6 +95,11 @@ impl Application {
     /// Whether a later wave or hook waits for this step.
     pub(crate) fn goes_on_after(&self, step: StepId) -> bool {
         self.steps.last().is_some_and(|last| last.id != step)
+    }
+
+    /// Whether the sync lasts until this step is healthy.
+    pub(super) fn waits_for(&self, step: StepId) -> bool {
+        self.waits_for_last_step || self.goes_on_after(step)
     }
 
     /// Whether it holds the Argo CD that syncs it.
@@ -124,7 +140,12 @@ impl Application {
 
     /// Places what its sources rendered, as its first sync applies it.
     pub(super) fn sync(&mut self, context: &Context, assembly: &mut Assembly, render: Render) {
-        self.unquoted = render.unquoted;
+        self.unquoted_when_rendered = render.unquoted;
+        let is_read_in_full = render.rendered.problems.is_empty()
+            && render
+                .diagnostics
+                .iter()
+                .all(|it| it.kind == DiagnosticKind::Note);
         for SourceDiagnostic {
             kind,
             mut message,
@@ -137,6 +158,8 @@ impl Application {
             assembly.diagnostic(Diagnostic::new(kind, self.phase, message, span));
         }
         let objects = assembly.accept(self.phase, render.rendered);
+        self.holds_only_hooks = is_read_in_full && hooks::are_all_that(&objects);
+        hooks::report_misspelt(assembly, self.phase, &objects);
         let policy = self.spec().sync_policy();
         let release = context.config.versions.argocd;
         let can_skip_dry_run = release.is_none_or(|release| release >= SKIPS_DRY_RUN_SINCE);
@@ -151,32 +174,68 @@ impl Application {
             self_heal: self.heals_itself(),
         };
         self.steps = sync.place(assembly, objects);
+        self.notice_placed(context.catalog(), assembly);
+    }
+
+    /// Keeps what later passes ask about its objects.
+    fn notice_placed(&mut self, catalog: &Catalog, assembly: &Assembly) {
+        self.waits_for_last_step = hooks::prolong_the_last_step(assembly, &self.steps);
+        self.unquoted.clone_from(&self.unquoted_when_rendered);
+        let mut known: FxHashSet<_> = self.unquoted.iter().map(|(_, value)| value.span).collect();
+        for id in self.steps.iter().flat_map(SyncStep::objects) {
+            let object = &assembly.object(id).object;
+            for entry in refusals::unquoted_annotations(object) {
+                if known.insert(entry.value.span) {
+                    self.unquoted.push((entry.key.clone(), entry.value.clone()));
+                }
+            }
+            if let Some(suspension) = catalog.argocd_suspension(object) {
+                self.suspensions.push((id, suspension));
+            }
+        }
+    }
+
+    /// Why no sync starts by itself, if none does.
+    fn wait_for_person(&self, name: &str) -> Option<Diagnostic> {
+        let manual =
+            |message, span| Diagnostic::new(DiagnosticKind::Manual, self.phase, message, span);
+        let span = self.object.name_span();
+        if let Some(annotation) = Annotations::of(&self.object).skip_reconcile() {
+            let message =
+                format!("{name} is not reconciled until a person removes this annotation");
+            // With a need, the runbook asks for just that, and not for a sync that would never start.
+            let itself = Resource::object("Application", Some(&self.namespace), name);
+            return Some(
+                manual(message, annotation.span)
+                    .need(itself)
+                    .help("remove it"),
+            );
+        }
+        if !self.is_automated() {
+            // An ApplicationSet may sync its Applications itself, so it reports its own.
+            let is_generated = matches!(self.origin, Origin::Generated(_));
+            let message = format!("{name} has no automated sync, so it waits for a person");
+            return (!is_generated).then(|| manual(message, span));
+        }
+        // `autoSync` starts only for an Application that is OutOfSync. A manifest can ask for a sync too.
+        if self.holds_only_hooks && !self.object.node.field("operation").is_mapping() {
+            let message = format!(
+                "{name} holds nothing but hooks, so it is Synced and Healthy at once and never runs them"
+            );
+            let help = "make one of its objects an ordinary one, or add one such as a ConfigMap";
+            return Some(manual(message, span).help(help));
+        }
+        None
     }
 
     /// Adds the diagnostics that have to wait until Argo CD's settings are known.
     pub(super) fn diagnostic(&self, assembly: &mut Assembly, settings: &Settings) {
+        refusals::report(assembly, self, settings);
         let name = assembly.graph.phase(self.phase).name.clone();
-        // To add its tracking annotation, the repo server reads the others as a map of strings.
-        if settings.tracks_by_annotation {
-            for (key, value) in &self.unquoted {
-                let message =
-                    format!("{name} cannot be rendered: the annotation {key} is not a string");
-                let refusal =
-                    Diagnostic::new(DiagnosticKind::Refused, self.phase, message, value.span);
-                assembly.diagnostic(refusal.help("quote the value (`wavegraph fix`)"));
-            }
+        if let Some(diagnostic) = self.wait_for_person(&name) {
+            assembly.diagnostic(diagnostic);
         }
         let span = self.object.name_span();
-        // An ApplicationSet may sync its Applications itself, so it reports its own.
-        if !self.is_automated() && !matches!(self.origin, Origin::Generated(_)) {
-            let message = format!("{name} has no automated sync, so it waits for a person");
-            assembly.diagnostic(Diagnostic::new(
-                DiagnosticKind::Manual,
-                self.phase,
-                message,
-                span,
-            ));
-        }
         if self.installs_argo_cd(assembly) {
             let message = format!("{name} manages the Argo CD that syncs it");
             assembly.diagnostic(Diagnostic::new(
@@ -199,7 +258,9 @@ fn is_application_controller(object: &Object) -> bool {
 pub(super) fn leave_order_to_people(assembly: &mut Assembly, engine: &ArgoCd) {
     let mut synced_by_hand = FxHashMap::default();
     for diagnostic in &assembly.diagnostics {
+        // One with a need asks for something else than a sync.
         if diagnostic.kind == DiagnosticKind::Manual
+            && diagnostic.need.is_none()
             && engine.application(diagnostic.phase).is_some()
         {
             synced_by_hand.insert(diagnostic.phase, diagnostic.span);
@@ -219,6 +280,9 @@ pub(super) fn leave_order_to_people(assembly: &mut Assembly, engine: &ArgoCd) {
             );
         }
     }
+    // These come second, since no order that a person keeps can excuse them.
+    hooks::judge_deletions(assembly, engine);
+    suspended::report(assembly, engine);
 }
 
 /// Whether a provider is neither the phase that has the need nor one of its descendants.

@@ -1,6 +1,7 @@
 //! The annotations by which any object steers its sync. They follow
 //! `gitops-engine/pkg/sync/common/types.go`, and for Helm's `gitops-engine/pkg/sync/hook/helm/`.
 
+use wavegraph_graph::holds_variable;
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
@@ -8,6 +9,11 @@ pub(crate) const WAVE: &str = "argocd.argoproj.io/sync-wave";
 pub(crate) const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
 const HOOK: &str = "argocd.argoproj.io/hook";
 const HELM_HOOK: &str = "helm.sh/hook";
+
+/// `NewHookType`.
+const SYNC_HOOKS: [&str; 5] = ["PreSync", "Sync", "PostSync", "SyncFail", "Skip"];
+/// `controller/hook.go` runs these when the Application is deleted.
+const DELETION_HOOKS: [&str; 2] = ["PreDelete", "PostDelete"];
 
 /// A sync option that both an object and a whole Application may have.
 pub(super) const SKIP_DRY_RUN: &str = "SkipDryRunOnMissingResource=true";
@@ -41,22 +47,61 @@ impl<'a> Annotations<'a> {
         !self.written_wave().is_null() || !self.object.annotation(HOOK).is_null()
     }
 
+    /// Whether it is left out of the comparison: as a hook, or because it is skipped.
     pub(crate) fn is_hook(self) -> bool {
-        !self.object.annotation(HOOK).is_null() || !self.object.annotation(HELM_HOOK).is_null()
+        let helm_hook = self.object.annotation(HELM_HOOK);
+        !self.object.annotation(HOOK).is_null()
+            || (!helm_hook.is_null() && helm_hook.str() != "crd-install")
     }
 
     /// `Types` in `gitops-engine/pkg/sync/hook/hook.go`: Argo CD's own hooks, or else Helm's.
     pub(crate) fn hook_types(self) -> impl Iterator<Item = &'a str> {
-        let has_own = self.object.annotation_entries(HOOK).next().is_some();
+        let mut own = self.object.annotation_entries(HOOK);
+        let has_own = own.any(|hook| SYNC_HOOKS.contains(&hook));
         self.object
             .annotation_entries(if has_own { HOOK } else { HELM_HOOK })
+            .filter(move |hook| SYNC_HOOKS.contains(hook) == has_own)
+    }
+
+    /// Argo CD's hook annotation, if it names none of the hooks that there are.
+    pub(crate) fn misspelt_hook(self) -> Option<&'a Node> {
+        let written = self.object.annotation(HOOK);
+        let is_known = |hook| SYNC_HOOKS.contains(&hook) || DELETION_HOOKS.contains(&hook);
+        let is_misspelt = written.as_str().is_some_and(|text| !holds_variable(text))
+            && !self.object.annotation_entries(HOOK).any(is_known);
+        is_misspelt.then_some(written)
+    }
+
+    /// The annotation that has a hook deleted once the sync has succeeded. Argo CD's policies and Helm's
+    /// add up (`gitops-engine/pkg/sync/hook/delete_policy.go`).
+    pub(crate) fn deletion_on_success(self) -> Option<&'a Node> {
+        let policies = [
+            ("argocd.argoproj.io/hook-delete-policy", "HookSucceeded"),
+            ("helm.sh/hook-delete-policy", "hook-succeeded"),
+        ];
+        let (key, _) = policies.into_iter().find(|(key, policy)| {
+            let mut written = self.object.annotation_entries(key);
+            written.any(|entry| entry == *policy)
+        })?;
+        self.is_hook().then(|| self.object.annotation(key))
+    }
+
+    pub(crate) fn has_sync_option(self, option: &str) -> bool {
+        self.object
+            .annotation_entries(SYNC_OPTIONS)
+            .any(|entry| entry == option)
+    }
+
+    /// Of an Application, the annotation that makes the controller leave it alone (`canProcessApp` in
+    /// `controller/appcontroller.go`).
+    pub(crate) fn skip_reconcile(self) -> Option<&'a Node> {
+        let written = self.object.annotation("argocd.argoproj.io/skip-reconcile");
+        matches!(written.str(), "1" | "t" | "T" | "true" | "True" | "TRUE").then_some(written)
     }
 
     /// Whether its kind is not looked up before the sync starts.
     pub(crate) fn skips_dry_run(self) -> bool {
-        self.object
-            .annotation_entries(SYNC_OPTIONS)
-            .any(|option| option == SKIP_DRY_RUN)
+        self.has_sync_option(SKIP_DRY_RUN)
     }
 
     /// The value of its own sync option `Delete`: `false` or `confirm`.

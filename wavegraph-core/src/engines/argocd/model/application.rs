@@ -119,6 +119,10 @@ impl<'a> SyncPolicy<'a> {
             .find_map(|option| option.strip_prefix(DELETE))
     }
 
+    pub(crate) fn has_option(self, option: &str) -> bool {
+        self.sync_option(option).is_some()
+    }
+
     pub(crate) fn option_texts(self) -> impl Iterator<Item = &'a str> {
         self.sync_options().iter().filter_map(Node::as_str)
     }

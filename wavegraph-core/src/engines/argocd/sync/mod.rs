@@ -1,15 +1,19 @@
 //! One sync: a dry run, then hooks and waves in turn (`gitops-engine/pkg/sync/sync_context.go`).
 
+pub(super) mod hooks;
+pub(super) mod refusals;
+pub(super) mod suspended;
+
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, format_smolstr};
-use wavegraph_graph::events::{ClusterId, EventId, GateKind, ObjectId, PhaseIndex};
+use wavegraph_graph::events::{ClusterId, EventId, GateKind, Need, ObjectId, PhaseIndex};
 use wavegraph_graph::{Resource, RetryPolicy};
 use wavegraph_source::Span;
 use wavegraph_source::manifest::{Delivery, Object, install_rank};
 
-use super::model::Annotations;
+use super::model::{Annotations, ObjectMeta};
 pub(crate) use super::model::{SYNC_OPTIONS, WAVE};
 use crate::engines::{Assembly, KindCheck, Placing, StepId, StepRules, defined_kind, retries};
 
@@ -61,11 +65,11 @@ pub(crate) fn wave_of(object: &Object) -> i64 {
 
 /// The first stage that applies `object`, or `None` if a first sync never does.
 fn stage_of(object: &Object) -> Option<Stage> {
-    let mut hooks = Annotations::of(object).hook_types().peekable();
-    if hooks.peek().is_none() {
-        Some(Stage::Sync)
+    let annotations = Annotations::of(object);
+    if annotations.is_hook() {
+        annotations.hook_types().filter_map(stage_of_hook).min()
     } else {
-        hooks.filter_map(stage_of_hook).min()
+        Some(Stage::Sync)
     }
 }
 
@@ -74,10 +78,15 @@ fn stage_of(object: &Object) -> Option<Stage> {
 fn stage_of_hook(hook: &str) -> Option<Stage> {
     match hook {
         "PreSync" | "pre-install" | "pre-upgrade" => Some(Stage::PreSync),
-        "Sync" | "crd-install" => Some(Stage::Sync),
+        "Sync" => Some(Stage::Sync),
         "PostSync" | "post-install" | "post-upgrade" => Some(Stage::PostSync),
         _ => None,
     }
+}
+
+fn runs_only_on_failure(object: &Object) -> bool {
+    let mut hooks = Annotations::of(object).hook_types();
+    hooks.any(|hook| hook == "SyncFail") && stage_of(object).is_none()
 }
 
 /// When in a sync an object is applied. The stage counts before the wave.
@@ -147,6 +156,12 @@ impl Sync<'_> {
             );
         }
 
+        for hook in objects.iter().filter(|object| runs_only_on_failure(object)) {
+            if !self.skips_dry_run_of(hook, &own_kinds) {
+                self.need_kind_of(assembly, hook, dry_run_passed);
+            }
+        }
+
         let mut steps: Vec<SyncStep> = Vec::new();
         for Task { moment, object, .. } in self.tasks(objects) {
             if steps.last().map(SyncStep::moment) != Some(moment) {
@@ -182,6 +197,29 @@ impl Sync<'_> {
             || Annotations::of(object).skips_dry_run()
             || (!own_kinds.is_empty()
                 && own_kinds.contains(&Resource::api(object.group(), object.kind())))
+    }
+
+    /// The dry run looks up the kind of a hook that a good sync never applies.
+    fn need_kind_of(&self, assembly: &mut Assembly, hook: &Object, dry_run_passed: EventId) {
+        let kind = Resource::api(hook.group(), hook.kind());
+        if kind.is_unknown() {
+            return;
+        }
+        let kind = assembly.resource(self.cluster, kind);
+        let retries = self.retries.clone();
+        let need = Need::new(
+            self.phase,
+            kind,
+            self.start,
+            dry_run_passed,
+            retries,
+            hook.span(),
+        );
+        assembly.graph.insert_need(Need {
+            // A kind that nothing here defines is most often Kubernetes' own.
+            implied: true,
+            ..need.by("a SyncFail hook")
+        });
     }
 
     /// Adds the step that starts with the object `first`, and gates it on what comes before.
@@ -295,6 +333,15 @@ fn defined_kinds(objects: &[Object]) -> FxHashSet<Resource> {
         .iter()
         .filter(|object| object.is_crd() && object.delivery != Delivery::RunTime);
     crds.map(defined_kind).collect()
+}
+
+/// What a report calls an object, which may have only the start of a name.
+fn name_of(object: &Object) -> &str {
+    let metadata = ObjectMeta::of_object(object);
+    metadata
+        .name()
+        .non_empty()
+        .unwrap_or(metadata.generate_name().str())
 }
 
 fn namespace_or_kind_made_by(object: &Object) -> Option<Resource> {
