@@ -64,7 +64,34 @@ fn a_pod_webhook_that_comes_first_refuses_its_own_pods() {
         .faults()
     };
     assert_eq!(faults(-1), ["blocked webhook-order root"]);
-    assert!(faults(0).is_empty());
+    assert_eq!(faults(0), ["race webhook-order root"]);
+    assert!(faults(1).is_empty());
+}
+
+#[test]
+fn a_pod_webhook_that_exempts_its_backend_starts_beside_it() {
+    let exempting =
+        "objectSelector: {matchExpressions: [{key: app, operator: NotIn, values: [guard]}]}";
+    let manifests = [webhook("Validating", "pods", exempting), backend(0)];
+    platform(&[("root", &manifests)]).check(&[]).clean();
+}
+
+#[test]
+fn a_backend_that_is_nowhere_is_a_prerequisite_of_what_comes_after_its_webhook() {
+    let prerequisites = |wave, more| {
+        let manifests = [
+            crd(),
+            webhook("Validating", "kites", more),
+            in_wave(kite("red"), wave),
+        ];
+        platform(&[("root", &manifests)])
+            .check(&[])
+            .clean()
+            .prerequisites()
+    };
+    assert_eq!(prerequisites(1, ""), ["Webhook/root/guard"]);
+    assert!(prerequisites(-1, "").is_empty());
+    assert!(prerequisites(1, "failurePolicy: Ignore").is_empty());
 }
 
 #[test]

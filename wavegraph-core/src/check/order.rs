@@ -138,6 +138,10 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
         ""
     };
     let is_state = resource.kind() == ResourceKind::State;
+    if let Some(explanation) = analysis.assembly.explanations.get(&id) {
+        fault.message.clone_from(&explanation.message);
+        return fault.help(&explanation.help);
+    }
     if resource.kind() == ResourceKind::Webhook
         && need.object.is_some()
         && need.object == given.object

@@ -7,8 +7,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use wavegraph_graph::Resource;
 use wavegraph_graph::events::{
-    Assumption, ClusterId, EventGraph, EventId, Events, GateKind, NewPhase, ObjectId, PhaseIndex,
-    Provision, ResourceId,
+    Assumption, ClusterId, EventGraph, EventId, Events, GateKind, NeedId, NewPhase, ObjectId,
+    PhaseIndex, Provision, ResourceId,
 };
 use wavegraph_source::Span;
 use wavegraph_source::manifest::{Delivery, Object, ProblemKind, Remote, Rendered};
@@ -33,6 +33,13 @@ fn name_key(cluster: ClusterId, kind: &str, namespace: &str, name: &str) -> Name
     FxBuildHasher.hash_one((cluster, kind, namespace, name))
 }
 
+/// What to say of a need for which the usual words about order would be wrong.
+pub(crate) struct Explanation {
+    /// A sentence that starts with the phase's name, without a full stop.
+    pub(crate) message: String,
+    pub(crate) help: String,
+}
+
 #[derive(Default)]
 pub(crate) struct Assembly {
     pub(crate) graph: EventGraph,
@@ -43,6 +50,7 @@ pub(crate) struct Assembly {
     /// The remote content that each phase renders and that is not at hand.
     pub(crate) absent: Vec<(PhaseIndex, Remote)>,
     pub(crate) switched_off: Vec<SwitchedOff>,
+    pub(crate) explanations: FxHashMap<NeedId, Explanation>,
 
     unclaimed_roots: Vec<Root>,
     pub(super) nesting_limits: NestingLimits,

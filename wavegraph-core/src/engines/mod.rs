@@ -28,7 +28,7 @@ mod view;
 
 use std::sync::Arc;
 
-pub(crate) use assembly::Assembly;
+pub(crate) use assembly::{Assembly, Explanation};
 pub(crate) use diagnostic::{Diagnostic, DiagnosticKind};
 pub(crate) use engine::{About, Engine, FoundRoot, NamedRelease, Reader, SourceUrl, Sourcing};
 pub(crate) use limits::Volume;

@@ -153,7 +153,7 @@ fn a_large_crd_that_is_there_already_may_be_left_alone() {
 }
 
 #[test]
-fn the_catalog_knows_large_crds_only_for_checked_versions() {
+fn the_catalog_knows_large_crds_at_and_between_checked_versions() {
     let stack = |version, helm| chart("kube-prometheus-stack", version, helm).check(&[]);
     assert_eq!(
         stack("88.5.3", "")
@@ -162,14 +162,15 @@ fn the_catalog_knows_large_crds_only_for_checked_versions() {
         "bootstrap.yaml:9"
     );
     for (version, helm) in [
-        ("88.5.2", ""),
-        ("88.x", ""),
+        ("89.0.0", ""),
+        ("30.0.0", ""),
         ("88.5.3", "skipCrds: true"),
         ("88.5.3", "valuesObject: {crds: {enabled: false}}"),
     ] {
         stack(version, helm).lacks("render-failure");
     }
-    chart("cloudnative-pg", "0.18.0", "")
+    stack("70.1.0", "").has("blocked render-failure");
+    chart("cloudnative-pg", "0.20.0", "")
         .check(&[])
         .lacks("render-failure");
     chart("cloudnative-pg", "0.22.1", "")

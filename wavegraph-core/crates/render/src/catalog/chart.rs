@@ -134,8 +134,12 @@ pub(super) fn stand_ins(
         made
     };
     let mut made = of_version(choice.nearest);
-    if let Some(beyond) = choice.beyond {
-        made.soften_with(of_version(beyond));
+    // A version that was not checked is taken to have a large object only between two that have it.
+    if let Some(beyond) = choice.beyond.map(of_version) {
+        made.mark_large(&beyond);
+        made.soften_with(beyond);
+    } else if !choice.assumed {
+        made.mark_large(&made.clone());
     }
     made
 }

@@ -60,6 +60,14 @@ impl StandIns {
         })
     }
 
+    /// Marks the objects that are large here and in `witness`, which is of the same or another version.
+    pub(super) fn mark_large(&mut self, witness: &StandIns) {
+        let is_large = |object: &Object| object.node.field("large").is_true();
+        for (identity, object) in &mut self.0 {
+            object.is_large = is_large(object) && witness.0.get(identity).is_some_and(is_large);
+        }
+    }
+
     /// Gives the benefit of the doubt where either of two versions may be meant: takes the CRDs of
     /// `other` too, and its guards that leave an object out.
     pub(super) fn soften_with(&mut self, other: StandIns) {
@@ -84,8 +92,7 @@ impl StandIns {
                 node,
                 cataloged: Some(entry.into()),
                 assumed,
-                // Another version may lie on the other side of the limit.
-                is_large: !assumed && object.node.field("large").is_true(),
+
                 ..object
             }
         };

@@ -10,7 +10,7 @@ use wavegraph_source::manifest::Object;
 use super::{SyncStep, stage_of, stage_of_hook};
 use crate::engines::argocd::ArgoCd;
 use crate::engines::argocd::model::Annotations;
-use crate::engines::{Assembly, Diagnostic, DiagnosticKind, Placed, retries};
+use crate::engines::{Assembly, Diagnostic, DiagnosticKind, Explanation, Placed, retries};
 
 /// A sync ends as soon as its last step is applied, unless that step holds a hook or a hook runs again
 /// after it. With a single step, it waits for the hooks alone.
@@ -138,15 +138,23 @@ fn add_race(assembly: &mut Assembly, need: Need) {
     let any_time = assembly.graph.add_event(need.phase);
     let read = assembly.graph.add_event(need.phase);
     assembly.graph.follow(any_time, read);
-    let clause = "Argo CD deletes that hook when its sync ends, and does not wait until it is read; \
-                  keep it by changing its delete policy to BeforeHookCreation";
-    assembly.graph.insert_need(Need {
+    let explanation = Explanation {
+        message: format!(
+            "{} needs {}, a hook that may be deleted before it is read",
+            assembly.graph.phase(need.phase).name,
+            assembly.graph.resource(need.resource)
+        ),
+        help: "keep the hook, by changing its delete policy to BeforeHookCreation".into(),
+    };
+    let clause = "Argo CD deletes that hook when its sync ends, and nothing makes it again";
+    let id = assembly.graph.insert_need(Need {
         attempt: any_time,
         holds: read,
         retry_policy: retries::limited(1, clause),
         excuse: None,
         ..need
     });
+    assembly.explanations.insert(id, explanation);
 }
 
 /// A Namespace or CRD takes its objects with it.
