@@ -6,7 +6,7 @@ use crate::fixture::*;
 
 #[test]
 fn a_password_in_a_url_is_in_neither_the_findings_nor_the_runbook() {
-    for password in ["hunter2", "hunter2/swordfish"] {
+    for password in ["hunter2", "hunter2/swordfish", "12/swordfish"] {
         // With a Secret, the runbook has a command that takes the first source's URL.
         let own =
             format!("url: https://me:{password}@git.example/fleet\nsecretRef: {{name: login}}");

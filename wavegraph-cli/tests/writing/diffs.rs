@@ -60,3 +60,13 @@ pin = "hush-value"
         all.contains("hush-default") && all.contains("hush-value") && !all.contains("<hidden>")
     );
 }
+
+#[test]
+fn a_password_with_a_slash_is_left_out_of_the_context() {
+    let repo = after_a_secret();
+    let comment = "  name: tuning # https://me:12/hush@git.example/r\n";
+    repo.replace("root/all.yaml", "  name: tuning\n", comment)
+        .wavegraph(FIX)
+        .says("sync-wave")
+        .never_says("hush");
+}

@@ -19,7 +19,7 @@ static ONLY_NAMES: LazyLock<Regex> = LazyLock::new(|| {
 });
 static LOOKS_SECRET: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"(?i)(password|passwd|token|(secret|private|api|access)_?key|client_?secret)["']?\s*[:=]\s*\S|://[^/\s@]+:[^/\s@]+@"#,
+        r#"(?i)(password|passwd|token|(secret|private|api|access)_?key|client_?secret)["']?\s*[:=]\s*\S|://[^/\s@]+:[^\s@]+@"#,
     )
 });
 

@@ -1,5 +1,7 @@
 //! The URL of a repository: its parts, which other URLs mean the same, and how to show it safely.
 
+use std::net::Ipv4Addr;
+
 /// A URL as Git reads it, or its short form `user@host:path`. Chart repositories have such URLs too.
 ///
 /// Manifests also hold text that Git would refuse: a pattern, a placeholder that something else fills
@@ -25,16 +27,21 @@ impl<'a> GitUrl<'a> {
         // as it was written, valid or not.
         let (prefix, rest) = text.split_at(text.find("://").map_or(0, |at| at + 3));
         let authority = rest.split('/').next().unwrap_or(rest);
-        let may_be_cut_short = parsed.is_none() && !prefix.is_empty() && authority.contains(':');
+        let may_be_cut_short = !prefix.is_empty()
+            && authority.contains(':')
+            && (parsed.is_none() || has_password_for_port(rest));
         // A `/` in a password ends the authority early.
         let login_end = authority
             .rfind('@')
             .or(rest.rfind('@').filter(|_| may_be_cut_short));
+        let login = login_end.map(|at| &rest[..at]);
+        // Git would take the user for the host, and send it the rest of the password.
+        let is_misread = !prefix.is_empty() && login.is_some_and(|it| it.contains(['/', '?', '#']));
         GitUrl {
             prefix,
-            login: login_end.map(|at| &rest[..at]),
+            login,
             address: login_end.map_or(rest, |at| &rest[at + 1..]),
-            parsed,
+            parsed: parsed.filter(|_| !is_misread),
         }
     }
 
@@ -191,6 +198,26 @@ impl<'a> GitUrl<'a> {
     }
 }
 
+/// Whether `me:12/x@host/path` is a login and a host, and not a host, a port and a path such as
+/// `registry:5000/chart@sha256:0f`. Both are valid, so it takes two of three signs.
+fn has_password_for_port(rest: &str) -> bool {
+    let Some((before, after)) = rest.split('?').next().and_then(|it| it.rsplit_once('@')) else {
+        return false;
+    };
+    let first = before.split(':').next().unwrap_or(before);
+    let second = after.split([':', '/']).next().unwrap_or(after);
+    let is_domain = |name: &str| {
+        name.rsplit_once('.')
+            .is_some_and(|(_, last)| last.starts_with(char::is_alphabetic))
+    };
+    let signs = [
+        !first.contains(['.', '[']) && first != "localhost",
+        is_domain(second) || second.parse::<Ipv4Addr>().is_ok(),
+        after.contains('/'),
+    ];
+    signs.into_iter().filter(|&sign| sign).count() >= 2
+}
+
 fn is_odd(letter: char) -> bool {
     letter.is_control() || letter.is_whitespace() || "{}\\`".contains(letter)
 }
@@ -256,10 +283,31 @@ mod tests {
             ("https://hush@${HOST}/o/r", "https://${HOST}/o/r"),
             ("https://me:hu/sh@h/o/r", "https://h/o/r"),
             ("https://me:100%@h/o/r", "https://h/o/r"),
+            ("https://me:12/x@h/o/r", "https://h/o/r"),
+            ("https://me:/x@h/o/r", "https://h/o/r"),
+            ("https://me:12/x@charts.example", "https://charts.example"),
+            (
+                "https://a.b:12/x@y@h.example:8443/r",
+                "https://h.example:8443/r",
+            ),
         ] {
             assert!(GitUrl::new(url).has_credentials(), "{url}");
             assert_eq!(GitUrl::new(url).without_credentials(), shown);
         }
+    }
+
+    #[test]
+    fn a_port_is_told_from_a_password_that_starts_with_digits() {
+        for url in [
+            "oci://registry:5000/chart@sha256:0f",
+            "https://git.example:8443/r.git@charts/web",
+            "https://localhost:8443/tool@1.2.3/all.yaml",
+            "https://git:3000/r?by=me@mail.example",
+        ] {
+            assert!(!GitUrl::new(url).has_credentials(), "{url}");
+            assert!(GitUrl::new(url).is_plain(), "{url}");
+        }
+        assert!(!GitUrl::new("https://me:12/x@h/r").is_plain());
     }
 
     #[test]

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
+use wavegraph_source::GitUrl;
 
 use super::{Names, Ranges};
 use crate::edit::{line_end, line_start};
@@ -29,6 +30,9 @@ static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
 });
 static LOGIN_IN_URL: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"://[^/\s:@"']*:([^/\s@"'${]+)@"#));
+/// A password with a `/` in it, or else a port and a path that holds `@`.
+static LOGIN_WITH_SLASH: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"://[^/\s:@"']*:([^/\s@"'${]*/[^\s@"'${]*)@[\w.:-]*/?"#));
 static SECRET_KIND: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"\bkind["']?\s*:\s*["']?Secret(List)?\b"#));
 static DATA_KEY: LazyLock<Regex> = LazyLock::new(|| {
@@ -54,8 +58,10 @@ pub(super) fn is_spelled_out(value: &str) -> bool {
 
 /// Values that are written out under a credential's name, and passwords in URLs.
 pub(super) fn credentials(text: &str) -> Ranges {
+    let is_login = |found: &Captures| GitUrl::new(&format!("https{}", &found[0])).has_credentials();
     let logins = LOGIN_IN_URL
         .captures_iter(text)
+        .chain(LOGIN_WITH_SLASH.captures_iter(text).filter(is_login))
         .filter_map(|found| Some(found.get(1)?.range()));
     values_named(text, names_a_credential)
         .chain(logins)
