@@ -1,24 +1,48 @@
-//! Past each limit, one file is refused by the limit's name and the rest is still judged.
+//! Past each limit, one file is a blind spot that names the limit, and the rest is still judged.
+
+use wavegraph_testkit::Repo;
 
 use crate::fixtures::*;
 
-fn refuses(content: String, complaint: &str) {
+fn with_file(content: &str) -> Repo {
     let repo = user_and_maker(1, 2, health_check(SOUND));
-    repo.write("maker/hostile.yaml", config_map("hostile") + &content);
-    repo.wavegraph(&["check", "-v"])
-        .exits(1)
-        .says(complaint)
-        .says("user needs Kite");
+    repo.write("maker/hostile.yaml", config_map("hostile") + content);
+    repo
+}
+
+#[track_caller]
+fn assert_unread(repo: &Repo, limit: &str) {
+    let report = repo.check(&[]).blind_in(&["maker"]);
+    assert_eq!(report.faults(), ["blocked crd-order user"]);
+    let blind_spots = report.json["blind_spots"].to_string();
+    assert!(blind_spots.contains(limit), "{blind_spots}");
+}
+
+#[track_caller]
+fn leaves_unread(content: String, limit: &str) {
+    assert_unread(&with_file(&content), limit);
 }
 
 #[test]
 fn a_large_file() {
-    refuses("#".repeat(33 << 20), "larger than 32 MiB");
+    let repo = with_file("");
+    let path = repo.path().join("maker/hostile.yaml");
+    let file = std::fs::File::options().write(true).open(path).unwrap();
+    file.set_len(101 << 20).unwrap();
+    assert_unread(&repo, "larger than 100 MiB");
+}
+
+#[test]
+fn a_file_of_many_values() {
+    leaves_unread(
+        format!("data: [{}]", "a,".repeat(6_000_000)),
+        "more than 6000000 values",
+    );
 }
 
 #[test]
 fn deep_nesting() {
-    refuses(
+    leaves_unread(
         format!("data: {}", "[".repeat(100_000)),
         "deeper than 255 levels",
     );
@@ -29,7 +53,7 @@ fn nesting_through_aliases() {
     let chain: String = (1..300)
         .map(|n| format!("k{n}: &a{n} [*a{}]\n", n - 1))
         .collect();
-    refuses(format!("k0: &a0 x\n{chain}"), "deeper than 255 levels");
+    leaves_unread(format!("k0: &a0 x\n{chain}"), "deeper than 255 levels");
 }
 
 #[test]
@@ -37,7 +61,7 @@ fn aliases_that_multiply() {
     let levels: String = (1..30)
         .map(|n| format!("k{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1))
         .collect();
-    refuses(format!("k0: &a0 x\n{levels}"), "more than 1000000 values");
+    leaves_unread(format!("k0: &a0 x\n{levels}"), "more than 1000000 values");
 }
 
 #[cfg(unix)]

@@ -6,7 +6,19 @@ use crate::fixtures::*;
 
 type Saving = fn(&str) -> Vec<u8>;
 
-const SAVINGS: [(&str, Saving); 8] = [
+const SAVINGS: [(&str, Saving); 12] = [
+    ("comments that touch", |text| {
+        text.replace("}\n", "}# so\n").into()
+    }),
+    ("tabs in brackets", |text| {
+        text.replace(": [", ": [\n\t").into()
+    }),
+    ("comments that touch separators", |text| {
+        text.replace("---\n", "---#so\n").into()
+    }),
+    ("joined files with marks", |text| {
+        text.replace("\n---\n", "\n---\n\u{feff}").into()
+    }),
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("byte-order mark", |text| format!("\u{feff}{text}").into()),
     ("UTF-16 LE", |text| {
@@ -97,6 +109,22 @@ fn links_are_followed_inside_the_repository_only() {
     symlink("loop.yaml", repo.path().join("maker/loop.yaml")).unwrap();
     repo.wavegraph(&["check", "-v"])
         .says("is a link that leaves the repository")
-        .says("more than 40 symbolic links")
+        .says("a loop of symbolic links")
         .never_says("Hidden");
+}
+
+#[test]
+fn what_the_engines_parser_refuses_is_a_finding_at_its_line() {
+    let repo = platform(&[("root", &[config_map("a") + "data:\n\t\n  b: c\n"])]);
+    let finding = repo.check(&[]).only("blocked render-failure root");
+    assert_eq!(finding.location(), "root/all.yaml:8");
+}
+
+#[test]
+fn an_object_that_the_engine_would_drop_is_pointed_out() {
+    let joined = config_map("a") + &kite("red").replace("---", "...");
+    let repo = platform(&[("root", &[joined])]);
+    repo.check(&[]).blind_in(&["root"]).clean();
+    repo.wavegraph(&["check", "-v"])
+        .says("the engine drops what follows");
 }

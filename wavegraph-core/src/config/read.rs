@@ -13,7 +13,7 @@ impl Config {
     pub(crate) fn read(file: &SourceFile, name: &str) -> Result<Config, LoadError> {
         let reader = Reader { file, name };
         // Our own parser goes first, since it bounds the expansion of aliases.
-        let document = file.yaml().single().map_err(|error| {
+        let document = file.yaml().single_in_any_dialect().map_err(|error| {
             reader
                 .error(error.span.start, &error.message)
                 .caused_by(error)

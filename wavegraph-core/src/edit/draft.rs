@@ -58,8 +58,11 @@ pub(super) struct Draft {
 
 /// What follows the `---` that starts `text`.
 pub(super) fn after_marker(text: &str) -> Option<&str> {
-    text.strip_prefix("---")
-        .filter(|rest| rest.chars().next().is_none_or(char::is_whitespace))
+    text.strip_prefix("---").filter(|rest| {
+        rest.chars()
+            .next()
+            .is_none_or(|next| next.is_whitespace() || next == '#')
+    })
 }
 
 impl Draft {
@@ -134,7 +137,13 @@ impl Draft {
         let newline = line_break(&self.file.text);
         let mut text = String::with_capacity(self.file.text.len());
         for (index, piece) in self.pieces.iter().enumerate() {
-            text.push_str(self.text_of(index));
+            let own = self.text_of(index);
+            if text.is_empty() && piece.range.start > 0 {
+                // After a file's first `---`, the engines take a byte-order mark for part of a key.
+                text = own.replacen("\n\u{feff}", "\n", 1);
+            } else {
+                text.push_str(own);
+            }
             piece
                 .added
                 .iter()

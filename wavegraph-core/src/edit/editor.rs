@@ -84,7 +84,7 @@ impl<'s> Editor<'s> {
         let (draft, piece) = self.document(node)?;
         let text = draft.text_of(piece);
         let text = after_marker(text).map_or(text, |rest| rest.trim_start_matches([' ', '\t']));
-        let text = text.trim_start_matches(['\r', '\n']).to_owned();
+        let text = text.trim_start_matches(['\r', '\n', '\u{feff}']).to_owned();
         draft.pieces[piece].edited = Some(String::new());
         draft.pieces[piece].removed.push(Route::new());
         Ok(text)

@@ -4,6 +4,10 @@ use std::path::Path;
 use std::sync::OnceLock;
 use std::{fs, io};
 
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::manifest::Problem;
 use super::yaml::{self, Parsed};
 use super::{FileId, Span};
 
@@ -88,8 +92,16 @@ impl SourceFile {
 
     /// The file as YAML or JSON.
     pub fn yaml(&self) -> &Parsed {
-        self.parsed
-            .get_or_init(|| yaml::parse(&self.text, |range| Span::new(self.id, range)))
+        self.parsed.get_or_init(|| yaml::parse_file(self))
+    }
+
+    /// Why a JSON parser would refuse the file's first value. YAML takes more, such as a comma at the end.
+    pub fn json_error(&self) -> Option<Problem> {
+        let mut parser = serde_json::Deserializer::from_str(&self.text);
+        let error = IgnoredAny::deserialize(&mut parser).err()?;
+        let line = self.text.lines().take(error.line()).last();
+        let span = line.map_or(self.head(), |line| self.span_of(line));
+        Some(Problem::refused(format!("invalid JSON: {error}"), span))
     }
 
     /// The first line, for what concerns the file as a whole.

@@ -77,10 +77,20 @@ impl DiskTree {
     }
 }
 
+/// A name that is not UTF-8 is listed with a stand-in for those bytes, and is not found by that name.
+fn explained(path: &str, error: io::Error) -> io::Error {
+    if error.kind() == io::ErrorKind::NotFound && path.contains(char::REPLACEMENT_CHARACTER) {
+        return io::Error::new(io::ErrorKind::InvalidFilename, "its name is not UTF-8");
+    }
+    error
+}
+
 impl Tree for DiskTree {
     fn list(&self, directory: &str) -> io::Result<Vec<TreeEntry>> {
         let mut entries = Vec::new();
-        for entry in fs::read_dir(self.root.join(directory))? {
+        for entry in
+            fs::read_dir(self.root.join(directory)).map_err(|error| explained(directory, error))?
+        {
             let entry = entry?;
             let kind = match entry.file_type()? {
                 kind if kind.is_file() => EntryKind::File,
@@ -100,7 +110,7 @@ impl Tree for DiskTree {
     }
 
     fn read(&self, file: &str) -> io::Result<Vec<u8>> {
-        let file = fs::File::open(self.root.join(file))?;
+        let file = fs::File::open(self.root.join(file)).map_err(|error| explained(file, error))?;
         let size = file.metadata()?.len().min(limits::FILE_SIZE) + 1;
         let mut bytes = Vec::with_capacity(usize::try_from(size).unwrap_or_default());
         file.take(limits::FILE_SIZE + 1).read_to_end(&mut bytes)?;

@@ -29,7 +29,7 @@ pub(super) fn parse(text: &str, base: usize) -> Option<Node> {
     parsed
         .documents
         .pop()
-        .filter(|_| parsed.error.is_none() && parsed.documents.is_empty())
+        .filter(|_| parsed.is_whole() && parsed.documents.is_empty())
 }
 
 /// A `|` block's lines are YAML where they stand, indentation and all.

@@ -58,7 +58,10 @@ impl<'a> YamlSplicer<'a> {
     }
 
     fn column(&self, offset: usize) -> usize {
-        offset - line_start(self.text, offset)
+        // A later document may start with a byte-order mark, which takes no column.
+        self.text[line_start(self.text, offset)..offset]
+            .trim_start_matches('\u{feff}')
+            .len()
     }
 
     fn starts_line(&self, offset: usize) -> bool {

@@ -1,12 +1,19 @@
 //! From the documents of a file to objects.
 
 use super::{Object, Problem, Rendered};
-use crate::SourceFile;
-use crate::yaml::Parsed;
+use crate::yaml::{Parsed, Reader, invisible_character};
+use crate::{Node, SourceFile};
 
 impl Problem {
-    /// Objects written one after another without `---` read as one, with repeated keys.
+    /// Objects written one after another without `---` read as one, with repeated keys. If the
+    /// first has plainly ended, the rest is dropped.
     pub fn of_lost_separator(file: &SourceFile) -> Option<Problem> {
+        if let Some(span) = file.yaml().dropped {
+            return Some(Problem::unread(
+                "the document above has ended, so the engine drops what follows, up to a `---` after a line feed",
+                span,
+            ));
+        }
         let repeated = |key: &str| {
             file.yaml().duplicate_keys.iter().copied().find(|span| {
                 file.text.get(span.range()) == Some(key)
@@ -27,7 +34,7 @@ impl Rendered {
         let mut rendered = Rendered::default();
         rendered
             .problems
-            .extend(parsed.error.clone().map(Problem::from));
+            .extend(parsed.error_for(Reader::Kubectl).map(Problem::from));
         for object in parsed.documents.iter().flat_map(Object::all_in) {
             let lacking = ["apiVersion", "kind"]
                 .into_iter()
@@ -35,8 +42,10 @@ impl Rendered {
             match lacking {
                 Some(_) if object.node.is_mapping() && object.node.entries().is_empty() => {}
                 Some(key) => {
-                    let message =
-                        format!("this document has no {key}, so it is not a Kubernetes object");
+                    let cause = disguised_key(&object.node, key).unwrap_or_default();
+                    let message = format!(
+                        "this document has no {key}, so it is not a Kubernetes object{cause}"
+                    );
                     rendered
                         .problems
                         .push(Problem::refused(message, object.node.span));
@@ -46,4 +55,11 @@ impl Rendered {
         }
         rendered
     }
+}
+
+/// A clause about a key of `document` that only looks like `key`.
+fn disguised_key(document: &Node, key: &str) -> Option<String> {
+    let mut keys = document.entries().iter().map(|entry| &entry.key);
+    let character = invisible_character(keys.find(|written| written.contains(key))?)?;
+    Some(format!("; {character} is part of that key"))
 }

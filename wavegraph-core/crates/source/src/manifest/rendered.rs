@@ -1,7 +1,7 @@
 //! The result of rendering: the objects that could be seen, and why others could not.
 
 use super::Object;
-use crate::yaml::YamlError;
+use crate::yaml::{YamlError, YamlErrorKind};
 use crate::{ReadError, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +62,8 @@ impl Problem {
             ReadError::Outside
             | ReadError::TooManyLinked
             | ReadError::TooLarge
+            | ReadError::Locked
+            | ReadError::LfsPointer
             | ReadError::Unreadable(_) => Problem::unread(message, span),
         }
     }
@@ -69,7 +71,19 @@ impl Problem {
 
 impl From<YamlError> for Problem {
     fn from(error: YamlError) -> Problem {
-        Problem::refused(format!("invalid YAML: {}", error.message), error.span)
+        let YamlError {
+            message,
+            span,
+            kind,
+        } = error;
+        match kind {
+            YamlErrorKind::Limit => {
+                Problem::unread(format!("this YAML was not read: {message}"), span)
+            }
+            YamlErrorKind::Syntax | YamlErrorKind::Dialect => {
+                Problem::refused(format!("invalid YAML: {message}"), span)
+            }
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Sources, path};
+use super::{ReadError, Sources, path};
 
 /// Why a file's content must not be copied or shown. It displays as what completes "PATH …".
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,11 +75,11 @@ impl Sources {
         let real = self
             .resolve(path)
             .map_or_else(|_| path.to_owned(), |(real, _)| real);
-        if let Some(tool) = self
-            .file(&real)
-            .ok()
-            .and_then(|file| encrypted_with(&file.text))
-        {
+        let tool = match self.file(&real) {
+            Ok(file) => encrypted_with(&file.text),
+            Err(error) => (error == ReadError::Locked).then_some("git-crypt"),
+        };
+        if let Some(tool) = tool {
             return Some(Privacy::Encrypted(tool));
         }
         if let Some(filter) = self.git_filter(&real) {

@@ -278,10 +278,15 @@ impl Sources {
         if let Some(edited) = self.edits.iter().find_map(|edits| edits.get(real)) {
             return Ok(edited.to_vec());
         }
+        if let Some(known) = read(&self.unreadable).get(real) {
+            return Err(known.clone());
+        }
         let (tree, inside) = self.tree_of(real).ok_or(ReadError::Missing)?;
         let error = match tree.read(inside) {
-            Ok(bytes) if bytes.len() as u64 <= limits::FILE_SIZE => return Ok(bytes),
-            Ok(_) => ReadError::TooLarge,
+            Ok(bytes) => match ReadError::of_content(&bytes) {
+                Some(error) => error,
+                None => return Ok(bytes),
+            },
             Err(error) => ReadError::Unreadable(error.to_string()),
         };
         self.record_unreadable(real, &error);

@@ -14,7 +14,7 @@ pub enum ReadError {
     #[error("is a link that leaves the repository")]
     Outside,
     #[error(
-        "passes through more than {} symbolic links, the limit",
+        "passes through a loop of symbolic links, or more than {} of them",
         limits::LINK_HOPS
     )]
     LinkLoop,
@@ -25,8 +25,30 @@ pub enum ReadError {
     TooManyLinked,
     #[error("is larger than {} MiB, the limit for one file", limits::FILE_SIZE >> 20)]
     TooLarge,
+    #[error("is locked by git-crypt; run `git-crypt unlock` to have it read")]
+    Locked,
+    #[error("is only a Git LFS pointer; run `git lfs pull` to have it read")]
+    LfsPointer,
     #[error("cannot be read: {0}")]
     Unreadable(String),
+}
+
+impl ReadError {
+    /// Why `bytes` are not the file's content, or are too much of it.
+    pub(super) fn of_content(bytes: &[u8]) -> Option<ReadError> {
+        // From `docs/spec.md` of git-lfs.
+        const LONGEST_POINTER: usize = 1024;
+        let is_pointer = bytes.len() < LONGEST_POINTER
+            && bytes.starts_with(b"version https://git-lfs.github.com/spec/")
+            && memchr::memmem::find(bytes, b"\noid ").is_some();
+        if bytes.starts_with(b"\0GITCRYPT\0") {
+            Some(ReadError::Locked)
+        } else if is_pointer {
+            Some(ReadError::LfsPointer)
+        } else {
+            (bytes.len() as u64 > limits::FILE_SIZE).then_some(ReadError::TooLarge)
+        }
+    }
 }
 
 /// A file or directory that exists, and whose content is unknown.

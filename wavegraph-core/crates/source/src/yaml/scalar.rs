@@ -1,6 +1,6 @@
 //! What an unquoted scalar means to the Go libraries that the engines use.
 
-use crate::Value;
+use crate::{Form, Node, Span, Value};
 
 /// `yes` and `on` stay strings, since tools disagree: `Node::as_bool` reads them.
 pub fn plain_value(text: &str) -> Value {
@@ -13,6 +13,27 @@ pub fn plain_value(text: &str) -> Value {
         ".nan" | ".NaN" | ".NAN" => Value::Float(f64::NAN),
         _ => number(text).unwrap_or_else(|| Value::Str(text.into())),
     }
+}
+
+/// The value and the form of a scalar that has a tag, or `None` if it is not of the tag's type. A tag
+/// that YAML does not define makes a string.
+pub(super) fn tagged(tag: &str, text: &str, form: Form) -> Option<(Value, Form)> {
+    let verbatim = || tag.strip_prefix("!<tag:yaml.org,2002:")?.strip_suffix('>');
+    let plain = Node {
+        form: Form::Plain,
+        ..Node::new(plain_value(text), Span::NONE)
+    };
+    let value = match (tag.strip_prefix("!!").or_else(verbatim), &plain.value) {
+        (Some("bool"), _) => Value::Bool(plain.as_bool()?),
+        (Some("null"), Value::Null) | (Some("int" | "float"), Value::Int(_) | Value::Float(_)) => {
+            plain.value
+        }
+        (Some("null" | "int" | "float"), _) => return None,
+        (Some("merge"), _) => plain.value,
+        _ if form == Form::Plain => return Some((Value::Str(text.into()), Form::Quoted)),
+        _ => Value::Str(text.into()),
+    };
+    Some((value, form))
 }
 
 fn number(text: &str) -> Option<Value> {

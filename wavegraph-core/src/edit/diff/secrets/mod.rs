@@ -55,7 +55,7 @@ impl<'a> Finder<'a> {
             false
         } else {
             found.extend(yaml::secrets(&alone, &file));
-            file.yaml().error.is_none() && !file.text.contains("{{")
+            file.yaml().is_whole() && !file.text.contains("{{")
         };
         if !is_parsed {
             found.extend(text::secret_manifests(&file.text));

@@ -65,7 +65,7 @@ impl Search<'_> {
 
     fn visit_string(&mut self, string: &Node, embeddings: usize) {
         let parsed = parse_embedded(self.sources, string);
-        if parsed.error.is_some() || embeddings == MOST_EMBEDDINGS {
+        if !parsed.is_whole() || embeddings == MOST_EMBEDDINGS {
             if !text::secret_manifests(string.str()).is_empty() {
                 self.hide(string);
             }
