@@ -2,6 +2,7 @@
 
 mod errors;
 mod git;
+mod stand_ins;
 mod text;
 #[cfg(unix)]
 mod unreadable;

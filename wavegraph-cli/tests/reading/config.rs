@@ -98,3 +98,35 @@ fn the_repositorys_own_config_reaches_outside_only_with_leave() {
         ["toys.example/Kite"]
     );
 }
+
+const DECLARES_DNS: &str = "{version: 1, phases: [{name: dns}]}";
+
+#[test]
+fn the_short_extension_is_read_too_but_never_beside_the_long_one() {
+    let repo = Repo::new([("wavegraph.yml", DECLARES_DNS)]);
+    assert_eq!(repo.check(&[]).phases(), ["dns"]);
+    repo.write("wavegraph.yaml", DECLARES_DNS)
+        .wavegraph(&["check"])
+        .exits(2)
+        .says("both wavegraph.yaml and wavegraph.yml exist");
+}
+
+#[test]
+fn a_config_under_another_name_stops_the_run_until_it_is_chosen() {
+    for name in [".wavegraph.yaml", "Wave-Graph.yml", "wavegraph.yaml.txt"] {
+        let repo = platform(&[("root", &[config_map("a")])]);
+        repo.write("wavegraph.json", "{}").check(&[]).clean();
+        repo.write(name, DECLARES_DNS)
+            .wavegraph(&["check"])
+            .exits(2)
+            .says(&format!("{name} is not read"));
+        repo.check(&["--config", name]).phase("dns");
+    }
+}
+
+#[test]
+fn a_config_need_not_suit_the_engines_parser() {
+    let text = b"%YAML 1.2\n---\n# caf\xe9\n{version: 1, phases: [{name: \"a\\/b\"}]}";
+    let repo = Repo::new([("wavegraph.yaml", text)]);
+    assert_eq!(repo.check(&[]).phases(), ["a/b"]);
+}

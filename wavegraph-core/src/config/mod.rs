@@ -1,5 +1,6 @@
 //! `wavegraph.yaml`: what no file of the repository shows.
 
+mod name;
 mod read;
 
 use indexmap::IndexMap;
@@ -7,6 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wavegraph_graph::PhaseKind;
 use wavegraph_source::Node;
+
+pub(crate) use self::name::{check_name, file_in};
 
 pub(crate) const FILE_NAME: &str = "wavegraph.yaml";
 pub(crate) const VERSION: u32 = 1;

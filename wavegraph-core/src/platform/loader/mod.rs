@@ -14,6 +14,7 @@ use super::Platform;
 use crate::analysis::{Analysis, Inputs};
 use crate::check::since;
 use crate::config::{self, Config};
+use crate::report::text::unsearched;
 use crate::{Error, edit};
 
 #[derive(Clone, Debug)]
@@ -158,10 +159,11 @@ impl Loader {
         if analysis.graph().phases().is_empty() {
             return Err(Error::NothingFound(format!(
                 "nothing to analyse in {}: found no {}; \
-                 name an entry point with --root, or declare phases in {}",
+                 name an entry point with --root, or declare phases in {}{}",
                 self.shown(),
                 entry_points(&analysis),
                 config::FILE_NAME,
+                unsearched::lines(analysis.sources(), &[], false),
             ))
             .into());
         }
@@ -201,6 +203,9 @@ impl Loader {
     fn analyse_sources(&self, sources: Sources) -> Result<Analysis, LoadError> {
         edit::check_whole(&sources)
             .map_err(|error| LoadError::from(Error::Read(error.to_string())).caused_by(error))?;
+        if self.config.is_none() {
+            config::check_name(&sources)?;
+        }
         let config = self.read_config(&sources)?;
         self.check_roots(&sources, &config)?;
         self.run(sources, config)

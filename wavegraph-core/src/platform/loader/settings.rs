@@ -29,11 +29,7 @@ impl Loader {
                 let top = sources.mount("<config>", || Ok::<_, LoadError>(tree))?;
                 Ok(Some(path::child(&top, config::FILE_NAME)))
             }
-            None => {
-                // One that is there but cannot be read is an error, not a repository without a config.
-                let is_missing = sources.resolve(config::FILE_NAME) == Err(ReadError::Missing);
-                Ok((!is_missing).then(|| config::FILE_NAME.to_owned()))
-            }
+            None => Ok(config::file_in(sources).map(str::to_owned)),
         }
     }
 
@@ -192,7 +188,7 @@ impl Loader {
         if self.config.is_none() && !self.is_allowed(&directory) {
             return Err(Error::Config(format!(
                 "{} names {written}, which lies outside the repository; if it exists and you trust it, pass --allow {written}",
-                config::FILE_NAME,
+                config::file_in(sources).unwrap_or(config::FILE_NAME),
             )).into());
         }
         sources.mount(written, || open_directory(&directory))

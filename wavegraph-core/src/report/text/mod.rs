@@ -3,6 +3,7 @@
 mod cause;
 mod secrets;
 mod snippet;
+pub(crate) mod unsearched;
 
 use std::fmt::Write;
 
@@ -67,9 +68,15 @@ impl TextReport<'_> {
             .map(|cause| snippet::render(self.analysis, cause, self.style.colour))
             .collect();
         sections.push(self.folded(&folded));
+        let unsearched = unsearched::lines(
+            self.analysis.sources(),
+            self.blind_spots,
+            self.style.verbose,
+        );
         sections.extend([
             self.prerequisite_lines(),
             self.blind_spot_lines(),
+            unsearched.trim_start().to_owned(),
             self.assumption_lines(),
             self.note_lines(),
         ]);
