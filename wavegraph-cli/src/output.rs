@@ -40,6 +40,10 @@ pub(crate) fn print(text: &str) -> Result<(), Failure> {
 
 /// Tells the user something that is not the result.
 pub(crate) fn tell(line: &str) {
+    // A file's name in a message must not drive the terminal, or reorder the text around it.
+    let reorders = |it| matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_hidden = |it: char| it.is_control() && it != '\n' || reorders(it);
+    let line = line.replace(is_hidden, "\u{fffd}");
     // With standard error closed, there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{line}");
 }

@@ -8,6 +8,7 @@ mod diffs;
 mod fixtures;
 mod interrupted;
 mod journals;
+mod odd_names;
 
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;

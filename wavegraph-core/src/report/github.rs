@@ -46,8 +46,12 @@ fn annotation(summary: &Summary, entry: &Entry) -> String {
     )
 }
 
+/// GitHub decodes these three alone, so other control characters get stand-ins.
 fn data(text: &str) -> String {
-    text.replace('%', "%25")
-        .replace('\r', "%0D")
-        .replace('\n', "%0A")
+    one_line(
+        &text
+            .replace('%', "%25")
+            .replace('\r', "%0D")
+            .replace('\n', "%0A"),
+    )
 }

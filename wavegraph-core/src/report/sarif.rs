@@ -53,7 +53,7 @@ fn descriptor(rule: &Rule) -> Value {
 fn result(summary: &Summary, entry: &Entry, occurrence: usize) -> Value {
     let finding = entry.finding;
     let related = entry.related.iter().enumerate().map(|(index, (location, label))| {
-        json!({"id": index + 1, "physicalLocation": place(summary, location), "message": message(label)})
+        json!({"id": index + 1, "physicalLocation": place(summary, location), "message": message(&one_line(label))})
     });
     let lines: Vec<_> = entry.lines().map(|line| one_line(&line)).collect();
     let digest = Sha256::digest(&entry.identity);
@@ -74,9 +74,14 @@ fn result(summary: &Summary, entry: &Entry, occurrence: usize) -> Value {
 }
 
 fn notification(summary: &Summary, spot: &BlindSpot) -> Value {
+    let text = format!(
+        "{} has a blind spot: {}",
+        summary.name(&spot.phase),
+        spot.reason
+    );
     json!({
         "level": "note",
-        "message": message(&format!("{} has a blind spot: {}", summary.name(&spot.phase), spot.reason)),
+        "message": message(&one_line(&text)),
         "locations": [{"physicalLocation": place(summary, &spot.location)}],
     })
 }

@@ -10,6 +10,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+use wavegraph_graph::text::escape::one_line;
 use wavegraph_source::{Encoding, Privacy, Sources};
 
 use self::hunks::{Hunk, Side};
@@ -75,7 +76,7 @@ fn compare(sources: &Sources, finder: &Finder, path: &str, change: &Change) -> F
         Side::new(text, secrets)
     };
     let name = |prefix, content: &Option<Vec<u8>>| match content {
-        Some(_) => format!("{prefix}/{path}"),
+        Some(_) => header_name(&format!("{prefix}/{path}")),
         None => "/dev/null".to_owned(),
     };
     FileDiff {
@@ -87,6 +88,24 @@ fn compare(sources: &Sources, finder: &Finder, path: &str, change: &Change) -> F
         hunks: hunks::between(&side(&change.before), &side(&change.after)),
         privacy,
     }
+}
+
+/// A path as `git apply` and `patch` read it in a header (`quote_c_style` in Git's `quote.c`).
+fn header_name(path: &str) -> String {
+    let is_plain = one_line(path) == path && !path.contains(['"', '\\']) && !path.ends_with(' ');
+    if is_plain {
+        // Without the tab, `patch` ends the name at its first space.
+        return [path, if path.contains(' ') { "\t" } else { "" }].concat();
+    }
+    let escaped = |byte: u8| match byte {
+        b'\t' => "\\t".to_owned(),
+        b'\n' => "\\n".to_owned(),
+        b'\r' => "\\r".to_owned(),
+        b'"' | b'\\' => format!("\\{}", char::from(byte)),
+        b' '..=b'~' => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"{}\"", String::from_iter(path.bytes().map(escaped)))
 }
 
 /// A UTF-8 byte-order mark stays, so that the diff applies.

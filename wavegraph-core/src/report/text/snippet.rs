@@ -119,19 +119,25 @@ fn source_line(
                 .into(),
         );
     }
-    let marked = at - start
-        ..file
-            .text
-            .floor_char_boundary((span.end as usize).clamp(at, end))
-            - start;
+    let marked_end = file
+        .text
+        .floor_char_boundary((span.end as usize).clamp(at, end));
+    let [before, inside, after] =
+        [start..at, at..marked_end, marked_end..end].map(|part| visible(&file.text[part]));
+    let marked = before.len()..before.len() + inside.len();
     let annotation = kind
         .span(marked)
         .label(Some(one_line(label)).filter(|label| !label.is_empty()));
     Some(
-        Snippet::source(file.text[start..end].to_owned())
+        Snippet::source([before, inside, after].concat())
             .line_start(location.line as usize)
             .path(path)
             .annotation(annotation)
             .into(),
     )
+}
+
+/// Source text that a terminal takes for text. Tabs stay, since the renderer widens them.
+fn visible(text: &str) -> String {
+    Vec::from_iter(text.split('\t').map(one_line)).join("\t")
 }
