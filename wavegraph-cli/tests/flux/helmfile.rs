@@ -1,5 +1,9 @@
 //! helmfiles, alone and before Flux.
 
+mod commands;
+mod ids;
+mod loading;
+
 use wavegraph_testkit::Repo;
 
 use crate::fixture::*;
@@ -80,13 +84,6 @@ fn a_template_never_runs_a_program_or_leaves_the_repository() {
         assert_eq!(repo.check(&[]).blind_spots(), ["helmfile.yaml.gotmpl"]);
         assert_eq!(repo.snapshot(), before);
     }
-}
-
-#[test]
-fn a_helmfile_that_includes_itself_stops_at_the_limit() {
-    let repo = alone("helmfile.yaml", "bases: [helmfile.yaml]\nreleases: []\n");
-    repo.wavegraph(&["check", "--format", "json"])
-        .says("more than 200 files, the limit");
 }
 
 #[test]

@@ -1,11 +1,18 @@
 //! Helm's steps under helm-controller.
 
+mod hooks;
+mod values_files;
+
 use crate::fixture::*;
+
+const RETRY_INSTALL: &str = "install: {strategy: {name: RetryOnFailure}}";
+const RETRY_BOTH: &str =
+    "install: {strategy: {name: RetryOnFailure}}\nupgrade: {strategy: {name: RetryOnFailure}}";
 
 fn hook(document: String, event: &str) -> String {
     document.replacen(
         "metadata:\n",
-        &format!("metadata:\n  annotations: {{helm.sh/hook: {event}}}\n"),
+        &format!("metadata:\n  annotations:\n    helm.sh/hook: {event}\n"),
         1,
     )
 }
@@ -27,7 +34,6 @@ fn kinds_are_resolved_before_any_template_is_applied() {
         faults_of_chart("", &[hook(widget_crd(), "pre-install"), widget("a")]),
         ["blocked crd-order toys"]
     );
-    assert!(faults_of_chart("", &[widget_crd(), hook(widget("a"), "post-install")]).is_empty());
 }
 
 #[test]
@@ -80,8 +86,22 @@ fn attempts_decide_between_a_race_and_healing() {
             "install: {remediation: {retries: -1}}",
             "heals namespace-order toys",
         ),
+        (RETRY_INSTALL, "race namespace-order toys"),
+        (RETRY_BOTH, "heals namespace-order toys"),
         (
-            "install: {strategy: {name: RetryOnFailure}}",
+            "upgrade: {strategy: {name: RetryOnFailure}}",
+            "race namespace-order toys",
+        ),
+        (
+            "install: {strategy: {name: RetryOnFailure}, remediation: {retries: -1}}\nupgrade: {remediation: {retries: -1}}",
+            "race namespace-order toys",
+        ),
+        (
+            "install: {strategy: {name: RetryOnFailure}}\nupgrade: {remediation: {retries: -1, strategy: uninstall}}",
+            "race namespace-order toys",
+        ),
+        (
+            "install: {strategy: {name: RetryOnFailure}, remediation: {retries: -1}}\nupgrade: {remediation: {retries: -1, strategy: uninstall}}",
             "heals namespace-order toys",
         ),
         ("install: {createNamespace: true}", ""),
@@ -171,10 +191,8 @@ webhooks:
         faults("install: {remediation: {retries: -1}}"),
         ["race webhook-order toys"]
     );
-    assert_eq!(
-        faults("install: {strategy: {name: RetryOnFailure}}"),
-        ["heals webhook-order toys"]
-    );
+    assert_eq!(faults(RETRY_INSTALL), ["race webhook-order toys"]);
+    assert_eq!(faults(RETRY_BOTH), ["heals webhook-order toys"]);
 }
 
 #[test]
@@ -228,6 +246,9 @@ fn a_kind_that_an_unknown_value_switches_is_a_blind_spot() {
     };
     report("surely").has("blocked crd-order shelf");
     report("${FILLED:=false}").blind_in(&["shelf"]).clean();
+    report("ENC[AES256_GCM,data:AA==,type:bool]")
+        .blind_in(&["shelf"])
+        .clean();
 }
 
 #[test]

@@ -91,3 +91,112 @@ fn depends_on_keeps_outputs_for_a_destroy() {
         assert_eq!(repo.check(&[]).find("teardown-order db").len(), findings);
     }
 }
+
+#[test]
+fn only_auto_and_force_apply_without_a_person() {
+    for (settings, is_manual) in [
+        ("approvePlan: auto", false),
+        ("approvePlan: force", true),
+        ("approvePlan: Auto", true),
+        ("approvePlan: plan-main", true),
+        ("approvePlan: '${APPROVAL}'", false),
+        ("approvePlan: auto\nplanOnly: true", true),
+        ("force: true\nplanOnly: true", false),
+        ("force: true\napprovePlan: disable", true),
+    ] {
+        let report = cloud(&[terraform("dns", &[settings])]).check(&[]);
+        assert_eq!(
+            report.find("manual-step dns").len(),
+            usize::from(is_manual),
+            "{settings}"
+        );
+    }
+}
+
+#[test]
+fn no_retries_means_no_attempt() {
+    let repo = cloud(&[terraform("dns", &[SAFE, "remediation: {retries: 0}"])]);
+    assert_eq!(repo.check(&[]).faults(), ["blocked render-failure dns"]);
+}
+
+#[test]
+fn a_module_without_outputs_writes_no_secret() {
+    let edge = "dependsOn: [{name: network}]";
+    let faults = |writer: &str, other: String| {
+        let repo = cloud(&[terraform("network", &[SAFE, writer]), other]);
+        repo.write("module/main.tf", "locals {}\n")
+            .check(&[])
+            .faults()
+    };
+    let blocked = ["blocked missing-provider db"];
+    assert_eq!(faults(WRITES, terraform("db", &[SAFE, edge])), blocked);
+    assert_eq!(faults(WRITES, terraform("db", &[SAFE, READS])), blocked);
+    assert_eq!(
+        faults(WRITES, terraform("db", &[SAFE, READS, edge])),
+        blocked
+    );
+    let inputs = "readInputsFromSecrets: [{name: outputs, as: net}]";
+    assert_eq!(faults(WRITES, terraform("db", &[SAFE, inputs])), blocked);
+    let optional = READS.replace('}', ", optional: true}");
+    assert_eq!(
+        faults(WRITES, terraform("db", &[SAFE, &optional])),
+        ["silent dropped-resource db"]
+    );
+    assert_eq!(
+        faults(
+            WRITES,
+            workload("apps/v1", "Deployment", "flux-system/web", "outputs")
+        ),
+        ["blocked missing-provider cloud"]
+    );
+    assert!(faults("", terraform("db", &[SAFE, edge])).is_empty());
+    assert!(faults(WRITES, terraform("db", &[SAFE])).is_empty());
+    let by_others = object("v1", "Secret", "flux-system/outputs", "");
+    assert!(faults(WRITES, by_others + &terraform("db", &[SAFE, edge, READS])).is_empty());
+}
+
+#[test]
+fn readers_see_the_keys_as_they_are_renamed() {
+    let faults = |outputs: &str, key: &str| {
+        let writes = format!("writeOutputsToSecret: {{name: outputs, outputs: [{outputs}]}}");
+        let reads = format!("varsFrom: [{{kind: Secret, name: outputs, varsKeys: ['{key}']}}]");
+        let reader = terraform("db", &[SAFE, &reads, "dependsOn: [{name: network}]"]);
+        cloud(&[terraform("network", &[SAFE, &writes]), reader])
+            .check(&[])
+            .faults()
+            .concat()
+    };
+    assert_eq!(faults("", "id:network"), "");
+    assert_eq!(faults("'id:vpc'", "vpc"), "");
+    assert_eq!(faults("", "vpc"), "silent dropped-resource db");
+    assert_eq!(faults("'id:vpc'", "id"), "silent dropped-resource db");
+    assert_eq!(faults("vpc", "vpc"), "blocked missing-provider network");
+}
+
+#[test]
+fn a_pod_or_release_fails_on_a_key_that_is_never_written() {
+    let blocked = |reader: String| {
+        let repo = cloud(&[terraform("network", &[SAFE, WRITES]), reader]);
+        repo.chart("toys", &[])
+            .check(&[])
+            .find("blocked missing-provider")
+            .len()
+    };
+    let pod = |selector: &str| {
+        let spec = format!(
+            "containers: [{{env: [{{name: A, valueFrom: {{secretKeyRef: {{name: outputs, {selector}}}}}}}]}}]"
+        );
+        object("v1", "Pod", "flux-system/web", &spec)
+    };
+    assert_eq!(blocked(pod("key: id")), 0);
+    assert_eq!(blocked(pod("key: vpc")), 1);
+    assert_eq!(blocked(pod("key: vpc, optional: true")), 0);
+    let values = |more: &str| {
+        release(
+            "toys",
+            &format!("valuesFrom: [{{kind: Secret, name: outputs, {more}}}]"),
+        )
+    };
+    assert_eq!(blocked(values("valuesKey: id, targetPath: id")), 0);
+    assert_eq!(blocked(values("")), 1);
+}

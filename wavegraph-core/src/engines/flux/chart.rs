@@ -3,17 +3,17 @@
 use wavegraph_render::helm::ChartSource;
 use wavegraph_render::substitute::is_unknown;
 use wavegraph_source::manifest::Remote;
-use wavegraph_source::{GitUrl, Node, Sources, path};
+use wavegraph_source::{GitUrl, path};
 
 use super::Unit;
 use super::model::{HelmChart, HelmRelease, Source};
-use super::sources::{self, Checkout, Located, Reference};
+use super::sources::{self, Located, Reference};
+use super::values::ValuesFiles;
 use crate::engines::{Assembly, Context, Placed};
 
 pub(super) struct Chart {
     pub(super) source: ChartSource,
-    /// The files that stand in for its `values.yaml`.
-    pub(super) values: Vec<Node>,
+    pub(super) values_files: ValuesFiles,
     /// Why Flux may see other files than these.
     pub(super) caveat: Option<String>,
     /// It lies in a Git repository that is not at hand, so only the catalog can know it.
@@ -53,7 +53,10 @@ pub(super) fn find(
                 None => "",
             };
             let version = template.version().unwrap_or_default();
-            Ok(Chart::published(url.trim_end_matches('/'), chart, &version))
+            Ok(Chart {
+                values_files: ValuesFiles::not_at_hand(template, "values.yaml"),
+                ..Chart::published(url.trim_end_matches('/'), chart, &version)
+            })
         }
         "OCIRepository" => {
             let artifact = Source::of(require(assembly, unit, &source)?.object.spec());
@@ -62,19 +65,26 @@ pub(super) fn find(
             Ok(Chart::published(repository, name, &artifact.revision()))
         }
         _ => match sources::locate(context, assembly, unit.cluster, &source, chart) {
-            Located::Here(checkout) => Ok(Chart::local(context.sources(), template, checkout)),
+            Located::Here(checkout) => {
+                let locate =
+                    |file: &str| sources::locate(context, assembly, unit.cluster, &source, file);
+                Ok(Chart {
+                    values_files: ValuesFiles::read(context.sources(), template, &checkout, locate),
+                    caveat: checkout.caveat,
+                    ..Chart::of(ChartSource::Local(checkout.path))
+                })
+            }
             Located::Remote {
                 url,
                 remote: Some(remote),
                 ..
             } => {
                 let repository = Source::of(require(assembly, unit, &source)?.object.spec());
-                Ok(Chart::in_absent_repository(
-                    url,
-                    chart,
-                    &repository.revision(),
-                    remote,
-                ))
+                let defaults = format!("{chart}/values.yaml");
+                Ok(Chart {
+                    values_files: ValuesFiles::not_at_hand(template, &defaults),
+                    ..Chart::in_absent_repository(url, chart, &repository.revision(), remote)
+                })
             }
             located => Err(Box::new(NoChart { located, source })),
         },
@@ -94,11 +104,18 @@ fn require<'a>(
     })
 }
 
+impl sources::Checkout {
+    /// Whether these are the very files that the controller sees.
+    pub(crate) fn is_exact(&self) -> bool {
+        self.caveat.is_none()
+    }
+}
+
 impl Chart {
     fn of(source: ChartSource) -> Chart {
         Chart {
             source,
-            values: Vec::new(),
+            values_files: ValuesFiles::default(),
             caveat: None,
             in_git: None,
         }
@@ -112,18 +129,6 @@ impl Chart {
             name: name.into(),
             version: version.into(),
         })
-    }
-
-    fn local(sources: &Sources, template: HelmChart<'_>, checkout: Checkout) -> Chart {
-        let top = path::top(&checkout.path);
-        let files = template.values_files();
-        Chart {
-            values: files
-                .filter_map(|file| read_values(sources, top, file))
-                .collect(),
-            caveat: checkout.caveat,
-            ..Chart::of(ChartSource::Local(checkout.path))
-        }
     }
 
     /// The chart at `directory` of a Git repository, with the name and version that it probably has.
@@ -147,10 +152,4 @@ impl Chart {
             ..Chart::of(source)
         }
     }
-}
-
-/// A file that cannot be read is left out, as if `ignoreMissingValuesFiles` were set.
-fn read_values(sources: &Sources, top: &str, file: &str) -> Option<Node> {
-    let file = sources.file(&path::join(top, file)?).ok()?;
-    file.yaml().single().ok()
 }

@@ -4,8 +4,13 @@
 //! `crds/`, check that every kind is known, create the namespace, store the record of the release, run
 //! the pre-install hooks, apply and await the other objects, and run the post-install hooks.
 
+mod hooks;
 mod order;
+mod shortfalls;
+pub(crate) mod unknown_values;
 
+use hooks::Hooks;
+pub(crate) use hooks::{RetryAsUpgrade, skips_later_hook};
 use order::Parts;
 use smol_str::SmolStr;
 use wavegraph_graph::events::{ClusterId, EventId, Need, ObjectId, PhaseIndex};
@@ -41,6 +46,10 @@ pub(crate) struct Install {
     pub(crate) on_early_failure: RetryPolicy,
     /// After a refused object, a failed hook or a timeout.
     pub(crate) on_failure: RetryPolicy,
+    /// Set if the attempt after such a failure is an upgrade.
+    pub(crate) retry_as_upgrade: Option<RetryAsUpgrade>,
+    /// Its client lists the kinds once in an attempt, so hooks do not see those that the chart adds.
+    pub(crate) remembers_kinds: bool,
 }
 
 /// What an install has added to the graph.
@@ -74,6 +83,8 @@ impl Install {
             wait_for_jobs: false,
             on_early_failure: retry_policy.clone(),
             on_failure: retry_policy,
+            retry_as_upgrade: None,
+            remembers_kinds: false,
         }
     }
 
@@ -96,19 +107,17 @@ impl Install {
         start: EventId,
         objects: Vec<Object>,
     ) -> Installed {
-        let Parts {
-            mut crds,
-            mut pre_install,
-            regular,
-            mut post_install,
-        } = Parts::of(objects, self.helm_4);
+        let mut parts = Parts::of(objects, self.helm_4);
         if self.skip_crds {
-            crds.clear();
+            parts.crds.clear();
         }
         if self.skip_hooks {
-            pre_install.clear();
-            post_install.clear();
+            parts.pre_install.clear();
+            parts.post_install.clear();
         }
+        shortfalls::report_deleted_hooks(self, catalog, assembly, &parts);
+        let hooks = Hooks::of(self, catalog, assembly, &parts);
+        let Parts { crds, regular, .. } = parts;
         let events = assembly.graph.events(self.phase);
         let mut steps = Steps {
             install: self,
@@ -126,13 +135,13 @@ impl Install {
         };
         steps.create_namespace();
         steps.store_record();
-        steps.run_hooks("pre-install hooks", pre_install);
+        steps.run_hooks(hooks.pre_install, &kind_check);
         let rules = StepRules {
-            kind_check: Some(kind_check),
-            ..self.rules("", &self.on_failure)
+            kind_check: Some(kind_check.clone()),
+            ..hooks.between
         };
         let applied = steps.apply(rules, regular, |object| self.awaits(catalog, object));
-        steps.run_hooks("post-install hooks", post_install);
+        steps.run_hooks(hooks.post_install, &kind_check);
         steps.assembly.graph.follow(applied, events.applied);
         steps.assembly.graph.follow(steps.last, events.ready);
         Installed {
@@ -150,6 +159,11 @@ impl Install {
         self.wait
             && (self.wait_for_jobs || !object.is("batch", "Job"))
             && catalog.is_awaited(object, waiter)
+    }
+
+    /// The namespace that one of the chart's objects goes to.
+    fn namespace_of<'a>(&'a self, object: &'a Object) -> &'a str {
+        object.namespace().unwrap_or(&self.namespace)
     }
 
     fn rules(&self, label: &'static str, retry_policy: &RetryPolicy) -> StepRules {
@@ -240,19 +254,14 @@ impl Steps<'_> {
             .insert_need(need.by("Helm's record of the release"));
     }
 
-    /// Follows `execHook` in Helm's `pkg/action/hooks.go`: hooks run one at a time, and Helm always waits
-    /// for those that run to completion. The others hold nothing up, so they share a step with the next.
-    fn run_hooks(&mut self, label: &'static str, hooks: Vec<Object>) {
-        for batch in hooks.split_inclusive(runs_to_completion) {
-            self.apply(
-                self.install.rules(label, &self.install.on_failure),
-                batch.to_vec(),
-                runs_to_completion,
-            );
+    /// Follows `execHook` in Helm's `pkg/action/hooks.go`: hooks run one at a time.
+    fn run_hooks(&mut self, hooks: Vec<hooks::Hook>, first_look: &KindCheck) {
+        for hook in hooks {
+            let rules = StepRules {
+                kind_check: hook.misses_its_kind.then(|| first_look.clone()),
+                ..hook.rules
+            };
+            self.apply(rules, vec![hook.object], |_| hook.is_awaited);
         }
     }
-}
-
-fn runs_to_completion(hook: &Object) -> bool {
-    hook.is("batch", "Job") || hook.is("", "Pod")
 }

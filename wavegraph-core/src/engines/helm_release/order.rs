@@ -72,7 +72,7 @@ fn kind_rank(kind: &str, helm_4: bool) -> KindRank {
     }
 }
 
-fn runs_at(hook: &Object, event: &str) -> bool {
+pub(super) fn runs_at(hook: &Object, event: &str) -> bool {
     let mut events = hook.annotation_entries(HOOK);
     events.any(|listed| listed.eq_ignore_ascii_case(event))
 }

@@ -1,12 +1,14 @@
 //! Which helmfiles count, which cluster each installs into, and whether it runs before the engine.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_graph::events::{ClusterId, HOME_CLUSTER};
 use wavegraph_render::catalog::engine_charts;
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Sources, path};
 
+use super::load;
 use super::state::State;
+use super::usage::Commands;
 use crate::config::Root;
 use crate::engines::flux::HELM_GROUP;
 use crate::engines::flux::model::{HelmRelease, InstanceChartValues};
@@ -54,6 +56,34 @@ fn is_called_helmfile(file: &str) -> bool {
     [file, path::parent(file)]
         .iter()
         .any(|part| path::file_name(part).contains("helmfile"))
+}
+
+/// Whether helmfile runs all the files of this directory when it is told nothing else.
+pub(super) fn is_default_directory(directory: &str) -> bool {
+    path::file_name(directory) == "helmfile.d"
+}
+
+/// The directories whose files run at the same time, as `visitStatesWithContext` in helmfile's
+/// `pkg/app/app.go` has them do. Files that scripts name one by one run in turn.
+pub(super) fn parallel_directories<'a>(
+    commands: &Commands,
+    states: &[&'a State],
+) -> FxHashSet<&'a str> {
+    let mut by_directory: FxHashMap<&str, Vec<&State>> = FxHashMap::default();
+    for state in states {
+        by_directory
+            .entry(path::parent(&state.file))
+            .or_default()
+            .push(state);
+    }
+    let takes_its_turn = |state: &&State| {
+        let usage = commands.usage_of(&state.file);
+        usage.is_sequential || usage.is_named_alone || state.is_for_crds()
+    };
+    by_directory.retain(|directory, states| {
+        is_default_directory(directory) && states.len() > 1 && !states.iter().any(takes_its_turn)
+    });
+    by_directory.into_keys().collect()
 }
 
 /// The named helmfiles and those that start an engine; with no root named, every other one too.
@@ -107,21 +137,21 @@ impl Run {
 /// The helmfiles that no root names, without those that another one includes.
 fn unnamed_helmfiles(context: &Context, named: &[State]) -> Vec<State> {
     let sources = context.sources();
+    let named_files: FxHashSet<_> = named.iter().map(|state| &state.file).collect();
     let mut found = Vec::new();
     for file in sources.all_files() {
-        if is_called_helmfile(file)
-            && named.iter().all(|state| state.file != *file)
-            && is_helmfile(sources, file)
-        {
-            found.push(State::load(context, file, &Node::default()));
+        if is_called_helmfile(file) && !named_files.contains(file) && is_helmfile(sources, file) {
+            found.push(load::helmfile(context, file, &Node::default()));
         }
     }
+    let by_file: FxHashMap<_, _> = found.iter().map(|state| (&state.file, state)).collect();
     let mut included = FxHashSet::default();
-    for inner in &found {
-        // Two that include each other both stay, or neither would be read.
-        let mut all = named.iter().chain(&found);
-        if all.any(|outer| outer.includes(&inner.file) && !inner.includes(&outer.file)) {
-            included.insert(inner.file.clone());
+    for outer in named.iter().chain(&found) {
+        for inner in outer.files.iter().filter_map(|file| by_file.get(file)) {
+            // Two that include each other both stay, or neither would be read.
+            if !inner.files.contains(&outer.file) {
+                included.insert(inner.file.clone());
+            }
         }
     }
     found.retain(|state| !included.contains(&state.file));

@@ -1,13 +1,18 @@
 //! A helmfile's releases as phases.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 use wavegraph_graph::PhaseKind;
 use wavegraph_graph::events::{ClusterId, EventId, NewPhase, PhaseIndex};
 use wavegraph_source::manifest::{Delivery, Object, Rendered};
 
+use super::contexts::Contexts;
+use super::diff::Diff;
 use super::needs::{self, start_after};
 use super::release::ResolvedRelease;
 use super::state::State;
+use super::usage::Usage;
 use super::{Helmfile, HelmfileRelease};
 use crate::config::Release;
 use crate::engines::helm_release::Install;
@@ -17,56 +22,96 @@ use crate::engines::{Assembly, Context, Placing, StepRules, retries};
 const BEFORE_INSTALL: [&str; 3] = ["prepare", "preapply", "presync"];
 const AFTER_INSTALL: [&str; 1] = ["postsync"];
 
+/// One run of the helmfile that a person names, for one cluster.
+pub(super) struct Invocation<'a> {
+    pub(super) file: &'a str,
+    pub(super) usage: Usage,
+    pub(super) contexts: &'a Contexts,
+    /// It, or a helmfile that it includes, runs at the same time as other files of a directory.
+    pub(super) is_parallel: bool,
+}
+
 impl Helmfile {
-    /// Adds the phases of a helmfile that starts once the phases `after` are done.
+    /// Adds the phases of a helmfile that starts once the phases `after` are done. Returns those that
+    /// it ends with, which come after all the others.
     pub(super) fn install(
         &mut self,
         context: &Context,
         assembly: &mut Assembly,
+        invocation: &Invocation<'_>,
         state: &State,
-        cluster: ClusterId,
         after: &[PhaseIndex],
     ) -> Vec<PhaseIndex> {
-        let first_release = self.releases.len();
-        let mut phases = Vec::new();
-        for inner in &state.nested {
-            let earlier = [after, &phases].concat();
-            phases.extend(self.install(context, assembly, inner, cluster, &earlier));
+        let mut last = after.to_vec();
+        for files in &state.nested {
+            let is_parallel = files.len() > 1 && !invocation.usage.is_sequential;
+            let inner = Invocation {
+                is_parallel: is_parallel || invocation.is_parallel,
+                ..*invocation
+            };
+            for together in files.chunks(if is_parallel { files.len() } else { 1 }) {
+                let mut ends = BTreeSet::new();
+                for file in together {
+                    ends.extend(self.install(context, assembly, &inner, file, &last));
+                }
+                last = ends.into_iter().collect();
+            }
         }
-        // A person runs the outermost helmfile, so that is the file of nested releases too.
-        for nested in &mut self.releases[first_release..] {
-            nested.file.clone_from(&state.file);
+        if !state.releases.is_empty() {
+            last = self.install_own(context, assembly, invocation, state, &last);
         }
-        let earlier = [after, &phases].concat();
+        if !state.problems.is_empty() {
+            last.push(add_unread_part(assembly, state, invocation.contexts.home()));
+        }
+        last
+    }
+
+    fn install_own(
+        &mut self,
+        context: &Context,
+        assembly: &mut Assembly,
+        invocation: &Invocation<'_>,
+        state: &State,
+        after: &[PhaseIndex],
+    ) -> Vec<PhaseIndex> {
         let crds_only = state.is_for_crds();
         let rendered: Vec<_> = state
             .releases
             .par_iter()
-            .map(|release| release.render(context))
+            .map(|release| context.volume.render(|| release.render(context)))
             .collect();
-        let first_own = phases.len();
+        let mut phases = Vec::new();
         for (release, rendered) in state.releases.iter().zip(rendered) {
-            let phase = add_release(context, assembly, release, rendered, cluster, crds_only);
-            // A release with `needs` comes after the earlier phases by way of those.
-            if release.spec().needs().is_empty() || crds_only {
-                start_after(assembly, phase, &earlier);
-            }
+            let phase = add_release(context, assembly, invocation, release, rendered, crds_only);
+            let position = self.releases.len();
+            self.positions.insert(phase, position);
+            self.namesakes
+                .entry(release.name().to_owned())
+                .or_default()
+                .push(position);
             self.releases.push(HelmfileRelease {
                 phase,
-                file: state.file.clone(),
+                file: invocation.file.to_owned(),
                 name: release.name().to_owned(),
                 namespace: release.namespace().to_owned(),
+                context: release.context.clone(),
+                home: invocation.contexts.home(),
                 environment: state.environment.clone(),
+                usage: invocation.usage,
                 crds_only,
                 entry: release.entry.clone(),
             });
             phases.push(phase);
         }
-        if !crds_only {
-            needs::add(assembly, state, &phases[first_own..], &earlier);
+        if crds_only {
+            for &phase in &phases {
+                start_after(assembly, phase, after);
+            }
+            return phases;
         }
-        if !state.problems.is_empty() {
-            phases.push(add_unread_part(assembly, state, cluster));
+        needs::add(assembly, state, invocation.usage, &phases, after);
+        if let Some(command) = invocation.usage.diffing_command {
+            self.diffs.push(Diff::of(state, &phases, command));
         }
         phases
     }
@@ -91,11 +136,13 @@ fn add_unread_part(assembly: &mut Assembly, state: &State, cluster: ClusterId) -
 fn add_release(
     context: &Context,
     assembly: &mut Assembly,
+    invocation: &Invocation<'_>,
     release: &ResolvedRelease,
     rendered: Rendered,
-    cluster: ClusterId,
     crds_only: bool,
 ) -> PhaseIndex {
+    let contexts = invocation.contexts;
+    let cluster = contexts.cluster_of(&mut assembly.graph, &release.context);
     let phase = assembly.graph.insert_phase(NewPhase {
         kind: if crds_only {
             PhaseKind::CrdSet
@@ -113,15 +160,21 @@ fn add_release(
     let options = release.options();
     let helm_version = context.config.versions.helm;
     let namespace_span = release.spec().namespace().span.or(release.span());
-    let install = Install {
+    let mut install = Install {
         helm_4: helm_version.is_none_or(|version| version >= Release(4, 0)),
         create_namespace: options.creates_namespace(),
         skip_crds: options.skips_crds(),
         skip_hooks: options.skips_hooks(),
-        wait: options.waits(),
-        wait_for_jobs: options.waits_for_jobs(),
+        wait: options.waits() || invocation.usage.waits,
+        wait_for_jobs: options.waits_for_jobs() || invocation.usage.waits_for_jobs,
         ..Install::once(phase, cluster, release.namespace(), namespace_span)
     };
+    if invocation.is_parallel {
+        let clause = "Helm makes one attempt, and helmfile runs the files of a directory at once, unless \
+                      it is given `--sequential-helmfiles`";
+        install.on_failure = retries::limited(1, clause);
+        install.on_early_failure = install.on_failure.clone();
+    }
     if crds_only {
         objects.retain(|object| object.is_crd() && object.delivery != Delivery::RunTime);
         kubectl_apply(assembly, &install, events.started, objects, events.applied);

@@ -21,12 +21,16 @@ view! {
         releases: List<'a, ReleaseSpec<'a>> = "releases",
         /// If set, it replaces the namespace of every release.
         namespace: &'a Node = "namespace",
+        /// If set, it replaces the context of every release.
+        kube_context: &'a Node = "kubeContext",
         hooks: &'a [Node] = "hooks",
+        /// A [`ReleaseSpec`] for each name.
+        templates: &'a Node = "templates",
     }
 }
 
 impl<'a> StateSpec<'a> {
-    /// The lists to which a later part adds. It replaces any other list.
+    /// The lists to which a part's bases add. A later part replaces them, as it does any list.
     pub(crate) const APPENDED_LISTS: [&'static str; 3] = ["releases", "repositories", "helmfiles"];
 
     pub(crate) fn environment(self, name: &str) -> EnvironmentSpec<'a> {
@@ -34,7 +38,7 @@ impl<'a> StateSpec<'a> {
     }
 
     pub(crate) fn template(self, name: &str) -> ReleaseSpec<'a> {
-        ReleaseSpec::of(self.node.field("templates").field(name))
+        ReleaseSpec::of(self.templates().field(name))
     }
 
     /// The templates that every release inherits, written as a list or as one name.
@@ -48,6 +52,10 @@ view! {
     /// `EnvironmentSpec` in `pkg/state/environment.go`.
     EnvironmentSpec<'a> {
         values: &'a Node = "values",
+        /// Encrypted files of state values.
+        secrets: &'a [Node] = "secrets",
+        /// For releases with no context of their own. Unlike theirs, it is no part of their ids.
+        kube_context: &'a str = "kubeContext",
     }
 }
 
@@ -56,7 +64,12 @@ view! {
     HelmDefaults<'a> {
         /// Further arguments for each call of Helm.
         args: &'a Node = "args",
+        sync_args: &'a Node = "syncArgs",
+        diff_args: &'a Node = "diffArgs",
         post_renderer_args: &'a Node = "postRendererArgs",
+        kube_context: &'a Node = "kubeContext",
+        /// A release has no such switch.
+        skips_crds: bool = "skipCRDs",
     }
 }
 
@@ -64,6 +77,8 @@ view! {
     /// `SubHelmfileSpec` in `pkg/state/state.go`.
     SubHelmfile<'a> {
         values: &'a Node = "values",
+        /// The keys of the including helmfile that it starts with.
+        inherits: &'a Node = "inherits",
     }
 }
 
@@ -98,7 +113,7 @@ view! {
         inherit: List<'a, Inherit<'a>> = "inherit",
         hooks: List<'a, Hook<'a>> = "hooks",
         /// Encrypted files of values.
-        secrets: &'a Node = "secrets",
+        secrets: &'a [Node] = "secrets",
         /// `PATH.enabled`, a state value that switches the release on.
         condition: &'a Node = "condition",
     }
@@ -107,13 +122,14 @@ view! {
 impl<'a> ReleaseSpec<'a> {
     /// The fields whose templates are filled in, as by `ExecuteTemplateExpressions` in
     /// `pkg/state/release.go`. The others may use the name and the namespace, so those come first.
-    pub(crate) const TEMPLATED_FIELDS: [&'static str; 13] = [
+    pub(crate) const TEMPLATED_FIELDS: [&'static str; 14] = [
         "name",
         "namespace",
         "chart",
         "version",
         "values",
         "valuesTemplate",
+        "secrets",
         "set",
         "setTemplate",
         "needs",
@@ -223,36 +239,56 @@ impl HelmOptions<'_> {
     }
 
     pub(crate) fn skips_crds(self) -> bool {
-        self.is_on("skipCRDs") || self.has_argument("--skip-crds")
+        self.defaults.skips_crds() || self.has_argument("--skip-crds")
     }
 
     pub(crate) fn skips_hooks(self) -> bool {
         self.has_argument("--no-hooks")
     }
 
-    /// Helm's `--atomic` implies `--wait`.
+    /// Helm's `--atomic`, which Helm 4 calls `--rollback-on-failure`, implies `--wait`.
     pub(crate) fn waits(self) -> bool {
-        self.is_on("wait") || self.is_on("atomic") || self.has_argument("--wait")
+        // This is the only one of these switches that has a template.
+        let templated = self.release.node.field("waitTemplate").str().parse().ok();
+        templated.or(self.switch("wait")) == Some(true)
+            || self.is_on("atomic")
+            || self.is_on("rollbackOnFailure")
+            || self.has_argument("--wait")
     }
 
     pub(crate) fn waits_for_jobs(self) -> bool {
-        self.is_on("waitForJobs")
+        self.is_on("waitForJobs") || self.has_argument("--wait-for-jobs")
+    }
+
+    /// Whether its first diff surely asks the cluster about each kind. See `flagsForDiff`.
+    pub(crate) fn validates_first_diff(self) -> bool {
+        let own = self.release.node;
+        let switches = [
+            own.field("disableValidation"),
+            self.defaults.node.field("disableValidation"),
+            own.field("disableValidationOnInstall"),
+        ];
+        let in_force = switches.into_iter().find(|switch| !switch.is_null());
+        in_force.is_none_or(|switch| switch.as_bool() == Some(false))
+            && !has_word(self.defaults.diff_args(), "--disable-validation")
     }
 
     fn is_on(self, key: &str) -> bool {
         self.switch(key) == Some(true)
     }
 
-    /// A release may also give a switch as text, as `waitTemplate` does for `wait`.
     fn switch(self, key: &str) -> Option<bool> {
-        let own = self.release.node;
-        let templated = own.field(&format!("{key}Template")).str().parse().ok();
         let default = self.defaults.node.field(key).as_bool();
-        own.field(key).as_bool().or(templated).or(default)
+        self.release.node.field(key).as_bool().or(default)
     }
 
     fn has_argument(self, wanted: &str) -> bool {
-        let mut arguments = self.defaults.args().strings();
-        arguments.any(|argument| argument == wanted)
+        has_word(self.defaults.args(), wanted) || has_word(self.defaults.sync_args(), wanted)
     }
+}
+
+/// helmfile splits each of its extra arguments at spaces.
+fn has_word(arguments: &Node, wanted: &str) -> bool {
+    let mut words = arguments.strings().flat_map(str::split_whitespace);
+    words.any(|word| word.trim_end_matches("=true") == wanted)
 }

@@ -10,11 +10,14 @@ use super::model::{HelmDefaults, HelmOptions, Hook, ReleaseSpec};
 use super::template::Scope;
 use crate::engines::Context;
 use crate::engines::flux::sources::soften;
+use crate::engines::helm_release::unknown_values::{drop_uncertain_kinds, holds_unknown};
 
 /// An entry of `releases`, with what it inherits and its templates filled in.
 #[derive(Debug)]
 pub(super) struct ResolvedRelease {
     pub(super) entry: Node,
+    /// The `kubeContext` that Helm is given; empty for the current one.
+    pub(super) context: String,
     /// The helmfile's `helmDefaults`.
     pub(super) defaults: Node,
     /// The helmfile's directory, where relative paths start.
@@ -63,8 +66,14 @@ impl ResolvedRelease {
         }
         let mut rendered = self.render_chart(context);
         rendered.problems.extend(self.problems.iter().cloned());
-        if !self.problems.is_empty() || !self.spec().secrets().is_null() {
-            allow_for_unknown_values(&mut rendered);
+        if !self.problems.is_empty() {
+            allow_for_unknown_values(&mut rendered, |_| true);
+        } else if self.values.iter().any(holds_unknown) {
+            allow_for_unknown_values(&mut rendered, |switch| {
+                self.values
+                    .iter()
+                    .any(|layer| holds_unknown(layer.at(switch)))
+            });
         }
         rendered
     }
@@ -87,7 +96,9 @@ impl ResolvedRelease {
             values: self.values.clone(),
             span: self.span(),
         };
-        helm::render(&context.renderer, &release)
+        let mut rendered = helm::render(&context.renderer, &release);
+        drop_uncertain_kinds(context, &release, &mut rendered);
+        rendered
     }
 
     /// The files and kustomizations that its hooks for `events` give to `kubectl apply`.
@@ -130,14 +141,16 @@ fn manifests_in(context: &Context, directory: &str, span: Span) -> Rendered {
 }
 
 /// With values missing, neither the faults nor the objects of a chart are certain.
-fn allow_for_unknown_values(rendered: &mut Rendered) {
+fn allow_for_unknown_values(rendered: &mut Rendered, is_unknown: impl Fn(&str) -> bool) {
     soften(rendered, "some of its values are not known here");
     // Those values may be the ones that switch its CRDs on.
-    for (object, _) in std::mem::take(&mut rendered.switched_off) {
-        if object.is_crd() {
-            rendered.objects.push(object);
-        }
-    }
+    let crds = rendered
+        .switched_off
+        .extract_if(.., |(object, switch)| object.is_crd() && is_unknown(switch));
+    rendered.objects.extend(crds.map(|(object, _)| object));
+    rendered
+        .switched_off
+        .retain(|(_, switch)| !is_unknown(switch));
     for object in &mut rendered.objects {
         object.assumed = true;
     }

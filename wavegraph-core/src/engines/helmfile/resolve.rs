@@ -2,33 +2,55 @@
 //!
 //! It follows `ExecuteTemplates` in helmfile's `pkg/state/state_exec_tmpl.go`.
 
+use wavegraph_graph::holds_ciphertext;
 use wavegraph_render::helm::{self, ChartSource};
 use wavegraph_render::substitute::{is_unknown, placeholder};
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Problem;
 
-use super::model::{ReleaseSpec, Repository, StateSpec};
+use super::model::{EnvironmentSpec, ReleaseSpec, Repository, StateSpec};
 use super::release::ResolvedRelease;
 use super::template::Scope;
 
 /// The most templates that one release inherits, directly or not.
 const MOST_INHERITED: usize = 100;
 
-/// `None` for a release that is switched off. `dot` is the data that the helmfile's templates see.
-pub(super) fn release(
-    scope: Scope<'_>,
-    state: StateSpec<'_>,
-    written: ReleaseSpec<'_>,
-    dot: &Node,
-) -> Option<ResolvedRelease> {
+/// What the releases of one helmfile share.
+pub(super) struct Surroundings<'a> {
+    pub(super) scope: Scope<'a>,
+    pub(super) state: StateSpec<'a>,
+    pub(super) environment: EnvironmentSpec<'a>,
+    /// The data that the helmfile's templates see.
+    pub(super) dot: &'a Node,
+    /// The state values that are encrypted.
+    pub(super) encrypted: &'a Node,
+}
+
+pub(super) enum Resolved {
+    Installed(Box<ResolvedRelease>),
+    SwitchedOff(Node),
+}
+
+pub(super) fn release(surroundings: &Surroundings<'_>, written: ReleaseSpec<'_>) -> Resolved {
+    let Surroundings { scope, state, .. } = *surroundings;
     let mut problems = Vec::new();
     let mut entry = with_inherited(state, written, &mut problems);
-    let mut dot = dot.clone();
+    let mut dot = surroundings.dot.clone();
     fill_templates(scope, &mut entry, &mut dot, &mut problems);
+    let condition = ReleaseSpec::of(&entry).condition();
+    let encrypted = surroundings.encrypted.at(condition.str());
+    if holds_ciphertext(encrypted.str()) {
+        let unknown = Node::string(placeholder("secret"), condition.span);
+        entry.set("condition", unknown);
+    }
     let filled = ReleaseSpec::of(&entry);
     if is_switched_off(filled, dot.field("Values")) {
-        return None;
+        return Resolved::SwitchedOff(entry);
     }
+    let context = filled.kube_context().non_empty();
+    let context = context
+        .unwrap_or(surroundings.environment.kube_context())
+        .to_owned();
     if let Some((key, list)) = filled.chart_rewrite() {
         problems.push(Problem::unread(
             format!("its {key} are not read"),
@@ -40,14 +62,15 @@ pub(super) fn release(
     // The helmfile's own hooks are counted among those of each release.
     let hooks = [state.hooks(), filled.hooks().node.items()].concat();
     entry.set("hooks", Node::sequence(hooks, written.node.span));
-    Some(ResolvedRelease {
+    Resolved::Installed(Box::new(ResolvedRelease {
         entry,
+        context,
         defaults: state.helm_defaults().node.clone(),
         directory: scope.directory.to_owned(),
         chart,
         values,
         problems,
-    })
+    }))
 }
 
 /// The entry laid over all that it inherits, as in `releaseWithInheritedTemplate`.
@@ -73,6 +96,16 @@ fn with_inherited(
     let mut entry = inheritance.entry;
     if state.namespace().non_empty().is_some() {
         entry.set("namespace", state.namespace().clone());
+    }
+    let own_context = ReleaseSpec::of(&entry).kube_context();
+    let contexts = [
+        state.kube_context(),
+        own_context,
+        state.helm_defaults().kube_context(),
+    ];
+    let context = contexts.into_iter().find(|it| it.non_empty().is_some());
+    if let Some(context) = context.cloned() {
+        entry.set("kubeContext", context);
     }
     entry
 }
@@ -174,15 +207,21 @@ fn values(
     problems: &mut Vec<Problem>,
 ) -> Vec<Node> {
     let mut layers = Vec::new();
-    for item in release.values() {
+    let mut add = |item: &Node, read: &dyn Fn() -> Result<Node, Problem>| {
         if item.is_mapping() {
             layers.push(item.clone());
         } else if !(release.may_lack_files() && is_absent(scope, item.str())) {
-            match scope.values_file(item, dot) {
+            match read() {
                 Ok(layer) => layers.push(layer),
                 Err(problem) => problems.push(problem),
             }
         }
+    };
+    for item in release.values() {
+        add(item, &|| scope.values_file(item, dot));
+    }
+    for item in release.secrets() {
+        add(item, &|| scope.secrets_file(item, dot));
     }
     layers.retain(|layer| !layer.entries().is_empty());
     for setting in release.set_values() {

@@ -1,5 +1,7 @@
 //! helmfile's part in runbooks.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_graph::PhaseKind;
 use wavegraph_graph::events::{ClusterId, PhaseIndex};
@@ -18,7 +20,21 @@ use crate::runbook::{
 
 impl Helmfile {
     fn release_of(&self, phase: PhaseIndex) -> Option<&HelmfileRelease> {
-        self.releases.iter().find(|release| release.phase == phase)
+        self.positions.get(&phase).map(|&at| &self.releases[at])
+    }
+
+    /// Whether a selector for this release would match another of its helmfile too. None can name a
+    /// context, or the lack of a namespace.
+    fn has_twin(&self, release: &HelmfileRelease) -> bool {
+        let has_namespace = release.spec().namespace().non_empty().is_some();
+        let mut namesakes = self.namesakes[&release.name]
+            .iter()
+            .map(|&at| &self.releases[at]);
+        namesakes.any(|other| {
+            other.phase != release.phase
+                && (other.home, &other.file) == (release.home, &release.file)
+                && (!has_namespace || other.namespace == release.namespace)
+        })
     }
 }
 
@@ -28,19 +44,20 @@ impl Recovery for Helmfile {
         &["kubectl", "kustomize", "helm", "helmfile"]
     }
 
-    /// Each release, with the first one of its helmfile in its cluster.
-    fn leaders(&self, context: &RunbookContext<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
+    /// Each release, with the first one of the same run of its helmfile.
+    fn leaders(&self, _: &RunbookContext<'_>) -> Vec<(PhaseIndex, PhaseIndex)> {
         let mut firsts = FxHashMap::default();
         let mut leaders = Vec::new();
         for release in &self.releases {
-            let run = (context.cluster(release.phase), &release.file);
+            let run = (release.home, &release.file);
             leaders.push((release.phase, *firsts.entry(run).or_insert(release.phase)));
         }
         leaders
     }
 
     fn bring_up(&self, writer: &mut Writer<'_>, group: &[PhaseIndex]) -> Option<Action> {
-        run_helmfile(writer, self.release_of(group[0])?, group)
+        let releases: Vec<_> = group.iter().filter_map(|&it| self.release_of(it)).collect();
+        run_helmfile(writer, &releases, group)
     }
 }
 
@@ -55,12 +72,10 @@ impl Teardown for Helmfile {
     fn take_down(&self, writer: &teardown::Writer<'_>, phase: PhaseIndex) -> Option<Action> {
         let context = writer.context;
         let release = self.release_of(phase).filter(|_| writer.goes(phase))?;
-        let mut selector = format!("name={}", release.name);
-        // helmfile gives a release that names no namespace an empty label, which no selector matches.
-        if release.spec().namespace().non_empty().is_some() {
-            selector += &format!(",namespace={}", release.namespace);
-        }
-        let command = sh!("{} --selector={} destroy", helmfile(release), selector);
+        let command = match self.has_twin(release) {
+            true => helm_uninstall(release),
+            false => helmfile_destroy(release),
+        };
         let text = format!("Uninstall `{}`.", context.name(phase));
         let uninstall = context.instruct(
             context.cluster(phase)?,
@@ -99,13 +114,56 @@ fn helmfile(release: &HelmfileRelease) -> Shell {
         .with(environment.map(|name| sh!("--environment={}", name)))
 }
 
+fn helmfile_destroy(release: &HelmfileRelease) -> Shell {
+    let mut selector = format!("name={}", release.name);
+    // helmfile gives a release that names no namespace an empty label, which no selector matches.
+    if release.spec().namespace().non_empty().is_some() {
+        selector += &format!(",namespace={}", release.namespace);
+    }
+    sh!("{} --selector={} destroy", helmfile(release), selector)
+}
+
+fn helm_uninstall(release: &HelmfileRelease) -> Shell {
+    let namespace = release.spec().namespace().non_empty();
+    let context = Some(&release.context).filter(|context| !context.is_empty());
+    let command = sh!("helm uninstall --ignore-not-found")
+        .with(namespace.map(|namespace| sh!("--namespace={}", namespace)))
+        .with(context.map(|context| sh!("--kube-context={}", context)));
+    sh!("{} -- {}", command, &release.name)
+}
+
+/// `sync` makes no diff, so it needs none of the flags that `apply` does on an empty cluster. It keeps
+/// those of the repository's own command that the order rests on.
+fn helmfile_sync(release: &HelmfileRelease) -> Shell {
+    let usage = release.usage;
+    sh!("{} sync", helmfile(release))
+        .with(usage.is_sequential.then(|| sh!("--sequential-helmfiles")))
+        .with(usage.waits.then(|| sh!("--wait")))
+        .with(usage.waits_for_jobs.then(|| sh!("--wait-for-jobs")))
+}
+
+/// One command installs into every context, so its kubeconfig must have them all.
+fn contexts_note(releases: &[&HelmfileRelease]) -> String {
+    let contexts = releases.iter().map(|release| release.context.as_str());
+    let contexts: BTreeSet<_> = contexts.filter(|context| !context.is_empty()).collect();
+    let names = prose::first_names(contexts.iter().copied(), usize::MAX);
+    match contexts.len() {
+        0 => String::new(),
+        1 => format!(" The kubeconfig must have the context {names}."),
+        _ => format!(" The kubeconfig must have the contexts {names}."),
+    }
+}
+
 fn run_helmfile(
     writer: &mut Writer<'_>,
-    release: &HelmfileRelease,
+    releases: &[&HelmfileRelease],
     group: &[PhaseIndex],
 ) -> Option<Action> {
     let context = writer.context;
-    let cluster = context.cluster(group[0])?;
+    // A release without a context goes wherever the kubeconfig points.
+    let in_current_context = releases.iter().find(|release| release.context.is_empty());
+    let release = *in_current_context.or(releases.first())?;
+    let cluster = context.cluster(release.phase)?;
     let names = context.names(group, usize::MAX);
     let mut instructions = Vec::from_iter(apply_manifests_beside(writer, cluster, &release.file));
     instructions.extend(writer.restore(cluster));
@@ -126,9 +184,10 @@ fn run_helmfile(
     } else {
         title = format!("Sync `{}`", release.file);
         text = format!(
-            "Install {names}. helmfile orders them, runs their hooks, and ends when they are installed."
+            "Install {names}. helmfile orders them, runs their hooks, and ends when they are installed.{}",
+            contexts_note(releases)
         );
-        command = sh!("{} sync", helmfile(release));
+        command = helmfile_sync(release);
     }
     instructions.push(context.instruct(cluster, InstructionKind::Apply, text, [command]));
     Some((title, instructions))

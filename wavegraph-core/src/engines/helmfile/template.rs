@@ -5,6 +5,7 @@
 use std::fmt::Display;
 
 use wavegraph_gotemplate::{self as gotemplate, HostFunction, MissingKey, Options, Text};
+use wavegraph_graph::holds_ciphertext;
 use wavegraph_render::substitute::placeholder;
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Node, Sources, Span, Value, path};
@@ -73,6 +74,18 @@ impl Scope<'_> {
             .render(Text::of_file(&file), dot)?
             .yaml(file.head())
             .single()?)
+    }
+
+    /// A file that helm-secrets decrypts. SOPS leaves its keys readable, and adds one of its own.
+    pub(super) fn secrets_file(&self, name: &Node, dot: &Node) -> Answer {
+        let mut values = self.values_file(name, dot)?;
+        // SOPS keeps a file that it encrypts as a whole under `data`.
+        let is_opaque = values.entries().len() == 2 && holds_ciphertext(values.field("data").str());
+        if !values.is_mapping() || is_opaque {
+            return Err(unread_values(name, "has no keys that can be read"));
+        }
+        values.remove("sops");
+        Ok(values)
     }
 
     /// Calls `run` with helmfile's own functions, which borrow this scope.

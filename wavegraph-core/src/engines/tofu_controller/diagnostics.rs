@@ -1,6 +1,8 @@
 //! What tofu-controller refuses to do, and what it leaves to a person.
 
 use wavegraph_graph::events::ClusterId;
+use wavegraph_graph::holds_variable;
+use wavegraph_source::Node;
 
 use super::state::state_suffix;
 use super::{dependencies_of, source_of, spec_of};
@@ -12,26 +14,66 @@ use crate::engines::{Assembly, Diagnostic, DiagnosticKind};
 /// From this version on, the controller's chart refuses references to other namespaces by default.
 const FIRST_STRICT_CHART: Release = Release(0, 16);
 
-/// Reports an object that does not apply its plans by itself.
+/// Reports an object that does not apply its plans by itself. It follows `reconcile` in
+/// `controllers/tf_controller_reconcile.go`, and `shouldApply` in `tf_controller_apply.go` beside it.
 pub(super) fn report_manual_approval(assembly: &mut Assembly, unit: &Unit) {
+    const APPROVE: &str = "set `approvePlan` to the plan's id to apply it once, or to `auto`";
     let spec = spec_of(unit);
-    let approval = spec.approve_plan();
-    let (behaviour, field) = match approval.str() {
-        _ if spec.plan_only().is_true() => ("only plans", spec.plan_only()),
-        _ if spec.is_forced() => return,
-        "auto" | "force" => return,
-        "disable" => ("only detects drift", approval),
-        _ => ("plans, and then waits for a person to approve", approval),
+    let (approval, force) = (spec.approve_plan(), spec.force());
+    let (behaviour, field, help) = match approval.str() {
+        "disable" => (
+            "only detects drift",
+            approval,
+            "set `approvePlan` to `auto`",
+        ),
+        _ if force.is_true() => return,
+        _ if holds_variable(force.str()) => return assume_approval(assembly, unit, force),
+        _ if spec.plan_only().is_true() => ("only plans", spec.plan_only(), "remove `planOnly`"),
+        "auto" => return,
+        text if holds_variable(text) => return assume_approval(assembly, unit, approval),
+        "" => (
+            "plans, and then waits for a person to approve",
+            approval,
+            APPROVE,
+        ),
+        // The id holds the source's revision, and a prefix of it fails the check before the apply.
+        id if id.starts_with("plan-") => (
+            "applies only the plan with exactly this id, and waits for a person to approve any other",
+            approval,
+            APPROVE,
+        ),
+        _ => (
+            "waits for a person to approve its plan, since `approvePlan` is neither `auto` nor a plan's id",
+            approval,
+            APPROVE,
+        ),
     };
     let message = format!("{} {behaviour}", unit.name());
-    let diagnostic = Diagnostic::new(
-        DiagnosticKind::Manual,
-        unit.phase,
-        message,
-        unit.span_or_name(field),
-    )
-    .help("set `approvePlan` to the plan's id to apply it once, or to `auto`");
-    assembly.diagnostic(diagnostic);
+    let span = unit.span_or_name(field);
+    let diagnostic = Diagnostic::new(DiagnosticKind::Manual, unit.phase, message, span);
+    assembly.diagnostic(diagnostic.help(help));
+}
+
+fn assume_approval(assembly: &mut Assembly, unit: &Unit, field: &Node) {
+    let reason = "a value that is not known here is taken to approve its plans";
+    assembly.graph.doubt(unit.phase, reason, field.span);
+}
+
+/// `ShouldRetry` in `api/v1alpha2/terraform_types.go` is asked before the first attempt too.
+pub(super) fn refuse_no_attempts(assembly: &mut Assembly, unit: &Unit) {
+    let spec = spec_of(unit);
+    let remediation = spec.remediation();
+    let is_empty = remediation.is_mapping() && remediation.entries().is_empty();
+    if spec.remediation_retries() != Some(0) && !is_empty {
+        return;
+    }
+    let message = format!(
+        "{} never runs, since `remediation.retries` counts the first attempt and is 0",
+        unit.name()
+    );
+    let span = unit.span_or_name(remediation);
+    let diagnostic = Diagnostic::new(DiagnosticKind::Refused, unit.phase, message, span);
+    assembly.diagnostic(diagnostic.help("allow 1 or more, or remove `remediation` for no limit"));
 }
 
 /// A Secret's name cannot end in a dash, so `init` fails. `backendConfigsFrom` may still give a suffix.

@@ -3,12 +3,16 @@
 mod diagnostics;
 mod module;
 mod outputs;
+mod readers;
 pub(super) mod rules;
 mod runbook;
 mod state;
 
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 use wavegraph_graph::PhaseKind;
-use wavegraph_graph::events::{ClusterId, EventGraph, Need};
+use wavegraph_graph::events::{ClusterId, EventGraph, Need, PhaseIndex};
+use wavegraph_hcl::Library;
 use wavegraph_source::Node;
 
 use super::flux::model::Terraform;
@@ -27,6 +31,8 @@ pub(crate) struct TofuController {
     cursor: usize,
     /// Units whose source has not been placed yet.
     waiting: Vec<UnitIndex>,
+    /// The outputs of each module that is sure to have no others.
+    defined_outputs: FxHashMap<PhaseIndex, Vec<SmolStr>>,
 }
 
 fn spec_of(unit: &Unit) -> Terraform<'_> {
@@ -91,10 +97,19 @@ impl Reader for TofuController {
         if due.is_empty() {
             return false;
         }
+        let library = Library::new(context.sources());
         for index in due {
-            module::locate(context, assembly, &mut self.units[index]);
+            let unit = &mut self.units[index];
+            let Some(checkout) = module::locate(context, assembly, unit) else {
+                continue;
+            };
+            let defined = module::outputs(&library, unit, &checkout);
+            let run = module::run(unit, &checkout, defined.as_deref());
+            assembly.handovers.module_runs.push(run);
+            self.defined_outputs
+                .extend(defined.map(|names| (unit.phase, names)));
+            unit.directory = Some(checkout.path);
         }
-        assembly.handovers.module_runs = module::runs(&self.units);
         true
     }
 
@@ -114,13 +129,19 @@ impl Reader for TofuController {
             outputs::provide_secret(assembly, unit);
             diagnostics::report_manual_approval(assembly, unit);
             diagnostics::refuse_empty_suffix(assembly, unit);
+            diagnostics::refuse_no_attempts(assembly, unit);
             if confined.contains(&unit.cluster) {
                 diagnostics::refuse_other_namespaces(assembly, unit);
             }
         }
     }
 
-    fn linked(&mut self, _: &Context, _: &mut Assembly) {}
+    fn linked(&mut self, _: &Context, assembly: &mut Assembly) {
+        let secrets = outputs::known_secrets(assembly, &self.units, &self.defined_outputs);
+        if !secrets.is_empty() {
+            readers::report(assembly, &self.units, &secrets);
+        }
+    }
 }
 
 fn has_source(assembly: &Assembly, unit: &Unit) -> bool {

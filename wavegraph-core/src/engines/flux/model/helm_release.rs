@@ -1,6 +1,7 @@
 //! helm-controller's API.
 
-use wavegraph_source::Node;
+use wavegraph_graph::holds_variable;
+use wavegraph_source::{Node, Span};
 
 use super::{HelmChart, RefField, UnitSpec};
 use crate::engines::view::{FromNode, List, view};
@@ -15,6 +16,9 @@ view! {
         /// Where Helm keeps its record. Unset means the HelmRelease's own namespace.
         storage_namespace: &'a Node = "storageNamespace",
         install: InstallSettings<'a> = "install",
+        upgrade: UpgradeSettings<'a> = "upgrade",
+        /// One client serves a whole attempt, unless this is false.
+        persistent_client: &'a Node = "persistentClient",
         /// `poller` or `legacy`. Unset leaves the choice to the controller's version of Helm.
         wait_strategy: Option<&'a str> = "waitStrategy"."name",
         /// `enabled`, `warn` or `disabled`, which is the default.
@@ -84,7 +88,48 @@ impl<'a> InstallSettings<'a> {
 
     /// How often it uninstalls and tries again: never by default, and without limit if negative.
     pub(crate) fn remediation_retries(self) -> i64 {
-        self.node.at("remediation.retries").as_int().unwrap_or(0)
+        retries_in(self.node)
+    }
+}
+
+view! {
+    /// `Upgrade` in the same file.
+    UpgradeSettings<'a> {
+        disables_hooks: bool = "disableHooks",
+        disables_wait: bool = "disableWait",
+        /// As for an install.
+        strategy: Option<&'a str> = "strategy"."name",
+        retry_interval: Option<&'a str> = "strategy"."retryInterval",
+        /// `uninstall`, or `rollback`, which is the default.
+        remediation_strategy: &'a str = "remediation"."strategy",
+        remediates_last_failure: Option<bool> = "remediation"."remediateLastFailure",
+    }
+}
+
+impl UpgradeSettings<'_> {
+    pub(crate) fn remediation_retries(self) -> i64 {
+        retries_in(self.node)
+    }
+}
+
+/// A number that is not known here may be negative, so it counts as that.
+fn retries_in(action: &Node) -> i64 {
+    let retries = action.at("remediation.retries");
+    let otherwise = if holds_variable(retries.str()) { -1 } else { 0 };
+    retries.as_int().unwrap_or(otherwise)
+}
+
+impl HelmChart<'_> {
+    pub(crate) fn ignores_missing_values_files(self) -> bool {
+        let switch = self.node.field("ignoreMissingValuesFiles");
+        switch.is_true() || holds_variable(switch.str())
+    }
+
+    /// The line that names one of its `values_files`.
+    pub(crate) fn values_file_span(self, file: &str) -> Span {
+        let mut listed = self.node.field("valuesFiles").items().iter();
+        let entry = listed.find(|entry| entry.str() == file);
+        entry.unwrap_or(self.node.field("valuesFile")).span
     }
 }
 

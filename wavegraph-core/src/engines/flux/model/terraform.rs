@@ -14,7 +14,13 @@ view! {
         approve_plan: &'a Node = "approvePlan",
         plan_only: &'a Node = "planOnly",
         /// It applies every plan without approval.
-        is_forced: bool = "force",
+        force: &'a Node = "force",
+        /// It destroys what it would otherwise apply.
+        destroys: bool = "destroy",
+        /// Without `retries` in it, that is 0.
+        remediation: &'a Node = "remediation",
+        /// Files that the runner adds, which may be part of the module.
+        file_mappings: &'a [Node] = "fileMappings",
         destroys_on_deletion: bool = "destroyResourcesOnDeletion",
         backend_config: BackendConfig<'a> = "backendConfig",
         backend_configs_from: &'a Node = "backendConfigsFrom",
@@ -52,7 +58,7 @@ impl<'a> Terraform<'a> {
 
     /// Whether other objects or files may give it variables, besides those in `vars`.
     pub(crate) fn has_variables_elsewhere(self) -> bool {
-        let keys = ["varsFrom", "tfVarsFiles", "fileMappings"];
+        let keys = ["varsFrom", "tfVarsFiles", "fileMappings", "values"];
         keys.iter().any(|key| !self.node.field(key).is_null())
     }
 
@@ -63,11 +69,12 @@ impl<'a> Terraform<'a> {
     }
 
     /// The fields that name what the controller reads before it plans.
-    pub(crate) fn input_fields(self) -> [RefField<'a>; 3] {
+    pub(crate) fn input_fields(self) -> [RefField<'a>; 4] {
         [
             self.source_ref(),
             RefField::at(self.node, "varsFrom", "Secret"),
             RefField::at(self.node, "backendConfigsFrom", "Secret"),
+            RefField::at(self.node, "readInputsFromSecrets", "Secret"),
         ]
     }
 }

@@ -1,8 +1,10 @@
 //! HelmReleases: how helm-controller renders and installs one, and how often it tries.
 
+mod strategy;
+
 use rayon::prelude::*;
-use wavegraph_graph::events::EventGraph;
-use wavegraph_graph::{Attempts, ResourceKind, RetryPolicy};
+use strategy::Strategy;
+pub(super) use strategy::settle_retries as bound_own_webhooks;
 use wavegraph_render::catalog::Waiter;
 use wavegraph_render::helm::{self, Release};
 use wavegraph_render::kustomize;
@@ -11,18 +13,16 @@ use wavegraph_source::{Node, Span};
 
 use super::chart::{self, NoChart};
 use super::installation::Installation;
-use super::model::{HelmRelease, InstallSettings};
-use super::sources::{self, Reference};
-use super::values::{self, Values};
-use super::{Flux, Unit, UnitIndex, build, inputs};
-use crate::engines::helm_release::Install;
-use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, retries};
+use super::model::HelmRelease;
+use super::values::{UnreadValues, Values};
+use super::{Flux, Unit, UnitIndex, build, inputs, sources};
+use crate::engines::helm_release::{Install, unknown_values};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
 
 struct RenderedRelease {
     release: Release,
     rendered: Rendered,
-    /// The `valuesFrom` entries that could not be read.
-    unread_values: Vec<Reference>,
+    unread_values: Vec<UnreadValues>,
 }
 
 impl Flux {
@@ -70,11 +70,11 @@ impl Flux {
     }
 }
 
-fn note_unread_values(assembly: &mut Assembly, unit: &Unit, unread: &[Reference]) {
+fn note_unread_values(assembly: &mut Assembly, unit: &Unit, unread: &[UnreadValues]) {
     for values in unread {
         let note = format!(
             "it is rendered without the values in {}, which cannot be read",
-            values.resource()
+            values.place
         );
         assembly.diagnostic(Diagnostic::new(
             DiagnosticKind::Note,
@@ -98,6 +98,8 @@ fn install(assembly: &mut Assembly, unit: &Unit, installation: Installation) -> 
     let target = spec.common().target_namespace();
     let span = spec.storage_namespace().span.or(unit.span_or_name(target));
     let cluster = unit.target_cluster(assembly);
+    let strategy = Strategy::of(spec, installation);
+    let persistent = spec.persistent_client();
     Install {
         storage_namespace: spec.storage_namespace().str().into(),
         helm_4: installation.helm_4,
@@ -108,7 +110,9 @@ fn install(assembly: &mut Assembly, unit: &Unit, installation: Installation) -> 
         waiter: spec.wait_strategy().map(waiter_named),
         wait_for_jobs: !settings.disables_wait_for_jobs(),
         on_early_failure: unit.retry_policy(),
-        on_failure: install_retry_policy(settings, installation),
+        on_failure: strategy.on_failure,
+        retry_as_upgrade: strategy.retry_as_upgrade,
+        remembers_kinds: persistent.is_null() || persistent.is_true(),
         ..Install::once(unit.phase, cluster, unit.release_namespace(), span)
     }
 }
@@ -117,48 +121,6 @@ fn waiter_named(strategy: &str) -> Waiter {
     match strategy {
         "legacy" => Waiter::Helm3,
         _ => Waiter::Kstatus,
-    }
-}
-
-/// What follows a failure once Helm has stored its record; earlier failures are not counted. See
-/// `Install.GetRetry` and `RetriesExhausted` in helm-controller's `api/v2/helmrelease_types.go`.
-fn install_retry_policy(settings: InstallSettings<'_>, installation: Installation) -> RetryPolicy {
-    let retries_in_place = match settings.strategy() {
-        Some(name) => name == "RetryOnFailure",
-        None => installation.retries_releases,
-    };
-    if retries_in_place {
-        let interval = settings.retry_interval();
-        return retries::unlimited(format!("Flux retries the install every {interval}"))
-            .every(retries::duration(interval));
-    }
-    match settings.remediation_retries() {
-        ..0 => {
-            retries::unlimited("Flux uninstalls and tries again, without limit").starting_afresh()
-        }
-        0 => retries::limited(1, "Flux makes one attempt, and then the release is stalled"),
-        more => {
-            let attempts = more.saturating_add(1);
-            let clause = format!("Flux makes {attempts} attempts, and then the release is stalled");
-            retries::limited(attempts, clause).starting_afresh()
-        }
-    }
-}
-
-/// Remediation cannot cure a chart that races its own webhook, since it uninstalls the backend too.
-pub(super) fn bound_own_webhooks(graph: &mut EventGraph) {
-    for id in graph.need_ids() {
-        let need = graph.need(id);
-        let remediates_for_ever =
-            need.attempts() == Attempts::Unlimited && need.retry_policy.starts_afresh();
-        if remediates_for_ever
-            && graph.resource(need.resource).kind() == ResourceKind::Webhook
-            && graph.providers(need.resource) == [need.phase]
-        {
-            // No attempt gains from the one before, so they count as one.
-            let clause = "each attempt starts with an uninstall, so only `install.strategy.name: RetryOnFailure` helps";
-            graph.set_retry_policy(id, retries::limited(1, clause).starting_afresh());
-        }
     }
 }
 
@@ -172,7 +134,7 @@ fn render(
         layers,
         unread,
         problems,
-    } = Values::of(context, assembly, unit, chart.values);
+    } = Values::of(context, assembly, unit, chart.values_files);
     let release = Release {
         chart: chart.source,
         name: release_name(unit),
@@ -183,7 +145,7 @@ fn render(
     let mut rendered = context
         .volume
         .render(|| helm::render(&context.renderer, &release));
-    values::drop_uncertain_kinds(context, &release, &mut rendered);
+    unknown_values::drop_uncertain_kinds(context, &release, &mut rendered);
     if let Some(repository) = chart.in_git {
         rendered.remotes = vec![repository];
         mark_assumed(&mut rendered);
@@ -192,7 +154,7 @@ fn render(
     if let Some(caveat) = chart.caveat {
         sources::soften(&mut rendered, &caveat);
     } else if !rendered.problems.is_empty()
-        && (!unread.is_empty() || release.values.iter().any(values::holds_unknown))
+        && (!unread.is_empty() || release.values.iter().any(unknown_values::holds_unknown))
     {
         sources::soften(&mut rendered, "some of its values are not known here");
     }
