@@ -112,7 +112,8 @@ fn each_context_is_a_cluster() {
 fn a_teardown_never_selects_a_namesake() {
     let repo = pair("", "kubeContext: east", "kubeContext: west");
     repo.wavegraph(&["runbook", "--teardown"])
-        .says("--selector=name=toys destroy");
+        .says("--selector=name=toys destroy")
+        .never_says("KUBECONFIG_IN_CLUSTER");
     repo.replace("helmfile.yaml", "name: shelf", "name: toys");
     repo.wavegraph(&["runbook", "--teardown"])
         .says("--kube-context=west -- toys")

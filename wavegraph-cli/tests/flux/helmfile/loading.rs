@@ -103,6 +103,20 @@ fn hundreds_of_included_files_are_all_read() {
     assert_eq!((report.phases().len(), report.faults().len()), (250, 0));
 }
 
+#[test]
+fn two_long_files_keep_their_order() {
+    let repo = alone("helmfile.yaml", "helmfiles: [toys.yaml, shelf.yaml]");
+    for last in ["toys", "shelf"] {
+        let mut file = "releases:\n".to_owned();
+        for number in 0..60 {
+            file += &format!("- {{name: {last}{number}, chart: charts/empty}}\n");
+        }
+        file += &format!("- {{name: {last}, chart: charts/{last}}}\n");
+        repo.write(format!("{last}.yaml"), file);
+    }
+    assert!(repo.chart("empty", &[]).check(&[]).faults().is_empty());
+}
+
 /// Each file includes the next, `times` times.
 fn chain(key: &str, length: usize, times: usize) -> Repo {
     let repo = alone("helmfile.yaml", &format!("{key}: [0.yaml]\nreleases: []"));

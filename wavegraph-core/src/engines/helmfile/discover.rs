@@ -1,14 +1,14 @@
 //! Which helmfiles count, which cluster each installs into, and whether it runs before the engine.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use wavegraph_graph::events::{ClusterId, HOME_CLUSTER};
+use wavegraph_graph::events::ClusterId;
 use wavegraph_render::catalog::engine_charts;
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Sources, path};
 
-use super::load;
 use super::state::State;
 use super::usage::Commands;
+use super::{contexts, load};
 use crate::config::Root;
 use crate::engines::flux::HELM_GROUP;
 use crate::engines::flux::model::{HelmRelease, InstanceChartValues};
@@ -109,12 +109,22 @@ pub(super) fn runs(context: &Context, assembly: &mut Assembly, named: Vec<State>
         .filter(|run| run.starts_engine)
         .map(|run| path::parent(&run.state.file).to_owned())
         .collect();
+    let is_read = |run: &Run| run.starts_engine || context.config.roots.is_empty();
+    let read: Vec<_> = runs
+        .iter()
+        .filter(|run| is_read(run))
+        .map(|run| &run.state)
+        .collect();
+    let alone = contexts::cluster_without_engine(&read).to_owned();
     for (index, run) in runs.iter_mut().enumerate() {
         // A helmfile of CRDs beside one that starts the engine belongs to the same procedure.
         let directory = path::parent(&run.state.file);
         run.starts_engine |= run.state.is_for_crds() && bootstrap_directories.contains(directory);
-        if run.starts_engine || context.config.roots.is_empty() {
-            run.clusters = clusters(context, assembly, &run.state, index < named_count);
+        if is_read(run) {
+            run.clusters = match has_engine {
+                true => clusters(context, assembly, &run.state, index < named_count),
+                false => vec![assembly.graph.cluster(&alone)],
+            };
         }
     }
     runs.sort_by(|a, b| {
@@ -184,14 +194,12 @@ fn names_of_flux_releases(sources: &Sources) -> FxHashSet<String> {
 /// The cluster whose path it syncs, or else those whose entry points share the most names with it.
 fn clusters(
     context: &Context,
-    assembly: &mut Assembly,
+    assembly: &Assembly,
     state: &State,
     is_named: bool,
 ) -> Vec<ClusterId> {
     let entries = &assembly.handovers.entry_points;
-    if entries.is_empty() {
-        return vec![assembly.graph.cluster(HOME_CLUSTER)];
-    }
+
     if !is_named
         && let Some(synced) = synced_path(state)
         && context.sources().is_directory(&synced)

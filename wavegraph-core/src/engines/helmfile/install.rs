@@ -75,6 +75,7 @@ impl Helmfile {
         after: &[PhaseIndex],
     ) -> Vec<PhaseIndex> {
         let crds_only = state.is_for_crds();
+        let after = &needs::ends_of(&mut assembly.graph, after, state.releases.len());
         let rendered: Vec<_> = state
             .releases
             .par_iter()

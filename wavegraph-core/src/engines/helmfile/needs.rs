@@ -3,7 +3,7 @@
 use std::fmt;
 
 use rustc_hash::FxHashMap;
-use wavegraph_graph::events::{EventGraph, GateKind, PhaseIndex};
+use wavegraph_graph::events::{EventGraph, EventId, GateKind, PhaseIndex};
 use wavegraph_graph::{Resource, did_you_mean, holds_variable};
 use wavegraph_source::Node;
 
@@ -12,15 +12,43 @@ use super::state::State;
 use super::usage::Usage;
 use crate::engines::{Assembly, Diagnostic, DiagnosticKind};
 
-/// Makes a phase start only once all of `earlier` are ready.
-pub(super) fn start_after(assembly: &mut Assembly, phase: PhaseIndex, earlier: &[PhaseIndex]) {
+/// Plans keep the order between two files only where each release is gated on each earlier one. Above so
+/// many pairs, one event stands between them: the verdicts are the same, and the graph stays linear.
+const MOST_PAIRS: usize = 2_500;
+
+/// The events after which `followers` releases start, once all of `earlier` are ready.
+pub(super) fn ends_of(
+    graph: &mut EventGraph,
+    earlier: &[PhaseIndex],
+    followers: usize,
+) -> Vec<EventId> {
+    let ends: Vec<_> = earlier
+        .iter()
+        .map(|&phase| graph.events(phase).ready)
+        .collect();
+    if earlier.len() < 2 || earlier.len() * followers <= MOST_PAIRS {
+        return ends;
+    }
+    let finished = graph.add_event(earlier[0]);
+    for (&phase, ready) in earlier.iter().zip(ends) {
+        let reason = format!("is in one helmfile with {}", graph.phase(phase).name);
+        let span = graph.phase(phase).span;
+        graph.add_gate(ready, finished, GateKind::Awaits, reason, span);
+    }
+    vec![finished]
+}
+
+/// Makes a phase start only after all of `earlier`.
+pub(super) fn start_after(assembly: &mut Assembly, phase: PhaseIndex, earlier: &[EventId]) {
     let graph = &mut assembly.graph;
     let started = graph.events(phase).started;
     let span = graph.phase(phase).span;
-    for &before in earlier {
-        let ready = graph.events(before).ready;
-        let reason = format!("is installed after {}", graph.phase(before).name);
-        graph.add_gate(ready, started, GateKind::Declared, reason, span);
+    for &end in earlier {
+        let reason = format!(
+            "is installed after {}",
+            graph.phase(graph.phase_of(end)).name
+        );
+        graph.add_gate(end, started, GateKind::Declared, reason, span);
     }
 }
 
@@ -162,7 +190,7 @@ pub(super) fn add(
     state: &State,
     usage: Usage,
     phases: &[PhaseIndex],
-    earlier: &[PhaseIndex],
+    earlier: &[EventId],
 ) {
     let listing = Listing::of(state, phases);
     let mut targets_of = Vec::new();
