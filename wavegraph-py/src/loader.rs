@@ -71,6 +71,14 @@ impl Loader {
         parallel(py, move || Ok(Platform(loader.try_load()?.into())))
     }
 
+    fn fetch_and_load(&self, py: Python<'_>) -> PyResult<Platform> {
+        let loader = self.0.clone();
+        parallel(py, move || {
+            let (platform, _) = loader.fetch_and_load(|_| {})?;
+            Ok(Platform(platform.into()))
+        })
+    }
+
     fn fetch(&self, py: Python<'_>, refresh: bool) -> PyResult<String> {
         let loader = self.0.clone();
         let downloads = parallel(py, move || {

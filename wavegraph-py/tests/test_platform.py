@@ -160,3 +160,19 @@ def test_a_graph_is_planned_and_judged():
         graph.add_need("absent", "example.io/Widget")
     with pytest.raises(wavegraph.UnknownNameError, match="Application"):
         graph.add_phase("web", "App")
+
+
+def test_loading_can_fetch_first(tmp_path: Path) -> None:
+    # A revision that looks like an option is refused before any program runs, so no network is used.
+    application = """
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: app, namespace: argocd}
+spec:
+  source: {repoURL: "http://127.0.0.1/charts", chart: web, targetRevision: "--all;"}
+  destination: {name: in-cluster, namespace: default}
+"""
+    [plain] = wavegraph.load({"app.yaml": application}, cache=tmp_path).blind_spots
+    [fetched] = wavegraph.load({"app.yaml": application}, cache=tmp_path, fetch=True).blind_spots
+    assert "`wavegraph fetch` would get it" in plain.reason
+    assert "could not be fetched" in fetched.reason

@@ -8,6 +8,7 @@ use crate::{Failure, Status, output};
 const EXAMPLES: &str = "\
 Examples:
   wavegraph check
+  wavegraph check --fetch
   wavegraph check --root clusters/production --fail-on race
   wavegraph check --since origin/main --deny default-project --format github
   jsonnet -y platform.jsonnet | wavegraph check -";
@@ -37,6 +38,9 @@ pub(crate) struct Args {
     /// Report only what has been introduced since this Git revision
     #[arg(long, value_name = "REV")]
     since: Option<String>,
+    /// First download the remote content that the cache lacks, as `wavegraph fetch` does
+    #[arg(long)]
+    fetch: bool,
     /// Show every finding in full, and list prerequisites and blind spots
     #[arg(short, long)]
     verbose: bool,
@@ -57,7 +61,11 @@ pub(crate) fn run(args: Args) -> Result<Status, Failure> {
         .fold(args.repository.loader()?, |loader, revision| {
             loader.since(revision)
         });
-    let platform = std::mem::ManuallyDrop::new(loader.load()?);
+    let platform = std::mem::ManuallyDrop::new(if args.fetch {
+        super::fetch::and_load(&loader)?
+    } else {
+        loader.load()?
+    });
     output::print(&match args.format {
         Format::Text => platform.to_text(
             &policy,

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use wavegraph_core::{Download, FetchProgress};
+use wavegraph_core::{Download, Error, FetchProgress, Loader, Platform};
 
 use crate::repository::Repository;
 use crate::{Failure, Status, output};
 
 /// Download the remote charts, Git sources and files that the repository names
 ///
-/// This is the only command that uses the network. It runs your own helm, git and curl, so your
+/// Only this and `check --fetch` use the network. It runs your own curl, git and helm, so your
 /// credentials apply. Every other command reads what it has cached. Exits 1 if a download fails.
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -30,15 +30,8 @@ pub(crate) fn run(args: Args) -> Result<Status, Failure> {
         return Ok(Status::Success);
     }
     let loader = args.repository.loader()?;
-    let bar = ProgressBar::new(0).with_style(ProgressStyle::with_template(
-        "{spinner} {bar:24} {pos}/{len} {wide_msg}",
-    )?);
-    bar.enable_steady_tick(Duration::from_millis(120));
-    let watch = |progress: FetchProgress<'_>| {
-        bar.set_length(progress.total as u64);
-        bar.set_position(progress.done as u64);
-        bar.set_message(progress.source.to_owned());
-    };
+    let bar = progress_bar()?;
+    let watch = |progress: FetchProgress<'_>| show(&bar, progress);
     let downloads = if args.refresh {
         loader.refetch(watch)
     } else {
@@ -54,6 +47,37 @@ pub(crate) fn run(args: Args) -> Result<Status, Failure> {
             Status::Failed
         },
     )
+}
+
+/// Fetches and loads. Standard output is left to the caller's report.
+pub(super) fn and_load(loader: &Loader) -> Result<Platform, Failure> {
+    let bar = progress_bar()?;
+    let loaded = loader.fetch_and_load(|progress| {
+        // A log has no bar, and would show nothing for minutes.
+        if bar.is_hidden() {
+            output::tell(&format!("fetching {}", progress.source));
+        }
+        show(&bar, progress);
+    });
+    bar.finish_and_clear();
+    let (platform, downloads) = loaded.map_err(Error::from)?;
+    if !downloads.is_empty() {
+        output::tell(&summary(&downloads));
+    }
+    Ok(platform)
+}
+
+fn progress_bar() -> Result<ProgressBar, Failure> {
+    let style = ProgressStyle::with_template("{spinner} {bar:24} {pos}/{len} {wide_msg}")?;
+    let bar = ProgressBar::new(0).with_style(style);
+    bar.enable_steady_tick(Duration::from_millis(120));
+    Ok(bar)
+}
+
+fn show(bar: &ProgressBar, progress: FetchProgress<'_>) {
+    bar.set_length(progress.total as u64);
+    bar.set_position(progress.done as u64);
+    bar.set_message(progress.source.to_owned());
 }
 
 fn summary(downloads: &[Download]) -> String {

@@ -1,8 +1,13 @@
 //! `wavegraph fetch`, with the real tools and a server on loopback.
 
-use std::fs;
+mod cache;
+mod one_step;
+mod registry;
+mod replies;
 
-use serde_json::json;
+use std::fs;
+use std::path::PathBuf;
+
 use wavegraph_testkit::{Output, Repo, tools};
 
 use crate::server::Server;
@@ -19,6 +24,21 @@ fn application(source: &str) -> Repo {
          syncPolicy: {{automated: {{}}}}\n"
     );
     Repo::new([("app.yaml", manifest)])
+}
+
+/// An Application of the directory `base` in the server's Git repository.
+fn git_application(server: &Server) -> Repo {
+    application(&format!(
+        "{{repoURL: 'http://{}/.git', path: base}}",
+        server.host
+    ))
+}
+
+/// The entries in the cache of a repository's user.
+fn entries(repo: &Repo) -> Vec<PathBuf> {
+    let listed = fs::read_dir(repo.home().join(".cache/wavegraph/v1")).unwrap();
+    let paths = listed.map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.extension().is_none()).collect()
 }
 
 /// An object whose kind shows up as a prerequisite once it has been read.
@@ -150,40 +170,6 @@ fn helms_own_cache_is_read() {
 }
 
 #[test]
-fn a_chart_comes_from_a_registry() {
-    let Some(server) = start() else { return };
-    publish(&server, "charts", "1.0.0", "Layered");
-    let store = |directory: &str, media_type: &str, content: Vec<u8>| {
-        server.files.write("blob", &content);
-        let digest = format!(
-            "sha256:{}",
-            &server.files.run("sha256sum", &["blob"]).success().stdout[..64]
-        );
-        server
-            .files
-            .write(format!("v2/team/web/{directory}/{digest}"), &content);
-        json!({"mediaType": media_type, "digest": digest, "size": content.len()})
-    };
-    let archive = fs::read(server.files.path().join("charts/web-1.0.0.tgz")).unwrap();
-    let manifest = json!({
-        "schemaVersion": 2,
-        "config": store("blobs", "application/vnd.cncf.helm.config.v1+json", br#"{"name":"web","version":"1.0.0"}"#.into()),
-        "layers": [store("blobs", "application/vnd.cncf.helm.chart.content.v1.tar+gzip", archive)],
-    });
-    store("manifests", "", manifest.to_string().into());
-    server
-        .files
-        .write("v2/team/web/manifests/1.0.0", manifest.to_string());
-
-    let repo = application(&format!(
-        "{{repoURL: '{}/team', chart: web, targetRevision: 1.0.0}}",
-        server.host
-    ));
-    repo.wavegraph(&["fetch"]).success();
-    assert_reads(&repo, "Layered");
-}
-
-#[test]
 fn what_is_fetched_leads_to_more() {
     let Some(server) = start() else { return };
     server.files.write("marker.yaml", marker("Deep"));
@@ -192,10 +178,7 @@ fn what_is_fetched_leads_to_more() {
         format!("resources: ['http://{}/marker.yaml']", server.host),
     );
     server.files.commit("Add a base");
-    let repo = application(&format!(
-        "{{repoURL: 'http://{}/.git', path: base}}",
-        server.host
-    ));
+    let repo = git_application(&server);
     repo.wavegraph(&["fetch"])
         .success()
         .says("2 fetched, 0 failed");
@@ -312,10 +295,7 @@ fn a_fetched_repository_cannot_start_the_users_filters() {
         .files
         .write("base/marker.yaml", marker("Stored"))
         .commit("Add a marker");
-    let repo = application(&format!(
-        "{{repoURL: 'http://{}/.git', path: base}}",
-        server.host
-    ));
+    let repo = git_application(&server);
     let filter = [
         ("GIT_CONFIG_COUNT", "1"),
         ("GIT_CONFIG_KEY_0", "filter.rename.smudge"),

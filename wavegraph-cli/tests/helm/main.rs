@@ -4,5 +4,6 @@ mod charts;
 mod compare;
 mod fetch;
 mod language;
+mod loading;
 mod server;
 mod survey;

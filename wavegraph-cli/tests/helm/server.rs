@@ -5,8 +5,8 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use wavegraph_testkit::Repo;
 
@@ -18,6 +18,8 @@ pub struct Server {
     /// The address and port.
     pub host: String,
     requests: Arc<AtomicUsize>,
+    /// For each of the next requests, the seconds after which it is told to come back.
+    refusals: Arc<Mutex<Vec<u32>>>,
 }
 
 impl Server {
@@ -27,15 +29,22 @@ impl Server {
             files: Repo::empty(),
             host: listener.local_addr().unwrap().to_string(),
             requests: Arc::default(),
+            refusals: Arc::default(),
         };
         let (top, requests) = (server.files.path().to_owned(), server.requests.clone());
+        let refusals = server.refusals.clone();
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
                 requests.fetch_add(1, Ordering::SeqCst);
-                answer(stream, &top);
+                let retry_after = refusals.lock().unwrap().pop();
+                answer(stream, &top, retry_after);
             }
         });
         server
+    }
+
+    pub fn be_busy(&self, requests: usize, retry_after: u32) {
+        *self.refusals.lock().unwrap() = vec![retry_after; requests];
     }
 
     pub fn requests(&self) -> usize {
@@ -43,7 +52,7 @@ impl Server {
     }
 }
 
-fn answer(mut stream: TcpStream, top: &Path) -> Option<()> {
+fn answer(mut stream: TcpStream, top: &Path, retry_after: Option<u32>) -> Option<()> {
     let mut reader = BufReader::new(&stream);
     let head: Vec<String> = reader
         .by_ref()
@@ -65,24 +74,31 @@ fn answer(mut stream: TcpStream, top: &Path) -> Option<()> {
     let (method, rest) = head.first()?.split_once(' ')?;
     let target = rest.split(' ').next()?;
     let (path, query) = target.split_once('?').unwrap_or((target, ""));
-    let response =
-        if path.starts_with("/private/") && header("Authorization") != Some(AUTHORIZATION) {
-            b"HTTP/1.0 401 Unauthorized\r\n\r\n".to_vec()
-        } else if path.contains("/.git/") {
-            let variables = [
-                ("REQUEST_METHOD", method),
-                ("PATH_INFO", path),
-                ("QUERY_STRING", query),
-                ("CONTENT_TYPE", header("Content-Type").unwrap_or_default()),
-            ];
-            [
-                b"HTTP/1.0 200 OK\r\n".as_slice(),
-                &git_backend(top, variables, &body)?,
-            ]
-            .concat()
-        } else {
-            file(top, path)
-        };
+    if path == "/endless" {
+        stream.write_all(b"HTTP/1.0 200 OK\r\n\r\n").ok()?;
+        loop {
+            stream.write_all(&[b'#'; 1 << 16]).ok()?;
+        }
+    }
+    let response = if let Some(seconds) = retry_after {
+        format!("HTTP/1.0 429 Too Many Requests\r\nRetry-After: {seconds}\r\n\r\n").into_bytes()
+    } else if path.starts_with("/private/") && header("Authorization") != Some(AUTHORIZATION) {
+        b"HTTP/1.0 401 Unauthorized\r\n\r\n".to_vec()
+    } else if path.contains("/.git/") {
+        let variables = [
+            ("REQUEST_METHOD", method),
+            ("PATH_INFO", path),
+            ("QUERY_STRING", query),
+            ("CONTENT_TYPE", header("Content-Type").unwrap_or_default()),
+        ];
+        [
+            b"HTTP/1.0 200 OK\r\n".as_slice(),
+            &git_backend(top, variables, &body)?,
+        ]
+        .concat()
+    } else {
+        file(top, path)
+    };
     stream.write_all(&response).ok()
 }
 

@@ -1,5 +1,6 @@
 //! The library's front door: load a repository, then ask it things.
 
+mod absent;
 mod catalog;
 mod check;
 mod ci;
@@ -43,7 +44,7 @@ pub struct Platform {
 
 impl Platform {
     fn new(analysis: Analysis, loader: Loader) -> Platform {
-        Platform {
+        let mut platform = Platform {
             findings: analysis
                 .faults
                 .iter()
@@ -55,7 +56,9 @@ impl Platform {
             graph: OnceLock::new(),
             analysis,
             loader,
-        }
+        };
+        platform.explain_absent(|_| None);
+        platform
     }
 
     /// Every phase, parents before their children.

@@ -24,8 +24,9 @@ def load(
     allow: StrPath | Iterable[StrPath] | None = None,
     catalog: Iterable[str] = (),
     cache: StrPath | None = None,
+    fetch: bool = False,
 ) -> Platform:
-    """Read and judge a repository. Nothing in it is written, and nothing is downloaded.
+    """Read and judge a repository. Nothing in it is written, and only `fetch` downloads anything.
 
     Args:
         path: The repository's directory, or the content of each file by its path.
@@ -37,6 +38,7 @@ def load(
         allow: Directories outside the repository that its own config may name.
         catalog: More catalog entries, each the text of a catalog file.
         cache: Where fetched content is kept, in place of the user's cache.
+        fetch: First download the remote content that the cache lacks. What fails is a blind spot.
 
     >>> config = "{version: 1, phases: [{name: unseal, needs: [Namespace/vault]}]}"
     >>> load({"wavegraph.yaml": config}).prerequisites
@@ -53,9 +55,9 @@ def load(
         "cache": cache,
     }
     if not isinstance(path, Mapping):
-        return Platform(_native.Loader(os.fspath(path), reading))
+        return Platform(_native.Loader(os.fspath(path), reading), fetch=fetch)
     files = [(inside(name), text.encode() if isinstance(text, str) else text) for name, text in path.items()]
-    return Platform(_native.Loader(files, reading))
+    return Platform(_native.Loader(files, reading), fetch=fetch)
 
 
 def _config_text(config: Mapping[str, Any]) -> str:

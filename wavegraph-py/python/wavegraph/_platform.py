@@ -48,9 +48,9 @@ def _plain_table(findings: Iterable[Finding]) -> str:
 class Platform:
     """A repository as it was when `load` read it. A phase is named by its name, its id or its record."""
 
-    def __init__(self, loader: _native.Loader) -> None:
+    def __init__(self, loader: _native.Loader, *, fetch: bool = False) -> None:
         self._loader = loader
-        self._platform = loader.load()
+        self._platform = loader.fetch_and_load() if fetch else loader.load()
         self._owner = uuid.uuid4().hex
 
     @cached_property
@@ -208,7 +208,7 @@ class Platform:
     def fetch(self, *, refresh: bool = False) -> Table[Download]:
         """Download remote content to the cache, with your own helm, git and curl. Load again to use it.
 
-        Nothing else in this package uses the network. `refresh` also downloads what the cache has.
+        Only this and `load(fetch=True)` use the network. `refresh` also downloads what the cache has.
         """
         return Table(Download, json.loads(self._loader.fetch(refresh)))
 

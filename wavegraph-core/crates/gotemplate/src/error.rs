@@ -55,6 +55,18 @@ impl Error {
         )
     }
 
+    /// A refusal becomes a blind spot, since an unknown value may have caused it.
+    pub fn doubted(mut self: Box<Error>) -> Box<Error> {
+        if self.kind == ErrorKind::Refused {
+            self.kind = ErrorKind::Unsupported;
+            self.message = format!(
+                "without a value that is not known here, the chart fails: {}",
+                self.message
+            );
+        }
+        self
+    }
+
     /// The error as a problem, at `fallback` if it has no line of its own.
     pub fn problem(&self, fallback: Span) -> Problem {
         let message = match &self.place {

@@ -122,6 +122,12 @@ impl Machine<'_> {
             } else {
                 &[]
             };
+            if value.is_guess {
+                return Ok(Value {
+                    is_guess: true,
+                    ..Value::default()
+                });
+            }
             value = match &value.data {
                 Data::Dict(_) if !arguments.is_empty() => {
                     return refuse(format!(".{name} is not a method but has arguments"));
@@ -137,7 +143,11 @@ impl Machine<'_> {
                     None => Value::default(),
                 },
                 Data::Object(object) => match object.member(name, arguments) {
-                    Some(member) => self.pay_for_member(member?)?,
+                    Some(member) => {
+                        self.budget
+                            .step(if name == "Glob" { object.extent() } else { 0 })?;
+                        self.pay_for_member(member?)?
+                    }
                     None => return Err(Error::unsupported(format!("the field or method .{name}"))),
                 },
                 // In Go a field of a missing value is missing too, but a field of a nil that was
@@ -149,7 +159,10 @@ impl Machine<'_> {
                         fields[..=index].join(".")
                     ));
                 }
-                _ => return refuse(format!("a {} has no field .{name}", value.kind())),
+                _ => {
+                    let error = Error::refused(format!("a {} has no field .{name}", value.kind()));
+                    return Err(self.doubts.excuse(error, &value));
+                }
             };
         }
         Ok(value)
@@ -182,9 +195,10 @@ impl Machine<'_> {
         } else {
             Err(unknown_function(name))
         };
-        result
+        let result = result
             .and_then(|value| self.pay_for(value))
-            .map_err(|error| name_function(error, name))
+            .map_err(|error| name_function(error, name));
+        self.doubts.allow_for(name, function, &values, result)
     }
 
     /// `or` or `and`: stops at the first argument whose truth is `decisive`, and returns that
@@ -203,7 +217,7 @@ impl Machine<'_> {
             if value.origin.span.is_none() && !decisive {
                 value.origin = Origin::cause(earlier);
             }
-            if value.is_true() == decisive {
+            if self.doubts.truth(&value) == decisive {
                 return Ok(value);
             }
         }
@@ -241,7 +255,11 @@ impl Machine<'_> {
             let is_field = written.get(index).is_some_and(|operand| {
                 !operand.fields.is_empty() && matches!(operand.term, Term::Dot)
             });
-            match (kinds[index.min(kinds.len() - 1)], &value.data) {
+            let kind = kinds[index.min(kinds.len() - 1)];
+            if kind == b'b' {
+                self.doubts.make_boolean(value);
+            }
+            match (kind, &value.data) {
                 (b's' | b'a', Data::Str(text)) => walked += text.weight(),
                 (b'a', _)
                 | (b'b', Data::Bool(_))

@@ -22,6 +22,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod text;
+mod unknown;
 mod value;
 pub mod version;
 
@@ -34,6 +35,7 @@ pub use parse::parse;
 use smol_str::SmolStr;
 pub use syntax::{Program, Source};
 pub use text::{Origin, Text};
+pub use unknown::{Doubts, Questions, Unknowns};
 pub use value::{Data, Object, Value};
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Form, Node, Span};

@@ -4,6 +4,8 @@ use super::error::{Error, Result};
 
 /// The deepest nesting of blocks and parentheses in one template's text.
 pub(super) const SYNTAX_DEPTH: usize = 100;
+/// The most words, signs and stretches of text in one template's text.
+pub(super) const WORDS: usize = 500_000;
 /// The deepest nesting at run time, where each block, parenthesis and included template is a level.
 /// It must fit in the 2 MiB stack of a thread, in a debug build too.
 pub(super) const CALL_DEPTH: usize = 200;
@@ -24,6 +26,12 @@ pub(super) struct Budget {
 }
 
 impl Budget {
+    /// How much of it is used, where 1 is all.
+    pub(super) fn share_used(&self) -> f64 {
+        let steps = self.steps as f64 / STEPS as f64;
+        steps.max(self.bytes as f64 / BYTES as f64).min(1.0)
+    }
+
     pub(super) fn step(&mut self, steps: usize) -> Result<()> {
         self.steps = self.steps.saturating_add(steps);
         if self.steps > STEPS {

@@ -15,6 +15,7 @@ use super::error::{Error, Result, refuse};
 use super::limits::{self, Budget};
 use super::syntax::{Arm, Pipeline, Program, Source, Statement, Template};
 use super::text::{Origin, Output, Text};
+use super::unknown::Doubts;
 use super::value::{Data, Dict, Value};
 use super::{NO_VALUE, Options, parse};
 
@@ -72,6 +73,7 @@ pub struct Machine<'a> {
     pub(super) patterns: FxHashSet<SmolStr>,
     /// A template has asked the cluster for an object, and was told that there is none.
     pub looked_up: bool,
+    pub doubts: Doubts<'a>,
 }
 
 /// Dicts that hold themselves would otherwise never be freed.
@@ -98,7 +100,13 @@ impl<'a> Machine<'a> {
             draws: 0,
             patterns: FxHashSet::default(),
             looked_up: false,
+            doubts: Doubts::default(),
         }
+    }
+
+    /// How much of one render's limits it has used, where 1 is all.
+    pub fn effort(&self) -> f64 {
+        self.budget.share_used()
     }
 
     pub fn run(&mut self, template: &Template, dot: &Value) -> Result<Text> {
@@ -141,7 +149,7 @@ impl<'a> Machine<'a> {
         let program = match self.parsed_strings.get(&key) {
             Some(program) => program.clone(),
             None => {
-                self.budget.step(text.as_str().len() / 4)?;
+                self.budget.step(text.as_str().len() / 64)?;
                 let program = Rc::new(parse(
                     Source {
                         name: SmolStr::default(),
@@ -149,6 +157,7 @@ impl<'a> Machine<'a> {
                     },
                     self.options.delimiters,
                 )?);
+                self.budget.step(4 * program.words)?;
                 self.parsed_strings.entry(key).or_insert(program).clone()
             }
         };
@@ -259,6 +268,7 @@ impl<'a> Machine<'a> {
         if value.is_nil() {
             value = NO_VALUE.into();
         }
+        self.doubts.note_printed(&value);
         value.measure(&mut self.budget, 0)?;
         let cause = frame.source.span(&pipeline.range).or(self.cause);
         self.write(&mut frame.output, |output| value.write(output, cause))
@@ -289,7 +299,7 @@ impl<'a> Machine<'a> {
     ) -> Result<Flow> {
         for arm in arms {
             let value = self.pipeline(frame, &arm.test, dot)?;
-            if value.is_true() {
+            if self.doubts.truth(&value) {
                 let outer = self.cause;
                 self.cause = value.origin.span.or(outer);
                 let flow = self.block(frame, &arm.body, if arm.sets_dot { &value } else { dot });
@@ -309,10 +319,12 @@ impl<'a> Machine<'a> {
         dot: &Value,
     ) -> Result<Flow> {
         let collection = self.pipeline(frame, over, dot)?.plain();
-        let turns = self
-            .turns(&collection)
-            .map_err(|error| frame.source.blame(error, &over.range))?;
-        if turns.is_empty() {
+        let turns = self.turns(&collection).map_err(|error| {
+            frame
+                .source
+                .blame(self.doubts.excuse(error, &collection), &over.range)
+        })?;
+        if !self.doubts.truth(&collection) || turns.is_empty() {
             return self.block(frame, otherwise, dot);
         }
         let repeated = frame.repeats;

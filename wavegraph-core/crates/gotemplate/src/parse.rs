@@ -11,7 +11,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::error::{Error, Result, refuse};
+use super::error::{Error, ErrorKind, Result, refuse};
 use super::scan::{Scanner, Token};
 use super::syntax::{Arm, Command, Operand, Pipeline, Program, Source, Statement, Template, Term};
 use super::{functions, limits};
@@ -78,6 +78,7 @@ struct Parser<'a> {
     scanner: Scanner<'a>,
     scope: Scope<'a>,
     depth: usize,
+    words: usize,
     /// Where the latest token starts.
     token_start: usize,
     definitions: Vec<(SmolStr, Arc<Template>)>,
@@ -92,6 +93,7 @@ pub fn parse(source: Source, delimiters: (&str, &str)) -> Result<Program> {
         scanner: Scanner::new(text, delimiters),
         scope: Scope::new(),
         depth: 0,
+        words: 0,
         token_start: 0,
         definitions: Vec::new(),
         unknown_functions: Vec::new(),
@@ -99,11 +101,14 @@ pub fn parse(source: Source, delimiters: (&str, &str)) -> Result<Program> {
     match parser.template(Ending::Text) {
         Ok(main) => Ok(Program {
             main,
+            words: parser.words,
             definitions: parser.definitions,
             unknown_functions: parser.unknown_functions,
         }),
         Err(mut error) => {
-            error.message = format!("invalid template: {}", error.message);
+            if error.kind == ErrorKind::Refused {
+                error.message = format!("invalid template: {}", error.message);
+            }
             let start = parser.token_start;
             let end = text[start..]
                 .find(['\r', '\n'])
@@ -114,7 +119,19 @@ pub fn parse(source: Source, delimiters: (&str, &str)) -> Result<Program> {
 }
 
 impl<'a> Parser<'a> {
+    fn count_word(&mut self) -> Result<()> {
+        self.words += 1;
+        if self.words > limits::WORDS {
+            return Err(Error::limit(format!(
+                "has more than {} words",
+                limits::WORDS
+            )));
+        }
+        Ok(())
+    }
+
     fn next(&mut self) -> Result<Token<'a>> {
+        self.count_word()?;
         let (token, start) = self.scanner.token()?;
         self.token_start = start;
         Ok(token)
@@ -187,6 +204,7 @@ impl<'a> Parser<'a> {
         loop {
             let (text, has_action) = self.scanner.text();
             if !text.is_empty() {
+                self.count_word()?;
                 body.push(Statement::Text(text));
             }
             if !has_action {
@@ -352,6 +370,7 @@ impl<'a> Parser<'a> {
                 break;
             }
         }
+        commands.shrink_to_fit();
         let targets = match assignment {
             Some(assignment) => self.target_slots(assignment, &mut commands),
             None => Vec::new(),
@@ -422,7 +441,10 @@ impl<'a> Parser<'a> {
             Token::Sign(sign) => return refuse(format!("unexpected {sign:?} in a command")),
             Token::Declare => return refuse("unexpected `:=` in a command"),
         };
-        fields.extend(std::iter::from_fn(|| self.scanner.attached_field()).map(SmolStr::from));
+        while let Some(field) = self.scanner.attached_field() {
+            self.count_word()?;
+            fields.push(field.into());
+        }
         self.scanner.end_operand()?;
         Ok(Operand { term, fields })
     }

@@ -44,6 +44,8 @@ impl Source {
 pub struct Program {
     pub main: Arc<Template>,
     pub definitions: Vec<(SmolStr, Arc<Template>)>,
+    /// How many words it has, which is what it costs to parse and to keep.
+    pub words: usize,
     /// Uses of functions that neither Go, Sprig nor Helm has.
     pub(super) unknown_functions: Vec<(SmolStr, Range<usize>)>,
 }

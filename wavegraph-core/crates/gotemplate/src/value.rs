@@ -31,6 +31,8 @@ pub enum Data {
 pub struct Value {
     pub data: Data,
     pub origin: Origin,
+    /// It was worked out from an unknown value, and no longer shows that.
+    pub(super) is_guess: bool,
 }
 
 /// A Go value with methods, such as `.Files` or a time.
@@ -40,6 +42,11 @@ pub trait Object: std::any::Any {
 
     /// What it is to `range`, `len`, `index` and `toYaml`.
     fn plain(&self) -> Value;
+
+    /// How many entries a method has to search.
+    fn extent(&self) -> usize {
+        0
+    }
 
     /// How it prints.
     fn printed(&self) -> String {
@@ -142,7 +149,7 @@ macro_rules! value_from {
     ($($source:ty => $convert:expr),* $(,)?) => {$(
         impl From<$source> for Value {
             fn from(source: $source) -> Value {
-                Value { data: $convert(source), origin: Origin::default() }
+                Value { data: $convert(source), origin: Origin::default(), is_guess: false }
             }
         }
     )*};
@@ -223,6 +230,7 @@ impl Value {
                 span: node.span,
                 editable,
             },
+            is_guess: false,
         }
     }
 

@@ -11,6 +11,7 @@ use data_encoding::{BASE32, BASE32_NOPAD, Encoding};
 use faster_hex::hex_string;
 use sha2::Digest;
 use wavegraph_source::Span;
+use wavegraph_source::manifest::{Problem, ProblemKind};
 
 use super::{Function, function};
 use crate::emit::{self, JsonStyle};
@@ -93,6 +94,11 @@ type Read = std::result::Result<Value, String>;
 fn read_yaml(machine: &mut Machine<'_>, string: &Value) -> Result<Read> {
     machine.budget.step(string.str().len() / 16)?;
     let parsed = string.text().yaml(Span::NONE);
+    if let Some(problem) = parsed.error.clone().map(Problem::from)
+        && problem.kind == ProblemKind::Unread
+    {
+        return Err(problem.into());
+    }
     let value = parsed.single().map(|node| Value::of_node(&node));
     // Aliases can make a short text stand for a huge value.
     if let Ok(value) = &value

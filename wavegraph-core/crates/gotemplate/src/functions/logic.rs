@@ -13,7 +13,9 @@ use crate::value::{Data, Entries, Value};
 pub(super) const FUNCTIONS: &[Function] = &[
     // With arguments these two stop early, so the evaluator runs them itself.
     function("and or", "aa*", |_, a| Ok(a[0].clone())),
-    function("not empty", "a", |_, a| Ok(verdict(!a[0].is_true(), a))),
+    function("not empty", "a", |machine, a| {
+        Ok(verdict(!machine.doubts.truth(&a[0]), a))
+    }),
     function("eq", "aaa*", |_, a| {
         for other in &a[1..] {
             if equal(&a[0], other)? {
@@ -28,20 +30,24 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("gt", "aa", |_, a| Ok(verdict(order(a)?.is_gt(), a))),
     function("ge", "aa", |_, a| Ok(verdict(order(a)?.is_ge(), a))),
     function("deepEqual", "vv", |_, a| Ok(a[0].deep_equal(&a[1]).into())),
-    function("default", "aa*", |_, a| {
+    function("default", "aa*", |machine, a| {
         Ok(a.get(1)
-            .filter(|given| given.is_true())
+            .filter(|given| machine.doubts.truth(given))
             .unwrap_or(&a[0])
             .clone())
     }),
-    function("coalesce", "a*", |_, a| {
+    function("coalesce", "a*", |machine, a| {
         Ok(a.iter()
-            .find(|value| value.is_true())
+            .find(|value| machine.doubts.truth(value))
             .cloned()
             .unwrap_or_default())
     }),
-    function("all", "a*", |_, a| Ok(a.iter().all(Value::is_true).into())),
-    function("any", "a*", |_, a| Ok(a.iter().any(Value::is_true).into())),
+    function("all", "a*", |machine, a| {
+        Ok(a.iter().all(|value| machine.doubts.truth(value)).into())
+    }),
+    function("any", "a*", |machine, a| {
+        Ok(a.iter().any(|value| machine.doubts.truth(value)).into())
+    }),
     function("ternary", "aab", |_, a| {
         let chosen = if a[2].is_true() { &a[0] } else { &a[1] };
         Ok(chosen.clone())

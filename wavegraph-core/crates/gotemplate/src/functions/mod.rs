@@ -36,6 +36,12 @@ pub(super) struct Function {
     pub(super) run: Run,
 }
 
+impl Function {
+    pub(super) fn takes_only_scalars(&self) -> bool {
+        !self.parameters.contains(['a', 'v', 'd'])
+    }
+}
+
 const fn function(names: &'static str, parameters: &'static str, run: Run) -> Function {
     Function {
         names,

@@ -6,12 +6,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
-use wavegraph_gotemplate::{self as gotemplate, Program, Source, Text};
+use wavegraph_gotemplate::{self as gotemplate, Program, Source, Text, Unknowns};
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Node, ReadError, SourceFile, Sources, Span, path, yaml};
 
 use super::ignore::Rules;
+use super::limits::Allowance;
 use super::metadata::Metadata;
+use super::schema::{self, Shape};
 use super::values;
 use crate::remote::archive;
 
@@ -55,6 +57,8 @@ pub(super) struct Chart {
     pub(super) files: Arc<BTreeMap<String, String>>,
     /// What lies in `charts/`.
     pub(super) subcharts: Vec<Place>,
+    /// The size of its archive's content, if it came from one in the sources.
+    pub(super) unpacked_bytes: usize,
 }
 
 pub(super) struct TemplateFile {
@@ -63,23 +67,37 @@ pub(super) struct TemplateFile {
     pub(super) program: gotemplate::Result<Program>,
 }
 
+impl TemplateFile {
+    pub(super) fn words(&self) -> usize {
+        self.program.as_ref().map_or(0, |program| program.words)
+    }
+}
+
 impl Chart {
     fn load(sources: &Sources, place: &Place) -> Result<Chart, Problem> {
-        let place = match sources
+        let (place, unpacked_bytes) = match sources
             .resolve(&place.path)
             .map_err(unreadable(sources, &place.path))?
         {
-            (_, true) => place.clone(),
-            (_, false) => Place {
-                path: archive::mount_file(sources, &place.path)?,
-                packaged: true,
-            },
+            (_, true) => (place.clone(), 0),
+            (_, false) => {
+                let (path, bytes) = archive::mount_file(sources, &place.path)?;
+                (
+                    Place {
+                        path,
+                        packaged: true,
+                    },
+                    bytes,
+                )
+            }
         };
         let reader = Reader {
             sources,
             place: &place,
         };
-        let requirements = reader.settings("requirements.yaml")?.unwrap_or_default();
+        let requirements = reader
+            .settings("requirements.yaml", &schema::METADATA)?
+            .unwrap_or_default();
         let metadata =
             Metadata::read(&*reader.file("Chart.yaml")?, &requirements, &reader.lock()?)?;
         let mut chart = Chart {
@@ -89,6 +107,7 @@ impl Chart {
             templates: Vec::new(),
             files: Arc::default(),
             subcharts: Vec::new(),
+            unpacked_bytes,
         };
         chart.read_files(&reader)?;
         Ok(chart)
@@ -112,6 +131,7 @@ impl Chart {
                 return Err(directory.problem(reader.sources, Span::NONE));
             }
         }
+        let words = Allowance::template_words();
         let mut files = BTreeMap::new();
         let mut subcharts = BTreeSet::new();
         for path in walk.files {
@@ -123,9 +143,11 @@ impl Chart {
             match name.split('/').collect::<Vec<_>>()[..] {
                 ["Chart.yaml" | "Chart.lock" | "values.schema.json"] => {}
                 ["values.yaml"] => self.values = reader.values(name)?,
-                ["templates", _, ..] => self
-                    .templates
-                    .push(reader.template(name, &self.metadata.name)),
+                ["templates", _, ..] => {
+                    let template = reader.template(name, &self.metadata.name);
+                    words.spend(template.words())?;
+                    self.templates.push(template);
+                }
                 ["charts", entry, ..] if entry.starts_with(['_', '.']) => {}
                 ["charts", entry, "Chart.yaml"] => _ = subcharts.insert(entry.to_owned()),
                 ["charts", entry] if entry.ends_with(".tgz") => {
@@ -189,21 +211,16 @@ impl Reader<'_> {
         }
     }
 
-    fn settings(&self, name: &str) -> Result<Option<Node>, Problem> {
-        match self.optional_file(name)? {
-            Some(file) => Ok(Some(file.yaml().single()?)),
-            None => Ok(None),
-        }
+    fn settings(&self, name: &str, shape: &Shape) -> Result<Option<Node>, Problem> {
+        let file = self.optional_file(name)?;
+        file.map(|file| schema::read(&file, shape)).transpose()
     }
 
-    /// The lock file, or null. One that is not YAML pins nothing, so the ranges of `Chart.yaml` stand.
+    /// The lock file, or null.
     fn lock(&self) -> Result<Node, Problem> {
-        for name in ["Chart.lock", "requirements.lock"] {
-            if let Some(file) = self.optional_file(name)? {
-                return Ok(file.yaml().single().unwrap_or_default());
-            }
-        }
-        Ok(Node::default())
+        let current = self.settings("Chart.lock", &schema::LOCK)?;
+        let older = self.settings("requirements.lock", &schema::LOCK)?;
+        Ok(current.or(older).unwrap_or_default())
     }
 
     fn values(&self, name: &str) -> Result<Node, Problem> {
@@ -215,7 +232,7 @@ impl Reader<'_> {
         let parsed = spanless.as_ref().unwrap_or_else(|| file.yaml());
         match &parsed.error {
             Some(error) => Err(error.clone().into()),
-            None => values::merge_layers(&parsed.documents),
+            None => values::merge_layers(&parsed.documents, &Unknowns::default()),
         }
     }
 

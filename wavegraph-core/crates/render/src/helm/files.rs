@@ -116,6 +116,10 @@ impl Object for Files {
         })
     }
 
+    fn extent(&self) -> usize {
+        self.paths.len()
+    }
+
     /// This cannot fail, so a file that cannot be read is left for `Sources::unreadable`.
     fn plain(&self) -> Value {
         let contents = self.contents.get_or_init(|| {

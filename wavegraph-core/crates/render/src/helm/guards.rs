@@ -9,13 +9,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use wavegraph_source::Span;
-use wavegraph_source::manifest::{Guard, GuardMode, Object, Problem, Rendered};
+use wavegraph_source::manifest::{Guard, GuardMode, Object, Problem, ProblemKind, Rendered};
 
 use super::capabilities::{Apis, Question};
+use super::limits::{EFFORT, PASSES};
+use super::output::Part;
 use super::pass::{Job, Outcome, Pass};
-
-/// The most renders of one release.
-const PASSES: usize = 32;
 
 type Groups = BTreeSet<String>;
 
@@ -28,12 +27,7 @@ struct Search<'a> {
 pub(super) fn render(job: &Job<'_>) -> Rendered {
     let mut search = Search { job, passes: 0 };
     let (required, base) = search.required_groups();
-    let mut parts: Vec<Rendered> = base
-        .0
-        .iter()
-        .enumerate()
-        .map(|(task, outcome)| job.objects(task, outcome))
-        .collect();
+    let mut parts = job.parts(&base);
     for object in parts.iter_mut().flat_map(|part| &mut part.objects) {
         if required.contains(object.group()) {
             object.guard = Some(Arc::new(Guard {
@@ -43,14 +37,17 @@ pub(super) fn render(job: &Job<'_>) -> Rendered {
         }
     }
     let is_complete = search.add_optional(&required, &base, &mut parts);
-    let mut rendered = job.gather(parts);
-    if !is_complete {
-        let message = format!(
-            "the chart's tests for APIs take more than {PASSES} renders to follow, the limit"
-        );
-        rendered.problems.push(Problem::unread(message, Span::NONE));
-    }
-    rendered
+    let limit = (!is_complete).then(|| {
+        let excess = if search.passes < PASSES {
+            format!("{EFFORT} times the work of the largest render")
+        } else {
+            format!("{PASSES} renders")
+        };
+        let message =
+            format!("the chart's tests for APIs take more than {excess} to follow, the limit");
+        Problem::unread(message, Span::NONE)
+    });
+    job.gather(parts, limit)
 }
 
 fn groups_asked<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Groups {
@@ -66,6 +63,10 @@ fn with(groups: &Groups, group: &str) -> Groups {
 }
 
 impl Search<'_> {
+    fn may_run(&self) -> bool {
+        self.passes < PASSES && self.job.has_effort_left()
+    }
+
     fn run(&mut self, groups: &Groups) -> Pass {
         self.passes += 1;
         self.job.run(&Apis::BuiltInAnd(groups.clone()))
@@ -76,7 +77,7 @@ impl Search<'_> {
         let mut required = Groups::new();
         let mut base = self.run(&required);
         let mut tried = Groups::new();
-        while self.passes < PASSES {
+        while self.may_run() {
             let suspects = groups_asked(base.0.iter().filter(|outcome| outcome.output.is_err()));
             let Some(group) = suspects.difference(&tried).next().cloned() else {
                 break;
@@ -97,28 +98,32 @@ impl Search<'_> {
 
     /// Tries each group that was asked about; one that is asked about only when others are present
     /// is tried with those. Returns whether all were tried.
-    fn add_optional(&mut self, required: &Groups, base: &Pass, parts: &mut [Rendered]) -> bool {
+    fn add_optional(&mut self, required: &Groups, base: &Pass, parts: &mut [Part]) -> bool {
         let mut known = groups_asked(&base.0);
         let mut pending: VecDeque<_> = known
             .difference(required)
             .map(|group| (required.clone(), group.clone()))
             .collect();
-        while self.passes < PASSES
+        while self.may_run()
             && let Some((others, group)) = pending.pop_front()
         {
             let present = with(&others, &group);
             let pass = self.run(&present);
             for (task, (before, after)) in base.0.iter().zip(&pass.0).enumerate() {
+                if after.is_cut_short
+                    && let Err(limit) = &after.output
+                {
+                    parts[task].problem = Some(limit.clone());
+                }
                 let question = after.asked.iter().rfind(|question| question.group == group);
                 if let (Some(question), Ok(before), Ok(text)) =
                     (question, &before.output, &after.output)
                     && before.as_str() != text.as_str()
                 {
-                    add_new(
-                        &mut parts[task].objects,
-                        self.job.objects(task, after).objects,
-                        question,
-                    );
+                    let (part, with_api) = (&mut parts[task], self.job.part(task, after));
+                    add_new(&mut part.objects, with_api.objects, question);
+                    let unread = with_api.problem.filter(|it| it.kind == ProblemKind::Unread);
+                    part.undecided = part.undecided.take().or(with_api.undecided).or(unread);
                 }
             }
             let further = groups_asked(&pass.0)

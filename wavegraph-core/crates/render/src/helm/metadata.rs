@@ -2,9 +2,11 @@
 //!
 //! Its counterpart is Helm's `pkg/chart/v2/metadata.go`.
 
-use wavegraph_gotemplate::{Value, version};
+use wavegraph_gotemplate::{Unknowns, Value, version};
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Node, SourceFile, Span};
+
+use super::{limits, schema};
 
 pub(super) struct Metadata {
     pub(super) node: Node,
@@ -22,6 +24,15 @@ pub(super) struct Dependency {
     pub(super) repository: String,
 }
 
+/// What a dependency's condition and tags come to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Switch {
+    On,
+    Off,
+    /// It rests on the unknown value that is written here.
+    Unknown(Span),
+}
+
 fn text(holder: &Node, key: &str) -> String {
     holder.field(key).text().unwrap_or_default().into_owned()
 }
@@ -33,19 +44,19 @@ impl Metadata {
         requirements: &Node,
         lock: &Node,
     ) -> Result<Metadata, Problem> {
-        let node = file.yaml().single()?;
-        if let Some(key) = ["name", "version"]
-            .into_iter()
-            .find(|key| text(&node, key).is_empty())
-        {
-            return Err(Problem::refused(
-                format!("Chart.yaml has no {key}"),
-                file.head(),
-            ));
-        }
+        let node = schema::read(file, &schema::METADATA)?;
         let listed = requirements
             .get("dependencies")
             .unwrap_or(node.field("dependencies"));
+        if listed
+            .items()
+            .len()
+            .max(lock.field("dependencies").items().len())
+            > limits::CHARTS
+        {
+            return Err(limits::too_many_charts(file.head()));
+        }
+        schema::validate(&node, listed.items(), file.head())?;
         Ok(Metadata {
             name: text(&node, "name"),
             version: text(&node, "version"),
@@ -162,19 +173,30 @@ impl Dependency {
         self.node.field("name").span
     }
 
-    /// The first condition that is a boolean in `values` decides, and else the tags.
-    pub(super) fn is_enabled(&self, values: &Node, tags: &Node) -> bool {
+    /// The first condition that is a boolean in `values` decides, and else the tags, of which one that
+    /// is true suffices. An unknown value may turn out to be a boolean.
+    pub(super) fn switch(&self, values: &Node, tags: &Node, unknowns: &Unknowns) -> Switch {
+        let read = |value: &Node| match value.as_bool() {
+            Some(true) => Some(Switch::On),
+            Some(false) => Some(Switch::Off),
+            None => unknowns
+                .is_all_of(value.str())
+                .then_some(Switch::Unknown(value.span)),
+        };
         let mut conditions = self.node.field("condition").str().trim().split(',');
-        conditions
-            .find_map(|path| values.at(path).as_bool())
-            .unwrap_or_else(|| {
-                self.node
-                    .field("tags")
-                    .strings()
-                    .filter_map(|tag| tags.field(tag).as_bool())
-                    .max()
-                    .unwrap_or(true)
-            })
+        if let Some(switch) = conditions.find_map(|path| read(values.at(path))) {
+            return switch;
+        }
+        let own_tags = self.node.field("tags").strings();
+        let precedence = |switch: &Switch| match switch {
+            Switch::On => 0,
+            Switch::Unknown(_) => 1,
+            Switch::Off => 2,
+        };
+        own_tags
+            .filter_map(|tag| read(tags.field(tag)))
+            .min_by_key(precedence)
+            .unwrap_or(Switch::On)
     }
 
     fn value(&self) -> Value {

@@ -6,23 +6,31 @@ mod chart;
 mod files;
 mod guards;
 mod ignore;
+mod limits;
 mod metadata;
+mod output;
 mod pass;
+mod schema;
+mod settle;
+mod stand_in;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod undecided;
 mod values;
 
 pub use assign::{set, set_over};
 pub use chart::Cache;
-use wavegraph_source::manifest::{Delivery, Problem, Remote, Rendered};
+pub use stand_in::unfetched_reason;
+use wavegraph_gotemplate::Unknowns;
+use wavegraph_source::manifest::{Delivery, Problem, ProblemKind, Rendered};
 use wavegraph_source::{Node, Span};
 
 use self::capabilities::Apis;
 use self::pass::Job;
-use self::tree::{Content, Instance};
+use self::stand_in::StandIns;
+use self::tree::Instance;
 use super::Renderer;
-use crate::catalog::ChartQuery;
 
 #[derive(Clone, Debug)]
 pub enum ChartSource {
@@ -58,20 +66,45 @@ pub struct Options<'a> {
 
 /// Everything in the release: `crds/` first (as `Delivery::CrdDirectory`), hooks and tests included.
 /// A remote chart comes from the cache, else from the catalog, else it is unread.
+///
+/// What depends on a value that only the engine will know, such as `${NAME}`, is a blind spot.
 pub fn render(renderer: &Renderer, release: &Release) -> Rendered {
-    render_with(renderer, release, Options::default())
+    let values = Node::sequence(release.values.iter().cloned(), Span::NONE);
+    let unknowns = Unknowns::within(&values);
+    conclude(
+        release,
+        try_render(renderer, release, Options::default(), &unknowns),
+    )
 }
 
+/// As `render`, but every value is taken as it is written.
 pub fn render_with(renderer: &Renderer, release: &Release, options: Options<'_>) -> Rendered {
-    try_render(renderer, release, options).unwrap_or_else(Rendered::failed)
+    conclude(
+        release,
+        try_render(renderer, release, options, &Unknowns::default()),
+    )
+}
+
+/// Helm stops at its first fault, so a release that fails has that one problem.
+fn conclude(release: &Release, outcome: Result<Rendered, Problem>) -> Rendered {
+    let mut rendered = outcome.unwrap_or_else(Rendered::failed);
+    let mut problems = rendered.problems.iter();
+    if let Some(refusal) = problems.find(|problem| problem.kind == ProblemKind::Refused) {
+        rendered.problems = vec![refusal.clone()];
+    }
+    for problem in &mut rendered.problems {
+        problem.span = problem.span.or(release.span);
+    }
+    rendered
 }
 
 fn try_render(
     renderer: &Renderer,
     release: &Release,
     options: Options<'_>,
+    unknowns: &Unknowns,
 ) -> Result<Rendered, Problem> {
-    let given = values::merge_layers(&release.values)?;
+    let given = values::merge_layers(&release.values, unknowns)?;
     let mut root = Instance::root(renderer, &release.chart, release.span)?;
     if root.chart().is_some_and(|chart| chart.metadata.is_library) {
         return Err(Problem::refused(
@@ -79,87 +112,26 @@ fn try_render(
             release.span,
         ));
     }
-    let values = root.settle(&given)?;
+    let values = root.settle(&given, unknowns)?;
 
-    let job = Job::new(renderer, release, &root, &values, options.only);
-    let mut rendered = Rendered::default();
-    for file in job.crd_files() {
-        rendered.absorb(renderer.manifest_file(file, release.span));
+    let job = Job::new(renderer, release, &root, &values, unknowns, options.only);
+    let mut rendered = job.crds()?;
+    for object in &mut rendered.objects {
+        object.delivery = Delivery::CrdDirectory;
     }
-    rendered
-        .objects
-        .iter_mut()
-        .for_each(|object| object.delivery = Delivery::CrdDirectory);
     rendered.absorb(match options.served {
-        Some(served) => job.run(&Apis::Exactly(served.to_vec())).into_rendered(&job),
+        Some(served) => job.gather(job.parts(&job.run(&Apis::Exactly(served.to_vec()))), None),
         None => guards::render(&job),
     });
     if options.only.is_none() {
-        stand_in(renderer, release, &root, &values, &mut rendered);
+        let stand_ins = StandIns {
+            catalog: &renderer.catalog,
+            release,
+            unknowns,
+        };
+        stand_ins.add(&root, &values, &mut rendered);
     }
     Ok(rendered)
-}
-
-/// Adds what the catalog knows of each chart in the tree that is not at hand.
-fn stand_in(
-    renderer: &Renderer,
-    release: &Release,
-    instance: &Instance,
-    values: &Node,
-    rendered: &mut Rendered,
-) {
-    for child in &instance.children {
-        stand_in(
-            renderer,
-            release,
-            child,
-            values.field(&child.name),
-            rendered,
-        );
-    }
-    let Content::Absent {
-        repository,
-        name,
-        version,
-        span,
-    } = &instance.content
-    else {
-        return;
-    };
-    let mut values = values.clone();
-    if instance.name != *name && values.field("nameOverride").non_empty().is_none() {
-        values.set("nameOverride", Node::string(instance.name.clone(), *span));
-    }
-    let namespace = &release.namespace;
-    let span = span.or(release.span);
-    let query = ChartQuery {
-        name,
-        repository,
-        version,
-        release: &release.name,
-        namespace,
-        values: &values,
-        span,
-    };
-    let is_fetchable = repository.contains("://") && !repository.starts_with("file://");
-    rendered.absorb(renderer.catalog.chart(&query).unwrap_or_else(|| {
-        let advice = if is_fetchable {
-            "; `wavegraph fetch` would get it"
-        } else {
-            ""
-        };
-        Rendered::failed(Problem::unread(
-            format!("the chart {name} is neither at hand nor in the catalog{advice}"),
-            span,
-        ))
-    }));
-    if is_fetchable {
-        rendered.remotes.push(Remote::Chart {
-            repository: repository.clone(),
-            name: name.clone(),
-            version: version.clone(),
-        });
-    }
 }
 
 /// What a chart and the subcharts at hand are made of.
@@ -176,7 +148,7 @@ pub struct Outline {
 pub fn outline(renderer: &Renderer, chart: &ChartSource, span: Span) -> Result<Outline, Problem> {
     let root = Instance::root(renderer, chart, span)?;
     let mut files = Vec::new();
-    root.visit(&mut |prefix, chart| {
+    root.visit(&mut |prefix, chart, _| {
         let templates = chart
             .templates
             .iter()
@@ -187,12 +159,14 @@ pub fn outline(renderer: &Renderer, chart: &ChartSource, span: Span) -> Result<O
                 .map(|(name, path)| (format!("{prefix}/{name}"), path.clone())),
         );
     });
+    let unknowns = Unknowns::default();
+    let merging = values::Merging::new(&unknowns);
     Ok(Outline {
         metadata: root
             .chart()
             .map(|chart| chart.metadata.node.clone())
             .unwrap_or_default(),
-        defaults: values::coalesce(&root, values::empty(), values::Nulls::Keep)?,
+        defaults: values::coalesce(&root, values::empty(), values::Nulls::Keep, &merging)?,
         files,
     })
 }

@@ -2,27 +2,31 @@
 //!
 //! Its counterpart is Helm's `pkg/engine/engine.go`.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
-use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use wavegraph_gotemplate::{
-    self as gotemplate, Data, ErrorKind, Library, Machine, MissingKey, NO_VALUE, Text, Value,
+    self as gotemplate, Data, ErrorKind, Library, Machine, MissingKey, NO_VALUE, Text, Unknowns,
+    Value,
 };
-use wavegraph_source::manifest::{Problem, ProblemKind, Rendered};
-use wavegraph_source::{Node, path};
+use wavegraph_source::manifest::{Problem, ProblemKind};
+use wavegraph_source::{Node, Span, path};
 
 use super::Release;
 use super::capabilities::{self, Apis, Question, Questions};
 use super::chart::TemplateFile;
 use super::files::Files;
+use super::limits::{self, Allowance};
 use super::tree::Instance;
 use crate::Renderer;
 
 /// What stays the same between the passes over one release.
 pub(super) struct Job<'a> {
-    renderer: &'a Renderer,
-    release: &'a Release,
+    pub(super) renderer: &'a Renderer,
+    pub(super) release: &'a Release,
+    pub(super) unknowns: &'a Unknowns,
     root: &'a Instance,
     values: &'a Node,
     only: Option<&'a str>,
@@ -30,7 +34,11 @@ pub(super) struct Job<'a> {
     /// The templates that give output, in the order that Helm runs them.
     tasks: Vec<Task<'a>>,
     /// Faults of the templates that are only there to be included.
-    problems: Vec<Problem>,
+    pub(super) problems: Vec<Problem>,
+    /// What all passes have used, where 1 is the most for one.
+    effort: Cell<f64>,
+    pub(super) documents: Allowance,
+    pub(super) output_values: Allowance,
 }
 
 struct Task<'a> {
@@ -45,20 +53,43 @@ struct Task<'a> {
 pub(super) struct Outcome {
     pub(super) output: Result<Text, Problem>,
     pub(super) asked: BTreeSet<Question>,
+    /// It passed a limit, so the templates after it were not run.
+    pub(super) is_cut_short: bool,
+    /// What it gives instead with other answers to its questions about unknown values.
+    pub(super) variants: Vec<Text>,
+    /// Where the first such value is written.
+    pub(super) question: Span,
+    /// Its output holds text that was worked out from an unknown value.
+    pub(super) printed_guess: bool,
 }
 
-/// One outcome for each of the job's tasks.
+/// One outcome for each of the job's tasks, unless a limit ended it early.
 pub(super) struct Pass(pub(super) Vec<Outcome>);
 
-impl Pass {
-    pub(super) fn into_rendered(self, job: &Job<'_>) -> Rendered {
-        job.gather(
-            self.0
-                .iter()
-                .enumerate()
-                .map(|(task, outcome)| job.objects(task, outcome))
-                .collect(),
-        )
+/// One run of one template.
+struct Attempt {
+    output: gotemplate::Result<Text>,
+    asked: BTreeSet<Question>,
+    about_unknowns: gotemplate::Questions,
+    looked_up: bool,
+    variants: Vec<Text>,
+}
+
+impl Attempt {
+    /// Takes in the run of the same template with other answers about unknown values.
+    fn compare_with(&mut self, other: Attempt) {
+        match (&self.output, other.output) {
+            (_, Err(limit)) if limit.kind == ErrorKind::Limit => self.output = Err(limit),
+            (Ok(own), Ok(text)) if own.as_str() != text.as_str() => self.variants.push(text),
+            (Ok(_), _) => {}
+            (Err(own), output) => {
+                let fails_alike = other.about_unknowns.failures.contains(&own.message)
+                    || output.is_err_and(|error| error.message == own.message);
+                if !fails_alike {
+                    self.output = Err(own.clone().doubted());
+                }
+            }
+        }
     }
 }
 
@@ -68,14 +99,16 @@ impl<'a> Job<'a> {
         release: &'a Release,
         root: &'a Instance,
         values: &'a Node,
+        unknowns: &'a Unknowns,
         only: Option<&'a str>,
     ) -> Job<'a> {
         let mut all = Vec::new();
-        root.visit(&mut |prefix, chart| {
+        root.visit(&mut |prefix, chart, instance| {
+            let gives_output = !chart.metadata.is_library && instance.undecided.is_none();
             let usable = chart
                 .templates
                 .iter()
-                .filter(|file| is_partial(&file.name) || !chart.metadata.is_library);
+                .filter(|file| is_partial(&file.name) || gives_output);
             all.extend(usable.map(|file| Task {
                 name: [prefix, &file.name].join("/").into(),
                 prefix: prefix.into(),
@@ -89,12 +122,16 @@ impl<'a> Job<'a> {
         let mut job = Job {
             renderer,
             release,
+            unknowns,
             root,
             values,
             only,
             library: Library::default(),
             tasks: Vec::new(),
             problems: Vec::new(),
+            effort: Cell::new(0.0),
+            documents: Allowance::output_documents(),
+            output_values: Allowance::output_values(),
         };
         all.into_iter().for_each(|task| job.add(task));
         job
@@ -124,7 +161,10 @@ impl<'a> Job<'a> {
     /// The paths of the manifests in every `crds/`.
     pub(super) fn crd_files(&self) -> Vec<&'a str> {
         let mut paths = Vec::new();
-        self.root.visit(&mut |prefix, chart| {
+        self.root.visit(&mut |prefix, chart, instance| {
+            if instance.undecided.is_some() {
+                return;
+            }
             let wanted = chart.crd_files().filter(|(name, _)| {
                 self.only
                     .is_none_or(|only| only == [prefix, name].join("/"))
@@ -134,7 +174,49 @@ impl<'a> Job<'a> {
         paths
     }
 
+    /// Whether another pass may start.
+    pub(super) fn has_effort_left(&self) -> bool {
+        self.effort.get() < limits::EFFORT
+    }
+
+    /// If a template asks anything about an unknown value, all are run again with every such question
+    /// answered no, and then yes.
     pub(super) fn run(&self, apis: &Apis) -> Pass {
+        let mut attempts = self.attempt_all(apis, None);
+        if attempts
+            .iter()
+            .any(|attempt| attempt.about_unknowns.first.is_some())
+        {
+            for answer in [false, true] {
+                let others = self.attempt_all(apis, Some(answer));
+                for (attempt, other) in attempts.iter_mut().zip(others) {
+                    attempt.compare_with(other);
+                }
+            }
+        }
+        Pass(
+            attempts
+                .into_iter()
+                .map(|attempt| self.outcome(attempt))
+                .collect(),
+        )
+    }
+
+    fn outcome(&self, attempt: Attempt) -> Outcome {
+        let judge = |error: Box<gotemplate::Error>| {
+            self.judge(error.problem(self.release.span), attempt.looked_up)
+        };
+        Outcome {
+            is_cut_short: is_limit(&attempt.output),
+            output: attempt.output.map_err(judge),
+            asked: attempt.asked,
+            variants: attempt.variants,
+            question: attempt.about_unknowns.first.unwrap_or(Span::NONE),
+            printed_guess: attempt.about_unknowns.printed_guess,
+        }
+    }
+
+    fn attempt_all(&self, apis: &Apis, answer: Option<bool>) -> Vec<Attempt> {
         let asked = Questions::default();
         let shared = [
             ("Release", self.release_value()),
@@ -143,7 +225,7 @@ impl<'a> Job<'a> {
                 capabilities::value(apis, &self.renderer.catalog, &asked),
             ),
         ];
-        let mut dots = Vec::new();
+        let mut dots = FxHashMap::default();
         self.dot(
             self.root,
             &self.root.name,
@@ -157,32 +239,31 @@ impl<'a> Job<'a> {
         };
         let mut machine = Machine::new(&self.library, &options);
         machine.cause = self.release.span;
-        let mut outcomes = Vec::new();
+        machine.doubts.unknowns = Some(self.unknowns);
+        machine.doubts.assumed = answer;
+        let written = Allowance::output_bytes();
+        let mut attempts = Vec::new();
         for task in &self.tasks {
-            let dot = dots
-                .iter()
-                .find(|(prefix, _)| *prefix == task.prefix)
-                .map(|(_, dot)| dot.clone())
-                .unwrap_or_default();
-            let output = run_task(&mut machine, task, &dot);
-            let is_spent = output
-                .as_ref()
-                .is_err_and(|error| error.kind == ErrorKind::Limit);
-            let output = output
-                .map_err(|error| self.judge(error.problem(self.release.span), machine.looked_up));
-            outcomes.push(Outcome {
+            let dot = dots.get(&task.prefix).cloned().unwrap_or_default();
+            let output = run_task(&mut machine, task, &dot, &written);
+            let is_spent = is_limit(&output);
+            attempts.push(Attempt {
                 output,
                 asked: asked.take(),
+                about_unknowns: std::mem::take(&mut machine.doubts.questions),
+                looked_up: machine.looked_up,
+                variants: Vec::new(),
             });
             if is_spent {
                 break;
             }
         }
-        Pass(outcomes)
+        self.effort.set(self.effort.get() + machine.effort());
+        attempts
     }
 
     /// A failure is the chart's own only if the chart saw all that the engine would show it.
-    fn judge(&self, problem: Problem, looked_up: bool) -> Problem {
+    pub(super) fn judge(&self, problem: Problem, looked_up: bool) -> Problem {
         let doubt = match self.root.first_absent() {
             _ if problem.kind == ProblemKind::Unread => return problem,
             Some(name) => format!("without its subchart {name}"),
@@ -216,7 +297,7 @@ impl<'a> Job<'a> {
         prefix: &str,
         values: Value,
         shared: &[(&str, Value)],
-        dots: &mut Vec<(SmolStr, Value)>,
+        dots: &mut FxHashMap<SmolStr, Value>,
     ) -> Value {
         let mut subcharts = Vec::new();
         for child in &instance.children {
@@ -250,70 +331,31 @@ impl<'a> Job<'a> {
             fields.extend([("Chart", metadata), ("Files", Value::object(files))]);
         }
         let dot = Value::dict(fields);
-        dots.push((prefix.into(), dot.clone()));
+        dots.insert(prefix.into(), dot.clone());
         dot
     }
 
-    /// The objects in the outcome of the task at this index.
-    pub(super) fn objects(&self, task: usize, outcome: &Outcome) -> Rendered {
-        let mut rendered = Rendered::default();
-        match &outcome.output {
-            Err(problem) => rendered.problems.push(problem.clone()),
-            Ok(_) if self.tasks[task].name.ends_with("NOTES.txt") => {}
-            Ok(text) => {
-                for document in documents(text.as_str()) {
-                    rendered.absorb(Rendered::of_documents(
-                        &text.yaml_in(document, self.release.span),
-                    ));
-                }
-                rendered.problems = rendered
-                    .problems
-                    .drain(..)
-                    .map(|problem| self.judge(problem, false))
-                    .collect();
-            }
-        }
-        rendered
+    pub(super) fn task_name(&self, task: usize) -> &str {
+        &self.tasks[task].name
     }
+}
 
-    /// Joins what each task gave, in the order of their names. Helm stops at its first fault, and
-    /// one fault in a helper fails many templates, so only one problem of each kind is kept.
-    pub(super) fn gather(&self, parts: Vec<Rendered>) -> Rendered {
-        let mut named: Vec<_> = self
-            .tasks
-            .iter()
-            .map(|task| &task.name)
-            .zip(parts)
-            .collect();
-        named.sort_by_key(|(name, _)| *name);
-        let mut rendered = Rendered {
-            problems: self.problems.clone(),
-            ..Rendered::default()
-        };
-        named
-            .into_iter()
-            .for_each(|(_, part)| rendered.absorb(part));
-        let first = |kind| {
-            rendered
-                .problems
-                .iter()
-                .find(|problem| problem.kind == kind)
-                .cloned()
-        };
-        rendered.problems = match first(ProblemKind::Unread) {
-            // What could not be run may have set what the other templates then missed.
-            Some(unread) => vec![unread],
-            None => first(ProblemKind::Refused).into_iter().collect(),
-        };
-        rendered
-    }
+fn is_limit(output: &gotemplate::Result<Text>) -> bool {
+    output
+        .as_ref()
+        .is_err_and(|error| error.kind == ErrorKind::Limit)
 }
 
 fn is_partial(name: &str) -> bool {
     path::file_name(name).starts_with('_')
 }
 
-fn run_task(machine: &mut Machine<'_>, task: &Task<'_>, dot: &Value) -> gotemplate::Result<Text> {
+fn run_task(
+    machine: &mut Machine<'_>,
+    task: &Task<'_>,
+    dot: &Value,
+    written: &Allowance,
+) -> gotemplate::Result<Text> {
     let program = task.file.program.as_ref().map_err(Clone::clone)?;
     let about = Value::dict([
         ("Name", task.name.clone().into()),
@@ -321,28 +363,11 @@ fn run_task(machine: &mut Machine<'_>, task: &Task<'_>, dot: &Value) -> gotempla
     ]);
     dot.as_dict()
         .inspect(|dot| drop(dot.entries_mut().insert("Template".into(), about)));
-    Ok(machine
-        .run(&program.main, dot)?
-        .without(NO_VALUE)
-        .ending_in_line_feed())
-}
-
-/// Helm splits at every line that starts with `---`, whatever follows, and trims each part's start.
-fn documents(text: &str) -> Vec<Range<usize>> {
-    let mut start = text.len() - text.trim_start().len();
-    if text[start..].starts_with("---") {
-        start += 3;
+    let text = machine.run(&program.main, dot)?;
+    if let Err(limit) = written.spend(text.as_str().len()) {
+        let mut error = Box::<gotemplate::Error>::from(limit);
+        error.kind = ErrorKind::Limit;
+        return Err(error);
     }
-    let ends =
-        memchr::memmem::find_iter(&text.as_bytes()[start..], "\n---").map(|at| start + at + 1);
-    let mut ranges = Vec::new();
-    let mut from = start;
-    for end in ends.chain([text.len()]) {
-        let content = text[from..end].trim_start();
-        if !content.is_empty() {
-            ranges.push(end - content.len()..end);
-        }
-        from = end + 3;
-    }
-    ranges
+    Ok(text.without(NO_VALUE).ending_in_line_feed())
 }

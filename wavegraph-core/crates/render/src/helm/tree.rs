@@ -1,24 +1,20 @@
-//! A release's chart with its subcharts: found, renamed by their aliases, and switched on or off.
+//! A release's chart with its subcharts: found, and renamed by their aliases.
 //!
 //! Its counterpart is Helm's `pkg/chart/v2/util/dependencies.go`.
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 use wavegraph_gotemplate::version;
 use wavegraph_source::manifest::{Problem, Remote};
 use wavegraph_source::{Node, Span, path};
 
-use super::ChartSource;
-use super::chart::{Chart, Place};
+use super::chart::{Chart, Place, TemplateFile};
+use super::limits::{self, Allowance};
 use super::metadata::Dependency;
-use super::values::{self, Nulls};
-use crate::Renderer;
-
-/// The deepest nesting of subcharts.
-const DEPTH: usize = 16;
-/// The most charts in one release, counting each alias.
-const CHARTS: usize = 1000;
+use super::{ChartSource, values};
+use crate::{Renderer, remote};
 
 pub(super) enum Content {
     Present(Arc<Chart>),
@@ -39,30 +35,44 @@ pub(super) struct Instance {
     /// The entries of `Chart.yaml` that are still switched on.
     pub(super) dependencies: Vec<Dependency>,
     pub(super) children: Vec<Instance>,
+    /// Where the unknown value is written that switches it, or a chart above it, on or off.
+    pub(super) undecided: Option<Span>,
 }
 
 struct Finder<'a> {
     renderer: &'a Renderer,
     charts: usize,
+    /// The charts whose size has been counted. Each is in memory once, however often it is used.
+    counted: FxHashSet<String>,
+    unpacked_bytes: Allowance,
+    template_words: Allowance,
+    files: Allowance,
 }
 
 impl Finder<'_> {
-    fn load(&self, place: &Place, span: Span) -> Result<Arc<Chart>, Problem> {
+    fn load(&mut self, place: &Place, span: Span) -> Result<Arc<Chart>, Problem> {
         let loaded = self.renderer.charts.load(&self.renderer.sources, place);
-        loaded.map_err(|problem| Problem {
+        let chart = loaded.map_err(|problem| Problem {
             span: problem.span.or(span),
             ..problem
-        })
+        })?;
+        if self.counted.insert(place.path.clone()) {
+            self.unpacked_bytes.spend(chart.unpacked_bytes)?;
+            self.template_words
+                .spend(chart.templates.iter().map(TemplateFile::words).sum())?;
+        }
+        Ok(chart)
     }
 
     fn remote(
-        &self,
+        &mut self,
         repository: &str,
         name: &str,
         version: &str,
         span: Span,
     ) -> Result<Content, Problem> {
-        let [repository, name, version] = [repository, name, version].map(str::to_owned);
+        let [name, version] = remote::name_and_version(repository, name, version);
+        let repository = repository.to_owned();
         let remote = Remote::Chart {
             repository: repository.clone(),
             name: name.clone(),
@@ -88,7 +98,7 @@ impl Finder<'_> {
     }
 
     fn dependency(
-        &self,
+        &mut self,
         parent: &Chart,
         vendored: &[Arc<Chart>],
         wanted: &Dependency,
@@ -134,6 +144,9 @@ impl Finder<'_> {
         depth: usize,
     ) -> Result<Instance, Problem> {
         self.charts += 1;
+        if depth > limits::DEPTH || self.charts > limits::CHARTS {
+            return Err(limits::too_many_charts(Span::NONE));
+        }
         let chart = match &content {
             Content::Present(chart) => chart.clone(),
             Content::Absent { name, .. } => {
@@ -144,16 +157,16 @@ impl Finder<'_> {
                     defaults: values::empty(),
                     dependencies: Vec::new(),
                     children: Vec::new(),
+                    undecided: None,
                 });
             }
         };
         let metadata = &chart.metadata;
-        if depth > DEPTH || self.charts > CHARTS {
-            let message = format!(
-                "subcharts nest deeper than {DEPTH} levels or number more than {CHARTS}, the limit"
-            );
-            return Err(Problem::unread(message, metadata.node.field("name").span));
+        if chart.subcharts.len() > limits::CHARTS {
+            return Err(limits::too_many_charts(Span::NONE));
         }
+        self.files
+            .spend(chart.templates.len() + chart.files.len())?;
         let vendored = chart
             .subcharts
             .iter()
@@ -184,6 +197,7 @@ impl Finder<'_> {
             defaults: chart.values.clone(),
             dependencies: metadata.dependencies.clone(),
             children,
+            undecided: None,
         })
     }
 }
@@ -197,6 +211,10 @@ impl Instance {
         let mut finder = Finder {
             renderer,
             charts: 0,
+            counted: FxHashSet::default(),
+            unpacked_bytes: Allowance::unpacked_bytes(),
+            template_words: Allowance::template_words(),
+            files: Allowance::files(),
         };
         let content = match source {
             ChartSource::Local(path) => Content::Present(finder.load(
@@ -237,10 +255,12 @@ impl Instance {
     }
 
     /// Calls `visit` with each chart at hand, parents first, and the path that Helm gives it.
-    pub(super) fn visit<'a>(&'a self, visit: &mut impl FnMut(&str, &'a Chart)) {
+    pub(super) fn visit<'a>(&'a self, visit: &mut impl FnMut(&str, &'a Chart, &Instance)) {
         let mut pending = vec![(self.name.to_string(), self)];
         while let Some((prefix, instance)) = pending.pop() {
-            instance.chart().inspect(|chart| visit(&prefix, chart));
+            instance
+                .chart()
+                .inspect(|chart| visit(&prefix, chart, instance));
             pending.extend(
                 instance
                     .children
@@ -249,78 +269,5 @@ impl Instance {
                     .map(|child| (format!("{prefix}/charts/{}", child.name), child)),
             );
         }
-    }
-
-    /// Drops the subcharts that are switched off, and returns the release's values.
-    pub(super) fn settle(&mut self, given: &Node) -> Result<Node, Problem> {
-        if self.chart().is_none() {
-            return Ok(given.clone());
-        }
-        if !self.children.is_empty() {
-            let values = values::coalesce(self, given.clone(), Nulls::Delete)?;
-            self.prune(&values, values.field("tags"));
-            self.import_values()?;
-        }
-        values::coalesce(self, given.clone(), Nulls::Delete)
-    }
-
-    fn prune(&mut self, values: &Node, tags: &Node) {
-        let (enabled, disabled): (Vec<_>, Vec<_>) = self
-            .dependencies
-            .drain(..)
-            .partition(|dependency| dependency.is_enabled(values, tags));
-        self.dependencies = enabled;
-        self.children.retain(|child| {
-            !disabled
-                .iter()
-                .any(|dependency| dependency.alias() == child.name)
-        });
-        for child in &mut self.children {
-            let mut tags = tags.clone();
-            values::fill(&mut tags, child.defaults.field("tags"), Nulls::Keep);
-            child.prune(
-                values.field(&child.name),
-                if tags.is_mapping() {
-                    &tags
-                } else {
-                    values.field(&child.name).field("tags")
-                },
-            );
-        }
-    }
-
-    /// A chart's own defaults beat what it imports, and an earlier import beats a later one.
-    fn import_values(&mut self) -> Result<(), Problem> {
-        self.children
-            .iter_mut()
-            .try_for_each(Instance::import_values)?;
-        if self.dependencies.is_empty() {
-            return Ok(());
-        }
-        let merged = values::coalesce(self, values::empty(), Nulls::Keep)?;
-        self.defaults = merged.clone();
-        for dependency in &self.dependencies {
-            let exported = merged.field(dependency.alias());
-            for import in dependency.node.field("import-values").items() {
-                let (table, destination) = match import.as_str() {
-                    Some(name) => (exported.field("exports").at(name), "."),
-                    None => (
-                        exported.at(import.field("child").str()),
-                        import.field("parent").str(),
-                    ),
-                };
-                if table.is_mapping() {
-                    let keys = destination
-                        .rsplit('.')
-                        .filter(|key| !key.is_empty())
-                        .take(DEPTH);
-                    let placed = keys.fold(table.clone(), |inner, key| {
-                        Node::mapping([(key, inner)], import.span)
-                    });
-                    values::fill(&mut self.defaults, &placed, Nulls::Keep);
-                }
-            }
-        }
-        Ok(())
     }
 }

@@ -2,11 +2,13 @@
 //!
 //! Its counterpart is Helm's `pkg/chart/common/util/coalesce.go`.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
+use wavegraph_gotemplate::Unknowns;
 use wavegraph_source::manifest::Problem;
-use wavegraph_source::{Entry, Node, Span};
+use wavegraph_source::{Entry, Node, Span, Value};
 
+use super::limits::Allowance;
 use super::tree::Instance;
 
 /// What a null does to the default beneath it.
@@ -17,24 +19,56 @@ pub(super) enum Nulls {
     Keep,
 }
 
+/// What stays the same while the values of one release are merged.
+pub(super) struct Merging<'a> {
+    pub(super) unknowns: &'a Unknowns,
+    pub(super) steps: Allowance,
+}
+
+impl Merging<'_> {
+    pub(super) fn new(unknowns: &Unknowns) -> Merging<'_> {
+        Merging {
+            unknowns,
+            steps: Allowance::merged_values(),
+        }
+    }
+}
+
+/// An unknown value may turn out to be a mapping.
+fn no_mapping(what: &str, value: &Node, unknowns: &Unknowns) -> Problem {
+    if unknowns.is_all_of(value.str()) {
+        Problem::unread(format!("{what} are not known here"), value.span)
+    } else {
+        Problem::refused(format!("{what} must be a mapping"), value.span)
+    }
+}
+
 pub(super) fn empty() -> Node {
     Node::mapping::<&str>([], Span::NONE)
 }
 
 /// Values files as one, each beating those before it.
-pub(super) fn merge_layers(layers: &[Node]) -> Result<Node, Problem> {
+pub(super) fn merge_layers(layers: &[Node], unknowns: &Unknowns) -> Result<Node, Problem> {
     let mut merged = empty();
     for layer in layers.iter().filter(|layer| !layer.is_null()) {
         if !layer.is_mapping() {
-            return Err(Problem::refused(
-                "a chart's values must be a mapping",
-                layer.span,
-            ));
+            return Err(no_mapping("a chart's values", layer, unknowns));
+        }
+        if let Some(number) = endless_number(layer) {
+            let message = "values become JSON, which has no `.inf` or `.nan`; quote it";
+            return Err(Problem::refused(message, number.span));
         }
         let beneath = std::mem::replace(&mut merged, layer.clone());
         fill(&mut merged, &beneath, Nulls::Keep);
     }
     Ok(merged)
+}
+
+fn endless_number(node: &Node) -> Option<&Node> {
+    match node.value {
+        Value::Float(number) if !number.is_finite() => Some(node),
+        _ => node.children().find_map(endless_number),
+    }
 }
 
 /// Adds to `values` what it lacks of `defaults`.
@@ -81,8 +115,12 @@ pub(super) fn coalesce(
     instance: &Instance,
     mut values: Node,
     nulls: Nulls,
+    merging: &Merging<'_>,
 ) -> Result<Node, Problem> {
-    let is_subchart = |key: &str| instance.children.iter().any(|child| child.name == key);
+    let steps = &merging.steps;
+    steps.spend_on(&instance.defaults)?;
+    let subcharts: FxHashSet<&str> = instance.children.iter().map(|child| &*child.name).collect();
+    let is_subchart = |key: &str| subcharts.contains(key);
     let mut defaults = instance.defaults.clone();
     if nulls == Nulls::Delete {
         drop_nulls(&mut defaults, &|key| {
@@ -99,16 +137,13 @@ pub(super) fn coalesce(
             .cloned()
             .unwrap_or_else(empty);
         if !inner.is_mapping() {
-            return Err(Problem::refused(
-                format!(
-                    "the values of the subchart {} must be a mapping",
-                    child.name
-                ),
-                inner.span,
-            ));
+            let what = format!("the values of the subchart {}", child.name);
+            return Err(no_mapping(&what, &inner, merging.unknowns));
         }
+        steps.spend(values.entries().len() / 16)?;
+        steps.spend_on(values.field("global"))?;
         pass_globals(values.field("global"), &mut inner);
-        values.set(&child.name, coalesce(child, inner, nulls)?);
+        values.set(&child.name, coalesce(child, inner, nulls, merging)?);
     }
     Ok(values)
 }

@@ -12,6 +12,28 @@ pub(super) fn url_of(remote: &Remote) -> GitUrl<'_> {
     }
 }
 
+pub(super) fn is_registry(url: &str) -> bool {
+    url.starts_with("oci://")
+}
+
+/// The digest that a version is, or ends in.
+pub(super) fn digest_in(version: &str) -> Option<&str> {
+    version.rsplit('@').next().filter(|last| last.contains(':'))
+}
+
+/// A chart's name, and its version as `TAG`, `DIGEST` or `TAG@DIGEST`. In a registry, `reference` may
+/// carry those itself, as in `web:1.0.0@sha256:…`. The tag of a pinned chart only tells the catalog
+/// which version it is.
+pub(crate) fn name_and_version(repository: &str, reference: &str, version: &str) -> [String; 2] {
+    if !is_registry(repository) || !reference.contains([':', '@']) {
+        return [reference.to_owned(), version.to_owned()];
+    }
+    let (tagged, digest) = reference.split_once('@').unwrap_or((reference, ""));
+    let (name, tag) = tagged.split_once(':').unwrap_or((tagged, version));
+    let parts = [tag, digest].into_iter().filter(|part| !part.is_empty());
+    [name.to_owned(), parts.collect::<Vec<_>>().join("@")]
+}
+
 /// A remote for people, without credentials. Different remotes read differently.
 pub fn shown(remote: &Remote) -> String {
     let url = url_of(remote);
@@ -143,6 +165,22 @@ mod tests {
             },
         ] {
             assert!(vet(&remote).is_err(), "{remote:?}");
+        }
+    }
+
+    #[test]
+    fn a_reference_gives_its_tag_and_digest_to_the_version() {
+        for (reference, given, version) in [
+            ("web", "sha256:0f", "sha256:0f"),
+            ("web@sha256:0f", "", "sha256:0f"),
+            ("web@sha256:0f", "1.0.0", "1.0.0@sha256:0f"),
+            ("web:1.0.0@sha256:0f", "", "1.0.0@sha256:0f"),
+        ] {
+            assert_eq!(
+                name_and_version("oci://r.example", reference, given),
+                ["web", version]
+            );
+            assert_eq!(digest_in(version), Some("sha256:0f"));
         }
     }
 

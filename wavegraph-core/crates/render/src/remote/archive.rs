@@ -10,33 +10,44 @@ use wavegraph_source::manifest::Problem;
 use wavegraph_source::{MemoryTree, Sources, Span, Tree, limits, path};
 
 /// The most bytes that one archive unpacks to, which is Helm's limit too.
-const UNPACKED_SIZE: u64 = 100 << 20;
+pub(super) const UNPACKED_SIZE: u64 = 100 << 20;
 
-/// Mounts an archive that lies in `sources`, and returns the chart's directory.
-pub(crate) fn mount_file(sources: &Sources, file: &str) -> Result<String, Problem> {
-    let shown = sources.shown(file);
-    sources.mount(&shown, || {
-        let bytes = sources
-            .bytes(file)
-            .map_err(|error| Problem::unreadable(&shown, &error, Span::NONE))?;
-        unpack(&bytes).map_err(|error| {
-            Problem::unread(format!("{shown} cannot be unpacked: {error}"), Span::NONE)
-        })
-    })
+/// A chart's files, without the directory that holds them all.
+pub(crate) struct Unpacked {
+    pub(super) files: MemoryTree,
+    bytes: u64,
 }
 
-/// The chart's files, without the directory that holds them all.
-pub(crate) fn unpack(bytes: &[u8]) -> io::Result<Arc<dyn Tree>> {
+/// Mounts an archive that lies in `sources`, and returns the chart's directory and its size in bytes.
+pub(crate) fn mount_file(sources: &Sources, file: &str) -> Result<(String, usize), Problem> {
+    let shown = sources.shown(file);
+    let packed = sources
+        .bytes(file)
+        .map_err(|error| Problem::unreadable(&shown, &error, Span::NONE))?;
+    let Unpacked { files, bytes } = unpack(&packed).map_err(|error| {
+        Problem::unread(format!("{shown} cannot be unpacked: {error}"), Span::NONE)
+    })?;
+    let top = sources.mount(&shown, || Ok::<Arc<dyn Tree>, Problem>(Arc::new(files)))?;
+    Ok((top, bytes as usize))
+}
+
+pub(crate) fn unpack(bytes: &[u8]) -> io::Result<Unpacked> {
     let mut archive = tar::Archive::new(GzDecoder::new(bytes).take(UNPACKED_SIZE));
     let files = read_entries(&mut archive);
-    if archive.into_inner().limit() == 0 {
+    // Only the end of the stream has the checksum that shows a cut or damaged archive.
+    let mut rest = archive.into_inner();
+    let files = files.and_then(|files| io::copy(&mut rest, &mut io::sink()).map(|_| files));
+    if rest.limit() == 0 {
         return Err(too_large("it", UNPACKED_SIZE));
     }
     let tree: MemoryTree = files?.into_iter().collect();
     if tree.get("Chart.yaml").is_none() {
         return Err(io::Error::other("it holds no Chart.yaml"));
     }
-    Ok(Arc::new(tree))
+    Ok(Unpacked {
+        files: tree,
+        bytes: UNPACKED_SIZE - rest.limit(),
+    })
 }
 
 fn too_large(what: &str, limit: u64) -> io::Error {

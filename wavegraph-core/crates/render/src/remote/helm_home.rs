@@ -5,9 +5,10 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use wavegraph_source::{Span, read_text, yaml};
+use wavegraph_source::{GitUrl, Node, Span, read_text, yaml};
 
-use super::{cache_home, digest, variable};
+use super::http::Setting;
+use super::{cache_home, digest, index, variable};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct HelmHome {
@@ -40,50 +41,72 @@ impl HelmHome {
         }
     }
 
-    /// The name under which `helm repo add` has stored this URL, and with it any credentials.
-    /// A list that cannot be read is left for Helm to complain about, when a download runs it.
-    pub(super) fn alias(&self, url: &str) -> Option<String> {
+    /// What `helm repo add` has stored for this URL. A list that cannot be read has no repositories,
+    /// and a server that wants their credentials then says so.
+    pub(super) fn added(&self, url: &str) -> Option<Added> {
         let text = read_text(self.repositories.as_ref()?).ok()?;
         let known = yaml::parse(&text, |_| Span::NONE).single().ok()?;
         let mut repositories = known.field("repositories").items().iter();
         let same = repositories.find(|entry| {
             entry.field("url").str().trim_end_matches('/') == url.trim_end_matches('/')
         })?;
-        same.field("name").non_empty().map(str::to_owned)
+        Some(Added(same.clone()))
     }
 
-    /// The archive of this exact version.
-    pub(super) fn archive(&self, repository: &str, name: &str, version: &str) -> Option<PathBuf> {
+    /// The archive of this exact version. Helm 3 names its files by chart and version alone, whichever
+    /// repository they came from, so only the digest in that repository's index tells whose one is.
+    pub(super) fn archive(&self, repository: &str, name: &str, version: &str) -> Option<Vec<u8>> {
         let file = format!("{name}-{version}.tgz");
-        if !file
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || b"._+-".contains(&byte))
-        {
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._+-".contains(&byte);
+        if !file.bytes().all(is_plain) {
             return None;
         }
-        Some(self.by_name.as_ref()?.join(&file))
-            .filter(|path| path.is_file())
-            .or_else(|| self.by_content(repository, &file))
+        let (by_name, by_digest) = (self.by_name.as_ref()?, self.by_digest.as_ref());
+        let named = by_name.join(file);
+        if !named.is_file() && !by_digest.is_some_and(|store| store.is_dir()) {
+            return None;
+        }
+        let alias = self.added(repository)?.0.field("name").text()?.into_owned();
+        let index = read_text(&by_name.join(format!("{alias}-index.yaml"))).ok()?;
+        let listing = index::choose(&index, name, version).ok()?;
+        let is_sum = |sum: &String| sum.len() == 64 && sum.bytes().all(|it| it.is_ascii_hexdigit());
+        let sum = listing
+            .digest()
+            .filter(|sum| is_sum(sum) && listing.version == version)?;
+        let stored = by_digest.map(|store| store.join(&sum[..2]).join(format!("{sum}.chart")));
+        let mut archives = stored.into_iter().chain([named]).flat_map(fs::read);
+        archives.find(|bytes| digest(bytes) == sum)
     }
+}
 
-    /// An index can take tens of megabytes, so it is searched and not parsed. Helm sorts its keys:
-    /// an entry's digest comes before its URL.
-    fn by_content(&self, repository: &str, file: &str) -> Option<PathBuf> {
-        let store = self.by_digest.as_ref().filter(|store| store.is_dir())?;
-        let index = self
-            .by_name
-            .as_ref()?
-            .join(format!("{}-index.yaml", self.alias(repository)?));
-        let index = read_text(&index).ok()?;
-        let (url, _) = index
-            .match_indices(file)
-            .find(|(at, _)| index[..*at].ends_with(['/', ' ']))?;
-        let (_, from_digest) = index[..url].rsplit_once(" digest: ")?;
-        let sum = from_digest
-            .get(..64)
-            .filter(|sum| sum.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
-        let archive = store.join(&sum[..2]).join(format!("{sum}.chart"));
-        (digest(&fs::read(&archive).ok()?) == sum).then_some(archive)
+/// An entry of `repositories.yaml`: `Entry` in Helm's `pkg/repo/v1/chartrepo.go`.
+#[derive(Default)]
+pub(super) struct Added(Node);
+
+impl Added {
+    /// How curl reaches `url` for this repository. As in Helm's `pkg/getter/httpgetter.go`, the password
+    /// goes only to the repository's own scheme, host and port, unless the user has said otherwise.
+    pub(super) fn settings_for(&self, url: &str) -> Vec<Setting> {
+        let text = |key| self.0.field(key).text().filter(|text| !text.is_empty());
+        let mut settings = Vec::new();
+        for (option, key) in [
+            ("cert", "certFile"),
+            ("key", "keyFile"),
+            ("cacert", "caFile"),
+        ] {
+            settings.extend(text(key).map(|file| (option, Some(file.into_owned()))));
+        }
+        if self.0.field("insecure_skip_tls_verify").is_true() {
+            settings.push(("insecure", None));
+        }
+        let (own, other) = (GitUrl::new(self.0.field("url").str()), GitUrl::new(url));
+        let is_own = own.scheme() == other.scheme() && own.authority() == other.authority();
+        if (is_own || self.0.field("pass_credentials_all").is_true())
+            && let (Some(user), Some(password)) = (text("username"), text("password"))
+        {
+            settings.push(("user", Some(format!("{user}:{password}"))));
+        }
+        settings
     }
 }
 

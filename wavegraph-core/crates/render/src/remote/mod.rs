@@ -2,13 +2,21 @@
 
 mod address;
 pub(super) mod archive;
+mod chart;
 mod download;
+mod git;
 mod helm_home;
+mod http;
+mod index;
+mod program;
+mod verify;
 
+use std::convert::Infallible;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::{env, fs, io};
 
+pub(crate) use address::name_and_version;
 pub use address::shown;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
@@ -22,14 +30,25 @@ const LAYOUT: &str = "v1";
 /// What an entry calls its chart's archive, or its one file.
 const ARCHIVE: &str = "chart.tgz";
 const FILE: &str = "content.yaml";
+/// The extension of the file beside an entry that holds its checksum. Entries of 0.1.0 have none.
+const CHECKSUM: &str = "sum";
+
+/// What the caches have of one remote.
+#[derive(Clone)]
+enum Cached {
+    Nothing,
+    Whole(Arc<dyn Tree>),
+    /// With the cause.
+    Damaged(String),
+}
 
 /// Where cached content lies. The default has none.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Remotes {
     directory: Option<PathBuf>,
     helm: HelmHome,
-    /// Where each remote that was asked for lies on disk.
-    located: Arc<Mutex<FxHashMap<Remote, Option<PathBuf>>>>,
+    /// Each remote that was asked for, opened once.
+    opened: Arc<Mutex<FxHashMap<Remote, Arc<OnceLock<Cached>>>>>,
 }
 
 impl Remotes {
@@ -41,7 +60,7 @@ impl Remotes {
         Remotes {
             directory,
             helm: HelmHome::of_user(),
-            located: Arc::default(),
+            opened: Arc::default(),
         }
     }
 
@@ -50,16 +69,12 @@ impl Remotes {
     }
 
     /// The content's path in `sources`, mounted if need be: a chart's or checkout's top, or the file.
+    /// A damaged entry counts as not fetched, so that the next `fetch` replaces it.
     pub fn find(&self, sources: &Sources, remote: &Remote) -> Option<String> {
-        let found = self.locate(remote)?;
-        let open = || match remote {
-            Remote::Chart { .. } => archive::unpack(&fs::read(&found)?),
-            Remote::Git { .. } | Remote::File { .. } => {
-                Ok::<Arc<dyn Tree>, io::Error>(Arc::new(DiskTree::open(&found)?))
-            }
+        let Cached::Whole(tree) = self.cached(remote) else {
+            return None;
         };
-        // A damaged entry counts as not fetched, so that the next `fetch` replaces it.
-        let top = sources.mount(&shown(remote), open).ok()?;
+        let Ok(top) = sources.mount(&shown(remote), || Ok::<_, Infallible>(tree));
         Some(if matches!(remote, Remote::File { .. }) {
             path::child(&top, FILE)
         } else {
@@ -67,22 +82,45 @@ impl Remotes {
         })
     }
 
-    fn locate(&self, remote: &Remote) -> Option<PathBuf> {
-        let search = || {
-            let entry = self.entry(remote).filter(|entry| entry.is_dir());
-            match remote {
-                Remote::Chart {
-                    repository,
-                    name,
-                    version,
-                } => entry
-                    .map(|entry| entry.join(ARCHIVE))
-                    .or_else(|| self.helm.archive(repository, name, version)),
-                Remote::Git { .. } | Remote::File { .. } => entry,
-            }
+    /// What is wrong with the entry for `remote`, if it has one that cannot be used.
+    pub fn damage(&self, remote: &Remote) -> Option<String> {
+        match self.cached(remote) {
+            Cached::Damaged(cause) => Some(cause),
+            Cached::Nothing | Cached::Whole(_) => None,
+        }
+    }
+
+    fn cached(&self, remote: &Remote) -> Cached {
+        let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = opened.entry(remote.clone()).or_default().clone();
+        drop(opened);
+        slot.get_or_init(|| self.look_up(remote)).clone()
+    }
+
+    fn look_up(&self, remote: &Remote) -> Cached {
+        match self.entry(remote).filter(|entry| entry.exists()) {
+            Some(entry) => match open_entry(remote, &entry) {
+                Ok(tree) => Cached::Whole(tree),
+                Err(error) => Cached::Damaged(error.to_string()),
+            },
+            None => self
+                .in_helms_cache(remote)
+                .map_or(Cached::Nothing, Cached::Whole),
+        }
+    }
+
+    /// Helm's cache is Helm's to mend, so what cannot be used there is fetched anew.
+    fn in_helms_cache(&self, remote: &Remote) -> Option<Arc<dyn Tree>> {
+        let Remote::Chart {
+            repository,
+            name,
+            version,
+        } = remote
+        else {
+            return None;
         };
-        let mut located = self.located.lock().unwrap_or_else(PoisonError::into_inner);
-        located.entry(remote.clone()).or_insert_with(search).clone()
+        let bytes = self.helm.archive(repository, name, version)?;
+        Some(Arc::new(verify::chart(&bytes, name, version).ok()?))
     }
 
     /// An entry is a directory, named by a hash so that no name from a repository becomes a path.
@@ -104,7 +142,7 @@ impl Remotes {
         )
     }
 
-    /// Downloads `remote` into the cache. The entry appears whole or not at all.
+    /// Downloads `remote` into the cache. The entry appears whole and checked, or not at all.
     pub fn download(&self, remote: &Remote) -> io::Result<()> {
         let staging = self.staging_dir()?;
         let content = staging.path().join("content");
@@ -134,11 +172,48 @@ impl Remotes {
     fn install(&self, remote: &Remote, content: &Path) -> io::Result<()> {
         let entry = self.entry(remote).ok_or_else(no_directory)?;
         let bin = self.staging_dir()?;
+        let checksum = bin.path().join(CHECKSUM);
+        fs::write(&checksum, verify::checksum(content)?)?;
         if entry.exists() {
             fs::rename(&entry, bin.path().join("old"))?;
         }
+        // In this order, an interruption never leaves an entry beside another's checksum.
+        fs::rename(checksum, entry.with_extension(CHECKSUM))?;
         fs::rename(content, entry)
     }
+}
+
+fn open_entry(remote: &Remote, entry: &Path) -> io::Result<Arc<dyn Tree>> {
+    let is_checked = match fs::read(entry.with_extension(CHECKSUM)) {
+        Ok(stored) if stored == verify::checksum(entry)?.as_bytes() => true,
+        Ok(_) => return Err(io::Error::other("it has changed since it was fetched")),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => false,
+        Err(error) => return Err(error),
+    };
+    match remote {
+        Remote::Chart {
+            repository,
+            name,
+            version,
+        } => {
+            let bytes = fs::read(entry.join(ARCHIVE))?;
+            return Ok(Arc::new(
+                if is_checked || address::is_registry(repository) {
+                    verify::any_chart(&bytes)?
+                } else {
+                    verify::chart(&bytes, name, version)?
+                },
+            ));
+        }
+        _ if is_checked => {}
+        Remote::File { .. } => verify::manifest(&entry.join(FILE))?,
+        Remote::Git { .. } => {
+            if fs::read_dir(entry)?.next().is_none() {
+                return Err(io::Error::other("it is empty"));
+            }
+        }
+    }
+    Ok(Arc::new(DiskTree::open(entry)?))
 }
 
 fn no_directory() -> io::Error {

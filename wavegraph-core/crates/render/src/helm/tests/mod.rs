@@ -1,9 +1,12 @@
 //! What `helm template` cannot confirm: guards, blind spots, spans and limits.
 
+mod release_limits;
+mod unknown_values;
+
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use wavegraph_source::Sources;
-use wavegraph_source::manifest::{GuardMode, ProblemKind};
+use wavegraph_source::manifest::{GuardMode, Remote};
 
 use super::*;
 
