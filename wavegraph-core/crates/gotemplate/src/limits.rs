@@ -41,6 +41,11 @@ impl Budget {
         }
     }
 
+    /// Pays for work that goes letter by letter, which is far slower than copying.
+    pub(super) fn letters(&mut self, count: usize) -> Result<()> {
+        self.step(count / 8)
+    }
+
     pub(super) fn allocate(&mut self, bytes: usize) -> Result<()> {
         self.bytes = self.bytes.saturating_add(bytes);
         if self.bytes > BYTES {

@@ -183,6 +183,10 @@ fn every_limit_is_named() {
             "{{ range 99 }}{{ $_ := repeat 30000000 `a` }}{{ end }}",
             "more than 512 MiB of data",
         ),
+        (
+            "{{ $s := repeat 4000000 `1,` }}{{ fromYamlArray (printf `[%s]` $s) }}",
+            "more than 512 MiB of data",
+        ),
         ("{{ until 1000000000 }}", "more than 512 MiB of data"),
         (
             "{{ $_ := set . `self` . }}{{ toYaml . }}",

@@ -171,6 +171,9 @@ fn deep_copy(machine: &mut Machine<'_>, value: &Value, depth: usize) -> Result<V
         }
         entries.into()
     } else if let Some(items) = value.as_list() {
+        machine
+            .budget
+            .allocate(items.len().max(4) * size_of::<Value>())?;
         let copies = items
             .iter()
             .map(|item| deep_copy(machine, item, limits::deeper(depth)?));

@@ -10,8 +10,8 @@ use base64::prelude::BASE64_STANDARD;
 use data_encoding::{BASE32, BASE32_NOPAD, Encoding};
 use faster_hex::hex_string;
 use sha2::Digest;
-use wavegraph_source::Span;
 use wavegraph_source::manifest::{Problem, ProblemKind};
+use wavegraph_source::{Entry, Span};
 
 use super::{Function, function};
 use crate::emit::{self, JsonStyle};
@@ -84,15 +84,24 @@ pub(super) const FUNCTIONS: &[Function] = &[
             .to_string()
             .into())
     }),
-    function("html", "v*", |_, a| Ok(escape(a, html_escape))),
-    function("js", "v*", |_, a| Ok(escape(a, js_escape))),
+    function("html", "v*", |machine, a| escape(machine, a, html_escape)),
+    function("js", "v*", |machine, a| escape(machine, a, js_escape)),
 ];
 
 /// A value, or why the text holds none. Helm hands that reason to the template as data.
 type Read = std::result::Result<Value, String>;
 
 fn read_yaml(machine: &mut Machine<'_>, string: &Value) -> Result<Read> {
-    machine.budget.step(string.str().len() / 16)?;
+    // Parsing is paid for first, by the signs that can each start a value.
+    let signs = string
+        .str()
+        .bytes()
+        .filter(|byte| b"\n,-[{".contains(byte))
+        .count();
+    machine.budget.step(signs.max(string.str().len() / 16))?;
+    machine
+        .budget
+        .allocate(signs * (size_of::<Entry>() + size_of::<Value>()))?;
     let parsed = string.text().yaml(Span::NONE);
     if let Some(problem) = parsed.error.clone().map(Problem::from)
         && problem.kind == ProblemKind::Unread
@@ -178,13 +187,18 @@ fn from_base_32(text: &str) -> Option<String> {
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-fn escape(values: &[Value], escape: fn(char) -> Option<String>) -> Value {
+fn escape(
+    machine: &mut Machine<'_>,
+    values: &[Value],
+    escape: fn(char) -> Option<String>,
+) -> Result<Value> {
     let string: String = values.iter().map(Value::to_string).collect();
-    string
+    machine.budget.letters(string.len())?;
+    Ok(string
         .chars()
         .map(|letter| escape(letter).unwrap_or_else(|| letter.into()))
         .collect::<String>()
-        .into()
+        .into())
 }
 
 fn html_escape(letter: char) -> Option<String> {

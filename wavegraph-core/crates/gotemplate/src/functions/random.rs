@@ -83,6 +83,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 
 fn draw(machine: &mut Machine<'_>, alphabet: &str, length: usize) -> Result<String> {
     limits::check_size(length)?;
+    machine.budget.letters(length)?;
     let mut drawn = String::with_capacity(length);
     for _ in 0..length {
         machine.draws += 1;

@@ -6,20 +6,27 @@
 use super::{Function, count, function};
 use crate::error::Result;
 use crate::limits;
+use crate::machine::Machine;
 use crate::value::Value;
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("title", "s", |_, a| {
-        Ok(map_initials(a[0].str(), ends_title_word, str::to_uppercase))
-    }),
-    function("untitle", "s", |_, a| {
+    function("title", "s", |machine, a| {
         Ok(map_initials(
-            a[0].str(),
+            letters(machine, &a[0])?,
+            ends_title_word,
+            str::to_uppercase,
+        ))
+    }),
+    function("untitle", "s", |machine, a| {
+        Ok(map_initials(
+            letters(machine, &a[0])?,
             char::is_whitespace,
             str::to_lowercase,
         ))
     }),
-    function("swapcase", "s", |_, a| Ok(swap_case(a[0].str()).into())),
+    function("swapcase", "s", |machine, a| {
+        Ok(swap_case(letters(machine, &a[0])?).into())
+    }),
     function("initials", "s", |_, a| {
         Ok(a[0]
             .str()
@@ -28,13 +35,15 @@ pub(super) const FUNCTIONS: &[Function] = &[
             .collect::<String>()
             .into())
     }),
-    function("snakecase", "s", |_, a| {
-        Ok(lower_words(a[0].str(), '_').into())
+    function("snakecase", "s", |machine, a| {
+        Ok(lower_words(letters(machine, &a[0])?, '_').into())
     }),
-    function("kebabcase", "s", |_, a| {
-        Ok(lower_words(a[0].str(), '-').into())
+    function("kebabcase", "s", |machine, a| {
+        Ok(lower_words(letters(machine, &a[0])?, '-').into())
     }),
-    function("camelcase", "s", |_, a| Ok(pascal_case(a[0].str()).into())),
+    function("camelcase", "s", |machine, a| {
+        Ok(pascal_case(letters(machine, &a[0])?).into())
+    }),
     function("abbrev", "is", |_, a| {
         Ok(abbreviate(a[1].str(), 0, count(&a[0])).into())
     }),
@@ -48,6 +57,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
         wrap(a[2].str(), count(&a[0]), a[1].str(), true)
     }),
 ];
+
+/// The string, paid for as one that is gone through letter by letter.
+fn letters<'v>(machine: &mut Machine<'_>, string: &'v Value) -> Result<&'v str> {
+    machine.budget.letters(string.str().len())?;
+    Ok(string.str())
+}
 
 fn map_initials(
     string: &str,

@@ -230,9 +230,10 @@ impl Reader<'_> {
             .packaged
             .then(|| yaml::parse_computed(&file.text, |_| (Span::NONE, false)));
         let parsed = spanless.as_ref().unwrap_or_else(|| file.yaml());
-        match &parsed.error {
-            Some(error) => Err(error.clone().into()),
-            None => values::merge_layers(&parsed.documents, &Unknowns::default()),
+        // `merged` knows what Helm's parser refuses, but passes over a document that is no mapping.
+        match parsed.merged() {
+            Err(error) => Err(error.into()),
+            Ok(_) => values::merge_layers(&parsed.documents, &Unknowns::default()),
         }
     }
 

@@ -65,12 +65,12 @@ pub(super) const LOCK: Shape = Record(&[
 pub(super) fn read(file: &SourceFile, shape: &Shape) -> Result<Node, Problem> {
     let parsed = file.yaml();
     let mut node = parsed.documents.first().cloned().unwrap_or_default();
-    if let Some(error) = &parsed.error {
+    if let Err(error) = parsed.single() {
         let between = file
             .text
             .get(node.span.range().start..error.span.range().start);
         if node.is_null() || !between.is_some_and(|text| text.contains("\n---")) {
-            return Err(error.clone().into());
+            return Err(error.into());
         }
     }
     conform(&mut node, shape, path::file_name(&file.path))?;

@@ -25,12 +25,14 @@ pub(super) fn digest_in(version: &str) -> Option<&str> {
 /// carry those itself, as in `web:1.0.0@sha256:…`. The tag of a pinned chart only tells the catalog
 /// which version it is.
 pub(crate) fn name_and_version(repository: &str, reference: &str, version: &str) -> [String; 2] {
-    if !is_registry(repository) || !reference.contains([':', '@']) {
+    if !is_registry(repository) {
         return [reference.to_owned(), version.to_owned()];
     }
     let (tagged, digest) = reference.split_once('@').unwrap_or((reference, ""));
     let (name, tag) = tagged.split_once(':').unwrap_or((tagged, version));
-    let parts = [tag, digest].into_iter().filter(|part| !part.is_empty());
+    let parts = [tag.trim_start_matches('@'), digest]
+        .into_iter()
+        .filter(|part| !part.is_empty());
     [name.to_owned(), parts.collect::<Vec<_>>().join("@")]
 }
 
@@ -172,6 +174,7 @@ mod tests {
     fn a_reference_gives_its_tag_and_digest_to_the_version() {
         for (reference, given, version) in [
             ("web", "sha256:0f", "sha256:0f"),
+            ("web", "@sha256:0f", "sha256:0f"),
             ("web@sha256:0f", "", "sha256:0f"),
             ("web@sha256:0f", "1.0.0", "1.0.0@sha256:0f"),
             ("web:1.0.0@sha256:0f", "", "1.0.0@sha256:0f"),

@@ -7,10 +7,12 @@ use std::sync::Arc;
 
 use flate2::read::GzDecoder;
 use wavegraph_source::manifest::Problem;
-use wavegraph_source::{MemoryTree, Sources, Span, Tree, limits, path};
+use wavegraph_source::{MemoryTree, Sources, Span, Tree, path};
 
 /// The most bytes that one archive unpacks to, which is Helm's limit too.
 pub(super) const UNPACKED_SIZE: u64 = 100 << 20;
+/// The largest file in an archive. Helm's own limit is 5 MiB.
+const FILE_SIZE: u64 = 32 << 20;
 
 /// A chart's files, without the directory that holds them all.
 pub(crate) struct Unpacked {
@@ -70,8 +72,8 @@ fn read_entries(archive: &mut tar::Archive<impl Read>) -> io::Result<Vec<(String
         };
         let name = path::join("", name)
             .ok_or_else(|| io::Error::other("an entry lies outside the chart"))?;
-        if entry.size() > limits::FILE_SIZE {
-            return Err(too_large("a file in it", limits::FILE_SIZE));
+        if entry.size() > FILE_SIZE {
+            return Err(too_large("a file in it", FILE_SIZE));
         }
         let mut content = Vec::new();
         entry.read_to_end(&mut content)?;

@@ -3,7 +3,6 @@
 use std::io;
 use std::path::Path;
 
-use wavegraph_source::limits;
 use wavegraph_source::manifest::Remote;
 
 use super::chart::Wanted;
@@ -11,6 +10,9 @@ use super::git::Git;
 use super::helm_home::HelmHome;
 use super::program::Quota;
 use super::{ARCHIVE, FILE, address, http, verify};
+
+/// The largest manifest, in bytes.
+const MANIFEST_SIZE: u64 = 32 << 20;
 
 /// Fills the empty directory `content`, and checks it. `staging` is for anything else that it takes.
 pub(super) fn download(
@@ -47,7 +49,7 @@ pub(super) fn download(
 fn manifest(url: &str, destination: &Path) -> io::Result<()> {
     let quota = Quota {
         path: destination,
-        bytes: limits::FILE_SIZE,
+        bytes: MANIFEST_SIZE,
     };
     http::get(url, &[], quota)?;
     verify::manifest(destination)
