@@ -14,8 +14,11 @@ fn project(spec: &[&str]) -> String {
     )
 }
 
+/// It creates no namespace, which most of these projects forbid.
 fn member() -> String {
-    app("user").replace("project: default", "project: team")
+    app("user")
+        .replace("project: default", "project: team")
+        .replace("CreateNamespace=true", "")
 }
 
 fn is_denied(spec: &[&str], manifest: String) -> bool {

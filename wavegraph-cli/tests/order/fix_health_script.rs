@@ -135,3 +135,20 @@ fn it_waits_for_a_sync_fails_on_a_bad_commit_and_lets_drift_pass() {
         );
     }
 }
+
+#[test]
+fn a_script_is_replaced_only_if_it_merely_passes_health_on() {
+    let is_replaced = |script: &str| {
+        let repo = racing(ungated());
+        let key = "resource.customizations.health.argoproj.io_Application";
+        let settings = format!("{}  {key}: {script:?}\n", repo.read("apps/argocd-cm.yaml"));
+        repo.write("apps/argocd-cm.yaml", settings);
+        fix(&repo, &[]);
+        !repo.read("apps/argocd-cm.yaml").contains(script)
+    };
+    assert!(is_replaced("return obj.status.health"));
+    assert!(!is_replaced(
+        "if obj.metadata.labels.hurry then return {status = 'Healthy'} end return obj.status.health"
+    ));
+    assert!(!is_replaced("return require('os').time()"));
+}

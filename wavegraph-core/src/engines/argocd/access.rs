@@ -1,14 +1,18 @@
 //! What an Application needs before any sync can start: its project, its cluster and its
 //! repositories' credentials. Argo CD spends no retry on these, and looks again at each refresh.
 
-use rustc_hash::FxHashSet;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 use wavegraph_graph::Resource;
 use wavegraph_graph::events::{ClusterId, EventId, Need, ObjectId, PhaseIndex};
 use wavegraph_source::Span;
 
+use super::installations::Held;
 use super::model::{DEFAULT_PROJECT, RepositorySecret};
 use super::source::{argocd_spelling, is_placeholder};
-use super::{Application, ArgoCd, GROUP, clusters};
+use super::{Application, ArgoCd, clusters};
 use crate::engines::repositories::normalize;
 use crate::engines::{Assembly, Context, retries};
 
@@ -22,7 +26,7 @@ pub(super) fn add_needs(context: &Context, assembly: &mut Assembly, engine: &Arg
         };
         dependent.need_project(assembly, engine, application);
         dependent.need_cluster(context, assembly, engine, application);
-        dependent.need_credentials(assembly, &credentials, application);
+        dependent.need_credentials(assembly, engine, &credentials, application);
     }
 }
 
@@ -43,18 +47,19 @@ impl Dependent {
         application: &Application,
     ) {
         let name = application.project();
-        if name == DEFAULT_PROJECT
-            || is_placeholder(name)
-            || self.root_file_has_project(engine, name)
-        {
+        if name == DEFAULT_PROJECT || is_placeholder(name) {
             return;
         }
-        // A project lies in Argo CD's namespace, which need not be its Application's. So it is
-        // looked up by name alone.
-        let found = assembly.find(self.home, "AppProject", None, name).next();
-        let namespace = match found.map(|id| assembly.object(id)) {
-            Some(placed) if engine.is_root_phase(placed.phase) => return,
-            Some(placed) => &placed.namespace,
+        let settings = engine.settings.of(application.phase);
+        let definitions = settings.projects.get(name).map_or(&[][..], Vec::as_slice);
+        let is_by_hand = |held: &Held| {
+            held.id
+                .is_none_or(|id| engine.is_root_phase(assembly.object(id).phase))
+        };
+        let namespace = match definitions.first() {
+            Some(held) if is_by_hand(held) => return,
+            Some(held) => &held.namespace,
+            None if settings.is_located => &settings.namespace,
             None => &application.namespace,
         };
         let project = object_in("AppProject", namespace, name);
@@ -64,12 +69,6 @@ impl Dependent {
             "its project",
             application.spec().written_project().span,
         );
-    }
-
-    fn root_file_has_project(self, engine: &ArgoCd, name: &str) -> bool {
-        engine.objects_by_hand().any(|(home, object)| {
-            home == self.home && object.is(GROUP, "AppProject") && object.name() == name
-        })
     }
 
     fn need_cluster(
@@ -83,7 +82,12 @@ impl Dependent {
             return;
         }
         let destination = application.spec().destination();
-        let resource = match engine.clusters.find(context, application.home, destination) {
+        let resource = match engine.clusters.find(
+            context,
+            application.home,
+            &application.namespace,
+            destination,
+        ) {
             Some(known) => match known.secret {
                 Some(secret) => secret_resource(assembly, secret),
                 // It is registered from the start.
@@ -98,20 +102,24 @@ impl Dependent {
     fn need_credentials(
         self,
         assembly: &mut Assembly,
-        credentials: &[Credentials],
+        engine: &ArgoCd,
+        credentials: &Credentials,
         application: &Application,
     ) {
-        if credentials.is_empty() {
-            return;
-        }
+        let own_namespace = &engine.settings.of(application.phase).namespace;
         for source in application.spec().sources() {
-            let url = argocd_spelling(source.repo_url().str());
-            if let Some(found) = credentials
-                .iter()
-                .find(|found| found.are_for(self.home, &url))
-            {
-                let secret = secret_resource(assembly, found.secret);
-                self.need(assembly, secret, "its repository", source.repo_url().span);
+            let url = source.repo_url();
+            let found = credentials.for_url(url.str()).find(|&secret| {
+                let placed = assembly.object(secret);
+                placed.cluster == self.home
+                    && !engine
+                        .clusters
+                        .signs
+                        .are_apart(self.home, own_namespace, &placed.namespace)
+            });
+            if let Some(secret) = found {
+                let secret = secret_resource(assembly, secret);
+                self.need(assembly, secret, "its repository", url.span);
             }
         }
     }
@@ -143,49 +151,62 @@ fn object_in(kind: &str, namespace: &str, name: &str) -> Resource {
     Resource::object(kind, (!namespace.is_empty()).then_some(namespace), name)
 }
 
-/// A Secret with the credentials for a repository, or for all below a URL.
+/// The Secrets with credentials, by URL in Argo CD's spelling.
+#[derive(Default)]
 struct Credentials {
-    home: ClusterId,
-    /// In Argo CD's spelling.
-    url: String,
-    is_prefix: bool,
-    secret: ObjectId,
+    for_one: FxHashMap<String, Vec<ObjectId>>,
+    /// Those for every repository below a URL, the longest first.
+    templates: Vec<(String, ObjectId)>,
 }
 
 impl Credentials {
-    /// How `util/db/repository_secrets.go` looks credentials up. `url` is in Argo CD's spelling.
-    fn are_for(&self, home: ClusterId, url: &str) -> bool {
-        self.home == home && (self.url == url || (self.is_prefix && url.starts_with(&self.url)))
+    /// In the order in which `util/db/repository_secrets.go` looks them up.
+    fn for_url(&self, url: &str) -> impl Iterator<Item = ObjectId> {
+        let url = argocd_spelling(url);
+        let own = self.for_one.get(&url).into_iter().flatten().copied();
+        let templates = self
+            .templates
+            .iter()
+            .filter(move |(prefix, _)| url.starts_with(prefix));
+        own.chain(templates.map(|&(_, secret)| secret))
     }
 }
 
 /// The credentials that Applications may have to wait for. Those for a repository that a root reads
 /// are left out: whoever applied the root must have given Argo CD access to it already.
-fn credentials(assembly: &Assembly, engine: &ArgoCd) -> Vec<Credentials> {
+fn credentials(assembly: &Assembly, engine: &ArgoCd) -> Credentials {
     let accessible = repositories_of_roots(assembly, engine);
-    let mut found = Vec::new();
+    let mut found = Credentials::default();
     for (id, placed) in assembly.objects() {
         if let Some(secret) = RepositorySecret::of(&placed.object)
             && let Some(url) = secret.url()
             && secret.has_credentials()
         {
             let prefix = normalize(&url);
-            if !accessible.iter().any(|read| read.starts_with(&prefix)) {
-                found.push(Credentials {
-                    home: placed.cluster,
-                    url: argocd_spelling(&url),
-                    is_prefix: secret.is_template,
-                    secret: id,
-                });
+            let next = accessible.range(prefix.clone()..).next();
+            if next.is_some_and(|read| read.starts_with(&prefix)) {
+                continue;
+            }
+            if secret.is_template {
+                found.templates.push((argocd_spelling(&url), id));
+            } else {
+                found
+                    .for_one
+                    .entry(argocd_spelling(&url))
+                    .or_default()
+                    .push(id);
             }
         }
     }
     found
+        .templates
+        .sort_by_key(|(prefix, _)| Reverse(prefix.len()));
+    found
 }
 
 /// The normalized URLs that are read by Applications with no Application above them.
-fn repositories_of_roots(assembly: &Assembly, engine: &ArgoCd) -> FxHashSet<String> {
-    let mut urls = FxHashSet::default();
+fn repositories_of_roots(assembly: &Assembly, engine: &ArgoCd) -> BTreeSet<String> {
+    let mut urls = BTreeSet::new();
     for application in &engine.applications {
         let mut ancestors = assembly.graph.lineage(application.phase).skip(1);
         if ancestors.all(|ancestor| engine.application(ancestor).is_none()) {

@@ -13,11 +13,19 @@ use crate::config::Root;
 use crate::engines::{Assembly, Context, DiagnosticKind};
 
 /// Turns into blind spots the refusals below a root chart that lacks its values, and those below an
-/// Application that is itself a template.
-pub(super) fn soften_refusals(context: &Context, assembly: &mut Assembly, engine: &ArgoCd) {
+/// Application that is itself a template. It starts at the diagnostic of index `first`.
+pub(super) fn soften_refusals(
+    context: &Context,
+    assembly: &mut Assembly,
+    engine: &ArgoCd,
+    first: usize,
+) {
+    if first == assembly.diagnostics.len() {
+        return;
+    }
     let unset_values = unset_values_of_roots(context, engine);
     let graph = &mut assembly.graph;
-    for diagnostic in &mut assembly.diagnostics {
+    for diagnostic in &mut assembly.diagnostics[first..] {
         let is_refusal = matches!(
             diagnostic.kind,
             DiagnosticKind::Refused | DiagnosticKind::Missing | DiagnosticKind::Denied

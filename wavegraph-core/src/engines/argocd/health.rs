@@ -7,10 +7,15 @@ use wavegraph_render::catalog::{Catalog, Version};
 use wavegraph_source::manifest::Object;
 
 use super::model::Annotations;
+use super::scripts::{Gate, Verdict};
 use super::{
     Application, ArgoCd, HealthGate, Settings, Stage, SyncStep, in_force, is_definition, wave_of,
 };
+use crate::config::Release;
 use crate::engines::{Assembly, Diagnostic, DiagnosticKind, Placed};
+
+/// The first release that knows the annotation `ignore-healthcheck`.
+const IGNORE_HEALTH_CHECK_SINCE: Release = Release(2, 14);
 
 /// Makes each step wait for those of its objects that have a health check. Child Applications are left
 /// to `gate_on_children`.
@@ -26,27 +31,53 @@ pub(super) fn await_objects(
     for id in steps.iter().flat_map(SyncStep::objects) {
         let object = &assembly.object(id).object;
         // A script in `argocd-cm` replaces the built-in check (`GetHealthScript` in `util/lua/lua.go`).
-        let can_be_unhealthy = match settings.health_script(object) {
-            Some(script) => script_can_hold_a_wave(script, object),
+        let can_be_unhealthy = match settings.verdicts.get(&id) {
+            Some(judged) => matches!(judged.verdict, Verdict::Waits(_) | Verdict::Never(_)),
             None => catalog.is_awaited_by_argocd(object, release),
         };
         if can_be_unhealthy
-            && !Annotations::of(object).ignores_health_check()
             && !is_definition(object)
+            && !hold_hooks_alone(assembly, steps, settings, id)
         {
             assembly.await_object(id);
         }
     }
 }
 
-/// A guess from the text, since wavegraph runs no Lua.
-fn script_can_hold_a_wave(script: &str, object: &Object) -> bool {
-    // People replace these checks in order not to wait for an address or a volume.
-    let is_usually_relaxed = matches!(
-        object.kind(),
-        "Ingress" | "Service" | "PersistentVolumeClaim" | "Gateway"
-    );
-    !is_usually_relaxed && (script.contains("Progressing") || script.contains("Degraded"))
+/// Whether `object` is left out of its Application's health (`setApplicationHealth` in
+/// `controller/health.go`). The sync does not read that annotation, and waits all the same.
+fn is_ignored(settings: &Settings, object: &Object) -> bool {
+    Annotations::of(object).ignores_health_check()
+        && settings.is_at_least(IGNORE_HEALTH_CHECK_SINCE)
+}
+
+/// An ignored object in the last wave holds nothing but the PostSync hooks. If `id` is one, this makes
+/// them wait for it, and returns true.
+fn hold_hooks_alone(
+    assembly: &mut Assembly,
+    steps: &[SyncStep],
+    settings: &Settings,
+    id: ObjectId,
+) -> bool {
+    let placed = assembly.object(id);
+    if !is_ignored(settings, &placed.object) {
+        return false;
+    }
+    let (waves, hooks) =
+        steps.split_at(steps.partition_point(|step| step.stage != Stage::PostSync));
+    if waves.last().is_none_or(|last| last.id != placed.step) {
+        return false;
+    }
+    if let Some(first) = hooks.first() {
+        let (ready, span) = (placed.ready, placed.object.span());
+        let started = assembly.step(first.id).events.started;
+        let reason =
+            "runs PostSync hooks only once all else is healthy, whatever ignore-healthcheck says";
+        assembly
+            .graph
+            .add_gate(ready, started, GateKind::Inside, reason, span);
+    }
+    true
 }
 
 /// Makes each wave wait for its Applications and ApplicationSets, as far as their health checks do.
@@ -57,41 +88,72 @@ pub(super) fn gate_on_children(assembly: &mut Assembly, engine: &ArgoCd) {
             continue;
         };
         // An Application that holds itself does not wait for itself (`controller/health.go`).
-        if assembly
-            .graph
-            .lineage(parent.phase)
-            .any(|ancestor| ancestor == child)
-        {
+        if assembly.graph.is_within(parent.phase, child) {
             continue;
         }
-        let gate = in_force::gate_for(assembly, &engine.settings[&parent.home], id);
-        let healthy = match (engine.application(child), gate) {
-            (Some(_), HealthGate::None) => {
-                unawaited.entry(parent.phase).or_default().push(id);
-                continue;
-            }
-            (Some(application), HealthGate::HealthOnly) => {
-                first_looks_healthy(assembly, application)
-            }
+        let settings = engine.settings.of(parent.phase);
+        let verdict = settings.verdicts.get(&id).map(|judged| &judged.verdict);
+        let healthy = match (engine.application(child), verdict) {
+            (_, Some(Verdict::Undecided(_))) | (None, Some(Verdict::Passes)) => continue,
             // An ApplicationSet has a built-in health check.
-            (Some(_), HealthGate::Sound) | (None, _) => assembly.graph.events(child).ready,
+            (None, _) => assembly.graph.events(child).ready,
+            (Some(application), _) => {
+                let gate = in_force::gate_for(assembly, settings, id);
+                let Some(healthy) = passes_gate(assembly, engine, application, gate) else {
+                    unawaited.entry(parent.phase).or_default().push(id);
+                    continue;
+                };
+                healthy
+            }
         };
         await_child(assembly, id, healthy);
+        if !hold_hooks_alone(assembly, &parent.steps, settings, id) {
+            let placed = assembly.object(id);
+            let (ready, wave_is_ready) = (placed.ready, assembly.step(placed.step).events.ready);
+            assembly.graph.follow(ready, wave_is_ready);
+        }
     }
     for parent in &engine.applications {
         if let Some(children) = unawaited.get(&parent.phase) {
-            report_inert_waves(assembly, parent, &engine.settings[&parent.home], children);
+            report_inert_waves(assembly, parent, engine.settings.of(parent.phase), children);
         }
     }
 }
 
-/// Holds the wave that applies `child` until the event `healthy`.
+/// The first moment at which `gate` lets the parent of `child` go on. `None` if it does so at once.
+fn passes_gate(
+    assembly: &mut Assembly,
+    engine: &ArgoCd,
+    child: &Application,
+    gate: Gate,
+) -> Option<EventId> {
+    let events = assembly.graph.events(child.phase);
+    let healthy = match gate.kind {
+        HealthGate::None => return None,
+        HealthGate::HealthOnly => {
+            first_looks_healthy(assembly, engine.settings.of(child.phase), child)
+        }
+        HealthGate::SyncOnly => events.applied,
+        HealthGate::Sound => events.ready,
+    };
+    let last_hooks = child
+        .steps
+        .last()
+        .filter(|step| gate.awaits_hooks && step.stage == Stage::PostSync);
+    let Some(last_hooks) = last_hooks else {
+        return Some(healthy);
+    };
+    let hooks_are_done = assembly.step(last_hooks.id).events.ready;
+    let ended = assembly.graph.add_event(child.phase);
+    assembly.graph.follow(healthy, ended);
+    assembly.graph.follow(hooks_are_done, ended);
+    Some(ended)
+}
+
+/// Makes the object `child` ready only at the event `healthy`.
 fn await_child(assembly: &mut Assembly, child: ObjectId, healthy: EventId) {
     let Placed {
-        ref object,
-        step,
-        ready,
-        ..
+        ref object, ready, ..
     } = *assembly.object(child);
     let reason = format!(
         "waits in wave {} for {} to be healthy",
@@ -102,11 +164,10 @@ fn await_child(assembly: &mut Assembly, child: ObjectId, healthy: EventId) {
         .written_wave()
         .span
         .or(object.name_span());
-    let wave_is_ready = assembly.step(step).events.ready;
+
     assembly
         .graph
         .add_gate(healthy, ready, GateKind::Awaits, reason, span);
-    assembly.graph.follow(ready, wave_is_ready);
 }
 
 /// Reports it if `children`, for which `parent` does not wait, are in different waves.
@@ -123,7 +184,16 @@ fn report_inert_waves(
     if objects.all(|child| wave_of(child) == wave_of(last)) {
         return;
     }
+    let is_in_force = |&child: &ObjectId| in_force::is_in_force_for(assembly, settings, child);
+    // A script that waits for some children lets the others pass on purpose.
+    if settings.gate != HealthGate::None && children.iter().all(is_in_force) {
+        return;
+    }
     let (cause, help) = match settings.gate {
+        HealthGate::None if settings.has_script_for(last) => (
+            "their health check says Healthy before they are",
+            "have the script say Progressing until the Application is Synced and Healthy",
+        ),
         HealthGate::None => (
             "argocd-cm has no health check for them",
             "add the Application health check; `wavegraph fix` does, where a need depends on it",
@@ -144,7 +214,11 @@ fn report_inert_waves(
 /// The first moment at which an Application can look healthy. Its health ignores objects that are
 /// missing: those of later waves, and those that were refused because another phase's namespace is not
 /// there yet. So only the first wave's objects in its own namespaces count.
-fn first_looks_healthy(assembly: &mut Assembly, application: &Application) -> EventId {
+fn first_looks_healthy(
+    assembly: &mut Assembly,
+    settings: &Settings,
+    application: &Application,
+) -> EventId {
     let Some(first) = application
         .steps
         .iter()
@@ -156,7 +230,8 @@ fn first_looks_healthy(assembly: &mut Assembly, application: &Application) -> Ev
     let first_events = assembly.step(first.id).events;
     let mut awaited = Vec::new();
     for placed in first.objects().map(|id| assembly.object(id)) {
-        let has_health = placed.placing.awaited || is_definition(&placed.object);
+        let has_health = (placed.placing.awaited || is_definition(&placed.object))
+            && !is_ignored(settings, &placed.object);
         let event = if has_health {
             placed.ready
         } else {

@@ -1,10 +1,13 @@
 //! From when the health check for Applications is in force. It is a script in `argocd-cm`, so if an
 //! Application applies that ConfigMap, the waves that come before it do not wait for their children.
 
-use wavegraph_graph::events::{ClusterId, ObjectId, PhaseIndex};
+use wavegraph_graph::events::{ObjectId, PhaseIndex};
 use wavegraph_source::{Sources, Span};
 
-use super::{Application, ArgoCd, HealthGate, Settings};
+use super::installations::is_controller;
+use super::model::OperatorSpec;
+use super::scripts::Gate;
+use super::{Application, ArgoCd, InstallationId, Settings};
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
 
 /// From when an `argocd-cm` has its effect.
@@ -23,20 +26,29 @@ pub(crate) fn effect_of(
     sources: &Sources,
     assembly: &Assembly,
     engine: &ArgoCd,
+    installation: InstallationId,
     config_map: Option<ObjectId>,
 ) -> Effect {
     let Some(id) = config_map else {
         return Effect::Bootstrap;
     };
-    match engine.application(assembly.object(id).phase) {
-        None => Effect::Bootstrap,
-        Some(holder)
-            if holder.installs_argo_cd(assembly)
-                || may_install_argo_cd(sources, assembly, holder) =>
-        {
-            Effect::SelfManaged(holder.phase)
-        }
-        Some(_) => Effect::OnceApplied(id),
+    let Some(holder) = engine.application(assembly.object(id).phase) else {
+        return Effect::Bootstrap;
+    };
+    let is_whole = OperatorSpec::of_object(&assembly.object(id).object).is_some()
+        || holder
+            .object_ids()
+            .any(|id| is_controller(&assembly.object(id).object));
+    if is_whole && engine.settings.id_of(holder.phase) != installation {
+        // Another Argo CD installs this one, which never runs without the settings.
+        Effect::Bootstrap
+    } else if is_whole
+        || holder.installs_argo_cd(assembly)
+        || may_install_argo_cd(sources, assembly, holder)
+    {
+        Effect::SelfManaged(holder.phase)
+    } else {
+        Effect::OnceApplied(id)
     }
 }
 
@@ -52,7 +64,7 @@ fn may_install_argo_cd(sources: &Sources, assembly: &Assembly, application: &App
         .any(|diagnostic| names_argo_cd(sources, diagnostic.span))
 }
 
-fn names_argo_cd(sources: &Sources, reference: Span) -> bool {
+pub(super) fn names_argo_cd(sources: &Sources, reference: Span) -> bool {
     let Some(file) = sources.file_of(reference) else {
         return false;
     };
@@ -62,14 +74,21 @@ fn names_argo_cd(sources: &Sources, reference: Span) -> bool {
 
 /// Fills in `gate_from` and `gate_is_late` for each Argo CD.
 pub(super) fn time_gates(context: &Context, assembly: &mut Assembly, engine: &mut ArgoCd) {
-    let mut homes: Vec<ClusterId> = engine.settings.keys().copied().collect();
-    homes.sort_unstable();
-    for home in homes {
-        let settings = &engine.settings[&home];
+    let installations: Vec<_> = engine.settings.iter().map(|(id, _)| id).collect();
+    for installation in installations {
+        let settings = &engine.settings[installation];
         let earliest = settings
             .script_holders
             .iter()
-            .map(|&config_map| effect_of(context.sources(), assembly, engine, config_map))
+            .map(|&config_map| {
+                effect_of(
+                    context.sources(),
+                    assembly,
+                    engine,
+                    installation,
+                    config_map,
+                )
+            })
             .min();
         match earliest {
             None | Some(Effect::Bootstrap) => {}
@@ -84,11 +103,10 @@ pub(super) fn time_gates(context: &Context, assembly: &mut Assembly, engine: &mu
                 ));
             }
             Some(Effect::OnceApplied(config_map)) => {
-                let is_late = comes_after_a_wave(assembly, engine, home, config_map);
-                if let Some(settings) = engine.settings.get_mut(&home) {
-                    settings.gate_from = Some(config_map);
-                    settings.gate_is_late = is_late;
-                }
+                let is_late = comes_after_a_wave(assembly, engine, installation, config_map);
+                let settings = engine.settings.get_mut(installation);
+                settings.gate_from = Some(config_map);
+                settings.gate_is_late = is_late;
             }
         }
     }
@@ -98,24 +116,36 @@ pub(super) fn time_gates(context: &Context, assembly: &mut Assembly, engine: &mu
 fn comes_after_a_wave(
     assembly: &Assembly,
     engine: &ArgoCd,
-    home: ClusterId,
+    installation: InstallationId,
     config_map: ObjectId,
 ) -> bool {
     engine.placements.iter().any(|&(id, child)| {
         let placed = assembly.object(id);
         let parent = engine.application(placed.phase);
         engine.application(child).is_some()
-            && parent.is_some_and(|parent| parent.home == home && parent.goes_on_after(placed.step))
+            && parent.is_some_and(|parent| {
+                engine.settings.id_of(parent.phase) == installation
+                    && parent.goes_on_after(placed.step)
+            })
             && !is_applied_by_then(assembly, config_map, id)
     })
 }
 
 /// What the wave that applies the Application `child` waits for in it.
-pub(super) fn gate_for(assembly: &Assembly, settings: &Settings, child: ObjectId) -> HealthGate {
-    match settings.gate_from {
-        Some(config_map) if !is_applied_by_then(assembly, config_map, child) => HealthGate::None,
-        _ => settings.gate,
+pub(super) fn gate_for(assembly: &Assembly, settings: &Settings, child: ObjectId) -> Gate {
+    match settings.verdicts.get(&child) {
+        Some(judged) if is_in_force_for(assembly, settings, child) => {
+            settings.gate_of(&judged.verdict)
+        }
+        _ => Gate::default(),
     }
+}
+
+/// Whether Argo CD is sure to have the script by the time that it applies the Application `child`.
+pub(super) fn is_in_force_for(assembly: &Assembly, settings: &Settings, child: ObjectId) -> bool {
+    settings
+        .gate_from
+        .is_none_or(|config_map| is_applied_by_then(assembly, config_map, child))
 }
 
 /// Whether `config_map` is sure to be applied no later than `object`.

@@ -10,12 +10,14 @@ mod discovery;
 mod fix;
 mod health;
 mod in_force;
+mod installations;
 mod model;
 mod pattern;
 mod phases;
 mod project;
 pub(super) mod rules;
 mod runbook;
+mod scripts;
 mod settings;
 mod shared;
 mod source;
@@ -26,8 +28,10 @@ pub(crate) use application_set::ApplicationSet;
 pub(crate) use by_hand::{HandRoot, Rendering};
 use clusters::Clusters;
 pub(crate) use in_force::{Effect, effect_of};
+pub(crate) use installations::{InstallationId, Installations};
 use rustc_hash::FxHashMap;
-pub(crate) use settings::{HEALTH_KEY, HealthGate, Settings};
+pub(crate) use scripts::HealthGate;
+pub(crate) use settings::{HEALTH_KEY, Settings};
 pub(crate) use shared::Sharing;
 use smol_str::SmolStr;
 pub(crate) use sync::{SYNC_OPTIONS, Stage, SyncStep, WAVE, wave_of};
@@ -74,8 +78,8 @@ pub(crate) struct ArgoCd {
     pub(crate) applications: Vec<Application>,
     pub(crate) sets: Vec<ApplicationSet>,
     pub(crate) roots: Vec<HandRoot>,
-    /// How each cluster's Argo CD is configured. Complete once the engine has finished.
-    pub(crate) settings: FxHashMap<ClusterId, Settings>,
+    /// How each Argo CD is configured. Complete once the engine has finished.
+    pub(crate) settings: Installations,
     /// Each placed Application or ApplicationSet, with its phase. Several may stand for one phase.
     pub(crate) placements: Vec<(ObjectId, PhaseIndex)>,
     /// The objects that several Applications apply, where a health check makes that matter.
@@ -87,6 +91,8 @@ pub(crate) struct ArgoCd {
     postponed: Vec<Definition>,
     phases: FxHashMap<(ClusterId, PhaseKind, SmolStr, SmolStr), PhaseIndex>,
     clusters: Clusters,
+    /// Denials that wait for linking.
+    forbidden_namespaces: Vec<project::ForbiddenNamespace>,
     cursor: usize,
 }
 
@@ -174,7 +180,8 @@ impl Reader for ArgoCd {
     }
 
     fn finish(&mut self, context: &Context, assembly: &mut Assembly) {
-        self.settings = settings::read(context, assembly, self);
+        self.settings = installations::locate(context, assembly, self);
+        scripts::judge_all(assembly, self);
         in_force::time_gates(context, assembly, self);
         let mut generated: FxHashMap<PhaseIndex, Vec<&Application>> = FxHashMap::default();
         for application in &self.applications {
@@ -194,19 +201,29 @@ impl Reader for ArgoCd {
                 context.catalog(),
                 assembly,
                 &application.steps,
-                &self.settings[&application.home],
+                self.settings.of(application.phase),
             );
         }
         health::gate_on_children(assembly, self);
         access::add_needs(context, assembly, self);
-        project::report_denials(context, assembly, self);
+        installations::report_unwatched(assembly, self);
+        installations::report_invalid_settings(assembly, self);
+        scripts::report(assembly, self);
+        self.forbidden_namespaces = project::report_denials(context, assembly, self);
         for application in &self.applications {
-            application.diagnostic(assembly, &self.settings[&application.home]);
+            application.diagnostic(assembly, self.settings.of(application.phase));
         }
-        assumptions::soften_refusals(context, assembly, self);
+        assumptions::soften_refusals(context, assembly, self, 0);
     }
 
-    fn linked(&mut self, _context: &Context, assembly: &mut Assembly) {
+    fn linked(&mut self, context: &Context, assembly: &mut Assembly) {
+        let first_new = assembly.diagnostics.len();
+        project::ForbiddenNamespace::report_all(
+            assembly,
+            std::mem::take(&mut self.forbidden_namespaces),
+        );
+        assumptions::soften_refusals(context, assembly, self, first_new);
+        scripts::excuse_later_waves(assembly, self);
         health::bound_deadlines(assembly, self);
         application::leave_order_to_people(assembly, self);
         self.sharings = shared::find(assembly, self);

@@ -20,9 +20,10 @@ impl ArgoCd {
         for id in assembly.placed_since(&mut self.cursor) {
             let placed = assembly.object(id);
             self.clusters
-                .notice(placed.cluster, &placed.object, Some(id));
+                .notice(placed.cluster, &placed.namespace, &placed.object, Some(id));
             if is_definition(&placed.object) {
                 let namespace = if placed.namespace.is_empty() {
+                    self.clusters.signs.assume_usual_namespace(placed.cluster);
                     USUAL_NAMESPACE.into()
                 } else {
                     placed.namespace.clone()

@@ -1,15 +1,18 @@
 //! How an Argo CD is configured.
 
 use rustc_hash::FxHashMap;
-use wavegraph_graph::Resource;
+use smol_str::SmolStr;
 use wavegraph_graph::events::{ClusterId, ObjectId};
-use wavegraph_source::manifest::{Object, pod_template};
+use wavegraph_source::manifest::{Object, Problem, pod_template};
 use wavegraph_source::{Node, Sources};
 
-use super::ArgoCd;
-use super::model::{ArgoCdConfig, CommandParameters};
+use super::installations::Held;
+use super::model::{ArgoCdConfig, CommandParameters, Component, HealthScript, OperatorSpec};
+use super::pattern::Pattern;
+use super::scripts::{Gate, Judged, Verdict};
+use super::{GROUP, HealthGate};
 use crate::config::Release;
-use crate::engines::{Assembly, Context};
+use crate::engines::Context;
 
 pub(crate) const HEALTH_KEY: &str = "resource.customizations.health.argoproj.io_Application";
 
@@ -18,23 +21,20 @@ const TRACKS_BY_ANNOTATION_SINCE: Release = Release(3, 0);
 /// The first release in which an Application can be healthy while some of its objects are missing.
 const IGNORES_MISSING_SINCE: Release = Release(3, 4);
 
-/// What a parent's wave waits for in a child Application.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum HealthGate {
-    /// Nothing: waves only stagger the children.
-    #[default]
-    None,
-    /// Its health alone, which from 3.4 ignores objects that are still missing.
-    HealthOnly,
-    /// That it is Synced and Healthy.
-    Sound,
-}
-
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Settings {
+    pub(crate) cluster: Option<ClusterId>,
+    /// Where it runs. If `is_located` is false, that is a guess, and it reads every namespace.
+    pub(crate) namespace: SmolStr,
+    pub(super) is_located: bool,
+    /// The most that a wave waits for in any child Application.
     pub(crate) gate: HealthGate,
     /// The script behind `gate`; null without one.
     pub(crate) script: Node,
+    /// The script is under a wildcard.
+    pub(super) script_is_for_other_kinds: bool,
+    /// Why `fix` leaves the script as it is, if it does.
+    pub(super) reason_to_keep_script: Option<&'static str>,
     /// Each `argocd-cm` that holds such a script, where it is placed unless a person applies it.
     pub(crate) script_holders: Vec<Option<ObjectId>>,
     /// The `argocd-cm` with the script, if the script is in force only from when that is applied.
@@ -47,173 +47,218 @@ pub(crate) struct Settings {
     pub(crate) release: Option<Release>,
     pub(crate) tracks_by_annotation: bool,
     pub(super) progressive_syncs: bool,
-    pub(super) has_global_projects: bool,
-    custom_checks: Vec<CustomCheck>,
+    /// The `data` of each `argocd-cm`, those that an operator writes included.
+    pub(super) configs: Vec<Node>,
+    pub(super) checks: Vec<Checks>,
+    /// What is wrong with the overrides of an `argocd-cm`, and where that is placed.
+    pub(super) problems: Vec<(Problem, Option<ObjectId>)>,
+    /// For each applied object that a script is for.
+    pub(super) verdicts: FxHashMap<ObjectId, Judged>,
+    /// The definitions of each project, by name.
+    pub(super) projects: FxHashMap<SmolStr, Vec<Held>>,
+    pub(super) watched: Watched,
 }
 
-/// A health check from `argocd-cm`.
-#[derive(Clone, Debug)]
-struct CustomCheck {
-    /// The kind that it is for, which may be a pattern.
-    kinds: Resource,
-    script: Node,
+/// Patterns of the namespaces that an Argo CD watches besides its own.
+#[derive(Default)]
+pub(super) struct Watched {
+    pub(super) applications: Vec<String>,
+    pub(super) sets: Vec<String>,
+    /// Each object that sets them or could, where it is placed unless a person applies it.
+    pub(super) holders: Vec<Option<ObjectId>>,
 }
 
-/// The settings of each cluster's Argo CD, from the objects that are applied there.
-pub(super) fn read(
-    context: &Context,
-    assembly: &Assembly,
-    engine: &ArgoCd,
-) -> FxHashMap<ClusterId, Settings> {
-    let homes = engine.phases.keys().map(|key| key.0);
-    let mut all: FxHashMap<_, _> = homes.map(|home| (home, Settings::default())).collect();
-    if all.is_empty() {
-        return all;
-    }
-    for (cluster, object) in engine.objects_by_hand() {
-        if let Some(settings) = all.get_mut(&cluster) {
-            settings.notice(context.sources(), object, None);
+/// The health checks of one `argocd-cm`.
+pub(super) struct Checks {
+    pub(super) holder: Option<ObjectId>,
+    by_kind: FxHashMap<String, HealthScript>,
+    wildcards: Vec<(Pattern, HealthScript)>,
+}
+
+impl Checks {
+    fn new(scripts: Vec<HealthScript>, holder: Option<ObjectId>) -> Checks {
+        let mut checks = Checks {
+            holder,
+            by_kind: FxHashMap::default(),
+            wildcards: Vec::new(),
+        };
+        for script in scripts {
+            if script.is_for_several_kinds() {
+                checks
+                    .wildcards
+                    .push((Pattern::loose(&script.kind), script));
+            } else {
+                checks.by_kind.insert(script.kind.clone(), script);
+            }
         }
+        checks
     }
-    for (id, placed) in assembly.objects() {
-        if let Some(settings) = all.get_mut(&placed.cluster) {
-            settings.notice(context.sources(), &placed.object, Some(id));
-        }
+
+    /// `GetHealthScript` in `util/lua/lua.go`: the script for the very kind, or else each wildcard's.
+    pub(super) fn scripts_for(
+        &self,
+        object: &Object,
+    ) -> impl Iterator<Item = &HealthScript> + use<'_> {
+        let key = match object.group() {
+            "" => object.kind().to_owned(),
+            group => format!("{group}/{}", object.kind()),
+        };
+        let exact = self.by_kind.get(&key);
+        let wildcards = if exact.is_some() {
+            &[]
+        } else {
+            self.wildcards.as_slice()
+        };
+        let matching = wildcards
+            .iter()
+            .filter(move |(pattern, _)| pattern.matches(&key));
+        exact.into_iter().chain(matching.map(|(_, script)| script))
     }
-    for settings in all.values_mut() {
-        settings.release = context.config.versions.argocd.or(settings.release);
-        settings.apply_defaults_of_release();
+}
+
+/// Whether `object` may say something of the Argo CD in its namespace.
+pub(super) fn is_setting(object: &Object) -> bool {
+    match (object.kind(), object.name()) {
+        ("ConfigMap", name) => name == ArgoCdConfig::NAME || name == CommandParameters::NAME,
+        ("AppProject" | "ArgoCD", _) => object.group() == GROUP,
+        (_, name) => name.contains("argo") && pod_template(object).is_some(),
     }
-    all
 }
 
 impl Settings {
-    /// Takes what `object` says of Argo CD, if anything. `id` is `None` for one that a person applies.
-    fn notice(&mut self, sources: &Sources, object: &Object, id: Option<ObjectId>) {
-        match (object.kind(), object.name()) {
-            ("ConfigMap", ArgoCdConfig::NAME) => self.notice_config(sources, object, id),
-            ("ConfigMap", CommandParameters::NAME) => {
-                self.progressive_syncs |=
-                    CommandParameters::of_object(object).enables_progressive_syncs();
-            }
-            (_, name) if name.contains("argo") => {
-                if let Some(pod) = pod_template(object) {
-                    for container in pod.at("spec.containers").items() {
-                        self.notice_container(container);
-                    }
-                }
-            }
-            _ => {}
+    /// From the objects for which `is_setting` holds, in the order in which they were placed.
+    pub(super) fn read<'a>(
+        context: &Context,
+        objects: impl IntoIterator<Item = &'a Held>,
+    ) -> Settings {
+        let mut settings = Settings::default();
+        for held in objects {
+            settings.notice(context.sources(), held);
         }
-    }
-
-    fn notice_config(&mut self, sources: &Sources, config_map: &Object, id: Option<ObjectId>) {
-        let config = ArgoCdConfig::of_object(config_map);
-        for script in config.health_scripts(sources) {
-            if script.kind == "argoproj.io/Application" {
-                self.notice_gate(&script.lua, id);
-            }
-            let (group, kind) = script.kind.split_once('/').unwrap_or(("", &script.kind));
-            self.custom_checks.push(CustomCheck {
-                kinds: Resource::api(group, kind),
-                script: script.lua,
-            });
-        }
-        self.has_global_projects |= config.global_projects().is_some();
-        if self.release.is_none() {
-            self.release = Release::parse(config_map.label("app.kubernetes.io/version").str());
-        }
-        self.config_maps.push((config_map.clone(), id));
-    }
-
-    /// Of several scripts for Applications, the strictest counts.
-    fn notice_gate(&mut self, script: &Node, config_map: Option<ObjectId>) {
-        let gate = gate_of(script.str());
-        if gate > self.gate {
-            self.gate = gate;
-            self.script = script.clone();
-        }
-        if gate != HealthGate::None {
-            self.script_holders.push(config_map);
-        }
-    }
-
-    fn notice_container(&mut self, container: &Node) {
-        let Some((_, tag)) = container.field("image").str().split_once("/argocd:") else {
-            return;
-        };
-        self.release = Release::parse(tag).or(self.release);
-        self.progressive_syncs |= enables_progressive_syncs(container);
-    }
-
-    fn apply_defaults_of_release(&mut self) {
-        let method = self.config_maps.iter().find_map(|(config_map, _)| {
-            ArgoCdConfig::of_object(config_map).resource_tracking_method()
-        });
-        self.tracks_by_annotation = match method {
+        settings.release = context.config.versions.argocd.or(settings.release);
+        let method = settings
+            .configs()
+            .find_map(ArgoCdConfig::resource_tracking_method);
+        settings.tracks_by_annotation = match method {
             Some(method) => method != "label",
-            None => self.is_at_least(TRACKS_BY_ANNOTATION_SINCE),
+            None => settings.is_at_least(TRACKS_BY_ANNOTATION_SINCE),
         };
-        if self.gate == HealthGate::HealthOnly && !self.is_at_least(IGNORES_MISSING_SINCE) {
-            self.gate = HealthGate::Sound;
+        settings
+    }
+
+    fn notice(&mut self, sources: &Sources, held: &Held) {
+        let Held { object, id, .. } = held;
+        if let Some(spec) = OperatorSpec::of_object(object) {
+            self.notice_operator(sources, spec, *id);
+        } else if object.kind() == "AppProject" {
+            self.projects
+                .entry(object.name().into())
+                .or_default()
+                .push(held.clone());
+        } else if let Some(pod) = pod_template(object) {
+            for container in pod.at("spec.containers").items() {
+                if let Some((_, tag)) = container.field("image").str().split_once("/argocd:") {
+                    self.release = Release::parse(tag).or(self.release);
+                }
+                self.notice_component(Component::of(container));
+            }
+        } else if object.name() == ArgoCdConfig::NAME {
+            self.notice_config(sources, ArgoCdConfig::of_object(object), *id);
+            let version = object.label("app.kubernetes.io/version").str();
+            self.release = self.release.or_else(|| Release::parse(version));
+            self.config_maps.push((object.clone(), *id));
+        } else {
+            self.notice_parameters(CommandParameters::of_object(object), *id);
+            for component in object
+                .chart_values
+                .iter()
+                .flat_map(|values| Component::in_chart(values))
+            {
+                self.notice_component(component);
+            }
         }
+    }
+
+    fn notice_config(&mut self, sources: &Sources, config: ArgoCdConfig<'_>, id: Option<ObjectId>) {
+        match config.health_scripts(sources) {
+            Ok(scripts) if scripts.is_empty() => {}
+            Ok(scripts) => self.checks.push(Checks::new(scripts, id)),
+            Err(problem) => self.problems.push((problem, id)),
+        }
+        self.configs.push(config.node.clone());
+    }
+
+    fn notice_parameters(&mut self, parameters: CommandParameters<'_>, id: Option<ObjectId>) {
+        self.progressive_syncs |= parameters.enables_progressive_syncs();
+        self.watched
+            .applications
+            .extend(patterns(parameters.application_namespaces()));
+        self.watched
+            .sets
+            .extend(patterns(parameters.set_namespaces()));
+        self.watched.holders.push(id);
+    }
+
+    fn notice_operator(&mut self, sources: &Sources, spec: OperatorSpec<'_>, id: Option<ObjectId>) {
+        self.notice_config(sources, ArgoCdConfig::of(&spec.config()), id);
+        self.notice_parameters(CommandParameters::of(spec.command_parameters()), id);
+        self.notice_component(Component::of(spec.controller()));
+        self.notice_component(Component::of(spec.set_controller()));
+        self.watched
+            .applications
+            .extend(spec.source_namespaces().strings().map(str::to_owned));
+        self.watched
+            .sets
+            .extend(spec.set_source_namespaces().strings().map(str::to_owned));
+        self.release = Release::parse(spec.version()).or(self.release);
+    }
+
+    fn notice_component(&mut self, component: Component<'_>) {
+        self.progressive_syncs |= component.enables_progressive_syncs();
+        self.watched
+            .applications
+            .extend(component.application_namespaces().flat_map(patterns));
+        self.watched
+            .sets
+            .extend(component.set_namespaces().flat_map(patterns));
+    }
+
+    pub(super) fn configs(&self) -> impl Iterator<Item = ArgoCdConfig<'_>> {
+        self.configs.iter().map(ArgoCdConfig::of)
+    }
+
+    pub(super) fn has_script_for(&self, object: &Object) -> bool {
+        self.checks
+            .iter()
+            .any(|checks| checks.scripts_for(object).next().is_some())
     }
 
     /// An unknown release is taken for the newest.
-    fn is_at_least(&self, release: Release) -> bool {
+    pub(super) fn is_at_least(&self, release: Release) -> bool {
         self.release.is_none_or(|installed| installed >= release)
     }
 
-    /// Whether the script looks at a child's sync at all. Before 3.4, `gate` is sound without that.
-    pub(crate) fn tests_sync(&self) -> bool {
-        gate_of(self.script.str()) == HealthGate::Sound
-    }
-
-    /// Whether a child that stays OutOfSync holds its wave, even though its sync has succeeded.
-    pub(super) fn insists_on_synced(&self) -> bool {
-        self.tests_sync() && !self.script.str().contains(".operationState")
-    }
-
-    /// The custom health check for `object`'s kind.
-    pub(super) fn health_script(&self, object: &Object) -> Option<&str> {
-        // Most repositories have none, and this is asked for every object.
-        if self.custom_checks.is_empty() {
-            return None;
+    /// What a wave waits for in a child with this verdict.
+    pub(super) fn gate_of(&self, verdict: &Verdict) -> Gate {
+        match *verdict {
+            Verdict::Waits(gate)
+                if gate.kind == HealthGate::HealthOnly
+                    && !self.is_at_least(IGNORES_MISSING_SINCE) =>
+            {
+                Gate {
+                    kind: HealthGate::Sound,
+                    ..gate
+                }
+            }
+            Verdict::Waits(gate) => gate,
+            // What follows is judged as if the script were mended.
+            Verdict::Never(_) => Gate::of_kind(HealthGate::Sound),
+            Verdict::Passes | Verdict::Undecided(_) => Gate::default(),
         }
-        let kind = Resource::api(object.group(), object.kind());
-        let check = self
-            .custom_checks
-            .iter()
-            .find(|check| check.kinds.covers(&kind))?;
-        Some(check.script.str())
     }
 }
 
-/// Whether a flag or a variable of one of Argo CD's containers does.
-fn enables_progressive_syncs(container: &Node) -> bool {
-    let mut words = container
-        .field("args")
-        .strings()
-        .chain(container.field("command").strings());
-    words.any(|word| word.starts_with("--enable-progressive-"))
-        || container.field("env").items().iter().any(|variable| {
-            variable.field("name").str().ends_with("PROGRESSIVE_SYNCS")
-                && variable.field("value").str() == "true"
-        })
-}
-
-/// What a Lua script for Applications waits for, as guessed from the fields that it mentions.
-fn gate_of(script: &str) -> HealthGate {
-    let code: String = script.lines().map(without_comment).collect();
-    if !code.contains(".health") {
-        HealthGate::None
-    } else if code.contains(".sync") || code.contains(".operationState") {
-        HealthGate::Sound
-    } else {
-        HealthGate::HealthOnly
-    }
-}
-
-fn without_comment(line: &str) -> &str {
-    line.split_once("--").map_or(line, |(code, _)| code)
+fn patterns(list: &str) -> impl Iterator<Item = String> {
+    let items = list.split(',').map(str::trim);
+    items.filter(|item| !item.is_empty()).map(str::to_owned)
 }

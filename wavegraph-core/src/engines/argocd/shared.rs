@@ -7,7 +7,7 @@ use wavegraph_graph::events::{ClusterId, ObjectId, PhaseIndex};
 use wavegraph_source::manifest::Delivery;
 
 use super::model::Annotations;
-use super::{Application, ArgoCd, HealthGate, in_force};
+use super::{Application, ArgoCd, in_force};
 use crate::engines::{Assembly, Placed};
 
 /// An Application that its parent waits for, and that another can put out of sync.
@@ -60,14 +60,14 @@ pub(super) fn find(assembly: &Assembly, engine: &ArgoCd) -> Vec<Sharing> {
     found.into_values().collect()
 }
 
-/// Each tracked object's copies, where a health check looks at whether an Application is in sync.
+/// Each tracked object's copies, where there is a health check for Applications.
 fn copies_of_objects<'a>(
     assembly: &'a Assembly,
     engine: &ArgoCd,
 ) -> IndexMap<Identity<'a>, Vec<ObjectId>> {
     let mut copies: IndexMap<_, Vec<ObjectId>> = IndexMap::new();
     for application in &engine.applications {
-        if !engine.settings[&application.home].tests_sync() {
+        if engine.settings.of(application.phase).script.is_null() {
             continue;
         }
         for id in application.object_ids() {
@@ -114,12 +114,10 @@ fn sharing(
     let declaration = assembly.creator(application.phase)?;
     let declared = assembly.object(declaration);
     let parent = engine.application(declared.phase)?;
-    let settings = &engine.settings[&parent.home];
+    let gate = in_force::gate_for(assembly, engine.settings.of(parent.phase), declaration);
     let holds_a_wave = parent.goes_on_after(declared.step);
     let has_grandparent = assembly.creator(parent.phase).is_some();
-    if in_force::gate_for(assembly, settings, declaration) == HealthGate::None
-        || !(holds_a_wave || has_grandparent)
-    {
+    if !gate.tests_sync || !(holds_a_wave || has_grandparent) {
         return None;
     }
     let kind = assembly.object(object).object.kind();
@@ -127,7 +125,7 @@ fn sharing(
     let ignores_kind = ignored.any(|entry| entry.kind() == kind || entry.kind() == "*");
     let stays_out_of_sync =
         application.is_automated() && !application.heals_itself() && !ignores_kind;
-    let outcome = if holds_a_wave && stays_out_of_sync && settings.insists_on_synced() {
+    let outcome = if holds_a_wave && stays_out_of_sync && gate.insists_on_synced {
         outcome(
             assembly,
             engine.application(assembly.object(rival).phase)?,

@@ -52,13 +52,6 @@ pub(super) fn announce(assembly: &mut Assembly, roots: &[Root]) {
 }
 
 impl ArgoCd {
-    /// The projects, Secrets and settings that root files hold beside their Applications.
-    pub(super) fn objects_by_hand(&self) -> impl Iterator<Item = (ClusterId, &Object)> {
-        self.roots
-            .iter()
-            .flat_map(|root| root.settings.iter().map(|object| (root.cluster, object)))
-    }
-
     /// Whether a person applies `phase` as a root.
     pub(super) fn is_root_phase(&self, phase: PhaseIndex) -> bool {
         self.roots.iter().any(|root| root.phase == Some(phase))
@@ -154,6 +147,12 @@ impl ArgoCd {
             .to_owned();
         if let Some(first) = first {
             grant_installation(assembly, cluster, &namespace, first.name_span());
+            // A chart may put its Applications wherever its release goes.
+            if first.namespace().is_none()
+                || (preview.rendering == Rendering::Chart && namespace == USUAL_NAMESPACE)
+            {
+                self.clusters.signs.assume_usual_namespace(cluster);
+            }
         }
         let mut root = HandRoot {
             root: preview.root.clone(),
@@ -199,7 +198,8 @@ impl ArgoCd {
                 object.name_span(),
             ),
         );
-        self.clusters.notice(root.cluster, &object, None);
+        self.clusters
+            .notice(root.cluster, &namespace, &object, None);
         root.settings.push(object);
     }
 }

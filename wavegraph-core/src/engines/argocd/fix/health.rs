@@ -4,12 +4,14 @@
 //! ConfigMap, and with it every other setting.
 
 use serde_json::json;
-use wavegraph_graph::events::{ClusterId, ObjectId};
+use wavegraph_graph::events::ObjectId;
 use wavegraph_source::{Node, Span};
 
 use super::values::set_value;
 use crate::analysis::Analysis;
-use crate::engines::argocd::{Application, ArgoCd, Effect, HEALTH_KEY, HealthGate, effect_of};
+use crate::engines::argocd::{
+    Application, ArgoCd, Effect, HEALTH_KEY, HealthGate, InstallationId, Settings, effect_of,
+};
 use crate::fix::Proposal;
 
 const SCRIPT: &str = include_str!("health.lua");
@@ -35,17 +37,24 @@ pub(super) struct Place<'a> {
 }
 
 /// The places that may hold this Argo CD's settings, the likeliest first. Without any, the error says why.
-pub(super) fn places(analysis: &Analysis, home: ClusterId) -> Result<Vec<Place<'_>>, String> {
-    let settings = &analysis.engine::<ArgoCd>().settings[&home];
+pub(super) fn places(
+    analysis: &Analysis,
+    installation: InstallationId,
+) -> Result<Vec<Place<'_>>, String> {
+    let settings = &analysis.engine::<ArgoCd>().settings[installation];
     let mut found = if settings.gate == HealthGate::Sound {
         // The check is there, and only comes too late.
         vec![Place {
             proposal: Proposal::default(),
             config_map: settings.gate_from,
         }]
+    } else if let Some(reason) = settings.reason_to_keep_script {
+        return Err(format!(
+            "your own health check is not replaced, since {reason}; it must wait until an Application is Synced and Healthy"
+        ));
     } else {
-        parents_can_recover(analysis, home)?;
-        places_for_the_script(analysis, home)
+        parents_can_recover(analysis, installation)?;
+        places_for_the_script(analysis, installation)
     };
     found.retain(|place| place.proposal.obstacle(analysis.sources()).is_none());
     found.truncate(PLACES);
@@ -54,30 +63,40 @@ pub(super) fn places(analysis: &Analysis, home: ClusterId) -> Result<Vec<Place<'
             "no file here that can be edited sets argocd-cm; the key is {HEALTH_KEY}"
         ));
     }
-    let cluster = analysis.graph().cluster_name(home);
+    let cluster = cluster_name(analysis, settings);
     for place in &mut found {
         place
             .proposal
-            .require(move |after| is_in_force_throughout(after, cluster));
+            .require(move |after| is_in_force_throughout(after, cluster, &settings.namespace));
     }
     Ok(found)
 }
 
 /// A warning for when Argo CD gets the check only once it manages itself, too late for the first waves.
-pub(super) fn note_on_installing(analysis: &Analysis, home: ClusterId) -> Option<String> {
+pub(super) fn note_on_installing(
+    analysis: &Analysis,
+    installation: InstallationId,
+) -> Option<String> {
     let engine = analysis.engine::<ArgoCd>();
-    let holders = engine.settings[&home].script_holders.iter();
-    let earliest = holders.map(|&holder| effect(analysis, holder)).min();
+    let holders = engine.settings[installation].script_holders.iter();
+    let earliest = holders
+        .map(|&holder| effect(analysis, installation, holder))
+        .min();
     matches!(earliest, Some(Effect::SelfManaged(_))).then(|| INSTALL_WITH_IT.to_owned())
 }
 
 /// Requires that the check is in force from the first wave on. A running cluster applies it to every
 /// wave, so a trial in which it comes later would not show what happens there.
-fn is_in_force_throughout(after: &Analysis, cluster: &str) -> Result<(), String> {
-    let engine = after.engine::<ArgoCd>();
-    let mut all = engine.settings.iter();
-    let Some((_, settings)) = all.find(|&(&home, _)| after.graph().cluster_name(home) == cluster)
-    else {
+fn is_in_force_throughout(
+    after: &Analysis,
+    cluster: Option<&str>,
+    namespace: &str,
+) -> Result<(), String> {
+    let mut all = after.engine::<ArgoCd>().settings.iter();
+    let is_same = |settings: &Settings| {
+        cluster_name(after, settings) == cluster && settings.namespace == namespace
+    };
+    let Some((installation, settings)) = all.find(|(_, settings)| is_same(settings)) else {
         return Ok(());
     };
     if settings.gate_is_late {
@@ -91,11 +110,11 @@ fn is_in_force_throughout(after: &Analysis, cluster: &str) -> Result<(), String>
     let shows_first_installation = settings
         .config_maps
         .iter()
-        .any(|&(_, holder)| is_in_first_installation(after, holder));
+        .any(|&(_, holder)| is_in_first_installation(after, installation, holder));
     let has_it_first = settings
         .script_holders
         .iter()
-        .any(|&holder| is_in_first_installation(after, holder));
+        .any(|&holder| is_in_first_installation(after, installation, holder));
     if shows_first_installation && !has_it_first && settings.gate_from.is_none() {
         return Err(
             "Argo CD is first installed with other settings, which need the check too".to_owned(),
@@ -104,27 +123,38 @@ fn is_in_force_throughout(after: &Analysis, cluster: &str) -> Result<(), String>
     Ok(())
 }
 
-fn effect(analysis: &Analysis, holder: Option<ObjectId>) -> Effect {
+fn cluster_name<'a>(analysis: &'a Analysis, settings: &Settings) -> Option<&'a str> {
+    settings
+        .cluster
+        .map(|cluster| analysis.graph().cluster_name(cluster))
+}
+
+fn effect(analysis: &Analysis, installation: InstallationId, holder: Option<ObjectId>) -> Effect {
     effect_of(
         analysis.sources(),
         &analysis.assembly,
         analysis.engine::<ArgoCd>(),
+        installation,
         holder,
     )
 }
 
-fn is_in_first_installation(analysis: &Analysis, holder: Option<ObjectId>) -> bool {
-    effect(analysis, holder) == Effect::Bootstrap
+fn is_in_first_installation(
+    analysis: &Analysis,
+    installation: InstallationId,
+    holder: Option<ObjectId>,
+) -> bool {
+    effect(analysis, installation, holder) == Effect::Bootstrap
 }
 
 /// With the check, a child's bad commit fails its parent's sync. The parent must get over that.
-fn parents_can_recover(analysis: &Analysis, home: ClusterId) -> Result<(), String> {
+fn parents_can_recover(analysis: &Analysis, installation: InstallationId) -> Result<(), String> {
     let engine = analysis.engine::<ArgoCd>();
     for &(object, child) in &engine.placements {
         let placed = analysis.assembly.object(object);
         let Some(parent) = engine
             .application(placed.phase)
-            .filter(|parent| parent.home == home)
+            .filter(|parent| engine.settings.id_of(parent.phase) == installation)
         else {
             continue;
         };
@@ -157,19 +187,19 @@ fn trouble_with_retries(parent: &Application) -> Option<&'static str> {
     }
 }
 
-fn places_for_the_script(analysis: &Analysis, home: ClusterId) -> Vec<Place<'_>> {
+fn places_for_the_script(analysis: &Analysis, installation: InstallationId) -> Vec<Place<'_>> {
     let engine = analysis.engine::<ArgoCd>();
     let sources = analysis.sources();
-    let settings = &engine.settings[&home];
+    let settings = &engine.settings[installation];
 
     // Values reach whichever `argocd-cm` the chart renders.
     let earliest = settings
         .config_maps
         .iter()
-        .map(|&(_, id)| effect(analysis, id))
+        .map(|&(_, id)| effect(analysis, installation, id))
         .min();
     let mut found = Vec::new();
-    if !settings.script.is_null() {
+    if !settings.script.is_null() && !settings.script_is_for_other_kinds {
         let summary = "replace the health check for Applications with one that also waits until they are synced";
         let mut proposal = Proposal::default();
         proposal.act(summary, settings.script.span, |editor| {
@@ -183,7 +213,7 @@ fn places_for_the_script(analysis: &Analysis, home: ClusterId) -> Vec<Place<'_>>
     for application in engine
         .applications
         .iter()
-        .filter(|application| application.destination == home)
+        .filter(|application| Some(application.destination) == settings.cluster)
     {
         for source in application
             .spec()
@@ -208,7 +238,7 @@ fn places_for_the_script(analysis: &Analysis, home: ClusterId) -> Vec<Place<'_>>
     {
         found.push(place(
             set_script(config_map.node.clone(), &["data", HEALTH_KEY]),
-            Some(effect(analysis, *id)),
+            Some(effect(analysis, installation, *id)),
         ));
     }
     if earliest.is_some() {

@@ -56,7 +56,7 @@ impl<'a> NewApplication<'a> {
             kind,
             is_fresh: parent.is_fresh,
             tracks_by_label: application
-                .is_some_and(|known| !engine.settings[&known.home].tracks_by_annotation),
+                .is_some_and(|known| !engine.settings.of(known.phase).tracks_by_annotation),
         }
     }
 

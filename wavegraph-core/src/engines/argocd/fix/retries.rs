@@ -41,7 +41,9 @@ pub(super) fn propose(round: &mut Round<'_, '_>) {
         },
     ) in races(round)
     {
-        let refreshes = engine.settings[&application.home]
+        let refreshes = engine
+            .settings
+            .of(application.phase)
             .release
             .is_none_or(|release| release >= REFRESH_SINCE);
         let cost = if refreshes {

@@ -10,7 +10,7 @@ use wavegraph_source::manifest::{Object, pod_template};
 use super::annotations::COMPARE_OPTIONS;
 use crate::analysis::Analysis;
 use crate::engines::Placed;
-use crate::engines::argocd::model::ArgoCdConfig;
+use crate::engines::argocd::model::{ArgoCdConfig, OperatorSpec};
 use crate::engines::argocd::{ArgoCd, HEALTH_KEY, SYNC_OPTIONS, WAVE, is_definition};
 use crate::fix::holdups::{Holdups, Nature};
 use crate::fix::renders::remove_at;
@@ -157,6 +157,11 @@ pub(super) fn remove_own_edits(object: &Object, node: &mut Node) {
     } else if object.is("", "ConfigMap") && object.name() == ArgoCdConfig::NAME {
         remove_at(node, &["data", HEALTH_KEY]);
         remove_at(node, &["data", "resource.customizations"]);
+    } else if OperatorSpec::of_object(object).is_some() {
+        for key in ["resourceHealthChecks", "resourceCustomizations"] {
+            remove_at(node, &["spec", key]);
+        }
+        remove_at(node, &["spec", "extraConfig", HEALTH_KEY]);
     } else if pod_template(object).is_some() {
         // The argo-cd chart restarts its pods when `argocd-cm` changes.
         remove_at(

@@ -3,32 +3,32 @@
 use std::collections::BTreeMap;
 
 use wavegraph_graph::Minimize;
-use wavegraph_graph::events::{ClusterId, ObjectId};
+use wavegraph_graph::events::ObjectId;
 
 use super::constraints::{ConstraintsByParent, WaitKind};
 use super::health;
 use super::hierarchy::Hierarchy;
 use super::parent::{Gating, Parent};
-use crate::engines::argocd::{ArgoCd, HealthGate};
+use crate::engines::argocd::{ArgoCd, HealthGate, InstallationId};
 use crate::fix::requests::Request;
 use crate::fix::{FaultIndex, Proposal, Round};
 
 pub(super) fn propose(round: &mut Round<'_, '_>) {
     let engine = round.analysis.engine::<ArgoCd>();
     let hierarchy = Hierarchy::of(round.analysis);
-    let mut by_home: BTreeMap<ClusterId, ConstraintsByParent> = BTreeMap::new();
+    let mut by_installation: BTreeMap<InstallationId, ConstraintsByParent> = BTreeMap::new();
     for (phase, constraints) in hierarchy.constraints(round) {
         if let Some(application) = engine.application(phase) {
-            by_home
-                .entry(application.home)
+            by_installation
+                .entry(engine.settings.id_of(application.phase))
                 .or_default()
                 .insert(phase, constraints);
         }
     }
-    for (home, constraints) in by_home {
+    for (id, constraints) in by_installation {
         let installation = Installation {
             hierarchy: &hierarchy,
-            home,
+            id,
             constraints,
         };
         installation.propose(round);
@@ -38,14 +38,14 @@ pub(super) fn propose(round: &mut Round<'_, '_>) {
 /// One Argo CD, with the constraints on the waves of its Applications.
 struct Installation<'h> {
     hierarchy: &'h Hierarchy<'h>,
-    home: ClusterId,
+    id: InstallationId,
     constraints: ConstraintsByParent,
 }
 
 impl Installation<'_> {
     fn propose(&self, round: &mut Round<'_, '_>) {
         let analysis = round.analysis;
-        let settings = &analysis.engine::<ArgoCd>().settings[&self.home];
+        let settings = &analysis.engine::<ArgoCd>().settings[self.id];
         let is_gated = settings.gate == HealthGate::Sound;
         if (!is_gated || settings.gate_is_late) && self.offer_with_health_check(round) {
             return;
@@ -56,7 +56,7 @@ impl Installation<'_> {
                 .refusals
                 .push((Request::FewestWaves, reason.to_owned()));
         }
-        let note_on_installing = health::note_on_installing(analysis, self.home);
+        let note_on_installing = health::note_on_installing(analysis, self.id);
         let gating = if is_gated {
             Gating::InForce
         } else {
@@ -111,7 +111,7 @@ impl Installation<'_> {
         if faults.is_empty() {
             return false;
         }
-        let places = match health::places(round.analysis, self.home) {
+        let places = match health::places(round.analysis, self.id) {
             Ok(places) => places,
             Err(obstacle) => {
                 let check = Proposal {

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
+use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
-use wavegraph_source::{Node, Sources, yaml};
 
 use crate::engines::view::{FromNode, view};
 
@@ -21,18 +21,22 @@ view! {
     ArgoCdConfig<'a> {
         /// How objects are marked as an Application's: `label`, `annotation` or `annotation+label`.
         resource_tracking_method: Option<&'a str> = "application.resourceTrackingMethod",
-        /// Projects whose permissions other projects inherit.
-        global_projects: Option<&'a str> = "globalProjects",
+        /// YAML text with the projects whose permissions others inherit.
+        global_projects: &'a Node = "globalProjects",
+        impersonation: Option<Cow<'a, str>> = "application.sync.impersonation.enabled",
+        impersonation_enforced: Option<Cow<'a, str>> = "application.sync.impersonation.enforced",
         /// YAML text with the overrides for all kinds: the older form of a key for each.
         resource_customizations: &'a Node = "resource.customizations",
     }
 }
 
-/// A custom health check.
-pub(crate) struct HealthScript {
-    /// `group/Kind`, or `Kind` alone in the core group. It may hold wildcards.
-    pub(crate) kind: String,
-    pub(crate) lua: Node,
+view! {
+    /// `GlobalProjectSettings`.
+    GlobalProject<'a> {
+        name: &'a str = "projectName",
+        /// The projects that inherit from it.
+        selector: &'a Node = "labelSelector",
+    }
 }
 
 impl<'a> ArgoCdConfig<'a> {
@@ -55,31 +59,14 @@ impl<'a> ArgoCdConfig<'a> {
             .filter_map(|entry| Some((entry.key.as_str(), entry.value.text()?)))
     }
 
-    /// `GetResourceOverrides`. Those with a key of their own come first, since they win.
-    pub(crate) fn health_scripts(self, sources: &Sources) -> Vec<HealthScript> {
-        let mut scripts = Vec::new();
-        for entry in self.node.entries() {
-            if let Some(kind) = entry.key.strip_prefix("resource.customizations.health.") {
-                // A ConfigMap's key cannot hold a `/`.
-                scripts.push(HealthScript {
-                    kind: kind.replace('_', "/"),
-                    lua: entry.value.clone(),
-                });
-            }
-        }
-        // Argo CD gets no script out of text that is not YAML either.
-        if let Ok(overrides) =
-            yaml::parse_embedded(sources, self.resource_customizations()).single()
-        {
-            for entry in overrides.entries() {
-                scripts.push(HealthScript {
-                    kind: entry.key.to_string(),
-                    lua: entry.value.field("health.lua").clone(),
-                });
-            }
-        }
-        scripts.retain(|script| script.lua.non_empty().is_some());
-        scripts
+    /// Whether a sync runs as a service account that its project names.
+    pub(crate) fn impersonates(self) -> bool {
+        self.impersonation().as_deref() == Some("true")
+    }
+
+    /// Whether a sync fails if its project names none.
+    pub(crate) fn enforces_impersonation(self) -> bool {
+        self.impersonation_enforced().as_deref() != Some("false")
     }
 }
 
@@ -87,11 +74,17 @@ view! {
     /// The `data` of `argocd-cmd-params-cm`. It follows `docs/operator-manual/argocd-cmd-params-cm.yaml`.
     CommandParameters<'a> {
         progressive_syncs: &'a Node = "applicationsetcontroller.enable.progressive.syncs",
+        /// Patterns, with commas.
+        application_namespaces: &'a str = "application.namespaces",
+        set_namespaces: &'a str = "applicationsetcontroller.namespaces",
     }
 }
 
 impl<'a> CommandParameters<'a> {
     pub(crate) const NAME: &'static str = "argocd-cmd-params-cm";
+    // Advice names these keys.
+    pub(crate) const APPLICATION_NAMESPACES: &'static str = "application.namespaces";
+    pub(crate) const SET_NAMESPACES: &'static str = "applicationsetcontroller.namespaces";
 
     pub(crate) fn of_object(config_map: &'a Object) -> Self {
         Self::of(config_map.node.field("data"))

@@ -9,7 +9,10 @@
 mod annotations;
 mod application;
 mod application_set;
+mod component;
 mod config_maps;
+mod customizations;
+mod operator;
 mod project;
 mod secrets;
 mod source;
@@ -20,7 +23,10 @@ pub(crate) use application_set::{
     ApplicationSetSpec, ClusterGenerator, Generator, GeneratorKind, GitGenerator, GitPaths,
     ListGenerator, MatrixGenerator, MergeGenerator, RolloutStep, Template,
 };
-pub(crate) use config_maps::{ArgoCdConfig, CommandParameters};
-pub(crate) use project::{AppProjectSpec, KindRule};
-pub(crate) use secrets::{ClusterSecret, RepositorySecret};
+pub(crate) use component::Component;
+pub(crate) use config_maps::{ArgoCdConfig, CommandParameters, GlobalProject};
+pub(crate) use customizations::HealthScript;
+pub(crate) use operator::OperatorSpec;
+pub(crate) use project::{AppProjectSpec, KindRule, SyncWindow};
+pub(crate) use secrets::{ClusterSecret, RepositorySecret, ScopedRepository};
 pub(crate) use source::{DirectoryOptions, HelmOptions, HelmParameter, KustomizeOptions, Source};

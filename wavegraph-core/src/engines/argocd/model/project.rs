@@ -31,6 +31,8 @@ impl<'a> AppProjectSpec<'a> {
     pub(crate) const DESTINATIONS: &'static str = "destinations";
     pub(crate) const CLUSTER_WHITELIST: &'static str = "clusterResourceWhitelist";
     pub(crate) const NAMESPACE_WHITELIST: &'static str = "namespaceResourceWhitelist";
+    pub(crate) const CLUSTER_BLACKLIST: &'static str = "clusterResourceBlacklist";
+    pub(crate) const NAMESPACE_BLACKLIST: &'static str = "namespaceResourceBlacklist";
 
     pub(crate) fn of(project: &'a Object) -> Self {
         Self {
@@ -48,22 +50,30 @@ impl<'a> AppProjectSpec<'a> {
         FromNode::from_node(self.field(Self::DESTINATIONS))
     }
 
-    pub(crate) fn cluster_resource_whitelist(self) -> List<'a, KindRule<'a>> {
-        FromNode::from_node(self.field(Self::CLUSTER_WHITELIST))
+    /// `list` is the key of a whitelist or a blacklist.
+    pub(crate) fn kind_rules(self, list: &str) -> List<'a, KindRule<'a>> {
+        FromNode::from_node(self.field(list))
     }
 
-    pub(crate) fn cluster_resource_blacklist(self) -> List<'a, KindRule<'a>> {
-        FromNode::from_node(self.field("clusterResourceBlacklist"))
+    pub(crate) fn has_list(self, list: &str) -> bool {
+        !self.field(list).is_null()
     }
 
-    /// `None` permits every namespaced kind, while an empty list permits none.
-    pub(crate) fn namespace_resource_whitelist(self) -> Option<List<'a, KindRule<'a>>> {
-        let list = self.field(Self::NAMESPACE_WHITELIST);
-        (!list.is_null()).then(|| FromNode::from_node(list))
+    /// Patterns of the namespaces, besides Argo CD's own, whose Applications may use it.
+    pub(crate) fn source_namespaces(self) -> impl Iterator<Item = &'a str> {
+        self.field("sourceNamespaces").strings()
     }
 
-    pub(crate) fn namespace_resource_blacklist(self) -> List<'a, KindRule<'a>> {
-        FromNode::from_node(self.field("namespaceResourceBlacklist"))
+    pub(crate) fn permits_only_scoped_clusters(self) -> bool {
+        self.field("permitOnlyProjectScopedClusters").is_true()
+    }
+
+    pub(crate) fn sync_windows(self) -> List<'a, SyncWindow<'a>> {
+        FromNode::from_node(self.field("syncWindows"))
+    }
+
+    pub(crate) fn destination_accounts(self) -> List<'a, DestinationAccount<'a>> {
+        FromNode::from_node(self.field("destinationServiceAccounts"))
     }
 
     /// The default project exists before a manifest of it is applied, and an apply keeps the
@@ -84,5 +94,31 @@ view! {
         kind: &'a str = "kind",
         /// Without one, the rule is for every object of the kind.
         name: Option<&'a str> = "name",
+    }
+}
+
+view! {
+    /// `SyncWindow`. Its three lists hold patterns.
+    SyncWindow<'a> {
+        /// `allow` or `deny`.
+        kind: &'a str = "kind",
+        schedule: &'a Node = "schedule",
+        duration: &'a str = "duration",
+        time_zone: &'a str = "timeZone",
+        manual_sync: bool = "manualSync",
+        applications: &'a Node = "applications",
+        clusters: &'a Node = "clusters",
+        namespaces: &'a Node = "namespaces",
+        /// Whether every list that is given must match, and not only one.
+        and_operator: bool = "andOperator",
+    }
+}
+
+view! {
+    /// `ApplicationDestinationServiceAccount`.
+    DestinationAccount<'a> {
+        server: &'a str = "server",
+        namespace: &'a str = "namespace",
+        account: &'a Node = "defaultServiceAccount",
     }
 }

@@ -1,167 +1,171 @@
 //! Reports what an Application does that its AppProject forbids.
 
+mod denials;
+mod globs;
+mod inventory;
+mod namespace_creation;
 mod permissions;
+mod urls;
+mod windows;
 
-use permissions::{Permissions, Subject};
-use rustc_hash::{FxHashMap, FxHashSet};
-use wavegraph_graph::Resource;
-use wavegraph_graph::events::ClusterId;
-use wavegraph_source::Span;
-use wavegraph_source::manifest::{Delivery, Object};
+use denials::{Check, Denial};
+pub(super) use globs::Globs;
+use inventory::Inventory;
+pub(super) use namespace_creation::ForbiddenNamespace;
+use permissions::Project;
+use rustc_hash::FxHashMap;
+use wavegraph_source::manifest::{Object, selects};
+use wavegraph_source::{Sources, yaml};
+use windows::Windows;
 
-use super::clusters::KnownCluster;
-use super::model::{AppProjectSpec, ObjectMeta, RepositorySecret};
-use super::{Application, ArgoCd, GROUP};
-use crate::engines::repositories::normalize;
+use super::installations::InstallationId;
+use super::model::{AppProjectSpec, GlobalProject};
+use super::{Application, ArgoCd, Settings};
+use crate::config::Release;
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
 
-/// Something that a project forbids.
-struct Denial {
-    /// The rest of a sentence that starts with the Application's name.
-    action: String,
-    span: Span,
-    /// The key of the project's list that would have to permit it.
-    list: &'static str,
+/// The first release whose lists of cluster-scoped kinds can name objects.
+const NAMES_IN_RULES_SINCE: Release = Release(3, 3);
+
+/// One definition of a project.
+struct Definition<'a> {
+    object: &'a Object,
+    project: Project<'a>,
+    windows: Windows<'a>,
 }
 
-pub(super) fn report_denials(context: &Context, assembly: &mut Assembly, engine: &ArgoCd) {
-    let inventory = Inventory::take(assembly, engine);
+/// Reports the denials, and returns those that stand only if nothing else makes a namespace.
+pub(super) fn report_denials(
+    context: &Context,
+    assembly: &mut Assembly,
+    engine: &ArgoCd,
+) -> Vec<ForbiddenNamespace> {
+    if engine
+        .settings
+        .iter()
+        .all(|(_, settings)| settings.projects.is_empty())
+    {
+        return Vec::new();
+    }
     let mut checker = Checker {
         context,
         assembly,
-        inventory: &inventory,
-        permissions: Permissions::default(),
+        engine,
+        inventory: Inventory::take(assembly, engine),
+        definitions: FxHashMap::default(),
+        globs: Globs::default(),
+        diagnostics: Vec::new(),
+        forbidden: Vec::new(),
+        doubted: Vec::new(),
     };
-    let mut diagnostics = Vec::new();
-    let mut without_namespace = Vec::new();
     for application in &engine.applications {
-        // A global project adds permissions to others, so their own lists do not tell what is forbidden.
-        if engine.settings[&application.home].has_global_projects {
-            continue;
-        }
-        // A project that is missing is a need, which `access` adds.
-        let Some(definitions) = inventory
-            .projects
-            .get(&(application.home, application.project()))
-        else {
-            continue;
-        };
-        if let Some(note) = checker.forbidden_namespace_creation(application, definitions) {
-            diagnostics.push(note);
-            without_namespace.push(application);
-        }
-        let cluster =
-            engine
-                .clusters
-                .find(context, application.home, application.spec().destination());
-        diagnostics.extend(checker.check(application, definitions, cluster.as_ref()));
+        checker.check(application);
     }
+    let Checker {
+        diagnostics,
+        forbidden,
+        doubted,
+        ..
+    } = checker;
     assembly.diagnostics.extend(diagnostics);
-    for application in without_namespace {
-        let name = application.spec().destination().namespace().str();
-        let namespace = assembly.resource(application.destination, Resource::namespace(name));
-        assembly.graph.withdraw(namespace, application.phase);
+    for application in doubted {
+        let reason = "a global project that is not known is taken to permit what its own does not";
+        assembly.graph.doubt(
+            application.phase,
+            reason,
+            application.spec().written_project().span,
+        );
     }
+    for namespace in &forbidden {
+        namespace.withdraw(assembly);
+    }
+    forbidden
 }
 
-/// The objects, of all phases, that bear on what is permitted.
-#[derive(Default)]
-struct Inventory<'a> {
-    /// The definitions of each project, by cluster and name.
-    projects: FxHashMap<(ClusterId, &'a str), Vec<&'a Object>>,
-    /// For each group and kind that a CRD defines, whether it is namespaced.
-    is_namespaced: FxHashMap<(&'a str, &'a str), bool>,
-    /// The projects that a repository's Secret is scoped to. They may read more than they list.
-    projects_with_repositories: FxHashSet<String>,
-}
-
-impl<'a> Inventory<'a> {
-    fn take(assembly: &'a Assembly, engine: &'a ArgoCd) -> Inventory<'a> {
-        let mut inventory = Inventory::default();
-        for (cluster, object) in engine.objects_by_hand() {
-            inventory.add(cluster, object);
-        }
-        for (_, placed) in assembly.objects() {
-            inventory.add(placed.cluster, &placed.object);
-        }
-        inventory
-    }
-
-    fn add(&mut self, cluster: ClusterId, object: &'a Object) {
-        if object.is(GROUP, "AppProject") {
-            self.projects
-                .entry((cluster, object.name()))
-                .or_default()
-                .push(object);
-        } else if object.is_crd() {
-            let spec = object.spec();
-            let defined = (spec.field("group").str(), spec.at("names.kind").str());
-            self.is_namespaced
-                .insert(defined, spec.field("scope").str() != "Cluster");
-        } else if let Some(repository) = RepositorySecret::of(object) {
-            self.projects_with_repositories.extend(repository.project());
-        }
-    }
-}
-
-struct Checker<'a> {
+struct Checker<'a, 'e> {
     context: &'a Context,
     assembly: &'a Assembly,
-    inventory: &'a Inventory<'a>,
-    permissions: Permissions,
+    engine: &'e ArgoCd,
+    inventory: Inventory<'a>,
+    /// `None` for a project that inherits from one that is not known.
+    definitions: FxHashMap<(InstallationId, &'e str), Option<Vec<Definition<'e>>>>,
+    globs: Globs,
+    diagnostics: Vec<Diagnostic>,
+    forbidden: Vec<ForbiddenNamespace>,
+    doubted: Vec<&'e Application>,
 }
 
-impl Checker<'_> {
-    /// A note, if the Application asks for its namespace to be created and may not create one.
-    fn forbidden_namespace_creation(
-        &mut self,
-        application: &Application,
-        definitions: &[&Object],
-    ) -> Option<Diagnostic> {
-        let option = application.spec().sync_policy().create_namespace()?;
-        let namespace = application.spec().destination().namespace().str();
-        let subject = Subject {
-            group: "",
-            kind: "Namespace",
-            name: namespace,
-            is_namespaced: false,
+impl<'e> Checker<'_, 'e> {
+    fn check(&mut self, application: &'e Application) {
+        let Checker {
+            context,
+            assembly,
+            engine,
+            ..
+        } = *self;
+        let id = engine.settings.id_of(application.phase);
+        let known = self
+            .definitions
+            .entry((id, application.project()))
+            .or_insert_with(|| definitions(context, engine, &self.inventory, application));
+        let Some(definitions) = known else {
+            self.doubted.push(application);
+            return;
         };
+        let destination = application.spec().destination();
+        let cluster = engine.clusters.find(
+            context,
+            application.home,
+            &application.namespace,
+            destination,
+        );
+        let mut outcomes = Vec::new();
         for definition in definitions {
-            if self
-                .permissions
-                .permits_kind(AppProjectSpec::of(definition), subject)
-            {
-                return None;
+            let mut check = Check {
+                context,
+                assembly,
+                inventory: &self.inventory,
+                settings: &engine.settings[id],
+                project: &definition.project,
+                application,
+                cluster: cluster.as_ref(),
+                globs: &mut self.globs,
+            };
+            outcomes.push((
+                definition.object,
+                check.denials(&mut definition.windows),
+                check.denied_namespace_creation(),
+            ));
+        }
+        // It is not known which definition is applied last, so the most permissive one counts. A project
+        // without any is a need, which `access` adds.
+        let mildest = outcomes
+            .into_iter()
+            .min_by_key(|(_, denials, creation)| (denials.len(), creation.is_some()));
+        if let Some((project, denials, creation)) = mildest {
+            for denial in denials {
+                self.diagnostics
+                    .push(self.diagnostic(application, project, denial));
+            }
+            if let Some(denial) = creation {
+                let diagnostic = self.diagnostic(application, project, denial);
+                self.forbidden
+                    .push(ForbiddenNamespace::new(assembly, application, diagnostic));
             }
         }
-        let project = application.project();
-        let note = format!(
-            "CreateNamespace cannot create {namespace}, since the project {project} forbids Namespaces"
-        );
-        Some(Diagnostic::new(
-            DiagnosticKind::Note,
-            application.phase,
-            note,
-            option.span,
-        ))
-    }
-
-    /// Of several definitions of one project it is not known which is applied last, so the most
-    /// permissive one counts.
-    fn check(
-        &mut self,
-        application: &Application,
-        definitions: &[&Object],
-        cluster: Option<&KnownCluster>,
-    ) -> Vec<Diagnostic> {
-        let fewest = definitions
-            .iter()
-            .map(|definition| self.denials(AppProjectSpec::of(definition), application, cluster))
-            .min_by_key(Vec::len);
-        let denials = fewest.into_iter().flatten();
-        denials
-            .map(|denial| self.diagnostic(application, definitions[0], denial))
-            .collect()
+        if std::mem::take(&mut self.globs.has_passed_limit) {
+            let reason = format!(
+                "a pattern in its project passes the limit of {} bytes",
+                globs::LENGTH_LIMIT
+            );
+            let span = application.spec().written_project().span;
+            self.diagnostics.push(Diagnostic::new(
+                DiagnosticKind::Unread,
+                application.phase,
+                reason,
+                span,
+            ));
+        }
     }
 
     fn diagnostic(
@@ -170,140 +174,69 @@ impl Checker<'_> {
         project: &Object,
         denial: Denial,
     ) -> Diagnostic {
-        let Denial { action, span, list } = denial;
+        let Denial {
+            kind,
+            text,
+            span,
+            remedy,
+        } = denial;
         let name = &self.assembly.graph.phase(application.phase).name;
-        let message = format!(
-            "{name} {action}, which the project {} forbids",
-            application.project()
-        );
         let help = match self.context.sources().locate(project.name_span()) {
-            Some(location) => format!("add it to the project's {list} ({location})"),
-            None => format!("add it to the project's {list}"),
+            Some(location) => format!("{remedy} ({location})"),
+            None => remedy,
         };
-        Diagnostic::new(DiagnosticKind::Denied, application.phase, message, span).help(help)
+        Diagnostic::new(kind, application.phase, format!("{name} {text}"), span).help(help)
     }
+}
 
-    fn denials(
-        &mut self,
-        project: AppProjectSpec<'_>,
-        application: &Application,
-        cluster: Option<&KnownCluster>,
-    ) -> Vec<Denial> {
-        let mut denials = self.denied_sources(project, application);
-        let destination = application.spec().destination();
-        let namespace = destination.namespace();
-        if !self
-            .permissions
-            .permits_destination(project, destination, cluster, namespace.str())
-        {
-            let cluster_name = self.assembly.graph.cluster_name(application.destination);
-            denials.push(Denial {
-                action: format!(
-                    "deploys to the namespace `{}` of {cluster_name}",
-                    namespace.str()
-                ),
-                span: namespace.span.or(destination.node.span),
-                list: AppProjectSpec::DESTINATIONS,
-            });
-        }
-        denials.extend(self.denied_objects(project, application, cluster));
-        denials
+/// Those of `application`'s project. `None` if it inherits from a project that is not known.
+fn definitions<'e>(
+    context: &Context,
+    engine: &'e ArgoCd,
+    inventory: &Inventory<'_>,
+    application: &Application,
+) -> Option<Vec<Definition<'e>>> {
+    let settings = engine.settings.of(application.phase);
+    let name = application.project();
+    let mut definitions = Vec::new();
+    for held in settings.projects.get(name).into_iter().flatten() {
+        let specs = with_global_projects(context.sources(), settings, &held.object)?;
+        let additions = inventory.additions(engine, application.home, settings, name);
+        definitions.push(Definition {
+            object: &held.object,
+            windows: Windows::of(&specs),
+            project: Project::new(specs, additions, settings.is_at_least(NAMES_IN_RULES_SINCE)),
+        });
     }
+    Some(definitions)
+}
 
-    fn denied_sources(
-        &mut self,
-        project: AppProjectSpec<'_>,
-        application: &Application,
-    ) -> Vec<Denial> {
-        let mut denials = Vec::new();
-        if self
-            .inventory
-            .projects_with_repositories
-            .contains(application.project())
-        {
-            return denials;
-        }
-        for source in application.spec().sources() {
-            let url = source.repo_url();
-            if !self.permissions.permits_source(project, url.str()) {
-                denials.push(Denial {
-                    action: format!("reads from {}", normalize(url.str())),
-                    span: url.span,
-                    list: AppProjectSpec::SOURCE_REPOS,
-                });
-            }
-        }
-        denials
-    }
-
-    /// At most one denial for each kind, and one for each namespace other than the destination's.
-    fn denied_objects(
-        &mut self,
-        project: AppProjectSpec<'_>,
-        application: &Application,
-        cluster: Option<&KnownCluster>,
-    ) -> Vec<Denial> {
-        let destination = application.spec().destination();
-        let own_namespace = destination.namespace().str();
-        let mut denials = Vec::new();
-        let mut denied_kinds = FxHashSet::default();
-        let mut checked_namespaces = FxHashSet::default();
-        for id in application.object_ids() {
-            let placed = self.assembly.object(id);
-            let Some(subject) = self.subject(&placed.object) else {
-                continue;
-            };
-            let Subject {
-                kind,
-                name,
-                is_namespaced,
-                ..
-            } = subject;
-            if !self.permissions.permits_kind(project, subject) && denied_kinds.insert(kind) {
-                denials.push(Denial {
-                    action: format!("applies the kind {kind}"),
-                    span: placed.object.span(),
-                    list: if is_namespaced {
-                        AppProjectSpec::NAMESPACE_WHITELIST
-                    } else {
-                        AppProjectSpec::CLUSTER_WHITELIST
-                    },
-                });
-            }
-            let namespace = placed.namespace.as_str();
-            if is_namespaced
-                && namespace != own_namespace
-                && checked_namespaces.insert(namespace)
-                && !self
-                    .permissions
-                    .permits_destination(project, destination, cluster, namespace)
-            {
-                denials.push(Denial {
-                    action: format!("puts {kind} {name} in the namespace `{namespace}`"),
-                    span: ObjectMeta::of_object(&placed.object).namespace().span,
-                    list: AppProjectSpec::DESTINATIONS,
-                });
-            }
-        }
-        denials
-    }
-
-    /// `None` if it is not certain that Argo CD applies the object, or which list governs its kind.
-    fn subject<'o>(&self, object: &'o Object) -> Option<Subject<'o>> {
-        if object.delivery == Delivery::RunTime || object.assumed || object.is_optional() {
+/// `GetAppVirtualProject` in `util/argo/argo.go`. `None` if it is not known what the project inherits.
+fn with_global_projects<'e>(
+    sources: &Sources,
+    settings: &'e Settings,
+    project: &'e Object,
+) -> Option<Vec<AppProjectSpec<'e>>> {
+    let mut specs = vec![AppProjectSpec::of(project)];
+    for config in settings.configs() {
+        let list = yaml::parse_embedded(sources, config.global_projects())
+            .single()
+            .ok()?;
+        if !list.is_null() && !list.is_sequence() {
             return None;
         }
-        let group = object.group();
-        let kind = object.kind();
-        let is_namespaced = match self.inventory.is_namespaced.get(&(group, kind)) {
-            Some(&defined) => defined,
-            None => self.context.catalog().is_namespaced(group, kind)?,
-        };
-        Some(Subject {
-            group,
-            kind,
-            name: object.name(),
-            is_namespaced,
-        })
+        for global in list.items().iter().map(GlobalProject::of) {
+            if global.name() != project.name()
+                && selects(global.selector(), |key| project.label(key).as_str())
+            {
+                let definitions = settings.projects.get(global.name())?;
+                specs.extend(
+                    definitions
+                        .iter()
+                        .map(|held| AppProjectSpec::of(&held.object)),
+                );
+            }
+        }
     }
+    Some(specs)
 }

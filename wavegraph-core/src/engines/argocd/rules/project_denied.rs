@@ -20,6 +20,13 @@ const EXPLANATION: &str = r#"An Application's destination, source or objects are
 Argo CD refuses the whole sync before the first wave. A project without a `clusterResourceWhitelist`
 forbids every cluster-scoped kind, also the Namespace that `CreateNamespace=true` would make.
 
+In `sourceRepos` a `*` stops at a `/`, which `**` does not, and the ssh and https URLs of one repository
+differ. A sync window that always denies has the same effect, as has a destination without a service
+account if Argo CD impersonates.
+
+An Application outside Argo CD's own namespace is never synced unless both `application.namespaces` and
+its project's `sourceNamespaces` list the namespace that it lies in.
+
 ## How to mend it
 
 Widen the project, or move the Application to one that permits it. `fix` never does this, since it is
