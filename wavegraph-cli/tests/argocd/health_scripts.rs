@@ -130,6 +130,11 @@ fn a_script_that_waits_for_the_operation_waits_for_its_hooks() {
 }
 
 #[test]
+fn a_script_may_wait_while_a_sync_is_requested() {
+    assert!(faults("if obj.operation == nil then return obj.status.health end").is_empty());
+}
+
+#[test]
 fn a_script_that_never_says_healthy_stops_the_parent() {
     for (script, cause) in [
         (

@@ -57,8 +57,10 @@ fn the_health_check_goes_into_the_charts_values_without_hiding_others() {
     let repo = racing(ungated());
     let chart = "    repoURL: https://argoproj.github.io/argo-helm\n    chart: argo-cd\n    targetRevision: 10.1.1\n    \
         helm:\n      values: |\n        dex:\n          enabled: false\n";
+    let manager =
+        application("argocd", 0, chart).replace("namespace: default", "namespace: argocd");
     repo.remove("apps/argocd-cm.yaml")
-        .write("apps/argocd.yaml", application("argocd", 0, chart));
+        .write("apps/argocd.yaml", manager);
     fix(&repo, &[]).says("health check");
     let text = repo.read("apps/argocd.yaml");
     assert!(

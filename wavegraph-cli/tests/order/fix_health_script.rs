@@ -143,7 +143,10 @@ fn a_script_is_replaced_only_if_it_merely_passes_health_on() {
         let key = "resource.customizations.health.argoproj.io_Application";
         let settings = format!("{}  {key}: {script:?}\n", repo.read("apps/argocd-cm.yaml"));
         repo.write("apps/argocd-cm.yaml", settings);
-        fix(&repo, &[]);
+        // With an earlier wave, the provider looks healthy before it has applied its CRD.
+        let early = "apiVersion: v1\nkind: Secret\nmetadata: {name: early, annotations: {argocd.argoproj.io/sync-wave: '-1'}}";
+        repo.write("manifests/queues/early.yaml", early);
+        repo.wavegraph(&["fix", "--write"]).success();
         !repo.read("apps/argocd-cm.yaml").contains(script)
     };
     assert!(is_replaced("return obj.status.health"));

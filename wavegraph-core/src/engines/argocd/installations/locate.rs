@@ -1,6 +1,7 @@
 //! Finds the Argo CD that reads each Application and ApplicationSet.
 
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
@@ -141,8 +142,8 @@ impl<'a> Evidence<'a> {
 
     fn add_invitations(&mut self, project: AppProjectSpec<'a>, namespace: &'a str) {
         for pattern in project.source_namespaces() {
-            if !self.invitations.contains_key(pattern) {
-                self.invitations.insert(pattern, namespace);
+            if let Entry::Vacant(entry) = self.invitations.entry(pattern) {
+                entry.insert(namespace);
                 self.open_invitations
                     .extend((!Globs::is_plain_name(pattern)).then_some(pattern));
             }

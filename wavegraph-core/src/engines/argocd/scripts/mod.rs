@@ -221,9 +221,12 @@ impl Judge {
         }
         let program = known.program.as_ref().map_err(Undecided::clone)?;
         let mut trial = Trial::new(sandbox, program, object, namespace)?;
-        let verdict = trial.verdict()?;
+        let verdict = trial.verdict();
         known.reads_objects |= trial.has_read_object;
-        if !trial.has_read_object {
+        if let Some(reason) = trial.stopped_by {
+            // It would use up the limits again for every object.
+            known.program = Err(reason);
+        } else if !trial.has_read_object {
             known.shared.insert(probe, verdict.clone());
         }
         Ok(verdict)

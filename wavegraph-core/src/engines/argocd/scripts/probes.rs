@@ -52,6 +52,8 @@ pub(super) struct Trial<'a> {
     value: mlua::Value,
     /// Whether a run so far has read more than the status. If not, the verdict is the same for all.
     pub(super) has_read_object: bool,
+    /// Why a run was stopped, if one was.
+    pub(super) stopped_by: Option<Undecided>,
 }
 
 impl<'a> Trial<'a> {
@@ -67,28 +69,31 @@ impl<'a> Trial<'a> {
             object,
             value: sandbox.value(&as_stored(object, namespace))?,
             has_read_object: false,
+            stopped_by: None,
         })
     }
 
-    pub(super) fn verdict(&mut self) -> Result<Verdict, Undecided> {
-        match Probe::of_waiting(self.object) {
+    pub(super) fn verdict(&mut self) -> Verdict {
+        let verdict = match Probe::of_waiting(self.object) {
             Probe::COMPARED => self.verdict_on_application(),
             waiting => self.verdict_on_object(waiting),
-        }
+        };
+        verdict.unwrap_or_else(|Undecided(reason)| Verdict::Undecided(reason))
     }
 
     fn verdict_on_application(&mut self) -> Result<Verdict, Undecided> {
         for early in [Probe::NEW, Probe::COMPARED, Probe::STARTING] {
-            if self.passes(early)? {
-                return Ok(Verdict::Passes);
+            let answer = self.ask(early)?;
+            match answer.objection {
+                None if answer.reads.guess => return Err(depends_on_the_cluster()),
+                None => return Ok(Verdict::Passes),
+                Some(_) => {}
             }
         }
         let done = self.ask(Probe::DONE)?;
         if let Some(objection) = done.objection {
             if done.reads.guess || (done.reads.object && self.has_unknown_parts()) {
-                return Err(Undecided(
-                    "its answer depends on what only the cluster knows".into(),
-                ));
+                return Err(depends_on_the_cluster());
             }
             return Ok(Verdict::Never(objection));
         }
@@ -137,10 +142,17 @@ impl<'a> Trial<'a> {
     }
 
     fn ask(&mut self, probe: Probe) -> Result<Answer, Undecided> {
-        let answer = self.sandbox.run(self.program, &self.value, probe.0)?;
-        self.has_read_object |= answer.reads.object;
-        Ok(answer)
+        let answer = self.sandbox.run(self.program, &self.value, probe.0);
+        match &answer {
+            Ok(answer) => self.has_read_object |= answer.reads.object,
+            Err(reason) => self.stopped_by = Some(reason.clone()),
+        }
+        answer
     }
+}
+
+fn depends_on_the_cluster() -> Undecided {
+    Undecided("its answer depends on what only the cluster knows".into())
 }
 
 /// The object with what the API server and Argo CD add to it, which scripts take for granted.
@@ -150,6 +162,8 @@ fn as_stored(object: &Object, namespace: &str) -> Node {
     let added = serde_json::json!({
         "namespace": namespace,
         "generation": 1,
+        "resourceVersion": "1",
+        "uid": "00000000-0000-0000-0000-000000000001",
         "creationTimestamp": "2026-01-01T10:00:00Z",
         "annotations": {},
         "labels": {},

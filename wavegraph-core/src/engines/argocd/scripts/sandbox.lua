@@ -106,11 +106,13 @@ return function(has_open_libraries, probe, object)
     end})
   end
 
-  local status = statuses[probe](partly_known)
+  local status, operation = statuses[probe](partly_known)
   local obj = setmetatable({}, {__index = function(_, key)
     if key == "status" then
       reads.status = true
       return status
+    elseif key == "operation" then
+      return operation
     end
     reads.object = true
     return object[key]

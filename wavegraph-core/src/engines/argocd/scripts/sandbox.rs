@@ -20,6 +20,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(3);
 const HEAVY_STEPS: u32 = 5_000;
 const HEAVY_MEMORY: usize = 1 << 20;
 
+const OUT_OF_TIME: &str = "scripts pass the limit of 3 seconds in all";
 const OUT_OF_MEMORY: &str = "it passes the limit of 64 MB";
 
 /// Parts of syntax errors for text that gopher-lua may accept, or that passes a limit of this Lua alone.
@@ -86,22 +87,30 @@ struct Meter {
 }
 
 impl Meter {
-    fn restart(&mut self, lua: &Lua) {
+    fn restart(&mut self, lua: &Lua) -> Result<(), Undecided> {
+        if self.time_left.is_zero() {
+            return Err(Undecided(OUT_OF_TIME.into()));
+        }
         self.steps = 0;
         self.started = Instant::now();
         self.memory_before = lua.used_memory();
         self.is_heavy = false;
         self.stopped_by = None;
+        Ok(())
+    }
+
+    fn weigh(&mut self, lua: &Lua) {
+        self.is_heavy |=
+            self.steps > HEAVY_STEPS || lua.used_memory() > self.memory_before + HEAVY_MEMORY;
     }
 
     fn check(&mut self, lua: &Lua) -> mlua::Result<VmState> {
         self.steps += STEPS_BETWEEN_CHECKS;
-        self.is_heavy |=
-            self.steps > HEAVY_STEPS || lua.used_memory() > self.memory_before + HEAVY_MEMORY;
+        self.weigh(lua);
         if self.steps > STEP_LIMIT {
             Err(self.stop("it passes the limit of a million steps".into()))
         } else if self.is_heavy && self.started.elapsed() > self.time_left {
-            Err(self.stop("scripts pass the limit of 3 seconds in all".into()))
+            Err(self.stop(OUT_OF_TIME.into()))
         } else {
             Ok(VmState::Continue)
         }
@@ -111,13 +120,13 @@ impl Meter {
         mlua::Error::runtime(self.stopped_by.get_or_insert(reason))
     }
 
-    fn finish(&mut self) -> Result<(), Undecided> {
+    fn finish(&mut self, lua: &Lua) -> Result<(), Undecided> {
+        self.weigh(lua);
         if self.is_heavy {
             self.time_left = self.time_left.saturating_sub(self.started.elapsed());
+            // Garbage from this run would hide how much the next one takes.
+            lua.gc_collect()?;
         }
-        // The sandbox's own code takes steps too, and must not be stopped for the script's.
-        self.steps = 0;
-        self.is_heavy = false;
         self.stopped_by
             .take()
             .map_or(Ok(()), |reason| Err(Undecided(reason)))
@@ -246,12 +255,12 @@ impl Sandbox {
                 });
             }
         };
-        self.meter.borrow_mut().restart(&self.lua);
+        self.meter.borrow_mut().restart(&self.lua)?;
         let (globals, reads): (Table, Table) =
             self.prepare.call((has_open_libraries, status, object))?;
         function.set_environment(globals)?;
         let returned = function.call::<MultiValue>(());
-        self.meter.borrow_mut().finish()?;
+        self.meter.borrow_mut().finish(&self.lua)?;
         let objection = match returned {
             Ok(values) => objection_in(values.back())?,
             Err(mlua::Error::RuntimeError(message)) => {
@@ -293,6 +302,8 @@ fn objection_in(returned: Option<&mlua::Value>) -> mlua::Result<Option<String>> 
 
 fn first_line(text: &str) -> String {
     let line = text.lines().next().unwrap_or_default();
+    // The address of a table differs from run to run.
+    let line = line.split_once(": 0x").map_or(line, |(start, _)| start);
     let shown: String = line.chars().take(SHOWN_OF_ERROR).collect();
     shown.replacen("line:", "line ", 1)
 }

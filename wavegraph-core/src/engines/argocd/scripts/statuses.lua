@@ -31,7 +31,8 @@ local function application(sync, health, phase)
       history = has_ended and {{id = 0, revision = REVISION, deployedAt = FINISHED}} or nil,
       summary = {},
     })
-    return absent(status, {conditions = true, operationState = true})
+    -- The second result is the field `operation`, which an Application has while it syncs.
+    return absent(status, {conditions = true, operationState = true}), phase == "Running" and {sync = {}} or nil
   end
 end
 
