@@ -45,8 +45,4 @@ impl WaveConstraint {
     pub(super) fn is_met(&self) -> bool {
         self.gap >= i64::from(self.strict)
     }
-
-    pub(super) fn is_between(&self, first: ObjectId, then: ObjectId) -> bool {
-        self.first == first && self.then == then
-    }
 }

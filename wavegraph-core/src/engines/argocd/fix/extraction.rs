@@ -75,10 +75,9 @@ impl ExtractedApplication {
         };
         let graph = parent.analysis.graph();
         let mut resources = IndexSet::new();
-        for constraint in &parent.constraints {
-            let need = graph.need(constraint.need);
-            if constraint.is_between(provider, origin)
-                && graph.resource(need.resource).kind() == ResourceKind::Api
+        for &index in parent.constraints_between(provider, origin) {
+            let need = graph.need(parent.constraints[index].need);
+            if graph.resource(need.resource).kind() == ResourceKind::Api
                 && let Some(object) = need.object
                 && graph.mobility(object) == Mobility::Later
                 && self.may_take(parent, object)

@@ -5,9 +5,11 @@
 //! Applications that are yet to be extracted.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use wavegraph_graph::digraph::Digraph;
 use wavegraph_graph::events::ObjectId;
 use wavegraph_graph::numbering::{Constraint, Constraints, Cost, Item, Numbering, Unsatisfiable};
 
@@ -17,6 +19,8 @@ use super::extraction::ExtractedApplication;
 use super::layout::{Addition, Conflict, Layout, Limits, Move};
 use super::parent::{Gating, Parent};
 use crate::engines::argocd::wave_of;
+
+type Objects = IndexSet<ObjectId, FxBuildHasher>;
 
 /// How the parent's constraints have been eased to resolve conflicts.
 #[derive(Default)]
@@ -46,15 +50,19 @@ impl System {
 }
 
 /// Two objects whose waves are written in one place, so that they can only move together.
+#[derive(Clone, Copy)]
 struct Twins {
     object: ObjectId,
     twin: ObjectId,
 }
 
-/// The objects of one Application whose waves matter, as items of a system.
+/// The objects of one Application whose waves matter, as items of a system, or a part of them.
+#[derive(Clone)]
 pub(super) struct Items<'p, 'a> {
     parent: &'p Parent<'a>,
-    objects: IndexSet<ObjectId>,
+    objects: Objects,
+    /// Those of the parent's constraints that are between these objects.
+    pub(super) constraints: Vec<ConstraintIndex>,
     /// One for each of `objects`.
     items: Vec<Item>,
     twins: Vec<Twins>,
@@ -62,7 +70,7 @@ pub(super) struct Items<'p, 'a> {
 
 impl<'p, 'a> Items<'p, 'a> {
     pub(super) fn of(parent: &'p Parent<'a>, limits: &Limits) -> Self {
-        let mut objects = IndexSet::new();
+        let mut objects = Objects::default();
         for constraint in &parent.constraints {
             objects.extend([constraint.first, constraint.then]);
         }
@@ -84,9 +92,62 @@ impl<'p, 'a> Items<'p, 'a> {
         Items {
             parent,
             objects,
+            constraints: (0..parent.constraints.len()).collect(),
             items,
             twins,
         }
+    }
+
+    /// The strongly connected components that hold a cycle. No extraction or reversal in one of them bears
+    /// on another, so each is a small problem of its own.
+    pub(super) fn tangles(&self) -> Vec<Items<'p, 'a>> {
+        let system = self.system(&[], &Relaxations::default());
+        let ends = system.constraints.iter().map(|it| (it.first, it.then));
+        let component = Digraph::new(self.items.len(), ends).components();
+        let mut tangles = BTreeMap::new();
+        for constraint in &system.constraints {
+            if constraint.strict && component[constraint.first] == component[constraint.then] {
+                tangles.entry(component[constraint.first]).or_insert(Items {
+                    parent: self.parent,
+                    objects: Objects::default(),
+                    constraints: Vec::new(),
+                    items: Vec::new(),
+                    twins: Vec::new(),
+                });
+            }
+        }
+        for (index, &object) in self.objects.iter().enumerate() {
+            if let Some(tangle) = tangles.get_mut(&component[index]) {
+                tangle.objects.insert(object);
+                tangle.items.push(self.items[index]);
+            }
+        }
+        let shared = |one, other| {
+            let number = component[self.index(one)];
+            (number == component[self.index(other)]).then_some(number)
+        };
+        for &index in &self.constraints {
+            let constraint = &self.parent.constraints[index];
+            if let Some(tangle) =
+                shared(constraint.first, constraint.then).and_then(|it| tangles.get_mut(&it))
+            {
+                tangle.constraints.push(index);
+            }
+        }
+        for twins in &self.twins {
+            if let Some(tangle) =
+                shared(twins.object, twins.twin).and_then(|it| tangles.get_mut(&it))
+            {
+                tangle.twins.push(*twins);
+            }
+        }
+        let mut tangles: Vec<_> = tangles.into_values().collect();
+        tangles.sort_by_key(|tangle| tangle.objects[0]);
+        tangles
+    }
+
+    pub(super) fn includes(&self, object: ObjectId) -> bool {
+        self.objects.contains(&object)
     }
 
     fn index(&self, object: ObjectId) -> usize {
@@ -125,7 +186,15 @@ impl<'p, 'a> Items<'p, 'a> {
         let mut constraints = Vec::new();
         let mut origins = Vec::new();
         let mut inherited = Vec::new();
-        for (index, wanted) in self.parent.constraints.iter().enumerate() {
+        let mut taken_from: FxHashMap<ObjectId, Vec<usize>> = FxHashMap::default();
+        for (application, new) in extracted.iter().zip(first_new..) {
+            taken_from
+                .entry(application.origin())
+                .or_default()
+                .push(new);
+        }
+        for &index in &self.constraints {
+            let wanted = &self.parent.constraints[index];
             if relaxations.given_up.contains_key(&index) {
                 continue;
             }
@@ -134,7 +203,9 @@ impl<'p, 'a> Items<'p, 'a> {
                 then: self.index(wanted.then),
                 strict: wanted.strict,
             };
-            for (application, new) in extracted.iter().zip(first_new..) {
+            let at_either_end = [wanted.first, wanted.then].map(|end| taken_from.get(&end));
+            for &new in at_either_end.into_iter().flatten().flatten() {
+                let application = &extracted[new - first_new];
                 if application.takes_provider(self.parent, wanted) {
                     constraint.first = new;
                 } else if application.takes_user(self.parent, wanted) {
@@ -184,15 +255,17 @@ impl<'p, 'a> Items<'p, 'a> {
     /// The `argocd-cm` with the health check goes before the Applications that it orders, new ones
     /// included. A check that is there already keeps those that it orders today.
     fn constraints_of_config_map(&self, item_count: usize) -> Vec<Constraint> {
-        let Some(first) = self.parent.config_map.map(|id| self.index(id)) else {
+        let Some(first) = self
+            .parent
+            .config_map
+            .and_then(|id| self.objects.get_index_of(&id))
+        else {
             return Vec::new();
         };
         let strict = self.parent.gating == Gating::Coming;
         let new_applications = self.items.len()..item_count;
-        self.parent
-            .children
-            .keys()
-            .map(|&id| self.index(id))
+        (0..self.objects.len())
+            .filter(|&item| self.parent.children.contains_key(&self.objects[item]))
             .filter(|&child| strict || self.items[first].wave <= self.items[child].wave)
             .chain(new_applications)
             .map(|then| Constraint {
@@ -247,7 +320,7 @@ impl<'p, 'a> Items<'p, 'a> {
 }
 
 /// The parent's objects whose wave is written in the same place as that of one of `objects`.
-fn twins_of(parent: &Parent, objects: &IndexSet<ObjectId>) -> Vec<Twins> {
+fn twins_of(parent: &Parent, objects: &Objects) -> Vec<Twins> {
     let mut first_at = FxHashMap::default();
     for &id in objects {
         first_at.entry(wave_span(parent.object(id))).or_insert(id);

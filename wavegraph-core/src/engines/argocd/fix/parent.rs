@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_graph::events::{ObjectId, PhaseIndex};
 use wavegraph_graph::verdicts::NeedStatus;
 use wavegraph_source::manifest::{Delivery, Object, pod_template};
 
-use super::constraints::{ConstraintsByParent, WaitKind, WaveConstraint};
+use super::constraints::{ConstraintIndex, ConstraintsByParent, WaitKind, WaveConstraint};
 use super::hierarchy::Hierarchy;
 use crate::analysis::Analysis;
 use crate::engines::DiagnosticKind;
@@ -32,6 +32,8 @@ pub(super) struct Parent<'a> {
     pub(super) unread: Vec<ObjectId>,
     /// The order to keep, and the order to bring about.
     pub(super) constraints: Vec<WaveConstraint>,
+    /// The constraints from one object to another.
+    between: FxHashMap<(ObjectId, ObjectId), Vec<ConstraintIndex>>,
     /// Its `argocd-cm`, if the health check is in force only once that is applied.
     pub(super) config_map: Option<ObjectId>,
     pub(super) gating: Gating,
@@ -50,16 +52,25 @@ impl<'a> Parent<'a> {
     ) -> Vec<Parent<'a>> {
         let mut parents = BTreeMap::new();
         for (&phase, constraints) in constraints {
+            let constraints: Vec<_> = constraints
+                .iter()
+                .filter_map(|constraint| binding(analysis, constraint, gating))
+                .collect();
+            let mut between: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for (index, constraint) in constraints.iter().enumerate() {
+                between
+                    .entry((constraint.first, constraint.then))
+                    .or_default()
+                    .push(index);
+            }
             let parent = Parent {
                 analysis,
                 phase,
                 objects: Vec::new(),
                 children: IndexMap::new(),
                 unread: Vec::new(),
-                constraints: constraints
-                    .iter()
-                    .filter_map(|constraint| binding(analysis, constraint, gating))
-                    .collect(),
+                constraints,
+                between,
                 config_map: config_map.filter(|&id| analysis.assembly.object(id).phase == phase),
                 gating,
                 is_fresh,
@@ -85,6 +96,14 @@ impl<'a> Parent<'a> {
             }
         }
         parents.into_values().collect()
+    }
+
+    pub(super) fn constraints_between(
+        &self,
+        first: ObjectId,
+        then: ObjectId,
+    ) -> &[ConstraintIndex] {
+        self.between.get(&(first, then)).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn object(&self, id: ObjectId) -> &'a Object {

@@ -18,6 +18,9 @@ use super::numbering::{Items, Relaxations};
 use super::parent::Parent;
 use crate::fix::{FaultIndex, FixOptions};
 
+/// In a tangle with more constraints than this, finding each cycle in turn takes too long.
+const MANY_CONSTRAINTS: usize = 200;
+
 pub(super) fn solve(parent: &Parent<'_>, limits: &Limits, options: &FixOptions) -> Solution {
     let mut solver = Solver {
         parent,
@@ -64,8 +67,32 @@ impl Solver<'_, '_> {
         } else {
             Vec::new()
         };
+        let mut remedies = Remedies {
+            extracted: requested.clone(),
+            exact: true,
+        };
+        for tangle in self.items.tangles() {
+            if tangle.constraints.len() > MANY_CONSTRAINTS {
+                self.reverse_all_against_today(&tangle);
+            }
+            let mut given = requested.clone();
+            given.retain(|split| tangle.includes(split.origin()));
+            let found = self.resolve(&tangle, &given)?;
+            remedies.extracted.extend(found.extracted);
+            remedies.exact &= found.exact;
+        }
+        // Chains between pinned waves are left. One extraction might have served both a chain and a cycle.
+        let found = self.resolve(&self.items.clone(), &remedies.extracted)?;
+        remedies.exact &=
+            found.exact && (found.extracted.is_empty() || remedies.extracted == requested);
+        remedies.extracted.extend(found.extracted);
+        Some(remedies)
+    }
+
+    /// The fewest extractions, beside the `given` ones, that leave no conflict among `items`.
+    fn resolve(&mut self, items: &Items, given: &[ExtractedApplication]) -> Option<Remedies> {
         // Reversing a constraint is cheaper than any extraction.
-        while let Some(conflict) = self.conflict(&requested) {
+        while let Some(conflict) = items.system(given, &self.relaxations).conflict() {
             if !self.reverse_one_of(&conflict) {
                 break;
             }
@@ -73,18 +100,29 @@ impl Solver<'_, '_> {
         loop {
             let mut last_conflict = Conflict::new();
             let found = smallest_hitting_set(|chosen: &[ExtractedApplication]| {
-                let extracted = [requested.as_slice(), chosen].concat();
-                last_conflict = self.conflict(&extracted)?;
+                let extracted = [given, chosen].concat();
+                last_conflict = items.system(&extracted, &self.relaxations).conflict()?;
                 Some(self.remedies_for(&last_conflict, &extracted))
             });
             if let Some(found) = found {
                 return Some(Remedies {
-                    extracted: [requested, found.remedies].concat(),
+                    extracted: found.remedies,
                     exact: found.exact,
                 });
             }
             if !self.reverse_one_of(&last_conflict) && !self.give_up_one_of(&last_conflict) {
                 return None;
+            }
+        }
+    }
+
+    /// Lets today's order decide among many webhooks that check each other, in place of one cycle at a time.
+    fn reverse_all_against_today(&mut self, items: &Items) {
+        let place = |object| (items.wave_today(object), object);
+        for &index in &items.constraints {
+            let constraint = &self.parent.constraints[index];
+            if place(constraint.first) > place(constraint.then) {
+                self.reverse_one_of(&[index]);
             }
         }
     }
@@ -100,11 +138,6 @@ impl Solver<'_, '_> {
             .filter(|split| !self.limits.banned.contains(split))
             .collect();
         splits.into_iter().collect()
-    }
-
-    /// Constraints that cannot all be met, even once `extracted` exist.
-    fn conflict(&self, extracted: &[ExtractedApplication]) -> Option<Conflict> {
-        self.items.system(extracted, &self.relaxations).conflict()
     }
 
     /// The further extractions that would each resolve the conflict, best first.
@@ -134,11 +167,10 @@ impl Solver<'_, '_> {
 
     /// The constraints between the same two objects as this one, itself included.
     fn parallel_to(&self, index: ConstraintIndex) -> Vec<ConstraintIndex> {
-        let constraints = &self.parent.constraints;
-        let this = &constraints[index];
-        (0..constraints.len())
-            .filter(|&other| constraints[other].is_between(this.first, this.then))
-            .collect()
+        let this = &self.parent.constraints[index];
+        self.parent
+            .constraints_between(this.first, this.then)
+            .to_vec()
     }
 
     /// A webhook's user may come before its configuration instead of after its backend.
