@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
-use wavegraph_source::manifest::{Object, Problem, Rendered};
-use wavegraph_source::{Form, Node, Span, Value};
+use wavegraph_source::manifest::{Object, Problem, ProblemKind, Rendered};
+use wavegraph_source::{Node, Span};
 
 use super::config::Config;
-use super::limits::Growth;
+use super::limits::{self, Budget, Cost};
+use super::output::{is_local, refuse_repeats, with_text_annotations};
+use super::release::Program;
 use super::resource::{Resource, describe};
 
 #[derive(Clone, Debug, Default)]
@@ -18,21 +20,70 @@ pub(super) struct Build {
     pub(super) configurations: Vec<Node>,
     /// The entries of `vars`, likewise.
     pub(super) variables: Vec<Node>,
-    /// Everything but objects.
+    /// What could not be read.
     pub(super) notes: Rendered,
+    /// Where kustomize would stop. What else is wrong may only follow from that, and is not kept.
+    refusal: Option<Problem>,
     /// Keys that a mapping has twice. They do harm only if they reach the output.
     pub(super) repeated_keys: Vec<Span>,
-    pub(super) growth: Growth,
+    pub(super) program: Program,
+    /// That of the whole build, which a base borrows while it is built.
+    pub(super) budget: Budget,
     has_stand_ins: bool,
 }
 
+/// The room that an object takes in each kustomization that it passes through, in values.
+const OBJECT_SIZE: usize = 8;
+
 impl Build {
-    pub(super) fn config(&self) -> Arc<Config> {
-        Config::with(&self.configurations)
+    pub(super) fn new(program: Program) -> Build {
+        Build {
+            program,
+            ..Build::default()
+        }
     }
 
+    /// Builds something apart from what is here, on the same budget.
+    pub(super) fn apart(&mut self, fill: impl FnOnce(&mut Build)) -> Build {
+        let mut inner = Build::new(self.program);
+        std::mem::swap(&mut inner.budget, &mut self.budget);
+        fill(&mut inner);
+        std::mem::swap(&mut inner.budget, &mut self.budget);
+        inner
+    }
+
+    pub(super) fn config(&mut self) -> Result<Arc<Config>, Problem> {
+        // Each entry is compared with all before it.
+        let lists = self.configurations.iter().flat_map(Node::children);
+        let entries: usize = lists
+            .flat_map(Node::items)
+            .map(|entry| 1 + entry.field("fieldSpecs").items().len())
+            .sum();
+        if let Some(file) = self.configurations.last() {
+            let steps = (entries + Config::BUILT_IN_ENTRIES).saturating_pow(2) / 16;
+            self.budget.spend(Cost::Steps, steps, file.span)?;
+        }
+        Ok(Config::with(&self.configurations))
+    }
+
+    /// Pays for looking at every object, and at the names that it has had, `times` times.
+    pub(super) fn scan(&mut self, times: usize, span: Span) -> Result<(), Problem> {
+        let names: usize = self.resources.iter().map(|it| it.earlier_ids.len()).sum();
+        let steps = (1 + self.resources.len() + names / 4).saturating_mul(times);
+        self.budget.spend(Cost::Steps, steps, span)
+    }
+
+    pub(super) fn is_refused(&self) -> bool {
+        self.refusal.is_some()
+    }
+
+    /// Past a limit the build is incomplete, so no problem counts.
     pub(super) fn report(&mut self, problem: Problem) {
-        self.notes.problems.push(problem);
+        match problem.kind {
+            _ if self.budget.is_spent() => {}
+            ProblemKind::Unread => self.notes.problems.push(problem),
+            ProblemKind::Refused => drop(self.refusal.get_or_insert(problem)),
+        }
     }
 
     /// Keeps the problem of a step that failed, so that the next one can run.
@@ -41,9 +92,15 @@ impl Build {
     }
 
     /// Runs one of several steps that do not depend on each other's success.
-    pub(super) fn each(&mut self, step: impl FnOnce(&mut Build) -> Result<(), Problem>) {
+    pub(super) fn each<T>(
+        &mut self,
+        step: impl FnOnce(&mut Build) -> Result<T, Problem>,
+    ) -> Option<T> {
+        if self.budget.is_spent() {
+            return None;
+        }
         let result = step(self);
-        self.attempt(result);
+        self.attempt(result)
     }
 
     /// Refuses a reference to an object that is not here, unless it could be among what was not read.
@@ -58,43 +115,108 @@ impl Build {
         self.resources.push(resource);
     }
 
+    /// Adds an object that the text at `span` brings in, and pays for it.
+    pub(super) fn include(&mut self, resource: Resource, span: Span) -> Result<(), Problem> {
+        self.budget
+            .spend_on(Cost::Included, &resource.object.node, span)?;
+        self.budget.spend(Cost::Written, OBJECT_SIZE, span)?;
+        self.add(resource);
+        self.check_count(span)
+    }
+
+    fn check_count(&mut self, span: Span) -> Result<(), Problem> {
+        if self.resources.len() > limits::OBJECTS {
+            let excess = format!("the build holds more than {} objects", limits::OBJECTS);
+            return Err(self.budget.stop(&excess, span));
+        }
+        Ok(())
+    }
+
     /// Takes in another renderer's result.
     pub(super) fn add_rendered(
         &mut self,
         mut rendered: Rendered,
+        span: Span,
         make: impl Fn(Object) -> Resource,
-    ) {
+    ) -> Result<(), Problem> {
         self.has_stand_ins |= !rendered.remotes.is_empty();
-        std::mem::take(&mut rendered.objects)
-            .into_iter()
-            .for_each(|object| self.add(make(object)));
-        self.notes.absorb(rendered);
+        for problem in std::mem::take(&mut rendered.problems) {
+            self.report(problem);
+        }
+        for object in std::mem::take(&mut rendered.objects) {
+            self.include(make(object), span)?;
+        }
+        self.add_notes(rendered, span)
     }
 
-    pub(super) fn add_base(&mut self, base: Build) {
-        self.resources.extend(base.resources);
-        base.configurations
-            .into_iter()
-            .for_each(|file| self.add_configuration(file));
-        self.variables.extend(base.variables);
-        self.repeated_keys.extend(base.repeated_keys);
-        self.notes.absorb(base.notes);
+    fn add_notes(&mut self, notes: Rendered, span: Span) -> Result<(), Problem> {
+        let count = notes.problems.len() + notes.remotes.len() + notes.switched_off.len();
+        self.notes.absorb(notes);
+        self.budget.spend(Cost::Written, count * OBJECT_SIZE, span)
+    }
+
+    /// Takes the problems of something that was built apart, and returns its objects.
+    pub(super) fn take_problems(
+        &mut self,
+        other: Build,
+        span: Span,
+    ) -> Result<Vec<Resource>, Problem> {
+        self.refusal = self.refusal.take().or(other.refusal);
+        self.add_notes(other.notes, span)?;
+        Ok(other.resources)
+    }
+
+    pub(super) fn add_base(&mut self, mut base: Build, span: Span) -> Result<(), Problem> {
+        let mut size = base.variables.len() + base.repeated_keys.len();
+        for resource in &base.resources {
+            size += OBJECT_SIZE + resource.history_size();
+        }
+        let configurations = std::mem::take(&mut base.configurations);
+        self.variables.append(&mut base.variables);
+        self.repeated_keys.append(&mut base.repeated_keys);
         self.has_stand_ins |= base.has_stand_ins;
+        let resources = self.take_problems(base, span)?;
+        self.budget.spend(Cost::Written, size, span)?;
+        self.resources.extend(resources);
+        for file in configurations {
+            self.add_configuration(file, span)?;
+        }
+        self.check_count(span)
     }
 
-    pub(super) fn add_configuration(&mut self, file: Node) {
+    pub(super) fn add_configuration(&mut self, file: Node, span: Span) -> Result<(), Problem> {
+        self.budget
+            .spend(Cost::Steps, self.configurations.len(), span)?;
+        self.budget.spend_on(Cost::Steps, &file, span)?;
         if !self.configurations.contains(&file) {
             self.configurations.push(file);
         }
+        Ok(())
+    }
+
+    /// Kustomize looks for duplicates after each entry of `resources`. So one among the first `count`
+    /// objects comes before the refusal of the entry after them.
+    pub(super) fn prefer_duplicate_among(
+        &mut self,
+        count: usize,
+        span: Span,
+    ) -> Result<(), Problem> {
+        let later_objects = self.resources.split_off(count);
+        let later_refusal = self.refusal.take();
+        let result = self.drop_duplicates(span);
+        self.refusal = self.refusal.take().or(later_refusal);
+        self.resources.extend(later_objects);
+        result
     }
 
     /// Keeps the first of objects that have one id, and refuses the others.
-    pub(super) fn drop_duplicates(&mut self) {
+    pub(super) fn drop_duplicates(&mut self, span: Span) -> Result<(), Problem> {
         if self.resources.len() < 2 {
-            return;
+            return Ok(());
         }
+        self.scan(8, span)?;
         let mut seen = FxHashSet::default();
-        let problems = &mut self.notes.problems;
+        let refusal = &mut self.refusal;
         let has_stand_ins = self.has_stand_ins;
         let mut stood_in = FxHashSet::default();
         self.resources.retain(|resource| {
@@ -110,100 +232,31 @@ impl Build {
                 "{} is in the kustomization twice",
                 describe(&resource.object)
             );
-            problems.push(Problem::refused(message, resource.object.name_span()));
+            refusal.get_or_insert(Problem::refused(message, resource.object.name_span()));
             false
         });
+        Ok(())
     }
 
+    /// A build that has passed a limit gives no objects, since they are half made.
     pub(super) fn finish(self) -> Rendered {
         let mut rendered = self.notes;
-        let is_local = |object: &Object| {
-            object
-                .annotation("config.kubernetes.io/local-config")
-                .text()
-                .is_some_and(|flag| flag != "false")
-        };
-        let objects = self.resources.into_iter().map(|resource| resource.object);
-        rendered.objects = objects
-            .filter(|object| !is_local(object))
-            .map(with_text_annotations)
-            .collect();
-        if !self.repeated_keys.is_empty() {
-            let repeated = self
-                .repeated_keys
-                .into_iter()
-                .map(|key| {
-                    (
-                        Span {
-                            end: key.start,
-                            ..key
-                        },
-                        key,
-                    )
-                })
-                .collect();
-            rendered
-                .objects
-                .iter()
-                .for_each(|it| refuse_repeats(&it.node, &repeated, &mut rendered.problems));
-        }
         let mut seen = FxHashSet::default();
         rendered
             .problems
             .retain(|problem| seen.insert((problem.span, problem.message.clone())));
+        let mut refusal = self.refusal;
+        if let Some(excess) = self.budget.excess() {
+            rendered.problems.push(excess.clone());
+        } else {
+            let objects = self.resources.into_iter().map(|resource| resource.object);
+            rendered.objects = objects
+                .filter(|object| !is_local(object))
+                .map(with_text_annotations)
+                .collect();
+            refusal = refusal.or_else(|| refuse_repeats(&rendered.objects, &self.repeated_keys));
+        }
+        rendered.problems.splice(0..0, refusal);
         rendered
     }
-}
-
-/// Kustomize rewrites annotations as strings, so one that lacks its quotes does no harm.
-fn with_text_annotations(mut object: Object) -> Object {
-    let annotations = object.metadata().field("annotations");
-    if annotations
-        .entries()
-        .iter()
-        .any(|pair| pair.value.as_str().is_none())
-    {
-        for pair in object
-            .node
-            .slot("metadata")
-            .slot("annotations")
-            .entries_mut()
-            .into_iter()
-            .flatten()
-        {
-            let form = if pair.value.form == Form::Plain {
-                Form::Quoted
-            } else {
-                pair.value.form
-            };
-            pair.value = Node {
-                value: Value::Str(pair.value.text().unwrap_or_default().into()),
-                form,
-                ..pair.value
-            };
-        }
-    }
-    object
-}
-
-/// `repeated` holds each key by its start. Annotations are rewritten, which heals them.
-fn refuse_repeats(node: &Node, repeated: &FxHashMap<Span, Span>, problems: &mut Vec<Problem>) {
-    for entry in node
-        .entries()
-        .iter()
-        .filter(|entry| entry.key != "annotations")
-    {
-        let key = repeated.get(&Span {
-            start: entry.key_start,
-            end: entry.key_start,
-            ..node.span
-        });
-        problems.extend(key.map(|&key| {
-            Problem::refused("kustomize refuses a mapping that has this key twice", key)
-        }));
-        refuse_repeats(&entry.value, repeated, problems);
-    }
-    node.items()
-        .iter()
-        .for_each(|item| refuse_repeats(item, repeated, problems));
 }

@@ -2,16 +2,15 @@
 //!
 //! Its counterpart is kustomize's `api/internal/target/kusttarget.go`.
 
-use std::sync::{Arc, PoisonError, RwLock};
-
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use wavegraph_source::manifest::{Object, Problem, Rendered};
 use wavegraph_source::{Node, SourceFile, Span, path, yaml};
 
 use super::build::Build;
+use super::cache::Base;
 use super::directory::Directory;
+use super::limits::Cost;
 use super::resource::{Resource, read_objects};
 use super::{
     charts, generators, kustomization, limits, plugins, references, remote, schema, transformers,
@@ -19,25 +18,14 @@ use super::{
 };
 use crate::Renderer;
 
-/// Bases, each built once however many overlays use it.
-#[derive(Default)]
-pub struct Cache {
-    /// By directory.
-    bases: RwLock<FxHashMap<String, Arc<Base>>>,
-}
-
-struct Base {
-    build: Build,
-    /// What building it took, so that a limit is met at the same point with or without the cache.
-    visits: usize,
-    depth: usize,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     Resource,
     Component,
 }
+
+/// The steps that it takes to read one value of a kustomization, and to find the file that it names.
+const STEPS_TO_READ: usize = 64;
 
 pub(super) struct Builder<'a> {
     pub(super) renderer: &'a Renderer,
@@ -45,24 +33,21 @@ pub(super) struct Builder<'a> {
     open: Vec<String>,
     /// The nearest `namespace` among those, which is the default for a chart.
     pub(super) namespace: SmolStr,
-    visits: usize,
     deepest: usize,
     /// Counts the results that depend on who includes a base. A base with one is not cached.
     pub(super) context_uses: usize,
-    is_exhausted: bool,
+    pub(super) charts: charts::Renders,
 }
 
 impl<'a> Builder<'a> {
     pub(super) fn new(renderer: &'a Renderer) -> Builder<'a> {
-        let (open, namespace) = Default::default();
         Builder {
             renderer,
-            open,
-            namespace,
-            visits: 0,
+            open: Vec::new(),
+            namespace: SmolStr::default(),
             deepest: 0,
             context_uses: 0,
-            is_exhausted: false,
+            charts: charts::Renders::default(),
         }
     }
 
@@ -77,59 +62,88 @@ impl<'a> Builder<'a> {
             .sources
             .resolve(directory)
             .map_or_else(|_| directory.to_owned(), |(real, _)| real);
-        self.accumulate(&mut build, &real, kustomization.clone());
-        let config = build.config();
-        generators::append_hashes(&mut build);
-        references::follow(&mut build, &config);
-        variables::expand_all(&mut build, &config);
+        let mut kustomization = kustomization.clone();
+        self.accumulate(&mut build, &real, &mut kustomization);
+        let span = kustomization.span;
+        build.each(|build| generators::append_hashes(build, span));
+        if let Some(config) = build.each(Build::config) {
+            build.each(|build| references::follow(build, &config, span));
+            build.each(|build| variables::expand_all(build, &config, span));
+        }
+        build.attempt(kustomization::check_sort_options(&kustomization));
         build.finish()
     }
 
-    fn accumulate(&mut self, build: &mut Build, path: &str, mut kustomization: Node) {
-        build
-            .notes
-            .problems
-            .extend(schema::conform(&mut kustomization));
-        build.attempt(kustomization::check_type(&kustomization));
+    /// Spells the keys of `kustomization` the usual way, and runs it.
+    fn accumulate(&mut self, build: &mut Build, path: &str, kustomization: &mut Node) {
+        if build
+            .each(|build| pay_for_reading(build, kustomization))
+            .is_none()
+        {
+            return;
+        }
+        build.attempt(schema::conform(kustomization, build.program.release));
+        build.attempt(kustomization::check_type(kustomization));
         let directory = Directory {
             sources: &self.renderer.sources,
             path,
         };
-        let list = |key| kustomization.field(key).items();
         let outer_namespace = self.namespace.clone();
         if let Some(namespace) = kustomization.field("namespace").non_empty() {
             self.namespace = namespace.into();
         }
         self.open.push(path.to_owned());
         self.deepest = self.deepest.max(self.open.len());
-
-        parse_ahead(directory, list("resources"));
-        for entry in list("resources").iter().chain(list("bases")) {
-            self.add_resource(build, directory, entry);
-        }
-        for entry in list("configurations") {
-            if let Some(file) = build.attempt(directory.document(entry)) {
-                build.add_configuration(file);
-            }
-        }
-        self.generate(build, directory, &kustomization);
-        for entry in list("components") {
-            build.each(|build| self.include(build, directory, entry, Role::Component));
-        }
-        build.drop_duplicates();
-        transformers::run_all(build, directory, &kustomization);
-        for plugin in self.plugins(build, directory, list("transformers")) {
-            build.each(|build| plugins::transform(build, directory, &plugin));
-        }
-        list("vars")
-            .iter()
-            .for_each(|variable| variables::declare(build, variable));
-
+        self.gather(build, directory, kustomization);
+        self.transform(build, directory, kustomization);
         self.open.pop();
         self.namespace = outer_namespace;
     }
 
+    fn gather(&mut self, build: &mut Build, directory: Directory, kustomization: &Node) {
+        let list = |key| kustomization.field(key).items();
+        let span = kustomization.span;
+        // A schema has no effect here, but its file must exist.
+        if let Some(name) = kustomization.field("openapi").get("path") {
+            build.attempt(directory.file(name));
+        }
+        let inherited = build.resources.len();
+        parse_ahead(directory, list("resources"));
+        for entry in list("resources").iter().chain(list("bases")) {
+            let (count, was_refused) = (build.resources.len(), build.is_refused());
+            self.add_resource(build, directory, entry);
+            if build.is_refused() && !was_refused {
+                build.each(|build| build.prefer_duplicate_among(count, span));
+            }
+        }
+        if build.resources.len() > inherited {
+            build.each(|build| build.drop_duplicates(span));
+        }
+        for entry in list("configurations") {
+            build.each(|build| build.add_configuration(directory.document(entry)?, entry.span));
+        }
+        for entry in list("crds") {
+            build.each(|_| directory.file(entry));
+        }
+
+        let gathered = build.resources.len();
+        let generates_first = build.program.release.generates_before_components();
+        if generates_first {
+            self.generate(build, directory, kustomization);
+        }
+        for entry in list("components") {
+            build.each(|build| self.include(build, directory, entry, Role::Component));
+        }
+        if !generates_first {
+            self.generate(build, directory, kustomization);
+        }
+        if build.resources.len() > gathered || !list("components").is_empty() {
+            build.each(|build| build.drop_duplicates(span));
+        }
+    }
+
     fn generate(&mut self, build: &mut Build, directory: Directory, kustomization: &Node) {
+        let plugins = self.plugins(build, directory, kustomization.field("generators"));
         let options = kustomization.field("generatorOptions");
         for (key, kind) in [
             ("configMapGenerator", "ConfigMap"),
@@ -142,33 +156,49 @@ impl<'a> Builder<'a> {
         for (chart, home) in charts::declared(kustomization) {
             build.each(|build| charts::inflate(self, build, directory, &chart, &home));
         }
-        for plugin in self.plugins(build, directory, kustomization.field("generators").items()) {
+        for plugin in plugins {
             build.each(|build| plugins::generate(self, build, directory, &plugin));
         }
     }
 
-    /// The configurations that `generators` or `transformers` hold, or name as they would resources.
-    fn plugins(
-        &mut self,
-        build: &mut Build,
-        directory: Directory,
-        entries: &[Node],
-    ) -> Vec<Object> {
-        let mut found = Build::default();
-        for entry in entries {
-            match read_objects(&yaml::parse_embedded(directory.sources, entry)) {
-                (inline, problems) if problems.is_empty() => inline
-                    .into_iter()
-                    .for_each(|it| found.add(Resource::new(it))),
-                _ => self.add_resource(&mut found, directory, entry),
+    fn transform(&mut self, build: &mut Build, directory: Directory, kustomization: &Node) {
+        let loaded = transformers::Loaded::new(build, directory, kustomization);
+        let plugins = self.plugins(build, directory, kustomization.field("transformers"));
+        build.each(|build| loaded.run(build));
+        for plugin in plugins {
+            build.each(|build| plugins::transform(build, directory, &plugin));
+        }
+        // Validators change nothing, but must be found.
+        self.plugins(build, directory, kustomization.field("validators"));
+        for variable in kustomization.field("vars").items() {
+            build.each(|build| variables::declare(build, variable));
+        }
+    }
+
+    /// The configurations that a list of plugins holds, or names as it would resources.
+    fn plugins(&mut self, build: &mut Build, directory: Directory, list: &Node) -> Vec<Object> {
+        let found = build.apart(|found| {
+            for entry in list.items() {
+                match read_objects(&yaml::parse_embedded(directory.sources, entry)) {
+                    (inline, problems) if problems.is_empty() => inline
+                        .into_iter()
+                        .for_each(|it| found.add(Resource::new(it))),
+                    _ => self.add_resource(found, directory, entry),
+                }
+            }
+        });
+        let found = build.take_problems(found, list.span);
+        let mut plugins = Vec::new();
+        for Resource { object, .. } in build.attempt(found).into_iter().flatten() {
+            build.each(|build| pay_for_reading(build, &object.node));
+            if build
+                .attempt(plugins::check_allowed(build.program, &object))
+                .is_some()
+            {
+                plugins.push(object);
             }
         }
-        build.notes.absorb(found.notes);
-        found
-            .resources
-            .into_iter()
-            .map(|resource| resource.object)
-            .collect()
+        plugins
     }
 
     fn add_resource(&mut self, build: &mut Build, directory: Directory, entry: &Node) {
@@ -182,15 +212,6 @@ impl<'a> Builder<'a> {
         entry: &Node,
         role: Role,
     ) -> Result<(), Problem> {
-        if self.is_exhausted {
-            return Ok(());
-        }
-        if build.resources.len() > limits::OBJECTS {
-            return Err(self.exhaust(
-                format!("the build holds more than {} objects", limits::OBJECTS),
-                entry.span,
-            ));
-        }
         let (real, is_directory) = match (
             from.resolve(entry.str(), entry.span),
             remote::parse(entry.str()),
@@ -213,7 +234,7 @@ impl<'a> Builder<'a> {
             (true, _) => self.include_directory(build, from, &real, entry.span, role),
             (false, Role::Resource) => from
                 .open(&real, entry.span)
-                .map(|file| add_file(build, &file)),
+                .and_then(|file| add_file(build, &file, entry.span)),
             (false, Role::Component) => Err(Problem::refused(
                 "a component must be a directory",
                 entry.span,
@@ -237,26 +258,19 @@ impl<'a> Builder<'a> {
                 span,
             ));
         }
-        self.visits += 1;
         if self.open.len() >= limits::DEPTH {
-            return Err(self.exhaust(
-                format!("kustomizations nest more than {} deep", limits::DEPTH),
-                span,
-            ));
+            let excess = format!("kustomizations nest more than {} deep", limits::DEPTH);
+            return Err(build.budget.stop(&excess, span));
         }
-        if self.visits > limits::KUSTOMIZATIONS {
-            return Err(self.exhaust(
-                format!(
-                    "the build includes more than {} kustomizations",
-                    limits::KUSTOMIZATIONS
-                ),
-                span,
-            ));
-        }
-        let kustomization = kustomization::load_filled(from.sources, path, span)?;
+        build.budget.spend(Cost::Kustomizations, 1, span)?;
+        let mut kustomization = kustomization::load(from.sources, path, span)?;
+        kustomization::check_filled(&kustomization, build.program.release)?;
         match (role, kustomization::is_component(&kustomization)) {
-            (Role::Resource, false) => build.add_base(self.base(path, kustomization)),
-            (Role::Component, true) => self.accumulate(build, path, kustomization),
+            (Role::Resource, false) => {
+                let base = self.base(build, path, kustomization);
+                build.add_base(base, span)?;
+            }
+            (Role::Component, true) => self.accumulate(build, path, &mut kustomization),
             (Role::Resource, true) => {
                 return Err(Problem::refused(
                     format!("{} is a Component, so it belongs in `components`", shown()),
@@ -273,47 +287,39 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn base(&mut self, path: &str, kustomization: Node) -> Build {
-        let bases = &self.renderer.kustomizations.bases;
-        let known = bases
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get(path)
-            .cloned();
-        let visits = self.visits;
+    fn base(&mut self, overlay: &mut Build, path: &str, mut kustomization: Node) -> Build {
+        let cache = &self.renderer.kustomizations;
         let level = self.open.len();
-        if let Some(base) = known.filter(|it| {
-            visits + it.visits <= limits::KUSTOMIZATIONS && level + it.depth <= limits::DEPTH
-        }) {
-            self.visits += base.visits;
+        if let Some(base) = cache.get(overlay.program, path)
+            && level + base.depth <= limits::DEPTH
+            && overlay.budget.try_spend(base.usage)
+        {
             self.deepest = self.deepest.max(level + base.depth);
             return base.build.clone();
         }
+        let used = overlay.budget.used();
         let context_uses = self.context_uses;
         let deepest = std::mem::take(&mut self.deepest);
-        let mut build = Build::default();
-        self.accumulate(&mut build, path, kustomization);
-        if self.context_uses == context_uses {
+        let build = overlay.apart(|build| self.accumulate(build, path, &mut kustomization));
+        if self.context_uses == context_uses && !overlay.budget.is_spent() {
             let base = Base {
                 build: build.clone(),
-                visits: self.visits - visits,
+                usage: overlay.budget.used_since(used),
                 depth: self.deepest - level,
             };
-            bases
-                .write()
-                .unwrap_or_else(PoisonError::into_inner)
-                .insert(path.to_owned(), Arc::new(base));
+            cache.insert(path, base);
         }
         self.deepest = self.deepest.max(deepest);
         build
     }
+}
 
-    /// Stops the whole build from including anything more.
-    fn exhaust(&mut self, what: String, span: Span) -> Problem {
-        self.is_exhausted = true;
-        self.context_uses += 1;
-        Problem::unread(format!("{what}, the limit"), span)
-    }
+/// Pays for a kustomization, or a plugin's configuration. Its strings may hold patches to be parsed.
+fn pay_for_reading(build: &mut Build, node: &Node) -> Result<(), Problem> {
+    let steps = STEPS_TO_READ + 2 * node.str().len();
+    build.budget.spend(Cost::Steps, steps, node.span)?;
+    node.children()
+        .try_for_each(|child| pay_for_reading(build, child))
 }
 
 /// Parses a long list of files on every core, before they are read in order.
@@ -327,11 +333,17 @@ fn parse_ahead(directory: Directory, entries: &[Node]) {
     }
 }
 
-pub(super) fn add_file(build: &mut Build, file: &SourceFile) {
+fn add_file(build: &mut Build, file: &SourceFile, span: Span) -> Result<(), Problem> {
     let (objects, problems) = read_objects(file.yaml());
+    let repeated = &file.yaml().duplicate_keys;
+    build
+        .budget
+        .spend(Cost::Written, problems.len() + repeated.len(), span)?;
+    problems
+        .into_iter()
+        .for_each(|problem| build.report(problem));
+    build.repeated_keys.extend(repeated);
     objects
         .into_iter()
-        .for_each(|object| build.add(Resource::new(object)));
-    build.notes.problems.extend(problems);
-    build.repeated_keys.extend(&file.yaml().duplicate_keys);
+        .try_for_each(|object| build.include(Resource::new(object), span))
 }

@@ -2,12 +2,14 @@
 //!
 //! Its counterpart is kustomize's `api/internal/builtins/HelmChartInflationGenerator.go`.
 
-use wavegraph_source::manifest::{Delivery, Object, Problem};
+use rustc_hash::FxHashMap;
+use wavegraph_source::manifest::{Delivery, Object, Problem, Rendered};
 use wavegraph_source::{Node, path};
 
 use super::build::Build;
 use super::builder::Builder;
 use super::directory::Directory;
+use super::limits::Cost;
 use super::resource::Resource;
 use crate::helm::{self, ChartSource, Release};
 
@@ -20,6 +22,18 @@ const OLD_FIELDS: [(&str, &str); 7] = [
     ("valuesMerge", "valuesMerge"),
     ("releaseName", "releaseName"),
 ];
+
+/// What rendering a chart is taken to cost, whatever it gives.
+const STEPS_TO_RENDER: usize = 100_000;
+
+/// The charts of one build, by directory and namespace. Each is rendered once, however often its
+/// kustomization is included.
+pub(super) type Renders = FxHashMap<(String, String), Vec<Render>>;
+
+pub(super) struct Render {
+    chart: Node,
+    rendered: Rendered,
+}
 
 /// Each chart of a kustomization, with its `chartHome`.
 pub(super) fn declared(kustomization: &Node) -> Vec<(Node, Node)> {
@@ -50,6 +64,13 @@ pub(super) fn inflate(
     chart: &Node,
     home: &Node,
 ) -> Result<(), Problem> {
+    let span = chart.field("name").span.or(chart.span);
+    if !build.program.runs_others {
+        let message =
+            "Flux runs kustomize without Helm, so it cannot inflate this chart (use a HelmRelease)";
+        return Err(Problem::refused(message, span));
+    }
+    build.budget.spend(Cost::Steps, STEPS_TO_RENDER, span)?;
     let namespace = chart.field("namespace").non_empty().unwrap_or_else(|| {
         builder.context_uses += 1;
         &builder.namespace
@@ -62,7 +83,6 @@ pub(super) fn inflate(
     } else {
         namespace
     };
-    let span = chart.field("name").span.or(chart.span);
     let source = source(directory, chart, home)?;
     let values = values(directory, chart)?;
     let release = Release {
@@ -72,18 +92,30 @@ pub(super) fn inflate(
         values,
         span,
     };
-    let mut rendered = helm::render(builder.renderer, &release);
+    let key = (directory.path.to_owned(), release.namespace.clone());
+    let renders = builder.charts.entry(key).or_default();
+    let mut rendered = match renders.iter().find(|known| known.chart == *chart) {
+        Some(known) => known.rendered.clone(),
+        None => {
+            let rendered = helm::render(builder.renderer, &release);
+            renders.push(Render {
+                chart: chart.clone(),
+                rendered: rendered.clone(),
+            });
+            rendered
+        }
+    };
     rendered.objects.retain(|object| is_wanted(object, chart));
-    build.add_rendered(rendered, |mut object| {
+    let from_chart = build.program.release.leaves_namespace_to_charts();
+    build.add_rendered(rendered, span, |mut object| {
         if object.delivery == Delivery::CrdDirectory {
             object.delivery = Delivery::Applied;
         }
         Resource {
-            from_chart: true,
+            from_chart,
             ..Resource::new(object)
         }
-    });
-    Ok(())
+    })
 }
 
 fn is_wanted(object: &Object, chart: &Node) -> bool {

@@ -3,11 +3,13 @@
 //! Its counterpart is kustomize's `kyaml/utils/pathsplitter.go`.
 
 use smol_str::SmolStr;
+use wavegraph_source::manifest::Problem;
 use wavegraph_source::yaml::{self, plain_value};
-use wavegraph_source::{Node, Value};
+use wavegraph_source::{Node, Span, Value};
 
 use super::fields::split_path;
-use super::selector::compile;
+use super::limits::{Budget, Cost};
+use super::selector::{STEPS_TO_COMPILE, compile};
 
 #[derive(Debug)]
 pub(super) enum Step {
@@ -69,100 +71,113 @@ pub(super) fn lookup<'a>(node: &'a Node, path: &[Step]) -> Option<&'a Node> {
     })
 }
 
-/// Calls `change` on every value at `path`, and counts them. What is created starts as null.
-pub(super) fn update(
-    node: &mut Node,
-    path: &[Step],
-    create: bool,
-    change: &mut dyn FnMut(&mut Node),
-) -> usize {
-    let Some((step, rest)) = path.split_first() else {
-        change(node);
-        return 1;
-    };
-    if node.as_str().is_some() {
-        return update_inside_text(node, path, create, change);
-    }
-    if let Step::Field(name) = step {
-        let creates = create && (node.is_mapping() || node.is_null());
-        let field = if creates {
-            Some(node.slot(name))
-        } else {
-            node.get_mut(name)
+/// A change to every value at a path.
+pub(super) struct Update<'a> {
+    /// Whether what is absent is created. It starts as null.
+    pub(super) create: bool,
+    pub(super) change: &'a dyn Fn(&mut Node, &mut Budget) -> Result<(), Problem>,
+    pub(super) budget: &'a mut Budget,
+    /// Where the path is written.
+    pub(super) span: Span,
+}
+
+impl Update<'_> {
+    /// Returns how many values it has changed.
+    pub(super) fn apply(&mut self, node: &mut Node, path: &[Step]) -> Result<usize, Problem> {
+        let Some((step, rest)) = path.split_first() else {
+            (self.change)(node, self.budget)?;
+            return Ok(1);
         };
-        return field.map_or(0, |field| update(field, rest, create, change));
-    }
-    let span = node.span;
-    if create && node.is_null() {
-        *node = Node::sequence([], span);
-    }
-    let Some(items) = node.items_mut() else {
-        return 0;
-    };
-    let mut chosen: Vec<usize> = match step {
-        Step::Index(index) => (*index < items.len())
-            .then_some(*index)
+        let size = 1 + node.entries().len() / 8 + node.items().len();
+        self.budget.spend(Cost::Steps, size, self.span)?;
+        if node.as_str().is_some() {
+            return self.apply_inside_text(node, path);
+        }
+        if let Step::Field(name) = step {
+            let creates = self.create && (node.is_mapping() || node.is_null());
+            let field = if creates {
+                Some(node.slot(name))
+            } else {
+                node.get_mut(name)
+            };
+            return field.map_or(Ok(0), |field| self.apply(field, rest));
+        }
+        let span = node.span;
+        if self.create && node.is_null() {
+            *node = Node::sequence([], span);
+        }
+        let Some(items) = node.items_mut() else {
+            return Ok(0);
+        };
+        let mut chosen = self.choose(items, step)?;
+        if self.create && chosen.is_empty() {
+            chosen.push(items.len());
+            items.push(match step {
+                Step::Index(index) if *index == items.len() => Node::new(Value::Null, span),
+                Step::Where(field, value) if field.is_empty() => {
+                    Node::new(plain_value(value), span)
+                }
+                Step::Where(field, value) => {
+                    Node::mapping([(field.clone(), Node::new(plain_value(value), span))], span)
+                }
+                _ => return Ok(0),
+            });
+        }
+        chosen
             .into_iter()
-            .collect(),
-        Step::Where(field, pattern) => {
-            let regex = compile(pattern);
-            let fits = |text: &str| regex.as_ref().is_some_and(|regex| regex.is_match(text));
-            (0..items.len())
-                .filter(|&at| {
+            .map(|index| self.apply(&mut items[index], rest))
+            .sum()
+    }
+
+    /// The positions of the items that `step` means.
+    fn choose(&mut self, items: &[Node], step: &Step) -> Result<Vec<usize>, Problem> {
+        let all = 0..items.len();
+        Ok(match step {
+            Step::Index(index) => all.contains(index).then_some(*index).into_iter().collect(),
+            Step::Where(field, pattern) => {
+                self.budget
+                    .spend(Cost::Steps, STEPS_TO_COMPILE, self.span)?;
+                let regex = compile(pattern);
+                let fits = |text: &str| regex.as_ref().is_some_and(|regex| regex.is_match(text));
+                all.filter(|&at| {
                     compared(&items[at], field)
                         .text()
                         .is_some_and(|it| fits(&it))
                 })
                 .collect()
-        }
-        _ => (0..items.len()).collect(),
-    };
-    if create && chosen.is_empty() {
-        chosen.push(items.len());
-        items.push(match step {
-            Step::Index(index) if *index == items.len() => Node::new(Value::Null, span),
-            Step::Where(field, value) if field.is_empty() => Node::new(plain_value(value), span),
-            Step::Where(field, value) => {
-                Node::mapping([(field.clone(), Node::new(plain_value(value), span))], span)
             }
-            _ => return 0,
-        });
-    }
-    chosen
-        .into_iter()
-        .map(|index| update(&mut items[index], rest, create, change))
-        .sum()
-}
-
-/// A path may go on into a string that holds JSON or YAML.
-fn update_inside_text(
-    node: &mut Node,
-    path: &[Step],
-    create: bool,
-    change: &mut dyn FnMut(&mut Node),
-) -> usize {
-    let parsed = yaml::parse_computed(node.str(), |_| (node.span, false)).single();
-    let Some(mut inner) = parsed
-        .ok()
-        .filter(|inner| inner.is_mapping() || inner.is_sequence())
-    else {
-        return 0;
-    };
-    let count = update(&mut inner, path, create, change);
-    let text = if node.str().trim_start().starts_with(['{', '[']) {
-        serde_json::to_value(&inner).ok().map(|mut json| {
-            json.sort_all_objects();
-            if node.str().contains('\n') && node.str().contains("  ") {
-                format!("{json:#}")
-            } else {
-                json.to_string()
-            }
+            _ => all.collect(),
         })
-    } else {
-        serde_yaml::to_string(&inner).ok()
-    };
-    if let Some(text) = text {
-        *node = Node::string(text.trim(), node.span);
     }
-    count
+
+    /// A path may go on into a string that holds JSON or YAML.
+    fn apply_inside_text(&mut self, node: &mut Node, path: &[Step]) -> Result<usize, Problem> {
+        self.budget
+            .spend(Cost::Steps, 4 * node.str().len(), self.span)?;
+        let parsed = yaml::parse_computed(node.str(), |_| (node.span, false)).single();
+        let Some(mut inner) = parsed
+            .ok()
+            .filter(|inner| inner.is_mapping() || inner.is_sequence())
+        else {
+            return Ok(0);
+        };
+        let count = self.apply(&mut inner, path)?;
+        self.budget.write(&inner, 0, self.span)?;
+        let text = if node.str().trim_start().starts_with(['{', '[']) {
+            serde_json::to_value(&inner).ok().map(|mut json| {
+                json.sort_all_objects();
+                if node.str().contains('\n') && node.str().contains("  ") {
+                    format!("{json:#}")
+                } else {
+                    json.to_string()
+                }
+            })
+        } else {
+            serde_yaml::to_string(&inner).ok()
+        };
+        if let Some(text) = text {
+            *node = Node::string(text.trim(), node.span);
+        }
+        Ok(count)
+    }
 }

@@ -3,8 +3,10 @@
 //! Its counterpart is kustomize's `api/filters/fieldspec/fieldspec.go`.
 
 use smol_str::SmolStr;
-use wavegraph_source::manifest::Object;
-use wavegraph_source::{Node, Value, limits};
+use wavegraph_source::manifest::{Object, Problem};
+use wavegraph_source::{Node, Span, Value};
+
+use super::limits::{Budget, Cost};
 
 /// A group, version and kind, where an empty part matches anything.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -78,10 +80,25 @@ impl FieldSpec {
     }
 
     /// Calls `change` on each field of `object` that this names. A field that is created starts as null.
-    pub(super) fn visit(&self, object: &mut Object, change: &mut dyn FnMut(&mut Node)) {
+    /// The way there is copied, which the text at `span` pays for.
+    pub(super) fn visit(
+        &self,
+        object: &mut Object,
+        budget: &mut Budget,
+        span: Span,
+        change: &mut dyn FnMut(&mut Node, &mut Budget) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        let mut result = Ok(());
         if self.kinds.matches(object) {
-            descend(&mut object.node, &self.path, self.create, change);
+            descend(&mut object.node, &self.path, self.create, &mut |field| {
+                if result.is_ok() {
+                    result = budget
+                        .spend(Cost::Written, self.path.len(), span)
+                        .and_then(|()| change(field, budget));
+                }
+            });
         }
+        result
     }
 
     /// As `visit`, but never creates a field.
@@ -142,9 +159,5 @@ pub(super) fn split_path(path: &str, separator: char) -> Vec<SmolStr> {
             _ => parts.push(piece.to_owned()),
         }
     }
-    parts
-        .into_iter()
-        .take(limits::NESTING as usize)
-        .map(SmolStr::from)
-        .collect()
+    parts.into_iter().map(SmolStr::from).collect()
 }

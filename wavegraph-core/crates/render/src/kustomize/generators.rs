@@ -13,6 +13,7 @@ use wavegraph_source::{Encoding, Form, Node, Span, Value, path};
 
 use super::build::Build;
 use super::directory::Directory;
+use super::limits::Cost;
 use super::resource::{Resource, describe};
 
 /// One key's content.
@@ -63,7 +64,7 @@ pub(super) fn generate(
     if is_on("immutable") {
         node.set("immutable", Node::new(Value::Bool(true), entry.span));
     }
-    fill(&mut node, contents(build, directory, entry));
+    fill(&mut node, contents(build, directory, entry)?);
     let resource = Resource {
         needs_hash: !is_on("disableNameSuffixHash"),
         ..Resource::new(Object::new(node))
@@ -106,7 +107,11 @@ fn encoded(bytes: &[u8], span: Span) -> Node {
     Node::string(lines.collect::<String>(), span)
 }
 
-fn contents(build: &mut Build, directory: Directory, entry: &Node) -> BTreeMap<String, Content> {
+fn contents(
+    build: &mut Build,
+    directory: Directory,
+    entry: &Node,
+) -> Result<BTreeMap<String, Content>, Problem> {
     let mut pairs = Vec::new();
     for name in entry
         .field("envs")
@@ -114,27 +119,24 @@ fn contents(build: &mut Build, directory: Directory, entry: &Node) -> BTreeMap<S
         .iter()
         .chain(entry.get("env").filter(|name| name.non_empty().is_some()))
     {
-        pairs.extend(
-            build
-                .attempt(environment(directory, name))
-                .into_iter()
-                .flatten(),
-        );
+        for pair in build
+            .each(|build| environment(build, directory, name))
+            .into_iter()
+            .flatten()
+        {
+            pairs.push(paid_for(build, pair, name.span)?);
+        }
     }
-    pairs.extend(
-        entry
-            .field("literals")
-            .items()
-            .iter()
-            .filter_map(|source| build.attempt(literal(source))),
-    );
-    pairs.extend(
-        entry
-            .field("files")
-            .items()
-            .iter()
-            .filter_map(|source| build.attempt(file(directory, source))),
-    );
+    for source in entry.field("literals").items() {
+        if let Some(pair) = build.attempt(literal(source)) {
+            pairs.push(paid_for(build, pair, source.span)?);
+        }
+    }
+    for source in entry.field("files").items() {
+        if let Some(pair) = build.attempt(file(directory, source)) {
+            pairs.push(paid_for(build, pair, source.span)?);
+        }
+    }
     let mut contents = BTreeMap::new();
     for (key, content) in pairs {
         if contents.insert(key.clone(), content).is_some() {
@@ -144,11 +146,33 @@ fn contents(build: &mut Build, directory: Directory, entry: &Node) -> BTreeMap<S
             ));
         }
     }
-    contents
+    Ok(contents)
 }
 
-fn environment(directory: Directory, name: &Node) -> Result<Vec<(String, Content)>, Problem> {
+fn paid_for(
+    build: &mut Build,
+    pair: (String, Content),
+    span: Span,
+) -> Result<(String, Content), Problem> {
+    let size = match &pair.1 {
+        Content::Text(text) => text.str().len(),
+        Content::Binary(bytes, _) => bytes.len(),
+    };
+    build
+        .budget
+        .spend_on_text(Cost::Written, pair.0.len() + size, span)?;
+    Ok(pair)
+}
+
+fn environment(
+    build: &mut Build,
+    directory: Directory,
+    name: &Node,
+) -> Result<Vec<(String, Content)>, Problem> {
     let file = directory.file(name)?;
+    build
+        .budget
+        .spend_on_text(Cost::Steps, 4 * file.text.len(), name.span)?;
     let mut pairs = Vec::new();
     let mut end = 0;
     for line in file.text.split_inclusive('\n') {
@@ -207,13 +231,14 @@ fn file(directory: Directory, source: &Node) -> Result<(String, Content), Proble
 }
 
 /// Adds a generated object, or merges it into or puts it in place of the one that has its name.
-fn absorb(build: &mut Build, new: Resource, behavior: &str) -> Result<(), Problem> {
+pub(super) fn absorb(build: &mut Build, new: Resource, behavior: &str) -> Result<(), Problem> {
     let id = new.id();
     let span = new.object.name_span();
+    build.scan(1, span)?;
     let existing = build
         .resources
         .iter_mut()
-        .find(|old| old.answers_to("v1", &id));
+        .find(|old| old.answers_to(new.object.api_version(), &id));
     let old = match (existing, behavior) {
         (Some(old), "merge" | "replace") => old,
         (Some(old), _) if !old.is_stand_in() => {
@@ -228,17 +253,28 @@ fn absorb(build: &mut Build, new: Resource, behavior: &str) -> Result<(), Proble
                 format!("there is no {} to {behavior}", describe(&new.object)),
                 span,
             );
-            build.add(Resource {
-                needs_hash: false,
-                ..new
-            });
-            return Ok(());
+            return build.include(
+                Resource {
+                    needs_hash: false,
+                    ..new
+                },
+                span,
+            );
         }
-        _ => {
-            build.add(new);
-            return Ok(());
-        }
+        _ => return build.include(new, span),
     };
+    build
+        .budget
+        .spend_on(Cost::Included, &new.object.node, span)?;
+    build.budget.spend(
+        Cost::Written,
+        old.object
+            .node
+            .children()
+            .map(|it| it.entries().len())
+            .sum(),
+        span,
+    )?;
     let mut node = new.object.node;
     let inherited: &[&str] = if behavior == "merge" {
         &["data", "binaryData"]
@@ -277,7 +313,8 @@ fn inherit(new: &mut Node, old: &Node, key: &str) {
     }
 }
 
-pub(super) fn append_hashes(build: &mut Build) {
+pub(super) fn append_hashes(build: &mut Build, span: Span) -> Result<(), Problem> {
+    build.scan(1, span)?;
     for resource in build
         .resources
         .iter_mut()
@@ -289,6 +326,7 @@ pub(super) fn append_hashes(build: &mut Build) {
         let name = resource.object.node.slot("metadata").slot("name");
         *name = Node::string([name.str(), &hash].join("-"), name.span);
     }
+    Ok(())
 }
 
 /// The start of the SHA-256 of the content as Go writes JSON, in letters that spell no words.

@@ -1,8 +1,10 @@
 //! Finding and reading a directory's kustomization file.
 
 use wavegraph_source::manifest::Problem;
-use wavegraph_source::{Node, Sources, Span, path};
+use wavegraph_source::yaml::Parsed;
+use wavegraph_source::{Entry, Node, Sources, Span, path};
 
+use super::Release;
 use super::directory::unless_submodule;
 
 const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -43,7 +45,7 @@ pub fn load(sources: &Sources, directory: &str, reference: Span) -> Result<Node,
             .map_err(|error| Problem::unreadable(only, &error, reference))?,
         _ => return Err(refuse("more than one")),
     };
-    let kustomization = file.yaml().single()?;
+    let kustomization = first_document(file.yaml())?;
     Ok(if kustomization.is_null() {
         Node::mapping::<&str>([], file.head())
     } else {
@@ -51,24 +53,49 @@ pub fn load(sources: &Sources, directory: &str, reference: Span) -> Result<Node,
     })
 }
 
-/// As `load`, but refuses one that says nothing, as kustomize does.
-pub(super) fn load_filled(
-    sources: &Sources,
-    directory: &str,
-    reference: Span,
-) -> Result<Node, Problem> {
-    let kustomization = load(sources, directory, reference)?;
-    let mut settings = kustomization
-        .entries()
-        .iter()
-        .filter(|entry| entry.key != "apiVersion" && entry.key != "kind");
-    if kustomization.is_mapping() && settings.all(|entry| entry.value.is_null()) {
+/// Kustomize reads no further, so a fault in a later document does no harm.
+fn first_document(parsed: &Parsed) -> Result<Node, Problem> {
+    match (parsed.documents.first(), &parsed.error) {
+        (Some(first), Some(error)) if error.span.start > first.span.end => Ok(first.clone()),
+        _ => Ok(parsed.single()?),
+    }
+}
+
+/// Refuses a kustomization that says nothing (`CheckEmpty` in `api/types/kustomization.go`). An empty
+/// list says something, unless it is one that kustomize first appends to its newer form.
+pub(super) fn check_filled(kustomization: &Node, release: Release) -> Result<(), Problem> {
+    let is_unset = |entry: &Entry| match entry.key.as_str() {
+        "apiVersion" | "kind" => true,
+        _ if entry.value.is_null() => true,
+        "namespace" | "namePrefix" | "nameSuffix" => entry.value.as_str() == Some(""),
+        "bases" | "imageTags" | "helmChartInflationGenerator" => {
+            entry.value.is_sequence() && entry.value.items().is_empty()
+        }
+        _ => false,
+    };
+    if release.refuses_empty_kustomization()
+        && kustomization.is_mapping()
+        && kustomization.entries().iter().all(is_unset)
+    {
         return Err(Problem::refused(
             "the kustomization is empty",
             kustomization.span,
         ));
     }
-    Ok(kustomization)
+    Ok(())
+}
+
+/// `validate` in `api/internal/builtins/SortOrderTransformer.go`. Only the outermost options count.
+pub(super) fn check_sort_options(kustomization: &Node) -> Result<(), Problem> {
+    let options = kustomization.field("sortOptions");
+    let message = match options.field("order").str() {
+        _ if options.is_null() => return Ok(()),
+        "legacy" => return Ok(()),
+        "fifo" if options.field("legacySortOptions").is_null() => return Ok(()),
+        "fifo" => "`legacySortOptions` needs the order `legacy`",
+        _ => "the `order` in `sortOptions` must be fifo or legacy",
+    };
+    Err(Problem::refused(message, options.span))
 }
 
 pub(super) fn is_component(kustomization: &Node) -> bool {

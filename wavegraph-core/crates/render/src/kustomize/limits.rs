@@ -1,46 +1,153 @@
-//! How far one build may go before it is refused.
+//! How far one build may go. A few lines can double its size at each level.
 
 use wavegraph_source::limits::NESTING;
 use wavegraph_source::manifest::Problem;
-use wavegraph_source::{Node, Span, Value};
+use wavegraph_source::{Node, Span};
 
 /// The longest chain of kustomizations that include one another.
 pub(super) const DEPTH: usize = 64;
-/// The most kustomizations in one build, each counted as often as it is included.
-pub(super) const KUSTOMIZATIONS: usize = 20_000;
 /// The most objects in one build.
 pub(super) const OBJECTS: usize = 250_000;
-/// The most values that one kustomization's patches and replacements write. Eight bytes of text count as one.
-const WRITTEN_VALUES: usize = 5_000_000;
+/// This much text counts as one value.
+const BYTES_IN_A_VALUE: usize = 32;
 
-/// Counts what is written, since copying a value into itself doubles it each time.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Growth(usize);
+/// What a build uses up. A base counts as often as it is included.
+#[derive(Clone, Copy)]
+pub(super) enum Cost {
+    Kustomizations,
+    /// Values in the objects that are read. They are shared, but whoever gets them walks each copy.
+    Included,
+    /// Values that are made or copied. This bounds memory.
+    Written,
+    /// Looks at an object or a value. This bounds time.
+    Steps,
+}
 
-impl Growth {
-    /// Allows `value` to be written `depth` levels down, by the text at `span`.
-    pub(super) fn allow(&mut self, value: &Node, depth: usize, span: Span) -> Result<(), Problem> {
-        self.0 += 1 + value.str().len() / 8;
-        if self.0 > WRITTEN_VALUES {
-            let message = format!(
-                "patches and replacements write more than {WRITTEN_VALUES} values, the limit"
-            );
-            return Err(Problem::unread(message, span));
+impl Cost {
+    const ALL: [Cost; 4] = [
+        Cost::Kustomizations,
+        Cost::Included,
+        Cost::Written,
+        Cost::Steps,
+    ];
+
+    fn limit(self) -> usize {
+        match self {
+            Cost::Kustomizations => 50_000,
+            Cost::Included => 10_000_000,
+            Cost::Written => 5_000_000,
+            Cost::Steps => 100_000_000,
         }
+    }
+
+    fn excess(self) -> String {
+        let limit = self.limit();
+        match self {
+            Cost::Kustomizations => format!("the build includes more than {limit} kustomizations"),
+            Cost::Included => format!("the build's objects hold more than {limit} values"),
+            Cost::Written => format!("the build writes more than {limit} values"),
+            Cost::Steps => format!("the build takes more than {limit} steps"),
+        }
+    }
+}
+
+/// An amount of each [`Cost`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Usage([usize; Cost::ALL.len()]);
+
+/// What a whole build has used so far. Once it has passed a limit, everything more is refused.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Budget {
+    used: Usage,
+    excess: Option<Problem>,
+}
+
+impl Budget {
+    /// The blind spot for the limit that was passed, if one was.
+    pub(super) fn excess(&self) -> Option<&Problem> {
+        self.excess.as_ref()
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.excess.is_some()
+    }
+
+    /// Ends the build. `excess` says which limit the text at `span` passes.
+    pub(super) fn stop(&mut self, excess: &str, span: Span) -> Problem {
+        self.excess
+            .get_or_insert_with(|| Problem::unread(format!("{excess}, the limit"), span))
+            .clone()
+    }
+
+    pub(super) fn spend(&mut self, cost: Cost, amount: usize, span: Span) -> Result<(), Problem> {
+        let used = &mut self.used.0[cost as usize];
+        *used = used.saturating_add(amount);
+        if *used > cost.limit() || self.is_spent() {
+            return Err(self.stop(&cost.excess(), span));
+        }
+        Ok(())
+    }
+
+    pub(super) fn spend_on_text(
+        &mut self,
+        cost: Cost,
+        bytes: usize,
+        span: Span,
+    ) -> Result<(), Problem> {
+        self.spend(cost, 1 + bytes / BYTES_IN_A_VALUE, span)
+    }
+
+    /// Spends one for each value in `node`.
+    pub(super) fn spend_on(&mut self, cost: Cost, node: &Node, span: Span) -> Result<(), Problem> {
+        self.spend_at_depth(cost, node, 0, span)
+    }
+
+    /// Allows `value` to be written `depth` levels down.
+    pub(super) fn write(&mut self, value: &Node, depth: usize, span: Span) -> Result<(), Problem> {
+        self.spend_at_depth(Cost::Written, value, depth, span)
+    }
+
+    fn spend_at_depth(
+        &mut self,
+        cost: Cost,
+        node: &Node,
+        depth: usize,
+        span: Span,
+    ) -> Result<(), Problem> {
+        self.nest(depth, span)?;
+        self.spend_on_text(cost, node.str().len(), span)?;
+        node.children()
+            .try_for_each(|child| self.spend_at_depth(cost, child, depth + 1, span))
+    }
+
+    /// Allows a value `depth` levels down.
+    pub(super) fn nest(&mut self, depth: usize, span: Span) -> Result<(), Problem> {
         if depth > NESTING as usize {
-            return Err(Problem::unread(
-                format!("this nests values deeper than {NESTING} levels, the limit"),
+            return Err(self.stop(
+                &format!("this nests values deeper than {NESTING} levels"),
                 span,
             ));
         }
-        match &value.value {
-            Value::Seq(items) => items
-                .iter()
-                .try_for_each(|item| self.allow(item, depth + 1, span)),
-            Value::Map(entries) => entries
-                .iter()
-                .try_for_each(|entry| self.allow(&entry.value, depth + 1, span)),
-            _ => Ok(()),
+        Ok(())
+    }
+
+    pub(super) fn used(&self) -> Usage {
+        self.used
+    }
+
+    pub(super) fn used_since(&self, earlier: Usage) -> Usage {
+        Usage(Cost::ALL.map(|cost| self.used.0[cost as usize] - earlier.0[cost as usize]))
+    }
+
+    /// Spends all of `usage` if that passes no limit, and otherwise nothing.
+    pub(super) fn try_spend(&mut self, usage: Usage) -> bool {
+        let sum = Cost::ALL.map(|cost| self.used.0[cost as usize] + usage.0[cost as usize]);
+        let fits = Cost::ALL
+            .iter()
+            .all(|&cost| sum[cost as usize] <= cost.limit());
+        if fits {
+            self.used = Usage(sum);
         }
+        fits
     }
 }

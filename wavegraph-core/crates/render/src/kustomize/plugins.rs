@@ -4,10 +4,12 @@ use wavegraph_source::Node;
 use wavegraph_source::manifest::{Object, Problem};
 
 use super::build::Build;
-use super::builder::{Builder, add_file};
+use super::builder::Builder;
 use super::directory::Directory;
 use super::fields::FieldSpec;
-use super::{charts, generators, patch, replacements, transformers};
+use super::patch::Patch;
+use super::release::Program;
+use super::{charts, generators, images, ksops, replacements, transformers};
 
 fn not_run(plugin: &Object) -> Problem {
     Problem::unread(
@@ -17,6 +19,23 @@ fn not_run(plugin: &Object) -> Problem {
         ),
         plugin.span(),
     )
+}
+
+/// Refuses a plugin that is a program of its own, where kustomize may start none.
+pub(super) fn check_allowed(program: Program, plugin: &Object) -> Result<(), Problem> {
+    if program.runs_others || plugin.api_version() == "builtin" {
+        return Ok(());
+    }
+    let remedy = if ksops::is_configured_by(plugin) {
+        "list its files under `resources`, and set `decryption`"
+    } else {
+        "commit its output instead"
+    };
+    let message = format!(
+        "Flux runs kustomize without plugins, so it cannot load {} ({remedy})",
+        plugin.kind()
+    );
+    Err(Problem::refused(message, plugin.span()))
 }
 
 pub(super) fn generate(
@@ -46,35 +65,7 @@ pub(super) fn generate(
         ("builtin", "HelmChartInflationGenerator") => {
             charts::inflate(builder, build, directory, config, config.field("chartHome"))
         }
-        // KSOPS decrypts the files that it lists, whose kinds and names SOPS leaves readable.
-        (_, "ksops") if config.field("secretFrom").is_null() => {
-            let mut decrypted = Build::default();
-            for name in config.field("files").items() {
-                let file = directory.file(name).map_err(|_| not_run(plugin))?;
-                add_file(&mut decrypted, &file);
-            }
-            let is_plain = |object: &Object| {
-                let is_readable = |text: &str| !text.starts_with("ENC[");
-                let has_options = object
-                    .metadata()
-                    .field("annotations")
-                    .entries()
-                    .iter()
-                    .any(|it| it.key.starts_with("kustomize."));
-                is_readable(object.kind()) && is_readable(object.name()) && !has_options
-            };
-            if !decrypted.notes.problems.is_empty()
-                || !decrypted.resources.iter().all(|it| is_plain(&it.object))
-            {
-                return Err(not_run(plugin));
-            }
-            decrypted
-                .resources
-                .iter_mut()
-                .for_each(|resource| drop(resource.object.node.remove("sops")));
-            build.add_base(decrypted);
-            Ok(())
-        }
+        _ if ksops::is_configured_by(plugin) => ksops::generate(build, directory, plugin),
         _ => Err(not_run(plugin)),
     }
 }
@@ -96,34 +87,34 @@ pub(super) fn transform(
         "PrefixTransformer" | "SuffixTransformer" | "PrefixSuffixTransformer" => {
             transformers::affixes(
                 build,
-                config.field("prefix").str(),
-                config.field("suffix").str(),
+                config.field("prefix"),
+                config.field("suffix"),
                 &specs,
-            );
+            )
         }
         "LabelTransformer" => transformers::pairs(build, config.field("labels"), &specs),
         "AnnotationsTransformer" => transformers::pairs(build, config.field("annotations"), &specs),
-        "ImageTagTransformer" => transformers::image(build, config.field("imageTag"), &specs),
+        "ImageTagTransformer" => images::retag(build, config.field("imageTag"), &specs),
         "ReplicaCountTransformer" => transformers::replicas(build, config.field("replica"), &specs),
-        "PatchTransformer" => patch::patch(build, directory, config)?,
-        "PatchJson6902Transformer" => patch::legacy_json(build, directory, config, "jsonOp")?,
+        "PatchTransformer" => Patch::read(directory, config, build.program.release)?.apply(build),
+        "PatchJson6902Transformer" => {
+            Patch::read_legacy_json(directory, config, "jsonOp")?.apply(build)
+        }
         "PatchStrategicMergeTransformer" => {
-            for entry in config
+            let mut entries = config
                 .field("paths")
                 .items()
                 .iter()
-                .chain(config.get("patches"))
-            {
-                patch::legacy_merge(build, directory, entry)?;
-            }
+                .chain(config.get("patches"));
+            entries.try_for_each(|entry| Patch::read_legacy_merge(directory, entry)?.apply(build))
         }
         "ReplacementTransformer" => {
-            for entry in config.field("replacements").items() {
-                replacements::replace(build, directory, entry)?;
-            }
+            let mut entries = config.field("replacements").items().iter();
+            entries.try_for_each(|entry| {
+                replacements::replace(build, &replacements::load(directory, entry)?)
+            })
         }
-        "HashTransformer" => generators::append_hashes(build),
-        _ => return Err(not_run(plugin)),
+        "HashTransformer" => generators::append_hashes(build, plugin.span()),
+        _ => Err(not_run(plugin)),
     }
-    Ok(())
 }

@@ -2,19 +2,63 @@
 //!
 //! Its counterpart is kustomize's `api/filters/nameref/nameref.go`.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
-use wavegraph_source::Node;
 use wavegraph_source::manifest::{Object, Problem};
+use wavegraph_source::{Node, Span};
 
 use super::build::Build;
 use super::config::{Config, Reference};
-use super::resource::{Id, Resource, describe};
+use super::limits::{Budget, Cost};
+use super::resource::{CLUSTER, Id, Resource, describe};
 
-/// The objects that have earlier ids, by each name that they had.
+/// An object that has earlier ids, and the id that it has now.
+type Candidate<'a> = (&'a Resource, Id);
+
+/// The objects that once had one name, sorted by the namespace that they are in now.
+type Namesakes<'a> = Vec<Candidate<'a>>;
+
+fn in_namespace<'a>(namesakes: &'a [Candidate<'a>], namespace: &str) -> &'a [Candidate<'a>] {
+    let start = namesakes.partition_point(|(_, id)| id.namespace.as_str() < namespace);
+    let end = namesakes.partition_point(|(_, id)| id.namespace.as_str() <= namespace);
+    &namesakes[start..end]
+}
+
+#[derive(Default)]
 struct Renamed<'a> {
-    by_name: FxHashMap<&'a str, Vec<(&'a Resource, Id)>>,
+    by_name: FxHashMap<&'a str, Namesakes<'a>>,
+    kinds: FxHashSet<&'a str>,
     original_namespaces: FxHashSet<SmolStr>,
+}
+
+impl<'a> Renamed<'a> {
+    fn among(resources: &'a [Resource]) -> Renamed<'a> {
+        let mut renamed = Renamed::default();
+        for resource in resources {
+            renamed
+                .original_namespaces
+                .insert(resource.original_id().namespace);
+            for earlier in &resource.earlier_ids {
+                renamed.kinds.insert(&earlier.kind);
+                let same = renamed
+                    .by_name
+                    .entry(&earlier.name)
+                    .or_insert_with(|| Vec::with_capacity(1));
+                if same
+                    .last()
+                    .is_none_or(|(last, _)| !std::ptr::eq(*last, resource))
+                {
+                    same.push((resource, resource.id()));
+                }
+            }
+        }
+        for namesakes in renamed.by_name.values_mut() {
+            namesakes.sort_by(|(_, a), (_, b)| a.namespace.cmp(&b.namespace));
+        }
+        renamed
+    }
 }
 
 /// One field of one object, being resolved.
@@ -25,53 +69,49 @@ struct Referrer<'a> {
     reference: &'a Reference,
 }
 
-pub(super) fn follow(build: &mut Build, config: &Config) {
-    let mut renamed = Renamed {
-        by_name: FxHashMap::default(),
-        original_namespaces: FxHashSet::default(),
-    };
-    let mut renamed_kinds = FxHashSet::default();
-    for resource in &build.resources {
-        renamed
-            .original_namespaces
-            .insert(resource.original_id().namespace);
-        for earlier in &resource.earlier_ids {
-            renamed_kinds.insert(earlier.kind.as_str());
-            let same = renamed.by_name.entry(&earlier.name).or_default();
-            if same
-                .last()
-                .is_none_or(|(last, _)| !std::ptr::eq(*last, resource))
-            {
-                same.push((resource, resource.id()));
-            }
-        }
-    }
+/// What it takes to enter one name in [`Renamed`].
+const STEPS_PER_NAME: usize = 64;
+
+pub(super) fn follow(build: &mut Build, config: &Config, span: Span) -> Result<(), Problem> {
+    let names: usize = build.resources.iter().map(|it| it.earlier_ids.len()).sum();
+    build
+        .budget
+        .spend(Cost::Steps, names * STEPS_PER_NAME, span)?;
+    let renamed = Renamed::among(&build.resources);
     let may_change = |it: &&Reference| {
-        it.target.kind.is_empty() || renamed_kinds.contains(it.target.kind.as_str())
+        it.target.kind.is_empty() || renamed.kinds.contains(it.target.kind.as_str())
     };
     let references: Vec<&Reference> = config.references.iter().filter(may_change).collect();
     if references.is_empty() {
-        return;
+        return Ok(());
     }
-    let mut problems = Vec::new();
-    let updated: Vec<Object> = build
-        .resources
-        .iter()
-        .map(|resource| update(resource, &references, &renamed, &mut problems))
-        .collect();
-    build
-        .resources
-        .iter_mut()
-        .zip(updated)
-        .for_each(|(resource, object)| resource.object = object);
-    build.notes.problems.extend(problems);
+    let mut failure = None;
+    let mut updated = Vec::new();
+    for resource in &build.resources {
+        build
+            .budget
+            .spend(Cost::Steps, 1 + references.len() / 8, span)?;
+        updated.push(update(
+            resource,
+            &references,
+            &renamed,
+            &mut build.budget,
+            &mut failure,
+        ));
+    }
+    for (resource, object) in build.resources.iter_mut().zip(updated) {
+        resource.object = object;
+    }
+    failure.map_or(Ok(()), Err)
 }
 
+/// `failure` gets the first reference that cannot be followed.
 fn update(
     resource: &Resource,
     references: &[&Reference],
     renamed: &Renamed,
-    problems: &mut Vec<Problem>,
+    budget: &mut Budget,
+    failure: &mut Option<Problem>,
 ) -> Object {
     let mut object = resource.object.clone();
     let id = resource.id();
@@ -85,15 +125,16 @@ fn update(
             id: &id,
             reference,
         };
+        let mut rewrite = |field: &mut Node| {
+            if let Err(problem) = referrer.rewrite(field, budget) {
+                failure.get_or_insert(problem);
+            }
+        };
         reference
             .field
             .visit_existing(&mut object, &mut |field| match field.items_mut() {
-                Some(items) => problems.extend(
-                    items
-                        .iter_mut()
-                        .filter_map(|item| referrer.rewrite(item).err()),
-                ),
-                None => problems.extend(referrer.rewrite(field).err()),
+                Some(items) => items.iter_mut().for_each(&mut rewrite),
+                None => rewrite(field),
             });
     }
     object
@@ -101,13 +142,20 @@ fn update(
 
 impl Referrer<'_> {
     /// `field` is a name, or a mapping with a name and perhaps a namespace.
-    fn rewrite(&self, field: &mut Node) -> Result<(), Problem> {
+    fn rewrite(&self, field: &mut Node, budget: &mut Budget) -> Result<(), Problem> {
         let name = field.get("name").unwrap_or(field).clone();
-        let candidates = self.candidates(name.str(), field.field("namespace").as_str());
+        budget.spend(Cost::Steps, 8, name.span)?;
+        let reachable = self.reachable(name.str());
+        let steps: usize = reachable
+            .iter()
+            .map(|(it, _)| 2 + it.earlier_ids.len() / 4)
+            .sum();
+        budget.spend(Cost::Steps, steps, name.span)?;
+        let candidates = self.candidates(reachable, field.field("namespace").as_str());
         let Some((target, id)) = candidates.first() else {
             return Ok(());
         };
-        let differs = |(_, other): &&(&Resource, Id)| {
+        let differs = |(_, other): &&Candidate| {
             other.name != id.name || (field.is_mapping() && other.namespace != id.namespace)
         };
         if candidates.iter().any(differs) {
@@ -143,11 +191,40 @@ impl Referrer<'_> {
         Ok(())
     }
 
-    fn candidates(&self, name: &str, namespace: Option<&str>) -> Vec<&(&Resource, Id)> {
-        let same_name = self.renamed.by_name.get(name).into_iter().flatten();
-        let mut found: Vec<_> = same_name
-            .filter(|(it, id)| self.is_of_kind(it) && self.can_reach(id))
+    /// The objects that were once called `name`, in the namespaces that the referrer can reach.
+    fn reachable(&self, name: &str) -> Vec<&Candidate<'_>> {
+        let Some(namesakes) = self.renamed.by_name.get(name) else {
+            return Vec::new();
+        };
+        if self.id.is_cluster_scoped() {
+            return namesakes.iter().collect();
+        }
+        let own = [self.id.namespace.as_str(), CLUSTER];
+        let mut found: Vec<_> = own
+            .iter()
+            .flat_map(|it| in_namespace(namesakes, it))
             .collect();
+        if self.id.kind == "RoleBinding" {
+            let subjects = self.resource.object.node.field("subjects").items();
+            let others: BTreeSet<_> = subjects
+                .iter()
+                .map(|it| it.field("namespace").str())
+                .filter(|it| !own.contains(it))
+                .collect();
+            let bound = others
+                .into_iter()
+                .flat_map(|it| in_namespace(namesakes, it));
+            found.extend(bound.filter(|(_, id)| id.kind == "ServiceAccount"));
+        }
+        found
+    }
+
+    fn candidates<'c>(
+        &self,
+        mut found: Vec<&'c Candidate<'c>>,
+        namespace: Option<&str>,
+    ) -> Vec<&'c Candidate<'c>> {
+        found.retain(|(it, _)| self.is_of_kind(it));
         if let Some(namespace) = namespace {
             let was_there = |it: &Resource| it.original_id().namespace == namespace;
             let by_origin = self.renamed.original_namespaces.contains(namespace)
@@ -180,21 +257,6 @@ impl Referrer<'_> {
                 .matches_as(&candidate.object, &earlier.kind)
                 && (!is_role || self.resource.object.node.at("roleRef.kind").str() == earlier.kind)
         })
-    }
-
-    fn can_reach(&self, other: &Id) -> bool {
-        let is_bound = || {
-            let subjects = self.resource.object.node.field("subjects").items();
-            other.kind == "ServiceAccount"
-                && self.id.kind == "RoleBinding"
-                && subjects
-                    .iter()
-                    .any(|subject| subject.field("namespace").str() == other.namespace)
-        };
-        self.id.is_cluster_scoped()
-            || other.is_cluster_scoped()
-            || other.namespace == self.id.namespace
-            || is_bound()
     }
 }
 

@@ -132,8 +132,9 @@ pub(super) fn find(
             .catalog
             .manifest(&url, entry.span)
             .ok_or_else(unread)?,
+        entry.span,
         Resource::new,
-    );
+    )?;
     Ok(None)
 }
 

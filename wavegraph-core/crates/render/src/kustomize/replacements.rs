@@ -8,29 +8,40 @@ use wavegraph_source::{Form, Node, Value};
 
 use super::build::Build;
 use super::directory::Directory;
-use super::field_path;
+use super::field_path::{self, Update};
 use super::fields::KindFilter;
+use super::limits::{Budget, Cost};
 use super::resource::{Resource, describe};
 use super::selector::Selector;
 
 const DEFAULT_PATH: &str = "metadata.name";
 
-/// One entry: a replacement, or the `path` of a file with one or a list of them.
-pub(super) fn replace(
-    build: &mut Build,
-    directory: Directory,
-    entry: &Node,
-) -> Result<(), Problem> {
+/// What one entry stands for: itself, or the file at its `path`, which holds one or a list of them.
+pub(super) fn load(directory: Directory, entry: &Node) -> Result<Node, Problem> {
     let path = entry.field("path");
-    let loaded = if path.non_empty().is_some() {
-        directory.document(path)?
-    } else {
-        entry.clone()
-    };
+    if path.non_empty().is_none() {
+        return Ok(entry.clone());
+    }
+    if !entry.field("source").is_null() || !entry.field("targets").items().is_empty() {
+        return Err(Problem::refused(
+            "a replacement with a `path` may have nothing else",
+            entry.span,
+        ));
+    }
+    let loaded = directory.document(path)?;
+    Ok(Node {
+        span: loaded.span.or(entry.span),
+        ..loaded
+    })
+}
+
+/// Applies what `load` gave.
+pub(super) fn replace(build: &mut Build, loaded: &Node) -> Result<(), Problem> {
+    build.budget.spend_on(Cost::Steps, loaded, loaded.span)?;
     let replacements = if loaded.is_sequence() {
         loaded.items()
     } else {
-        std::slice::from_ref(&loaded)
+        std::slice::from_ref(loaded)
     };
     for replacement in replacements {
         let has_source = ["source", "sourceValue"]
@@ -39,7 +50,7 @@ pub(super) fn replace(
         if !has_source || replacement.field("targets").is_null() {
             return Err(Problem::refused(
                 "a replacement needs a `source` and `targets`",
-                replacement.span.or(entry.span),
+                replacement.span.or(loaded.span),
             ));
         }
         if let Some(value) = source_value(build, replacement)? {
@@ -62,6 +73,7 @@ fn source_value(build: &mut Build, replacement: &Node) -> Result<Option<Node>, P
             given.span,
         )));
     }
+    build.scan(4, source.span)?;
     let kinds = KindFilter::read(source);
     let fits = |key, own: &str| {
         source
@@ -126,12 +138,12 @@ fn write(build: &mut Build, target: &Node, value: &Node) -> Result<(), Problem> 
             target.span,
         ));
     }
-    let select = Selector::read(target.field("select"))?;
+    let select = Selector::for_build(build, target.field("select"))?;
     let rejects = target
         .field("reject")
         .items()
         .iter()
-        .map(Selector::read)
+        .map(|reject| Selector::for_build(build, reject))
         .collect::<Result<Vec<_>, _>>()?;
     let is_target =
         |it: &&mut Resource| select.selects(it) && !rejects.iter().any(|reject| reject.rejects(it));
@@ -146,20 +158,21 @@ fn write(build: &mut Build, target: &Node, value: &Node) -> Result<(), Problem> 
         .collect();
     for resource in build.resources.iter_mut().filter(is_target) {
         for (path, steps) in &paths {
-            let mut allowed = Ok(());
-            let mut set = |field: &mut Node| match build.growth.allow(value, steps.len(), path.span)
-            {
-                Ok(()) => *field = replaced(field, value, options),
-                refused => allowed = refused,
+            build.budget.nest(steps.len(), path.span)?;
+            let set = |field: &mut Node, budget: &mut Budget| {
+                *field = replaced(field, value, options);
+                budget.spend(Cost::Written, steps.len(), path.span)?;
+                budget.write(field, steps.len(), path.span)
             };
-            let count = field_path::update(
-                &mut resource.object.node,
-                steps,
-                options.field("create").is_true(),
-                &mut set,
-            );
-            allowed?;
-            if count == 0 && !resource.is_stand_in() {
+            let mut update = Update {
+                create: options.field("create").is_true(),
+                change: &set,
+                budget: &mut build.budget,
+                span: path.span,
+            };
+            let count = update.apply(&mut resource.object.node, steps)?;
+            if count == 0 && !resource.is_stand_in() && build.program.release.needs_replaced_field()
+            {
                 let message = format!(
                     "{} has no `{}` to replace",
                     describe(&resource.object),

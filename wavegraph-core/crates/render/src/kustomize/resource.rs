@@ -6,7 +6,7 @@ use wavegraph_source::yaml::Parsed;
 use wavegraph_source::{Node, Span};
 
 /// The namespace, for matching, of what has none. No real one is spelled like this.
-const CLUSTER: &str = "_non_namespaceable_";
+pub(super) const CLUSTER: &str = "_non_namespaceable_";
 
 /// What kustomize knows to be cluster-scoped. It puts every other kind, custom ones too, in a namespace.
 fn is_cluster_scoped(object: &Object) -> bool {
@@ -109,7 +109,25 @@ impl Resource {
 
     /// Whether it is, or was, the object that has this API version and id.
     pub(super) fn answers_to(&self, api_version: &str, id: &Id) -> bool {
-        self.object.api_version() == api_version && self.any_id(|own| own == id)
+        self.was_named(&id.name)
+            && self.object.api_version() == api_version
+            && self.any_id(|own| own == id)
+    }
+
+    /// Far quicker than comparing ids, and rules most objects out.
+    fn was_named(&self, name: &str) -> bool {
+        self.object
+            .metadata()
+            .field("name")
+            .text()
+            .unwrap_or_default()
+            == name
+            || self.earlier_ids.iter().any(|id| id.name == name)
+    }
+
+    /// How many values it takes to remember what has happened to it.
+    pub(super) fn history_size(&self) -> usize {
+        self.earlier_ids.len() + self.prefixes.len() + self.suffixes.len() + self.variables.len()
     }
 
     pub(super) fn remember_id(&mut self) {

@@ -6,7 +6,12 @@ use regex::Regex;
 use wavegraph_source::Node;
 use wavegraph_source::manifest::{Object, Problem};
 
+use super::build::Build;
+use super::limits::Cost;
 use super::resource::{Id, Resource};
+
+/// What compiling a regular expression is taken to cost.
+pub(super) const STEPS_TO_COMPILE: usize = 1_000;
 
 /// A regular expression that must match a whole text.
 enum Pattern<'a> {
@@ -128,7 +133,32 @@ pub(super) struct Selector<'a> {
 }
 
 impl<'a> Selector<'a> {
-    pub(super) fn read(node: &'a Node) -> Result<Selector<'a>, Problem> {
+    /// Reads a selector, and pays for trying it on every object of `build`.
+    pub(super) fn for_build(build: &mut Build, node: &'a Node) -> Result<Selector<'a>, Problem> {
+        let selector = Selector::read(node)?;
+        let Selector {
+            group,
+            version,
+            kind,
+            name,
+            namespace,
+            ..
+        } = &selector;
+        let compiled = [group, version, kind, name, namespace]
+            .into_iter()
+            .filter(|pattern| matches!(pattern, Pattern::Compiled(_)))
+            .count();
+        build
+            .budget
+            .spend(Cost::Steps, compiled * STEPS_TO_COMPILE, node.span)?;
+        build.scan(
+            4 + selector.labels.len() + selector.annotations.len(),
+            node.span,
+        )?;
+        Ok(selector)
+    }
+
+    fn read(node: &'a Node) -> Result<Selector<'a>, Problem> {
         let parts = ["group", "version", "kind", "name", "namespace"].map(|key| node.field(key));
         let [group, version, kind, name, namespace] = parts.map(Pattern::read);
         Ok(Selector {

@@ -1,53 +1,123 @@
-//! The transformers that set plain fields: namespace, names, labels, annotations, replicas and images.
+//! The transformers that set plain fields: namespace, names, labels, annotations and replicas.
 
-use wavegraph_source::{Node, Value};
+use wavegraph_source::manifest::Problem;
+use wavegraph_source::{Node, Span, Value};
 
 use super::build::Build;
 use super::config::Config;
 use super::directory::Directory;
 use super::fields::{FieldSpec, KindFilter, extend_specs};
-use super::{patch, replacements};
+use super::limits::Cost;
+use super::patch::Patch;
+use super::{images, replacements};
 
-/// Everything that a kustomization's own fields ask for, in kustomize's order.
-pub(super) fn run_all(build: &mut Build, directory: Directory, kustomization: &Node) {
-    let config = build.config();
-    let field = |key| kustomization.field(key);
-    for entry in field("patchesStrategicMerge").items() {
-        build.each(|build| patch::legacy_merge(build, directory, entry));
+/// The transformers that a kustomization's own fields ask for, with the files that they name.
+pub(super) struct Loaded<'a> {
+    kustomization: &'a Node,
+    /// `patchesStrategicMerge`, then `patches`.
+    early_patches: Vec<Patch<'a>>,
+    json_patches: Vec<Patch<'a>>,
+    replacements: Vec<Node>,
+}
+
+impl<'a> Loaded<'a> {
+    /// Leaves out, and reports, what cannot be read.
+    pub(super) fn new(
+        build: &mut Build,
+        directory: Directory,
+        kustomization: &'a Node,
+    ) -> Loaded<'a> {
+        let release = build.program.release;
+        let legacy = kustomization.field("patchesStrategicMerge");
+        let mut early_patches = load_each(build, legacy, |entry| {
+            Patch::read_legacy_merge(directory, entry)
+        });
+        let are_all_read = !early_patches.is_empty() && early_patches.len() == legacy.items().len();
+        if are_all_read && early_patches.iter().all(Patch::is_empty) {
+            build.report(Problem::refused(
+                "all of these patches are empty",
+                legacy.span,
+            ));
+        }
+        early_patches.extend(load_each(build, kustomization.field("patches"), |entry| {
+            Patch::read(directory, entry, release)
+        }));
+        Loaded {
+            kustomization,
+            early_patches,
+            json_patches: load_each(build, kustomization.field("patchesJson6902"), |entry| {
+                Patch::read_legacy_json(directory, entry, "patch")
+            }),
+            replacements: load_each(build, kustomization.field("replacements"), |entry| {
+                replacements::load(directory, entry)
+            }),
+        }
     }
-    for entry in field("patches").items() {
-        build.each(|build| patch::patch(build, directory, entry));
+
+    /// Runs them in kustomize's order. Only a limit ends this early.
+    pub(super) fn run(&self, build: &mut Build) -> Result<(), Problem> {
+        let config = build.config()?;
+        let field = |key| self.kustomization.field(key);
+        let unset = Node::default();
+        for patch in &self.early_patches {
+            build.each(|build| patch.apply(build));
+        }
+        namespace(build, field("namespace"), &config.namespace, &unset)?;
+        affixes(build, field("namePrefix"), &unset, &config.name_prefix)?;
+        affixes(build, &unset, field("nameSuffix"), &config.name_suffix)?;
+        for entry in field("labels").items() {
+            pairs(build, entry.field("pairs"), &label_specs(entry, &config))?;
+        }
+        pairs(build, field("commonLabels"), &config.common_labels)?;
+        pairs(build, field("commonAnnotations"), &config.annotations)?;
+        for patch in &self.json_patches {
+            build.each(|build| patch.apply(build));
+        }
+        for entry in field("replicas").items() {
+            replicas(build, entry, &config.replicas)?;
+        }
+        for entry in field("images")
+            .items()
+            .iter()
+            .chain(field("imageTags").items())
+        {
+            images::retag(build, entry, &config.images)?;
+        }
+        for loaded in &self.replacements {
+            build.each(|build| replacements::replace(build, loaded));
+        }
+        Ok(())
     }
-    namespace(
-        build,
-        field("namespace"),
-        &config.namespace,
-        &Node::default(),
-    );
-    affixes(build, field("namePrefix").str(), "", &config.name_prefix);
-    affixes(build, "", field("nameSuffix").str(), &config.name_suffix);
-    for entry in field("labels").items() {
-        pairs(build, entry.field("pairs"), &label_specs(entry, &config));
-    }
-    pairs(build, field("commonLabels"), &config.common_labels);
-    pairs(build, field("commonAnnotations"), &config.annotations);
-    for entry in field("patchesJson6902").items() {
-        build.each(|build| patch::legacy_json(build, directory, entry, "patch"));
-    }
-    field("replicas")
-        .items()
+}
+
+fn load_each<'a, T>(
+    build: &mut Build,
+    list: &'a Node,
+    load: impl Fn(&'a Node) -> Result<T, Problem>,
+) -> Vec<T> {
+    list.items()
         .iter()
-        .for_each(|entry| replicas(build, entry, &config.replicas));
-    for entry in field("images")
-        .items()
-        .iter()
-        .chain(field("imageTags").items())
-    {
-        image(build, entry, &config.images);
+        .filter_map(|entry| build.each(|_| load(entry)))
+        .collect()
+}
+
+/// Pays for trying `specs` on every object, and for the fields that they may create.
+pub(super) fn pay_for_specs(
+    build: &mut Build,
+    specs: &[FieldSpec],
+    span: Span,
+) -> Result<(), Problem> {
+    let mut times = 1;
+    for spec in specs {
+        build.budget.nest(spec.path.len(), span)?;
+        // Most specs are for one kind, and are not followed into other objects.
+        times += if spec.kinds.kind.is_empty() {
+            spec.path.len()
+        } else {
+            1
+        };
     }
-    for entry in field("replacements").items() {
-        build.each(|build| replacements::replace(build, directory, entry));
-    }
+    build.scan(times, span)
 }
 
 fn label_specs(entry: &Node, config: &Config) -> Vec<FieldSpec> {
@@ -70,12 +140,21 @@ fn label_specs(entry: &Node, config: &Config) -> Vec<FieldSpec> {
 }
 
 /// `options` is a NamespaceTransformer's configuration, or null.
-pub(super) fn namespace(build: &mut Build, namespace: &Node, specs: &[FieldSpec], options: &Node) {
+pub(super) fn namespace(
+    build: &mut Build,
+    namespace: &Node,
+    specs: &[FieldSpec],
+    options: &Node,
+) -> Result<(), Problem> {
     if namespace.non_empty().is_none() {
-        return;
+        return Ok(());
     }
+    pay_for_specs(build, specs, namespace.span)?;
+    build
+        .budget
+        .spend(Cost::Written, build.resources.len(), namespace.span)?;
     let unset_only = options.field("unsetOnly").is_true();
-    let mut set = |field: &mut Node| {
+    let set = |field: &mut Node| {
         if !(unset_only && field.non_empty().is_some()) {
             *field = namespace.clone();
         }
@@ -115,17 +194,33 @@ pub(super) fn namespace(build: &mut Build, namespace: &Node, specs: &[FieldSpec]
                     && !spec.kinds.kind.is_empty()
                     && spec.is_at(&["subjects", "namespace"]));
             if !is_skipped {
-                spec.visit(object, &mut set);
+                spec.visit(
+                    object,
+                    &mut build.budget,
+                    namespace.span,
+                    &mut |field, _| {
+                        set(field);
+                        Ok(())
+                    },
+                )?;
             }
         }
     }
-    build.drop_duplicates();
+    build.drop_duplicates(namespace.span)
 }
 
-pub(super) fn affixes(build: &mut Build, prefix: &str, suffix: &str, specs: &[FieldSpec]) {
+pub(super) fn affixes(
+    build: &mut Build,
+    prefix: &Node,
+    suffix: &Node,
+    specs: &[FieldSpec],
+) -> Result<(), Problem> {
+    let span = prefix.span.or(suffix.span);
+    let (prefix, suffix) = (prefix.str(), suffix.str());
     if prefix.is_empty() && suffix.is_empty() {
-        return;
+        return Ok(());
     }
+    pay_for_specs(build, specs, span)?;
     for resource in &mut build.resources {
         if matches!(
             resource.original_id().kind.as_str(),
@@ -143,21 +238,30 @@ pub(super) fn affixes(build: &mut Build, prefix: &str, suffix: &str, specs: &[Fi
                     .suffixes
                     .extend((!suffix.is_empty()).then(|| suffix.into()));
             }
-            spec.visit(&mut resource.object, &mut |field| {
-                *field = Node::string(
-                    [prefix, &field.text().unwrap_or_default(), suffix].concat(),
-                    field.span,
-                );
-            });
+            spec.visit(
+                &mut resource.object,
+                &mut build.budget,
+                span,
+                &mut |field, budget| {
+                    let text = [prefix, &field.text().unwrap_or_default(), suffix].concat();
+                    // The affixes are kept beside the new name.
+                    budget.spend_on_text(Cost::Written, 2 * text.len(), span)?;
+                    *field = Node::string(text, field.span);
+                    Ok(())
+                },
+            )?;
         }
     }
+    Ok(())
 }
 
 /// Sets labels or annotations.
-pub(super) fn pairs(build: &mut Build, pairs: &Node, specs: &[FieldSpec]) {
-    if pairs.entries().is_empty() {
-        return;
+pub(super) fn pairs(build: &mut Build, pairs: &Node, specs: &[FieldSpec]) -> Result<(), Problem> {
+    let count = pairs.entries().len();
+    if count == 0 {
+        return Ok(());
     }
+    pay_for_specs(build, specs, pairs.span)?;
     let as_string = |value: &Node| match value.as_str() {
         Some(_) => value.clone(),
         None => Node {
@@ -167,19 +271,34 @@ pub(super) fn pairs(build: &mut Build, pairs: &Node, specs: &[FieldSpec]) {
     };
     for resource in &mut build.resources {
         for spec in specs {
-            spec.visit(&mut resource.object, &mut |field| {
-                if field.is_mapping() || (field.is_null() && spec.create) {
-                    pairs
-                        .entries()
-                        .iter()
-                        .for_each(|pair| field.set(&pair.key, as_string(&pair.value)));
-                }
-            });
+            spec.visit(
+                &mut resource.object,
+                &mut build.budget,
+                pairs.span,
+                &mut |field, budget| {
+                    if field.is_mapping() || (field.is_null() && spec.create) {
+                        let size = count + field.entries().len();
+                        budget.spend(Cost::Written, size, pairs.span)?;
+                        budget.spend(Cost::Steps, count * size / 16, pairs.span)?;
+                        pairs
+                            .entries()
+                            .iter()
+                            .for_each(|pair| field.set(&pair.key, as_string(&pair.value)));
+                    }
+                    Ok(())
+                },
+            )?;
         }
     }
+    Ok(())
 }
 
-pub(super) fn replicas(build: &mut Build, entry: &Node, specs: &[FieldSpec]) {
+pub(super) fn replicas(
+    build: &mut Build,
+    entry: &Node,
+    specs: &[FieldSpec],
+) -> Result<(), Problem> {
+    pay_for_specs(build, specs, entry.span)?;
     let name = entry.field("name");
     let count = entry
         .get("count")
@@ -190,7 +309,15 @@ pub(super) fn replicas(build: &mut Build, entry: &Node, specs: &[FieldSpec]) {
         for resource in &mut build.resources {
             if spec.kinds.matches(&resource.object) && resource.any_id(|id| id.name == name.str()) {
                 is_found = true;
-                spec.visit(&mut resource.object, &mut |field| *field = count.clone());
+                spec.visit(
+                    &mut resource.object,
+                    &mut build.budget,
+                    entry.span,
+                    &mut |field, _| {
+                        *field = count.clone();
+                        Ok(())
+                    },
+                )?;
             }
         }
     }
@@ -203,93 +330,5 @@ pub(super) fn replicas(build: &mut Build, entry: &Node, specs: &[FieldSpec]) {
             name.span,
         );
     }
-}
-
-pub(super) fn image(build: &mut Build, entry: &Node, specs: &[FieldSpec]) {
-    let mut update = |field: &mut Node| {
-        if let Some(image) = retagged(field.str(), entry) {
-            *field = Node::string(image, entry.span);
-        }
-    };
-    let objects = build
-        .resources
-        .iter_mut()
-        .map(|resource| &mut resource.object);
-    for object in objects.filter(|object| !object.is_crd()) {
-        if let Some(changed) = with_container_images(&object.node, entry) {
-            object.node = changed;
-        }
-        specs
-            .iter()
-            .for_each(|spec| spec.visit_existing(object, &mut update));
-    }
-}
-
-/// `node` with the images of containers at any depth changed, if any are. The rest stays shared.
-fn with_container_images(node: &Node, entry: &Node) -> Option<Node> {
-    let mut changed: Option<Node> = None;
-    for (index, item) in node.items().iter().enumerate() {
-        if let Some(item) = with_container_images(item, entry) {
-            changed.get_or_insert_with(|| node.clone()).items_mut()?[index] = item;
-        }
-    }
-    for field in node.entries() {
-        let mut value = with_container_images(&field.value, entry);
-        if matches!(field.key.as_str(), "containers" | "initContainers") {
-            for (index, container) in field.value.items().iter().enumerate() {
-                if let Some(image) = retagged(container.field("image").str(), entry) {
-                    let containers = value
-                        .get_or_insert_with(|| field.value.clone())
-                        .items_mut()?;
-                    containers[index].set("image", Node::string(image, entry.span));
-                }
-            }
-        }
-        if let Some(value) = value {
-            changed
-                .get_or_insert_with(|| node.clone())
-                .set(&field.key, value);
-        }
-    }
-    changed
-}
-
-fn retagged(image: &str, entry: &Node) -> Option<String> {
-    let rest = image.strip_prefix(entry.field("name").non_empty()?)?;
-    let is_tag = |text: &str| {
-        text.bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || b"_.{}-:@".contains(&byte))
-    };
-    if !(rest.is_empty() || (rest.starts_with([':', '@']) && is_tag(rest))) {
-        return None;
-    }
-    let (tagged, old_digest) = image.split_once('@').unwrap_or((image, ""));
-    let (name, old_tag) = tagged
-        .rsplit_once(':')
-        .filter(|(_, tag)| !tag.contains('/'))
-        .unwrap_or((tagged, ""));
-    let (tag, digest) = match ["newTag", "digest", "tagSuffix"]
-        .map(|key| entry.field(key).text().unwrap_or_default())
-    {
-        [tag, digest, _] if !tag.is_empty() || !digest.is_empty() => {
-            (tag.into_owned(), digest.into_owned())
-        }
-        [_, _, suffix] if !suffix.is_empty() => ([old_tag, &suffix].concat(), String::new()),
-        _ => (old_tag.to_owned(), old_digest.to_owned()),
-    };
-    let marked = |mark: &str, part: String| {
-        if part.is_empty() {
-            part
-        } else {
-            [mark, &part].concat()
-        }
-    };
-    Some(
-        [
-            entry.field("newName").non_empty().unwrap_or(name),
-            &marked(":", tag),
-            &marked("@", digest),
-        ]
-        .concat(),
-    )
+    Ok(())
 }

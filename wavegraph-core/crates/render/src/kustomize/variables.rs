@@ -3,15 +3,18 @@
 //! Its counterpart is kustomize's `api/filters/refvar/expand.go`.
 
 use rustc_hash::FxHashMap;
-use wavegraph_source::Node;
+use wavegraph_source::manifest::Problem;
+use wavegraph_source::{Node, Span};
 
 use super::build::Build;
 use super::config::Config;
 use super::field_path;
+use super::limits::Cost;
 use super::resource::Resource;
 
 /// Ties a variable to its object, which may be renamed before the value is read.
-pub(super) fn declare(build: &mut Build, variable: &Node) {
+pub(super) fn declare(build: &mut Build, variable: &Node) -> Result<(), Problem> {
+    build.scan(3, variable.span)?;
     let wanted = variable.field("objref");
     let is_meant = |resource: &&mut Resource| {
         resource.any_id(|id| {
@@ -28,13 +31,20 @@ pub(super) fn declare(build: &mut Build, variable: &Node) {
         resource.variables.push(variable.field("name").str().into());
     }
     build.variables.push(variable.clone());
+    build.budget.spend(Cost::Written, 2, variable.span)
 }
 
-pub(super) fn expand_all(build: &mut Build, config: &Config) {
+pub(super) fn expand_all(build: &mut Build, config: &Config, span: Span) -> Result<(), Problem> {
     let mut values = FxHashMap::default();
     let variables = std::mem::take(&mut build.variables);
     for variable in &variables {
         let name = variable.field("name").str();
+        if values.contains_key(name) {
+            let message = format!("the variable {name} is declared twice");
+            build.report(Problem::refused(message, variable.span));
+            continue;
+        }
+        build.scan(1, variable.span)?;
         match value_of(build, variable) {
             Some(value) => drop(values.insert(name, value)),
             None => build.report_absent(
@@ -44,15 +54,16 @@ pub(super) fn expand_all(build: &mut Build, config: &Config) {
         }
     }
     if values.is_empty() {
-        return;
+        return Ok(());
     }
+    build.scan(config.variables.len(), span)?;
     let mut failure = None;
     let mut expand_one = |field: &mut Node| {
         let mut charged = |name: &str| {
             let value = values.get(name)?;
             build
-                .growth
-                .allow(value, 0, field.span)
+                .budget
+                .write(value, 0, field.span)
                 .map_err(|problem| failure = Some(problem))
                 .ok()?;
             Some(value)
@@ -78,7 +89,7 @@ pub(super) fn expand_all(build: &mut Build, config: &Config) {
             });
         }
     }
-    build.notes.problems.extend(failure);
+    failure.map_or(Ok(()), Err)
 }
 
 fn value_of(build: &Build, variable: &Node) -> Option<Node> {

@@ -1,5 +1,8 @@
 //! wavegraph's Kustomize beside the real `kustomize build`.
 
+mod ksops;
+mod limits;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -24,14 +27,19 @@ fn ours(repository: &Path, directory: &str) -> Built {
 }
 
 fn theirs(repo: &Repo, kustomize: &Tool, directory: &Path) -> Result<Vec<Value>, String> {
-    let arguments = [
-        "build",
-        "--enable-helm",
-        "--load-restrictor=LoadRestrictionsNone",
-    ];
+    theirs_with(repo, kustomize, directory, &["--enable-helm"])
+}
+
+fn theirs_with(
+    repo: &Repo,
+    kustomize: &Tool,
+    directory: &Path,
+    flags: &[&str],
+) -> Result<Vec<Value>, String> {
     let output = repo
         .command(kustomize)
-        .args(arguments)
+        .args(["build", "--load-restrictor=LoadRestrictionsNone"])
+        .args(flags)
         .arg(directory)
         .output()
         .expect("kustomize runs");
@@ -142,6 +150,43 @@ fn refusals_match_kustomize_and_name_their_line() {
 }
 
 #[test]
+fn kustomization_files_are_taken_and_refused_as_by_kustomize() {
+    let Some(kustomize) = tool("kustomize") else {
+        return;
+    };
+    let mut failures = Vec::new();
+    for line in include_str!("files.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+    {
+        let repo = Repo::new([
+            (
+                "kustomization.yaml",
+                line.replace("A;", "resources: [a.yaml];")
+                    .replace(';', "\n"),
+            ),
+            (
+                "a.yaml",
+                "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}".into(),
+            ),
+            ("empty.yaml", "# nothing\n".into()),
+        ]);
+        let (real, built) = (
+            theirs(&repo, &kustomize, repo.path()),
+            ours(repo.path(), ""),
+        );
+        if built.refused.len() != usize::from(real.is_err()) || !built.unread.is_empty() {
+            failures.push(format!(
+                "{line}: {:?} against {:?}",
+                built.refused,
+                real.err()
+            ));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
 fn what_is_remote_or_a_program_is_unread_and_excuses_absent_targets() {
     let kustomization = "resources: [https://example.org/all.yaml, a.yaml, vendor/x]\n\
         transformers: ['{apiVersion: example.org/v1, kind: Magic, metadata: {name: m}}']\n\
@@ -156,63 +201,6 @@ fn what_is_remote_or_a_program_is_unread_and_excuses_absent_targets() {
         (built.objects.len(), built.refused.len(), built.unread.len()),
         (1, 0, 3),
         "{built:?}"
-    );
-}
-
-#[track_caller]
-fn stops_at(limit: &str, files: impl Iterator<Item = (String, String)>) {
-    let files: Vec<_> = files.collect();
-    let files: Vec<_> = files
-        .iter()
-        .map(|(path, text)| (path.as_str(), text.as_str()))
-        .collect();
-    let unread = build_in_memory(&files, "0").unread;
-    assert!(
-        unread
-            .iter()
-            .any(|problem| problem.contains(limit) && problem.ends_with("the limit")),
-        "{unread:?}"
-    );
-}
-
-#[test]
-fn builds_that_would_not_end_stop_at_a_limit() {
-    let chain = |length: usize, text: fn(usize) -> String| {
-        (0..length).map(move |at| (format!("{at}/kustomization.yaml"), text(at + 1)))
-    };
-    stops_at(
-        "64 deep",
-        chain(70, |next| format!("resources: [../{next}]")),
-    );
-    stops_at(
-        "20000 kustomizations",
-        chain(40, |next| format!("resources: [../{next}, ../{next}]")),
-    );
-    let many = (0..600)
-        .map(|at| format!("{{kind: A, metadata: {{name: a{at}}}}}\n---\n"))
-        .collect::<String>();
-    let repeated = chain(1, |_| format!("resources: [{}]", "a.yaml,".repeat(500)));
-    stops_at(
-        "250000 objects",
-        repeated.chain([("0/a.yaml".into(), many)]),
-    );
-    let copies = (0..60)
-        .map(|at| format!("- {{op: copy, from: /spec, path: /spec/{at}}}\n"))
-        .collect();
-    let object = "{kind: A, metadata: {name: a}, spec: {}}".to_owned();
-    let patched = |operations: String| {
-        chain(1, |_| {
-            "resources: [a.yaml]\npatches: [{target: {kind: A}, path: p.yaml}]".to_owned()
-        })
-        .chain([
-            ("0/a.yaml".into(), object.clone()),
-            ("0/p.yaml".into(), operations),
-        ])
-    };
-    stops_at("5000000 values", patched(copies));
-    stops_at(
-        "255 levels",
-        patched("- {op: copy, from: /spec, path: /spec/inner}\n".repeat(300)),
     );
 }
 

@@ -32,6 +32,9 @@ pub(super) struct Config {
 }
 
 impl Config {
+    /// About how many entries the built-in tables have.
+    pub(super) const BUILT_IN_ENTRIES: usize = 200;
+
     /// The built-in tables with these `configurations` files' entries.
     pub(super) fn with(files: &[Node]) -> Arc<Config> {
         static BUILT_IN: LazyLock<Arc<Config>> = LazyLock::new(|| Arc::new(tables::built_in()));

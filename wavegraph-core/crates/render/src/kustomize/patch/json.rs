@@ -5,21 +5,26 @@
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Node, Value};
 
-use crate::kustomize::limits::Growth;
+use crate::kustomize::limits::{Budget, Cost};
+
+/// What parsing and following an operation's paths is taken to cost.
+const STEPS_PER_OPERATION: usize = 16;
 
 /// Applies a list of operations. After an error, `document` is half patched.
 pub(super) fn apply(
     document: &mut Node,
     operations: &Node,
-    growth: &mut Growth,
+    budget: &mut Budget,
 ) -> Result<(), Problem> {
     operations
         .items()
         .iter()
-        .try_for_each(|operation| apply_one(document, operation, growth))
+        .try_for_each(|operation| apply_one(document, operation, budget))
 }
 
-fn apply_one(document: &mut Node, operation: &Node, growth: &mut Growth) -> Result<(), Problem> {
+fn apply_one(document: &mut Node, operation: &Node, budget: &mut Budget) -> Result<(), Problem> {
+    budget.spend(Cost::Steps, STEPS_PER_OPERATION, operation.span)?;
+    budget.spend_on(Cost::Steps, operation, operation.span)?;
     let verb = operation.field("op").str();
     let missing = |key: &str| {
         let path = operation.field(key);
@@ -56,7 +61,7 @@ fn apply_one(document: &mut Node, operation: &Node, growth: &mut Growth) -> Resu
             ));
         }
     };
-    growth.allow(&value, path.len(), operation.span)?;
+    budget.write(&value, path.len(), operation.span)?;
     if verb == "replace" && operation.field("path").as_str() == Some("") {
         *document = value;
         return Ok(());

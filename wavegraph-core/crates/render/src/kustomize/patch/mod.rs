@@ -5,12 +5,15 @@
 mod json;
 mod strategic;
 
+use wavegraph_graph::holds_ciphertext;
 use wavegraph_source::manifest::{Object, Problem, ProblemKind};
 use wavegraph_source::yaml::{self, Parsed};
 use wavegraph_source::{Node, Span, Value};
 
+use super::Release;
 use super::build::Build;
 use super::directory::Directory;
+use super::limits::Cost;
 use super::resource::{Id, Resource, describe, read_objects};
 use super::selector::Selector;
 
@@ -35,20 +38,25 @@ fn content(directory: Directory, entry: &Node, inline_key: &str) -> Result<Parse
             ));
         }
     };
-    if parsed
-        .documents
-        .iter()
-        .any(|patch| patch.field("kind").str().starts_with("ENC["))
-    {
-        return Err(Problem::unread(
-            "a patch is encrypted as a whole, its kind too",
-            entry.span,
-        ));
-    }
+    check_readable(&parsed, entry.span)?;
     parsed
         .error
         .clone()
         .map_or(Ok(parsed), |error| Err(error.into()))
+}
+
+fn check_readable(parsed: &Parsed, span: Span) -> Result<(), Problem> {
+    if parsed
+        .documents
+        .iter()
+        .any(|patch| holds_ciphertext(patch.field("kind").str()))
+    {
+        return Err(Problem::unread(
+            "a patch is encrypted as a whole, its kind too",
+            span,
+        ));
+    }
+    Ok(())
 }
 
 fn check_json(text: &str, span: Span) -> Result<(), Problem> {
@@ -66,75 +74,114 @@ fn merge_patches(parsed: &Parsed) -> Result<Vec<Object>, Problem> {
     problems.into_iter().next().map_or(Ok(patches), Err)
 }
 
-/// One entry of `patches`.
-pub(super) fn patch(build: &mut Build, directory: Directory, entry: &Node) -> Result<(), Problem> {
-    let parsed = content(directory, entry, "patch")?;
-    let target = entry.field("target");
-    if let Some(operations) = parsed.documents.first().filter(|first| first.is_sequence()) {
-        return json_patch(build, entry, operations, true);
+/// A patch that has been read. Kustomize reads all of a kustomization's before it applies any.
+pub(super) struct Patch<'a> {
+    /// The mapping with its `target` and `options`.
+    entry: &'a Node,
+    changes: Changes,
+}
+
+enum Changes {
+    Merge(Vec<Object>),
+    Json(Node),
+    /// From `patchesJson6902`, after which references do not follow a new name.
+    LegacyJson(Node),
+}
+
+impl<'a> Patch<'a> {
+    /// One entry of `patches`.
+    pub(super) fn read(
+        directory: Directory,
+        entry: &'a Node,
+        release: Release,
+    ) -> Result<Patch<'a>, Problem> {
+        let parsed = content(directory, entry, "patch")?;
+        let changes = match parsed.documents.first() {
+            Some(operations) if operations.is_sequence() => Changes::Json(operations.clone()),
+            _ => Changes::Merge(merge_patches(&parsed)?),
+        };
+        if matches!(&changes, Changes::Merge(all) if all.len() > 1)
+            && !release.takes_several_patches()
+        {
+            let message =
+                format!("kustomize {release} takes only one document in an entry of `patches`");
+            return Err(Problem::refused(message, entry.span));
+        }
+        Ok(Patch { entry, changes })
     }
-    match merge_patches(&parsed)?.as_slice() {
-        patches if target.is_null() => {
-            patches
-                .iter()
-                .for_each(|patch| merge_by_name(build, patch, entry.field("options")));
-        }
-        [] => {}
-        [patch] => {
-            let selector = Selector::read(target)?;
-            merge_where(build, patch, entry.field("options"), |resource| {
-                selector.targets(resource)
-            });
-        }
-        _ => {
+
+    /// One entry of `patchesStrategicMerge`: a path, or the patch itself.
+    pub(super) fn read_legacy_merge(
+        directory: Directory,
+        entry: &'a Node,
+    ) -> Result<Patch<'a>, Problem> {
+        let inline = yaml::parse_embedded(directory.sources, entry);
+        let patches = if inline.documents.iter().all(Node::is_mapping) {
+            merge_patches(&inline)?
+        } else {
+            let file = directory.file(entry)?;
+            check_readable(file.yaml(), entry.span)?;
+            merge_patches(file.yaml())?
+        };
+        Ok(Patch {
+            entry,
+            changes: Changes::Merge(patches),
+        })
+    }
+
+    /// One entry of `patchesJson6902`.
+    pub(super) fn read_legacy_json(
+        directory: Directory,
+        entry: &'a Node,
+        inline_key: &str,
+    ) -> Result<Patch<'a>, Problem> {
+        if entry.at("target.name").non_empty().is_none() {
             return Err(Problem::refused(
-                "a patch with a `target` must be one document",
+                "this patch's `target` needs a `name`",
                 entry.span,
             ));
         }
+        let operations = content(directory, entry, inline_key)?.single()?;
+        if operations.items().is_empty() {
+            return Err(Problem::refused(
+                "this patch is not a list of JSON patch operations",
+                entry.span,
+            ));
+        }
+        Ok(Patch {
+            entry,
+            changes: Changes::LegacyJson(operations),
+        })
     }
-    Ok(())
-}
 
-/// One entry of `patchesStrategicMerge`: a path, or the patch itself.
-pub(super) fn legacy_merge(
-    build: &mut Build,
-    directory: Directory,
-    entry: &Node,
-) -> Result<(), Problem> {
-    let inline = yaml::parse_embedded(directory.sources, entry);
-    let patches = if inline.documents.iter().all(Node::is_mapping) {
-        merge_patches(&inline)?
-    } else {
-        merge_patches(directory.file(entry)?.yaml())?
-    };
-    patches
-        .iter()
-        .for_each(|patch| merge_by_name(build, patch, &Node::default()));
-    Ok(())
-}
+    pub(super) fn is_empty(&self) -> bool {
+        matches!(&self.changes, Changes::Merge(patches) if patches.is_empty())
+    }
 
-/// One entry of `patchesJson6902`.
-pub(super) fn legacy_json(
-    build: &mut Build,
-    directory: Directory,
-    entry: &Node,
-    inline_key: &str,
-) -> Result<(), Problem> {
-    if entry.at("target.name").non_empty().is_none() {
-        return Err(Problem::refused(
-            "this patch's `target` needs a `name`",
-            entry.span,
-        ));
+    pub(super) fn apply(&self, build: &mut Build) -> Result<(), Problem> {
+        let entry = self.entry;
+        let (target, options) = (entry.field("target"), entry.field("options"));
+        let patches = match &self.changes {
+            Changes::Json(operations) => return json_patch(build, entry, operations, true),
+            Changes::LegacyJson(operations) => return json_patch(build, entry, operations, false),
+            Changes::Merge(patches) => patches.as_slice(),
+        };
+        match patches {
+            _ if target.is_null() => patches
+                .iter()
+                .try_for_each(|patch| merge_by_name(build, patch, options)),
+            [] => Ok(()),
+            [patch] => {
+                let selector = Selector::for_build(build, target)?;
+                merge_where(build, patch, options, |resource| selector.targets(resource));
+                Ok(())
+            }
+            _ => Err(Problem::refused(
+                "a patch with a `target` must be one document",
+                entry.span,
+            )),
+        }
     }
-    let operations = content(directory, entry, inline_key)?.single()?;
-    if operations.items().is_empty() {
-        return Err(Problem::refused(
-            "this patch is not a list of JSON patch operations",
-            entry.span,
-        ));
-    }
-    json_patch(build, entry, &operations, false)
 }
 
 fn json_patch(
@@ -150,7 +197,7 @@ fn json_patch(
             entry.span,
         ));
     }
-    let selector = Selector::read(target)?;
+    let selector = Selector::for_build(build, target)?;
     let mut failure = None;
     for resource in build
         .resources
@@ -160,6 +207,9 @@ fn json_patch(
         if tracks_names {
             resource.remember_id();
         }
+        build
+            .budget
+            .spend(Cost::Steps, copied_values(&resource.object), entry.span)?;
         let mut patched = resource.object.node.clone();
         // Kustomize keeps its own notes in annotations, so patches can count on that mapping.
         let has_notes =
@@ -170,13 +220,23 @@ fn json_patch(
                 Node::new(Value::Map(Default::default()), Span::NONE),
             );
         }
-        match json::apply(&mut patched, operations, &mut build.growth) {
+        match json::apply(&mut patched, operations, &mut build.budget) {
             Ok(()) => resource.object.node = patched,
             Err(problem) if problem.kind == ProblemKind::Refused && resource.is_stand_in() => {}
             Err(problem) => drop(failure.get_or_insert_with(|| naming(&resource.object, problem))),
         }
     }
     failure.map_or(Ok(()), Err)
+}
+
+/// About how many values are copied to change something in `object`: those of its upper levels.
+fn copied_values(object: &Object) -> usize {
+    let node = &object.node;
+    node.entries().len()
+        + node
+            .children()
+            .map(|it| it.entries().len() + it.items().len())
+            .sum::<usize>()
 }
 
 fn naming(object: &Object, problem: Problem) -> Problem {
@@ -186,7 +246,8 @@ fn naming(object: &Object, problem: Problem) -> Problem {
     }
 }
 
-fn merge_by_name(build: &mut Build, patch: &Object, options: &Node) {
+fn merge_by_name(build: &mut Build, patch: &Object, options: &Node) -> Result<(), Problem> {
+    build.scan(2, patch.span())?;
     let id = Id::of(patch);
     // A stand-in's API version and namespace are not always the real object's.
     let is_meant = |resource: &Resource| {
@@ -214,6 +275,7 @@ fn merge_by_name(build: &mut Build, patch: &Object, options: &Node) {
             patch.name_span(),
         ),
     }
+    Ok(())
 }
 
 fn merge_where(
@@ -227,14 +289,21 @@ fn merge_where(
         if !is_meant(resource) {
             return true;
         }
-        merge_into(resource, patch, options).unwrap_or_else(|problem| {
-            if !resource.is_stand_in() {
-                failure.get_or_insert_with(|| naming(&resource.object, problem));
-            }
-            true
-        })
+        let paid = build
+            .budget
+            .spend(Cost::Steps, copied_values(&resource.object), patch.span())
+            .and_then(|()| build.budget.write(&patch.node, 0, patch.span()));
+        paid.and_then(|()| merge_into(resource, patch, options))
+            .unwrap_or_else(|problem| {
+                if !resource.is_stand_in() {
+                    failure.get_or_insert_with(|| naming(&resource.object, problem));
+                }
+                true
+            })
     });
-    build.notes.problems.extend(failure);
+    if let Some(problem) = failure {
+        build.report(problem);
+    }
 }
 
 /// Returns whether the object is still there.
