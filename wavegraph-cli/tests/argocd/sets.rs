@@ -1,5 +1,7 @@
 //! ApplicationSets.
 
+mod failures;
+
 use wavegraph_testkit::Repo;
 
 use crate::fixtures::*;
@@ -60,11 +62,11 @@ fn directories_stay_within_one_level_and_exclusions_win() {
     assert_eq!(
         generated(&repository(set(
             &some,
-            "{{.path.basename | upper}}",
+            "{{.path.basename | trimSuffix \"r\"}}",
             "{{.path.path}}",
             "goTemplate: true"
         ))),
-        ["MAKER"]
+        ["make"]
     );
 }
 
@@ -112,7 +114,7 @@ fn a_merge_overrides_by_key_and_a_selector_drops_the_implicit_cluster() {
 
 #[test]
 fn a_template_patch_applies() {
-    let patch = "goTemplate: true\n  templatePatch: '{spec: {source: {path: apps/{{ .name }}}}}'";
+    let patch = "goTemplate: true\n  templatePatch: 'spec: {source: {path: apps/{{ .name }}}}'";
     repository(set(
         "{list: {elements: [{name: maker}]}}",
         "{{.name}}",

@@ -1,5 +1,8 @@
 //! How an Application's sources are rendered.
 
+mod kustomize;
+mod secrets;
+
 use wavegraph_testkit::Repo;
 
 use crate::fixtures::*;
@@ -155,4 +158,96 @@ fn applications_that_generate_themselves_for_ever_stop_at_the_limit() {
         app("root").replacen("name: root", "name: {{ .Release.Name }}x", 1),
     );
     repo.wavegraph(&["check", "-v"]).success().says("32 deep");
+}
+
+#[test]
+fn a_source_file_that_does_not_decode_fails() {
+    for (text, reason) in [
+        ("helm: [", "invalid YAML"),
+        ("# nothing yet", "is empty"),
+        ("[helm]", "must be a mapping"),
+        (
+            "helm: {parameters: [{name: size, value: 2}]}",
+            "`value` must be a string",
+        ),
+    ] {
+        let repo = chart("");
+        repo.write("root/.argocd-source.yaml", text);
+        repo.wavegraph(&["check"]).exits(1).says(reason);
+        assert_eq!(
+            repo.check(&[]).only("render-failure").location(),
+            "root/.argocd-source.yaml:1"
+        );
+    }
+}
+
+#[test]
+fn a_source_file_neither_moves_the_source_nor_unsets_it() {
+    let repo = chart("parameters: [{name: kind, value: 'At$ARGOCD_APP_SOURCE_PATH'}]");
+    repo.write(
+        "root/.argocd-source.yaml",
+        "{path: other, helm: {parameters: null}, unheardOf: 1}",
+    );
+    assert_eq!(
+        repo.check(&[]).clean().prerequisites(),
+        ["toys.example/Atroot"]
+    );
+}
+
+#[test]
+fn a_hydrator_wins_over_the_source() {
+    let hydrator =
+        format!("sourceHydrator: {{drySource: {{repoURL: '{URL}', path: dry}}}}\n  project:");
+    let repo = platform(&[
+        ("root", &[app("gone").replace("project:", &hydrator)]),
+        ("dry", &[kite("red")]),
+    ]);
+    assert_eq!(
+        repo.check(&[]).clean().prerequisites(),
+        ["toys.example/Kite"]
+    );
+}
+
+#[test]
+fn a_values_glob_must_match_and_a_reference_must_exist() {
+    chart("valueFiles: ['gone/*.yaml']")
+        .check(&[])
+        .has("blocked render-failure");
+    chart("valueFiles: ['gone/*.yaml'], ignoreMissingValueFiles: true")
+        .check(&[])
+        .clean();
+    let remote = with_options("chart: toy, helm: {valueFiles: [$values/a.yaml]}");
+    remote.wavegraph(&["check"]).exits(1).says("`ref: values`");
+}
+
+#[test]
+fn a_programs_own_file_fails_every_sync() {
+    let with = |text: &str| {
+        let repo = with_options("directory: {recurse: true, exclude: 'left/*'}");
+        repo.write("root/all.yaml", config_map("plain"))
+            .write("root/left/out.yaml", text);
+        repo.check(&[]).clean();
+        repo.write("root/below/kustomization.yaml", text);
+        repo
+    };
+    let kustomization = "{apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization}";
+    for text in [
+        kustomization,
+        "kind: Kustomization",
+        "{apiVersion: builtin, kind: LabelTransformer, metadata: {name: a}}",
+        "{apiVersion: skaffold/v4beta1, kind: Config}",
+    ] {
+        let report = with(text).check(&[]);
+        assert_eq!(report.faults(), ["blocked missing-provider root"]);
+        assert!(report.prerequisites().is_empty());
+    }
+    with("resources: [all.yaml]").check(&[]).clean();
+    let excluded = settings(
+        "resource.exclusions",
+        "[{apiGroups: [kustomize.config.k8s.io]}]",
+    );
+    with(kustomization)
+        .write("root/settings.yaml", excluded)
+        .check(&[])
+        .clean();
 }

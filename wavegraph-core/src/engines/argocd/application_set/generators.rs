@@ -1,69 +1,181 @@
 //! Generators: each yields one set of parameters for each Application. They follow the files of the
 //! same names in `applicationset/generators/`.
 
-use indexmap::IndexMap;
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashSet;
 use wavegraph_source::manifest::{Problem, Rendered, selects};
 use wavegraph_source::{Node, Span, yaml};
 
-use super::git;
-use super::template::{Dialect, flatten, normalized};
+use super::functions::normalized;
+use super::template::{Dialect, flatten};
+use super::{git, syntax};
+use crate::config::Release;
+use crate::engines::Context;
 use crate::engines::argocd::clusters::KnownCluster;
 use crate::engines::argocd::model::{
-    ClusterGenerator, Generator, GeneratorKind, GitGenerator, ListGenerator, MatrixGenerator,
-    MergeGenerator,
+    ApplicationSetSpec, ClusterGenerator, Generator, GeneratorKind, GitGenerator, ListGenerator,
 };
+use crate::engines::argocd::source::types::{self, Booleans};
 use crate::engines::repositories::normalize;
-use crate::engines::{Context, limits};
+
+/// The first release in which the selectors of the innermost generators always count.
+const APPLIES_NESTED_SELECTORS_SINCE: Release = Release(3, 0);
+
+/// How many matrices and merges lie around a generator.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Level {
+    Top,
+    Nested,
+    /// Within two. It cannot hold others.
+    Terminal,
+}
 
 pub(super) struct Generators<'a> {
     pub(super) context: &'a Context,
-    pub(super) dialect: Dialect,
+    pub(super) spec: ApplicationSetSpec<'a>,
+    pub(super) dialect: Dialect<'a>,
     pub(super) clusters: Vec<KnownCluster>,
     /// Why some parameters are missing.
     pub(super) outcome: Rendered,
+    /// How often something was not read. `outcome` has each line once.
+    pub(super) unread_count: usize,
+    unread_lines: FxHashSet<Span>,
+    has_new_globbing: OnceCell<bool>,
 }
 
-impl Generators<'_> {
-    /// `Transform` in `generator_spec_processor.go`. A generator that fails yields nothing, and
-    /// `outcome` says why.
-    pub(super) fn run(&mut self, generator: Generator<'_>) -> Vec<Node> {
+impl<'a> Generators<'a> {
+    pub(super) fn new(
+        context: &'a Context,
+        spec: ApplicationSetSpec<'a>,
+        dialect: Dialect<'a>,
+        mut clusters: Vec<KnownCluster>,
+    ) -> Generators<'a> {
+        // The generator keeps its Secrets by name.
+        let mut names = FxHashSet::default();
+        clusters.retain(|cluster| cluster.name.is_empty() || names.insert(cluster.name.clone()));
+        Generators {
+            context,
+            spec,
+            dialect,
+            clusters,
+            outcome: Rendered::default(),
+            unread_count: 0,
+            unread_lines: FxHashSet::default(),
+            has_new_globbing: OnceCell::new(),
+        }
+    }
+
+    /// Records a blind spot, past which the other generators go on.
+    pub(super) fn unread(&mut self, blind_spot: Problem) {
+        self.unread_count += 1;
+        if self.unread_lines.insert(blind_spot.span) {
+            self.outcome.problems.push(blind_spot);
+        }
+    }
+
+    /// `Transform` in `generator_spec_processor.go`. One that cannot be read yields nothing.
+    pub(super) fn run_kind(
+        &mut self,
+        generator: Generator<'_>,
+        kind: GeneratorKind<'_>,
+        level: Level,
+    ) -> Result<Vec<Node>, Problem> {
         let span = generator.node.span;
-        let result = match generator.kind() {
-            None => Ok(Vec::new()),
-            Some(GeneratorKind::List(list)) => self.list(list),
-            Some(GeneratorKind::Git(git)) => self.git(git),
-            Some(GeneratorKind::Clusters(clusters)) => self.clusters(clusters, span),
-            Some(GeneratorKind::Matrix(matrix)) => self.matrix(matrix),
-            Some(GeneratorKind::Merge(merge)) => Ok(self.merge(merge)),
-            Some(GeneratorKind::Other(kind)) => Err(Problem::unread(
-                format!("its {kind} generator needs live data"),
-                span,
-            )),
-        };
-        let mut parameter_sets = match result {
-            Ok(parameter_sets) => parameter_sets,
-            Err(problem) => {
-                self.outcome.problems.push(problem);
-                return Vec::new();
+        let selector = generator
+            .selector()
+            .filter(|_| self.applies_selectors_at(level));
+        if let Some(selector) = selector {
+            syntax::check_selector(selector)?;
+        }
+        let parameter_sets = match kind {
+            GeneratorKind::List(list) => self.list(list)?,
+            GeneratorKind::Git(git) => self.git(git)?,
+            GeneratorKind::Clusters(clusters) => self.clusters(clusters, span)?,
+            GeneratorKind::Matrix(matrix) => self.matrix(matrix, level)?,
+            GeneratorKind::Merge(merge) => self.merge(merge, level)?,
+            GeneratorKind::Live(kind) => {
+                self.unread(Problem::unread(
+                    format!("its {kind} generator needs live data"),
+                    span,
+                ));
+                Vec::new()
             }
         };
-        if let Some(selector) = generator.selector() {
-            parameter_sets.retain(|parameters| has_labels(&flatten(parameters), selector));
+        let budget = self.dialect.budget;
+        budget.spend(1 + parameter_sets.len(), span)?;
+        let Some(selector) = selector else {
+            return Ok(parameter_sets);
+        };
+        let mut selected = Vec::new();
+        for parameters in parameter_sets {
+            let flat = flatten(&parameters);
+            budget.spend(flat.entries().len(), span)?;
+            if has_labels(&flat, selector) {
+                selected.push(parameters);
+            }
         }
-        parameter_sets
+        Ok(selected)
+    }
+
+    fn applies_selectors_at(&self, level: Level) -> bool {
+        let release = self.context.config.versions.argocd;
+        level != Level::Terminal
+            || self.spec.applies_nested_selectors()
+            || release.is_none_or(|release| release >= APPLIES_NESTED_SELECTORS_SINCE)
+    }
+
+    fn booleans(&self, span: Span) -> Booleans {
+        Booleans::in_manifest(self.context.sources(), span)
     }
 
     fn list(&self, generator: ListGenerator<'_>) -> Result<Vec<Node>, Problem> {
-        let embedded =
-            yaml::parse_embedded(self.context.sources(), generator.elements_yaml()).single()?;
-        let elements = generator.elements().iter().chain(embedded.items());
-        Ok(elements
-            .map(|element| self.dialect.shape(element.clone()))
-            .collect())
+        let booleans = self.booleans(generator.node.span);
+        let mut parameter_sets = Vec::new();
+        for element in generator.elements() {
+            if !element.is_mapping() {
+                return Err(Problem::refused(
+                    "each element of a list generator must be a mapping",
+                    element.span,
+                ));
+            }
+            if !self.dialect.is_go {
+                check_flat_element(element, booleans)?;
+            }
+            parameter_sets.push(self.dialect.shape(element.clone())?);
+        }
+        // These are neither checked nor flattened, even without goTemplate.
+        let text = generator.elements_yaml();
+        self.dialect.budget.spend(text.str().len() / 8, text.span)?;
+        let embedded = yaml::parse_embedded(self.context.sources(), text).single()?;
+        let is_element = |item: &Node| item.is_mapping() || item.is_null();
+        let is_list = embedded.is_sequence() && embedded.items().iter().all(is_element);
+        if !is_list && !embedded.is_null() && !types::is_unknown(text) {
+            return Err(Problem::refused(
+                "`elementsYaml` must hold a list of mappings",
+                text.span,
+            ));
+        }
+        parameter_sets.extend_from_slice(embedded.items());
+        Ok(parameter_sets)
     }
 
     fn git(&mut self, generator: GitGenerator<'_>) -> Result<Vec<Node>, Problem> {
         let context = self.context;
+        let span = generator.node.span;
+        if generator
+            .directories()
+            .all()
+            .chain(generator.files().all())
+            .next()
+            .is_none()
+        {
+            return Err(Problem::refused(
+                "a Git generator needs `directories` or `files`",
+                span,
+            ));
+        }
+        types::check_text_map(generator.values(), self.booleans(span), "`values`")?;
         let url = generator.repo_url();
         let top =
             match context
@@ -77,22 +189,42 @@ impl Generators<'_> {
                         "its generator reads another repository, {}",
                         normalize(url.str())
                     );
-                    return Err(Problem::unread(reason, url.span));
+                    self.unread(Problem::unread(reason, url.span));
+                    return Ok(Vec::new());
                 }
             };
-        git::parameters(context.sources(), self.dialect, &top, generator)?
+        let repository = git::Repository {
+            sources: context.sources(),
+            top: &top,
+            dialect: self.dialect,
+            has_new_globbing: &self.has_new_globbing,
+        };
+        let mut blind_spots = Vec::new();
+        let found = repository.parameters(generator, &mut blind_spots);
+        blind_spots
             .into_iter()
-            .map(|parameters| self.with_values(parameters, generator.values(), generator.node.span))
+            .for_each(|blind_spot| self.unread(blind_spot));
+        found?
+            .into_iter()
+            .map(|parameters| self.with_values(parameters, generator.values(), span))
             .collect()
     }
 
-    fn clusters(&self, generator: ClusterGenerator<'_>, span: Span) -> Result<Vec<Node>, Problem> {
+    fn clusters(
+        &mut self,
+        generator: ClusterGenerator<'_>,
+        span: Span,
+    ) -> Result<Vec<Node>, Problem> {
+        syntax::check_label_selector(generator.selector())?;
+        types::check_text_map(generator.values(), self.booleans(span), "`values`")?;
         if generator.is_filtered() && self.clusters.is_empty() {
-            return Err(Problem::unread(
+            self.unread(Problem::unread(
                 "its generator selects among clusters that no file registers; list them under `clusters`",
                 span,
             ));
+            return Ok(Vec::new());
         }
+        self.dialect.budget.spend(self.clusters.len() / 8, span)?;
         // Argo CD's own cluster needs no Secret. Without one it has no labels, and any selector drops it.
         let adds_own = !generator.is_filtered() && !self.clusters.iter().any(KnownCluster::is_own);
         let own = adds_own.then(KnownCluster::own);
@@ -102,7 +234,7 @@ impl Generators<'_> {
             .filter(|cluster| has_labels(cluster.metadata().labels(), generator.selector()));
         let mut parameter_sets = Vec::new();
         for cluster in own.iter().chain(selected) {
-            let parameters = self.dialect.shape(cluster_parameters(cluster, span));
+            let parameters = self.dialect.shape(cluster_parameters(cluster, span))?;
             parameter_sets.push(self.with_values(
                 parameters,
                 generator.values(),
@@ -123,106 +255,44 @@ impl Generators<'_> {
         values: &Node,
         span: Span,
     ) -> Result<Node, Problem> {
-        if values.is_mapping() {
+        if !values.entries().is_empty() {
             let filled = self.dialect.fill(values, &parameters)?;
-            parameters.merge(
-                &self
-                    .dialect
-                    .shape(Node::mapping([("values", filled)], span)),
-            );
+            let added = self
+                .dialect
+                .shape(Node::mapping([(Generator::VALUES, filled)], span))?;
+            for entry in added.entries() {
+                parameters.set(&entry.key, entry.value.clone());
+            }
         }
         Ok(parameters)
     }
+}
 
-    /// The Cartesian product of two generators, of which the second may use the first's parameters.
-    fn matrix(&mut self, matrix: MatrixGenerator<'_>) -> Result<Vec<Node>, Problem> {
-        let span = matrix.node.span;
-        let [first, second] = matrix.generators().iter().collect::<Vec<_>>()[..] else {
-            return Err(Problem::refused(
-                "a matrix takes exactly two generators",
-                span,
-            ));
+/// Without goTemplate an element holds only strings, and a mapping of strings under `values`.
+fn check_flat_element(element: &Node, booleans: Booleans) -> Result<(), Problem> {
+    for entry in element.entries() {
+        let parameters = match entry.key.as_str() {
+            Generator::VALUES if entry.value.is_mapping() => entry.value.entries(),
+            Generator::VALUES => {
+                let message =
+                    "without goTemplate, an element's `values` must be a mapping (rename it)";
+                return Err(Problem::refused(message, entry.value.span.or(element.span)));
+            }
+            _ => std::slice::from_ref(entry),
         };
-        let mut product = Vec::new();
-        for outer in self.run(first) {
-            let filled = self.fill_generator(second, &outer)?;
-            for mut parameters in self.run(Generator::of(&filled)) {
-                parameters.merge(&outer);
-                product.push(parameters);
-            }
-            if product.len() > limits::PHASES {
-                let reason = format!(
-                    "its matrix passes the limit of {} Applications",
-                    limits::PHASES
-                );
-                return Err(Problem::unread(reason, span));
-            }
+        if let Some(other) = parameters.iter().find(|it| !booleans.is_string(&it.value)) {
+            let message = format!(
+                "without goTemplate a list generator takes only strings, and `{}` is none (quote it, or set goTemplate)",
+                other.key
+            );
+            return Err(Problem::refused(message, other.value.span.or(element.span)));
         }
-        Ok(product)
     }
-
-    /// Fills a matrix's second generator with the first's parameters.
-    fn fill_generator(&self, generator: Generator<'_>, parameters: &Node) -> Result<Node, Problem> {
-        let mut without_values = generator.node.clone();
-        let mut set_aside = Vec::new();
-        for kind in Generator::KINDS_WITH_VALUES {
-            if let Some(settings) = without_values.get_mut(kind)
-                && let Some(values) = settings.remove(Generator::VALUES)
-            {
-                set_aside.push((kind, values));
-            }
-        }
-        let mut filled = self.dialect.fill(&without_values, parameters)?;
-        for (kind, values) in set_aside {
-            for entry in values.entries() {
-                // A value that cannot be filled yet may use this generator's own parameters.
-                // `with_values` fills it, or reports the error.
-                let value = self
-                    .dialect
-                    .strict()
-                    .fill(&entry.value, parameters)
-                    .unwrap_or_else(|_| entry.value.clone());
-                filled
-                    .slot(kind)
-                    .slot(Generator::VALUES)
-                    .set(&entry.key, value);
-            }
-        }
-        Ok(filled)
-    }
-
-    /// A left join on the merge keys: later generators only amend what the first yields.
-    fn merge(&mut self, merge: MergeGenerator<'_>) -> Vec<Node> {
-        let mut generators = merge.generators().iter();
-        let Some(base) = generators.next() else {
-            return Vec::new();
-        };
-        let mut merged = IndexMap::new();
-        for parameters in self.run(base) {
-            merged.insert(merge_key(merge, &parameters), parameters);
-        }
-        for generator in generators {
-            for parameters in self.run(generator) {
-                if let Some(matching) = merged.get_mut(&merge_key(merge, &parameters)) {
-                    matching.merge(&parameters);
-                }
-            }
-        }
-        merged.into_values().collect()
-    }
+    Ok(())
 }
 
 fn has_labels(labels: &Node, selector: &Node) -> bool {
     selects(selector, |key| labels.field(key).as_str())
-}
-
-fn merge_key(merge: MergeGenerator<'_>, parameters: &Node) -> Vec<String> {
-    let flat = flatten(parameters);
-    merge
-        .merge_keys()
-        .strings()
-        .map(|key| flat.field(key).str().to_owned())
-        .collect()
 }
 
 /// The nested parameters that describe a cluster.

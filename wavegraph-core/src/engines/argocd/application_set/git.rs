@@ -1,13 +1,19 @@
 //! The Git generator: parameters from a repository's directories or files
 //! (`applicationset/generators/git.go`).
 
-use wavegraph_source::manifest::Problem;
+use std::cell::OnceCell;
+
+use wavegraph_source::manifest::{Problem, ProblemKind};
 use wavegraph_source::{EntryKind, Node, Sources, Span, path};
 
-use super::template::{Dialect, normalized};
+use super::functions::normalized;
+use super::template::Dialect;
 use crate::engines::Context;
 use crate::engines::argocd::model::{ApplicationSetSpec, Generator, GitGenerator, GitPaths};
 use crate::engines::argocd::pattern::Pattern;
+
+/// About how many values describe one path.
+const PATH_PARAMETERS: usize = 10;
 
 /// Takes the URL of a root's Git generator for this checkout, if the generator finds something here.
 pub(in crate::engines::argocd) fn adopt_urls(context: &Context, spec: ApplicationSetSpec<'_>) {
@@ -35,50 +41,139 @@ fn fixed_start(pattern: &str) -> &str {
     }
 }
 
-/// `top` is the directory that holds the generator's repository.
-pub(super) fn parameters(
-    sources: &Sources,
-    dialect: Dialect,
-    top: &str,
-    generator: GitGenerator<'_>,
-) -> Result<Vec<Node>, Problem> {
-    let prefix = generator.path_param_prefix();
-    let span = generator.node.span;
-    let mut parameter_sets = Vec::new();
-    for directory in directories(sources, top, generator.directories()) {
-        let found = Match {
-            directory: &directory,
-            file_name: None,
-            span,
-        };
-        parameter_sets.push(found.parameters(dialect, prefix));
-    }
-    for name in files(sources, top, generator.files()) {
-        let file = sources
-            .file(&path::child(top, &name))
-            .map_err(|error| Problem::unreadable(&name, &error, span))?;
-        let content = file.yaml().single()?;
-        let found = Match {
-            directory: path::shown(path::parent(&name)),
-            file_name: Some(path::file_name(&name)),
-            span: file.head(),
-        };
-        let of_path = found.parameters(dialect, prefix);
-        // A file that holds a list makes an Application of each item.
-        let items = if content.is_sequence() {
-            content.items()
-        } else {
-            std::slice::from_ref(&content)
-        };
-        for item in items {
-            let mut parameters = dialect.shape(item.clone());
-            for entry in of_path.entries() {
-                parameters.set(&entry.key, entry.value.clone());
+/// The repository that a generator reads.
+pub(super) struct Repository<'a> {
+    pub(super) sources: &'a Sources,
+    /// The directory that holds it.
+    pub(super) top: &'a str,
+    pub(super) dialect: Dialect<'a>,
+    /// Found out when it first matters.
+    pub(super) has_new_globbing: &'a OnceCell<bool>,
+}
+
+impl Repository<'_> {
+    /// `files` counts only where there are no `directories`. `blind_spots` gets the files that
+    /// wavegraph cannot read.
+    pub(super) fn parameters(
+        &self,
+        generator: GitGenerator<'_>,
+        blind_spots: &mut Vec<Problem>,
+    ) -> Result<Vec<Node>, Problem> {
+        let Repository {
+            sources,
+            top,
+            dialect,
+            ..
+        } = *self;
+        let prefix = generator.path_param_prefix();
+        let span = generator.node.span;
+        let mut parameter_sets = Vec::new();
+        if generator.directories().all().next().is_some() {
+            for directory in directories(sources, top, generator.directories()) {
+                dialect.budget.spend(PATH_PARAMETERS, span)?;
+                let found = Match {
+                    directory: &directory,
+                    file_name: None,
+                    span,
+                };
+                parameter_sets.push(found.parameters(dialect, prefix));
             }
-            parameter_sets.push(parameters);
+            return Ok(parameter_sets);
         }
+        for name in self.files(generator.files())? {
+            let (head, items) = match self.read(&name, span) {
+                Ok(read) => read,
+                Err(problem) if problem.kind == ProblemKind::Unread => {
+                    blind_spots.push(problem);
+                    continue;
+                }
+                Err(problem) => return Err(problem),
+            };
+            let found = Match {
+                directory: path::shown(path::parent(&name)),
+                file_name: Some(path::file_name(&name)),
+                span: head,
+            };
+            let of_path = found.parameters(dialect, prefix);
+            for item in items {
+                dialect.budget.spend(PATH_PARAMETERS, span)?;
+                let mut parameters = dialect.shape(item)?;
+                for entry in of_path.entries() {
+                    parameters.set(&entry.key, entry.value.clone());
+                }
+                parameter_sets.push(parameters);
+            }
+        }
+        Ok(parameter_sets)
     }
-    Ok(parameter_sets)
+
+    /// A file's first line, and what it holds for each Application: one mapping, or a list of them.
+    fn read(&self, name: &str, reference: Span) -> Result<(Span, Vec<Node>), Problem> {
+        let file = self
+            .sources
+            .file(&path::child(self.top, name))
+            .map_err(|error| Problem::unreadable(name, &error, reference))?;
+        let content = file.yaml().single()?;
+        let items = if content.is_sequence() {
+            content.items().to_vec()
+        } else {
+            vec![content]
+        };
+        if let Some(other) = items
+            .iter()
+            .find(|item| !item.is_mapping() && !item.is_null())
+        {
+            let message = format!(
+                "its generator reads {name}, which must hold a mapping or a list of mappings"
+            );
+            return Err(Problem::refused(message, other.span));
+        }
+        Ok((file.head(), items))
+    }
+
+    /// By default these patterns are Git's pathspecs, so `*` crosses `/` (`LsFiles` in `util/git/client.go`).
+    fn files(&self, patterns: GitPaths<'_>) -> Result<Vec<String>, Problem> {
+        let Repository { sources, top, .. } = *self;
+        let has_star = patterns.included().any(|pattern| pattern.contains('*'));
+        let compile = if has_star
+            && *self
+                .has_new_globbing
+                .get_or_init(|| has_new_globbing(sources))
+        {
+            Pattern::by_part
+        } else {
+            Pattern::loose
+        };
+        let mut found = Vec::new();
+        for pattern in patterns.included() {
+            let Some(start) = path::join(top, fixed_start(pattern)) else {
+                continue;
+            };
+            let candidates = if sources.is_file(&start) {
+                vec![start]
+            } else {
+                sources.walk(&start)
+            };
+            self.dialect
+                .budget
+                .spend(1 + candidates.len() / 4, patterns.node.span)?;
+            let included = compile(pattern.trim_start_matches("./"));
+            for candidate in &candidates {
+                if let Some(file) = path::within(top, candidate)
+                    && included.matches(file)
+                {
+                    found.push(file.to_owned());
+                }
+            }
+        }
+        for pattern in patterns.excluded() {
+            let excluded = compile(pattern.trim_start_matches("./"));
+            found.retain(|file| !excluded.matches(file));
+        }
+        found.sort_unstable();
+        found.dedup();
+        Ok(found)
+    }
 }
 
 /// These patterns are those of Go's `path.Match`, so even `**` stays within one part of a path.
@@ -120,42 +215,6 @@ fn subdirectories(sources: &Sources, top: &str, directory: &str, name: &Pattern)
     found
 }
 
-/// By default these patterns are Git's pathspecs, so `*` crosses `/` (`LsFiles` in `util/git/client.go`).
-fn files(sources: &Sources, top: &str, patterns: GitPaths<'_>) -> Vec<String> {
-    let has_star = patterns.included().any(|pattern| pattern.contains('*'));
-    let compile = if has_star && has_new_globbing(sources) {
-        Pattern::by_part
-    } else {
-        Pattern::loose
-    };
-    let mut found = Vec::new();
-    for pattern in patterns.included() {
-        let Some(start) = path::join(top, fixed_start(pattern)) else {
-            continue;
-        };
-        let candidates = if sources.is_file(&start) {
-            vec![start]
-        } else {
-            sources.walk(&start)
-        };
-        let included = compile(pattern.trim_start_matches("./"));
-        for candidate in &candidates {
-            if let Some(file) = path::within(top, candidate)
-                && included.matches(file)
-            {
-                found.push(file.to_owned());
-            }
-        }
-    }
-    for pattern in patterns.excluded() {
-        let excluded = compile(pattern.trim_start_matches("./"));
-        found.retain(|file| !excluded.matches(file));
-    }
-    found.sort_unstable();
-    found.dedup();
-    found
-}
-
 /// Whether anything here switches on the globs in which `*` stays within one part of a path. This
 /// searches text, because generators run before the phase that configures Argo CD may be rendered.
 fn has_new_globbing(sources: &Sources) -> bool {
@@ -176,7 +235,7 @@ struct Match<'a> {
 
 impl Match<'_> {
     /// The parameters under `path`, or under `PREFIX.path`.
-    fn parameters(&self, dialect: Dialect, prefix: Option<&str>) -> Node {
+    fn parameters(&self, dialect: Dialect<'_>, prefix: Option<&str>) -> Node {
         if dialect.is_go {
             self.nested_parameters(prefix)
         } else {

@@ -1,21 +1,27 @@
-//! ApplicationSets, and the Applications that they generate (`GenerateApplications` in
-//! `applicationset/controllers/template/template.go`).
+//! ApplicationSets, and the Applications that they generate.
 
+mod applications;
+mod budget;
+mod combining;
+mod functions;
 mod generators;
 mod git;
 mod order;
+mod syntax;
 mod template;
+mod validation;
 
+use budget::Budget;
 use generators::Generators;
 pub(super) use git::adopt_urls;
 use template::Dialect;
+use validation::Rejection;
 use wavegraph_graph::events::{ClusterId, EventGraph, GateKind, NewPhase, PhaseIndex};
-use wavegraph_source::Node;
-use wavegraph_source::manifest::{Object, Problem, ProblemKind, Rendered};
+use wavegraph_source::manifest::Object;
 
-use super::model::{ApplicationSetSpec, Generator, Template};
-use super::{ArgoCd, Definition, GROUP, Origin};
-use crate::engines::{Assembly, Context, limits};
+use super::model::ApplicationSetSpec;
+use super::{ArgoCd, Definition, Origin};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, limits};
 
 pub(crate) struct ApplicationSet {
     pub(crate) phase: PhaseIndex,
@@ -48,129 +54,67 @@ impl ApplicationSet {
         definition: &Definition,
     ) -> (ApplicationSet, Vec<Definition>) {
         let spec = ApplicationSetSpec::of_object(&definition.object);
-        let mut generators = Generators {
-            context,
-            dialect: Dialect::of(spec),
-            clusters: engine.clusters.of(context, definition.home),
-            outcome: Rendered::default(),
-        };
+        let budget = Budget::default();
+        let clusters = engine.clusters.of(context, definition.home);
+        let mut generators = Generators::new(context, spec, Dialect::of(spec, &budget), clusters);
         let room =
             limits::PHASES.saturating_sub(assembly.graph.phases().len() + engine.waiting.len());
-        let batches = run_generators(&mut generators, spec, room);
-        let mut generated = Vec::new();
-        for object in fill_templates(&mut generators, spec, batches) {
-            generated.push(Definition {
-                object,
-                home: definition.home,
-                namespace: definition.namespace.clone(),
-                origin: Origin::Generated(phase),
-            });
-        }
+        let (applications, rejections) =
+            match applications::generate(&mut generators, definition, room) {
+                Ok(generated) => validation::sift(context, generated),
+                Err(problem) => {
+                    generators.outcome.problems.push(problem);
+                    (Vec::new(), Vec::new())
+                }
+            };
         assembly.accept(phase, generators.outcome);
+        for Rejection {
+            message,
+            help,
+            span,
+        } in rejections
+        {
+            let message = format!("{} {message}", assembly.graph.phase(phase).name);
+            assembly.diagnostic(
+                Diagnostic::new(DiagnosticKind::Refused, phase, message, span).help(help),
+            );
+        }
+        report_idle_generators(assembly, phase, spec);
+        let generated = applications.into_iter().map(|object| Definition {
+            object,
+            home: definition.home,
+            namespace: definition.namespace.clone(),
+            origin: Origin::Generated(phase),
+        });
         let set = ApplicationSet {
             phase,
             object: definition.object.clone(),
             origin: definition.origin,
             home: definition.home,
         };
-        (set, generated)
+        (set, generated.collect())
     }
 }
 
-/// What one generator yields: the parameters of each Application.
-struct Batch<'a> {
-    generator: Generator<'a>,
-    parameter_sets: Vec<Node>,
-}
-
-/// Yields nothing but a blind spot if there would be more than `room` Applications.
-fn run_generators<'a>(
-    generators: &mut Generators<'_>,
-    spec: ApplicationSetSpec<'a>,
-    mut room: usize,
-) -> Vec<Batch<'a>> {
-    let mut batches = Vec::new();
-    for generator in spec.generators().iter() {
-        let parameter_sets = generators.run(generator);
-        if parameter_sets.len() > room {
-            let reason = format!(
-                "it would make more than {} phases, the limit",
-                limits::PHASES
-            );
-            generators
-                .outcome
-                .problems
-                .push(Problem::unread(reason, generator.node.span));
-            return Vec::new();
-        }
-        room -= parameter_sets.len();
-        batches.push(Batch {
-            generator,
-            parameter_sets,
-        });
-    }
-    batches
-}
-
-fn fill_templates(
-    generators: &mut Generators<'_>,
+/// Argo CD only logs a generator of no known kind (`CheckInvalidGenerators` in
+/// `applicationset/utils/utils.go`), and the set is Healthy.
+fn report_idle_generators(
+    assembly: &mut Assembly,
+    phase: PhaseIndex,
     spec: ApplicationSetSpec<'_>,
-    batches: Vec<Batch<'_>>,
-) -> Vec<Object> {
-    let lacks_clusters = generators.clusters.is_empty() && spec.lists_clusters();
-    let problems = &mut generators.outcome.problems;
-    let has_blind_spot = problems
-        .iter()
-        .any(|problem| problem.kind == ProblemKind::Unread);
-    let mut applications = Vec::new();
-    for batch in batches {
-        let mut template = spec.template().node.clone();
-        for own in batch.generator.templates() {
-            template::overlay(&mut template, own);
-        }
-        for parameters in batch.parameter_sets {
-            match application(
-                generators.dialect,
-                &template,
-                spec.template_patch(),
-                &parameters,
-            ) {
-                Ok(object) => applications.push(object),
-                // The generator that was not read may hold the parameters that the template lacks,
-                // and its blind spot is reported already.
-                Err(_) if has_blind_spot => {}
-                Err(problem) if lacks_clusters => {
-                    let reason = format!(
-                        "no file registers its clusters; list them under `clusters` ({})",
-                        problem.message
-                    );
-                    problems.push(Problem::unread(reason, problem.span));
-                }
-                Err(problem) => problems.push(problem),
-            }
+) {
+    for generator in spec.generators().iter().filter(|it| it.kinds().is_empty()) {
+        if let Some(first) = generator.node.entries().first() {
+            let name = &assembly.graph.phase(phase).name;
+            let message = format!(
+                "{name} gets nothing from `{}`, which Argo CD does not take for a generator",
+                first.key
+            );
+            let diagnostic =
+                Diagnostic::new(DiagnosticKind::Dropped, phase, message, generator.node.span);
+            assembly.diagnostic(diagnostic.help(
+                "name a generator such as list, git or clusters, and give it a value, if only `{}`",
+            ));
         }
     }
-    applications
-}
-
-fn application(
-    dialect: Dialect,
-    template: &Node,
-    patch: &Node,
-    parameters: &Node,
-) -> Result<Object, Problem> {
-    let mut node = dialect.fill(template, parameters)?;
-    if patch.non_empty().is_some() {
-        // A patch may not change the project (`applicationset/controllers/template/patch.go`).
-        let project = Template::of(&node).spec().written_project().clone();
-        template::patch(&mut node, &dialect.fill_document(patch, parameters)?);
-        node.slot("spec").set("project", project);
-    }
-    let span = Template::of(&node).metadata().name().span.or(template.span);
-    node.set(
-        "apiVersion",
-        Node::string(format!("{GROUP}/v1alpha1"), span),
-    );
-    node.set("kind", Node::string("Application", span));
-    Ok(Object::new(node))
 }

@@ -4,56 +4,106 @@
 use std::sync::Arc;
 
 use smol_str::SmolStr;
-use wavegraph_gotemplate::{self as gotemplate, HostFunction, MissingKey, Options};
+use wavegraph_gotemplate::MissingKey;
+use wavegraph_graph::holds_variable;
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Entry, Node, Span, Value, yaml};
 
+use super::budget::Budget;
+use super::functions::fill_go;
 use crate::engines::argocd::model::ApplicationSetSpec;
 
+/// What parsing and running one Go template is taken to cost, in values.
+const RENDER_COST: usize = 8;
+
 #[derive(Clone, Copy)]
-pub(super) struct Dialect {
+pub(super) struct Dialect<'a> {
     /// Go templates over nested parameters, in place of `{{name}}` over flat ones.
     pub(super) is_go: bool,
     missing_key: MissingKey,
+    pub(super) budget: &'a Budget,
 }
 
-impl Dialect {
-    pub(super) fn of(spec: ApplicationSetSpec<'_>) -> Dialect {
-        let missing_key = match spec.go_template_options().strings().last() {
-            Some("missingkey=error") => MissingKey::Error,
-            Some("missingkey=zero") => MissingKey::Zero,
-            _ => MissingKey::Invalid,
-        };
+/// `None` for an option that Go does not know.
+fn missing_key_option(option: &str) -> Option<MissingKey> {
+    match option.strip_prefix("missingkey=")? {
+        "error" => Some(MissingKey::Error),
+        "zero" => Some(MissingKey::Zero),
+        "invalid" | "default" => Some(MissingKey::Invalid),
+        _ => None,
+    }
+}
+
+/// Go panics on an option that it does not know, which ends the controller's turn.
+pub(super) fn check_options(spec: ApplicationSetSpec<'_>) -> Result<(), Problem> {
+    for option in spec.go_template_options().items() {
+        if spec.go_template()
+            && missing_key_option(option.str()).is_none()
+            && !holds_variable(option.str())
+        {
+            let message = format!(
+                "Go has no template option `{}` (use missingkey=error, zero or default)",
+                option.str()
+            );
+            return Err(Problem::refused(message, option.span));
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Dialect<'a> {
+    pub(super) fn of(spec: ApplicationSetSpec<'_>, budget: &'a Budget) -> Dialect<'a> {
+        let option = spec.go_template_options().strings().last();
         Dialect {
             is_go: spec.go_template(),
-            missing_key,
+            missing_key: option.and_then(missing_key_option).unwrap_or_default(),
+            budget,
         }
     }
 
     /// The same, but a parameter that is absent is an error.
-    pub(super) fn strict(&self) -> Dialect {
+    pub(super) fn strict(&self) -> Dialect<'a> {
         Dialect {
             missing_key: MissingKey::Error,
             ..*self
         }
     }
 
+    /// `RenderTemplateParams`, which leaves the template as it is if there are no parameters.
+    pub(super) fn fill_template(
+        &self,
+        template: &Node,
+        parameters: &Node,
+    ) -> Result<Node, Problem> {
+        let dialect = Dialect {
+            is_go: self.is_go && !parameters.entries().is_empty(),
+            ..*self
+        };
+        dialect.fill(template, parameters)
+    }
+
     /// `node` with every key and string filled in.
     pub(super) fn fill(&self, node: &Node, parameters: &Node) -> Result<Node, Problem> {
+        self.budget.spend(1, node.span)?;
         let value = match &node.value {
             Value::Str(text) if text.contains("{{") => {
                 let filled = self.fill_text(text, node.span, parameters)?;
                 return Ok(Node::string(filled, node.span));
             }
             Value::Seq(items) => {
-                let filled = items.iter().map(|item| self.fill(item, parameters));
-                Value::Seq(Arc::new(filled.collect::<Result<_, _>>()?))
+                let mut filled = Vec::with_capacity(items.len());
+                for item in items.iter() {
+                    filled.push(self.fill(item, parameters)?);
+                }
+                Value::Seq(Arc::new(filled))
             }
             Value::Map(entries) => {
+                let mut filled = Vec::with_capacity(entries.len());
                 // Argo CD's copy of a template leaves nulls out.
-                let kept = entries.iter().filter(|entry| !entry.value.is_null());
-                let filled = kept.map(|entry| self.fill_entry(entry, node.span, parameters));
-                Value::Map(Arc::new(filled.collect::<Result<_, _>>()?))
+                for entry in entries.iter().filter(|entry| !entry.value.is_null()) {
+                    filled.push(self.fill_entry(entry, node.span, parameters)?);
+                }
+                Value::Map(Arc::new(filled))
             }
             other => other.clone(),
         };
@@ -83,101 +133,67 @@ impl Dialect {
         })
     }
 
-    /// The YAML that a string holds once it is filled in.
-    pub(super) fn fill_document(&self, string: &Node, parameters: &Node) -> Result<Node, Problem> {
-        let text = self.fill_text(string.str(), string.span, parameters)?;
-        Ok(yaml::parse_computed(&text, |_| (string.span, false)).single()?)
+    /// What a `templatePatch` holds once it is filled in (`ConvertYAMLToJSON`).
+    pub(super) fn fill_patch(&self, patch: &Node, parameters: &Node) -> Result<Node, Problem> {
+        let text = self.fill_text(patch.str(), patch.span, parameters)?;
+        self.budget.spend(text.len() / 8, patch.span)?;
+        if text.trim_start().starts_with('{')
+            && serde_json::from_str::<serde_json::Value>(&text).is_err()
+        {
+            let message = "a templatePatch that starts with `{` once it is filled in must be JSON, and this is not";
+            return Err(Problem::refused(message, patch.span));
+        }
+        Ok(yaml::parse_computed(&text, |_| (patch.span, false)).single()?)
     }
 
     fn fill_text(&self, text: &str, span: Span, parameters: &Node) -> Result<String, Problem> {
-        if self.is_go {
-            self.fill_go(text, span, parameters)
-        } else {
-            Ok(fill_tags(text, parameters))
+        self.budget.spend_on_text(text, span)?;
+        if !self.is_go {
+            return self.fill_tags(text, span, parameters);
         }
+        self.budget.spend(RENDER_COST, span)?;
+        let filled = fill_go(text, span, parameters, self.missing_key)?;
+        self.budget.spend_on_text(&filled, span)?;
+        Ok(filled)
     }
 
-    fn fill_go(&self, text: &str, span: Span, parameters: &Node) -> Result<String, Problem> {
-        let functions: [(_, HostFunction<'_>); 3] = [
-            ("normalize", &|arguments| {
-                Ok(Node::string(normalized(last_text(arguments)), span))
-            }),
-            ("slugify", &|arguments| {
-                Ok(Node::string(slugify(arguments), span))
-            }),
-            ("index", &|arguments| Ok(index_labels(arguments, span))),
-        ];
-        // Go's own `index` is replaced only where a template looks into a cluster's metadata.
-        let reads_labels = text.contains("index .metadata.") || text.contains("index $.metadata.");
-        let options = Options {
-            missing_key: self.missing_key,
-            functions: if reads_labels {
-                &functions
-            } else {
-                &functions[..2]
-            },
-            ..Options::default()
+    /// Replaces each `{{name}}` by its parameter. A tag that names no string stays as it is.
+    fn fill_tags(&self, text: &str, span: Span, parameters: &Node) -> Result<String, Problem> {
+        let mut filled = String::new();
+        let mut rest = text;
+        while let Some((before, opened)) = rest.split_once("{{")
+            && let Some((tag, after)) = opened.split_once("}}")
+        {
+            filled.push_str(before);
+            match parameters.field(tag.trim()).as_str() {
+                Some(value) => {
+                    self.budget.spend_on_text(value, span)?;
+                    filled.push_str(value);
+                }
+                None => filled.extend(["{{", tag, "}}"]),
+            }
+            rest = after;
+        }
+        // Argo CD takes text for a template only if one of its lines has a whole tag.
+        let has_tag = |line: &str| {
+            line.split_once("{{")
+                .is_some_and(|(_, after)| after.contains("}}"))
         };
-        let filled = gotemplate::render_string(&Node::string(text, span), parameters, &options)?;
-        Ok(filled.str().to_owned())
+        if rest.contains("{{") && text.lines().any(has_tag) {
+            return Err(Problem::refused(
+                "a `{{` in this template is never closed",
+                span,
+            ));
+        }
+        Ok(filled + rest)
     }
 
     /// Nested parameters in this dialect's shape.
-    pub(super) fn shape(&self, nested: Node) -> Node {
-        if self.is_go { nested } else { flatten(&nested) }
+    pub(super) fn shape(&self, nested: Node) -> Result<Node, Problem> {
+        let shaped = if self.is_go { nested } else { flatten(&nested) };
+        self.budget.spend(shaped.entries().len(), shaped.span)?;
+        Ok(shaped)
     }
-}
-
-/// Replaces each `{{name}}` by its parameter. A tag that names none stays as it is.
-fn fill_tags(text: &str, parameters: &Node) -> String {
-    let mut filled = String::new();
-    let mut rest = text;
-    while let Some((before, opened)) = rest.split_once("{{")
-        && let Some((tag, after)) = opened.split_once("}}")
-    {
-        filled.push_str(before);
-        match parameters.field(tag.trim()).text() {
-            Some(value) => filled.push_str(&value),
-            None => filled.extend(["{{", tag, "}}"]),
-        }
-        rest = after;
-    }
-    filled + rest
-}
-
-/// The text that a pipeline passes to a function, which is its last argument.
-fn last_text(arguments: &[Node]) -> &str {
-    arguments.last().map_or("", Node::str)
-}
-
-/// `SlugifyName`, whose first argument may be the greatest length.
-fn slugify(arguments: &[Node]) -> String {
-    const DEFAULT_LIMIT: usize = 50;
-    let limit = match arguments.first().and_then(Node::as_int) {
-        Some(limit) => usize::try_from(limit).unwrap_or(DEFAULT_LIMIT),
-        None => DEFAULT_LIMIT,
-    };
-    slug(last_text(arguments), limit)
-}
-
-/// `index` as it works on a cluster's labels. They are a map of strings, so an absent one is empty.
-fn index_labels(arguments: &[Node], span: Span) -> Node {
-    match look_up(arguments) {
-        Some(found) => found.clone(),
-        None => Node::string("", span),
-    }
-}
-
-/// What the other arguments, as keys and positions, lead to within the first.
-fn look_up(arguments: &[Node]) -> Option<&Node> {
-    let (mut found, keys) = arguments.split_first()?;
-    for key in keys {
-        found = match key.as_int() {
-            Some(position) => found.items().get(usize::try_from(position).ok()?)?,
-            None => found.get(key.str())?,
-        };
-    }
-    Some(found)
 }
 
 /// A mapping of every scalar in `nested`, by its dotted path.
@@ -230,42 +246,4 @@ pub(super) fn patch(target: &mut Node, changes: &Node) {
             target.set(key, value.clone());
         }
     }
-}
-
-/// A name made fit for Kubernetes (`SanitizeName` in `applicationset/utils/template_functions.go`).
-pub(super) fn normalized(name: &str) -> String {
-    const LONGEST_DNS_NAME: usize = 253;
-    let letters: String = name
-        .chars()
-        .map(dns_letter)
-        .take(LONGEST_DNS_NAME)
-        .collect();
-    letters.trim_matches(['-', '.']).to_owned()
-}
-
-fn dns_letter(letter: char) -> char {
-    if letter.is_ascii_alphanumeric() || letter == '.' {
-        letter.to_ascii_lowercase()
-    } else {
-        '-'
-    }
-}
-
-/// The words of `text` joined by `-`, as many as fit in `limit` bytes.
-fn slug(text: &str, limit: usize) -> String {
-    let mut slug = String::new();
-    for word in text
-        .split(|letter: char| !letter.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty())
-    {
-        if !slug.is_empty() && slug.len() + 1 + word.len() > limit {
-            break;
-        }
-        if !slug.is_empty() {
-            slug.push('-');
-        }
-        slug.push_str(word);
-    }
-    slug.truncate(limit);
-    slug.to_lowercase()
 }

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
+use wavegraph_source::{Entry, Node};
 
 use super::{ApplicationSpec, ObjectMeta};
 use crate::engines::view::{FromNode, List, view};
@@ -26,6 +26,8 @@ view! {
         template_patch: &'a Node = "templatePatch",
         go_template: bool = "goTemplate",
         go_template_options: &'a Node = "goTemplateOptions",
+        /// Before 3.0, whether the selectors of the innermost generators count.
+        applies_nested_selectors: bool = "applyNestedSelectors",
         strategy: Strategy<'a> = "strategy",
         /// Whether an Application's objects stay when the set deletes it.
         preserves_resources_on_deletion: bool = "syncPolicy"."preserveResourcesOnDeletion",
@@ -46,23 +48,17 @@ impl<'a> ApplicationSetSpec<'a> {
         FromNode::from_node(self.written_generators())
     }
 
-    /// Its generators and those nested in them, breadth first.
+    /// Its generators and those nested in them.
     pub(crate) fn all_generators(self) -> Vec<Generator<'a>> {
-        let mut all: Vec<_> = self.generators().iter().collect();
-        let mut next = 0;
-        while let Some(&generator) = all.get(next) {
-            all.extend(generator.matrix().generators().iter());
-            all.extend(generator.merge().generators().iter());
-            next += 1;
-        }
-        all
+        self.generators()
+            .iter()
+            .flat_map(Generator::with_nested)
+            .collect()
     }
 
     /// Whether a generator, at any depth, goes through the registered clusters.
     pub(crate) fn lists_clusters(self) -> bool {
-        self.all_generators()
-            .iter()
-            .any(|generator| generator.node.get(CLUSTERS).is_some())
+        self.generators().iter().any(Generator::lists_clusters)
     }
 }
 
@@ -116,32 +112,79 @@ pub(crate) enum GeneratorKind<'a> {
     Clusters(ClusterGenerator<'a>),
     Matrix(MatrixGenerator<'a>),
     Merge(MergeGenerator<'a>),
-    /// The key of any other, such as `pullRequest`. These all ask a running service.
-    Other(&'a str),
+    /// The key of one that asks a running service, such as `pullRequest`.
+    Live(&'a str),
 }
 
-impl<'a> Generator<'a> {
-    /// The key of the extra parameters that a generator adds to its own.
-    pub(crate) const VALUES: &'static str = VALUES;
-    /// The kinds that have [`Self::VALUES`], of those that wavegraph runs.
-    pub(crate) const KINDS_WITH_VALUES: [&'static str; 2] = [GIT, CLUSTERS];
-
-    /// The first kind that is written.
-    pub(crate) fn kind(self) -> Option<GeneratorKind<'a>> {
-        let entry = self
-            .node
-            .entries()
-            .iter()
-            .find(|entry| entry.key != SELECTOR)?;
+impl<'a> GeneratorKind<'a> {
+    /// `None` for a key that names no generator, or has no value. Argo CD passes over both.
+    pub(crate) fn of(entry: &'a Entry) -> Option<GeneratorKind<'a>> {
         let node = &entry.value;
         Some(match entry.key.as_str() {
+            _ if node.is_null() => return None,
             "list" => GeneratorKind::List(ListGenerator::of(node)),
             GIT => GeneratorKind::Git(GitGenerator::of(node)),
             CLUSTERS => GeneratorKind::Clusters(ClusterGenerator::of(node)),
             MATRIX => GeneratorKind::Matrix(MatrixGenerator::of(node)),
             MERGE => GeneratorKind::Merge(MergeGenerator::of(node)),
-            other => GeneratorKind::Other(other),
+            key @ ("scmProvider" | "pullRequest" | "clusterDecisionResource" | "plugin") => {
+                GeneratorKind::Live(key)
+            }
+            _ => return None,
         })
+    }
+
+    /// Whether it holds other generators.
+    pub(crate) fn combines(self) -> bool {
+        matches!(self, GeneratorKind::Matrix(_) | GeneratorKind::Merge(_))
+    }
+
+    /// The generator's own `template`.
+    pub(crate) fn template(self) -> Option<&'a Node> {
+        let node = match self {
+            GeneratorKind::List(list) => list.node,
+            GeneratorKind::Git(git) => git.node,
+            GeneratorKind::Clusters(clusters) => clusters.node,
+            GeneratorKind::Matrix(matrix) => matrix.node,
+            GeneratorKind::Merge(merge) => merge.node,
+            GeneratorKind::Live(_) => return None,
+        };
+        node.get(TEMPLATE)
+    }
+}
+
+impl<'a> Generator<'a> {
+    /// The key of the extra parameters that a generator adds to its own.
+    pub(crate) const VALUES: &'static str = VALUES;
+    /// The key of the generators in a matrix or merge.
+    pub(crate) const NESTED: &'static str = GENERATORS;
+
+    /// The kinds that are written. There should be one.
+    pub(crate) fn kinds(self) -> Vec<GeneratorKind<'a>> {
+        self.node
+            .entries()
+            .iter()
+            .filter_map(GeneratorKind::of)
+            .collect()
+    }
+
+    /// Itself and the generators nested in it, breadth first.
+    fn with_nested(self) -> Vec<Generator<'a>> {
+        let mut all = vec![self];
+        let mut next = 0;
+        while let Some(&generator) = all.get(next) {
+            all.extend(generator.matrix().generators().iter());
+            all.extend(generator.merge().generators().iter());
+            next += 1;
+        }
+        all
+    }
+
+    /// Whether it, or one nested in it, goes through the registered clusters.
+    pub(crate) fn lists_clusters(self) -> bool {
+        self.with_nested()
+            .iter()
+            .any(|generator| generator.node.get(CLUSTERS).is_some())
     }
 
     pub(crate) fn git(self) -> Option<GitGenerator<'a>> {
@@ -151,14 +194,6 @@ impl<'a> Generator<'a> {
     /// A label selector that filters the generated parameters.
     pub(crate) fn selector(self) -> Option<&'a Node> {
         self.node.get(SELECTOR)
-    }
-
-    /// The generator's own `template`, which any kind may have.
-    pub(crate) fn templates(self) -> impl Iterator<Item = &'a Node> {
-        self.node
-            .entries()
-            .iter()
-            .filter_map(|entry| entry.value.get(TEMPLATE))
     }
 }
 

@@ -4,7 +4,19 @@ use std::borrow::Cow;
 
 use wavegraph_source::Node;
 
+use super::ApplicationSpec;
 use crate::engines::view::{FromNode, List, view};
+
+impl<'a> ApplicationSpec<'a> {
+    /// The sources that a sync's objects come from. A hydrator wins over `source` and `sources`
+    /// (`GetSources`), and its `drySource` stands in for the branch that it writes.
+    pub(crate) fn rendered_sources(self) -> Vec<Source<'a>> {
+        match self.node.field("sourceHydrator").get("drySource") {
+            Some(dry_source) => vec![Source::of(dry_source)],
+            None => self.sources().collect(),
+        }
+    }
+}
 
 view! {
     /// `ApplicationSource`, or a hydrator's `DrySource`.
@@ -101,11 +113,17 @@ view! {
 view! {
     /// `ApplicationSourceKustomize`.
     KustomizeOptions<'a> {
+        /// The name of another kustomize than the bundled one, as `argocd-cm` registers it.
+        version: Option<&'a str> = "version",
         name_prefix: &'a Node = "namePrefix",
         name_suffix: &'a Node = "nameSuffix",
         namespace: &'a Node = "namespace",
         common_labels: &'a Node = "commonLabels",
         common_annotations: &'a Node = "commonAnnotations",
+        force_common_labels: bool = "forceCommonLabels",
+        force_common_annotations: bool = "forceCommonAnnotations",
+        label_without_selector: bool = "labelWithoutSelector",
+        label_include_templates: bool = "labelIncludeTemplates",
         patches: &'a [Node] = "patches",
         components: &'a [Node] = "components",
         ignore_missing_components: bool = "ignoreMissingComponents",

@@ -61,11 +61,21 @@ impl FileSelection<'_> {
     }
 }
 
-pub(in crate::engines::argocd) fn render(
+/// The objects in a directory that have an API version, as all that a cluster takes do.
+pub(in crate::engines::argocd) fn render_manifests(
     context: &Context,
     directory: &str,
     selection: FileSelection<'_>,
 ) -> Rendered {
+    let mut rendered = render(context, directory, selection);
+    rendered
+        .objects
+        .retain(|object| !object.api_version().is_empty());
+    rendered
+}
+
+/// Argo CD takes any document with a kind for an object.
+pub(super) fn render(context: &Context, directory: &str, selection: FileSelection<'_>) -> Rendered {
     let sources = context.sources();
     let files = selection.files_in(sources, directory);
     // Most manifests are too small to be worth a task each.
@@ -117,7 +127,7 @@ fn render_file(sources: &Sources, file: &str) -> Rendered {
     }
     let objects = parsed.documents.iter().flat_map(Object::all_in);
     let mut rendered = Rendered {
-        objects: objects.filter(has_type).collect(),
+        objects: objects.filter(|object| !object.kind().is_empty()).collect(),
         ..Rendered::default()
     };
     rendered.problems.extend(problem);
@@ -138,8 +148,4 @@ fn resembles_manifest(text: &str) -> bool {
     ["apiVersion:", "kind:", "metadata:"]
         .iter()
         .all(|key| text.contains(key))
-}
-
-fn has_type(object: &Object) -> bool {
-    !object.kind().is_empty() && !object.api_version().is_empty()
 }

@@ -3,8 +3,9 @@
 
 use wavegraph_render::kustomize;
 use wavegraph_source::manifest::{Problem, Rendered};
-use wavegraph_source::{Node, Sources, Span, path, yaml};
+use wavegraph_source::{Node, Sources, Span, Value, path, yaml};
 
+use super::kustomize_release;
 use crate::engines::Context;
 use crate::engines::argocd::model::KustomizeOptions;
 
@@ -15,20 +16,16 @@ pub(super) fn render(
     reference: Span,
 ) -> Rendered {
     let sources = context.sources();
-    if !options.node.entries().is_empty()
-        && let Some(name) = kustomize::file_in(sources, directory)
-        && let Ok(file) = sources.file(&name)
-    {
-        return match file.yaml().single() {
-            Ok(mut kustomization) => {
-                edit(&mut kustomization, options, sources, directory);
-                kustomize::build_from(&context.renderer, directory, &kustomization)
-            }
-            Err(error) => Rendered::failed(Problem::from(error)),
-        };
+    let edited = kustomize::load(sources, directory, reference).and_then(|mut kustomization| {
+        edit(&mut kustomization, options, sources, directory)?;
+        Ok(kustomization)
+    });
+    match edited {
+        Ok(kustomization) => kustomize_release::build(context, options, |release| {
+            kustomize::build_with(&context.renderer, release, directory, &kustomization)
+        }),
+        Err(problem) => Rendered::failed(problem),
     }
-    // This also reports a kustomization that is missing or unreadable.
-    kustomize::build(&context.renderer, directory, reference)
 }
 
 fn edit(
@@ -36,16 +33,19 @@ fn edit(
     options: KustomizeOptions<'_>,
     sources: &Sources,
     directory: &str,
-) {
+) -> Result<(), Problem> {
     replace(kustomization, "namePrefix", options.name_prefix());
     replace(kustomization, "nameSuffix", options.name_suffix());
     replace(kustomization, "namespace", options.namespace());
-    merge(kustomization, "commonLabels", options.common_labels());
-    merge(
+    add_labels(kustomization, options)?;
+    let forces = options.force_common_annotations();
+    add_pairs(
         kustomization,
         "commonAnnotations",
         options.common_annotations(),
-    );
+        forces,
+        "forceCommonAnnotations",
+    )?;
 
     let mut components = options.components().to_vec();
     components.retain(|component| {
@@ -64,6 +64,7 @@ fn edit(
     append(kustomization, "patches", options.patches().to_vec(), span);
     append(kustomization, "components", components, span);
     append(kustomization, "replicas", replicas, span);
+    Ok(())
 }
 
 fn replace(kustomization: &mut Node, key: &str, text: &Node) {
@@ -72,10 +73,48 @@ fn replace(kustomization: &mut Node, key: &str, text: &Node) {
     }
 }
 
-fn merge(kustomization: &mut Node, key: &str, mapping: &Node) {
-    if mapping.is_mapping() {
-        kustomization.slot(key).merge(mapping);
+fn add_labels(kustomization: &mut Node, options: KustomizeOptions<'_>) -> Result<(), Problem> {
+    let labels = options.common_labels();
+    if !options.label_without_selector() || labels.entries().is_empty() {
+        return add_pairs(
+            kustomization,
+            "commonLabels",
+            labels,
+            options.force_common_labels(),
+            "forceCommonLabels",
+        );
     }
+    let in_templates = Node::new(Value::Bool(options.label_include_templates()), labels.span);
+    let entry = Node::mapping(
+        [
+            ("pairs", labels.clone()),
+            ("includeTemplates", in_templates),
+        ],
+        labels.span,
+    );
+    append(kustomization, "labels", vec![entry], labels.span);
+    Ok(())
+}
+
+/// `kustomize edit add`, which replaces no key unless `forces`. `switch` is the option that says so.
+fn add_pairs(
+    kustomization: &mut Node,
+    key: &str,
+    pairs: &Node,
+    forces: bool,
+    switch: &str,
+) -> Result<(), Problem> {
+    for pair in pairs.entries() {
+        if !forces && kustomization.field(key).get(&pair.key).is_some() {
+            let message = format!(
+                "the kustomization's {key} has `{}` already (set {switch})",
+                pair.key
+            );
+            return Err(Problem::refused(message, pair.value.span));
+        }
+        kustomization.slot(key).set(&pair.key, pair.value.clone());
+    }
+    Ok(())
 }
 
 fn append(kustomization: &mut Node, key: &str, added: Vec<Node>, span: Span) {

@@ -4,12 +4,17 @@ mod adoption;
 mod directory;
 mod helm;
 mod kustomize;
+mod kustomize_release;
 mod location;
+mod overrides;
 mod plugin;
+mod secrets;
+pub(super) mod types;
+mod unserved;
 mod values;
 
 pub(super) use adoption::adopt_urls;
-pub(super) use directory::{FileSelection, render as render_directory};
+pub(super) use directory::{FileSelection, render_manifests as render_directory};
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 use wavegraph_graph::holds_variable;
@@ -71,8 +76,8 @@ pub(super) fn tool_for(context: &Context, directory: &str) -> Tool {
 
 pub(super) fn render(context: &Context, application: &Object) -> Render {
     let mut render = Render::default();
-    let spec = ApplicationSpec::of_object(application);
-    for source in spec.sources() {
+    let sources = ApplicationSpec::of_object(application).rendered_sources();
+    for &source in &sources {
         Request {
             context,
             application,
@@ -80,9 +85,10 @@ pub(super) fn render(context: &Context, application: &Object) -> Render {
         }
         .render_into(&mut render);
     }
-    if spec.sources().len() > 1 {
+    if sources.len() > 1 {
         keep_last_copies(&mut render.rendered.objects);
     }
+    unserved::refuse(context.sources(), &mut render);
     render
 }
 
@@ -136,29 +142,16 @@ impl Request<'_> {
             render.add(Tool::Helm, helm::render(self, chart));
         } else if let Some(directory) = location::find_directory(self.context, self.source, render)
         {
-            let overridden = self.source_with_overrides(&directory);
+            let overridden = match overrides::amended_source(self, &directory) {
+                Ok(overridden) => overridden,
+                Err(problem) => return render.rendered.problems.push(problem),
+            };
             let request = Request {
                 source: Source::of(&overridden),
                 ..self
             };
             request.render_directory_into(&directory, render);
         }
-    }
-
-    /// The source as files in its directory amend it (`mergeSourceParameters`). A file that cannot be
-    /// read as a mapping amends nothing here, although Argo CD fails on it.
-    fn source_with_overrides(self, directory: &str) -> Node {
-        let mut source = self.source.node.clone();
-        let for_this_application = format!(".argocd-source-{}.yaml", self.application.name());
-        for name in [".argocd-source.yaml", &for_this_application] {
-            if let Ok(file) = self.context.sources().file(&path::child(directory, name))
-                && let Ok(overrides) = file.yaml().single()
-                && overrides.is_mapping()
-            {
-                source.merge(&overrides);
-            }
-        }
-        source
     }
 
     /// Chooses the tool as `GetAppSourceType` does, and runs it.

@@ -6,6 +6,7 @@ use wavegraph_render::repositories::is_main_line;
 use wavegraph_source::manifest::{Problem, Rendered};
 use wavegraph_source::{Node, ReadError, Sources, path, yaml};
 
+use super::secrets::{self, Reference};
 use super::{Request, is_placeholder};
 use crate::engines::argocd::model::{ApplicationSpec, HelmParameter, Source};
 use crate::engines::argocd::pattern::Pattern;
@@ -101,6 +102,16 @@ struct Located<'a> {
     entry: &'a Node,
     /// The revision that Argo CD reads it at, if that is not the work tree's.
     other_revision: Option<String>,
+    absence: Absence,
+}
+
+/// What it means if a values file does not exist.
+#[derive(Clone, Copy, PartialEq)]
+enum Absence {
+    Fails,
+    Ignored,
+    /// `ignoreMissingValueFiles` does not reach into a URL, but helm-secrets has a variable for the same.
+    UpToThePlugin,
 }
 
 /// An entry of the form `$name/path`, which lies in the repository of the source with that `ref`.
@@ -117,7 +128,21 @@ impl<'a> Borrowed<'a> {
     }
 }
 
-impl Reader<'_> {
+/// The name in an entry `$name/path` that no source lends to. Argo CD takes it for an unset variable.
+/// One in capitals is left for a tool such as `envsubst`.
+fn misspelt_reference<'e>(spec: ApplicationSpec<'_>, entry: &'e str) -> Option<&'e str> {
+    let (name, _) = entry.strip_prefix('$')?.split_once('/')?;
+    let is_word = name
+        .chars()
+        .all(|it| it.is_ascii_alphanumeric() || "-_".contains(it));
+    let is_variable = name == name.to_uppercase();
+    let references_are_known = spec
+        .sources()
+        .all(|source| !is_placeholder(source.reference()));
+    (is_word && !is_variable && references_are_known).then_some(name)
+}
+
+impl<'a> Reader<'a> {
     fn may_be_missing(&self) -> bool {
         self.request.source.helm().ignore_missing_value_files()
     }
@@ -133,10 +158,17 @@ impl Reader<'_> {
         let sources = self.request.context.sources();
         let mut values = Vec::new();
         for located in &all {
-            for file in located.files(sources, &all) {
+            let files = match located.files(sources, &all) {
+                Ok(files) => files,
+                Err(problem) => {
+                    self.rendered.problems.push(problem);
+                    continue;
+                }
+            };
+            for file in files {
                 let read = match sources.file(&file) {
-                    Ok(found) => found.yaml().merged().map_err(Problem::from),
-                    Err(ReadError::Missing) if self.may_be_missing() => continue,
+                    Ok(found) => secrets::values_in(&found, located.entry),
+                    Err(ReadError::Missing) if located.absence == Absence::Ignored => continue,
                     Err(error) => Err(located.unreadable(sources, &file, &error)),
                 };
                 match read {
@@ -150,13 +182,21 @@ impl Reader<'_> {
 
     /// A file's text, escaped so that `helm::set_over` takes it literally.
     fn escaped_text(&mut self, entry: &Node) -> Result<Node, Problem> {
+        let secret = Reference::parse(entry.str());
+        if secret == Some(Reference::Literal) {
+            return Ok(Node::string(secrets::UNKNOWN_VALUE, entry.span));
+        }
         let located = self
             .locate(entry)?
             .ok_or_else(|| unread(entry, "cannot be found"))?;
         let sources = self.request.context.sources();
-        let file = sources
-            .file(&located.path)
-            .map_err(|error| located.unreadable(sources, &located.path, &error))?;
+        let file = match sources.file(&located.path) {
+            Ok(file) => file,
+            Err(ReadError::Missing) if secret.is_some() && located.absence == Absence::Ignored => {
+                return Ok(Node::string("", entry.span));
+            }
+            Err(error) => return Err(located.unreadable(sources, &located.path, &error)),
+        };
         let escaped = file.text.replace('\\', "\\\\").replace('{', "\\{");
         Ok(Node::string(escaped, entry.span))
     }
@@ -164,43 +204,113 @@ impl Reader<'_> {
     /// `None` for an entry that adds nothing.
     fn locate<'e>(&mut self, entry: &'e Node) -> Result<Option<Located<'e>>, Problem> {
         let written = entry.str();
-        let borrowed = Borrowed::parse(
-            ApplicationSpec::of_object(self.request.application),
-            written,
-        );
-        let (source, relative) = match &borrowed {
-            Some(borrowed) => (borrowed.lender, borrowed.path),
-            None => (self.request.source, written),
+        let source = self.request.source;
+        if let Some(reference) = Reference::parse(written) {
+            return self.locate_secret(entry, reference);
+        }
+        let absence = if self.may_be_missing() {
+            Absence::Ignored
+        } else {
+            Absence::Fails
         };
+        if let Some(Borrowed { lender, path }) = Borrowed::parse(self.spec(), written) {
+            let top = self.top_of(lender, entry)?;
+            return self.locate_below(&top, path, lender, entry, absence);
+        }
+        if let Some(name) = misspelt_reference(self.spec(), written)
+            && matches!(self.chart, ChartSource::Remote { .. })
+            && absence == Absence::Fails
+        {
+            let message = format!(
+                "the values file {written} needs a source with `ref: {name}`, and there is none"
+            );
+            return Err(Problem::refused(message, entry.span));
+        }
         let base = match self.chart {
-            _ if borrowed.is_some() => self.top_of(source, entry)?,
             _ if written.contains("://") => return Err(unread(entry, "is behind a URL")),
-            ChartSource::Local(directory) if written.starts_with('/') => {
-                path::top(directory).to_owned()
-            }
-            ChartSource::Local(directory) => directory.clone(),
+            ChartSource::Local(directory) if written.starts_with('/') => path::top(directory),
+            ChartSource::Local(directory) => directory,
             // These are the remote chart's defaults, which apply anyway.
             _ if written == "values.yaml" => return Ok(None),
             _ => return Err(unread(entry, "is inside the remote chart")),
         };
+        self.locate_below(base, written, source, entry, absence)
+    }
+
+    fn spec(&self) -> ApplicationSpec<'a> {
+        ApplicationSpec::of_object(self.request.application)
+    }
+
+    /// Argo CD hands a URL to Helm as it is, with only its variables filled in.
+    fn locate_secret<'e>(
+        &self,
+        entry: &'e Node,
+        reference: Reference<'_>,
+    ) -> Result<Option<Located<'e>>, Problem> {
+        let refuse = |why: &str| {
+            Err(Problem::refused(
+                format!("the values file {} {why}", entry.str()),
+                entry.span,
+            ))
+        };
+        let (path, may_be_missing) = match reference {
+            Reference::File {
+                path,
+                may_be_missing,
+            } => (path, may_be_missing),
+            Reference::Literal => return Err(unread(entry, "is in a secret store")),
+            Reference::Incomplete => return refuse("needs the form KEY?FILE"),
+        };
+        let absence = match (may_be_missing, self.may_be_missing()) {
+            (true, _) => Absence::Ignored,
+            (false, true) => Absence::UpToThePlugin,
+            (false, false) => Absence::Fails,
+        };
+        if absence == Absence::Fails && Borrowed::parse(self.spec(), path).is_some() {
+            return refuse(
+                "names a source inside a URL, where Argo CD does not resolve it (drop the scheme, and use helm-secrets' wrapper)",
+            );
+        }
+        match self.chart {
+            _ if path.contains("://") => Err(unread(entry, "is behind a URL")),
+            _ if path.starts_with('/') => Err(unread(entry, "is on the repo server's disk")),
+            ChartSource::Local(directory) => {
+                self.locate_below(directory, path, self.request.source, entry, absence)
+            }
+            _ => Err(unread(entry, "is inside the remote chart")),
+        }
+    }
+
+    /// `base` is a directory in the repository of `source`.
+    fn locate_below<'e>(
+        &self,
+        base: &str,
+        relative: &str,
+        source: Source<'_>,
+        entry: &'e Node,
+        absence: Absence,
+    ) -> Result<Option<Located<'e>>, Problem> {
         let relative = expand_variables(self.request, relative);
         if is_placeholder(&relative) {
-            return if self.may_be_missing() {
-                Ok(None)
-            } else {
-                Err(unread(entry, "holds a placeholder"))
+            return match absence {
+                Absence::Ignored => Ok(None),
+                _ => Err(unread(entry, "holds a placeholder")),
             };
         }
-        let Some(path) = path::join(&base, &relative) else {
-            let reason = format!("the values file {written} lies outside the repository");
+        let Some(path) = path::join(base, &relative) else {
+            let reason = format!(
+                "the values file {} lies outside the repository",
+                entry.str()
+            );
             return Err(Problem::refused(reason, entry.span));
         };
         let revision = source.revision();
-        let is_other_revision = path::top(&base).is_empty() && !is_main_line(&revision);
+        let is_other_revision = path::top(base).is_empty() && !is_main_line(&revision);
         Ok(Some(Located {
             path,
             entry,
             other_revision: is_other_revision.then(|| revision.into_owned()),
+            absence,
         }))
     }
 
@@ -224,14 +334,18 @@ impl Reader<'_> {
 impl Located<'_> {
     /// The file itself, or what the glob matches. A file that `all` also lists by name is read at that
     /// place in the order, and not here.
-    fn files(&self, sources: &Sources, all: &[Located<'_>]) -> Vec<String> {
+    fn files(&self, sources: &Sources, all: &[Located<'_>]) -> Result<Vec<String>, Problem> {
         let Some(wildcard) = self.path.find(['*', '?', '[']) else {
-            return vec![self.path.clone()];
+            return Ok(vec![self.path.clone()]);
         };
         let pattern = Pattern::by_part(&self.path);
         let mut files = sources.walk(path::parent(&self.path[..=wildcard]));
-        files.retain(|file| pattern.matches(file) && all.iter().all(|other| other.path != *file));
-        files
+        files.retain(|file| pattern.matches(file));
+        if files.is_empty() && self.absence != Absence::Ignored {
+            return Err(self.unreadable(sources, &self.path, &ReadError::Missing));
+        }
+        files.retain(|file| all.iter().all(|other| other.path != *file));
+        Ok(files)
     }
 
     fn unreadable(&self, sources: &Sources, file: &str, error: &ReadError) -> Problem {
@@ -241,6 +355,12 @@ impl Located<'_> {
             return unread(
                 self.entry,
                 &format!("is not here, but may be at {revision}"),
+            );
+        }
+        if self.absence == Absence::UpToThePlugin && *error == ReadError::Missing {
+            return unread(
+                self.entry,
+                "does not exist, which fails unless HELM_SECRETS_IGNORE_MISSING_VALUES is set",
             );
         }
         let what = format!("the values file {}", sources.shown(file));

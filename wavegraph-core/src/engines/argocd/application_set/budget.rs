@@ -1,0 +1,34 @@
+//! How much one ApplicationSet may make. A matrix multiplies, and a template is copied for each product.
+
+use std::cell::Cell;
+
+use wavegraph_source::Span;
+use wavegraph_source::manifest::Problem;
+
+/// The most values in a set's parameters and filled templates.
+const VALUES: usize = 6_000_000;
+/// This much text counts as one value.
+const BYTES_IN_A_VALUE: usize = 32;
+
+#[derive(Default)]
+pub(super) struct Budget(Cell<usize>);
+
+impl Budget {
+    fn is_spent(&self) -> bool {
+        self.0.get() > VALUES
+    }
+
+    pub(super) fn spend(&self, values: usize, span: Span) -> Result<(), Problem> {
+        self.0.set(self.0.get().saturating_add(values));
+        if self.is_spent() {
+            let reason =
+                format!("its generators and templates make more than {VALUES} values, the limit");
+            return Err(Problem::unread(reason, span));
+        }
+        Ok(())
+    }
+
+    pub(super) fn spend_on_text(&self, text: &str, span: Span) -> Result<(), Problem> {
+        self.spend(1 + text.len() / BYTES_IN_A_VALUE, span)
+    }
+}
