@@ -76,16 +76,23 @@ fn a_source_may_name_another_kustomize() {
 
 #[test]
 fn the_installation_in_the_repository_excuses_a_refusal() {
-    let with_image = |tag| {
-        let repo = built("", OLD_PATCHES);
-        repo.write(
-            "install/values.yaml",
-            format!("image: quay.io/argoproj/argocd:{tag}"),
-        );
-        repo.check(&[])
-    };
-    with_image("v2.4.12").clean();
-    with_image("v2.12.0").has("blocked render-failure");
+    for installation in [
+        "image: quay.io/argoproj/argocd:vVERSION",
+        "images:\n- name: quay.io/argoproj/argocd\n  newTag: vVERSION",
+        "resources: ['github.com/argoproj/argo-cd/manifests/base?ref=vVERSION']",
+        "resources: ['https://raw.githubusercontent.com/argoproj/argo-cd/vVERSION/manifests/install.yaml']",
+    ] {
+        let at = |version| {
+            let repo = built("", OLD_PATCHES);
+            repo.write(
+                "install/values.yaml",
+                installation.replace("VERSION", version),
+            );
+            repo.check(&[])
+        };
+        at("2.4.12").clean();
+        at("2.12.0").has("blocked render-failure");
+    }
     under("2.4", NEW_FIELD)
         .write("install/values.yaml", "mountPath: /usr/local/bin/kustomize")
         .check(&[])

@@ -1,17 +1,18 @@
 //! Bases, each built once however many overlays use it.
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 
 use super::build::Build;
 use super::limits::Usage;
-use super::release::Program;
+use super::release::{Program, Release};
 
 #[derive(Default)]
 pub struct Cache {
     /// By who builds, and by directory.
     bases: RwLock<FxHashMap<(Program, String), Arc<Base>>>,
+    installed: OnceLock<Option<Release>>,
 }
 
 pub(super) struct Base {
@@ -22,6 +23,16 @@ pub(super) struct Base {
 }
 
 impl Cache {
+    /// The release that the repository installs. `find` searches for it, unless that has been done.
+    pub fn installed_release(&self, find: impl FnOnce() -> Option<Release>) -> Option<Release> {
+        if let Some(&known) = self.installed.get() {
+            return known;
+        }
+        // Not inside `get_or_init`: while a parallel search waits, its thread may come here again.
+        let found = find();
+        *self.installed.get_or_init(|| found)
+    }
+
     pub(super) fn get(&self, program: Program, directory: &str) -> Option<Arc<Base>> {
         let bases = self.bases.read().unwrap_or_else(PoisonError::into_inner);
         bases.get(&(program, directory.to_owned())).cloned()

@@ -152,7 +152,7 @@ impl<'a> Selector<'a> {
             .budget
             .spend(Cost::Steps, compiled * STEPS_TO_COMPILE, node.span)?;
         build.scan(
-            4 + selector.labels.len() + selector.annotations.len(),
+            8 + selector.labels.len() + selector.annotations.len(),
             node.span,
         )?;
         Ok(selector)

@@ -137,11 +137,8 @@ fn values_that_multiply_stop_at_a_limit() {
 #[test]
 fn work_that_multiplies_stops_at_a_limit() {
     let target = "{target: {name: 'b+', kind: 'B+'}, path: ../a.yaml},";
-    let mut files = doubled("resources: [../a.yaml]");
-    files.truncate(2);
-    files[0].1 = format!("resources: [{}]", "../1,".repeat(2_000));
-    files[1].1 = format!("patches: [{}]", target.repeat(50));
-    files.push(("a.yaml".into(), OBJECT.into()));
+    let twice = |next| format!("resources: [../{next}, ../{next}]");
+    let files = chain(12, twice, &format!("patches: [{}]", target.repeat(50)));
     stops_at("100000000 steps", &files);
 }
 

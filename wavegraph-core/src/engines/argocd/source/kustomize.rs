@@ -9,7 +9,7 @@ use super::kustomize_release;
 use crate::engines::Context;
 use crate::engines::argocd::model::KustomizeOptions;
 
-pub(super) fn render(
+pub(in crate::engines::argocd) fn render(
     context: &Context,
     directory: &str,
     options: KustomizeOptions<'_>,

@@ -3,6 +3,9 @@
 //! The installation is searched for as text, because the phase that holds it may be rendered later.
 //! What is found that way only ever excuses a refusal.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use wavegraph_render::kustomize::Release as Kustomize;
 use wavegraph_source::Sources;
 use wavegraph_source::manifest::{ProblemKind, Rendered};
@@ -34,8 +37,13 @@ const LAST_OF_FOUR: Kustomize = Kustomize(4, 5);
 /// Where the bundled program lies in Argo CD's image. KSOPS, for one, is installed over it.
 const PROGRAM_PATH: &str = "/usr/local/bin/kustomize";
 
-/// What comes before the version in Argo CD's image, and in the URL of its manifests.
-const VERSION_MARKERS: [&str; 2] = ["argoproj/argocd:v", "argoproj/argo-cd/v"];
+/// A version of Argo CD in its image, in an entry of a kustomization's `images`, or in the URL of its
+/// manifests.
+static VERSION: LazyLock<Regex> = LazyLock::new(|| {
+    let image = r#"argoproj/argocd(?::|\s+(?:newName:.*\s+)?newTag:\s*["']?)"#;
+    let url = r"argoproj/argo-cd(?:/|[^\s?]*\?ref=)";
+    Regex::new(&format!(r"(?:{image}|{url})v(\d+\.\d+)")).expect("the pattern is valid")
+});
 
 /// Builds with the release that the source or the config names, and else with the newest.
 pub(super) fn build(
@@ -55,24 +63,19 @@ pub(super) fn build(
     if !is_refused(&built) {
         return built;
     }
-    let other = build_with(if likeliest == Kustomize::NEWEST {
-        LAST_OF_FOUR
-    } else {
-        Kustomize::NEWEST
-    });
-    let may_be_other = || match configured {
-        None => {
-            is_custom
-                || installed_release(sources).is_some_and(|it| bundled_with(it) <= LAST_OF_FOUR)
-        }
-        Some(_) => {
-            likeliest != Kustomize::NEWEST && !sources.manifests_mentioning(PROGRAM_PATH).is_empty()
-        }
+    let is_replaced = || !sources.manifests_mentioning(PROGRAM_PATH).is_empty();
+    let installed = || installed_release(sources).map(bundled_with);
+    let other = match configured {
+        None if is_custom => Some(LAST_OF_FOUR),
+        None => context.renderer.kustomizations.installed_release(installed),
+        Some(_) => Some(Kustomize::NEWEST),
     };
-    if !is_refused(&other) && may_be_other() {
-        other
-    } else {
-        built
+    match other
+        .filter(|&release| release != likeliest)
+        .map(build_with)
+    {
+        Some(other) if !is_refused(&other) && (configured.is_none() || is_replaced()) => other,
+        _ => built,
     }
 }
 
@@ -96,16 +99,9 @@ fn bundled_with(argo_cd: Release) -> Kustomize {
 
 /// The newest Argo CD whose image or manifests the repository names.
 fn installed_release(sources: &Sources) -> Option<Release> {
-    let mut newest = None;
-    for marker in VERSION_MARKERS {
-        for file in sources.manifests_mentioning(marker) {
-            for after in file.text.split(marker).skip(1) {
-                let number = after
-                    .split(|it: char| !it.is_ascii_digit() && it != '.')
-                    .next();
-                newest = newest.max(number.and_then(Release::parse));
-            }
-        }
-    }
-    newest
+    let files = sources.manifests_mentioning("argoproj/argo");
+    let versions = files
+        .iter()
+        .flat_map(|file| VERSION.captures_iter(&file.text));
+    versions.filter_map(|found| Release::parse(&found[1])).max()
 }

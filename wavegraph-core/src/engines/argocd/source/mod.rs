@@ -3,7 +3,7 @@
 mod adoption;
 mod directory;
 mod helm;
-mod kustomize;
+pub(super) mod kustomize;
 mod kustomize_release;
 mod location;
 mod overrides;

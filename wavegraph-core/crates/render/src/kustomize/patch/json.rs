@@ -36,6 +36,8 @@ fn apply_one(document: &mut Node, operation: &Node, budget: &mut Budget) -> Resu
     };
     let path = pointer(operation.field("path"));
     let from = pointer(operation.field("from"));
+    let copied = size_along(document, &path) + size_along(document, &from);
+    budget.spend(Cost::Steps, copied, operation.span)?;
     let value = match verb {
         "add" | "replace" => with_old_booleans(operation.field("value").clone()),
         "copy" => find(document, &from)
@@ -102,6 +104,20 @@ fn position(part: &str, count: usize) -> Option<usize> {
         index.unsigned_abs()
     };
     (index < count).then_some(index)
+}
+
+/// How many values the collections on the way to `path` hold. They may have to be copied.
+fn size_along(document: &Node, path: &[String]) -> usize {
+    let mut size = 0;
+    let mut node = document;
+    for part in path {
+        size += node.entries().len() + node.items().len();
+        node = match position(part, node.items().len()) {
+            Some(index) => &node.items()[index],
+            None => node.field(part),
+        };
+    }
+    size
 }
 
 fn find<'a>(document: &'a mut Node, path: &[String]) -> Option<&'a mut Node> {

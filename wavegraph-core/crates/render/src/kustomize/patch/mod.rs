@@ -5,7 +5,6 @@
 mod json;
 mod strategic;
 
-use wavegraph_graph::holds_ciphertext;
 use wavegraph_source::manifest::{Object, Problem, ProblemKind};
 use wavegraph_source::yaml::{self, Parsed};
 use wavegraph_source::{Node, Span, Value};
@@ -13,7 +12,7 @@ use wavegraph_source::{Node, Span, Value};
 use super::Release;
 use super::build::Build;
 use super::directory::Directory;
-use super::limits::Cost;
+use super::limits::Budget;
 use super::resource::{Id, Resource, describe, read_objects};
 use super::selector::Selector;
 
@@ -49,7 +48,7 @@ fn check_readable(parsed: &Parsed, span: Span) -> Result<(), Problem> {
     if parsed
         .documents
         .iter()
-        .any(|patch| holds_ciphertext(patch.field("kind").str()))
+        .any(|patch| patch.field("kind").str().starts_with("ENC["))
     {
         return Err(Problem::unread(
             "a patch is encrypted as a whole, its kind too",
@@ -207,9 +206,7 @@ fn json_patch(
         if tracks_names {
             resource.remember_id();
         }
-        build
-            .budget
-            .spend(Cost::Steps, copied_values(&resource.object), entry.span)?;
+
         let mut patched = resource.object.node.clone();
         // Kustomize keeps its own notes in annotations, so patches can count on that mapping.
         let has_notes =
@@ -227,16 +224,6 @@ fn json_patch(
         }
     }
     failure.map_or(Ok(()), Err)
-}
-
-/// About how many values are copied to change something in `object`: those of its upper levels.
-fn copied_values(object: &Object) -> usize {
-    let node = &object.node;
-    node.entries().len()
-        + node
-            .children()
-            .map(|it| it.entries().len() + it.items().len())
-            .sum::<usize>()
 }
 
 fn naming(object: &Object, problem: Problem) -> Problem {
@@ -289,17 +276,12 @@ fn merge_where(
         if !is_meant(resource) {
             return true;
         }
-        let paid = build
-            .budget
-            .spend(Cost::Steps, copied_values(&resource.object), patch.span())
-            .and_then(|()| build.budget.write(&patch.node, 0, patch.span()));
-        paid.and_then(|()| merge_into(resource, patch, options))
-            .unwrap_or_else(|problem| {
-                if !resource.is_stand_in() {
-                    failure.get_or_insert_with(|| naming(&resource.object, problem));
-                }
-                true
-            })
+        merge_into(resource, patch, options, &mut build.budget).unwrap_or_else(|problem| {
+            if !resource.is_stand_in() {
+                failure.get_or_insert_with(|| naming(&resource.object, problem));
+            }
+            true
+        })
     });
     if let Some(problem) = failure {
         build.report(problem);
@@ -307,10 +289,15 @@ fn merge_where(
 }
 
 /// Returns whether the object is still there.
-fn merge_into(resource: &mut Resource, patch: &Object, options: &Node) -> Result<bool, Problem> {
+fn merge_into(
+    resource: &mut Resource,
+    patch: &Object,
+    options: &Node,
+    budget: &mut Budget,
+) -> Result<bool, Problem> {
     let renames = options.field("allowNameChange").is_true();
     let changes_kind = options.field("allowKindChange").is_true();
-    let Some(mut merged) = strategic::merge(&resource.object, &patch.node)? else {
+    let Some(mut merged) = strategic::merge(&resource.object, &patch.node, budget)? else {
         return Ok(false);
     };
     if renames || changes_kind {

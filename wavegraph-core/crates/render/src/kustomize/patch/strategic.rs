@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 use wavegraph_source::manifest::{Object, Problem};
 use wavegraph_source::{Form, Node, Value};
 
+use crate::kustomize::limits::{Budget, Cost};
+
 const DIRECTIVE: &str = "$patch";
 
 /// The API versions in kustomize's schema. Lists in any other are never merged.
@@ -56,15 +58,22 @@ fn merge_keys(holder: &str, field: &str) -> Option<&'static [&'static str]> {
 }
 
 /// `object` with `patch` merged in, or `None` if the patch deletes it.
-pub(super) fn merge(object: &Object, patch: &Node) -> Result<Option<Node>, Problem> {
-    let merger = Merger {
+pub(super) fn merge(
+    object: &Object,
+    patch: &Node,
+    budget: &mut Budget,
+) -> Result<Option<Node>, Problem> {
+    budget.write(patch, 0, patch.span)?;
+    let mut merger = Merger {
         has_schema: KNOWN_APIS.contains(&object.api_version()),
+        budget,
     };
     merger.value(object.node.clone(), patch, "", "")
 }
 
-struct Merger {
+struct Merger<'a> {
     has_schema: bool,
+    budget: &'a mut Budget,
 }
 
 fn shape(node: &Node) -> &'static str {
@@ -75,10 +84,10 @@ fn shape(node: &Node) -> &'static str {
     }
 }
 
-impl Merger {
+impl Merger<'_> {
     /// `base` is null where the object has nothing yet.
     fn value(
-        &self,
+        &mut self,
         base: Node,
         patch: &Node,
         holder: &str,
@@ -95,6 +104,9 @@ impl Merger {
             );
             return Err(Problem::refused(message, patch.span));
         }
+        // A mapping is copied and searched for each key of the patch, and a list is indexed.
+        let steps = base.entries().len() * (1 + patch.entries().len() / 8) + 4 * base.items().len();
+        self.budget.spend(Cost::Steps, 4 + steps, patch.span)?;
         match &patch.value {
             Value::Map(_) => self.mapping(base, patch, field),
             Value::Seq(_) => match merge_keys(holder, field).filter(|_| self.has_schema) {
@@ -112,7 +124,12 @@ impl Merger {
         }
     }
 
-    fn mapping(&self, mut base: Node, patch: &Node, field: &str) -> Result<Option<Node>, Problem> {
+    fn mapping(
+        &mut self,
+        mut base: Node,
+        patch: &Node,
+        field: &str,
+    ) -> Result<Option<Node>, Problem> {
         let directive = directive(patch)?;
         if directive == "delete" {
             return Ok(None);
@@ -142,7 +159,7 @@ impl Merger {
 
     /// The patch's items come first. In a list with two keys, only its new ones do.
     fn list(
-        &self,
+        &mut self,
         mut base: Node,
         patch: &Node,
         field: &str,
