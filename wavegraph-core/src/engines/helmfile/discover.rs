@@ -1,12 +1,14 @@
 //! Which helmfiles count, which cluster each installs into, and whether it runs before the engine.
 
-use rustc_hash::FxHashSet;
-use wavegraph_graph::events::{ClusterId, HOME_CLUSTER};
+use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_graph::events::ClusterId;
 use wavegraph_render::catalog::engine_charts;
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Sources, path};
 
 use super::state::State;
+use super::usage::Commands;
+use super::{contexts, load};
 use crate::config::Root;
 use crate::engines::flux::HELM_GROUP;
 use crate::engines::flux::model::{HelmRelease, InstanceChartValues};
@@ -56,6 +58,34 @@ fn is_called_helmfile(file: &str) -> bool {
         .any(|part| path::file_name(part).contains("helmfile"))
 }
 
+/// Whether helmfile runs all the files of this directory when it is told nothing else.
+pub(super) fn is_default_directory(directory: &str) -> bool {
+    path::file_name(directory) == "helmfile.d"
+}
+
+/// The directories whose files run at the same time, as `visitStatesWithContext` in helmfile's
+/// `pkg/app/app.go` has them do. Files that scripts name one by one run in turn.
+pub(super) fn parallel_directories<'a>(
+    commands: &Commands,
+    states: &[&'a State],
+) -> FxHashSet<&'a str> {
+    let mut by_directory: FxHashMap<&str, Vec<&State>> = FxHashMap::default();
+    for state in states {
+        by_directory
+            .entry(path::parent(&state.file))
+            .or_default()
+            .push(state);
+    }
+    let takes_its_turn = |state: &&State| {
+        let usage = commands.usage_of(&state.file);
+        usage.is_sequential || usage.is_named_alone || state.is_for_crds()
+    };
+    by_directory.retain(|directory, states| {
+        is_default_directory(directory) && states.len() > 1 && !states.iter().any(takes_its_turn)
+    });
+    by_directory.into_keys().collect()
+}
+
 /// The named helmfiles and those that start an engine; with no root named, every other one too.
 pub(super) fn runs(context: &Context, assembly: &mut Assembly, named: Vec<State>) -> Vec<Run> {
     let found = unnamed_helmfiles(context, &named);
@@ -79,12 +109,22 @@ pub(super) fn runs(context: &Context, assembly: &mut Assembly, named: Vec<State>
         .filter(|run| run.starts_engine)
         .map(|run| path::parent(&run.state.file).to_owned())
         .collect();
+    let is_read = |run: &Run| run.starts_engine || context.config.roots.is_empty();
+    let read: Vec<_> = runs
+        .iter()
+        .filter(|run| is_read(run))
+        .map(|run| &run.state)
+        .collect();
+    let alone = contexts::cluster_without_engine(&read).to_owned();
     for (index, run) in runs.iter_mut().enumerate() {
         // A helmfile of CRDs beside one that starts the engine belongs to the same procedure.
         let directory = path::parent(&run.state.file);
         run.starts_engine |= run.state.is_for_crds() && bootstrap_directories.contains(directory);
-        if run.starts_engine || context.config.roots.is_empty() {
-            run.clusters = clusters(context, assembly, &run.state, index < named_count);
+        if is_read(run) {
+            run.clusters = match has_engine {
+                true => clusters(context, assembly, &run.state, index < named_count),
+                false => vec![assembly.graph.cluster(&alone)],
+            };
         }
     }
     runs.sort_by(|a, b| {
@@ -107,21 +147,21 @@ impl Run {
 /// The helmfiles that no root names, without those that another one includes.
 fn unnamed_helmfiles(context: &Context, named: &[State]) -> Vec<State> {
     let sources = context.sources();
+    let named_files: FxHashSet<_> = named.iter().map(|state| &state.file).collect();
     let mut found = Vec::new();
     for file in sources.all_files() {
-        if is_called_helmfile(file)
-            && named.iter().all(|state| state.file != *file)
-            && is_helmfile(sources, file)
-        {
-            found.push(State::load(context, file, &Node::default()));
+        if is_called_helmfile(file) && !named_files.contains(file) && is_helmfile(sources, file) {
+            found.push(load::helmfile(context, file, &Node::default()));
         }
     }
+    let by_file: FxHashMap<_, _> = found.iter().map(|state| (&state.file, state)).collect();
     let mut included = FxHashSet::default();
-    for inner in &found {
-        // Two that include each other both stay, or neither would be read.
-        let mut all = named.iter().chain(&found);
-        if all.any(|outer| outer.includes(&inner.file) && !inner.includes(&outer.file)) {
-            included.insert(inner.file.clone());
+    for outer in named.iter().chain(&found) {
+        for inner in outer.files.iter().filter_map(|file| by_file.get(file)) {
+            // Two that include each other both stay, or neither would be read.
+            if !inner.files.contains(&outer.file) {
+                included.insert(inner.file.clone());
+            }
         }
     }
     found.retain(|state| !included.contains(&state.file));
@@ -154,14 +194,12 @@ fn names_of_flux_releases(sources: &Sources) -> FxHashSet<String> {
 /// The cluster whose path it syncs, or else those whose entry points share the most names with it.
 fn clusters(
     context: &Context,
-    assembly: &mut Assembly,
+    assembly: &Assembly,
     state: &State,
     is_named: bool,
 ) -> Vec<ClusterId> {
     let entries = &assembly.handovers.entry_points;
-    if entries.is_empty() {
-        return vec![assembly.graph.cluster(HOME_CLUSTER)];
-    }
+
     if !is_named
         && let Some(synced) = synced_path(state)
         && context.sources().is_directory(&synced)
