@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 use wavegraph_source::manifest::{Object, Problem};
-use wavegraph_source::yaml::Parsed;
+use wavegraph_source::yaml::{Parsed, Reader};
 use wavegraph_source::{Node, Span};
 
 /// The namespace, for matching, of what has none. No real one is spelled like this.
@@ -145,7 +145,7 @@ impl Resource {
 
 /// The objects in a file of resources, and what kustomize refuses in it.
 pub(super) fn read_objects(parsed: &Parsed) -> (Vec<Object>, Vec<Problem>) {
-    let mut problems: Vec<Problem> = parsed.error.iter().cloned().map(Problem::from).collect();
+    let mut problems = Vec::from_iter(parsed.error_for(Reader::Kustomize).map(Problem::from));
     let is_empty = |document: &Node| document.is_mapping() && document.entries().is_empty();
     let documents = parsed
         .documents

@@ -1,7 +1,8 @@
 //! A directory of plain manifests (`findManifests` in `reposerver/repository/repository.go`).
 
 use rayon::prelude::*;
-use wavegraph_source::manifest::{Object, Problem, Rendered};
+use wavegraph_source::manifest::{Object, Problem, ProblemKind, Rendered};
+use wavegraph_source::yaml::Reader;
 use wavegraph_source::{Node, ReadError, Sources, Span, path};
 
 use crate::engines::Context;
@@ -115,14 +116,21 @@ fn render_file(sources: &Sources, file: &str) -> Rendered {
         return Rendered::failed(Problem::unread(reason, source.head()));
     }
     let parsed = source.yaml();
-    let problem = match &parsed.error {
-        Some(error) => Some(Problem::from(error.clone())),
+    if path::extension(file) == "json"
+        && let Some(problem) = source.json_error()
+    {
+        return Rendered::failed(problem);
+    }
+    let problem = match parsed.error_for(Reader::ArgoCd) {
+        Some(error) => Some(Problem::from(error)),
         None => document_without_kind(&parsed.documents),
     };
     // Argo CD takes a file that it cannot decode for something other than a manifest, and passes over
-    // it. It fails only if the file resembles a manifest, or is invalid JSON.
-    let is_invalid_json = path::extension(file) == "json" && parsed.error.is_some();
-    if problem.is_some() && !resembles_manifest(&source.text) && !is_invalid_json {
+    // it. It fails only if the file resembles a manifest.
+    let is_refused = problem
+        .as_ref()
+        .is_some_and(|it| it.kind == ProblemKind::Refused);
+    if is_refused && !resembles_manifest(&source.text) {
         return Rendered::default();
     }
     let objects = parsed.documents.iter().flat_map(Object::all_in);

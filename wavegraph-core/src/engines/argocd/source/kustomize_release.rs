@@ -8,8 +8,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 use wavegraph_render::kustomize::Release as Kustomize;
 use wavegraph_source::Sources;
-use wavegraph_source::manifest::{ProblemKind, Rendered};
+use wavegraph_source::manifest::Rendered;
 
+use super::is_refused;
 use crate::config::Release;
 use crate::engines::Context;
 use crate::engines::argocd::model::KustomizeOptions;
@@ -77,13 +78,6 @@ pub(super) fn build(
         Some(other) if !is_refused(&other) && (configured.is_none() || is_replaced()) => other,
         _ => built,
     }
-}
-
-fn is_refused(rendered: &Rendered) -> bool {
-    rendered
-        .problems
-        .iter()
-        .any(|problem| problem.kind == ProblemKind::Refused)
 }
 
 /// A version is registered under any name, but by custom that is its number.

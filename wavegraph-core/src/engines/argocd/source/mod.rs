@@ -88,7 +88,9 @@ pub(super) fn render(context: &Context, application: &Object) -> Render {
     if sources.len() > 1 {
         keep_last_copies(&mut render.rendered.objects);
     }
-    unserved::refuse(context.sources(), &mut render);
+    if !is_refused(&render.rendered) {
+        unserved::refuse(context.sources(), &mut render);
+    }
     render
 }
 
@@ -192,6 +194,13 @@ impl Request<'_> {
         };
         render.add(tool, rendered);
     }
+}
+
+fn is_refused(rendered: &Rendered) -> bool {
+    rendered
+        .problems
+        .iter()
+        .any(|problem| problem.kind == ProblemKind::Refused)
 }
 
 /// For problems that Argo CD may not have, because it renders from other input.
