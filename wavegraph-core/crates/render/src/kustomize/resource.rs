@@ -2,11 +2,11 @@
 
 use smol_str::SmolStr;
 use wavegraph_source::manifest::{Object, Problem};
-use wavegraph_source::yaml::Parsed;
+use wavegraph_source::yaml::{Parsed, Reader};
 use wavegraph_source::{Node, Span};
 
 /// The namespace, for matching, of what has none. No real one is spelled like this.
-const CLUSTER: &str = "_non_namespaceable_";
+pub(super) const CLUSTER: &str = "_non_namespaceable_";
 
 /// What kustomize knows to be cluster-scoped. It puts every other kind, custom ones too, in a namespace.
 fn is_cluster_scoped(object: &Object) -> bool {
@@ -109,7 +109,25 @@ impl Resource {
 
     /// Whether it is, or was, the object that has this API version and id.
     pub(super) fn answers_to(&self, api_version: &str, id: &Id) -> bool {
-        self.object.api_version() == api_version && self.any_id(|own| own == id)
+        self.was_named(&id.name)
+            && self.object.api_version() == api_version
+            && self.any_id(|own| own == id)
+    }
+
+    /// Far quicker than comparing ids, and rules most objects out.
+    fn was_named(&self, name: &str) -> bool {
+        self.object
+            .metadata()
+            .field("name")
+            .text()
+            .unwrap_or_default()
+            == name
+            || self.earlier_ids.iter().any(|id| id.name == name)
+    }
+
+    /// How many values it takes to remember what has happened to it.
+    pub(super) fn history_size(&self) -> usize {
+        self.earlier_ids.len() + self.prefixes.len() + self.suffixes.len() + self.variables.len()
     }
 
     pub(super) fn remember_id(&mut self) {
@@ -127,7 +145,7 @@ impl Resource {
 
 /// The objects in a file of resources, and what kustomize refuses in it.
 pub(super) fn read_objects(parsed: &Parsed) -> (Vec<Object>, Vec<Problem>) {
-    let mut problems: Vec<Problem> = parsed.error.iter().cloned().map(Problem::from).collect();
+    let mut problems = Vec::from_iter(parsed.error_for(Reader::Kustomize).map(Problem::from));
     let is_empty = |document: &Node| document.is_mapping() && document.entries().is_empty();
     let documents = parsed
         .documents

@@ -5,21 +5,26 @@
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Node, Value};
 
-use crate::kustomize::limits::Growth;
+use crate::kustomize::limits::{Budget, Cost};
+
+/// What parsing and following an operation's paths is taken to cost.
+const STEPS_PER_OPERATION: usize = 16;
 
 /// Applies a list of operations. After an error, `document` is half patched.
 pub(super) fn apply(
     document: &mut Node,
     operations: &Node,
-    growth: &mut Growth,
+    budget: &mut Budget,
 ) -> Result<(), Problem> {
     operations
         .items()
         .iter()
-        .try_for_each(|operation| apply_one(document, operation, growth))
+        .try_for_each(|operation| apply_one(document, operation, budget))
 }
 
-fn apply_one(document: &mut Node, operation: &Node, growth: &mut Growth) -> Result<(), Problem> {
+fn apply_one(document: &mut Node, operation: &Node, budget: &mut Budget) -> Result<(), Problem> {
+    budget.spend(Cost::Steps, STEPS_PER_OPERATION, operation.span)?;
+    budget.spend_on(Cost::Steps, operation, operation.span)?;
     let verb = operation.field("op").str();
     let missing = |key: &str| {
         let path = operation.field(key);
@@ -31,6 +36,8 @@ fn apply_one(document: &mut Node, operation: &Node, growth: &mut Growth) -> Resu
     };
     let path = pointer(operation.field("path"));
     let from = pointer(operation.field("from"));
+    let copied = size_along(document, &path) + size_along(document, &from);
+    budget.spend(Cost::Steps, copied, operation.span)?;
     let value = match verb {
         "add" | "replace" => with_old_booleans(operation.field("value").clone()),
         "copy" => find(document, &from)
@@ -56,7 +63,7 @@ fn apply_one(document: &mut Node, operation: &Node, growth: &mut Growth) -> Resu
             ));
         }
     };
-    growth.allow(&value, path.len(), operation.span)?;
+    budget.write(&value, path.len(), operation.span)?;
     if verb == "replace" && operation.field("path").as_str() == Some("") {
         *document = value;
         return Ok(());
@@ -97,6 +104,20 @@ fn position(part: &str, count: usize) -> Option<usize> {
         index.unsigned_abs()
     };
     (index < count).then_some(index)
+}
+
+/// How many values the collections on the way to `path` hold. They may have to be copied.
+fn size_along(document: &Node, path: &[String]) -> usize {
+    let mut size = 0;
+    let mut node = document;
+    for part in path {
+        size += node.entries().len() + node.items().len();
+        node = match position(part, node.items().len()) {
+            Some(index) => &node.items()[index],
+            None => node.field(part),
+        };
+    }
+    size
 }
 
 fn find<'a>(document: &'a mut Node, path: &[String]) -> Option<&'a mut Node> {
