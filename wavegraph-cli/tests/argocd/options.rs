@@ -114,7 +114,8 @@ fn in_project(settings: &str) -> Repo {
 #[test]
 fn a_denied_url_is_compared_with_its_scheme() {
     let faults = |denied| {
-        in_project(&format!("sourceRepos: ['!{denied}', '*']"))
+        let namespaces = "clusterResourceWhitelist: [{group: '', kind: Namespace}]";
+        in_project(&format!("sourceRepos: ['!{denied}', '*']\n  {namespaces}"))
             .check(&[])
             .faults()
     };
@@ -171,7 +172,7 @@ fn the_default_project_keeps_the_wildcards_that_its_manifest_omits() {
             "argoproj.io/v1alpha1",
             "AppProject",
             "default",
-            &format!("spec: {{{spec}}}"),
+            &format!("  namespace: argocd\nspec: {{{spec}}}"),
         );
         platform(&[("root", &[project])]).check(&[]).faults()
     };

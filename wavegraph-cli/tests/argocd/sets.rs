@@ -144,7 +144,7 @@ fn rolling_sync_orders_only_when_it_is_switched_on() {
         let switch = "data: {applicationsetcontroller.enable.progressive.syncs: 'true'}";
         repo.write(
             "root/parameters.yaml",
-            config_map("argocd-cmd-params-cm") + switch,
+            with(config_map("argocd-cmd-params-cm"), "namespace: argocd") + switch,
         );
         repo
     };

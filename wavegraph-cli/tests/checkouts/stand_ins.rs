@@ -96,3 +96,9 @@ fn a_file_that_might_be_an_entry_point_is_named() {
         .success()
         .says("not read: other.yaml is only a Git LFS pointer");
 }
+
+#[test]
+fn a_file_of_terraform_variables() {
+    let repo = Repo::new([("net/main.tf", "resource \"terraform_data\" \"a\" {}")]);
+    assert_blind_spot(repo, "net/terraform.tfvars");
+}

@@ -16,7 +16,10 @@ fn cycle() -> Repo {
 fn late_monitoring() -> Repo {
     let repo = gated();
     let chart = "    repoURL: https://prometheus-community.github.io/helm-charts\n    chart: kube-prometheus-stack\n    targetRevision: 88.5.3\n";
-    repo.write("apps/monitoring.yaml", application("monitoring", 5, chart));
+    repo.write(
+        "apps/monitoring.yaml",
+        application("monitoring", 5, chart) + "    syncOptions: [ServerSideApply=true]\n",
+    );
     add_child(&repo, "shop", 3, &[], &[]);
     repo.write(
         "manifests/shop/monitor.yaml",

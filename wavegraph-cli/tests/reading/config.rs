@@ -107,8 +107,8 @@ fn the_short_extension_is_read_too_but_never_beside_the_long_one() {
     assert_eq!(repo.check(&[]).phases(), ["dns"]);
     repo.write("wavegraph.yaml", DECLARES_DNS)
         .wavegraph(&["check"])
-        .exits(2)
-        .says("both wavegraph.yaml and wavegraph.yml exist");
+        .success()
+        .says("not read: wavegraph.yml, since the config is wavegraph.yaml");
 }
 
 #[test]

@@ -9,3 +9,4 @@ mod limits;
 mod log;
 mod manners;
 mod saved_files;
+mod whatever_the_order;

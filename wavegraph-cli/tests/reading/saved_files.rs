@@ -128,3 +128,17 @@ fn an_object_that_the_engine_would_drop_is_pointed_out() {
     repo.wavegraph(&["check", "-v"])
         .says("the engine drops what follows");
 }
+
+#[test]
+fn each_reader_refuses_what_its_own_parser_does() {
+    let repo = platform(&[("root", &[config_map("a") + "data:\n  80: b\n"])]);
+    repo.check(&[]).clean();
+    repo.write("root/a.json", "{\"kind\": \"List\",}")
+        .check(&[])
+        .has("blocked render-failure root");
+    repo.write("root/kustomization.yaml", "resources: [all.yaml]");
+    assert_eq!(
+        repo.check(&[]).only("blocked render-failure").location(),
+        "root/all.yaml:8"
+    );
+}

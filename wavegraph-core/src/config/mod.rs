@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use wavegraph_graph::PhaseKind;
 use wavegraph_source::Node;
 
-pub(crate) use self::name::{check_name, file_in};
+pub(crate) use self::name::{check_name, file_in, lookalikes};
 
 pub(crate) const FILE_NAME: &str = "wavegraph.yaml";
 pub(crate) const VERSION: u32 = 1;

@@ -12,24 +12,25 @@ pub(crate) fn file_in(sources: &Sources) -> Option<&'static str> {
         .find(|name| sources.resolve(name) != Err(ReadError::Missing))
 }
 
-/// Refuses a file that looks like a config and would not be read.
-pub(crate) fn check_name(sources: &Sources) -> Result<(), Error> {
+/// The files at the top that look like a config, apart from the one that is read.
+pub(crate) fn lookalikes(sources: &Sources) -> Vec<String> {
     let config = file_in(sources);
-    for entry in sources.list("").iter() {
-        let name = entry.name.as_str();
-        if !resembles_config(name) || Some(name) == config || !sources.is_file(name) {
-            continue;
-        }
-        return Err(Error::Config(match config {
-            Some(config) => format!(
-                "both {config} and {name} exist, and only one config is read; remove one, or choose with --config"
-            ),
-            None => format!(
-                "{name} is not read, since the config is called {FILE_NAME}; rename it, or pass --config {name}"
-            ),
-        }));
+    let entries = sources.list("");
+    let names = entries.iter().map(|entry| entry.name.as_str());
+    names
+        .filter(|&name| resembles_config(name) && Some(name) != config && sources.is_file(name))
+        .map(str::to_owned)
+        .collect()
+}
+
+/// Refuses to go on without a config where a file was meant to be one.
+pub(crate) fn check_name(sources: &Sources) -> Result<(), Error> {
+    match lookalikes(sources).first() {
+        Some(name) if file_in(sources).is_none() => Err(Error::Config(format!(
+            "{name} is not read, since the config is called {FILE_NAME}; rename it, or pass --config {name}"
+        ))),
+        _ => Ok(()),
     }
-    Ok(())
 }
 
 /// `wavegraph.json` does not, since that is what people call a saved report.

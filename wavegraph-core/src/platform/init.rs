@@ -15,14 +15,9 @@ impl Platform {
     /// The change that adds [`draft_config`](Platform::draft_config) to a repository without a config.
     pub fn init(&self) -> Result<Changes, Error> {
         let sources = self.analysis.sources();
-        if sources
-            .list("")
-            .iter()
-            .any(|entry| entry.name == config::FILE_NAME)
-        {
+        if let Some(name) = config::file_in(sources) {
             return Err(Error::Impossible(format!(
-                "{} exists already; `wavegraph init` without --write prints what it leaves open",
-                config::FILE_NAME
+                "{name} exists already; `wavegraph init` without --write prints what it leaves open"
             )));
         }
         let mut changes = Changes::new(sources);

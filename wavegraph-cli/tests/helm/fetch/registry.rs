@@ -96,3 +96,41 @@ fn an_index_may_point_into_a_registry() {
     repo.wavegraph(&["fetch"]).success();
     assert_reads(&repo, "Listed");
 }
+
+#[test]
+fn flux_and_helmfile_pin_by_digest_too() {
+    let Some(server) = start() else { return };
+    let digest = push(&server, "Pinned");
+    push(&server, "Moved");
+    let url = format!("oci://{}/team/web", server.host);
+    let flux = |reference: String| {
+        let source = format!(
+            "apiVersion: source.toolkit.fluxcd.io/v1\nkind: OCIRepository\n\
+            metadata: {{name: web, namespace: flux-system}}\nspec: {{url: '{url}', ref: {reference}}}"
+        );
+        let release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\n\
+            metadata: {name: web, namespace: flux-system}\nspec: {chartRef: {kind: OCIRepository, name: web}}";
+        Repo::new([
+            ("wavegraph.yaml", "{version: 1, roots: [{path: cluster}]}"),
+            ("cluster/source.yaml", &source),
+            ("cluster/release.yaml", release),
+        ])
+    };
+    let helmfile = |fields: String| {
+        Repo::new([(
+            "helmfile.yaml",
+            format!("releases: [{{name: web, {fields}}}]"),
+        )])
+    };
+    for repo in [
+        flux(format!("{{digest: '{digest}'}}")),
+        flux(format!("{{tag: 1.0.0, digest: '{digest}'}}")),
+        helmfile(format!("chart: '{url}@{digest}'")),
+        helmfile(format!("chart: '{url}@{digest}', version: 1.0.0")),
+        helmfile(format!("chart: '{url}:1.0.0@{digest}'")),
+        helmfile(format!("chart: '{url}', version: '@{digest}'")),
+    ] {
+        repo.wavegraph(&["fetch"]).success().says(&digest);
+        assert_reads(&repo, "Pinned");
+    }
+}

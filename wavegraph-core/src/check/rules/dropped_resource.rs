@@ -36,7 +36,12 @@ Run `wavegraph fix` to put the provider first, or let Argo CD catch up by itself
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
     let wording = Wording {
-        kinds: &[ResourceKind::Api, ResourceKind::Object, ResourceKind::State],
+        kinds: &[
+            ResourceKind::Api,
+            ResourceKind::Namespace,
+            ResourceKind::Object,
+            ResourceKind::State,
+        ],
         provides: "provides it",
         help_inside: "provide it in an earlier phase",
     };

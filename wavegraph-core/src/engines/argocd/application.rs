@@ -149,14 +149,20 @@ impl Application {
         for SourceDiagnostic {
             kind,
             mut message,
+            help,
             span,
         } in render.diagnostics
         {
             if kind != DiagnosticKind::Note {
                 message = format!("{} {message}", assembly.graph.phase(self.phase).name);
             }
-            assembly.diagnostic(Diagnostic::new(kind, self.phase, message, span));
+            assembly.diagnostic(Diagnostic::new(kind, self.phase, message, span).help(help));
         }
+        // The controller fails on such an object (`CompareAppState` in `controller/state.go`).
+        assembly.require_namespaces(
+            self.phase,
+            "set `destination.namespace`, or the object's `metadata.namespace`",
+        );
         let objects = assembly.accept(self.phase, render.rendered);
         self.holds_only_hooks = is_read_in_full && hooks::are_all_that(&objects);
         hooks::report_misspelt(assembly, self.phase, &objects);
@@ -280,9 +286,6 @@ pub(super) fn leave_order_to_people(assembly: &mut Assembly, engine: &ArgoCd) {
             );
         }
     }
-    // These come second, since no order that a person keeps can excuse them.
-    hooks::judge_deletions(assembly, engine);
-    suspended::report(assembly, engine);
 }
 
 /// Whether a provider is neither the phase that has the need nor one of its descendants.

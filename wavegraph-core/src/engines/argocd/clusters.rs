@@ -127,11 +127,6 @@ impl Clusters {
         });
     }
 
-    /// The clusters of every Argo CD in `home`.
-    pub(super) fn of(&self, context: &Context, home: ClusterId) -> Vec<KnownCluster> {
-        self.known_to(context, home, "")
-    }
-
     /// For a definition in `namespace`: the config's clusters, then those of its Argo CD's Secrets that
     /// the config does not list.
     pub(super) fn known_to(

@@ -226,6 +226,9 @@ impl Reader for ArgoCd {
         scripts::excuse_later_waves(assembly, self);
         health::bound_deadlines(assembly, self);
         application::leave_order_to_people(assembly, self);
+        // These come after it, since no order that a person keeps can excuse them.
+        sync::hooks::judge_deletions(assembly, self);
+        sync::suspended::report(assembly, self);
         self.sharings = shared::find(assembly, self);
     }
 }

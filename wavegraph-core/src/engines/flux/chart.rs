@@ -62,7 +62,11 @@ pub(super) fn find(
             let artifact = Source::of(require(assembly, unit, &source)?.object.spec());
             let url = artifact.url().trim_end_matches('/');
             let (repository, name) = url.rsplit_once('/').unwrap_or(("", url));
-            Ok(Chart::published(repository, name, &artifact.revision()))
+            Ok(Chart::published(
+                repository,
+                name,
+                &artifact.chart_version(),
+            ))
         }
         _ => match sources::locate(context, assembly, unit.cluster, &source, chart) {
             Located::Here(checkout) => {

@@ -10,7 +10,7 @@ use super::model::{HelmDefaults, HelmOptions, Hook, ReleaseSpec};
 use super::template::Scope;
 use crate::engines::Context;
 use crate::engines::flux::sources::soften;
-use crate::engines::helm_release::unknown_values::{drop_uncertain_kinds, holds_unknown};
+use crate::engines::helm_release::unknown_values::holds_unknown;
 
 /// An entry of `releases`, with what it inherits and its templates filled in.
 #[derive(Debug)]
@@ -96,9 +96,7 @@ impl ResolvedRelease {
             values: self.values.clone(),
             span: self.span(),
         };
-        let mut rendered = helm::render(&context.renderer, &release);
-        drop_uncertain_kinds(context, &release, &mut rendered);
-        rendered
+        helm::render(&context.renderer, &release)
     }
 
     /// The files and kustomizations that its hooks for `events` give to `kubectl apply`.

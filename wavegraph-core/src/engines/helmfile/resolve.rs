@@ -250,6 +250,7 @@ fn chart(scope: Scope<'_>, state: StateSpec<'_>, release: ReleaseSpec<'_>) -> Ch
     }
     // The prefix is the name of one of `repositories`, or else the start of an OCI address.
     let (prefix, name) = chart.rsplit_once('/').unwrap_or(("", chart));
+    let (name, digest) = name.split_at(name.find('@').unwrap_or(name.len()));
     let (name, tag) = name.split_once(':').unwrap_or((name, ""));
     let repository = match state
         .repositories()
@@ -266,7 +267,7 @@ fn chart(scope: Scope<'_>, state: StateSpec<'_>, release: ReleaseSpec<'_>) -> Ch
     ChartSource::Remote {
         repository,
         name: name.to_owned(),
-        version,
+        version: version + digest,
     }
 }
 

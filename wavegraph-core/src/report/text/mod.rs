@@ -68,11 +68,12 @@ impl TextReport<'_> {
             .map(|cause| snippet::render(self.analysis, cause, self.style.colour))
             .collect();
         sections.push(self.folded(&folded));
-        let unsearched = unsearched::lines(
-            self.analysis.sources(),
-            self.blind_spots,
-            self.style.verbose,
-        );
+        let unsearched =
+            unsearched::lines(
+                self.analysis.sources(),
+                self.blind_spots,
+                self.style.verbose,
+            ) + &unsearched::other_configs(self.analysis.sources(), self.analysis.config());
         sections.extend([
             self.prerequisite_lines(),
             self.blind_spot_lines(),

@@ -72,7 +72,7 @@ pub(super) fn sections() -> [(&'static str, &'static [File]); 4] {
 pub(super) fn parse(name: &str, text: &str) -> Result<Entries, LoadError> {
     let file = SourceFile::detached(name, text);
     // This parser goes first because it limits nesting and the expansion of aliases.
-    let document = file.yaml().single().map_err(|error| {
+    let document = file.yaml().single_in_any_dialect().map_err(|error| {
         let (line, _) = file.position(error.span.start);
         invalid(&file, error.span.start, &format!("{error} at line {line}")).caused_by(error)
     })?;

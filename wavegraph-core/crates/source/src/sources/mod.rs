@@ -50,6 +50,8 @@ pub struct Sources {
     listings: RwLock<FxHashMap<String, Listing>>,
     files: RwLock<Files>,
     all_files: OnceLock<Vec<String>>,
+    /// The manifests that hold each text that was searched for.
+    searches: RwLock<FxHashMap<String, Vec<Arc<SourceFile>>>>,
     unreadable: RwLock<BTreeMap<String, ReadError>>,
     /// By the top of each tree.
     git_rules: RwLock<FxHashMap<String, Arc<GitRules>>>,
@@ -72,6 +74,7 @@ impl Sources {
             listings: RwLock::default(),
             files: RwLock::default(),
             all_files: OnceLock::new(),
+            searches: RwLock::default(),
             unreadable: RwLock::default(),
             git_rules: RwLock::default(),
         }
@@ -110,6 +113,7 @@ impl Sources {
             listings: RwLock::new(listings),
             files: RwLock::new(files),
             all_files: OnceLock::new(),
+            searches: RwLock::default(),
             unreadable: RwLock::new(unreadable),
             git_rules: RwLock::new(git_rules),
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{ReadError, Sources, Unreadable};
+use super::{ReadError, Sources, Unreadable, read, write};
 use crate::{EntryKind, SourceFile, TreeEntry, limits, path};
 
 /// Directories that hold tools' own data, never a platform.
@@ -163,13 +163,19 @@ impl Sources {
     /// The repository's YAML and JSON files whose text holds `marker`, each once. Those that cannot
     /// be read are left for [`Sources::unreadable`].
     pub fn manifests_mentioning(&self, marker: &str) -> Vec<Arc<SourceFile>> {
+        if let Some(found) = read(&self.searches).get(marker) {
+            return found.clone();
+        }
         let finder = memchr::memmem::Finder::new(marker);
-        self.all_files()
+        let found: Vec<_> = self
+            .all_files()
             .par_iter()
             .filter(|file| matches!(path::extension(file), "yaml" | "yml" | "json"))
             .filter_map(|file| self.file(file).ok().filter(|found| found.path == *file))
             .filter(|file| finder.find(file.text.as_bytes()).is_some())
-            .collect()
+            .collect();
+        write(&self.searches).insert(marker.to_owned(), found.clone());
+        found
     }
 
     /// As `manifests_mentioning`, but parsed already, which is quicker in parallel.

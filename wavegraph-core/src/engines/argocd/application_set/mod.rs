@@ -55,7 +55,9 @@ impl ApplicationSet {
     ) -> (ApplicationSet, Vec<Definition>) {
         let spec = ApplicationSetSpec::of_object(&definition.object);
         let budget = Budget::default();
-        let clusters = engine.clusters.of(context, definition.home);
+        let clusters = engine
+            .clusters
+            .known_to(context, definition.home, &definition.namespace);
         let mut generators = Generators::new(context, spec, Dialect::of(spec, &budget), clusters);
         let room =
             limits::PHASES.saturating_sub(assembly.graph.phases().len() + engine.waiting.len());

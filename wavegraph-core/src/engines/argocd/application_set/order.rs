@@ -24,7 +24,7 @@ impl ApplicationSet {
 
         let strategy = ApplicationSetSpec::of_object(&self.object).strategy();
         let mut manual = applications.to_vec();
-        if strategy.is_rolling_sync() && engine.settings[&self.home].progressive_syncs {
+        if strategy.is_rolling_sync() && engine.settings.of(self.phase).progressive_syncs {
             // A rolling sync turns automated syncs off, so an Application in no step is never synced.
             self.add_rolling_sync(
                 &mut assembly.graph,

@@ -8,6 +8,7 @@ use super::Rendering;
 use crate::config::Root;
 use crate::engines::Context;
 use crate::engines::argocd::USUAL_NAMESPACE;
+use crate::engines::argocd::model::KustomizeOptions;
 use crate::engines::argocd::source::{self, FileSelection, Tool};
 
 pub(in crate::engines::argocd) struct RenderedRoot {
@@ -43,7 +44,12 @@ pub(in crate::engines::argocd) fn render(context: &Context, root: &Root) -> Rend
             RenderedRoot {
                 rendering: Rendering::Kustomization,
                 span,
-                rendered: kustomize::build(&context.renderer, directory, span),
+                rendered: source::render_kustomization(
+                    context,
+                    directory,
+                    KustomizeOptions::of(&Node::default()),
+                    span,
+                ),
             }
         }
         Tool::Helm => {

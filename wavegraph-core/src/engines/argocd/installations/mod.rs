@@ -71,15 +71,6 @@ impl Index<InstallationId> for Installations {
     }
 }
 
-/// The first Argo CD of a cluster.
-impl Index<&ClusterId> for Installations {
-    type Output = Settings;
-
-    fn index(&self, cluster: &ClusterId) -> &Settings {
-        &self[self.first[cluster]]
-    }
-}
-
 impl ArgoCd {
     /// The objects that `is_wanted` picks: those beside the roots, then those of all phases.
     pub(super) fn held(

@@ -37,17 +37,15 @@ impl<'a> ApplicationSpec<'a> {
         self.node.get("destination").is_some()
     }
 
-    /// `sources` wins over `source`, as in `GetSources`. Without either, a hydrator's `drySource`
-    /// stands in for the branch that Argo CD would render it into.
+    /// A hydrator wins over `sources`, and that over `source`, as in `GetSources`. The hydrator's
+    /// `drySource` stands in for the branch that Argo CD would render it into.
     pub(crate) fn source_nodes(self) -> &'a [Node] {
-        let several = self.node.field("sources").items();
-        if !several.is_empty() {
-            return several;
+        if let Some(dry_source) = self.node.field("sourceHydrator").get("drySource") {
+            return std::slice::from_ref(dry_source);
         }
-        let dry_source = self.node.field("sourceHydrator").get("drySource");
-        match self.node.get("source").or(dry_source) {
-            Some(single) => std::slice::from_ref(single),
-            None => &[],
+        match (self.node.field("sources").items(), self.node.get("source")) {
+            ([], Some(single)) => std::slice::from_ref(single),
+            (several, _) => several,
         }
     }
 

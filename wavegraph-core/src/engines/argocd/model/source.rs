@@ -4,19 +4,7 @@ use std::borrow::Cow;
 
 use wavegraph_source::Node;
 
-use super::ApplicationSpec;
 use crate::engines::view::{FromNode, List, view};
-
-impl<'a> ApplicationSpec<'a> {
-    /// The sources that a sync's objects come from. A hydrator wins over `source` and `sources`
-    /// (`GetSources`), and its `drySource` stands in for the branch that it writes.
-    pub(crate) fn rendered_sources(self) -> Vec<Source<'a>> {
-        match self.node.field("sourceHydrator").get("drySource") {
-            Some(dry_source) => vec![Source::of(dry_source)],
-            None => self.sources().collect(),
-        }
-    }
-}
 
 view! {
     /// `ApplicationSource`, or a hydrator's `DrySource`.

@@ -43,6 +43,8 @@ pub(super) struct Gate {
     pub(super) insists_on_synced: bool,
     /// Whether the wave waits until the child's sync has ended, with its PostSync hooks.
     pub(super) awaits_hooks: bool,
+    /// Whether a child with a suspended object lets its wave go on.
+    pub(super) passes_suspended: bool,
 }
 
 impl Gate {

@@ -28,6 +28,8 @@ impl Probe {
     const DONE: Probe = Probe("done");
     /// Its sync has succeeded, but something has changed one of its objects since.
     const DRIFTED: Probe = Probe("drifted");
+    /// Its sync has succeeded, and one of its objects waits to be resumed.
+    const SUSPENDED: Probe = Probe("suspended");
     /// A custom resource whose controller says that it is not ready.
     const NOT_READY: Probe = Probe("not_ready");
 
@@ -108,6 +110,7 @@ impl<'a> Trial<'a> {
             tests_sync,
             insists_on_synced: !self.passes(Probe::DRIFTED)?,
             awaits_hooks: !self.passes(Probe::RUNNING_HOOKS)?,
+            passes_suspended: self.passes(Probe::SUSPENDED)?,
         }))
     }
 

@@ -49,6 +49,7 @@ return {
   running_hooks = application("Synced", "Healthy", "Running"),
   done = application("Synced", "Healthy", "Succeeded"),
   drifted = application("OutOfSync", "Healthy", "Succeeded"),
+  suspended = application("Synced", "Suspended", "Succeeded"),
 
   pending = function() return {phase = "Pending"} end,
   no_address = function() return {loadBalancer = {}} end,

@@ -33,6 +33,7 @@ pub(super) fn find_directory(
     let is_other_revision = top.is_empty() && !is_main_line(&revision);
     if is_other_revision {
         render.diagnostics.push(SourceDiagnostic {
+            help: "",
             kind: DiagnosticKind::Note,
             message: format!("read from the work tree, not from {revision}"),
             span: source.target_revision().span,
@@ -57,6 +58,7 @@ pub(super) fn find_directory(
         format!("its path {written} is not here, but may be at {revision}")
     } else {
         render.diagnostics.push(SourceDiagnostic {
+            help: "",
             kind: DiagnosticKind::Missing,
             message: format!("reads the directory {written}, which does not exist"),
             span,

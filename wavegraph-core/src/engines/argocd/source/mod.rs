@@ -15,6 +15,7 @@ mod values;
 
 pub(super) use adoption::adopt_urls;
 pub(super) use directory::{FileSelection, render_manifests as render_directory};
+pub(super) use kustomize::render as render_kustomization;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 use wavegraph_graph::holds_variable;
@@ -39,6 +40,8 @@ pub(super) struct SourceDiagnostic {
     pub(super) kind: DiagnosticKind,
     /// The rest of a sentence that starts with the Application's name. A note stands alone.
     pub(super) message: String,
+    /// Empty for the rule's usual advice.
+    pub(super) help: &'static str,
     pub(super) span: Span,
 }
 
@@ -76,8 +79,8 @@ pub(super) fn tool_for(context: &Context, directory: &str) -> Tool {
 
 pub(super) fn render(context: &Context, application: &Object) -> Render {
     let mut render = Render::default();
-    let sources = ApplicationSpec::of_object(application).rendered_sources();
-    for &source in &sources {
+    let spec = ApplicationSpec::of_object(application);
+    for source in spec.sources() {
         Request {
             context,
             application,
@@ -85,7 +88,7 @@ pub(super) fn render(context: &Context, application: &Object) -> Render {
         }
         .render_into(&mut render);
     }
-    if sources.len() > 1 {
+    if spec.sources().len() > 1 {
         keep_last_copies(&mut render.rendered.objects);
     }
     if !is_refused(&render.rendered) {

@@ -49,16 +49,15 @@ pub(super) fn refuse(sources: &Sources, render: &mut Render) {
             "" => format!("a {} without an apiVersion", object.kind()),
             api_version => format!("a {} of {api_version}", object.kind()),
         };
-        let remedy = if is_kustomization(object) {
-            "a source with `directory` options, or a file below its top, is not built with Kustomize"
+        let help = if is_kustomization(object) {
+            "to build it with Kustomize, remove the source's `directory` options and point its path at the kustomization"
         } else {
             "move the file, or leave it out with `directory.exclude`"
         };
         render.diagnostics.push(SourceDiagnostic {
             kind: DiagnosticKind::Missing,
-            message: format!(
-                "applies {kind}, which no cluster serves, so every sync fails ({remedy})"
-            ),
+            message: format!("applies {kind}, which no cluster serves, so every sync fails"),
+            help,
             span: object.span(),
         });
     }

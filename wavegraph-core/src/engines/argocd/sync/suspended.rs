@@ -9,21 +9,21 @@ use wavegraph_source::Span;
 
 use super::name_of;
 use crate::engines::argocd::model::Annotations;
-use crate::engines::argocd::{Application, ArgoCd};
+use crate::engines::argocd::{Application, ArgoCd, in_force};
 use crate::engines::{Assembly, Diagnostic, DiagnosticKind, Placed};
 
 /// Reports each suspended object that holds a sync up.
 pub(crate) fn report(assembly: &mut Assembly, engine: &ArgoCd) {
     let awaited_children = awaited_children(assembly);
     for application in &engine.applications {
-        let settings = &engine.settings[&application.home];
+        let settings = engine.settings.of(application.phase);
         let release = settings
             .release
             .map(|release| Version::newest_of(release.0, release.1));
         for &(id, suspension) in &application.suspensions {
             let placed = assembly.object(id);
             // A script in `argocd-cm` replaces the check that the catalog describes.
-            if !suspension.counts_in(release) || settings.health_script(&placed.object).is_some() {
+            if !suspension.counts_in(release) || settings.has_script_for(&placed.object) {
                 continue;
             }
             let holds_own_sync =
@@ -62,14 +62,10 @@ fn held_ancestor<'a>(
     while awaited_children.contains(&suspended.phase)
         && !Annotations::of(&suspended.object).ignores_health_check()
     {
-        suspended = assembly.object(assembly.creator(suspended.phase)?);
+        let child = assembly.creator(suspended.phase)?;
+        suspended = assembly.object(child);
         let parent = engine.application(suspended.phase)?;
-        // A script that names this state most likely lets it pass.
-        if engine.settings[&parent.home]
-            .script
-            .str()
-            .contains("Suspended")
-        {
+        if in_force::gate_for(assembly, engine.settings.of(parent.phase), child).passes_suspended {
             return None;
         }
         if parent.waits_for(suspended.step) {

@@ -4,7 +4,7 @@ mod strategy;
 
 use rayon::prelude::*;
 use strategy::Strategy;
-pub(super) use strategy::settle_retries as bound_own_webhooks;
+pub(super) use strategy::settle_retries;
 use wavegraph_render::catalog::Waiter;
 use wavegraph_render::helm::{self, Release};
 use wavegraph_render::kustomize;
@@ -145,7 +145,7 @@ fn render(
     let mut rendered = context
         .volume
         .render(|| helm::render(&context.renderer, &release));
-    unknown_values::drop_uncertain_kinds(context, &release, &mut rendered);
+
     if let Some(repository) = chart.in_git {
         rendered.remotes = vec![repository];
         mark_assumed(&mut rendered);

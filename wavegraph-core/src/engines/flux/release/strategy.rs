@@ -12,7 +12,7 @@ use wavegraph_graph::{Attempts, ResourceKind, RetryPolicy, holds_variable};
 use crate::engines::flux::installation::Installation;
 use crate::engines::flux::model::{HelmRelease, InstallSettings};
 use crate::engines::helm_release::{RetryAsUpgrade, skips_later_hook};
-use crate::engines::retries;
+use crate::engines::{Assembly, Explanation, retries};
 
 /// It stands in for a pause that a variable hides.
 const DEFAULT_INTERVAL: Duration = Duration::from_secs(300);
@@ -100,9 +100,9 @@ fn limit(retries: i64) -> Option<i64> {
 }
 
 /// Corrects the policies that depend on who provides a need, which is known once all is linked.
-pub(in crate::engines::flux) fn settle_retries(graph: &mut EventGraph) {
-    bound_own_webhooks(graph);
-    hold_steps_that_skip_hooks(graph);
+pub(in crate::engines::flux) fn settle_retries(assembly: &mut Assembly) {
+    bound_own_webhooks(&mut assembly.graph);
+    hold_steps_that_skip_hooks(assembly);
 }
 
 /// Remediation cannot cure a chart that races its own webhook, since it uninstalls the backend too.
@@ -125,7 +125,8 @@ fn bound_own_webhooks(graph: &mut EventGraph) {
 
 /// A step whose retry skips a hook still waits for what it needs, and can be blocked like any other.
 /// Only where the provider is merely late does the need get a twin, which stands for the lost hook.
-fn hold_steps_that_skip_hooks(graph: &mut EventGraph) {
+fn hold_steps_that_skip_hooks(assembly: &mut Assembly) {
+    let graph = &mut assembly.graph;
     let mut twins: Vec<(NeedId, Need)> = Vec::new();
     for id in graph.need_ids() {
         let need = graph.need(id);
@@ -144,7 +145,17 @@ fn hold_steps_that_skip_hooks(graph: &mut EventGraph) {
         if verdicts.status(id) == NeedStatus::Unordered {
             let reason = "Flux retries until it is there, and the hook that this skips is reported";
             graph.excuse(id, reason, twin.span);
-            graph.insert_need(twin);
+            let name = &graph.phase(twin.phase).name;
+            let resource = graph.resource(twin.resource);
+            let explanation = Explanation {
+                message: format!("{name} skips an install hook if {resource} comes late"),
+                help: format!(
+                    "make {name} wait for {resource} (`wavegraph fix`), or run the hook on upgrades too"
+                ),
+            };
+            assembly
+                .explanations
+                .insert(graph.insert_need(twin), explanation);
         }
     }
 }
