@@ -145,3 +145,40 @@ pub fn operator_and_widgets(operator: &str, widgets: &str) -> Repo {
         .app("widgets", &[widget("top")]);
     repo
 }
+
+/// A ResourceSet in flux-system.
+pub fn resource_set(name: &str, spec: &str) -> String {
+    object(
+        "fluxcd.controlplane.io/v1",
+        "ResourceSet",
+        &format!("flux-system/{name}"),
+        spec,
+    )
+}
+
+/// A Kustomization whose source, of the same name, is a repository that is not at hand.
+pub fn foreign_kustomization(name: &str, spec: &str) -> String {
+    let spec = format!("sourceRef: {{kind: GitRepository, name: {name}}}\n{spec}");
+    git_repository(name, &format!("url: https://git.example/{name}")) + &kustomization(name, &spec)
+}
+
+/// Gives a controller one more argument, by a patch that `flux bootstrap` applies.
+pub fn pass_flag(repo: &Repo, controller: &str, flag: &str) {
+    let patch = format!(
+        "[{{\"op\": \"add\", \"path\": \"/spec/template/spec/containers/0/args/-\", \"value\": \"{flag}\"}}]"
+    );
+    repo.write(
+        "clusters/home/flux-system/kustomization.yaml",
+        format!("resources: [gotk-sync.yaml]\npatches:\n  - target: {{kind: Deployment, name: '{controller}'}}\n    patch: '{patch}'\n"),
+    );
+}
+
+/// An ArtifactGenerator in flux-system whose source `git` is the root's.
+pub fn artifact_generator(spec: &str) -> String {
+    object(
+        "source.extensions.fluxcd.io/v1beta1",
+        "ArtifactGenerator",
+        "flux-system/parts",
+        &format!("sources: [{{alias: git, kind: GitRepository, name: flux-system}}]\n{spec}"),
+    )
+}

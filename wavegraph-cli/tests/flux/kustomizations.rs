@@ -4,7 +4,6 @@ use crate::fixture::*;
 
 const AFTER_OPERATOR: &str = "dependsOn: [{name: operator}]";
 const CHECKS_TOYS: &str = "healthChecks: [{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, name: toys, namespace: flux-system}]";
-const ENCRYPTED: &str = "sops: {mac: 'ENC[AES256_GCM,data:eA==]'}\n";
 
 #[test]
 fn an_edge_orders_a_release_only_if_its_target_waits() {
@@ -181,27 +180,6 @@ fn unread_crds_may_come_before_their_chart() {
 }
 
 #[test]
-fn an_encrypted_secret_needs_decryption_and_its_key() {
-    let secret = object("v1", "Secret", "default/login", "") + ENCRYPTED;
-    let repo = cluster(&[kustomization("web", "")]);
-    assert_eq!(
-        repo.app("web", std::slice::from_ref(&secret))
-            .check(&[])
-            .faults(),
-        ["blocked render-failure web"]
-    );
-    let repo = cluster(&[kustomization(
-        "web",
-        "decryption: {provider: sops, secretRef: {name: age}}",
-    )]);
-    let report = repo.app("web", &[secret]).check(&[]);
-    assert_eq!(
-        (report.faults(), report.prerequisites()),
-        (vec![], vec!["Secret/flux-system/age".to_owned()])
-    );
-}
-
-#[test]
 fn ignored_files_are_not_in_the_source() {
     let repo = cluster(&[kustomization("web", "")]);
     repo.app("web", &[namespace("web")])
@@ -327,28 +305,6 @@ fn one_invalid_name_for_a_variable_fails_the_build() {
         .wavegraph(&["check"])
         .exits(1)
         .says("`my-name` is no valid name");
-}
-
-#[test]
-fn sops_may_be_switched_off_for_a_secret_or_hide_a_patch() {
-    let secret = object("v1", "Secret", "flux-system/a", "a: ENC[x]") + "sops: {mac: x}\n";
-    let repo = cluster(&[kustomization("app", "")]);
-    repo.app("app", &[secret])
-        .check(&[])
-        .has("blocked render-failure app");
-    let mark = "metadata:\n  annotations: {kustomize.toolkit.fluxcd.io/decrypt: Disabled}\n";
-    repo.replace("apps/app/all.yaml", "metadata:\n", mark)
-        .check(&[])
-        .clean();
-    repo.write(
-        "apps/app/kustomization.yaml",
-        "resources: [all.yaml]\npatches: [{path: patch.yaml}]\n",
-    )
-    .write(
-        "apps/app/patch.yaml",
-        object("ENC[a]", "ENC[b]", "ENC[c]", ""),
-    );
-    repo.check(&[]).blind_in(&["app"]).clean();
 }
 
 #[test]

@@ -88,3 +88,48 @@ fn a_resource_set_with_too_many_inputs_is_not_rendered() {
         .success()
         .says("more than 10000 templates, the limit");
 }
+
+#[test]
+fn the_steps_of_a_resource_set_share_its_limit() {
+    let step = format!("{{resources: [{}]}},", "{kind: A},".repeat(40));
+    let spec = format!(
+        "inputs: [{}]\nsteps: [{}]",
+        "{a: b},".repeat(100),
+        step.repeat(3)
+    );
+    cluster(&[resource_set("many", &spec)])
+        .wavegraph(&["check", "-v"])
+        .success()
+        .says("more than 10000 templates, the limit");
+}
+
+#[test]
+fn a_path_pattern_stops_at_the_limit() {
+    let artifacts: String = (0..101)
+        .map(|at| format!("{{name: '{{app}}-{at}'}},"))
+        .collect();
+    let spec = format!("pathPattern: '@git/apps/{{app}}'\nartifacts: [{artifacts}]");
+    let repo = cluster(&[artifact_generator(&spec)]);
+    for at in 0..100 {
+        repo.app(&format!("a{at}"), &[]);
+    }
+    repo.wavegraph(&["check", "-v"])
+        .success()
+        .says("more than 10000 artifacts, the limit");
+}
+
+#[test]
+fn substitution_stops_at_the_limit_for_all_kustomizations() {
+    let reads = "postBuild: {substituteFrom: [{kind: ConfigMap, name: big}]}";
+    let mut declared = vec![config_map(
+        "flux-system/big",
+        &format!("A: {}", "x".repeat(500_000)),
+    )];
+    declared.extend((0..17).map(|at| kustomization_of(&format!("k{at}"), "./apps/web", reads)));
+    let repo = cluster(&declared);
+    let lengths = format!("a: n{}", "${#A}".repeat(60));
+    repo.app("web", &[config_map("default/sizes", &lengths)]);
+    repo.check(&[]).blind_in(&["k16"]).clean();
+    repo.wavegraph(&["check", "-v"])
+        .says("more than 256 MiB in all Kustomizations, the limit");
+}

@@ -129,3 +129,16 @@ fn an_example_of_argo_cd_is_no_root_beside_flux() {
     );
     assert_eq!(repo.check(&[]).phases(), ["flux-system"]);
 }
+
+#[test]
+fn a_root_is_built_with_its_older_patches() {
+    let repo = cluster(&[config_map("default/old", "a: b"), widget("top")]);
+    let patch = "patchesStrategicMerge: [{apiVersion: toys.example/v1, kind: Widget, metadata: {name: top}, $patch: delete}]";
+    assert_eq!(repo.check(&[]).prerequisites(), ["toys.example/Widget"]);
+    repo.replace(
+        "clusters/home/flux-system/gotk-sync.yaml",
+        "prune: true",
+        &format!("prune: true\n  {patch}"),
+    );
+    assert!(repo.check(&[]).clean().prerequisites().is_empty());
+}

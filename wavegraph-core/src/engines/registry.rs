@@ -53,6 +53,7 @@ impl Rule {
         tofu_controller::rules::teardown_order::RULE,
         terraform::rules::blast_radius::RULE,
         rules::unused_suppression::RULE,
+        flux::rules::worker_starvation::RULE,
     ];
 }
 

@@ -2,19 +2,81 @@
 //!
 //! Copies follow `applyCopyOperation` in source-watcher's `internal/builder/builder.go`.
 
-use wavegraph_graph::events::{Need, ObjectId};
-use wavegraph_source::manifest::Object;
+use wavegraph_graph::events::Need;
+use wavegraph_source::manifest::{Object, Problem, ProblemKind};
 use wavegraph_source::{Node, path};
 
 use super::model::{ArtifactGenerator, CopyOperation, OutputArtifact};
+use super::path_pattern::{self, Expansion};
 use super::sources::Reference;
-use crate::engines::{Assembly, Placed, Placing, StepRules, retries};
+use super::{Flux, paths};
+use crate::engines::{
+    Assembly, Context, Diagnostic, DiagnosticKind, Placed, Placing, StepRules, retries,
+};
 
 pub(super) const GROUP: &str = "source.extensions.fluxcd.io";
 
+impl Flux {
+    /// Places the artifacts of each generator that does not wait for the source of its `pathPattern`;
+    /// of all of them if `stalled`.
+    pub(super) fn generate_artifacts(
+        &mut self,
+        context: &Context,
+        assembly: &mut Assembly,
+        stalled: bool,
+    ) -> bool {
+        let mut moved = false;
+        for id in std::mem::take(&mut self.generators) {
+            let generator = assembly.object(id).clone();
+            let spec = ArtifactGenerator::of(generator.object.spec());
+            let expansion = match spec.path_pattern().non_empty() {
+                Some(_) => path_pattern::expand(context, assembly, &self.ignores, &generator),
+                None => Expansion::Artifacts(spec.artifacts().node.items().to_vec()),
+            };
+            let outputs = match expansion {
+                Expansion::Artifacts(outputs) => outputs,
+                Expansion::NoSource if !stalled => {
+                    self.generators.push(id);
+                    continue;
+                }
+                Expansion::NoSource | Expansion::Unknown => path_pattern::with_unknown_names(spec),
+                Expansion::Failed(problem) => {
+                    report_failure(assembly, &generator, problem);
+                    path_pattern::with_unknown_names(spec)
+                }
+            };
+            generate(assembly, &generator, &outputs);
+            moved = true;
+        }
+        moved
+    }
+}
+
+fn report_failure(assembly: &mut Assembly, generator: &Placed, problem: Problem) {
+    if problem.kind == ProblemKind::Unread {
+        assembly.blind_spot(generator.phase, problem.message, problem.span);
+        return;
+    }
+    let message = format!(
+        "{} applies ArtifactGenerator {}, which makes no artifact: {}",
+        assembly.graph.phase(generator.phase).name,
+        generator.object.name(),
+        problem.message
+    );
+    let diagnostic = Diagnostic::new(
+        DiagnosticKind::Refused,
+        generator.phase,
+        message,
+        problem.span,
+    );
+    assembly.diagnostic(
+        diagnostic
+            .help("source-watcher stalls on it; correct the pattern, or rename the directory"),
+    );
+}
+
 /// Places the ExternalArtifacts that a generator makes once it has its sources.
-pub(super) fn generate(assembly: &mut Assembly, id: ObjectId) {
-    let generator = assembly.object(id).clone();
+fn generate(assembly: &mut Assembly, generator: &Placed, outputs: &[Node]) {
     let spec = ArtifactGenerator::of(generator.object.spec());
     let retry_policy = retries::unlimited("Flux goes on as soon as the source is there");
     let (step, events) = assembly.add_step(StepRules {
@@ -49,7 +111,7 @@ pub(super) fn generate(assembly: &mut Assembly, id: ObjectId) {
         let needer = format!("ArtifactGenerator {}", generator.object.name());
         assembly.graph.insert_need(need.by(needer));
     }
-    for output in spec.artifacts().iter() {
+    for output in outputs.iter().map(OutputArtifact::of) {
         assembly.place(step, external_artifact(spec, output), Placing::default());
     }
 }
@@ -125,7 +187,7 @@ impl<'a> CopiedDirectory<'a> {
 
 /// Traces the path `inside` an artifact back to a source; `None` if no copied directory holds it.
 pub(super) fn origin(artifact: &Placed, inside: &str) -> Option<CopiedFrom> {
-    let inside = path::join("", inside)?;
+    let inside = paths::clamped(inside);
     let spec = artifact.object.spec();
     let copies = OutputArtifact::of(spec).copies();
     let directories: Vec<_> = copies.iter().filter_map(CopiedDirectory::of).collect();

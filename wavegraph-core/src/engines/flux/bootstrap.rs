@@ -8,11 +8,14 @@ use wavegraph_source::{Node, path};
 use super::installation::Installation;
 use super::kustomization::Waiting;
 use super::model::{Kustomization, Source, UnitSpec};
+use super::paths::Sparse;
 use super::root_sync::RootSync;
 use super::roots::{Entry, SYNC_FILE};
 use super::sources::{Checkout, Reference, THIS_CHECKOUT};
 use super::stages::Apply;
-use super::{Flux, HOME_NAMESPACE, OPERATOR_GROUP, Unit, artifacts, build};
+use super::{
+    Flux, HOME_NAMESPACE, OPERATOR_GROUP, Unit, artifacts, build, ignore, is_kustomization,
+};
 use crate::engines::{Assembly, Context, retries};
 
 /// Where one cluster starts.
@@ -24,6 +27,8 @@ pub(crate) struct FluxRoot {
     pub(crate) path: String,
     /// The path holds what `flux bootstrap` writes.
     pub(crate) bootstrapped: bool,
+    /// The path holds the Kustomization that syncs it.
+    pub(super) is_written: bool,
     /// The spec of the FluxInstance that syncs the path, or null.
     pub(crate) instance: Node,
     /// The source's URL, its branch and the name of its Secret; empty where no file gives them.
@@ -67,6 +72,7 @@ impl Flux {
             cluster,
             path: entry.path.clone(),
             bootstrapped,
+            is_written: sync.own.is_some(),
             instance: sync.instance.node.clone(),
             url: url.to_owned(),
             branch: source.revision(),
@@ -100,14 +106,18 @@ impl Flux {
             span: sync.span,
             ..NewPhase::default()
         });
+        let source_object = sync.source_object();
+        let source = Source::of(source_object.spec());
         let checkout = Checkout {
             path: sync.entry.path.clone(),
-            ignore: Source::of(sync.source_object().spec()).ignore().to_owned(),
-            caveat: None,
+            ignore: source.ignore().to_owned(),
+            sparse: Sparse::of(source, sync.top_of_source()),
+            ..Checkout::default()
         };
         let spec = Kustomization::of(object.spec());
         // Discovery has built the path already, without the source's or the Kustomization's settings.
-        let rendered = if checkout.ignore.is_empty() && !changes_build(spec) {
+        let is_whole = checkout.ignore.is_empty() && checkout.sparse.keeps_all();
+        let rendered = if is_whole && !changes_build(spec) {
             sync.entry.rendered.clone()
         } else {
             build::build(&context.renderer, &self.ignores, &checkout, spec, sync.span)
@@ -120,6 +130,11 @@ impl Flux {
         };
         let unit = Unit {
             by_hand: !is_created_by_tool,
+            starts_without_decryption: bootstrapped
+                && sync.own.is_some()
+                && sync.instance.node.is_null()
+                && !spec.decryption().is_null()
+                && is_bootstrapped_without_decryption(context, &self.ignores, sync),
             ..Unit::new(
                 &mut assembly.graph,
                 phase,
@@ -136,9 +151,36 @@ impl Flux {
     }
 }
 
+/// `flux bootstrap` applies only `flux-system`, so the root starts without the patches around that.
+fn is_bootstrapped_without_decryption(
+    context: &Context,
+    ignores: &ignore::Cache,
+    sync: &RootSync<'_>,
+) -> bool {
+    let checkout = Checkout {
+        path: path::child(&sync.entry.path, HOME_NAMESPACE),
+        ..Checkout::default()
+    };
+    let no_spec = Node::default();
+    let applied = build::build(
+        &context.renderer,
+        ignores,
+        &checkout,
+        Kustomization::of(&no_spec),
+        sync.span,
+    );
+    let name = sync.own.map(Object::name);
+    let mut objects = applied.objects.iter();
+    let first = objects.find(|object| is_kustomization(object) && Some(object.name()) == name);
+    applied.problems.is_empty()
+        && first.is_some_and(|first| Kustomization::of(first.spec()).decryption().is_null())
+}
+
 fn changes_build(spec: Kustomization<'_>) -> bool {
     let settings = [
         spec.patches(),
+        spec.patches_strategic_merge(),
+        spec.patches_json_6902(),
         spec.components(),
         spec.images(),
         spec.common().target_namespace(),

@@ -4,13 +4,15 @@
 //! `internal/controller/kustomization_controller.go`.
 
 use rustc_hash::FxHashSet;
+use wavegraph_graph::holds_ciphertext;
 use wavegraph_render::substitute::is_unknown;
 use wavegraph_render::{Renderer, kustomize};
 use wavegraph_source::manifest::{Object, Problem, Rendered};
 use wavegraph_source::{EntryKind, Node, Sources, Span, path};
 
 use super::ignore::{self, Ignored};
-use super::model::{Json6902Patch, Kustomization, UnitSpec};
+use super::model::{Json6902Patch, Kustomization, Patch, UnitSpec};
+use super::paths;
 use super::sources::Checkout;
 
 /// The lists of `kustomization.yaml` that bring in objects.
@@ -41,10 +43,25 @@ pub(super) fn build(
         );
         return Rendered::failed(Problem::refused(message, span));
     }
-    let ignored = Ignored::at(sources, ignores, directory, &checkout.ignore);
+    let ignored = Ignored::of(sources, ignores, checkout, directory);
+    let mut problems = unusable_settings(directory, spec);
+    if !ignored.packs_directory(directory) {
+        let message = format!(
+            "the source's ignore patterns leave out {}",
+            sources.shown(directory)
+        );
+        problems.push(Problem::refused(message, span));
+    }
     let file = if has_kustomization(sources, directory, &ignored) {
         kustomize::load(sources, directory, span)
     } else {
+        if let Some(included) = &checkout.included {
+            let reason = format!(
+                "its source fills {} from another repository",
+                path::shown(included)
+            );
+            problems.push(Problem::unread(reason, span));
+        }
         Ok(generate(sources, directory, ignored.clone(), span))
     };
     let mut rendered = match file.map(|file| with_spec(sources, directory, file, spec)) {
@@ -58,14 +75,46 @@ pub(super) fn build(
             .problems
             .extend(left_out(sources, ignores, checkout, &rendered.objects));
     }
-    if spec.components().strings().any(is_unknown) {
-        let reason = "a component's path holds a variable whose value is not known here";
-        rendered
-            .problems
-            .push(Problem::unread(reason, spec.components().span));
-    }
+    rendered.problems.extend(problems);
     checkout.soften(&mut rendered);
     rendered
+}
+
+/// The components and patches of the spec that the build has to go without.
+fn unusable_settings(directory: &str, spec: Kustomization<'_>) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for component in spec.components().items() {
+        let written = component.str();
+        if is_unknown(written) {
+            let reason = "a component's path holds a variable whose value is not known here";
+            problems.push(Problem::unread(reason, component.span));
+        } else if !paths::is_local_and_relative(written) {
+            let message =
+                "Flux takes only a local component, by a path from the Kustomization's own";
+            problems.push(Problem::refused(message, component.span));
+        } else if path::join(directory, written).is_none() && !spec.ignores_missing_components() {
+            let message = format!("the component {written} lies above the top of the source");
+            problems.push(Problem::refused(message, component.span));
+        }
+    }
+    for patch in spec
+        .patches()
+        .items()
+        .iter()
+        .filter(|patch| is_encrypted_patch(patch))
+    {
+        problems.push(Problem::unread(
+            "the text of a patch is encrypted",
+            patch.span,
+        ));
+    }
+    problems
+}
+
+/// The parent decrypts such a patch as it applies the Kustomization.
+fn is_encrypted_patch(entry: &Node) -> bool {
+    let text = Patch::of(entry).text();
+    text.split_whitespace().count() == 1 && holds_ciphertext(text)
 }
 
 fn has_kustomization(sources: &Sources, directory: &str, ignored: &Ignored<'_>) -> bool {
@@ -124,7 +173,16 @@ fn with_spec(sources: &Sources, directory: &str, mut file: Node, spec: Kustomiza
         }
     }
     let components = usable_components(sources, directory, spec);
-    append(&mut file, "patches", spec.patches());
+    let patches = spec
+        .patches()
+        .items()
+        .iter()
+        .filter(|patch| !is_encrypted_patch(patch));
+    append(
+        &mut file,
+        "patches",
+        &Node::sequence(patches.cloned(), spec.patches().span),
+    );
     append(&mut file, "components", &components);
     append(&mut file, "images", spec.images());
     append(
@@ -136,13 +194,18 @@ fn with_spec(sources: &Sources, directory: &str, mut file: Node, spec: Kustomiza
     file
 }
 
-/// The spec's components, without those whose path is unknown and those that may be and are missing.
+/// The spec's components, without the unusable ones and those that may be and are missing.
 fn usable_components(sources: &Sources, directory: &str, spec: Kustomization<'_>) -> Node {
     let mut usable = Vec::new();
     for component in spec.components().items() {
-        let is_skipped = spec.ignores_missing_components()
-            && !path::join(directory, component.str()).is_some_and(|at| sources.is_directory(&at));
-        if !is_skipped && !is_unknown(component.str()) {
+        let written = component.str();
+        if !is_unknown(written)
+            && paths::is_local_and_relative(written)
+            && let Some(at) = path::join(directory, written)
+            && (!spec.ignores_missing_components()
+                || sources.is_directory(&at)
+                || sources.is_file(&at))
+        {
             usable.push(component.clone());
         }
     }
@@ -200,13 +263,16 @@ fn left_out(
             && seen.insert(object.span().file)
             && let Some(file) = sources.file_of(object.span())
             && path::top(&file.path) == path::top(&checkout.path)
-            && Ignored::at(sources, ignores, path::parent(&file.path), &checkout.ignore)
+            && Ignored::of(sources, ignores, checkout, path::parent(&file.path))
                 .excludes(&file.path)
         {
-            let message = format!(
-                "{} is needed, but the source's ignore patterns leave it out",
-                sources.shown(&file.path)
-            );
+            let cause = if checkout.sparse.keeps_file(&file.path) {
+                "ignore patterns leave"
+            } else {
+                "sparseCheckout leaves"
+            };
+            let shown = sources.shown(&file.path);
+            let message = format!("{shown} is needed, but the source's {cause} it out");
             return Some(Problem::refused(message, object.span()));
         }
     }

@@ -2,6 +2,7 @@
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
+use wavegraph_graph::holds_ciphertext;
 use wavegraph_render::substitute::{Variables, is_unknown, placeholder};
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Entry, Node, Sources, Value, yaml};
@@ -11,10 +12,6 @@ use crate::engines::Context;
 
 pub(super) fn is_encrypted(object: &Object) -> bool {
     !DataHolder::of(&object.node).sops_mac().is_null()
-}
-
-fn is_ciphertext(text: &str) -> bool {
-    text.contains("ENC[")
 }
 
 fn text_entries(holder: &Object) -> impl Iterator<Item = &Entry> {
@@ -54,14 +51,15 @@ pub(super) fn define_from(variables: &mut Variables, holder: &Object) {
     }
     for entry in text_entries(holder) {
         let value = entry.value.text().unwrap_or_default();
-        let is_readable = holder.kind() == "ConfigMap" && !is_ciphertext(&value);
+        let is_readable = holder.kind() == "ConfigMap" && !holds_ciphertext(&value);
         variables.define(&entry.key, is_readable.then_some(&value));
     }
 }
 
 pub(super) fn define_inline(variables: &mut Variables, spec: Kustomization<'_>) {
     for entry in spec.post_build().substitute().entries() {
-        variables.define(&entry.key, Some(&entry.value.text().unwrap_or_default()));
+        let value = entry.value.text().unwrap_or_default();
+        variables.define(&entry.key, (!holds_ciphertext(&value)).then_some(&value));
     }
 }
 
@@ -85,10 +83,11 @@ fn text_at(holder: &Object, key: &str) -> Option<Node> {
         Some(value) if !value.is_null() => value.clone(),
         _ => decode(content.data().get(key)?)?,
     };
-    (!is_ciphertext(found.str())).then_some(found)
+    (!holds_ciphertext(found.str())).then_some(found)
 }
 
-fn decode(encoded: &Node) -> Option<Node> {
+/// `None` unless it is text in base64.
+pub(super) fn decode(encoded: &Node) -> Option<Node> {
     let unwrapped: String = encoded.as_str()?.split_whitespace().collect();
     let bytes = STANDARD.decode(unwrapped).ok()?;
     Some(Node::string(String::from_utf8(bytes).ok()?, encoded.span))

@@ -1,206 +1,363 @@
-//! What a Kustomization waits for when it lists `healthChecks`, and when it waits for nothing.
+//! What a Kustomization waits for when it lists `healthChecks`.
 //!
 //! It follows `checkHealth` in kustomize-controller's `internal/controller/kustomization_controller.go`.
+//! A check finds its object by group, kind, namespace and name. The version plays no part, and the
+//! namespace has no default.
 
-use rustc_hash::FxHashSet;
-use wavegraph_graph::PhaseKind;
-use wavegraph_graph::events::{ClusterId, EventId, GateKind, PhaseIndex};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+use wavegraph_graph::events::{ClusterId, EventId, GateKind, Need};
+use wavegraph_graph::{PhaseKind, Resource, holds_variable};
+use wavegraph_render::catalog::Catalog;
+use wavegraph_source::Span;
 
-use super::model::{Kustomization, ObjectRef};
-use super::sources::Reference;
+use super::absent::{Absent, Wait};
+use super::model::{CrdSpec, ObjectRef};
 use super::stages::healthy_at;
-use super::{Unit, Units};
-use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind};
+use super::{HOME_NAMESPACE, Unit, Units, is_unit_kind};
+use crate::engines::{
+    Assembly, Context, Diagnostic, DiagnosticKind, Placed, defined_kind, retries,
+};
 
-/// Gates each Kustomization's readiness on its health checks. `may_be_unread` tells whether content
-/// that was not read could create a unit in a namespace.
-pub(super) fn add_checks(
+/// Kubernetes' groups that have no dot, which no CRD can add a kind to.
+const CLOSED_GROUPS: [&str; 5] = ["", "apps", "autoscaling", "batch", "policy"];
+/// Kinds whose objects Kubernetes and Flux make of others.
+const DERIVED_KINDS: [&str; 5] = [
+    "Endpoints",
+    "HelmChart",
+    "PersistentVolumeClaim",
+    "Pod",
+    "ReplicaSet",
+];
+
+/// Gates each Kustomization's readiness on its health checks, and returns the checks of units that
+/// were not found.
+pub(super) fn add_checks<'a>(
     context: &Context,
     assembly: &mut Assembly,
-    units: &Units,
-    may_be_unread: impl Fn(ClusterId, &str) -> bool,
-) {
-    let depended_on = review_dependencies(assembly, units);
-    // With `wait`, Flux checks all that it applies and ignores the list.
-    for unit in kustomizations(units).filter(|unit| !unit.common().waits()) {
-        for check in Kustomization::of(unit.spec()).health_checks().iter() {
-            let wanted = unit.reference(check.node, "");
-            // Flux drops a check on the Kustomization itself.
-            let checked = units.named(unit.cluster, &wanted);
-            if checked.is_some_and(|checked| checked.phase == unit.phase) {
-                continue;
-            }
-            let passes = passing_events(context, assembly, units, unit, check);
-            // A check that never passes only does harm if something waits for the result.
-            let is_missing = passes.is_empty()
-                && is_unit_kind(&wanted.kind)
-                && depended_on.contains(&unit.phase)
-                && !wanted.is_unknown()
-                && !may_be_unread(unit.cluster, &wanted.namespace)
-                && !units.may_be_called(unit, &wanted);
-            if is_missing {
-                report_missing(assembly, unit, &wanted);
-            }
-            for event in passes {
-                gate_readiness(assembly, unit, &wanted, event);
-            }
+    units: &'a Units,
+) -> Vec<Absent<'a>> {
+    let mut absent = Vec::new();
+    let mut survey = None;
+    for unit in units.of_kind(PhaseKind::Kustomization) {
+        let checks = unit.kustomization().health_checks();
+        // With `wait`, Flux checks all that it applies and ignores the list.
+        if checks.is_empty() || unit.common().may_wait() {
+            continue;
         }
+        let checker = Checker {
+            catalog: context.catalog(),
+            survey: survey.get_or_insert_with(|| Survey::of(context.catalog(), assembly)),
+            units,
+            unit,
+            cluster: unit.target_cluster(assembly),
+            unrendered: unrendered_releases(assembly, units, unit),
+            applies_custom_kinds: unit
+                .objects
+                .iter()
+                .any(|&id| has_operator(context.catalog(), assembly.object(id))),
+        };
+        for entry in checks.iter() {
+            absent.extend(checker.add(assembly, &Check::of(unit, entry)));
+        }
+    }
+    absent
+}
+
+/// One entry of `healthChecks`.
+struct Check<'a> {
+    entry: ObjectRef<'a>,
+    group: &'a str,
+    kind: &'a str,
+    name: &'a str,
+    span: Span,
+}
+
+impl<'a> Check<'a> {
+    fn of(unit: &Unit, entry: ObjectRef<'a>) -> Check<'a> {
+        // The default is that of `ReferenceToObjMetadataSet` in `internal/inventory/inventory.go`.
+        let api_version = entry.api_version().unwrap_or("apps/v1");
+        Check {
+            entry,
+            group: api_version.split_once('/').map_or("", |(group, _)| group),
+            kind: entry.kind().unwrap_or(""),
+            name: entry.name().str(),
+            span: unit.span_or_name(entry.name()),
+        }
+    }
+
+    fn is_unknown(&self) -> bool {
+        let parts = self.entry.node.strings_within();
+        self.kind.is_empty() || self.name.is_empty() || parts.into_iter().any(holds_variable)
     }
 }
 
-fn kustomizations(units: &Units) -> impl Iterator<Item = &Unit> {
-    units
-        .iter()
-        .filter(|unit| unit.kind == PhaseKind::Kustomization)
+/// What the placed objects say about kinds, and about where objects may appear unseen.
+#[derive(Default)]
+struct Survey {
+    /// For each kind that a CRD defines, whether it lives in namespaces, if the CRD says.
+    defined: FxHashMap<Resource, Option<bool>>,
+    groups: FxHashSet<SmolStr>,
+    /// Clusters with content that was not read, or not built.
+    partly_read: FxHashSet<ClusterId>,
+    /// Namespaces with an operator's object or a catalog's stand-in. An empty one is the cluster itself.
+    with_makers: FxHashSet<(ClusterId, SmolStr)>,
 }
 
-/// No chart is expected to make these, so one that was not found does not exist.
-fn is_unit_kind(kind: &str) -> bool {
-    matches!(kind, "HelmRelease" | "Kustomization")
-}
-
-/// Reports each `dependsOn` that has no effect, and returns the Kustomizations that others depend on.
-fn review_dependencies(assembly: &mut Assembly, units: &Units) -> FxHashSet<PhaseIndex> {
-    let mut depended_on = FxHashSet::default();
-    for unit in kustomizations(units) {
-        for entry in unit.common().depends_on().iter() {
-            let wanted = unit.reference(entry.node, "Kustomization");
-            if let Some(target) = units.named(unit.cluster, &wanted) {
-                depended_on.insert(target.phase);
-                report_if_inert(assembly, units, unit, target, &wanted);
+impl Survey {
+    fn of(catalog: &Catalog, assembly: &Assembly) -> Survey {
+        let mut survey = Survey::default();
+        for (_, placed) in assembly.objects() {
+            let object = &placed.object;
+            survey.groups.insert(object.group().into());
+            if object.is_crd() {
+                let scope = CrdSpec::of(object.spec()).scope();
+                let is_namespaced = scope.map(|scope| scope != "Cluster");
+                survey.defined.insert(defined_kind(object), is_namespaced);
+            }
+            if object.cataloged.is_some() || has_operator(catalog, placed) {
+                for namespace in [placed.namespace.clone(), SmolStr::default()] {
+                    survey.with_makers.insert((placed.cluster, namespace));
+                }
             }
         }
+        for diagnostic in &assembly.diagnostics {
+            if matches!(
+                diagnostic.kind,
+                DiagnosticKind::Unread | DiagnosticKind::Refused
+            ) {
+                let cluster = assembly.graph.phase(diagnostic.phase).cluster;
+                survey.partly_read.extend(cluster);
+            }
+        }
+        survey
     }
-    depended_on
 }
 
-fn report_missing(assembly: &mut Assembly, unit: &Unit, wanted: &Reference) {
-    let message = format!(
-        "{} checks the health of {}, which does not exist",
-        unit.name(),
-        wanted.resource()
-    );
-    let diagnostic = Diagnostic::new(DiagnosticKind::Missing, unit.phase, message, wanted.span)
-        .need(wanted.resource())
-        .help("it is never ready, so what depends on it never starts; correct the check");
-    assembly.diagnostic(diagnostic);
+/// Whether a controller that is not modelled acts on the object, and so may make others of it.
+fn has_operator(catalog: &Catalog, placed: &Placed) -> bool {
+    let object = &placed.object;
+    !catalog.is_built_in(object.group(), object.kind()) && !object.group().contains("fluxcd.")
 }
 
-fn gate_readiness(assembly: &mut Assembly, unit: &Unit, wanted: &Reference, passes: EventId) {
-    let graph = &mut assembly.graph;
-    // A check on another unit's object is an order that the author declared between the two.
-    let is_own = graph
-        .lineage(graph.phase_of(passes))
-        .any(|phase| phase == unit.phase);
-    let kind = if is_own {
-        GateKind::Awaits
-    } else {
-        GateKind::Declared
-    };
-    let ready = graph.events(unit.phase).ready;
-    let reason = format!("checks the health of {}", wanted.name);
-    graph.add_gate(passes, ready, kind, reason, wanted.span);
+/// The releases of `unit` whose objects come from the catalog's summary of a chart, or are not known.
+fn unrendered_releases<'a>(assembly: &Assembly, units: &'a Units, unit: &Unit) -> Vec<&'a Unit> {
+    let mut releases = units.releases_of(assembly, unit);
+    releases.retain(|release| {
+        let first = release.objects.first();
+        first.is_none_or(|&id| assembly.object(id).object.cataloged.is_some())
+    });
+    releases
 }
 
-/// The HelmReleases that `unit` creates.
-fn releases_of<'a>(
-    assembly: &'a Assembly,
+/// Adds the checks of one Kustomization.
+struct Checker<'a, 'b> {
+    catalog: &'b Catalog,
+    survey: &'b Survey,
     units: &'a Units,
     unit: &'a Unit,
-) -> impl Iterator<Item = &'a Unit> {
-    unit.objects.iter().filter_map(|&id| {
-        let placed = assembly.object(id);
-        let object = &placed.object;
-        if super::phase_kind(object) != Some(PhaseKind::HelmRelease) {
+    cluster: ClusterId,
+    unrendered: Vec<&'a Unit>,
+    applies_custom_kinds: bool,
+}
+
+impl<'a> Checker<'a, '_> {
+    fn add(&self, assembly: &mut Assembly, check: &Check<'_>) -> Option<Absent<'a>> {
+        let unit = self.unit;
+        let wanted = unit.reference(check.entry.node, "");
+        let named_unit = self.units.named(self.cluster, &wanted);
+        // Flux drops a check on the Kustomization itself, whatever its group.
+        if check.entry.namespace().is_some() && named_unit.is_some_and(|it| it.phase == unit.phase)
+        {
             return None;
         }
-        let name = Reference::new(
-            object.metadata(),
-            object.kind(),
-            &placed.namespace,
-            object.span(),
-        );
-        let child = units.named(placed.cluster, &name)?;
-        (child.phase != unit.phase).then_some(child)
-    })
-}
-
-/// What must have happened for one health check to pass.
-fn passing_events(
-    context: &Context,
-    assembly: &mut Assembly,
-    units: &Units,
-    unit: &Unit,
-    check: ObjectRef<'_>,
-) -> Vec<EventId> {
-    let cluster = unit.target_cluster(assembly);
-    let kind = check.kind().unwrap_or("");
-    if let Some(id) = assembly
-        .find(cluster, kind, check.namespace(), check.name().str())
-        .next()
-    {
-        return vec![healthy_at(
-            context.catalog(),
-            assembly.object(id),
-            unit.common(),
-        )];
-    }
-    if is_unit_kind(kind) {
-        return Vec::new();
-    }
-    // The object must come from one of its charts that could not be rendered in full.
-    let mut events = Vec::new();
-    for release in releases_of(assembly, units, unit) {
-        let installs_there = check
+        let is_namespaced = self.is_namespaced(check);
+        let namespace = check
+            .entry
             .namespace()
-            .is_none_or(|namespace| namespace == release.release_namespace());
-        if installs_there && !is_rendered(assembly, release) {
-            events.push(assembly.graph.events(release.phase).ready);
+            .filter(|_| is_namespaced != Some(false));
+        let (found, namesakes): (Vec<&Placed>, Vec<&Placed>) = assembly
+            .find(self.cluster, check.kind, namespace, check.name)
+            .map(|id| assembly.object(id))
+            .partition(|placed| placed.object.group() == check.group);
+        let passes = found
+            .first()
+            .map(|placed| healthy_at(self.catalog, placed, unit.common()));
+        let mistake = if check.is_unknown() {
+            None
+        } else if found.is_empty() && self.is_in_wrong_group(check, &namesakes) {
+            Some(self.wrong_group(check, namesakes.first().copied()))
+        } else if is_namespaced == Some(true) && namespace.is_none() {
+            Some(self.no_namespace(check, found.first().copied()))
+        } else {
+            None
+        };
+        let has_namesake = !namesakes.is_empty();
+        if let Some(mistake) = mistake {
+            assembly.diagnostic(mistake);
+        } else if let Some(passes) = passes {
+            self.gate(assembly, check, passes);
+        } else if !is_unit_kind(check.group, check.kind) {
+            self.await_unseen(assembly, check, namespace, has_namesake);
+        } else if let Some(root) = named_unit {
+            self.gate(assembly, check, assembly.graph.events(root.phase).ready);
+        } else if !check.is_unknown() {
+            return Some(Absent {
+                waiter: unit,
+                wait: Wait::HealthCheck,
+                cluster: self.cluster,
+                wanted,
+            });
         }
+        None
     }
-    events
-}
 
-/// Whether a release's objects come from its chart, and not from the catalog's summary of it.
-fn is_rendered(assembly: &Assembly, release: &Unit) -> bool {
-    let first = release.objects.first();
-    first.is_some_and(|&id| assembly.object(id).object.cataloged.is_none())
-}
+    fn is_namespaced(&self, check: &Check<'_>) -> Option<bool> {
+        let defined = self
+            .survey
+            .defined
+            .get(&Resource::api(check.group, check.kind));
+        let by_crd = defined.copied().flatten();
+        by_crd.or_else(|| self.catalog.is_namespaced(check.group, check.kind))
+    }
 
-/// A Kustomization that checks no health is ready once its HelmReleases exist, so to depend on it is
-/// not to wait for their charts.
-fn report_if_inert(
-    assembly: &mut Assembly,
-    units: &Units,
-    unit: &Unit,
-    target: &Unit,
-    entry: &Reference,
-) {
-    let spec = Kustomization::of(target.spec());
-    if spec.common().waits() || !spec.health_checks().is_empty() {
-        return;
+    /// Whether the group cannot have the kind, or nothing has heard of it and another has the object.
+    fn is_in_wrong_group(&self, check: &Check<'_>, namesakes: &[&Placed]) -> bool {
+        let is_known = self.is_namespaced(check).is_some()
+            || self.catalog.is_built_in(check.group, check.kind);
+        let is_closed =
+            CLOSED_GROUPS.contains(&check.group) || check.group.ends_with(".toolkit.fluxcd.io");
+        if is_closed {
+            return !is_known;
+        }
+        // Kubernetes had `extensions` once, so the catalog knows its kinds.
+        let is_in_use =
+            (is_known && check.group != "extensions") || self.survey.groups.contains(check.group);
+        !is_in_use && !namesakes.is_empty()
     }
-    let Some(release) = releases_of(assembly, units, target).next() else {
-        return;
-    };
-    // Depending on an ancestor is a common way to come after what it applies.
-    if assembly
-        .graph
-        .lineage(unit.phase)
-        .any(|ancestor| ancestor == target.phase)
-    {
-        return;
+
+    fn wrong_group(&self, check: &Check<'_>, meant: Option<&Placed>) -> Diagnostic {
+        let kind = check.kind;
+        let cause = match check.entry.api_version() {
+            None => format!("without an apiVersion, so Flux looks for the kind {kind} in `apps`"),
+            Some(api_version) => format!("as {api_version}, which has no kind {kind}"),
+        };
+        let remedy = match meant {
+            Some(meant) => format!("set `apiVersion: {}`", meant.object.api_version()),
+            None => "correct its `apiVersion` and `kind`".to_owned(),
+        };
+        self.never_passes(check, &cause, &remedy)
     }
-    let message = format!(
-        "{} depends on {}, which is ready before its release {} is installed",
-        unit.name(),
-        target.name(),
-        release.name()
-    );
-    let help = format!(
-        "give {} a health check on that release, or `wait: true`",
-        target.name()
-    );
-    let diagnostic = Diagnostic::new(DiagnosticKind::InertOrder, unit.phase, message, entry.span);
-    assembly.diagnostic(diagnostic.help(help));
+
+    fn no_namespace(&self, check: &Check<'_>, meant: Option<&Placed>) -> Diagnostic {
+        let remedy = match meant.filter(|meant| !meant.namespace.is_empty()) {
+            Some(meant) => format!("set `namespace: {}`", meant.namespace),
+            None => "set its `namespace`".to_owned(),
+        };
+        self.never_passes(check, "without a namespace, and Flux assumes none", &remedy)
+    }
+
+    fn never_passes(&self, check: &Check<'_>, cause: &str, remedy: &str) -> Diagnostic {
+        let Check { kind, name, .. } = check;
+        let message = format!(
+            "{} checks the health of {kind} {name} {cause}",
+            self.unit.name()
+        );
+        Diagnostic::new(
+            DiagnosticKind::Missing,
+            self.unit.phase,
+            message,
+            check.span,
+        )
+        .need(Resource::object(kind, check.entry.namespace(), name))
+        .help(format!(
+            "the check fails on every retry, so it is never ready; {remedy}"
+        ))
+    }
+
+    fn gate(&self, assembly: &mut Assembly, check: &Check<'_>, passes: EventId) {
+        let graph = &mut assembly.graph;
+        // A check on another unit's object is an order that the author declared between the two.
+        let kind = if graph.is_within(graph.phase_of(passes), self.unit.phase) {
+            GateKind::Awaits
+        } else {
+            GateKind::Declared
+        };
+        let ready = graph.events(self.unit.phase).ready;
+        let reason = format!("checks the health of {}", check.name);
+        graph.add_gate(passes, ready, kind, reason, check.span);
+    }
+
+    /// An object that no phase applies comes from one of the unit's charts that could not be rendered
+    /// in full, or else is needed from whatever makes it.
+    fn await_unseen(
+        &self,
+        assembly: &mut Assembly,
+        check: &Check<'_>,
+        namespace: Option<&str>,
+        has_namesake: bool,
+    ) {
+        let mut is_from_chart = false;
+        for release in &self.unrendered {
+            if namespace.is_none_or(|namespace| namespace == release.release_namespace()) {
+                self.gate(assembly, check, assembly.graph.events(release.phase).ready);
+                is_from_chart = true;
+            }
+        }
+        if is_from_chart || check.is_unknown() {
+            return;
+        }
+        let is_ambiguous = self
+            .catalog
+            .is_namesake_of_built_in(check.group, check.kind)
+            || (has_namesake && !self.catalog.is_built_in(check.group, check.kind));
+        let wanted = if is_ambiguous {
+            Resource::object(
+                &format!("{}.{}", check.kind, check.group),
+                namespace,
+                check.name,
+            )
+        } else {
+            Resource::object(check.kind, namespace, check.name)
+        };
+        let phase = self.unit.phase;
+        let implied = self.may_appear_unseen(check, namespace);
+        if implied {
+            let reason = format!(
+                "{wanted}, whose health it checks, may come from a controller or from what was not read"
+            );
+            assembly.graph.doubt(phase, reason, check.span);
+        }
+        let resource = assembly.resource(self.cluster, wanted);
+        let events = assembly.graph.events(phase);
+        let policy = retries::in_order("the health check waits for it");
+        let need = Need::new(
+            phase,
+            resource,
+            events.applied,
+            events.ready,
+            policy,
+            check.span,
+        );
+        assembly.graph.insert_need(Need {
+            implied,
+            ..need.by("its healthChecks")
+        });
+    }
+
+    fn may_appear_unseen(&self, check: &Check<'_>, namespace: Option<&str>) -> bool {
+        let is_fluxs_own = match check.kind {
+            "CustomResourceDefinition" => check.name.contains(".fluxcd."),
+            "Deployment" => {
+                namespace == Some(HOME_NAMESPACE) && check.name.ends_with("-controller")
+            }
+            _ => false,
+        };
+        let place = (self.cluster, namespace.unwrap_or_default().into());
+        is_fluxs_own
+            || self.applies_custom_kinds
+            || DERIVED_KINDS.contains(&check.kind)
+            || self.survey.partly_read.contains(&self.unit.cluster)
+            || self.survey.with_makers.contains(&place)
+    }
 }

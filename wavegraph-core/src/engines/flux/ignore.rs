@@ -1,4 +1,5 @@
-//! The files that a source leaves out: Flux's own list, `.sourceignore` files and `spec.ignore`.
+//! The files that a source leaves out: by Flux's own list, `.sourceignore` files, `ignore` and
+//! `sparseCheckout`.
 //!
 //! It follows the calls of `sourceignore` in source-controller's
 //! `internal/controller/gitrepository_controller.go`.
@@ -7,7 +8,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
-use wavegraph_source::{Sources, path};
+use wavegraph_source::{EntryKind, Sources, path};
+
+use super::paths::Sparse;
+use super::sources::Checkout;
 
 /// The part of Flux's list that could be taken for manifests.
 const NEVER_PACKED: [&str; 13] = [
@@ -62,10 +66,10 @@ struct Patterns {
 
 impl Patterns {
     /// What the last line that matches says; `None` if none does.
-    fn excludes(&self, file: &str) -> Option<bool> {
+    fn excludes(&self, file: &str, is_directory: bool) -> Option<bool> {
         let inside = path::within(&self.directory, file)?;
         self.lines.iter().rev().find_map(|line| {
-            let found = line.matched_path_or_any_parents(inside, false);
+            let found = line.matched_path_or_any_parents(inside, is_directory);
             (!found.is_none()).then(|| found.is_ignore())
         })
     }
@@ -80,15 +84,17 @@ pub(super) struct Ignored<'a> {
     files: Vec<Patterns>,
     /// The source's own, which beat those of every file.
     spec: Option<Patterns>,
+    sparse: &'a Sparse,
 }
 
 impl<'a> Ignored<'a> {
-    pub(super) fn at(
+    pub(super) fn of(
         sources: &'a Sources,
         cache: &'a Cache,
+        checkout: &'a Checkout,
         directory: &str,
-        spec: &str,
     ) -> Ignored<'a> {
+        let spec = &checkout.ignore;
         let spec = (!spec.is_empty()).then(|| Patterns {
             directory: path::top(directory).to_owned(),
             lines: cache.compile(spec),
@@ -98,6 +104,7 @@ impl<'a> Ignored<'a> {
             cache,
             files: Vec::new(),
             spec,
+            sparse: &checkout.sparse,
         };
         let upwards: Vec<_> = path::ancestors(directory).collect();
         upwards.into_iter().rev().fold(outside, Ignored::enter)
@@ -115,16 +122,41 @@ impl<'a> Ignored<'a> {
 
     /// Whether a pattern that the repository wrote leaves this file out.
     pub(super) fn excludes(&self, file: &str) -> bool {
-        self.files
-            .iter()
-            .chain(&self.spec)
-            .rev()
-            .find_map(|patterns| patterns.excludes(file))
+        !self.sparse.keeps_file(file) || self.matches(file, false)
+    }
+
+    fn matches(&self, at: &str, is_directory: bool) -> bool {
+        let mut all = self.files.iter().chain(&self.spec).rev();
+        all.find_map(|patterns| patterns.excludes(at, is_directory))
             .unwrap_or(false)
     }
 
+    /// Whether the source has the directory that was last entered. One that is ignored is still there
+    /// if a later pattern takes back a file in it.
+    pub(super) fn packs_directory(&self, directory: &str) -> bool {
+        if !self.sparse.reaches(directory) {
+            return false;
+        }
+        if directory == path::top(directory) || !self.matches(directory, true) {
+            return true;
+        }
+        let mut open = vec![(directory.to_owned(), self.clone())];
+        while let Some((directory, ignored)) = open.pop() {
+            for entry in self.sources.list(&directory).iter() {
+                let inner = path::child(&directory, &entry.name);
+                if entry.kind == EntryKind::Directory {
+                    let ignored = ignored.clone().enter(&inner);
+                    open.push((inner, ignored));
+                } else if !ignored.excludes(&inner) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
     pub(super) fn has_patterns(&self) -> bool {
-        self.spec.is_some() || !self.files.is_empty()
+        self.spec.is_some() || !self.files.is_empty() || !self.sparse.keeps_all()
     }
 }
 
@@ -143,7 +175,11 @@ mod tests {
             ("apps/prod/.sourceignore", "*.tmp.yaml"),
         ]);
         let cache = Cache::default();
-        let ignored = Ignored::at(&sources, &cache, "apps/prod", "!keep.tmp.yaml");
+        let checkout = Checkout {
+            ignore: "!keep.tmp.yaml".into(),
+            ..Checkout::default()
+        };
+        let ignored = Ignored::of(&sources, &cache, &checkout, "apps/prod");
         assert!(!ignored.excludes("apps/prod/a.yaml"));
         assert!(!ignored.excludes("apps/prod/keep.tmp.yaml"));
         assert!(ignored.excludes("apps/prod/a.tmp.yaml"));

@@ -4,7 +4,7 @@ use wavegraph_graph::PhaseKind;
 use wavegraph_graph::events::{Assumption, Need, ResourceId};
 use wavegraph_source::{Sources, path};
 
-use super::model::{HelmRelease, Kustomization, RefField, ResourceSet, Terraform};
+use super::model::{HelmRelease, Kustomization, RefField, ResourceSet, Source, Terraform};
 use super::sources::Reference;
 use super::{Unit, by_hand, data};
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Placed, retries};
@@ -37,6 +37,32 @@ pub(crate) fn of(unit: &Unit) -> Vec<Input> {
             });
         }
     }
+    inputs
+}
+
+/// Those, and the repositories that its GitRepository includes, without which that has no artifact.
+pub(super) fn with_includes(assembly: &Assembly, unit: &Unit) -> Vec<Input> {
+    let mut inputs = of(unit);
+    let mut included = Vec::new();
+    for input in inputs
+        .iter()
+        .filter(|input| input.reference.kind == "GitRepository")
+    {
+        let Some(source) = input.reference.find(assembly, unit.cluster) else {
+            continue;
+        };
+        for include in Source::of(source.object.spec()).includes().iter() {
+            let reference = Reference::included(include, source);
+            if !reference.is_unknown() {
+                included.push(Input {
+                    reference,
+                    field: "source's include",
+                    optional: false,
+                });
+            }
+        }
+    }
+    inputs.extend(included);
     inputs
 }
 

@@ -6,16 +6,21 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
-use wavegraph_render::substitute::{Variables, substitute};
-use wavegraph_source::Span;
+use wavegraph_render::substitute::{Variables, is_unknown, substitute};
 use wavegraph_source::manifest::{Object, Problem, ProblemKind, Rendered};
+use wavegraph_source::{GitUrl, Span, path};
 
 use super::model::{Kustomization, ObjectHeader};
 use super::sources::{self, Checkout, Located, Reference};
 use super::stages::Apply;
+use super::unread_crds::speaks_of_crds;
 use super::variables::{self, is_holder_among, lacking_holders};
-use super::{Flux, Unit, UnitIndex, build, data, ignore};
+use super::{Flux, Unit, UnitIndex, build, encryption, ignore};
 use crate::engines::{Assembly, Context};
+
+/// The most bytes that substitution handles in one analysis.
+const MOST_SUBSTITUTED: usize = 256 << 20;
+const SUBSTITUTED_AT_ONCE: usize = 8;
 
 /// A Kustomization that has not been placed yet, with as much of its content as is known.
 pub(super) struct Waiting {
@@ -55,11 +60,17 @@ impl Waiting {
         assembly: &Assembly,
         ignores: &ignore::Cache,
         unit: &Unit,
+        is_last_chance: bool,
     ) {
         let spec = Kustomization::of(unit.spec());
         let path = spec.common().path();
         let span = unit.span_or_name(path);
-        self.located = sources::locate(
+        let locate = if is_last_chance {
+            sources::locate
+        } else {
+            sources::locate_placed
+        };
+        self.located = locate(
             context,
             assembly,
             unit.cluster,
@@ -84,16 +95,33 @@ impl Waiting {
         }
     }
 
-    /// Does what Flux does between the build and the apply.
-    fn post_build(&mut self, variables: &Variables, spec: Kustomization<'_>) {
+    /// Does what Flux does between the build and the apply, and returns the bytes that substitution handled.
+    fn post_build(
+        &mut self,
+        variables: &Variables,
+        spec: Kustomization<'_>,
+        is_spent: bool,
+    ) -> usize {
+        let settings = spec.post_build();
         // Without any variable, Flux by default leaves even `${name:=default}` alone.
-        if !variables.is_empty() || spec.post_build().substitute_strategy() == "Always" {
-            self.substitute(variables, spec.post_build().node.span);
+        let substitutes = !variables.is_empty() || settings.substitute_strategy() == "Always";
+        let mut handled = 0;
+        if substitutes && is_spent {
+            let reason = format!(
+                "substitution handles more than {} MiB in all Kustomizations, the limit",
+                MOST_SUBSTITUTED >> 20
+            );
+            self.rendered
+                .problems
+                .push(Problem::unread(reason, settings.node.span));
+        } else if substitutes {
+            handled = self.substitute(variables, settings.node.span);
         }
         build::add_common_metadata(&mut self.rendered.objects, spec.common());
+        handled
     }
 
-    fn substitute(&mut self, variables: &Variables, defined_at: Span) {
+    fn substitute(&mut self, variables: &Variables, defined_at: Span) -> usize {
         let rendered = &mut self.rendered;
         let outcome = substitute(&mut rendered.objects, variables);
         rendered.problems.extend(outcome.problems);
@@ -113,6 +141,7 @@ impl Waiting {
         self.undefined = outcome.undefined;
         self.undefined
             .retain(|(_, span)| !crd_files.contains(&span.file));
+        outcome.handled
     }
 }
 
@@ -139,11 +168,18 @@ impl Flux {
         let units = &self.units;
         let ignores = &self.ignores;
         let placed_so_far = &*assembly;
+        let is_last_chance = stalled && !self.kustomizations.iter().any(Waiting::has_source);
         self.kustomizations
             .par_iter_mut()
             .filter(|waiting| !waiting.has_source())
             .for_each(|waiting| {
-                waiting.build(context, placed_so_far, ignores, &units[waiting.unit])
+                waiting.build(
+                    context,
+                    placed_so_far,
+                    ignores,
+                    &units[waiting.unit],
+                    is_last_chance,
+                )
             });
         if context.volume.is_spent() {
             return false;
@@ -153,17 +189,31 @@ impl Flux {
         } else {
             self.take_ready(placed_so_far)
         };
-        let units = &self.units;
-        due.par_iter_mut().for_each(|waiting| {
-            let unit = &units[waiting.unit];
-            let variables = variables::of(context, placed_so_far, unit, &unplaced);
-            waiting.post_build(&variables, Kustomization::of(unit.spec()));
-        });
+        self.post_build_all(context, placed_so_far, &mut due, &unplaced);
         let moved = !due.is_empty();
         for waiting in due {
             self.place_kustomization(context, assembly, waiting);
         }
         moved
+    }
+
+    /// Takes a few at a time, so that the limit on all substitution is passed at the same one in every run.
+    fn post_build_all(
+        &mut self,
+        context: &Context,
+        assembly: &Assembly,
+        due: &mut [Waiting],
+        unplaced: &[Object],
+    ) {
+        for batch in due.chunks_mut(SUBSTITUTED_AT_ONCE) {
+            let is_spent = self.substituted > MOST_SUBSTITUTED;
+            let handled = batch.par_iter_mut().map(|waiting| {
+                let unit = &self.units[waiting.unit];
+                let variables = variables::of(context, assembly, unit, unplaced);
+                waiting.post_build(&variables, unit.kustomization(), is_spent)
+            });
+            self.substituted += handled.sum::<usize>();
+        }
     }
 
     /// Takes those whose source and variables have all been placed.
@@ -227,7 +277,9 @@ impl Flux {
             let span = unit.span_or_name(unit.common().path());
             located.report(assembly, unit, &source_of(unit), span);
         }
-        check_encryption(unit, &mut rendered);
+        leave_out_skipped(&mut rendered);
+        encryption::check(context.catalog(), assembly, unit, &mut rendered);
+        unit.installs_flux = is_install_artifact(&located);
         variables::report_undefined(assembly, unit, installation, &undefined);
         unit.may_hide_units = may_hide_units(unit, &located, &rendered, is_unread);
         if let Located::Here(checkout) = located {
@@ -241,10 +293,7 @@ impl Flux {
             retry_policy: unit.retry_policy(),
             atomic: true,
         };
-        let mut objects = assembly.accept(unit.phase, rendered);
-        objects.retain(|object| {
-            !is_marked(object, "ssa", "ignore") && !is_marked(object, "reconcile", "disabled")
-        });
+        let objects = assembly.accept(unit.phase, rendered);
         unit.objects = apply.run(context.catalog(), assembly, unit.prepared, objects);
     }
 }
@@ -259,62 +308,68 @@ fn may_hide_units(unit: &Unit, located: &Located, rendered: &Rendered, is_unread
         return true;
     }
     match located {
-        Located::Here(checkout) => checkout.caveat.is_some() && !problems.is_empty(),
-        Located::Missing(_) => false,
-        _ => is_unread && !holds_only_crds(unit),
+        // Each remote resource is one problem, and is not expected to hold units.
+        Located::Here(checkout) if checkout.caveat.is_none() => {
+            problems.len() > rendered.remotes.len()
+        }
+        Located::Here(_) => !problems.is_empty(),
+        Located::Missing(_) | Located::LeftOut(_) => false,
+        _ => is_unread && !holds_only_crds(unit) && !unit.installs_flux,
     }
 }
 
 /// Whether an annotation or label gives one of kustomize-controller's own keys this value.
 pub(crate) fn is_marked(object: &Object, key: &str, value: &str) -> bool {
+    marks(object, key).any(|own| own.eq_ignore_ascii_case(value))
+}
+
+fn marks<'a>(object: &'a Object, key: &'a str) -> impl Iterator<Item = &'a str> {
     let header = ObjectHeader::of(&object.node);
-    let marks = header
+    let all = header
         .annotations()
         .entries()
         .iter()
         .chain(header.labels().entries());
-    marks
-        .filter(|mark| mark.key.strip_prefix("kustomize.toolkit.fluxcd.io/") == Some(key))
-        .any(|mark| mark.value.str().eq_ignore_ascii_case(value))
+    all.filter(move |mark| mark.key.strip_prefix("kustomize.toolkit.fluxcd.io/") == Some(key))
+        .map(|mark| mark.value.str())
 }
 
 /// Projects publish their CRDs in a directory of that name, with nothing else in it.
 fn holds_only_crds(unit: &Unit) -> bool {
-    let path = unit.common().path().str();
-    let mut words = path.split(['/', '-', '_']).chain(unit.name().split('-'));
-    words.any(|word| matches!(word, "crd" | "crds"))
+    [unit.common().path().str(), unit.name()]
+        .into_iter()
+        .any(speaks_of_crds)
 }
 
-/// Flux refuses an encrypted Secret that it is not told to decrypt. See `IsEncryptedSecret` in
-/// kustomize-controller's `internal/decryptor/decryptor.go`.
-fn check_encryption(unit: &Unit, rendered: &mut Rendered) {
-    // Where no file shows the root's own settings, they may well include decryption.
-    let has_unseen_settings = unit.placed.is_none() && unit.by_hand;
-    let decrypts = has_unseen_settings || !Kustomization::of(unit.spec()).decryption().is_null();
-    for object in rendered
+/// Whether this is what Flux or its operator publishes to install itself: controllers and CRDs, but
+/// no unit.
+fn is_install_artifact(located: &Located) -> bool {
+    let Located::Remote { url, .. } = located else {
+        return false;
+    };
+    let url = GitUrl::new(url);
+    let repository = url.path().trim_end_matches('/').trim_end_matches(".git");
+    matches!(
+        path::file_name(repository),
+        "flux-manifests" | "flux-operator-manifests"
+    ) || repository.trim_start_matches('/') == "fluxcd/flux2"
+}
+
+/// Takes out what Flux is told not to apply, and what a value that is not known may tell it so.
+fn leave_out_skipped(rendered: &mut Rendered) {
+    rendered.objects.retain(|object| {
+        !is_marked(object, "ssa", "ignore") && !is_marked(object, "reconcile", "disabled")
+    });
+    let uncertain = rendered
         .objects
-        .iter()
-        .filter(|object| data::is_encrypted(object))
-    {
-        if object.kind().starts_with("ENC[") {
-            rendered.problems.push(Problem::unread(
-                "a document is encrypted as a whole, its kind too",
-                object.span(),
-            ));
-        } else if object.kind() == "Secret"
-            && !decrypts
-            && !is_marked(object, "decrypt", "disabled")
-        {
-            let message = format!(
-                "Secret {} is encrypted with SOPS, and this Kustomization has no `decryption` of its own",
-                object.name()
-            );
-            rendered
-                .problems
-                .push(Problem::refused(message, object.name_span()));
-        }
+        .extract_if(.., |object| marks(object, "reconcile").any(is_unknown));
+    if let Some(object) = uncertain.last() {
+        let reason = format!(
+            "a value that is not known here decides whether it applies a {}",
+            object.kind()
+        );
+        rendered
+            .problems
+            .push(Problem::unread(reason, object.span()));
     }
-    rendered
-        .objects
-        .retain(|object| !object.kind().starts_with("ENC["));
 }

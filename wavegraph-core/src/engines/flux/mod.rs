@@ -1,35 +1,47 @@
 //! Flux: Kustomizations, HelmReleases and ResourceSets, from each cluster's bootstrap path down.
 
+mod absent;
+mod accounts;
 mod artifacts;
 mod bootstrap;
 mod build;
 mod by_hand;
 mod chart;
+mod controllers;
 mod data;
 mod depends_on;
+mod encryption;
 mod fix;
 mod health;
 mod ignore;
+mod inert;
 pub(crate) mod inputs;
 mod installation;
 mod kustomization;
 pub(crate) mod model;
+mod own_source;
+mod path_pattern;
+mod paths;
 #[cfg(test)]
 mod real_flux;
 mod release;
 mod resource_set;
 mod root_sync;
 mod roots;
+pub(crate) mod rules;
 mod runbook;
 pub(crate) mod sources;
 mod stages;
+mod templates;
 mod units;
 mod unread_crds;
 mod unreferenced;
 mod values;
 mod variables;
 
+use absent::UnreadCreators;
 pub(crate) use bootstrap::FluxRoot;
+use controllers::Controllers;
 use installation::Installation;
 pub(crate) use kustomization::is_marked;
 use model::{FluxInstance, Source};
@@ -38,7 +50,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use stages::{PRUNE_KEY, is_kept, reports_health};
 pub(crate) use units::{Unit, UnitIndex, Units};
 use wavegraph_graph::PhaseKind;
-use wavegraph_graph::events::{ClusterId, EventGraph, HOME_CLUSTER};
+use wavegraph_graph::events::{ClusterId, EventGraph, HOME_CLUSTER, ObjectId};
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, path};
 
@@ -62,6 +74,17 @@ pub(crate) fn phase_kind(object: &Object) -> Option<PhaseKind> {
         "ResourceSet" if object.group() == OPERATOR_GROUP => Some(PhaseKind::ResourceSet),
         _ => None,
     }
+}
+
+/// Whether this is a kind of unit. Charts are not expected to make those, so one that was not found
+/// does not exist.
+fn is_unit_kind(group: &str, kind: &str) -> bool {
+    matches!(
+        (group, kind),
+        (KUSTOMIZE_GROUP, "Kustomization")
+            | (HELM_GROUP, "HelmRelease")
+            | (OPERATOR_GROUP, "ResourceSet")
+    )
 }
 
 /// The address that a source, or an instance of the operator, fetches from.
@@ -107,13 +130,17 @@ pub(crate) struct Flux {
     pub(crate) units: Units,
     pending_roots: Vec<PendingRoot>,
     installations: FxHashMap<ClusterId, Installation>,
+    controllers: Controllers,
     ignores: ignore::Cache,
+    /// The bytes that substitution has handled, in all Kustomizations together.
+    substituted: usize,
     /// How many placed objects have been looked at.
     cursor: usize,
     /// Units that wait for a source or for settings to be placed.
     kustomizations: Vec<kustomization::Waiting>,
     releases: Vec<UnitIndex>,
     resource_sets: Vec<UnitIndex>,
+    generators: Vec<ObjectId>,
 }
 
 impl Flux {
@@ -130,7 +157,7 @@ impl Flux {
         for id in assembly.placed_since(&mut self.cursor) {
             let object = &assembly.object(id).object;
             if object.is(artifacts::GROUP, "ArtifactGenerator") {
-                artifacts::generate(assembly, id);
+                self.generators.push(id);
                 admitted = true;
             } else if let Some(kind) = phase_kind(object)
                 && let Some(unit) = self.units.admit(assembly, id, kind)
@@ -158,13 +185,20 @@ impl Flux {
         assembly: &mut Assembly,
         stalled: bool,
     ) -> bool {
+        if self.generate_artifacts(context, assembly, false) {
+            return true;
+        }
         if self.apply_kustomizations(context, assembly, stalled) {
             return true;
         }
         if self.apply_resource_sets(context, assembly, stalled) {
             return true;
         }
-        self.install_releases(context, assembly, stalled)
+        if self.install_releases(context, assembly, stalled) {
+            return true;
+        }
+        // A generator gives up last, since any of the others may yet place its source.
+        stalled && self.generate_artifacts(context, assembly, true)
     }
 }
 
@@ -173,7 +207,7 @@ impl Engine for Flux {
         About {
             name: "flux",
             entry_point: Some("Flux root"),
-            rules: &[],
+            rules: rules::ALL,
         }
     }
 
@@ -250,26 +284,36 @@ impl Reader for Flux {
                 .handovers
                 .hold_root(&mut assembly.graph, root.cluster, root.phase);
         }
-        let unread: Vec<&Unit> = self
-            .units
-            .iter()
-            .filter(|unit| unit.may_hide_units)
-            .collect();
-        let may_be_unread = |cluster, namespace: &str| {
-            unread
-                .iter()
-                .any(|unit| unit.could_create(cluster, namespace))
-        };
-        for unit in self.units.iter() {
-            inputs::add_needs(context, assembly, unit, &inputs::of(unit));
-            match unit.kind {
-                PhaseKind::ResourceSet => resource_set::wait_for_objects(context, assembly, unit),
-                _ => self
-                    .units
-                    .add_dependencies(context, assembly, unit, may_be_unread),
-            }
+        if self.units.iter().next().is_some() {
+            self.controllers = Controllers::read(context, assembly, &self.roots, &self.units);
         }
-        health::add_checks(context, assembly, &self.units, may_be_unread);
+        let mut absent = Vec::new();
+        for unit in self.units.iter() {
+            inputs::add_needs(
+                context,
+                assembly,
+                unit,
+                &inputs::with_includes(assembly, unit),
+            );
+            absent.extend(match unit.kind {
+                PhaseKind::ResourceSet => {
+                    resource_set::wait_for_objects(context, assembly, &self.units, unit)
+                }
+                _ => self.units.gate_on_dependencies(assembly, unit),
+            });
+        }
+        accounts::add_needs(
+            context,
+            assembly,
+            &self.roots,
+            &self.units,
+            &self.controllers,
+        );
+        inert::report(assembly, &self.units);
+        absent.extend(health::add_checks(context, assembly, &self.units));
+        // What could create an absent unit depends on who waits for whom, so every gate comes first.
+        let creators = UnreadCreators::of(assembly, &self.units);
+        absent::settle_all(context, assembly, &self.units, &creators, &absent);
         for root in &self.roots {
             let installation = self.installation(context, root.cluster);
             installation.refuse_removed_versions(assembly, root.cluster);

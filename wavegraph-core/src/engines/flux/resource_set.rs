@@ -1,19 +1,17 @@
 //! The Flux operator's ResourceSets: templates that are rendered once for each set of inputs.
 //!
-//! It follows flux-operator's `internal/controller/resourceset_controller.go`, and
-//! `internal/builder/resourceset.go` for the templates.
+//! It follows flux-operator's `internal/controller/resourceset_controller.go`.
 
-use rustc_hash::FxHashSet;
-use wavegraph_gotemplate::{self as gotemplate, HostFunction, MissingKey, Options};
 use wavegraph_graph::Resource;
 use wavegraph_graph::events::GateKind;
 use wavegraph_render::substitute::placeholder;
+use wavegraph_source::Node;
 use wavegraph_source::manifest::{Object, Problem, Rendered};
-use wavegraph_source::{Node, yaml};
 
-use super::model::{InputProvider, ObjectRef, ResourceSet, ResourceSetStep};
+use super::absent::{Absent, Wait};
+use super::model::{InputProvider, ObjectRef, ResourceSet};
 use super::stages::{Apply, healthy_at, reports_health};
-use super::{Flux, Unit, UnitIndex, build, depends_on, inputs, sources};
+use super::{Flux, Unit, UnitIndex, Units, build, depends_on, inputs, is_unit_kind, templates};
 use crate::engines::{Assembly, Context};
 
 /// The most renderings of one ResourceSet's templates.
@@ -43,7 +41,17 @@ impl Flux {
 /// Applies the steps in order, each once the objects of the one before are healthy.
 fn apply(context: &Context, assembly: &mut Assembly, unit: &mut Unit) {
     let spec = unit.common();
-    let InputSets { sets, problems } = InputSets::of(assembly, unit);
+    let InputSets {
+        mut sets,
+        mut problems,
+    } = InputSets::of(assembly, unit);
+    let steps = || ResourceSet::of(unit.spec()).steps();
+    let per_set: usize = steps().map(|step| step.resources().len() + 1).sum();
+    if sets.len().saturating_mul(per_set) > MOST_RENDERINGS {
+        let reason = format!("it renders more than {MOST_RENDERINGS} templates, the limit");
+        problems.push(Problem::unread(reason, unit.object.name_span()));
+        sets.clear();
+    }
     let mut may_hide_units = !problems.is_empty();
     assembly.accept(
         unit.phase,
@@ -62,8 +70,8 @@ fn apply(context: &Context, assembly: &mut Assembly, unit: &mut Unit) {
     };
     let mut applied = Vec::new();
     let mut start = unit.prepared;
-    for step in ResourceSet::of(unit.spec()).steps() {
-        let mut rendered = render(step, &sets);
+    for step in steps() {
+        let mut rendered = context.volume.render(|| templates::render(step, &sets));
         may_hide_units |= !rendered.problems.is_empty();
         build::add_common_metadata(&mut rendered.objects, spec);
         let objects = assembly.accept(unit.phase, rendered);
@@ -143,108 +151,15 @@ impl InputSets {
     }
 }
 
-fn render(step: ResourceSetStep<'_>, input_sets: &[Node]) -> Rendered {
-    if input_sets.len().saturating_mul(step.resources().len() + 1) > MOST_RENDERINGS {
-        let reason = format!("it renders more than {MOST_RENDERINGS} templates, the limit");
-        return Rendered::failed(Problem::unread(reason, step.node.span));
-    }
-    let mut rendered = Rendered::default();
-    for inputs in input_sets {
-        render_once(step, inputs, &mut rendered);
-    }
-    // Several sets of inputs may yield the same object, and the first one counts.
-    let mut seen = FxHashSet::default();
-    rendered.objects.retain(|object| {
-        object.annotation("fluxcd.controlplane.io/reconcile").str() != "disabled"
-            && seen.insert(Resource::object(
-                object.kind(),
-                object.namespace(),
-                object.name(),
-            ))
-    });
-    // A faulty template fails again for each set.
-    rendered.problems.truncate(1);
-    sources::soften(
-        &mut rendered,
-        "the operator may read its templates otherwise",
-    );
-    rendered
-}
-
-fn render_once(step: ResourceSetStep<'_>, inputs: &Node, rendered: &mut Rendered) {
-    let functions: [(&str, HostFunction<'_>); 2] = [
-        ("inputs", &|_| Ok(inputs.clone())),
-        ("slugify", &|arguments| {
-            let text = arguments.first().map_or("", Node::str);
-            Ok(Node::string(slugify(text), inputs.span))
-        }),
-    ];
-    let options = Options {
-        delimiters: ("<<", ">>"),
-        missing_key: MissingKey::Error,
-        functions: &functions,
-    };
-    for resource in step.resources() {
-        match fill(resource, &options) {
-            Ok(node) => rendered.objects.push(Object::new(node)),
-            Err(problem) => rendered.problems.push(problem),
-        }
-    }
-    let template = step.resources_template();
-    if template.is_null() {
-        return;
-    }
-    match gotemplate::render_string(template, &Node::default(), &options) {
-        Ok(filled) => {
-            let documents = yaml::parse_computed(filled.str(), |_| (template.span, false));
-            rendered.absorb(Rendered::of_documents(&documents));
-        }
-        Err(problem) => rendered.problems.push(problem),
-    }
-}
-
-/// The operator fills in the template as YAML text, so each result is read as YAML again.
-fn fill(template: &Node, options: &Options<'_>) -> Result<Node, Problem> {
-    if template.str().contains("<<") {
-        let filled = gotemplate::render_string(template, &Node::default(), options)?;
-        // Text of several lines is a block scalar there, so it stays a string.
-        if template.str().contains('\n') {
-            return Ok(filled);
-        }
-        let line = format!("value: {}", filled.str());
-        return Ok(
-            match yaml::parse_computed(&line, |_| (template.span, false)).single() {
-                Ok(document) => document.field("value").clone(),
-                // It may be valid where the operator's own YAML has it in quotes.
-                Err(_) => filled,
-            },
-        );
-    }
-    let mut node = template.clone();
-    for item in node.items_mut().into_iter().flatten() {
-        *item = fill(item, options)?;
-    }
-    for entry in node.entries_mut().into_iter().flatten() {
-        entry.key = fill(&Node::string(entry.key.clone(), entry.value.span), options)?
-            .str()
-            .into();
-        entry.value = fill(&entry.value, options)?;
-    }
-    Ok(node)
-}
-
-fn slugify(text: &str) -> String {
-    let words =
-        text.split(|character: char| !character.is_ascii_alphanumeric() && character != '_');
-    words
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join("-")
-        .to_lowercase()
-}
-
 /// A ResourceSet's `dependsOn` names objects of any kind, which must exist and may have to be ready.
-pub(super) fn wait_for_objects(context: &Context, assembly: &mut Assembly, unit: &Unit) {
+/// The units among them that were not found are returned.
+pub(super) fn wait_for_objects<'a>(
+    context: &Context,
+    assembly: &mut Assembly,
+    units: &Units,
+    unit: &'a Unit,
+) -> Vec<Absent<'a>> {
+    let mut absent = Vec::new();
     let started = assembly.graph.events(unit.phase).started;
     for entry in unit.common().depends_on().iter() {
         let wanted = unit.reference(entry.node, "");
@@ -256,6 +171,8 @@ pub(super) fn wait_for_objects(context: &Context, assembly: &mut Assembly, unit:
         }
         // Here no namespace means an object of the whole cluster, and not the ResourceSet's own.
         let namespace = ObjectRef::of(entry.node).namespace();
+        let api_version = ObjectRef::of(entry.node).api_version().unwrap_or("");
+        let group = api_version.split('/').next().unwrap_or("");
         let found = assembly
             .find(unit.cluster, &wanted.kind, namespace, &wanted.name)
             .next();
@@ -268,9 +185,21 @@ pub(super) fn wait_for_objects(context: &Context, assembly: &mut Assembly, unit:
             assembly
                 .graph
                 .add_gate(ready, started, GateKind::Declared, reason, wanted.span);
+        } else if found.is_none()
+            && namespace.is_some()
+            && is_unit_kind(group, &wanted.kind)
+            && units.named(unit.cluster, &wanted).is_none()
+        {
+            absent.push(Absent {
+                waiter: unit,
+                wait: Wait::Dependency,
+                cluster: unit.cluster,
+                wanted,
+            });
         } else {
             let resource = Resource::object(&wanted.kind, namespace, &wanted.name);
             depends_on::wait_for_resource(assembly, unit, resource, wanted.span);
         }
     }
+    absent
 }

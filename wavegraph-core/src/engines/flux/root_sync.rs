@@ -13,7 +13,7 @@ use wavegraph_source::{Node, Sources, Span, path};
 use super::model::{FluxInstance, Kustomization, UnitSpec};
 use super::roots::{Entry, first_line};
 use super::sources::{Reference, THIS_CHECKOUT};
-use super::{HOME_NAMESPACE, KUSTOMIZE_GROUP, OPERATOR_GROUP, data, is_kustomization};
+use super::{HOME_NAMESPACE, KUSTOMIZE_GROUP, OPERATOR_GROUP, data, is_kustomization, paths};
 use crate::engines::Context;
 
 pub(super) struct RootSync<'a> {
@@ -95,9 +95,9 @@ impl<'a> RootSync<'a> {
     }
 
     /// The directory of this repository at which the source's paths start.
-    fn top_of_source(&self) -> &str {
-        if let Some(synced) = path::join("", self.instance.sync().path().str())
-            && !synced.is_empty()
+    pub(super) fn top_of_source(&self) -> &str {
+        let synced = paths::clamped(self.instance.sync().path().str());
+        if !synced.is_empty()
             && let Some(top) = self.entry.path.strip_suffix(&synced)
         {
             return top;
@@ -214,7 +214,8 @@ fn find_packed_directory(
 fn has_all_paths(sources: &Sources, top: &str, kustomizations: &[&Object]) -> bool {
     kustomizations.iter().all(|kustomization| {
         let inside = UnitSpec::of(kustomization.spec()).path().str();
-        path::join(top, inside).is_some_and(|directory| sources.is_directory(&directory))
+        path::join(top, &paths::clamped(inside))
+            .is_some_and(|directory| sources.is_directory(&directory))
     })
 }
 
@@ -244,7 +245,7 @@ fn reads_this_repository(sources: &Sources, kustomization: &Object) -> bool {
 /// A Kustomization's path, if that is a directory of this repository.
 fn built_directory(sources: &Sources, kustomization: &Object) -> Option<String> {
     let inside = UnitSpec::of(kustomization.spec()).path().as_str()?;
-    path::join("", inside).filter(|directory| sources.is_directory(directory))
+    Some(paths::clamped(inside)).filter(|directory| sources.is_directory(directory))
 }
 
 fn source_of(kustomization: &Object) -> Reference {

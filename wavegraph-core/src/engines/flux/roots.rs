@@ -8,7 +8,7 @@ use wavegraph_source::{Node, SourceFile, Sources, Span, path};
 
 use super::model::{FluxInstance, HelmRelease, InstanceChartValues, Kustomization, SyncSettings};
 use super::sources::Checkout;
-use super::{HOME_NAMESPACE, OPERATOR_GROUP, build, ignore, is_kustomization, unreferenced};
+use super::{HOME_NAMESPACE, OPERATOR_GROUP, build, ignore, is_kustomization, paths, unreferenced};
 use crate::config::Root;
 use crate::engines::{Assembly, Context};
 
@@ -198,7 +198,7 @@ fn render_chart(
 /// The directory that a FluxInstance in `file` syncs. A path in Git starts at the repository's top,
 /// but an artifact may be packed from any directory around the file; the outermost that fits is taken.
 fn synced_directory(sources: &Sources, file: &str, sync: SyncSettings<'_>) -> Option<String> {
-    let inside = path::join("", sync.path().non_empty()?)?;
+    let inside = paths::clamped(sync.path().non_empty()?);
     let is_packed = sync.kind().is_some_and(|kind| kind != "GitRepository") && !inside.is_empty();
     let tops = path::ancestors(file).filter(|top| is_packed || top.is_empty());
     tops.filter_map(|top| path::join(top, &inside))
@@ -278,7 +278,7 @@ fn written_kustomizations(sources: &Sources) -> Vec<Written> {
 }
 
 fn directory_named(sources: &Sources, node: &Node) -> Option<String> {
-    path::join("", node.non_empty()?).filter(|directory| sources.is_directory(directory))
+    Some(paths::clamped(node.non_empty()?)).filter(|directory| sources.is_directory(directory))
 }
 
 /// For each [`SYNC_FILE`], the path that it names, or else the one that it lies in.

@@ -7,14 +7,16 @@ use wavegraph_render::substitute::is_unknown;
 use wavegraph_source::manifest::{Object, Problem, ProblemKind, Remote, Rendered};
 use wavegraph_source::{GitUrl, Node, ReadError, Span, path};
 
-use super::model::{ObjectRef, Source};
-use super::{Unit, artifacts};
+use super::model::{Include, ObjectRef, Source};
+use super::paths::{self, Sparse};
+use super::{Unit, artifacts, own_source};
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Placed};
 
 /// The URL of a root's source where no file gives one, before the directory at its top.
 pub(super) const THIS_CHECKOUT: &str = "file://this-checkout/";
-/// The most artifacts that are generated from one another.
+/// The most artifacts that are generated from one another, or include one another.
 const ARTIFACT_HOPS: usize = 8;
+const INCLUDES_OTHERS: &str = "its source includes other repositories";
 
 /// A named object that a unit refers to.
 #[derive(Clone, Debug)]
@@ -36,6 +38,16 @@ impl Reference {
             name: name.text().unwrap_or_default().into(),
             span: name.span.or(node.span).or(fallback),
         }
+    }
+
+    /// The GitRepository that an entry of `source`'s `include` names.
+    pub(super) fn included(include: Include<'_>, source: &Placed) -> Reference {
+        Reference::new(
+            include.repository().node,
+            "GitRepository",
+            &source.namespace,
+            source.object.span(),
+        )
     }
 
     /// Whether it names this object, which must state its namespace.
@@ -74,6 +86,9 @@ pub(crate) struct Checkout {
     pub(crate) path: String,
     /// The source's `ignore` patterns.
     pub(super) ignore: String,
+    pub(super) sparse: Sparse,
+    /// A directory below the path that the source fills from another repository.
+    pub(super) included: Option<String>,
     /// Why the engine may see other files than these. If so, no fault in them is certain.
     pub(super) caveat: Option<String>,
 }
@@ -104,6 +119,8 @@ pub(crate) enum Located {
     Here(Checkout),
     /// The source can be read, and has nothing at this path.
     Missing(String),
+    /// The source's `sparseCheckout` leaves this path out.
+    LeftOut(String),
     /// The source is not at hand. `address` is how the catalog would know the content.
     Remote {
         url: String,
@@ -135,6 +152,16 @@ impl Located {
                     diagnostic.help("correct the path, which starts at the top of the source"),
                 );
             }
+            Located::LeftOut(path) => {
+                let message = format!(
+                    "{} reads {path}, which its source does not check out",
+                    unit.name()
+                );
+                let diagnostic =
+                    Diagnostic::new(DiagnosticKind::Missing, unit.phase, message, span);
+                let help = format!("add it to the `sparseCheckout` of {}", source.resource());
+                assembly.diagnostic(diagnostic.help(help));
+            }
             Located::Remote { url, remote, .. } => {
                 assembly.remotes.extend(remote.clone());
                 assembly
@@ -162,8 +189,25 @@ impl Located {
     }
 }
 
-/// Finds the path `inside` a source. A generated artifact is traced back to the source that it copies.
+/// Finds the path `inside` a source, for a unit that waits no longer for the source to be placed.
 pub(crate) fn locate(
+    context: &Context,
+    assembly: &Assembly,
+    cluster: ClusterId,
+    source: &Reference,
+    inside: &str,
+) -> Located {
+    if source.find(assembly, cluster).is_none()
+        && let Some(own) = own_source::definition(context, source, &paths::clamped(inside))
+    {
+        return in_source(context, &own, false, inside, None);
+    }
+    locate_placed(context, assembly, cluster, source, inside)
+}
+
+/// Finds the path `inside` a source that has been placed. What an artifact copies, or a repository
+/// includes, is traced back to where it comes from.
+pub(super) fn locate_placed(
     context: &Context,
     assembly: &Assembly,
     cluster: ClusterId,
@@ -182,8 +226,19 @@ pub(crate) fn locate(
                 "its path, {inside}, holds a variable whose value is not known here"
             ));
         }
+        let spec = Source::of(placed.object.spec());
+        if let Some((include, path)) = paths::in_include(spec, &paths::clamped(&inside)) {
+            caveat = Some(format!(
+                "{} arranges the files differently",
+                source.resource()
+            ));
+            source = Reference::included(include, placed);
+            inside = path;
+            continue;
+        }
         if source.kind != "ExternalArtifact" {
-            return in_source(context, assembly, placed, &inside, caveat);
+            let is_root = is_root_source(assembly, placed);
+            return in_source(context, &placed.object, is_root, &inside, caveat);
         }
         let Some(origin) = artifacts::origin(placed, &inside) else {
             return Located::Unread(format!(
@@ -207,25 +262,21 @@ pub(crate) fn locate(
 
 fn in_source(
     context: &Context,
-    assembly: &Assembly,
-    source: &Placed,
+    source: &Object,
+    is_root_source: bool,
     inside: &str,
     mut caveat: Option<String>,
 ) -> Located {
-    let spec = Source::of(source.object.spec());
+    let spec = Source::of(source.spec());
     let url = spec.url();
     let revision = spec.revision();
-    let is_git = source.object.kind() == "GitRepository";
-    // Flux keeps a path inside its source, however many `..` it has.
-    let inside = path::join("", inside).unwrap_or_default();
+    let is_git = source.kind() == "GitRepository";
+    let inside = paths::clamped(inside);
     // The error is what could be fetched to read the source, if anything.
     let found = if let Some(top) = url.strip_prefix(THIS_CHECKOUT) {
         path::join("", top).ok_or(None)
     } else if url.is_empty() {
-        return Located::Unread(format!(
-            "a {} cannot be read from here",
-            source.object.kind()
-        ));
+        return Located::Unread(format!("a {} cannot be read from here", source.kind()));
     } else if is_git && !is_unknown(url) {
         context
             .repositories
@@ -244,24 +295,36 @@ fn in_source(
             };
         }
     };
+    let places: Vec<String> = spec.includes().iter().map(paths::place_of).collect();
+    let included = places.iter().find(|place| {
+        place.is_empty() || is_unknown(place) || path::within(&inside, place).is_some()
+    });
     let follows_usual_branch = matches!(revision.as_str(), "" | "main" | "master");
     if !is_git {
         caveat = Some("the artifact may be packed from other files".to_owned());
-    } else if !spec.includes().is_empty() || spec.recurses_submodules() {
-        caveat = Some("its source includes other repositories".to_owned());
-    } else if top.is_empty() && !follows_usual_branch && !is_root_source(assembly, source) {
+    } else if spec.recurses_submodules() || included.is_some() {
+        caveat = Some(INCLUDES_OTHERS.to_owned());
+    } else if top.is_empty() && !follows_usual_branch && !is_root_source {
         let other = format!("its source follows {revision}, which may not be what is checked out");
         if inside.is_empty() {
             return Located::Unread(other);
         }
         caveat = Some(other);
     }
+    let sparse = Sparse::of(spec, &top);
     let path = path::join(&top, &inside).unwrap_or(top);
+    if included.is_none() && !sparse.reaches(&path) {
+        return Located::LeftOut(inside);
+    }
+    // A kustomization may refer to what is included anywhere.
+    let includes_others = (!places.is_empty()).then(|| INCLUDES_OTHERS.to_owned());
     match (context.sources().resolve(&path), caveat) {
         (Ok(_), caveat) => Located::Here(Checkout {
             path,
             ignore: spec.ignore().to_owned(),
-            caveat,
+            sparse,
+            included: included.cloned(),
+            caveat: caveat.or(includes_others),
         }),
         (Err(ReadError::Missing), None) => Located::Missing(inside),
         (Err(ReadError::Missing), Some(caveat)) => {

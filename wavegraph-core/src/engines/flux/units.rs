@@ -5,13 +5,14 @@ use smol_str::SmolStr;
 use wavegraph_graph::events::{
     ClusterId, EventGraph, EventId, GateKind, NewPhase, ObjectId, PhaseIndex,
 };
-use wavegraph_graph::{PhaseKind, Resource, RetryPolicy};
+use wavegraph_graph::{PhaseKind, Resource, RetryPolicy, as_pattern};
 use wavegraph_render::helm::Release;
 use wavegraph_render::substitute::is_unknown;
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Span};
 
 use super::model::{Kustomization, RefField, Terraform, UnitSpec};
+use super::phase_kind;
 use super::sources::Reference;
 use crate::engines::{Assembly, Diagnostic, DiagnosticKind, Placed, retries};
 
@@ -36,6 +37,10 @@ pub(crate) struct Unit {
     pub(crate) objects: Vec<ObjectId>,
     /// Content that was not read may declare more units.
     pub(super) may_hide_units: bool,
+    /// It applies Flux's own published manifests.
+    pub(super) installs_flux: bool,
+    /// It is a root whose `decryption` comes from a patch that `flux bootstrap` does not apply.
+    pub(super) starts_without_decryption: bool,
     /// A person applies it, with what it needs, to start Flux.
     pub(super) by_hand: bool,
 }
@@ -66,6 +71,8 @@ impl Unit {
             release: None,
             objects: Vec::new(),
             may_hide_units: false,
+            installs_flux: false,
+            starts_without_decryption: false,
             by_hand: false,
         }
     }
@@ -135,13 +142,6 @@ impl Unit {
         let target = self.common().target_namespace();
         target.non_empty().unwrap_or(&self.namespace)
     }
-
-    /// Whether what it applies could land in this namespace.
-    pub(super) fn could_create(&self, cluster: ClusterId, namespace: &str) -> bool {
-        let forced = self.common().target_namespace().non_empty();
-        self.cluster == cluster
-            && forced.is_none_or(|forced| forced == namespace || is_unknown(forced))
-    }
 }
 
 fn kustomization_retry_policy(spec: Kustomization<'_>) -> RetryPolicy {
@@ -174,6 +174,9 @@ pub(crate) struct Units {
     all: Vec<Unit>,
     by_name: FxHashMap<(ClusterId, Resource), UnitIndex>,
     by_phase: FxHashMap<PhaseIndex, UnitIndex>,
+    by_bare_name: FxHashMap<(ClusterId, SmolStr), Vec<UnitIndex>>,
+    /// What the units whose name or namespace is unknown may be called.
+    patterns: Vec<(ClusterId, Resource)>,
 }
 
 impl std::ops::Index<UnitIndex> for Units {
@@ -209,9 +212,51 @@ impl Units {
             .map(|&index| &self[index])
     }
 
+    /// The units of this name, of any kind and in any namespace.
+    pub(super) fn called(&self, cluster: ClusterId, name: &str) -> impl Iterator<Item = &Unit> {
+        let found = self.by_bare_name.get(&(cluster, name.into()));
+        found.into_iter().flatten().map(|&index| &self[index])
+    }
+
+    /// Whether a unit whose name or namespace is unknown could be the one wanted.
+    pub(super) fn may_be_called(&self, cluster: ClusterId, wanted: &Reference) -> bool {
+        let wanted = wanted.resource();
+        let mut patterns = self.patterns.iter();
+        patterns.any(|(own, pattern)| *own == cluster && pattern.covers(&wanted))
+    }
+
+    /// The HelmReleases that `unit` applies.
+    pub(super) fn releases_of(&self, assembly: &Assembly, unit: &Unit) -> Vec<&Unit> {
+        let mut releases = Vec::new();
+        for placed in unit.objects.iter().map(|&id| assembly.object(id)) {
+            let object = &placed.object;
+            if phase_kind(object) == Some(PhaseKind::HelmRelease) {
+                let name = Reference::new(
+                    object.metadata(),
+                    object.kind(),
+                    &placed.namespace,
+                    object.span(),
+                );
+                releases.extend(self.named(placed.cluster, &name));
+            }
+        }
+        releases
+    }
+
     pub(super) fn insert(&mut self, unit: Unit) -> UnitIndex {
         let name = Resource::object(unit.object.kind(), Some(&unit.namespace), unit.name());
         let index = UnitIndex(self.all.len());
+        if [unit.name(), &unit.namespace]
+            .into_iter()
+            .any(|part| part.is_empty() || is_unknown(part))
+        {
+            let [name, namespace] =
+                [unit.name(), &unit.namespace].map(|part| if part.is_empty() { "*" } else { part });
+            let written = Resource::object(unit.object.kind(), Some(namespace), name);
+            self.patterns.push((unit.cluster, as_pattern(&written)));
+        }
+        let namesakes = self.by_bare_name.entry((unit.cluster, unit.name().into()));
+        namesakes.or_default().push(index);
         self.by_name.insert((unit.cluster, name), index);
         self.by_phase.insert(unit.phase, index);
         self.all.push(unit);

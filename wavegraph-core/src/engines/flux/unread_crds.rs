@@ -91,7 +91,7 @@ impl Unread {
             },
             _ => Vec::new(),
         };
-        let may_hold_crds = !releases.is_empty() || (unit.is_some() && clues.contains("crd"));
+        let may_hold_crds = !releases.is_empty() || (unit.is_some() && speaks_of_crds(&clues));
         may_hold_crds.then(|| Unread {
             phase: blind_spot.phase,
             clues,
@@ -124,9 +124,21 @@ impl Unread {
     /// Whether the clues speak of CRDs, and share a telling word with the API group or the release.
     fn mentions_crds_of(&self, group: &str, release: &Unit) -> bool {
         let mut words = group.split('.').chain(release.name().split('-'));
-        self.clues.contains("crd")
+        speaks_of_crds(&self.clues)
             && words.any(|word| is_telling(word) && self.clues.contains(word))
     }
+}
+
+/// Whether a name, path or address has a word for CRDs. The letters inside another word do not count.
+pub(super) fn speaks_of_crds(text: &str) -> bool {
+    let mut words = text.split(|letter: char| !letter.is_ascii_alphabetic());
+    words.any(|word| {
+        let word = word.to_lowercase();
+        matches!(
+            word.strip_suffix('s').unwrap_or(&word),
+            "crd" | "customresourcedefinition"
+        )
+    })
 }
 
 fn is_telling(word: &str) -> bool {

@@ -1,7 +1,7 @@
 //! The grammar of `${…}`, read and evaluated in one pass.
 
-use super::operators::Operator;
-use super::{Lookup, Variables, is_unknown, placeholder};
+use super::operators::{LONGEST_TRIMMED, Operator};
+use super::{Lookup, MOST_HANDLED, Variables, is_unknown, placeholder};
 
 /// The deepest nesting of one expression in another.
 const NESTING: usize = 64;
@@ -18,6 +18,17 @@ pub(super) enum ExpandError {
     TooDeep,
     #[error("a value grows by more than {} MiB, the limit", GROWTH >> 20)]
     TooLong,
+    #[error("a pattern trims a value of more than {LONGEST_TRIMMED} bytes, the limit")]
+    TooLongToTrim,
+    #[error("it writes or searches more than {} MiB, the limit", MOST_HANDLED >> 20)]
+    TooMuch,
+}
+
+impl ExpandError {
+    /// Whether Flux itself would have gone on.
+    pub(super) fn is_limit(&self) -> bool {
+        !matches!(self, ExpandError::Name | ExpandError::Syntax)
+    }
 }
 
 type Expansion = Result<String, ExpandError>;
@@ -27,16 +38,21 @@ pub(super) struct Expander<'a> {
     variables: &'a Variables,
     longest: usize,
     depth: usize,
+    /// The most that `handled` may reach.
+    allowance: usize,
+    pub(super) handled: usize,
     pub(super) undefined: Vec<&'a str>,
 }
 
 impl<'a> Expander<'a> {
-    pub(super) fn new(text: &'a str, variables: &'a Variables) -> Expander<'a> {
+    pub(super) fn new(text: &'a str, variables: &'a Variables, allowance: usize) -> Expander<'a> {
         Expander {
             rest: text,
             variables,
             longest: text.len() + GROWTH,
             depth: 0,
+            allowance,
+            handled: 0,
             undefined: Vec::new(),
         }
     }
@@ -191,6 +207,23 @@ impl<'a> Expander<'a> {
         {
             return Ok(placeholder(name));
         }
-        operator.apply(value, arguments).ok_or(ExpandError::TooLong)
+        if matches!(operator, Operator::Trim { .. }) && value.len() > LONGEST_TRIMMED {
+            return Err(ExpandError::TooLongToTrim);
+        }
+        self.charge(operator.cost(value))?;
+        let result = operator
+            .apply(value, arguments)
+            .ok_or(ExpandError::TooLong)?;
+        self.charge(result.len().saturating_sub(value.len()))?;
+        Ok(result)
+    }
+
+    fn charge(&mut self, bytes: usize) -> Result<(), ExpandError> {
+        self.handled += bytes;
+        if self.handled > self.allowance {
+            Err(ExpandError::TooMuch)
+        } else {
+            Ok(())
+        }
     }
 }

@@ -5,22 +5,25 @@
 
 mod expand;
 mod operators;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 
 use expand::Expander;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
+use wavegraph_graph::holds_ciphertext;
 use wavegraph_source::manifest::{Object, Problem};
 use wavegraph_source::{Form, Node, Span, Value, yaml};
 
-/// The most text that substitution adds to one Kustomization.
-const MOST_ADDED: usize = 32 << 20;
+/// The most bytes that substitution writes or searches for one Kustomization.
+const MOST_HANDLED: usize = 32 << 20;
 const OPT_OUT: &str = "kustomize.toolkit.fluxcd.io/substitute";
 
-/// Whether `text` still holds a variable, and so cannot be compared with anything.
+/// Whether `text` still holds a variable or ciphertext, and so cannot be compared with anything.
 pub fn is_unknown(text: &str) -> bool {
-    text.contains("${")
+    text.contains("${") || holds_ciphertext(text)
 }
 
 /// The text that stands for the unknown value of `name`.
@@ -101,6 +104,8 @@ pub struct Substituted {
     pub problems: Vec<Problem>,
     /// Each use of a variable that has neither a value nor a default. It became empty.
     pub undefined: Vec<(SmolStr, Span)>,
+    /// The bytes that were written or searched.
+    pub handled: usize,
 }
 
 /// Substitutes in every object that does not opt out.
@@ -108,7 +113,6 @@ pub fn substitute(objects: &mut [Object], variables: &Variables) -> Substituted 
     let mut pass = Pass {
         variables,
         outcome: Substituted::default(),
-        added: 0,
     };
     for object in objects {
         let opts_out = [object.label(OPT_OUT), object.annotation(OPT_OUT)]
@@ -123,13 +127,12 @@ pub fn substitute(objects: &mut [Object], variables: &Variables) -> Substituted 
 
 /// `text` with its variables replaced, or `None` if Flux could not parse it.
 pub(crate) fn substitute_text(text: &str, variables: &Variables) -> Option<String> {
-    Expander::new(text, variables).run().ok()
+    Expander::new(text, variables, MOST_HANDLED).run().ok()
 }
 
 struct Pass<'a> {
     variables: &'a Variables,
     outcome: Substituted,
-    added: usize,
 }
 
 impl Pass<'_> {
@@ -161,31 +164,26 @@ impl Pass<'_> {
     }
 
     fn text(&mut self, text: &str, span: Span) -> Option<String> {
-        memchr::memchr(b'$', text.as_bytes()).filter(|_| self.added <= MOST_ADDED)?;
-        let mut expander = Expander::new(text, self.variables);
-        match expander.run() {
+        memchr::memchr(b'$', text.as_bytes())?;
+        // The text that passed the limit has reported it.
+        let allowance = MOST_HANDLED.checked_sub(self.outcome.handled)?;
+        let mut expander = Expander::new(text, self.variables, allowance);
+        let expansion = expander.run();
+        self.outcome.handled += expander.handled;
+        match expansion {
             Ok(expanded) => {
-                self.outcome.undefined.extend(
-                    expander
-                        .undefined
-                        .into_iter()
-                        .map(|name| (name.into(), span)),
-                );
-                self.added += expanded.len().saturating_sub(text.len());
-                if self.added > MOST_ADDED {
-                    let reason = format!(
-                        "substitution adds more than {} MiB, the limit",
-                        MOST_ADDED >> 20
-                    );
-                    self.outcome.problems.push(Problem::unread(reason, span));
-                }
+                let undefined = expander.undefined.into_iter();
+                self.outcome
+                    .undefined
+                    .extend(undefined.map(|name| (name.into(), span)));
                 (expanded != text).then_some(expanded)
             }
             Err(error) => {
-                self.outcome.problems.push(Problem::refused(
-                    format!("substitution fails: {error}"),
-                    span,
-                ));
+                self.outcome.problems.push(if error.is_limit() {
+                    Problem::unread(format!("substitution stops: {error}"), span)
+                } else {
+                    Problem::refused(format!("substitution fails: {error}"), span)
+                });
                 None
             }
         }
@@ -229,140 +227,4 @@ fn is_written_plain(text: &str) -> bool {
         || text.contains(" #")
         || text.contains(|character: char| character.is_control() || character > '\u{ffff}');
     !needs_quotes
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use serde_json::json;
-
-    use super::*;
-
-    fn variables() -> Variables {
-        let mut variables = Variables::default();
-        for (name, value) in [
-            ("APP", "wiki"),
-            ("PORT", "80"),
-            ("FILE", "a/b/c.tar.gz"),
-            ("CRON", "*/5 * * * *"),
-        ] {
-            variables.define(name, Some(value));
-        }
-        variables.define("SEALED", None);
-        variables
-    }
-
-    fn run(document: &str) -> (serde_json::Value, Substituted) {
-        let node = yaml::parse(document, |_| Span::NONE).single().unwrap();
-        let mut objects = [Object::new(node)];
-        let outcome = substitute(&mut objects, &variables());
-        (serde_json::to_value(&objects[0].node).unwrap(), outcome)
-    }
-
-    #[test]
-    fn expressions_follow_flux() {
-        let table = [
-            ("$APP $${APP} $$ ${APP}", "$APP ${APP} $ wiki"),
-            (
-                "${NONE:=a}${NONE:-b}${NONE=c}${APP:-d}${NONE:-${APP}-x}",
-                "abcwikiwiki-x",
-            ),
-            (
-                "${APP^} ${APP^^} ${#APP} ${APP:1} ${APP:1:2} ${APP:9}.",
-                "Wiki WIKI 4 iki ik .",
-            ),
-            (
-                "${FILE#*/} ${FILE##*/} ${FILE%.*} ${FILE%%.*}",
-                "b/c.tar.gz c.tar.gz a/b/c.tar a/b/c",
-            ),
-            (
-                "${APP/i/o} ${APP//i/} ${APP/#w/t} ${APP/%i/a} ${FILE//\\//-}",
-                "woki wk tiki wika a-b-c.tar.gz",
-            ),
-        ];
-        for (text, expected) in table {
-            assert_eq!(
-                substitute_text(text, &variables()).as_deref(),
-                Some(expected),
-                "{text}"
-            );
-        }
-        for text in ["${APP-x}", "${a.b}", "${}", "${APP", "${APP/x}", "${APP:-x"] {
-            assert_eq!(substitute_text(text, &variables()), None, "{text}");
-        }
-    }
-
-    #[test]
-    fn unknown_values_stay_unknown_through_later_passes() {
-        let once = substitute_text(
-            "${SEALED:=x}.${NONE:-${SEALED}}.${APP:-${SEALED}}",
-            &variables(),
-        )
-        .unwrap();
-        assert_eq!(once, "${SEALED?}.${SEALED?}.wiki");
-        assert_eq!(substitute_text(&once, &Variables::default()), Some(once));
-    }
-
-    #[test]
-    fn an_unread_source_may_define_any_name() {
-        let mut variables = variables();
-        variables.open();
-        assert_eq!(
-            substitute_text("${APP}-${ZONE:=a}", &variables).as_deref(),
-            Some("wiki-${ZONE?}")
-        );
-    }
-
-    #[test]
-    fn results_are_read_as_yaml_again() {
-        let (value, outcome) =
-            run("a: \"${PORT}\"\nb: ${NONE}\n${APP}: ${NONE:=[x]}\nd: \"n: ${PORT}\"");
-        assert_eq!(
-            value,
-            json!({"a": 80, "b": null, "wiki": ["x"], "d": "n: 80"})
-        );
-        assert_eq!(outcome.undefined.len(), 1);
-        assert_eq!(run("schedule: ${CRON}").1.problems.len(), 1);
-    }
-
-    #[test]
-    fn objects_can_opt_out() {
-        let (value, outcome) = run(&format!(
-            "metadata: {{labels: {{{OPT_OUT}: disabled}}}}\na: ${{a.b}}"
-        ));
-        assert_eq!(value["a"], "${a.b}");
-        assert!(outcome.problems.is_empty());
-    }
-
-    #[test]
-    fn limits_are_named() {
-        let nested = format!("a: {}x{}", "${N:-".repeat(100), "}".repeat(100));
-        assert!(
-            run(&nested).1.problems[0]
-                .message
-                .contains("64 deep, the limit")
-        );
-        let doubling = format!("a: {}x{}", "${APP//i/".repeat(40), "}".repeat(40));
-        assert!(
-            run(&doubling).1.problems[0]
-                .message
-                .contains("1 MiB, the limit")
-        );
-
-        let mut variables = Variables::default();
-        variables.define("A", Some(&format!("'{}", "x".repeat(900_000))));
-        let node = yaml::parse(&"- '*${A}'\n".repeat(50), |_| Span::NONE)
-            .single()
-            .unwrap();
-        let problems = substitute(&mut [Object::new(node)], &variables).problems;
-        assert!(problems.len() == 1 && problems[0].message.contains("32 MiB, the limit"));
-    }
-
-    proptest! {
-        #[test]
-        fn no_text_panics(text in r"(\$\{|APP|FILE|é|[$}:=#%/\\^,*\[0-9-]){0,12}") {
-            let expanded = substitute_text(&text, &variables());
-            prop_assert!(text.contains('$') || expanded == Some(text));
-        }
-    }
 }

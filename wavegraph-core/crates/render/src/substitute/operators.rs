@@ -4,8 +4,10 @@ use globset::GlobBuilder;
 
 use super::expand::GROWTH;
 
-/// Trimming tries every cut of a value, so it looks only this many bytes from the value's end.
-const TRIM_REACH: usize = 4096;
+/// Trimming tries every cut of a value, which takes time in the square of its length.
+pub(super) const LONGEST_TRIMMED: usize = 4096;
+/// Compiling a pattern takes about as long as searching this many bytes.
+const PATTERN_COST: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Occurrence {
@@ -98,6 +100,14 @@ impl Operator {
         ("/", Operator::Replace(Occurrence::First)),
     ];
 
+    /// The work of applying it to `value`, in bytes searched.
+    pub(super) fn cost(self, value: &str) -> usize {
+        match self {
+            Operator::Trim { .. } => PATTERN_COST + value.len() * value.len() / 16,
+            _ => value.len(),
+        }
+    }
+
     /// The result, or `None` if it would be too long.
     pub(super) fn apply(self, value: &str, arguments: &[String]) -> Option<String> {
         let first = arguments.first().map_or("", String::as_str);
@@ -141,7 +151,7 @@ fn trim<'a>(value: &'a str, pattern: &str, suffix: bool, longest: bool) -> Optio
         .build()
         .ok()?
         .compile_matcher();
-    let mut rests = (1..=value.len().min(TRIM_REACH)).filter_map(|length| {
+    let mut rests = (1..=value.len()).filter_map(|length| {
         let (head, tail) =
             value.split_at_checked(if suffix { value.len() - length } else { length })?;
         let (cut, rest) = if suffix { (tail, head) } else { (head, tail) };

@@ -1,5 +1,6 @@
 //! References, and the fields that several of Flux's kinds share.
 
+use wavegraph_graph::holds_variable;
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
@@ -17,6 +18,10 @@ view! {
         depends_on: List<'a, Dependency<'a>> = "dependsOn",
         /// It is ready only when all that it applies is healthy.
         waits: bool = "wait",
+        /// The same, with its span.
+        wait: &'a Node = "wait",
+        /// The account of its own namespace that it applies as.
+        service_account_name: &'a Node = "serviceAccountName",
         health_check_exprs: List<'a, CustomHealthCheck<'a>> = "healthCheckExprs",
         common_labels: &'a Node = "commonMetadata"."labels",
         common_annotations: &'a Node = "commonMetadata"."annotations",
@@ -24,6 +29,11 @@ view! {
 }
 
 impl<'a> UnitSpec<'a> {
+    /// Whether it waits, or a value that is not known here decides that.
+    pub(crate) fn may_wait(self) -> bool {
+        self.waits() || holds_variable(self.wait().str())
+    }
+
     /// The fields that are set among those that say as whom, and in which cluster, it applies.
     pub(crate) fn identity_fields(self) -> impl Iterator<Item = (&'static str, &'a Node)> {
         let keys = ["serviceAccountName", "kubeConfig"].into_iter();
@@ -43,6 +53,7 @@ view! {
     /// Any reference to an object, such as `CrossNamespaceSourceReference` in kustomize-controller's
     /// `api/v1/reference_types.go` or `SubstituteReference` in `api/v1/kustomization_types.go`.
     ObjectRef<'a> {
+        api_version: Option<&'a str> = "apiVersion",
         kind: Option<&'a str> = "kind",
         /// Unset means the namespace of the object that refers.
         namespace: Option<&'a str> = "namespace",

@@ -56,3 +56,44 @@ view! {
         args: &'a Node = "args",
     }
 }
+
+view! {
+    /// `CustomResourceDefinitionSpec` of Kubernetes' `apiextensions/v1`.
+    CrdSpec<'a> {
+        scope: Option<&'a str> = "scope",
+    }
+}
+
+view! {
+    /// A whole `RoleBinding` or `ClusterRoleBinding` of Kubernetes' `rbac/v1`.
+    Binding<'a> {
+        role_kind: &'a str = "roleRef"."kind",
+        role_name: &'a str = "roleRef"."name",
+        subjects: List<'a, Subject<'a>> = "subjects",
+    }
+}
+
+view! {
+    /// `Subject` of Kubernetes' `rbac/v1`.
+    Subject<'a> {
+        /// `ServiceAccount`, `User` or `Group`.
+        kind: &'a str = "kind",
+        name: &'a str = "name",
+        /// In a RoleBinding, unset means the binding's own.
+        namespace: Option<&'a str> = "namespace",
+    }
+}
+
+view! {
+    /// A whole `Role` or `ClusterRole` of Kubernetes' `rbac/v1`.
+    Role<'a> {
+        rules: List<'a, PolicyRule<'a>> = "rules",
+    }
+}
+
+view! {
+    /// `PolicyRule` of Kubernetes' `rbac/v1`.
+    PolicyRule<'a> {
+        verbs: &'a Node = "verbs",
+    }
+}

@@ -2,7 +2,7 @@
 
 use wavegraph_source::Node;
 
-use super::{ObjectRef, RefField, UnitSpec};
+use super::{ObjectRef, Patch, RefField, UnitSpec};
 use crate::engines::view::{FromNode, List, view};
 
 view! {
@@ -120,5 +120,6 @@ view! {
     /// A `kustomization.yaml`, which kustomize-controller builds.
     KustomizeFile<'a> {
         resources: &'a [Node] = "resources",
+        patches: List<'a, Patch<'a>> = "patches",
     }
 }

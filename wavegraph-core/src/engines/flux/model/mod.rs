@@ -14,12 +14,15 @@ mod terraform;
 
 pub(crate) use common::{Dependency, ObjectRef, RefField, UnitSpec, is_bound_to_namespace};
 pub(crate) use helm_release::{HelmRelease, InstallSettings, ValuesReference};
-pub(crate) use kubernetes::{DataHolder, Deployment, ObjectHeader};
+pub(crate) use kubernetes::{
+    Binding, CrdSpec, DataHolder, Deployment, ObjectHeader, Role, Subject,
+};
 pub(crate) use kustomization::{DeletionPolicy, Json6902Patch, Kustomization, KustomizeFile};
 pub(crate) use operator::{
-    FluxInstance, InputProvider, InstanceChartValues, ResourceSet, ResourceSetStep, SyncSettings,
+    FluxInstance, InputProvider, InstanceChartValues, Patch, ResourceSet, ResourceSetStep,
+    SyncSettings,
 };
 pub(crate) use source::{
-    ArtifactGenerator, CopyOperation, HelmChart, OutputArtifact, Revision, Source,
+    ArtifactGenerator, CopyOperation, HelmChart, Include, OutputArtifact, Revision, Source,
 };
 pub(crate) use terraform::{Terraform, TofuChartValues};

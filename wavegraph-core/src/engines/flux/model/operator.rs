@@ -13,6 +13,10 @@ view! {
         /// A version of Flux or a range, such as `2.x`.
         version: Option<Cow<'a, str>> = "distribution"."version",
         is_multitenant: bool = "cluster"."multitenant",
+        /// The account of a tenant's units that name none.
+        tenant_account: Option<&'a str> = "cluster"."tenantDefaultServiceAccount",
+        /// `small`, `medium` or `large`.
+        size: &'a str = "cluster"."size",
         /// Patches of Flux's own objects.
         patches: List<'a, Patch<'a>> = "kustomize"."patches",
         sync: SyncSettings<'a> = "sync",
@@ -35,10 +39,16 @@ view! {
 }
 
 view! {
-    /// An entry of `Kustomize.Patches` in the same file.
+    /// An entry of `Kustomize.Patches` in the same file, or of any other list of `patches`.
     Patch<'a> {
         text: &'a str = "patch",
+        /// The file that holds the text instead, which only a `kustomization.yaml` can name.
+        path: Option<&'a str> = "path",
+        target: &'a Node = "target",
         target_kind: &'a str = "target"."kind",
+        /// A regular expression for the whole name.
+        target_name: Option<&'a str> = "target"."name",
+        target_labels: &'a str = "target"."labelSelector",
     }
 }
 

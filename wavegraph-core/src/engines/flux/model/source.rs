@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use wavegraph_source::Node;
 
-use super::RefField;
+use super::{ObjectRef, RefField};
 use crate::engines::view::{FromNode, List, view};
 
 view! {
@@ -16,8 +16,20 @@ view! {
         secret_name: Option<&'a str> = "secretRef"."name",
         /// Patterns in the format of `.sourceignore`.
         ignore: &'a str = "ignore",
-        includes: &'a [Node] = "include",
+        includes: List<'a, Include<'a>> = "include",
+        /// The only directories that are checked out, if any are listed.
+        sparse_checkout: &'a Node = "sparseCheckout",
         recurses_submodules: bool = "recurseSubmodules",
+    }
+}
+
+view! {
+    /// `GitRepositoryInclude` in the same file.
+    Include<'a> {
+        /// A GitRepository in the same namespace.
+        repository: ObjectRef<'a> = "repository",
+        source_path: &'a str = "fromPath",
+        target_path: Option<&'a str> = "toPath",
     }
 }
 
@@ -103,13 +115,15 @@ view! {
     /// `ArtifactGeneratorSpec` in source-watcher's `api/v1beta1/artifactgenerator_types.go`.
     ArtifactGenerator<'a> {
         sources: List<'a, AliasedSource<'a>> = "sources",
+        /// `@ALIAS/PATTERN`. If it is set, `artifacts` are repeated for each directory that matches.
+        path_pattern: &'a Node = "pathPattern",
         artifacts: List<'a, OutputArtifact<'a>> = "artifacts",
     }
 }
 
 view! {
     /// `SourceReference` in the same file. Its other fields are those of an
-    /// [`ObjectRef`](super::ObjectRef).
+    /// [`ObjectRef`].
     AliasedSource<'a> {
         alias: &'a str = "alias",
     }
