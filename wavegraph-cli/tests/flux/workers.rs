@@ -36,9 +36,8 @@ fn the_fourth_waiting_parent_takes_the_last_worker() {
         "wait: true\ndependsOn: [{name: p0}]",
         "wait: true\nkubeConfig: {secretRef: {name: far}}",
     ] {
-        parents(&[WAIT, WAIT, WAIT, fourth])
-            .check(&[])
-            .lacks("heals");
+        let report = parents(&[WAIT, WAIT, WAIT, fourth]).check(&[]);
+        assert!(report.find("heals").is_empty(), "{fourth}");
     }
 }
 

@@ -54,7 +54,7 @@ pub(super) fn add_needs(
             policy,
             account.span,
         );
-        let user = format!("{}, the account that it applies as", account.name);
+        let user = format!("its service account {}", account.name);
         assembly.graph.insert_need(need.by(user));
     }
 }

@@ -9,7 +9,7 @@ use wavegraph_render::catalog::Catalog;
 use wavegraph_source::manifest::{Object, Problem, Rendered};
 use wavegraph_source::{Node, encrypted_with};
 
-use super::kustomization::is_marked;
+use super::marks::is_marked;
 use super::model::DataHolder;
 use super::{Unit, data};
 use crate::engines::{Assembly, Diagnostic, DiagnosticKind};

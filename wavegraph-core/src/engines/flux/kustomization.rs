@@ -6,14 +6,15 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
-use wavegraph_render::substitute::{Variables, is_unknown, substitute};
-use wavegraph_source::manifest::{Object, Problem, ProblemKind, Rendered};
-use wavegraph_source::{GitUrl, Span, path};
+use wavegraph_render::substitute::{Variables, substitute};
+use wavegraph_source::Span;
+use wavegraph_source::manifest::{Object, Problem, Rendered};
 
-use super::model::{Kustomization, ObjectHeader};
+use super::marks::leave_out_skipped;
+use super::model::Kustomization;
 use super::sources::{self, Checkout, Located, Reference};
 use super::stages::Apply;
-use super::unread_crds::speaks_of_crds;
+use super::unread_units::{is_install_artifact, may_hide_units};
 use super::variables::{self, is_holder_among, lacking_holders};
 use super::{Flux, Unit, UnitIndex, build, encryption, ignore};
 use crate::engines::{Assembly, Context};
@@ -295,81 +296,5 @@ impl Flux {
         };
         let objects = assembly.accept(unit.phase, rendered);
         unit.objects = apply.run(context.catalog(), assembly, unit.prepared, objects);
-    }
-}
-
-/// Whether the Kustomization may create units that are not among the objects that were read.
-fn may_hide_units(unit: &Unit, located: &Located, rendered: &Rendered, is_unread: bool) -> bool {
-    let problems = &rendered.problems;
-    if problems
-        .iter()
-        .any(|problem| problem.kind == ProblemKind::Refused)
-    {
-        return true;
-    }
-    match located {
-        // Each remote resource is one problem, and is not expected to hold units.
-        Located::Here(checkout) if checkout.caveat.is_none() => {
-            problems.len() > rendered.remotes.len()
-        }
-        Located::Here(_) => !problems.is_empty(),
-        Located::Missing(_) | Located::LeftOut(_) => false,
-        _ => is_unread && !holds_only_crds(unit) && !unit.installs_flux,
-    }
-}
-
-/// Whether an annotation or label gives one of kustomize-controller's own keys this value.
-pub(crate) fn is_marked(object: &Object, key: &str, value: &str) -> bool {
-    marks(object, key).any(|own| own.eq_ignore_ascii_case(value))
-}
-
-fn marks<'a>(object: &'a Object, key: &'a str) -> impl Iterator<Item = &'a str> {
-    let header = ObjectHeader::of(&object.node);
-    let all = header
-        .annotations()
-        .entries()
-        .iter()
-        .chain(header.labels().entries());
-    all.filter(move |mark| mark.key.strip_prefix("kustomize.toolkit.fluxcd.io/") == Some(key))
-        .map(|mark| mark.value.str())
-}
-
-/// Projects publish their CRDs in a directory of that name, with nothing else in it.
-fn holds_only_crds(unit: &Unit) -> bool {
-    [unit.common().path().str(), unit.name()]
-        .into_iter()
-        .any(speaks_of_crds)
-}
-
-/// Whether this is what Flux or its operator publishes to install itself: controllers and CRDs, but
-/// no unit.
-fn is_install_artifact(located: &Located) -> bool {
-    let Located::Remote { url, .. } = located else {
-        return false;
-    };
-    let url = GitUrl::new(url);
-    let repository = url.path().trim_end_matches('/').trim_end_matches(".git");
-    matches!(
-        path::file_name(repository),
-        "flux-manifests" | "flux-operator-manifests"
-    ) || repository.trim_start_matches('/') == "fluxcd/flux2"
-}
-
-/// Takes out what Flux is told not to apply, and what a value that is not known may tell it so.
-fn leave_out_skipped(rendered: &mut Rendered) {
-    rendered.objects.retain(|object| {
-        !is_marked(object, "ssa", "ignore") && !is_marked(object, "reconcile", "disabled")
-    });
-    let uncertain = rendered
-        .objects
-        .extract_if(.., |object| marks(object, "reconcile").any(is_unknown));
-    if let Some(object) = uncertain.last() {
-        let reason = format!(
-            "a value that is not known here decides whether it applies a {}",
-            object.kind()
-        );
-        rendered
-            .problems
-            .push(Problem::unread(reason, object.span()));
     }
 }

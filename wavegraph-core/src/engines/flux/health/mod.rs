@@ -4,20 +4,19 @@
 //! A check finds its object by group, kind, namespace and name. The version plays no part, and the
 //! namespace has no default.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use smol_str::SmolStr;
+mod survey;
+
+use survey::{Survey, has_operator};
 use wavegraph_graph::events::{ClusterId, EventId, GateKind, Need};
 use wavegraph_graph::{PhaseKind, Resource, holds_variable};
 use wavegraph_render::catalog::Catalog;
 use wavegraph_source::Span;
 
 use super::absent::{Absent, Wait};
-use super::model::{CrdSpec, ObjectRef};
+use super::model::ObjectRef;
 use super::stages::healthy_at;
 use super::{HOME_NAMESPACE, Unit, Units, is_unit_kind};
-use crate::engines::{
-    Assembly, Context, Diagnostic, DiagnosticKind, Placed, defined_kind, retries,
-};
+use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Placed, retries};
 
 /// Kubernetes' groups that have no dot, which no CRD can add a kind to.
 const CLOSED_GROUPS: [&str; 5] = ["", "apps", "autoscaling", "batch", "policy"];
@@ -90,54 +89,6 @@ impl<'a> Check<'a> {
         let parts = self.entry.node.strings_within();
         self.kind.is_empty() || self.name.is_empty() || parts.into_iter().any(holds_variable)
     }
-}
-
-/// What the placed objects say about kinds, and about where objects may appear unseen.
-#[derive(Default)]
-struct Survey {
-    /// For each kind that a CRD defines, whether it lives in namespaces, if the CRD says.
-    defined: FxHashMap<Resource, Option<bool>>,
-    groups: FxHashSet<SmolStr>,
-    /// Clusters with content that was not read, or not built.
-    partly_read: FxHashSet<ClusterId>,
-    /// Namespaces with an operator's object or a catalog's stand-in. An empty one is the cluster itself.
-    with_makers: FxHashSet<(ClusterId, SmolStr)>,
-}
-
-impl Survey {
-    fn of(catalog: &Catalog, assembly: &Assembly) -> Survey {
-        let mut survey = Survey::default();
-        for (_, placed) in assembly.objects() {
-            let object = &placed.object;
-            survey.groups.insert(object.group().into());
-            if object.is_crd() {
-                let scope = CrdSpec::of(object.spec()).scope();
-                let is_namespaced = scope.map(|scope| scope != "Cluster");
-                survey.defined.insert(defined_kind(object), is_namespaced);
-            }
-            if object.cataloged.is_some() || has_operator(catalog, placed) {
-                for namespace in [placed.namespace.clone(), SmolStr::default()] {
-                    survey.with_makers.insert((placed.cluster, namespace));
-                }
-            }
-        }
-        for diagnostic in &assembly.diagnostics {
-            if matches!(
-                diagnostic.kind,
-                DiagnosticKind::Unread | DiagnosticKind::Refused
-            ) {
-                let cluster = assembly.graph.phase(diagnostic.phase).cluster;
-                survey.partly_read.extend(cluster);
-            }
-        }
-        survey
-    }
-}
-
-/// Whether a controller that is not modelled acts on the object, and so may make others of it.
-fn has_operator(catalog: &Catalog, placed: &Placed) -> bool {
-    let object = &placed.object;
-    !catalog.is_built_in(object.group(), object.kind()) && !object.group().contains("fluxcd.")
 }
 
 /// The releases of `unit` whose objects come from the catalog's summary of a chart, or are not known.
