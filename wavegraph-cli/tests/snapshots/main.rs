@@ -76,6 +76,7 @@ snapshots! {
     stuck_check: "stuck", "check --verbose";
     stuck_check_sarif: "stuck", "check --format sarif";
     stuck_plan: "stuck", "plan";
+    workers_check: "workers", "check --verbose";
 
     terraform_check: "terraform", "check --verbose";
     terraform_check_json: "terraform", "check --format json";

@@ -5,7 +5,7 @@ mod passes;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
-use wavegraph_graph::events::{EventGraph, PhaseIndex};
+use wavegraph_graph::events::{EventGraph, NeedId, PhaseIndex};
 use wavegraph_graph::verdicts::Verdicts;
 use wavegraph_graph::waits::Waits;
 use wavegraph_graph::{Location, Outcome, Phase, Plan};
@@ -36,6 +36,7 @@ pub(crate) struct Analysis {
     pub(crate) assembly: Assembly,
     pub(crate) engines: Engines,
     verdicts: OnceLock<Verdicts>,
+    needs_by_phase: OnceLock<Vec<Vec<NeedId>>>,
     /// The graph's phases as users see them.
     pub(crate) phases: Vec<Phase>,
     /// Gravest first, without the suppressed ones. Empty while rules run.
@@ -65,6 +66,7 @@ impl Analysis {
             context,
             engines: Engines::new(),
             verdicts: OnceLock::new(),
+            needs_by_phase: OnceLock::new(),
             phases: Vec::new(),
             faults: Vec::new(),
         };
@@ -100,6 +102,17 @@ impl Analysis {
 
     pub(crate) fn verdicts(&self) -> &Verdicts {
         self.waits().verdicts()
+    }
+
+    pub(crate) fn needs_of(&self, phase: PhaseIndex) -> &[NeedId] {
+        let by_phase = self.needs_by_phase.get_or_init(|| {
+            let mut by_phase = vec![Vec::new(); self.graph().phases().len()];
+            for id in self.graph().need_ids() {
+                by_phase[self.graph().need(id).phase.index()].push(id);
+            }
+            by_phase
+        });
+        &by_phase[phase.index()]
     }
 
     pub(crate) fn plan(&self) -> Plan {

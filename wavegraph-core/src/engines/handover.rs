@@ -47,8 +47,21 @@ pub(crate) struct Pointer {
     pub(crate) cluster: Option<ClusterId>,
 }
 
+/// A phase whose content was not read, and may hold objects that become phases.
+#[derive(Clone, Debug)]
+pub(crate) struct UnreadCreator {
+    pub(crate) started: EventId,
+    /// The cluster that it applies to.
+    pub(crate) cluster: ClusterId,
+    /// The namespace that it forces, and what it puts around every name. Each may be empty.
+    pub(crate) namespace: SmolStr,
+    pub(crate) prefix: SmolStr,
+    pub(crate) suffix: SmolStr,
+}
+
 #[derive(Default)]
 pub(crate) struct Handovers {
+    pub(crate) unread_creators: Vec<UnreadCreator>,
     pub(crate) pointers: Vec<Pointer>,
     /// The directories that Terraform points Flux at, known before Flux discovers.
     pub(crate) bootstrap_paths: Vec<(String, Span)>,

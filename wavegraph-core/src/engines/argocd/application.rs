@@ -10,7 +10,7 @@ use wavegraph_source::manifest::Object;
 
 use super::model::{Annotations, ApplicationSpec};
 use super::source::{Render, SourceDiagnostic};
-use super::sync::{Sync, hooks, refusals, suspended};
+use super::sync::{Sync, hooks, refusals};
 use super::{ArgoCd, Definition, Origin, Settings, SyncStep};
 use crate::config::Release;
 use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, StepId, retries};

@@ -33,10 +33,10 @@ pub(super) fn settle_all(
     context: &Context,
     assembly: &mut Assembly,
     units: &Units,
-    creators: &UnreadCreators,
+
     absent: &[Absent<'_>],
 ) {
-    let hidden = creators.hidden(&assembly.graph, absent);
+    let hidden = UnreadCreators::of(assembly).hidden(&assembly.graph, absent);
     for (index, (absent, is_hidden)) in absent.iter().zip(hidden).enumerate() {
         if is_hidden || absent.may_exist(context, assembly, units) {
             absent.assume(assembly);
@@ -57,13 +57,13 @@ impl Absent<'_> {
     }
 
     /// Whether it is there under an unknown name, by the config's word, or past a limit on phases.
-    pub(super) fn may_exist(&self, context: &Context, assembly: &Assembly, units: &Units) -> bool {
+    fn may_exist(&self, context: &Context, assembly: &Assembly, units: &Units) -> bool {
         units.may_be_called(self.cluster, &self.wanted)
             || is_configured_as_present(context, &self.wanted)
             || self.wanted.find(assembly, self.cluster).is_some()
     }
 
-    pub(super) fn assume(&self, assembly: &mut Assembly) {
+    fn assume(&self, assembly: &mut Assembly) {
         let Absent { waiter, wanted, .. } = self;
         match self.wait {
             Wait::Dependency => {
@@ -80,7 +80,7 @@ impl Absent<'_> {
     }
 
     /// `suggests` says whether to look for a similar name.
-    pub(super) fn report(&self, assembly: &mut Assembly, units: &Units, suggests: bool) {
+    fn report(&self, assembly: &mut Assembly, units: &Units, suggests: bool) {
         let Absent { waiter, wanted, .. } = self;
         let verb = match self.wait {
             Wait::Dependency => "depends on",

@@ -108,13 +108,6 @@ fn require<'a>(
     })
 }
 
-impl sources::Checkout {
-    /// Whether these are the very files that the controller sees.
-    pub(crate) fn is_exact(&self) -> bool {
-        self.caveat.is_none()
-    }
-}
-
 impl Chart {
     fn of(source: ChartSource) -> Chart {
         Chart {

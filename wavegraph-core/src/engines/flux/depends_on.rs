@@ -5,34 +5,23 @@
 //! `internal/controller/helmrelease_controller.go`.
 
 use wavegraph_graph::Resource;
-use wavegraph_graph::events::{ClusterId, EventId, GateKind, Need};
+use wavegraph_graph::events::{EventId, GateKind, Need};
 use wavegraph_source::Span;
 
-use super::absent::{Absent, Wait};
+use super::absent::{Absent, Wait, settle_all};
 use super::model::Dependency;
 use super::sources::Reference;
 use super::{Unit, Units};
 use crate::engines::{Assembly, Context, retries};
 
 impl Units {
-    /// Gates a unit of another controller on its `dependsOn`, and judges the targets that are absent.
-    /// `may_be_unread` tells whether content that was not read could create a unit in a namespace.
-    pub(crate) fn add_dependencies(
-        &self,
-        context: &Context,
-        assembly: &mut Assembly,
-        unit: &Unit,
-        may_be_unread: impl Fn(ClusterId, &str) -> bool,
-    ) {
-        for absent in self.gate_on_dependencies(assembly, unit) {
-            if may_be_unread(unit.cluster, &absent.wanted.namespace)
-                || absent.may_exist(context, assembly, self)
-            {
-                absent.assume(assembly);
-            } else {
-                absent.report(assembly, self, true);
-            }
+    /// Gates the units of another controller on their `dependsOn`, and judges the targets that are absent.
+    pub(crate) fn add_dependencies(&self, context: &Context, assembly: &mut Assembly) {
+        let mut absent = Vec::new();
+        for unit in self.iter() {
+            absent.extend(self.gate_on_dependencies(assembly, unit));
         }
+        settle_all(context, assembly, self, &absent);
     }
 
     /// Gates a unit on its `dependsOn`, which can only name units of its own kind, and returns the

@@ -284,6 +284,18 @@ impl Flux {
         variables::report_undefined(assembly, unit, installation, &undefined);
         unit.may_hide_units = may_hide_units(unit, &located, &rendered, is_unread);
         if let Located::Here(checkout) = located {
+            // A root whose own Kustomization is not in the repository may have a targetNamespace.
+            let is_written = unit.placed.is_some()
+                || self
+                    .roots
+                    .iter()
+                    .any(|root| root.phase == unit.phase && root.is_written);
+            if is_written && checkout.is_exact() {
+                assembly.require_namespaces(
+                    unit.phase,
+                    "set `targetNamespace`, or the object's `metadata.namespace`",
+                );
+            }
             unit.directory = Some(checkout.path);
         }
         let apply = Apply {

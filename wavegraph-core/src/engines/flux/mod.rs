@@ -50,7 +50,6 @@ pub(crate) use runbook::request_reconciliation;
 use rustc_hash::FxHashMap;
 pub(crate) use stages::{PRUNE_KEY, is_kept, reports_health};
 pub(crate) use units::{Unit, UnitIndex, Units};
-use unread_units::UnreadCreators;
 use wavegraph_graph::PhaseKind;
 use wavegraph_graph::events::{ClusterId, EventGraph, HOME_CLUSTER, ObjectId};
 use wavegraph_source::manifest::Object;
@@ -134,6 +133,7 @@ pub(crate) struct Flux {
     installations: FxHashMap<ClusterId, Installation>,
     controllers: Controllers,
     ignores: ignore::Cache,
+    shared_places: fix::SharedPlaces,
     /// The bytes that substitution has handled, in all Kustomizations together.
     substituted: usize,
     /// How many placed objects have been looked at.
@@ -314,8 +314,8 @@ impl Reader for Flux {
         inert::report(assembly, &self.units);
         absent.extend(health::add_checks(context, assembly, &self.units));
         // What could create an absent unit depends on who waits for whom, so every gate comes first.
-        let creators = UnreadCreators::of(assembly, &self.units);
-        absent::settle_all(context, assembly, &self.units, &creators, &absent);
+        unread_units::record(assembly, &self.units);
+        absent::settle_all(context, assembly, &self.units, &absent);
         for root in &self.roots {
             let installation = self.installation(context, root.cluster);
             installation.refuse_removed_versions(assembly, root.cluster);
@@ -326,7 +326,7 @@ impl Reader for Flux {
         if !self.roots.is_empty() {
             by_hand::grant(context, assembly, &self.roots);
             unread_crds::add_provisions(context, assembly, &self.units);
-            release::bound_own_webhooks(&mut assembly.graph);
+            release::settle_retries(assembly);
         }
     }
 }

@@ -94,6 +94,11 @@ pub(crate) struct Checkout {
 }
 
 impl Checkout {
+    /// Whether these are the very files that the controller sees.
+    pub(crate) fn is_exact(&self) -> bool {
+        self.caveat.is_none()
+    }
+
     /// Turns refusals into blind spots, unless these are the very files that the engine sees.
     pub(super) fn soften(&self, rendered: &mut Rendered) {
         if let Some(caveat) = &self.caveat {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use wavegraph_graph::digraph::Digraph;
-use wavegraph_graph::events::{ClusterId, EventGraph, EventId};
+use wavegraph_graph::events::{ClusterId, EventGraph};
 use wavegraph_render::substitute::is_unknown;
 use wavegraph_source::manifest::{ProblemKind, Rendered};
 use wavegraph_source::{GitUrl, path};
@@ -13,6 +13,7 @@ use super::sources::{Located, Reference};
 use super::unread_crds::speaks_of_crds;
 use super::{Unit, Units};
 use crate::engines::Assembly;
+use crate::engines::handover::UnreadCreator;
 
 /// Whether the Kustomization may create units that are not among the objects that were read.
 pub(super) fn may_hide_units(
@@ -60,12 +61,20 @@ pub(super) fn is_install_artifact(located: &Located) -> bool {
     ) || repository.trim_start_matches('/') == "fluxcd/flux2"
 }
 
-/// A unit whose content was not read, and may hold more units.
-struct UnreadCreator {
-    started: EventId,
-    /// What it puts around every name.
-    prefix: SmolStr,
-    suffix: SmolStr,
+/// Hands on the units that may hide others, for Flux's own `dependsOn` and for tofu-controller's.
+pub(super) fn record(assembly: &mut Assembly, units: &Units) {
+    let known = |text: &str| SmolStr::new(if is_unknown(text) { "" } else { text });
+    for unit in units.iter().filter(|unit| unit.may_hide_units) {
+        let spec = unit.kustomization();
+        let creator = UnreadCreator {
+            started: assembly.graph.events(unit.phase).started,
+            cluster: unit.target_cluster(assembly),
+            namespace: known(spec.common().target_namespace().str()),
+            prefix: known(spec.name_prefix().str()),
+            suffix: known(spec.name_suffix().str()),
+        };
+        assembly.handovers.unread_creators.push(creator);
+    }
 }
 
 /// Unread creators by the cluster that they apply to and the namespace that they force, or an empty one.
@@ -73,18 +82,13 @@ struct UnreadCreator {
 pub(super) struct UnreadCreators(FxHashMap<(ClusterId, SmolStr), Vec<UnreadCreator>>);
 
 impl UnreadCreators {
-    pub(super) fn of(assembly: &mut Assembly, units: &Units) -> UnreadCreators {
-        let known = |text: &str| SmolStr::new(if is_unknown(text) { "" } else { text });
+    pub(super) fn of(assembly: &Assembly) -> UnreadCreators {
         let mut creators = UnreadCreators::default();
-        for unit in units.iter().filter(|unit| unit.may_hide_units) {
-            let spec = unit.kustomization();
-            let namespace = known(spec.common().target_namespace().str());
-            let place = creators.0.entry((unit.target_cluster(assembly), namespace));
-            place.or_default().push(UnreadCreator {
-                started: assembly.graph.events(unit.phase).started,
-                prefix: known(spec.name_prefix().str()),
-                suffix: known(spec.name_suffix().str()),
-            });
+        for creator in &assembly.handovers.unread_creators {
+            let place = creators
+                .0
+                .entry((creator.cluster, creator.namespace.clone()));
+            place.or_default().push(creator.clone());
         }
         creators
     }

@@ -15,21 +15,27 @@ pub(super) fn report_missing(
     kinds: &Kinds,
     judged: &Judged,
 ) {
-    // What was not read may be a component that sets the namespace.
+    // What was not read may be a component that sets the namespace, here or in the phase's definition.
     let unread = assembly.phases_with(DiagnosticKind::Unread);
     let mut homeless: IndexMap<PhaseIndex, Vec<&Placed>> = IndexMap::new();
     for placed in assembly.placed.iter().filter(|it| it.namespace.is_empty()) {
         let object = &placed.object;
         // The catalog does not say whether a chart's real object names its namespace.
-        let is_seen_whole = object.cataloged.is_none() && !unread.contains(&placed.phase);
+        let is_seen_whole = || {
+            object.cataloged.is_none()
+                && assembly
+                    .graph
+                    .lineage(placed.phase)
+                    .all(|phase| !unread.contains(&phase))
+        };
         if assembly
             .without_default_namespace
             .contains_key(&placed.phase)
             && judged.includes(placed)
-            && is_seen_whole
             && object.delivery != Delivery::RunTime
             && !object.is_optional()
             && kinds.is_namespaced(catalog, object) == Some(true)
+            && is_seen_whole()
         {
             homeless.entry(placed.phase).or_default().push(placed);
         }

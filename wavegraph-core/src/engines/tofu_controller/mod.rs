@@ -11,14 +11,14 @@ mod state;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use wavegraph_graph::PhaseKind;
-use wavegraph_graph::events::{ClusterId, EventGraph, Need, PhaseIndex};
+use wavegraph_graph::events::{EventGraph, Need, PhaseIndex};
 use wavegraph_hcl::Library;
 use wavegraph_source::Node;
 
 use super::flux::model::Terraform;
 use super::flux::sources::Reference;
 use super::flux::{Unit, UnitIndex, Units, inputs};
-use super::{About, Assembly, Context, DiagnosticKind, Engine, FoundRoot, Reader, Sourcing};
+use super::{About, Assembly, Context, Engine, FoundRoot, Reader, Sourcing};
 use crate::fix::Fixes;
 use crate::runbook::Controller;
 
@@ -117,14 +117,11 @@ impl Reader for TofuController {
         if self.units.iter().next().is_none() {
             return;
         }
-        let partly_unread = clusters_with_unread_kustomizations(assembly);
+        self.units.add_dependencies(context, assembly);
         let confined = diagnostics::clusters_that_refuse_other_namespaces(assembly);
         for unit in self.units.iter() {
             inputs::add_needs(context, assembly, unit, &inputs::of(unit));
-            self.units
-                .add_dependencies(context, assembly, unit, |cluster, _| {
-                    partly_unread.contains(&cluster)
-                });
+
             add_runner_need(assembly, unit);
             outputs::provide_secret(assembly, unit);
             diagnostics::report_manual_approval(assembly, unit);
@@ -146,23 +143,6 @@ impl Reader for TofuController {
 
 fn has_source(assembly: &Assembly, unit: &Unit) -> bool {
     source_of(unit).find(assembly, unit.cluster).is_some()
-}
-
-/// The clusters in which a Terraform object that seems to be missing may only be unread.
-fn clusters_with_unread_kustomizations(assembly: &Assembly) -> Vec<ClusterId> {
-    let mut clusters = Vec::new();
-    for diagnostic in assembly.diagnostics.iter() {
-        if matches!(
-            diagnostic.kind,
-            DiagnosticKind::Unread | DiagnosticKind::Refused
-        ) {
-            let phase = assembly.graph.phase(diagnostic.phase);
-            if phase.kind == PhaseKind::Kustomization {
-                clusters.extend(phase.cluster);
-            }
-        }
-    }
-    clusters
 }
 
 /// Terraform runs in a pod, which cannot start without its ServiceAccount.

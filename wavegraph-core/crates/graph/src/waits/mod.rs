@@ -29,7 +29,7 @@ pub(crate) use storage::WaitGraph;
 pub use stuck::{Held, Stuck};
 
 use crate::digraph::shortest_path;
-use crate::events::{EventGraph, GateId, NeedId, PhaseIndex};
+use crate::events::{EventGraph, EventId, GateId, NeedId, PhaseIndex};
 use crate::verdicts::{NeedStatus, Verdicts};
 use crate::{Attempts, Outcome};
 
@@ -100,6 +100,14 @@ impl<'a> Waits<'a> {
             NeedStatus::Safe | NeedStatus::Unordered | NeedStatus::Blocked(_)
         );
         has_provider && self.graph.need(id).attempts() != Attempts::GoesOn
+    }
+
+    /// The needs for all that `event` provides.
+    pub fn needs_met_by(self, event: EventId) -> impl Iterator<Item = NeedId> {
+        let storage = self.storage();
+        storage
+            .provided_by(event)
+            .flat_map(|resource| storage.needs_of(resource))
     }
 
     /// Whether an edge of the wait graph is in `view`. A path in a view is order that cannot be avoided,

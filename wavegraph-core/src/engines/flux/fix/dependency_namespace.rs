@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::written::span_of;
-use super::{all_units, offer_once, unit_at_fault};
+use super::{all_units, unit_at_fault};
 use crate::check::Fault;
 use crate::check::rules::missing_provider;
 use crate::engines::flux::Unit;
@@ -39,5 +39,5 @@ pub(super) fn offer(round: &mut Round<'_, '_>, index: usize, fault: &Fault) -> b
     proposal.act(summary, fault.span.or(span_of(unit)), move |editor| {
         editor.set(entry.node, &["namespace"], &json!(target.namespace))
     });
-    offer_once(round, proposal)
+    round.offer_once(proposal)
 }

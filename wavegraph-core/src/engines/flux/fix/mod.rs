@@ -14,13 +14,14 @@ use wavegraph_graph::verdicts::NeedStatus;
 use wavegraph_graph::{Outcome, PhaseKind};
 use wavegraph_source::Node;
 use wavegraph_source::manifest::{Object, RESOURCE_POLICY};
+pub(super) use written::SharedPlaces;
 
 use crate::analysis::Analysis;
 use crate::check::Fault;
 use crate::engines::flux::{Flux, PRUNE_KEY, Unit, phase_kind};
 use crate::engines::tofu_controller::TofuController;
 use crate::fix::renders::remove_at;
-use crate::fix::{Fixes, Proposal, Round};
+use crate::fix::{Fixes, Round};
 
 pub(super) const FIXES: Fixes = Fixes {
     orders: &[PhaseKind::Kustomization],
@@ -50,8 +51,11 @@ fn propose(round: &mut Round<'_, '_>) {
     }
     let first_new = round.proposals.len();
     let taken_before = round.taken();
-    for &(index, fault) in &blocked {
-        unblock(round, &blocked, index, fault);
+    // Faults are sorted by phase.
+    for of_one_phase in blocked.chunk_by(|(_, one), (_, next)| one.phase == next.phase) {
+        for &(index, fault) in of_one_phase {
+            unblock(round, of_one_phase, index, fault);
+        }
     }
     if round.options.split_crds {
         for &(index, fault) in &late {
@@ -71,7 +75,7 @@ fn propose(round: &mut Round<'_, '_>) {
     }
 }
 
-/// Offers the remedies for one of the `blocked` faults, cheapest first, until one is taken.
+/// Offers the remedies for one of a phase's `blocked` faults, cheapest first, until one is taken.
 fn unblock<'a>(
     round: &mut Round<'a, '_>,
     blocked: &[(usize, &'a Fault)],
@@ -161,20 +165,4 @@ fn needs_where(analysis: &Analysis, test: fn(NeedStatus) -> bool) -> impl Iterat
 
 fn parent_of<'a>(analysis: &'a Analysis, unit: &Unit) -> Option<&'a Unit> {
     unit_of(analysis, analysis.graph().phase(unit.phase).parent?)
-}
-
-/// Offers a proposal unless the same one is already in this round, as when clusters share files.
-fn offer_once<'a>(round: &mut Round<'a, '_>, proposal: Proposal<'a>) -> bool {
-    let key = proposal.key(round.analysis);
-    match round
-        .proposals
-        .iter_mut()
-        .find(|offered| offered.key(round.analysis) == key)
-    {
-        Some(offered) => {
-            offered.faults.extend(proposal.faults);
-            true
-        }
-        None => round.offer(proposal),
-    }
 }

@@ -1,13 +1,17 @@
 //! Objects as their files have them, and the edits that more than one remedy makes.
 
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
+use wavegraph_graph::events::ClusterId;
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Span};
 
 use super::all_units;
 use super::timing::prepare_for_checks;
 use crate::analysis::Analysis;
-use crate::engines::flux::Unit;
+use crate::engines::flux::{Flux, Unit};
 use crate::fix::Proposal;
 
 const COST_OF_DEPENDING: &str = "With a new dependsOn, a unit takes no update while its dependency is not ready, \
@@ -64,12 +68,25 @@ pub(super) fn can_be_copied(analysis: &Analysis, value: &Node) -> bool {
 /// Whether editing this field would change no other unit of the cluster. A patch or a component may
 /// set it for many.
 pub(super) fn is_its_own(analysis: &Analysis, unit: &Unit, dotted: &str) -> bool {
-    let place = place_of_edit(unit, dotted);
-    !all_units(analysis).any(|other| {
-        other.cluster == unit.cluster
-            && other.phase != unit.phase
-            && place_of_edit(other, dotted) == place
-    })
+    let known = &analysis.engine::<Flux>().shared_places.0;
+    // A panic elsewhere cannot leave an entry half made.
+    let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
+    let shared = known
+        .entry(dotted.to_owned())
+        .or_insert_with(|| shared_places(analysis, dotted));
+    !shared.contains(&(unit.cluster, place_of_edit(unit, dotted)))
+}
+
+/// For each field that was asked about, the places where it is written for several units of a cluster.
+#[derive(Default)]
+pub(crate) struct SharedPlaces(Mutex<FxHashMap<String, Places>>);
+
+type Places = FxHashSet<(ClusterId, Span)>;
+
+fn shared_places(analysis: &Analysis, dotted: &str) -> Places {
+    let mut seen = Places::default();
+    let places = all_units(analysis).map(|unit| (unit.cluster, place_of_edit(unit, dotted)));
+    places.filter(|&place| !seen.insert(place)).collect()
 }
 
 /// Where an edit of a field of the spec would land: on the field, or else in the unit's document.

@@ -65,6 +65,21 @@ impl<'a> Source<'a> {
         None
     }
 
+    /// An OCIRepository's version as `TAG`, `DIGEST` or `TAG@DIGEST`. Flux pulls the digest whatever the
+    /// tag says, but only the tag tells the catalog which version that is.
+    pub(crate) fn chart_version(self) -> String {
+        let revision = self.revision();
+        match self.node.field("ref").field("digest").non_empty() {
+            None => revision,
+            Some(digest)
+                if self.node.field("ref").get("semver").is_some() || revision.is_empty() =>
+            {
+                digest.to_owned()
+            }
+            Some(digest) => format!("{revision}@{digest}"),
+        }
+    }
+
     /// The commit, range, tag or branch that it follows; empty for the default. The keys are in the
     /// order of precedence that `GitRepositoryRef` gives.
     pub(crate) fn revision(self) -> String {

@@ -47,8 +47,9 @@ impl ValuesFiles {
                     Ok(layer) => files.layers.push(layer),
                     Err(problem) => outcome.problems.push(problem),
                 },
-                Located::Missing(_) if template.ignores_missing_values_files() => {}
-                Located::Missing(_) => {
+                Located::Missing(_) | Located::LeftOut(_)
+                    if template.ignores_missing_values_files() => {}
+                Located::Missing(_) | Located::LeftOut(_) => {
                     let message = format!(
                         "the values file {file} is not in its source, at whose top the path starts"
                     );

@@ -141,8 +141,7 @@ fn depends_on(analysis: &Analysis, unit: &Unit, wanted: &Unit) -> bool {
     reached.contains(&wanted.phase)
 }
 
-/// An unknown deletion policy is taken for the default one.
+/// An unknown deletion policy makes no finding.
 fn deletes_its_objects(owner: &Unit) -> bool {
-    let spec = owner.kustomization();
-    spec.deletes_its_objects().unwrap_or(spec.prunes())
+    owner.kustomization().deletes_its_objects() == Some(true)
 }

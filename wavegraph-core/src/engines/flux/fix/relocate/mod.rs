@@ -11,7 +11,7 @@ use wavegraph_graph::PhaseKind;
 use wavegraph_graph::events::{Need, ObjectId};
 
 use super::companion::Copying;
-use super::{needs_on_cycle, offer_once, unit_of};
+use super::{needs_on_cycle, unit_of};
 use crate::analysis::Analysis;
 use crate::check::Fault;
 use crate::engines::Placed;
@@ -37,7 +37,8 @@ impl<'a> Move<'a> {
     }
 }
 
-/// Moves all that the fault's Kustomization applies too early for its own releases.
+/// Moves all that the fault's Kustomization applies too early for its own releases. `blocked` are all
+/// the faults that block it.
 pub(super) fn offer<'a>(
     round: &mut Round<'a, '_>,
     blocked: &[(usize, &'a Fault)],
@@ -50,9 +51,7 @@ pub(super) fn offer<'a>(
     }
     let mut needs = Vec::new();
     for (_, other) in blocked {
-        if other.phase == fault.phase {
-            needs.extend(needs_met_from_inside(analysis, other));
-        }
+        needs.extend(needs_met_from_inside(analysis, other));
     }
     offer_move(round, index, &needs)
 }
@@ -85,10 +84,11 @@ pub(super) fn offer_elsewhere_on_cycle(round: &mut Round<'_, '_>, index: usize, 
             continue;
         }
         // Any other object with the same need would keep the cycle closed.
-        let alike: Vec<&Need> = graph
-            .needs()
+        let alike: Vec<&Need> = analysis
+            .needs_of(need.phase)
             .iter()
-            .filter(|other| other.phase == need.phase && other.resource == need.resource)
+            .map(|&other| graph.need(other))
+            .filter(|other| other.resource == need.resource)
             .collect();
         if offer_move(round, index, &alike) {
             return;
@@ -122,7 +122,7 @@ fn offer_move(round: &mut Round<'_, '_>, fault: usize, needs: &[&Need]) -> bool 
     for copying in Copying::IN_TURN {
         match plan.proposal(fault, copying) {
             Ok(proposal) => {
-                if offer_once(round, proposal) {
+                if round.offer_once(proposal) {
                     return true;
                 }
             }

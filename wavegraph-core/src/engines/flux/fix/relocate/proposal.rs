@@ -1,5 +1,7 @@
 //! The edits of a move: the new Kustomization, the waits around it, and protection from pruning.
 
+use std::collections::BTreeSet;
+
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value as Json, json};
 use wavegraph_graph::PhaseKind;
@@ -12,7 +14,7 @@ use crate::engines::flux::fix::timing::{retries_slowly, retry_sooner};
 use crate::engines::flux::fix::written::{
     add_dependency, add_health_check, depends_on, is_its_own,
 };
-use crate::engines::flux::fix::{needs_where, parent_of, unit_of};
+use crate::engines::flux::fix::{parent_of, unit_of};
 use crate::engines::flux::{Flux, PRUNE_KEY, Unit, is_kept, is_marked};
 use crate::fix::Proposal;
 
@@ -91,8 +93,9 @@ impl<'a> Move<'a> {
             return;
         }
         let mut providers = IndexSet::new();
-        for need in needs_where(analysis, |status| status != NeedStatus::Granted) {
-            if self.includes(need.object) {
+        for &id in analysis.needs_of(self.unit.phase) {
+            let need = analysis.graph().need(id);
+            if self.includes(need.object) && analysis.waits().status(id) != NeedStatus::Granted {
                 providers.extend(analysis.graph().providers(need.resource));
             }
         }
@@ -123,7 +126,16 @@ impl<'a> Move<'a> {
     fn users(&self) -> Vec<&'a Unit> {
         let graph = self.analysis.graph();
         let mut users = IndexMap::new();
-        for need in needs_where(self.analysis, |status| status == NeedStatus::Safe) {
+        let waits = self.analysis.waits();
+        let events = self
+            .objects()
+            .flat_map(|placed| [placed.exists, placed.ready]);
+        let met: BTreeSet<_> = events.flat_map(|event| waits.needs_met_by(event)).collect();
+        for id in met
+            .into_iter()
+            .filter(|&id| waits.status(id) == NeedStatus::Safe)
+        {
+            let need = graph.need(id);
             let mut provisions = graph.provisions(need.resource).iter();
             if provisions.any(|given| self.includes(given.object))
                 && graph

@@ -13,7 +13,7 @@ use wavegraph_source::{Node, path};
 
 use super::companion::{Companion, Copying};
 use super::written::{add_dependency, is_its_own, span_of};
-use super::{needs_on_cycle, offer_once, parent_of, unit_of};
+use super::{needs_on_cycle, parent_of, unit_of};
 use crate::analysis::Analysis;
 use crate::check::Fault;
 use crate::edit::to_yaml;
@@ -74,7 +74,7 @@ fn offer_for<'a>(
         Ok(proposals) => {
             for mut proposal in proposals {
                 proposal.faults.clone_from(&fixed);
-                if offer_once(round, proposal) {
+                if round.offer_once(proposal) {
                     return true;
                 }
             }
@@ -96,8 +96,12 @@ fn offer_for<'a>(
 /// The CRDs alone are no use to an object that also needs the chart's controller or webhook.
 fn needs_it_running(analysis: &Analysis, need: &Need, chart: PhaseIndex) -> bool {
     let graph = analysis.graph();
-    for other in graph.needs() {
-        if other.object != need.object || other.phase != need.phase {
+    for other in analysis
+        .needs_of(need.phase)
+        .iter()
+        .map(|&id| graph.need(id))
+    {
+        if other.object != need.object {
             continue;
         }
         let holds_it_back = match graph.resource(other.resource).kind() {
