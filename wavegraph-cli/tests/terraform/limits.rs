@@ -60,26 +60,90 @@ fn modules_that_multiply_their_blocks_are_cut_off() {
 }
 
 #[test]
-fn a_costly_backend_setting_is_unknown() {
-    let faults = |turns: usize| {
-        let work = format!("sum([for a in range({turns}) : length([for b in range(1000) : b])])");
-        let text = format!(
-            "terraform {{\n backend \"s3\" {{\n bucket = \"state-${{{work}}}\"\n key = \"a\"\n }}\n}}\n\
-             resource \"aws_s3_bucket\" \"state\" {{ bucket = \"state-{turns}000\" }}\n"
-        );
-        Repo::new([("main.tf", text)]).check(&[]).faults()
-    };
-    assert_eq!(faults(1), ["manual own-backend ."]);
-    assert!(faults(300).is_empty());
+fn a_backend_follows_any_chain_of_locals() {
+    let chain: String = (1..=20)
+        .map(|at| format!(" l{at} = local.l{}\n", at - 1))
+        .collect();
+    let text = format!(
+        "locals {{\n l0 = \"state\"\n{chain}}}\nterraform {{\n backend \"s3\" {{\n bucket = local.l20\n key = \"a\"\n }}\n}}\n\
+         resource \"aws_s3_bucket\" \"state\" {{ bucket = \"state\" }}\n"
+    );
+    assert_eq!(
+        Repo::new([("main.tf", text)]).check(&[]).faults(),
+        ["manual own-backend ."]
+    );
 }
 
 #[test]
-fn terragrunt_files_that_read_each_other_end() {
-    let repo = Repo::new([(
-        "a/terragrunt.hcl",
-        "locals {\n a = read_terragrunt_config(\"terragrunt.hcl\")\n}\n",
-    )]);
-    assert_eq!(repo.check(&[]).phases(), ["a"]);
+fn terragrunt_files_are_bounded() {
+    let unit =
+        |value: &str| Repo::new([("a/terragrunt.hcl", format!("locals {{\n a = {value}\n}}\n"))]);
+    stops_at(
+        &unit("read_terragrunt_config(\"terragrunt.hcl\")"),
+        "read each other more than 32 deep, the limit",
+    );
+    stops_at(
+        &unit("[for a in range(1000) : length([for b in range(1000) : b])]"),
+        "1000000 steps, the limit",
+    );
+}
+
+#[test]
+fn the_deepest_nesting_fits_the_stack_and_more_is_a_blind_spot() {
+    for (open, close) in [
+        ("[", "]"),
+        ("{a=", "}"),
+        ("\"x${", "}\""),
+        ("try(", ")"),
+        ("1||2&&3==4<5+6*(", ")"),
+        ("[for a in [1]:", "]"),
+    ] {
+        let nested = |depth: usize| {
+            let value = format!(
+                "{}templatefile(\"a\", {{}}){}",
+                open.repeat(depth),
+                close.repeat(depth)
+            );
+            let template = format!("${{{value}}}");
+            Repo::new([
+                ("main.tf", format!("locals {{\n a = {value}\n}}\n")),
+                ("a", template),
+            ])
+        };
+        nested(124)
+            .wavegraph(&["check"])
+            .success()
+            .never_says("128 deep");
+        stops_at(&nested(1000), "nest more than 128 deep, the limit");
+    }
+}
+
+#[test]
+fn long_conditions_are_read() {
+    let comparisons: Vec<String> = (0..2000).map(|at| format!("local.zone == {at}")).collect();
+    let choices: String = comparisons
+        .iter()
+        .map(|it| format!("{it} ? a_b.c.id : "))
+        .collect();
+    let text = format!(
+        "resource \"a_b\" \"c\" {{}}\nlocals {{\n zone = 1999\n known = ({})\n id = {choices}\"\"\n}}\n\
+         resource \"a_b\" \"d\" {{\n count = local.known ? length(local.id) : 0\n}}\n",
+        comparisons.join(" ||\n")
+    );
+    Repo::new([("main.tf", text)])
+        .check(&[])
+        .blind_in(&[])
+        .has("blocked plan-time-need a_b.c");
+}
+
+#[test]
+fn each_instance_may_search_a_large_map() {
+    let entries: String = (0..6000).map(|at| format!(" k{at} = 1\n")).collect();
+    let text = format!(
+        "locals {{\n all = {{\n{entries}}}\n}}\nresource \"a_b\" \"c\" {{\n for_each = local.all\n}}\n\
+         resource \"a_b\" \"d\" {{\n for_each = local.all\n a = lookup(a_b.c, each.key).id\n b = contains(keys(local.all), each.key)\n}}\n"
+    );
+    Repo::new([("main.tf", text)]).check(&[]).clean();
 }
 
 #[test]

@@ -3,10 +3,12 @@
 mod first_plan;
 mod handover;
 mod limits;
+mod loading;
 mod one_state;
 mod order;
 mod shared_state;
 mod terragrunt;
+mod unknown_values;
 
 /// A `terraform` block that keeps the state under `key` in the bucket `states`.
 fn backend(key: &str) -> String {

@@ -72,7 +72,13 @@ impl Value {
         match (self, other) {
             (Value::Object(a, _), Value::Object(b, _)) => Arc::ptr_eq(a, b),
             (Value::Unknown(a, _), Value::Unknown(b, _)) => Arc::ptr_eq(a, b),
-            (Value::Text(a, _), Value::Text(b, _)) => a == b,
+            (Value::List(a, _), Value::List(b, _)) | (Value::Set(a, _), Value::Set(b, _)) => {
+                Arc::ptr_eq(a, b)
+            }
+            (Value::Text(a, _), Value::Text(b, _)) => {
+                std::ptr::eq(a.as_str(), b.as_str()) || a == b
+            }
+            (Value::Null | Value::Bool(_) | Value::Number(_), _) => self.equals(other),
             _ => false,
         }
     }

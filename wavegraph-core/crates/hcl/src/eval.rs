@@ -2,11 +2,13 @@
 //!
 //! Follows `hclsyntax/expression.go` of hashicorp/hcl.
 
-use hcl_edit::expr::BinaryOperator;
-use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+use regex::Regex;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use wavegraph_source::manifest::Problem;
-use wavegraph_source::{Sources, Span};
+use wavegraph_source::{FileId, Sources, Span};
 
 use super::loops::sample;
 use super::syntax::{Expr, ExprKind, Step};
@@ -22,8 +24,14 @@ pub trait Scope {
     /// The value that a reference starts with, given its leading names, and how many of them it took.
     fn lookup(&self, names: &[&str]) -> Option<(Value, usize)>;
 
-    /// A function that only this scope has.
-    fn call(&self, _name: &str, _arguments: &[Value]) -> Option<Outcome> {
+    /// As `lookup`, for a reference that picks instances and then takes `attribute` of them. Their other
+    /// attributes may be left out.
+    fn lookup_for(&self, names: &[&str], _attribute: &str) -> Option<(Value, usize)> {
+        self.lookup(names)
+    }
+
+    /// A function that only this scope has. Whatever it evaluates counts towards the effort.
+    fn call(&self, _name: &str, _arguments: &[Value], _effort: &mut Effort) -> Option<Outcome> {
         None
     }
 }
@@ -35,23 +43,42 @@ impl Scope for () {
     }
 }
 
+/// How much of its limits an evaluation has used.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    steps: u64,
+    most_steps: u64,
+    depth: u32,
+}
+
+impl Effort {
+    pub fn of_at_most(most_steps: u64) -> Effort {
+        Effort {
+            steps: 0,
+            most_steps,
+            depth: 0,
+        }
+    }
+}
+
 pub struct Evaluator<'a> {
     pub(super) sources: &'a Sources,
     /// Where relative file names start.
     pub(super) directory: &'a str,
     /// Names that loops, `each`, `count` and templates bind, innermost last.
     bindings: Vec<(SmolStr, Value)>,
-    steps: u64,
-    most_steps: u64,
+    pub effort: Effort,
     /// The reference that failed last.
     failed: Span,
     /// The references whose failure nothing caught.
     pub failures: Vec<Span>,
-    depth: u32,
     /// For each call of a costly function, its latest arguments and outcome.
     pub(super) last_calls: FxHashMap<(SmolStr, Span), (Vec<Value>, Outcome)>,
-    /// The first limit that was reached.
-    pub problem: Option<Problem>,
+    pub(super) last_patterns: FxHashMap<Span, Rc<Regex>>,
+    pub(super) templates: FxHashMap<FileId, Option<Rc<Expr>>>,
+    /// The limits that were passed and the files that could not be read, each once.
+    pub problems: Vec<Problem>,
+    reported: FxHashSet<String>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -60,21 +87,14 @@ impl<'a> Evaluator<'a> {
             sources,
             directory,
             bindings: Vec::new(),
-            steps: 0,
-            most_steps: limits::STEPS,
+            effort: Effort::of_at_most(limits::STEPS),
             failed: Span::NONE,
             failures: Vec::new(),
-            depth: 0,
             last_calls: FxHashMap::default(),
-            problem: None,
-        }
-    }
-
-    /// With fewer steps, for settings that are evaluated many times over.
-    pub fn frugal(self) -> Evaluator<'a> {
-        Evaluator {
-            most_steps: limits::FRUGAL_STEPS,
-            ..self
+            last_patterns: FxHashMap::default(),
+            templates: FxHashMap::default(),
+            problems: Vec::new(),
+            reported: FxHashSet::default(),
         }
     }
 
@@ -108,20 +128,54 @@ impl<'a> Evaluator<'a> {
 
     /// Counts work against the limit, and says whether it may be done.
     pub fn spend(&mut self, steps: u64, span: Span) -> bool {
-        self.steps = self.steps.saturating_add(steps);
-        if self.steps > self.most_steps && self.problem.is_none() {
+        let Effort {
+            steps: before,
+            most_steps,
+            ..
+        } = self.effort;
+        self.effort.steps = before.saturating_add(steps);
+        if before <= most_steps && self.effort.steps > most_steps {
             self.refuse(
-                &format!("evaluation takes more than {} steps", self.most_steps),
+                &format!("evaluation takes more than {most_steps} steps"),
                 span,
             );
         }
-        self.steps <= self.most_steps
+        self.effort.steps <= most_steps
+    }
+
+    /// Counts the work of copying all of `value`, and says whether it may be done.
+    pub fn spend_on(&mut self, value: &Value, span: Span) -> bool {
+        self.spend(value.size().weight.into(), span)
+    }
+
+    pub(super) fn report(&mut self, problem: Problem) {
+        if self.reported.insert(problem.message.clone()) {
+            self.problems.push(problem);
+        }
     }
 
     pub(super) fn refuse(&mut self, excess: &str, span: Span) -> Value {
-        self.problem
-            .get_or_insert_with(|| Problem::unread(format!("{excess}, the limit"), span));
+        self.report(Problem::unread(format!("{excess}, the limit"), span));
         Value::opaque()
+    }
+
+    /// Runs `inside` one level deeper. Past the limit its result is unknown.
+    pub(super) fn deeper(
+        &mut self,
+        span: Span,
+        inside: impl FnOnce(&mut Self) -> Outcome,
+    ) -> Outcome {
+        if self.effort.depth >= limits::EXPRESSION_DEPTH {
+            return Ok(self.refuse_depth("expressions nest", limits::EXPRESSION_DEPTH, span));
+        }
+        self.effort.depth += 1;
+        let outcome = inside(self);
+        self.effort.depth -= 1;
+        outcome
+    }
+
+    fn refuse_depth(&mut self, what: &str, limit: u32, span: Span) -> Value {
+        self.refuse(&format!("{what} more than {limit} deep"), span)
     }
 
     /// Refuses a value of this weight, if it is too heavy.
@@ -135,45 +189,42 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn evaluate(&mut self, expr: &Expr, scope: &dyn Scope) -> Outcome {
+        let value = self.evaluate_to_pick(expr, scope)?;
+        self.spend_on_search(&value, expr.span);
+        Ok(value)
+    }
+
+    /// The user of a value that is partly unknown may have to search it for those parts.
+    pub(super) fn spend_on_search(&mut self, value: &Value, span: Span) {
+        if !value.is_known() {
+            self.spend(u64::from(value.size().weight) / 64, span);
+        }
+    }
+
+    /// As `evaluate`, for a user that only picks a member and so pays nothing for the value's size.
+    pub(super) fn evaluate_to_pick(&mut self, expr: &Expr, scope: &dyn Scope) -> Outcome {
         if !self.spend(1, expr.span) {
             return Ok(Value::opaque());
         }
-        if self.depth >= limits::EXPRESSION_DEPTH {
-            return Ok(self.refuse(
-                &format!(
-                    "expressions nest more than {} deep",
-                    limits::EXPRESSION_DEPTH
-                ),
-                expr.span,
-            ));
-        }
-        self.depth += 1;
-        let outcome = self.dispatch(expr, scope);
-        self.depth -= 1;
+        let outcome = self.deeper(expr.span, |this| this.dispatch(expr, scope));
         if outcome.is_err()
             && matches!(&expr.kind, ExprKind::Traversal(_, steps) if !steps.is_empty())
         {
             self.failed = expr.span;
         }
-        let value = outcome?;
+        outcome.map(|value| self.within_limits(value, expr.span))
+    }
+
+    fn within_limits(&mut self, value: Value, span: Span) -> Value {
         let size = value.size();
-        if !value.is_known() {
-            // Its user may have to search it for its unknown parts.
-            self.spend(u64::from(size.weight) / 64, expr.span);
-        }
         if u32::from(size.depth) > limits::VALUE_DEPTH {
-            return Ok(self.refuse(
-                &format!("a value nests more than {} deep", limits::VALUE_DEPTH),
-                expr.span,
-            ));
+            return self.refuse_depth("a value nests", limits::VALUE_DEPTH, span);
         }
-        Ok(self
-            .too_heavy(size.weight.into(), expr.span)
-            .unwrap_or(value))
+        self.too_heavy(size.weight.into(), span).unwrap_or(value)
     }
 
     /// The value of an operand that the operation will go through, so its size counts as work.
-    fn operand(&mut self, expr: &Expr, scope: &dyn Scope) -> Outcome {
+    pub(super) fn operand(&mut self, expr: &Expr, scope: &dyn Scope) -> Outcome {
         let value = self.evaluate(expr, scope)?;
         self.spend(u64::from(value.size().weight) / 8, expr.span);
         Ok(value)
@@ -200,7 +251,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::Unary(operator, operand) => {
                 operators::unary(*operator, &self.operand(operand, scope)?)
             }
-            ExprKind::Binary(operator, operands) => self.binary(*operator, operands, scope),
+            ExprKind::Binary(operators, operands) => self.chain(operators, operands, scope),
             ExprKind::Conditional(parts) => self.conditional(parts, scope),
             ExprKind::For(comprehension) => self.comprehension(comprehension, scope),
         }
@@ -232,7 +283,16 @@ impl<'a> Evaluator<'a> {
             names[count] = name;
             count += 1;
         }
-        match scope.lookup(&names[..count]) {
+        let found = match steps {
+            [
+                (Step::Attribute(_), _),
+                (Step::Index(_) | Step::Splat | Step::AttributeSplat, _),
+                (Step::Attribute(attribute), _),
+                ..,
+            ] => scope.lookup_for(&names[..count], attribute),
+            _ => scope.lookup(&names[..count]),
+        };
+        match found {
             Some((start, taken)) => self.traverse(start, &steps[taken - 1..], scope),
             // It may be declared in a file that could not be read.
             None => Ok(Value::opaque()),
@@ -260,7 +320,7 @@ impl<'a> Evaluator<'a> {
                 Step::Splat | Step::AttributeSplat => {
                     let (inner, after) = rest.split_at(splat_length(step, rest));
                     steps = after;
-                    self.splat(&value, inner, scope)?
+                    self.deeper(Span::NONE, |this| this.splat(&value, inner, scope))?
                 }
             };
         }
@@ -286,34 +346,6 @@ impl<'a> Evaluator<'a> {
             .iter()
             .map(|item| self.traverse(item.clone(), steps, scope));
         Ok(Value::list(items.collect::<Result<Vec<_>, _>>()?))
-    }
-
-    fn binary(
-        &mut self,
-        operator: BinaryOperator,
-        [left, right]: &[Expr; 2],
-        scope: &dyn Scope,
-    ) -> Outcome {
-        let left = self.operand(left, scope)?;
-        match (operator, left.to_bool()) {
-            (BinaryOperator::And, Some(false)) | (BinaryOperator::Or, Some(true)) => Ok(left),
-            _ => operators::binary(operator, &left, &self.operand(right, scope)?),
-        }
-    }
-
-    fn conditional(&mut self, [condition, yes, no]: &[Expr; 3], scope: &dyn Scope) -> Outcome {
-        let condition = self.evaluate(condition, scope)?;
-        match condition.to_bool() {
-            Some(holds) => self.evaluate(if holds { yes } else { no }, scope),
-            None if condition.is_known() => Err(Failure),
-            None => {
-                let [yes, no] = [yes, no].map(|side| {
-                    self.operand(side, scope)
-                        .unwrap_or_else(|Failure| Value::opaque())
-                });
-                Ok(operators::either(&condition, &yes, &no))
-            }
-        }
     }
 }
 

@@ -8,17 +8,20 @@
     clippy::exit
 )]
 
+mod chains;
 mod compare;
 mod eval;
 mod functions;
 mod library;
 pub mod limits;
+mod loading;
 mod loops;
 mod mentions;
 mod module;
 mod nodes;
 mod operators;
 pub mod parse;
+mod schema;
 pub mod standalone;
 mod syntax;
 mod types;
@@ -28,12 +31,14 @@ mod value;
 #[cfg(test)]
 mod tests;
 
-pub use eval::{Evaluator, Failure, Outcome, Scope};
+pub use eval::{Effort, Evaluator, Failure, Outcome, Scope};
 pub use functions::{absolute_path, any_number_of, resolve_path};
 pub use library::Library;
+pub use loading::{ModuleFile, is_module_file, is_override};
 pub use mentions::Mention;
-pub use module::{Declaration, Kind, Module, is_module_file};
+pub use module::{Declaration, Kind, Module};
 pub use nodes::{UNKNOWN_TEXT, documents, from_node, to_node};
+pub use schema::misspelt;
 pub use syntax::{Attribute, Block, Body, Expr, ExprKind, Part};
 pub use types::conform;
 pub use unknown::{KnownAt, Origin, Sketch, Unknown};

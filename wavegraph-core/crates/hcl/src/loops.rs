@@ -106,6 +106,10 @@ impl Evaluator<'_> {
                 outcome?;
             }
         }
+        if !self.spend(0, written.value.span) {
+            // The loop was cut short, so what it has made is not all.
+            return Ok(Value::opaque());
+        }
         let Produced {
             mut pairs,
             deciders,
@@ -139,6 +143,22 @@ impl Evaluator<'_> {
             .map_or_else(|| operators::concatenate(&pieces, span), Ok)
     }
 
+    /// Writes the body of a directive.
+    fn write_nested(
+        &mut self,
+        parts: &[Part],
+        scope: &dyn Scope,
+        pieces: &mut Vec<Value>,
+    ) -> Result<(), Failure> {
+        let written = self.deeper(Span::NONE, |this| {
+            this.write(parts, scope, pieces).map(|()| Value::Null)
+        })?;
+        if !written.is_known() {
+            pieces.push(written);
+        }
+        Ok(())
+    }
+
     fn write(
         &mut self,
         parts: &[Part],
@@ -150,12 +170,14 @@ impl Evaluator<'_> {
                 Part::Text(text) if self.spend(1 + text.len() as u64 / 16, Span::NONE) => {
                     pieces.push(Value::text(text))
                 }
-                Part::Text(_) => return Err(Failure),
+                Part::Text(_) => pieces.push(Value::opaque()),
                 Part::Interpolation(expr) => pieces.push(self.evaluate(expr, scope)?),
                 Part::If(condition, yes, no) => {
                     let condition = self.evaluate(condition, scope)?;
                     match condition.to_bool() {
-                        Some(holds) => self.write(if holds { yes } else { no }, scope, pieces)?,
+                        Some(holds) => {
+                            self.write_nested(if holds { yes } else { no }, scope, pieces)?
+                        }
                         None => pieces.push(Unknown::needing([&condition]).into()),
                     }
                 }
@@ -165,7 +187,9 @@ impl Evaluator<'_> {
                     }
                     collection => {
                         for turn in self.turns(&collection, over.collection.span)? {
-                            self.in_turn(over, turn, |this| this.write(body, scope, pieces))?;
+                            self.in_turn(over, turn, |this| {
+                                this.write_nested(body, scope, pieces)
+                            })?;
                         }
                     }
                 },

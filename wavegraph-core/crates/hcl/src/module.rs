@@ -1,16 +1,15 @@
 //! A directory of Terraform files as one module.
-//!
-//! Follows OpenTofu's `internal/configs/parser_config_dir.go`, and its `module_merge.go` for
-//! overrides.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{SourceFile, Sources, Span, path};
 
-use super::{Attribute, Block, Body, Mention, parse};
+use super::loading::{Loader, is_override, is_shadowed};
+use super::parse::{self, Syntax};
+use super::{Attribute, Block, Body, Mention, ModuleFile, is_module_file};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -52,54 +51,13 @@ pub struct Module {
     /// Its files, by name, with the overrides last.
     pub files: Vec<Arc<SourceFile>>,
     pub declarations: Vec<Declaration>,
+    /// Why some of its blocks are missing from `declarations`, or not understood.
     pub problems: Vec<Problem>,
+    /// What Terraform refuses in the files that were read, such as a name that is declared twice.
+    pub faults: Vec<Problem>,
     names: FxHashMap<(Kind, SmolStr, SmolStr), usize>,
     /// The type of each provider that `required_providers` gives a source.
     provider_types: FxHashMap<SmolStr, SmolStr>,
-}
-
-/// The name of a file that Terraform or OpenTofu loads.
-struct FileName<'a> {
-    /// Without `.tf`, `.tofu` and `.json`.
-    stem: &'a str,
-    is_json: bool,
-}
-
-impl<'a> FileName<'a> {
-    fn parse(name: &'a str) -> Option<FileName<'a>> {
-        // Hidden files and those that editors leave behind.
-        if name.starts_with(['.', '#']) {
-            return None;
-        }
-        let native = name.strip_suffix(".json").unwrap_or(name);
-        let stem = native
-            .strip_suffix(".tf")
-            .or_else(|| native.strip_suffix(".tofu"))?;
-        Some(FileName {
-            stem,
-            is_json: native.len() < name.len(),
-        })
-    }
-}
-
-/// Whether Terraform or OpenTofu loads a file of this name.
-pub fn is_module_file(name: &str) -> bool {
-    FileName::parse(name).is_some()
-}
-
-fn is_override(name: &str) -> bool {
-    FileName::parse(name)
-        .is_some_and(|file| file.stem == "override" || file.stem.ends_with("_override"))
-}
-
-/// OpenTofu ignores `a.tf` if there is an `a.tofu`. `siblings` are sorted.
-fn is_shadowed(name: &str, siblings: &[&str]) -> bool {
-    let Some(file) = FileName::parse(name) else {
-        return false;
-    };
-    let suffix = if file.is_json { ".tofu.json" } else { ".tofu" };
-    let twin = [file.stem, suffix].concat();
-    twin != name && siblings.binary_search(&twin.as_str()).is_ok()
 }
 
 /// The last part of the `source` of an entry of `required_providers`.
@@ -114,104 +72,83 @@ fn required_type(entry: &Attribute) -> Option<SmolStr> {
 
 impl Module {
     pub(super) fn read(sources: &Sources, directory: &str) -> Module {
-        let entries = sources.list(directory);
-        let siblings: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
-        let mut names = siblings.clone();
-        names.retain(|name| is_module_file(name) && !is_shadowed(name, &siblings));
-        names.sort_by_key(|name| is_override(name));
         let mut module = Module {
             directory: directory.to_owned(),
             ..Module::default()
         };
+        if let Err(unreadable) = sources.try_list(directory) {
+            module
+                .problems
+                .push(unreadable.problem(sources, Span::NONE));
+        }
+        let mut names = Module::file_names(sources, directory);
+        let siblings: FxHashSet<String> = names.iter().cloned().collect();
+        names.retain(|name| !is_shadowed(name, &siblings));
+        names.sort_by_key(|name| is_override(name));
+        let mut files = Vec::new();
         for name in names {
-            let path = path::child(directory, name);
-            match sources.file(&path) {
-                Ok(file) => module.add_file(file, name),
-                Err(_) if sources.is_directory(&path) => {}
-                Err(error) => module
-                    .problems
-                    .push(Problem::unread(format!("{path} {error}"), Span::NONE)),
-            }
+            let body = Module::file(sources, directory, &name).and_then(|file| {
+                module.files.push(file.clone());
+                parse::load(&file, Syntax::of(&name))
+            });
+            files.push((name, body));
         }
-        module.linked()
+        Loader::new(sources, module, true).load(files)
     }
 
-    fn add_file(&mut self, file: Arc<SourceFile>, name: &str) {
-        let parsed = if name.ends_with(".json") {
-            parse::json_body(&file)
-        } else {
-            parse::body(&file)
-        };
-        match parsed {
-            Ok(body) => self.add(body, is_override(name)),
-            Err(problem) => self.problems.push(problem),
-        }
-        self.files.push(file);
+    /// The names of the Terraform files in `directory`.
+    pub(super) fn file_names(sources: &Sources, directory: &str) -> Vec<String> {
+        let entries = sources.list(directory);
+        let names = entries.iter().map(|entry| entry.name.as_str());
+        names
+            .filter(|name| {
+                is_module_file(name) && !sources.is_directory(&path::child(directory, name))
+            })
+            .map(str::to_owned)
+            .collect()
     }
 
-    /// This module with more files, each under its name. One replaces a file of the same name.
-    pub fn with_files(&self, files: Vec<(String, Body)>) -> Module {
-        let mut replaced = Vec::new();
-        for file in &self.files {
-            if files
-                .iter()
-                .any(|(name, _)| name == path::file_name(&file.path))
-            {
-                replaced.push(file.id);
-            }
-        }
-        let mut module = Module {
+    /// A link that leads nowhere may lead to what a build or a submodule brings, so it is no fault.
+    pub(super) fn file(
+        sources: &Sources,
+        directory: &str,
+        name: &str,
+    ) -> Result<Arc<SourceFile>, Problem> {
+        let path = path::child(directory, name);
+        sources.file(&path).map_err(|error| {
+            Problem::unread(format!("{} {error}", sources.shown(&path)), Span::NONE)
+        })
+    }
+
+    /// This module, but loaded from `files`, as a runner has put them together. Unless it `is_complete`,
+    /// more files will lie beside them.
+    pub fn with_files(
+        &self,
+        sources: &Sources,
+        files: Vec<ModuleFile>,
+        is_complete: bool,
+    ) -> Module {
+        let module = Module {
             directory: self.directory.clone(),
             files: self.files.clone(),
-            problems: self.problems.clone(),
             ..Module::default()
         };
-        for declaration in self
-            .declarations
-            .iter()
-            .filter(|it| !replaced.contains(&it.span.file))
-        {
-            module.declare(declaration.clone(), false);
-        }
-        for (name, body) in files {
-            module.add(body, is_override(&name));
-        }
-        module.linked()
+        Loader::new(sources, module, is_complete).load(files)
     }
 
-    fn add(&mut self, body: Body, overrides: bool) {
-        for block in body.blocks {
-            if block.keyword == "locals" {
-                block
-                    .body
-                    .attributes
-                    .into_iter()
-                    .for_each(|local| self.declare(Declaration::local(local), overrides));
-            } else {
-                self.declare(Declaration::block(block), overrides);
-            }
-        }
-    }
-
-    fn declare(&mut self, declaration: Declaration, overrides: bool) {
+    /// Of declarations with one name, the first is the one that references mean.
+    pub(super) fn push(&mut self, declaration: Declaration) {
         let key = (
             declaration.kind,
             declaration.type_name.clone(),
             declaration.name.clone(),
         );
-        let first = *self.names.entry(key).or_insert(self.declarations.len());
-        let merges = overrides && !matches!(declaration.kind, Kind::Settings | Kind::Other);
-        match self.declarations.get_mut(first).filter(|_| merges) {
-            Some(original) => {
-                original.body.override_with(&declaration.body);
-                original.is_overridden = true;
-            }
-            None => self.declarations.push(declaration),
-        }
+        self.names.entry(key).or_insert(self.declarations.len());
+        self.declarations.push(declaration);
     }
 
     /// Fills in what can only be worked out once every declaration is there.
-    fn linked(mut self) -> Module {
+    pub(super) fn linked(mut self) -> Module {
         self.provider_types = self.required_types();
         for index in 0..self.declarations.len() {
             self.declarations[index].references =
@@ -289,7 +226,8 @@ impl Module {
 }
 
 impl Declaration {
-    fn new(kind: Kind, type_name: &str, name: &str, span: Span, header: Span) -> Declaration {
+    /// With an empty body.
+    pub fn new(kind: Kind, type_name: &str, name: &str, span: Span, header: Span) -> Declaration {
         Declaration {
             kind,
             type_name: type_name.into(),
@@ -302,7 +240,7 @@ impl Declaration {
         }
     }
 
-    fn local(attribute: Attribute) -> Declaration {
+    pub(super) fn local(attribute: Attribute) -> Declaration {
         let mut local = Declaration::new(
             Kind::Local,
             "",
@@ -317,7 +255,7 @@ impl Declaration {
         local
     }
 
-    fn block(block: Block) -> Declaration {
+    pub(super) fn block(block: Block) -> Declaration {
         let first = block.label(0);
         let second = block.label(1);
         let (kind, type_name, name) = match block.keyword.as_str() {

@@ -2,9 +2,9 @@
 //!
 //! Follows `hclsyntax/expression_ops.go` and `ops.go` of hashicorp/hcl.
 
-use hcl_edit::expr::{BinaryOperator as Binary, UnaryOperator};
 use wavegraph_source::Span;
 
+use super::syntax::{BinaryOperator as Binary, UnaryOperator};
 use super::{Failure, KnownAt, Outcome, Sketch, Unknown, Value};
 
 /// Attributes that providers compute, whatever the type of the resource.

@@ -28,6 +28,7 @@ pub fn evaluate(expression: &str) -> Result<Option<serde_json::Value>, String> {
         .filter(Value::is_known)
         .map(|value| serde_json::json!(to_node(&value, Span::NONE)));
     evaluator
-        .problem
-        .map_or(Ok(json), |problem| Err(problem.message))
+        .problems
+        .first()
+        .map_or(Ok(json), |problem| Err(problem.message.clone()))
 }

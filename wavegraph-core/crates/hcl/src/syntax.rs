@@ -1,6 +1,6 @@
 //! The syntax tree. It is ours so that native HCL, JSON and generated text all become one thing.
 
-use hcl_edit::expr::{BinaryOperator, UnaryOperator};
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 use wavegraph_source::Span;
 
@@ -52,10 +52,48 @@ pub enum ExprKind {
         spreads_last: bool,
     },
     Unary(UnaryOperator, Box<Expr>),
-    Binary(BinaryOperator, Box<[Expr; 2]>),
-    /// The condition, then its two results.
-    Conditional(Box<[Expr; 3]>),
+    /// A whole chain, of any precedences: the operators, and the operands around them.
+    Binary(Box<[BinaryOperator]>, Box<[Expr]>),
+    /// `a ? b : c ? d : e` as written: each condition and its result, then the result if none holds.
+    Conditional(Box<[Expr]>),
     For(Box<Comprehension>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOperator {
+    Neg,
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOperator {
+    Or,
+    And,
+    Eq,
+    NotEq,
+    Less,
+    LessEq,
+    Greater,
+    GreaterEq,
+    Plus,
+    Minus,
+    Mul,
+    Div,
+    Mod,
+}
+
+impl BinaryOperator {
+    /// A higher one binds tighter.
+    pub(crate) fn precedence(self) -> u8 {
+        match self {
+            Self::Or => 0,
+            Self::And => 1,
+            Self::Eq | Self::NotEq => 2,
+            Self::Less | Self::LessEq | Self::Greater | Self::GreaterEq => 3,
+            Self::Plus | Self::Minus => 4,
+            Self::Mul | Self::Div | Self::Mod => 5,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -118,8 +156,11 @@ impl Body {
 
     /// Lays an override on top: its attributes and nested blocks replace those of the same name.
     pub(crate) fn override_with(&mut self, over: &Body) {
-        let replaced =
-            |name: &str| over.attribute(name).is_some() || over.blocks_named(name).next().is_some();
+        let attributes = over.attributes.iter().map(|it| it.name.as_str());
+        let names: FxHashSet<&str> = attributes
+            .chain(over.blocks.iter().map(|it| it.keyword.as_str()))
+            .collect();
+        let replaced = |name: &str| names.contains(name);
         self.attributes
             .retain(|attribute| !replaced(&attribute.name));
         self.blocks.retain(|block| !replaced(&block.keyword));
@@ -148,6 +189,15 @@ impl Expr {
             value.as_str()
         } else {
             None
+        }
+    }
+
+    /// The items of a tuple written in place.
+    pub(crate) fn items(&self) -> &[Expr] {
+        if let ExprKind::Tuple(items) = &self.kind {
+            items
+        } else {
+            &[]
         }
     }
 

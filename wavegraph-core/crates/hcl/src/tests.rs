@@ -4,12 +4,15 @@ use wavegraph_source::Sources;
 use wavegraph_source::manifest::ProblemKind;
 use wavegraph_testkit::{Repo, tool};
 
-use super::{Kind, Library, limits};
+use super::{Kind, Library};
 use crate::standalone::{evaluate, parse};
 
 /// Every operator, template form and function that is evaluated here.
 const EXPRESSIONS: &[&str] = &[
     r#"[1 + 2 * 3, 7 % 4, 7 / 2, -(1), !true, 1 < 2 && 2 >= 2, "1" == 1, true ? "a" : "b"]"#,
+    r#"[10 - 2 - 3, 2 * 3 % 4 + 1 < 4 == true && !false || false, 8 / 2 / 2, - -1, 1.5e2, false ? 1 : false ? 2 : 3]"#,
+    r#"[{ null = 1, true : 2, a-b = 3 }, "\u00e9\t\"\\", "$$${1} %%{ $ %", "", contains(range(100), 99), contains(range(100), "9")]"#,
+    r#"[regexall("[\\w-]+", "né-a"), replace("a/b", "/", "-"), regex("^\\w{1,200}\\\\d", "ab\\d")]"#,
     r#"{ a = 1, "a" = 2, a = 3, (lower("B")) = 4 }"#,
     r#"["a${1}b", "${[1]}", "$${x}", "%{ if false }a%{ else }b%{ endif }", "a ${~ "b" ~} c"]"#,
     r#"[[for i, v in ["a", "b"] : "${i}${v}" if v != "a"], {for v in ["ab", "ac"] : substr(v, 0, 1) => v...}]"#,
@@ -72,25 +75,14 @@ fn what_is_not_evaluated_here_is_unknown_even_inside_try() {
 }
 
 #[test]
-fn nested_chains_that_would_backtrack_for_ever_meet_a_limit() {
-    for level in [
-        "x+y*{a=",
-        "x+y*(",
-        "x+y*\"${{a=",
-        "x+y*/*)*/z[\"]\"+1+",
-        "x+y*<<A\n)\n${",
-    ] {
-        let text = format!("a = {}\"", level.repeat(30));
-        assert!(
-            parse("main.tf", &text).unwrap_err().contains("the limit"),
-            "{level}"
-        );
-    }
-    let (open, close) = ("x && y && (".repeat(10), ")".repeat(10));
+fn nested_chains_are_read_or_refused_without_backtracking() {
+    let (open, close) = ("x && y && (".repeat(50), ")".repeat(50));
     assert_eq!(
         parse("main.tf", &format!("locals {{\n a = {open}z{close}\n}}\n")),
         Ok(1)
     );
+    let message = parse("main.tf", &format!("a = {open}\"")).unwrap_err();
+    assert_eq!(message, "invalid HCL: this string does not end on its line");
 }
 
 #[test]
@@ -109,6 +101,7 @@ fn runaway_expressions_stop_at_a_named_limit() {
         (wide, "steps"),
         (product, "parts"),
         (padded, "parts"),
+        (r#"regex("(\\pL{1000}){9}", "a")"#, "regular expression"),
         (&deep, "deep"),
     ] {
         let message = evaluate(expression).unwrap_err();
@@ -117,15 +110,6 @@ fn runaway_expressions_stop_at_a_named_limit() {
             "{message}"
         );
     }
-    let repeated = format!(
-        "locals {{\n a = {{ {} }}\n}}\n",
-        "k = 1, ".repeat(limits::REPAIRS * 3)
-    );
-    assert!(
-        parse("main.tf", &repeated)
-            .unwrap_err()
-            .contains("the limit")
-    );
 }
 
 #[test]

@@ -1,11 +1,14 @@
 //! Matches each read of a state to the state whose backend it names.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use rustc_hash::FxHashMap;
-use wavegraph_graph::matches_pattern;
 use wavegraph_hcl::{Kind, Value};
 use wavegraph_source::path;
 
+use super::nearness::Candidates;
 use super::state::{Backend, ItemId, State};
+use super::wildcards::Wildcards;
 
 /// A `terraform_remote_state` or `tfe_outputs`.
 #[derive(Clone, Debug)]
@@ -18,13 +21,20 @@ pub(super) struct Read {
     pub(super) is_exact: bool,
 }
 
-#[derive(Default)]
 pub(super) struct Addresses {
     exact: FxHashMap<String, Vec<usize>>,
-    patterns: Vec<(String, usize)>,
+    /// The same addresses, for reads with unknown parts.
+    known: Wildcards,
+    /// The addresses that have unknown parts themselves.
+    patterns: Wildcards,
     directories: Vec<String>,
     organizations: Vec<Option<String>>,
+    /// The states that each read so far could mean.
+    candidates: Mutex<FxHashMap<Sought, Arc<Candidates<usize>>>>,
 }
+
+/// An address, and the organization that it is in.
+type Sought = (String, Option<String>);
 
 /// Whether an address says more than which bucket, or which kind of backend, it is in.
 fn is_telling(address: &str) -> bool {
@@ -42,7 +52,9 @@ fn is_telling(address: &str) -> bool {
 
 impl Addresses {
     pub(super) fn of(states: &[State]) -> Addresses {
-        let mut addresses = Addresses::default();
+        let mut exact = FxHashMap::<String, Vec<usize>>::default();
+        let mut known = Vec::new();
+        let mut patterns = Vec::new();
         for state in states {
             let backend = &state.backend;
             let mut all = vec![backend.address(&state.directory)];
@@ -62,25 +74,29 @@ impl Addresses {
                 .filter(|address| is_telling(address) || address.contains("/*/"))
             {
                 if address.contains('*') || is_guess {
-                    addresses.patterns.push((address, state.number));
+                    patterns.push((address, state.number));
                 } else {
-                    addresses
-                        .exact
-                        .entry(address)
-                        .or_default()
-                        .push(state.number);
+                    known.push((address.clone(), state.number));
+                    exact.entry(address).or_default().push(state.number);
                 }
             }
-            addresses.directories.push(state.directory.clone());
-            addresses.organizations.push(
-                backend
-                    .settings
-                    .at("organization")
-                    .as_str()
-                    .map(str::to_owned),
-            );
         }
-        addresses
+        let organization = |state: &State| {
+            state
+                .backend
+                .settings
+                .at("organization")
+                .as_str()
+                .map(str::to_owned)
+        };
+        Addresses {
+            exact,
+            known: Wildcards::new(known),
+            patterns: Wildcards::new(patterns),
+            directories: states.iter().map(|it| it.directory.clone()).collect(),
+            organizations: states.iter().map(organization).collect(),
+            candidates: Mutex::default(),
+        }
     }
 
     pub(super) fn reads(&self, state: &State) -> Vec<Read> {
@@ -107,27 +123,43 @@ impl Addresses {
         let backend = Backend::read_by(data_type, settings)?;
         let address = backend.address(&reader.outline.root().directory);
         let organization = backend.settings.at("organization").as_str();
-        let exact = self.exact.get(&address);
-        let mut found = exact.cloned().unwrap_or_else(|| self.alike(&address));
-        found.retain(|&it| {
-            self.organizations[it]
-                .as_deref()
-                .zip(organization)
-                .is_none_or(|(a, b)| a == b)
-        });
-        if found.contains(&reader.number) {
+        let found = self.candidates(&address, organization);
+        if found.at(&reader.directory).is_some() {
             return None;
         }
-        let target = nearest(
-            &reader.directory,
-            found.iter().map(|&it| (self.directories[it].as_str(), it)),
-        );
         Some(Read {
             item: 0,
+            target: found.nearest(&reader.directory).copied(),
+            is_exact: self.exact.contains_key(&address) && found.len() == 1,
             address,
-            target,
-            is_exact: exact.is_some() && found.len() == 1,
         })
+    }
+
+    fn candidates(&self, address: &str, organization: Option<&str>) -> Arc<Candidates<usize>> {
+        let mut cache = self
+            .candidates
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let sought = (address.to_owned(), organization.map(str::to_owned));
+        let find = || {
+            let mut found = self
+                .exact
+                .get(address)
+                .cloned()
+                .unwrap_or_else(|| self.alike(address));
+            found.retain(|&it| {
+                self.organizations[it]
+                    .as_deref()
+                    .zip(organization)
+                    .is_none_or(|(a, b)| a == b)
+            });
+            Arc::new(Candidates::new(
+                found
+                    .into_iter()
+                    .map(|it| (self.directories[it].as_str(), it)),
+            ))
+        };
+        cache.entry(sought).or_insert_with(find).clone()
     }
 
     /// The states that an address could mean, given the unknown parts of it and of theirs.
@@ -135,64 +167,15 @@ impl Addresses {
         if !is_telling(address) {
             return Vec::new();
         }
-        let exact = self
-            .exact
-            .iter()
-            .filter(|(known, _)| address.contains('*') && matches_pattern(address, known));
-        let mut found: Vec<usize> = exact.flat_map(|(_, states)| states).copied().collect();
+        let mut found = self.known.fitting(address);
         if found.is_empty() {
-            let fitting = || {
-                self.patterns
-                    .iter()
-                    .filter(|(pattern, _)| matches_pattern(pattern, address))
-            };
-            let longest = fitting().map(|(pattern, _)| pattern.len()).max();
-            found.extend(
-                fitting()
-                    .filter(|(pattern, _)| Some(pattern.len()) == longest)
-                    .map(|(_, state)| state),
-            );
+            found = self.patterns.covering(address);
         }
         if found.is_empty() {
-            found.extend(
-                self.patterns
-                    .iter()
-                    .filter(|(pattern, _)| matches_pattern(address, pattern))
-                    .map(|(_, state)| state),
-            );
+            found = self.patterns.fitting(address);
         }
         found.sort_unstable();
         found.dedup();
         found
     }
-}
-
-/// The candidate whose directory shares the most with `directory`, unless two tie.
-pub(super) fn nearest<'a, T>(
-    directory: &str,
-    candidates: impl Iterator<Item = (&'a str, T)>,
-) -> Option<T> {
-    let closeness = |other: &str| {
-        let leading = directory
-            .split('/')
-            .zip(other.split('/'))
-            .take_while(|(a, b)| a == b)
-            .count();
-        (
-            leading,
-            other
-                .split('/')
-                .filter(|part| directory.split('/').any(|own| own == *part))
-                .count(),
-        )
-    };
-    let mut ranked: Vec<_> = candidates
-        .map(|(other, candidate)| (closeness(other), candidate))
-        .collect();
-    ranked.sort_by_key(|(closeness, _)| *closeness);
-    let (best, candidate) = ranked.pop()?;
-    ranked
-        .last()
-        .is_none_or(|(next, _)| *next < best)
-        .then_some(candidate)
 }

@@ -30,18 +30,17 @@ pub(super) fn state(context: &Context, library: &Library, number: usize, run: &M
         variables,
     );
     state.set_values(state.evaluate(library.sources, &|_, _| None));
-    State {
-        runner: Runner::Controller,
-        phase: Some(run.phase),
-        ..state
-    }
+    state.runner = Runner::Controller;
+    state.phase = Some(run.phase);
+    state.note_refusal();
+    state
 }
 
 pub(super) fn report(assembly: &mut Assembly, state: &State, run: &ModuleRun) {
     phases::report_unread(assembly, state, run.phase);
     for variable in state
         .unset_variables()
-        .filter(|_| !state.variables.has_others)
+        .filter(|_| !state.variables.has_others && !state.is_refused)
     {
         let message = format!(
             "{} gives no value to the variable {} of {}",

@@ -10,10 +10,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_graph::digraph::Digraph;
-use wavegraph_hcl::{Kind, KnownAt, Library, Value, is_module_file};
+use wavegraph_hcl::{Kind, Library, is_module_file};
 use wavegraph_source::{Sources, path};
 
 use super::addresses::Addresses;
+use super::shared::is_for_show;
 use super::source;
 use super::state::{Evaluated, Runner, State, Variables};
 use super::terragrunt::{self, Templates, Unit};
@@ -33,6 +34,9 @@ pub(super) fn states(
     let roots = roots(context, library, stacks, named);
     let mut states = evaluate_after_dependencies(context, library, stacks, roots);
     follow_reads(library, &mut states);
+    doubt_collections(&mut states, named);
+    stacks.blame(&mut states);
+    states.iter_mut().for_each(State::note_refusal);
     states
 }
 
@@ -54,7 +58,7 @@ fn evaluate_after_dependencies(
         let outputs_of = |directory: &str| {
             states[*numbers.get(directory)?]
                 .as_ref()
-                .map(applied_outputs)
+                .map(|state| state.applied_outputs().clone())
         };
         let evaluated: Vec<State> = round
             .into_par_iter()
@@ -93,36 +97,38 @@ fn plain_state(
     let mut variables = Variables::default();
     variables.add_automatic(library, directory);
     variables.add_optional(library, directory);
-    let state = State::new(
+    let mut state = State::new(
         context,
         library,
         number,
         library.module(directory),
         variables,
     );
-    State {
-        runner: if stacks.has(directory) {
-            Runner::Terramate
-        } else {
-            Runner::Plain
-        },
-        ..state
+    if stacks.has(directory) {
+        state.runner = Runner::Terramate;
     }
+    state
 }
 
-/// A state's outputs as later states see them: all known to Terraform by then.
-fn applied_outputs(state: &State) -> Value {
-    let mut outputs = state.values.outputs.clone();
-    if let Runner::Terragrunt(unit) = &state.runner
-        && !state.is_read_in_full()
-    {
-        let source = unit
-            .source
-            .as_ref()
-            .and(state.values.absent_source.as_ref());
-        outputs = source.unwrap_or(&outputs).opened();
+/// Doubts the faults of directories that nobody may run as they stand.
+fn doubt_collections(states: &mut [State], named: &[String]) {
+    let mut borrowed = FxHashSet::default();
+    for state in &*states {
+        let root = state.outline.root();
+        let linked = root.files.iter().map(|file| path::parent(&file.path));
+        borrowed.extend(linked.filter(|it| *it != root.directory).map(str::to_owned));
     }
-    outputs.capped(KnownAt::Plan)
+    for state in states {
+        if !matches!(state.runner, Runner::Plain) || named.contains(&state.directory) {
+            continue;
+        }
+        if borrowed.contains(&state.directory) {
+            state.doubt =
+                Some("other states link to some of its files, so it may not be run itself");
+        } else if is_for_show(&state.directory) {
+            state.doubt = Some("its folder's name suggests that it is not run");
+        }
+    }
 }
 
 /// The second pass: evaluates again each state that reads another, now with that one's outputs.
@@ -153,13 +159,13 @@ fn evaluate_reader(
 ) -> Evaluated {
     reader.evaluate(sources, &|data_type, settings| {
         let read = addresses.read(reader, data_type, settings)?;
-        let outputs = applied_outputs(&states[read.target?]);
+        let outputs = states[read.target?].applied_outputs();
         // An output that is missing here may be in the real target, or among the defaults.
         let is_complete = read.is_exact && settings.at("defaults").is_null();
         Some(if is_complete {
-            outputs
+            outputs.exact.clone()
         } else {
-            outputs.opened()
+            outputs.opened.clone()
         })
     })
 }

@@ -5,8 +5,9 @@ use wavegraph_graph::digraph::Digraph;
 use wavegraph_graph::matches_pattern;
 use wavegraph_source::Span;
 
-use super::addresses::{Addresses, nearest};
+use super::addresses::Addresses;
 use super::knowledge::RESOURCES;
+use super::nearness::Candidates;
 use super::state::{ItemId, Named, Runner, State, Store};
 use super::terramate::Stacks;
 
@@ -55,7 +56,7 @@ impl Link {
 /// Who makes each named thing: by type and name, the state and its resource.
 struct Makers<'a> {
     states: &'a [State],
-    by_name: FxHashMap<(&'a str, &'a str), Vec<(usize, &'a Named)>>,
+    by_name: FxHashMap<(&'a str, &'a str), Candidates<(usize, &'a Named)>>,
 }
 
 /// Fills in every state's `links` and `bootstrap`.
@@ -132,19 +133,24 @@ impl<'a> Makers<'a> {
                 makers.push((state, named));
             }
         }
-        Makers { states, by_name }
+        let by_name = by_name.into_iter().map(|(name, makers)| {
+            let located = makers
+                .into_iter()
+                .map(|it| (states[it.0].directory.as_str(), it));
+            (name, Candidates::new(located))
+        });
+        Makers {
+            states,
+            by_name: by_name.collect(),
+        }
     }
 
     /// The state itself if it makes the thing, else the nearest that does. Also whether it is the only one.
     fn find(&self, user: &State, type_name: &str, name: &str) -> Option<(usize, &'a Named, bool)> {
         let all = self.by_name.get(&(type_name, name))?;
-        let own = all.iter().find(|(state, _)| *state == user.number);
-        let (state, named) = own.or_else(|| {
-            nearest(
-                &user.directory,
-                all.iter().map(|it| (&*self.states[it.0].directory, it)),
-            )
-        })?;
+        let (state, named) = all
+            .at(&user.directory)
+            .or_else(|| all.nearest(&user.directory))?;
         Some((*state, named, all.len() == 1))
     }
 
@@ -176,6 +182,7 @@ impl<'a> Makers<'a> {
     }
 
     fn lookup_links(&self, state: &State) -> Vec<Link> {
+        let awaiting = state.awaiting_secret_values();
         let links = state.lookups().into_iter().filter_map(|lookup| {
             let name = lookup.text()?;
             let found = self.find(state, lookup.type_name, name);
@@ -188,7 +195,7 @@ impl<'a> Makers<'a> {
                 return None;
             }
             if found.is_some_and(|(maker, ..)| maker == state.number)
-                && state.awaits_secret_value(&lookup)
+                && awaiting.contains(&lookup.item)
             {
                 let subject = format!(
                     "{}.{name}",
@@ -236,8 +243,9 @@ fn bootstrap_backends(states: &mut [State]) {
     for mut group in Digraph::new(states.len(), backends).groups() {
         group.sort_unstable();
         for &member in &group {
-            let is_inside =
-                |target: usize| target == member || member == group[0] && group.contains(&target);
+            let is_inside = |target: usize| {
+                target == member || member == group[0] && group.binary_search(&target).is_ok()
+            };
             let state = &mut states[member];
             state.links.retain(|link| {
                 let (LinkKind::Backend(setting), Some(target), Some(item)) =

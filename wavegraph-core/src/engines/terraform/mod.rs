@@ -8,6 +8,7 @@ mod identity;
 pub(crate) mod knowledge;
 mod links;
 mod model;
+mod nearness;
 mod phases;
 mod program;
 mod provisioners;
@@ -22,6 +23,7 @@ mod state;
 mod terragrunt;
 mod terramate;
 mod units;
+mod wildcards;
 
 use std::sync::OnceLock;
 
@@ -51,6 +53,7 @@ pub(crate) struct Terraform {
     /// The named roots that are Terraform's.
     named: Vec<String>,
     work: cluster::Work,
+    optional: cluster::Optional,
 }
 
 impl Terraform {
@@ -59,6 +62,11 @@ impl Terraform {
         self.states
             .iter()
             .filter_map(|state| Some((state.phase?, state)))
+    }
+
+    /// The judged states that load, and so would make a plan.
+    pub(crate) fn loaded(&self) -> impl Iterator<Item = (PhaseIndex, &State)> {
+        self.judged().filter(|(_, state)| !state.is_refused)
     }
 
     /// The state that a phase runs.
@@ -149,10 +157,8 @@ impl Reader for Terraform {
         for number in selected.ones() {
             phases::add_phase(assembly, &mut self.states[number]);
         }
-        for state in &self.states {
-            phases::add_links(context.sources(), assembly, &self.states, state);
-        }
-        work.place(context, assembly, &mut self.states, matches);
+        phases::add_all_links(context.sources(), assembly, &self.states);
+        self.optional = work.place(context, assembly, &mut self.states, matches);
     }
 
     fn advance(&mut self, _: &Context, _: &mut Assembly, _stalled: bool) -> bool {
@@ -171,6 +177,7 @@ impl Reader for Terraform {
     fn linked(&mut self, context: &Context, assembly: &mut Assembly) {
         if !self.states.is_empty() {
             phases::leave_order_to_people(&mut assembly.graph);
+            self.optional.excuse(&mut assembly.graph);
             provisioners::grant_adopted(context, assembly, &self.states);
         }
     }

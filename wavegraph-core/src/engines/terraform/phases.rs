@@ -29,15 +29,7 @@ pub(super) fn add_phase(assembly: &mut Assembly, state: &mut State) {
 }
 
 pub(super) fn report_unread(assembly: &mut Assembly, state: &State, phase: PhaseIndex) {
-    let mut problems = state.outline.all_problems();
-    problems.extend(
-        state
-            .problems
-            .iter()
-            .chain(&state.variables.problems)
-            .chain(&state.values.problem)
-            .cloned(),
-    );
+    let problems = state.all_problems();
     assembly.accept(
         phase,
         Rendered {
@@ -80,7 +72,7 @@ pub(super) fn report_unread(assembly: &mut Assembly, state: &State, phase: Phase
             let diagnostic =
                 Diagnostic::new(DiagnosticKind::Missing, phase, message, span).need(&absent.source);
             assembly.diagnostic(diagnostic.help("correct the path, or add the module"));
-        } else if !state.values.instances[call].is_empty() {
+        } else if !absent.is_past_limit && !state.values.instances[call].is_empty() {
             assembly.blind_spot(
                 phase,
                 format!("the module {} is not at hand", absent.source),
@@ -90,11 +82,24 @@ pub(super) fn report_unread(assembly: &mut Assembly, state: &State, phase: Phase
     }
 }
 
-pub(super) fn add_links(
+pub(super) fn add_all_links(sources: &Sources, assembly: &mut Assembly, states: &[State]) {
+    // A stack generates its units elsewhere, where their relative paths lead to each other.
+    let has_stacks = !states.is_empty()
+        && sources
+            .all_files()
+            .iter()
+            .any(|file| file.ends_with(STACK_FILE_NAME));
+    for state in states {
+        add_links(sources, assembly, states, state, has_stacks);
+    }
+}
+
+fn add_links(
     sources: &Sources,
     assembly: &mut Assembly,
     states: &[State],
     state: &State,
+    has_stacks: bool,
 ) {
     let Some(phase) = state.phase else { return };
     let mut seen = FxHashSet::default();
@@ -117,7 +122,9 @@ pub(super) fn add_links(
                 );
             }
             (LinkKind::Declared, None) => {
-                report_missing_unit(sources, assembly, state, phase, link)
+                let may_exist =
+                    !link.is_certain || has_stacks || sources.is_directory(&link.subject);
+                report_missing_unit(assembly, state, phase, link, may_exist)
             }
             (LinkKind::Read, None) if link.subject.contains('*') => {
                 assembly.blind_spot(
@@ -132,7 +139,9 @@ pub(super) fn add_links(
             _ => add_need(&mut assembly.graph, state, phase, link, target),
         }
     }
-    report_missing_outputs(assembly, states, state, phase);
+    if !state.is_refused {
+        report_missing_outputs(assembly, states, state, phase);
+    }
 }
 
 /// People apply states in the order of the plan, so only a cycle of these needs is a fault.
@@ -182,20 +191,13 @@ fn add_need(
 }
 
 fn report_missing_unit(
-    sources: &Sources,
     assembly: &mut Assembly,
     state: &State,
     phase: PhaseIndex,
     link: &Link,
+    may_exist: bool,
 ) {
-    // A stack generates its units elsewhere, where their relative paths lead to each other.
-    let has_stacks = || {
-        sources
-            .all_files()
-            .iter()
-            .any(|file| file.ends_with(STACK_FILE_NAME))
-    };
-    if !link.is_certain || sources.is_directory(&link.subject) || has_stacks() {
+    if may_exist {
         assembly.blind_spot(
             phase,
             format!(
@@ -224,12 +226,13 @@ fn report_missing_outputs(
 ) {
     let mut wanted: Vec<(usize, String, Span)> = Vec::new();
     if let Runner::Terragrunt(unit) = &state.runner {
+        let targets: FxHashMap<&str, usize> = state
+            .links
+            .iter()
+            .filter_map(|link| Some((link.subject.as_str(), link.target?)))
+            .collect();
         for (dependency, mention) in unit.required_outputs() {
-            let target = state
-                .links
-                .iter()
-                .find(|link| link.subject == dependency.directory)
-                .and_then(|it| it.target);
+            let target = targets.get(dependency.directory.as_str()).copied();
             wanted.extend(target.map(|target| (target, mention.key(3).to_owned(), mention.span)));
         }
     }
@@ -276,7 +279,10 @@ pub(super) fn report_if_undefined(
     span: Span,
 ) {
     let root = target.outline.root();
-    if target.is_read_in_full() && root.find(Kind::Output, "", output).is_none() {
+    if target.is_read_in_full()
+        && !target.is_refused
+        && root.find(Kind::Output, "", output).is_none()
+    {
         let reader = &assembly.graph.phase(phase).name;
         let message = format!(
             "{reader} reads the output {output}, which {} does not define",
@@ -301,14 +307,6 @@ pub(super) fn report_if_undefined(
 /// A need that only others meet is met by applying them in order, so it is no race. That does not
 /// hold of an engine that the state itself starts.
 pub(super) fn leave_order_to_people(graph: &mut EventGraph) {
-    let state_of = |graph: &EventGraph, phase: PhaseIndex| {
-        let own = graph.phase(phase);
-        let holder = own
-            .parent
-            .filter(|_| own.kind == PhaseKind::HelmRelease)
-            .unwrap_or(phase);
-        Some(holder).filter(|&holder| graph.phase(holder).kind == PhaseKind::TerraformState)
-    };
     let handovers = graph
         .gates()
         .iter()
@@ -334,4 +332,14 @@ pub(super) fn leave_order_to_people(graph: &mut EventGraph) {
             graph.excuse(id, APPLIED_IN_ORDER, Span::NONE);
         }
     }
+}
+
+/// The state that `phase` is, or whose release it is.
+pub(super) fn state_of(graph: &EventGraph, phase: PhaseIndex) -> Option<PhaseIndex> {
+    let own = graph.phase(phase);
+    let holder = own
+        .parent
+        .filter(|_| own.kind == PhaseKind::HelmRelease)
+        .unwrap_or(phase);
+    Some(holder).filter(|&holder| graph.phase(holder).kind == PhaseKind::TerraformState)
 }

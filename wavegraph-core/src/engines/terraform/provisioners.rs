@@ -12,6 +12,13 @@ use crate::engines::{Assembly, Context, applied};
 pub(super) fn report(assembly: &mut Assembly, state: &State, phase: PhaseIndex) {
     for item in state.outline.of_kind(Kind::Resource) {
         let declaration = state.outline.declaration(item);
+        let body = &declaration.body;
+        // In JSON it cannot be told from an attribute.
+        if body.blocks_named("provisioner").next().is_none()
+            && body.attribute("provisioner").is_none()
+        {
+            continue;
+        }
         let file = state
             .outline
             .module_of(item)

@@ -21,15 +21,17 @@ pub(super) fn select(
     in_gitops_cluster: impl Fn(usize) -> bool,
 ) -> FixedBitSet {
     let copied = files_in_units(states);
+    let directories: FxHashSet<&str> = states.iter().map(|it| it.directory.as_str()).collect();
+    let named: FxHashSet<&str> = named.iter().map(String::as_str).collect();
     let mut wanted = Vec::new();
     for state in states {
         let is_wanted = match &state.runner {
             Runner::Terragrunt(unit) if unit.exclusion.from_apply => {
-                named.contains(&state.directory)
+                named.contains(state.directory.as_str())
             }
             _ => {
                 context.config.roots.is_empty() && !is_fragment(state, &copied)
-                    || named.iter().any(|root| covers(root, state, states))
+                    || is_covered(state, &named, &directories)
                     || in_gitops_cluster(state.number)
             }
         };
@@ -57,10 +59,9 @@ fn is_fragment(state: &State, copied: &FxHashSet<FileId>) -> bool {
 }
 
 /// A root that is a state stands for that state alone, and any other for all the states below it.
-fn covers(root: &str, state: &State, states: &[State]) -> bool {
-    root == state.directory
-        || path::within(root, &state.directory).is_some()
-            && states.iter().all(|other| other.directory != root)
+fn is_covered(state: &State, named: &FxHashSet<&str>, states: &FxHashSet<&str>) -> bool {
+    path::ancestors(&state.directory)
+        .any(|root| named.contains(root) && (root == state.directory || !states.contains(root)))
 }
 
 /// The directory that a named root stands for, if it holds Terraform and no manifests of its own.

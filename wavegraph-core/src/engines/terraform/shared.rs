@@ -96,7 +96,7 @@ impl Terraform {
     fn state_uses(&self, sources: &Sources) -> Vec<StateUse<'_>> {
         let library = Library::new(sources);
         let mut uses = Vec::new();
-        for (_, state) in self.judged() {
+        for (_, state) in self.loaded() {
             if !is_applied_as_written(state) {
                 continue;
             }
@@ -125,14 +125,17 @@ fn groups_with_one_state<'a, 'b>(uses: &'a [StateUse<'b>]) -> Vec<Vec<&'a StateU
 }
 
 fn is_applied_as_written(state: &State) -> bool {
-    let mut folders = state
-        .directory
-        .split('/')
-        .map(|it| it.trim_matches(['_', '.']).to_lowercase());
     // tofu-controller gives each of its objects a backend.
     !matches!(state.runner, Runner::Controller)
         && state.managed().next().is_some()
-        && !folders.any(|folder| NOT_APPLIED.contains(&folder.as_str()))
+        && !is_for_show(&state.directory)
+}
+
+/// Whether `directory` lies in a folder such as `examples`.
+pub(super) fn is_for_show(directory: &str) -> bool {
+    directory.split('/').any(|folder| {
+        NOT_APPLIED.contains(&folder.trim_matches(['_', '.']).to_lowercase().as_str())
+    })
 }
 
 /// Applying the same code with the same values from a second place changes nothing.

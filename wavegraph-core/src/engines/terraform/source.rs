@@ -16,6 +16,8 @@ pub(crate) struct Absent {
     pub(super) written: String,
     /// It is a directory of this repository that does not exist.
     pub(super) is_missing: bool,
+    /// Its files are here, but a limit keeps them from being read.
+    pub(super) is_past_limit: bool,
     pub(super) remote: Option<Remote>,
     pub(super) known: Option<&'static KnownModule>,
     /// The provider that its registry address or repository is named after.
@@ -99,6 +101,7 @@ pub(super) fn locate(
                 },
                 written: source.to_owned(),
                 is_missing: false,
+                is_past_limit: false,
                 remote: found.and_then(Result::err),
                 known: KnownModule::find(&package, inside),
                 provider: provider.map(str::to_owned),

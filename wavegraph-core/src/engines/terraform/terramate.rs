@@ -1,10 +1,13 @@
 //! Terramate stacks, and the order that they declare. Follows `run/order.go` in terramate-io/terramate.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use wavegraph_hcl::{Evaluator, Library, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_hcl::{Body, Evaluator, Library, Value};
+use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Span, path};
 
+use super::State;
 use super::model::TerramateStack;
 
 #[derive(Debug)]
@@ -16,13 +19,6 @@ struct Stack {
 impl Stack {
     fn view(&self) -> TerramateStack<'_> {
         TerramateStack(&self.settings)
-    }
-
-    /// In a tag query `,` means or, `:` means and, and `~` means not.
-    fn matches(&self, query: &str) -> bool {
-        query
-            .split(',')
-            .any(|terms| terms.split(':').all(|term| self.matches_term(term)))
     }
 
     fn matches_term(&self, term: &str) -> bool {
@@ -37,7 +33,11 @@ impl Stack {
 pub(super) struct Stacks {
     by_directory: BTreeMap<String, Stack>,
     /// The directories that say they are a project's top.
-    tops: Vec<String>,
+    tops: FxHashSet<String>,
+    /// The stacks that have each tag, by directory.
+    by_tag: FxHashMap<String, Vec<String>>,
+    /// What could not be read, by the directory of its file.
+    problems: Vec<(String, Problem)>,
 }
 
 /// One stack comes after another.
@@ -50,35 +50,73 @@ pub(super) struct After<'a> {
 impl Stacks {
     pub(super) fn read(library: &Library) -> Stacks {
         let mut stacks = Stacks::default();
-        for file in library
-            .sources
-            .all_files()
-            .iter()
+        let files = library.sources.all_files().iter();
+        let files: Vec<_> = files
             .filter(|it| it.ends_with(".tm.hcl") || it.ends_with(".tm"))
-        {
-            let Ok(body) = library.file(file, Span::NONE) else {
-                continue;
-            };
+            .collect();
+        for file in &files {
             let directory = path::parent(file);
-            if body
-                .blocks_named("terramate")
-                .any(|block| block.body.attribute("required_version").is_some())
-            {
-                stacks.tops.push(directory.to_owned());
-            }
-            for block in body.blocks_named("stack") {
-                let mut evaluator = Evaluator::new(library.sources, directory);
-                let settings = super::state::body_value(&mut evaluator, &(), &block.body);
-                stacks.by_directory.insert(
-                    directory.to_owned(),
-                    Stack {
-                        settings,
-                        span: block.header,
-                    },
-                );
+            match library.file(file, Span::NONE) {
+                Ok(body) => stacks.add(library, directory, &body),
+                Err(problem) if is_loaded(library, file) => {
+                    stacks.problems.push((directory.to_owned(), problem))
+                }
+                Err(_) => {}
             }
         }
+        // Tcl's modules end in `.tm` too.
+        if stacks.by_directory.is_empty() && !files.iter().any(|it| it.ends_with(".hcl")) {
+            stacks
+                .problems
+                .retain(|(directory, _)| !library.module(directory).files.is_empty());
+        }
         stacks
+    }
+
+    fn add(&mut self, library: &Library, directory: &str, body: &Body) {
+        if body
+            .blocks_named("terramate")
+            .any(|block| block.body.attribute("required_version").is_some())
+        {
+            self.tops.insert(directory.to_owned());
+        }
+        for block in body.blocks_named("stack") {
+            let mut evaluator = Evaluator::new(library.sources, directory);
+            let settings = super::state::body_value(&mut evaluator, &(), &block.body);
+            for tag in TerramateStack(&settings).tags() {
+                self.by_tag
+                    .entry(tag.to_owned())
+                    .or_default()
+                    .push(directory.to_owned());
+            }
+            self.problems.extend(
+                evaluator
+                    .problems
+                    .into_iter()
+                    .map(|it| (directory.to_owned(), it)),
+            );
+            self.by_directory.insert(
+                directory.to_owned(),
+                Stack {
+                    settings,
+                    span: block.header,
+                },
+            );
+        }
+    }
+
+    /// Gives each problem to the first state in or below its directory, or else to the first of all.
+    /// `states` are sorted by directory.
+    pub(super) fn blame(&self, states: &mut [State]) {
+        for (directory, problem) in &self.problems {
+            let first = states.partition_point(|it| it.directory < *directory);
+            let below = states[first..]
+                .iter()
+                .position(|it| path::within(directory, &it.directory).is_some());
+            if let Some(state) = states.get_mut(below.map_or(0, |at| first + at)) {
+                state.problems.push(problem.clone());
+            }
+        }
     }
 
     pub(super) fn directories(&self) -> impl Iterator<Item = &str> {
@@ -140,19 +178,29 @@ impl Stacks {
         }
     }
 
+    /// In a tag query `,` means or, `:` means and, and `~` means not.
     fn tagged(&self, query: &str) -> Vec<&str> {
-        self.by_directory
-            .iter()
-            .filter(|(_, stack)| stack.matches(query))
-            .map(|(directory, _)| directory.as_str())
-            .collect()
+        let mut found = BTreeSet::new();
+        for terms in query.split(',') {
+            let required = terms.split(':').filter(|term| !term.starts_with('~'));
+            let lists = required.map(|tag| self.by_tag.get(tag).map_or(&[][..], Vec::as_slice));
+            let tried: Vec<&str> = match lists.min_by_key(|list| list.len()) {
+                Some(rarest) => rarest.iter().map(String::as_str).collect(),
+                None => self.directories().collect(),
+            };
+            found.extend(tried.into_iter().filter(|it| {
+                terms
+                    .split(':')
+                    .all(|term| self.by_directory[*it].matches_term(term))
+            }));
+        }
+        found.into_iter().collect()
     }
 
     /// The top of the project that holds `directory`, where absolute paths start.
     fn top_of(&self, directory: &str) -> &str {
-        self.tops
-            .iter()
-            .find(|top| path::within(top, directory).is_some())
+        path::ancestors(directory)
+            .find_map(|above| self.tops.get(above))
             .map_or("", String::as_str)
     }
 
@@ -165,4 +213,11 @@ impl Stacks {
             .filter(|directory| path::within(target, directory).is_some())
             .collect()
     }
+}
+
+/// Terramate passes over what is hidden, and over a directory with a `.tmskip` file.
+fn is_loaded(library: &Library, file: &str) -> bool {
+    !file.split('/').any(|part| part.starts_with('.'))
+        && !path::ancestors(path::parent(file))
+            .any(|above| library.sources.is_file(&path::child(above, ".tmskip")))
 }

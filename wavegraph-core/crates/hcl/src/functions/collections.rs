@@ -3,8 +3,7 @@
 //! Follows OpenTofu's `internal/lang/funcs/collection.go`, and `collection.go`, `sequence.go` and
 //! `set.go` in go-cty's `cty/function/stdlib`.
 
-use hcl_edit::expr::BinaryOperator;
-
+use crate::syntax::BinaryOperator;
 use crate::{Failure, KnownAt, Outcome, Sketch, Unknown, Value, operators};
 
 /// The most elements that Terraform's `range` makes.

@@ -3,12 +3,16 @@
 //! Follows OpenTofu's `internal/lang/funcs/filesystem.go` and go-cty's
 //! `cty/function/stdlib/json.go`.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use globset::GlobBuilder;
+use wavegraph_source::manifest::{Problem, ProblemKind};
 use wavegraph_source::{ReadError, SourceFile, Span, path};
 
-use crate::{Evaluator, Failure, Outcome, Scope, Sketch, Unknown, Value, nodes, parse};
+use crate::{
+    Effort, Evaluator, Expr, Failure, Outcome, Scope, Sketch, Unknown, Value, nodes, parse,
+};
 
 pub(super) fn call(
     evaluator: &mut Evaluator,
@@ -25,7 +29,7 @@ pub(super) fn call(
         ("fileexists", [Value::Text(name, _)]) => {
             Ok(Value::Bool(evaluator.sources.is_file(&resolve(name)?)))
         }
-        ("file", [Value::Text(name, _)]) => read(evaluator, &resolve(name)?)?.map(|file| {
+        ("file", [Value::Text(name, _)]) => read(evaluator, name, span)?.map(|file| {
             Value::Text(
                 file.text.as_str().into(),
                 Span::new(file.id, 0..file.text.len()),
@@ -34,12 +38,10 @@ pub(super) fn call(
         ("fileset", [Value::Text(directory, _), Value::Text(pattern, _)]) => {
             Ok(file_set(evaluator, &resolve(directory)?, pattern, span)?)
         }
-        ("templatefile", [Value::Text(name, _), variables]) => {
-            match read(evaluator, &resolve(name)?)? {
-                Ok(file) => template(evaluator, &file, variables, scope)?,
-                Err(failure) => Err(failure),
-            }
-        }
+        ("templatefile", [Value::Text(name, _), variables]) => match read(evaluator, name, span)? {
+            Ok(file) => template(evaluator, &file, variables, scope)?,
+            Err(failure) => Err(failure),
+        },
         ("jsonencode", [value]) if value.is_known() => Ok(Value::text(
             serde_json::to_string(&nodes::to_node(value, span)).ok()?,
         )),
@@ -62,12 +64,42 @@ pub(super) fn call(
 }
 
 /// `None` for a file that may well exist, but that wavegraph may not read.
-fn read(evaluator: &Evaluator, path: &str) -> Option<Result<Arc<SourceFile>, Failure>> {
-    match evaluator.sources.file(path) {
+fn read(
+    evaluator: &mut Evaluator,
+    name: &str,
+    span: Span,
+) -> Option<Result<Arc<SourceFile>, Failure>> {
+    let path = super::resolve_path(evaluator.directory, name)?;
+    match evaluator.sources.file(&path) {
         Ok(file) => Some(Ok(file)),
         Err(ReadError::Missing | ReadError::Directory) => Some(Err(Failure)),
-        Err(_) => None,
+        Err(error) => {
+            let message = format!("{} {error}", evaluator.sources.shown(&path));
+            evaluator.report(Problem::unread(message, span));
+            None
+        }
     }
+}
+
+/// Each template is parsed once. One that is invalid has an unknown value.
+fn parsed_template(evaluator: &mut Evaluator, file: &SourceFile) -> Option<Rc<Expr>> {
+    if let Some(parsed) = evaluator.templates.get(&file.id) {
+        return parsed.clone();
+    }
+    if !evaluator.spend(file.text.len() as u64 / 4, file.head()) {
+        return None;
+    }
+    let parsed = match parse::template_file(file) {
+        Ok(template) => Some(Rc::new(template)),
+        Err(problem) => {
+            if problem.kind == ProblemKind::Unread {
+                evaluator.report(problem);
+            }
+            None
+        }
+    };
+    evaluator.templates.insert(file.id, parsed.clone());
+    parsed
 }
 
 fn file_set(
@@ -109,14 +141,11 @@ fn template(
             None
         }
 
-        fn call(&self, name: &str, arguments: &[Value]) -> Option<Outcome> {
-            self.0.call(name, arguments)
+        fn call(&self, name: &str, arguments: &[Value], effort: &mut Effort) -> Option<Outcome> {
+            self.0.call(name, arguments, effort)
         }
     }
-    if !evaluator.spend(file.text.len() as u64, file.head()) {
-        return None;
-    }
-    let template = parse::template_file(file)?;
+    let template = parsed_template(evaluator, file)?;
     let names = variables.likeness().entries().iter().cloned();
     Some(evaluator.with(names, |evaluator| {
         evaluator.evaluate(&template, &Functions(scope))
@@ -143,6 +172,12 @@ fn decode(
                 .documents
                 .iter()
                 .map(|node| nodes::from_node(node, &holes));
+            if let Some(limit) = parsed.error.clone().map(Problem::from)
+                && limit.kind == ProblemKind::Unread
+            {
+                evaluator.report(Problem::unread(limit.message, span));
+                return Ok(unknown_like(text, None));
+            }
             let value = pick(documents.collect()).filter(|_| parsed.error.is_none());
             if text.is_known() {
                 value.ok_or(Failure)

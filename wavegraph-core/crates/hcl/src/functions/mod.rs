@@ -4,6 +4,7 @@
 
 mod collections;
 mod files;
+mod patterns;
 mod text;
 
 pub use collections::any_number_of;
@@ -15,11 +16,11 @@ use super::syntax::Expr;
 use super::value::BYTES_PER_WEIGHT;
 use super::{Evaluator, Failure, KnownAt, Outcome, Scope, Sketch, Unknown, Value};
 
-/// Functions whose work does not grow with their arguments.
-const CHEAP: [&str; 4] = ["element", "length", "lookup", "nonsensitive"];
+/// The steps that compiling a glob counts as.
+const GLOB_COST: u64 = 100;
 
-/// The steps that compiling a pattern counts as.
-const PATTERN_COST: u64 = 100;
+/// From this weight on, an argument makes any call costly.
+const HEAVY: u32 = 64;
 
 /// Costly functions, which loops often call again and again with the same arguments.
 const REMEMBERED: [&str; 5] = [
@@ -53,17 +54,58 @@ pub(super) fn call(
         }
         _ => {}
     }
-    let mut values = evaluator.all(arguments, scope)?;
+    let mut values = Vec::with_capacity(arguments.len());
+    for argument in arguments {
+        values.push(evaluator.evaluate_to_pick(argument, scope)?);
+    }
     if spreads_last {
         if values.last().is_some_and(|last| last.as_items().is_none()) {
+            values
+                .iter()
+                .for_each(|value| evaluator.spend_on_search(value, span));
             return Ok(Unknown::holding(&values).part().into());
         }
         let last = values.pop().unwrap_or_default();
         values.extend_from_slice(last.items());
     }
-    if !REMEMBERED.contains(&name) {
-        return apply(evaluator, name, &values, span, scope);
+    match (name, values.as_slice()) {
+        ("contains", [list, wanted]) if is_heavy(list) && list.is_known() && wanted.is_known() => {
+            match remembered(evaluator, "toset", vec![list.clone()], span, scope)? {
+                Value::Set(members, _) => Ok(Value::Bool(
+                    members.binary_search_by(|it| it.order(wanted)).is_ok(),
+                )),
+                unknown => Ok(unknown),
+            }
+        }
+        _ if REMEMBERED.contains(&name) || values.iter().any(is_heavy) => {
+            remembered(evaluator, name, values, span, scope)
+        }
+        _ => apply(evaluator, name, &values, span, scope),
     }
+}
+
+fn is_heavy(value: &Value) -> bool {
+    value.size().weight >= HEAVY
+}
+
+/// Whether the call only picks or counts members, so that its work does not grow with its arguments.
+fn is_cheap(name: &str, values: &[Value]) -> bool {
+    match (name, values) {
+        ("element" | "lookup", [_, key, ..]) => key.is_known(),
+        ("length", [Value::List(..) | Value::Object(..)]) | ("nonsensitive", _) => true,
+        ("length", [set @ Value::Set(..)]) => set.is_known(),
+        _ => false,
+    }
+}
+
+/// As `apply`, but free if the call at `span` had the same arguments last time.
+fn remembered(
+    evaluator: &mut Evaluator,
+    name: &str,
+    values: Vec<Value>,
+    span: Span,
+    scope: &dyn Scope,
+) -> Outcome {
     let site = (SmolStr::new(name), span);
     if let Some((before, outcome)) = evaluator.last_calls.get(&site)
         && before.len() == values.len()
@@ -90,19 +132,17 @@ pub(super) fn apply(
     if let Some(refused) = evaluator.too_heavy(growth(name, values, weight), span) {
         return Ok(refused);
     }
-    let setup = if matches!(name, "regex" | "regexall" | "replace" | "fileset") {
-        PATTERN_COST
-    } else {
-        0
-    };
-    if !CHEAP.contains(&name) && !evaluator.spend(setup + weight / 4, span) {
+    let setup = if name == "fileset" { GLOB_COST } else { 0 };
+    let is_cheap = is_cheap(name, values);
+    if !is_cheap && !evaluator.spend(setup + weight / 4, span) {
         return Ok(Value::opaque());
     }
     // Each of these gives `None` for a call that it cannot compute, whose result is then unknown.
     let result = scope
-        .call(name, values)
+        .call(name, values, &mut evaluator.effort)
         .or_else(|| collections::call(name, values))
         .or_else(|| files::call(evaluator, name, values, span, scope))
+        .or_else(|| patterns::call(evaluator, name, values, span))
         .or_else(|| text::call(name, values, span))
         .unwrap_or_else(|| {
             Ok(Unknown::needing(values)
@@ -110,7 +150,7 @@ pub(super) fn apply(
                 .nullable()
                 .into())
         })?;
-    if !CHEAP.contains(&name) {
+    if !is_cheap {
         evaluator.spend(u64::from(result.size().weight) / 4, span);
     }
     Ok(match result {

@@ -1,18 +1,14 @@
 //! Functions on text and numbers.
 //!
 //! Follows `string.go`, `encoding.go` and `conversion.go` in OpenTofu's `internal/lang/funcs`, and
-//! `string.go`, `format.go` and `regexp.go` in go-cty's `cty/function/stdlib`.
+//! `string.go` and `format.go` in go-cty's `cty/function/stdlib`.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use regex::{Captures, Regex, RegexBuilder};
 use wavegraph_source::Span;
 
 use crate::operators::concatenate;
 use crate::{Failure, Outcome, Sketch, Unknown, Value};
-
-/// The most memory for one compiled pattern.
-const REGEX_SIZE: usize = 1 << 20;
 
 /// Functions whose result is unknown for as long as any argument is.
 const NEED_ALL: [&str; 22] = [
@@ -84,7 +80,7 @@ fn number(text: &str) -> Result<f64, Failure> {
 }
 
 /// `None` makes the result unknown. It is the answer for a function that is not written here, and for
-/// arguments that Rust cannot read but Go might, such as a pattern in another dialect.
+/// arguments that Rust cannot read but Go might.
 fn on_known(name: &str, arguments: &[&str]) -> Option<Outcome> {
     let value = match (name, arguments) {
         ("tostring", [text]) => Value::text(*text),
@@ -121,59 +117,15 @@ fn on_known(name: &str, arguments: &[&str]) -> Option<Outcome> {
         ("base64decode", [text]) => {
             Value::text(String::from_utf8(STANDARD.decode(text).ok()?).ok()?)
         }
-        ("replace", [text, old, new]) => {
-            match old
-                .strip_prefix('/')
-                .and_then(|rest| rest.strip_suffix('/'))
-            {
-                Some(pattern) => Value::text(regex(pattern)?.replace_all(text, *new)),
-                None => Value::text(text.replace(old, new)),
-            }
-        }
-        ("regex", [pattern, text]) => {
-            let regex = regex(pattern)?;
-            return Some(
-                regex
-                    .captures(text)
-                    .map(|found| captured(&regex, &found))
-                    .ok_or(Failure),
-            );
-        }
-        ("regexall", [pattern, text]) => {
-            let regex = regex(pattern)?;
-            Value::list(
-                regex
-                    .captures_iter(text)
-                    .map(|found| captured(&regex, &found)),
-            )
+        // Between slashes it is a regular expression.
+        ("replace", [text, old, new])
+            if !(old.len() > 1 && old.starts_with('/') && old.ends_with('/')) =>
+        {
+            Value::text(text.replace(old, new))
         }
         _ => return None,
     };
     Some(Ok(value))
-}
-
-fn regex(pattern: &str) -> Option<Regex> {
-    RegexBuilder::new(pattern)
-        .size_limit(REGEX_SIZE)
-        .build()
-        .ok()
-}
-
-/// The match, or its groups: by name if they have names.
-fn captured(regex: &Regex, found: &Captures) -> Value {
-    let mut names = regex.capture_names().flatten().peekable();
-    if names.peek().is_some() {
-        Value::object(names.map(|name| (name, group_text(found.name(name)))))
-    } else if found.len() > 1 {
-        Value::list(found.iter().skip(1).map(group_text))
-    } else {
-        group_text(found.get(0))
-    }
-}
-
-/// A group that took no part in the match is null.
-fn group_text(group: Option<regex::Match>) -> Value {
-    group.map_or(Value::Null, |group| Value::text(group.as_str()))
 }
 
 /// A negative offset counts from the end, and a negative length takes all the rest.

@@ -1,23 +1,19 @@
-//! Templates, with `~` and `<<-` applied as HCL applies them: line by line, and in that order.
+//! Strings, heredocs and templates, with `~` and `<<-` applied as HCL applies them: line by line, and
+//! in that order.
 //!
-//! The parser's own dedenting can cut into the text, so lines come from the source.
-//!
-//! Follows `hclsyntax/parser_template.go` of hashicorp/hcl.
+//! Follows `hclsyntax/parser_template.go` and `hclsyntax/scan_string_lit.rl` of hashicorp/hcl.
 
-use hcl_edit::Span as _;
-use hcl_edit::template::{Directive, Element, Strip};
-use smol_str::SmolStr;
-use wavegraph_source::Span;
-
-use super::lower::Lowering;
+use super::cursor::{LineBreaks, Parsed, Parser, leading_name};
 use crate::nodes;
 use crate::syntax::{Expr, ExprKind, Loop, Part};
 
+/// What ends a template.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Style {
-    Quoted,
-    Lines,
-    Indented,
+enum Ending<'a> {
+    Quote,
+    /// A line that holds only this word.
+    Line(&'a str),
+    EndOfText,
 }
 
 enum Token {
@@ -29,122 +25,254 @@ enum Token {
     End,
 }
 
+/// A directive that has yet to be ended.
+#[derive(Clone, Copy)]
+enum Open {
+    If,
+    Else,
+    For,
+}
+
 #[derive(Default)]
 struct Tokens {
     list: Vec<Token>,
+    open: Vec<Open>,
     strips_next: bool,
 }
 
 impl Tokens {
-    fn text(&mut self, text: &str) {
-        let text = if std::mem::take(&mut self.strips_next) {
-            text.trim_start()
-        } else {
-            text
-        };
-        self.list.push(Token::Text(text.to_owned()));
+    fn add_text(&mut self, mut text: String) {
+        if std::mem::take(&mut self.strips_next) {
+            text.drain(..text.len() - text.trim_start().len());
+        }
+        self.list.push(Token::Text(text));
     }
 
-    fn marker(&mut self, token: Token, strip: Strip) {
-        if strip.strip_start()
-            && let Some(Token::Text(before)) = self.list.last_mut()
-        {
+    fn strip_last(&mut self) {
+        if let Some(Token::Text(before)) = self.list.last_mut() {
             before.truncate(before.trim_end().len());
         }
-        self.strips_next = strip.strip_end();
-        self.list.push(token);
     }
 }
 
-impl Lowering<'_> {
-    pub(super) fn template(
-        &self,
-        template: &hcl_edit::template::Template,
-        style: Style,
-        span: Span,
-    ) -> Expr {
-        let mut tokens = Tokens::default();
-        self.flatten(template, style, &mut tokens);
-        if style == Style::Indented {
-            dedent(&mut tokens.list);
+impl Parser<'_> {
+    pub(super) fn bare_template(mut self) -> Parsed<Expr> {
+        let tokens = self.tokens(Ending::EndOfText, 0)?;
+        Ok(Expr {
+            kind: self.template(tokens, 0),
+            span: self.span_from(0),
+        })
+    }
+
+    pub(super) fn quoted(&mut self) -> Parsed<ExprKind> {
+        let start = self.at;
+        self.advance(1);
+        let tokens = self.tokens(Ending::Quote, start)?;
+        Ok(self.template(tokens, start))
+    }
+
+    /// A block's label, which is no template.
+    pub(super) fn quoted_label(&mut self) -> Parsed<String> {
+        self.advance(1);
+        let label = self.literal(Ending::Quote)?;
+        if !self.take_ending(Ending::Quote) {
+            return Err(self.expected("`\"`"));
         }
-        let mut parts = nest(&mut tokens.list.into_iter());
-        match (parts.pop(), parts.is_empty()) {
-            (Some(Part::Text(text)), true) => {
-                Expr::literal(nodes::fill_holes(&text, span, self.holes), span)
+        Ok(label)
+    }
+
+    pub(super) fn heredoc(&mut self) -> Parsed<ExprKind> {
+        let start = self.at;
+        let line = self.rest().split_inclusive('\n').next().unwrap_or_default();
+        let is_indented = line.starts_with("<<-");
+        let after_mark = &line[if is_indented { 3 } else { 2 }..];
+        let word = leading_name(after_mark)
+            .filter(|word| matches!(&after_mark[word.len()..], "\n" | "\r\n"));
+        let Some(word) = word else {
+            let reason = "a heredoc starts with `<<`, a bare word and at once the end of the line";
+            return Err(self.invalid(reason, start));
+        };
+        self.advance(line.len());
+        let mut tokens = self.tokens(Ending::Line(word), start)?;
+        if is_indented {
+            dedent(&mut tokens);
+        }
+        Ok(self.template(tokens, start))
+    }
+
+    /// The tokens of the template that opened at `start`.
+    fn tokens(&mut self, ending: Ending, start: usize) -> Parsed<Vec<Token>> {
+        let mut tokens = Tokens::default();
+        while !self.take_ending(ending) {
+            match (self.rest().as_bytes(), ending) {
+                ([b'$' | b'%', b'{', ..], _) => self.sequence(&mut tokens)?,
+                ([] | [b'\r' | b'\n', ..], Ending::Quote) => {
+                    return Err(self.invalid("this string does not end on its line", start));
+                }
+                ([], _) => {
+                    let reason = "this heredoc lacks a whole line with only its closing word";
+                    return Err(self.invalid(reason, start));
+                }
+                _ => tokens.add_text(self.literal(ending)?),
             }
+        }
+        if !tokens.open.is_empty() {
+            return Err(self.invalid("this template lacks an `endif` or `endfor`", start));
+        }
+        Ok(tokens.list)
+    }
+
+    fn take_ending(&mut self, ending: Ending) -> bool {
+        let rest = self.rest();
+        let length = match ending {
+            Ending::Quote if rest.starts_with('"') => 1,
+            Ending::EndOfText if rest.is_empty() => 0,
+            Ending::Line(word) if self.text[..self.at].ends_with('\n') => {
+                match rest.split_once('\n') {
+                    Some((line, _)) if line.trim() == word => line.trim_end_matches('\r').len(),
+                    _ => return false,
+                }
+            }
+            _ => return false,
+        };
+        self.advance(length);
+        true
+    }
+
+    /// Text with its escapes undone, up to a sequence, a closing quote or the end of a line.
+    fn literal(&mut self, ending: Ending) -> Parsed<String> {
+        let start = self.at;
+        let is_quoted = ending == Ending::Quote;
+        let mut text = String::new();
+        while !text.ends_with('\n') || is_quoted {
+            let rest = self.rest();
+            let (piece, length) = match rest.as_bytes() {
+                [] | [b'$' | b'%', b'{', ..] => break,
+                [b'"' | b'\r' | b'\n', ..] if is_quoted => break,
+                [b'\\', ..] if is_quoted => {
+                    text.push(self.escape()?);
+                    continue;
+                }
+                [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => (&rest[1..3], 3),
+                [b'\r', next, ..] if *next != b'\n' && ending != Ending::EndOfText => {
+                    return Err(self.expected("text"));
+                }
+                [b'\n', ..] => ("\n", 1),
+                [_, others @ ..] => {
+                    let is_special =
+                        |byte: &u8| matches!(byte, b'$' | b'%' | b'"' | b'\\' | b'\r' | b'\n');
+                    let length = 1 + others.iter().position(is_special).unwrap_or(others.len());
+                    (&rest[..length], length)
+                }
+            };
+            text.push_str(piece);
+            self.advance(length);
+        }
+        if self.is_damaged && self.text[start..self.at].contains(char::REPLACEMENT_CHARACTER) {
+            return Err(self.invalid("this text is not UTF-8", start));
+        }
+        Ok(text)
+    }
+
+    fn escape(&mut self) -> Parsed<char> {
+        let rest = self.rest();
+        let code = |length: usize| {
+            let digits = rest.get(2..length).filter(|it| !it.starts_with('+'))?;
+            Some((
+                char::from_u32(u32::from_str_radix(digits, 16).ok()?)?,
+                length,
+            ))
+        };
+        let escaped = match rest.as_bytes().get(1) {
+            Some(b'n') => Some(('\n', 2)),
+            Some(b'r') => Some(('\r', 2)),
+            Some(b't') => Some(('\t', 2)),
+            Some(b'"') => Some(('"', 2)),
+            Some(b'\\') => Some(('\\', 2)),
+            Some(b'u') => code(6),
+            Some(b'U') => code(10),
+            _ => None,
+        };
+        let Some((letter, length)) = escaped else {
+            return Err(self.invalid("this is no escape; a backslash is written `\\\\`", self.at));
+        };
+        self.advance(length);
+        Ok(letter)
+    }
+
+    /// `${…}` or `%{…}`.
+    fn sequence(&mut self, tokens: &mut Tokens) -> Parsed<()> {
+        let is_directive = self.rest().starts_with('%');
+        self.advance(2);
+        if self.rest().starts_with('~') {
+            self.advance(1);
+            tokens.strip_last();
+        }
+        let outer = self.enter(LineBreaks::AreSpace)?;
+        if is_directive {
+            self.directive(tokens)?;
+        } else {
+            tokens.list.push(Token::Interpolation(self.expression()?));
+        }
+        tokens.strips_next = self.take("~}");
+        if !tokens.strips_next {
+            self.expect("}")?;
+        }
+        self.leave(outer);
+        Ok(())
+    }
+
+    fn directive(&mut self, tokens: &mut Tokens) -> Parsed<()> {
+        let start = self.next_start();
+        let (token, opened) = match self.name()? {
+            "if" => (Token::If(self.expression()?), Open::If),
+            "for" => (Token::For(self.loop_head()?), Open::For),
+            keyword => return self.end_directive(keyword, tokens, start),
+        };
+        tokens.list.push(token);
+        tokens.open.push(opened);
+        self.descend()
+    }
+
+    fn end_directive(&mut self, keyword: &str, tokens: &mut Tokens, start: usize) -> Parsed<()> {
+        tokens.list.push(Token::End);
+        match (keyword, tokens.open.pop()) {
+            ("else", Some(Open::If)) => {
+                tokens.open.push(Open::Else);
+                return Ok(());
+            }
+            // `nest` expects two branches, so a missing `else` becomes an empty one.
+            ("endif", Some(Open::If)) => tokens.list.push(Token::End),
+            ("endif", Some(Open::Else)) | ("endfor", Some(Open::For)) => {}
+            _ => {
+                let reason =
+                    "this is no directive that can stand here; plain text is written `%%{`";
+                return Err(self.invalid(reason, start));
+            }
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn template(&self, tokens: Vec<Token>, start: usize) -> ExprKind {
+        let span = self.span_from(start);
+        let filled = |text: &str| nodes::fill_holes(text, span, self.holes);
+        let mut parts = nest(&mut tokens.into_iter());
+        match (parts.pop(), parts.is_empty()) {
+            (None, _) => ExprKind::Literal(filled("")),
+            (Some(Part::Text(text)), true) => ExprKind::Literal(filled(&text)),
             // A lone interpolation is its value, of any type.
-            (Some(Part::Interpolation(inner)), true) => Expr {
-                kind: ExprKind::Traversal(inner.into(), Vec::new()),
-                span,
-            },
+            (Some(Part::Interpolation(inner)), true) => {
+                ExprKind::Traversal(inner.into(), Vec::new())
+            }
             (last, _) => {
-                let filled = parts.into_iter().chain(last).map(|part| match part {
-                    Part::Text(text) if text.contains(nodes::HOLE) => Part::Interpolation(
-                        Expr::literal(nodes::fill_holes(&text, span, self.holes), span),
-                    ),
+                let parts = parts.into_iter().chain(last).map(|part| match part {
+                    Part::Text(text) if text.contains(nodes::HOLE) => {
+                        Part::Interpolation(Expr::literal(filled(&text), span))
+                    }
                     other => other,
                 });
-                Expr {
-                    kind: ExprKind::Template(filled.collect()),
-                    span,
-                }
-            }
-        }
-    }
-
-    fn flatten(&self, template: &hcl_edit::template::Template, style: Style, tokens: &mut Tokens) {
-        for element in template {
-            match element {
-                Element::Literal(text) if style == Style::Quoted => tokens.text(text),
-                Element::Literal(text) => {
-                    let written = self
-                        .source(text.span())
-                        .replace("$${", "${")
-                        .replace("%%{", "%{");
-                    written
-                        .split_inclusive('\n')
-                        .for_each(|line| tokens.text(line));
-                }
-                Element::Interpolation(inner) => {
-                    tokens.marker(Token::Interpolation(self.expr(&inner.expr)), inner.strip);
-                }
-                Element::Directive(directive) => self.flatten_directive(directive, style, tokens),
-            }
-        }
-    }
-
-    fn flatten_directive(&self, directive: &Directive, style: Style, tokens: &mut Tokens) {
-        match directive {
-            Directive::If(choice) => {
-                tokens.marker(
-                    Token::If(self.expr(&choice.if_expr.cond_expr)),
-                    choice.if_expr.strip,
-                );
-                self.flatten(&choice.if_expr.template, style, tokens);
-                if let Some(otherwise) = &choice.else_expr {
-                    tokens.marker(Token::End, otherwise.strip);
-                    self.flatten(&otherwise.template, style, tokens);
-                }
-                tokens.marker(Token::End, choice.endif_expr.strip);
-                // `nest` expects two branches, so a missing `else` becomes an empty one.
-                if choice.else_expr.is_none() {
-                    tokens.list.push(Token::End);
-                }
-            }
-            Directive::For(repeat) => {
-                let head = &repeat.for_expr;
-                let over = Loop {
-                    key: head
-                        .key_var
-                        .as_ref()
-                        .map(|name| SmolStr::new(name.as_str())),
-                    value: head.value_var.as_str().into(),
-                    collection: self.expr(&head.collection_expr),
-                };
-                tokens.marker(Token::For(over), head.strip);
-                self.flatten(&head.template, style, tokens);
-                tokens.marker(Token::End, repeat.endfor_expr.strip);
+                ExprKind::Template(parts.collect())
             }
         }
     }

@@ -17,6 +17,7 @@ use crate::engines::terraform::state::{ItemId, State};
 pub(super) struct Action {
     pub(super) item: ItemId,
     pub(super) settings: Value,
+    /// Terraform surely tries to make it.
     pub(super) is_certain: bool,
     pub(super) release: Option<Release>,
     pub(super) rendered: Rendered,
@@ -62,7 +63,7 @@ impl Action {
         let mut action = Action {
             item,
             settings: settings.clone(),
-            is_certain: instance.is_certain,
+            is_certain: instance.is_certain && !state.is_refused,
             release: None,
             rendered: Rendered::default(),
             starts: None,

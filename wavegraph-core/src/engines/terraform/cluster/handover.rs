@@ -53,14 +53,15 @@ impl Steps<'_> {
                 .entry(starter.cluster)
                 .or_insert(starter.item);
         }
+        let mut earlier = IndexMap::<ClusterId, IndexSet<ItemId>>::new();
+        for Footprint { item, cluster, .. } in footprints {
+            let items = earlier.entry(*cluster).or_default();
+            if needed_by_starter[*item] || !follows_engine[*item] {
+                items.insert(*item);
+            }
+        }
         for (cluster, starter) in first_starters {
-            let earlier = footprints
-                .iter()
-                .filter(|it| it.cluster == cluster)
-                .map(|it| it.item)
-                .filter(|&item| needed_by_starter[item] || !follows_engine[item])
-                .collect();
-            self.add_presteps(cluster, starter, &earlier);
+            self.add_presteps(cluster, starter, &earlier[&cluster]);
         }
     }
 
@@ -69,7 +70,7 @@ impl Steps<'_> {
         let steps_done = self.join(earlier.iter().filter_map(|&item| self.done[item]).collect());
         let releases: IndexSet<PhaseIndex> = earlier
             .iter()
-            .flat_map(|&item| &self.releases[item])
+            .flat_map(|&item| self.releases[item].iter())
             .copied()
             .collect();
         let releases_ready = releases

@@ -1,6 +1,5 @@
 //! Which cluster a provider reaches. Two reach the same when their settings trace to the same thing.
 
-use indexmap::IndexMap;
 use wavegraph_graph::events::{ClusterId, HOME_CLUSTER};
 use wavegraph_hcl::{Origin, Unknown, Value};
 use wavegraph_source::path;
@@ -135,40 +134,6 @@ impl ClusterIdentity {
         }
     }
 
-    /// The cluster with GitOps entry points that this one is, given the engines started in each cluster.
-    pub(super) fn gitops_cluster(
-        &self,
-        assembly: &Assembly,
-        starts: &IndexMap<&Self, Vec<&Start>>,
-    ) -> Option<ClusterId> {
-        let own = &starts[&self];
-        let paths: Vec<String> = own
-            .iter()
-            .filter_map(|start| path::join("", start.path.as_ref()?))
-            .collect();
-        for entry in &assembly.handovers.entry_points {
-            if entry.engine == GitOps::Flux
-                && paths
-                    .iter()
-                    .any(|it| path::within(it, &entry.path).is_some())
-            {
-                return Some(entry.cluster);
-            }
-        }
-        if paths.iter().any(|path| !path.contains("${")) {
-            return None;
-        }
-        // No path is known, so the two can be matched only if each side has one cluster with this engine.
-        let engine = own.first()?.engine;
-        let with_engine = starts
-            .values()
-            .filter(|theirs| theirs.iter().any(|start| start.engine == engine));
-        if with_engine.count() > 1 {
-            return None;
-        }
-        only_cluster_of(assembly, engine)
-    }
-
     /// Its cluster of the graph, when no GitOps entry point stands for it. `is_only` says that
     /// Terraform reaches no other.
     pub(super) fn add_to_graph(
@@ -183,6 +148,37 @@ impl ClusterIdentity {
             assembly.graph.cluster(&self.name(states))
         }
     }
+}
+
+/// The cluster with GitOps entry points in which Terraform starts `own`. It starts the `ambiguous`
+/// engines in more than one cluster.
+pub(super) fn gitops_cluster(
+    assembly: &Assembly,
+    own: &[&Start],
+    ambiguous: &[GitOps],
+) -> Option<ClusterId> {
+    let paths: Vec<String> = own
+        .iter()
+        .filter_map(|start| path::join("", start.path.as_ref()?))
+        .collect();
+    for entry in &assembly.handovers.entry_points {
+        if entry.engine == GitOps::Flux
+            && paths
+                .iter()
+                .any(|it| path::within(it, &entry.path).is_some())
+        {
+            return Some(entry.cluster);
+        }
+    }
+    if paths.iter().any(|path| !path.contains("${")) {
+        return None;
+    }
+    // No path is known, so the two can be matched only if each side has one cluster with this engine.
+    let engine = own.first()?.engine;
+    if ambiguous.contains(&engine) {
+        return None;
+    }
+    only_cluster_of(assembly, engine)
 }
 
 /// The cluster that all of an engine's entry points are in, if there is one.

@@ -2,7 +2,8 @@
 //!
 //! Follows `manifest/provider/plan.go` in hashicorp/terraform-provider-kubernetes.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_graph::events::ClusterId;
 use wavegraph_graph::{Resource, ResourceKind};
 use wavegraph_source::manifest::Object;
@@ -12,16 +13,16 @@ use crate::engines::terraform::model::KubernetesManifest;
 use crate::engines::terraform::state::{Cause, Hazard, ItemId, State};
 use crate::engines::{Context, defined_kind};
 
-/// A resource that installs an API kind.
-struct Installer {
-    state: usize,
-    item: ItemId,
-    /// Whether the resource surely exists.
-    is_certain: bool,
+/// The resources that install one API kind.
+struct Makers {
+    /// The number of their state, if they are all in one.
+    only_state: Option<usize>,
+    /// Those that surely exist.
+    certain: Vec<ItemId>,
 }
 
 /// By cluster and kind.
-type Installers = FxHashMap<(ClusterId, Resource), Vec<Installer>>;
+type Installers = FxHashMap<(ClusterId, Resource), Makers>;
 
 /// Adds a hazard for each kind that only its user's own state installs.
 pub(super) fn add_hazards(context: &Context, states: &mut [State], by_state: &[Vec<Located>]) {
@@ -40,64 +41,39 @@ pub(super) fn add_hazards(context: &Context, states: &mut [State], by_state: &[V
         .map(|it| Resource::from_text(it))
         .collect();
     for (state, actions) in states.iter_mut().zip(by_state) {
+        let mut by_kind = IndexMap::<Resource, Hazard>::new();
         for Located { action, cluster } in actions {
             if !action.is_certain || !is_manifest(state, action) {
                 continue;
             }
             for object in &action.rendered.objects {
                 let kind = Resource::api(object.group(), object.kind());
-                if let Some(found) = installers.get(&(*cluster, kind.clone()))
-                    && let Some(makers) = makers_within(state, found)
-                    && !present.iter().any(|it| it.covers(&kind))
+                let Some(makers) = installers.get(&(*cluster, kind.clone())) else {
+                    continue;
+                };
+                if makers.only_state != Some(state.number)
+                    || makers.certain.is_empty()
+                    || present.iter().any(|it| it.covers(&kind))
                 {
-                    add_user(state, &kind, makers, action.item, object);
+                    continue;
+                }
+                let hazard = by_kind.entry(kind).or_insert_with_key(|kind| Hazard {
+                    cause: Cause::Kind(kind.to_string().into()),
+                    makers: makers.certain.clone(),
+                    users: Vec::new(),
+                    span: object.node.field("apiVersion").span,
+                });
+                if hazard.users.last() != Some(&action.item) {
+                    hazard.users.push(action.item);
                 }
             }
         }
+        state.hazards.extend(by_kind.into_values());
     }
 }
 
 fn is_manifest(state: &State, action: &Action) -> bool {
     state.outline.declaration(action.item).type_name == KubernetesManifest::TYPE
-}
-
-/// The installers that surely exist, if there are some and no other state has any installer.
-fn makers_within(state: &State, installers: &[Installer]) -> Option<Vec<ItemId>> {
-    if installers.iter().any(|it| it.state != state.number) {
-        return None;
-    }
-    let mut makers: Vec<ItemId> = installers
-        .iter()
-        .filter(|it| it.is_certain)
-        .map(|it| it.item)
-        .collect();
-    makers.dedup();
-    (!makers.is_empty()).then_some(makers)
-}
-
-/// Adds `user` to the state's one hazard for `kind`.
-fn add_user(
-    state: &mut State,
-    kind: &Resource,
-    makers: Vec<ItemId>,
-    user: ItemId,
-    object: &Object,
-) {
-    let kind = kind.to_string();
-    let known = state
-        .hazards
-        .iter_mut()
-        .find(|it| matches!(&it.cause, Cause::Kind(theirs) if *theirs == kind));
-    match known {
-        Some(hazard) if hazard.users.last() == Some(&user) => {}
-        Some(hazard) => hazard.users.push(user),
-        None => state.hazards.push(Hazard {
-            cause: Cause::Kind(kind.into()),
-            makers,
-            users: vec![user],
-            span: object.node.field("apiVersion").span,
-        }),
-    }
 }
 
 fn installers(context: &Context, by_state: &[Vec<Located>]) -> Installers {
@@ -106,15 +82,14 @@ fn installers(context: &Context, by_state: &[Vec<Located>]) -> Installers {
         for Located { action, cluster } in actions {
             let objects = action.rendered.objects.iter();
             for kind in objects.flat_map(|object| installed_kinds(context, object)) {
-                let installer = Installer {
-                    state,
-                    item: action.item,
-                    is_certain: action.is_certain,
-                };
-                installers
-                    .entry((*cluster, kind))
-                    .or_default()
-                    .push(installer);
+                let makers = installers.entry((*cluster, kind)).or_insert(Makers {
+                    only_state: Some(state),
+                    certain: Vec::new(),
+                });
+                makers.only_state.take_if(|only| *only != state);
+                if action.is_certain && makers.certain.last() != Some(&action.item) {
+                    makers.certain.push(action.item);
+                }
             }
         }
     }
@@ -139,9 +114,12 @@ fn installed_kinds(context: &Context, object: &Object) -> Vec<Resource> {
 }
 
 impl State {
-    pub(super) fn waits_for_kind(&self, item: ItemId) -> bool {
-        self.hazards
+    /// The items that cannot be planned for want of their kind.
+    pub(super) fn waiting_for_kinds(&self) -> FxHashSet<ItemId> {
+        let hazards = self
+            .hazards
             .iter()
-            .any(|hazard| matches!(hazard.cause, Cause::Kind(_)) && hazard.users.contains(&item))
+            .filter(|it| matches!(it.cause, Cause::Kind(_)));
+        hazards.flat_map(|hazard| &hazard.users).copied().collect()
     }
 }

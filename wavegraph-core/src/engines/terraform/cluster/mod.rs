@@ -5,19 +5,22 @@ mod handover;
 mod identity;
 mod kinds;
 mod objects;
+mod optional;
 mod release;
 mod steps;
+mod switches;
 
 use action::{Action, Start};
 use identity::ClusterIdentity;
 use indexmap::IndexMap;
+pub(super) use optional::Optional;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_graph::events::ClusterId;
 use wavegraph_source::{Sources, path};
 
 use super::state::State;
-use crate::engines::handover::Pointer;
+use crate::engines::handover::{GitOps, Pointer};
 use crate::engines::{Assembly, Context};
 
 /// An action and its cluster: first as the provider names it, then as the graph does.
@@ -84,9 +87,19 @@ impl Work {
         for Located { action, cluster } in self.by_state.iter().flatten() {
             starts.entry(cluster).or_default().extend(&action.starts);
         }
+        let mut ambiguous = vec![GitOps::ArgoCd, GitOps::Flux];
+        ambiguous.retain(|&engine| {
+            let with_engine = starts
+                .values()
+                .filter(|own| own.iter().any(|start| start.engine == engine));
+            with_engine.count() > 1
+        });
         let mut matches = IndexMap::new();
-        for &cluster in starts.keys() {
-            matches.insert(cluster.clone(), cluster.gitops_cluster(assembly, &starts));
+        for (&cluster, own) in &starts {
+            matches.insert(
+                cluster.clone(),
+                identity::gitops_cluster(assembly, own, &ambiguous),
+            );
         }
         Matches(matches)
     }
@@ -105,7 +118,7 @@ impl Work {
         assembly: &mut Assembly,
         states: &mut [State],
         matches: Matches,
-    ) {
+    ) -> Optional {
         for (actions, state) in self.by_state.iter_mut().zip(&*states) {
             if state.phase.is_none() {
                 actions.clear();
@@ -118,9 +131,18 @@ impl Work {
         let by_state = self.into_graph_clusters(assembly, states, matches);
         kinds::add_hazards(context, states, &by_state);
         let namespaces = namespaces(&by_state);
+        let mut optional = Optional::default();
         for (state, actions) in states.iter().zip(by_state) {
-            steps::add_steps(context.catalog(), assembly, state, actions, &namespaces);
+            steps::add_steps(
+                context.catalog(),
+                assembly,
+                state,
+                actions,
+                &namespaces,
+                &mut optional,
+            );
         }
+        optional
     }
 
     /// Gives each action a cluster of the graph, and adds the clusters that no GitOps engine has.

@@ -46,7 +46,7 @@ impl Action {
     /// Renders its chart, if it has one.
     pub(super) fn render(&mut self, context: &Context) {
         let Some(release) = &self.release else { return };
-        let mut rendered = helm::render(&context.renderer, release);
+        let mut rendered = super::switches::render(&context.renderer, release);
         let is_read_in_full = self.is_certain
             && self
                 .settings

@@ -2,17 +2,20 @@
 //!
 //! One pass over the items in topological order adds each item's steps after those of its needs.
 
+use std::rc::Rc;
+
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use wavegraph_graph::events::{ClusterId, EventId, GateKind, NewPhase, PhaseIndex};
 use wavegraph_graph::{PhaseKind, Resource, RetryPolicy};
+use wavegraph_hcl::limits;
 use wavegraph_render::catalog::{Catalog, Waiter};
 use wavegraph_render::helm::Release;
 use wavegraph_source::Span;
 
 use super::handover::Footprint;
-use super::{Action, Located, Namespaces};
+use super::{Action, Located, Namespaces, Optional};
 use crate::engines::helm_release::Install;
 use crate::engines::terraform::knowledge::RESOURCES;
 use crate::engines::terraform::model::{
@@ -20,9 +23,6 @@ use crate::engines::terraform::model::{
 };
 use crate::engines::terraform::state::{ItemId, State};
 use crate::engines::{Assembly, Placing, StepRules, retries};
-
-/// The most earlier releases that a plan lists for one release. Checks still see all of them.
-const MOST_SHOWN: usize = 64;
 
 const ONE_ATTEMPT: &str =
     "Terraform makes one attempt, and no reference or depends_on orders the two";
@@ -32,12 +32,16 @@ pub(super) struct Steps<'a> {
     pub(super) assembly: &'a mut Assembly,
     pub(super) state: &'a State,
     phase: PhaseIndex,
+    optional: &'a mut Optional,
     /// By item: when the steps that it has or waits for are done.
     pub(super) done: Vec<Option<EventId>>,
     /// By item: it waits for an unread manifest, or for a sleep or script that itself waits for a step.
     follows_pause: Vec<bool>,
     /// By item: its releases, or else the nearest that it waits for.
-    pub(super) releases: Vec<Vec<PhaseIndex>>,
+    pub(super) releases: Vec<Rc<Vec<PhaseIndex>>>,
+    /// How many pairs of releases have been ordered, or passed on to be.
+    pairs: usize,
+    waiting_for_kinds: FxHashSet<ItemId>,
 }
 
 /// Adds the steps of `state`.
@@ -47,6 +51,7 @@ pub(super) fn add_steps(
     state: &State,
     actions: Vec<Located>,
     namespaces: &Namespaces,
+    optional: &mut Optional,
 ) {
     let Some(phase) = state.phase.filter(|_| !actions.is_empty()) else {
         return;
@@ -66,9 +71,12 @@ pub(super) fn add_steps(
         assembly,
         state,
         phase,
+        optional,
         done: vec![None; count],
         follows_pause: vec![false; count],
-        releases: vec![Vec::new(); count],
+        releases: std::iter::repeat_n(Rc::default(), count).collect(),
+        pairs: 0,
+        waiting_for_kinds: state.waiting_for_kinds(),
     };
     for &item in &state.outline.order {
         steps.add_item(item, by_item.remove(&item).unwrap_or_default());
@@ -114,17 +122,34 @@ impl Steps<'_> {
 
     /// Adds gates between the phases of releases. Plans order phases, and do not see the gates between steps.
     fn declare_order(&mut self, item: ItemId) {
-        let needs = self.state.outline.items[item].needs.iter();
-        let earlier: IndexMap<PhaseIndex, Span> = needs
-            .flat_map(|need| self.releases[need.on].iter().map(|it| (*it, need.span)))
+        let mut seen = FxHashSet::default();
+        let mut lists = Vec::new();
+        for need in &self.state.outline.items[item].needs {
+            let list = &self.releases[need.on];
+            if !list.is_empty() && seen.insert(Rc::as_ptr(list)) {
+                lists.push((list.clone(), need.span));
+            }
+        }
+        let own = self.releases[item].clone();
+        if let ([(only, _)], true) = (lists.as_slice(), own.is_empty()) {
+            self.releases[item] = only.clone();
+            return;
+        }
+        let count: usize = lists.iter().map(|(list, _)| list.len()).sum();
+        if !self.count_pairs(count * own.len().max(1), item) {
+            return;
+        }
+        let earlier: IndexMap<PhaseIndex, Span> = lists
+            .iter()
+            .flat_map(|(list, span)| list.iter().map(|it| (*it, *span)))
             .collect();
-        if self.releases[item].is_empty() {
-            self.releases[item] = earlier.into_keys().take(MOST_SHOWN).collect();
+        if own.is_empty() {
+            self.releases[item] = Rc::new(earlier.into_keys().collect());
             return;
         }
         let graph = &mut self.assembly.graph;
-        for &later in &self.releases[item] {
-            for (&earlier, &span) in earlier.iter().take(MOST_SHOWN) {
+        for &later in own.iter() {
+            for (&earlier, &span) in &earlier {
                 let reason = format!("depends on {}", graph.phase(earlier).name);
                 graph.add_gate(
                     graph.events(earlier).ready,
@@ -135,6 +160,25 @@ impl Steps<'_> {
                 );
             }
         }
+    }
+
+    /// Whether `more` pairs of releases may be ordered. Checks see the order of steps, and need none of them.
+    fn count_pairs(&mut self, more: usize, item: ItemId) -> bool {
+        let was_within = self.pairs <= limits::RELEASE_PAIRS;
+        self.pairs = self.pairs.saturating_add(more);
+        let is_within = self.pairs <= limits::RELEASE_PAIRS;
+        if was_within && !is_within {
+            let reason = format!(
+                "the plan lacks the order of releases past {} pairs, the limit",
+                limits::RELEASE_PAIRS
+            );
+            self.assembly.blind_spot(
+                self.phase,
+                reason,
+                self.state.outline.declaration(item).header,
+            );
+        }
+        is_within
     }
 
     /// A late provider is a race, unless the resource may not exist or its author has allowed time.
@@ -152,17 +196,22 @@ impl Steps<'_> {
     fn add(&mut self, mut action: Action, cluster: ClusterId, before: Option<EventId>) -> EventId {
         let events = self.assembly.graph.events(self.phase);
         let before = before.unwrap_or(events.started);
+        let first_event = self.assembly.graph.event_count();
+        let is_certain = action.is_certain;
         let end = match action.release.take() {
             Some(release) => self.add_release(action, &release, cluster, before),
             None => self.add_objects(action, cluster, before),
         };
+        if !is_certain {
+            self.optional.add_since(&self.assembly.graph, first_event);
+        }
         self.assembly.graph.follow(end, events.applied);
         end
     }
 
     fn add_objects(&mut self, action: Action, cluster: ClusterId, before: EventId) -> EventId {
         let declaration = self.state.outline.declaration(action.item);
-        let is_reported = self.state.waits_for_kind(action.item);
+        let is_reported = self.waiting_for_kinds.contains(&action.item);
         let retry_policy = if is_reported {
             retries::in_order("the state cannot plan it at all, which is reported instead")
         } else {
@@ -224,7 +273,7 @@ impl Steps<'_> {
             wave: None,
             span,
         });
-        self.releases[action.item].push(phase);
+        Rc::make_mut(&mut self.releases[action.item]).push(phase);
         // Terraform waits for a release, so what needs it follows an event of the state's own.
         let graph = &mut self.assembly.graph;
         let start = graph.add_event(self.phase);

@@ -17,11 +17,11 @@ impl<'a> TerramateStack<'a> {
         self.0.at("before").items()
     }
 
+    pub(crate) fn tags(self) -> impl Iterator<Item = &'a str> {
+        self.0.at("tags").items().iter().filter_map(Value::as_str)
+    }
+
     pub(crate) fn has_tag(self, tag: &str) -> bool {
-        self.0
-            .at("tags")
-            .items()
-            .iter()
-            .any(|own| own.as_str() == Some(tag))
+        self.tags().any(|own| own == tag)
     }
 }

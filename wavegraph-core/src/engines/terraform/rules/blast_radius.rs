@@ -29,7 +29,7 @@ references allow.
 fn find(analysis: &Analysis) -> Vec<Fault> {
     analysis
         .engine::<Terraform>()
-        .judged()
+        .loaded()
         .filter_map(|(phase, state)| fault(analysis, phase, state))
         .collect()
 }

@@ -33,7 +33,7 @@ tofu init -migrate-state -force-copy
 fn find(analysis: &Analysis) -> Vec<Fault> {
     analysis
         .engine::<Terraform>()
-        .judged()
+        .loaded()
         .filter_map(|(phase, state)| fault(analysis, phase, state))
         .collect()
 }

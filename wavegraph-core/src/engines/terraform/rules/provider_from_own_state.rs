@@ -1,3 +1,4 @@
+use rustc_hash::FxHashMap;
 use wavegraph_graph::Outcome;
 use wavegraph_graph::events::PhaseIndex;
 use wavegraph_hcl::Kind;
@@ -60,15 +61,13 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
                 ),
             )
         });
-        let first = faults.len();
+        let mut by_maker = FxHashMap::default();
         for fault in hazards
             .into_iter()
             .filter_map(|hazard| fault(analysis, phase, state, hazard))
         {
-            match faults[first..]
-                .iter_mut()
-                .find(|earlier| earlier.need == fault.need)
-            {
+            let first = *by_maker.entry(fault.need.clone()).or_insert(faults.len());
+            match faults.get_mut(first) {
                 Some(earlier) => earlier
                     .related
                     .push((fault.span, "another provider reads it here".into())),

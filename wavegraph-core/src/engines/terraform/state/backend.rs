@@ -1,7 +1,13 @@
 //! Where a state is kept, and which state a data source reads.
 
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
-use wavegraph_hcl::{Evaluator, Kind, Library, Module, Scope, Value, is_module_file, resolve_path};
+use wavegraph_graph::digraph::Digraph;
+use wavegraph_hcl::{
+    Body, Declaration, Evaluator, Kind, Library, Mention, Module, Scope, Value, is_module_file,
+    resolve_path,
+};
+use wavegraph_source::manifest::{Problem, ProblemKind};
 use wavegraph_source::{Span, path};
 
 use super::settings::body_value;
@@ -38,40 +44,59 @@ pub(crate) struct Backend {
     pub(crate) partial_files: Vec<String>,
     /// Terragrunt's `remote_state` sets it, and can create the bucket.
     pub(crate) is_terragrunts: bool,
+    /// What could not be read of its settings.
+    pub(crate) problems: Vec<Problem>,
 }
 
 /// OpenTofu lets a backend use variables and locals.
 struct Early<'a> {
-    library: &'a Library<'a>,
     module: &'a Module,
-    variables: &'a super::Variables,
-    depth: usize,
+    /// By declaration.
+    values: FxHashMap<usize, Value>,
+}
+
+impl<'a> Early<'a> {
+    /// Evaluates the variables and locals that `backend` needs, each after those that it needs.
+    fn of(
+        evaluator: &mut Evaluator,
+        module: &'a Module,
+        variables: &super::Variables,
+        backend: &Body,
+    ) -> Early<'a> {
+        let mut early = Early {
+            module,
+            values: FxHashMap::default(),
+        };
+        let mentions = Mention::all_in(backend);
+        if mentions.is_empty() {
+            return early;
+        }
+        let targets = |it: &Declaration| it.references.iter().map(|(target, _)| *target).collect();
+        let needs = Digraph::of_lists(&module.declarations.iter().map(targets).collect::<Vec<_>>());
+        let starts = mentions
+            .iter()
+            .filter_map(|it| module.resolve(&[it.key(0), it.key(1)]));
+        let needed = needs.reached_from(starts.map(|(index, _)| index));
+        for index in needs.groups().concat().into_iter().filter(|&it| needed[it]) {
+            let Declaration {
+                kind, name, body, ..
+            } = &module.declarations[index];
+            let value = match (kind, variables.values.get(name)) {
+                (Kind::Variable, Some(given)) => Some(given.clone()),
+                (Kind::Variable, None) => body.expr("default").map(|it| evaluator.value(it, &())),
+                (Kind::Local, _) => body.expr("value").map(|it| evaluator.value(it, &early)),
+                _ => None,
+            };
+            early.values.extend(value.map(|value| (index, value)));
+        }
+        early
+    }
 }
 
 impl Scope for Early<'_> {
     fn lookup(&self, names: &[&str]) -> Option<(Value, usize)> {
-        let (index, taken) = self.module.resolve(names).filter(|_| self.depth < 3)?;
-        let declaration = &self.module.declarations[index];
-        let given = self
-            .variables
-            .values
-            .get(&declaration.name)
-            .filter(|_| declaration.kind == Kind::Variable);
-        let expr = declaration
-            .body
-            .expr("value")
-            .or(declaration.body.expr("default"));
-        let mut evaluator = Evaluator::new(self.library.sources, &self.module.directory).frugal();
-        let written = || {
-            Some(evaluator.value(
-                expr?,
-                &Early {
-                    depth: self.depth + 1,
-                    ..*self
-                },
-            ))
-        };
-        Some((given.cloned().or_else(written)?, taken))
+        let (index, taken) = self.module.resolve(names)?;
+        Some((self.values.get(&index)?.clone(), taken))
     }
 }
 
@@ -92,6 +117,7 @@ impl Backend {
             is_partial,
             partial_files: Vec::new(),
             is_terragrunts: false,
+            problems: Vec::new(),
         }
     }
 
@@ -99,17 +125,9 @@ impl Backend {
         let Some(block) = module.backend() else {
             return Backend::new("local", Value::Null, Span::NONE);
         };
-        let mut evaluator = Evaluator::new(library.sources, &module.directory).frugal();
-        let settings = body_value(
-            &mut evaluator,
-            &Early {
-                library,
-                module,
-                variables,
-                depth: 0,
-            },
-            &block.body,
-        );
+        let mut evaluator = Evaluator::new(library.sources, &module.directory);
+        let early = Early::of(&mut evaluator, module, variables, &block.body);
+        let settings = body_value(&mut evaluator, &early, &block.body);
         let type_name = if block.keyword == "cloud" {
             "cloud"
         } else {
@@ -121,19 +139,27 @@ impl Backend {
                 .map(|directory| files_near(library, directory, is_backend_file));
             backend.partial_files = near.find(|files| !files.is_empty()).unwrap_or_default();
         }
-        if let [only] = backend.partial_files.as_slice()
-            && let Ok(body) = library.file(only, block.header)
-        {
-            let more = body_value(&mut evaluator, &(), &body);
-            backend.settings = Value::object(
-                backend
-                    .settings
-                    .entries()
-                    .iter()
-                    .chain(more.entries())
-                    .cloned(),
-            );
+        if let [only] = backend.partial_files.as_slice() {
+            match library.file(only, block.header) {
+                Ok(body) => {
+                    let more = body_value(&mut evaluator, &(), &body);
+                    backend.settings = Value::object(
+                        backend
+                            .settings
+                            .entries()
+                            .iter()
+                            .chain(more.entries())
+                            .cloned(),
+                    );
+                }
+                Err(problem) if problem.kind == ProblemKind::Unread => {
+                    backend.problems.push(problem)
+                }
+                // Only its name suggested that it holds a backend's settings.
+                Err(_) => {}
+            }
         }
+        backend.problems.append(&mut evaluator.problems);
         backend
     }
 
@@ -255,6 +281,11 @@ pub(super) fn files_near(
     directory: &str,
     is_wanted: fn(&str) -> bool,
 ) -> Vec<String> {
+    let all = library.settings_files(directory, || settings_files(library, directory));
+    all.iter().filter(|file| is_wanted(file)).cloned().collect()
+}
+
+fn settings_files(library: &Library, directory: &str) -> Vec<String> {
     let mut files = Vec::new();
     for entry in library.sources.list(directory).iter() {
         let inner = path::child(directory, &entry.name);
@@ -275,6 +306,6 @@ pub(super) fn files_near(
             .iter()
             .any(|it| path::file_name(file).contains(it))
     };
-    files.retain(|file| is_wanted(file) && !is_example(file));
+    files.retain(|file| (is_backend_file(file) || is_variables_file(file)) && !is_example(file));
     files
 }

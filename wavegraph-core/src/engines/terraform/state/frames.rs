@@ -1,6 +1,6 @@
 //! The values in each instance of each module, and what names mean there.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -64,6 +64,8 @@ pub(super) struct Call {
     pub(super) frames: Vec<usize>,
     /// Made from the outputs evaluated so far, and emptied when another is.
     pub(super) value: OnceCell<Value>,
+    /// As `value`, but with only one output, so that a module with many is not gathered again for each.
+    pub(super) by_output: RefCell<FxHashMap<SmolStr, Value>>,
 }
 
 pub(super) struct Names<'a> {
@@ -91,6 +93,32 @@ impl Names<'_> {
         )
     }
 
+    /// The call of the module `name`, if its files are at hand.
+    fn call_named(&self, name: &str) -> Option<&Call> {
+        let frame = &self.frames[self.frame];
+        let holder = &self.outline.modules[frame.module];
+        frame
+            .calls
+            .get(&(holder.items.start + holder.module.find(Kind::Module, "", name)?))
+    }
+
+    /// The value of `call`, as if its module had no other output. None if it lacks that one too.
+    fn with_only(&self, call: &Call, output: &str) -> Option<Value> {
+        let module = &self.outline.modules[self.frames[*call.frames.first()?].module].module;
+        let index = module.find(Kind::Output, "", output)?;
+        let instance = |&frame: &usize| {
+            let frame = &self.frames[frame];
+            let value = frame.values[index].clone().unwrap_or_else(Value::opaque);
+            (frame.repeat.key.clone(), Value::object([(output, value)]))
+        };
+        let mut by_output = call.by_output.borrow_mut();
+        let value = by_output.entry(output.into()).or_insert_with(|| {
+            call.repetition
+                .gather(call.frames.iter().map(instance).collect())
+        });
+        Some(value.clone())
+    }
+
     fn call_value(&self, call: &Call) -> Value {
         let instance = |&frame: &usize| {
             (
@@ -108,7 +136,26 @@ impl Names<'_> {
 }
 
 impl Scope for Names<'_> {
+    fn lookup_for(&self, names: &[&str], attribute: &str) -> Option<(Value, usize)> {
+        if let ["module", name] = names
+            && let Some(call) = self.call_named(name)
+            && !matches!(call.repetition, Repetition::Once)
+            && let Some(value) = self.with_only(call, attribute)
+        {
+            return Some((value, 2));
+        }
+        self.lookup(names)
+    }
+
     fn lookup(&self, names: &[&str]) -> Option<(Value, usize)> {
+        if let ["module", name, output] = names
+            && let Some(call) = self.call_named(name)
+            && matches!(call.repetition, Repetition::Once)
+            && let Some(value) = self.with_only(call, output)
+        {
+            return Some((value, 2));
+        }
+
         let frame = &self.frames[self.frame];
         let holder = &self.outline.modules[frame.module];
         let root = &self.outline.root().directory;

@@ -7,11 +7,12 @@ mod frames;
 mod hazards;
 mod names;
 mod outline;
+mod refusal;
 mod repetition;
 mod settings;
 mod variables;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use backend::Backend;
 pub(super) use backend::is_backend_file;
@@ -23,7 +24,7 @@ pub(crate) use outline::{ItemId, Outline};
 pub(super) use settings::body_value;
 pub(crate) use variables::{Variables, is_automatic};
 use wavegraph_graph::events::PhaseIndex;
-use wavegraph_hcl::{Declaration, Kind, Library, Module, Value};
+use wavegraph_hcl::{Declaration, Kind, KnownAt, Library, Module, Value};
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Sources, Span, path};
 
@@ -66,6 +67,19 @@ pub(crate) struct State {
     pub(crate) bootstrap: Vec<Store>,
     /// What its runner's own files lack.
     pub(super) problems: Vec<Problem>,
+    /// Why Terraform may be given other files than its root module has, so that their faults are not sure.
+    pub(super) doubt: Option<&'static str>,
+    /// Terraform or its runner would not load it.
+    pub(super) is_refused: bool,
+    applied_outputs: OnceLock<AppliedOutputs>,
+}
+
+/// A state's outputs as later states see them: all known to Terraform by then.
+#[derive(Clone, Debug)]
+pub(super) struct AppliedOutputs {
+    pub(super) exact: Value,
+    /// With every other output unknown instead of absent.
+    pub(super) opened: Value,
 }
 
 /// A resource that makes part of a backend.
@@ -99,6 +113,9 @@ impl State {
             links: Vec::new(),
             bootstrap: Vec::new(),
             problems: Vec::new(),
+            doubt: None,
+            is_refused: false,
+            applied_outputs: OnceLock::new(),
         }
     }
 
@@ -125,6 +142,24 @@ impl State {
     pub(super) fn set_values(&mut self, values: Evaluated) {
         self.values = values;
         self.hazards = self.find_hazards();
+        self.applied_outputs.take();
+    }
+
+    pub(super) fn applied_outputs(&self) -> &AppliedOutputs {
+        self.applied_outputs.get_or_init(|| {
+            let mut outputs = self.values.outputs.clone();
+            if let Runner::Terragrunt(unit) = &self.runner
+                && !self.is_read_in_full()
+            {
+                let source = unit.source.as_ref().and(self.values.absent_source.as_ref());
+                outputs = source.unwrap_or(&outputs).opened();
+            }
+            let exact = outputs.capped(KnownAt::Plan);
+            AppliedOutputs {
+                opened: exact.opened(),
+                exact,
+            }
+        })
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -1,5 +1,6 @@
 //! The things with names that a state makes, and those that its data sources look up.
 
+use rustc_hash::FxHashSet;
 use wavegraph_hcl::{Kind, KnownAt, Value};
 use wavegraph_source::Span;
 
@@ -106,14 +107,17 @@ impl State {
         lookups
     }
 
-    /// Whether `lookup` reads a secret's value that no resource here writes. A person must then supply
-    /// it, and neither a reference nor a split would.
-    pub(crate) fn awaits_secret_value(&self, lookup: &Named) -> bool {
-        let sought = &self.outline.declaration(lookup.item).type_name;
-        sought.ends_with("_secret_version")
-            && !self
-                .managed()
-                .any(|item| self.outline.declaration(item).type_name == *sought)
+    /// The data sources that read a secret's value which no resource here writes. A person must then
+    /// supply it, and neither a reference nor a split would.
+    pub(crate) fn awaiting_secret_values(&self) -> FxHashSet<ItemId> {
+        let type_of = |item| self.outline.declaration(item).type_name.as_str();
+        let written: FxHashSet<&str> = self.managed().map(type_of).collect();
+        self.outline
+            .of_kind(Kind::Data)
+            .filter(|&it| {
+                type_of(it).ends_with("_secret_version") && !written.contains(type_of(it))
+            })
+            .collect()
     }
 
     /// The settings of the provider that `item` uses. Null if it has no block.

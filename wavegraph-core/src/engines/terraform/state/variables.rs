@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
-use wavegraph_hcl::{Evaluator, Library, Value, from_node};
+use wavegraph_graph::holds_ciphertext;
+use wavegraph_hcl::{Body, Evaluator, ExprKind, Library, Mention, Value};
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Span, path};
 
@@ -17,6 +18,8 @@ pub(crate) struct Variables {
     /// The files beside the state that only `-var-file` loads.
     pub(crate) optional_files: Vec<String>,
     pub(crate) problems: Vec<Problem>,
+    /// The values that files compute, by name. Terraform refuses one that a variable takes.
+    pub(crate) computed: Vec<(SmolStr, Problem)>,
 }
 
 /// Whether Terraform loads a file of this name by itself.
@@ -37,9 +40,43 @@ impl Variables {
         names.sort_by_key(|name| name.contains(".auto."));
         names
             .into_iter()
-            .for_each(|name| self.add_file(library, &path::child(directory, name)));
+            .for_each(|name| self.add_loaded(library, &path::child(directory, name)));
     }
 
+    /// Adds a file that Terraform surely loads.
+    fn add_loaded(&mut self, library: &Library, file: &str) {
+        match library.file(file, Span::NONE) {
+            Ok(body) => {
+                self.check(&body);
+                self.add_file(library, file);
+            }
+            Err(problem) => {
+                self.problems.push(problem);
+                self.has_others = true;
+            }
+        }
+    }
+
+    /// Follows `addVarsFromFile` in `internal/command/meta_vars.go` of OpenTofu.
+    fn check(&mut self, body: &Body) {
+        if let Some(block) = body.blocks.first() {
+            let message = format!("the value of {} needs an `=`", block.keyword);
+            self.problems.push(Problem::refused(message, block.header));
+        }
+        let mentions = Mention::all_in(body)
+            .into_iter()
+            .map(|it| (it.setting, it.span));
+        let calls = body
+            .attributes
+            .iter()
+            .filter(|it| matches!(it.value.kind, ExprKind::Call { .. }));
+        for (name, span) in mentions.chain(calls.map(|it| (it.name.clone(), it.value.span))) {
+            let message = format!("a file of variables cannot compute {name}; text needs quotes");
+            self.computed.push((name, Problem::refused(message, span)));
+        }
+    }
+
+    /// Adds a file that some commands are given.
     pub(crate) fn add_file(&mut self, library: &Library, file: &str) {
         let values = self.read(library, file);
         self.values.extend(values.entries().iter().cloned());
@@ -68,27 +105,35 @@ impl Variables {
         self.optional_files = files;
     }
 
+    /// A file that Terraform would refuse is only a blind spot here, since it may never be given it.
     fn read(&mut self, library: &Library, file: &str) -> Value {
-        let values = if file.ends_with(".json") {
-            let json = library
-                .sources
-                .file(file)
-                .map_err(|error| Problem::unreadable(file, &error, Span::NONE));
-            json.and_then(|json| Ok(from_node(&json.yaml().single()?, &[])))
-        } else {
-            let mut evaluator = Evaluator::new(library.sources, path::parent(file));
-            library
-                .file(file, Span::NONE)
-                .map(|body| body_value(&mut evaluator, &(), &body))
+        let body = match library.file(file, Span::NONE) {
+            Ok(body) => body,
+            Err(problem) => {
+                let message = format!("variables cannot be read: {}", problem.message);
+                self.problems.push(Problem::unread(message, problem.span));
+                self.has_others = true;
+                return Value::Null;
+            }
         };
-        values.unwrap_or_else(|problem| {
-            // Such files are often encrypted in Git.
-            self.problems.push(Problem::unread(
-                format!("{file} cannot be read as variables"),
-                problem.span,
-            ));
-            self.has_others = true;
-            Value::Null
-        })
+        let mut evaluator = Evaluator::new(library.sources, path::parent(file));
+        let values = body_value(&mut evaluator, &(), &body);
+        self.problems.append(&mut evaluator.problems);
+        without_ciphertext(&values)
+    }
+}
+
+/// `value`, with what SOPS has encrypted unknown.
+fn without_ciphertext(value: &Value) -> Value {
+    match value {
+        Value::Text(text, _) if holds_ciphertext(text) => Value::opaque(),
+        Value::List(items, _) => Value::list(items.iter().map(without_ciphertext)),
+        Value::Object(..) => Value::object(
+            value
+                .entries()
+                .iter()
+                .map(|(key, inner)| (key.clone(), without_ciphertext(inner))),
+        ),
+        _ => value.clone(),
     }
 }

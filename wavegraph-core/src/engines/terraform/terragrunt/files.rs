@@ -3,17 +3,18 @@
 //! Locals are evaluated in topological order of their references, with the result of
 //! `config/locals.go` in gruntwork-io/terragrunt. The functions follow its `config/config_helpers.go`.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use wavegraph_graph::digraph::Digraph;
 use wavegraph_hcl::{
-    Attribute, Body, Evaluator, Failure, Library, Mention, Outcome, Scope, Value, absolute_path,
-    limits, resolve_path,
+    Attribute, Body, Effort, Evaluator, Failure, Library, Mention, Outcome, Scope, Value,
+    absolute_path, limits, resolve_path,
 };
-use wavegraph_source::{Span, path};
+use wavegraph_source::manifest::{Problem, ProblemKind};
+use wavegraph_source::{ReadError, Span, path};
 
 use crate::engines::terraform::state::body_value;
 
@@ -25,6 +26,13 @@ pub(super) struct Reading<'a> {
     /// What `read_terragrunt_config` has given, by path. A file being read is null.
     read: RefCell<FxHashMap<String, Value>>,
     read_files: RefCell<Vec<File>>,
+    /// How many files are being read, one from another.
+    depth: Cell<usize>,
+    /// All evaluations for the unit share their limits.
+    effort: Cell<Effort>,
+    /// Why the file that was read last is refused. It counts unless `try` catches the failure.
+    refusal: Cell<Option<Problem>>,
+    problems: RefCell<Vec<Problem>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -38,6 +46,8 @@ pub(super) struct File {
     pub(super) locals: FxHashMap<SmolStr, Value>,
     /// `include` and `dependency`.
     pub(super) names: Vec<(&'static str, Value)>,
+    /// It is included, and merged in the default way.
+    pub(super) merges_shallowly: bool,
 }
 
 pub(super) struct Names<'a> {
@@ -52,6 +62,10 @@ impl<'a> Reading<'a> {
             unit,
             read: RefCell::default(),
             read_files: RefCell::default(),
+            depth: Cell::new(0),
+            effort: Cell::new(Effort::of_at_most(limits::UNIT_STEPS)),
+            refusal: Cell::new(None),
+            problems: RefCell::default(),
         }
     }
 
@@ -60,19 +74,34 @@ impl<'a> Reading<'a> {
         self.read_files.take()
     }
 
+    /// The limits passed and the files refused or unread so far. Some may come more than once.
+    pub(super) fn take_problems(&self) -> Vec<Problem> {
+        self.problems.take()
+    }
+
     pub(super) fn within<T>(
         &self,
         file: &File,
         work: impl FnOnce(&mut Evaluator, &Names) -> T,
     ) -> T {
-        let mut evaluator = Evaluator::new(self.library.sources, path::parent(&file.path)).frugal();
-        work(
+        let mut evaluator = Evaluator::new(self.library.sources, path::parent(&file.path));
+        evaluator.effort = self.effort.get();
+        let result = work(
             &mut evaluator,
             &Names {
                 reading: self,
                 file,
             },
-        )
+        );
+        self.effort.set(evaluator.effort);
+        let refusal = self
+            .refusal
+            .take()
+            .filter(|_| !evaluator.failures.is_empty());
+        self.problems
+            .borrow_mut()
+            .extend(evaluator.problems.into_iter().chain(refusal));
+        result
     }
 
     /// The attribute `name` of `body`, or null.
@@ -109,20 +138,16 @@ impl<'a> Reading<'a> {
         let edges = mentions.filter(|mention| mention.key(0) == "local");
         let edges =
             edges.filter_map(|it| Some((*numbers.get(&*it.setting)?, *numbers.get(it.key(1))?)));
-        let mut evaluator = Evaluator::new(self.library.sources, path::parent(&file.path)).frugal();
+
         for local in Digraph::new(locals.len(), edges)
             .groups()
             .concat()
             .into_iter()
             .map(|at| locals[at])
         {
-            let value = evaluator.value(
-                &local.value,
-                &Names {
-                    reading: self,
-                    file,
-                },
-            );
+            let value = self.within(file, |evaluator, names| {
+                evaluator.value(&local.value, names)
+            });
             file.locals.insert(local.name.clone(), value);
         }
     }
@@ -140,26 +165,34 @@ impl<'a> Reading<'a> {
         Value::open_object(entries.collect(), Some(Arc::default()))
     }
 
-    fn read_config(&self, path: &str) -> Outcome {
-        let is_too_deep = self
-            .read
-            .borrow()
-            .values()
-            .filter(|it| it.is_null())
-            .count()
-            > limits::READ_DEPTH;
-        match self.read.borrow().get(path) {
+    /// Records `problem`, and gives what stands for the unread file.
+    fn unread(&self, problem: Problem) -> Outcome {
+        self.problems.borrow_mut().push(problem);
+        Ok(Value::opaque())
+    }
+
+    /// The file at `path`, which exists, for the file at `span`.
+    fn read_config(&self, path: &str, span: Span) -> Outcome {
+        let is_open = match self.read.borrow().get(path) {
             Some(known) if !known.is_null() => return Ok(known.clone()),
-            seen if seen.is_some() || is_too_deep => return Ok(Value::opaque()),
-            _ => {}
-        }
-        let Ok(body) = self.library.file(path, Span::NONE) else {
-            return if self.library.sources.is_file(path) {
-                Ok(Value::opaque())
-            } else {
-                Err(Failure)
-            };
+            seen => seen.is_some(),
         };
+        if is_open || self.depth.get() >= limits::READ_DEPTH {
+            let message = format!(
+                "Terragrunt files read each other more than {} deep, the limit",
+                limits::READ_DEPTH
+            );
+            return self.unread(Problem::unread(message, span));
+        }
+        let body = match self.library.file(path, span) {
+            Ok(body) => body,
+            Err(problem) if problem.kind == ProblemKind::Unread => return self.unread(problem),
+            Err(problem) => {
+                self.refusal.set(Some(problem));
+                return Err(Failure);
+            }
+        };
+        self.depth.set(self.depth.get() + 1);
         self.read.borrow_mut().insert(path.to_owned(), Value::Null);
         let mut file = File {
             path: path.to_owned(),
@@ -173,6 +206,7 @@ impl<'a> Reading<'a> {
             .borrow_mut()
             .insert(path.to_owned(), value.clone());
         self.read_files.borrow_mut().push(file);
+        self.depth.set(self.depth.get() - 1);
         Ok(value)
     }
 }
@@ -208,7 +242,7 @@ impl Scope for Names<'_> {
         }
     }
 
-    fn call(&self, name: &str, arguments: &[Value]) -> Option<Outcome> {
+    fn call(&self, name: &str, arguments: &[Value], effort: &mut Effort) -> Option<Outcome> {
         let base = self.file.base.as_str();
         let first = arguments.first().and_then(Value::as_str);
         let or_default = |found: Outcome| {
@@ -225,7 +259,18 @@ impl Scope for Names<'_> {
                 );
             }
             "read_terragrunt_config" => {
-                return or_default(self.reading.read_config(&resolve_path(base, first?)?));
+                let path = resolve_path(base, first?)?;
+                let sources = self.reading.library.sources;
+                if matches!(
+                    sources.resolve(&path),
+                    Ok((_, true)) | Err(ReadError::Missing)
+                ) {
+                    return or_default(Err(Failure));
+                }
+                self.reading.effort.set(*effort);
+                let read = self.reading.read_config(&path, arguments[0].span());
+                *effort = self.reading.effort.get();
+                return Some(read);
             }
             // The environment is the user's own, so only a default is taken to be the usual value.
             "get_env" => {

@@ -2,17 +2,20 @@
 //!
 //! Merging follows `config/include.go` in gruntwork-io/terragrunt: the unit's own file wins.
 
+mod dependencies;
 mod exclusion;
 mod files;
 mod model;
 mod run;
 mod stack;
+mod validity;
+mod working_copy;
 
+use dependencies::UnitDependency;
 pub(crate) use exclusion::Exclusion;
 pub(super) use exclusion::exclude_dependencies;
 use files::{File, Reading};
-use model::{Dependencies, Dependency, Include};
-use smol_str::SmolStr;
+use model::Include;
 pub(super) use stack::Templates;
 use wavegraph_hcl::{Body, Expr, ExprKind, Library, Value, resolve_path};
 use wavegraph_source::manifest::Problem;
@@ -39,31 +42,6 @@ pub(crate) struct Unit {
     /// The files that it includes, then its own.
     files: Vec<File>,
     problems: Vec<Problem>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct UnitDependency {
-    /// The label of a `dependency` block; empty for an entry of `dependencies`.
-    pub(crate) label: SmolStr,
-    pub(crate) directory: String,
-    /// Its path.
-    pub(crate) span: Span,
-    /// False if it may be switched off, or stands in a file that is only read for its values.
-    pub(crate) is_certain: bool,
-    /// `mock_outputs` or `skip_outputs` may stand in for a missing output.
-    has_mocks: bool,
-}
-
-impl UnitDependency {
-    fn unlabelled(span: Span, is_certain: bool) -> UnitDependency {
-        UnitDependency {
-            label: SmolStr::default(),
-            directory: String::new(),
-            span,
-            is_certain,
-            has_mocks: true,
-        }
-    }
 }
 
 impl Unit {
@@ -100,13 +78,15 @@ impl Unit {
             ),
             Err(problem) => unit.problems.push(problem),
         }
-        for file in std::mem::take(&mut unit.files) {
-            unit.add_source(context, &reading, &file);
-            unit.add_dependencies(&reading, &file);
-            unit.files.push(file);
+        let files = std::mem::take(&mut unit.files);
+        for file in &files {
+            unit.add_source(context, &reading, file);
         }
+        unit.add_dependencies(&reading, &files);
+        unit.files = files;
         unit.exclusion = Exclusion::of(&reading, &unit.files);
         unit.add_dependencies_of_read_files(&reading);
+        unit.problems.extend(reading.take_problems());
         unit
     }
 
@@ -158,6 +138,7 @@ impl Unit {
     }
 
     fn add_files(&mut self, reading: &Reading, mut own: File) {
+        self.problems.extend(validity::fault_in(&own.body, false));
         let mut exposed = Vec::new();
         for block in own.body.clone().blocks_named("include") {
             let mut file = match self.included_file(reading, Include::of(reading, &own, block)) {
@@ -173,7 +154,9 @@ impl Unit {
             if include.expose() {
                 exposed.push((include.label().to_owned(), reading.exposed(&file)));
             }
-            if !include.merges() {
+            if include.merges() {
+                self.problems.extend(validity::fault_in(&file.body, true));
+            } else {
                 file.body = Default::default();
             }
             self.files.push(file);
@@ -198,6 +181,7 @@ impl Unit {
             base: self.directory.clone(),
             includes: vec![(include.label().into(), path.clone())],
             path,
+            merges_shallowly: include.merges_shallowly(),
             ..File::default()
         };
         reading.add_locals(&mut file);
@@ -232,92 +216,6 @@ impl Unit {
             return source::locate(context, &self.directory, &format!("./{written}"));
         }
         source::locate(context, &self.directory, written)
-    }
-
-    fn add_dependencies(&mut self, reading: &Reading, file: &File) {
-        for block in Dependency::all_in(reading, file) {
-            self.add_dependency(&file.base, block);
-        }
-        for block in Dependencies::all_in(reading, file) {
-            let paths = block.paths();
-            for target in paths.as_items().unwrap_or(std::slice::from_ref(&paths)) {
-                self.depend(
-                    &file.base,
-                    target,
-                    UnitDependency::unlabelled(block.paths_span(), true),
-                );
-            }
-        }
-    }
-
-    /// Merges `block` over the included one with the same label, if there is one.
-    fn add_dependency(&mut self, base: &str, block: Dependency) {
-        let inherited = self
-            .dependencies
-            .iter()
-            .position(|it| it.label == block.label())
-            .map(|at| self.dependencies.remove(at));
-        let enabled = block.enabled();
-        if enabled == Some(false) {
-            return;
-        }
-        let has_mocks = block.has_mocks() || inherited.as_ref().is_some_and(|it| it.has_mocks);
-        if let Some(span) = block.config_path_span() {
-            let dependency = UnitDependency {
-                label: block.label().into(),
-                directory: String::new(),
-                span,
-                is_certain: enabled.is_some(),
-                has_mocks,
-            };
-            self.depend(base, &block.config_path(), dependency);
-        } else if let Some(inherited) = inherited {
-            self.dependencies.push(UnitDependency {
-                has_mocks,
-                ..inherited
-            });
-        }
-    }
-
-    /// Terragrunt's own order lacks these, though the unit fails without their outputs.
-    fn add_dependencies_of_read_files(&mut self, reading: &Reading) {
-        for file in reading.take_read_files() {
-            for block in Dependency::all_in(reading, &file) {
-                let target = block.config_path();
-                if target.is_known() && path::file_name(&file.path) != FILE_NAME {
-                    self.depend(
-                        &file.base,
-                        &target,
-                        UnitDependency::unlabelled(block.header(), false),
-                    );
-                }
-            }
-        }
-    }
-
-    /// Adds `dependency`, with the directory that `target` names from `base`.
-    fn depend(&mut self, base: &str, target: &Value, dependency: UnitDependency) {
-        let span = dependency.span;
-        match target
-            .as_str()
-            .and_then(|target| resolve_path(base, target))
-        {
-            Some(target) => {
-                let directory = if path::extension(&target) == "hcl" {
-                    path::parent(&target).to_owned()
-                } else {
-                    target
-                };
-                self.dependencies.push(UnitDependency {
-                    directory,
-                    ..dependency
-                });
-            }
-            None => self.problems.push(Problem::unread(
-                "a dependency's path is computed, or leaves the repository",
-                span,
-            )),
-        }
     }
 }
 

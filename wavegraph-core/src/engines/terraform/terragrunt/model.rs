@@ -75,6 +75,12 @@ impl<'a> Include<'a> {
     pub(super) fn merges(self) -> bool {
         self.0.value("merge_strategy").as_str() != Some("no_merge")
     }
+
+    /// Whether it is surely merged in the default way.
+    pub(super) fn merges_shallowly(self) -> bool {
+        let strategy = self.0.value("merge_strategy");
+        strategy.is_null() || strategy.as_str() == Some("shallow")
+    }
 }
 
 /// Follows `Dependency` in `config/dependency.go`.
@@ -149,6 +155,11 @@ impl<'a> RemoteState<'a> {
     pub(super) fn config(self) -> &'a Value {
         self.0.at("config")
     }
+
+    /// The file that it writes the backend to. All its keys are null if it writes none.
+    pub(super) fn generate(self) -> Generate<'a> {
+        Generate(self.0.at("generate"))
+    }
 }
 
 /// Follows `terragruntGenerateBlock` in `config/config.go`.
@@ -165,13 +176,23 @@ impl<'a> Generate<'a> {
         self.0.at("contents")
     }
 
-    /// Whether a file that is already at `path` stays.
-    pub(super) fn keeps_existing(self) -> bool {
-        self.0.at("if_exists").as_str() == Some("skip")
+    /// What happens if a file is already at `path`.
+    pub(super) fn if_exists(self) -> Option<&'a str> {
+        self.0.at("if_exists").as_str()
     }
 
-    pub(super) fn disable(self) -> bool {
-        self.0.at("disable").to_bool() == Some(true)
+    /// None if the value is unknown here.
+    pub(super) fn disable(self) -> Option<bool> {
+        let disable = self.0.at("disable");
+        disable.is_known().then(|| disable.to_bool() == Some(true))
+    }
+
+    /// Whether the file at `path` may be removed when the block is disabled.
+    pub(super) fn removes_if_disabled(self) -> bool {
+        self.0
+            .at("if_disabled")
+            .as_str()
+            .is_some_and(|it| it.starts_with("remove"))
     }
 }
 

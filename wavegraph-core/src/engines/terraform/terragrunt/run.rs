@@ -2,28 +2,25 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_hcl::{
-    Attribute, Block, Body, Expr, ExprKind, Library, Mention, Module, Value, parse, resolve_path,
+    Attribute, Block, Body, Expr, ExprKind, Library, Mention, Value, resolve_path,
 };
-use wavegraph_source::manifest::Problem;
-use wavegraph_source::{Span, path};
+use wavegraph_source::Span;
 
 use super::files::{File, Reading};
-use super::model::{Generate, RemoteState};
+use super::model::RemoteState;
+use super::working_copy::WorkingCopy;
 use super::{Unit, UnitDependency};
 use crate::engines::Context;
 use crate::engines::terraform::state::{
-    ABSENT_SOURCE, Backend, Runner, State, Variables, body_value,
+    ABSENT_SOURCE, AppliedOutputs, Backend, Runner, State, Variables,
 };
 
 struct Run<'a> {
     unit: &'a Unit,
     reading: Reading<'a>,
     files: Vec<File>,
-    problems: Vec<Problem>,
-    /// A generated file may set variables.
-    generates_variables: bool,
 }
 
 impl Unit {
@@ -33,14 +30,13 @@ impl Unit {
         context: &Context,
         library: &Library,
         number: usize,
-        outputs_of: &dyn Fn(&str) -> Option<Value>,
+        outputs_of: &dyn Fn(&str) -> Option<AppliedOutputs>,
     ) -> State {
         let dependency = |it: &UnitDependency| {
-            let outputs = outputs_of(&it.directory).unwrap_or_else(Value::opaque);
-            let outputs = if it.has_mocks && outputs.is_object() {
-                outputs.opened()
-            } else {
-                outputs
+            let outputs = match outputs_of(&it.directory) {
+                Some(outputs) if it.has_mocks => outputs.opened,
+                Some(outputs) => outputs.exact,
+                None => Value::opaque(),
             };
             (
                 it.label.clone(),
@@ -52,21 +48,42 @@ impl Unit {
         files
             .iter_mut()
             .for_each(|file| file.names.push(("dependency", dependencies.clone())));
-        let mut run = Run {
+        let run = Run {
             unit: self,
             reading: Reading::new(library, &self.directory),
             files,
-            problems: self.problems.clone(),
-            generates_variables: false,
         };
-        let generated = run.generated();
-        let variables = run.variables();
-        let root = run.module(&variables, generated);
-        let mut state = State::new(context, library, number, root, variables);
+        let mut copy = WorkingCopy::new(self, &run.reading, &run.files);
+        let remote_state = run.remote_state();
+        if let Some((settings, span)) = &remote_state {
+            copy.add_remote_state(RemoteState(settings), *span);
+        }
+        let mut variables = run.variables();
+        variables.has_others |= copy.generates_variables;
+        let stand_in = match &self.source {
+            Some((Err(absent), span)) => Some(absent_call(&absent.written, &variables, *span)),
+            _ => None,
+        };
+        let mut state = State::new(context, library, number, copy.module(stand_in), variables);
         state.directory = self.directory.clone();
         state.runner = Runner::Terragrunt(self.clone());
-        state.backend = run.backend().unwrap_or(state.backend);
-        state.problems = run.problems;
+        if let Some(backend) = remote_state.and_then(|(settings, span)| backend_of(&settings, span))
+        {
+            state.backend = backend;
+        }
+        state.doubt = copy
+            .is_in_doubt
+            .then_some("which files Terragrunt generates is not known here");
+        state.problems = [
+            self.problems.clone(),
+            copy.problems,
+            run.reading.take_problems(),
+        ]
+        .concat();
+        let mut seen = FxHashSet::default();
+        state
+            .problems
+            .retain(|it| seen.insert((it.message.clone(), it.span)));
         state
     }
 
@@ -88,13 +105,14 @@ impl Unit {
         let reads = values.filter(|it| {
             it.key(0) == "dependency" && it.key(2) == "outputs" && !it.key(3).is_empty()
         });
-        let source = |it: &Mention| {
-            self.dependencies
-                .iter()
-                .find(|found| found.label == it.key(1) && !found.has_mocks)
-        };
+        let unmocked: FxHashMap<&str, &UnitDependency> = self
+            .dependencies
+            .iter()
+            .filter(|it| !it.has_mocks)
+            .map(|it| (it.label.as_str(), it))
+            .collect();
         reads
-            .filter_map(|mention| Some((source(&mention)?, mention)))
+            .filter_map(|mention| Some((*unmocked.get(mention.key(1))?, mention)))
             .collect()
     }
 }
@@ -122,7 +140,7 @@ impl Run<'_> {
                 .values
                 .extend(inputs.likeness().entries().iter().cloned());
         }
-        variables.has_others |= !self.unit.problems.is_empty() || self.generates_variables;
+        variables.has_others |= !self.unit.problems.is_empty();
         if let Some(directory) = self.unit.source_directory() {
             variables.add_automatic(library, directory);
         }
@@ -174,112 +192,8 @@ impl Run<'_> {
             .extend(names.map(|name| (name.into(), Value::opaque())));
     }
 
-    fn module(&mut self, variables: &Variables, mut added: Vec<(String, Body)>) -> Arc<Module> {
-        let library = self.reading.library;
-        let own = library.module(&self.unit.directory);
-        let base = match &self.unit.source {
-            Some((Ok(directory), _)) if *directory != self.unit.directory => {
-                // Terragrunt copies the unit's own files over those of its source.
-                let parsed = own
-                    .files
-                    .iter()
-                    .filter_map(|it| Some((it, library.file(&it.path, Span::NONE).ok()?)));
-                added.splice(
-                    ..0,
-                    parsed.map(|(it, body)| {
-                        (path::file_name(&it.path).to_owned(), Body::clone(&body))
-                    }),
-                );
-                self.problems.extend(own.problems.iter().cloned());
-                library.module(directory)
-            }
-            Some((Err(absent), span)) => {
-                added.push((
-                    String::new(),
-                    absent_call(&absent.written, variables, *span),
-                ));
-                own
-            }
-            _ => own,
-        };
-        if added.is_empty() {
-            base
-        } else {
-            Arc::new(base.with_files(added))
-        }
-    }
-
-    /// The Terraform files that `generate` blocks write, by name.
-    fn generated(&mut self) -> Vec<(String, Body)> {
-        let blocks = self.files.iter().flat_map(|file| {
-            file.body
-                .blocks_named("generate")
-                .map(move |it| (it.label(0), (file, it)))
-        });
-        for written in self
-            .files
-            .iter()
-            .filter_map(|file| file.body.attribute("generate"))
-        {
-            self.problems.push(Problem::unread(
-                "`generate` is read only as a block",
-                written.span,
-            ));
-            self.generates_variables = true;
-        }
-        let mut generated = Vec::new();
-        for (file, block) in blocks.collect::<IndexMap<_, _>>().into_values() {
-            let settings = self.reading.within(file, |evaluator, names| {
-                body_value(evaluator, names, &block.body)
-            });
-            let generate = Generate(&settings);
-            let name = generate.path();
-            if generate.disable() || generate.keeps_existing() && self.has_file(&name) {
-                continue;
-            }
-            self.generates_variables |= name.contains(".tfvars");
-            if name.ends_with(".tf.json") || name.ends_with(".tofu.json") {
-                self.problems.push(Problem::unread(
-                    format!("the generated {name} is not read"),
-                    block.header,
-                ));
-            }
-            if !matches!(path::extension(&name), "tf" | "tofu") {
-                continue;
-            }
-            match self.parse_generated(generate.contents(), block.header) {
-                Ok(body) => generated.push((name, body)),
-                Err(problem) => self.problems.push(Problem::unread(
-                    format!("the generated {name} is not known in full"),
-                    problem.span,
-                )),
-            }
-        }
-        generated
-    }
-
-    /// Whether the unit or its source has a file of this name.
-    fn has_file(&self, name: &str) -> bool {
-        let sources = self.reading.library.sources;
-        self.unit
-            .source_directory()
-            .into_iter()
-            .chain([self.unit.directory.as_str()])
-            .any(|directory| sources.is_file(&path::child(directory, name)))
-    }
-
-    /// Contents that are a copy of a whole file are read from that file, so that spans point into it.
-    fn parse_generated(&self, contents: &Value, header: Span) -> Result<Body, Problem> {
-        let library = self.reading.library;
-        match library.sources.file_of(contents.span()) {
-            Some(copied) if Some(&*copied.text) == contents.as_str() => library
-                .file(&copied.path, header)
-                .map(|body| Body::clone(&body)),
-            _ => parse::generated(contents, header),
-        }
-    }
-
-    fn backend(&self) -> Option<Backend> {
+    /// The `remote_state` in force, and where it stands.
+    fn remote_state(&self) -> Option<(Value, Span)> {
         self.files.iter().rev().find_map(|file| {
             let written = file
                 .body
@@ -288,15 +202,19 @@ impl Run<'_> {
                 .map(|block| block.header);
             let span = written.or_else(|| Some(file.body.attribute("remote_state")?.span))?;
             let settings = self.reading.block(file, "remote_state");
-            let remote_state = RemoteState(&settings);
-            let backend =
-                Backend::new(remote_state.backend()?, remote_state.config().clone(), span);
-            Some(Backend {
-                is_terragrunts: true,
-                ..backend
-            })
+            RemoteState(&settings).backend()?;
+            Some((settings, span))
         })
     }
+}
+
+fn backend_of(settings: &Value, span: Span) -> Option<Backend> {
+    let remote_state = RemoteState(settings);
+    let backend = Backend::new(remote_state.backend()?, remote_state.config().clone(), span);
+    Some(Backend {
+        is_terragrunts: true,
+        ..backend
+    })
 }
 
 /// A call of `source` with the unit's inputs, so that an absent source is treated as any absent module.

@@ -116,7 +116,7 @@ impl Layout {
     ) -> Result<(), Error> {
         self.scopes[scope].first = self.items.len();
         let module = self.scopes[scope].module.clone();
-        if let Some(problem) = module.problems.first() {
+        if let Some(problem) = module.problems.first().or(module.faults.first()) {
             let place = library
                 .sources
                 .locate(problem.span)

@@ -41,7 +41,7 @@ impl Run<'_> {
                 || outline.declaration(target).kind == Kind::Resource;
             if waits
                 && is_wanted(&mention.setting)
-                && let Some(known_at) = outline.managed_in(target).map(|it| self.known_at(it)).max()
+                && let known_at = self.latest_in(target)
                 && known_at > KnownAt::Plan
             {
                 deferral.absorb(&Unknown::from_origin(self.origin(target, known_at)));
@@ -77,8 +77,21 @@ impl Run<'_> {
                 )
             })
             .flat_map(|target| outline.inside(target))
+            .filter(|&it| outline.module_of(it).end != Some(it))
             .chain(has_conditions.then_some(item))
             .find_map(|it| self.upstream[it])
+    }
+
+    /// When what waits for all that is managed in `item` is known.
+    fn latest_in(&self, item: ItemId) -> KnownAt {
+        let mut latest = KnownAt::Plan;
+        for managed in self.outline.managed_in(item) {
+            latest = latest.max(self.known_at(managed));
+            if latest == KnownAt::Apply {
+                break;
+            }
+        }
+        latest
     }
 
     /// When what waits for the managed `item` is known: after apply if the first plan surely creates

@@ -48,11 +48,16 @@ impl Run<'_> {
         });
         let rest = (declaration.kind == Kind::Resource).then_some(&own);
         self.add_commands(declaration, frame);
-        let settings = self.inside(frame, |evaluator, names| {
+        let mut settings = self.inside(frame, |evaluator, names| {
             evaluator.with(binding, |evaluator| {
                 settings(evaluator, names, declaration, rest)
             })
         });
+        if is_copied_to_cluster(declaration)
+            && !self.evaluator.spend_on(&settings, declaration.header)
+        {
+            settings = Value::opaque();
+        }
         let (value, deferral) = match (declaration.kind, self.outline.absent(item)) {
             (Kind::Data | Kind::Ephemeral, _) => self.data(item, frame, &settings),
             (_, Some(absent)) => (absent_outputs(absent, &settings, &own), KnownAt::Plan),
@@ -117,4 +122,11 @@ impl Run<'_> {
         }
         (Value::open_object(entries, Some(Arc::new(rest))), deferral)
     }
+}
+
+/// Instances share their values, but each of these becomes an object or a release of its own.
+fn is_copied_to_cluster(declaration: &Declaration) -> bool {
+    let provider = declaration.type_name.split('_').next();
+    declaration.kind == Kind::Resource
+        && matches!(provider, Some("helm" | "kubectl" | "kubernetes"))
 }

@@ -52,7 +52,7 @@ pub(crate) struct Evaluated {
     pub(super) late_repetitions: Vec<LateRepetition>,
     /// References that make an expression fail, where nothing catches that.
     pub(crate) failures: FxHashSet<Span>,
-    pub(crate) problem: Option<Problem>,
+    pub(crate) problems: Vec<Problem>,
 }
 
 /// What a state is given from outside.
@@ -111,7 +111,7 @@ pub(crate) fn evaluate(sources: &Sources, outline: &Outline, given: &Given) -> E
     Evaluated {
         outputs,
         absent_source,
-        problem: run.evaluator.problem,
+        problems: run.evaluator.problems,
         ..run.result
     }
 }
@@ -141,7 +141,7 @@ impl<'a> Run<'a> {
     fn item(&mut self, item: ItemId, frame: usize) {
         let declaration = self.outline.declaration(item);
         let value = match declaration.kind {
-            Kind::Settings | Kind::Other => None,
+            Kind::Settings | Kind::Other => return,
             Kind::Variable => Some(self.variable(item, frame)),
             Kind::Local | Kind::Output => declaration
                 .body
@@ -162,6 +162,7 @@ impl<'a> Run<'a> {
         {
             // The cached value of the call lacks this output.
             call.value.take();
+            call.by_output.get_mut().remove(&declaration.name);
         }
         let failures = self.evaluator.failures.drain(..);
         self.result
@@ -195,7 +196,8 @@ impl<'a> Run<'a> {
             let given = self.given.variables.get(name).cloned();
             return given.or_else(|| self.given.has_other_variables.then(Value::opaque));
         };
-        let argument = outline.declaration(call).body.expr(name)?;
+        let position = outline.module_of(variable).arguments.get(name)?.attribute;
+        let argument = &outline.declaration(call).body.attributes[position].value;
         let binding = self.frames[frame].repeat.binding.clone();
         Some(self.inside(caller, |evaluator, names| {
             evaluator.with(binding, |it| it.value(argument, names))
@@ -238,6 +240,7 @@ impl<'a> Run<'a> {
             frames,
             repetition,
             value: Default::default(),
+            by_output: Default::default(),
         };
         self.frames[caller].calls.insert(item, call);
     }

@@ -11,7 +11,8 @@ use crate::engines::terraform::state::{ItemId, Named, State};
 impl State {
     pub(super) fn lookup_hazards(&self) -> Vec<Hazard> {
         let mut lookups = self.lookups();
-        lookups.retain(|lookup| lookup.is_certain && !self.awaits_secret_value(lookup));
+        let awaiting = self.awaiting_secret_values();
+        lookups.retain(|lookup| lookup.is_certain && !awaiting.contains(&lookup.item));
         if lookups.is_empty() {
             return Vec::new();
         }

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use wavegraph_hcl::{Kind, Library, Module, limits};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+use wavegraph_hcl::{Declaration, Kind, Library, Module, limits};
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::path;
 
-use super::{Item, ItemId, ModuleUse, Outline};
+use super::{Argument, Item, ItemId, ModuleUse, Outline};
 use crate::engines::Context;
 use crate::engines::terraform::source::{self, Absent, COMPUTED};
 
@@ -31,14 +33,39 @@ impl Outline {
             module: module.clone(),
             call,
             items: first..first,
+            end: None,
+            arguments: call
+                .map(|call| arguments_of(self.declaration(call)))
+                .unwrap_or_default(),
         });
+        let references = module.declarations.iter().flat_map(|it| &it.references);
+        let awaited: FxHashSet<ItemId> = references
+            .filter(|(_, mention)| mention.setting == "depends_on")
+            .map(|(offset, _)| first + offset)
+            .collect();
         for (item, declaration) in (first..).zip(&module.declarations) {
             if declaration.kind == Kind::Module {
-                self.items[item].callee = Some(self.add_callee(context, library, item));
+                let callee = self.add_callee(context, library, item);
+                if let Ok(callee) = callee
+                    && awaited.contains(&item)
+                {
+                    self.add_end(callee);
+                }
+                self.items[item].callee = Some(callee);
             }
         }
         self.modules[index].items.end = self.items.len();
         index
+    }
+
+    /// Adds the end of the module that was expanded last.
+    fn add_end(&mut self, module: usize) {
+        self.modules[module].end = Some(self.items.len());
+        self.modules[module].items.end += 1;
+        self.items.push(Item {
+            module,
+            ..Item::default()
+        });
     }
 
     fn add_callee(
@@ -80,9 +107,10 @@ impl Outline {
         let Some(message) = self.exceeded_limit(prefix) else {
             return Ok(found);
         };
-        let absent = Absent::named(source::shown(source));
+        let mut absent = Absent::named(source::shown(source));
+        absent.is_past_limit = true;
         let problem = Problem::unread(message, declaration.header);
-        if self.problems.is_empty() {
+        if self.problems.iter().all(|it| it.message != problem.message) {
             self.problems.push(problem);
         }
         Err(absent)
@@ -105,6 +133,25 @@ impl Outline {
             None
         }
     }
+}
+
+fn arguments_of(call: &Declaration) -> FxHashMap<SmolStr, Argument> {
+    let mut arguments = FxHashMap::default();
+    for (attribute, written) in call.body.attributes.iter().enumerate() {
+        arguments.insert(
+            written.name.clone(),
+            Argument {
+                attribute,
+                references: Vec::new(),
+            },
+        );
+    }
+    for (reference, (_, mention)) in call.references.iter().enumerate() {
+        if let Some(argument) = arguments.get_mut(&mention.setting) {
+            argument.references.push(reference);
+        }
+    }
+    arguments
 }
 
 /// Where `init` has put the module whose blocks start with `prefix`.

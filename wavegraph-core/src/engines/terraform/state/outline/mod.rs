@@ -8,9 +8,9 @@ mod needs;
 mod providers;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use wavegraph_graph::digraph::Digraph;
 use wavegraph_hcl::{Declaration, Kind, Library, Mention, Module};
@@ -23,6 +23,10 @@ use crate::engines::terraform::source::Absent;
 /// The index of a block in `Outline::items`.
 pub(crate) type ItemId = usize;
 
+/// What stands for the last item of an awaited module.
+static END: LazyLock<Declaration> =
+    LazyLock::new(|| Declaration::new(Kind::Other, "*", "", Span::NONE, Span::NONE));
+
 /// The root module, or one call of a module.
 #[derive(Debug)]
 pub(crate) struct ModuleUse {
@@ -32,6 +36,19 @@ pub(crate) struct ModuleUse {
     pub(crate) call: Option<ItemId>,
     /// Its own blocks, in the order of `Module::declarations`, then those of the modules that it calls.
     pub(crate) items: Range<ItemId>,
+    /// If a `depends_on` names its call: a last item, which needs all that the module makes. Any number of
+    /// blocks can then wait for the module with one need each.
+    pub(crate) end: Option<ItemId>,
+    /// The arguments of its call, by name.
+    pub(crate) arguments: FxHashMap<SmolStr, Argument>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Argument {
+    /// An index into the attributes of the call.
+    pub(crate) attribute: usize,
+    /// Indices into the references of the call.
+    references: Vec<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -100,6 +117,9 @@ impl Outline {
 
     pub(crate) fn declaration(&self, item: ItemId) -> &Declaration {
         let holder = self.module_of(item);
+        if holder.end == Some(item) {
+            return &END;
+        }
         &holder.module.declarations[item - holder.items.start]
     }
 
@@ -156,20 +176,6 @@ impl Outline {
         }
         self.of_kind(Kind::Resource)
             .filter(|&item| addresses.contains(&self.address(item)))
-            .collect()
-    }
-
-    /// The problems of every module, each once.
-    pub(crate) fn all_problems(&self) -> Vec<Problem> {
-        let mut seen = FxHashSet::default();
-        let modules = self
-            .modules
-            .iter()
-            .filter(|it| seen.insert(Arc::as_ptr(&it.module)));
-        modules
-            .flat_map(|it| &it.module.problems)
-            .chain(&self.problems)
-            .cloned()
             .collect()
     }
 }

@@ -11,11 +11,26 @@ impl Outline {
     /// What `item` refers to, then its provider blocks, then the call of its module.
     pub(super) fn needs_of(&self, item: ItemId) -> Vec<Dependency> {
         let declaration = self.declaration(item);
-        let call = self.module_of(item).call;
+        let holder = self.module_of(item);
+        let call = holder.call;
         let mut needs = match (declaration.kind, call) {
             // A variable needs what the call passes for it. Its own references are only in validations.
             (Kind::Variable, Some(call)) => {
-                self.references(call, |setting| declaration.name == setting)
+                let passed = holder.arguments.get(&declaration.name);
+                let all = &self.declaration(call).references;
+                self.needs_from(
+                    call,
+                    passed
+                        .iter()
+                        .flat_map(|it| &it.references)
+                        .map(|&at| &all[at]),
+                )
+            }
+            (_, Some(call)) if holder.end == Some(item) => {
+                let span = self.declaration(call).header;
+                self.managed_in(call)
+                    .map(|on| Dependency { on, span })
+                    .collect()
             }
             (Kind::Variable, None) => Vec::new(),
             _ if self.callee(item).is_some() => {
@@ -42,29 +57,37 @@ impl Outline {
 
     /// What the wanted settings of `item` refer to.
     fn references(&self, item: ItemId, is_wanted: impl Fn(&str) -> bool) -> Vec<Dependency> {
+        let all = self.declaration(item).references.iter();
+        self.needs_from(item, all.filter(|(_, mention)| is_wanted(&mention.setting)))
+    }
+
+    /// What some of the references of `item` stand for.
+    fn needs_from<'a>(
+        &self,
+        item: ItemId,
+        references: impl Iterator<Item = &'a (usize, Mention)>,
+    ) -> Vec<Dependency> {
         let first = self.module_of(item).items.start;
         let mut needs = Vec::new();
-        for (offset, mention) in &self.declaration(item).references {
-            if is_wanted(&mention.setting) {
-                for on in self.targets(first + offset, mention) {
-                    needs.push(Dependency {
-                        on,
-                        span: mention.span,
-                    });
-                }
+        for (offset, mention) in references {
+            for on in self.targets(first + offset, mention) {
+                needs.push(Dependency {
+                    on,
+                    span: mention.span,
+                });
             }
         }
         needs
     }
 
     /// The items that a mention of `target` stands for. If `target` calls a module whose files are
-    /// here, these include its outputs, or for `depends_on` its resources.
-    pub(crate) fn targets(&self, target: ItemId, mention: &Mention) -> Vec<ItemId> {
+    /// here, these include its outputs, or for `depends_on` its end.
+    fn targets(&self, target: ItemId, mention: &Mention) -> Vec<ItemId> {
         let Some(callee) = self.callee(target) else {
             return vec![target];
         };
         let mut targets = if mention.setting == "depends_on" {
-            self.managed_in(target).collect()
+            Vec::from_iter(callee.end)
         } else {
             mentioned_outputs(callee, mention)
         };
