@@ -106,3 +106,15 @@ fn a_fault_that_the_earlier_version_of_a_chart_had_is_not_new() {
         assert!(output.stderr.contains("2 fetched"), "{}", output.stderr);
     }
 }
+
+#[test]
+fn a_terraform_module_that_fails_says_why_too() {
+    let Some(server) = start() else { return };
+    let state = format!(
+        "terraform {{\n  backend \"local\" {{}}\n}}\n\
+        module \"net\" {{\n  source = \"git::http://{}/net.git\"\n}}\n",
+        server.host
+    );
+    let output = Repo::new([("main.tf", state)]).wavegraph(&["check", "--fetch", "--format=json"]);
+    assert!(output.success().stdout.contains("could not be fetched"));
+}

@@ -53,6 +53,9 @@ pub(super) fn report_unread(assembly: &mut Assembly, state: &State, phase: Phase
             .expr("source")
             .map_or(declaration.header, |source| source.span);
         assembly.remotes.extend(absent.remote.clone());
+        assembly
+            .absent
+            .extend(absent.remote.clone().map(|remote| (phase, remote)));
         // A unit's own files may call modules in its absent source, or those that are copied with them.
         let is_in_place = state
             .outline
