@@ -25,7 +25,7 @@ pub struct Finding {
     pub phase: Option<String>,
     /// The resource concerned: `group/Kind`, `Kind/name`, `Kind/namespace/name` or a Terraform address.
     pub need: Option<String>,
-    /// The ids of the phases that provide it.
+    /// The ids of the phases that provide it, or of 50 of them if there are more.
     pub providers: Vec<String>,
     /// The line that causes it.
     pub location: Location,

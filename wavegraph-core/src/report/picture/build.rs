@@ -70,9 +70,10 @@ impl Picture {
             {
                 self.drawing.phases[need.phase.index()].needs.push(Needed {
                     resource: graph.resource(need.resource).to_string(),
-                    providers: providers
-                        .iter()
-                        .map(|&phase| graph.phase(phase).id.clone())
+                    providers: graph
+                        .listed_providers(need.resource)
+                        .into_iter()
+                        .map(|phase| graph.phase(phase).id.clone())
                         .collect(),
                     outcome,
                     location: analysis.location(need.span, Some(need.phase)),

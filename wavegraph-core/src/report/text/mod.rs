@@ -9,6 +9,7 @@ use std::fmt::Write;
 
 use cause::Cause;
 use indexmap::{IndexMap, IndexSet};
+use secrets::Secrets;
 use wavegraph_graph::text::escape::one_line;
 use wavegraph_graph::text::place;
 use wavegraph_graph::{Assumption, BlindSpot, Outcome};
@@ -63,9 +64,10 @@ impl TextReport<'_> {
         let (full, folded): (Vec<_>, Vec<_>) = causes
             .iter()
             .partition(|cause| self.style.verbose || cause.fails || are_few && is_grave(cause));
+        let mut secrets = Secrets::default();
         let mut sections: Vec<_> = full
             .iter()
-            .map(|cause| snippet::render(self.analysis, cause, self.style.colour))
+            .map(|cause| snippet::render(self.analysis, &mut secrets, cause, self.style.colour))
             .collect();
         sections.push(self.folded(&folded));
         let unsearched =

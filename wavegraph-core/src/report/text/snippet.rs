@@ -8,7 +8,7 @@ use wavegraph_graph::verdicts::Hop;
 use wavegraph_source::Span;
 
 use super::cause::Cause;
-use super::secrets::may_be_secret;
+use super::secrets::Secrets;
 use crate::analysis::Analysis;
 use crate::check::CycleHop;
 
@@ -35,7 +35,12 @@ pub(super) fn paint(outcome: Outcome, text: &str, colour: bool) -> String {
     format!("{style}{text}{style:#}")
 }
 
-pub(super) fn render(analysis: &Analysis, cause: &Cause<'_>, colour: bool) -> String {
+pub(super) fn render(
+    analysis: &Analysis,
+    secrets: &mut Secrets,
+    cause: &Cause<'_>,
+    colour: bool,
+) -> String {
     let (fault, finding) = cause.members[0];
     let mut group = annotate_snippets::Group::with_title(
         Level::ERROR
@@ -46,12 +51,19 @@ pub(super) fn render(analysis: &Analysis, cause: &Cause<'_>, colour: bool) -> St
     let primary = analysis.local_span(fault.span, fault.phase);
     group = group.elements(source_line(
         analysis,
+        secrets,
         primary,
         AnnotationKind::Primary,
         &fault.label,
     ));
     for (span, label) in fault.related.iter().filter(|(span, _)| *span != primary) {
-        group = group.elements(source_line(analysis, *span, AnnotationKind::Context, label));
+        group = group.elements(source_line(
+            analysis,
+            secrets,
+            *span,
+            AnnotationKind::Context,
+            label,
+        ));
     }
     let hop = |(hop, located): (&Hop, &CycleHop)| {
         one_line(&format!(
@@ -95,6 +107,7 @@ pub(super) fn render(analysis: &Analysis, cause: &Cause<'_>, colour: bool) -> St
 /// The first line of `span` with its label, or only its place if the line is vast or may hold a secret.
 fn source_line(
     analysis: &Analysis,
+    secrets: &mut Secrets,
     span: Span,
     kind: AnnotationKind,
     label: &str,
@@ -111,7 +124,7 @@ fn source_line(
         .find(['\r', '\n'])
         .map_or(file.text.len(), |next| at + next);
     let path = one_line(&location.file);
-    if end - start > LONGEST_LINE || may_be_secret(&file.text, start..end) {
+    if end - start > LONGEST_LINE || secrets.may_be_in(&file, start..end) {
         return Some(
             Origin::path(path)
                 .line(location.line as usize)

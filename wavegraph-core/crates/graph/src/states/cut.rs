@@ -2,10 +2,13 @@
 //!
 //! Each node has one vertex per boundary `j`, which is on the source's side if its level is at least `j`.
 
+use std::collections::BTreeMap;
+
 use fixedbitset::FixedBitSet;
+use indexmap::IndexSet;
 use petgraph::algo::dinics;
 use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::EdgeRef;
+use petgraph::unionfind::UnionFind;
 
 use super::{Bounds, Division};
 use crate::digraph::Digraph;
@@ -68,47 +71,80 @@ impl Division {
     }
 }
 
-/// Arcs with their capacities.
-struct Network(DiGraph<(), u64>);
+#[derive(Clone, Copy)]
+struct Arc {
+    from: usize,
+    to: usize,
+    capacity: u64,
+}
+
+struct Network {
+    vertices: usize,
+    arcs: Vec<Arc>,
+}
 
 impl Network {
     fn new() -> Network {
-        let mut network = Network(DiGraph::new());
-        network.add_vertices([SOURCE, SINK].len());
-        network
+        Network {
+            vertices: [SOURCE, SINK].len(),
+            arcs: Vec::new(),
+        }
     }
 
     /// Returns the first of them.
     fn add_vertices(&mut self, count: usize) -> usize {
-        let first = self.0.node_count();
-        for _ in 0..count {
-            self.0.add_node(());
-        }
-        first
+        self.vertices += count;
+        self.vertices - count
     }
 
     /// Arcs that every cut or none would cross are left out.
     fn add_arc(&mut self, from: usize, to: usize, capacity: u64) {
         let is_settled = from == to || from == SINK || to == SOURCE || (from, to) == (SOURCE, SINK);
         if !is_settled && capacity > 0 {
-            self.0
-                .add_edge(NodeIndex::new(from), NodeIndex::new(to), capacity);
+            self.arcs.push(Arc { from, to, capacity });
         }
     }
 
     /// The vertices on the source's side of every minimum cut: those that it reaches in the residual
     /// network of a maximum flow.
     fn smallest_source_side(&self) -> FixedBitSet {
-        let (_, flows) = dinics(&self.0, NodeIndex::new(SOURCE), NodeIndex::new(SINK));
         let mut residual = Vec::new();
-        for (arc, flow) in self.0.edge_references().zip(flows) {
-            if flow < *arc.weight() {
-                residual.push((arc.source().index(), arc.target().index()));
-            }
-            if flow > 0 {
-                residual.push((arc.target().index(), arc.source().index()));
+        for arcs in self.independent_parts() {
+            let mut vertices = IndexSet::from([SOURCE, SINK]);
+            let mut local = |vertex| vertices.insert_full(vertex).0 as u32;
+            let part = DiGraph::<(), u64>::from_edges(
+                arcs.iter()
+                    .map(|arc| (local(arc.from), local(arc.to), arc.capacity)),
+            );
+            let (_, flows) = dinics(&part, NodeIndex::new(SOURCE), NodeIndex::new(SINK));
+            for (arc, flow) in arcs.iter().zip(flows) {
+                if flow < arc.capacity {
+                    residual.push((arc.from, arc.to));
+                }
+                if flow > 0 {
+                    residual.push((arc.to, arc.from));
+                }
             }
         }
-        Digraph::new(self.0.node_count(), residual).reached_from([SOURCE])
+        Digraph::new(self.vertices, residual).reached_from([SOURCE])
+    }
+
+    /// The arcs, in groups that share only the source and the sink. petgraph takes time in proportion to a
+    /// whole network for each path that it finds.
+    fn independent_parts(&self) -> impl Iterator<Item = Vec<Arc>> {
+        let mut parts = UnionFind::new(self.vertices);
+        for arc in self
+            .arcs
+            .iter()
+            .filter(|arc| arc.from != SOURCE && arc.to != SINK)
+        {
+            parts.union(arc.from, arc.to);
+        }
+        let mut arcs: BTreeMap<usize, Vec<Arc>> = BTreeMap::new();
+        for arc in &self.arcs {
+            let inner = if arc.from == SOURCE { arc.to } else { arc.from };
+            arcs.entry(parts.find_mut(inner)).or_default().push(*arc);
+        }
+        arcs.into_values()
     }
 }
