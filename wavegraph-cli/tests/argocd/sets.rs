@@ -71,6 +71,18 @@ fn directories_stay_within_one_level_and_exclusions_win() {
 }
 
 #[test]
+fn a_pattern_past_the_limit_is_a_blind_spot() {
+    let long = git(&format!(
+        "files: [{{path: 'sites/{}.json'}}]",
+        "?*".repeat(2100)
+    ));
+    repository(set(&long, "{{site.code}}", "apps/maker", ""))
+        .wavegraph(&["check", "-v"])
+        .success()
+        .says("longer than 4096 bytes, the limit");
+}
+
+#[test]
 fn file_globs_cross_directories_and_a_list_gives_one_for_each_item() {
     let files = git("files: [{path: 'sites/*.json'}]");
     assert_eq!(
@@ -135,12 +147,9 @@ fn rolling_sync_orders_only_when_it_is_switched_on() {
             step(first),
             step(then)
         );
-        let repo = repository(set(
-            &git("directories: [{path: 'apps/*'}]"),
-            "{{path.basename}}",
-            "{{path}}",
-            &strategy,
-        ));
+        let all = git("directories: [{path: 'apps/*'}]");
+        let set = set(&all, "{{path.basename}}", "{{path}}", &strategy);
+        let repo = repository(with(set, "namespace: argocd"));
         let switch = "data: {applicationsetcontroller.enable.progressive.syncs: 'true'}";
         repo.write(
             "root/parameters.yaml",

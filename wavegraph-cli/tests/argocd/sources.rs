@@ -248,3 +248,15 @@ fn a_programs_own_file_fails_every_sync() {
         .check(&[])
         .clean();
 }
+
+#[test]
+fn a_pattern_past_the_limit_is_a_blind_spot() {
+    let pattern = format!("{{{}*.yaml}}", "other.yaml,".repeat(400));
+    let directory = with_options(&format!("directory: {{include: '{pattern}'}}"));
+    directory.write("root/toy.yaml", kite("red"));
+    for repo in [directory, chart(&format!("valueFiles: ['{pattern}']"))] {
+        repo.check(&[]).blind_in(&["root"]).clean();
+        repo.wavegraph(&["check", "-v"])
+            .says("longer than 4096 bytes, the limit");
+    }
+}

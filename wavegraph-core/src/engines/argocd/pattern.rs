@@ -1,9 +1,23 @@
 //! Argo CD's two kinds of glob: with and without `/` as a separator (`util/glob/glob.go`).
 
 use globset::{GlobBuilder, GlobMatcher};
+use wavegraph_source::Span;
+use wavegraph_source::manifest::Problem;
 
 /// A longer glob is not compiled, since that could take long or fail.
-const LENGTH_LIMIT: usize = 4096;
+pub(super) const LENGTH_LIMIT: usize = 4096;
+
+/// A blind spot at `span` if one of the patterns would match nothing only because of its length.
+pub(super) fn check_lengths<'a>(
+    patterns: impl IntoIterator<Item = &'a str>,
+    span: Span,
+) -> Result<(), Problem> {
+    if patterns.into_iter().any(|it| it.len() > LENGTH_LIMIT) {
+        let reason = format!("a pattern is longer than {LENGTH_LIMIT} bytes, the limit");
+        return Err(Problem::unread(reason, span));
+    }
+    Ok(())
+}
 
 /// A pattern that does not compile matches nothing, as in Argo CD.
 pub(super) struct Pattern(Matcher);
@@ -41,7 +55,7 @@ impl Pattern {
             .empty_alternates(true)
             .build();
         match built {
-            Ok(glob) if pattern.len() < LENGTH_LIMIT => {
+            Ok(glob) if pattern.len() <= LENGTH_LIMIT => {
                 Pattern(Matcher::Glob(glob.compile_matcher()))
             }
             _ => Pattern(Matcher::Nothing),

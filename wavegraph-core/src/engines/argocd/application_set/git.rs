@@ -10,7 +10,7 @@ use super::functions::normalized;
 use super::template::Dialect;
 use crate::engines::Context;
 use crate::engines::argocd::model::{ApplicationSetSpec, Generator, GitGenerator, GitPaths};
-use crate::engines::argocd::pattern::Pattern;
+use crate::engines::argocd::pattern::{Pattern, check_lengths};
 
 /// About how many values describe one path.
 const PATH_PARAMETERS: usize = 10;
@@ -67,6 +67,8 @@ impl Repository<'_> {
         } = *self;
         let prefix = generator.path_param_prefix();
         let span = generator.node.span;
+        let patterns = generator.directories().all().chain(generator.files().all());
+        check_lengths(patterns, span)?;
         let mut parameter_sets = Vec::new();
         if generator.directories().all().next().is_some() {
             for directory in directories(sources, top, generator.directories()) {

@@ -3,10 +3,8 @@
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
+use crate::engines::argocd::pattern::LENGTH_LIMIT;
 use crate::engines::argocd::source::is_placeholder;
-
-/// The most bytes of a pattern that is compiled.
-pub(super) const LENGTH_LIMIT: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Syntax {

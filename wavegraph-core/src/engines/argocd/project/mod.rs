@@ -156,7 +156,7 @@ impl<'e> Checker<'_, 'e> {
         if std::mem::take(&mut self.globs.has_passed_limit) {
             let reason = format!(
                 "a pattern in its project passes the limit of {} bytes",
-                globs::LENGTH_LIMIT
+                super::pattern::LENGTH_LIMIT
             );
             let span = application.spec().written_project().span;
             self.diagnostics.push(Diagnostic::new(

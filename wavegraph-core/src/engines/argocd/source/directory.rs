@@ -7,7 +7,7 @@ use wavegraph_source::{Node, ReadError, Sources, Span, path};
 
 use crate::engines::Context;
 use crate::engines::argocd::model::DirectoryOptions;
-use crate::engines::argocd::pattern::Pattern;
+use crate::engines::argocd::pattern::{Pattern, check_lengths};
 
 /// Which files of a directory are read. By default, all that lie directly in it.
 #[derive(Clone, Copy, Default)]
@@ -15,6 +15,7 @@ pub(in crate::engines::argocd) struct FileSelection<'a> {
     recurse: bool,
     include: Option<&'a str>,
     exclude: Option<&'a str>,
+    span: Span,
 }
 
 impl<'a> From<DirectoryOptions<'a>> for FileSelection<'a> {
@@ -23,6 +24,7 @@ impl<'a> From<DirectoryOptions<'a>> for FileSelection<'a> {
             recurse: options.recurse(),
             include: options.include(),
             exclude: options.exclude(),
+            span: options.node.span,
         }
     }
 }
@@ -78,6 +80,10 @@ pub(in crate::engines::argocd) fn render_manifests(
 /// Argo CD takes any document with a kind for an object.
 pub(super) fn render(context: &Context, directory: &str, selection: FileSelection<'_>) -> Rendered {
     let sources = context.sources();
+    let patterns = selection.include.into_iter().chain(selection.exclude);
+    if let Err(problem) = check_lengths(patterns, selection.span) {
+        return Rendered::failed(problem);
+    }
     let files = selection.files_in(sources, directory);
     // Most manifests are too small to be worth a task each.
     let renders: Vec<_> = files

@@ -24,17 +24,18 @@ pub(super) fn amended_source(request: Request<'_>, directory: &str) -> Result<No
         ));
     }
     let mut source = request.source.node.clone();
+    let sources = request.context.sources();
+    // A directory that cannot be listed is reported as such, not as a file that it may hold.
+    let entries = sources.list(directory);
+    names.retain(|name| entries.iter().any(|entry| entry.name == *name));
     for name in names {
-        let file = match request
-            .context
-            .sources()
-            .file(&path::child(directory, &name))
-        {
+        let name = path::child(directory, &name);
+        let file = match sources.file(&name) {
             Ok(file) => file,
             Err(ReadError::Missing | ReadError::Directory) => continue,
             Err(error) => {
                 return Err(Problem::unreadable(
-                    &name,
+                    &sources.shown(&name),
                     &error,
                     request.source.path().span,
                 ));

@@ -9,7 +9,7 @@ use wavegraph_source::{Node, ReadError, Sources, path, yaml};
 use super::secrets::{self, Reference};
 use super::{Request, is_placeholder};
 use crate::engines::argocd::model::{ApplicationSpec, HelmParameter, Source};
-use crate::engines::argocd::pattern::Pattern;
+use crate::engines::argocd::pattern::{Pattern, check_lengths};
 
 /// How the variables of Argo CD's build environment start.
 const VARIABLE_PREFIX: &str = "ARGOCD_APP_";
@@ -338,6 +338,7 @@ impl Located<'_> {
         let Some(wildcard) = self.path.find(['*', '?', '[']) else {
             return Ok(vec![self.path.clone()]);
         };
+        check_lengths([self.path.as_str()], self.entry.span)?;
         let pattern = Pattern::by_part(&self.path);
         let mut files = sources.walk(path::parent(&self.path[..=wildcard]));
         files.retain(|file| pattern.matches(file));
