@@ -1,6 +1,7 @@
 //! A split, as data and as text.
 
 use serde::Serialize;
+use wavegraph_graph::text::escape::one_line;
 use wavegraph_source::{Sources, path};
 
 use super::arrange::Arrangement;
@@ -112,7 +113,8 @@ impl Split {
     /// The states, the proof of their number, the reason for each move, and the notes.
     pub fn summary(&self) -> String {
         if let [only] = &self.states[..] {
-            return format!("{} needs no split: it can be applied in one run.", only.dir);
+            let dir = one_line(&only.dir);
+            return format!("{dir} needs no split: it can be applied in one run.");
         }
         let mut lines = vec![format!(
             "{} states, in the order that they are applied:",
@@ -133,7 +135,7 @@ impl Split {
         }
         let fewest = 1 + self.proof.iter().filter(|link| link.strict).count();
         if fewest > 1 {
-            lines.push(format!("\nNo fewer than {fewest} will do:"));
+            lines.extend([String::new(), format!("No fewer than {fewest} will do:")]);
             lines.extend(self.proof.iter().map(|link| format!("  {link}")));
         }
         for (index, state) in self
@@ -142,7 +144,7 @@ impl Split {
             .enumerate()
             .filter(|(_, state)| !state.existing)
         {
-            lines.push(format!("\nMoving to {}:", state.dir));
+            lines.extend([String::new(), format!("Moving to {}:", state.dir)]);
             for moved in self.moves.iter().filter(|moved| moved.state == index) {
                 let is_named = moved
                     .reason
@@ -155,7 +157,11 @@ impl Split {
                 });
             }
         }
-        lines.extend(self.notes.iter().map(|note| format!("\n{note}")));
+        for note in &self.notes {
+            lines.push(String::new());
+            lines.extend(note.lines().map(str::to_owned));
+        }
+        let lines: Vec<_> = lines.iter().map(|line| one_line(line)).collect();
         lines.join("\n")
     }
 }
