@@ -95,7 +95,8 @@ fn more_objects_than_memory_would_hold() {
         ("root", &Vec::from_iter(users)),
         ("many", &Vec::from_iter(many)),
     ]);
-    repo.wavegraph(&["check"])
-        .exits(2)
+    repo.wavegraph(&["check", "-v"])
+        .success()
+        .says("260 blind spots")
         .says("more than 500000 objects, the limit");
 }

@@ -152,8 +152,8 @@ fn a_release_waits_in_vain_for_a_claim_that_no_pod_mounts_in_time() {
 fn a_failed_build_is_one_finding_and_its_objects_need_nothing() {
     let repo = user_and_maker(1, 2, health_check(SOUND));
     repo.check(&[]).has("blocked crd-order user");
-    repo.write("user/a.yaml", "kind: [ConfigMap\n")
-        .write("user/b.yaml", "kind: \"ConfigMap\n");
+    repo.write("user/a.yaml", config_map("a") + "data: [\n")
+        .write("user/b.yaml", config_map("b") + "data: \"\n");
     assert_eq!(repo.check(&[]).faults(), ["blocked render-failure user"]);
     repo.wavegraph(&["check"])
         .says("user/a.yaml")

@@ -198,5 +198,9 @@ fn an_unknown_value_switches_on_neither_a_guarded_object_nor_a_stand_in() {
     assert!(
         kinds(&rendered).contains(&"Deployment") && !kinds(&rendered).contains(&"ServiceMonitor")
     );
-    assert_problem(&rendered, ProblemKind::Unread, "a ServiceMonitor");
+    assert_problem(
+        &rendered,
+        ProblemKind::Unread,
+        "`prometheus.servicemonitor.enabled` is not known here",
+    );
 }
