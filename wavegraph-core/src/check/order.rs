@@ -1,6 +1,7 @@
 //! The faults that the order rules share: a need whose provider is not enforced to come first.
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use wavegraph_graph::events::{Need, NeedId, PhaseIndex, Provision};
 use wavegraph_graph::verdicts::{Cycle, NeedStatus};
 use wavegraph_graph::{Outcome, Resource, ResourceKind};
@@ -24,20 +25,23 @@ pub(super) struct Wording {
 /// leave out are the `omissions`; they have a rule of their own.
 pub(super) fn faults(analysis: &Analysis, wording: &Wording, omissions: bool) -> Vec<Fault> {
     let graph = analysis.graph();
-    let mut grouped: IndexMap<_, Vec<(Outcome, NeedId)>> = IndexMap::new();
+    let mut grouped: IndexMap<_, Vec<(Outcome, NeedId)>, FxBuildHasher> = IndexMap::default();
     for id in graph.need_ids() {
         let need = graph.need(id);
+        let resource = graph.resource(need.resource);
+        if !wording.kinds.contains(&resource.kind()) {
+            continue;
+        }
         let Some(outcome) = analysis.waits().outcome(id) else {
             continue;
         };
-        let resource = graph.resource(need.resource);
         let is_optional = need
             .object
             .is_some_and(|object| analysis.assembly.object(object).object.is_optional());
         // A missed webhook is silent too, but leaves nothing out.
         let is_dropped = outcome == Outcome::Silent && resource.kind() != ResourceKind::Webhook;
         let is_omission = is_optional || is_dropped;
-        if wording.kinds.contains(&resource.kind()) && is_omission == omissions {
+        if is_omission == omissions {
             grouped
                 .entry((need.phase, resource))
                 .or_default()

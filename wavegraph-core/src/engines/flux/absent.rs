@@ -98,7 +98,8 @@ impl Absent<'_> {
         let Reference { kind, name, .. } = &self.wanted;
         let is_other = |other: &&Unit| other.phase != self.waiter.phase;
         let is_of_kind = |other: &&Unit| other.object.kind() == kind;
-        let namesakes = || units.called(self.cluster, name).filter(is_other);
+        let is_here = |unit: &&Unit| unit.cluster == self.cluster;
+        let namesakes = || units.called(name).filter(is_here).filter(is_other);
         if let Some(other) = namesakes().find(is_of_kind) {
             let namespace = &other.namespace;
             return format!(

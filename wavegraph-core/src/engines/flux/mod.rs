@@ -281,6 +281,7 @@ impl Reader for Flux {
     }
 
     fn finish(&mut self, context: &Context, assembly: &mut Assembly) {
+        self.units.index_directories();
         for root in &self.roots {
             assembly
                 .handovers

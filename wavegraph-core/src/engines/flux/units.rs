@@ -174,7 +174,9 @@ pub(crate) struct Units {
     all: Vec<Unit>,
     by_name: FxHashMap<(ClusterId, Resource), UnitIndex>,
     by_phase: FxHashMap<PhaseIndex, UnitIndex>,
-    by_bare_name: FxHashMap<(ClusterId, SmolStr), Vec<UnitIndex>>,
+    by_bare_name: FxHashMap<SmolStr, Vec<UnitIndex>>,
+    /// Empty until `index_directories`.
+    by_directory: FxHashMap<String, Vec<UnitIndex>>,
     /// What the units whose name or namespace is unknown may be called.
     patterns: Vec<(ClusterId, Resource)>,
 }
@@ -212,10 +214,26 @@ impl Units {
             .map(|&index| &self[index])
     }
 
-    /// The units of this name, of any kind and in any namespace.
-    pub(super) fn called(&self, cluster: ClusterId, name: &str) -> impl Iterator<Item = &Unit> {
-        let found = self.by_bare_name.get(&(cluster, name.into()));
+    /// The units of this name, of any kind and in any namespace and cluster.
+    pub(super) fn called(&self, name: &str) -> impl Iterator<Item = &Unit> {
+        let found = self.by_bare_name.get(name);
         found.into_iter().flatten().map(|&index| &self[index])
+    }
+
+    /// The units that build this directory, in any cluster.
+    pub(super) fn building(&self, directory: &str) -> impl Iterator<Item = &Unit> {
+        let found = self.by_directory.get(directory);
+        found.into_iter().flatten().map(|&index| &self[index])
+    }
+
+    /// To be called once all units are rendered.
+    pub(super) fn index_directories(&mut self) {
+        for (index, unit) in self.all.iter().enumerate() {
+            if let Some(directory) = &unit.directory {
+                let builders = self.by_directory.entry(directory.clone());
+                builders.or_default().push(UnitIndex(index));
+            }
+        }
     }
 
     /// Whether a unit whose name or namespace is unknown could be the one wanted.
@@ -255,7 +273,7 @@ impl Units {
             let written = Resource::object(unit.object.kind(), Some(namespace), name);
             self.patterns.push((unit.cluster, as_pattern(&written)));
         }
-        let namesakes = self.by_bare_name.entry((unit.cluster, unit.name().into()));
+        let namesakes = self.by_bare_name.entry(unit.name().into());
         namesakes.or_default().push(index);
         self.by_name.insert((unit.cluster, name), index);
         self.by_phase.insert(unit.phase, index);

@@ -10,6 +10,8 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
+
 use self::antichain::largest_antichain;
 use crate::digraph::Digraph;
 
@@ -98,13 +100,16 @@ impl<'a> Constraints<'a> {
                     .collect(),
             ));
         }
-        let between = constraints
-            .iter()
-            .enumerate()
-            .filter(|(_, constraint)| !is_inside(constraint));
-        let between = between
-            .map(|(index, constraint)| (index, (group[constraint.first], group[constraint.then])));
-        let groups = Digraph::with_indices(items.len(), between);
+        // Each of a phase's objects may bring the same constraint, and one is enough.
+        let mut seen = FxHashSet::default();
+        let mut between = Vec::new();
+        for (index, constraint) in constraints.iter().enumerate() {
+            let ends = (group[constraint.first], group[constraint.then]);
+            if !is_inside(constraint) && seen.insert((ends, constraint.strict)) {
+                between.push((index, ends));
+            }
+        }
+        let groups = Digraph::with_indices(items.len(), between.into_iter());
         let problem = Constraints {
             items,
             constraints,

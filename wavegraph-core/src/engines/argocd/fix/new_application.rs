@@ -38,9 +38,8 @@ impl<'a> NewApplication<'a> {
         wave: i64,
     ) -> Self {
         let origin = parent.object(declaration);
-        let phases = parent.analysis.graph().phases();
         let mut name = format!("{}{}", origin.name(), name_suffix(kind));
-        while phases.iter().any(|phase| phase.name == name) {
+        while parent.taken_names.contains(name.as_str()) {
             name.push_str(name_suffix(kind));
         }
         let engine = parent.analysis.engine::<ArgoCd>();

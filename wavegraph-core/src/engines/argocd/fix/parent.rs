@@ -1,6 +1,7 @@
 //! One Application whose waves may change.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -39,6 +40,8 @@ pub(super) struct Parent<'a> {
     pub(super) gating: Gating,
     /// No cluster runs yet.
     pub(super) is_fresh: bool,
+    /// The names of all phases of the analysis.
+    pub(super) taken_names: Rc<FxHashSet<&'a str>>,
 }
 
 impl<'a> Parent<'a> {
@@ -50,6 +53,8 @@ impl<'a> Parent<'a> {
         config_map: Option<ObjectId>,
         is_fresh: bool,
     ) -> Vec<Parent<'a>> {
+        let phases = analysis.graph().phases();
+        let taken_names = Rc::new(phases.iter().map(|phase| &*phase.name).collect());
         let mut parents = BTreeMap::new();
         for (&phase, constraints) in constraints {
             let constraints: Vec<_> = constraints
@@ -74,6 +79,7 @@ impl<'a> Parent<'a> {
                 config_map: config_map.filter(|&id| analysis.assembly.object(id).phase == phase),
                 gating,
                 is_fresh,
+                taken_names: Rc::clone(&taken_names),
             };
             parents.insert(phase, parent);
         }

@@ -181,15 +181,13 @@ fn has_original_settings(
     inherits: Inherits,
 ) -> Result<(), String> {
     let units = &after.engine::<Flux>().units;
-    for new in units
-        .of_kind(PhaseKind::Kustomization)
-        .filter(|unit| unit.name() == name)
-    {
-        let old = units.of_kind(PhaseKind::Kustomization).find(|unit| {
-            unit.name() == original
-                && unit.cluster == new.cluster
-                && unit.namespace == new.namespace
-        });
+    let kustomizations = |name| {
+        let namesakes = units.called(name);
+        namesakes.filter(|unit| unit.kind == PhaseKind::Kustomization)
+    };
+    for new in kustomizations(name) {
+        let old = kustomizations(original)
+            .find(|unit| unit.cluster == new.cluster && unit.namespace == new.namespace);
         let Some(old) = old else {
             continue;
         };
@@ -218,13 +216,8 @@ fn has_original_settings(
 /// Whether some Kustomization would apply this directory unasked. Flux takes every manifest below a
 /// path that has no kustomization file.
 fn is_scanned(analysis: &Analysis, directory: &str) -> bool {
-    let outward = path::ancestors(path::parent(directory));
-    let without_index: Vec<_> = outward
+    let units = &analysis.engine::<Flux>().units;
+    path::ancestors(path::parent(directory))
         .take_while(|outer| kustomize::file_in(analysis.sources(), outer).is_none())
-        .collect();
-    analysis.engine::<Flux>().units.iter().any(|unit| {
-        unit.directory
-            .as_deref()
-            .is_some_and(|scanned| without_index.contains(&scanned))
-    })
+        .any(|outer| units.building(outer).next().is_some())
 }

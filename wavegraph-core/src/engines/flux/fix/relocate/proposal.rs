@@ -167,9 +167,10 @@ impl<'a> Move<'a> {
     /// Keeps the old Kustomization from deleting the objects once they have left its directory.
     fn protect(&self, proposal: &mut Proposal<'a>) {
         // Other clusters may share the directory, and prune where this one does not.
-        let mut units = self.analysis.engine::<Flux>().units.iter();
-        if !units.any(|unit| unit.directory == self.unit.directory && unit.kustomization().prunes())
-        {
+        let units = &self.analysis.engine::<Flux>().units;
+        let directory = self.unit.directory.iter();
+        let mut builders = directory.flat_map(|directory| units.building(directory));
+        if !builders.any(|unit| unit.kustomization().prunes()) {
             return;
         }
         for object in self.objects().map(|placed| &placed.object) {

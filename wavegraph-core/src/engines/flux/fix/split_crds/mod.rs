@@ -278,8 +278,8 @@ impl<'a> Split<'a> {
 }
 
 fn never_prunes(after: &Analysis, name: &str) -> Result<(), String> {
-    let mut units = after.engine::<Flux>().units.iter();
-    if units.any(|unit| unit.name() == name && unit.kustomization().prunes()) {
+    let mut units = after.engine::<Flux>().units.called(name);
+    if units.any(|unit| unit.kustomization().prunes()) {
         return Err(format!(
             "a patch would make {name} prune, and a deleted CRD takes all its objects along"
         ));
