@@ -104,6 +104,18 @@ fn the_steps_of_a_resource_set_share_its_limit() {
 }
 
 #[test]
+fn costly_templates_of_a_resource_set_share_a_limit() {
+    let spec = format!(
+        "inputs: [{}]\nresourcesTemplate: '<< range 8 >><< $_ := repeat 30000000 `a` >><< end >>'",
+        "{a: b},".repeat(20)
+    );
+    cluster(&[resource_set("costly", &spec)])
+        .wavegraph(&["check", "-v"])
+        .success()
+        .says("3 times the work that one may, the limit");
+}
+
+#[test]
 fn a_path_pattern_stops_at_the_limit() {
     let artifacts: String = (0..101)
         .map(|at| format!("{{name: '{{app}}-{at}'}},"))

@@ -355,3 +355,13 @@ fn text_that_multiplies_stops_at_the_limit() {
         .success()
         .says("6000000 values, the limit");
 }
+
+#[test]
+fn costly_templates_share_a_limit() {
+    let elements: String = (0..20).map(|at| format!("{{id: a{at}}},")).collect();
+    let name = "{{ .id }}{{ range 8 }}{{ $_ := repeat 30000000 `a` }}{{ end }}";
+    repository(set(&list(&elements), name, "x", "goTemplate: true"))
+        .wavegraph(&["check", "-v"])
+        .success()
+        .says("3 times the work that one may, the limit");
+}

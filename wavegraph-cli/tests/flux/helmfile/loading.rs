@@ -153,4 +153,11 @@ fn each_limit_is_a_blind_spot_that_names_it() {
     let large = chain("bases", 8, 2);
     large.write("8.yaml", format!("# {}\nreleases: []", "-".repeat(100_000)));
     says(large, "more than 16 MB of files, the limit");
+    let listed = format!("bases: [{}]\nreleases: []", "a.gotmpl,".repeat(20));
+    let costly = alone("helmfile.yaml", &listed);
+    costly.write(
+        "a.gotmpl",
+        "{{ range 8 }}{{ $_ := repeat 30000000 `a` }}{{ end }}",
+    );
+    says(costly, "3 times the work that one may, the limit");
 }

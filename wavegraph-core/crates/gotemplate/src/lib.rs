@@ -29,7 +29,7 @@ pub mod version;
 pub use emit::to_yaml;
 pub use error::{Error, ErrorKind, Result};
 pub use functions::seconds_in;
-pub use limits::check_size;
+pub use limits::{Series, check_size};
 pub use machine::{Library, Machine};
 pub use parse::parse;
 use smol_str::SmolStr;
@@ -62,6 +62,8 @@ pub struct Options<'a> {
     pub delimiters: (&'a str, &'a str),
     pub missing_key: MissingKey,
     pub functions: &'a [(&'a str, HostFunction<'a>)],
+    /// What [`render`] counts its work against, besides the limits of one render.
+    pub series: Option<&'a Series>,
 }
 
 impl Default for Options<'_> {
@@ -70,6 +72,7 @@ impl Default for Options<'_> {
             delimiters: ("{{", "}}"),
             missing_key: MissingKey::default(),
             functions: &[],
+            series: None,
         }
     }
 }
@@ -84,6 +87,9 @@ pub fn render(
 }
 
 fn parse_and_run(template: Text, dot: &Node, options: &Options<'_>) -> Result<Text> {
+    let alone = Series::default();
+    let series = options.series.unwrap_or(&alone);
+    series.admit()?;
     let program = parse(
         Source {
             name: SmolStr::default(),
@@ -93,7 +99,10 @@ fn parse_and_run(template: Text, dot: &Node, options: &Options<'_>) -> Result<Te
     )?;
     let mut library = Library::default();
     library.add_definitions(&program);
-    Machine::new(&library, options).run(&program.main, &Value::of_node(dot))
+    let mut machine = Machine::new(&library, options);
+    let output = machine.run(&program.main, &Value::of_node(dot));
+    series.add(machine.effort());
+    output
 }
 
 /// Renders a string node. Where the result is one value of `dot`, it takes that value's span.

@@ -1,5 +1,7 @@
 //! How much one render may do. `docs/helm.md` lists these limits.
 
+use std::cell::Cell;
+
 use super::error::{Error, Result};
 
 /// The deepest nesting of blocks and parentheses in one template's text.
@@ -17,6 +19,28 @@ const STEPS: usize = 5_000_000;
 const STRING_SIZE: usize = 32 << 20;
 /// The most bytes of strings and lists made, whether or not they are kept.
 const BYTES: usize = 512 << 20;
+/// How many times the most for one render the renders of a series may do together.
+const SERIES: f64 = 3.0;
+
+/// Renders that belong together, such as one template filled in for each of many inputs.
+#[derive(Default)]
+pub struct Series(Cell<f64>);
+
+impl Series {
+    pub(super) fn admit(&self) -> Result<()> {
+        if self.0.get() > SERIES {
+            return Err(Error::limit(format!(
+                "and those before it take more than {SERIES} times the work that one may"
+            )));
+        }
+        Ok(())
+    }
+
+    /// `effort` is 1 for a render that reached its own limits.
+    pub(super) fn add(&self, effort: f64) {
+        self.0.set(self.0.get() + effort);
+    }
+}
 
 /// What a render has used so far.
 #[derive(Default)]

@@ -2,6 +2,7 @@
 //!
 //! It follows flux-operator's `internal/controller/resourceset_controller.go`.
 
+use wavegraph_gotemplate::Series;
 use wavegraph_graph::Resource;
 use wavegraph_graph::events::GateKind;
 use wavegraph_render::substitute::placeholder;
@@ -68,10 +69,13 @@ fn apply(context: &Context, assembly: &mut Assembly, unit: &mut Unit) {
         retry_policy: unit.retry_policy(),
         atomic: true,
     };
+    let series = Series::default();
     let mut applied = Vec::new();
     let mut start = unit.prepared;
     for step in steps() {
-        let mut rendered = context.volume.render(|| templates::render(step, &sets));
+        let mut rendered = context
+            .volume
+            .render(|| templates::render(step, &sets, &series));
         may_hide_units |= !rendered.problems.is_empty();
         build::add_common_metadata(&mut rendered.objects, spec);
         let objects = assembly.accept(unit.phase, rendered);

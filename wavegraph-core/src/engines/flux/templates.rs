@@ -3,7 +3,7 @@
 //! It follows flux-operator's `internal/builder/resourceset.go`.
 
 use rustc_hash::FxHashSet;
-use wavegraph_gotemplate::{self as gotemplate, HostFunction, MissingKey, Options};
+use wavegraph_gotemplate::{self as gotemplate, HostFunction, MissingKey, Options, Series};
 use wavegraph_graph::{Resource, holds_ciphertext};
 use wavegraph_render::substitute::is_unknown;
 use wavegraph_source::manifest::{Object, Problem, Rendered};
@@ -16,12 +16,12 @@ use super::sources;
 const RECONCILE_KEY: &str = "fluxcd.controlplane.io/reconcile";
 
 /// The objects of one step, for all sets of inputs.
-pub(super) fn render(step: ResourceSetStep<'_>, input_sets: &[Node]) -> Rendered {
+pub(super) fn render(step: ResourceSetStep<'_>, input_sets: &[Node], series: &Series) -> Rendered {
     let mut rendered = Rendered::default();
     for inputs in input_sets {
         let mut once = Rendered::default();
-        render_once(step, inputs, &mut once);
-        drop_uncertain(step, inputs, &mut once);
+        render_once(step, inputs, series, &mut once);
+        drop_uncertain(step, inputs, series, &mut once);
         rendered.absorb(once);
     }
     // Several sets of inputs may yield the same object, and the first one counts.
@@ -45,7 +45,12 @@ pub(super) fn render(step: ResourceSetStep<'_>, input_sets: &[Node]) -> Rendered
 
 /// A template takes an unknown input for true, though it may be empty. So it is rendered again with such
 /// inputs empty, and what then vanishes or is disabled is left out and makes a blind spot.
-fn drop_uncertain(step: ResourceSetStep<'_>, inputs: &Node, rendered: &mut Rendered) {
+fn drop_uncertain(
+    step: ResourceSetStep<'_>,
+    inputs: &Node,
+    series: &Series,
+    rendered: &mut Rendered,
+) {
     let mut emptied = inputs.clone();
     let given = emptied.entries_mut().into_iter().flatten();
     let mut has_unknown = false;
@@ -56,7 +61,7 @@ fn drop_uncertain(step: ResourceSetStep<'_>, inputs: &Node, rendered: &mut Rende
         return;
     }
     let mut without = Rendered::default();
-    render_once(step, &emptied, &mut without);
+    render_once(step, &emptied, series, &mut without);
     // A template that fails without those inputs shows that they are not empty.
     let may_be_empty = without.problems.len() <= rendered.problems.len();
     let enabled = without
@@ -101,7 +106,7 @@ fn empty_unknown(node: &mut Node) -> bool {
     found
 }
 
-fn render_once(step: ResourceSetStep<'_>, inputs: &Node, rendered: &mut Rendered) {
+fn render_once(step: ResourceSetStep<'_>, inputs: &Node, series: &Series, rendered: &mut Rendered) {
     let functions: [(&str, HostFunction<'_>); 2] = [
         ("inputs", &|_| Ok(inputs.clone())),
         ("slugify", &|arguments| {
@@ -113,6 +118,7 @@ fn render_once(step: ResourceSetStep<'_>, inputs: &Node, rendered: &mut Rendered
         delimiters: ("<<", ">>"),
         missing_key: MissingKey::Error,
         functions: &functions,
+        series: Some(series),
     };
     for resource in step.resources() {
         match fill(resource, &options) {

@@ -1,5 +1,6 @@
 //! One release of a helmfile, and the objects that its chart and its hooks apply.
 
+use wavegraph_gotemplate::Series;
 use wavegraph_render::helm::{self, ChartSource, Release};
 use wavegraph_render::kustomize;
 use wavegraph_render::substitute::is_unknown;
@@ -105,6 +106,7 @@ impl ResolvedRelease {
         let scope = Scope {
             context,
             directory: &self.directory,
+            series: &Series::default(),
         };
         let mut rendered = Rendered::default();
         for hook in self.spec().hooks().iter() {

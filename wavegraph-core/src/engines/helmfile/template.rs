@@ -4,7 +4,7 @@
 
 use std::fmt::Display;
 
-use wavegraph_gotemplate::{self as gotemplate, HostFunction, MissingKey, Options, Text};
+use wavegraph_gotemplate::{self as gotemplate, HostFunction, MissingKey, Options, Series, Text};
 use wavegraph_graph::holds_ciphertext;
 use wavegraph_render::substitute::placeholder;
 use wavegraph_source::manifest::Problem;
@@ -19,6 +19,8 @@ type Answer = Result<Node, Problem>;
 pub(super) struct Scope<'a> {
     pub(super) context: &'a Context,
     pub(super) directory: &'a str,
+    /// The renders of one helmfile and those that it includes.
+    pub(super) series: &'a Series,
 }
 
 impl Scope<'_> {
@@ -112,6 +114,7 @@ impl Scope<'_> {
         run(&Options {
             missing_key: MissingKey::Error,
             functions: &functions,
+            series: Some(self.series),
             ..Options::default()
         })
     }

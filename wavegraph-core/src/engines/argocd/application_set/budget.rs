@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use wavegraph_gotemplate::Series;
 use wavegraph_source::Span;
 use wavegraph_source::manifest::Problem;
 
@@ -11,15 +12,18 @@ const VALUES: usize = 6_000_000;
 const BYTES_IN_A_VALUE: usize = 32;
 
 #[derive(Default)]
-pub(super) struct Budget(Cell<usize>);
+pub(super) struct Budget {
+    values: Cell<usize>,
+    pub(super) renders: Series,
+}
 
 impl Budget {
     fn is_spent(&self) -> bool {
-        self.0.get() > VALUES
+        self.values.get() > VALUES
     }
 
     pub(super) fn spend(&self, values: usize, span: Span) -> Result<(), Problem> {
-        self.0.set(self.0.get().saturating_add(values));
+        self.values.set(self.values.get().saturating_add(values));
         if self.is_spent() {
             let reason =
                 format!("its generators and templates make more than {VALUES} values, the limit");

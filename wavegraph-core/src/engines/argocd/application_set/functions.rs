@@ -1,7 +1,7 @@
 //! Go templates with the functions that Argo CD gives them (`init` in `applicationset/utils/utils.go`).
 
 use smol_str::SmolStr;
-use wavegraph_gotemplate::{self as gotemplate, HostFunction, MissingKey, Options, Source};
+use wavegraph_gotemplate::{self as gotemplate, HostFunction, MissingKey, Options, Series, Source};
 use wavegraph_source::manifest::{Problem, ProblemKind};
 use wavegraph_source::{Node, Span};
 
@@ -24,6 +24,7 @@ pub(super) fn fill_go(
     span: Span,
     parameters: &Node,
     missing_key: MissingKey,
+    series: &Series,
 ) -> Result<String, Problem> {
     let normalize = |arguments: &[Node]| Ok(Node::string(normalized(last_text(arguments)), span));
     let slugify = |arguments: &[Node]| Ok(Node::string(slugify(arguments), span));
@@ -46,6 +47,7 @@ pub(super) fn fill_go(
     let options = Options {
         missing_key,
         functions: &functions,
+        series: Some(series),
         ..Options::default()
     };
     match gotemplate::render_string(&Node::string(text, span), parameters, &options) {

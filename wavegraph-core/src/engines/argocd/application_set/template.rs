@@ -152,7 +152,13 @@ impl<'a> Dialect<'a> {
             return self.fill_tags(text, span, parameters);
         }
         self.budget.spend(RENDER_COST, span)?;
-        let filled = fill_go(text, span, parameters, self.missing_key)?;
+        let filled = fill_go(
+            text,
+            span,
+            parameters,
+            self.missing_key,
+            &self.budget.renders,
+        )?;
         self.budget.spend_on_text(&filled, span)?;
         Ok(filled)
     }

@@ -7,9 +7,8 @@ mod layers;
 mod paths;
 
 use layers::{Layers, Lists, merge_values};
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use wavegraph_gotemplate::Text;
+use wavegraph_gotemplate::{Series, Text};
 use wavegraph_source::manifest::{Problem, Rendered};
 use wavegraph_source::{Node, SourceFile, Span, path};
 
@@ -34,6 +33,7 @@ const MOST_RELEASES: usize = 20_000;
 pub(super) fn helmfile(context: &Context, file: &str, given: &Node) -> State {
     let mut loader = Loader {
         context,
+        series: &Series::default(),
         open: Vec::new(),
         files: FxHashSet::default(),
         reads: 0,
@@ -64,6 +64,7 @@ struct Inclusion<'a> {
 
 struct Loader<'a> {
     context: &'a Context,
+    series: &'a Series,
     /// The files that are being read, from the outermost one.
     open: Vec<String>,
     files: FxHashSet<String>,
@@ -77,6 +78,7 @@ impl Loader<'_> {
         let scope = Scope {
             context: self.context,
             directory: path::parent(file),
+            series: self.series,
         };
         let source = self.context.sources().file(file);
         let span = source.map_or(inclusion.span, |file| file.head());
@@ -134,12 +136,8 @@ impl Loader<'_> {
             state.problems.push(Problem::unread(reason, state.span));
             return;
         }
-        let resolved: Vec<_> = entries
-            .par_iter()
-            .map(|entry| resolve::release(surroundings, ReleaseSpec::of(entry)))
-            .collect();
-        for entry in resolved {
-            match entry {
+        for entry in entries {
+            match resolve::release(surroundings, ReleaseSpec::of(entry)) {
                 Resolved::Installed(release) => state.releases.push(*release),
                 Resolved::SwitchedOff(entry) => state.switched_off.push(entry),
             }
