@@ -41,7 +41,7 @@ fn print_row(binary: &Path, shape: &Shape) -> Result<()> {
     );
     for command in COMMANDS {
         let before = fastest(binary, command, small.path(), 5)?;
-        let after = fastest(binary, command, large.path(), 2)?;
+        let after = fastest(binary, command, large.path(), 3)?;
         let time = after.time.div_duration_f64(before.time);
         let memory = after.peak_bytes as f64 / before.peak_bytes as f64;
         let verdict = if time.max(memory) <= TARGET {

@@ -1,5 +1,6 @@
 //! The phases that are stuck behind a cycle: a depth-first search along the waits that are not met.
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use super::run::Run;
@@ -12,12 +13,15 @@ const BUDGET_PER_EVENT: usize = 8;
 
 pub(super) struct Behind {
     budget: usize,
+    /// The events that the current search has visited. Empty between searches.
+    seen: FixedBitSet,
 }
 
 impl Behind {
     pub(super) fn new(graph: &EventGraph) -> Behind {
         Behind {
             budget: BUDGET + BUDGET_PER_EVENT * graph.event_count(),
+            seen: FixedBitSet::with_capacity(graph.event_count()),
         }
     }
 
@@ -30,13 +34,14 @@ impl Behind {
         if self.budget == 0 {
             return phases;
         }
-        let mut seen = FxHashSet::default();
+        let mut visited = Vec::new();
         let mut seen_resources = FxHashSet::default();
         let mut open = vec![start];
         while let Some(event) = open.pop() {
-            if !seen.insert(event) {
+            if self.seen.put(event.index()) {
                 continue;
             }
+            visited.push(event);
             phases.extend(phase_held_at(graph, event));
             let gates = wait_graph
                 .gates_from(event)
@@ -51,7 +56,10 @@ impl Behind {
                 }
             }
         }
-        self.budget = self.budget.saturating_sub(seen.len());
+        self.budget = self.budget.saturating_sub(visited.len());
+        for event in visited {
+            self.seen.remove(event.index());
+        }
         phases
     }
 }
