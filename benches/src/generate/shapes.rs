@@ -28,6 +28,7 @@ const fn shape(name: &'static str, size: usize, generate: fn(usize, u64) -> File
 pub const SHAPES: &[Shape] = &[
     shape("argocd", 200, super::argocd),
     shape("kinds", 1000, kinds),
+    shape("tangle", 500, tangle),
     shape("late-crds", 300, late_crds),
     shape("cycles", 200, cycles),
     shape("webhooks", 100, webhooks),
@@ -109,6 +110,20 @@ fn kinds(applications: usize, seed: u64) -> Files {
             1 + 10 * number / applications,
             manifests,
         );
+    }
+    files
+}
+
+/// Each Application defines a kind and uses those of any two, in one wave. Most are then in one knot of cycles.
+fn tangle(applications: usize, seed: u64) -> Files {
+    let mut rng = Rng::with_seed(seed);
+    let mut files = argocd_root();
+    for number in 0..applications {
+        let mut manifests = widget_crd(number);
+        for other in earlier(&mut rng, applications, 2) {
+            manifests += &widget(other, "");
+        }
+        add_application(&mut files, &format!("app-{number}"), 1, manifests);
     }
     files
 }

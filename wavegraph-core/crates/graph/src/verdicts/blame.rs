@@ -18,7 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::behind::Behind;
 use super::cycle::Waiting;
 use super::run::{Blame, Run};
-use super::{Cycle, nearby};
+use super::{Cycle, nearby, tangle};
 use crate::digraph::Digraph;
 use crate::events::{EventGraph, EventId, GateKind, NeedId, PhaseIndex};
 use crate::waits::Cause;
@@ -29,9 +29,13 @@ const SEARCH_BUDGET: usize = 2_000_000;
 /// Where one component would take more steps of search than this, the shortcut is tried first.
 const COSTLY: usize = 200_000;
 
+/// The steps of search that one run may spend on needs that block each other in costly components. Past
+/// them, each such component is broken up at once, by cycles that may not be the shortest.
+pub(super) const TANGLE_BUDGET: usize = 2_000_000;
+
 /// The stuck part of the wait graph, turned round: each edge leads from what waits to what it waits
 /// for. A node without an event is a resource, and the edges from there to its providers have no cause.
-type Stalled = DiGraph<Option<EventId>, Option<Cause>>;
+pub(super) type Stalled = DiGraph<Option<EventId>, Option<Cause>>;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Length {
@@ -50,7 +54,11 @@ struct Arrival {
 type Paths = FxHashMap<NodeIndex, Arrival>;
 
 /// At least one cycle.
-pub(super) fn root_causes(run: &Run<'_>, behind: &mut Behind) -> Vec<Blame> {
+pub(super) fn root_causes(
+    run: &Run<'_>,
+    behind: &mut Behind,
+    tangle_budget: &mut usize,
+) -> Vec<Blame> {
     let stalled = stalled(run);
     let mut components = kosaraju_scc(&stalled);
     let mut component_of = vec![0; stalled.node_count()];
@@ -84,7 +92,7 @@ pub(super) fn root_causes(run: &Run<'_>, behind: &mut Behind) -> Vec<Blame> {
     for component in &components {
         // Events are numbered before resources, and every cycle has one.
         let phases = stalled[component.members[0]].map(|event| behind.phases(run, event));
-        blames.extend(component.blames(&phases.unwrap_or_default()));
+        blames.extend(component.blames(&phases.unwrap_or_default(), tangle_budget));
     }
     blames
 }
@@ -156,7 +164,7 @@ impl Component<'_> {
         resources.count() * self.members.len() > COSTLY
     }
 
-    fn blames(&self, behind: &FxHashSet<PhaseIndex>) -> Vec<Blame> {
+    fn blames(&self, behind: &FxHashSet<PhaseIndex>, tangle_budget: &mut usize) -> Vec<Blame> {
         if let Some(edges) = self.cycle_of_gates() {
             let cycle = self.describe(&edges, behind);
             return vec![Blame {
@@ -164,7 +172,11 @@ impl Component<'_> {
                 needs: Vec::new(),
             }];
         }
-        let mut candidates = self.candidates();
+        if *tangle_budget == 0 && self.is_costly() {
+            return self.blames_at_once(behind);
+        }
+        let mut work = 0;
+        let mut candidates = self.candidates(&mut work);
         // A need that gates alone keep from its providers is a fault whatever else is fixed.
         let fewest = candidates
             .iter()
@@ -185,12 +197,31 @@ impl Component<'_> {
         if fewest > 0 {
             // The needs block each other, so assuming one met may free the rest.
             faults.truncate(1);
+            if self.is_costly() {
+                *tangle_budget = tangle_budget.saturating_sub(work);
+            }
         }
         let blame = |same: &Vec<Candidate>| Blame {
             cycle: self.describe(&same[0].edges, behind),
             needs: same.iter().map(|it| it.need).collect(),
         };
         faults.values().map(blame).collect()
+    }
+
+    fn blames_at_once(&self, behind: &FxHashSet<PhaseIndex>) -> Vec<Blame> {
+        let mut faults = IndexMap::new();
+        for edges in tangle::cycles(self.stalled, self.members) {
+            if let Some(Cause::Need(id)) = self.stalled[edges[0]] {
+                let need = self.graph.need(id);
+                let fault = faults.entry((need.phase, need.resource));
+                let blame = fault.or_insert_with(|| Blame {
+                    cycle: self.describe(&edges, behind),
+                    needs: Vec::new(),
+                });
+                blame.needs.push(id);
+            }
+        }
+        faults.into_values().collect()
     }
 
     fn passes_a_choice(&self, edges: &[EdgeIndex]) -> bool {
@@ -233,17 +264,16 @@ impl Component<'_> {
         matches!(cause, Some(Cause::Gate(gate)) if self.graph.gate(gate).kind == GateKind::Declared)
     }
 
-    fn candidates(&self) -> Vec<Candidate> {
+    fn candidates(&self, work: &mut usize) -> Vec<Candidate> {
         let mut candidates = Vec::new();
-        let mut work = 0;
         for &resource in self
             .members
             .iter()
             .filter(|&&node| self.stalled[node].is_none())
         {
-            candidates.extend(self.candidates_needing(resource, &mut work));
+            candidates.extend(self.candidates_needing(resource, work));
             let has_sure_cause = || candidates.iter().any(|it| it.other_blocking_needs == 0);
-            if work > SEARCH_BUDGET && has_sure_cause() || work > 8 * SEARCH_BUDGET {
+            if *work > SEARCH_BUDGET && has_sure_cause() || *work > 8 * SEARCH_BUDGET {
                 break;
             }
         }

@@ -10,6 +10,7 @@ mod nearby;
 mod questions;
 mod run;
 mod sweep;
+mod tangle;
 #[cfg(test)]
 mod tests;
 

@@ -67,6 +67,7 @@ impl<'a> Run<'a> {
             gate_counts,
         };
         let mut behind = Behind::new(graph);
+        let mut tangle_budget = blame::TANGLE_BUDGET;
         loop {
             while let Some(event) = run.free.pop() {
                 run.happen(event);
@@ -74,7 +75,7 @@ impl<'a> Run<'a> {
             if run.order.len() == events {
                 return run;
             }
-            for blame in blame::root_causes(&run, &mut behind) {
+            for blame in blame::root_causes(&run, &mut behind, &mut tangle_budget) {
                 run.assume_met(blame);
             }
         }

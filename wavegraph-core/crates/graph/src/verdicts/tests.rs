@@ -263,3 +263,49 @@ fn the_shortcut_for_large_tangles_finds_the_same_cycles() {
         }
     }
 }
+
+/// Each phase provides one resource, and needs those of two others that are strewn among the rest.
+fn knot(size: usize) -> EventGraph {
+    let mut graph = EventGraph::default();
+    let name = |number: usize| Resource::namespace(&(number % size).to_string());
+    for number in 0..size {
+        let phase = add_phase(&mut graph, &format!("p{number}"), None);
+        let events = graph.events(phase);
+        let provision = Provision {
+            event: events.ready,
+            object: None,
+            span: Span::NONE,
+        };
+        let own = graph.intern(None, name(number));
+        graph.provide(own, provision);
+        for other in [2 * number + 1, 2 * number + 2] {
+            let resource = graph.intern(None, name(other));
+            graph.insert_need(Need::new(
+                phase,
+                resource,
+                events.started,
+                events.applied,
+                RetryPolicy::default(),
+                Span::NONE,
+            ));
+        }
+    }
+    graph
+}
+
+#[test]
+fn a_vast_knot_is_broken_by_real_cycles() {
+    let graph = knot(700);
+    let verdicts = Verdicts::of(&graph);
+    assert!((1..graph.needs().len() / 3).contains(&verdicts.cycles.len()));
+    assert!(verdicts.replay(&graph).cycles.is_empty());
+    for cycle in &verdicts.cycles {
+        assert!(cycle.needs.len() < 30);
+        assert_eq!(cycle.cause, Cause::Need(cycle.needs[0]));
+        let following = cycle.needs.iter().cycle().skip(1);
+        for (&need, &next) in cycle.needs.iter().zip(following) {
+            let providers = graph.providers(graph.need(need).resource);
+            assert_eq!(providers, [graph.need(next).phase]);
+        }
+    }
+}

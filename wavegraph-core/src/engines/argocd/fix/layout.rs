@@ -48,4 +48,6 @@ pub(super) struct Solution {
     pub(super) layouts: Vec<Layout>,
     /// The constraints that could not be met, each with the conflict that it is part of.
     pub(super) given_up: IndexMap<ConstraintIndex, Conflict>,
+    /// The most searches for a conflict, if there are no layouts because that many did not suffice.
+    pub(super) passed_limit: Option<usize>,
 }

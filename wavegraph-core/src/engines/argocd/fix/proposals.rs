@@ -21,6 +21,10 @@ impl<'a> Parent<'a> {
     pub(super) fn proposals(&self, round: &mut Round<'a, '_>) -> Vec<Proposal<'a>> {
         let mut limits = Limits::default();
         let ideal = solve(self, &limits, round.options);
+        if let Some(limit) = ideal.passed_limit {
+            self.explain_limit(limit, round);
+            return Vec::new();
+        }
         self.explain_conflicts(&ideal, round);
         if round.options.split_crds {
             self.refuse_impossible_splits(&ideal, round);
@@ -165,6 +169,17 @@ impl<'a> Parent<'a> {
                 obstacle,
             );
         }
+    }
+
+    fn explain_limit(&self, limit: usize, round: &mut Round<'a, '_>) {
+        let faults: IndexSet<_> = self.constraints.iter().filter_map(|it| it.fault).collect();
+        let phase = self.analysis.graph().phase(self.phase);
+        round.explain(
+            faults.into_iter().collect(),
+            format!("break the loops among the children of {}", phase.name),
+            phase.span,
+            format!("they have more than {limit} conflicts, the limit for so many needs"),
+        );
     }
 
     /// The needs and the pins that make up a conflict.

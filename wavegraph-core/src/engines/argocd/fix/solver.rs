@@ -21,12 +21,18 @@ use crate::fix::{FaultIndex, FixOptions};
 /// In a tangle with more constraints than this, finding each cycle in turn takes too long.
 const MANY_CONSTRAINTS: usize = 200;
 
+/// Each search for a conflict visits all constraints of its tangle. A tangle gets as many searches as
+/// make this many visits, and a few more.
+const VISITS: usize = 5_000_000;
+const SPARE_SEARCHES: usize = 50;
+
 pub(super) fn solve(parent: &Parent<'_>, limits: &Limits, options: &FixOptions) -> Solution {
     let mut solver = Solver {
         parent,
         limits,
         items: Items::of(parent, limits),
         relaxations: Relaxations::default(),
+        passed_limit: None,
     };
     let layouts = match solver.fewest_remedies(options.split_crds) {
         Some(remedies) => solver.layouts(&remedies, options.minimize),
@@ -35,6 +41,7 @@ pub(super) fn solve(parent: &Parent<'_>, limits: &Limits, options: &FixOptions) 
     Solution {
         layouts,
         given_up: solver.relaxations.given_up,
+        passed_limit: solver.passed_limit,
     }
 }
 
@@ -43,6 +50,7 @@ struct Solver<'p, 'a> {
     limits: &'p Limits,
     items: Items<'p, 'a>,
     relaxations: Relaxations,
+    passed_limit: Option<usize>,
 }
 
 /// Applications whose extraction leaves no conflict.
@@ -97,9 +105,16 @@ impl Solver<'_, '_> {
                 break;
             }
         }
+        let most_searches = SPARE_SEARCHES + VISITS / items.constraints.len().max(1);
+        let mut searches = 0;
         loop {
             let mut last_conflict = Conflict::new();
             let found = smallest_hitting_set(|chosen: &[ExtractedApplication]| {
+                searches += 1;
+                if searches > most_searches {
+                    // A conflict without remedies ends the search, with the best answer so far.
+                    return Some(Vec::new());
+                }
                 let extracted = [given, chosen].concat();
                 last_conflict = items.system(&extracted, &self.relaxations).conflict()?;
                 Some(self.remedies_for(&last_conflict, &extracted))
@@ -107,8 +122,12 @@ impl Solver<'_, '_> {
             if let Some(found) = found {
                 return Some(Remedies {
                     extracted: found.remedies,
-                    exact: found.exact,
+                    exact: found.exact && searches <= most_searches,
                 });
+            }
+            if searches > most_searches {
+                self.passed_limit = Some(most_searches);
+                return None;
             }
             if !self.reverse_one_of(&last_conflict) && !self.give_up_one_of(&last_conflict) {
                 return None;
