@@ -26,11 +26,14 @@ pub(in crate::engines::argocd) fn adopt_urls(context: &Context, spec: Applicatio
 
 /// Whether the start of one of its patterns exists in this checkout, or a directory matches.
 fn finds_something_here(sources: &Sources, generator: GitGenerator<'_>) -> bool {
-    let patterns = generator.directories().all().chain(generator.files().all());
-    patterns
+    all_patterns(generator)
         .map(fixed_start)
         .any(|start| !start.is_empty() && sources.resolve(start).is_ok())
         || !directories(sources, "", generator.directories()).is_empty()
+}
+
+fn all_patterns(generator: GitGenerator<'_>) -> impl Iterator<Item = &str> {
+    generator.directories().all().chain(generator.files().all())
 }
 
 /// The parts of a pattern before the first with a wildcard or a template in it.
@@ -67,8 +70,7 @@ impl Repository<'_> {
         } = *self;
         let prefix = generator.path_param_prefix();
         let span = generator.node.span;
-        let patterns = generator.directories().all().chain(generator.files().all());
-        check_lengths(patterns, span)?;
+        check_lengths(all_patterns(generator), span)?;
         let mut parameter_sets = Vec::new();
         if generator.directories().all().next().is_some() {
             for directory in directories(sources, top, generator.directories()) {
