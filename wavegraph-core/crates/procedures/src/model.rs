@@ -74,6 +74,8 @@ pub struct Apply {
     /// Where objects go that name no namespace.
     pub namespace: Option<String>,
     pub is_server_side: bool,
+    /// A filter lets only objects of these kinds through. Empty if there is no filter.
+    pub only_kinds: Vec<String>,
 }
 
 /// What is applied.

@@ -1,0 +1,129 @@
+//! A script's text, and where in a file each of its lines comes from.
+
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use wavegraph_source::{Form, Node, SourceFile, Span};
+
+use super::parse::parse;
+use super::syntax::Block;
+use crate::cache::Cache;
+use crate::reader::Reader;
+
+pub(crate) struct Script {
+    text: String,
+    pub(super) body: Arc<Block>,
+    origin: Origin,
+}
+
+enum Origin {
+    /// Computed text, of which every command has this span.
+    Computed(Span),
+    Lines(Arc<SourceFile>, Vec<Line>),
+}
+
+struct Line {
+    /// Where it starts in the script.
+    start: usize,
+    span: Span,
+    /// The file holds this very text, and no template of it.
+    is_exact: bool,
+}
+
+impl Script {
+    pub(crate) fn computed(cache: &Cache, text: &str, span: Span) -> Rc<Script> {
+        Script::new(cache, text.replace("\r\n", "\n"), Origin::Computed(span))
+    }
+
+    pub(crate) fn of_file(cache: &Cache, file: &Arc<SourceFile>) -> Rc<Script> {
+        let lines = file.text.lines().map(|line| (line, file.span_of(line)));
+        Script::of_lines(cache, file, lines)
+    }
+
+    /// Lines, each with the text of `file` that it was made from.
+    pub(crate) fn of_lines(
+        cache: &Cache,
+        file: &Arc<SourceFile>,
+        lines: impl IntoIterator<Item = (impl AsRef<str>, Span)>,
+    ) -> Rc<Script> {
+        let mut text = String::new();
+        let mut origins = Vec::new();
+        for (line, span) in lines {
+            origins.push(Line {
+                start: text.len(),
+                span,
+                is_exact: file.text.get(span.range()) == Some(line.as_ref()),
+            });
+            text.push_str(line.as_ref());
+            text.push('\n');
+        }
+        Script::new(cache, text, Origin::Lines(file.clone(), origins))
+    }
+
+    /// The script `text`, which a template made of the YAML string `node`.
+    pub(crate) fn of_node(reader: &Reader, node: &Node, text: &str) -> Rc<Script> {
+        let file = reader.sources.file_of(node.span);
+        let spans = file.as_ref().and_then(|file| line_spans(file, node));
+        match (file, spans) {
+            (Some(file), Some(spans)) if spans.len() == text.lines().count() => {
+                Script::of_lines(reader.cache, &file, text.lines().zip(spans))
+            }
+            _ => Script::computed(reader.cache, text, node.span),
+        }
+    }
+
+    fn new(cache: &Cache, text: String, origin: Origin) -> Rc<Script> {
+        let body = cache.scripts.get(&text, || parse(&text));
+        Rc::new(Script { text, body, origin })
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.text.len()
+    }
+
+    pub(crate) fn span_of(&self, range: Range<usize>) -> Span {
+        let (file, lines) = match &self.origin {
+            Origin::Computed(span) => return *span,
+            Origin::Lines(file, lines) => (file, lines),
+        };
+        let line_at = |offset| lines[..lines.partition_point(|line| line.start <= offset)].last();
+        let (Some(first), Some(last)) = (
+            line_at(range.start),
+            line_at(range.end.max(range.start + 1) - 1),
+        ) else {
+            return file.head();
+        };
+        let in_file = |line: &Line, offset: usize| {
+            let exact = line.span.range().start + offset - line.start;
+            line.is_exact.then_some(exact.min(line.span.range().end))
+        };
+        let start = in_file(first, range.start).unwrap_or(first.span.range().start);
+        let end = in_file(last, range.end).unwrap_or(last.span.range().end);
+        Span::new(file.id, start..end.max(start))
+    }
+
+    /// A part of the script, as its file has it.
+    pub(crate) fn written(&self, range: Range<usize>) -> &str {
+        let text = match &self.origin {
+            Origin::Computed(_) => self.text.get(range),
+            Origin::Lines(file, _) => file.text.get(self.span_of(range).range()),
+        };
+        text.unwrap_or_default()
+    }
+}
+
+/// Where each line of a YAML string is written.
+fn line_spans(file: &SourceFile, node: &Node) -> Option<Vec<Span>> {
+    let mut rest = file.text.get(node.span.range())?;
+    let mut spans = Vec::new();
+    for line in node.str().lines() {
+        let Some(start) = rest.find(line) else {
+            let is_one_line = node.form != Form::Literal && node.str().lines().count() == 1;
+            return is_one_line.then(|| vec![node.span]);
+        };
+        spans.push(file.span_of(&rest[start..start + line.len()]));
+        rest = &rest[start + line.len()..];
+    }
+    Some(spans)
+}
