@@ -4,12 +4,15 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use crate::runners::Justfile;
 use crate::shell::Block;
 
 #[derive(Default)]
 pub(crate) struct Cache {
     /// By their text.
     pub(crate) scripts: Memo<Block>,
+    /// By their path.
+    pub(crate) justfiles: Memo<Justfile>,
 }
 
 pub(crate) struct Memo<T>(Mutex<FxHashMap<String, Slot<T>>>);

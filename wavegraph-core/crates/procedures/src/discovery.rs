@@ -9,7 +9,9 @@ use wavegraph_source::{SourceFile, Sources, path};
 use crate::cache::Cache;
 use crate::procedure::{Entry, Search};
 use crate::shell::is_shell_script;
-use crate::{Action, Procedure, ProcedureKind, Variables, commands, masking, runners, talos};
+use crate::{
+    Action, Procedure, ProcedureKind, Variables, ansible, commands, masking, runners, talos,
+};
 
 /// Directories of CI systems, whose scripts nobody starts by hand.
 const CI_DIRECTORIES: [&str; 6] = [
@@ -76,7 +78,7 @@ pub fn find(sources: &Sources, variables: &Variables) -> Vec<Procedure> {
         .par_iter()
         .flat_map_iter(|(kind, file)| search.entries(*kind, file))
         .collect();
-    let entries = runners::without_included(entries);
+    let entries = runners::without_included(sources, entries);
     let is_followed = |command: &crate::Command| !matches!(command.action, Action::Unread { .. });
     let procedures = entries
         .par_iter()
@@ -130,6 +132,7 @@ fn kind_of(file: &SourceFile) -> Option<ProcedureKind> {
     }
     match path::extension(&file.path) {
         "md" | "markdown" | "mdx" => Some(ProcedureKind::Readme),
+        "yaml" | "yml" if ansible::is_playbook(file) => Some(ProcedureKind::Playbook),
         "yaml" | "yml" | "j2" | "tftpl" | "tpl" | "tmpl" => {
             talos::is_machine_config(file).then_some(ProcedureKind::Talos)
         }

@@ -8,6 +8,7 @@
     clippy::exit
 )]
 
+mod ansible;
 mod cache;
 mod commands;
 mod discovery;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wavegraph_source::{SourceFile, Sources, Span, path};
+use wavegraph_source::{Node, SourceFile, Sources, Span, path};
 
 use crate::cache::Cache;
 use crate::reader::Reader;
@@ -63,6 +63,9 @@ impl Search<'_> {
             (ProcedureKind::Readme, _) => {
                 reader.starts.reverse();
                 reader.read_page(&shell, file);
+            }
+            (ProcedureKind::Playbook, _) => {
+                reader.read_playbook(&shell, file, &Node::default(), None)
             }
             (ProcedureKind::Talos, _) => reader.read_machine_config(file),
             _ => _ = reader.run_file(&mut shell, file),

@@ -208,13 +208,23 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(crate) fn may_fail(&mut self, range: Range<usize>) {
-        for command in &mut self.commands[range] {
+    pub(crate) fn may_fail_since(&mut self, mark: usize) {
+        for command in &mut self.commands[mark..] {
             command.may_fail = true;
         }
     }
 
-    pub(crate) fn may_fail_since(&mut self, mark: usize) {
-        self.may_fail(mark..self.mark());
+    /// A loop around a wait only makes it longer, so that may not fail.
+    pub(crate) fn retried_since(&mut self, mark: usize) {
+        for command in &mut self.commands[mark..] {
+            command.may_fail |= !matches!(command.action, Action::Wait(_));
+        }
+    }
+
+    /// Takes commands back. The note of a limit stays.
+    pub(crate) fn forget_since(&mut self, mark: usize) {
+        if !self.is_spent {
+            self.commands.truncate(mark);
+        }
     }
 }

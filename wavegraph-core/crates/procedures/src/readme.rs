@@ -50,7 +50,7 @@ impl Reader<'_> {
             self.run_script(&mut shell, script);
             if !acts {
                 // It may be a program's output, which is no shell at all.
-                self.commands.truncate(mark);
+                self.forget_since(mark);
             }
         }
     }

@@ -150,6 +150,14 @@ impl Reader<'_> {
         self.captured.get(index)
     }
 
+    /// Whether `text` only stands for what some program prints.
+    pub(crate) fn is_unknown_output(&self, text: &str) -> bool {
+        matches!(
+            self.packed(text).map(Vec::as_slice),
+            Some([Piece::Unknown(_)])
+        )
+    }
+
     /// `stream`, where each line that stands for another stream is that stream.
     pub(crate) fn unpack(&mut self, stream: Stream) -> Stream {
         let (unpacked, ()) = self.capture(|reader| {

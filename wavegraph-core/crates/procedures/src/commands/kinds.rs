@@ -57,6 +57,6 @@ pub(super) fn built_in(typed: &str) -> Option<(&'static str, &'static str)> {
 }
 
 /// The kind as a manifest has it if it is built in, and else as it was typed.
-pub(super) fn kind_of(typed: &str) -> &str {
+pub(crate) fn kind_of(typed: &str) -> &str {
     built_in(typed).map_or(typed, |(kind, _)| kind)
 }

@@ -270,7 +270,6 @@ impl Reader<'_> {
         }
         if self.is_polling {
             self.wait(directory, operands, arguments, true);
-            return None;
         }
         // A list succeeds even when it is empty, and may hold what earlier commands have made.
         match name {
@@ -291,19 +290,22 @@ impl Reader<'_> {
             .commands
             .iter()
             .filter(|command| !command.is_conditional && command.context.as_deref() == context);
-        !holes::has_hole(name) && certain.any(|command| {
-            let Action::Apply(apply) = &command.action else {
-                return false;
-            };
-            let is_it = |object: &wavegraph_source::manifest::Object| {
-                let is_beside =
-                    object.namespace().or(apply.namespace.as_deref()) == namespace.as_deref();
-                object.kind() == kind && object.name() == name && (is_beside || kind == "Namespace")
-            };
-            apply.content.iter().any(
+        !holes::has_hole(name)
+            && certain.any(|command| {
+                let Action::Apply(apply) = &command.action else {
+                    return false;
+                };
+                let is_it = |object: &wavegraph_source::manifest::Object| {
+                    let is_beside =
+                        object.namespace().or(apply.namespace.as_deref()) == namespace.as_deref();
+                    object.kind() == kind
+                        && object.name() == name
+                        && (is_beside || kind == "Namespace")
+                };
+                apply.content.iter().any(
                 |content| matches!(content, Content::Objects(objects) if objects.iter().any(is_it)),
             )
-        })
+            })
     }
 }
 

@@ -12,6 +12,7 @@ mod terraform;
 use wavegraph_source::path;
 
 pub(crate) use flags::{Arguments, Flags};
+pub(crate) use kinds::kind_of;
 
 use crate::holes;
 use crate::reader::Reader;
@@ -55,6 +56,10 @@ pub(crate) const INSTALLERS: [(&str, &[&str]); 18] = [
 
 pub(crate) fn is_tool(program: &str) -> bool {
     TOOLS.contains(&program)
+}
+
+pub(crate) fn is_known_program(program: &str) -> bool {
+    is_tool(program) || INSTALLERS.iter().any(|(name, _)| *name == program)
 }
 
 /// The program that a command's first word names. `${KUBECTL_BIN}` names `kubectl`, even when it is unset.

@@ -84,10 +84,16 @@ impl Reader<'_> {
             let was_polling = std::mem::replace(&mut self.is_polling, true);
             let answer = self.run_block(shell, &form.condition).answer();
             self.is_polling = was_polling;
-            for command in &mut self.commands[mark..] {
-                // A loop around a wait only makes it longer.
-                command.may_fail |= !matches!(command.action, Action::Wait(_));
+            let waits_for_absence = answer.map_or(!form.is_until && !form.is_negated, |answer| {
+                answer == form.is_until
+            });
+            if waits_for_absence {
+                let mut asked = self.commands.split_off(mark);
+                asked.retain(|command| !matches!(&command.action, Action::Wait(wait) if wait.is_for_existence));
+                self.commands.append(&mut asked);
             }
+            self.retried_since(mark);
+            let asks_cluster = self.mark() > mark;
             match answer {
                 Some(answer) if answer == form.is_until => return Status::Success,
                 Some(_) => {}
@@ -105,7 +111,8 @@ impl Reader<'_> {
                 || form.reads_options
                     && (arguments != shell.arguments || variables != shell.variables);
             if !has_advanced
-                && (variables == shell.variables
+                && (asks_cluster
+                    || variables == shell.variables
                     || self.loop_text().contains("sleep")
                     || matches!(program, Some("true" | ":")))
             {

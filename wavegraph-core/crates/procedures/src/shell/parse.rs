@@ -92,6 +92,10 @@ fn disguised(text: &str) -> Vec<u8> {
             rest[..end].fill(b'x');
         }
     }
+    // It takes a file wherever a shell takes a here-string, but not the other way round.
+    for (start, _) in text.match_indices("<<<") {
+        bytes[start + 1..start + 3].fill(b' ');
+    }
     bytes.push(b'\n');
     bytes
 }
@@ -254,6 +258,7 @@ impl<'a> Parser<'a> {
         let header = &self.text[self.extent(&condition)];
         Form::While(Loop {
             is_until: self.source(node).starts_with("until"),
+            is_negated: header.contains('!'),
             reads_options: ["$#", "${#}", "$1", "${1", "getopts"]
                 .iter()
                 .any(|mark| header.contains(mark)),

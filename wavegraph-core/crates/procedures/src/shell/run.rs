@@ -283,10 +283,7 @@ impl Reader<'_> {
                 let mut value = self.text(shell, word);
                 if assignment.is_appending {
                     value = self.afford(format!("{}{value}", shell.get(name).unwrap_or_default()));
-                } else if matches!(
-                    self.packed(&value).map(Vec::as_slice),
-                    Some([Piece::Unknown(_)])
-                ) {
+                } else if self.is_unknown_output(&value) {
                     value = self.asked(name);
                 }
                 shell.set(name, value);

@@ -56,6 +56,8 @@ pub(super) struct Loop {
     pub(super) condition: Block,
     pub(super) body: Block,
     pub(super) is_until: bool,
+    /// Its condition has a `!` or a `!=`.
+    pub(super) is_negated: bool,
     /// Its condition looks at the script's arguments.
     pub(super) reads_options: bool,
 }

@@ -64,9 +64,7 @@ impl<'a> Parser<'a> {
                 _ if node.is_missing() => Token::Compound(Form::Unparsed(SYNTAX_ERROR.to_owned())),
                 "variable_assignment" => Token::Assignment(self.assignment(node)),
                 "heredoc_redirect" => self.heredoc(node, &mut range, &mut pending),
-                "file_redirect" | "herestring_redirect" => {
-                    self.redirect(node, &mut range, &mut pending)
-                }
+                "file_redirect" => self.redirect(node, &mut range, &mut pending),
                 kind if is_compound(kind) => Token::Compound(self.compound(node)),
                 _ => {
                     self.take_adjacent(&mut range, &mut pending);
@@ -168,11 +166,11 @@ impl<'a> Parser<'a> {
         range.end = extent.end;
         let mut target = self.word(extent);
         Token::Redirect(match (descriptor, operator.kind()) {
-            ("" | "0", "<") => Some(Redirect::FromFile(target)),
-            ("" | "0", "<<<") => {
+            ("" | "0", "<") if self.text[self.range(*operator).start..].starts_with("<<<") => {
                 target.push(quoted("\n"));
                 Some(Redirect::FromText(target))
             }
+            ("" | "0", "<") => Some(Redirect::FromFile(target)),
             ("" | "1", kind @ (">" | ">>" | ">|" | "&>" | "&>>" | ">&")) => {
                 Some(Redirect::ToFile {
                     target: if kind == ">&" {
