@@ -1,16 +1,16 @@
 //! Finds the files that hold procedures.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use rayon::prelude::*;
-use regex::Regex;
+
 use wavegraph_source::{SourceFile, Sources, path};
 
 use crate::cache::Cache;
 use crate::procedure::{Entry, Search};
 use crate::shell::is_shell_script;
 use crate::{
-    Action, Procedure, ProcedureKind, Variables, ansible, commands, masking, runners, talos,
+    Action, Procedure, ProcedureKind, Variables, ansible, commands, prefilter, runners, talos,
 };
 
 /// Directories of CI systems, whose scripts nobody starts by hand.
@@ -43,24 +43,6 @@ const SCRIPT_WORDS: [&str; 7] = [
     "deploy",
 ];
 
-/// A text without this has no command, and calls nothing that could have one.
-static LEAD: LazyLock<Regex> = LazyLock::new(|| {
-    let installers = commands::INSTALLERS.iter().map(|(name, _)| *name);
-    let programs: Vec<_> = commands::TOOLS.into_iter().chain(installers).collect();
-    let callers = r"make|task|just|ansible-playbook|source|bash|sh";
-    let variables = "KUBECTL|HELM|FLUX|TERRAFORM|TOFU";
-    masking::regex(&format!(
-        r"(?-u)\b(?:{}|{callers})[ \t\x22')}}]|{variables}|\.sh\b|\./|\bbin/|scripts/",
-        programs.join("|")
-    ))
-});
-
-/// Whether running `text` could lead to a command.
-pub(crate) fn may_act(text: &str) -> bool {
-    let is_code = |line: &&str| !line.trim_start().starts_with('#');
-    text.lines().filter(is_code).any(|line| LEAD.is_match(line))
-}
-
 /// Every procedure that a person could start and that has a command which can be followed, in the order
 /// of their files.
 pub fn find(sources: &Sources, variables: &Variables) -> Vec<Procedure> {
@@ -74,6 +56,7 @@ pub fn find(sources: &Sources, variables: &Variables) -> Vec<Procedure> {
         .par_iter()
         .filter_map(|name| candidate(sources, name))
         .collect();
+    let files = prefilter::promising(files);
     let entries: Vec<Entry> = files
         .par_iter()
         .flat_map_iter(|(kind, file)| search.entries(*kind, file))
@@ -98,9 +81,7 @@ fn candidate(sources: &Sources, name: &str) -> Option<(ProcedureKind, Arc<Source
     }
     // A link is read under the name of what it leads to.
     let file = sources.file(name).ok().filter(|file| file.path == name)?;
-    let kind = kind_of(&file)?;
-    let is_plain = matches!(kind, ProcedureKind::Script | ProcedureKind::Readme);
-    (!is_plain || may_act(&file.text)).then_some((kind, file))
+    Some((kind_of(&file)?, file))
 }
 
 fn is_worth_opening(sources: &Sources, name: &str) -> bool {

@@ -19,6 +19,7 @@ mod masking;
 mod model;
 mod paths;
 mod pattern;
+mod prefilter;
 mod procedure;
 mod reader;
 mod readme;

@@ -8,7 +8,7 @@ use wavegraph_source::{SourceFile, Span};
 
 use crate::reader::Reader;
 use crate::shell::{Script, Shell};
-use crate::{discovery, holes, masking, paths};
+use crate::{holes, masking, paths, prefilter};
 
 const LANGUAGES: [&str; 8] = [
     "",
@@ -33,7 +33,7 @@ impl Reader<'_> {
             let is_setting = |line: &&str| {
                 line.contains('=') || line.contains("cd ") || line.contains("git clone")
             };
-            let acts = lines.iter().any(|line| discovery::may_act(line));
+            let acts = lines.iter().any(|line| prefilter::may_run_something(line));
             if !acts && !lines.iter().any(is_setting) {
                 continue;
             }

@@ -110,6 +110,9 @@ impl Reader<'_> {
     /// As `resolve`, with the reason why `word` is no path of the repository.
     pub(crate) fn locate(&self, directory: &str, word: &str) -> Result<String, String> {
         let shown = holes::plain(word);
+        if word.is_empty() {
+            return Err("it is given an empty path".to_owned());
+        }
         if holes::has_hole(word) && holes::known_part(word).trim_matches(['/', '.']).is_empty() {
             return Err(format!("the path `{shown}` is not known"));
         }

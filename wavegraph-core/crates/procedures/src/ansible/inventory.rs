@@ -9,6 +9,7 @@ use crate::{holes, paths};
 
 const INVENTORIES: [&str; 2] = ["inventory", "inventories"];
 
+#[derive(Default)]
 pub(super) struct Project {
     config: Option<String>,
     pub(super) role_directories: Vec<String>,

@@ -13,6 +13,8 @@ use crate::{holes, limits, manifests, shell};
 
 /// The most instructions that one template runs.
 const FUEL: u64 = 20_000;
+/// A template may do much work of its own, so it counts as so many steps.
+const TEMPLATE_STEPS: usize = 100;
 /// The most `set` statements in a template. Each can double a text.
 const ASSIGNMENTS: usize = 8;
 /// The most lookups in one expression or template.
@@ -162,7 +164,12 @@ impl Ansible<'_, '_> {
         {
             return None;
         }
-        let source = without_block_breaks(source);
+        // MiniJinja drops the last line break.
+        let mut source = source.replace("\r\n", "\n") + "\n";
+        if self.trims_blocks {
+            source = source.replace("%}\n", "%}");
+        }
+        self.reader.spend(TEMPLATE_STEPS);
         let jinja: &Environment = &JINJA;
         let template = jinja.template_from_str(&source).ok()?;
         let context = self.context(template.undeclared_variables(true), true);
@@ -302,9 +309,4 @@ impl Ansible<'_, '_> {
         }
         answer
     }
-}
-
-/// Ansible drops the line break after each statement, and keeps the last one of the template.
-fn without_block_breaks(template: &str) -> String {
-    template.replace("\r\n", "\n").replace("%}\n", "%}") + "\n"
 }

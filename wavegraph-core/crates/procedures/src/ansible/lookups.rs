@@ -6,7 +6,7 @@ use minijinja::value::{Object, Value};
 use minijinja::{Error, ErrorKind, State};
 use wavegraph_source::{Node, Span};
 
-use super::values::{to_node, to_value};
+use super::values::{to_value, weight};
 use super::{Ansible, as_list, text_node, unknown};
 use crate::stream::Piece;
 use crate::{holes, paths};
@@ -105,9 +105,7 @@ impl Object for Lookups {
             }
             Some(all) => Node::sequence(all.to_vec(), Span::NONE),
         };
-        to_node(&to_value(&value))
-            .map(|value| to_value(&value))
-            .ok_or_else(stop)
+        weight(&value).map(|_| to_value(&value)).ok_or_else(stop)
     }
 }
 

@@ -67,6 +67,8 @@ struct Ansible<'r, 'a> {
     looked_up: Option<String>,
     /// The running task is under a condition that could not be decided.
     is_undecided: bool,
+    /// A template loses the line break after each statement.
+    trims_blocks: bool,
 }
 
 pub(crate) fn is_playbook(file: &SourceFile) -> bool {
@@ -119,25 +121,26 @@ impl Reader<'_> {
         inventory: Option<String>,
     ) {
         let project = Project::around(self, &file.path, inventory);
-        let mut scope = Scope::default();
-        scope.extra = Layer::resolved(
-            self.variables
-                .iter()
-                .map(|(name, value)| (name.as_str(), text_node(value))),
-        );
-        scope.extra.add(extra);
-        let (search_path, finished_roles) = (Vec::new(), Vec::new());
-        let mut ansible = Ansible {
-            reader: self,
-            shell: shell.child(),
-            project,
-            scope,
-            search_path,
-            finished_roles,
-            looked_up: None,
-            is_undecided: false,
-        };
+        let mut ansible = Ansible::new(self, shell, project);
+        ansible.scope.extra.add(extra);
         ansible.run_playbook(file);
+    }
+
+    /// What a command-line tool makes of a Jinja template, to which it gives the environment.
+    pub(crate) fn render_jinja(&mut self, shell: &Shell, template: &str) -> String {
+        let mut exported: Vec<_> = shell.environment().collect();
+        exported.sort_unstable();
+        let environment = Node::mapping(
+            exported
+                .into_iter()
+                .map(|(name, value)| (name, text_node(value))),
+            Span::NONE,
+        );
+        let mut ansible = Ansible::new(self, shell, Project::default());
+        ansible.scope.play.add(&environment);
+        ansible.scope.facts.set("ENV", environment);
+        ansible.trims_blocks = false;
+        ansible.render(template)
     }
 
     pub(crate) fn call_playbooks(&mut self, shell: &Shell, words: &[String]) -> Result<(), String> {
@@ -203,7 +206,28 @@ impl Reader<'_> {
     }
 }
 
-impl Ansible<'_, '_> {
+impl<'r, 'a> Ansible<'r, 'a> {
+    fn new(reader: &'r mut Reader<'a>, shell: &Shell, project: Project) -> Ansible<'r, 'a> {
+        let mut scope = Scope::default();
+        scope.extra = Layer::resolved(
+            reader
+                .variables
+                .iter()
+                .map(|(name, value)| (name.as_str(), text_node(value))),
+        );
+        Ansible {
+            reader,
+            shell: shell.child(),
+            project,
+            scope,
+            search_path: Vec::new(),
+            finished_roles: Vec::new(),
+            looked_up: None,
+            is_undecided: false,
+            trims_blocks: true,
+        }
+    }
+
     /// Does `work` one level deeper, unless a limit forbids it.
     fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if !self.reader.enter() {

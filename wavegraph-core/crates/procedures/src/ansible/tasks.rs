@@ -82,8 +82,12 @@ impl Ansible<'_, '_> {
             module.starts_with("include") || module.starts_with("import")
         }) {
             self.with_parameters(task.field("vars"), |ansible| {
-                result = ansible.perform(task, action)
+                ansible.perform(task, action);
             });
+            result = Some(Node::from_json(
+                &serde_json::json!({"changed": false}),
+                Span::NONE,
+            ));
         } else if task.get("block").is_some() || action.is_some() {
             self.scope.locals.push(Layer::of(task.field("vars")));
             result = self.perform(task, action);

@@ -97,13 +97,14 @@ impl Reader<'_> {
             ("sed" | "gsed", _) if !words.iter().any(|word| word.starts_with("-i")) => {
                 self.edit_stream(directory, &arguments, words)?
             }
-            ("minijinja-cli" | "j2" | "jinja2", [file, ..]) => self.rendered(shell, file),
+            ("minijinja-cli" | "j2" | "jinja2", [file, ..]) => self.rendered(shell, file, true),
             ("gomplate", _) => self.rendered(
                 shell,
                 arguments
                     .value("f")
                     .or(arguments.value("file"))
                     .unwrap_or("-"),
+                false,
             ),
             ("yq", _) if !arguments.has("i") => self.select(directory, &operands)?,
             _ => return None,
@@ -211,7 +212,7 @@ impl Reader<'_> {
         }))
     }
 
-    fn rendered(&mut self, shell: &Shell, file: &str) -> Stream {
+    fn rendered(&mut self, shell: &Shell, file: &str, is_jinja: bool) -> Stream {
         let mut stream = Stream::new();
         let input = self.open(&shell.directory, file);
         for piece in self.unpack(input) {
@@ -220,7 +221,10 @@ impl Reader<'_> {
                 stream.push(piece);
                 continue;
             }
-            let text = with_environment(shell, &manifests::template_with_holes(&text));
+            let text = match is_jinja {
+                true => Some(self.render_jinja(shell, &text)),
+                false => with_environment(shell, &manifests::template_with_holes(&text)),
+            };
             stream.push(text.map_or_else(|| Piece::output_of("a template"), Piece::Text));
         }
         stream

@@ -106,6 +106,7 @@ impl Reader<'_> {
             if !self.turn(shell, &form.body) {
                 return Status::Success;
             }
+            self.run_block(shell, &form.step);
             // A loop that waits for the world to change has shown all that it does after one turn.
             let has_advanced = reads_input
                 || form.reads_options

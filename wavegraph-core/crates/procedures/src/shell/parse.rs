@@ -42,7 +42,11 @@ pub(super) fn parse(text: &str) -> Block {
 }
 
 pub(super) fn unparsed(reason: String, range: Range<usize>) -> Block {
-    tokens::assemble(vec![(Token::Compound(Form::Unparsed(reason)), range)])
+    alone(Form::Unparsed(reason), range)
+}
+
+fn alone(form: Form, range: Range<usize>) -> Block {
+    tokens::assemble(vec![(Token::Compound(form), range)])
 }
 
 fn tree_of(text: &[u8]) -> Option<Tree> {
@@ -95,6 +99,15 @@ fn disguised(text: &str) -> Vec<u8> {
     // It takes a file wherever a shell takes a here-string, but not the other way round.
     for (start, _) in text.match_indices("<<<") {
         bytes[start + 1..start + 3].fill(b' ');
+    }
+    // It drops a dash that stands before a heredoc.
+    for (start, _) in text.match_indices(" -") {
+        if bytes
+            .get(start + 2)
+            .is_none_or(|next| b" \t<".contains(next))
+        {
+            bytes[start + 1] = b'x';
+        }
     }
     bytes.push(b'\n');
     bytes
@@ -158,9 +171,27 @@ impl<'a> Parser<'a> {
                 return unparsed(reason, self.range(node));
             }
             self.depth += 1;
-            block.extend(tokens::assemble(self.tokens(node)));
+            block.extend(match node.is_error() {
+                true => self.up_to_error(node),
+                false => tokens::assemble(self.tokens(node)),
+            });
             self.depth -= 1;
         }
+        block
+    }
+
+    /// A shell runs the lines before a syntax error, and tree-sitter may count them as a part of it.
+    fn up_to_error(&mut self, error: Node<'a>) -> Block {
+        let parts = children(error);
+        let is_whole_line = |part: &&Node| {
+            let rest = self.text[self.range(**part).end..].trim_start_matches([' ', '\t']);
+            tokens::is_statement(part.kind()) && !part.has_error() && rest.starts_with(['\n', '#'])
+        };
+        let (lines, rest) = parts.split_at(parts.iter().take_while(is_whole_line).count());
+        let start = self.range(*rest.first().unwrap_or(&error)).start;
+        let line = self.text[start..].lines().next().unwrap_or_default();
+        let mut block = self.block(lines.to_vec());
+        block.extend(unparsed(SYNTAX_ERROR.to_owned(), start..start + line.len()));
         block
     }
 
@@ -178,7 +209,7 @@ impl<'a> Parser<'a> {
             "if_statement" => self.branches(node),
             "case_statement" => self.case(node),
             "for_statement" => self.for_loop(node),
-            "c_style_for_statement" => Form::Group(self.block(field(node, "body"))),
+            "c_style_for_statement" => self.counting_loop(node),
             "while_statement" => self.while_loop(node),
             "function_definition" => {
                 let name = node
@@ -253,6 +284,28 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// `for ((start; condition; step))`.
+    fn counting_loop(&mut self, node: Node<'a>) -> Form {
+        let [start, condition, step] = ["initializer", "condition", "update"].map(|name| {
+            let range = self.extent(&field(node, name));
+            alone(Form::Arithmetic(self.quoted_word(range.clone())), range)
+        });
+        let form = Loop {
+            condition,
+            step,
+            body: self.block(field(node, "body")),
+            is_until: false,
+            is_negated: false,
+            reads_options: false,
+        };
+        Form::Group(
+            start
+                .into_iter()
+                .chain(alone(Form::While(form), self.range(node)))
+                .collect(),
+        )
+    }
+
     fn while_loop(&mut self, node: Node<'a>) -> Form {
         let condition = field(node, "condition");
         let header = &self.text[self.extent(&condition)];
@@ -263,6 +316,7 @@ impl<'a> Parser<'a> {
                 .iter()
                 .any(|mark| header.contains(mark)),
             condition: self.block(condition),
+            step: Block::new(),
             body: self.block(field(node, "body")),
         })
     }

@@ -27,8 +27,23 @@ struct Line {
     /// Where it starts in the script.
     start: usize,
     span: Span,
-    /// The file holds this very text, and no template of it.
-    is_exact: bool,
+    length: usize,
+    /// How many bytes at its start and at its end are as the file has them. A template may lie between.
+    same_start: usize,
+    same_end: usize,
+}
+
+impl Line {
+    /// Where an offset of the script lies in the file, unless a template made the text there.
+    fn in_file(&self, offset: usize) -> Option<usize> {
+        let before = (offset - self.start).min(self.length);
+        let after = self.length - before;
+        match self.span.range() {
+            written if after == 0 => Some(written.end),
+            written if before <= self.same_start => Some(written.start + before),
+            written => (after <= self.same_end).then(|| written.end - after),
+        }
+    }
 }
 
 impl Script {
@@ -50,10 +65,21 @@ impl Script {
         let mut text = String::new();
         let mut origins = Vec::new();
         for (line, span) in lines {
+            let (made, written) = (
+                line.as_ref().bytes(),
+                file.text.get(span.range()).unwrap_or_default().bytes(),
+            );
+            let is_same = |(made, written): &(u8, u8)| made == written;
             origins.push(Line {
                 start: text.len(),
                 span,
-                is_exact: file.text.get(span.range()) == Some(line.as_ref()),
+                length: made.len(),
+                same_start: made
+                    .clone()
+                    .zip(written.clone())
+                    .take_while(is_same)
+                    .count(),
+                same_end: made.rev().zip(written.rev()).take_while(is_same).count(),
             });
             text.push_str(line.as_ref());
             text.push('\n');
@@ -94,12 +120,10 @@ impl Script {
         ) else {
             return file.head();
         };
-        let in_file = |line: &Line, offset: usize| {
-            let exact = line.span.range().start + offset - line.start;
-            line.is_exact.then_some(exact.min(line.span.range().end))
-        };
-        let start = in_file(first, range.start).unwrap_or(first.span.range().start);
-        let end = in_file(last, range.end).unwrap_or(last.span.range().end);
+        let start = first
+            .in_file(range.start)
+            .unwrap_or(first.span.range().start);
+        let end = last.in_file(range.end).unwrap_or(last.span.range().end);
         Span::new(file.id, start..end.max(start))
     }
 

@@ -54,6 +54,8 @@ pub(super) enum Form {
 
 pub(super) struct Loop {
     pub(super) condition: Block,
+    /// What follows each turn of a loop that counts.
+    pub(super) step: Block,
     pub(super) body: Block,
     pub(super) is_until: bool,
     /// Its condition has a `!` or a `!=`.

@@ -37,6 +37,12 @@ const GROUPINGS: [&str; 8] = [
     "variable_assignments",
 ];
 
+pub(super) fn is_statement(kind: &str) -> bool {
+    GROUPINGS.contains(&kind)
+        || is_compound(kind)
+        || matches!(kind, "variable_assignment" | "comment")
+}
+
 fn is_compound(kind: &str) -> bool {
     kind.ends_with("_statement")
         || matches!(
