@@ -25,6 +25,18 @@ pub(crate) struct Reading {
     /// Start from this file or directory of the repository instead of discovering entry points
     #[arg(long, value_name = "ENTRY")]
     root: Vec<String>,
+    /// Read only this environment; `wavegraph check` lists them
+    #[arg(long, value_name = "NAME")]
+    env: Vec<String>,
+    /// Give Terraform states this file of variables instead of discovering theirs
+    #[arg(long, value_name = "FILE")]
+    var_file: Vec<PathBuf>,
+    /// Set a Terraform variable, Flux substitution or environment variable
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    var: Vec<(String, String)>,
+    /// Set the workspace of Terraform states
+    #[arg(long, value_name = "NAME")]
+    workspace: Option<String>,
     /// Read this config instead of the repository's wavegraph.yaml
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -33,9 +45,22 @@ pub(crate) struct Reading {
     allow: Vec<PathBuf>,
 }
 
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=') {
+        Some((name, value)) if !name.is_empty() => Ok((name.into(), value.into())),
+        _ => Err("write it as NAME=VALUE"),
+    }
+}
+
 impl Reading {
     pub(crate) fn apply_to(&self, loader: Loader) -> Loader {
         let loader = self.root.iter().fold(loader, Loader::root);
+        let loader = self.env.iter().fold(loader, Loader::environment);
+        let loader = self.var_file.iter().fold(loader, Loader::var_file);
+        let mut loader = self.workspace.iter().fold(loader, Loader::workspace);
+        for (name, value) in &self.var {
+            loader = loader.variable(name, value);
+        }
         let loader = self.config.iter().fold(loader, Loader::config);
         self.allow.iter().fold(loader, Loader::allow)
     }

@@ -55,7 +55,7 @@ pub use wavegraph_graph::{
 };
 #[cfg(feature = "readers")]
 pub use {
-    check::{CycleHop, Finding, Prerequisite, Rule},
+    check::{CycleHop, Environment, Finding, Prerequisite, Readiness, Rule, Skipped, Warning},
     edit::{Changes, WriteError},
     engines::terraform::split::{Split, SplitLink, SplitMove, SplitOptions, SplitState},
     fix::{Fix, FixOptions, FixStep},

@@ -19,6 +19,10 @@ enum Origin {
 #[pyo3(from_item_all)]
 struct Reading {
     roots: Vec<String>,
+    environments: Vec<String>,
+    var_files: Vec<PathBuf>,
+    variables: Vec<(String, String)>,
+    workspace: Option<String>,
     config: Option<PathBuf>,
     config_text: Option<String>,
     revision: Option<String>,
@@ -41,6 +45,18 @@ impl Loader {
         };
         for root in reading.roots {
             loader = loader.root(root);
+        }
+        for name in reading.environments {
+            loader = loader.environment(name);
+        }
+        for file in reading.var_files {
+            loader = loader.var_file(file);
+        }
+        for (name, value) in reading.variables {
+            loader = loader.variable(name, value);
+        }
+        if let Some(name) = reading.workspace {
+            loader = loader.workspace(name);
         }
         for directory in reading.allow {
             loader = loader.allow(directory);

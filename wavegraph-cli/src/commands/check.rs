@@ -9,7 +9,7 @@ const EXAMPLES: &str = "\
 Examples:
   wavegraph check
   wavegraph check --fetch
-  wavegraph check --root clusters/production --fail-on race
+  wavegraph check --env production --fail-on race
   wavegraph check --since origin/main --deny default-project --format github
   jsonnet -y platform.jsonnet | wavegraph check -";
 

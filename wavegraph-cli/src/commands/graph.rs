@@ -40,6 +40,11 @@ enum Format {
 
 pub(crate) fn run(args: Args) -> Result<Status, Failure> {
     let platform = args.repository.load()?;
+    if let Some(name) = platform.shown_environment() {
+        output::tell(&format!(
+            "This shows the environment {name}; choose another with --env."
+        ));
+    }
     let around = args.around.as_deref();
     let draw = |format: fn(&Picture) -> String| {
         platform

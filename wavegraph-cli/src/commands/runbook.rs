@@ -30,6 +30,17 @@ enum Format {
 
 pub(crate) fn run(args: Args) -> Result<Status, Failure> {
     let platform = args.repository.load()?;
+    if platform.shown_environment().is_some() {
+        let names: Vec<_> = platform
+            .environments()
+            .iter()
+            .map(|it| it.name.as_str())
+            .collect();
+        let names = names.join(", ");
+        return Err(
+            format!("a runbook is for one environment; choose one of {names} with --env").into(),
+        );
+    }
     let runbook = if args.teardown {
         platform.teardown_runbook()
     } else {

@@ -1,9 +1,11 @@
 //! One reading and judging of a repository.
 
+mod environments;
 mod passes;
 
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use environments::{MOST_DISCOVERED, Part};
 use rustc_hash::FxHashSet;
 use wavegraph_graph::events::{EventGraph, NeedId, PhaseIndex};
 use wavegraph_graph::verdicts::Verdicts;
@@ -12,13 +14,15 @@ use wavegraph_graph::{Location, Outcome, Phase, Plan};
 use wavegraph_render::Renderer;
 use wavegraph_render::catalog::Catalog;
 use wavegraph_render::remote::Remotes;
-use wavegraph_source::{Sources, Span};
+use wavegraph_source::{Sources, Span, path};
 
 use crate::Error;
 use crate::check::Fault;
 use crate::config::Config;
 use crate::engines::repositories::Repositories;
-use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Engine, Engines, Volume};
+use crate::engines::{
+    Assembly, Context, Diagnostic, DiagnosticKind, Engine, Engines, Shared, Volume,
+};
 
 /// Everything but the files that an analysis depends on.
 #[derive(Clone)]
@@ -37,38 +41,62 @@ pub(crate) struct Analysis {
     pub(crate) engines: Engines,
     verdicts: OnceLock<Verdicts>,
     needs_by_phase: OnceLock<Vec<Vec<NeedId>>>,
+    environments: OnceLock<Vec<Part>>,
     /// The graph's phases as users see them.
     pub(crate) phases: Vec<Phase>,
     /// Gravest first, without the suppressed ones. Empty while rules run.
     pub(crate) faults: Vec<Fault>,
+    /// Those that are not reported, since an earlier revision has them too.
+    pub(crate) old_faults: Vec<Fault>,
+    /// The environments that another analysis judges, with inputs that this one lacks.
+    pub(crate) left_to_others: Vec<String>,
 }
 
 impl Analysis {
-    pub(crate) fn run(sources: Sources, inputs: Inputs) -> Result<Analysis, Error> {
-        let sources = Arc::new(sources);
-        let first = Analysis::within(Volume::default(), sources.clone(), inputs.clone())?;
+    pub(crate) fn run(shared: &Arc<Shared>, inputs: Inputs) -> Result<Analysis, Error> {
+        let first = Analysis::within(Volume::default(), shared, inputs.clone())?;
         let Some(volume) = first.context.volume.for_second_analysis() else {
             return Ok(first);
         };
         drop(first);
-        Analysis::within(volume, sources, inputs)
+        Analysis::within(volume, shared, inputs)
     }
 
     /// It is unfinished if it spends `volume`.
-    fn within(volume: Volume, sources: Arc<Sources>, inputs: Inputs) -> Result<Analysis, Error> {
-        let repositories = Arc::new(Repositories::new(&sources, &inputs.checkouts));
-        let mut renderer = Renderer::new(sources, inputs.catalog.clone(), inputs.remotes.clone());
-        renderer.repositories = repositories;
-        let context = Context::new(renderer, inputs.config.clone(), volume);
+    fn within(volume: Volume, shared: &Arc<Shared>, inputs: Inputs) -> Result<Analysis, Error> {
+        let repositories = Arc::new(Repositories::new(&shared.sources, &inputs.checkouts));
+        let mut environments = inputs.config.environments.values();
+        let has_common_repos = environments.all(|it| it.repos.is_empty());
+        let renderer = Renderer {
+            sources: shared.sources.clone(),
+            catalog: inputs.catalog.clone(),
+            remotes: inputs.remotes.clone(),
+            repositories: repositories.clone(),
+            charts: shared.charts.clone(),
+            kustomizations: match has_common_repos {
+                true => shared.kustomizations.clone(),
+                false => Arc::default(),
+            },
+        };
+        let context = Context {
+            shared: shared.clone(),
+            renderer,
+            config: inputs.config.clone(),
+            repositories,
+            volume,
+        };
         let mut analysis = Analysis {
-            assembly: Assembly::new(inputs.config.roots.clone()),
+            assembly: Assembly::new(&inputs.config),
             inputs,
             context,
             engines: Engines::new(),
             verdicts: OnceLock::new(),
             needs_by_phase: OnceLock::new(),
+            environments: OnceLock::new(),
             phases: Vec::new(),
             faults: Vec::new(),
+            old_faults: Vec::new(),
+            left_to_others: Vec::new(),
         };
         passes::run_all(&mut analysis)?;
         Ok(analysis)
@@ -76,7 +104,10 @@ impl Analysis {
 
     /// The analysis that the repository would get with these files replaced or added.
     pub(crate) fn with_edits(&self, edits: Vec<(String, Vec<u8>)>) -> Result<Analysis, Error> {
-        Analysis::run(self.sources().with_edits(edits), self.inputs.clone())
+        let shared = Shared::new(self.sources().with_edits(edits));
+        let mut edited = Analysis::run(&shared, self.inputs.clone())?;
+        edited.left_to_others.clone_from(&self.left_to_others);
+        Ok(edited)
     }
 
     /// The records of one engine, for that engine's own rules, fixes and commands.
@@ -121,7 +152,16 @@ impl Analysis {
 
     /// Where a user should look for `span`, which concerns `phase`.
     pub(crate) fn locate(&self, span: Span, phase: Option<PhaseIndex>) -> Option<Location> {
-        self.sources().locate(self.local_span(span, phase))
+        let is_at_hand = |span| self.sources().is_local(span) || self.is_in_checkout(span);
+        self.sources()
+            .locate(self.nearest_span(span, phase, is_at_hand))
+    }
+
+    /// Whether `span` lies in another checkout that the config names, and so in a file that users can open.
+    fn is_in_checkout(&self, span: Span) -> bool {
+        let mut tops = self.inputs.checkouts.iter().map(|(_, top)| top);
+        let file = self.sources().file_of(span);
+        file.is_some_and(|file| tops.any(|top| top == path::top(&file.path)))
     }
 
     pub(crate) fn locator(&self) -> impl Fn(Span, PhaseIndex) -> Option<Location> {
@@ -165,6 +205,15 @@ impl Analysis {
 
     /// `span` if it lies in the repository, else the nearest declaration of `phase` that does.
     pub(crate) fn local_span(&self, span: Span, phase: Option<PhaseIndex>) -> Span {
+        self.nearest_span(span, phase, |span| self.sources().is_local(span))
+    }
+
+    fn nearest_span(
+        &self,
+        span: Span,
+        phase: Option<PhaseIndex>,
+        is_wanted: impl Fn(Span) -> bool,
+    ) -> Span {
         let lineage = phase
             .into_iter()
             .flat_map(|phase| self.graph().lineage(phase));
@@ -172,7 +221,7 @@ impl Analysis {
             || std::iter::once(span).chain(lineage.map(|phase| self.graph().phase(phase).span));
         let mut elsewhere = Span::NONE;
         for candidate in spans() {
-            if self.sources().is_local(candidate) {
+            if is_wanted(candidate) {
                 return candidate;
             }
             elsewhere = elsewhere.or(candidate);

@@ -5,7 +5,7 @@ use wavegraph_graph::events::Unread;
 use super::Analysis;
 use crate::Error;
 use crate::check::{rules, suppress};
-use crate::engines::{Assembly, Context, DiagnosticKind, Engine, declared, link, preinstalled};
+use crate::engines::{Assembly, Context, DiagnosticKind, Engine, declared, link};
 
 /// What a pass runs.
 enum Work {
@@ -24,9 +24,7 @@ const PASSES: &[(&str, Work)] = &[
     ("advance",            Work::Analysis(advance)),
     ("finish",             Work::Engines(|engine, context, assembly| engine.finish(context, assembly))),
     ("declared-phases",    Work::Analysis(add_declared_phases)),
-    ("preinstalled-kinds", Work::Shared(preinstalled::grant_kinds)),
     ("link",               Work::Shared(link::link)),
-    ("applied-by-hand",    Work::Shared(preinstalled::grant_applied_before_handover)),
     ("early-provisions",   Work::Shared(declared::excuse_early_provisions)),
     ("linked",             Work::Engines(|engine, context, assembly| engine.linked(context, assembly))),
     ("failed-builds",      Work::Shared(drop_diagnostics_of_failed_builds)),

@@ -35,6 +35,8 @@ pub struct Finding {
     pub notes: Vec<String>,
     /// How to mend it.
     pub help: String,
+    /// The names of the environments that have it.
+    pub environments: Vec<String>,
 }
 
 /// One wait of a loop.
@@ -98,6 +100,7 @@ impl Analysis {
             cycle: fault.cycle.iter().map(hop).collect(),
             notes: fault.notes.clone(),
             help: fault.help.clone(),
+            environments: self.environments_of(fault.phase),
         }
     }
 

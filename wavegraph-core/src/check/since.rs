@@ -43,9 +43,9 @@ pub(crate) fn keep_new(now: &mut Analysis, before: &Analysis) {
     let graph = &now.assembly.graph;
     // Unchanged messages pair up first, so that of two alike the new one is what remains.
     for exactly in [true, false] {
-        now.faults.retain(|fault| {
+        let old = now.faults.extract_if(.., |fault| {
             let Some(alike) = known.get_mut(&identity(graph, fault)) else {
-                return true;
+                return false;
             };
             let is_same = |&(outcome, message): &(Outcome, &str)| {
                 outcome <= fault.outcome && (!exactly || message == fault.message)
@@ -54,7 +54,8 @@ pub(crate) fn keep_new(now: &mut Analysis, before: &Analysis) {
                 .iter()
                 .rposition(is_same)
                 .map(|index| alike.remove(index))
-                .is_none()
+                .is_some()
         });
+        now.old_faults.extend(old);
     }
 }

@@ -1,5 +1,6 @@
 //! `wavegraph.yaml`: what no file of the repository shows.
 
+mod environment;
 mod name;
 mod read;
 
@@ -7,8 +8,10 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wavegraph_graph::PhaseKind;
-use wavegraph_source::Node;
+use wavegraph_source::{Node, Span};
 
+use self::environment::EnvironmentSettings;
+pub(crate) use self::environment::Scope;
 pub(crate) use self::name::{check_name, file_in, lookalikes};
 
 pub(crate) const FILE_NAME: &str = "wavegraph.yaml";
@@ -27,10 +30,16 @@ pub(crate) struct Config {
     /// The entry points, in place of those that would be discovered.
     #[serde(default)]
     pub(crate) roots: Vec<Root>,
-    /// Other sources' checkouts, by URL. "." is this one.
+    /// Sets of roots and inputs by name, each judged on its own, in place of those that would be discovered.
+    #[serde(default)]
+    pub(crate) environments: IndexMap<String, EnvironmentSettings>,
+    /// The scripts, playbooks, pages and targets (`Makefile:up`) that start the platform, in place of
+    /// those that would be discovered. Empty for none.
+    pub(crate) bootstrap: Option<Vec<String>>,
+    /// The checkouts of other Git and chart repositories, by URL. "." is this one.
     #[serde(default)]
     pub(crate) repos: IndexMap<String, String>,
-    /// Substitutions that are made outside the repository.
+    /// Flux's substitutions that are made outside the repository, and environment variables.
     #[serde(default)]
     pub(crate) variables: IndexMap<String, String>,
     /// The clusters that Argo CD knows.
@@ -63,13 +72,15 @@ pub(crate) struct Config {
     /// The same settings with their spans; null without a file.
     #[serde(skip)]
     pub(crate) document: Node,
+    #[serde(skip)]
+    pub(crate) scope: Scope,
 }
 
 /// An entry point.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(crate) struct Root {
-    /// A file or directory, from the top of the repository.
+    /// A file or directory, from the top of the repository. It may lie in a checkout that `repos` names.
     pub(crate) path: String,
     /// For a chart: values files, from the chart's directory.
     #[serde(default)]
@@ -78,6 +89,18 @@ pub(crate) struct Root {
     #[serde(default, deserialize_with = "read::values_without_spans")]
     #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
     pub(crate) values: Node,
+    /// Its entry in the config, if it has one.
+    #[serde(skip)]
+    pub(crate) span: Span,
+}
+
+impl Root {
+    pub(crate) fn at(path: &str) -> Root {
+        Root {
+            path: path.to_owned(),
+            ..Root::default()
+        }
+    }
 }
 
 /// A cluster, as its Argo CD Secret would describe it.

@@ -4,9 +4,9 @@ use schemars::generate::SchemaSettings;
 use serde::de::{self, Deserialize, Deserializer};
 use serde_json::Value as Json;
 use wavegraph_graph::{Error, LoadError, Location, did_you_mean};
-use wavegraph_source::{Node, SourceFile, path};
+use wavegraph_source::{Node, SourceFile};
 
-use super::{Config, Release, VERSION};
+use super::{Config, Release, Root, VERSION};
 
 impl Config {
     /// `name` is the file as errors should show it.
@@ -22,13 +22,9 @@ impl Config {
         reader.check_version(document.field("version"))?;
         let mut config: Config = serde_yaml::from_str(&file.text)
             .map_err(|error| reader.explain(&document, &error).caused_by(error))?;
-        for (root, written) in config.roots.iter_mut().zip(document.field("roots").items()) {
-            let Some(inside) = path::join("", &root.path) else {
-                let cause = format!("the root {} lies outside the repository", root.path);
-                return Err(reader.error(written.span.start, &cause));
-            };
-            root.path = inside;
-            root.values = written.field("values").clone();
+        add_values(&mut config.roots, &document);
+        for (name, own) in &mut config.environments {
+            add_values(&mut own.roots, document.field("environments").field(name));
         }
         for (ignore, written) in config.ignore.iter().zip(document.field("ignore").items()) {
             if ignore.reason.trim().is_empty() {
@@ -36,6 +32,14 @@ impl Config {
             }
         }
         Ok(Config { document, ..config })
+    }
+}
+
+/// Gives each root its values, with their spans, from the `roots` in `holder`.
+fn add_values(roots: &mut [Root], holder: &Node) {
+    for (root, written) in roots.iter_mut().zip(holder.field("roots").items()) {
+        root.values = written.field("values").clone();
+        root.span = written.span;
     }
 }
 
@@ -88,6 +92,12 @@ impl Reader<'_> {
         if let Some(item_schema) = schema.get("items") {
             for (index, item) in node.items().iter().enumerate() {
                 self.check_keys(item, item_schema, &format!("{route}[{index}]"))?;
+            }
+        }
+        if schema["additionalProperties"].is_object() {
+            for entry in node.entries() {
+                let inner = format!("{route}.{}", entry.key);
+                self.check_keys(&entry.value, &schema["additionalProperties"], &inner)?;
             }
         }
         let Some(known) = schema["properties"].as_object() else {

@@ -13,10 +13,11 @@ use wavegraph_graph::events::{
 use wavegraph_source::Span;
 use wavegraph_source::manifest::{Delivery, Object, ProblemKind, Remote, Rendered};
 
+use super::entry::Roots;
 use super::handover::Handovers;
 use super::limits::NestingLimits;
 use super::{Diagnostic, DiagnosticKind, Placed, Placing, Step, StepId, StepRules};
-use crate::config::Root;
+use crate::config::{Config, Root};
 
 /// An object that a cataloged chart would render with one more value on.
 #[derive(Clone, Debug)]
@@ -44,6 +45,7 @@ pub(crate) struct Explanation {
 pub(crate) struct Assembly {
     pub(crate) graph: EventGraph,
     pub(crate) handovers: Handovers,
+    pub(crate) roots: Roots,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// What `fetch` should bring.
     pub(crate) remotes: BTreeSet<Remote>,
@@ -65,9 +67,10 @@ pub(crate) struct Assembly {
 }
 
 impl Assembly {
-    pub(crate) fn new(roots: Vec<Root>) -> Assembly {
+    pub(crate) fn new(config: &Config) -> Assembly {
         Assembly {
-            unclaimed_roots: roots,
+            graph: EventGraph::with_id_prefix(config.scope.id_prefix.clone()),
+            unclaimed_roots: config.roots.clone(),
             ..Assembly::default()
         }
     }
@@ -188,6 +191,10 @@ impl Assembly {
 
     pub(crate) fn object(&self, object: ObjectId) -> &Placed {
         &self.placed[object.index()]
+    }
+
+    pub(crate) fn object_count(&self) -> usize {
+        self.placed.len()
     }
 
     pub(crate) fn objects(&self) -> impl DoubleEndedIterator<Item = (ObjectId, &Placed)> {

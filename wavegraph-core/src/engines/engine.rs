@@ -5,7 +5,7 @@
 
 use std::any::Any;
 
-use wavegraph_graph::events::{ClusterId, EventGraph, PhaseIndex};
+use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
@@ -17,9 +17,6 @@ use crate::runbook::{Controller, Recovery, Teardown};
 /// A tool that applies phases. Its value holds its records of one analysis.
 pub(crate) trait Engine: Reader + Recovery + Teardown + Any + Send + Sync {
     fn about(&self) -> About;
-
-    /// The entry points that it has read, for `init` to draft.
-    fn found_roots(&self, graph: &EventGraph) -> Vec<FoundRoot<'_>>;
 
     /// `None` if it fetches nothing from inside a cluster.
     fn sourcing<'a>(&'a self, assembly: &'a Assembly) -> Option<Sourcing<'a>>;
@@ -36,7 +33,7 @@ pub(crate) trait Reader {
     /// Claims named roots, or finds entry points if none are named. Places nothing.
     fn discover(&mut self, context: &Context, assembly: &mut Assembly);
 
-    /// Adds the phases that a person starts.
+    /// Adds the phases that a person starts, and records their roots in the assembly.
     fn start(&mut self, context: &Context, assembly: &mut Assembly);
 
     /// Makes phases of the objects placed since its last turn, by any engine, and says whether it
@@ -58,21 +55,8 @@ pub(crate) struct About {
     /// What it starts from, as in "found no Flux root". `None` if only other engines lead to it.
     pub(crate) entry_point: Option<&'static str>,
     pub(crate) rules: &'static [Rule],
-}
-
-/// An entry of the config's `roots`.
-pub(crate) struct FoundRoot<'a> {
-    pub(crate) path: &'a str,
-    pub(crate) value_files: &'a [String],
-}
-
-impl<'a> FoundRoot<'a> {
-    pub(crate) fn at(path: &'a str) -> FoundRoot<'a> {
-        FoundRoot {
-            path,
-            value_files: &[],
-        }
-    }
+    /// The keys of the config that have no effect unless an engine that lists them has a phase.
+    pub(crate) config_keys: &'static [&'static str],
 }
 
 /// The servers that an engine fetches from, and its phases that may be such a server.

@@ -1,7 +1,10 @@
 //! Where one engine starts another.
 
+use std::collections::BTreeSet;
+
 use smol_str::SmolStr;
 use wavegraph_graph::events::{ClusterId, EventGraph, EventId, GateKind, PhaseIndex};
+use wavegraph_procedures::Command;
 use wavegraph_source::{Node, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +28,19 @@ pub(crate) struct Prestep {
     pub(crate) cluster: ClusterId,
     pub(crate) event: EventId,
     pub(crate) span: Span,
+    /// It is taken to leave the engine installed.
+    pub(crate) installs_engine: bool,
+}
+
+/// Commands that a phase runs: Terraform's provisioners and helmfile's hooks.
+#[derive(Clone, Debug)]
+pub(crate) struct CommandRun {
+    pub(crate) commands: Vec<Command>,
+    /// None if nothing says which cluster they reach.
+    pub(crate) cluster: Option<ClusterId>,
+    /// The event of that phase which they follow, and the one that waits for them, if one does.
+    pub(crate) after: EventId,
+    pub(crate) until: Option<EventId>,
 }
 
 /// A Terraform module that a phase in a cluster runs.
@@ -63,8 +79,15 @@ pub(crate) struct UnreadCreator {
 pub(crate) struct Handovers {
     pub(crate) unread_creators: Vec<UnreadCreator>,
     pub(crate) pointers: Vec<Pointer>,
-    /// The directories that Terraform points Flux at, known before Flux discovers.
+    /// The files and directories that the repository's procedures apply, known before any engine discovers.
+    pub(crate) applied_paths: BTreeSet<String>,
+    /// The directories that Terraform or a command points Flux at, known before Flux discovers.
     pub(crate) bootstrap_paths: Vec<(String, Span)>,
+    /// The helmfiles, or their directories, that a procedure runs before it applies something else.
+    pub(crate) early_helmfiles: BTreeSet<String>,
+    pub(crate) command_runs: Vec<CommandRun>,
+    /// An engine has roots that it has yet to start.
+    pub(crate) has_waiting_roots: bool,
     pub(crate) module_runs: Vec<ModuleRun>,
     pub(crate) entry_points: Vec<EntryPoint>,
     pub(crate) presteps: Vec<Prestep>,

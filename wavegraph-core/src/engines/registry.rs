@@ -5,13 +5,14 @@ use std::ops::Index;
 
 use wavegraph_graph::events::PhaseIndex;
 
-use super::{Assembly, Engine, argocd, flux, helmfile, terraform, tofu_controller};
+use super::{Assembly, Engine, argocd, bootstrap, flux, helmfile, terraform, tofu_controller};
 use crate::check::{Rule, rules};
 use crate::fix::Fixes;
 
 /// Engines take each turn in this order, so that what runs first in life is placed first here.
 /// Argo CD stays last, since it claims every named root that is left.
 const ENGINES: &[fn() -> Box<dyn Engine>] = &[
+    new::<bootstrap::Bootstrap>,
     new::<terraform::Terraform>,
     new::<helmfile::Helmfile>,
     new::<flux::Flux>,

@@ -55,7 +55,7 @@ pub(crate) fn run(original: &Analysis, options: &FixOptions) -> (Fix, Option<Ana
     (fix, fixed)
 }
 
-fn drop_repeats<T: Eq + Hash>(items: &mut Vec<T>) {
+pub(super) fn drop_repeats<T: Eq + Hash>(items: &mut Vec<T>) {
     let distinct: IndexSet<T> = items.drain(..).collect();
     items.extend(distinct);
 }

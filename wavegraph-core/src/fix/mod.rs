@@ -1,6 +1,7 @@
 //! From faults to byte edits. Engines propose; the driver keeps only what a new analysis confirms.
 
 mod driver;
+mod environments;
 pub(crate) mod holdups;
 mod mentions;
 mod options;
@@ -14,6 +15,7 @@ mod trial;
 mod waits;
 
 pub(crate) use driver::run;
+pub(crate) use environments::run_all;
 pub use options::FixOptions;
 pub use outcome::{Fix, FixStep};
 pub(crate) use proposal::Proposal;

@@ -2,13 +2,16 @@
 
 use super::{Platform, Policy};
 use crate::report::json::{self, Report};
-use crate::report::text::{TextReport, TextStyle};
+use crate::report::text::{Reported, TextReport, TextStyle};
 
 impl Platform {
-    /// The phases, findings, prerequisites, blind spots and assumptions, as `wavegraph check --format json` prints them.
+    /// The environments, phases, findings, prerequisites, blind spots and assumptions, as `wavegraph check --format json` prints them.
     pub fn to_json(&self) -> String {
         wavegraph_graph::text::pretty_json(&Report {
             version: json::VERSION,
+            environments: self.environments(),
+            skipped: self.skipped(),
+            warnings: self.warnings(),
             phases: self.phases(),
             findings: &self.findings,
             prerequisites: &self.prerequisites,
@@ -21,12 +24,20 @@ impl Platform {
     pub fn to_text(&self, policy: &Policy, style: TextStyle) -> String {
         let summary = self.summary(policy);
         let report = TextReport {
-            analysis: &self.analysis,
+            analyses: &self.analyses,
+            names: self.names(),
             findings: self
-                .findings
-                .iter()
-                .map(|finding| (finding, self.is_failure(finding, policy)))
+                .faults()
+                .map(|(analysis, fault, finding)| Reported {
+                    analysis,
+                    fault,
+                    finding,
+                    fails: self.is_failure(finding, policy),
+                })
                 .collect(),
+            environments: self.environments(),
+            skipped: self.skipped(),
+            warnings: self.warnings(),
             prerequisites: &self.prerequisites,
             blind_spots: &self.blind_spots,
             assumptions: if style.verbose {

@@ -1,10 +1,12 @@
 //! Deciding whether a check fails, and reporting it to CI.
 
+use rustc_hash::FxHashMap;
 use wavegraph_graph::Outcome;
 use wavegraph_source::Location;
 
 use super::Platform;
 use crate::Error;
+use crate::analysis::Analysis;
 use crate::check::{Fault, Finding, Rule, since};
 use crate::config::RuleLevel;
 use crate::report::summary::{Entry, Level, Summary};
@@ -91,29 +93,28 @@ impl Platform {
     pub(super) fn is_failure(&self, finding: &Finding, policy: &Policy) -> bool {
         finding.outcome <= policy.fail_on
             || policy.denied.contains(&finding.rule.as_str())
-            || self.analysis.config().rules.get(&finding.rule) == Some(&RuleLevel::Deny)
+            || self.main().config().rules.get(&finding.rule) == Some(&RuleLevel::Deny)
     }
 
     pub(super) fn summary(&self, policy: &Policy) -> Summary<'_> {
-        let entries = self
-            .analysis
-            .faults
-            .iter()
-            .zip(&self.findings)
-            .map(|(fault, finding)| Entry {
-                finding,
-                level: match finding.outcome {
-                    _ if self.is_failure(finding, policy) => Level::Error,
-                    outcome if outcome <= Outcome::Fragile => Level::Warning,
-                    _ => Level::Note,
-                },
-                identity: since::identity(self.analysis.graph(), fault),
-                related: self.related_places(fault),
-            });
+        let entries = self.faults().map(|(analysis, fault, finding)| Entry {
+            finding,
+            local: local_place(analysis, fault).unwrap_or_else(|| finding.location.clone()),
+            level: match finding.outcome {
+                _ if self.is_failure(finding, policy) => Level::Error,
+                outcome if outcome <= Outcome::Fragile => Level::Warning,
+                _ => Level::Note,
+            },
+            identity: since::identity(analysis.graph(), fault),
+            related: related_places(analysis, fault),
+        });
         let mut entries: Vec<Entry> = entries.collect();
         entries.sort_by_key(|entry| entry.level != Level::Error);
         Summary {
-            graph: self.analysis.graph(),
+            names: self.names(),
+            environments: self.environments(),
+            skipped: self.skipped(),
+            warnings: self.warnings(),
             entries,
             prerequisites: &self.prerequisites,
             blind_spots: &self.blind_spots,
@@ -122,23 +123,11 @@ impl Platform {
         }
     }
 
-    /// The waits of a fault's loop, or else the other places that its rule points to.
-    fn related_places(&self, fault: &Fault) -> Vec<(Location, String)> {
-        let analysis = &self.analysis;
-        if fault.cycle.is_empty() {
-            let local = fault
-                .related
-                .iter()
-                .filter(|(span, _)| analysis.sources().is_local(*span));
-            return local
-                .map(|(span, label)| (analysis.location(*span, None), label.clone()))
-                .collect();
-        }
-        let hops = fault
-            .cycle
-            .iter()
-            .map(|hop| (hop, format!("{} {}", analysis.name(hop.from), hop.reason)));
-        hops.map(|(hop, label)| (analysis.location(hop.span, Some(hop.from)), label))
+    /// The name of each phase, by its id.
+    pub(super) fn names(&self) -> FxHashMap<&str, &str> {
+        let phases = self.phases().iter();
+        phases
+            .map(|it| (it.id.as_str(), it.name.as_str()))
             .collect()
     }
 
@@ -155,4 +144,29 @@ impl Platform {
                 .replace(std::path::MAIN_SEPARATOR, "/"),
         )
     }
+}
+
+/// The line of this repository that is nearest to a fault.
+fn local_place(analysis: &Analysis, fault: &Fault) -> Option<Location> {
+    let span = analysis.local_span(fault.span, fault.phase);
+    analysis.sources().locate(span)
+}
+
+/// The waits of a fault's loop, or else the other places that its rule points to.
+fn related_places(analysis: &Analysis, fault: &Fault) -> Vec<(Location, String)> {
+    if fault.cycle.is_empty() {
+        let local = fault
+            .related
+            .iter()
+            .filter(|(span, _)| analysis.sources().is_local(*span));
+        return local
+            .map(|(span, label)| (analysis.location(*span, None), label.clone()))
+            .collect();
+    }
+    let hops = fault
+        .cycle
+        .iter()
+        .map(|hop| (hop, format!("{} {}", analysis.name(hop.from), hop.reason)));
+    hops.map(|(hop, label)| (analysis.location(hop.span, Some(hop.from)), label))
+        .collect()
 }

@@ -1,5 +1,6 @@
 //! Brings remote content into the cache. Nothing else in the crate uses the network.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indexmap::IndexMap;
@@ -46,12 +47,12 @@ type Watcher<'a> = &'a (dyn Fn(FetchProgress<'_>) + Sync);
 impl Platform {
     /// The remote content that the repository names and the cache lacks, as [`Download::source`].
     pub fn unfetched(&self) -> Vec<String> {
-        self.analysis
-            .assembly
-            .remotes
-            .iter()
-            .map(remote::shown)
-            .collect()
+        self.remotes().into_iter().map(remote::shown).collect()
+    }
+
+    fn remotes(&self) -> BTreeSet<&Remote> {
+        let analyses = self.analyses.iter();
+        analyses.flat_map(|it| &it.assembly.remotes).collect()
     }
 }
 
@@ -154,7 +155,7 @@ impl<'a> Fetch<'a> {
         let mut rounds = 0;
         loop {
             let platform = loader.try_load()?;
-            let named = platform.analysis.assembly.remotes.iter();
+            let named = platform.remotes().into_iter();
             let wanted: Vec<Remote> = named
                 .filter(|remote| !self.downloads.contains_key(*remote))
                 .cloned()

@@ -6,15 +6,15 @@ use crate::report::draft;
 use crate::{Error, config};
 
 impl Platform {
-    /// A draft of `wavegraph.yaml`: entry points, other repositories, unknown variables and
+    /// A draft of `wavegraph.yaml`: environments, entry points, other repositories, unknown variables and
     /// prerequisites. What only a person can confirm is in comments.
     pub fn draft_config(&self) -> String {
-        draft::render(&self.analysis, &self.prerequisites)
+        draft::render(&self.analyses, &self.prerequisites)
     }
 
     /// The change that adds [`draft_config`](Platform::draft_config) to a repository without a config.
     pub fn init(&self) -> Result<Changes, Error> {
-        let sources = self.analysis.sources();
+        let sources = self.main().sources();
         if let Some(name) = config::file_in(sources) {
             return Err(Error::Impossible(format!(
                 "{name} exists already; `wavegraph init` without --write prints what it leaves open"

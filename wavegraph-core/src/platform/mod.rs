@@ -4,7 +4,9 @@ mod absent;
 mod catalog;
 mod check;
 mod ci;
+mod coverage;
 mod fetch;
+mod findings;
 mod fix;
 mod init;
 mod loader;
@@ -20,22 +22,27 @@ use std::sync::OnceLock;
 
 pub use catalog::{catalog_entry, catalog_names};
 pub use ci::Policy;
+use coverage::Coverage;
 pub use fetch::{Download, FetchProgress};
 pub use loader::Loader;
 pub use objects::Object;
-use wavegraph_graph::{Assumption, BlindSpot, Error, Graph, Phase, PhaseId, graph_of};
+use wavegraph_graph::{Assumption, BlindSpot, Error, Graph, Phase, PhaseId, graph_of, union_of};
 
 use crate::analysis::Analysis;
-use crate::check::{Finding, Prerequisite};
+use crate::check::{Environment, Fault, Finding, Prerequisite, Skipped, Warning};
 
 /// A repository that has been read and judged. Get one from a [`Loader`].
 pub struct Platform {
-    pub(crate) analysis: Analysis,
-    /// One for each of the analysis's faults, in the same order.
+    /// One for each environment with inputs of its own, after one for all the others. Never empty.
+    analyses: Vec<Analysis>,
     findings: Vec<Finding>,
+    /// One for each of `findings`.
+    origins: Vec<findings::Origin>,
     prerequisites: Vec<Prerequisite>,
     blind_spots: Vec<BlindSpot>,
-    /// These two are worked out on first use, since a plain check needs neither.
+    coverage: Coverage,
+    /// These are worked out on first use, since not every command needs them.
+    environments: OnceLock<Vec<Environment>>,
     assumptions: OnceLock<Vec<Assumption>>,
     graph: OnceLock<Graph>,
     /// How it was loaded, for loading another revision in the same way.
@@ -43,27 +50,67 @@ pub struct Platform {
 }
 
 impl Platform {
-    fn new(analysis: Analysis, loader: Loader) -> Platform {
+    fn new(analyses: Vec<Analysis>, loader: Loader) -> Platform {
+        let (findings, origins) = findings::findings(&analyses);
         let mut platform = Platform {
-            findings: analysis
-                .faults
-                .iter()
-                .map(|fault| analysis.finding(fault))
-                .collect(),
-            prerequisites: analysis.prerequisites(),
-            blind_spots: analysis.blind_spots(),
+            findings,
+            origins,
+            prerequisites: findings::prerequisites(&analyses),
+            blind_spots: findings::blind_spots(&analyses),
+            coverage: Coverage::of(&analyses),
+            environments: OnceLock::new(),
             assumptions: OnceLock::new(),
             graph: OnceLock::new(),
-            analysis,
+            analyses,
             loader,
         };
         platform.explain_absent(|_| None);
         platform
     }
 
-    /// Every phase, parents before their children.
+    /// The analysis that stands for all in what can be of only one, such as a runbook.
+    pub(crate) fn main(&self) -> &Analysis {
+        &self.analyses[0]
+    }
+
+    /// Each finding, with the analysis and the fault behind it.
+    fn faults(&self) -> impl Iterator<Item = (&Analysis, &Fault, &Finding)> {
+        self.origins
+            .iter()
+            .zip(&self.findings)
+            .map(|(origin, finding)| {
+                let analysis = &self.analyses[origin.analysis];
+                (analysis, &analysis.faults[origin.fault], finding)
+            })
+    }
+
+    /// Every phase, parents before their children. One that environments share is there once.
     pub fn phases(&self) -> &[Phase] {
-        &self.analysis.phases
+        match self.analyses.as_slice() {
+            [only] => &only.phases,
+            _ => self.graph().phases(),
+        }
+    }
+
+    /// The environments that were read, each with its verdict.
+    pub fn environments(&self) -> &[Environment] {
+        self.environments.get_or_init(|| {
+            let describe = |it: &Analysis| it.describe_environments(self.coverage.is_whole);
+            let mut all: Vec<_> = self.analyses.iter().flat_map(describe).collect();
+            all.sort_by(|a, b| a.name.cmp(&b.name));
+            all
+        })
+    }
+
+    /// What could be taken for an entry point and was not read, with the reason.
+    pub fn skipped(&self) -> &[Skipped] {
+        &self.coverage.skipped
+    }
+
+    /// Signs that the repository was not read as its owner meant: manifests that no root leads to, and
+    /// keys of the config that have no effect.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.coverage.warnings
     }
 
     /// Every finding that is not suppressed, gravest first.
@@ -84,16 +131,20 @@ impl Platform {
     /// Why the other needs are not reported: each that is granted or excused, with its reason and line.
     pub fn assumptions(&self) -> &[Assumption] {
         self.assumptions
-            .get_or_init(|| self.analysis.waits().assumptions(&self.analysis.locator()))
+            .get_or_init(|| findings::assumptions(&self.analyses))
     }
 
-    /// The dependency graph, which can be walked, queried and saved.
+    /// The dependency graph, which can be walked, queried and saved. A phase that environments share
+    /// has the needs and gates that it has in any of them.
     pub fn graph(&self) -> &Graph {
-        let analysis = &self.analysis;
-        self.graph.get_or_init(|| {
-            graph_of(analysis.graph().clone(), |span, phase| {
-                analysis.locate(span, phase)
-            })
+        self.graph.get_or_init(|| match self.analyses.as_slice() {
+            [only] => graph_of(only.graph().clone(), |span, phase| only.locate(span, phase)),
+            all => {
+                let parts = all.iter().map(|it| (it.graph().clone(), it.own_phases()));
+                union_of(parts.collect(), |it, span, phase| {
+                    all[it].locate(span, phase)
+                })
+            }
         })
     }
 

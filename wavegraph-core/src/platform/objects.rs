@@ -1,9 +1,11 @@
 //! The Kubernetes objects that a repository's phases apply.
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use wavegraph_source::{Location, Node};
 
 use super::Platform;
+use crate::analysis::Analysis;
 use crate::engines::Placed;
 
 /// A Kubernetes object, as the phase that applies it renders it.
@@ -38,23 +40,30 @@ impl Object {
 impl Platform {
     /// Every object that a phase applies or that its controllers are known to make.
     pub fn objects(&self) -> impl Iterator<Item = Object> {
-        self.analysis
-            .assembly
-            .objects()
-            .map(|(_, placed)| self.object(placed))
+        // A phase that environments share has its objects as the first of them renders it.
+        let mut seen = FxHashSet::default();
+        self.analyses.iter().flat_map(move |analysis| {
+            let mut own = analysis.own_phases();
+            own.retain(|phase| seen.insert(&analysis.phases[phase.index()].id));
+            let all = analysis.assembly.objects().map(|(_, placed)| placed);
+            all.filter(move |placed| own.binary_search(&placed.phase).is_ok())
+                .map(|placed| Object::of(analysis, placed))
+        })
     }
+}
 
-    fn object(&self, placed: &Placed) -> Object {
+impl Object {
+    fn of(analysis: &Analysis, placed: &Placed) -> Object {
         let object = &placed.object;
         let has_namespace = !placed.namespace.is_empty();
         Object {
-            phase: self.analysis.graph().phase(placed.phase).id.clone(),
+            phase: analysis.graph().phase(placed.phase).id.clone(),
             api_version: object.api_version().to_owned(),
             kind: object.kind().to_owned(),
             namespace: has_namespace.then(|| placed.namespace.to_string()),
             name: object.name().to_owned(),
             stands_in_for: object.cataloged.as_deref().map(str::to_owned),
-            location: self.analysis.location(object.span(), Some(placed.phase)),
+            location: analysis.location(object.span(), Some(placed.phase)),
             document: object.node.clone(),
         }
     }

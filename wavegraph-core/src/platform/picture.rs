@@ -25,7 +25,7 @@ impl Platform {
         } else {
             None
         };
-        self.draw(fixed.as_ref().unwrap_or(&self.analysis), order, around)
+        self.draw(fixed.as_ref().unwrap_or(self.main()), order, around)
     }
 
     /// One interactive HTML page with every [`Order`], which works offline.
@@ -52,7 +52,7 @@ impl Platform {
 
     fn analysis_after_fix(&self) -> Option<Analysis> {
         fix::run(
-            &self.analysis,
+            self.main(),
             &FixOptions {
                 fresh: true,
                 ..FixOptions::default()

@@ -6,8 +6,12 @@ use super::Platform;
 
 impl Platform {
     /// The order that needs, creation and declared dependencies call for, whatever waves are declared.
+    /// With several environments, it is one order that holds in each.
     pub fn plan(&self) -> Plan {
-        self.analysis.plan()
+        match self.analyses.as_slice() {
+            [only] => only.plan(),
+            _ => self.graph().plan(),
+        }
     }
 
     /// The plan for people, as `wavegraph plan` prints it.

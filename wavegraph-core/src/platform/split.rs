@@ -1,7 +1,11 @@
 //! Splitting a Terraform state.
 
+use indexmap::IndexSet;
+use wavegraph_source::path;
+
 use super::Platform;
 use crate::Error;
+use crate::analysis::Analysis;
 use crate::engines::terraform::split::{Split, SplitOptions, proposals, split};
 
 impl Platform {
@@ -9,12 +13,16 @@ impl Platform {
     ///
     /// Nothing is written until [`Changes::write`](crate::Changes::write), and no state is ever touched.
     pub fn split(&self, directory: &str, options: &SplitOptions) -> Result<Split, Error> {
-        split(&self.analysis, directory, options)
+        let name = path::join("", directory).unwrap_or_default();
+        let has_it = |it: &&Analysis| it.phases.iter().any(|it| it.name == path::shown(&name));
+        let analysis = self.analyses.iter().find(has_it).unwrap_or(self.main());
+        split(analysis, directory, options)
     }
 
     /// A line for each state that should be split.
     pub(super) fn split_proposals(&self) -> Vec<String> {
-        proposals(&self.analysis)
+        let all: IndexSet<String> = self.analyses.iter().flat_map(proposals).collect();
+        all.into_iter().collect()
     }
 }
 

@@ -10,18 +10,20 @@ use wavegraph_hcl as hcl;
 use wavegraph_source::manifest::Remote;
 use wavegraph_source::path;
 
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Part};
 use crate::check::Prerequisite;
-use crate::config;
+use crate::config::{self, Root};
 use crate::engines::DiagnosticKind;
+use crate::engines::entry::RootKind;
 
 /// A substitution that is left in a text because its value is unknown.
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\??\}").expect("the pattern is valid")
 });
 
-pub(crate) fn render(analysis: &Analysis, prerequisites: &[Prerequisite]) -> String {
-    let repos = foreign_repositories(analysis).into_iter().map(|url| {
+pub(crate) fn render(analyses: &[Analysis], prerequisites: &[Prerequisite]) -> String {
+    let repos: BTreeSet<_> = analyses.iter().flat_map(foreign_repositories).collect();
+    let repos = repos.into_iter().map(|url| {
         let name = url
             .trim_end_matches('/')
             .trim_end_matches(".git")
@@ -33,7 +35,8 @@ pub(crate) fn render(analysis: &Analysis, prerequisites: &[Prerequisite]) -> Str
             scalar(&format!("../{}", name.unwrap_or_default()))
         )
     });
-    let variables = unknown_variables(analysis).into_iter();
+    let variables: BTreeSet<_> = analyses.iter().flat_map(unknown_variables).collect();
+    let variables = variables.into_iter();
     let present = prerequisites
         .iter()
         .filter(|needed| !needed.need.contains("${"));
@@ -46,7 +49,7 @@ pub(crate) fn render(analysis: &Analysis, prerequisites: &[Prerequisite]) -> Str
     });
     let sections = [
         format!("# Drafted by `wavegraph init`. Uncomment what is true.\nversion: {}\n", config::VERSION),
-        roots(analysis),
+        roots(analyses),
         proposal(
             "Other repositories, which were not read. Give each one's checkout (\".\" is this one)\n\
              and pass --allow for it, or run `wavegraph fetch`.",
@@ -69,34 +72,86 @@ pub(crate) fn render(analysis: &Analysis, prerequisites: &[Prerequisite]) -> Str
         .join("\n")
 }
 
-fn roots(analysis: &Analysis) -> String {
-    let named = &analysis.config().roots;
-    if !named.is_empty() {
+/// The roots, by environment if there are several.
+fn roots(analyses: &[Analysis]) -> String {
+    let main = &analyses[0];
+    let named = &main.config().roots;
+    if analyses.len() == 1 && !named.is_empty() && main.config().scope.environment.is_none() {
         let items = named
             .iter()
-            .map(|root| format!("  {}\n", root_item(&root.path, &root.value_files)));
+            .map(|root| format!("  {}\n", root_item(main, root)));
         return format!("roots:\n{}", items.collect::<String>());
     }
-    let mut items = IndexSet::new();
-    for engine in analysis.engines.iter() {
-        for root in engine.found_roots(analysis.graph()) {
-            items.insert(root_item(root.path, root.value_files));
-        }
+    let mut parts = Vec::new();
+    for analysis in analyses {
+        parts.extend(analysis.own_environments().map(|part| (analysis, part)));
     }
-    proposal(
-        "The entry points that were discovered. Naming some turns discovery off.",
-        "roots",
-        items.into_iter(),
-    )
+    parts.sort_by_key(|(_, part)| &part.name);
+    let (about, key, lines) = match parts.as_slice() {
+        [(analysis, only)] if analysis.config().scope.environment.is_none() => {
+            ("entry points", "roots", root_items(analysis, only))
+        }
+        _ => {
+            let lines = parts.iter().flat_map(|(it, part)| environment(it, part));
+            ("environments", "environments", lines.collect())
+        }
+    };
+    let about = format!("The {about} that were discovered. Naming some turns discovery off.");
+    proposal(&about, key, lines.into_iter())
 }
 
-fn root_item(root: &str, value_files: &[String]) -> String {
-    let root = scalar(path::shown(root));
-    if value_files.is_empty() {
-        return format!("- path: {root}");
+fn environment(analysis: &Analysis, part: &Part) -> Vec<String> {
+    let mut lines = vec![format!("{}:", scalar(&part.name))];
+    let items = root_items(analysis, part);
+    if items.is_empty() {
+        return vec![format!("{}: {{}}", scalar(&part.name))];
     }
-    let files: Vec<_> = value_files.iter().map(|file| scalar(file)).collect();
-    format!("- {{path: {root}, valueFiles: [{}]}}", files.join(", "))
+    lines.push("  roots:".into());
+    lines.extend(items.iter().map(|item| format!("    {item}")));
+    let roots = part
+        .roots
+        .iter()
+        .map(|&it| &analysis.assembly.roots.read[it]);
+    let mut files = IndexSet::new();
+    for root in roots.clone() {
+        files.extend(
+            root.var_files
+                .iter()
+                .map(|file| var_file_item(&root.root.path, file)),
+        );
+    }
+    if !files.is_empty() {
+        lines.push("  varFiles:".into());
+        lines.extend(files.iter().map(|file| format!("    - {}", scalar(file))));
+    }
+    if let Some(workspace) = roots.filter_map(|it| it.workspace.as_ref()).next() {
+        lines.push(format!("  workspace: {}", scalar(workspace)));
+    }
+    lines
+}
+
+/// A file of variables as `varFiles` takes it, so that it goes to no other state.
+fn var_file_item(state: &str, file: &str) -> String {
+    format!("{{state}}/{}", path::relative(state, file))
+}
+
+fn root_items(analysis: &Analysis, part: &Part) -> Vec<String> {
+    let roots = part
+        .roots
+        .iter()
+        .map(|&it| &analysis.assembly.roots.read[it]);
+    let roots = roots.filter(|it| it.kind != RootKind::Procedure);
+    let items: IndexSet<String> = roots.map(|it| root_item(analysis, &it.root)).collect();
+    items.into_iter().collect()
+}
+
+fn root_item(analysis: &Analysis, root: &Root) -> String {
+    let path = scalar(&analysis.sources().shown(&root.path));
+    if root.value_files.is_empty() {
+        return format!("- path: {path}");
+    }
+    let files: Vec<_> = root.value_files.iter().map(|file| scalar(file)).collect();
+    format!("- {{path: {path}, valueFiles: [{}]}}", files.join(", "))
 }
 
 fn foreign_repositories(analysis: &Analysis) -> BTreeSet<String> {

@@ -10,8 +10,12 @@ pub(crate) fn render(summary: &Summary) -> String {
         .iter()
         .map(|entry| annotation(summary, entry))
         .collect();
+    let warnings = summary.warnings.iter();
+    let warnings: String = warnings
+        .map(|it| format!("::warning::{}\n", data(&it.to_string())))
+        .collect();
     format!(
-        "{annotations}{}. {}\n",
+        "{warnings}{annotations}{}. {}\n",
         summary.headline(),
         summary.coverage()
     )
@@ -35,11 +39,11 @@ fn annotation(summary: &Summary, entry: &Entry) -> String {
         .collect();
     format!(
         "::{command} file={},line={},col={},title={}[{}]::{}\n",
-        data(&summary.file(&finding.location))
+        data(&summary.file(&entry.local))
             .replace(':', "%3A")
             .replace(',', "%2C"),
-        finding.location.line,
-        finding.location.column,
+        entry.local.line,
+        entry.local.column,
         finding.outcome,
         finding.rule,
         data(&lines.join("\n")),

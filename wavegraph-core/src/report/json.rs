@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wavegraph_graph::{Assumption, BlindSpot, Phase};
 
-use crate::check::{Finding, Prerequisite};
+use crate::check::{Environment, Finding, Prerequisite, Skipped, Warning};
 
 pub(crate) const VERSION: u32 = 1;
 
@@ -13,6 +13,12 @@ pub(crate) const VERSION: u32 = 1;
 pub(crate) struct Report<'a> {
     /// The version of this format: 1. Later releases only add fields.
     pub(crate) version: u32,
+    /// The environments that were read, by name, each with its verdict.
+    pub(crate) environments: &'a [Environment],
+    /// What could be taken for an entry point and was not read.
+    pub(crate) skipped: &'a [Skipped],
+    /// Signs that the repository was not read as its owner meant.
+    pub(crate) warnings: &'a [Warning],
     /// Every phase, parents before their children.
     pub(crate) phases: &'a [Phase],
     /// Gravest first; one for each phase and need.

@@ -4,10 +4,13 @@ use wavegraph_graph::BlindSpot;
 use wavegraph_graph::text::escape::{markdown, with_code};
 
 use super::summary::{Entry, Level, Summary};
-use crate::check::Prerequisite;
+use crate::check::{Environment, Prerequisite, Warning};
 
-/// The most bytes in one list. All four together then fit the 65,536 characters of a GitHub comment.
-const LIST_SIZE: usize = 15_000;
+/// The most bytes in one list. All six together then fit the 65,536 characters of a GitHub comment.
+const LIST_SIZE: usize = 10_000;
+
+/// The most roots of one environment that are named.
+const MOST_ROOTS: usize = 5;
 
 pub(crate) fn render(summary: &Summary) -> String {
     let fails = summary
@@ -30,6 +33,12 @@ pub(crate) fn render(summary: &Summary) -> String {
         .prerequisites
         .iter()
         .map(|needed| prerequisite(summary, needed));
+    let warning = |it: &Warning| format!("> **Warning:** {}\n", markdown(&it.to_string()));
+    let warnings: Vec<String> = summary.warnings.iter().map(warning).collect();
+    let skipped = summary
+        .skipped
+        .iter()
+        .map(|it| format!("- {}: {}\n", markdown(&it.path), markdown(&it.reason)));
     let blocks = [
         format!(
             "### wavegraph: {}\n",
@@ -41,7 +50,14 @@ pub(crate) fn render(summary: &Summary) -> String {
             since.unwrap_or_default(),
             summary.coverage()
         ),
+        warnings.join("\n"),
         findings(&major),
+        folded(
+            "Environments, and the roots that were read",
+            summary.environments.len(),
+            &list(summary.environments.iter().map(environment)),
+        ),
+        folded("Roots that were skipped", skipped.len(), &list(skipped)),
         folded("Milder findings", minor.len(), &findings(&minor)),
         folded(
             "Blind spots, which were not judged",
@@ -59,6 +75,24 @@ pub(crate) fn render(summary: &Summary) -> String {
         .filter(|block| !block.is_empty())
         .collect::<Vec<_>>()
         .join("\n")
+}
+
+fn environment(environment: &Environment) -> String {
+    let roots: Vec<String> = environment.roots.iter().map(|it| markdown(it)).collect();
+    let name = markdown(&environment.name);
+    format!(
+        "- {name} ({}): {}\n",
+        environment.verdict,
+        first_roots(&roots)
+    )
+}
+
+fn first_roots(roots: &[String]) -> String {
+    match roots.len().checked_sub(MOST_ROOTS) {
+        _ if roots.is_empty() => "the config".into(),
+        Some(more @ 1..) => format!("{} and {more} more", roots[..MOST_ROOTS].join(", ")),
+        _ => roots.join(", "),
+    }
 }
 
 fn finding(summary: &Summary, entry: &Entry) -> String {

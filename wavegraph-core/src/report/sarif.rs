@@ -66,7 +66,7 @@ fn result(summary: &Summary, entry: &Entry, occurrence: usize) -> Value {
             Level::Note => "note",
         },
         "message": message(&lines.join("\n")),
-        "locations": [{"physicalLocation": place(summary, &finding.location)}],
+        "locations": [{"physicalLocation": place(summary, &entry.local)}],
         "relatedLocations": related.collect::<Vec<_>>(),
         "partialFingerprints": {"wavegraph/v1": format!("{digest:.32x}:{occurrence}")},
         "properties": {"outcome": finding.outcome, "phase": finding.phase, "need": finding.need},

@@ -1,10 +1,10 @@
 //! What every report for CI and notebooks is made from.
 
-use wavegraph_graph::events::EventGraph;
+use rustc_hash::FxHashMap;
 use wavegraph_graph::{BlindSpot, Outcome};
 use wavegraph_source::{Location, path};
 
-use crate::check::{Finding, Prerequisite};
+use crate::check::{Environment, Finding, Prerequisite, Skipped, Warning};
 
 /// How loudly a finding is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub(crate) enum Level {
 
 pub(crate) struct Entry<'a> {
     pub(crate) finding: &'a Finding,
+    /// Where a code host can show it, even if it lies in another checkout.
+    pub(crate) local: Location,
     pub(crate) level: Level,
     /// The same for this finding in every revision.
     pub(crate) identity: String,
@@ -25,7 +27,11 @@ pub(crate) struct Entry<'a> {
 }
 
 pub(crate) struct Summary<'a> {
-    pub(crate) graph: &'a EventGraph,
+    /// The name of each phase, by its id.
+    pub(crate) names: FxHashMap<&'a str, &'a str>,
+    pub(crate) environments: &'a [Environment],
+    pub(crate) skipped: &'a [Skipped],
+    pub(crate) warnings: &'a [Warning],
     /// Those that fail the check first, then the gravest.
     pub(crate) entries: Vec<Entry<'a>>,
     pub(crate) prerequisites: &'a [Prerequisite],
@@ -46,9 +52,7 @@ impl Summary<'_> {
     }
 
     pub(super) fn name<'s>(&'s self, id: &'s str) -> &'s str {
-        self.graph
-            .phase_with_id(id)
-            .map_or(id, |phase| &self.graph.phase(phase).name)
+        self.names.get(id).unwrap_or(&id)
     }
 
     /// Such as "2 findings: 1 blocked, 1 race".
@@ -78,7 +82,7 @@ impl Summary<'_> {
 
     /// Such as "Read 23 of 24 phases; 1 blind spot, 2 prerequisites."
     pub(crate) fn coverage(&self) -> String {
-        let phases = self.graph.phases().len();
+        let phases = self.names.len();
         let unread = self.blind_spots.chunk_by(|a, b| a.phase == b.phase).count();
         format!(
             "Read {} of {}; {}, {}.",

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 use wavegraph_graph::events::PhaseIndex;
 use wavegraph_graph::{Outcome, Resource};
-use wavegraph_source::{Span, path};
+use wavegraph_source::Span;
 
 use super::context::RunbookContext;
 use super::{Runbook, RunbookNote, prose};
@@ -14,8 +14,6 @@ use crate::check::Fault;
 const COMMON_PROGRAMS: [&str; 4] = ["kubectl", "kustomize", "helm", "yq"];
 /// How many entries of one secret store are named.
 const MOST_KEYS: usize = 60;
-/// How many of the repository's own procedures are named.
-const MOST_PROCEDURES: usize = 6;
 
 /// The faults that `matters` picks, then all that could not be read.
 pub(super) fn warnings(
@@ -124,53 +122,6 @@ pub(super) fn secret_sources(context: &RunbookContext<'_>) -> Vec<RunbookNote> {
         notes.push(context.note(text, &used.phases, used.span));
     }
     notes
-}
-
-/// Points at the repository's own scripts and instructions for a cold start.
-pub(super) fn own_procedures(context: &RunbookContext<'_>) -> Option<RunbookNote> {
-    let sources = context.analysis.sources();
-    let mut places: Vec<_> = sources
-        .all_files()
-        .iter()
-        .filter(|file| is_bootstrap_procedure(file))
-        .cloned()
-        .collect();
-    let readme = sources.file("README.md").ok();
-    let heading = readme
-        .as_ref()
-        .and_then(|readme| readme.text.lines().position(is_setup_heading));
-    places.extend(heading.map(|line| format!("README.md:{}", line + 1)));
-    let text = format!(
-        "The repository has its own instructions, which may hold steps that no manifest shows: read {}",
-        prose::first_names(&places, MOST_PROCEDURES)
-    );
-    (!places.is_empty()).then(|| RunbookNote {
-        text,
-        phases: Vec::new(),
-        location: None,
-    })
-}
-
-/// Whether it is a script or a page about bootstrapping, near the top of the repository.
-fn is_bootstrap_procedure(file: &str) -> bool {
-    let name = path::file_name(file).to_lowercase();
-    let is_runner =
-        ["makefile", "justfile", "taskfile.yaml", "taskfile.yml"].contains(&name.as_str());
-    file.to_lowercase().contains("bootstrap")
-        && file.split('/').count() <= 3
-        && (is_runner || matches!(path::extension(&name), "md" | "sh" | "just"))
-}
-
-fn is_setup_heading(line: &str) -> bool {
-    let words = [
-        "bootstrap",
-        "deploy",
-        "install",
-        "getting started",
-        "setup",
-        "recover",
-    ];
-    line.starts_with("##") && words.iter().any(|word| line.to_lowercase().contains(word))
 }
 
 /// The programs that a runbook's commands start.

@@ -6,6 +6,7 @@
 from . import _native
 from ._changes import Changes, Fix, FixStep, Split, SplitLink, SplitMove, SplitState
 from ._data import Table
+from ._environments import Environment, ReadWarning, Skipped
 from ._errors import (
     ConfigError,
     ImpossibleError,
@@ -48,6 +49,7 @@ __all__ = [
     "ConfigError",
     "Download",
     "Edge",
+    "Environment",
     "Finding",
     "Findings",
     "Fix",
@@ -68,6 +70,7 @@ __all__ = [
     "Prerequisite",
     "Provision",
     "ReadError",
+    "ReadWarning",
     "Reasons",
     "Remedy",
     "Renumbering",
@@ -77,6 +80,7 @@ __all__ = [
     "Runbook",
     "RunbookNote",
     "RunbookStep",
+    "Skipped",
     "Split",
     "SplitLink",
     "SplitMove",

@@ -18,6 +18,10 @@ def load(
     path: StrPath | Mapping[str, str | bytes] = ".",
     *,
     roots: StrPath | Iterable[StrPath] | None = None,
+    env: str | Iterable[str] | None = None,
+    var_files: StrPath | Iterable[StrPath] | None = None,
+    variables: Mapping[str, str] | None = None,
+    workspace: str | None = None,
     config: StrPath | Mapping[str, Any] | None = None,
     revision: str | None = None,
     since: str | None = None,
@@ -31,6 +35,10 @@ def load(
     Args:
         path: The repository's directory, or the content of each file by its path.
         roots: Entry points, from the top of the repository, in place of discovering them.
+        env: The environments to read, in place of all.
+        var_files: Files of variables for Terraform's states, in place of discovering theirs.
+        variables: Terraform variables, Flux substitutions and environment variables.
+        workspace: The workspace of Terraform's states.
         config: A file to read in place of the repository's `wavegraph.yaml`, or such a file's content
             as a dictionary.
         revision: A Git revision to read in place of the work tree.
@@ -46,6 +54,10 @@ def load(
     """
     reading = {
         "roots": [inside(root) for root in listed(roots)],
+        "environments": listed(env),
+        "var_files": listed(var_files),
+        "variables": list((variables or {}).items()),
+        "workspace": workspace,
         "config": None if isinstance(config, Mapping) else config,
         "config_text": _config_text(config) if isinstance(config, Mapping) else None,
         "revision": revision,

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 from . import _native
 from ._changes import Changes, Fix, Split
 from ._data import StrPath, Table, inside, listed
+from ._environments import Environment, ReadWarning, Skipped
 from ._errors import UnknownNameError
 from ._graph import Graph
 from ._naming import PhaseName, mark, name_of, read_phases
@@ -52,6 +53,21 @@ class Platform:
         self._loader = loader
         self._platform = loader.fetch_and_load() if fetch else loader.load()
         self._owner = uuid.uuid4().hex
+
+    @cached_property
+    def environments(self) -> Table[Environment]:
+        """The environments that were read, each with its verdict."""
+        return Table(Environment, self._report["environments"])
+
+    @cached_property
+    def skipped(self) -> Table[Skipped]:
+        """What could be taken for an entry point and was not read, with the reason."""
+        return Table(Skipped, self._report["skipped"])
+
+    @cached_property
+    def warnings(self) -> Table[ReadWarning]:
+        """Manifests that no root leads to, and keys of the config that have no effect."""
+        return Table(ReadWarning, self._report["warnings"])
 
     @cached_property
     def phases(self) -> Table[Phase]:

@@ -79,6 +79,7 @@ class Finding(Record):
     cycle: list[Wait] = field(hash=False)
     notes: list[str] = field(hash=False)
     help: str
+    environments: list[str] = field(default_factory=list, hash=False)
 
     _brief = ("outcome", "rule", "phase")
 

@@ -34,6 +34,8 @@ pub enum PhaseKind {
     /// Any other step that a person takes.
     #[default]
     Manual,
+    /// Consecutive commands of a script, a task, a playbook or a page of instructions.
+    Script,
 }
 
 impl fmt::Display for PhaseKind {
@@ -49,7 +51,7 @@ impl PhaseKind {
         match self {
             Application | HelmRelease | Kustomization => true,
             TerraformState | CrdSet | ApplicationSet | ResourceSet | Terraform | Manifests
-            | Manual => false,
+            | Manual | Script => false,
         }
     }
 }

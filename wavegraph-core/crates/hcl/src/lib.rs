@@ -33,7 +33,7 @@ mod tests;
 
 pub use eval::{Effort, Evaluator, Failure, Outcome, Scope};
 pub use functions::{absolute_path, any_number_of, resolve_path};
-pub use library::Library;
+pub use library::{Library, Parsed};
 pub use loading::{ModuleFile, is_module_file, is_override};
 pub use mentions::Mention;
 pub use module::{Declaration, Kind, Module};

@@ -14,6 +14,12 @@ type Cache<T> = Mutex<FxHashMap<String, Arc<OnceLock<T>>>>;
 /// The modules and other HCL files of a repository, parsed on demand.
 pub struct Library<'a> {
     pub sources: &'a Sources,
+    parsed: Arc<Parsed>,
+}
+
+/// What a library has parsed so far.
+#[derive(Default)]
+pub struct Parsed {
     modules: Cache<Arc<Module>>,
     files: Cache<Result<Arc<Body>, Problem>>,
     settings_files: Cache<Arc<[String]>>,
@@ -32,16 +38,16 @@ fn cached<T: Clone>(cache: &Cache<T>, key: &str, make: impl FnOnce() -> T) -> T 
 
 impl<'a> Library<'a> {
     pub fn new(sources: &'a Sources) -> Library<'a> {
-        Library {
-            sources,
-            modules: Mutex::default(),
-            files: Mutex::default(),
-            settings_files: Mutex::default(),
-        }
+        Library::sharing(sources, Arc::default())
+    }
+
+    /// `parsed` must come from the same `sources`.
+    pub fn sharing(sources: &'a Sources, parsed: Arc<Parsed>) -> Library<'a> {
+        Library { sources, parsed }
     }
 
     pub fn module(&self, directory: &str) -> Arc<Module> {
-        cached(&self.modules, directory, || {
+        cached(&self.parsed.modules, directory, || {
             Arc::new(Module::read(self.sources, directory))
         })
     }
@@ -78,7 +84,7 @@ impl<'a> Library<'a> {
     }
 
     fn parsed(&self, file: &SourceFile) -> Result<Arc<Body>, Problem> {
-        cached(&self.files, &file.path, || {
+        cached(&self.parsed.files, &file.path, || {
             parse::load(file, Syntax::of(&file.path)).map(Arc::new)
         })
     }
@@ -89,6 +95,6 @@ impl<'a> Library<'a> {
         directory: &str,
         find: impl FnOnce() -> Vec<String>,
     ) -> Arc<[String]> {
-        cached(&self.settings_files, directory, || find().into())
+        cached(&self.parsed.settings_files, directory, || find().into())
     }
 }

@@ -30,8 +30,8 @@ pub struct Renderer {
     pub catalog: Arc<Catalog>,
     pub remotes: remote::Remotes,
     pub repositories: Arc<repositories::Repositories>,
-    pub charts: helm::Cache,
-    pub kustomizations: kustomize::Cache,
+    pub charts: Arc<helm::Cache>,
+    pub kustomizations: Arc<kustomize::Cache>,
 }
 
 impl Renderer {

@@ -2,7 +2,7 @@
 
 use std::sync::{PoisonError, RwLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_source::manifest::Remote;
 use wavegraph_source::{GitUrl, Sources, path};
 
@@ -19,6 +19,9 @@ pub struct Repositories {
     known: RwLock<FxHashMap<String, String>>,
     /// Configured URLs that are only a scheme, and the directory that holds what follows it.
     schemes: Vec<(String, String)>,
+    knows_own_url: bool,
+    /// The URLs that have led to a checkout, in their normal spelling, and the schemes that have.
+    used: RwLock<FxHashSet<String>>,
 }
 
 impl Repositories {
@@ -37,21 +40,41 @@ impl Repositories {
             }
         }
         Repositories {
+            knows_own_url: known.values().any(String::is_empty),
             known: RwLock::new(known),
             schemes,
+            used: RwLock::default(),
         }
+    }
+
+    /// Whether a Git remote or the config says which repository this checkout is.
+    pub fn knows_own_url(&self) -> bool {
+        self.knows_own_url
     }
 
     /// The directory that `url` is checked out in, without looking in the cache.
     pub fn checkout(&self, url: &str) -> Option<String> {
         let by_scheme = |(scheme, directory): &(String, String)| {
-            path::join(directory, url.strip_prefix(scheme)?)
+            Some((
+                scheme.clone(),
+                path::join(directory, url.strip_prefix(scheme)?)?,
+            ))
         };
+        let normal = normalize(url);
         let known = self.known.read().unwrap_or_else(PoisonError::into_inner);
-        known
-            .get(&normalize(url))
-            .cloned()
-            .or_else(|| self.schemes.iter().find_map(by_scheme))
+        let (key, directory) = match known.get(&normal) {
+            Some(directory) => (normal, directory.clone()),
+            None => self.schemes.iter().find_map(by_scheme)?,
+        };
+        let mut used = self.used.write().unwrap_or_else(PoisonError::into_inner);
+        used.insert(key);
+        Some(directory)
+    }
+
+    /// Whether anything has asked for the checkout of this configured URL.
+    pub fn is_used(&self, url: &str) -> bool {
+        let used = self.used.read().unwrap_or_else(PoisonError::into_inner);
+        used.contains(url) || used.contains(&normalize(url))
     }
 
     /// The top of the tree for a Git source: a checkout, whatever the revision, else the cached
@@ -89,6 +112,31 @@ impl Renderer {
             Remote::Chart { .. } => None,
         };
         at_hand.or_else(|| self.remotes.find(&self.sources, remote))
+    }
+
+    /// The directory of a chart whose repository is mapped to a checkout, whatever its version there.
+    /// Of several charts with that name, the one nearest to the top is taken.
+    pub(crate) fn chart_in_checkout(&self, repository: &str, name: &str) -> Option<String> {
+        let whole = format!("{}/{name}", repository.trim_end_matches('/'));
+        let mut urls = [repository, &whole].into_iter();
+        let top = urls.find_map(|url| self.repositories.checkout(url))?;
+        let is_it = |file: &String| {
+            let metadata = self.sources.file(file).ok();
+            let metadata = metadata.and_then(|file| file.yaml().single().ok());
+            metadata.is_some_and(|metadata| metadata.field("name").str() == name)
+        };
+        let usual = [
+            format!("{name}/Chart.yaml"),
+            format!("charts/{name}/Chart.yaml"),
+        ];
+        let usual = usual.map(|file| path::child(&top, &file));
+        let found = usual.into_iter().find(is_it).or_else(|| {
+            let mut files = self.sources.walk(&top);
+            files.retain(|file| path::file_name(file) == "Chart.yaml");
+            files.sort_by_key(|file| file.split('/').count());
+            files.into_iter().find(is_it)
+        })?;
+        Some(path::parent(&found).to_owned())
     }
 
     fn checkout_at(&self, url: &str, revision: &str) -> Option<String> {

@@ -17,7 +17,7 @@ use crate::analysis::Analysis;
 use crate::config::{Ignore, RuleLevel};
 
 /// The rule that reports suppressions which do nothing.
-pub(super) const RULE_ID: &str = "unused-suppression";
+pub(crate) const RULE_ID: &str = "unused-suppression";
 
 const YAML: [&str; 4] = ["yaml", "yml", "tpl", "gotmpl"];
 const HCL: [&str; 3] = ["tf", "tofu", "hcl"];
@@ -56,7 +56,7 @@ pub(crate) fn apply(analysis: &Analysis, mut faults: Vec<Fault>) -> Result<Vec<F
 
     let mut idle = waivers.faults;
     // With only some entry points read, a suppression may serve one of the others.
-    if !is_partial(analysis) {
+    if !analysis.config().scope.is_partial {
         let comments = waivers.all.iter().filter(|waiver| !waiver.used);
         idle.extend(comments.map(|waiver| unused(waiver.rule, waiver.written)));
         let entries = config
@@ -75,20 +75,6 @@ pub(crate) fn apply(analysis: &Analysis, mut faults: Vec<Fault>) -> Result<Vec<F
     Ok(faults)
 }
 
-/// Whether entry points were named in place of those that the config or discovery would give.
-fn is_partial(analysis: &Analysis) -> bool {
-    let config = analysis.config();
-    let written = config
-        .document
-        .field("roots")
-        .items()
-        .iter()
-        .map(|root| root.field("path").str());
-    !written
-        .filter_map(|root| path::join("", root))
-        .eq(config.roots.iter().map(|root| root.path.as_str()))
-}
-
 /// The fault's own line, and the one that declares its phase.
 fn places(analysis: &Analysis, fault: &Fault) -> [Span; 2] {
     [fault.span, Span::NONE].map(|span| analysis.local_span(span, fault.phase))
@@ -97,7 +83,7 @@ fn places(analysis: &Analysis, fault: &Fault) -> [Span; 2] {
 /// The files that may hold a suppression. A run over some entry points spares itself reading the rest.
 fn commented_files(analysis: &Analysis, faults: &[Fault]) -> Vec<Arc<SourceFile>> {
     let sources = analysis.sources();
-    let paths: BTreeSet<String> = if is_partial(analysis) {
+    let paths: BTreeSet<String> = if analysis.config().scope.is_partial {
         let spans = faults.iter().flat_map(|fault| places(analysis, fault));
         spans
             .filter_map(|span| Some(sources.file_of(span)?.path.clone()))

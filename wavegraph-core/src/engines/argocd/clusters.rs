@@ -97,6 +97,8 @@ pub(super) struct Clusters {
     registries: FxHashMap<ClusterId, Registry>,
     /// Which Secrets belong to another Argo CD. Any other counts, since it may be copied to the right place.
     pub(super) signs: Signs,
+    /// The names by which each Argo CD is taken to address its own cluster, though no Secret says so.
+    pub(super) own_names: FxHashSet<(ClusterId, String)>,
 }
 
 impl Clusters {
@@ -239,6 +241,9 @@ impl Clusters {
             Some(known) if !known.name.is_empty() => known.name,
             _ => fallback_name(destination).to_owned(),
         };
+        if self.own_names.contains(&(definition.home, name.clone())) {
+            return definition.home;
+        }
         // Each Argo CD has its own names for clusters.
         match graph.cluster_name(definition.home) {
             HOME_CLUSTER => graph.cluster(&name),

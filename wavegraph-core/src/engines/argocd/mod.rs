@@ -12,6 +12,7 @@ mod health;
 mod in_force;
 mod installations;
 mod model;
+mod own_names;
 mod pattern;
 mod phases;
 mod project;
@@ -36,12 +37,10 @@ pub(crate) use shared::Sharing;
 use smol_str::SmolStr;
 pub(crate) use sync::{SYNC_OPTIONS, Stage, SyncStep, WAVE, wave_of};
 use wavegraph_graph::PhaseKind;
-use wavegraph_graph::events::{ClusterId, EventGraph, ObjectId, PhaseIndex};
+use wavegraph_graph::events::{ClusterId, ObjectId, PhaseIndex};
 use wavegraph_source::manifest::Object;
 
-use super::{
-    About, Assembly, Context, Engine, FoundRoot, NamedRelease, Reader, SourceUrl, Sourcing,
-};
+use super::{About, Assembly, Context, Engine, NamedRelease, Reader, SourceUrl, Sourcing};
 use crate::config::Root;
 use crate::fix::Fixes;
 use crate::runbook::Controller;
@@ -102,17 +101,8 @@ impl Engine for ArgoCd {
             name: "argocd",
             entry_point: Some("Argo CD Application"),
             rules: rules::ALL,
+            config_keys: &["clusters", "versions.argocd"],
         }
-    }
-
-    fn found_roots(&self, _: &EventGraph) -> Vec<FoundRoot<'_>> {
-        self.roots
-            .iter()
-            .map(|hand| FoundRoot {
-                path: &hand.root.path,
-                value_files: &hand.root.value_files,
-            })
-            .collect()
     }
 
     fn sourcing<'a>(&'a self, _: &'a Assembly) -> Option<Sourcing<'a>> {
@@ -148,10 +138,11 @@ impl Engine for ArgoCd {
 impl Reader for ArgoCd {
     fn discover(&mut self, context: &Context, assembly: &mut Assembly) {
         self.waiting_roots = match context.config.roots.as_slice() {
-            [] => discovery::entry_points(context, !assembly.handovers.entry_points.is_empty()),
+            [] => discovery::entry_points(context, assembly),
             _ => vec![assembly.claim_roots(|_| true)],
         };
         self.waiting_roots.retain(|roots| !roots.is_empty());
+        assembly.handovers.has_waiting_roots = !self.waiting_roots.is_empty();
         by_hand::announce(
             assembly,
             self.waiting_roots.last().map_or(&[], Vec::as_slice),
@@ -172,6 +163,7 @@ impl Reader for ArgoCd {
         } else if let Some(roots) = self.waiting_roots.pop() {
             // Roots wait until here because Terraform or another root may turn out to apply them.
             self.start_roots(context, assembly, roots);
+            assembly.handovers.has_waiting_roots = !self.waiting_roots.is_empty();
             return true;
         }
         let moved = !definitions.is_empty();
@@ -180,6 +172,7 @@ impl Reader for ArgoCd {
     }
 
     fn finish(&mut self, context: &Context, assembly: &mut Assembly) {
+        self.hold_roots(assembly);
         self.settings = installations::locate(context, assembly, self);
         scripts::judge_all(assembly, self);
         in_force::time_gates(context, assembly, self);

@@ -57,6 +57,7 @@ impl ArgoCd {
             let Some(phase) = self.add_phase(assembly, &definition, destination) else {
                 continue;
             };
+            self.note_own_name(assembly, &definition, phase);
             let is_top = |ancestor| assembly.graph.phase(ancestor).kind != PhaseKind::Application;
             if assembly.graph.lineage(phase).skip(1).all(is_top) {
                 source::adopt_urls(context, &definition.object);
@@ -151,11 +152,10 @@ impl ArgoCd {
             span: object.name_span(),
         };
         let phase = match *origin {
-            Origin::Root(_) => {
+            Origin::Root(root) => {
                 let phase = assembly.graph.insert_phase(new);
-                assembly
-                    .handovers
-                    .hold_root(&mut assembly.graph, *home, phase);
+                let record = self.roots[root].record;
+                assembly.roots.read[record].phases.push(phase);
                 phase
             }
             Origin::Placed(id) => {

@@ -16,6 +16,7 @@ use super::stages::Apply;
 use super::{
     Flux, HOME_NAMESPACE, OPERATOR_GROUP, Unit, artifacts, build, ignore, is_kustomization,
 };
+use crate::engines::entry::{ReadRoot, RootKind};
 use crate::engines::{Assembly, Context, retries};
 
 /// Where one cluster starts.
@@ -85,6 +86,11 @@ impl Flux {
         if sync.written_source().is_none() {
             place_by_hand(context, assembly, phase, cluster, vec![source_object]);
         }
+        assembly.roots.read.push(ReadRoot {
+            root: entry.root.clone(),
+            cluster: Some(cluster),
+            ..ReadRoot::new(RootKind::GitOps, "", vec![phase])
+        });
         self.roots.push(root);
     }
 

@@ -2,12 +2,11 @@
 
 use wavegraph_graph::PhaseKind;
 use wavegraph_graph::events::{Assumption, Need, ResourceId};
-use wavegraph_source::{Sources, path};
 
 use super::model::{HelmRelease, Kustomization, RefField, ResourceSet, Source, Terraform};
 use super::sources::Reference;
-use super::{Unit, by_hand, data};
-use crate::engines::{Assembly, Context, Diagnostic, DiagnosticKind, Placed, retries};
+use super::{Unit, data};
+use crate::engines::{Assembly, Diagnostic, DiagnosticKind, retries};
 
 pub(crate) struct Input {
     pub(crate) reference: Reference,
@@ -73,14 +72,14 @@ pub(super) fn are_placed(assembly: &Assembly, unit: &Unit) -> bool {
         .all(|input| input.reference.find(assembly, unit.cluster).is_some())
 }
 
-pub(crate) fn add_needs(context: &Context, assembly: &mut Assembly, unit: &Unit, inputs: &[Input]) {
+pub(crate) fn add_needs(assembly: &mut Assembly, unit: &Unit, inputs: &[Input]) {
     for input in inputs {
         let resource = assembly.resource(unit.cluster, input.reference.resource());
         let need = if input.optional {
             optional_need(assembly, unit, input, resource)
         } else {
             if !assembly.graph.is_granted(resource)
-                && is_applied_by_hand_first(context, assembly, unit, input)
+                && is_applied_by_hand_first(assembly, unit, input)
             {
                 assume_applied_by_hand(assembly, unit, input, resource);
             }
@@ -164,12 +163,7 @@ fn is_generated_by_ancestor(assembly: &Assembly, unit: &Unit, input: &Input) -> 
 }
 
 /// Whether the unit applies its own input, and it is plain that a person applies that first.
-fn is_applied_by_hand_first(
-    context: &Context,
-    assembly: &Assembly,
-    unit: &Unit,
-    input: &Input,
-) -> bool {
+fn is_applied_by_hand_first(assembly: &Assembly, unit: &Unit, input: &Input) -> bool {
     let Some(copy) = input.reference.find(assembly, unit.cluster) else {
         return false;
     };
@@ -183,12 +177,5 @@ fn is_applied_by_hand_first(
     // Nobody expects Flux to decrypt the key with itself.
     let is_own_key =
         input.field == Kustomization::DECRYPTION_KEY && data::is_encrypted(&copy.object);
-    unit.by_hand || is_own_key || is_named_by_a_script(context.sources(), copy)
-}
-
-fn is_named_by_a_script(sources: &Sources, copy: &Placed) -> bool {
-    let Some(file) = sources.file_of(copy.object.span()) else {
-        return false;
-    };
-    by_hand::scripts(sources).any(|script| script.text.contains(path::file_name(&file.path)))
+    unit.by_hand || is_own_key
 }

@@ -5,11 +5,11 @@ mod accounts;
 mod artifacts;
 mod bootstrap;
 mod build;
-mod by_hand;
 mod chart;
 mod controllers;
 mod data;
 mod depends_on;
+mod discovery;
 mod encryption;
 mod fix;
 mod health;
@@ -37,7 +37,6 @@ mod templates;
 mod units;
 mod unread_crds;
 mod unread_units;
-mod unreferenced;
 mod values;
 mod variables;
 
@@ -51,14 +50,13 @@ use rustc_hash::FxHashMap;
 pub(crate) use stages::{PRUNE_KEY, is_kept, reports_health};
 pub(crate) use units::{Unit, UnitIndex, Units};
 use wavegraph_graph::PhaseKind;
-use wavegraph_graph::events::{ClusterId, EventGraph, HOME_CLUSTER, ObjectId};
+use wavegraph_graph::events::{ClusterId, HOME_CLUSTER, ObjectId};
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, path};
 
+use super::entry::keep_own_roots;
 use super::handover::{EntryPoint, GitOps};
-use super::{
-    About, Assembly, Context, Engine, FoundRoot, NamedRelease, Reader, SourceUrl, Sourcing,
-};
+use super::{About, Assembly, Context, Engine, NamedRelease, Reader, SourceUrl, Sourcing};
 use crate::fix::Fixes;
 use crate::runbook::Controller;
 
@@ -210,14 +208,8 @@ impl Engine for Flux {
             name: "flux",
             entry_point: Some("Flux root"),
             rules: rules::ALL,
+            config_keys: &["versions.flux"],
         }
-    }
-
-    fn found_roots(&self, _: &EventGraph) -> Vec<FoundRoot<'_>> {
-        self.roots
-            .iter()
-            .map(|root| FoundRoot::at(&root.path))
-            .collect()
     }
 
     fn sourcing<'a>(&'a self, assembly: &'a Assembly) -> Option<Sourcing<'a>> {
@@ -254,7 +246,12 @@ impl Engine for Flux {
 impl Reader for Flux {
     fn discover(&mut self, context: &Context, assembly: &mut Assembly) {
         let entries = roots::find(context, &self.ignores, assembly);
-        for entry in &entries {
+        // Clusters are named first, so that ids do not depend on which environment is read.
+        let mut own = [Vec::from_iter(&entries)];
+        if context.config.roots.is_empty() {
+            keep_own_roots(context, &assembly.handovers, &mut own, |it| &it.root);
+        }
+        for &entry in &own[0] {
             let cluster = assembly.graph.cluster(cluster_name(entry, &entries));
             assembly.handovers.entry_points.push(EntryPoint {
                 engine: GitOps::Flux,
@@ -292,12 +289,7 @@ impl Reader for Flux {
         }
         let mut absent = Vec::new();
         for unit in self.units.iter() {
-            inputs::add_needs(
-                context,
-                assembly,
-                unit,
-                &inputs::with_includes(assembly, unit),
-            );
+            inputs::add_needs(assembly, unit, &inputs::with_includes(assembly, unit));
             absent.extend(match unit.kind {
                 PhaseKind::ResourceSet => {
                     resource_set::wait_for_objects(context, assembly, &self.units, unit)
@@ -325,7 +317,6 @@ impl Reader for Flux {
 
     fn linked(&mut self, context: &Context, assembly: &mut Assembly) {
         if !self.roots.is_empty() {
-            by_hand::grant(context, assembly, &self.roots);
             unread_crds::add_provisions(context, assembly, &self.units);
             release::settle_retries(assembly);
         }

@@ -8,7 +8,7 @@ use wavegraph_source::{Node, SourceFile, Sources, Span, path};
 
 use super::model::{FluxInstance, HelmRelease, InstanceChartValues, Kustomization, SyncSettings};
 use super::sources::Checkout;
-use super::{HOME_NAMESPACE, OPERATOR_GROUP, build, ignore, is_kustomization, paths, unreferenced};
+use super::{HOME_NAMESPACE, OPERATOR_GROUP, build, discovery, ignore, is_kustomization, paths};
 use crate::config::Root;
 use crate::engines::{Assembly, Context};
 
@@ -18,34 +18,12 @@ pub(super) const SYNC_FILE: &str = "flux-system/gotk-sync.yaml";
 /// A path at which Flux starts.
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
+    pub(super) root: Root,
     pub(super) path: String,
     /// The spec of the FluxInstance that syncs the path, or null.
     pub(super) instance: Node,
     /// What the path holds, before any Kustomization's settings are applied.
     pub(super) rendered: Rendered,
-}
-
-/// A Flux Kustomization as a file has it, before any overlay.
-pub(super) struct Written {
-    pub(super) file: String,
-    pub(super) object: Object,
-    /// Its path, if that is a directory of this repository.
-    pub(super) target: Option<String>,
-}
-
-impl Written {
-    pub(super) fn names_a_source(&self) -> bool {
-        !Kustomization::of(self.object.spec())
-            .source_ref()
-            .node
-            .is_null()
-    }
-
-    /// Whether `file` lies in its path. The repository's top holds every file, so it does not count.
-    fn applies(&self, file: &str) -> bool {
-        let target = self.target.as_deref();
-        target.is_some_and(|target| !target.is_empty() && path::within(target, file).is_some())
-    }
 }
 
 /// The configured roots that are Flux's or, if none is configured, those that the files show.
@@ -59,13 +37,10 @@ pub(super) fn find(
     let mut entries = Vec::new();
     if context.config.roots.is_empty() {
         let mut synced: Vec<String> = instances.keys().cloned().collect();
-        let from_terraform = assembly.handovers.bootstrap_paths.iter();
-        synced.extend(from_terraform.map(|(path, _)| path.clone()));
-        for path in discover(sources, synced) {
-            let root = Root {
-                path,
-                ..Root::default()
-            };
+        let named = assembly.handovers.bootstrap_paths.iter();
+        synced.extend(named.map(|(path, _)| path.clone()));
+        for path in discovery::entry_points(context, &synced, &mut assembly.roots.skipped) {
+            let root = Root::at(&path);
             entries.push(Entry::read(context, ignores, &mut instances, &root));
         }
         return entries;
@@ -87,8 +62,9 @@ impl Entry {
         instances: &mut BTreeMap<String, Node>,
         root: &Root,
     ) -> Entry {
-        let path = path::join("", &root.path).unwrap_or_default();
+        let path = root.path.clone();
         Entry {
+            root: root.clone(),
             instance: instances.remove(&path).unwrap_or_default(),
             rendered: render(context, ignores, &path, root),
             path,
@@ -235,73 +211,4 @@ fn possible_instances(document: &Object) -> [FluxInstance<'_>; 2] {
     };
     let release_values = HelmRelease::of(document.spec()).values();
     [direct, InstanceChartValues::of(release_values).instance()]
-}
-
-/// Adds to the `paths` that FluxInstances and Terraform sync those that the files show. The weaker
-/// signs count only if the stronger ones find nothing.
-fn discover(sources: &Sources, mut paths: Vec<String>) -> Vec<String> {
-    let written = written_kustomizations(sources);
-    paths.extend(bootstrapped_paths(sources, &written));
-    let with_default_name = written
-        .iter()
-        .filter(|found| found.object.name() == HOME_NAMESPACE);
-    paths.extend(with_default_name.filter_map(|found| found.target.clone()));
-    if paths.is_empty() {
-        let self_managed = written
-            .iter()
-            .filter(|found| manages_itself(found, &written));
-        paths.extend(self_managed.filter_map(|found| found.target.clone()));
-    }
-    if paths.is_empty() {
-        paths = unreferenced::directories(sources, &written);
-    }
-    paths.sort();
-    paths.dedup();
-    paths
-}
-
-fn written_kustomizations(sources: &Sources) -> Vec<Written> {
-    let mut written = Vec::new();
-    for file in sources.parsed_manifests_mentioning(super::KUSTOMIZE_GROUP) {
-        let objects = file.yaml().documents.iter().flat_map(Object::all_in);
-        for object in objects.filter(is_kustomization) {
-            let path = Kustomization::of(object.spec()).common().path();
-            let target = directory_named(sources, path);
-            written.push(Written {
-                file: file.path.clone(),
-                object,
-                target,
-            });
-        }
-    }
-    written
-}
-
-fn directory_named(sources: &Sources, node: &Node) -> Option<String> {
-    Some(paths::clamped(node.non_empty()?)).filter(|directory| sources.is_directory(directory))
-}
-
-/// For each [`SYNC_FILE`], the path that it names, or else the one that it lies in.
-fn bootstrapped_paths(sources: &Sources, written: &[Written]) -> Vec<String> {
-    let mut paths = Vec::new();
-    for file in sources.all_files() {
-        if let Some(around) = file.strip_suffix(SYNC_FILE)
-            && (around.is_empty() || around.ends_with('/'))
-        {
-            let kustomization = written.iter().find(|found| found.file == *file);
-            let named = kustomization.and_then(|found| found.target.as_deref());
-            paths.push(named.unwrap_or(around.trim_end_matches('/')).to_owned());
-        }
-    }
-    paths
-}
-
-/// A root applies its own definition, and nothing outside it does.
-fn manages_itself(candidate: &Written, all: &[Written]) -> bool {
-    candidate.applies(&candidate.file)
-        && candidate.object.namespace() == Some(HOME_NAMESPACE)
-        && candidate.names_a_source()
-        && !all
-            .iter()
-            .any(|other| !candidate.applies(&other.file) && other.applies(&candidate.file))
 }

@@ -54,6 +54,8 @@ pub(crate) struct Install {
 
 /// What an install has added to the graph.
 pub(crate) struct Installed {
+    /// The regular objects are in.
+    applied: EventId,
     /// Helm has finished, with its last hook.
     pub(crate) done: EventId,
     pub(crate) objects: Vec<ObjectId>,
@@ -107,6 +109,21 @@ impl Install {
         start: EventId,
         objects: Vec<Object>,
     ) -> Installed {
+        let installed = self.steps_after(catalog, assembly, start, objects);
+        let events = assembly.graph.events(self.phase);
+        assembly.graph.follow(installed.applied, events.applied);
+        assembly.graph.follow(installed.done, events.ready);
+        installed
+    }
+
+    /// As `run_after`, for a release that is only a part of its phase. Nothing waits for it yet.
+    pub(crate) fn steps_after(
+        &self,
+        catalog: &Catalog,
+        assembly: &mut Assembly,
+        start: EventId,
+        objects: Vec<Object>,
+    ) -> Installed {
         let mut parts = Parts::of(objects, self.helm_4);
         if self.skip_crds {
             parts.crds.clear();
@@ -118,7 +135,6 @@ impl Install {
         shortfalls::report_deleted_hooks(self, catalog, assembly, &parts);
         let hooks = Hooks::of(self, catalog, assembly, &parts);
         let Parts { crds, regular, .. } = parts;
-        let events = assembly.graph.events(self.phase);
         let mut steps = Steps {
             install: self,
             assembly,
@@ -142,9 +158,8 @@ impl Install {
         };
         let applied = steps.apply(rules, regular, |object| self.awaits(catalog, object));
         steps.run_hooks(hooks.post_install, &kind_check);
-        steps.assembly.graph.follow(applied, events.applied);
-        steps.assembly.graph.follow(steps.last, events.ready);
         Installed {
+            applied,
             done: steps.last,
             objects: steps.placed,
         }

@@ -37,9 +37,7 @@ fn opens_helmfile_list(line: &str) -> bool {
 
 /// The helmfiles that a root names: itself, or those that helmfile would run in that directory.
 pub(super) fn named_by(sources: &Sources, root: &Root) -> Vec<String> {
-    let Some(named) = path::join("", &root.path) else {
-        return Vec::new();
-    };
+    let named = root.path.clone();
     let mut files = Vec::new();
     for directory in [&named, &path::child(&named, "helmfile.d")] {
         for entry in sources.list(directory).iter() {
@@ -101,7 +99,7 @@ pub(super) fn runs(context: &Context, assembly: &mut Assembly, named: Vec<State>
         .map(|state| Run::new(state, true))
         .collect();
     for state in found {
-        let starts_engine = has_engine && is_bootstrap(&state, &flux_releases);
+        let starts_engine = has_engine && is_bootstrap(assembly, &state, &flux_releases);
         runs.push(Run::new(state, starts_engine));
     }
     let bootstrap_directories: FxHashSet<String> = runs
@@ -168,9 +166,13 @@ fn unnamed_helmfiles(context: &Context, named: &[State]) -> Vec<State> {
     found
 }
 
-/// Whether its path says so, or it installs a GitOps engine or a release that Flux later adopts.
-fn is_bootstrap(state: &State, flux_releases: &FxHashSet<String>) -> bool {
-    state.file.contains("bootstrap")
+/// Whether a procedure runs it early, its path says so, or it installs a GitOps engine or a release
+/// that Flux later adopts.
+fn is_bootstrap(assembly: &Assembly, state: &State, flux_releases: &FxHashSet<String>) -> bool {
+    let levels = 2 + usize::from(is_default_directory(path::parent(&state.file)));
+    let mut names = path::ancestors(&state.file).take(levels);
+    names.any(|name| assembly.handovers.early_helmfiles.contains(name))
+        || state.file.contains("bootstrap")
         || state.all_releases().iter().any(|release| {
             engine_charts().contains_key(release.chart_name())
                 || flux_releases.contains(release.name())

@@ -15,6 +15,7 @@ use super::state::State;
 use super::usage::Usage;
 use super::{Helmfile, HelmfileRelease};
 use crate::config::Release;
+use crate::engines::handover::CommandRun;
 use crate::engines::helm_release::Install;
 use crate::engines::{Assembly, Context, Placing, StepRules, retries};
 
@@ -181,16 +182,28 @@ fn add_release(
         kubectl_apply(assembly, &install, events.started, objects, events.applied);
         return phase;
     }
-    let before = assembly.accept(phase, release.applied_by_hooks(context, &BEFORE_INSTALL));
-    let after = assembly.accept(phase, release.applied_by_hooks(context, &AFTER_INSTALL));
     let start = assembly.graph.add_event(phase);
-    kubectl_apply(assembly, &install, events.started, before, start);
+    assembly.graph.follow(events.started, start);
     let installed = install.run_after(context.catalog(), assembly, start, objects);
-    kubectl_apply(assembly, &install, installed.done, after, events.ready);
+    let hooks = [
+        (&BEFORE_INSTALL[..], events.started, start),
+        (&AFTER_INSTALL, installed.done, events.ready),
+    ];
+    for (names, after, until) in hooks {
+        let commands = release.hook_commands(context, names);
+        if !commands.is_empty() {
+            assembly.handovers.command_runs.push(CommandRun {
+                commands,
+                cluster: Some(cluster),
+                after,
+                until: Some(until),
+            });
+        }
+    }
     phase
 }
 
-/// Hooks do their own waiting, in ways that no file shows, so lateness is not held against them.
+/// Applies the CRDs of a release that is only templated.
 fn kubectl_apply(
     assembly: &mut Assembly,
     install: &Install,
@@ -198,7 +211,7 @@ fn kubectl_apply(
     objects: Vec<Object>,
     end: EventId,
 ) {
-    let own_waiting = retries::in_order("helmfile's hooks do their own waiting");
+    let again = retries::in_order("a person who sees an object refused applies it again");
     let (step, events) = assembly.add_step(StepRules {
         phase: install.phase,
         cluster: install.cluster,
@@ -206,9 +219,9 @@ fn kubectl_apply(
         namespace: install.namespace.clone(),
         atomic: false,
         kind_check: None,
-        on_refusal: own_waiting.clone(),
-        on_unready: own_waiting.clone(),
-        on_omission: own_waiting,
+        on_refusal: again.clone(),
+        on_unready: again.clone(),
+        on_omission: again,
     });
     assembly.graph.follow(start, events.started);
     assembly.graph.follow(events.applied, end);

@@ -23,11 +23,12 @@ use install::Invocation;
 use rustc_hash::FxHashMap;
 use state::State;
 use usage::{Commands, Usage};
-use wavegraph_graph::events::{ClusterId, EventGraph, PhaseIndex};
+use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_source::{Node, path};
 
+use super::entry::{ReadRoot, RootKind};
 use super::handover::{GitOps, Pointer, Prestep};
-use super::{About, Assembly, Context, Engine, FoundRoot, Reader, Sourcing};
+use super::{About, Assembly, Context, Engine, Reader, Sourcing};
 use crate::fix::Fixes;
 use crate::runbook::Controller;
 
@@ -121,6 +122,11 @@ impl Helmfile {
             if *starts_engine {
                 hold_engines(assembly, cluster, first_phase);
             }
+            let phases = assembly.graph.phase_ids().skip(first_phase).collect();
+            assembly.roots.read.push(ReadRoot {
+                cluster: (*starts_engine && has_engine).then_some(cluster),
+                ..ReadRoot::new(RootKind::Helmfile, &state.file, phases)
+            });
         }
     }
 }
@@ -132,6 +138,7 @@ fn hold_engines(assembly: &mut Assembly, home: ClusterId, first_phase: usize) {
             cluster: phase.cluster.unwrap_or(home),
             event: phase.events.ready,
             span: phase.span,
+            installs_engine: true,
         });
     }
 }
@@ -142,14 +149,8 @@ impl Engine for Helmfile {
             name: "helmfile",
             entry_point: Some("helmfile"),
             rules: &[],
+            config_keys: &["versions.helm"],
         }
-    }
-
-    fn found_roots(&self, _: &EventGraph) -> Vec<FoundRoot<'_>> {
-        self.releases
-            .iter()
-            .map(|release| FoundRoot::at(&release.file))
-            .collect()
     }
 
     fn sourcing<'a>(&'a self, _: &'a Assembly) -> Option<Sourcing<'a>> {

@@ -1,6 +1,6 @@
 //! One release of a helmfile, and the objects that its chart and its hooks apply.
 
-use wavegraph_gotemplate::Series;
+use wavegraph_procedures::{Command, read_program};
 use wavegraph_render::helm::{self, ChartSource, Release};
 use wavegraph_render::kustomize;
 use wavegraph_render::substitute::is_unknown;
@@ -8,7 +8,6 @@ use wavegraph_source::manifest::{Problem, Rendered};
 use wavegraph_source::{Node, Span, path};
 
 use super::model::{HelmDefaults, HelmOptions, Hook, ReleaseSpec};
-use super::template::Scope;
 use crate::engines::Context;
 use crate::engines::flux::sources::soften;
 use crate::engines::helm_release::unknown_values::holds_unknown;
@@ -100,33 +99,21 @@ impl ResolvedRelease {
         helm::render(&context.renderer, &release)
     }
 
-    /// The files and kustomizations that its hooks for `events` give to `kubectl apply`.
-    pub(super) fn applied_by_hooks(&self, context: &Context, events: &[&str]) -> Rendered {
-        let renderer = &context.renderer;
-        let scope = Scope {
-            context,
-            directory: &self.directory,
-            series: &Series::default(),
-        };
-        let mut rendered = Rendered::default();
+    /// What its hooks for `events` run.
+    pub(super) fn hook_commands(&self, context: &Context, events: &[&str]) -> Vec<Command> {
+        let mut commands = Vec::new();
         for hook in self.spec().hooks().iter() {
-            if !hook.events().strings().any(|event| events.contains(&event)) {
-                continue;
-            }
-            let span = hook.node.span;
-            for applied in applied_by(hook) {
-                let Some(at) = scope.resolve(applied.path) else {
-                    continue;
-                };
-                if applied.is_kustomization {
-                    rendered.absorb(kustomize::build(renderer, &at, span));
-                } else if context.sources().is_file(&at) {
-                    rendered.absorb(renderer.manifest_file(&at, span));
-                }
+            if hook.events().strings().any(|event| events.contains(&event)) {
+                commands.extend(read_program(
+                    context.sources(),
+                    &words_of(hook),
+                    &self.directory,
+                    &context.exported(),
+                    hook.node.span,
+                ));
             }
         }
-        soften(&mut rendered, "a hook may run elsewhere");
-        rendered
+        commands
     }
 }
 
@@ -156,45 +143,15 @@ fn allow_for_unknown_values(rendered: &mut Rendered, is_unknown: impl Fn(&str) -
     }
 }
 
-/// A path that is given to `kubectl apply`.
-struct Applied<'a> {
-    path: &'a str,
-    is_kustomization: bool,
-}
-
-impl<'a> Applied<'a> {
-    /// `None` for a flag that names nothing to apply.
-    fn after(flag: &str, path: &'a str) -> Option<Applied<'a>> {
-        let is_kustomization = match flag {
-            "-f" | "--filename" => false,
-            "-k" | "--kustomize" => true,
-            _ => return None,
-        };
-        Some(Applied {
-            path,
-            is_kustomization,
-        })
-    }
-}
-
-/// What a hook applies, by a command or by the short form that `Trigger` in helmfile's
-/// `pkg/event/bus.go` turns into one.
-fn applied_by(hook: Hook<'_>) -> Vec<Applied<'_>> {
-    let arguments = hook.args().strings();
-    let words: Vec<_> = arguments
-        .flat_map(|argument| argument.splitn(2, '='))
-        .collect();
-    if hook.command() == "kubectl" && words.contains(&"apply") {
-        return words
-            .windows(2)
-            .filter_map(|pair| Applied::after(pair[0], pair[1]))
-            .collect();
-    }
-    let file = hook
-        .applied_file()
-        .and_then(|path| Applied::after("-f", path));
-    let kustomization = hook
-        .applied_kustomization()
-        .and_then(|path| Applied::after("-k", path));
-    file.into_iter().chain(kustomization).collect()
+/// A hook's program and arguments. `Trigger` in helmfile's `pkg/event/bus.go` turns the short form into these.
+fn words_of(hook: Hook<'_>) -> Vec<String> {
+    let words: Vec<&str> = match (hook.applied_file(), hook.applied_kustomization()) {
+        (Some(file), _) => vec!["kubectl", "apply", "-f", file],
+        (None, Some(directory)) => vec!["kubectl", "apply", "-k", directory],
+        (None, None) => [hook.command()]
+            .into_iter()
+            .chain(hook.args().strings())
+            .collect(),
+    };
+    words.into_iter().map(str::to_owned).collect()
 }

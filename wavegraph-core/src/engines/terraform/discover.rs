@@ -15,11 +15,12 @@ use wavegraph_source::{Sources, path};
 
 use super::addresses::Addresses;
 use super::shared::is_for_show;
-use super::source;
-use super::state::{Evaluated, Runner, State, Variables};
+use super::state::{Evaluated, Runner, State};
 use super::terragrunt::{self, Templates, Unit};
 use super::terramate::Stacks;
+use super::{inputs, libraries, source};
 use crate::engines::Context;
+use crate::engines::entry::{self, Candidate, Evidence, Examples, SkippedRoot};
 
 /// The directories that are states, each with its Terragrunt unit if it is one.
 type Roots = BTreeMap<String, Option<Arc<Unit>>>;
@@ -30,8 +31,9 @@ pub(super) fn states(
     library: &Library,
     stacks: &Stacks,
     named: &[String],
+    skipped: &mut Vec<SkippedRoot>,
 ) -> Vec<State> {
-    let roots = roots(context, library, stacks, named);
+    let roots = roots(context, library, stacks, named, skipped);
     let mut states = evaluate_after_dependencies(context, library, stacks, roots);
     follow_reads(library, &mut states);
     doubt_collections(&mut states, named);
@@ -94,16 +96,9 @@ fn plain_state(
     directory: &str,
     stacks: &Stacks,
 ) -> State {
-    let mut variables = Variables::default();
-    variables.add_automatic(library, directory);
-    variables.add_optional(library, directory);
-    let mut state = State::new(
-        context,
-        library,
-        number,
-        library.module(directory),
-        variables,
-    );
+    let module = library.module(directory);
+    let variables = inputs::of_plain_state(context, library, &module);
+    let mut state = State::new(context, library, number, module, variables);
     if stacks.has(directory) {
         state.runner = Runner::Terramate;
     }
@@ -170,7 +165,13 @@ fn evaluate_reader(
     })
 }
 
-fn roots(context: &Context, library: &Library, stacks: &Stacks, named: &[String]) -> Roots {
+fn roots(
+    context: &Context,
+    library: &Library,
+    stacks: &Stacks,
+    named: &[String],
+    skipped: &mut Vec<SkippedRoot>,
+) -> Roots {
     let named_files = files_of_named(library.sources, named);
     let files = library.sources.all_files().iter().chain(&named_files);
     let modules = directories_holding(files.clone(), is_module_file);
@@ -182,15 +183,33 @@ fn roots(context: &Context, library: &Library, stacks: &Stacks, named: &[String]
     for directory in stack_directories {
         units.push(Unit::of_stack(library, directory));
     }
-    let mut used = used_modules(context, library, &modules, &units);
-    used.extend(templates.modules.iter().cloned());
-    for directory in named {
-        used.remove(directory);
+    let mut run_by_others: FxHashSet<String> = templates.modules.iter().cloned().collect();
+    let sources = units.iter().filter_map(Unit::source_directory);
+    run_by_others.extend(sources.map(str::to_owned));
+    if !modules.is_empty() {
+        run_by_others.extend(run_by_controller(context));
     }
+    let in_units: FxHashSet<&str> = units.iter().map(|unit| unit.directory.as_str()).collect();
+    let mut candidates: Vec<Candidate> = modules
+        .par_iter()
+        .map(|&directory| Candidate {
+            is_started: named.iter().any(|it| it == directory)
+                || run_by_others.contains(directory)
+                || in_units.contains(directory)
+                || stacks.has(directory),
+            applies: called_from(context, library, directory),
+            ..Candidate::new(directory, Evidence::Unapplied)
+        })
+        .collect();
+    libraries::set_aside(library, &mut candidates);
 
     let mut roots = Roots::new();
-    let unused = modules.into_iter().filter(|it| !used.contains(*it));
-    for directory in unused.chain(stacks.directories()) {
+    let chosen = entry::choose(library.sources, &candidates, Examples::Read, skipped);
+    let by_people = chosen
+        .into_iter()
+        .map(|root| root.path.as_str())
+        .filter(|root| !run_by_others.contains(*root) || named.iter().any(|it| it == root));
+    for directory in by_people.chain(stacks.directories()) {
         roots.insert(directory.to_owned(), None);
     }
     for unit in units {
@@ -227,33 +246,15 @@ fn read_units(context: &Context, library: &Library, directories: BTreeSet<&str>)
     units
 }
 
-/// The directories that a module calls, or that a unit or tofu-controller runs.
-fn used_modules(
-    context: &Context,
-    library: &Library,
-    modules: &BTreeSet<&str>,
-    units: &[Unit],
-) -> FxHashSet<String> {
-    let mut used: FxHashSet<String> = modules
-        .par_iter()
-        .flat_map_iter(|directory| called_from(context, library, directory))
-        .collect();
-    used.extend(
-        units
-            .iter()
-            .filter_map(Unit::source_directory)
-            .map(str::to_owned),
-    );
-    if !modules.is_empty() {
-        used.extend(run_by_controller(context));
-    }
-    used
-}
-
 /// The files of the named roots in which discovery found nothing, such as those that Git ignores.
+/// In another checkout, the states that a root reads may lie anywhere.
 fn files_of_named(sources: &Sources, named: &[String]) -> Vec<String> {
     let mut files = Vec::new();
-    for root in named {
+    let places = named.iter().map(|root| match path::top(root) {
+        "" => root.as_str(),
+        checkout => checkout,
+    });
+    for root in BTreeSet::from_iter(places) {
         let is_discovered = sources
             .all_files()
             .iter()

@@ -5,7 +5,9 @@ mod cluster;
 mod controller;
 mod discover;
 mod identity;
+mod inputs;
 pub(crate) mod knowledge;
+mod libraries;
 mod links;
 mod model;
 mod nearness;
@@ -23,7 +25,9 @@ mod state;
 mod terragrunt;
 mod terramate;
 mod units;
+mod var_files;
 mod wildcards;
+mod workspaces;
 
 use std::sync::OnceLock;
 
@@ -37,9 +41,8 @@ use selection::named_directory;
 pub(crate) use state::{Cause, Hazard, ItemId, Runner, State};
 pub(crate) use terragrunt::{Exclusion, Unit};
 use wavegraph_graph::events::{EventGraph, PhaseIndex};
-use wavegraph_hcl::Library;
 
-use super::{About, Assembly, Context, Engine, FoundRoot, Reader, Sourcing};
+use super::{About, Assembly, Context, Engine, Reader, Sourcing};
 use crate::fix::Fixes;
 use crate::runbook::Controller;
 
@@ -78,7 +81,7 @@ impl Terraform {
 
     /// Adds the states that tofu-controller runs, which are known only once Flux has been read.
     fn add_controller_states(&mut self, context: &Context, assembly: &mut Assembly) {
-        let library = Library::new(context.sources());
+        let library = context.library();
         let first = self.states.len();
         let runs = assembly.handovers.module_runs.clone();
         let states = runs
@@ -109,14 +112,8 @@ impl Engine for Terraform {
             name: "terraform",
             entry_point: Some("Terraform state"),
             rules: rules::ALL,
+            config_keys: &[],
         }
-    }
-
-    fn found_roots(&self, graph: &EventGraph) -> Vec<FoundRoot<'_>> {
-        self.judged()
-            .filter(|&(phase, _)| graph.phase(phase).parent.is_none())
-            .map(|(_, state)| FoundRoot::at(&state.directory))
-            .collect()
     }
 
     fn sourcing<'a>(&'a self, _: &'a Assembly) -> Option<Sourcing<'a>> {
@@ -135,14 +132,18 @@ impl Engine for Terraform {
 impl Reader for Terraform {
     fn discover(&mut self, context: &Context, assembly: &mut Assembly) {
         let sources = context.sources();
-        let library = Library::new(sources);
+        let library = context.library();
         let claimed = assembly.claim_roots(|root| named_directory(sources, &root.path).is_some());
         self.named = claimed
             .iter()
             .filter_map(|root| named_directory(sources, &root.path))
             .collect();
         let stacks = terramate::Stacks::read(&library);
-        self.states = discover::states(context, &library, &stacks, &self.named);
+        let mut skipped = Vec::new();
+        self.states = discover::states(context, &library, &stacks, &self.named, &mut skipped);
+        if context.config.roots.is_empty() {
+            assembly.roots.skipped.extend(skipped);
+        }
         links::link(&mut self.states, &stacks);
         self.work = cluster::Work::of(context, &self.states);
         self.work.announce_paths(sources, assembly, &self.states);
@@ -157,6 +158,7 @@ impl Reader for Terraform {
         for number in selected.ones() {
             phases::add_phase(assembly, &mut self.states[number]);
         }
+        inputs::record(context, assembly, &self.states);
         phases::add_all_links(context.sources(), assembly, &self.states);
         self.optional = work.place(context, assembly, &mut self.states, matches);
     }
@@ -166,6 +168,11 @@ impl Reader for Terraform {
     }
 
     fn finish(&mut self, context: &Context, assembly: &mut Assembly) {
+        if assembly.objects().any(|(_, placed)| placed.object.is_crd()) {
+            for (_, state) in self.judged() {
+                provisioners::grant_fetched_kinds(context, assembly, state);
+            }
+        }
         self.add_controller_states(context, assembly);
         self.by_phase = self
             .judged()
@@ -174,11 +181,10 @@ impl Reader for Terraform {
         self.set_units(&mut assembly.graph);
     }
 
-    fn linked(&mut self, context: &Context, assembly: &mut Assembly) {
+    fn linked(&mut self, _: &Context, assembly: &mut Assembly) {
         if !self.states.is_empty() {
             phases::leave_order_to_people(&mut assembly.graph);
             self.optional.excuse(&mut assembly.graph);
-            provisioners::grant_adopted(context, assembly, &self.states);
         }
     }
 }

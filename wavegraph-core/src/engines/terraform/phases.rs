@@ -37,7 +37,6 @@ pub(super) fn report_unread(assembly: &mut Assembly, state: &State, phase: Phase
             ..Rendered::default()
         },
     );
-    super::provisioners::report(assembly, state, phase);
     let mut seen = FxHashSet::default();
     for call in state.outline.of_kind(Kind::Module) {
         let Some(absent) = state

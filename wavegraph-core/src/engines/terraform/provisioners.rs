@@ -1,83 +1,85 @@
-//! What `local-exec` provisioners apply to a cluster.
+//! What `local-exec` provisioners run, and the well-known manifests that a state fetches by their URL.
 
-use wavegraph_graph::events::{Assumption, PhaseIndex};
-use wavegraph_hcl::{Kind, resolve_path};
-use wavegraph_source::Sources;
+use rustc_hash::FxHashSet;
+use wavegraph_graph::events::{Assumption, ClusterId, EventId};
+use wavegraph_hcl::{Value, resolve_path};
+use wavegraph_procedures::{Action, Command, read_shell};
+use wavegraph_source::Span;
 
 use super::State;
-use crate::engines::applied::AppliedPath;
-use crate::engines::{Assembly, Context, applied};
+use crate::engines::handover::CommandRun;
+use crate::engines::{Assembly, Context, defined_kind};
 
-/// Their own needs are not followed.
-pub(super) fn report(assembly: &mut Assembly, state: &State, phase: PhaseIndex) {
-    for item in state.outline.of_kind(Kind::Resource) {
-        let declaration = state.outline.declaration(item);
-        let body = &declaration.body;
-        // In JSON it cannot be told from an attribute.
-        if body.blocks_named("provisioner").next().is_none()
-            && body.attribute("provisioner").is_none()
-        {
-            continue;
-        }
-        let file = state
-            .outline
-            .module_of(item)
-            .module
-            .files
-            .iter()
-            .find(|file| file.id == declaration.span.file);
-        let text = file
-            .and_then(|file| file.text.get(declaration.span.range()))
-            .unwrap_or_default();
-        let mut commands = ["kubectl apply", "helm install", "helm upgrade"].into_iter();
-        if let Some(command) =
-            commands.find(|command| text.contains("local-exec") && text.contains(command))
-        {
-            let reason = format!(
-                "{} runs `{command}`, which is not followed",
-                state.outline.address(item)
-            );
-            assembly.blind_spot(phase, reason, declaration.header);
-        }
-    }
-}
-
-/// What the provisioners of a state that runs first apply is there from the start.
-pub(super) fn grant_adopted(context: &Context, assembly: &mut Assembly, states: &[State]) {
-    let is_run_first = |state: &&State| {
-        state
-            .phase
-            .is_some_and(|phase| assembly.graph.phase(phase).parent.is_none())
-    };
-    let paths = states
-        .iter()
-        .filter(is_run_first)
-        .flat_map(|state| applied_paths(context.sources(), state));
-    for (resource, span) in applied::resources(context, assembly, paths.collect()) {
-        assembly.graph.grant(
-            resource,
-            Assumption::granted("a provisioner applies it first", span),
+/// Passes a state's commands on to be placed. `done` says for each item when the steps that it waits for
+/// are done, and is empty for a state without steps.
+pub(super) fn hand_over(
+    context: &Context,
+    assembly: &mut Assembly,
+    state: &State,
+    cluster: Option<ClusterId>,
+    done: &[Option<EventId>],
+) {
+    let Some(phase) = state.phase else { return };
+    let root = &state.outline.root().directory;
+    for provisioner in &state.values.commands {
+        let directory = resolve_path(root, provisioner.directory.as_str().unwrap_or(""));
+        let script = match provisioner.text.as_str() {
+            Some(known) => known.to_owned(),
+            None => provisioner.text.pattern().replace('*', "${?}"),
+        };
+        let mut commands = read_shell(
+            context.sources(),
+            &script,
+            directory.as_deref().unwrap_or(root),
+            &context.exported(),
+            provisioner.span,
         );
+        // Most provisioners have nothing to do with a cluster.
+        let is_unread = |it: &Command| matches!(it.action, Action::Unread { .. });
+        if cluster.is_none() && commands.iter().all(is_unread) {
+            commands.clear();
+        }
+        if !commands.is_empty() {
+            let after = done.get(provisioner.item).copied().flatten();
+            assembly.handovers.command_runs.push(CommandRun {
+                commands,
+                cluster,
+                after: after.unwrap_or(assembly.graph.events(phase).started),
+                until: None,
+            });
+        }
     }
 }
 
-/// The kustomizations and manifests that commands with `kubectl apply` name.
-fn applied_paths(sources: &Sources, state: &State) -> Vec<AppliedPath> {
-    let mut found = Vec::new();
-    for command in &state.values.commands {
-        let text = command.text.pattern();
-        let directory = if command.directory.is_null() {
-            Some("")
-        } else {
-            command.directory.as_str()
-        };
-        let base = directory.and_then(|it| resolve_path(&state.outline.root().directory, it));
-        let Some(base) = base.filter(|_| text.contains("kubectl apply")) else {
-            continue;
-        };
-        found.extend(applied::named_paths(sources, &text, command.span, |word| {
-            resolve_path(&base, word)
-        }));
+/// A state that gives a block the URL of a well-known manifest has it applied, in ways too many to
+/// follow: by Talos, or from an `http` data source. Its kinds are there before any engine starts.
+pub(super) fn grant_fetched_kinds(context: &Context, assembly: &mut Assembly, state: &State) {
+    let mut texts = Vec::new();
+    for instance in state.values.instances.iter().flatten() {
+        collect_texts(&instance.settings, &mut texts);
     }
-    found
+    let mut seen = FxHashSet::default();
+    for (text, span) in texts {
+        let words = text.split(|end: char| end.is_whitespace() || "\"',[]".contains(end));
+        for url in words.filter(|it| it.starts_with("https://") && seen.insert(it.to_string())) {
+            let known = context.catalog().manifest(url, Span::NONE).into_iter();
+            for crd in known.flat_map(|it| it.objects).filter(|it| it.is_crd()) {
+                for cluster in assembly.graph.cluster_ids() {
+                    let reason = "Terraform names the manifest that installs it";
+                    let assumption = Assumption::granted(reason, span.or(state.span()));
+                    assembly.grant(cluster, defined_kind(&crd), assumption);
+                }
+            }
+        }
+    }
+}
+
+/// Adds the texts in `value` that hold a URL.
+fn collect_texts(value: &Value, texts: &mut Vec<(String, Span)>) {
+    let inner = value.entries().iter().map(|(_, inner)| inner);
+    let mut inner = inner.chain(value.items()).peekable();
+    if inner.peek().is_none() && value.pattern().contains("https://") {
+        texts.push((value.pattern().into_owned(), value.span()));
+    }
+    inner.for_each(|inner| collect_texts(inner, texts));
 }

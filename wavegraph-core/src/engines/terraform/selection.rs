@@ -8,12 +8,13 @@ use wavegraph_source::{FileId, Sources, path};
 
 use super::{Runner, State, links, terragrunt};
 use crate::engines::Context;
+use crate::engines::entry::names;
 
 /// The numbers of the states to judge.
 ///
 /// Without named roots every state is wanted. With them, the wanted ones are those `named` and
-/// those that work in the cluster of a GitOps engine. A unit that Terragrunt excludes is wanted
-/// only if it is named itself.
+/// those that work in the cluster of a GitOps engine. A unit that Terragrunt excludes, or a
+/// state of another environment, is wanted only if it is named itself.
 pub(super) fn select(
     context: &Context,
     states: &[State],
@@ -23,10 +24,16 @@ pub(super) fn select(
     let copied = files_in_units(states);
     let directories: FxHashSet<&str> = states.iter().map(|it| it.directory.as_str()).collect();
     let named: FxHashSet<&str> = named.iter().map(String::as_str).collect();
+    // An environment that no state is in, such as a cluster's, says nothing about them.
+    let mut own = context.config.scope.environment.as_deref();
+    own.take_if(|own| states.iter().all(|state| is_in(state, own) != Some(true)));
     let mut wanted = Vec::new();
     for state in states {
         let is_wanted = match &state.runner {
             Runner::Terragrunt(unit) if unit.exclusion.from_apply => {
+                named.contains(state.directory.as_str())
+            }
+            _ if own.is_some_and(|own| is_in(state, own) == Some(false)) => {
                 named.contains(state.directory.as_str())
             }
             _ => {
@@ -40,6 +47,20 @@ pub(super) fn select(
         }
     }
     Digraph::new(states.len(), links::edges(states, |_| true)).reached_from(wanted)
+}
+
+/// Whether a state is in an environment, by its path or else by its variables. `None` if it is in all.
+fn is_in(state: &State, environment: &str) -> Option<bool> {
+    let variables = &state.variables;
+    let has_its_values = variables.environment.as_deref() == Some(environment);
+    match names::environment_in(&state.directory) {
+        Some(name) if names::is_environment(name) => Some(
+            name == environment || has_its_values && variables.environments.contains(environment),
+        ),
+        Some(name) => Some(name == environment || has_its_values),
+        None if variables.environments.is_empty() && !has_its_values => None,
+        None => Some(has_its_values),
+    }
 }
 
 /// The files that the root modules of Terragrunt's units are made of.
@@ -66,7 +87,7 @@ fn is_covered(state: &State, named: &FxHashSet<&str>, states: &FxHashSet<&str>) 
 
 /// The directory that a named root stands for, if it holds Terraform and no manifests of its own.
 pub(super) fn named_directory(sources: &Sources, root: &str) -> Option<String> {
-    let root = path::join("", root)?;
+    let root = root.to_owned();
     if sources.is_file(&root) {
         return is_terraform_file(&root).then(|| path::parent(&root).to_owned());
     }

@@ -11,14 +11,14 @@ mod state;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use wavegraph_graph::PhaseKind;
-use wavegraph_graph::events::{EventGraph, Need, PhaseIndex};
+use wavegraph_graph::events::{Need, PhaseIndex};
 use wavegraph_hcl::Library;
 use wavegraph_source::Node;
 
 use super::flux::model::Terraform;
 use super::flux::sources::Reference;
 use super::flux::{Unit, UnitIndex, Units, inputs};
-use super::{About, Assembly, Context, Engine, FoundRoot, Reader, Sourcing};
+use super::{About, Assembly, Context, Engine, Reader, Sourcing};
 use crate::fix::Fixes;
 use crate::runbook::Controller;
 
@@ -55,11 +55,8 @@ impl Engine for TofuController {
             name: "tofu_controller",
             entry_point: None,
             rules: rules::ALL,
+            config_keys: &[],
         }
-    }
-
-    fn found_roots(&self, _: &EventGraph) -> Vec<FoundRoot<'_>> {
-        Vec::new()
     }
 
     fn sourcing<'a>(&'a self, _: &'a Assembly) -> Option<Sourcing<'a>> {
@@ -120,7 +117,7 @@ impl Reader for TofuController {
         self.units.add_dependencies(context, assembly);
         let confined = diagnostics::clusters_that_refuse_other_namespaces(assembly);
         for unit in self.units.iter() {
-            inputs::add_needs(context, assembly, unit, &inputs::of(unit));
+            inputs::add_needs(assembly, unit, &inputs::of(unit));
 
             add_runner_need(assembly, unit);
             outputs::provide_secret(assembly, unit);

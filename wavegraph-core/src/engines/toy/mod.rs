@@ -12,7 +12,8 @@ use wavegraph_graph::Resource;
 use wavegraph_graph::events::{EventGraph, GateKind, Need, NewPhase, PhaseIndex, Provision};
 use wavegraph_source::Span;
 
-use super::{About, Assembly, Context, Engine, FoundRoot, Reader, Sourcing, retries};
+use super::entry::{ReadRoot, RootKind};
+use super::{About, Assembly, Context, Engine, Reader, Sourcing, retries};
 use crate::fix::Fixes;
 use crate::runbook::Controller;
 
@@ -97,11 +98,8 @@ impl Engine for Toy {
             name: "toy",
             entry_point: Some(FILE),
             rules: &[rules::IDLE_JOB],
+            config_keys: &[],
         }
-    }
-
-    fn found_roots(&self, _: &EventGraph) -> Vec<FoundRoot<'_>> {
-        Vec::from_iter(self.is_found.then(|| FoundRoot::at(FILE)))
     }
 
     fn sourcing<'a>(&'a self, _: &'a Assembly) -> Option<Sourcing<'a>> {
@@ -126,10 +124,14 @@ impl Reader for Toy {
 
     fn start(&mut self, context: &Context, assembly: &mut Assembly) {
         if self.is_found {
+            let first = assembly.graph.phases().len();
             let file = context.sources().file(FILE).expect("tests write text");
             for line in file.text.lines() {
                 self.read_line(assembly, line, file.span_of(line));
             }
+            let phases = assembly.graph.phase_ids().skip(first).collect();
+            let root = ReadRoot::new(RootKind::State, FILE, phases);
+            assembly.roots.read.push(root);
         }
     }
 

@@ -1,19 +1,23 @@
 //! Says what to read, and reads it.
 
+mod environments;
+mod roots;
 mod settings;
+mod variables;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use wavegraph_graph::LoadError;
-use wavegraph_render::remote::Remotes;
 use wavegraph_source::git::GitTree;
 use wavegraph_source::{DiskTree, MemoryTree, Sources, Tree, path};
 
+use self::environments::{MissingRoots, Runs};
 use super::Platform;
-use crate::analysis::{Analysis, Inputs};
+use crate::analysis::Analysis;
 use crate::check::since;
 use crate::config::{self, Config};
+use crate::engines::entry::reach;
 use crate::report::text::unsearched;
 use crate::{Error, edit};
 
@@ -41,6 +45,10 @@ pub struct Loader {
     revision: Option<String>,
     pub(super) since: Option<String>,
     roots: Vec<String>,
+    pub(super) environments: Vec<String>,
+    var_files: Vec<PathBuf>,
+    variables: Vec<(String, String)>,
+    workspace: Option<String>,
     config: Option<GivenConfig>,
     allowed: Vec<PathBuf>,
     catalog: Vec<String>,
@@ -73,6 +81,10 @@ impl Loader {
             revision: None,
             since: None,
             roots: Vec::new(),
+            environments: Vec::new(),
+            var_files: Vec::new(),
+            variables: Vec::new(),
+            workspace: None,
             config: None,
             allowed: Vec::new(),
             catalog: Vec::new(),
@@ -101,6 +113,50 @@ impl Loader {
     pub fn root(mut self, path: impl Into<String>) -> Loader {
         self.roots.push(path.into());
         self
+    }
+
+    /// Reads only this environment, and any others that are named so. Without one, all are read.
+    ///
+    /// ```
+    /// use wavegraph_core::Loader;
+    ///
+    /// let loader = Loader::from_files([
+    ///     ("network/main.tf", r#"variable "size" {}"#),
+    ///     ("network/envs/staging.tfvars", "size = 1"),
+    ///     ("network/envs/production.tfvars", "size = 3"),
+    /// ]);
+    /// assert_eq!(loader.load()?.environments().len(), 2);
+    /// assert_eq!(loader.environment("staging").load()?.environments()[0].name, "staging");
+    /// # Ok::<(), wavegraph_core::Error>(())
+    /// ```
+    pub fn environment(mut self, name: impl Into<String>) -> Loader {
+        let name = name.into();
+        if !self.environments.contains(&name) {
+            self.environments.push(name);
+        }
+        self
+    }
+
+    /// Gives each Terraform state this file of variables, in place of those that would be discovered.
+    /// It is looked for from the top of the repository, then from the current directory, and then from
+    /// each state's own.
+    pub fn var_file(mut self, file: impl Into<PathBuf>) -> Loader {
+        self.var_files.push(file.into());
+        self
+    }
+
+    /// Sets a Terraform variable, a Flux substitution and an environment variable of this name.
+    pub fn variable(mut self, name: impl Into<String>, value: impl Into<String>) -> Loader {
+        self.variables.push((name.into(), value.into()));
+        self
+    }
+
+    /// Sets the workspace of each Terraform state.
+    pub fn workspace(self, name: impl Into<String>) -> Loader {
+        Loader {
+            workspace: Some(name.into()),
+            ..self
+        }
     }
 
     /// Reads this config in place of the repository's `wavegraph.yaml`. It may name any checkout.
@@ -155,25 +211,38 @@ impl Loader {
     /// assert_eq!(error.location().unwrap().to_string(), "wavegraph.yaml:2");
     /// ```
     pub fn try_load(&self) -> Result<Platform, LoadError> {
-        let mut analysis = self.analyse()?;
-        if analysis.graph().phases().is_empty() {
-            return Err(Error::NothingFound(format!(
-                "nothing to analyse in {}: found no {}; \
-                 name an entry point with --root, or declare phases in {}{}",
-                self.shown(),
-                entry_points(&analysis),
-                config::FILE_NAME,
-                unsearched::lines(analysis.sources(), &[], false),
-            ))
-            .into());
+        let mut analyses = self.analyse()?;
+        if analyses.iter().all(|it| it.graph().phases().is_empty()) {
+            return Err(self.nothing_found(&analyses[0]).into());
         }
-        if let Some(revision) = &self.since
-            && let Some(before) =
-                self.at_revision(revision, |sources| self.analyse_earlier(sources, &analysis))?
-        {
-            since::keep_new(&mut analysis, &before);
+        self.check_var_files(&analyses)?;
+        if let Some(revision) = &self.since {
+            let earlier = |sources| self.analyse_earlier(sources, &analyses[0]);
+            let before = self.at_revision(revision, earlier)?;
+            for now in &mut analyses {
+                let name = &now.config().scope.environment;
+                let same = before
+                    .iter()
+                    .find(|it| it.config().scope.environment == *name);
+                if let Some(before) = same.or(before.first()) {
+                    since::keep_new(now, before);
+                }
+            }
         }
-        Ok(Platform::new(analysis, self.clone()))
+        Ok(Platform::new(analyses, self.clone()))
+    }
+
+    fn nothing_found(&self, analysis: &Analysis) -> Error {
+        let advice = reach::jsonnet_advice(analysis.sources()).unwrap_or_else(|| {
+            let config = config::FILE_NAME;
+            format!("name an entry point with --root, or declare phases in {config}")
+        });
+        Error::NothingFound(format!(
+            "nothing to analyse in {}: found no {}; {advice}{}",
+            self.shown(),
+            entry_points(analysis),
+            unsearched::lines(analysis.sources(), &[], false),
+        ))
     }
 
     /// Undoes a write that was killed halfway, removes what it left, and returns the files put back.
@@ -189,7 +258,8 @@ impl Loader {
             .map_err(|error| Error::Write(error.to_string()))
     }
 
-    fn analyse(&self) -> Result<Analysis, LoadError> {
+    /// There is at least one.
+    pub(super) fn analyse(&self) -> Result<Vec<Analysis>, LoadError> {
         if let Some(revision) = &self.revision {
             return self.at_revision(revision, |sources| self.analyse_sources(sources));
         }
@@ -200,15 +270,15 @@ impl Loader {
         self.analyse_sources(Sources::new(tree))
     }
 
-    fn analyse_sources(&self, sources: Sources) -> Result<Analysis, LoadError> {
+    fn analyse_sources(&self, sources: Sources) -> Result<Vec<Analysis>, LoadError> {
         edit::check_whole(&sources)
             .map_err(|error| LoadError::from(Error::Read(error.to_string())).caused_by(error))?;
         if self.config.is_none() {
             config::check_name(&sources)?;
         }
         let config = self.read_config(&sources)?;
-        self.check_roots(&sources, &config)?;
-        self.run(sources, config)
+        settings::check_bootstrap(&sources, &config)?;
+        Runs::new(self, sources, MissingRoots::Refused).analyse(&config)
     }
 
     /// An earlier revision, read as far as possible as `now` was; nothing if it has none of the roots.
@@ -217,7 +287,7 @@ impl Loader {
         &self,
         mut sources: Sources,
         now: &Analysis,
-    ) -> Result<Option<Analysis>, LoadError> {
+    ) -> Result<Vec<Analysis>, LoadError> {
         let mut config = match self.read_config(&sources) {
             Ok(config) if !config.document.is_null() => config,
             // It is read with today's config, or a change that adds or mends the config would be
@@ -234,28 +304,17 @@ impl Loader {
                 }
             }
         };
-        let had_roots = !config.roots.is_empty();
-        config
-            .roots
-            .retain(|root| sources.resolve(&root.path).is_ok());
         config.catalog.retain(|entry| {
             path::join("", entry).is_none_or(|entry| sources.resolve(&entry).is_ok())
         });
-        if had_roots && config.roots.is_empty() {
-            return Ok(None);
+        if let Some(procedures) = &mut config.bootstrap {
+            procedures.retain(|name| sources.is_file(name.split(':').next().unwrap_or(name)));
         }
-        self.run(sources, config).map(Some)
-    }
-
-    fn run(&self, sources: Sources, config: Config) -> Result<Analysis, LoadError> {
-        let inputs = Inputs {
-            checkouts: self.open_checkouts(&sources, &config)?,
-            catalog: Arc::new(self.read_catalog(&sources, &config)?),
-            remotes: Remotes::open(self.cache.clone()),
-            config: Arc::new(config),
-        };
-        let analysis = Analysis::run(sources, inputs)?;
-        Ok(analysis)
+        match Runs::new(self, sources, MissingRoots::Dropped).analyse(&config) {
+            // The environment is new.
+            Err(error) if matches!(error.kind(), Error::UnknownName(_)) => Ok(Vec::new()),
+            analyses => analyses,
+        }
     }
 
     fn shown(&self) -> String {

@@ -9,7 +9,7 @@ use wavegraph_render::catalog::Catalog;
 use wavegraph_source::{MemoryTree, Node, ReadError, Sources, Tree, path};
 
 use super::{GivenConfig, Loader, open_directory};
-use crate::config::{self, Config, Root};
+use crate::config::{self, Config};
 
 impl Loader {
     /// The config's path in `sources`, if there is a config.
@@ -42,52 +42,7 @@ impl Loader {
                 .map_err(|error| unreadable(&name, error))?;
             config = Config::read(&text, &name)?;
         }
-        if !self.roots.is_empty() {
-            config.roots = self.named_roots(&config)?;
-        }
         Ok(config)
-    }
-
-    /// The roots that the caller named. One that the config has too keeps its values from there.
-    fn named_roots(&self, config: &Config) -> Result<Vec<Root>, Error> {
-        let mut roots = Vec::new();
-        for written in &self.roots {
-            let Some(path) = path::join("", &written.replace('\\', "/")) else {
-                return Err(Error::Read(format!(
-                    "the root {written} lies outside the repository"
-                )));
-            };
-            let configured = config.roots.iter().find(|root| root.path == path).cloned();
-            roots.push(configured.unwrap_or(Root {
-                path,
-                ..Root::default()
-            }));
-        }
-        Ok(roots)
-    }
-
-    pub(super) fn check_roots(&self, sources: &Sources, config: &Config) -> Result<(), LoadError> {
-        for (index, root) in config.roots.iter().enumerate() {
-            let Err(error) = sources.resolve(&root.path) else {
-                continue;
-            };
-            let message = format!(
-                "the root {} {error}; give it from the top of {}",
-                root.path,
-                self.shown()
-            );
-            // Roots that the caller named are on no line.
-            let written = config
-                .document
-                .field("roots")
-                .items()
-                .get(index)
-                .filter(|_| self.roots.is_empty());
-            return Err(LoadError::from(Error::Read(message))
-                .at(locate(sources, written))
-                .caused_by(error));
-        }
-        Ok(())
     }
 
     /// Each URL of the config's `repos`, with its directory as a path of `sources`.
@@ -154,7 +109,7 @@ impl Loader {
     }
 
     /// A file that the user named, as a path of `sources`.
-    fn mount_file(&self, sources: &Sources, file: &Path) -> io::Result<String> {
+    pub(super) fn mount_file(&self, sources: &Sources, file: &Path) -> io::Result<String> {
         let real = file.canonicalize()?;
         // A file of the repository is read as one, so that a revision shows it as it was then.
         if let Some(directory) = self.directory()
@@ -205,6 +160,20 @@ impl Loader {
                 .is_ok_and(|top| real.starts_with(top))
         })
     }
+}
+
+/// Fails unless each procedure that the config names can be read.
+pub(super) fn check_bootstrap(sources: &Sources, config: &Config) -> Result<(), LoadError> {
+    let variables = config.variables.clone().into_iter().collect();
+    for written in config.document.field("bootstrap").items() {
+        if let Err(cause) = wavegraph_procedures::read(sources, written.str(), &variables) {
+            let location = locate(sources, Some(written));
+            let at = location.as_ref().map(|it| format!("{it}: "));
+            let message = at.unwrap_or_default() + &cause;
+            return Err(LoadError::from(Error::Config(message)).at(location));
+        }
+    }
+    Ok(())
 }
 
 fn is_yaml(file: &str) -> bool {

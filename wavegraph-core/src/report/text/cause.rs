@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use wavegraph_graph::Outcome;
 
-use super::TextReport;
+use super::{Reported, TextReport};
 use crate::analysis::Analysis;
 use crate::check::{Fault, Finding};
 
@@ -14,6 +14,9 @@ const MOST_NAMES: usize = 3;
 pub(super) struct Cause<'a> {
     pub(super) members: Vec<(&'a Fault, &'a Finding)>,
     pub(super) fails: bool,
+    pub(super) analysis: &'a Analysis,
+    /// Whether to say which environments have it.
+    names_environments: bool,
 }
 
 impl Cause<'_> {
@@ -39,7 +42,13 @@ impl Cause<'_> {
                 .filter(|fault| fault.need != first.need)
                 .filter_map(|fault| fault.need.as_deref()),
         );
-        let lines = [(phases, "the same goes for"), (needs, "and for")];
+        let findings = self.members.iter().filter(|_| self.names_environments);
+        let environments = findings.flat_map(|(_, finding)| &finding.environments);
+        let lines = [
+            (phases, "the same goes for"),
+            (needs, "and for"),
+            (listed(environments.map(String::as_str)), "in"),
+        ];
         lines
             .into_iter()
             .filter(|(names, _)| !names.is_empty())
@@ -50,7 +59,13 @@ impl Cause<'_> {
 
 pub(super) fn group<'a>(report: &TextReport<'a>) -> Vec<Cause<'a>> {
     let mut causes: IndexMap<_, Cause<'a>> = IndexMap::new();
-    for (fault, &(finding, fails)) in report.analysis.faults.iter().zip(&report.findings) {
+    for reported in &report.findings {
+        let &Reported {
+            analysis,
+            fault,
+            finding,
+            fails,
+        } = reported;
         let is_shared = !fault.need_ids.is_empty() && !fault.providers.is_empty();
         // Each blocked phase has a loop of its own to show.
         let phase = fault.phase.filter(|_| fault.outcome == Outcome::Blocked);
@@ -58,12 +73,21 @@ pub(super) fn group<'a>(report: &TextReport<'a>) -> Vec<Cause<'a>> {
             phase.filter(|_| is_shared || !fault.cycle.is_empty()),
             (!is_shared).then_some((fault.rule, &finding.location)),
         );
-        let key = (fault.outcome, fails, &fault.providers, own);
+        // Phases are numbered within their analysis.
+        let key = (
+            std::ptr::from_ref(analysis),
+            fault.outcome,
+            fails,
+            &fault.providers,
+            own,
+        );
         causes
             .entry(key)
             .or_insert(Cause {
                 members: Vec::new(),
                 fails,
+                analysis,
+                names_environments: report.environments.len() > 1,
             })
             .members
             .push((fault, finding));
@@ -72,8 +96,8 @@ pub(super) fn group<'a>(report: &TextReport<'a>) -> Vec<Cause<'a>> {
 }
 
 /// A label and a line for each provider or rule among `causes`, those with most findings first.
-pub(super) fn fold(analysis: &Analysis, causes: &[&Cause<'_>]) -> Vec<(String, String)> {
-    let mut alike: IndexMap<_, Vec<(&Fault, &Finding)>> = IndexMap::new();
+pub(super) fn fold(causes: &[&Cause<'_>]) -> Vec<(String, String)> {
+    let mut alike: IndexMap<_, (&Analysis, Vec<(&Fault, &Finding)>)> = IndexMap::new();
     for cause in causes {
         let first = cause.first();
         let key = if first.need_ids.is_empty() {
@@ -81,12 +105,14 @@ pub(super) fn fold(analysis: &Analysis, causes: &[&Cause<'_>]) -> Vec<(String, S
         } else {
             ("", first.providers.as_slice())
         };
-        alike.entry(key).or_default().extend(&cause.members);
+        let entry = alike.entry((std::ptr::from_ref(cause.analysis), key));
+        let (_, members) = entry.or_insert((cause.analysis, Vec::new()));
+        members.extend(&cause.members);
     }
-    alike.sort_by_cached_key(|_, members| std::cmp::Reverse(members.len()));
+    alike.sort_by_cached_key(|_, (_, members)| std::cmp::Reverse(members.len()));
     alike
         .values()
-        .map(|members| {
+        .map(|(analysis, members)| {
             (
                 format!("{}[{}]", members[0].0.outcome, members[0].0.rule),
                 line(analysis, members),

@@ -1,6 +1,7 @@
 //! The report of `check` for a terminal. What fails is shown with its source, and the rest is folded.
 
 mod cause;
+mod roots;
 mod secrets;
 mod snippet;
 pub(crate) mod unsearched;
@@ -9,13 +10,14 @@ use std::fmt::Write;
 
 use cause::Cause;
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 use secrets::Secrets;
 use wavegraph_graph::text::escape::one_line;
 use wavegraph_graph::text::place;
 use wavegraph_graph::{Assumption, BlindSpot, Outcome};
 
 use crate::analysis::Analysis;
-use crate::check::{Finding, Prerequisite};
+use crate::check::{Environment, Fault, Finding, Prerequisite, Skipped, Warning};
 use crate::engines::DiagnosticKind;
 
 /// With no more causes than this that could stop a cold start, each is shown in full.
@@ -43,10 +45,23 @@ impl TextStyle {
     }
 }
 
-pub(crate) struct TextReport<'a> {
+/// A finding, and what is behind it.
+pub(crate) struct Reported<'a> {
     pub(crate) analysis: &'a Analysis,
-    /// One for each of the analysis's faults, with whether it fails the check.
-    pub(crate) findings: Vec<(&'a Finding, bool)>,
+    pub(crate) fault: &'a Fault,
+    pub(crate) finding: &'a Finding,
+    /// It fails the check.
+    pub(crate) fails: bool,
+}
+
+pub(crate) struct TextReport<'a> {
+    pub(crate) analyses: &'a [Analysis],
+    /// The name of each phase, by its id.
+    pub(crate) names: FxHashMap<&'a str, &'a str>,
+    pub(crate) findings: Vec<Reported<'a>>,
+    pub(crate) environments: &'a [Environment],
+    pub(crate) skipped: &'a [Skipped],
+    pub(crate) warnings: &'a [Warning],
     pub(crate) prerequisites: &'a [Prerequisite],
     pub(crate) blind_spots: &'a [BlindSpot],
     /// Those to list.
@@ -65,23 +80,29 @@ impl TextReport<'_> {
             .iter()
             .partition(|cause| self.style.verbose || cause.fails || are_few && is_grave(cause));
         let mut secrets = Secrets::default();
-        let mut sections: Vec<_> = full
-            .iter()
-            .map(|cause| snippet::render(self.analysis, &mut secrets, cause, self.style.colour))
-            .collect();
+        let warnings = self.warnings.iter();
+        let warnings = warnings.map(|it| one_line(&format!("warning: {it}")) + "\n");
+        let mut sections: Vec<String> = vec![warnings.collect()];
+        for cause in full {
+            sections.push(snippet::render(
+                cause.analysis,
+                &mut secrets,
+                cause,
+                self.style.colour,
+            ));
+        }
+        let main = &self.analyses[0];
         sections.push(self.folded(&folded));
-        let unsearched =
-            unsearched::lines(
-                self.analysis.sources(),
-                self.blind_spots,
-                self.style.verbose,
-            ) + &unsearched::other_configs(self.analysis.sources(), self.analysis.config());
+        let unsearched = unsearched::lines(main.sources(), self.blind_spots, self.style.verbose)
+            + &unsearched::other_configs(main.sources(), main.config());
         sections.extend([
             self.prerequisite_lines(),
             self.blind_spot_lines(),
             unsearched.trim_start().to_owned(),
             self.assumption_lines(),
             self.note_lines(),
+            roots::environment_lines(self.environments, self.style.verbose)
+                + &roots::skipped_lines(self.skipped, self.style.verbose),
         ]);
         let has_more =
             !folded.is_empty() || !self.prerequisites.is_empty() || !self.blind_spots.is_empty();
@@ -106,7 +127,7 @@ impl TextReport<'_> {
     fn folded(&self, causes: &[&Cause<'_>]) -> String {
         let mut text = String::new();
         for alike in causes.chunk_by(|a, b| a.outcome() == b.outcome()) {
-            let lines = cause::fold(self.analysis, alike);
+            let lines = cause::fold(alike);
             let shown = if lines.len() > MOST_LINES {
                 MOST_LINES - 1
             } else {
@@ -133,10 +154,7 @@ impl TextReport<'_> {
     }
 
     fn name_of<'s>(&'s self, id: &'s str) -> &'s str {
-        self.analysis
-            .graph()
-            .phase_with_id(id)
-            .map_or(id, |phase| self.analysis.name(phase))
+        self.names.get(id).unwrap_or(&id)
     }
 
     /// Those that a chart here could provide are shown even by default, once for each such chart.
@@ -203,20 +221,13 @@ impl TextReport<'_> {
     }
 
     fn note_lines(&self) -> String {
-        let notes = self
-            .analysis
-            .assembly
-            .diagnostics
-            .iter()
-            .filter(|diagnostic| self.style.verbose && diagnostic.kind == DiagnosticKind::Note);
-        notes
-            .map(|note| {
-                one_line(&format!(
-                    "note: {}: {}",
-                    self.analysis.name(note.phase),
-                    note.message
-                )) + "\n"
-            })
-            .collect()
+        let mut lines = IndexSet::new();
+        for analysis in self.analyses.iter().filter(|_| self.style.verbose) {
+            for note in analysis.diagnostics_of(DiagnosticKind::Note) {
+                let line = format!("note: {}: {}", analysis.name(note.phase), note.message);
+                lines.insert(one_line(&line) + "\n");
+            }
+        }
+        lines.into_iter().collect()
     }
 }

@@ -211,6 +211,6 @@ impl Writer<'_> {
             .handovers
             .presteps
             .iter()
-            .any(|prestep| prestep.cluster == cluster)
+            .any(|prestep| prestep.cluster == cluster && prestep.installs_engine)
     }
 }

@@ -63,7 +63,6 @@ pub(crate) fn recovery(analysis: &Analysis) -> Runbook {
         .flat_map(|controller| controller.backups(&context))
         .collect();
     runbook.warnings = notes::warnings(&context, hinders_recovery);
-    runbook.warnings.extend(notes::own_procedures(&context));
     let in_hand = notes::programs(&context, &runbook)
         .into_iter()
         .chain(writer.prerequisites);

@@ -66,6 +66,7 @@ pub(super) fn emblem(kind: PhaseKind) -> (&'static str, &'static str) {
         PhaseKind::Kustomization => ("Ks", "flux"),
         PhaseKind::ResourceSet => ("RS", "flux"),
         PhaseKind::Manifests => ("YML", "plain"),
+        PhaseKind::Script => ("SH", "plain"),
         PhaseKind::Manual => ("Man", "plain"),
     }
 }

@@ -48,6 +48,11 @@ impl EventGraph {
         }
     }
 
+    /// Takes back a grant that the repository has turned out to contradict.
+    pub fn revoke(&mut self, resource: ResourceId) {
+        self.resources[resource.index()].grant = None;
+    }
+
     pub fn is_granted(&self, resource: ResourceId) -> bool {
         self.resources[resource.index()].grant.is_some()
     }

@@ -8,6 +8,7 @@ mod ids;
 mod relations;
 mod store;
 mod supply;
+mod union;
 mod units;
 
 pub use assumptions::{Assumption, Unread};

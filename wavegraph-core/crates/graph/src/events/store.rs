@@ -32,9 +32,19 @@ pub struct EventGraph {
     pub(crate) doubts: Vec<(PhaseIndex, Assumption)>,
     pub(crate) unread: Vec<Unread>,
     pub(crate) is_closed_world: bool,
+    /// The environment whose name starts the id of each phase in a cluster.
+    pub(crate) id_prefix: Option<String>,
 }
 
 impl EventGraph {
+    /// An empty graph, for one of several environments whose clusters have the same names.
+    pub fn with_id_prefix(id_prefix: Option<String>) -> EventGraph {
+        EventGraph {
+            id_prefix,
+            ..EventGraph::default()
+        }
+    }
+
     /// Every phase, in the order added, and so parents before their children.
     pub fn phases(&self) -> &[PhaseNode] {
         &self.phases
@@ -94,9 +104,12 @@ impl EventGraph {
             None => format!("{}/{}", new.kind, new.name),
         };
         let cluster = new.cluster.map(|cluster| self.cluster_name(cluster));
-        if let Some(cluster) = cluster.filter(|&name| name != HOME_CLUSTER) {
-            plain = format!("{cluster}:{plain}");
-        }
+        plain = match (&self.id_prefix, cluster) {
+            (_, None) | (None, Some(HOME_CLUSTER)) => plain,
+            (None, Some(cluster)) => format!("{cluster}:{plain}"),
+            (Some(prefix), Some(HOME_CLUSTER)) => format!("{prefix}:{plain}"),
+            (Some(prefix), Some(cluster)) => format!("{prefix}/{cluster}:{plain}"),
+        };
         if !self.phases_by_id.contains_key(&plain) {
             return plain;
         }

@@ -84,6 +84,22 @@ pub fn graph_of(
     graph
 }
 
+/// As [`graph_of`], for some phases of each of several graphs. `locate` also gets the graph's number.
+pub fn union_of(
+    parts: Vec<(EventGraph, Vec<PhaseIndex>)>,
+    locate: impl Fn(usize, Span, Option<PhaseIndex>) -> Option<Location>,
+) -> Graph {
+    let mut graph = Graph::default();
+    for (number, (mut events, kept)) in parts.into_iter().enumerate() {
+        events.map_spans(|span, phase| graph.span_of(locate(number, span, phase)));
+        graph.events.absorb(events, &kept);
+    }
+    for phase in graph.events.phase_ids() {
+        graph.publish(phase, None);
+    }
+    graph
+}
+
 impl Graph {
     /// A graph without phases.
     pub fn new() -> Graph {

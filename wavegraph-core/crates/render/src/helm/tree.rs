@@ -72,6 +72,13 @@ impl Finder<'_> {
         span: Span,
     ) -> Result<Content, Problem> {
         let [name, version] = remote::name_and_version(repository, name, version);
+        if let Some(path) = self.renderer.chart_in_checkout(repository, &name) {
+            let place = Place {
+                path,
+                packaged: false,
+            };
+            return self.load(&place, span).map(Content::Present);
+        }
         let repository = repository.to_owned();
         let remote = Remote::Chart {
             repository: repository.clone(),

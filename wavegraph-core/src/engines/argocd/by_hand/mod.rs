@@ -16,6 +16,7 @@ use wavegraph_source::manifest::Object;
 use super::model::{ApplicationSetSpec, ApplicationSpec};
 use super::{ArgoCd, Definition, GROUP, Origin, USUAL_NAMESPACE, is_definition};
 use crate::config::Root;
+use crate::engines::entry::{ReadRoot, RootKind, SkippedRoot};
 use crate::engines::handover::{EntryPoint, GitOps};
 use crate::engines::{Assembly, Context};
 
@@ -37,6 +38,8 @@ pub(crate) struct HandRoot {
     pub(crate) phase: Option<PhaseIndex>,
     /// What such a file holds besides. It is there before anything runs.
     pub(crate) settings: Vec<Object>,
+    /// Its place among the assembly's roots.
+    pub(super) record: usize,
 }
 
 /// Tells Terraform and helmfile which cluster Argo CD starts in.
@@ -109,7 +112,7 @@ impl ArgoCd {
     }
 
     /// Drops the candidates that define nothing new. One that failed to render stays, to be reported.
-    fn drop_already_applied(&self, assembly: &Assembly, previews: &mut Vec<Preview>) {
+    fn drop_already_applied(&self, assembly: &mut Assembly, previews: &mut Vec<Preview>) {
         // A definition may be patched or renamed on its way, but it keeps its place in its file.
         let mut applied_spans = FxHashSet::default();
         for &(id, _) in &self.placements {
@@ -125,12 +128,16 @@ impl ArgoCd {
                 .or_default()
                 .push(definition);
         }
-        previews.retain(|preview| {
-            preview.has_failed()
-                || preview.definitions().any(|definition| {
-                    !applied_spans.contains(&definition.span()) && !is_copy(definition, &by_name)
-                })
-        });
+        let is_new = |definition: &Object| {
+            !applied_spans.contains(&definition.span()) && !is_copy(definition, &by_name)
+        };
+        let adds_nothing = |it: &mut Preview| !it.has_failed() && !it.definitions().any(is_new);
+        for dropped in previews.extract_if(.., adds_nothing) {
+            assembly.roots.skipped.push(SkippedRoot {
+                path: dropped.root.path,
+                reason: "it defines no Application that is not applied already".into(),
+            });
+        }
     }
 
     fn start_root(
@@ -161,7 +168,9 @@ impl ArgoCd {
             namespace,
             phase: None,
             settings: Vec::new(),
+            record: assembly.roots.read.len(),
         };
+        self.learn_own_names(context, cluster, &preview.rendered.objects);
         if preview.is_file_of_definitions() {
             for object in preview.rendered.objects {
                 self.take_from_root_file(assembly, &mut root, object);
@@ -169,7 +178,22 @@ impl ArgoCd {
         } else if !preview.rendered.objects.is_empty() || preview.has_failed() {
             root.phase = Some(preview.apply(context, assembly, cluster));
         }
+        assembly.roots.read.push(ReadRoot {
+            root: root.root.clone(),
+            cluster: Some(cluster),
+            ..ReadRoot::new(RootKind::GitOps, "", Vec::from_iter(root.phase))
+        });
         self.roots.push(root);
+    }
+
+    /// Holds each root until what runs before it.
+    pub(super) fn hold_roots(&self, assembly: &mut Assembly) {
+        for root in &self.roots {
+            for &phase in &assembly.roots.read[root.record].phases {
+                let handovers = &assembly.handovers;
+                handovers.hold_root(&mut assembly.graph, root.cluster, phase);
+            }
+        }
     }
 
     /// Queues a definition as a root phase, or grants any other object. `root` is the next of `self.roots`.

@@ -51,9 +51,9 @@ impl Preview {
             .filter(|object| is_definition(object))
     }
 
-    /// Whether it yields problems and nothing else.
+    /// Whether it yields problems and no definition.
     pub(super) fn has_failed(&self) -> bool {
-        self.rendered.objects.is_empty() && !self.rendered.problems.is_empty()
+        self.definitions().next().is_none() && !self.rendered.problems.is_empty()
     }
 
     /// Whether it is one file of Applications, with at most the objects that configure Argo CD for them.
@@ -123,9 +123,6 @@ impl Preview {
             span: self.span,
             ..NewPhase::default()
         });
-        assembly
-            .handovers
-            .hold_root(&mut assembly.graph, cluster, phase);
         let objects = assembly.accept(phase, self.rendered);
         if is_output_of_an_application(&objects) {
             place_as_sync(context, assembly, phase, cluster, objects);

@@ -1,139 +1,104 @@
-//! Finds the Applications that nothing else in the repository applies.
+//! Argo CD's candidates for entry points.
 //!
-//! A *definer* is a file or chart that defines Applications. A *candidate* is what a person could
-//! apply: a definer, or the outermost kustomization that includes one. Candidates form a directed
-//! graph, in which an edge says that one's Applications apply the other. The entry points are the
-//! sources of its condensation: one candidate from each strongly connected component that no edge enters.
+//! A *definer* is a file or chart that defines Applications. A candidate is a definer, or the outermost
+//! kustomization that includes one.
 //!
-//! Edges come from the paths that Applications name, without rendering those, so this is quick but
-//! rough. A candidate that turns out to be applied after all is dropped before it starts.
+//! What each applies comes from the paths that Applications name, without rendering those, so this is
+//! quick but rough. A candidate that turns out to be applied after all is dropped before it starts.
 
 mod references;
 mod targets;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use references::References;
-use wavegraph_graph::digraph::Digraph;
 use wavegraph_render::kustomize;
-use wavegraph_source::manifest::Object;
-use wavegraph_source::{SourceFile, Sources, path};
+use wavegraph_source::manifest::{Object, ProblemKind};
+use wavegraph_source::{Node, SourceFile, Sources, path};
 
 use super::model::{ApplicationSetSpec, ApplicationSpec};
 use super::{assumptions, by_hand, is_definition};
 use crate::config::Root;
-use crate::engines::Context;
-
-/// Directories whose Applications are illustrations or retired, and no platform's entry points.
-const SIDELINED: [&str; 12] = [
-    "archive",
-    ".archive",
-    "archived",
-    "deprecated",
-    "disabled",
-    "doc",
-    "docs",
-    "example",
-    "examples",
-    "test",
-    "testdata",
-    "tests",
-];
-
-/// For each candidate, the candidates that its Applications apply.
-type Applies<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
+use crate::engines::entry::{self, Examples};
+use crate::engines::{Assembly, Context};
 
 /// A stack of two groups of entry points. The engine pops a group, and renders all that follows from
 /// it before it pops the next.
 ///
 /// On top are those that apply other candidates. Below are those that seem to stand alone: they wait,
 /// because rendering the first group may show that it applies them in a way that was not seen here.
-pub(super) fn entry_points(context: &Context, has_other_engine: bool) -> Vec<Vec<Root>> {
+pub(super) fn entry_points(context: &Context, assembly: &mut Assembly) -> Vec<Vec<Root>> {
     let sources = context.sources();
     let files = sources.manifests_mentioning("argoproj.io/v1alpha1");
     let definers: BTreeSet<String> = files
         .par_iter()
         .filter_map(|file| definer(sources, file))
         .collect();
-    if definers.is_empty() {
-        return Vec::new();
-    }
-    let references = References::new(context, &definers);
-    let candidates = references.candidates();
-    let mut applies: Applies<'_> = candidates
-        .par_iter()
-        .map(|candidate| {
-            (
-                candidate.as_str(),
-                references.applied_by(candidate, &candidates),
-            )
-        })
-        .collect();
-    // If the repository holds nothing but examples, they are what the user wants checked.
-    if has_other_engine
-        || !applies
-            .keys()
-            .all(|candidate| is_sidelined(&references, candidate))
-    {
-        applies.retain(|candidate, _| !is_sidelined(&references, candidate));
-    }
-
+    let handovers = &assembly.handovers;
+    let candidates = match definers.is_empty() {
+        true => Vec::new(),
+        false => References::new(context, &definers).candidates(&handovers.applied_paths),
+    };
+    let examples = match handovers.entry_points.is_empty() {
+        true => Examples::ReadIfAlone,
+        false => Examples::Skipped,
+    };
     let mut parents = Vec::new();
     let mut standalone = Vec::new();
-    for candidate in applied_by_no_other(&applies, &references) {
-        if applies[candidate].iter().any(|other| *other != candidate) {
-            parents.extend(roots_at(context, candidate));
-        } else if !references.is_left_out(candidate) {
-            standalone.extend(roots_at(context, candidate));
-        }
+    for root in entry::choose(sources, &candidates, examples, &mut assembly.roots.skipped) {
+        let group = match root.applies.iter().any(|other| *other != root.path) {
+            true => &mut parents,
+            false => &mut standalone,
+        };
+        group.extend(roots_at(context, &root.path));
     }
-    vec![standalone, parents]
+    if parents.is_empty() && examples != Examples::Skipped {
+        let applied = handovers.applied_paths.iter().filter(|applied| {
+            candidates.iter().all(|known| known.path != **applied)
+                && may_hide_applications(context, applied, &definers)
+        });
+        parents.extend(applied.map(|path| Root::at(path)));
+    }
+    let mut groups = vec![standalone, parents];
+    entry::keep_own_roots(context, handovers, &mut groups, |root| root);
+    groups
 }
 
-fn is_sidelined(references: &References<'_>, candidate: &str) -> bool {
-    // Below the top, `demo` may well be the name of an environment.
-    let is_demo = matches!(candidate.split('/').next(), Some("demo" | "demos"));
-    is_demo
-        || candidate.split('/').any(|part| SIDELINED.contains(&part))
-        || references.is_commented_out(candidate)
-}
-
-/// The candidates that no other applies. Of those that apply each other in a cycle, the one with the
-/// fewest definers stands for all.
-fn applied_by_no_other<'a>(applies: &Applies<'a>, references: &References<'_>) -> Vec<&'a str> {
-    let candidates: Vec<_> = applies.keys().copied().collect();
-    let mut edges = Vec::new();
-    for (parent, children) in applies.values().enumerate() {
-        for child in children {
-            // A child that is not found has been sidelined.
-            if let Ok(child) = candidates.binary_search(child) {
-                edges.push((child, parent));
-            }
-        }
+/// Whether a directory inflates a chart that was not read, with values that point at Applications.
+fn may_hide_applications(context: &Context, directory: &str, definers: &BTreeSet<String>) -> bool {
+    let sources = context.sources();
+    let is_chart = sources.is_file(&path::child(directory, "Chart.yaml"));
+    if !is_chart && !context.includes().is_kustomization(directory) {
+        return false;
     }
-    let parents = Digraph::new(candidates.len(), edges);
-    let mut chosen = Vec::new();
-    for component in parents.groups() {
-        let mut to_parents = component.iter().flat_map(|&member| parents.edges(member));
-        if to_parents.all(|(parent, _)| component.contains(&parent)) {
-            let members = component.iter().map(|&member| candidates[member]);
-            chosen.extend(
-                members.min_by_key(|member| (references.definers_in(member).count(), *member)),
-            );
-        }
+    let mut holders = context
+        .includes()
+        .around(definers.iter().map(String::as_str));
+    holders.extend(definers.iter().map(|definer| path::parent(definer)));
+    holders.remove("");
+    let names_a_holder = |file: &String| {
+        let Ok(file) = sources.file(file) else {
+            return false;
+        };
+        let texts = file.yaml().documents.iter().flat_map(Node::strings_within);
+        let mut paths = texts.filter_map(|text| path::join("", text));
+        paths.any(|path| holders.contains(path.as_str()))
+    };
+    let mut files = sources.walk(directory);
+    files.retain(|file| matches!(path::extension(file), "yaml" | "yml"));
+    let points_at_applications = files.iter().any(names_a_holder);
+    points_at_applications && {
+        let rendered = by_hand::render(context, &Root::at(directory)).rendered;
+        let mut problems = rendered.problems.iter();
+        problems.any(|problem| problem.kind == ProblemKind::Unread)
     }
-    chosen.sort_unstable();
-    chosen
 }
 
 /// The root at `candidate`. A chart whose defaults are not enough has one for each of its values files.
 fn roots_at(context: &Context, candidate: &str) -> Vec<Root> {
     let sources = context.sources();
-    let plain = Root {
-        path: candidate.into(),
-        ..Root::default()
-    };
+    let plain = Root::at(candidate);
     let needs_values = sources.is_file(&path::child(candidate, "Chart.yaml"))
         && (assumptions::unset_value(context, &plain).is_some()
             || !defines_something(context, &plain));

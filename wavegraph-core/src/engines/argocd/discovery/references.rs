@@ -1,119 +1,130 @@
-//! Which files lead to which: kustomizations to their resources, and Applications to their paths.
+//! Which candidates lead to which, and which have been left out of the kustomizations around them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
-use wavegraph_render::kustomize;
-use wavegraph_source::{Sources, path};
+use wavegraph_source::path;
 
 use super::targets;
 use crate::engines::Context;
-
-/// For each path, the paths that it leads to.
-type Edges = BTreeMap<String, Vec<String>>;
+use crate::engines::entry::{Candidate, Evidence, Includes};
 
 pub(super) struct References<'a> {
     context: &'a Context,
+    includes: &'a Includes,
     /// The files and charts that define Applications.
     definers: &'a BTreeSet<String>,
-    /// What each kustomization's directory lists, as resources or as patches.
-    listed: Edges,
-    /// The kustomizations that list each path.
-    listed_by: Edges,
+    candidates: BTreeSet<String>,
 }
 
 impl<'a> References<'a> {
     pub(super) fn new(context: &'a Context, definers: &'a BTreeSet<String>) -> References<'a> {
-        let sources = context.sources();
-        let listed: Edges = sources
-            .all_files()
-            .par_iter()
-            .filter(|file| is_kustomization(file))
-            .filter_map(|file| {
-                Some((
-                    path::parent(file).to_owned(),
-                    paths_listed_in(sources, file)?,
-                ))
-            })
-            .collect();
-        let mut listed_by = Edges::new();
-        for (directory, entries) in &listed {
-            for entry in entries {
-                listed_by
-                    .entry(entry.clone())
-                    .or_default()
-                    .push(directory.clone());
-            }
-        }
+        let includes = context.includes();
+        let outermost = includes.outermost(definers.iter().map(String::as_str));
         References {
             context,
+            includes,
             definers,
-            listed,
-            listed_by,
+            candidates: outermost.into_iter().map(str::to_owned).collect(),
         }
     }
 
-    /// What a person could apply: each definer, or the outermost kustomizations that include it.
-    pub(super) fn candidates(&self) -> BTreeSet<String> {
-        reachable(self.definers.iter().map(String::as_str), &self.listed_by)
-            .into_iter()
-            .filter(|reached| !self.listed_by.contains_key(*reached))
-            .map(str::to_owned)
-            .collect()
+    /// Sorted by path. `by_commands` are the paths that the repository's procedures apply.
+    pub(super) fn candidates(&self, by_commands: &BTreeSet<String>) -> Vec<Candidate> {
+        let mut candidates: Vec<Candidate> = self
+            .candidates
+            .par_iter()
+            .map(|path| Candidate {
+                applies: self.applied_by(path),
+                size: self.definers_in(path).count(),
+                ..Candidate::new(path, Evidence::Unapplied)
+            })
+            .collect();
+        let children = candidates.iter().flat_map(|it| {
+            let others = it.applies.iter().filter(|child| **child != it.path);
+            others.cloned()
+        });
+        let children: BTreeSet<String> = children.collect();
+        for candidate in &mut candidates {
+            if !by_commands.contains(&candidate.path) {
+                candidate.retired = self.why_retired(candidate, &children);
+            }
+        }
+        candidates
     }
 
     /// The definers that `candidate` is or includes.
-    pub(super) fn definers_in<'c>(&'c self, candidate: &'c str) -> impl Iterator<Item = &'c str> {
-        reachable([candidate], &self.listed)
-            .into_iter()
-            .filter(|reached| self.definers.contains(*reached))
+    fn definers_in<'c>(&'c self, candidate: &'c str) -> impl Iterator<Item = &'c str> {
+        let within = self.includes.within(candidate).into_iter();
+        within.filter(|reached| self.definers.contains(*reached))
     }
 
     /// The definers that a kustomization in `directory` includes; none without a kustomization.
     fn definers_of_kustomization<'c>(&'c self, directory: &'c str) -> BTreeSet<&'c str> {
-        if self.listed.contains_key(directory) {
+        if self.includes.is_kustomization(directory) {
             self.definers_in(directory).collect()
         } else {
             BTreeSet::new()
         }
     }
 
-    /// Whether `candidate` has been switched off: a kustomization above it includes other
-    /// Applications, but not these.
-    pub(super) fn is_left_out(&self, candidate: &str) -> bool {
-        if self.context.sources().is_file(candidate) {
-            let mut directories = path::ancestors(candidate).skip(1);
-            return directories
-                .any(|directory| !self.definers_of_kustomization(directory).is_empty());
+    /// `children` are the candidates that some other applies.
+    fn why_retired(&self, candidate: &Candidate, children: &BTreeSet<String>) -> Option<String> {
+        if Includes::is_commented_out(self.context.sources(), &candidate.path) {
+            return Some("a kustomization above it is commented out".into());
         }
-        // For a directory only its parent counts, since one further down is likely applied on its own.
-        // If the two share a definer, the directory is an overlay of its parent.
-        let above = self.definers_of_kustomization(path::parent(candidate));
-        let own = self.definers_of_kustomization(candidate);
-        !above.is_empty() && !own.is_empty() && above.is_disjoint(&own)
+        let list = if candidate.applies.iter().any(|it| *it != candidate.path) {
+            self.list_without_parent(candidate, children)
+        } else if self.context.sources().is_file(&candidate.path) {
+            let mut above = path::ancestors(&candidate.path).skip(1);
+            above.find(|directory| !self.definers_of_kustomization(directory).is_empty())
+        } else {
+            self.list_without_directory(&candidate.path, children)
+        };
+        Some(format!(
+            "the kustomization in {} includes other Applications, and leaves it out",
+            path::shown(list?)
+        ))
     }
 
-    /// Whether a kustomization above `candidate` has been commented out as a whole.
-    pub(super) fn is_commented_out(&self, candidate: &str) -> bool {
-        let sources = self.context.sources();
-        for directory in path::ancestors(candidate).skip(1) {
-            if let Some(name) = kustomize::file_in(sources, directory)
-                && let Ok(file) = sources.file(&name)
-                && file.text.contains("resources:")
-                && file.yaml().single().is_ok_and(|content| content.is_null())
-            {
-                return true;
-            }
-        }
-        false
-    }
-
-    /// Those of `candidates` that the Applications of `candidate` apply.
-    pub(super) fn applied_by<'c>(
+    /// A root is often kept beside a kustomization, and applied after it. So a file with children is
+    /// left out only of a list that something else applies, and that does not follow from the file.
+    fn list_without_parent<'c>(
         &self,
-        candidate: &str,
-        candidates: &'c BTreeSet<String>,
-    ) -> BTreeSet<&'c str> {
+        file: &'c Candidate,
+        children: &BTreeSet<String>,
+    ) -> Option<&'c str> {
+        let list = path::parent(&file.path);
+        let mut listed = self.definers_of_kustomization(list).into_iter();
+        let tops = self.includes.outermost([list]);
+        let is_left_out = self.context.sources().is_file(&file.path)
+            && listed.any(|other| path::parent(other) == list)
+            && (self.includes.is_included(list) || children.contains(list))
+            && file.applies.iter().all(|it| !tops.contains(it.as_str()));
+        is_left_out.then_some(list)
+    }
+
+    /// A directory further down than its list may be applied on its own, unless Applications apply its
+    /// neighbours. If it shares a definer with the list, it is an overlay.
+    fn list_without_directory<'c>(
+        &self,
+        directory: &'c str,
+        children: &BTreeSet<String>,
+    ) -> Option<&'c str> {
+        let parent = path::parent(directory);
+        let neighbours = format!("{parent}/");
+        let next = children.range(neighbours.clone()..).next();
+        let has_applied_neighbour = next.is_some_and(|child| child.starts_with(&neighbours));
+        let levels = if has_applied_neighbour { usize::MAX } else { 1 };
+        let own = self.definers_of_kustomization(directory);
+        path::ancestors(parent).take(levels).find(|above| {
+            let listed = self.definers_of_kustomization(above);
+            !listed.is_empty() && !own.is_empty() && listed.is_disjoint(&own)
+        })
+    }
+
+    /// The candidates that the Applications of `candidate` apply.
+    fn applied_by(&self, candidate: &str) -> Vec<String> {
         let sources = self.context.sources();
         let mut targets = Vec::new();
         for definer in self.definers_in(candidate) {
@@ -121,51 +132,13 @@ impl<'a> References<'a> {
             targets.extend(targets::in_text(sources, definer));
         }
         // A kustomization may patch the paths of the Applications that it includes.
-        if self.listed.contains_key(candidate) {
+        if self.includes.is_kustomization(candidate) {
             targets.extend(targets::when_rendered(self.context, candidate));
         }
-        targets
+        let selected: BTreeSet<&str> = targets
             .iter()
-            .flat_map(|target| target.select(sources, candidates))
-            .collect()
+            .flat_map(|target| target.select(sources, &self.candidates))
+            .collect();
+        selected.into_iter().map(str::to_owned).collect()
     }
-}
-
-fn is_kustomization(file: &str) -> bool {
-    matches!(
-        path::file_name(file),
-        "kustomization.yaml" | "kustomization.yml" | "Kustomization"
-    )
-}
-
-/// The resources and patches of a kustomization. `None` if it cannot be read, which is reported if
-/// anything comes to build it.
-fn paths_listed_in(sources: &Sources, file: &str) -> Option<Vec<String>> {
-    let kustomization = sources.file(file).ok()?.yaml().single().ok()?;
-    let mut entries = Vec::new();
-    for key in ["resources", "bases", "components", "patchesStrategicMerge"] {
-        entries.extend(kustomization.field(key).strings());
-    }
-    for patch in kustomization.field("patches").items() {
-        entries.extend(patch.field("path").as_str());
-    }
-    let directory = path::parent(file);
-    Some(
-        entries
-            .into_iter()
-            .filter_map(|entry| path::join(directory, entry))
-            .collect(),
-    )
-}
-
-/// `starts` and everything that `edges` lead to from them, by depth-first search.
-fn reachable<'a>(starts: impl IntoIterator<Item = &'a str>, edges: &'a Edges) -> BTreeSet<&'a str> {
-    let mut stack: Vec<_> = starts.into_iter().collect();
-    let mut reached = BTreeSet::new();
-    while let Some(next) = stack.pop() {
-        if reached.insert(next) {
-            stack.extend(edges.get(next).into_iter().flatten().map(String::as_str));
-        }
-    }
-    reached
 }

@@ -90,15 +90,11 @@ impl Target {
 
 /// The targets of the definitions that a file, kustomization or chart renders.
 pub(super) fn when_rendered(context: &Context, path: &str) -> Vec<Target> {
-    let root = Root {
-        path: path.into(),
-        ..Root::default()
-    };
-    let objects = by_hand::render(context, &root).rendered.objects;
+    let objects = by_hand::render(context, &Root::at(path)).rendered.objects;
     objects
         .iter()
         .filter(|object| is_definition(object))
-        .flat_map(of_definition)
+        .flat_map(|definition| of_definition(context, definition))
         .collect()
 }
 
@@ -123,7 +119,7 @@ fn in_line(line: &str) -> Option<Target> {
         .filter(|target| !target.pattern.is_empty())
 }
 
-fn of_definition(definition: &Object) -> Vec<Target> {
+fn of_definition(context: &Context, definition: &Object) -> Vec<Target> {
     // The fields of the kind that it is not are simply empty.
     let application = ApplicationSpec::of_object(definition);
     let set = ApplicationSetSpec::of_object(definition);
@@ -131,6 +127,8 @@ fn of_definition(definition: &Object) -> Vec<Target> {
     for source in application.sources().chain(set.template().spec().sources()) {
         if !source.names_chart()
             && let Some(target) = source.path().as_str().and_then(Target::new)
+            && (!target.pattern.is_empty()
+                || may_be_this_checkout(context, source.repo_url().str()))
         {
             targets.push(Target {
                 is_recursive: source.directory().recurse(),
@@ -138,19 +136,28 @@ fn of_definition(definition: &Object) -> Vec<Target> {
             });
         }
     }
-    add_generated(set.written_generators(), &mut targets);
+    // Any other path has been seen above, and then the generators only supply parameters.
+    let mut sources = set.template().spec().sources();
+    if sources.any(|source| source.path().str().contains("{{")) {
+        let mut sources = set.template().spec().sources();
+        let is_whole_path = sources.any(|source| source.path().str().starts_with("{{"));
+        add_generated(set.written_generators(), is_whole_path, &mut targets);
+    }
     targets
+}
+
+fn may_be_this_checkout(context: &Context, url: &str) -> bool {
+    let repositories = &context.repositories;
+    !repositories.knows_own_url() || repositories.checkout(url).as_deref() == Some("")
 }
 
 /// Adds the paths that generators in `node` would give a template. Every mapping at any depth is
 /// tried as a Git and as a list generator, which finds them however they are nested.
-fn add_generated(node: &Node, targets: &mut Vec<Target>) {
+/// A file's directory counts only if the template takes its `whole_path` from a parameter.
+fn add_generated(node: &Node, whole_path: bool, targets: &mut Vec<Target>) {
     let git = GitGenerator::of(node);
-    targets.extend(
-        git.files()
-            .all()
-            .filter_map(|file| Target::new(path::parent(file))),
-    );
+    let files = git.files().all().filter(|_| whole_path);
+    targets.extend(files.filter_map(|file| Target::new(path::parent(file))));
     for target in git.directories().included().filter_map(Target::new) {
         let excluded = git.directories().excluded().map(str::to_owned).collect();
         targets.push(Target { excluded, ..target });
@@ -160,6 +167,6 @@ fn add_generated(node: &Node, targets: &mut Vec<Target>) {
         targets.extend(element.field("path").as_str().and_then(Target::new));
     }
     for child in node.children() {
-        add_generated(child, targets);
+        add_generated(child, whole_path, targets);
     }
 }

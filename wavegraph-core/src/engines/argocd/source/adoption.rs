@@ -24,14 +24,14 @@ pub(in crate::engines::argocd) fn adopt_urls(context: &Context, definition: &Obj
     application_set::adopt_urls(context, ApplicationSetSpec::of_object(definition));
 }
 
-/// The path `.` exists in every repository, so it is evidence only if rendering the top of this one
-/// could yield `definition` itself.
+/// The path `.` exists in every repository, so it is evidence only if this checkout's URL is unknown,
+/// and rendering its top could yield `definition` itself.
 fn reads_top_of_checkout(context: &Context, definition: &Object, source: Source<'_>) -> bool {
     let directory = source
         .path()
         .non_empty()
         .and_then(|written| path::join("", written));
-    if directory.as_deref() != Some("") {
+    if directory.as_deref() != Some("") || context.repositories.knows_own_url() {
         return false;
     }
     let file = context.sources().file_of(definition.span());

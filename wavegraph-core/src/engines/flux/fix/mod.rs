@@ -68,6 +68,7 @@ fn propose(round: &mut Round<'_, '_>) {
     }
     round.tell_how_to_resume(first_new, HOW_TO_RESUME);
     if !analysis.config().roots.is_empty()
+        && analysis.config().scope.environment.is_none()
         && let Some(proposal) = round.proposals.get_mut(first_new)
     {
         let note = "Only the named roots were checked; other clusters may share the edited files.";

@@ -82,6 +82,7 @@ impl Steps<'_> {
                 cluster,
                 event,
                 span,
+                installs_engine: true,
             });
         }
     }

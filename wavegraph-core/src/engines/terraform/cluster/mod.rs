@@ -19,6 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_graph::events::ClusterId;
 use wavegraph_source::{Sources, path};
 
+use super::provisioners;
 use super::state::State;
 use crate::engines::handover::{GitOps, Pointer};
 use crate::engines::{Assembly, Context};
@@ -133,7 +134,9 @@ impl Work {
         let namespaces = namespaces(&by_state);
         let mut optional = Optional::default();
         for (state, actions) in states.iter().zip(by_state) {
-            steps::add_steps(
+            let first = actions.first().map(|it| it.cluster);
+            let cluster = first.filter(|&first| actions.iter().all(|it| it.cluster == first));
+            let done = steps::add_steps(
                 context.catalog(),
                 assembly,
                 state,
@@ -141,6 +144,7 @@ impl Work {
                 &namespaces,
                 &mut optional,
             );
+            provisioners::hand_over(context, assembly, state, cluster, &done);
         }
         optional
     }

@@ -44,7 +44,7 @@ pub(super) struct Steps<'a> {
     waiting_for_kinds: FxHashSet<ItemId>,
 }
 
-/// Adds the steps of `state`.
+/// Adds the steps of `state`, and returns for each item when those that it has or waits for are done.
 pub(super) fn add_steps(
     catalog: &Catalog,
     assembly: &mut Assembly,
@@ -52,9 +52,9 @@ pub(super) fn add_steps(
     actions: Vec<Located>,
     namespaces: &Namespaces,
     optional: &mut Optional,
-) {
+) -> Vec<Option<EventId>> {
     let Some(phase) = state.phase.filter(|_| !actions.is_empty()) else {
-        return;
+        return Vec::new();
     };
     let mut footprints = Vec::new();
     let mut by_item = FxHashMap::<ItemId, Vec<Located>>::default();
@@ -82,6 +82,7 @@ pub(super) fn add_steps(
         steps.add_item(item, by_item.remove(&item).unwrap_or_default());
     }
     steps.hand_over(&footprints);
+    steps.done
 }
 
 impl Steps<'_> {

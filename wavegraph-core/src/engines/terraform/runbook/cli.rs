@@ -7,7 +7,7 @@ use wavegraph_source::{Span, path};
 
 use crate::analysis::Analysis;
 use crate::engines::terraform::knowledge::{KUBERNETES_FAMILY, RESOURCES};
-use crate::engines::terraform::{Exclusion, Program, Runner, State, Terraform};
+use crate::engines::terraform::{Exclusion, Program, Runner, State, Terraform, workspaces};
 use crate::runbook::context::{RunbookContext, variable_endings};
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::{Instruction, InstructionKind, RunbookNote, prose};
@@ -93,10 +93,9 @@ impl<'a> Cli<'a> {
         let Runner::Terragrunt(unit) = &self.state.runner else {
             return Exclusion::default();
         };
-        let is_it =
-            |place: String| place == unit.directory || path::parent(&place) == unit.directory;
+        let is_it = |place: &str| place == unit.directory || path::parent(place) == unit.directory;
         let mut roots = self.context.analysis.config().roots.iter();
-        match roots.any(|root| path::join("", &root.path).is_some_and(is_it)) {
+        match roots.any(|root| is_it(&root.path)) {
             true => Exclusion {
                 prevents_destroy: unit.exclusion.prevents_destroy,
                 ..Exclusion::default()
@@ -119,8 +118,8 @@ impl<'a> Cli<'a> {
     }
 
     pub(super) fn run(self, arguments: Shell) -> Shell {
-        let directory = Shell::path(&self.state.directory);
-        match self.is_terragrunt() {
+        let directory = Shell::path(&self.context.analysis.sources().shown(&self.state.directory));
+        let command = match self.is_terragrunt() {
             true => sh!("terragrunt --working-dir={} {}", directory, arguments),
             false => sh!(
                 "{} -chdir={} {}",
@@ -128,7 +127,25 @@ impl<'a> Cli<'a> {
                 directory,
                 arguments
             ),
+        };
+        match &self.state.variables.workspace {
+            Some(workspace) => sh!("TF_WORKSPACE={} {}", workspace.as_str(), command),
+            None => command,
         }
+    }
+
+    /// A file as a command in the state's directory takes it.
+    fn argument(self, file: &str) -> Shell {
+        let directory = &self.state.directory;
+        let sources = self.context.analysis.sources();
+        if self.is_terragrunt() || path::top(file) != path::top(directory) {
+            // Terragrunt runs in a copy of the unit, and no path leads from one checkout to another.
+            return match sources.shown(file) {
+                whole if whole.starts_with('/') => Shell::path(&whole),
+                inside => sh!("\"$PWD\"/{}", inside),
+            };
+        }
+        Shell::path(&path::relative(directory, file))
     }
 
     /// `init` on the state's real backend.
@@ -141,15 +158,32 @@ impl<'a> Cli<'a> {
 
     /// A command that evaluates the configuration, and so takes its variables.
     pub(super) fn evaluate(self, arguments: Shell, targets: &[String]) -> Shell {
-        let variables = self.variables_file().map(|file| sh!("-var-file={}", file));
+        let variables = &self.state.variables;
+        let passed = variables
+            .passed_files
+            .iter()
+            .map(|file| self.argument(file));
+        let files = passed.chain(self.variables_file());
+        // A value may be a secret, so the command names only the variable that holds it.
+        let single = variables.passed_names.iter().map(|name| {
+            let value = Shell::variable(&format!("TF_VAR_{}", name.replace('-', "_")));
+            sh!("-var={}={}", name.as_str(), value)
+        });
         self.run(arguments)
-            .with(variables)
+            .with(files.map(|file| sh!("-var-file={}", file)))
+            .with(single)
             .with(targets.iter().map(|target| sh!("-target={}", target)))
     }
 
     /// A file in the state's directory, from the top of the repository.
     pub(super) fn file(self, name: &str) -> Shell {
-        Shell::path(&path::child(&self.state.directory, name))
+        Shell::path(
+            &self
+                .context
+                .analysis
+                .sources()
+                .shown(&path::child(&self.state.directory, name)),
+        )
     }
 
     pub(super) fn write_override(self) -> Shell {
@@ -219,13 +253,12 @@ impl<'a> Cli<'a> {
                 first.header,
             ));
         }
-        if state
-            .outline
-            .root()
-            .files
-            .iter()
-            .any(|file| file.text.contains("terraform.workspace"))
-        {
+        if !state.variables.passed_names.is_empty() {
+            let passed = state.variables.passed_names.iter();
+            let names = prose::names(passed.map(|it| format!("TF_VAR_{}", it.replace('-', "_"))));
+            texts.push((format!("{names}, set as for this runbook"), Span::NONE));
+        }
+        if state.variables.workspace.is_none() && workspaces::is_used(state.outline.root()) {
             texts.push((
                 "`TF_WORKSPACE`, set to the workspace to act on".into(),
                 Span::NONE,

@@ -14,7 +14,7 @@ use super::settings::body_value;
 use crate::engines::terraform::knowledge::RESOURCES;
 
 /// Where backend settings and variables are kept, besides the state's own directory.
-pub(super) const SETTINGS_DIRECTORIES: [&str; 11] = [
+pub(in crate::engines::terraform) const SETTINGS_DIRECTORIES: [&str; 11] = [
     "backend",
     "backends",
     "backend-config",
@@ -138,6 +138,13 @@ impl Backend {
             let mut near = path::ancestors(&module.directory)
                 .map(|directory| files_near(library, directory, is_backend_file));
             backend.partial_files = near.find(|files| !files.is_empty()).unwrap_or_default();
+        }
+        if let Some(environment) = &variables.environment {
+            let mut own = backend.partial_files.clone();
+            own.retain(|file| names_environment(file, environment));
+            if own.len() == 1 {
+                backend.partial_files = own;
+            }
         }
         if let [only] = backend.partial_files.as_slice() {
             match library.file(only, block.header) {
@@ -271,12 +278,19 @@ pub(in crate::engines::terraform) fn is_backend_file(file: &str) -> bool {
         || is_named && ["hcl", "conf", "config", "tfvars"].contains(&path::extension(name))
 }
 
-pub(super) fn is_variables_file(file: &str) -> bool {
+/// Whether the name of the file, or of its folder, has the environment's name as words of its own.
+fn names_environment(file: &str, environment: &str) -> bool {
+    let words = |text: &str| format!("-{}-", text.replace(['.', '_'], "-"));
+    let folder = path::file_name(path::parent(file));
+    folder == environment || words(path::file_name(file)).contains(&words(environment))
+}
+
+fn is_variables_file(file: &str) -> bool {
     (file.ends_with(".tfvars") || file.ends_with(".tfvars.json")) && !is_backend_file(file)
 }
 
 /// The wanted files in `directory` and in the folders where settings are kept, without examples.
-pub(super) fn files_near(
+pub(in crate::engines::terraform) fn files_near(
     library: &Library,
     directory: &str,
     is_wanted: fn(&str) -> bool,

@@ -15,7 +15,7 @@ mod variables;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use backend::Backend;
-pub(super) use backend::is_backend_file;
+pub(super) use backend::{SETTINGS_DIRECTORIES, files_near, is_backend_file};
 pub(crate) use evaluate::Evaluated;
 pub(crate) use hazards::{Cause, Hazard};
 use indexmap::IndexMap;
@@ -134,6 +134,7 @@ impl State {
             state: self.number,
             variables,
             has_other_variables: *has_others,
+            workspace: self.variables.workspace.as_deref(),
             outputs_for,
         };
         evaluate::evaluate(sources, &self.outline, &given)

@@ -1,5 +1,7 @@
 //! The values that files give a root module's variables.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use wavegraph_graph::holds_ciphertext;
@@ -7,7 +9,6 @@ use wavegraph_hcl::{Body, Evaluator, ExprKind, Library, Mention, Value};
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Span, path};
 
-use super::backend::{files_near, is_variables_file};
 use super::settings::body_value;
 
 #[derive(Clone, Debug, Default)]
@@ -15,8 +16,18 @@ pub(crate) struct Variables {
     pub(crate) values: FxHashMap<SmolStr, Value>,
     /// More are set somewhere unseen, so no default is sure to stand.
     pub(crate) has_others: bool,
-    /// The files beside the state that only `-var-file` loads.
+    /// The files that it is given with `-var-file`, in order.
+    pub(crate) passed_files: Vec<String>,
+    /// Nobody has named those, so they were chosen by their names and places.
+    pub(crate) are_files_guessed: bool,
+    /// The variables that it is given with `-var`.
+    pub(crate) passed_names: BTreeSet<SmolStr>,
+    /// The files of several environments, among which nothing has chosen.
     pub(crate) optional_files: Vec<String>,
+    /// The environments for which it has files or workspaces, and the one that its values are those of.
+    pub(crate) environments: BTreeSet<String>,
+    pub(crate) environment: Option<String>,
+    pub(crate) workspace: Option<String>,
     pub(crate) problems: Vec<Problem>,
     /// The values that files compute, by name. Terraform refuses one that a variable takes.
     pub(crate) computed: Vec<(SmolStr, Problem)>,
@@ -82,11 +93,24 @@ impl Variables {
         self.values.extend(values.entries().iter().cloned());
     }
 
-    /// Adds the files that a person would pass. Of several, only what they all agree on is known.
-    pub(crate) fn add_optional(&mut self, library: &Library, directory: &str) {
-        let mut files = files_near(library, directory, is_variables_file);
-        files.retain(|file| !is_automatic(file) || path::parent(file) != directory);
-        let choices: Vec<Value> = files.iter().map(|file| self.read(library, file)).collect();
+    /// Adds files that a person passes.
+    pub(crate) fn add_passed(&mut self, library: &Library, files: Vec<String>) {
+        for file in files {
+            self.add_file(library, &file);
+            self.passed_files.push(file);
+        }
+    }
+
+    /// Adds the files of several environments. Only what they all agree on is known.
+    pub(crate) fn add_agreed(&mut self, library: &Library, environments: Vec<Vec<String>>) {
+        let mut choices = Vec::new();
+        for files in &environments {
+            let mut values = FxHashMap::default();
+            for file in files {
+                values.extend(self.read(library, file).entries().iter().cloned());
+            }
+            choices.push(Value::object(values));
+        }
         let mut agreed = FxHashMap::<&SmolStr, (&Value, usize)>::default();
         for (name, value) in choices.iter().flat_map(Value::entries) {
             let (first, count) = agreed.entry(name).or_insert((value, 0));
@@ -102,7 +126,7 @@ impl Variables {
                 },
             );
         }
-        self.optional_files = files;
+        self.optional_files = environments.concat();
     }
 
     /// A file that Terraform would refuse is only a blind spot here, since it may never be given it.

@@ -6,6 +6,7 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use wavegraph_graph::digraph::Digraph;
@@ -16,11 +17,14 @@ use wavegraph_hcl::{
 use wavegraph_source::manifest::{Problem, ProblemKind};
 use wavegraph_source::{ReadError, Span, path};
 
+use crate::engines::Context;
 use crate::engines::terraform::state::body_value;
 
 /// What the files of one unit share.
 pub(super) struct Reading<'a> {
     pub(super) library: &'a Library<'a>,
+    /// The environment variables that the user has given.
+    pub(super) exported: &'a IndexMap<String, String>,
     /// The unit's directory.
     pub(super) unit: &'a str,
     /// What `read_terragrunt_config` has given, by path. A file being read is null.
@@ -56,9 +60,14 @@ pub(super) struct Names<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub(super) fn new(library: &'a Library<'a>, unit: &'a str) -> Reading<'a> {
+    pub(super) fn new(
+        context: &'a Context,
+        library: &'a Library<'a>,
+        unit: &'a str,
+    ) -> Reading<'a> {
         Reading {
             library,
+            exported: &context.config.variables,
             unit,
             read: RefCell::default(),
             read_files: RefCell::default(),
@@ -272,8 +281,12 @@ impl Scope for Names<'_> {
                 *effort = self.reading.effort.get();
                 return Some(read);
             }
-            // The environment is the user's own, so only a default is taken to be the usual value.
+            // The environment is the user's own, so a default is taken to be the usual value.
             "get_env" => {
+                let name = arguments.first().and_then(Value::as_str);
+                if let Some(given) = name.and_then(|name| self.reading.exported.get(name)) {
+                    return Some(Ok(Value::text(given.as_str())));
+                }
                 return arguments
                     .get(1)
                     .filter(|it| it.as_str() != Some(""))

@@ -65,7 +65,7 @@ impl Unit {
             span,
             ..Unit::default()
         };
-        let reading = Reading::new(library, directory);
+        let reading = Reading::new(context, library, directory);
         match library.file(&own, span) {
             Ok(body) => unit.add_files(
                 &reading,

@@ -13,6 +13,7 @@ use super::model::RemoteState;
 use super::working_copy::WorkingCopy;
 use super::{Unit, UnitDependency};
 use crate::engines::Context;
+use crate::engines::terraform::inputs;
 use crate::engines::terraform::state::{
     ABSENT_SOURCE, AppliedOutputs, Backend, Runner, State, Variables,
 };
@@ -50,7 +51,7 @@ impl Unit {
             .for_each(|file| file.names.push(("dependency", dependencies.clone())));
         let run = Run {
             unit: self,
-            reading: Reading::new(library, &self.directory),
+            reading: Reading::new(context, library, &self.directory),
             files,
         };
         let mut copy = WorkingCopy::new(self, &run.reading, &run.files);
@@ -58,13 +59,17 @@ impl Unit {
         if let Some((settings, span)) = &remote_state {
             copy.add_remote_state(RemoteState(settings), *span);
         }
-        let mut variables = run.variables();
+        let mut variables = run.variables(context);
         variables.has_others |= copy.generates_variables;
         let stand_in = match &self.source {
             Some((Err(absent), span)) => Some(absent_call(&absent.written, &variables, *span)),
             _ => None,
         };
-        let mut state = State::new(context, library, number, copy.module(stand_in), variables);
+        let module = copy.module(stand_in);
+        let given = inputs::given_files(context, library, &module, &self.directory);
+        variables.add_passed(library, given);
+        variables.add_given(context, &module);
+        let mut state = State::new(context, library, number, module, variables);
         state.directory = self.directory.clone();
         state.runner = Runner::Terragrunt(self.clone());
         if let Some(backend) = remote_state.and_then(|(settings, span)| backend_of(&settings, span))
@@ -118,7 +123,7 @@ impl Unit {
 }
 
 impl Run<'_> {
-    fn variables(&self) -> Variables {
+    fn variables(&self, context: &Context) -> Variables {
         let library = self.reading.library;
         let mut variables = Variables::default();
         for file in &self.files {
@@ -140,6 +145,8 @@ impl Run<'_> {
                 .values
                 .extend(inputs.likeness().entries().iter().cloned());
         }
+        // Terragrunt passes `inputs` as environment variables, unless the user has set those.
+        variables.add_exported(context);
         variables.has_others |= !self.unit.problems.is_empty();
         if let Some(directory) = self.unit.source_directory() {
             variables.add_automatic(library, directory);

@@ -91,7 +91,7 @@ fn copies(context: &Context, library: &Library, stack: &str, place: &str) -> Vec
     let Ok(body) = library.file(&own, Span::NONE) else {
         return Vec::new();
     };
-    let reading = Reading::new(library, stack);
+    let reading = Reading::new(context, library, stack);
     let mut file = File {
         path: own,
         body,

@@ -35,7 +35,7 @@ pub(super) struct Replay {
 
 impl Replay {
     pub(super) fn of(platform: &Platform) -> Replay {
-        let analysis = &platform.analysis;
+        let analysis = platform.main();
         let mut replay = Replay::default();
         let mut by_phase = replay.add_needs(analysis);
         for (_, placed) in analysis
@@ -49,7 +49,7 @@ impl Replay {
                 .push(manifest(placed));
         }
         let mut objects_of =
-            |id: &String| by_phase.remove(&platform.analysis.graph().phase_with_id(id).unwrap());
+            |id: &String| by_phase.remove(&platform.main().graph().phase_with_id(id).unwrap());
         for wave in &platform.plan().waves {
             replay
                 .waves

@@ -47,7 +47,7 @@ impl Run<'_> {
             ..Unknown::from_origin(self.origin(item, known_at))
         });
         let rest = (declaration.kind == Kind::Resource).then_some(&own);
-        self.add_commands(declaration, frame);
+        self.add_commands(item, declaration, frame);
         let mut settings = self.inside(frame, |evaluator, names| {
             evaluator.with(binding, |evaluator| {
                 settings(evaluator, names, declaration, rest)
@@ -75,7 +75,7 @@ impl Run<'_> {
     }
 
     /// Records what the provisioners of a resource run when it is created.
-    fn add_commands(&mut self, resource: &Declaration, frame: usize) {
+    fn add_commands(&mut self, item: ItemId, resource: &Declaration, frame: usize) {
         for provisioner in resource.body.blocks_named("provisioner") {
             let body = &provisioner.body;
             if body.expr("when").is_some() {
@@ -84,6 +84,7 @@ impl Run<'_> {
             // A command is evaluated only on apply, so what fails in it does not fail the plan.
             let failures = self.evaluator.failures.len();
             let command = Command {
+                item,
                 text: self.setting(frame, body, "command"),
                 directory: self.setting(frame, body, "working_dir"),
                 span: body.expr("command").map_or(resource.header, |it| it.span),

@@ -35,6 +35,7 @@ pub(crate) struct Instance {
 /// What a `local-exec` provisioner runs.
 #[derive(Debug)]
 pub(crate) struct Command {
+    pub(crate) item: ItemId,
     pub(crate) text: Value,
     pub(crate) directory: Value,
     pub(crate) span: Span,
@@ -62,6 +63,7 @@ pub(crate) struct Given<'a> {
     pub(crate) variables: &'a FxHashMap<SmolStr, Value>,
     /// More variables are set somewhere unseen, so no default is sure to stand.
     pub(crate) has_other_variables: bool,
+    pub(crate) workspace: Option<&'a str>,
     /// The outputs of the state that a data source of this type and settings reads.
     pub(crate) outputs_for: &'a dyn Fn(&str, &Value) -> Option<Value>,
 }
@@ -88,7 +90,7 @@ pub(crate) fn evaluate(sources: &Sources, outline: &Outline, given: &Given) -> E
         evaluator: Evaluator::new(sources, &outline.root().directory),
         frames: Vec::new(),
         frames_of: vec![Vec::new(); outline.modules.len()],
-        workspace: Value::opaque(),
+        workspace: given.workspace.map_or_else(Value::opaque, Value::text),
         imported: outline.imported(),
         result: Evaluated {
             instances: vec![Vec::new(); outline.items.len()],

@@ -1,0 +1,172 @@
+//! The bootstrap: the commands that a person runs on the way to a root, and those that Terraform's
+//! provisioners and helmfile's hooks run. Nothing is ever executed.
+
+mod content;
+mod holes;
+mod route;
+mod runbook;
+mod select;
+mod steps;
+mod targets;
+mod waits;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use wavegraph_graph::Resource;
+use wavegraph_graph::events::{ClusterId, EventId, GateKind, PhaseIndex};
+use wavegraph_procedures::{Action, Command, Procedure};
+use wavegraph_source::Span;
+
+use super::entry::RootKind;
+use super::{About, Assembly, Context, Engine, Reader, Sourcing};
+use crate::fix::Fixes;
+use crate::runbook::Controller;
+
+/// Consecutive commands of one procedure, with no root between them.
+struct Segment {
+    /// The procedure's name.
+    procedure: String,
+    commands: Vec<Command>,
+    /// Talos runs it, and no person.
+    is_automatic: bool,
+}
+
+/// A command that starts a root.
+struct Handover {
+    /// Its place among the assembly's roots.
+    root: usize,
+    /// When the command runs, unless nothing is known to come before it.
+    start: Option<EventId>,
+    /// What the next command waits for.
+    end: Option<EventId>,
+    span: Span,
+}
+
+#[derive(Default)]
+pub(crate) struct Bootstrap {
+    procedures: Arc<[Procedure]>,
+    selection: select::Selection,
+    segments: FxHashMap<PhaseIndex, Segment>,
+    handovers: Vec<Handover>,
+    waits: Vec<waits::Pending>,
+    /// The events of the commands that have run by the time that an engine gets going, each with the
+    /// clause that says so.
+    early: FxHashMap<EventId, Arc<str>>,
+    /// The kinds that a procedure uses before it installs the engine that serves them.
+    premature: Vec<(ClusterId, Resource)>,
+}
+
+impl Engine for Bootstrap {
+    fn about(&self) -> About {
+        About {
+            name: "bootstrap",
+            entry_point: None,
+            rules: &[],
+            config_keys: &["versions.helm"],
+        }
+    }
+
+    fn sourcing<'a>(&'a self, _: &'a Assembly) -> Option<Sourcing<'a>> {
+        None
+    }
+
+    fn fixes(&self) -> Option<Fixes> {
+        None
+    }
+
+    fn controller(&self) -> Option<&dyn Controller> {
+        None
+    }
+}
+
+impl Reader for Bootstrap {
+    fn discover(&mut self, context: &Context, assembly: &mut Assembly) {
+        self.procedures = context.procedures();
+        for procedure in self.procedures.iter() {
+            targets::announce(context.sources(), procedure, &mut assembly.handovers);
+        }
+    }
+
+    fn start(&mut self, _: &Context, _: &mut Assembly) {}
+
+    fn advance(&mut self, context: &Context, assembly: &mut Assembly, stalled: bool) -> bool {
+        let procedures = self.procedures.clone();
+        let routes = self.selection.next(context, assembly, &procedures, stalled);
+        let has_routes = !routes.is_empty();
+        for route in routes {
+            self.place(context, assembly, route);
+        }
+        has_routes
+    }
+
+    fn finish(&mut self, _: &Context, assembly: &mut Assembly) {
+        for handover in &self.handovers {
+            handover.add_gates(assembly);
+        }
+        for wait in &self.waits {
+            wait.add_gates(assembly);
+        }
+    }
+
+    fn linked(&mut self, _: &Context, assembly: &mut Assembly) {
+        let graph = &mut assembly.graph;
+        for (cluster, kind) in self.premature.drain(..) {
+            let kind = graph.intern(Some(cluster), kind);
+            graph.revoke(kind);
+        }
+        if self.early.is_empty() {
+            return;
+        }
+        let early: Vec<_> = graph
+            .resource_ids()
+            .map(|resource| {
+                let mut provisions = graph.provisions(resource).iter();
+                provisions.find_map(|it| Some((self.early.get(&it.event)?.clone(), it.span)))
+            })
+            .collect();
+        for id in graph.need_ids() {
+            let need = graph.need(id);
+            if let Some((reason, span)) = &early[need.resource.index()]
+                && !self.early.contains_key(&need.holds)
+                && !self.segments.contains_key(&need.phase)
+            {
+                graph.excuse(id, &**reason, *span);
+            }
+        }
+    }
+}
+
+impl Handover {
+    fn add_gates(&self, assembly: &mut Assembly) {
+        let root = &assembly.roots.read[self.root];
+        let graph = &mut assembly.graph;
+        let is_engine = root.kind == RootKind::GitOps;
+        for &phase in &root.phases {
+            let events = graph.events(phase);
+            if let Some(start) = self.start {
+                let kind = match is_engine {
+                    true => GateKind::Handover,
+                    false => GateKind::Declared,
+                };
+                let reason = format!("starts after {}", graph.phase(graph.phase_of(start)).name);
+                graph.add_gate(start, events.started, kind, reason, self.span);
+            }
+            if let Some(end) = self.end {
+                // An engine goes on by itself. Any other command returns when its work is done.
+                let done = if is_engine {
+                    events.started
+                } else {
+                    events.ready
+                };
+                let reason = format!("runs after {}", graph.phase(phase).name);
+                graph.add_gate(done, end, GateKind::Declared, reason, self.span);
+            }
+        }
+    }
+}
+
+/// Whether a command only waits, and changes nothing.
+fn is_wait(command: &Command) -> bool {
+    matches!(command.action, Action::Wait(_))
+}

@@ -1,0 +1,410 @@
+//! Which procedures count: those on the way to a root, and those that the config names.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+use wavegraph_graph::events::{ClusterId, HOME_CLUSTER};
+use wavegraph_procedures::{self as procedures, Action, Command, Procedure, ProcedureKind};
+use wavegraph_source::path;
+
+use super::route::{Route, Runner};
+use super::targets::{self, Target};
+use super::{content, holes};
+use crate::engines::entry::{RootKind, SkippedRoot, names};
+use crate::engines::{Assembly, Context};
+
+/// The most commands that are rendered to find one that installs an engine.
+const MOST_RENDERS: usize = 60;
+
+/// Roots appear as the engines start them, so the choice is made in turns.
+#[derive(Default)]
+pub(super) struct Selection {
+    /// How many of the assembly's roots have been looked at, once any turn has been taken.
+    cursor: Option<usize>,
+    /// The roots that a chosen procedure starts.
+    started: FxHashSet<usize>,
+    /// The clusters for which a procedure has been chosen, and the procedures chosen or called.
+    served: FxHashSet<ClusterId>,
+    used: FxHashSet<(Option<ClusterId>, String)>,
+    is_finished: bool,
+}
+
+impl Selection {
+    /// The routes to the roots that are new. Once no engine can go on, all that are left.
+    pub(super) fn next(
+        &mut self,
+        context: &Context,
+        assembly: &mut Assembly,
+        procedures: &[Procedure],
+        stalled: bool,
+    ) -> Vec<Route> {
+        let mut routes = Vec::new();
+        if self.cursor.is_none() {
+            routes.extend(self.with_own_root(context, assembly, procedures));
+        }
+        let count = assembly.roots.read.len();
+        let new = self.cursor.replace(count).unwrap_or(0)..count;
+        let mut clusters: Vec<ClusterId> = assembly.roots.read[new]
+            .iter()
+            .filter(|root| root.kind != RootKind::Procedure)
+            .filter_map(|root| root.cluster)
+            .collect();
+        clusters.sort_unstable();
+        clusters.dedup();
+        for cluster in clusters.into_iter().filter(|_| !procedures.is_empty()) {
+            routes.extend(self.to_cluster(context, assembly, procedures, cluster));
+        }
+        let is_last = stalled && !assembly.handovers.has_waiting_roots && routes.is_empty();
+        if is_last && !std::mem::replace(&mut self.is_finished, true) {
+            routes.extend(self.remaining(context, assembly, procedures));
+        }
+        routes.extend(inside_phases(context, assembly, is_last));
+        routes
+    }
+
+    /// The procedure that spells out a root Application, which no file then shows.
+    fn with_own_root(
+        &mut self,
+        context: &Context,
+        assembly: &mut Assembly,
+        procedures: &[Procedure],
+    ) -> Option<Route> {
+        let sources = context.sources();
+        let has_entry_points = !assembly.handovers.entry_points.is_empty();
+        let creates_root = |procedure: &&Procedure| {
+            let objects = procedure.commands.iter().flat_map(targets::written_objects);
+            let applications = objects.filter(|it| it.is("argoproj.io", "Application"));
+            let mut paths =
+                applications.filter_map(|it| path::join("", it.spec().at("source.path").as_str()?));
+            paths.any(|directory| {
+                let mut entries = assembly.handovers.entry_points.iter();
+                let is_alone = !has_entry_points && procedure.kind != ProcedureKind::Readme;
+                is_alone && sources.is_directory(&directory)
+                    || !directory.is_empty()
+                        && entries.any(|entry| path::within(&directory, &entry.path).is_some())
+            })
+        };
+        let usable = procedures.iter().filter(|it| !names::is_example(&it.file));
+        let chosen = usable
+            .filter(creates_root)
+            .max_by_key(|it| rank(it, it.commands.len()))?;
+        if !context.config.roots.is_empty() && context.config.bootstrap.is_none() {
+            return None;
+        }
+        let cluster = assembly.graph.cluster(HOME_CLUSTER);
+        Some(self.take(
+            chosen,
+            Some(cluster),
+            all_targets(context, assembly, Some(cluster)),
+        ))
+    }
+
+    /// The fewest procedures that start the cluster's roots, the fullest first, and Talos's manifests.
+    fn to_cluster(
+        &mut self,
+        context: &Context,
+        assembly: &mut Assembly,
+        procedures: &[Procedure],
+        cluster: ClusterId,
+    ) -> Vec<Route> {
+        let targets = all_targets(context, assembly, Some(cluster));
+        let goals: Vec<&Target> = targets
+            .iter()
+            .filter(|it| is_goal(assembly, it, cluster))
+            .collect();
+        let mut ways: Vec<Way> = procedures
+            .iter()
+            .filter_map(|procedure| Way::of(context, procedure, &goals))
+            .collect();
+        ways.sort_by_key(|way| std::cmp::Reverse(rank(&way.procedure, way.length)));
+        let is_first = !self.served.contains(&cluster);
+        let mut routes: Vec<Route> = Vec::new();
+        for Way {
+            procedure, roots, ..
+        } in ways
+        {
+            if self.used.contains(&(Some(cluster), procedure.name.clone())) {
+                continue;
+            }
+            if roots.iter().all(|root| self.started.contains(root)) {
+                let is_same_way = |it: &Route| procedure.calls.contains(&it.name);
+                if let Some(chosen) = routes.first().filter(|it| !is_same_way(it)) {
+                    assembly.roots.skipped.push(SkippedRoot {
+                        path: procedure.name,
+                        reason: format!(
+                            "{} leads to the same root, with no fewer steps",
+                            chosen.name
+                        ),
+                    });
+                }
+                continue;
+            }
+            self.started.extend(roots);
+            let targets = all_targets(context, assembly, Some(cluster));
+            routes.push(self.take(&procedure, Some(cluster), targets));
+        }
+        let mut others = Vec::new();
+        if context.config.bootstrap.is_some() {
+            others.extend(
+                procedures
+                    .iter()
+                    .filter(|it| !starts_other_cluster(context, assembly, it)),
+            );
+        } else if is_first && routes.is_empty() {
+            others.extend(installer(context, assembly, procedures, cluster));
+        }
+        others.extend(procedures.iter().filter(|it| {
+            it.kind == ProcedureKind::Talos && is_nearest(assembly, &it.file, cluster)
+        }));
+        for procedure in others {
+            if !self.used.contains(&(Some(cluster), procedure.name.clone())) {
+                let targets = all_targets(context, assembly, Some(cluster));
+                routes.push(self.take(procedure, Some(cluster), targets));
+            }
+        }
+        self.served.insert(cluster);
+        routes
+    }
+
+    /// What the config names, and the scripts that apply several states in turn.
+    fn remaining(
+        &mut self,
+        context: &Context,
+        assembly: &mut Assembly,
+        procedures: &[Procedure],
+    ) -> Vec<Route> {
+        let is_named = context.config.bootstrap.is_some();
+        let mut procedures = Vec::from_iter(procedures);
+        procedures.retain(|it| is_named || applied_states(it).count() > 1);
+        procedures.sort_by_key(|it| std::cmp::Reverse(rank(it, it.commands.len())));
+        let mut routes = Vec::new();
+        for procedure in procedures {
+            if self.used.iter().any(|(_, name)| *name == procedure.name) {
+                continue;
+            }
+            let cluster = is_named.then(|| assembly.graph.cluster(HOME_CLUSTER));
+            let targets = all_targets(context, assembly, cluster);
+            let is_applied = |it: &&Target| applied_states(procedure).any(|own| own == it.path);
+            let states: Vec<usize> = targets
+                .iter()
+                .filter(is_applied)
+                .map(|it| it.number)
+                .collect();
+            if is_named || states.len() > 1 && states.iter().all(|it| !self.started.contains(it)) {
+                self.started.extend(states);
+                routes.push(self.take(procedure, cluster, targets));
+            }
+        }
+        routes
+    }
+
+    fn take(
+        &mut self,
+        procedure: &Procedure,
+        cluster: Option<ClusterId>,
+        targets: Vec<Target>,
+    ) -> Route {
+        let names = procedure.calls.iter().chain([&procedure.name]);
+        self.used.extend(names.map(|name| (cluster, name.clone())));
+        self.served.extend(cluster);
+        Route {
+            name: procedure.name.clone(),
+            runner: Runner::Procedure(procedure.kind),
+            cluster,
+            commands: procedure.commands.clone(),
+            targets,
+        }
+    }
+}
+
+/// A procedure that starts some of a cluster's roots, read with the values that make it do so.
+struct Way {
+    procedure: Procedure,
+    roots: Vec<usize>,
+    /// How many commands it has up to the last of those.
+    length: usize,
+}
+
+impl Way {
+    fn of(context: &Context, procedure: &Procedure, goals: &[&Target]) -> Option<Way> {
+        let values_for = |command: &Command| goals.iter().find_map(|goal| goal.started_by(command));
+        let mut values = procedure.commands.iter().find_map(values_for)?;
+        let mut procedure = procedure.clone();
+        if !values.is_empty() {
+            values.extend(context.config.variables.clone());
+            let again = procedures::read(context.sources(), &procedure.name, &values).ok()?;
+            procedure = again.into_iter().find(|it| it.name == procedure.name)?;
+        }
+        let last = procedure
+            .commands
+            .iter()
+            .rposition(|it| values_for(it).is_some())?;
+        // What follows on a page is mostly about daily work.
+        if procedure.kind == ProcedureKind::Readme {
+            procedure.commands.truncate(last + 1);
+        }
+        let is_started = |goal: &&&Target| {
+            procedure
+                .commands
+                .iter()
+                .any(|it| goal.started_by(it).is_some())
+        };
+        Some(Way {
+            roots: goals
+                .iter()
+                .filter(is_started)
+                .map(|it| it.number)
+                .collect(),
+            length: last + 1,
+            procedure,
+        })
+    }
+}
+
+/// Of two procedures that do the same, a program says more than a page, and the inner is the one to name.
+fn rank(procedure: &Procedure, length: usize) -> impl Ord + use<> {
+    (
+        !names::is_example(&procedure.file) || procedure.kind == ProcedureKind::Readme,
+        length,
+        procedure.kind != ProcedureKind::Readme,
+        std::cmp::Reverse((procedure.calls.len(), procedure.name.clone())),
+    )
+}
+
+/// The roots that a procedure for `cluster` may start: its own, and the states.
+fn all_targets(context: &Context, assembly: &Assembly, cluster: Option<ClusterId>) -> Vec<Target> {
+    let roots = assembly.roots.read.iter().enumerate();
+    let own = roots.filter(|(_, root)| {
+        root.kind != RootKind::Procedure && (root.cluster.is_none() || root.cluster == cluster)
+    });
+    own.map(|(number, _)| Target::of(context, assembly, number))
+        .collect()
+}
+
+/// Whether starting it starts the cluster's engine.
+fn is_goal(assembly: &Assembly, target: &Target, cluster: ClusterId) -> bool {
+    let root = &assembly.roots.read[target.number];
+    let graph = &assembly.graph;
+    root.cluster == Some(cluster)
+        || assembly.handovers.presteps.iter().any(|prestep| {
+            let mut lineage = graph.lineage(graph.phase_of(prestep.event));
+            prestep.cluster == cluster && lineage.any(|phase| root.phases.contains(&phase))
+        })
+}
+
+fn starts_other_cluster(context: &Context, assembly: &Assembly, procedure: &Procedure) -> bool {
+    let roots = assembly.roots.read.iter().enumerate();
+    let mut engines = roots.filter(|(_, root)| root.kind == RootKind::GitOps);
+    engines.any(|(number, _)| {
+        let target = Target::of(context, assembly, number);
+        procedure
+            .commands
+            .iter()
+            .any(|it| target.started_by(it).is_some())
+    })
+}
+
+/// The directories of the states that a program surely applies, and whole.
+fn applied_states(procedure: &Procedure) -> impl Iterator<Item = &str> {
+    let commands = procedure.commands.iter();
+    let commands =
+        commands.filter(|it| procedure.kind != ProcedureKind::Readme && !it.is_conditional);
+    commands.filter_map(|command| match &command.action {
+        Action::Terraform(call) if !call.is_partial && !holes::has_any(&call.directory) => {
+            Some(call.directory.as_str())
+        }
+        _ => None,
+    })
+}
+
+/// Where no procedure starts the root, one that installs its engine is on the way all the same.
+fn installer<'a>(
+    context: &Context,
+    assembly: &Assembly,
+    procedures: &'a [Procedure],
+    cluster: ClusterId,
+) -> Option<&'a Procedure> {
+    let mut candidates = Vec::from_iter(procedures);
+    candidates.retain(|it| {
+        !names::is_example(&it.file)
+            && is_nearest(assembly, &it.file, cluster)
+            && !starts_other_cluster(context, assembly, it)
+    });
+    candidates.sort_by_key(|it| std::cmp::Reverse(rank(it, it.commands.len())));
+    let commands = candidates
+        .iter()
+        .flat_map(|&it| it.commands.iter().map(move |command| (it, command)));
+    let installs = |(_, command): &(&Procedure, &Command)| {
+        let objects = content::render(context, command, |_| false).objects;
+        content::installs_engine(command, &objects)
+    };
+    commands
+        .take(MOST_RENDERS)
+        .find(installs)
+        .map(|(procedure, _)| procedure)
+}
+
+/// The clusters whose roots share the most names with the path of `file`.
+fn nearest_clusters(assembly: &Assembly, file: &str) -> Vec<ClusterId> {
+    let mut shared: BTreeMap<ClusterId, usize> = BTreeMap::new();
+    for root in assembly
+        .roots
+        .read
+        .iter()
+        .filter(|it| it.kind == RootKind::GitOps)
+    {
+        let parts = root.root.path.split('/');
+        let count = parts
+            .filter(|part| file.split('/').any(|own| own == *part))
+            .count();
+        if let Some(cluster) = root.cluster {
+            let most = shared.entry(cluster).or_default();
+            *most = count.max(*most);
+        }
+    }
+    let most = shared.values().max().copied();
+    shared.retain(|_, count| Some(*count) == most);
+    shared.into_keys().collect()
+}
+
+fn is_nearest(assembly: &Assembly, file: &str, cluster: ClusterId) -> bool {
+    nearest_clusters(assembly, file).contains(&cluster)
+}
+
+/// The commands that other engines' phases run. Those whose cluster is open wait until all roots are known.
+fn inside_phases(context: &Context, assembly: &mut Assembly, is_last: bool) -> Vec<Route> {
+    let has_roots = assembly
+        .roots
+        .read
+        .iter()
+        .any(|it| it.kind == RootKind::GitOps);
+    let runs = &mut assembly.handovers.command_runs;
+    let due: Vec<_> = runs.extract_if(.., |_| has_roots || is_last).collect();
+    let mut routes = Vec::new();
+    for run in due {
+        let name = assembly
+            .graph
+            .phase(assembly.graph.phase_of(run.after))
+            .name
+            .clone();
+        let mut clusters = match run.cluster {
+            Some(cluster) => vec![cluster],
+            None => nearest_clusters(assembly, &name),
+        };
+        if clusters.is_empty() {
+            clusters.push(assembly.graph.cluster(HOME_CLUSTER));
+        }
+        for cluster in clusters {
+            let mut targets = all_targets(context, assembly, Some(cluster));
+            targets.retain(|it| it.kind == RootKind::GitOps);
+            routes.push(Route {
+                name: name.clone(),
+                runner: Runner::Phase(run.after, run.until),
+                cluster: Some(cluster),
+                commands: run.commands.clone(),
+                targets,
+            });
+        }
+    }
+    routes
+}

@@ -1,0 +1,76 @@
+//! What `kubectl wait` and its like wait for.
+
+use wavegraph_graph::events::{ClusterId, EventId, GateKind, ObjectId};
+use wavegraph_procedures::Wait;
+use wavegraph_source::Span;
+
+use super::holes;
+use crate::engines::{Assembly, Placed};
+
+/// A wait whose objects are known only once every phase is.
+pub(super) struct Pending {
+    pub(super) wait: Wait,
+    pub(super) cluster: ClusterId,
+    /// When the command returns.
+    pub(super) end: EventId,
+    /// How many objects had been placed before it.
+    pub(super) earlier_objects: usize,
+    /// All before it was read, so an object that only comes later is really the one meant.
+    pub(super) may_be_for_later: bool,
+    pub(super) span: Span,
+}
+
+impl Pending {
+    pub(super) fn add_gates(&self, assembly: &mut Assembly) {
+        for id in self.objects(assembly) {
+            let placed = assembly.object(id);
+            let event = match self.wait.is_for_existence {
+                true => placed.exists,
+                false => placed.ready,
+            };
+            let reason = format!(
+                "waits for the {} {}",
+                placed.object.kind(),
+                placed.object.name()
+            );
+            let graph = &mut assembly.graph;
+            let kind = match graph.phase_of(event) == graph.phase_of(self.end) {
+                true => GateKind::Inside,
+                false => GateKind::Declared,
+            };
+            graph.add_gate(event, self.end, kind, reason, self.span);
+        }
+    }
+
+    fn objects(&self, assembly: &Assembly) -> Vec<ObjectId> {
+        let namespace = self
+            .wait
+            .namespace
+            .as_deref()
+            .filter(|it| !holes::has_any(it));
+        let is_earlier = |id: &ObjectId| id.index() < self.earlier_objects;
+        let Some(name) = self.wait.name.as_deref() else {
+            // A selector is not evaluated: it is taken to mean all that its own phase has applied so far.
+            let phase = assembly.graph.phase_of(self.end);
+            let is_meant = |placed: &Placed| {
+                placed.phase == phase
+                    && namespace.is_none_or(|it| placed.namespace == it)
+                    && (self.wait.kind == "Pod" || placed.object.kind() == self.wait.kind)
+            };
+            let earlier = assembly.objects().take(self.earlier_objects);
+            return earlier
+                .filter(|(_, it)| is_meant(it))
+                .map(|(id, _)| id)
+                .collect();
+        };
+        let named: Vec<ObjectId> = assembly
+            .find(self.cluster, &self.wait.kind, namespace, name)
+            .collect();
+        // Of several copies, any one would end the wait, and a gate cannot say that.
+        match named.as_slice() {
+            [first, ..] if is_earlier(first) => vec![*first],
+            [only] if self.may_be_for_later => vec![*only],
+            _ => Vec::new(),
+        }
+    }
+}
