@@ -63,13 +63,16 @@ pub(crate) fn basename(word: &str) -> String {
 impl Reader<'_> {
     /// Where `word` lies in the repository, or `None` if it lies outside.
     pub(crate) fn resolve(&self, directory: &str, word: &str) -> Option<String> {
-        if let Some(found) = self.below_named_top(word) {
-            return Some(found);
-        }
-        if word.starts_with("${HOME}") {
+        if directory.len() + word.len() > limits::SHORT_TEXT {
             return None;
         }
         let full = holes::plain(&join(directory, word));
+        if let Some(found) = self.below_named_top(&full) {
+            return Some(found);
+        }
+        if full.contains("/${HOME}") {
+            return None;
+        }
         if let Some(inside) = path::within(TOP, &full) {
             return path::join("", inside);
         }
@@ -82,13 +85,15 @@ impl Reader<'_> {
     }
 
     /// `${REPO_ROOT}/apps` is `apps`, if that exists.
-    fn below_named_top(&self, word: &str) -> Option<String> {
-        let (first, rest) = word.split_once('/')?;
-        let name = holes::name_of(first)?.to_uppercase();
-        let found = path::join("", &holes::plain(rest))?;
+    fn below_named_top(&self, full: &str) -> Option<String> {
+        let is_top = |hole: &std::ops::Range<usize>| {
+            let name = full[hole.clone()].to_uppercase();
+            full[..hole.start].ends_with('/') && TOP_NAMES.iter().any(|part| name.contains(part))
+        };
+        let top = holes::ranges(full).filter(is_top).last()?;
+        let found = path::join("", full[top.end..].strip_prefix('/')?)?;
         let known = path::ancestors(&found).find(|part| !holes::has_hole(part))?;
-        let is_top = TOP_NAMES.iter().any(|part| name.contains(part));
-        (is_top && !known.is_empty() && self.exists(known)).then_some(found)
+        (!known.is_empty() && self.exists(known)).then_some(found)
     }
 
     fn missing_parts(&self, candidate: &str) -> usize {

@@ -43,6 +43,10 @@ const CALLERS: [&str; 9] = [
     "for",
     ".",
 ];
+/// Words that may stand before a command.
+const PREFIXES: [&str; 11] = [
+    "sudo", "env", "time", "k3s", "microk8s", "if", "then", "do", "until", "while", "!",
+];
 /// How many files deep a chain of calls is looked for.
 const CALL_DEPTH: usize = 16;
 
@@ -116,8 +120,14 @@ pub(crate) fn may_run_something(line: &str) -> bool {
     };
     let is_program =
         |word: &str| commands::is_known_program(word) || CALLERS.contains(&word) || is_script(word);
-    let mut words = line
-        .split([' ', '\t', '|', '(', ';', '&'])
-        .take_while(|word| !word.starts_with('#'));
-    words.any(is_program)
+    let is_prefix = |word: &&str| word.contains('=') || PREFIXES.contains(word);
+    let mut commands = line
+        .split(['|', '(', ';', '&'])
+        .flat_map(|part| part.split(" -- "));
+    commands.any(|command| {
+        command
+            .split_whitespace()
+            .find(|word| !is_prefix(word))
+            .is_some_and(is_program)
+    })
 }

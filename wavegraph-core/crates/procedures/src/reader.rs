@@ -27,6 +27,8 @@ pub(crate) struct Reader<'a> {
     pub(crate) site: Site,
     pub(crate) commands: Vec<Command>,
     pub(crate) calls: Vec<String>,
+    /// The shell functions that are running, with their arguments.
+    pub(crate) running: Vec<String>,
     /// The kubeconfig context that has been selected.
     pub(crate) context: Option<String>,
     /// The namespace that has been made the context's default.
@@ -64,6 +66,7 @@ impl<'a> Reader<'a> {
             site: Site::Named(String::new(), span),
             commands: Vec::new(),
             calls: Vec::new(),
+            running: Vec::new(),
             context: None,
             namespace: None,
             repositories: FxHashMap::default(),

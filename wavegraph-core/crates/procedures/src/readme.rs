@@ -7,8 +7,8 @@ use regex::{Captures, Regex};
 use wavegraph_source::{SourceFile, Span};
 
 use crate::reader::Reader;
-use crate::shell::{Script, Shell};
-use crate::{holes, masking, paths, prefilter};
+use crate::shell::{SYNTAX_ERROR, Script, Shell};
+use crate::{Action, Command, holes, masking, paths, prefilter};
 
 const LANGUAGES: [&str; 8] = [
     "",
@@ -48,20 +48,39 @@ impl Reader<'_> {
             }
             let mark = self.mark();
             self.run_script(&mut shell, script);
-            if !acts {
-                // It may be a program's output, which is no shell at all.
-                self.forget_since(mark);
-            }
+            // The block may hold a program's output, which is no shell at all. One note of that is enough.
+            let mut notes_left = usize::from(acts);
+            let mut read = self.commands.split_off(mark);
+            read.retain(|command| !is_syntax_error(command) || std::mem::take(&mut notes_left) > 0);
+            self.commands.append(&mut read);
         }
     }
 }
 
-/// The lines of each block that may be for a shell.
+fn is_syntax_error(command: &Command) -> bool {
+    matches!(&command.action, Action::Unread { reason } if reason == SYNTAX_ERROR)
+}
+
+/// The lines of each block that may be for a shell, and of each numbered step that is only code.
 fn blocks(page: &str) -> Vec<Vec<&str>> {
     let mut blocks = Vec::new();
     let mut open: Option<Vec<&str>> = None;
+    // Whether each open list is numbered.
+    let mut lists: Vec<bool> = Vec::new();
+    let mut starts_item = false;
     for (event, range) in Parser::new(page).into_offset_iter() {
+        let is_first = starts_item;
+        starts_item = matches!(event, Event::Start(Tag::Item))
+            || is_first && matches!(event, Event::Start(Tag::Paragraph));
         match event {
+            Event::Start(Tag::List(first_number)) => lists.push(first_number.is_some()),
+            Event::End(TagEnd::List(_)) => _ = lists.pop(),
+            Event::Code(_) if is_first && lists.contains(&true) => {
+                let rest_of_line = page[range.end..].lines().next().unwrap_or_default();
+                if rest_of_line.trim().is_empty() {
+                    blocks.push(page[range].trim_matches('`').lines().collect());
+                }
+            }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(label))) => {
                 let language = label
                     .split([' ', ',', '{'])

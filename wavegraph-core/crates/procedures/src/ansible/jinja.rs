@@ -1,6 +1,6 @@
 //! Jinja expressions and templates over values that may have holes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use minijinja::{Environment, UndefinedBehavior, Value};
@@ -74,6 +74,9 @@ struct Context {
 impl Ansible<'_, '_> {
     /// A value with every template in it rendered.
     pub(super) fn resolve(&mut self, node: &Node) -> Node {
+        if node.text().is_some() && !is_template(node.str()) {
+            return node.clone();
+        }
         let has_template = |text: &&str| is_template(text);
         let Some(size) = weight(node) else {
             return unknown();
@@ -239,15 +242,19 @@ impl Ansible<'_, '_> {
             values: Vec::new(),
             has_unknown: false,
         };
+        let mut variables = BTreeMap::new();
         for path in BTreeSet::from_iter(paths) {
             let mut keys = path.split('.');
             let name = keys.next().unwrap_or_default();
             if FUNCTIONS.contains(&name) {
                 continue;
             }
-            let Some(value) = self
-                .variable(name)
-                .or_else(|| (!keeps_undefined).then(|| text_node(&holes::named(name))))
+            let known = variables
+                .entry(name.to_owned())
+                .or_insert_with(|| self.variable(name))
+                .clone();
+            let Some(value) =
+                known.or_else(|| (!keeps_undefined).then(|| text_node(&holes::named(name))))
             else {
                 continue;
             };

@@ -1,6 +1,7 @@
 //! Ansible playbooks.
 
 mod actions;
+mod command_line;
 mod filters;
 mod inventory;
 mod jinja;
@@ -16,41 +17,11 @@ use std::sync::Arc;
 
 use wavegraph_source::{Node, SourceFile, Span, path};
 
-use crate::commands::{Arguments, Flags};
 use crate::reader::{Reader, Site};
 use crate::shell::Shell;
 use crate::{holes, paths};
 use inventory::Project;
 use variables::{Layer, Scope};
-
-const PLAYBOOK: Flags = Flags {
-    short: &[
-        ('e', "extra-vars"),
-        ('i', "inventory"),
-        ('C', "check"),
-        ('t', "tags"),
-    ],
-    switches: &[
-        "check",
-        "syntax-check",
-        "list-tasks",
-        "list-hosts",
-        "list-tags",
-        "v",
-        "b",
-        "K",
-        "k",
-        "J",
-        "D",
-        "diff",
-        "become",
-        "ask-become-pass",
-        "ask-pass",
-        "ask-vault-pass",
-        "ask-vault-password",
-        "flush-cache",
-    ],
-};
 
 /// One start of `ansible-playbook`.
 struct Ansible<'r, 'a> {
@@ -141,62 +112,6 @@ impl Reader<'_> {
         ansible.scope.facts.set("ENV", environment);
         ansible.trims_blocks = false;
         ansible.render(template)
-    }
-
-    pub(crate) fn call_playbooks(&mut self, shell: &Shell, words: &[String]) -> Result<(), String> {
-        let arguments = Arguments::parse(words, &PLAYBOOK);
-        if [
-            "check",
-            "syntax-check",
-            "list-tasks",
-            "list-hosts",
-            "list-tags",
-            "version",
-        ]
-        .iter()
-        .any(|flag| arguments.has(flag))
-        {
-            return Ok(());
-        }
-        let mut extra = Node::mapping::<&str>([], Span::NONE);
-        for given in arguments.values("extra-vars") {
-            extra.merge(&self.extra_variables(shell, given));
-        }
-        let inventory = arguments
-            .value("inventory")
-            .and_then(|name| self.resolve(&shell.directory, name));
-        let mark = self.mark();
-        for name in arguments
-            .words()
-            .into_iter()
-            .filter(|name| !holes::is_hole(name) || arguments.words().len() == 1)
-        {
-            let path = self.locate(&shell.directory, name)?;
-            let file = self
-                .open_file(&path)
-                .ok_or_else(|| format!("the playbook `{path}` is not in the repository"))?;
-            self.read_playbook(shell, &file, &extra, inventory.clone());
-        }
-        // Which tasks the tags select is not worked out.
-        if arguments.has("tags") || arguments.has("skip-tags") {
-            self.conditional_since(mark);
-        }
-        Ok(())
-    }
-
-    /// The mapping that one `--extra-vars` gives.
-    fn extra_variables(&mut self, shell: &Shell, given: &str) -> Node {
-        let document = match given.strip_prefix('@') {
-            Some(name) => self
-                .resolve(&shell.directory, name)
-                .and_then(|path| self.open_file(&path)?.yaml().documents.first().cloned()),
-            None if given.starts_with('{') => crate::manifests::documents(given, self.span())
-                .and_then(|mut documents| documents.pop()),
-            None => None,
-        };
-        document
-            .filter(Node::is_mapping)
-            .unwrap_or_else(|| tasks::pairs(given))
     }
 
     fn open_file(&self, path: &str) -> Option<Arc<SourceFile>> {

@@ -245,6 +245,11 @@ impl Reader<'_> {
                 wavegraph_source::path::file_name(word)
             ));
         }
+        if matches!(word, "." | "./") {
+            return self
+                .directory_with(directory, |name| name == "Chart.yaml")
+                .map(Chart::Directory);
+        }
         let is_repository = !prefix.is_empty() && !prefix.contains(['/', '.', '$']);
         let local = self.resolve_directory(directory, word).filter(|found| {
             !self.repositories.contains_key(prefix)

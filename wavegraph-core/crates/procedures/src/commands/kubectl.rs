@@ -124,7 +124,13 @@ impl Reader<'_> {
     }
 
     pub(crate) fn kustomization(&self, directory: &str, word: &str) -> Piece {
-        Piece::manifests(match self.locate(directory, word) {
+        let found = match word {
+            "." | "./" => self.directory_with(directory, |name| {
+                name.to_lowercase().starts_with("kustomization")
+            }),
+            _ => self.locate(directory, word),
+        };
+        Piece::manifests(match found {
             _ if paths::is_url(word) => Content::Url(word.to_owned()),
             Ok(path) => Content::Kustomization(path),
             Err(reason) => manifests::unread(reason),

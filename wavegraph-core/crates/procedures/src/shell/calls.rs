@@ -42,8 +42,15 @@ impl Reader<'_> {
         };
         match shell.functions.get(name.as_str()).cloned() {
             Some((script, body)) => {
+                // A function that calls itself as it was called only tries again, or asks again.
+                let call = holes::plain(&words.join(" "));
+                if self.running.contains(&call) {
+                    return Status::Presumed;
+                }
+                self.running.push(call);
                 let outer = Frame::enter(shell, arguments);
                 let status = self.run_block_of(shell, script, &body);
+                self.running.pop();
                 outer.leave(shell, status)
             }
             None => self.run_program(shell, words),

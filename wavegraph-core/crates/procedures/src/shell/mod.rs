@@ -21,6 +21,7 @@ mod words;
 mod wrappers;
 
 pub(crate) use calls::is_shell_script;
+pub(crate) use parse::SYNTAX_ERROR;
 pub(crate) use script::Script;
 pub(crate) use state::{Shell, Status};
 pub(crate) use syntax::Block;

@@ -13,7 +13,10 @@ use crate::limits;
 /// tree-sitter reports its progress every hundred operations, and needs a few of them for a byte.
 const BYTES_PER_REPORT: usize = 8;
 
-pub(super) const SYNTAX_ERROR: &str = "its syntax could not be read";
+/// How far the end of `$((` is looked for, in bytes.
+const LONGEST_SUM: usize = 256;
+
+pub(crate) const SYNTAX_ERROR: &str = "its syntax could not be read";
 
 pub(super) struct Parser<'a> {
     pub(super) text: &'a str,
@@ -91,7 +94,11 @@ fn disguised(text: &str) -> Vec<u8> {
     }
     for (start, _) in text.match_indices("$((") {
         let rest = &mut bytes[start + 3..];
-        let end = rest.iter().position(|byte| b"()\n'\"`".contains(byte));
+        let mut depth = 0;
+        let end = rest.iter().take(LONGEST_SUM).position(|byte| {
+            depth += i32::from(*byte == b'(') - i32::from(*byte == b')');
+            depth < 0 || *byte == b'\n'
+        });
         if let Some(end) = end.filter(|end| rest[*end..].starts_with(b"))")) {
             rest[..end].fill(b'x');
         }

@@ -34,6 +34,32 @@ struct Line {
 }
 
 impl Line {
+    fn new(start: usize, made: &str, written: &str, span: Span) -> Line {
+        let length = made.len();
+        let is_same = |(made, written): &(u8, u8)| made == written;
+        let (same_start, same_end) = match made == written {
+            true => (length, length),
+            false => (
+                made.bytes()
+                    .zip(written.bytes())
+                    .take_while(is_same)
+                    .count(),
+                made.bytes()
+                    .rev()
+                    .zip(written.bytes().rev())
+                    .take_while(is_same)
+                    .count(),
+            ),
+        };
+        Line {
+            start,
+            span,
+            length,
+            same_start,
+            same_end,
+        }
+    }
+
     /// Where an offset of the script lies in the file, unless a template made the text there.
     fn in_file(&self, offset: usize) -> Option<usize> {
         let before = (offset - self.start).min(self.length);
@@ -65,22 +91,8 @@ impl Script {
         let mut text = String::new();
         let mut origins = Vec::new();
         for (line, span) in lines {
-            let (made, written) = (
-                line.as_ref().bytes(),
-                file.text.get(span.range()).unwrap_or_default().bytes(),
-            );
-            let is_same = |(made, written): &(u8, u8)| made == written;
-            origins.push(Line {
-                start: text.len(),
-                span,
-                length: made.len(),
-                same_start: made
-                    .clone()
-                    .zip(written.clone())
-                    .take_while(is_same)
-                    .count(),
-                same_end: made.rev().zip(written.rev()).take_while(is_same).count(),
-            });
+            let written = file.text.get(span.range()).unwrap_or_default();
+            origins.push(Line::new(text.len(), line.as_ref(), written, span));
             text.push_str(line.as_ref());
             text.push('\n');
         }

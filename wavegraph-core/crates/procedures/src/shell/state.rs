@@ -10,6 +10,9 @@ use super::script::Script;
 use super::syntax::Block;
 use crate::{Variables, holes, limits};
 
+/// A body, and the script that holds it.
+type Function = (Rc<Script>, Arc<Block>);
+
 /// How a command ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
@@ -61,7 +64,7 @@ pub(super) struct Variable {
 pub(crate) struct Shell {
     pub(crate) directory: String,
     pub(super) variables: Rc<FxHashMap<SmolStr, Rc<Variable>>>,
-    pub(super) functions: Rc<FxHashMap<SmolStr, (Rc<Script>, Arc<Block>)>>,
+    pub(super) functions: Rc<FxHashMap<SmolStr, Function>>,
     /// What the running function's local variables hide.
     pub(super) hidden: Vec<(SmolStr, Option<Rc<Variable>>)>,
     /// The last may be `holes::MORE_ARGUMENTS`.

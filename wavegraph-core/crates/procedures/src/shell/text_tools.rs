@@ -126,15 +126,13 @@ fn printf(format: &str, mut values: &[String]) -> String {
     }
 }
 
-/// The numbers from `first` to `last`, and at most one more than a loop may have.
+/// The numbers from `first` to `last`, or one hole if they are more than a loop may have.
 pub(super) fn sequence(first: &str, last: &str) -> Option<Vec<String>> {
-    let numbers = first.parse::<u32>().ok()?..=last.parse().ok()?;
-    Some(
-        numbers
-            .take(limits::TURNS + 1)
-            .map(|number| number.to_string())
-            .collect(),
-    )
+    let (first, last) = (first.parse::<u32>().ok()?, last.parse::<u32>().ok()?);
+    Some(match last.saturating_sub(first) as usize >= limits::TURNS {
+        true => vec![holes::UNKNOWN.to_owned()],
+        false => (first..=last).map(|number| number.to_string()).collect(),
+    })
 }
 
 fn edit_lines(program: &str, arguments: &Arguments, text: &str) -> Option<String> {

@@ -15,7 +15,11 @@ fn ends_at_limit(name: &str, text: &str, limit: &str) {
 
 #[test]
 fn endless_scripts_end_at_a_limit() {
-    ends_at_limit("a.sh", "f() { f; }; f", "levels deep");
+    ends_at_limit("a.sh", "f() { f a$1; }; f", "levels deep");
+    assert_eq!(
+        script("f() { ping x || f; }; f; for i in {1..99999}; do :; done; flux install"),
+        ["flux install"]
+    );
     ends_at_limit("a.sh", "./a.sh", "levels deep");
     ends_at_limit("a.sh", ". ./a.sh", "levels deep");
     ends_at_limit("a.sh", "x='eval \"$x\"'; eval \"$x\"", "levels deep");

@@ -139,6 +139,15 @@ fn a_page_is_one_procedure() {
 }
 
 #[test]
+fn a_numbered_step_may_be_one_command() {
+    let page = "1. `kubectl create ns a`\n2. Then\n   - `kubectl create ns b`\n3. Never `kubectl create ns c`\n\nOr:\n\n- `kubectl create ns d`\n";
+    assert_eq!(
+        does_with_any_line_end(&[("README.md", page)], "README.md"),
+        ["Namespace/a", "Namespace/b"]
+    );
+}
+
+#[test]
 fn talos_applies_its_manifests() {
     let config = "cluster:\n  extraManifests: [https://x.example/a.yaml]\n  inlineManifests:\n    - name: one\n      contents: |\n        kind: Namespace\n        metadata:\n          name: a\n";
     let helper = "clusterName: c\ncontrolPlane:\n  patches:\n    - |-\n      - op: add\n        path: /cluster/extraManifests/-\n        value: https://x.example/b.yaml\n";

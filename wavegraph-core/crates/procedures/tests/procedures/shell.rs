@@ -169,6 +169,35 @@ fn paths_count_from_the_top_or_else_from_the_script() {
 }
 
 #[test]
+fn a_variable_that_is_named_for_the_top_is_the_top() {
+    let files = [
+        (
+            "up.sh",
+            "cd $REPO_ROOT\nkubectl apply -f apps/a.yaml -f $REPO_ROOT/apps/$APP.yaml",
+        ),
+        ("apps/a.yaml", SPACE),
+    ];
+    assert_eq!(does(&files, "up.sh"), ["apps/a.yaml + apps/${APP}.yaml"]);
+}
+
+#[test]
+fn the_working_directory_is_the_one_that_has_what_is_wanted() {
+    let files = [
+        (
+            "x/up.sh",
+            "kubectl apply -k .\nhelm install a .\nterraform apply",
+        ),
+        ("x/kustomization.yaml", ""),
+        ("x/Chart.yaml", ""),
+        ("main.tf", ""),
+    ];
+    assert_eq!(
+        does(&files, "x/up.sh"),
+        ["kustomize x", "helm a x", "terraform "]
+    );
+}
+
+#[test]
 fn wrappers_run_their_command() {
     for wrapper in [
         "sudo -E kubectl",
