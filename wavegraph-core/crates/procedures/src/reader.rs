@@ -27,7 +27,7 @@ pub(crate) struct Reader<'a> {
     pub(crate) site: Site,
     pub(crate) commands: Vec<Command>,
     pub(crate) calls: Vec<String>,
-    /// The shell functions that are running, with their arguments.
+    /// The functions and scripts that are running, with their arguments.
     pub(crate) running: Vec<String>,
     /// The kubeconfig context that has been selected.
     pub(crate) context: Option<String>,

@@ -41,20 +41,26 @@ impl Reader<'_> {
             return Status::Success;
         };
         match shell.functions.get(name.as_str()).cloned() {
-            Some((script, body)) => {
-                // A function that calls itself as it was called only tries again, or asks again.
-                let call = holes::plain(&words.join(" "));
-                if self.running.contains(&call) {
-                    return Status::Presumed;
-                }
-                self.running.push(call);
+            Some((script, body)) => self.unless_running(&words.join(" "), |reader| {
                 let outer = Frame::enter(shell, arguments);
-                let status = self.run_block_of(shell, script, &body);
-                self.running.pop();
+                let status = reader.run_block_of(shell, script, &body);
                 outer.leave(shell, status)
-            }
+            }),
             None => self.run_program(shell, words),
         }
+    }
+
+    /// A function or a script that calls itself as it was called only tries again, asks again, or
+    /// becomes root.
+    fn unless_running(&mut self, call: &str, work: impl FnOnce(&mut Self) -> Status) -> Status {
+        let call = holes::plain(call);
+        if self.running.contains(&call) {
+            return Status::Presumed;
+        }
+        self.running.push(call);
+        let status = work(self);
+        self.running.pop();
+        status
     }
 
     /// As `run_words`, without looking for a function.
@@ -237,7 +243,15 @@ impl Reader<'_> {
     pub(crate) fn run_file(&mut self, shell: &mut Shell, file: &Arc<SourceFile>) -> Status {
         shell.name = paths::absolute(&file.path).into();
         shell.set("BASH_SOURCE", paths::absolute(&file.path));
-        self.run_script(shell, Script::of_file(self.cache, file))
+        let call = format!(
+            "{} {} in {}",
+            shell.name,
+            shell.arguments.join(" "),
+            shell.directory
+        );
+        self.unless_running(&call, |reader| {
+            reader.run_script(shell, Script::of_file(reader.cache, file))
+        })
     }
 
     fn call_interpreter(&mut self, shell: &Shell, arguments: &[String]) {

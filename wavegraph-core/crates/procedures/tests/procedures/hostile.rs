@@ -20,7 +20,11 @@ fn endless_scripts_end_at_a_limit() {
         script("f() { ping x || f; }; f; for i in {1..99999}; do :; done; flux install"),
         ["flux install"]
     );
-    ends_at_limit("a.sh", "./a.sh", "levels deep");
+    ends_at_limit("a.sh", "./a.sh a$1", "levels deep");
+    assert_eq!(
+        script("[ $UID = 0 ] || sudo $0 \"$@\"\nflux install"),
+        ["flux install"]
+    );
     ends_at_limit("a.sh", ". ./a.sh", "levels deep");
     ends_at_limit("a.sh", "x='eval \"$x\"'; eval \"$x\"", "levels deep");
     ends_at_limit("a.sh", &format!("x=a\n{}", "x=$x$x\n".repeat(64)), "bytes");
