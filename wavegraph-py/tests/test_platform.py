@@ -176,3 +176,29 @@ spec:
     [fetched] = wavegraph.load({"app.yaml": application}, cache=tmp_path, fetch=True).blind_spots
     assert "`wavegraph fetch` would get it" in plain.reason
     assert "could not be fetched" in fetched.reason
+
+
+def test_environments_are_judged_apart_and_take_inputs():
+    code = """
+variable "on" { type = bool }
+resource "aws_eks_cluster" "main" {}
+resource "aws_route" "a" { count = var.on && aws_eks_cluster.main.arn != "" ? 1 : 0 }
+"""
+    files = {
+        "edge/main.tf": code,
+        "edge/live.tfvars": "on = true",
+        "edge/trial.tfvars": "on = false",
+        "modules/spare/main.tf": 'resource "aws_vpc" "main" {}',
+    }
+
+    def verdicts(**reading):
+        return {it.name: it.verdict for it in wavegraph.load(files, **reading).environments}
+
+    assert verdicts() == {"live": "blocked", "trial": "comes-up"}
+    assert verdicts(env="trial") == {"trial": "comes-up"}
+    assert verdicts(env="trial", variables={"on": "true"}) == {"trial": "blocked"}
+    assert verdicts(var_files="edge/live.tfvars", workspace="mine") == {"mine": "blocked"}
+    platform = wavegraph.load(files, config={"version": 1, "pin": {"egde": 1}})
+    assert platform.findings[0].environments == ["live"]
+    assert [it.path for it in platform.skipped] == ["modules/spare"]
+    assert platform.warnings[0].message == "`egde` has no effect: no phase has this name"

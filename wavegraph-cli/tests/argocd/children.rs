@@ -158,57 +158,41 @@ fn crds_that_come_with_the_cluster_are_there_from_the_start() {
 }
 
 #[test]
-fn crds_that_a_readme_applies_are_a_prerequisite_and_no_fault() {
+fn crds_that_a_readme_applies_on_the_way_to_the_root_are_there() {
     let repo = Repo::copy_of("examples/platform");
     let url = "https://raw.githubusercontent.com/prometheus-operator/prometheus-operator/v0.93.0/stripped-down-crds.yaml";
-    repo.write("vendor/README.md", format!("kubectl apply -f {url}\n"));
+    let page = format!("```sh\nkubectl apply -f {url}\nkubectl apply -f root.yaml\n```\n");
+    repo.write("vendor/README.md", &page);
     repo.write("vendor/Chart.yaml", "name: vendor\n");
     repo.write("README.md", format!("See {url}\n"));
     repo.check(&[]).has("blocked cert-manager");
 
-    let report = repo
-        .replace("README.md", "See", "kubectl apply -f")
-        .check(&[]);
-    assert!(
-        report
-            .clean()
-            .prerequisites()
-            .iter()
-            .any(|need| need.ends_with("/ServiceMonitor"))
-    );
-    repo.wavegraph(&["check"])
-        .says("README.md applies it by hand");
+    repo.write("README.md", page).check(&[]).clean();
+    repo.wavegraph(&["check", "-v"])
+        .says("README.md applies it first");
 }
 
 #[test]
-fn what_a_readme_applies_before_the_root_is_a_prerequisite() {
+fn only_what_a_readme_applies_before_the_root_counts() {
     let repo = user_and_maker(0, 0, String::new());
     repo.write("maker/kustomization.yaml", "resources: [all.yaml]\n");
     let (maker, root) = (
         "kustomize build maker | kubectl apply -f -\n",
         "kubectl apply -f bootstrap.yaml\n",
     );
+    let check = |commands: String| {
+        repo.write("README.md", format!("```sh\n{commands}```\n"))
+            .check(&[])
+    };
     for example in [
         maker.to_owned(),
         format!("{root}{maker}"),
         format!("# {maker}{root}"),
         format!("kubectl create namespace maker\n{root}"),
     ] {
-        repo.write("README.md", example)
-            .check(&[])
-            .has("race crd-order user");
+        check(example).has("race crd-order user");
     }
-
-    let report = repo.write("README.md", format!("{maker}{root}")).check(&[]);
-    assert!(
-        report
-            .clean()
-            .prerequisites()
-            .iter()
-            .any(|need| need.ends_with("/Kite"))
-    );
-    repo.wavegraph(&["check"])
-        .says("README.md applies it by hand");
+    check(format!("{maker}{root}")).clean();
 }
 
 #[test]

@@ -145,16 +145,24 @@ fn its_own_settings_block_it_unless_a_script_applies_them() {
         config_map("flux-system/settings", "A: a"),
     );
     assert_eq!(repo.check(&[]).faults(), ["blocked object-order web"]);
-    repo.write("scripts/up.sh", "kubectl apply -f apps/web/settings.yaml\n");
-    assert_eq!(repo.check(&[]).faults(), ["manual manual-step web"]);
+    let script =
+        "kubectl apply -f apps/web/settings.yaml\nflux bootstrap git --path clusters/home\n";
+    assert!(
+        repo.write("scripts/up.sh", script)
+            .check(&[])
+            .faults()
+            .is_empty()
+    );
 }
 
 #[test]
-fn a_bootstrap_directory_seeds_what_flux_later_adopts() {
+fn a_bootstrap_directory_counts_once_something_applies_it() {
     let repo = cluster(&[kustomization("all", "")]);
     repo.app("all", &[widget("top"), release("toys", "")])
         .chart("toys", &[widget_crd()]);
     repo.write("bootstrap/crds.yaml", widget_crd());
+    repo.check(&[]).has("blocked crd-order all");
+    repo.write("up.sh", "kubectl apply -f bootstrap\nflux install\n");
     assert!(repo.check(&[]).faults().is_empty());
 }
 

@@ -63,7 +63,7 @@ fn the_draft_lists_what_is_open() {
     fleet()
         .wavegraph(&["init"])
         .success()
-        .says("#   - path: network\n#   - path: clusters/prod\n")
+        .says("#   - path: clusters/prod\n#   - path: network\n")
         .says("#   \"https://git.example/tenants.git\": ../tenants\n")
         .says("#   REGION: \"\"\n")
         .says("#   - ConfigMap/flux-system/settings  # clusters/prod/apps.yaml:7\n")

@@ -243,7 +243,8 @@ fn what_a_provisioner_applies_is_only_adopted_later() {
         .check(&[])
     };
     seed("kubectl diff -f apps/prometheus-stack.yaml").has("blocked crd-order");
-    seed("kubectl apply -f apps/prometheus-stack.yaml")
-        .blind_in(&["start"])
-        .lacks("crd-order");
+    let url = "https://raw.githubusercontent.com/prometheus-operator/prometheus-operator/v0.93.0/stripped-down-crds.yaml";
+    seed(&format!("kubectl apply -f {url}")).lacks("crd-order");
+    // An Application only starts the installation.
+    seed("kubectl apply -f apps/prometheus-stack.yaml").has("race crd-order cert-manager");
 }

@@ -98,7 +98,7 @@ fn a_fault_behind_a_variable_counts_only_if_its_value_is_sure() {
         .check(&[])
         .has("blocked plan-time-need");
     repo.write("s/env/test.tfvars", "on = false\n")
-        .check(&[])
+        .check(&["--env", "test"])
         .clean();
     repo.remove("s/env/prod.tfvars").remove("s/env/test.tfvars");
     repo.write("s/a.auto.tfvars.json", r#"{"on": true}"#)

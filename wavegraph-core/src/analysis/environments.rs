@@ -181,14 +181,18 @@ fn discovered(analysis: &Analysis, closure: &Closure) -> Starts {
             phases.extend(&root.phases);
         }
     }
-    // Where environments have analyses of their own, each of those has the rest.
-    if !analysis.undecided_environments().is_empty() {
-        return starts;
-    }
     let all: Vec<PhaseIndex> = starts.values().flatten().copied().collect();
     let taken = closure.from(&all);
     let mut rest: Vec<PhaseIndex> = graph.phase_ids().collect();
     rest.retain(|phase| taken.binary_search(phase).is_err());
+    // Where environments have analyses of their own, each of those has the remaining states.
+    let has_others = !analysis.undecided_environments().is_empty();
+    let states = roots
+        .read
+        .iter()
+        .filter(|it| has_others && it.kind == RootKind::State);
+    let states: BTreeSet<&PhaseIndex> = states.flat_map(|it| &it.phases).collect();
+    rest.retain(|&phase| !graph.lineage(phase).any(|it| states.contains(&it)));
     for own in starts.values_mut().filter(|_| !clusters.is_empty()) {
         // What waits for an environment's own phases is a late part of it.
         if !rest.is_empty() {
@@ -198,6 +202,7 @@ fn discovered(analysis: &Analysis, closure: &Closure) -> Starts {
     }
     let name = match starts.len() {
         _ if rest.is_empty() => return starts,
+        0 if has_others => SHARED.to_owned(),
         0 => {
             let namesake = common_namesake(analysis, &Vec::from_iter(&roots.read));
             names::shortest_endings(&[namesake]).concat()

@@ -152,12 +152,20 @@ impl Analysis {
 
     /// Where a user should look for `span`, which concerns `phase`.
     pub(crate) fn locate(&self, span: Span, phase: Option<PhaseIndex>) -> Option<Location> {
-        let is_at_hand = |span| self.sources().is_local(span) || self.is_in_checkout(span);
-        self.sources()
-            .locate(self.nearest_span(span, phase, is_at_hand))
+        self.sources().locate(self.shown_span(span, phase))
     }
 
-    /// Whether `span` lies in another checkout that the config names, and so in a file that users can open.
+    /// As `local_span`, but a line of another checkout will do.
+    pub(crate) fn shown_span(&self, span: Span, phase: Option<PhaseIndex>) -> Span {
+        self.nearest_span(span, phase, |span| self.is_at_hand(span))
+    }
+
+    /// Whether users can open the file of `span`: it is not one that was fetched or unpacked.
+    pub(crate) fn is_at_hand(&self, span: Span) -> bool {
+        self.sources().is_local(span) || self.is_in_checkout(span)
+    }
+
+    /// Whether `span` lies in another checkout that the config names.
     fn is_in_checkout(&self, span: Span) -> bool {
         let mut tops = self.inputs.checkouts.iter().map(|(_, top)| top);
         let file = self.sources().file_of(span);

@@ -77,21 +77,44 @@ impl Settings<'_> {
                 it.kind == RootKind::Helmfile && path::within(&root.path, &it.root.path).is_some()
             });
             let why_not = format!("{} is no chart", sources.shown(&root.path));
-            self.judge(written.field("valueFiles"), "valueFiles", is_chart, &why_not);
-            self.judge(written.field("values"), "values", is_chart || is_helmfile, &why_not);
+            self.judge(
+                written.field("valueFiles"),
+                "valueFiles",
+                is_chart,
+                &why_not,
+            );
+            self.judge(
+                written.field("values"),
+                "values",
+                is_chart || is_helmfile,
+                &why_not,
+            );
         }
     }
 
     fn judge_terraform_inputs(&mut self) {
         let name = self.analysis.config().scope.environment.as_deref();
-        let own = self.document.field("environments").field(name.unwrap_or_default());
+        let own = self
+            .document
+            .field("environments")
+            .field(name.unwrap_or_default());
         let roots = &self.analysis.assembly.roots;
         for pattern in own.field("varFiles").items() {
             let is_used = roots.used_patterns.contains(pattern.str());
-            self.judge(pattern, pattern.str(), is_used, "it names no file for any state");
+            self.judge(
+                pattern,
+                pattern.str(),
+                is_used,
+                "it names no file for any state",
+            );
         }
         let why_not = "no state reads `terraform.workspace` or has a backend";
-        self.judge(own.field("workspace"), "workspace", roots.uses_workspace, why_not);
+        self.judge(
+            own.field("workspace"),
+            "workspace",
+            roots.uses_workspace,
+            why_not,
+        );
     }
 
     fn judge_repos(&mut self) {
@@ -102,14 +125,26 @@ impl Settings<'_> {
                 || analysis.context.repositories.is_used(url)
                 || roots.any(|root| path::within(top, &root.path).is_some());
             let written = self.document.field("repos").field(url);
-            self.judge(written, url, is_used, "nothing that was read comes from this URL");
+            self.judge(
+                written,
+                url,
+                is_used,
+                "nothing that was read comes from this URL",
+            );
         }
     }
 
     fn judge_engines_keys(&mut self) {
         let engines = &self.analysis.engines;
-        let makers = self.analysis.graph().phase_ids().filter_map(|it| engines.maker(it));
-        let in_use: FxHashSet<&str> = makers.flat_map(|it| it.about().config_keys).copied().collect();
+        let makers = self
+            .analysis
+            .graph()
+            .phase_ids()
+            .filter_map(|it| engines.maker(it));
+        let in_use: FxHashSet<&str> = makers
+            .flat_map(|it| it.about().config_keys)
+            .copied()
+            .collect();
         for key in engines.iter().flat_map(|it| it.about().config_keys) {
             let why_not = "nothing that was read uses it";
             self.judge(self.document.at(key), key, in_use.contains(key), why_not);
@@ -122,11 +157,34 @@ impl Settings<'_> {
         for entry in self.document.field("variables").entries() {
             let name = entry.key.trim_start_matches("TF_VAR_");
             let is_used = name == "TF_WORKSPACE" || is_mentioned(analysis, name);
-            self.judge(&entry.value, &entry.key, is_used, "no file mentions this variable");
+            self.judge(
+                &entry.value,
+                &entry.key,
+                is_used,
+                "no file mentions this variable",
+            );
         }
         let present = self.document.field("present").items();
         for (entry, is_needed) in present.iter().zip(needed_resources(analysis, present)) {
-            self.judge(entry, entry.str(), is_needed, "nothing that was read needs it");
+            self.judge(
+                entry,
+                entry.str(),
+                is_needed,
+                "nothing that was read needs it",
+            );
+        }
+        for declared in self.document.field("phases").items() {
+            let name = declared.field("name");
+            let exists = analysis
+                .phases
+                .iter()
+                .any(|phase| Some(phase.name.as_str()) == name.text().as_deref());
+            self.judge(
+                name,
+                name.str(),
+                exists,
+                "no environment has all the phases in its `after`",
+            );
         }
         for entry in self.document.field("pin").entries() {
             let mut phases = analysis.phases.iter();

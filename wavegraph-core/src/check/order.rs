@@ -105,7 +105,7 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
         }
         None => format!("{name} needs {what} from {other}, and nothing makes it wait"),
     };
-    let provided_at = if analysis.sources().is_local(given.span) {
+    let provided_at = if analysis.is_at_hand(given.span) {
         given.span
     } else {
         graph.phase(provider).span
@@ -151,6 +151,10 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
         && need.object == given.object
     {
         return fault.help(EXEMPT_THE_BACKEND);
+    }
+    let maker = analysis.engines.maker(need.phase);
+    if let Some(help) = maker.and_then(|engine| engine.about().order_help) {
+        return fault.help(help);
     }
     let help = if is_inside
         || is_state

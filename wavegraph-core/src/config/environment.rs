@@ -34,7 +34,7 @@ pub(crate) struct EnvironmentSettings {
     /// name, `{state}` for a state's directory and `{name}` for that directory's name.
     #[serde(default)]
     pub(crate) var_files: Vec<String>,
-    /// The value of `terraform.workspace`.
+    /// The workspace of each state. `{name}` stands for the name of the state's directory.
     pub(crate) workspace: Option<String>,
 }
 

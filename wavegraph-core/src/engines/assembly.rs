@@ -54,6 +54,8 @@ pub(crate) struct Assembly {
     pub(crate) switched_off: Vec<SwitchedOff>,
     pub(crate) explanations: FxHashMap<NeedId, Explanation>,
 
+    /// How many of the last phases are the config's own.
+    pub(super) declared_count: usize,
     unclaimed_roots: Vec<Root>,
     pub(super) nesting_limits: NestingLimits,
     last_refused: Option<PhaseIndex>,

@@ -12,8 +12,13 @@ use crate::config::DeclaredPhase;
 use crate::engines::retries;
 
 pub(crate) fn add_phases(context: &Context, assembly: &mut Assembly) -> Result<(), Error> {
-    let graph = &mut assembly.graph;
     let written = context.config.document.field("phases").items();
+    let mut declared: Vec<_> = context.config.phases.iter().zip(written).collect();
+    if context.config.scope.environment.is_some() {
+        keep_own(&mut declared, &assembly.graph);
+    }
+    assembly.declared_count = declared.len();
+    let graph = &mut assembly.graph;
     let add = |(declared, node): (&DeclaredPhase, &Node)| {
         let span = node.field("name").span;
         graph.insert_phase(NewPhase {
@@ -23,7 +28,7 @@ pub(crate) fn add_phases(context: &Context, assembly: &mut Assembly) -> Result<(
             ..NewPhase::default()
         })
     };
-    let phases: Vec<_> = context.config.phases.iter().zip(written).map(add).collect();
+    let phases: Vec<_> = declared.iter().copied().map(add).collect();
     if phases.is_empty() {
         return Ok(());
     }
@@ -34,7 +39,7 @@ pub(crate) fn add_phases(context: &Context, assembly: &mut Assembly) -> Result<(
             .or_default()
             .push(phase);
     }
-    for (phase, node) in phases.into_iter().zip(written) {
+    for (phase, (_, node)) in phases.into_iter().zip(declared) {
         let mut clusters = Vec::new();
         for target in node.field("after").items() {
             let name = target.text().unwrap_or_default();
@@ -77,14 +82,35 @@ pub(crate) fn add_phases(context: &Context, assembly: &mut Assembly) -> Result<(
     Ok(())
 }
 
+/// A phase that comes after one which this environment lacks belongs to another environment.
+fn keep_own(declared: &mut Vec<(&DeclaredPhase, &Node)>, graph: &EventGraph) {
+    let read = graph.phases().iter().flat_map(|it| [&it.name, &it.id]);
+    let read: FxHashSet<&String> = read.collect();
+    loop {
+        let mut own = FxHashSet::default();
+        for (phase, _) in &*declared {
+            own.extend([phase.name.clone(), format!("{}/{}", phase.kind, phase.name)]);
+        }
+        let count = declared.len();
+        declared.retain(|(it, _)| {
+            it.after
+                .iter()
+                .all(|name| read.contains(name) || own.contains(name))
+        });
+        if declared.len() == count {
+            return;
+        }
+    }
+}
+
 /// A person can run a declared phase that follows no engine's phase before any engine starts, so
 /// needing what it provides is no race.
-pub(crate) fn excuse_early_provisions(context: &Context, assembly: &mut Assembly) {
-    if context.config.phases.is_empty() {
+pub(crate) fn excuse_early_provisions(_: &Context, assembly: &mut Assembly) {
+    if assembly.declared_count == 0 {
         return;
     }
     let graph = &mut assembly.graph;
-    let first = graph.phases().len() - context.config.phases.len();
+    let first = graph.phases().len() - assembly.declared_count;
     let is_declared = |phase: PhaseIndex| phase.index() >= first;
     let mut followers: FxHashMap<PhaseIndex, Vec<PhaseIndex>> = FxHashMap::default();
     for gate in graph

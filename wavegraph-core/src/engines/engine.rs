@@ -55,6 +55,8 @@ pub(crate) struct About {
     /// What it starts from, as in "found no Flux root". `None` if only other engines lead to it.
     pub(crate) entry_point: Option<&'static str>,
     pub(crate) rules: &'static [Rule],
+    /// How to mend a need of one of its phases that is met too late, if the usual advice does not fit.
+    pub(crate) order_help: Option<&'static str>,
     /// The keys of the config that have no effect unless an engine that lists them has a phase.
     pub(crate) config_keys: &'static [&'static str],
 }

@@ -66,8 +66,15 @@ fn skipped(analyses: &[Analysis], reached: &FxHashSet<String>) -> Vec<Skipped> {
     read.extend(roots.map(|it| it.root.path.as_str()));
     let main = &analyses[0];
     let mut skipped = BTreeSet::new();
-    for root in analyses.iter().flat_map(|it| &it.assembly.roots.skipped) {
-        if !read.contains(root.path.as_str()) {
+    let mut unread = Vec::from_iter(analyses.iter().flat_map(|it| &it.assembly.roots.skipped));
+    unread.retain(|root| !read.contains(root.path.as_str()));
+    let paths: FxHashSet<&str> = unread.iter().map(|root| root.path.as_str()).collect();
+    for root in unread {
+        // A directory stands for what is in it.
+        if !path::ancestors(&root.path)
+            .skip(1)
+            .any(|it| paths.contains(it))
+        {
             skipped.insert(Skipped {
                 path: main.sources().shown(&root.path),
                 reason: root.reason.clone(),

@@ -39,8 +39,8 @@ pub(super) fn findings(analyses: &[Analysis]) -> (Vec<Finding>, Vec<Origin>) {
                 finding.location.clone(),
             )) {
                 Entry::Vacant(new) => {
- new.insert((finding, origin, 1));
- }
+                    new.insert((finding, origin, 1));
+                }
                 Entry::Occupied(known) => {
                     let (first, _, count) = known.into_mut();
                     first.environments.extend(finding.environments);
@@ -73,8 +73,8 @@ pub(super) fn prerequisites(analyses: &[Analysis]) -> Vec<Prerequisite> {
             match merged.entry(needed.need.clone()) {
                 Entry::Vacant(_) if needed.phases.is_empty() => {}
                 Entry::Vacant(new) => {
- new.insert(needed);
- }
+                    new.insert(needed);
+                }
                 Entry::Occupied(known) => {
                     let phases = &mut known.into_mut().phases;
                     needed.phases.retain(|phase| !phases.contains(phase));

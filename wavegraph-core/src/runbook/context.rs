@@ -235,7 +235,7 @@ impl<'a> RunbookContext<'a> {
         let location = self
             .analysis
             .sources()
-            .locate(self.analysis.local_span(span, phases.first().copied()));
+            .locate(self.analysis.shown_span(span, phases.first().copied()));
         RunbookNote {
             text: text.into(),
             phases: self.ids(phases),

@@ -86,24 +86,21 @@ fn an_object_of_unknown_name_may_be_the_one_needed() {
 }
 
 #[test]
-fn what_a_script_applies_first_points_at_its_command() {
+fn what_a_script_applies_under_a_condition_is_on_record() {
     let files = "
--- apps/secret.yaml --
+-- seed/secret.yaml --
 {apiVersion: v1, kind: Secret, metadata: {name: login, namespace: default}}
 -- up.sh --
 set -e
-kubectl apply -f apps/secret.yaml
+if [ -n \"$SEED\" ]; then kubectl apply -f seed/secret.yaml; fi
 kubectl apply -f root.yaml
 ";
     let platform = load(&[ARGO_ROOT, &reader("apps"), files]);
-    reason(
-        &platform,
-        "root",
-        Some(LOGIN),
-        AssumptionKind::ByHand,
-        "up.sh:2",
+    let mut reasons = platform.assumptions().iter().map(|it| it.reason.as_str());
+    assert!(
+        reasons.any(|it| it == "up.sh applies it first, under a condition that is taken to hold")
     );
-    assert_eq!(platform.prerequisites()[0].need, LOGIN);
+    assert!(platform.prerequisites().is_empty());
 }
 
 #[test]

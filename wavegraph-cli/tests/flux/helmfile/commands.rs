@@ -57,7 +57,9 @@ fn the_helmfile_can_switch_the_validation_off() {
             FAILED_DIFF,
         ),
     ] {
-        let faults = ordered(top, more, "helmfile apply").check(&[]).faults();
+        let repo = ordered(top, more, "helmfile apply");
+        repo.write("crds.sh", "#!/bin/sh\n");
+        let faults = repo.check(&[]).faults();
         assert_eq!(faults.concat(), expected, "{top}{more}");
     }
 }

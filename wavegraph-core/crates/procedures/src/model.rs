@@ -47,6 +47,8 @@ pub struct Command {
     pub is_conditional: bool,
     /// The procedure is written to go on, or to try again, if it fails.
     pub may_fail: bool,
+    /// It is in a script without `set -e`, which does not notice if it fails.
+    pub is_unchecked: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -112,6 +112,7 @@ impl<'a> Reader<'a> {
             context: context.map(str::to_owned).or_else(|| self.context.clone()),
             is_conditional: false,
             may_fail: false,
+            is_unchecked: false,
         });
     }
 
@@ -214,6 +215,12 @@ impl<'a> Reader<'a> {
     pub(crate) fn may_fail_since(&mut self, mark: usize) {
         for command in &mut self.commands[mark..] {
             command.may_fail = true;
+        }
+    }
+
+    pub(crate) fn unchecked_since(&mut self, mark: usize) {
+        for command in &mut self.commands[mark..] {
+            command.is_unchecked = true;
         }
     }
 

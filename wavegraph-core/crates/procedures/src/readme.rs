@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 use wavegraph_source::{SourceFile, Span};
 
 use crate::reader::Reader;
-use crate::shell::{SYNTAX_ERROR, Script, Shell};
+use crate::shell::{DOWNLOADED_SCRIPT, SYNTAX_ERROR, Script, Shell};
 use crate::{Action, Command, holes, masking, paths, prefilter};
 
 const LANGUAGES: [&str; 8] = [
@@ -24,6 +24,10 @@ const PROMPTS: [&str; 3] = ["$ ", "% ", "❯ "];
 
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| masking::regex(r"(<?)<([A-Za-z](?:[A-Za-z0-9_ ./|:-]*[A-Za-z0-9])?)>"));
+
+/// Code within a sentence that is a whole command to apply something.
+static APPLY: LazyLock<Regex> =
+    LazyLock::new(|| masking::regex(r"\b(kubectl|oc) apply .*-[fk] \S"));
 
 impl Reader<'_> {
     pub(crate) fn read_page(&mut self, shell: &Shell, file: &Arc<SourceFile>) {
@@ -51,14 +55,18 @@ impl Reader<'_> {
             // The block may hold a program's output, which is no shell at all. One note of that is enough.
             let mut notes_left = usize::from(acts);
             let mut read = self.commands.split_off(mark);
-            read.retain(|command| !is_syntax_error(command) || std::mem::take(&mut notes_left) > 0);
+            read.retain(|command| {
+                !is_unread(command, SYNTAX_ERROR) || std::mem::take(&mut notes_left) > 0
+            });
+            // That is how pages have their readers install tools.
+            read.retain(|it| it.span.file != file.id || !is_unread(it, DOWNLOADED_SCRIPT));
             self.commands.append(&mut read);
         }
     }
 }
 
-fn is_syntax_error(command: &Command) -> bool {
-    matches!(&command.action, Action::Unread { reason } if reason == SYNTAX_ERROR)
+fn is_unread(command: &Command, why: &str) -> bool {
+    matches!(&command.action, Action::Unread { reason } if reason == why)
 }
 
 /// The lines of each block that may be for a shell, and of each numbered step that is only code.
@@ -75,6 +83,9 @@ fn blocks(page: &str) -> Vec<Vec<&str>> {
         match event {
             Event::Start(Tag::List(first_number)) => lists.push(first_number.is_some()),
             Event::End(TagEnd::List(_)) => _ = lists.pop(),
+            Event::Code(code) if APPLY.is_match(&code) => {
+                blocks.push(page[range].trim_matches('`').lines().collect());
+            }
             Event::Code(_) if is_first && lists.contains(&true) => {
                 let rest_of_line = page[range.end..].lines().next().unwrap_or_default();
                 if rest_of_line.trim().is_empty() {

@@ -101,6 +101,7 @@ impl Engine for ArgoCd {
             name: "argocd",
             entry_point: Some("Argo CD Application"),
             rules: rules::ALL,
+            order_help: None,
             config_keys: &["clusters", "versions.argocd"],
         }
     }

@@ -3,7 +3,7 @@
 use wavegraph_procedures::{Action, Apply, Chart, Command, Content, HelmCall, Values};
 use wavegraph_render::helm::{self, ChartSource, Release};
 use wavegraph_render::{catalog, kustomize};
-use wavegraph_source::manifest::{Delivery, Object, Problem, ProblemKind, Rendered};
+use wavegraph_source::manifest::{Delivery, GuardMode, Object, Problem, ProblemKind, Rendered};
 use wavegraph_source::{Node, Span, path};
 
 use super::holes;
@@ -92,6 +92,12 @@ fn render_content(context: &Context, content: &Content, span: Span) -> Rendered 
             let mut rendered = render_chart(context, call, span);
             let objects = &mut rendered.objects;
             objects.retain(|it| call.has_crds || it.delivery != Delivery::CrdDirectory);
+            // `helm template` asks no cluster what it serves.
+            objects.retain(|it| {
+                it.guard
+                    .as_ref()
+                    .is_none_or(|it| it.mode != GuardMode::Omits)
+            });
             rendered
         }
         Content::Helmfile(_) => not_followed("its helmfile is not read", span),

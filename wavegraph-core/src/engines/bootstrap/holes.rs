@@ -25,6 +25,13 @@ pub(super) fn bind(pattern: &str, path: &str) -> Option<Variables> {
     }
     let mut pieces = HOLE.split(pattern);
     let start = pieces.next()?;
+    if !path.starts_with(start)
+        || !HOLE
+            .split(pattern)
+            .all(|piece| path.contains(piece.trim_start_matches('/')))
+    {
+        return None;
+    }
     let mut expression = format!("^{}", regex::escape(start));
     let mut names = Vec::new();
     for (hole, piece) in HOLE.captures_iter(pattern).zip(pieces) {

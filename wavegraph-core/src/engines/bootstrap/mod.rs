@@ -1,6 +1,7 @@
 //! The bootstrap: the commands that a person runs on the way to a root, and those that Terraform's
 //! provisioners and helmfile's hooks run. Nothing is ever executed.
 
+mod adoption;
 mod content;
 mod holes;
 mod route;
@@ -53,6 +54,7 @@ pub(crate) struct Bootstrap {
     /// The events of the commands that have run by the time that an engine gets going, each with the
     /// clause that says so.
     early: FxHashMap<EventId, Arc<str>>,
+    unchecked: Vec<adoption::Unchecked>,
     /// The kinds that a procedure uses before it installs the engine that serves them.
     premature: Vec<(ClusterId, Resource)>,
 }
@@ -63,6 +65,9 @@ impl Engine for Bootstrap {
             name: "bootstrap",
             entry_point: None,
             rules: &[],
+            order_help: Some(
+                "run this command later: after the one that provides it, and after a `kubectl wait` for that",
+            ),
             config_keys: &["versions.helm"],
         }
     }
@@ -104,6 +109,7 @@ impl Reader for Bootstrap {
         for handover in &self.handovers {
             handover.add_gates(assembly);
         }
+        adoption::hold_for_orphans(assembly, &self.unchecked);
         for wait in &self.waits {
             wait.add_gates(assembly);
         }
@@ -115,25 +121,8 @@ impl Reader for Bootstrap {
             let kind = graph.intern(Some(cluster), kind);
             graph.revoke(kind);
         }
-        if self.early.is_empty() {
-            return;
-        }
-        let early: Vec<_> = graph
-            .resource_ids()
-            .map(|resource| {
-                let mut provisions = graph.provisions(resource).iter();
-                provisions.find_map(|it| Some((self.early.get(&it.event)?.clone(), it.span)))
-            })
-            .collect();
-        for id in graph.need_ids() {
-            let need = graph.need(id);
-            if let Some((reason, span)) = &early[need.resource.index()]
-                && !self.early.contains_key(&need.holds)
-                && !self.segments.contains_key(&need.phase)
-            {
-                graph.excuse(id, &**reason, *span);
-            }
-        }
+        adoption::excuse_adopted(assembly, &self.segments, &self.unchecked);
+        adoption::excuse_early(assembly, &self.early, &self.segments);
     }
 }
 

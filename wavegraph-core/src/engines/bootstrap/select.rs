@@ -88,7 +88,11 @@ impl Selection {
         let chosen = usable
             .filter(creates_root)
             .max_by_key(|it| rank(it, it.commands.len()))?;
-        if !context.config.roots.is_empty() && context.config.bootstrap.is_none() {
+        let config = &context.config;
+        if !config.roots.is_empty()
+            && !config.scope.are_roots_discovered
+            && config.bootstrap.is_none()
+        {
             return None;
         }
         let cluster = assembly.graph.cluster(HOME_CLUSTER);
@@ -221,7 +225,7 @@ impl Selection {
 struct Way {
     procedure: Procedure,
     roots: Vec<usize>,
-    /// How many commands it has up to the last of those.
+    /// How many commands it takes to start them all.
     length: usize,
 }
 
@@ -235,38 +239,39 @@ impl Way {
             let again = procedures::read(context.sources(), &procedure.name, &values).ok()?;
             procedure = again.into_iter().find(|it| it.name == procedure.name)?;
         }
-        let last = procedure
-            .commands
-            .iter()
-            .rposition(|it| values_for(it).is_some())?;
-        // What follows on a page is mostly about daily work.
-        if procedure.kind == ProcedureKind::Readme {
-            procedure.commands.truncate(last + 1);
+        let mut roots = Vec::new();
+        let mut length = 0;
+        for goal in goals {
+            let mut commands = procedure.commands.iter();
+            if let Some(first) = commands.position(|it| goal.started_by(it).is_some()) {
+                roots.push(goal.number);
+                length = length.max(first + 1);
+            }
         }
-        let is_started = |goal: &&&Target| {
+        // What follows on a page is mostly about daily work, unless the program that it calls goes on.
+        if procedure.kind == ProcedureKind::Readme {
+            let mut later = procedure.commands[length..].iter();
+            let own = later.position(|it| it.span.file == procedure.span.file);
             procedure
                 .commands
-                .iter()
-                .any(|it| goal.started_by(it).is_some())
-        };
-        Some(Way {
-            roots: goals
-                .iter()
-                .filter(is_started)
-                .map(|it| it.number)
-                .collect(),
-            length: last + 1,
+                .truncate(own.map_or(usize::MAX, |own| length + own));
+        }
+        (!roots.is_empty()).then_some(Way {
             procedure,
+            roots,
+            length,
         })
     }
 }
 
-/// Of two procedures that do the same, a program says more than a page, and the inner is the one to name.
+/// The fuller procedure ranks higher. Of two that are as full, a program says more than a page, and
+/// the one with more to follow says more.
 fn rank(procedure: &Procedure, length: usize) -> impl Ord + use<> {
     (
         !names::is_example(&procedure.file) || procedure.kind == ProcedureKind::Readme,
         length,
         procedure.kind != ProcedureKind::Readme,
+        procedure.commands.len(),
         std::cmp::Reverse((procedure.calls.len(), procedure.name.clone())),
     )
 }
@@ -282,7 +287,7 @@ fn all_targets(context: &Context, assembly: &Assembly, cluster: Option<ClusterId
 }
 
 /// Whether starting it starts the cluster's engine.
-fn is_goal(assembly: &Assembly, target: &Target, cluster: ClusterId) -> bool {
+pub(super) fn is_goal(assembly: &Assembly, target: &Target, cluster: ClusterId) -> bool {
     let root = &assembly.roots.read[target.number];
     let graph = &assembly.graph;
     root.cluster == Some(cluster)

@@ -11,10 +11,11 @@ use wavegraph_procedures::{Action, Command, ProcedureKind};
 use wavegraph_source::manifest::Object;
 use wavegraph_source::path;
 
+use super::adoption::Unchecked;
 use super::route::{Route, Runner};
 use super::targets::Target;
 use super::waits::Pending;
-use super::{Bootstrap, Handover, Segment, content, is_wait};
+use super::{Bootstrap, Handover, Segment, content, is_wait, select};
 use crate::config::Release;
 use crate::engines::entry::{ReadRoot, RootKind};
 use crate::engines::handover::Prestep;
@@ -199,12 +200,26 @@ impl Chain<'_> {
         self.mark_early(command, start);
         let events = self.assembly.graph.events(phase);
         if self.is_strict(command) && (!self.follows_unread || is_wait(command)) {
+            let done = match command.is_unchecked && !is_wait(command) {
+                true => self.unchecked_end(start, first_object),
+                false => done,
+            };
             self.last = Some(done);
             if self.engine.segments.contains_key(&phase) {
                 self.assembly.graph.follow(done, events.applied);
             }
         }
         self.follows_unread |= is_unread;
+    }
+
+    /// The end of a command that waits only for those of its objects which turn out to matter.
+    fn unchecked_end(&mut self, start: EventId, first_object: usize) -> EventId {
+        let graph = &mut self.assembly.graph;
+        let end = graph.add_event(graph.phase_of(start));
+        graph.follow(start, end);
+        let objects = first_object..self.assembly.object_count();
+        self.engine.unchecked.push(Unchecked { objects, end });
+        end
     }
 
     /// Whether an object declares one of the roots, which have phases of their own.
@@ -278,8 +293,10 @@ impl Chain<'_> {
             false => "",
         };
         let reason: Arc<str> = format!("{} applies it {when}{doubt}", self.route.name).into();
-        for event in self.assembly.graph.event_ids().skip(start.index()) {
-            self.engine.early.insert(event, reason.clone());
+        for event in start.index()..self.assembly.graph.event_count() {
+            self.engine
+                .early
+                .insert(EventId::new(event), reason.clone());
         }
     }
 
@@ -333,11 +350,18 @@ impl Chain<'_> {
         let is_first = starters
             .next()
             .is_some_and(|first| std::ptr::eq(first, command));
-        let is_partial = matches!(&command.action, Action::Terraform(call) if call.is_partial);
-        match target.kind {
-            RootKind::GitOps => is_first,
-            _ => is_first && starters.next().is_none() && !is_partial && !command.is_conditional,
+        if target.kind == RootKind::GitOps {
+            return is_first;
         }
+        let is_partial = matches!(&command.action, Action::Terraform(call) if call.is_partial);
+        let is_state = |it: &&Command| matches!(it.action, Action::Terraform(_));
+        // A page may well list its states in any order.
+        let has_place = self.is_strict(command)
+            || !command.is_conditional && self.route.commands.iter().filter(is_state).count() <= 1;
+        // What installs the engine has run already, if a root has been started.
+        let cluster = self.route.cluster.filter(|_| self.engine_start.is_some());
+        let is_repeat = cluster.is_some_and(|it| select::is_goal(self.assembly, target, it));
+        is_first && starters.next().is_none() && has_place && !is_partial && !is_repeat
     }
 
     /// An Application can be applied only once Argo CD is installed. That is taken for granted, unless

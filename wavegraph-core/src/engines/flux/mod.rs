@@ -208,6 +208,7 @@ impl Engine for Flux {
             name: "flux",
             entry_point: Some("Flux root"),
             rules: rules::ALL,
+            order_help: None,
             config_keys: &["versions.flux"],
         }
     }

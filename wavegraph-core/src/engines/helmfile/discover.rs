@@ -107,7 +107,9 @@ pub(super) fn runs(context: &Context, assembly: &mut Assembly, named: Vec<State>
         .filter(|run| run.starts_engine)
         .map(|run| path::parent(&run.state.file).to_owned())
         .collect();
-    let is_read = |run: &Run| run.starts_engine || context.config.roots.is_empty();
+    // A discovered set of Terraform's variables says nothing about helmfiles.
+    let reads_all = context.config.roots.is_empty() && context.config.scope.discovered.is_empty();
+    let is_read = |run: &Run| run.starts_engine || reads_all;
     let read: Vec<_> = runs
         .iter()
         .filter(|run| is_read(run))

@@ -149,6 +149,7 @@ impl Engine for Helmfile {
             name: "helmfile",
             entry_point: Some("helmfile"),
             rules: &[],
+            order_help: None,
             config_keys: &["versions.helm"],
         }
     }

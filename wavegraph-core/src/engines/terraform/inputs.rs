@@ -46,7 +46,7 @@ pub(super) fn of_plain_state(context: &Context, library: &Library, module: &Modu
     }
     variables.workspace = variables.environment.clone();
     variables.workspace.take_if(|it| !workspaces.contains(it));
-    variables.add_given(context, module);
+    variables.add_given(context, module, directory);
     variables
 }
 
@@ -105,7 +105,7 @@ impl Variables {
     }
 
     /// Adds the single variables and the workspace that the user gives, which beat all else.
-    pub(super) fn add_given(&mut self, context: &Context, module: &Module) {
+    pub(super) fn add_given(&mut self, context: &Context, module: &Module, directory: &str) {
         let config = &context.config;
         for (name, text) in &config.scope.terraform_variables {
             if module.find(Kind::Variable, "", name).is_some() {
@@ -115,7 +115,7 @@ impl Variables {
         }
         let exported = config.variables.get("TF_WORKSPACE");
         if let Some(workspace) = config.scope.workspace.as_ref().or(exported) {
-            self.workspace = Some(workspace.clone());
+            self.workspace = Some(workspace.replace("{name}", path::file_name(directory)));
         }
     }
 

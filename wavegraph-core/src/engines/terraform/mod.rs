@@ -112,6 +112,7 @@ impl Engine for Terraform {
             name: "terraform",
             entry_point: Some("Terraform state"),
             rules: rules::ALL,
+            order_help: None,
             config_keys: &[],
         }
     }

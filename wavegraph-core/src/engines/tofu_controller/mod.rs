@@ -55,6 +55,7 @@ impl Engine for TofuController {
             name: "tofu_controller",
             entry_point: None,
             rules: rules::ALL,
+            order_help: None,
             config_keys: &[],
         }
     }

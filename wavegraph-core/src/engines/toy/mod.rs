@@ -98,6 +98,7 @@ impl Engine for Toy {
             name: "toy",
             entry_point: Some(FILE),
             rules: &[rules::IDLE_JOB],
+            order_help: None,
             config_keys: &[],
         }
     }

@@ -48,7 +48,7 @@ pub(super) fn render(
             .primary_title(one_line(&fault.message))
             .id(fault.rule),
     );
-    let primary = analysis.local_span(fault.span, fault.phase);
+    let primary = analysis.shown_span(fault.span, fault.phase);
     group = group.elements(source_line(
         analysis,
         secrets,

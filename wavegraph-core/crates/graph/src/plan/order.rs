@@ -1,10 +1,13 @@
 //! The planned view: every phase in the earliest wave that its links allow.
 
+use rustc_hash::FxHashSet;
+
 use super::RemedyKind;
 use super::layers::{Layers, fewest_layers};
 use super::untangle::untangle;
+use crate::PhaseKind;
 use crate::digraph::Digraph;
-use crate::events::EventGraph;
+use crate::events::{EventGraph, PhaseIndex};
 use crate::waits::{Fans, Link, Waits};
 
 /// A phase that a remedy takes out of another.
@@ -59,6 +62,7 @@ impl Waits<'_> {
         let layers = order.layers(self.graph).unwrap_or_else(|| {
             order = untangle(self, std::mem::take(&mut order.links));
             order.add_creators(self.graph);
+            order.add_cluster_makers(self.graph);
             order
                 .layers(self.graph)
                 .expect("untangling leaves no cycle")
@@ -103,5 +107,32 @@ impl PlannedOrder {
         let component = Digraph::new(self.phase_count(graph), ends).components();
         created.retain(|link| component[link.first] != component[link.then]);
         self.links.extend(created);
+    }
+
+    /// CRDs need a cluster, which one of the states before their old phase makes. So they come after
+    /// those states. One that uses the CRDs itself counts only if there is no other.
+    fn add_cluster_makers(&mut self, graph: &EventGraph) {
+        let is_state = |it: &PhaseIndex| graph.phase(*it).kind == PhaseKind::TerraformState;
+        let states: Vec<PhaseIndex> = graph.phase_ids().filter(is_state).collect();
+        let count = self.phase_count(graph);
+        for (extracted, new) in self.extracted.iter().zip(graph.phases().len()..) {
+            if states.is_empty() || extracted.kind != RemedyKind::SplitCrds {
+                continue;
+            }
+            let ends = self.links.iter().map(Link::ends);
+            let later = Digraph::new(count, ends.clone()).reached_from([new]);
+            let backwards = Digraph::new(count, ends.map(|(first, then)| (then, first)));
+            let earlier = backwards.reached_from([extracted.of]);
+            let followers = graph.phase_ids().filter(|phase| later[phase.index()]);
+            let parents = followers.filter_map(|phase| graph.phase(phase).parent);
+            let users: FxHashSet<PhaseIndex> = parents.collect();
+            let mut makers = states.clone();
+            makers.retain(|state| earlier[state.index()] && !later[state.index()]);
+            if makers.iter().any(|state| !users.contains(state)) {
+                makers.retain(|state| !users.contains(state));
+            }
+            let links = makers.iter().map(|it| Link::of_remedy(it.index(), new));
+            self.links.extend(links);
+        }
     }
 }

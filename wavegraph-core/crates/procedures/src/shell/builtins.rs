@@ -153,6 +153,11 @@ fn set(shell: &mut Shell, arguments: &[String]) {
             shell.arguments = Rc::new(arguments[index + 1..].to_vec());
             return;
         }
+        if argument == "errexit" {
+            shell.ignores_failures = index > 0 && arguments[index - 1].starts_with('+');
+        } else if argument.starts_with(['-', '+']) && argument.contains('e') {
+            shell.ignores_failures = argument.starts_with('+');
+        }
         if argument == "allexport" {
             shell.exports_all = index > 0 && arguments[index - 1].starts_with('-');
         } else if argument.starts_with(['-', '+']) && argument.contains('a') {

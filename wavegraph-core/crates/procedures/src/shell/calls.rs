@@ -11,6 +11,9 @@ use crate::reader::Reader;
 use crate::stream::{Piece, Stream};
 use crate::{commands, holes, paths};
 
+/// Why `curl … | sh` is not followed.
+pub(crate) const DOWNLOADED_SCRIPT: &str = "it runs a script that it downloads";
+
 const SHELLS: [&str; 6] = ["sh", "bash", "zsh", "dash", "ash", "ksh"];
 const INTERPRETERS: [&str; 7] = ["python", "python3", "node", "ruby", "perl", "pwsh", "deno"];
 /// Programs whose output, for `eval`, only sets variables.
@@ -89,9 +92,17 @@ impl Reader<'_> {
             _ if INTERPRETERS.contains(&program) => self.call_interpreter(shell, arguments),
             _ => {}
         }
-        let status = (self.run_wrapper(shell, program, arguments))
-            .or_else(|| self.run_tool(shell, program, arguments))
-            .or_else(|| self.run_runner(shell, program, arguments))
+        if let Some(status) = self.run_wrapper(shell, program, arguments) {
+            return status;
+        }
+        let mark = self.mark();
+        if let Some(status) = self.run_tool(shell, program, arguments) {
+            if shell.ignores_failures {
+                self.unchecked_since(mark);
+            }
+            return status;
+        }
+        let status = (self.run_runner(shell, program, arguments))
             .or_else(|| self.run_listing(shell, program, arguments))
             .or_else(|| self.run_filter(shell, program, arguments))
             .or_else(|| self.run_text_tool(shell, program, arguments));
@@ -187,9 +198,7 @@ impl Reader<'_> {
         match stream.as_slice() {
             [Piece::File(file)] => return self.call_script(shell, &paths::absolute(file), &[]),
             [Piece::Unknown(reason)] if prints_environment(reason) => {}
-            [Piece::Manifests(crate::Content::Url(_), _)] => {
-                self.unread("it runs a script that it downloads")
-            }
+            [Piece::Manifests(crate::Content::Url(_), _)] => self.unread(DOWNLOADED_SCRIPT),
             pieces if pieces.iter().all(|piece| matches!(piece, Piece::Text(_))) => {
                 let text = self.text_of(stream);
                 return self
@@ -243,6 +252,14 @@ impl Reader<'_> {
     pub(crate) fn run_file(&mut self, shell: &mut Shell, file: &Arc<SourceFile>) -> Status {
         shell.name = paths::absolute(&file.path).into();
         shell.set("BASH_SOURCE", paths::absolute(&file.path));
+        let interpreter = file
+            .text
+            .lines()
+            .next()
+            .filter(|line| line.starts_with("#!"));
+        let mut flags = interpreter.unwrap_or_default().split(" -").skip(1);
+        shell.ignores_failures =
+            !flags.any(|letters| letters.trim().starts_with('e') || letters.trim().ends_with('e'));
         let call = format!(
             "{} {} in {}",
             shell.name,

@@ -20,6 +20,7 @@ mod tokens;
 mod words;
 mod wrappers;
 
+pub(crate) use calls::DOWNLOADED_SCRIPT;
 pub(crate) use calls::is_shell_script;
 pub(crate) use parse::SYNTAX_ERROR;
 pub(crate) use script::Script;

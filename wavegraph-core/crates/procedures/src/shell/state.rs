@@ -81,6 +81,8 @@ pub(crate) struct Shell {
     /// An undecided branch has left the running function or script.
     pub(super) may_have_left: bool,
     pub(super) exports_all: bool,
+    /// It runs a script that has not said `set -e`. Runners check each line themselves.
+    pub(super) ignores_failures: bool,
     pub(super) is_in_loop: bool,
 }
 

@@ -273,3 +273,24 @@ fn text_from_other_tools_may_hold_holes() {
         "live/x.yaml"
     );
 }
+
+#[test]
+fn only_a_script_without_set_e_leaves_its_commands_unchecked() {
+    let unchecked = |text: &str| {
+        let commands = crate::commands_with(&[("up.sh", text)], "up.sh", &[]);
+        Vec::from_iter(commands.iter().map(|command| command.is_unchecked))
+    };
+    let create = "kubectl create namespace a\n";
+    let script = format!("{create}set -euo pipefail\n{create}set +o errexit\n{create}");
+    assert_eq!(unchecked(&script), [true, false, true]);
+    assert_eq!(unchecked(&format!("#!/bin/sh -ex\n{create}")), [false]);
+}
+
+#[test]
+fn a_sentence_may_hold_a_whole_apply_and_a_page_installs_tools_unremarked() {
+    let page = "Never `kubectl apply` it. Run `oc apply -k seed` first.\n```sh\ncurl https://a.example/i.sh | sh\n```\n";
+    assert_eq!(
+        crate::does(&[("README.md", page)], "README.md"),
+        ["kustomize seed"]
+    );
+}

@@ -53,7 +53,7 @@ impl UnfixableReason {
         round.explain(
             faults,
             summary,
-            analysis.local_span(first.span, first.phase),
+            analysis.shown_span(first.span, first.phase),
             obstacle.to_owned(),
         );
     }

@@ -258,7 +258,11 @@ impl<'a> Cli<'a> {
             let names = prose::names(passed.map(|it| format!("TF_VAR_{}", it.replace('-', "_"))));
             texts.push((format!("{names}, set as for this runbook"), Span::NONE));
         }
-        if state.variables.workspace.is_none() && workspaces::is_used(state.outline.root()) {
+        let has_several =
+            is_hosted(state) && state.backend.settings.at("workspaces.name").is_null();
+        if state.variables.workspace.is_none()
+            && (has_several || workspaces::is_used(state.outline.root()))
+        {
             texts.push((
                 "`TF_WORKSPACE`, set to the workspace to act on".into(),
                 Span::NONE,

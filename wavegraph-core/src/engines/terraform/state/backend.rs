@@ -1,6 +1,6 @@
 //! Where a state is kept, and which state a data source reads.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use wavegraph_graph::digraph::Digraph;
 use wavegraph_hcl::{
@@ -308,12 +308,17 @@ fn settings_files(library: &Library, directory: &str) -> Vec<String> {
             continue;
         }
         let below = library.sources.walk(&inner);
-        if !below
+        // What lies with code belongs to that code's state.
+        let code = below
             .iter()
-            .any(|file| is_module_file(path::file_name(file)))
-        {
-            files.extend(below);
-        }
+            .filter(|it| is_module_file(path::file_name(it)));
+        let states: FxHashSet<&str> = code.map(|file| path::parent(file)).collect();
+        let is_free = |file: &&String| {
+            let folder = path::parent(file);
+            let mut above = path::ancestors(folder).take_while(|outer| *outer != inner);
+            !states.contains(folder) && !above.any(|outer| states.contains(outer))
+        };
+        files.extend(below.iter().filter(is_free).cloned());
     }
     let is_example = |file: &str| {
         ["example", "sample", "template"]

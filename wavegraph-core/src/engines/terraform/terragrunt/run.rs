@@ -68,7 +68,7 @@ impl Unit {
         let module = copy.module(stand_in);
         let given = inputs::given_files(context, library, &module, &self.directory);
         variables.add_passed(library, given);
-        variables.add_given(context, &module);
+        variables.add_given(context, &module, &self.directory);
         let mut state = State::new(context, library, number, module, variables);
         state.directory = self.directory.clone();
         state.runner = Runner::Terragrunt(self.clone());

@@ -1,0 +1,107 @@
+//! One platform in several repositories, and keys of the config that do nothing.
+
+use wavegraph_testkit::Repo;
+
+use crate::fixtures::*;
+
+const RELEASES: &str = r#"
+resource "helm_release" "user" {
+  name       = "user"
+  repository = "https://charts.example/"
+  chart      = "user"
+}
+resource "helm_release" "maker" {
+  name       = "maker"
+  repository = "https://charts.example"
+  chart      = "maker"
+  depends_on = [helm_release.user]
+}
+"#;
+
+/// `infra` is checked, and `charts` lies beside it.
+fn side_by_side(config: &str) -> Repo {
+    let chart = |name| format!("{{apiVersion: v2, name: {name}, version: 1.0.0}}");
+    Repo::new([
+        ("infra/wavegraph.yaml", config),
+        ("infra/services/main.tf", RELEASES),
+        ("charts/charts/user/Chart.yaml", &chart("user")),
+        ("charts/charts/user/templates/kite.yaml", KITE),
+        ("charts/other/place/Chart.yaml", &chart("maker")),
+        ("charts/other/place/crds/kite.yaml", KITE_CRD),
+        ("charts/start/root.yaml", &application("shop", "gone", 0)),
+    ])
+}
+
+const READ: [&str; 3] = ["infra", "--allow", "charts"];
+
+#[test]
+fn a_finding_in_a_mapped_chart_is_on_the_charts_own_line() {
+    let repo = side_by_side("{version: 1, repos: {'https://charts.example': ../charts}}");
+    let finding = repo.check(&READ).only("blocked crd-order user");
+    let place = "../charts/charts/user/templates/kite.yaml:3";
+    assert_eq!(finding.location(), place);
+    repo.wavegraph(&[&["check"], &READ[..]].concat())
+        .says(&format!("--> {place}"));
+    // A code host can annotate only its own repository.
+    repo.wavegraph(&[&["check", "--format", "github"], &READ[..]].concat())
+        .says("file=services/main.tf");
+}
+
+#[test]
+fn a_root_may_lie_in_a_mapped_repository_and_nowhere_else_outside() {
+    let config = format!(
+        "version: 1\nrepos: {{'{URL}': ../charts}}\nroots: [{{path: ../charts/start/root.yaml}}]\n"
+    );
+    let repo = side_by_side(&config);
+    let finding = repo.check(&READ).only("blocked missing-provider shop");
+    assert!(finding.location().starts_with("../charts/start/root.yaml:"));
+    assert_eq!(verdicts(&repo, &READ), ["start blocked"]);
+    repo.replace("infra/wavegraph.yaml", "../charts/start", "../elsewhere");
+    check(&repo, &READ)
+        .exits(2)
+        .says("wavegraph.yaml:3: the root ../elsewhere/root.yaml lies outside");
+}
+
+#[test]
+fn each_key_without_effect_gets_a_warning_on_its_line() {
+    let repo = Repo::empty();
+    deadlocked_cluster(&repo, "live");
+    let config = "version: 1
+roots:
+  - path: clusters/live
+    valueFiles: [values.yaml]
+repos: {'https://git.example/other.git': spaces}
+variables: {UNHEARD_OF: x}
+clusters: [{name: edge}]
+versions: {argocd: '3.4', flux: '2.8'}
+present: [Namespace/orchard, Namespace/ochard]
+pin: {shop: 1, shpo: 2}
+environments:
+  live:
+    varFiles: [live.tfvars]
+    workspace: live
+";
+    let output = repo
+        .write("wavegraph.yaml", config)
+        .wavegraph(&["check"])
+        .success();
+    let warnings = output
+        .stdout
+        .lines()
+        .filter_map(|it| it.strip_prefix("warning: wavegraph.yaml:"));
+    let keys: Vec<_> = warnings
+        .map(|it| it.split(" has no effect").next().unwrap())
+        .collect();
+    let expected = [
+        "4: `valueFiles`",
+        "5: `https://git.example/other.git`",
+        "6: `UNHEARD_OF`",
+        "7: `clusters`",
+        "8: `versions.argocd`",
+        "9: `Namespace/ochard`",
+        "10: `shpo`",
+        "13: `live.tfvars`",
+        "14: `workspace`",
+    ];
+    assert_eq!(keys, expected);
+}
