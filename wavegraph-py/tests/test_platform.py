@@ -200,5 +200,6 @@ resource "aws_route" "a" { count = var.on && aws_eks_cluster.main.arn != "" ? 1 
     assert verdicts(var_files="edge/live.tfvars", workspace="mine") == {"mine": "blocked"}
     platform = wavegraph.load(files, config={"version": 1, "pin": {"egde": 1}})
     assert platform.findings[0].environments == ["live"]
+    assert wavegraph.Graph.from_json(platform.model.to_json()).to_json() == platform.model.to_json()
     assert [it.path for it in platform.skipped] == ["modules/spare"]
     assert platform.warnings[0].message == "`egde` has no effect: no phase has this name"

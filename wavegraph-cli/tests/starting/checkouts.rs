@@ -105,3 +105,67 @@ environments:
     ];
     assert_eq!(keys, expected);
 }
+
+#[test]
+fn every_command_spells_the_paths_of_another_checkout_as_the_config_does() {
+    let repo = Repo::new([
+        (
+            "other/network/main.tf",
+            "resource \"aws_vpc\" \"main\" {}".to_owned(),
+        ),
+        (
+            "other/clusters/live/flux-system/gotk-sync.yaml",
+            sync("clusters/live"),
+        ),
+        (
+            "other/clusters/live/shop.yaml",
+            kustomization("shop", "shop", ""),
+        ),
+        (
+            "other/clusters/bare/shop.yaml",
+            kustomization("shop", "shop", ""),
+        ),
+        (
+            "other/argo/kustomization.yaml",
+            "resources: [root.yaml]".to_owned(),
+        ),
+        ("other/argo/root.yaml", application("shop", "shop", 0)),
+        (
+            "other/releases/helmfile.yaml",
+            "releases: [{name: shop, chart: ../chart}]".to_owned(),
+        ),
+        (
+            "other/chart/Chart.yaml",
+            "{apiVersion: v2, name: shop, version: 1.0.0}".to_owned(),
+        ),
+        ("other/shop/all.yaml", config_map("default")),
+    ]);
+    for root in [
+        "network",
+        "clusters/live",
+        "clusters/bare",
+        "argo",
+        "argo/root.yaml",
+        "releases/helmfile.yaml",
+    ] {
+        let config = format!(
+            "{{version: 1, repos: {{'{URL}': ../other}}, roots: [{{path: ../other/{root}}}]}}"
+        );
+        repo.write("top/wavegraph.yaml", config);
+        let reading = ["top", "--allow", "other"];
+        repo.check(&reading).clean();
+        repo.wavegraph(&[&["runbook"], &reading[..]].concat())
+            .says(&format!("../other/{root}"));
+        for command in [
+            &["check", "-v"][..],
+            &["plan"],
+            &["init"],
+            &["runbook"],
+            &["runbook", "--teardown"],
+        ] {
+            repo.wavegraph(&[command, &reading].concat())
+                .success()
+                .never_says("%2F");
+        }
+    }
+}

@@ -256,3 +256,19 @@ fn the_runbook_quotes_each_command_without_its_secrets() {
     }
     repo.wavegraph(&["runbook", "--teardown"]).success();
 }
+
+#[test]
+fn a_wait_for_all_pods_is_for_those_that_the_procedure_has_started() {
+    let web = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web, namespace: default}\n\
+               spec: {template: {spec: {volumes: [{name: a, configMap: {name: prices}}]}}}\n";
+    let script = |wait: &str| {
+        let repo = with_script(&format!(
+            "set -e\nkubectl apply -f web.yaml\n{wait}\nkubectl apply -f root.yaml\n"
+        ));
+        repo.write("web.yaml", web)
+            .write("maker/prices.yaml", config_map("default"));
+        repo.check(&[])
+    };
+    script("kubectl -n other wait --for=condition=Ready pods --all").lacks("blocked");
+    script("kubectl wait --for=condition=Ready pods --all").has("blocked object-order up.sh");
+}

@@ -56,7 +56,8 @@ struct Settings<'a> {
 
 impl Settings<'_> {
     fn judge(&mut self, node: &Node, key: &str, has_effect: bool, why_not: &str) {
-        if !node.is_null() && !(node.is_sequence() && node.items().is_empty()) {
+        let is_empty = node.is_null() || node.is_sequence() && node.items().is_empty();
+        if !is_empty {
             let idle = (!has_effect).then(|| format!("`{key}` has no effect: {why_not}"));
             self.effects.push((node.span, idle));
         }

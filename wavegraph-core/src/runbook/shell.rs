@@ -36,10 +36,14 @@ impl Shell {
 
     /// A path from the top of the repository, in a form that no program takes for an option.
     pub(crate) fn path(path: &str) -> Shell {
-        match path {
+        // An absolute path on disk starts like one in a mounted tree, but has no encoded label.
+        let labelled = path
+            .contains("%2F")
+            .then(|| wavegraph_source::path::labelled(path));
+        match labelled.as_deref().unwrap_or(path) {
             "" | "." => ".".quoted(),
-            _ if path.starts_with("../") || path.starts_with('/') => path.quoted(),
-            _ => format!("./{path}").quoted(),
+            path if path.starts_with("../") || path.starts_with('/') => path.quoted(),
+            path => format!("./{path}").quoted(),
         }
     }
 

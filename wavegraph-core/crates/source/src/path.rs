@@ -41,6 +41,11 @@ pub fn top(path: &str) -> &str {
     }
 }
 
+/// `path` from the top of the tree that holds it.
+pub fn in_tree(path: &str) -> &str {
+    path[top(path).len()..].trim_start_matches('/')
+}
+
 /// The directory that holds `path`. A tree's top is its own parent.
 pub fn parent(path: &str) -> &str {
     match path.rfind('/') {
@@ -96,6 +101,15 @@ pub fn relative(directory: &str, path: &str) -> String {
 /// `path` for people, who write the top as `.`.
 pub fn shown(path: &str) -> &str {
     if path.is_empty() { "." } else { path }
+}
+
+/// As [`shown`], with a mounted tree under the label that it was mounted with.
+pub fn labelled(path: &str) -> String {
+    let (top, inside) = path.split_at(top(path).len());
+    match top.strip_prefix('/') {
+        Some(label) => label.replace("%2F", "/").replace("%25", "%") + inside,
+        None => shown(path).to_owned(),
+    }
 }
 
 #[cfg(test)]

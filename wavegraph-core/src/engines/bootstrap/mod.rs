@@ -3,6 +3,7 @@
 
 mod adoption;
 mod content;
+mod handover;
 mod holes;
 mod route;
 mod runbook;
@@ -10,16 +11,15 @@ mod select;
 mod steps;
 mod targets;
 mod waits;
+mod way;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use wavegraph_graph::Resource;
-use wavegraph_graph::events::{ClusterId, EventId, GateKind, PhaseIndex};
-use wavegraph_procedures::{Action, Command, Procedure};
-use wavegraph_source::Span;
+use wavegraph_graph::events::{ClusterId, EventId, PhaseIndex};
+use wavegraph_procedures::{Command, Procedure};
 
-use super::entry::RootKind;
 use super::{About, Assembly, Context, Engine, Reader, Sourcing};
 use crate::fix::Fixes;
 use crate::runbook::Controller;
@@ -33,23 +33,12 @@ struct Segment {
     is_automatic: bool,
 }
 
-/// A command that starts a root.
-struct Handover {
-    /// Its place among the assembly's roots.
-    root: usize,
-    /// When the command runs, unless nothing is known to come before it.
-    start: Option<EventId>,
-    /// What the next command waits for.
-    end: Option<EventId>,
-    span: Span,
-}
-
 #[derive(Default)]
 pub(crate) struct Bootstrap {
     procedures: Arc<[Procedure]>,
     selection: select::Selection,
     segments: FxHashMap<PhaseIndex, Segment>,
-    handovers: Vec<Handover>,
+    handovers: Vec<handover::Handover>,
     waits: Vec<waits::Pending>,
     /// The events of the commands that have run by the time that an engine gets going, each with the
     /// clause that says so.
@@ -124,38 +113,4 @@ impl Reader for Bootstrap {
         adoption::excuse_adopted(assembly, &self.segments, &self.unchecked);
         adoption::excuse_early(assembly, &self.early, &self.segments);
     }
-}
-
-impl Handover {
-    fn add_gates(&self, assembly: &mut Assembly) {
-        let root = &assembly.roots.read[self.root];
-        let graph = &mut assembly.graph;
-        let is_engine = root.kind == RootKind::GitOps;
-        for &phase in &root.phases {
-            let events = graph.events(phase);
-            if let Some(start) = self.start {
-                let kind = match is_engine {
-                    true => GateKind::Handover,
-                    false => GateKind::Declared,
-                };
-                let reason = format!("starts after {}", graph.phase(graph.phase_of(start)).name);
-                graph.add_gate(start, events.started, kind, reason, self.span);
-            }
-            if let Some(end) = self.end {
-                // An engine goes on by itself. Any other command returns when its work is done.
-                let done = if is_engine {
-                    events.started
-                } else {
-                    events.ready
-                };
-                let reason = format!("runs after {}", graph.phase(phase).name);
-                graph.add_gate(done, end, GateKind::Declared, reason, self.span);
-            }
-        }
-    }
-}
-
-/// Whether a command only waits, and changes nothing.
-fn is_wait(command: &Command) -> bool {
-    matches!(command.action, Action::Wait(_))
 }

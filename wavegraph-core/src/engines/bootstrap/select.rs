@@ -1,14 +1,13 @@
 //! Which procedures count: those on the way to a root, and those that the config names.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashSet;
 use wavegraph_graph::events::{ClusterId, HOME_CLUSTER};
-use wavegraph_procedures::{self as procedures, Action, Command, Procedure, ProcedureKind};
+use wavegraph_procedures::{Action, Command, Procedure, ProcedureKind};
 use wavegraph_source::path;
 
-use super::route::{Route, Runner};
-use super::targets::{self, Target};
+use super::route::{Route, Runner, inside_phases};
+use super::targets::{self, Target, all_targets, is_goal, is_nearest};
+use super::way::{Way, rank};
 use super::{content, holes};
 use crate::engines::entry::{RootKind, SkippedRoot, names};
 use crate::engines::{Assembly, Context};
@@ -52,7 +51,7 @@ impl Selection {
         clusters.sort_unstable();
         clusters.dedup();
         for cluster in clusters.into_iter().filter(|_| !procedures.is_empty()) {
-            routes.extend(self.to_cluster(context, assembly, procedures, cluster));
+            routes.extend(self.for_cluster(context, assembly, procedures, cluster));
         }
         let is_last = stalled && !assembly.handovers.has_waiting_roots && routes.is_empty();
         if is_last && !std::mem::replace(&mut self.is_finished, true) {
@@ -104,7 +103,7 @@ impl Selection {
     }
 
     /// The fewest procedures that start the cluster's roots, the fullest first, and Talos's manifests.
-    fn to_cluster(
+    fn for_cluster(
         &mut self,
         context: &Context,
         assembly: &mut Assembly,
@@ -221,82 +220,6 @@ impl Selection {
     }
 }
 
-/// A procedure that starts some of a cluster's roots, read with the values that make it do so.
-struct Way {
-    procedure: Procedure,
-    roots: Vec<usize>,
-    /// How many commands it takes to start them all.
-    length: usize,
-}
-
-impl Way {
-    fn of(context: &Context, procedure: &Procedure, goals: &[&Target]) -> Option<Way> {
-        let values_for = |command: &Command| goals.iter().find_map(|goal| goal.started_by(command));
-        let mut values = procedure.commands.iter().find_map(values_for)?;
-        let mut procedure = procedure.clone();
-        if !values.is_empty() {
-            values.extend(context.config.variables.clone());
-            let again = procedures::read(context.sources(), &procedure.name, &values).ok()?;
-            procedure = again.into_iter().find(|it| it.name == procedure.name)?;
-        }
-        let mut roots = Vec::new();
-        let mut length = 0;
-        for goal in goals {
-            let mut commands = procedure.commands.iter();
-            if let Some(first) = commands.position(|it| goal.started_by(it).is_some()) {
-                roots.push(goal.number);
-                length = length.max(first + 1);
-            }
-        }
-        // What follows on a page is mostly about daily work, unless the program that it calls goes on.
-        if procedure.kind == ProcedureKind::Readme {
-            let mut later = procedure.commands[length..].iter();
-            let own = later.position(|it| it.span.file == procedure.span.file);
-            procedure
-                .commands
-                .truncate(own.map_or(usize::MAX, |own| length + own));
-        }
-        (!roots.is_empty()).then_some(Way {
-            procedure,
-            roots,
-            length,
-        })
-    }
-}
-
-/// The fuller procedure ranks higher. Of two that are as full, a program says more than a page, and
-/// the one with more to follow says more.
-fn rank(procedure: &Procedure, length: usize) -> impl Ord + use<> {
-    (
-        !names::is_example(&procedure.file) || procedure.kind == ProcedureKind::Readme,
-        length,
-        procedure.kind != ProcedureKind::Readme,
-        procedure.commands.len(),
-        std::cmp::Reverse((procedure.calls.len(), procedure.name.clone())),
-    )
-}
-
-/// The roots that a procedure for `cluster` may start: its own, and the states.
-fn all_targets(context: &Context, assembly: &Assembly, cluster: Option<ClusterId>) -> Vec<Target> {
-    let roots = assembly.roots.read.iter().enumerate();
-    let own = roots.filter(|(_, root)| {
-        root.kind != RootKind::Procedure && (root.cluster.is_none() || root.cluster == cluster)
-    });
-    own.map(|(number, _)| Target::of(context, assembly, number))
-        .collect()
-}
-
-/// Whether starting it starts the cluster's engine.
-pub(super) fn is_goal(assembly: &Assembly, target: &Target, cluster: ClusterId) -> bool {
-    let root = &assembly.roots.read[target.number];
-    let graph = &assembly.graph;
-    root.cluster == Some(cluster)
-        || assembly.handovers.presteps.iter().any(|prestep| {
-            let mut lineage = graph.lineage(graph.phase_of(prestep.event));
-            prestep.cluster == cluster && lineage.any(|phase| root.phases.contains(&phase))
-        })
-}
-
 fn starts_other_cluster(context: &Context, assembly: &Assembly, procedure: &Procedure) -> bool {
     let roots = assembly.roots.read.iter().enumerate();
     let mut engines = roots.filter(|(_, root)| root.kind == RootKind::GitOps);
@@ -347,69 +270,4 @@ fn installer<'a>(
         .take(MOST_RENDERS)
         .find(installs)
         .map(|(procedure, _)| procedure)
-}
-
-/// The clusters whose roots share the most names with the path of `file`.
-fn nearest_clusters(assembly: &Assembly, file: &str) -> Vec<ClusterId> {
-    let mut shared: BTreeMap<ClusterId, usize> = BTreeMap::new();
-    for root in assembly
-        .roots
-        .read
-        .iter()
-        .filter(|it| it.kind == RootKind::GitOps)
-    {
-        let parts = root.root.path.split('/');
-        let count = parts
-            .filter(|part| file.split('/').any(|own| own == *part))
-            .count();
-        if let Some(cluster) = root.cluster {
-            let most = shared.entry(cluster).or_default();
-            *most = count.max(*most);
-        }
-    }
-    let most = shared.values().max().copied();
-    shared.retain(|_, count| Some(*count) == most);
-    shared.into_keys().collect()
-}
-
-fn is_nearest(assembly: &Assembly, file: &str, cluster: ClusterId) -> bool {
-    nearest_clusters(assembly, file).contains(&cluster)
-}
-
-/// The commands that other engines' phases run. Those whose cluster is open wait until all roots are known.
-fn inside_phases(context: &Context, assembly: &mut Assembly, is_last: bool) -> Vec<Route> {
-    let has_roots = assembly
-        .roots
-        .read
-        .iter()
-        .any(|it| it.kind == RootKind::GitOps);
-    let runs = &mut assembly.handovers.command_runs;
-    let due: Vec<_> = runs.extract_if(.., |_| has_roots || is_last).collect();
-    let mut routes = Vec::new();
-    for run in due {
-        let name = assembly
-            .graph
-            .phase(assembly.graph.phase_of(run.after))
-            .name
-            .clone();
-        let mut clusters = match run.cluster {
-            Some(cluster) => vec![cluster],
-            None => nearest_clusters(assembly, &name),
-        };
-        if clusters.is_empty() {
-            clusters.push(assembly.graph.cluster(HOME_CLUSTER));
-        }
-        for cluster in clusters {
-            let mut targets = all_targets(context, assembly, Some(cluster));
-            targets.retain(|it| it.kind == RootKind::GitOps);
-            routes.push(Route {
-                name: name.clone(),
-                runner: Runner::Phase(run.after, run.until),
-                cluster: Some(cluster),
-                commands: run.commands.clone(),
-                targets,
-            });
-        }
-    }
-    routes
 }

@@ -5,7 +5,8 @@
 
 use std::sync::Arc;
 
-use wavegraph_graph::events::{ClusterId, EventId, GateKind, Need, NewPhase, PhaseIndex};
+use rustc_hash::FxHashMap;
+use wavegraph_graph::events::{ClusterId, EventId, GateKind, NewPhase, PhaseIndex};
 use wavegraph_graph::{PhaseKind, Resource, RetryPolicy};
 use wavegraph_procedures::{Action, Command, ProcedureKind};
 use wavegraph_source::manifest::Object;
@@ -15,10 +16,8 @@ use super::adoption::Unchecked;
 use super::route::{Route, Runner};
 use super::targets::Target;
 use super::waits::Pending;
-use super::{Bootstrap, Handover, Segment, content, is_wait, select};
+use super::{Bootstrap, Segment, content};
 use crate::config::Release;
-use crate::engines::entry::{ReadRoot, RootKind};
-use crate::engines::handover::Prestep;
 use crate::engines::helm_release::Install;
 use crate::engines::{Assembly, Context, Placing, StepRules, retries};
 
@@ -26,26 +25,29 @@ use crate::engines::{Assembly, Context, Placing, StepRules, retries};
 const PAUSES: [&str; 5] = ["sleep", "until", "while", "retries", "pause"];
 
 /// The steps of one route so far.
-struct Chain<'a> {
-    context: &'a Context,
-    assembly: &'a mut Assembly,
-    engine: &'a mut Bootstrap,
-    route: &'a Route,
+pub(super) struct Chain<'a> {
+    pub(super) context: &'a Context,
+    pub(super) assembly: &'a mut Assembly,
+    pub(super) engine: &'a mut Bootstrap,
+    pub(super) route: &'a Route,
     /// The phase that takes the next step, unless a root has just come between.
-    phase: Option<PhaseIndex>,
-    phases: Vec<PhaseIndex>,
+    pub(super) phase: Option<PhaseIndex>,
+    pub(super) phases: Vec<PhaseIndex>,
     /// What the next step follows.
-    last: Option<EventId>,
+    pub(super) last: Option<EventId>,
     /// The handovers that the next step follows too.
-    open_handovers: Vec<usize>,
+    pub(super) open_handovers: Vec<usize>,
     /// Some command so far was not read, and may have provided anything.
-    follows_unread: bool,
-    has_installed_engine: bool,
+    pub(super) follows_unread: bool,
+    pub(super) has_installed_engine: bool,
     /// When the first GitOps root was started, and whether a command has waited since.
-    engine_start: Option<Option<EventId>>,
+    pub(super) engine_start: Option<Option<EventId>>,
     has_waited_for_engine: bool,
+    /// How many objects had been placed before the route, and at each wait for a kind and a namespace.
+    first_object: usize,
+    selectors: FxHashMap<(String, Option<String>), usize>,
     /// The kind that the first root needs, if the engine was not installed by then.
-    unserved: Option<Resource>,
+    pub(super) unserved: Option<Resource>,
 }
 
 impl Bootstrap {
@@ -57,6 +59,8 @@ impl Bootstrap {
         let mut chain = Chain {
             context,
             phase: after.map(|it| assembly.graph.phase_of(it)),
+            first_object: assembly.object_count(),
+            selectors: FxHashMap::default(),
             assembly,
             engine: self,
             route: &route,
@@ -81,7 +85,7 @@ impl Bootstrap {
 }
 
 impl Chain<'_> {
-    fn is_strict(&self, command: &Command) -> bool {
+    pub(super) fn is_strict(&self, command: &Command) -> bool {
         let file = self.context.sources().file_of(command.span);
         // Someone who follows a page sees an error, and deals with it.
         let is_on_page = file.is_some_and(|file| path::extension(&file.path) == "md");
@@ -104,7 +108,7 @@ impl Chain<'_> {
     }
 
     /// The event at which `command` starts, in a phase that is added if there is none.
-    fn start_of(&mut self, command: &Command, cluster: ClusterId) -> EventId {
+    pub(super) fn start_of(&mut self, command: &Command, cluster: ClusterId) -> EventId {
         let phase = match self.phase {
             Some(phase) => phase,
             None => self.add_phase(command, cluster),
@@ -185,7 +189,15 @@ impl Chain<'_> {
                 self.has_waited_for_engine = self.engine_start.is_some();
                 let end = self.assembly.graph.add_event(phase);
                 self.assembly.graph.follow(start, end);
+                let awaited_objects = match wait.name {
+                    None if self.is_strict(command) => {
+                        let selector = (wait.kind.clone(), wait.namespace.clone());
+                        self.selectors.insert(selector, first_object)
+                    }
+                    _ => None,
+                };
                 self.engine.waits.push(Pending {
+                    awaited_objects: awaited_objects.unwrap_or(self.first_object),
                     wait: wait.clone(),
                     cluster,
                     end,
@@ -299,140 +311,8 @@ impl Chain<'_> {
                 .insert(EventId::new(event), reason.clone());
         }
     }
+}
 
-    fn hand_over(&mut self, command: &Command, started: &[&Target]) {
-        let ordered: Vec<&&Target> = started
-            .iter()
-            .filter(|it| self.is_ordered(command, it))
-            .collect();
-        if ordered.is_empty() {
-            return;
-        }
-        if ordered.iter().any(|it| it.kind == RootKind::GitOps) && self.engine_start.is_none() {
-            self.require_engine(command);
-            self.engine_start = Some(self.last);
-        }
-        let earlier = std::mem::take(&mut self.open_handovers);
-        for target in ordered {
-            let handover = |start| Handover {
-                root: target.number,
-                start,
-                end: None,
-                span: command.span,
-            };
-            for &before in &earlier {
-                let before = &self.assembly.roots.read[self.engine.handovers[before].root];
-                let phases = before
-                    .phases
-                    .iter()
-                    .filter(|_| before.kind != RootKind::GitOps);
-                let ends = phases.map(|&phase| self.assembly.graph.events(phase).ready);
-                self.engine
-                    .handovers
-                    .extend(ends.map(|end| handover(Some(end))).collect::<Vec<_>>());
-            }
-            self.open_handovers.push(self.engine.handovers.len());
-            self.engine.handovers.push(handover(self.last));
-        }
-        if matches!(self.route.runner, Runner::Procedure(_)) {
-            self.phase = None;
-        }
-    }
-
-    /// Whether the procedure's order can be taken for the root's. A state or helmfile that is applied in
-    /// parts, more than once or only sometimes has no one place in it.
-    fn is_ordered(&self, command: &Command, target: &Target) -> bool {
-        let mut starters = self
-            .route
-            .commands
-            .iter()
-            .filter(|it| target.started_by(it).is_some());
-        let is_first = starters
-            .next()
-            .is_some_and(|first| std::ptr::eq(first, command));
-        if target.kind == RootKind::GitOps {
-            return is_first;
-        }
-        let is_partial = matches!(&command.action, Action::Terraform(call) if call.is_partial);
-        let is_state = |it: &&Command| matches!(it.action, Action::Terraform(_));
-        // A page may well list its states in any order.
-        let has_place = self.is_strict(command)
-            || !command.is_conditional && self.route.commands.iter().filter(is_state).count() <= 1;
-        // What installs the engine has run already, if a root has been started.
-        let cluster = self.route.cluster.filter(|_| self.engine_start.is_some());
-        let is_repeat = cluster.is_some_and(|it| select::is_goal(self.assembly, target, it));
-        is_first && starters.next().is_none() && has_place && !is_partial && !is_repeat
-    }
-
-    /// An Application can be applied only once Argo CD is installed. That is taken for granted, unless
-    /// the procedure turns out to install it later.
-    fn require_engine(&mut self, command: &Command) {
-        let is_open = !self.has_installed_engine && !self.follows_unread && self.is_strict(command);
-        let Some(cluster) = self.route.cluster.filter(|_| is_open) else {
-            return;
-        };
-        let commands = self.route.commands.iter();
-        let mut later = commands
-            .skip_while(|it| !std::ptr::eq(*it, command))
-            .skip(1);
-        let installs_argo_cd = |later: &Command| {
-            let objects = content::render(self.context, later, |_| false).objects;
-            self.is_strict(later)
-                && objects
-                    .iter()
-                    .any(|it| it.name() == "applications.argoproj.io")
-        };
-        let has_forerunner = self
-            .assembly
-            .handovers
-            .presteps
-            .iter()
-            .any(|it| it.cluster == cluster);
-        if has_forerunner
-            || !matches!(command.action, Action::Apply(_))
-            || !later.any(installs_argo_cd)
-        {
-            return;
-        }
-        let kind = Resource::api("argoproj.io", "Application");
-        let resource = self.assembly.resource(cluster, kind.clone());
-        let attempt = self.start_of(command, cluster);
-        let graph = &mut self.assembly.graph;
-        let phase = graph.phase_of(attempt);
-        let applied = graph.add_event(phase);
-        graph.follow(attempt, applied);
-        let policy = retries::limited(1, "the command fails, and nothing runs it again");
-        let need = Need::new(phase, resource, attempt, applied, policy, command.span);
-        graph.insert_need(need.by("the root Application"));
-        self.last = Some(applied);
-        self.unserved = Some(kind);
-    }
-
-    fn finish(self) {
-        let Chain {
-            assembly, route, ..
-        } = self;
-        if let (Runner::Phase(_, Some(until)), Some(last)) = (route.runner, self.last) {
-            assembly.graph.follow(last, until);
-        }
-        let Some((&first, cluster)) = self.phases.first().zip(route.cluster) else {
-            return;
-        };
-        let span = assembly.graph.phase(first).span;
-        let before_engine = self.engine_start.unwrap_or(self.last);
-        if let Some(event) =
-            before_engine.filter(|_| self.engine_start.is_none() || self.has_installed_engine)
-        {
-            assembly.handovers.presteps.push(Prestep {
-                cluster,
-                event,
-                span,
-                installs_engine: self.has_installed_engine,
-            });
-        }
-        assembly.roots.read.push(ReadRoot {
-            cluster: Some(cluster),
-            ..ReadRoot::new(RootKind::Procedure, &route.name, self.phases)
-        });
-    }
+fn is_wait(command: &Command) -> bool {
+    matches!(command.action, Action::Wait(_))
 }

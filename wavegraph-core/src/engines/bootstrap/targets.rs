@@ -1,5 +1,8 @@
 //! Which roots a command starts.
 
+use std::collections::BTreeMap;
+
+use wavegraph_graph::events::ClusterId;
 use wavegraph_procedures::{
     Action, Chart, Command, Content, HelmCall, Procedure, Values, Variables,
 };
@@ -192,4 +195,56 @@ impl Target {
         matches!(content, Content::Helmfile(_)) && self.kind == RootKind::Helmfile
             || path_of(content).is_some_and(|it| holes::bind(it, &self.path).is_some())
     }
+}
+
+/// The roots that a procedure for `cluster` may start: its own, and the states.
+pub(super) fn all_targets(
+    context: &Context,
+    assembly: &Assembly,
+    cluster: Option<ClusterId>,
+) -> Vec<Target> {
+    let roots = assembly.roots.read.iter().enumerate();
+    let own = roots.filter(|(_, root)| {
+        root.kind != RootKind::Procedure && (root.cluster.is_none() || root.cluster == cluster)
+    });
+    own.map(|(number, _)| Target::of(context, assembly, number))
+        .collect()
+}
+
+/// Whether starting it starts the cluster's engine.
+pub(super) fn is_goal(assembly: &Assembly, target: &Target, cluster: ClusterId) -> bool {
+    let root = &assembly.roots.read[target.number];
+    let graph = &assembly.graph;
+    root.cluster == Some(cluster)
+        || assembly.handovers.presteps.iter().any(|prestep| {
+            let mut lineage = graph.lineage(graph.phase_of(prestep.event));
+            prestep.cluster == cluster && lineage.any(|phase| root.phases.contains(&phase))
+        })
+}
+
+/// The clusters whose roots share the most names with the path of `file`.
+pub(super) fn nearest_clusters(assembly: &Assembly, file: &str) -> Vec<ClusterId> {
+    let mut shared: BTreeMap<ClusterId, usize> = BTreeMap::new();
+    for root in assembly
+        .roots
+        .read
+        .iter()
+        .filter(|it| it.kind == RootKind::GitOps)
+    {
+        let parts = root.root.path.split('/');
+        let count = parts
+            .filter(|part| file.split('/').any(|own| own == *part))
+            .count();
+        if let Some(cluster) = root.cluster {
+            let most = shared.entry(cluster).or_default();
+            *most = count.max(*most);
+        }
+    }
+    let most = shared.values().max().copied();
+    shared.retain(|_, count| Some(*count) == most);
+    shared.into_keys().collect()
+}
+
+pub(super) fn is_nearest(assembly: &Assembly, file: &str, cluster: ClusterId) -> bool {
+    nearest_clusters(assembly, file).contains(&cluster)
 }

@@ -7,6 +7,8 @@ use wavegraph_source::Span;
 use super::holes;
 use crate::engines::{Assembly, Placed};
 
+const POD_MAKERS: [&str; 3] = ["DaemonSet", "Deployment", "StatefulSet"];
+
 /// A wait whose objects are known only once every phase is.
 pub(super) struct Pending {
     pub(super) wait: Wait,
@@ -15,6 +17,8 @@ pub(super) struct Pending {
     pub(super) end: EventId,
     /// How many objects had been placed before it.
     pub(super) earlier_objects: usize,
+    /// How many of those the same wait has been through before.
+    pub(super) awaited_objects: usize,
     /// All before it was read, so an object that only comes later is really the one meant.
     pub(super) may_be_for_later: bool,
     pub(super) span: Span,
@@ -53,14 +57,15 @@ impl Pending {
             // A selector is not evaluated: it is taken to mean all that its own phase has applied so far.
             let phase = assembly.graph.phase_of(self.end);
             let is_meant = |placed: &Placed| {
+                let kind = placed.object.kind();
                 placed.phase == phase
                     && namespace.is_none_or(|it| placed.namespace == it)
-                    && (self.wait.kind == "Pod" || placed.object.kind() == self.wait.kind)
+                    && (kind == self.wait.kind
+                        || self.wait.kind == "Pod" && POD_MAKERS.contains(&kind))
             };
-            let earlier = assembly.objects().take(self.earlier_objects);
+            let earlier = (self.awaited_objects..self.earlier_objects).map(ObjectId::new);
             return earlier
-                .filter(|(_, it)| is_meant(it))
-                .map(|(id, _)| id)
+                .filter(|&id| is_meant(assembly.object(id)))
                 .collect();
         };
         let named: Vec<ObjectId> = assembly

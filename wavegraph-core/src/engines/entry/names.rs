@@ -103,6 +103,8 @@ pub(crate) fn namesake(sources: &Sources, root: &Root) -> String {
         true => path::parent(&root.path),
         false => &root.path,
     };
+    let labelled = (!directory.is_empty()).then(|| path::labelled(directory));
+    let directory = labelled.as_deref().unwrap_or(directory);
     let Some(file) = root.value_files.last() else {
         return directory.to_owned();
     };
@@ -136,8 +138,6 @@ pub(crate) fn shortest_endings(paths: &[String]) -> Vec<String> {
         let is_telling = |it: &&str| counts[it] == 1 && it.contains(char::is_alphabetic);
         let name = match endings(path).find(is_telling).unwrap_or(path) {
             "" => UNNAMED,
-            // The name of a mounted tree is not for people.
-            name if name.starts_with('/') => name.rsplit("%2F").next().unwrap_or(name),
             name => name,
         };
         let count = repeats.entry(name).or_default();

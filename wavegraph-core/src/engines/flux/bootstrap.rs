@@ -202,7 +202,7 @@ fn start_by_hand(
     sync: &RootSync<'_>,
     cluster: ClusterId,
 ) -> PhaseIndex {
-    let name = path::shown(&sync.entry.path).to_owned();
+    let name = path::labelled(&sync.entry.path);
     let new = NewPhase {
         kind: PhaseKind::Manifests,
         name,

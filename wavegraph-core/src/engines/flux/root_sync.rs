@@ -54,7 +54,7 @@ impl<'a> RootSync<'a> {
             packed_directory = find_packed_directory(sources, entry, &others, &default_source);
             match packed_directory {
                 Some(_) => source_of(others[0]),
-                None => likely_source(sources, &others, default_source),
+                None => likely_source(sources, path::top(&entry.path), &others, default_source),
             }
         };
         RootSync {
@@ -102,7 +102,8 @@ impl<'a> RootSync<'a> {
         {
             return top;
         }
-        self.packed_directory.as_deref().unwrap_or("")
+        let packed = self.packed_directory.as_deref();
+        packed.unwrap_or(path::top(&self.entry.path))
     }
 
     /// The Kustomization that syncs the path from the start; `None` if a person applies the path.
@@ -129,11 +130,12 @@ impl<'a> RootSync<'a> {
             "name": self.source.name,
             "namespace": self.source.namespace,
         });
+        let synced = path::in_tree(&self.entry.path);
         let generated = json!({
             "apiVersion": format!("{KUSTOMIZE_GROUP}/v1"),
             "kind": "Kustomization",
             "metadata": {"name": name, "namespace": HOME_NAMESPACE},
-            "spec": {"interval": "10m", "path": self.entry.path, "prune": true, "sourceRef": source},
+            "spec": {"interval": "10m", "path": synced, "prune": true, "sourceRef": source},
         });
         let generated = Object::new(Node::from_json(&generated, self.span));
         // A FluxInstance's patches are how people give the root decryption or variables.
@@ -186,7 +188,8 @@ fn position_of_builder(
     kustomizations.iter().position(|&kustomization| {
         let mut copy = [kustomization.clone()];
         substitute(&mut copy, &variables);
-        built_directory(context.sources(), &copy[0]).as_deref() == Some(directory)
+        built_directory(context.sources(), path::top(directory), &copy[0]).as_deref()
+            == Some(directory)
     })
 }
 
@@ -221,10 +224,15 @@ fn has_all_paths(sources: &Sources, top: &str, kustomizations: &[&Object]) -> bo
 
 /// The source by which the Kustomizations read this repository: the default one if any of them uses its
 /// name, or else the first GitRepository.
-fn likely_source(sources: &Sources, kustomizations: &[&Object], default: Reference) -> Reference {
+fn likely_source(
+    sources: &Sources,
+    top: &str,
+    kustomizations: &[&Object],
+    default: Reference,
+) -> Reference {
     let used: Vec<_> = kustomizations
         .iter()
-        .filter(|kustomization| reads_this_repository(sources, kustomization))
+        .filter(|kustomization| reads_this_repository(sources, top, kustomization))
         .map(|kustomization| source_of(kustomization))
         .collect();
     if used.iter().any(|source| source.name == default.name) {
@@ -237,15 +245,15 @@ fn likely_source(sources: &Sources, kustomizations: &[&Object], default: Referen
 }
 
 /// A path that exists here is evidence, unless it is `./`, which exists in every repository.
-fn reads_this_repository(sources: &Sources, kustomization: &Object) -> bool {
+fn reads_this_repository(sources: &Sources, top: &str, kustomization: &Object) -> bool {
     kustomization.name() == HOME_NAMESPACE
-        || built_directory(sources, kustomization).is_some_and(|directory| !directory.is_empty())
+        || built_directory(sources, top, kustomization).is_some_and(|directory| directory != top)
 }
 
-/// A Kustomization's path, if that is a directory of this repository.
-fn built_directory(sources: &Sources, kustomization: &Object) -> Option<String> {
+/// A Kustomization's path, if that is a directory of the repository at `top`.
+fn built_directory(sources: &Sources, top: &str, kustomization: &Object) -> Option<String> {
     let inside = UnitSpec::of(kustomization.spec()).path().as_str()?;
-    Some(paths::clamped(inside)).filter(|directory| sources.is_directory(directory))
+    path::join(top, &paths::clamped(inside)).filter(|directory| sources.is_directory(directory))
 }
 
 fn source_of(kustomization: &Object) -> Reference {

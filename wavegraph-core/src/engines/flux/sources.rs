@@ -279,7 +279,8 @@ fn in_source(
     let inside = paths::clamped(inside);
     // The error is what could be fetched to read the source, if anything.
     let found = if let Some(top) = url.strip_prefix(THIS_CHECKOUT) {
-        path::join("", top).ok_or(None)
+        // A root may lie in another checkout, whose top then starts the path.
+        path::join(path::top(top), path::in_tree(top)).ok_or(None)
     } else if url.is_empty() {
         return Located::Unread(format!("a {} cannot be read from here", source.kind()));
     } else if is_git && !is_unknown(url) {

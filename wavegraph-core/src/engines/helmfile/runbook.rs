@@ -173,7 +173,7 @@ fn run_helmfile(
     if release.crds_only {
         let crds = sh!("yq {}", r#"select(.kind == "CustomResourceDefinition")"#);
         let apply = sh!("kubectl apply --server-side --force-conflicts --filename=-");
-        title = format!("Apply the CRDs of `{}`", release.file);
+        title = format!("Apply the CRDs of `{}`", path::labelled(&release.file));
         text = format!("Apply the CRDs of {names}, without the releases.");
         command = sh!(
             "{} template --quiet --include-crds | {} | {}",
@@ -182,7 +182,7 @@ fn run_helmfile(
             apply
         );
     } else {
-        title = format!("Sync `{}`", release.file);
+        title = format!("Sync `{}`", path::labelled(&release.file));
         text = format!(
             "Install {names}. helmfile orders them, runs their hooks, and ends when they are installed.{}",
             contexts_note(releases)

@@ -160,7 +160,7 @@ pub(super) fn record(context: &Context, assembly: &mut Assembly, states: &[State
             let files: Vec<_> = variables
                 .passed_files
                 .iter()
-                .map(|it| path::shown(it))
+                .map(|it| path::labelled(it))
                 .collect();
             let message = format!("it is taken to be given {}", files.join(", "));
             let note = Diagnostic::new(DiagnosticKind::Note, phase, message, state.span());

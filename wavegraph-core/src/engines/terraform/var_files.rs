@@ -35,9 +35,7 @@ impl VarFiles {
             }
             let mut files = files_near(library, holder, is_tfvars);
             files.retain(|file| match is_own {
-                true => {
-                    !is_backend_file(file) && !(is_automatic(file) && path::parent(file) == holder)
-                }
+                true => !is_backend_file(file) && !is_loaded_anyway(file, holder),
                 false => {
                     may_set_any(library, file, module)
                         && !is_for_neighbour(library.sources, file, directory)
@@ -78,6 +76,10 @@ impl VarFiles {
             list.insert(0, file.clone());
         }
     }
+}
+
+fn is_loaded_anyway(file: &str, directory: &str) -> bool {
+    is_automatic(file) && path::parent(file) == directory
 }
 
 fn is_tfvars(file: &str) -> bool {

@@ -48,7 +48,7 @@ impl Writer<'_> {
             "kustomization.yaml" | "kustomization.yml" | "Chart.yaml"
         );
         let place = if is_index { path::parent(place) } else { place };
-        let text = format!("Apply `{}`.", path::shown(place));
+        let text = format!("Apply `{}`.", path::labelled(place));
         let is_built = kustomize::file_in(sources, place).is_some();
         if !is_built && sources.is_file(&path::child(place, "Chart.yaml")) {
             return context.instruct(

@@ -66,7 +66,7 @@ impl Preview {
 
     /// The name of its cluster, if it cannot share the first: its path, then its values files.
     pub(super) fn environment(&self) -> String {
-        let mut name = path::shown(&self.root.path).to_owned();
+        let mut name = path::labelled(&self.root.path);
         for file in &self.root.value_files {
             name = path::child(&name, file);
         }
@@ -111,10 +111,7 @@ impl Preview {
                 rendering::chart_name(context.sources(), self.span),
             )
         } else {
-            (
-                PhaseKind::Manifests,
-                path::shown(&self.root.path).to_owned(),
-            )
+            (PhaseKind::Manifests, path::labelled(&self.root.path))
         };
         let phase = assembly.graph.insert_phase(NewPhase {
             kind,

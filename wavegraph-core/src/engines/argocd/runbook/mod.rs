@@ -75,7 +75,7 @@ impl Recovery for ArgoCd {
         instructions.extend(install::configure_after(writer.context, root));
         let title = format!(
             "Hand over to Argo CD with `{}`",
-            path::shown(&root.root.path)
+            path::labelled(&root.root.path)
         );
         Some((title, instructions))
     }

@@ -60,7 +60,7 @@ pub(super) fn start_flux(writer: &mut Writer<'_>, phase: PhaseIndex) -> Option<A
         .roots
         .iter()
         .find(|root| root.phase == phase)?;
-    let place = path::shown(&root.path);
+    let place = path::labelled(&root.path);
     if writer.has_forerunner(root.cluster)
         && context
             .analysis
@@ -228,7 +228,7 @@ fn create_first_kustomization(
     let create = sh!(
         "flux create kustomization --source={} --path={} --prune --interval=10m -- {}",
         source_option,
-        Shell::path(&root.path),
+        Shell::path(path::in_tree(&root.path)),
         kustomization.name()
     );
     let text = format!(
@@ -314,7 +314,7 @@ fn apply_source_file(context: &RunbookContext<'_>, source: &Object) -> Option<Fi
             "kubectl apply --server-side --filename={}",
             Shell::path(&file.path)
         ),
-        description: format!("the source in `{}`.", file.path),
+        description: format!("the source in `{}`.", path::labelled(&file.path)),
     })
 }
 

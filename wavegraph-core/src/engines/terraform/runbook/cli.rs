@@ -118,7 +118,7 @@ impl<'a> Cli<'a> {
     }
 
     pub(super) fn run(self, arguments: Shell) -> Shell {
-        let directory = Shell::path(&self.context.analysis.sources().shown(&self.state.directory));
+        let directory = Shell::path(&self.state.directory);
         let command = match self.is_terragrunt() {
             true => sh!("terragrunt --working-dir={} {}", directory, arguments),
             false => sh!(
@@ -177,13 +177,7 @@ impl<'a> Cli<'a> {
 
     /// A file in the state's directory, from the top of the repository.
     pub(super) fn file(self, name: &str) -> Shell {
-        Shell::path(
-            &self
-                .context
-                .analysis
-                .sources()
-                .shown(&path::child(&self.state.directory, name)),
-        )
+        Shell::path(&path::child(&self.state.directory, name))
     }
 
     pub(super) fn write_override(self) -> Shell {

@@ -72,6 +72,7 @@ pub(crate) struct State {
     /// Terraform or its runner would not load it.
     pub(super) is_refused: bool,
     applied_outputs: OnceLock<AppliedOutputs>,
+    name: OnceLock<String>,
 }
 
 /// A state's outputs as later states see them: all known to Terraform by then.
@@ -116,6 +117,7 @@ impl State {
             doubt: None,
             is_refused: false,
             applied_outputs: OnceLock::new(),
+            name: OnceLock::new(),
         }
     }
 
@@ -164,7 +166,7 @@ impl State {
     }
 
     pub(crate) fn name(&self) -> &str {
-        path::shown(&self.directory)
+        self.name.get_or_init(|| path::labelled(&self.directory))
     }
 
     /// Whether every block of its root module was read.
