@@ -169,3 +169,31 @@ fn every_command_spells_the_paths_of_another_checkout_as_the_config_does() {
         }
     }
 }
+
+#[test]
+fn a_value_that_reaches_a_chart_through_a_block_points_at_that_block() {
+    let source =
+        "path: shop\n    helm:\n      values: |\n        {{- toYaml .Values | nindent 8 }}";
+    let template = application("shop", "shop", 0).replace(
+        &format!("{{repoURL: '{URL}', path: shop}}"),
+        &format!("\n    repoURL: {URL}\n    {source}"),
+    );
+    let chart = "{apiVersion: v2, name: any, version: 1.0.0}";
+    let repo = Repo::new([
+        ("start/Chart.yaml", chart),
+        ("start/values.yaml", "aside: 1\nspace: orchard\n"),
+        ("start/templates/shop.yaml", &template),
+        ("shop/Chart.yaml", chart),
+        (
+            "shop/templates/all.yaml",
+            &config_map("{{ .Values.space }}"),
+        ),
+    ]);
+    let report = check(&repo, &[]).json();
+    let place = &report["prerequisites"][0]["location"];
+    assert_eq!(place["file"], "start/templates/shop.yaml");
+    let line = template
+        .lines()
+        .nth(place["line"].as_u64().unwrap() as usize - 1);
+    assert_eq!(line.unwrap().trim(), "values: |");
+}

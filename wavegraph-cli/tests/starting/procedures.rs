@@ -272,3 +272,34 @@ fn a_wait_for_all_pods_is_for_those_that_the_procedure_has_started() {
     script("kubectl -n other wait --for=condition=Ready pods --all").lacks("blocked");
     script("kubectl wait --for=condition=Ready pods --all").has("blocked object-order up.sh");
 }
+
+#[test]
+fn a_provisioner_is_a_step_of_its_state_or_in_json_a_blind_spot() {
+    let command = "kubectl apply -f ../seed/kite.yaml";
+    let code = format!(
+        "resource \"terraform_data\" \"seed\" {{\n provisioner \"local-exec\" {{\n command = \"{command}\"\n }}\n}}\n"
+    );
+    let repo = Repo::new([("start/main.tf", code.as_str()), ("seed/kite.yaml", KITE)]);
+    assert_eq!(
+        repo.check(&[]).clean().prerequisites(),
+        ["toys.example/Kite"]
+    );
+    let json = serde_json::json!({"resource": {"terraform_data": {"seed": {"provisioner": [{"local-exec": {"command": command}}]}}}});
+    repo.remove("start/main.tf")
+        .write("start/main.tf.json", json.to_string());
+    assert_eq!(repo.check(&[]).blind_spots(), ["start"]);
+}
+
+#[test]
+fn a_well_known_manifest_that_a_state_fetches_brings_its_kinds() {
+    let url = "https://raw.githubusercontent.com/prometheus-operator/prometheus-operator/v0.93.0/stripped-down-crds.yaml";
+    let repo = Repo::copy_of("examples/platform");
+    repo.write(
+        "start/main.tf",
+        format!("# {url}\ndata \"http\" \"crds\" {{\n url = \"other\"\n}}\n"),
+    );
+    repo.check(&[]).has("blocked cert-manager");
+    repo.replace("start/main.tf", "other", url)
+        .check(&[])
+        .clean();
+}

@@ -142,7 +142,8 @@ impl Text {
             return origin;
         }
         if let Some(first) = self.marks_in(&range).next() {
-            return Origin::cause(first.part(&range).span);
+            let header = self.block_header(&range).filter(|_| !first.verbatim);
+            return Origin::cause(header.unwrap_or(first.part(&range).span));
         }
         let before = self
             .marks()
@@ -152,6 +153,15 @@ impl Text {
             mark.part(&((mark.end as usize).saturating_sub(1)..mark.end as usize))
                 .span
         }))
+    }
+
+    /// The `|` or `>` of the block that fills `range`. Such a block holds many values, and the first of
+    /// them says nothing about the rest.
+    fn block_header(&self, range: &Range<usize>) -> Option<Span> {
+        let before = self.string.get(..range.start)?.trim_end();
+        let before = before.trim_end_matches(['-', '+']);
+        let header = before.strip_suffix(['|', '>'])?.len()..before.len();
+        Some(self.marks_in(&header).next()?.part(&header).span)
     }
 
     fn sole_origin(&self, range: &Range<usize>) -> Option<Origin> {

@@ -37,6 +37,7 @@ pub(super) fn report_unread(assembly: &mut Assembly, state: &State, phase: Phase
             ..Rendered::default()
         },
     );
+    super::provisioners::report_unfollowed(assembly, state, phase);
     let mut seen = FxHashSet::default();
     for call in state.outline.of_kind(Kind::Module) {
         let Some(absent) = state

@@ -1,12 +1,12 @@
 //! What `local-exec` provisioners run, and the well-known manifests that a state fetches by their URL.
 
 use rustc_hash::FxHashSet;
-use wavegraph_graph::events::{Assumption, ClusterId, EventId};
-use wavegraph_hcl::{Value, resolve_path};
+use wavegraph_graph::events::{Assumption, ClusterId, EventId, PhaseIndex};
+use wavegraph_hcl::{Kind, Value, resolve_path};
 use wavegraph_procedures::{Action, Command, read_shell};
 use wavegraph_source::Span;
 
-use super::State;
+use super::{Runner, State};
 use crate::engines::handover::CommandRun;
 use crate::engines::{Assembly, Context, defined_kind};
 
@@ -47,6 +47,28 @@ pub(super) fn hand_over(
                 after: after.unwrap_or(assembly.graph.events(phase).started),
                 until: None,
             });
+        }
+    }
+}
+
+/// Leaves a blind spot for each provisioner that seems to change a cluster and is not made into steps:
+/// one that tofu-controller runs, or one in JSON, where it cannot be told from an attribute.
+pub(super) fn report_unfollowed(assembly: &mut Assembly, state: &State, phase: PhaseIndex) {
+    let is_in_cluster = matches!(state.runner, Runner::Controller);
+    for item in state.outline.of_kind(Kind::Resource) {
+        let declaration = state.outline.declaration(item);
+        let body = &declaration.body;
+        let has_block = body.blocks_named("provisioner").next().is_some();
+        if !(body.attribute("provisioner").is_some() || is_in_cluster && has_block) {
+            continue;
+        }
+        let mut files = state.outline.module_of(item).module.files.iter();
+        let file = files.find(|file| file.id == declaration.span.file);
+        let text = file.and_then(|file| file.text.get(declaration.span.range()));
+        if text.is_some_and(|text| text.contains("kubectl ") || text.contains("helm ")) {
+            let address = state.outline.address(item);
+            let reason = format!("the provisioner of {address} is not followed");
+            assembly.blind_spot(phase, reason, declaration.header);
         }
     }
 }
