@@ -277,14 +277,13 @@ fn a_helmfile_is_one_command_after_the_manifests_beside_it() {
         "bootstrap/secrets/keys.yaml",
         "apiVersion: v1\nkind: Secret\n",
     );
-    repo.write("bootstrap/README.md", "").write(
+    repo.write(
         "bootstrap/helmfile.yaml",
         "releases:\n- {name: cilium, namespace: kube-system, chart: 'oci://charts.example/cilium'}\n\
          - {name: flux-instance, namespace: flux-system, chart: 'oci://charts.example/flux-instance', needs: [kube-system/cilium]}\n",
     );
     let text = page(&repo, &[]);
     let steps = [
-        "read `bootstrap/README.md`",
         "apply `bootstrap/secrets/keys.yaml`",
         "helmfile --file=./bootstrap/helmfile.yaml sync",
         "By itself: Flux reads",

@@ -302,4 +302,5 @@ fn a_well_known_manifest_that_a_state_fetches_brings_its_kinds() {
     repo.replace("start/main.tf", "other", url)
         .check(&[])
         .clean();
+    repo.check(&["--root", "root.yaml"]).clean();
 }

@@ -170,7 +170,8 @@ impl Reader for Terraform {
 
     fn finish(&mut self, context: &Context, assembly: &mut Assembly) {
         if assembly.objects().any(|(_, placed)| placed.object.is_crd()) {
-            for (_, state) in self.judged() {
+            // The state that makes the cluster counts even where named roots leave it out.
+            for state in &self.states {
                 provisioners::grant_fetched_kinds(context, assembly, state);
             }
         }
