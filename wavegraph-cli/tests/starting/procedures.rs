@@ -304,3 +304,24 @@ fn a_well_known_manifest_that_a_state_fetches_brings_its_kinds() {
         .clean();
     repo.check(&["--root", "root.yaml"]).clean();
 }
+
+#[test]
+fn the_commands_for_one_cluster_put_nothing_into_another() {
+    let repo = Repo::empty();
+    for name in ["east", "west"] {
+        let root = application("root", "shop", 0) + &application(name, "shop", 0);
+        repo.write(format!("{name}/root.yaml"), root);
+    }
+    repo.write("shop/all.yaml", config_map("default"));
+    let install = "helm install argocd argo-cd --repo https://argoproj.github.io/argo-helm -n argocd --create-namespace\n";
+    let east = format!("{install}kubectl apply -f east/root.yaml\n");
+    repo.write("up.sh", &east);
+    for args in [["--env", "west"], ["--root", "west/root.yaml"]] {
+        assert_eq!(repo.check(&args).phases(), ["root", "west"]);
+    }
+    repo.write("up.sh", east + "kubectl apply -f west/root.yaml\n");
+    assert_eq!(
+        repo.check(&["--env", "west"]).phases(),
+        ["root", "up.sh", "west"]
+    );
+}

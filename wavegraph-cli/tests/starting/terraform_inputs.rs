@@ -204,3 +204,13 @@ resource "helm_release" "maker" {
     repo.report("plan", &[])
         .in_order(&["cluster", "maker-crds", "user", "maker"]);
 }
+
+#[test]
+fn choosing_an_environment_does_not_vouch_for_its_states() {
+    let repo = Repo::new([("examples/main.tf", "resource \"aws_vpc\" {}")]);
+    repo.check(&["--env", "examples"])
+        .blind_in(&["examples"])
+        .clean();
+    repo.check(&["--root", "examples"])
+        .has("blocked render-failure");
+}

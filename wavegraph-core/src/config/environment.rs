@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use wavegraph_source::Node;
+use wavegraph_source::{Node, path};
 
 use super::{Cluster, Config, Root, Versions};
 
@@ -51,6 +51,8 @@ pub(crate) struct Scope {
     pub(crate) is_partial: bool,
     /// The roots are those that an earlier analysis found, as paths of the sources.
     pub(crate) are_roots_discovered: bool,
+    /// The paths of the roots of other environments, which this analysis does not read.
+    pub(crate) other_roots: Vec<String>,
     /// The entries of `varFiles`, then those of `--var-file`.
     pub(crate) var_files: Vec<String>,
     /// As with `-var`.
@@ -66,6 +68,11 @@ impl Scope {
 }
 
 impl Config {
+    /// Whether the user has vouched for the roots, so that none is doubted.
+    pub(crate) fn names_roots(&self) -> bool {
+        !self.roots.is_empty() && !self.scope.are_roots_discovered
+    }
+
     /// With the settings of one of its `environments` laid over the top-level ones.
     pub(crate) fn for_environment(&self, name: &str) -> Config {
         let own = self.environments[name].clone();
@@ -99,6 +106,9 @@ impl Config {
             config.document.set(key, list);
         }
 
+        let all = self.environments.values().flat_map(|it| &it.roots);
+        let others = all.filter(|other| config.roots.iter().all(|own| own.path != other.path));
+        config.scope.other_roots = others.filter_map(|it| path::join("", &it.path)).collect();
         config.scope.environment = Some(name.to_owned());
         config.scope.terraform_variables = own.variables;
         config.scope.workspace = own.workspace;

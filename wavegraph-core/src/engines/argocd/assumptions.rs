@@ -88,7 +88,7 @@ pub(super) fn lacks_all_values(context: &Context, root: &Root) -> Option<String>
     let sources = context.sources();
     let has_file =
         !root.value_files.is_empty() || sources.is_file(&path::child(&root.path, "values.yaml"));
-    if has_file || !context.config.roots.is_empty() {
+    if has_file || context.config.names_roots() {
         return None;
     }
     let example = match unset_value(context, root) {
@@ -103,7 +103,7 @@ pub(super) fn lacks_all_values(context: &Context, root: &Root) -> Option<String>
 
 /// Whether the config gives a root chart values. They are then taken to be complete.
 fn has_configured_values(context: &Context, root: &Root) -> bool {
-    !context.config.roots.is_empty() && (root.values.is_mapping() || !root.value_files.is_empty())
+    context.config.names_roots() && (root.values.is_mapping() || !root.value_files.is_empty())
 }
 
 /// A value that a root chart's templates read and that nothing sets.

@@ -186,3 +186,16 @@ pub(super) fn installs_engine(command: &Command, objects: &[Object]) -> bool {
         }),
     }
 }
+
+/// Whether a command gives Argo CD or Flux something to read.
+pub(super) fn starts_engine(context: &Context, command: &Command) -> bool {
+    let is_definition = |object: &Object| {
+        object.group() == "argoproj.io" && object.kind().starts_with("Application")
+            || object.is("kustomize.toolkit.fluxcd.io", "Kustomization")
+    };
+    matches!(command.action, Action::InstallFlux { path: Some(_) })
+        || render(context, command, |_| false)
+            .objects
+            .iter()
+            .any(is_definition)
+}

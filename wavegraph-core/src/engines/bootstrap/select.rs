@@ -1,5 +1,7 @@
 //! Which procedures count: those on the way to a root, and those that the config names.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 use wavegraph_graph::events::{ClusterId, HOME_CLUSTER};
 use wavegraph_procedures::{Action, Command, Procedure, ProcedureKind};
@@ -87,11 +89,7 @@ impl Selection {
         let chosen = usable
             .filter(creates_root)
             .max_by_key(|it| rank(it, it.commands.len()))?;
-        let config = &context.config;
-        if !config.roots.is_empty()
-            && !config.scope.are_roots_discovered
-            && config.bootstrap.is_none()
-        {
+        if context.config.names_roots() && context.config.bootstrap.is_none() {
             return None;
         }
         let cluster = assembly.graph.cluster(HOME_CLUSTER);
@@ -166,6 +164,15 @@ impl Selection {
             }
         }
         self.served.insert(cluster);
+        // A procedure may start several clusters, in turn or by choice.
+        let foreign = targets::foreign_roots(context, assembly, cluster);
+        for route in &mut routes {
+            let commands = std::mem::take(&mut route.commands).into_iter();
+            let is_own = |it: &Command| {
+                !route.started_by(it).is_empty() || !targets::applies_any(it, &foreign)
+            };
+            route.commands = commands.filter(is_own).collect();
+        }
         routes
     }
 
@@ -221,6 +228,14 @@ impl Selection {
 }
 
 fn starts_other_cluster(context: &Context, assembly: &Assembly, procedure: &Procedure) -> bool {
+    let unread = BTreeSet::from_iter(context.config.scope.other_roots.iter().map(String::as_str));
+    if procedure
+        .commands
+        .iter()
+        .any(|it| targets::applies_any(it, &unread))
+    {
+        return true;
+    }
     let roots = assembly.roots.read.iter().enumerate();
     let mut engines = roots.filter(|(_, root)| root.kind == RootKind::GitOps);
     engines.any(|(number, _)| {
@@ -266,8 +281,14 @@ fn installer<'a>(
         let objects = content::render(context, command, |_| false).objects;
         content::installs_engine(command, &objects)
     };
-    commands
-        .take(MOST_RENDERS)
-        .find(installs)
-        .map(|(procedure, _)| procedure)
+    let (procedure, installing) = commands.take(MOST_RENDERS).find(installs)?;
+    // One that goes on to start an engine is on the way to some other root, which was not named.
+    let mut others = procedure
+        .commands
+        .iter()
+        .filter(|it| !std::ptr::eq(*it, installing));
+    let starts_engine = |command: &Command| content::starts_engine(context, command);
+    let is_for_another = matches!(installing.action, Action::InstallFlux { path: Some(_) })
+        || others.any(starts_engine);
+    (!is_for_another || !context.config.names_roots()).then_some(procedure)
 }

@@ -1,6 +1,6 @@
 //! Which roots a command starts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use wavegraph_graph::events::ClusterId;
 use wavegraph_procedures::{
@@ -247,4 +247,28 @@ pub(super) fn nearest_clusters(assembly: &Assembly, file: &str) -> Vec<ClusterId
 
 pub(super) fn is_nearest(assembly: &Assembly, file: &str, cluster: ClusterId) -> bool {
     nearest_clusters(assembly, file).contains(&cluster)
+}
+
+/// The paths of the GitOps roots of other clusters than `cluster`.
+pub(super) fn foreign_roots<'a>(
+    context: &'a Context,
+    assembly: &'a Assembly,
+    cluster: ClusterId,
+) -> BTreeSet<&'a str> {
+    let read = assembly.roots.read.iter();
+    let read = read.filter(|it| it.kind == RootKind::GitOps && it.cluster != Some(cluster));
+    let paths = read
+        .map(|it| &it.root.path)
+        .chain(&context.config.scope.other_roots);
+    paths.map(String::as_str).collect()
+}
+
+/// Whether `command` applies one of `roots`, or a part of one.
+pub(super) fn applies_any(command: &Command, roots: &BTreeSet<&str>) -> bool {
+    let mut paths = applied_paths(command);
+    if let Action::InstallFlux { path: Some(path) } = &command.action {
+        paths.push(path);
+    }
+    let mut places = paths.into_iter().flat_map(path::ancestors);
+    places.any(|place| !place.is_empty() && roots.contains(place))
 }

@@ -36,7 +36,12 @@ pub(super) fn states(
     let roots = roots(context, library, stacks, named, skipped);
     let mut states = evaluate_after_dependencies(context, library, stacks, roots);
     follow_reads(library, &mut states);
-    doubt_collections(&mut states, named);
+    let vouched = if context.config.names_roots() {
+        named
+    } else {
+        &[]
+    };
+    doubt_collections(&mut states, vouched);
     stacks.blame(&mut states);
     states.iter_mut().for_each(State::note_refusal);
     states

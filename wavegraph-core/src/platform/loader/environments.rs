@@ -105,6 +105,13 @@ impl<'a> Runs<'a> {
                 own.scope.id_prefix = (wanted.len() > 1).then(|| part.name.clone());
                 own.scope.is_partial = true;
                 own.scope.are_roots_discovered = true;
+                let all = analyses.iter().flat_map(|it| &it.assembly.roots.read);
+                let paths = all
+                    .filter(|it| it.kind == RootKind::GitOps)
+                    .map(|it| it.root.path.clone());
+                own.scope.other_roots = paths
+                    .filter(|path| own.roots.iter().all(|it| it.path != *path))
+                    .collect();
                 configs.push(own);
             }
         }
