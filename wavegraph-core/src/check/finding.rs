@@ -131,20 +131,17 @@ impl Analysis {
                 would_provide
                     && graph.phase(off.phase).cluster == graph.cluster_of(needs[0].resource)
             });
-            let by_hand = graph.applied_by_hand(needs[0].resource);
             found.push(Prerequisite {
                 need: resource.to_string(),
                 phases: phases.into_iter().map(|phase| self.id(phase)).collect(),
                 location: self.location(needs[0].span, Some(needs[0].phase)),
-                hint: by_hand
-                    .map(|assumption| assumption.reason.to_string())
-                    .or(switch.map(|off| {
-                        format!(
-                            "{} would provide it with `{}` switched on",
-                            self.name(off.phase),
-                            off.value
-                        )
-                    })),
+                hint: switch.map(|off| {
+                    format!(
+                        "{} would provide it with `{}` switched on",
+                        self.name(off.phase),
+                        off.value
+                    )
+                }),
             });
         }
         found

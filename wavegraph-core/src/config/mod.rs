@@ -129,6 +129,13 @@ pub(crate) struct Versions {
     pub(crate) helm: Option<Release>,
 }
 
+impl Versions {
+    /// Whether the `helm` that people run is 4 or later, as it is unless the config names an older one.
+    pub(crate) fn is_helm_4(&self) -> bool {
+        self.helm.is_none_or(|version| version >= Release(4, 0))
+    }
+}
+
 /// A major and a minor version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
 #[schemars(with = "String")]

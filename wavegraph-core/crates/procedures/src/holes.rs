@@ -11,7 +11,8 @@ pub(crate) fn named(name: &str) -> String {
     format!("${{{name}}}")
 }
 
-pub(crate) fn has_hole(text: &str) -> bool {
+/// Whether a part of `text` is not known.
+pub fn has_hole(text: &str) -> bool {
     text.contains("${")
 }
 

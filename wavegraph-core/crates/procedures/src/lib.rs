@@ -34,6 +34,7 @@ use wavegraph_source::{Sources, Span};
 
 use cache::Cache;
 pub use discovery::{find, read};
+pub use holes::has_hole;
 pub use model::*;
 use reader::{Reader, Site};
 use shell::{Script, Shell};

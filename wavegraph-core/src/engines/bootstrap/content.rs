@@ -1,12 +1,11 @@
 //! The objects that a command applies.
 
-use wavegraph_procedures::{Action, Apply, Chart, Command, Content, HelmCall, Values};
+use wavegraph_procedures::{Action, Apply, Chart, Command, Content, HelmCall, Values, has_hole};
 use wavegraph_render::helm::{self, ChartSource, Release};
 use wavegraph_render::{catalog, kustomize};
 use wavegraph_source::manifest::{Delivery, GuardMode, Object, Problem, ProblemKind, Rendered};
 use wavegraph_source::{Node, Span, path};
 
-use super::holes;
 use crate::engines::Context;
 
 /// What `command` applies, without the content that `is_left_out`.
@@ -60,7 +59,7 @@ fn render_content(context: &Context, content: &Content, span: Span) -> Rendered 
     let renderer = &context.renderer;
     match content {
         Content::Path { path, .. } | Content::Kustomization(path) | Content::Url(path)
-            if holes::has_any(path) && context.catalog().manifest(path, span).is_none() =>
+            if has_hole(path) && context.catalog().manifest(path, span).is_none() =>
         {
             not_followed("a part of its path is not known", span)
         }
@@ -107,7 +106,7 @@ fn render_content(context: &Context, content: &Content, span: Span) -> Rendered 
 
 fn render_chart(context: &Context, call: &HelmCall, span: Span) -> Rendered {
     let chart = match &call.chart {
-        Chart::Directory(name) | Chart::Remote { name, .. } if holes::has_any(name) => {
+        Chart::Directory(name) | Chart::Remote { name, .. } if has_hole(name) => {
             return not_followed("its chart is not known", span);
         }
         Chart::Directory(directory) => ChartSource::Local(directory.clone()),
@@ -120,7 +119,7 @@ fn render_chart(context: &Context, call: &HelmCall, span: Span) -> Rendered {
             name: name.clone(),
             version: version
                 .clone()
-                .filter(|it| !holes::has_any(it))
+                .filter(|it| !has_hole(it))
                 .unwrap_or_default(),
         },
     };

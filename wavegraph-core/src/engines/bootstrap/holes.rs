@@ -3,19 +3,15 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use wavegraph_procedures::Variables;
+use wavegraph_procedures::{Variables, has_hole};
 
 static HOLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\$\{([^{}]*)\}").expect("the pattern is valid"));
 
-pub(super) fn has_any(text: &str) -> bool {
-    text.contains("${")
-}
-
 /// The values that make `pattern` equal to `path`, if there are any. A hole stands for a part of one name,
 /// or at the start for any directory. A pattern of nothing but holes could be anything, and fits nothing.
 pub(super) fn bind(pattern: &str, path: &str) -> Option<Variables> {
-    if !has_any(pattern) {
+    if !has_hole(pattern) {
         return (pattern == path).then(Variables::new);
     }
     let literal = HOLE.replace_all(pattern, "");

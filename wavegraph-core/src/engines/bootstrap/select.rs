@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 use wavegraph_graph::events::{ClusterId, HOME_CLUSTER};
-use wavegraph_procedures::{Action, Command, Procedure, ProcedureKind};
+use wavegraph_procedures::{Action, Command, Procedure, ProcedureKind, has_hole};
 use wavegraph_source::path;
 
+use super::content;
 use super::route::{Route, Runner, inside_phases};
 use super::targets::{self, Target, all_targets, is_goal, is_nearest};
 use super::way::{Way, rank};
-use super::{content, holes};
 use crate::engines::entry::{RootKind, SkippedRoot, names};
 use crate::engines::{Assembly, Context};
 
@@ -70,6 +70,9 @@ impl Selection {
         assembly: &mut Assembly,
         procedures: &[Procedure],
     ) -> Option<Route> {
+        if context.config.names_roots() && context.config.bootstrap.is_none() {
+            return None;
+        }
         let sources = context.sources();
         let has_entry_points = !assembly.handovers.entry_points.is_empty();
         let creates_root = |procedure: &&Procedure| {
@@ -89,9 +92,6 @@ impl Selection {
         let chosen = usable
             .filter(creates_root)
             .max_by_key(|it| rank(it, it.commands.len()))?;
-        if context.config.names_roots() && context.config.bootstrap.is_none() {
-            return None;
-        }
         let cluster = assembly.graph.cluster(HOME_CLUSTER);
         Some(self.take(
             chosen,
@@ -141,15 +141,14 @@ impl Selection {
                 continue;
             }
             self.started.extend(roots);
-            let targets = all_targets(context, assembly, Some(cluster));
-            routes.push(self.take(&procedure, Some(cluster), targets));
+            routes.push(self.take(&procedure, Some(cluster), targets.clone()));
         }
         let mut others = Vec::new();
         if context.config.bootstrap.is_some() {
             others.extend(
                 procedures
                     .iter()
-                    .filter(|it| !starts_other_cluster(context, assembly, it)),
+                    .filter(|it| !starts_any_root(context, assembly, it)),
             );
         } else if is_first && routes.is_empty() {
             others.extend(installer(context, assembly, procedures, cluster));
@@ -159,8 +158,7 @@ impl Selection {
         }));
         for procedure in others {
             if !self.used.contains(&(Some(cluster), procedure.name.clone())) {
-                let targets = all_targets(context, assembly, Some(cluster));
-                routes.push(self.take(procedure, Some(cluster), targets));
+                routes.push(self.take(procedure, Some(cluster), targets.clone()));
             }
         }
         self.served.insert(cluster);
@@ -227,7 +225,8 @@ impl Selection {
     }
 }
 
-fn starts_other_cluster(context: &Context, assembly: &Assembly, procedure: &Procedure) -> bool {
+/// Whether it starts any GitOps root, of those that are read or those that were left out.
+fn starts_any_root(context: &Context, assembly: &Assembly, procedure: &Procedure) -> bool {
     let unread = BTreeSet::from_iter(context.config.scope.other_roots.iter().map(String::as_str));
     if procedure
         .commands
@@ -253,7 +252,7 @@ fn applied_states(procedure: &Procedure) -> impl Iterator<Item = &str> {
     let commands =
         commands.filter(|it| procedure.kind != ProcedureKind::Readme && !it.is_conditional);
     commands.filter_map(|command| match &command.action {
-        Action::Terraform(call) if !call.is_partial && !holes::has_any(&call.directory) => {
+        Action::Terraform(call) if !call.is_partial && !has_hole(&call.directory) => {
             Some(call.directory.as_str())
         }
         _ => None,
@@ -271,7 +270,7 @@ fn installer<'a>(
     candidates.retain(|it| {
         !names::is_example(&it.file)
             && is_nearest(assembly, &it.file, cluster)
-            && !starts_other_cluster(context, assembly, it)
+            && !starts_any_root(context, assembly, it)
     });
     candidates.sort_by_key(|it| std::cmp::Reverse(rank(it, it.commands.len())));
     let commands = candidates
@@ -282,6 +281,9 @@ fn installer<'a>(
         content::installs_engine(command, &objects)
     };
     let (procedure, installing) = commands.take(MOST_RENDERS).find(installs)?;
+    if !context.config.names_roots() {
+        return Some(procedure);
+    }
     // One that goes on to start an engine is on the way to some other root, which was not named.
     let mut others = procedure
         .commands
@@ -290,5 +292,5 @@ fn installer<'a>(
     let starts_engine = |command: &Command| content::starts_engine(context, command);
     let is_for_another = matches!(installing.action, Action::InstallFlux { path: Some(_) })
         || others.any(starts_engine);
-    (!is_for_another || !context.config.names_roots()).then_some(procedure)
+    (!is_for_another).then_some(procedure)
 }

@@ -17,7 +17,6 @@ use super::route::{Route, Runner};
 use super::targets::Target;
 use super::waits::Pending;
 use super::{Bootstrap, Segment, content};
-use crate::config::Release;
 use crate::engines::helm_release::Install;
 use crate::engines::{Assembly, Context, Placing, StepRules, retries};
 
@@ -254,9 +253,8 @@ impl Chain<'_> {
         let phase = self.assembly.graph.phase_of(start);
         let policy = self.retry_policy(command);
         if let Action::HelmInstall(call) = &command.action {
-            let version = self.context.config.versions.helm;
             let install = Install {
-                helm_4: version.is_none_or(|version| version >= Release(4, 0)),
+                helm_4: self.context.config.versions.is_helm_4(),
                 create_namespace: call.creates_namespace,
                 skip_crds: !call.has_crds,
                 wait: call.waits,

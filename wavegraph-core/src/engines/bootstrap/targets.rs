@@ -1,6 +1,6 @@
 //! Which roots a command starts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use wavegraph_graph::events::ClusterId;
 use wavegraph_procedures::{
@@ -10,7 +10,7 @@ use wavegraph_source::manifest::Object;
 use wavegraph_source::{Sources, path};
 
 use super::holes;
-use crate::engines::entry::{ReadRoot, RootKind};
+use crate::engines::entry::{ReadRoot, RootKind, names};
 use crate::engines::handover::Handovers;
 use crate::engines::{Assembly, Context};
 
@@ -101,6 +101,7 @@ pub(super) fn written_objects(command: &Command) -> impl Iterator<Item = &Object
 }
 
 /// A root, with the paths by which a command would start it.
+#[derive(Clone)]
 pub(super) struct Target {
     /// Its place among the assembly's roots.
     pub(super) number: usize,
@@ -224,25 +225,10 @@ pub(super) fn is_goal(assembly: &Assembly, target: &Target, cluster: ClusterId) 
 
 /// The clusters whose roots share the most names with the path of `file`.
 pub(super) fn nearest_clusters(assembly: &Assembly, file: &str) -> Vec<ClusterId> {
-    let mut shared: BTreeMap<ClusterId, usize> = BTreeMap::new();
-    for root in assembly
-        .roots
-        .read
-        .iter()
-        .filter(|it| it.kind == RootKind::GitOps)
-    {
-        let parts = root.root.path.split('/');
-        let count = parts
-            .filter(|part| file.split('/').any(|own| own == *part))
-            .count();
-        if let Some(cluster) = root.cluster {
-            let most = shared.entry(cluster).or_default();
-            *most = count.max(*most);
-        }
-    }
-    let most = shared.values().max().copied();
-    shared.retain(|_, count| Some(*count) == most);
-    shared.into_keys().collect()
+    let read = assembly.roots.read.iter();
+    let engines = read.filter(|it| it.kind == RootKind::GitOps);
+    let roots = engines.filter_map(|it| Some((it.root.path.as_str(), it.cluster?)));
+    names::nearest_clusters(roots, file)
 }
 
 pub(super) fn is_nearest(assembly: &Assembly, file: &str, cluster: ClusterId) -> bool {

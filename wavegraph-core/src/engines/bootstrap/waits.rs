@@ -1,10 +1,9 @@
 //! What `kubectl wait` and its like wait for.
 
 use wavegraph_graph::events::{ClusterId, EventId, GateKind, ObjectId};
-use wavegraph_procedures::Wait;
+use wavegraph_procedures::{Wait, has_hole};
 use wavegraph_source::Span;
 
-use super::holes;
 use crate::engines::{Assembly, Placed};
 
 const POD_MAKERS: [&str; 3] = ["DaemonSet", "Deployment", "StatefulSet"];
@@ -47,11 +46,7 @@ impl Pending {
     }
 
     fn objects(&self, assembly: &Assembly) -> Vec<ObjectId> {
-        let namespace = self
-            .wait
-            .namespace
-            .as_deref()
-            .filter(|it| !holes::has_any(it));
+        let namespace = self.wait.namespace.as_deref().filter(|it| !has_hole(it));
         let is_earlier = |id: &ObjectId| id.index() < self.earlier_objects;
         let Some(name) = self.wait.name.as_deref() else {
             // A selector is not evaluated: it is taken to mean all that its own phase has applied so far.

@@ -6,6 +6,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_graph::digraph::Digraph;
+use wavegraph_render::kustomize::is_kustomization_file;
 use wavegraph_source::{Sources, path};
 
 use super::{SkippedRoot, names};
@@ -196,8 +197,7 @@ fn is_sibling(sources: &Sources, directory: &str, root: &str) -> bool {
     // Elsewhere it must look alike: most of its files have namesakes there.
     let own = sources.list(directory);
     let alike = own.iter().filter(|entry| {
-        !super::includes::is_kustomization(&entry.name)
-            && sources.is_file(&path::child(root, &entry.name))
+        !is_kustomization_file(&entry.name) && sources.is_file(&path::child(root, &entry.name))
     });
     path::parent(directory) == path::parent(root) && alike.count() * 2 > own.len()
 }

@@ -28,7 +28,7 @@ impl Includes {
     pub(crate) fn read(sources: &Sources) -> Includes {
         let files = sources.all_files().par_iter();
         let listings: Vec<Listing> = files
-            .filter(|file| is_kustomization(file))
+            .filter(|file| kustomize::is_kustomization_file(file))
             .filter_map(|file| Listing::read(sources, file))
             .collect();
         let mut includes = Includes {
@@ -98,13 +98,6 @@ impl Includes {
         }
         false
     }
-}
-
-pub(super) fn is_kustomization(file: &str) -> bool {
-    matches!(
-        path::file_name(file),
-        "kustomization.yaml" | "kustomization.yml" | "Kustomization"
-    )
 }
 
 impl Listing {

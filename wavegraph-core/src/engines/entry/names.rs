@@ -1,6 +1,7 @@
 //! What the names of directories and files say, by common convention.
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::events::ClusterId;
 use wavegraph_source::{Sources, path};
 
 use crate::config::Root;
@@ -124,6 +125,28 @@ pub(crate) fn is_called(sources: &Sources, root: &Root, name: &str) -> bool {
     let namesake = namesake(sources, root);
     let start = namesake.strip_suffix(name);
     start.is_some_and(|start| start.is_empty() || start.ends_with('/'))
+}
+
+/// The clusters whose roots, given by their paths, share the most names with the path of `file`.
+pub(crate) fn nearest_clusters<'a>(
+    roots: impl Iterator<Item = (&'a str, ClusterId)>,
+    file: &str,
+) -> Vec<ClusterId> {
+    let mut shared =
+        Vec::from_iter(roots.map(|(root, cluster)| (shared_names(root, file), cluster)));
+    let most = shared.iter().map(|(count, _)| *count).max();
+    shared.retain(|(count, _)| Some(*count) == most);
+    let mut nearest = Vec::from_iter(shared.into_iter().map(|(_, cluster)| cluster));
+    nearest.sort_unstable();
+    nearest.dedup();
+    nearest
+}
+
+/// How many parts of `path` are also parts of `other`, in any place.
+fn shared_names(path: &str, other: &str) -> usize {
+    path.split('/')
+        .filter(|part| other.split('/').any(|own| own == *part))
+        .count()
 }
 
 /// For each path, as many of its last parts as tell it from the others. A number alone says too little.

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 use wavegraph_graph::text::counted;
+use wavegraph_render::kustomize::is_kustomization_file;
 use wavegraph_source::{SourceFile, Sources, path};
 
-use super::{includes, names};
+use super::names;
 use crate::engines::{Assembly, Context};
 
 /// With fewer files than this unreached, there is no platform that could have been missed.
@@ -59,7 +60,7 @@ fn is_manifest(context: &Context, file: &SourceFile) -> bool {
         .split('/')
         .any(|part| part == "templates");
     !is_template
-        && !includes::is_kustomization(&file.path)
+        && !is_kustomization_file(&file.path)
         && !names::is_example(&file.path)
         && !context.includes().is_patch(&file.path)
         && file.text.contains("\nmetadata:")

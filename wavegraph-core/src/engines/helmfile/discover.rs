@@ -10,6 +10,7 @@ use super::state::State;
 use super::usage::Commands;
 use super::{contexts, load};
 use crate::config::Root;
+use crate::engines::entry::names;
 use crate::engines::flux::HELM_GROUP;
 use crate::engines::flux::model::{HelmRelease, InstanceChartValues};
 use crate::engines::{Assembly, Context};
@@ -211,18 +212,8 @@ fn clusters(
         let syncing = entries.iter().filter(|entry| entry.path == synced);
         return syncing.map(|entry| entry.cluster).collect();
     }
-    let most = entries
-        .iter()
-        .map(|entry| shared_names(&entry.path, &state.file))
-        .max();
-    let mut nearest: Vec<_> = entries
-        .iter()
-        .filter(|entry| Some(shared_names(&entry.path, &state.file)) == most)
-        .map(|entry| entry.cluster)
-        .collect();
-    nearest.sort_unstable();
-    nearest.dedup();
-    nearest
+    let roots = entries.iter().map(|it| (it.path.as_str(), it.cluster));
+    names::nearest_clusters(roots, &state.file)
 }
 
 /// The path that it gives the flux-instance chart to sync. The last layer of values wins.
@@ -235,11 +226,4 @@ fn synced_path(state: &State) -> Option<String> {
             let sync = InstanceChartValues::of(values).instance().sync();
             path::join("", sync.path().non_empty()?)
         })
-}
-
-/// How many parts of `path` are also parts of `other`, in any place.
-fn shared_names(path: &str, other: &str) -> usize {
-    path.split('/')
-        .filter(|part| other.split('/').any(|own| own == *part))
-        .count()
 }

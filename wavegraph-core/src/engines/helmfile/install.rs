@@ -14,7 +14,6 @@ use super::release::ResolvedRelease;
 use super::state::State;
 use super::usage::Usage;
 use super::{Helmfile, HelmfileRelease};
-use crate::config::Release;
 use crate::engines::handover::CommandRun;
 use crate::engines::helm_release::Install;
 use crate::engines::{Assembly, Context, Placing, StepRules, retries};
@@ -160,10 +159,9 @@ fn add_release(
     let events = assembly.graph.events(phase);
     let mut objects = assembly.accept(phase, rendered);
     let options = release.options();
-    let helm_version = context.config.versions.helm;
     let namespace_span = release.spec().namespace().span.or(release.span());
     let mut install = Install {
-        helm_4: helm_version.is_none_or(|version| version >= Release(4, 0)),
+        helm_4: context.config.versions.is_helm_4(),
         create_namespace: options.creates_namespace(),
         skip_crds: options.skips_crds(),
         skip_hooks: options.skips_hooks(),

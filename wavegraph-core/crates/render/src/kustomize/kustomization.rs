@@ -9,6 +9,11 @@ use super::directory::unless_submodule;
 
 const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
+/// Whether Kustomize takes a file of this name for its directory's kustomization.
+pub fn is_kustomization_file(file: &str) -> bool {
+    FILE_NAMES.contains(&path::file_name(file))
+}
+
 fn files_in(sources: &Sources, directory: &str) -> impl Iterator<Item = String> {
     FILE_NAMES
         .into_iter()

@@ -30,7 +30,7 @@ mod variables;
 use build::Build;
 use builder::Builder;
 pub use cache::Cache;
-pub use kustomization::{file_in, load};
+pub use kustomization::{file_in, is_kustomization_file, load};
 use release::Program;
 pub use release::Release;
 use resource::Resource;

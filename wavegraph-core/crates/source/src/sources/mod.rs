@@ -36,17 +36,11 @@ impl Files {
     }
 }
 
-#[derive(Clone)]
-struct Mount {
-    label: String,
-    tree: Arc<dyn Tree>,
-}
-
 pub struct Sources {
     tree: Arc<dyn Tree>,
     /// Proposed contents, which hide the tree's.
     edits: Vec<Arc<MemoryTree>>,
-    mounts: RwLock<FxHashMap<String, Mount>>,
+    mounts: RwLock<FxHashMap<String, Arc<dyn Tree>>>,
     listings: RwLock<FxHashMap<String, Listing>>,
     files: RwLock<Files>,
     all_files: OnceLock<Vec<String>>,
@@ -141,31 +135,24 @@ impl Sources {
     ) -> Result<String, E> {
         let top = format!("/{}", label.replace('%', "%25").replace('/', "%2F"));
         if !read(&self.mounts).contains_key(&top) {
-            let mount = Mount {
-                label: label.to_owned(),
-                tree: open()?,
-            };
-            write(&self.mounts).entry(top.clone()).or_insert(mount);
+            let tree = open()?;
+            write(&self.mounts).entry(top.clone()).or_insert(tree);
         }
         Ok(top)
     }
 
     /// `path` for people: a mounted tree goes by its label.
     pub fn shown(&self, path: &str) -> String {
-        let top = path::top(path);
-        match read(&self.mounts).get(top) {
-            Some(mount) => [&mount.label, &path[top.len()..]].concat(),
-            None => path::shown(path).to_owned(),
+        match read(&self.mounts).contains_key(path::top(path)) {
+            true => path::labelled(path),
+            false => path::shown(path).to_owned(),
         }
     }
 
     fn tree_of<'p>(&self, path: &'p str) -> Option<(Arc<dyn Tree>, &'p str)> {
         match path::top(path) {
             "" => Some((self.tree.clone(), path)),
-            top => Some((
-                read(&self.mounts).get(top)?.tree.clone(),
-                path[top.len()..].trim_start_matches('/'),
-            )),
+            top => Some((read(&self.mounts).get(top)?.clone(), path::in_tree(path))),
         }
     }
 
