@@ -99,7 +99,9 @@ fn advance(analysis: &mut Analysis) -> Result<(), Error> {
 }
 
 fn add_declared_phases(analysis: &mut Analysis) -> Result<(), Error> {
-    declared::add_phases(&analysis.context, &mut analysis.assembly)
+    declared::add_phases(&analysis.context, &mut analysis.assembly)?;
+    declared::add_order(&analysis.context, &mut analysis.assembly.graph);
+    Ok(())
 }
 
 fn add_deletion_needs(analysis: &mut Analysis) -> Result<(), Error> {
@@ -134,7 +136,7 @@ fn drop_diagnostics_of_failed_builds(_: &Context, assembly: &mut Assembly) {
 
 fn record_blind_spots(_: &Context, assembly: &mut Assembly) {
     for diagnostic in &assembly.diagnostics {
-        if diagnostic.kind == DiagnosticKind::Unread {
+        if let DiagnosticKind::Unread | DiagnosticKind::UnresolvedOrder = diagnostic.kind {
             assembly.graph.add_unread(Unread {
                 phase: diagnostic.phase,
                 reason: diagnostic.message.clone(),

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use wavegraph_graph::Resource;
+use wavegraph_graph::{Resource, did_you_mean};
 use wavegraph_source::{Node, Span, path};
 
 use super::Warning;
@@ -206,10 +206,29 @@ impl Settings<'_> {
             );
         }
         for entry in self.document.field("pin").entries() {
-            let mut phases = analysis.phases.iter();
-            let exists = phases.any(|phase| phase.name == entry.key || phase.id == entry.key);
-            self.judge(&entry.value, &entry.key, exists, "no phase has this name");
+            self.judge_phase(&entry.value, &entry.key);
         }
+        for entry in self.document.field("order").items() {
+            for name in entry
+                .field("after")
+                .items()
+                .iter()
+                .chain([entry.field("phase")])
+            {
+                self.judge_phase(name, &name.text().unwrap_or_default());
+            }
+        }
+    }
+
+    fn judge_phase(&mut self, node: &Node, name: &str) {
+        let phases = &self.analysis.phases;
+        let exists = phases.iter().any(|it| it.name == name || it.id == name);
+        let nearest = match exists {
+            true => String::new(),
+            false => did_you_mean(name, phases.iter().map(|it| it.name.as_str())),
+        };
+        let why_not = format!("no phase has this name{nearest}");
+        self.judge(node, name, exists, &why_not);
     }
 }
 

@@ -59,6 +59,9 @@ pub(crate) struct Config {
     /// Phases that no file shows.
     #[serde(default)]
     pub(crate) phases: Vec<DeclaredPhase>,
+    /// Order between phases that exist, which people or a pipeline keep and no file shows.
+    #[serde(default)]
+    pub(crate) order: Vec<Order>,
     /// Waves that `fix` must leave alone, by phase.
     #[serde(default)]
     pub(crate) pin: IndexMap<String, i64>,
@@ -173,6 +176,20 @@ pub(crate) struct DeclaredPhase {
     pub(crate) needs: Vec<String>,
     #[serde(default)]
     pub(crate) provides: Vec<String>,
+}
+
+/// What one phase comes after. For a Terraform state, it also replaces what could only be guessed.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[expect(
+    dead_code,
+    reason = "the fields are only checked here, and read with their spans from `document`"
+)]
+pub(crate) struct Order {
+    /// A phase's name or id.
+    pub(crate) phase: String,
+    /// Phases that must be ready before it starts.
+    pub(crate) after: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]

@@ -332,6 +332,12 @@ impl Assembly {
         self.diagnostic(Diagnostic::new(DiagnosticKind::Unread, phase, reason, span));
     }
 
+    /// Says that `phase` may have to come after another, and that it cannot be told which.
+    pub(crate) fn unresolved_order(&mut self, phase: PhaseIndex, reason: String, span: Span) {
+        let kind = DiagnosticKind::UnresolvedOrder;
+        self.diagnostic(Diagnostic::new(kind, phase, reason, span));
+    }
+
     /// Says that the phase's engine refuses a namespaced object when neither it nor its step names a
     /// namespace. `help` says where to name one.
     pub(crate) fn require_namespaces(&mut self, phase: PhaseIndex, help: &'static str) {

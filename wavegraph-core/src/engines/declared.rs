@@ -1,11 +1,11 @@
-//! The `phases` of the config: what no file shows.
+//! The `phases` and `order` of the config: what no file shows.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_graph::events::{
     ClusterId, EventGraph, GateKind, Need, NewPhase, PhaseIndex, Provision,
 };
 use wavegraph_graph::{Error, PhaseKind, Resource, did_you_mean};
-use wavegraph_source::Node;
+use wavegraph_source::{Node, Span};
 
 use super::{Assembly, Context};
 use crate::config::DeclaredPhase;
@@ -32,22 +32,12 @@ pub(crate) fn add_phases(context: &Context, assembly: &mut Assembly) -> Result<(
     if phases.is_empty() {
         return Ok(());
     }
-    let mut by_name: FxHashMap<String, Vec<PhaseIndex>> = FxHashMap::default();
-    for phase in graph.phase_ids() {
-        by_name
-            .entry(graph.phase(phase).name.clone())
-            .or_default()
-            .push(phase);
-    }
+    let by_name = PhasesByName::of(graph);
     for (phase, (_, node)) in phases.into_iter().zip(declared) {
         let mut clusters = Vec::new();
         for target in node.field("after").items() {
             let name = target.text().unwrap_or_default();
-            let mut earlier: Vec<_> = by_name
-                .get(&*name)
-                .cloned()
-                .or_else(|| Some(vec![graph.phase_with_id(&name)?]))
-                .unwrap_or_default();
+            let mut earlier = by_name.find(graph, &name);
             if earlier.is_empty() {
                 let place = context
                     .sources()
@@ -66,20 +56,88 @@ pub(crate) fn add_phases(context: &Context, assembly: &mut Assembly) -> Result<(
                 earlier.retain(|&first| first != phase);
             }
             for first in earlier {
-                let (before, after) = (graph.events(first).ready, graph.events(phase).started);
-                graph.add_gate(
-                    before,
-                    after,
-                    GateKind::Declared,
-                    format!("comes after {name}"),
-                    target.span,
-                );
+                add_after(graph, phase, first, &name, target.span);
                 clusters.extend(graph.phase(first).cluster);
             }
         }
         add_resources(graph, phase, node, clusters);
     }
     Ok(())
+}
+
+/// An entry of `order`. Its phases go by name or id.
+pub(crate) struct Order {
+    pub(crate) phase: String,
+    pub(crate) after: Vec<(String, Span)>,
+}
+
+pub(crate) fn order(context: &Context) -> Vec<Order> {
+    let name = |node: &Node| node.text().unwrap_or_default().into_owned();
+    let entry = |written: &Node| Order {
+        phase: name(written.field("phase")),
+        after: Vec::from_iter(
+            written
+                .field("after")
+                .items()
+                .iter()
+                .map(|it| (name(it), it.span)),
+        ),
+    };
+    let written = context.config.document.field("order").items();
+    written.iter().map(entry).collect()
+}
+
+/// A name that no phase has may belong to another environment. If none has it, that gets a warning.
+pub(crate) fn add_order(context: &Context, graph: &mut EventGraph) {
+    if context.config.order.is_empty() {
+        return;
+    }
+    let by_name = PhasesByName::of(graph);
+    for entry in order(context) {
+        for phase in by_name.find(graph, &entry.phase) {
+            for (name, span) in &entry.after {
+                let mut earlier = by_name.find(graph, name);
+                earlier.retain(|&first| first != phase);
+                // Namesakes in several clusters are each ordered with their own.
+                let is_beside =
+                    |it: &PhaseIndex| graph.phase(*it).cluster == graph.phase(phase).cluster;
+                if earlier.iter().any(is_beside) {
+                    earlier.retain(is_beside);
+                }
+                for first in earlier {
+                    add_after(graph, phase, first, name, *span);
+                }
+            }
+        }
+    }
+}
+
+struct PhasesByName(FxHashMap<String, Vec<PhaseIndex>>);
+
+impl PhasesByName {
+    fn of(graph: &EventGraph) -> PhasesByName {
+        let mut by_name = FxHashMap::<String, Vec<PhaseIndex>>::default();
+        for phase in graph.phase_ids() {
+            let name = graph.phase(phase).name.clone();
+            by_name.entry(name).or_default().push(phase);
+        }
+        PhasesByName(by_name)
+    }
+
+    /// The phases of this name, or else the one with this id.
+    fn find(&self, graph: &EventGraph, name: &str) -> Vec<PhaseIndex> {
+        match self.0.get(name) {
+            Some(named) => named.clone(),
+            None => Vec::from_iter(graph.phase_with_id(name)),
+        }
+    }
+}
+
+/// Makes `phase` start once `first`, which the config calls `name`, is ready.
+fn add_after(graph: &mut EventGraph, phase: PhaseIndex, first: PhaseIndex, name: &str, span: Span) {
+    let (before, after) = (graph.events(first).ready, graph.events(phase).started);
+    let reason = format!("comes after {name}");
+    graph.add_gate(before, after, GateKind::Declared, reason, span);
 }
 
 /// A phase that comes after one which this environment lacks belongs to another environment.

@@ -9,6 +9,8 @@ use wavegraph_source::{Sources, Span};
 pub(crate) enum DiagnosticKind {
     /// A blind spot.
     Unread,
+    /// A blind spot that hides no content, but only which phase comes first.
+    UnresolvedOrder,
     /// `render-failure`.
     Refused,
     /// `missing-provider`: a path, `dependsOn` target or served version that does not exist.

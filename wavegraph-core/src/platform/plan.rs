@@ -3,19 +3,30 @@
 use wavegraph_graph::Plan;
 
 use super::Platform;
+use crate::engines::DiagnosticKind;
+use crate::report::plan::{Doubts, plan_text};
 
 impl Platform {
     /// The order that needs, creation and declared dependencies call for, whatever waves are declared.
     /// With several environments, it is one order that holds in each.
     pub fn plan(&self) -> Plan {
-        match self.analyses.as_slice() {
+        let mut plan = match self.analyses.as_slice() {
             [only] => only.plan(),
             _ => self.graph().plan(),
-        }
+        };
+        // These also tell why a download failed.
+        plan.blind_spots = self.blind_spots().to_vec();
+        plan
     }
 
     /// The plan for people, as `wavegraph plan` prints it.
     pub fn plan_text(&self, plan: &Plan) -> String {
-        crate::report::plan::plan_text(plan, self.blind_spots(), self.split_proposals())
+        let analyses = self.analyses.iter();
+        let unresolved = analyses.flat_map(|it| it.diagnostics_of(DiagnosticKind::UnresolvedOrder));
+        let doubts = Doubts {
+            assumptions: self.assumptions(),
+            unresolved: unresolved.map(|it| it.message.as_str()).collect(),
+        };
+        plan_text(plan, &doubts, self.split_proposals())
     }
 }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use wavegraph_hcl::{Kind, Value};
 use wavegraph_source::path;
 
+use super::links::Workspaces;
 use super::nearness::Candidates;
 use super::state::{Backend, ItemId, State};
 use super::wildcards::Wildcards;
@@ -16,9 +17,22 @@ pub(super) struct Read {
     pub(super) item: ItemId,
     /// With `*` for what is unknown.
     pub(super) address: String,
-    pub(super) target: Option<usize>,
+    /// The nearest states that it can mean: several if they are equally near.
+    pub(super) targets: Vec<usize>,
+    /// So many are equally near that none is a target.
+    pub(super) has_too_many: bool,
     /// It is surely made, and the address is surely the target's.
     pub(super) is_exact: bool,
+}
+
+impl Read {
+    /// The state whose outputs it gets, if only one is meant.
+    pub(super) fn target(&self) -> Option<usize> {
+        match self.targets[..] {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
 }
 
 pub(super) struct Addresses {
@@ -37,7 +51,7 @@ pub(super) struct Addresses {
 type Sought = (String, Option<String>);
 
 /// Whether an address says more than which bucket, or which kind of backend, it is in.
-fn is_telling(address: &str) -> bool {
+pub(super) fn is_telling(address: &str) -> bool {
     let (scheme, rest) = address.split_once("://").unwrap_or_default();
     let own = if matches!(scheme, "workspace" | "file" | "consul" | "http") {
         rest
@@ -55,7 +69,10 @@ impl Addresses {
         let mut exact = FxHashMap::<String, Vec<usize>>::default();
         let mut known = Vec::new();
         let mut patterns = Vec::new();
+        let workspaces = Workspaces::of(states);
         for state in states {
+            let made = workspaces.names(state);
+            known.extend(made.map(|name| (format!("workspace://{name}"), state.number)));
             let backend = &state.backend;
             let mut all = vec![backend.address(&state.directory)];
             all.extend(backend.workspace_address());
@@ -127,9 +144,11 @@ impl Addresses {
         if found.at(&reader.directory).is_some() {
             return None;
         }
+        let targets: Vec<usize> = found.meant_by(reader).into_iter().copied().collect();
         Some(Read {
             item: 0,
-            target: found.nearest(&reader.directory).copied(),
+            has_too_many: targets.is_empty() && found.len() > 0,
+            targets,
             is_exact: self.exact.contains_key(&address) && found.len() == 1,
             address,
         })

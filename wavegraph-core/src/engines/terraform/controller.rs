@@ -56,6 +56,6 @@ pub(super) fn report(assembly: &mut Assembly, state: &State, run: &ModuleRun) {
         );
     }
     for (output, span) in &run.wanted_outputs {
-        phases::report_if_undefined(assembly, run.phase, state, output, *span);
+        super::links::report_if_undefined(assembly, run.phase, state, output, *span);
     }
 }

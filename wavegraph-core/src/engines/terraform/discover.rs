@@ -137,7 +137,7 @@ fn follow_reads(library: &Library, states: &mut [State]) {
     let mut needs: Vec<Vec<usize>> = Vec::new();
     for state in &*states {
         let reads = addresses.reads(state);
-        needs.push(reads.into_iter().filter_map(|read| read.target).collect());
+        needs.push(reads.into_iter().filter_map(|read| read.target()).collect());
     }
     for mut readers in Digraph::of_lists(&needs).rounds() {
         readers.retain(|&number| !needs[number].is_empty());
@@ -159,7 +159,7 @@ fn evaluate_reader(
 ) -> Evaluated {
     reader.evaluate(sources, &|data_type, settings| {
         let read = addresses.read(reader, data_type, settings)?;
-        let outputs = states[read.target?].applied_outputs();
+        let outputs = states[read.target()?].applied_outputs();
         // An output that is missing here may be in the real target, or among the defaults.
         let is_complete = read.is_exact && settings.at("defaults").is_null();
         Some(if is_complete {

@@ -225,7 +225,7 @@ fn differ_in_copy(one: &str, other: &str) -> bool {
 }
 
 /// Whether no values for their unknown parts make two texts equal.
-fn cannot_be_equal(one: &str, other: &str) -> bool {
+pub(super) fn cannot_be_equal(one: &str, other: &str) -> bool {
     if !one.contains(UNKNOWN) && !other.contains(UNKNOWN) {
         return one != other;
     }

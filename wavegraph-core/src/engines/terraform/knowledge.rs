@@ -38,7 +38,7 @@ static MODULES: LazyLock<Modules> = LazyLock::new(|| {
 /// The family of the providers that talk to a Kubernetes cluster.
 pub(crate) const KUBERNETES_FAMILY: &str = "kubernetes";
 
-fn table<T: DeserializeOwned>(text: &str) -> T {
+pub(super) fn table<T: DeserializeOwned>(text: &str) -> T {
     serde_yaml::from_str(text).expect("a test parses every built-in table")
 }
 

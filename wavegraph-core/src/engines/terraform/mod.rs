@@ -146,7 +146,7 @@ impl Reader for Terraform {
         if context.config.roots.is_empty() {
             assembly.roots.skipped.extend(skipped);
         }
-        links::link(&mut self.states, &stacks);
+        links::link(context, &mut self.states, &stacks);
         self.work = cluster::Work::of(context, &self.states);
         self.work.announce_paths(sources, assembly, &self.states);
     }
@@ -161,7 +161,7 @@ impl Reader for Terraform {
             phases::add_phase(assembly, &mut self.states[number]);
         }
         inputs::record(context, assembly, &self.states);
-        phases::add_all_links(context.sources(), assembly, &self.states);
+        links::add_all(context.sources(), assembly, &self.states);
         self.optional = work.place(context, assembly, &mut self.states, matches);
     }
 

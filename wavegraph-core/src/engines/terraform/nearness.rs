@@ -2,6 +2,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::state::State;
+use crate::engines::entry::names;
+
+/// If no more states than this are equally near, the asker comes after them all.
+const MOST_MEANT: usize = 4;
+
+/// How many equally near states are searched for those of the asker's environment.
+const MOST_TIED: usize = 64;
+
 /// States by their directories, each with a value.
 pub(super) struct Candidates<T> {
     /// Each directory in parts. They are sorted, so those below one directory are contiguous.
@@ -38,9 +47,26 @@ impl<T> Candidates<T> {
         Some(&self.sorted[position.ok()?].1)
     }
 
-    /// The one that shares the most leading parts with `directory`, and of those the most other
-    /// parts. None if two tie.
-    pub(super) fn nearest(&self, directory: &str) -> Option<&T> {
+    /// The nearest to `asker`, and of several those in its own environment. None if there are too many.
+    pub(super) fn meant_by(&self, asker: &State) -> Vec<&T> {
+        let mut nearest = self.nearest(&asker.directory);
+        if let Some(own) = &asker.variables.environment {
+            let is_in_own = |&position: &usize| {
+                names::environment_in(&self.sorted[position].0.join("/")) == Some(own)
+            };
+            if nearest.iter().any(is_in_own) {
+                nearest.retain(is_in_own);
+            }
+        }
+        if nearest.len() > MOST_MEANT {
+            return Vec::new();
+        }
+        nearest.into_iter().map(|at| &self.sorted[at].1).collect()
+    }
+
+    /// The positions of those that share the most leading parts with `directory`, and of these the most
+    /// other parts.
+    fn nearest(&self, directory: &str) -> Vec<usize> {
         let parts: Vec<&str> = directory.split('/').collect();
         let mut range = 0..self.sorted.len();
         let mut leading = 0;
@@ -58,7 +84,7 @@ impl<T> Candidates<T> {
             leading += 1;
         }
         if range.len() == 1 {
-            return Some(&self.sorted[range.start].1);
+            return vec![range.start];
         }
         let mut shared = FxHashMap::<usize, usize>::default();
         let others: FxHashSet<&str> = parts[leading..].iter().copied().collect();
@@ -69,10 +95,14 @@ impl<T> Candidates<T> {
                 *shared.entry(position).or_default() += 1;
             }
         }
-        let most = shared.values().max()?;
-        let mut best = shared.iter().filter(|(_, count)| *count == most);
-        let (&position, _) = best.next()?;
-        best.next().is_none().then(|| &self.sorted[position].1)
+        let Some(&most) = shared.values().max() else {
+            return range.take(MOST_TIED).collect();
+        };
+        shared.retain(|_, count| *count == most);
+        let mut best: Vec<usize> = shared.into_keys().collect();
+        best.sort_unstable();
+        best.truncate(MOST_TIED);
+        best
     }
 }
 
@@ -81,13 +111,13 @@ mod tests {
     use super::Candidates;
 
     #[test]
-    fn leading_parts_count_first_then_others_and_a_tie_gives_none() {
+    fn leading_parts_count_first_then_others_and_a_tie_gives_all() {
         let all = ["eu/dev/iam", "eu/prod/iam", "us/iam/dev", "us/iam/prod"];
         let candidates = Candidates::new(all.map(|it| (it, it)));
-        assert_eq!(candidates.nearest("eu/dev/app"), Some(&"eu/dev/iam"));
-        assert_eq!(candidates.nearest("us/app/prod"), Some(&"us/iam/prod"));
-        assert_eq!(candidates.nearest("us/app"), None);
-        assert_eq!(candidates.nearest("dev"), None);
+        assert_eq!(candidates.nearest("eu/dev/app"), [0]);
+        assert_eq!(candidates.nearest("us/app/prod"), [3]);
+        assert_eq!(candidates.nearest("us/app"), [2, 3]);
+        assert_eq!(candidates.nearest("dev"), [0, 2]);
         assert_eq!(candidates.at("us/iam/dev"), Some(&"us/iam/dev"));
         assert_eq!(candidates.at("us/iam"), None);
     }

@@ -1,9 +1,11 @@
 //! Plans for people.
 
+mod doubts;
 mod fix;
 
+pub(crate) use doubts::Doubts;
 use wavegraph_graph::text::{Names, counted, plain};
-use wavegraph_graph::{BlindSpot, Plan, Remedy, RemedyKind, Wait};
+use wavegraph_graph::{Plan, Remedy, RemedyKind, Wait};
 
 /// Where a list of names wraps.
 const WIDTH: usize = 100;
@@ -37,7 +39,7 @@ fn remedy_sentence(names: &Names, remedy: &Remedy) -> String {
 }
 
 /// The plan, with `states` as a section on the Terraform states that should be split.
-pub(crate) fn plan_text(plan: &Plan, blind_spots: &[BlindSpot], states: Vec<String>) -> String {
+pub(crate) fn plan_text(plan: &Plan, doubts: &Doubts, states: Vec<String>) -> String {
     let names = Names::of(&plan.phases);
     let digits = plan.waves.len().to_string().len();
     let wave = |(index, ids): (usize, &Vec<String>)| {
@@ -61,7 +63,7 @@ pub(crate) fn plan_text(plan: &Plan, blind_spots: &[BlindSpot], states: Vec<Stri
     };
     let sentences = |waits: &[Wait]| waits.iter().map(|wait| names.sentence(wait)).collect();
     section(
-        "No plan has fewer waves, because of this chain",
+        "For what was read, no plan has fewer waves, because of this chain",
         sentences(&plan.proof),
     );
     let caveat = if plan.remedies_are_fewest {
@@ -90,7 +92,8 @@ pub(crate) fn plan_text(plan: &Plan, blind_spots: &[BlindSpot], states: Vec<Stri
         "Declared order that the rest already implies",
         sentences(&plan.redundant),
     );
-    let unread = match blind_spots.len() {
+    sections.extend(doubts.sections(plan, &names));
+    let unread = match plan.blind_spots.len() {
         0 => String::new(),
         count => format!("; {} may hide further needs", counted(count, "blind spot")),
     };

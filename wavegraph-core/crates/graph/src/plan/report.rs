@@ -8,7 +8,7 @@ use crate::digraph::Digraph;
 use crate::drawing::Drawing;
 use crate::events::{EventGraph, GateKind, PhaseIndex};
 use crate::waits::{Link, Waits};
-use crate::{Locate, Location, Phase, PhaseKind, text};
+use crate::{BlindSpot, Locate, Location, Phase, PhaseKind, text};
 
 const VERSION: u32 = 1;
 
@@ -41,6 +41,11 @@ pub struct Plan {
     pub cycles: Vec<Vec<Wait>>,
     /// Declared dependencies that other declared dependencies already imply.
     pub redundant: Vec<Wait>,
+    /// The ids of the Terraform states that nothing orders with any other, where there are several. Nothing
+    /// may be known of their order, which does not show that they have none.
+    pub unlinked: Vec<String>,
+    /// What could not be read or resolved. Each may hide needs, which would call for more waves.
+    pub blind_spots: Vec<BlindSpot>,
     /// Every wait that the waves respect. A pair of phases may have several.
     #[serde(skip)]
     pub(crate) links: Vec<Link>,
@@ -151,10 +156,30 @@ pub fn describe(waits: Waits<'_>, phases: &[Phase], locate: Locate<'_>) -> Plan 
         remedies_are_fewest: !order.is_heuristic,
         cycles: order.cycles.iter().map(|cycle| told(cycle)).collect(),
         redundant: told(&redundant_links(graph, &order)),
+        unlinked: unlinked_states(graph, &order.links),
+        blind_spots: waits.blind_spots(locate),
         phases,
         links: order.links,
         wave_of: order.wave_of,
     }
+}
+
+fn unlinked_states(graph: &EventGraph, links: &[Link]) -> Vec<String> {
+    let is_state = |phase: &PhaseIndex| graph.phase(*phase).kind == PhaseKind::TerraformState;
+    let mut states: Vec<PhaseIndex> = graph.phase_ids().filter(is_state).collect();
+    if states.len() < 2 {
+        return Vec::new();
+    }
+    // A release stands for its state, and a phase that a remedy adds for none.
+    let holder = |phase: usize| {
+        let own = (phase < graph.phases().len()).then(|| PhaseIndex::new(phase))?;
+        Some(graph.lineage(own).find(is_state).unwrap_or(own))
+    };
+    let ends = links.iter().map(|link| [link.first, link.then].map(holder));
+    let linked: FxHashSet<_> = ends.filter(|[a, b]| a != b).flatten().collect();
+    states.retain(|&state| !linked.contains(&Some(state)));
+    let id = |state| graph.phase(state).id.clone();
+    states.into_iter().map(id).collect()
 }
 
 fn new_phase(graph: &EventGraph, origin: &Phase, extracted: &ExtractedPhase) -> Phase {

@@ -93,7 +93,10 @@ impl ClusterIdentity {
             .first()?
             .settings
             .at(argument);
-        if let Some(link) = state.links.iter().find(|link| link.reader == Some(lookup))
+        if let Some(link) = state
+            .links
+            .iter()
+            .find(|link| link.reader == Some(lookup) && link.is_by_name())
             && let Some(target) = link.target
             && let Some(item) = link.maker
         {

@@ -16,12 +16,12 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use backend::Backend;
 pub(super) use backend::{SETTINGS_DIRECTORIES, files_near, is_backend_file};
-pub(crate) use evaluate::Evaluated;
+pub(crate) use evaluate::{Evaluated, Instance};
 pub(crate) use hazards::{Cause, Hazard};
 use indexmap::IndexMap;
 pub(crate) use names::Named;
 pub(crate) use outline::{ItemId, Outline};
-pub(super) use settings::body_value;
+pub(super) use settings::{body_value, name_in_absent};
 pub(crate) use variables::{Variables, is_automatic};
 use wavegraph_graph::events::PhaseIndex;
 use wavegraph_hcl::{Declaration, Kind, KnownAt, Library, Module, Value};

@@ -143,7 +143,7 @@ pub(super) fn with_repeats(type_name: &str, settings: &Value, own: &Arc<Unknown>
 }
 
 /// The name that a known module gives the resource of type `made`.
-pub(super) fn name_in_absent<'a>(
+pub(in crate::engines::terraform) fn name_in_absent<'a>(
     absent: &Absent,
     made: &str,
     inputs: &'a Value,
