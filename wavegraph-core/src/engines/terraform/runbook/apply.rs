@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use wavegraph_graph::events::{ClusterId, PhaseIndex};
 
-use super::cli::{Cli, LOCAL_STATE, is_hosted};
+use super::cli::{Cli, LOCAL_STATE};
 use super::kubeconfig::fetch_kubeconfig;
 use crate::engines::terraform::knowledge::{KUBERNETES_FAMILY, RESOURCES};
 use crate::engines::terraform::{LinkKind, Runner, State};
@@ -99,7 +99,7 @@ fn initialise(writer: &mut Writer<'_>, cli: Cli<'_>) -> Vec<Instruction> {
                     .run([cli.run(sh!("backend bootstrap"))]),
             );
         }
-    } else if !state.bootstrap.is_empty() && !is_hosted(state) {
+    } else if cli.makes_own_backend() {
         instructions.extend(bootstrap_backend(cli));
     }
     instructions.push(
@@ -258,7 +258,7 @@ fn plan_and_apply(cli: Cli<'_>, text: String, targets: &[String]) -> [Instructio
 }
 
 /// The sets of addresses to apply, one after another, before the whole state can be planned.
-fn early_targets(state: &State) -> Vec<Vec<String>> {
+pub(super) fn early_targets(state: &State) -> Vec<Vec<String>> {
     let mut place = vec![0; state.outline.items.len()];
     state
         .outline

@@ -79,6 +79,17 @@ impl<'a> Cli<'a> {
         )
     }
 
+    /// `terraform` or `tofu`.
+    pub(super) fn program(self) -> &'static str {
+        self.words().program
+    }
+
+    /// Whether it must start with local state.
+    pub(super) fn makes_own_backend(self) -> bool {
+        let state = self.state;
+        !state.backend.is_terragrunts && !state.bootstrap.is_empty() && !is_hosted(state)
+    }
+
     pub(super) fn is_terragrunt(self) -> bool {
         matches!(self.state.runner, Runner::Terragrunt(_))
     }
