@@ -61,7 +61,10 @@ pub use {
         Rule, Skipped, Warning,
     },
     edit::{Changes, WriteError},
-    engines::terraform::split::{Split, SplitLink, SplitMove, SplitOptions, SplitState},
+    engines::terraform::split::{
+        BlastRadius, Split, SplitBy, SplitCopy, SplitCut, SplitLink, SplitMove, SplitOptions,
+        SplitState, SplitValue,
+    },
     fix::{Fix, FixOptions, FixStep},
     platform::{
         Download, FetchProgress, Loader, Object, Platform, Policy, catalog_entry, catalog_names,

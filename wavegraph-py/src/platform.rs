@@ -17,7 +17,8 @@ use crate::results::{Changes, Plan, Runbook};
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 struct Splitting {
-    by_provider: bool,
+    by: Option<String>,
+    moves: Vec<(String, String)>,
     blocked_only: bool,
     pins: Vec<(String, usize)>,
     names: Vec<String>,
@@ -118,11 +119,13 @@ impl Platform {
         splitting: Splitting,
     ) -> PyResult<(String, String, Changes)> {
         let mut options = SplitOptions::default();
-        (options.by_provider, options.blocked_only) =
-            (splitting.by_provider, splitting.blocked_only);
+        (options.moves, options.blocked_only) = (splitting.moves, splitting.blocked_only);
         (options.pins, options.names) = (splitting.pins, splitting.names);
         (options.keep, options.import_blocks) = (splitting.keep, splitting.import_blocks);
-        let split = self.ask(py, move |platform| platform.split(&state, &options))?;
+        let split = self.ask(py, move |platform| {
+            options.by = splitting.by.as_deref().map(str::parse).transpose()?;
+            platform.split(&state, &options)
+        })?;
         Ok((split.to_json(), split.summary(), Changes(split.changes)))
     }
 

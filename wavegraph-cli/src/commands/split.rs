@@ -2,24 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
-use wavegraph_core::{Loader, SplitOptions};
+use wavegraph_core::{Loader, SplitBy, SplitOptions};
 
 use super::plan::Format;
 use super::restore::undo_killed_write;
 use crate::repository::Reading;
 use crate::{Failure, Status, output, signals};
 
-/// Divide a Terraform state into the fewest that can each be applied in one run
+/// Divide a Terraform state into the fewest that can each be applied in one run, or as you choose
 ///
 /// Run it at the top of the repository. It prints a diff of the new code and a migration script, and
-/// changes nothing without --write. It never touches a state.
+/// changes nothing without --write. It never touches a state. For a large state with no fault, it
+/// proposes cuts.
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The state's directory
     state: PathBuf,
-    /// Also give each provider family a state of its own
+    /// Also give each provider family, module call or file a state of its own
     #[arg(long, value_enum)]
     by: Option<By>,
+    /// Move the resources, module calls or files that GLOB matches to the new directory NAME
+    #[arg(long = "move", value_name = "GLOB=NAME", value_parser = named_glob)]
+    moves: Vec<(String, String)>,
     /// Split only for what stops a first apply, not for what is fragile
     #[arg(long)]
     blocked_only: bool,
@@ -48,6 +52,23 @@ pub(crate) struct Args {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum By {
     Provider,
+    Module,
+    File,
+}
+
+impl From<By> for SplitBy {
+    fn from(by: By) -> SplitBy {
+        match by {
+            By::Provider => SplitBy::Provider,
+            By::Module => SplitBy::Module,
+            By::File => SplitBy::File,
+        }
+    }
+}
+
+fn named_glob(text: &str) -> Result<(String, String), &'static str> {
+    let (glob, name) = text.rsplit_once('=').ok_or("write it as GLOB=NAME")?;
+    Ok((glob.to_owned(), name.to_owned()))
 }
 
 fn pin(text: &str) -> Result<(String, usize), &'static str> {
@@ -72,7 +93,8 @@ fn from_here(state: &Path) -> Result<String, Failure> {
 
 pub(crate) fn run(args: Args) -> Result<Status, Failure> {
     let mut options = SplitOptions::default();
-    (options.by_provider, options.blocked_only) = (args.by.is_some(), args.blocked_only);
+    (options.by, options.moves) = (args.by.map(SplitBy::from), args.moves);
+    options.blocked_only = args.blocked_only;
     (options.pins, options.names) = (args.pin, args.name);
     (options.keep, options.import_blocks) = (args.keep, args.import_blocks);
     if args.write {

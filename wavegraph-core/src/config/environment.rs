@@ -1,8 +1,11 @@
 //! The config as one environment sees it.
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use smol_str::SmolStr;
 use wavegraph_source::{Node, path};
 
 use super::{Cluster, Config, Root, Versions};
@@ -60,6 +63,9 @@ pub(crate) struct Scope {
     /// As with `-var`.
     pub(crate) terraform_variables: IndexMap<String, String>,
     pub(crate) workspace: Option<String>,
+    /// The root modules in which every block that may exist is taken to, by directory. Each has variables
+    /// that are set to a flag, or else made unknown.
+    pub(crate) trial: BTreeMap<String, BTreeMap<SmolStr, Option<bool>>>,
 }
 
 impl Scope {

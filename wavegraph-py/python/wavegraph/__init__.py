@@ -4,7 +4,19 @@
 """
 
 from . import _native
-from ._changes import Changes, Fix, FixStep, Split, SplitLink, SplitMove, SplitState
+from ._changes import (
+    BlastRadius,
+    Changes,
+    Fix,
+    FixStep,
+    Split,
+    SplitCopy,
+    SplitCut,
+    SplitLink,
+    SplitMove,
+    SplitState,
+    SplitValue,
+)
 from ._data import Table
 from ._environments import Environment, ReadWarning, Skipped
 from ._errors import (
@@ -43,6 +55,7 @@ __version__: str = _native.VERSION
 
 __all__ = [
     "Assumption",
+    "BlastRadius",
     "BlindSpot",
     "Chain",
     "Changes",
@@ -82,9 +95,12 @@ __all__ = [
     "RunbookStep",
     "Skipped",
     "Split",
+    "SplitCopy",
+    "SplitCut",
     "SplitLink",
     "SplitMove",
     "SplitState",
+    "SplitValue",
     "StateSplit",
     "Table",
     "Unit",

@@ -122,6 +122,51 @@ class SplitMove(Record):
 
 
 @dataclass(frozen=True, repr=False)
+class SplitValue(Record):
+    """A value that one state reads from an earlier one. Both are indices of the states."""
+
+    address: str
+    from_: int
+    to: int
+
+    _brief = ("address", "from_", "to")
+
+
+@dataclass(frozen=True, repr=False)
+class SplitCopy(Record):
+    """A new directory that holds one state's part of a divided module."""
+
+    module: str
+    dir: str
+    blocks: int
+
+    _brief = ("module", "dir")
+
+
+@dataclass(frozen=True, repr=False)
+class BlastRadius(Record):
+    """The most blocks that one apply can touch, without a split and with it."""
+
+    before: int
+    after: int
+
+    _brief = ("before", "after")
+
+
+@dataclass(frozen=True, repr=False)
+class SplitCut(Record):
+    """A split that is proposed and not made, with the command that makes it."""
+
+    command: str
+    states: Table[SplitState]
+    values: Table[SplitValue]
+    copies: Table[SplitCopy]
+    blast_radius: BlastRadius
+
+    _brief = ("command", "states", "values")
+
+
+@dataclass(frozen=True, repr=False)
 class Split(Proposal):
     """One Terraform state as the fewest that can each be applied in one run, in apply order."""
 
@@ -131,5 +176,9 @@ class Split(Proposal):
     moves: Table[SplitMove]
     script: str | None
     notes: list[str]
+    values: Table[SplitValue] = field(default_factory=lambda: Table(SplitValue, ()))
+    copies: Table[SplitCopy] = field(default_factory=lambda: Table(SplitCopy, ()))
+    blast_radius: BlastRadius = BlastRadius(0, 0)
+    cuts: Table[SplitCut] = field(default_factory=lambda: Table(SplitCut, ()))
 
     _brief = ("states", "moves")

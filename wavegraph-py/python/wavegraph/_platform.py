@@ -12,7 +12,6 @@ from . import _native
 from ._changes import Changes, Fix, Split
 from ._data import StrPath, Table, inside, listed
 from ._environments import Environment, ReadWarning, Skipped
-from ._errors import UnknownNameError
 from ._graph import Graph
 from ._naming import PhaseName, mark, name_of, read_phases
 from ._networkx import digraph
@@ -166,7 +165,8 @@ class Platform:
         self,
         state: StrPath = ".",
         *,
-        by: Literal["provider"] | None = None,
+        by: Literal["provider", "module", "file"] | None = None,
+        moves: Mapping[str, str] | None = None,
         blocked_only: bool = False,
         pins: Mapping[str, int] | None = None,
         names: Iterable[str] = (),
@@ -175,12 +175,12 @@ class Platform:
     ) -> Split:
         """Divide the Terraform state in that directory. Nothing is written until `Split.write`.
 
-        The options are those of `wavegraph split`; `pins` and `keep` count states from 1.
+        The options are those of `wavegraph split`; `pins` and `keep` count states from 1, and
+        `moves` gives each glob the name of a new directory.
         """
-        if by not in (None, "provider"):
-            raise UnknownNameError(f"a state cannot be split by `{by}`; use provider")
         options = {
-            "by_provider": by is not None,
+            "by": by,
+            "moves": list((moves or {}).items()),
             "blocked_only": blocked_only,
             "pins": list((pins or {}).items()),
             "names": listed(names),

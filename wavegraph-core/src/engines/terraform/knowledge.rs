@@ -46,6 +46,7 @@ pub(super) fn table<T: DeserializeOwned>(text: &str) -> T {
 pub(crate) struct Providers {
     families: IndexMap<String, Vec<String>>,
     helpers: Vec<String>,
+    pub(super) logins: Vec<String>,
     pub(super) tested: Vec<String>,
     pub(super) addresses: Vec<String>,
     pub(super) inert: Vec<String>,

@@ -6,11 +6,14 @@
 
 mod cut;
 mod families;
+mod groups;
 
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;
+
+pub use groups::{Grouping, STATE_PRICE, Stage};
 
 use crate::digraph::Digraph;
 
@@ -73,6 +76,13 @@ impl Division {
         )
     }
 
+    fn reversed(&self) -> Digraph {
+        Digraph::new(
+            self.weights.len(),
+            self.edges.iter().map(|edge| (edge.to, edge.from)),
+        )
+    }
+
     /// The bounds with the fewest levels, but no fewer than `at_least`.
     pub fn bounds(&self, at_least: usize) -> Result<Bounds, Obstacle> {
         let forward = self.digraph();
@@ -95,15 +105,11 @@ impl Division {
             .iter()
             .map(|level| level + 1)
             .fold(at_least.max(1), usize::max);
-        let backward = Digraph::new(
-            self.weights.len(),
-            self.edges.iter().map(|edge| (edge.to, edge.from)),
-        );
         let from_end = self
             .pins
             .iter()
             .map(|&(node, level)| (node, count - 1 - level));
-        let (distances, pulled_by) = self.longest_paths(&backward, from_end);
+        let (distances, pulled_by) = self.longest_paths(&self.reversed(), from_end);
         let latest = distances
             .iter()
             .map(|&distance| (count - 1).saturating_sub(distance))
@@ -151,7 +157,8 @@ impl Division {
         (lengths, last_edges)
     }
 
-    /// The cheapest assignment. Unless `home` is given, it is the cheapest level, and then the earliest.
+    /// The cheapest assignment. Unless `home` is given, it is the cheapest level that leaves no level
+    /// empty, and then the earliest.
     pub fn assign(&self, bounds: &Bounds, home: Option<usize>) -> Assignment {
         let around = |home| Assignment {
             levels: self.nearest(bounds, &vec![home; self.weights.len()]),
@@ -161,8 +168,23 @@ impl Division {
             .map_or(0..bounds.count, |home| home..home + 1)
             .map(around);
         candidates
-            .min_by_key(|it| self.cost(it))
+            .min_by_key(|it| {
+                let empty = self.first_empty(&it.levels, bounds.count);
+                (empty.is_some(), self.cost(it))
+            })
             .unwrap_or_else(|| around(0))
+    }
+
+    /// The first of `count` levels that nothing gives a reason to exist: no weight, pin or strict edge.
+    pub fn first_empty(&self, levels: &[usize], count: usize) -> Option<usize> {
+        let strict = self.edges.iter().filter(|edge| edge.is_strict);
+        let used: BTreeSet<usize> = (0..levels.len())
+            .filter(|&node| self.weights[node] > 0)
+            .chain(strict.flat_map(|edge| [edge.from, edge.to]))
+            .chain(self.pins.iter().map(|&(node, _)| node))
+            .map(|node| levels[node])
+            .collect();
+        (0..count).find(|level| count > 1 && !used.contains(level))
     }
 
     /// The weight moved, and how many boundaries values cross.

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Assignment, Division, Edge, Obstacle, SharedValue};
+use super::{Assignment, Division, Edge, Grouping, Obstacle, SharedValue};
 
 const NODES: usize = 5;
 
@@ -82,10 +82,12 @@ proptest! {
         match division.bounds(1) {
             Ok(bounds) => {
                 prop_assert_eq!(Some(bounds.count), fewest);
-                let all = (0..bounds.count).flat_map(|home| {
-                    valid_assignments(&division, bounds.count).map(move |levels| Assignment { levels, home })
-                });
-                let best = all.min_by_key(|it| (division.cost(it), it.home, it.levels.iter().sum::<usize>())).unwrap();
+                let best_for = |home| {
+                    let all = valid_assignments(&division, bounds.count).map(|levels| Assignment { levels, home });
+                    all.min_by_key(|it| (division.cost(it), it.levels.iter().sum::<usize>())).unwrap()
+                };
+                let has_gap = |it: &Assignment| division.first_empty(&it.levels, bounds.count).is_some();
+                let best = (0..bounds.count).map(best_for).min_by_key(|it| (has_gap(it), division.cost(it))).unwrap();
                 let found = division.assign(&bounds, None);
                 prop_assert_eq!((found.home, found.levels), (best.home, best.levels));
                 let proof = bounds.proof(&division);
@@ -113,6 +115,46 @@ proptest! {
         };
         prop_assert_eq!(is_apart(&levels), valid_assignments(&division, 3).any(|levels| is_apart(&levels)));
     }
+
+    #[test]
+    fn groups_get_levels_that_respect_every_edge(
+        division in any_division(),
+        groups in prop::collection::vec(prop::option::of(0..3usize), NODES),
+        follower in 0..NODES,
+    ) {
+        let division = Division { pins: Vec::new(), ..division };
+        prop_assume!(division.bounds(1).is_ok());
+        let followers = if groups[follower].is_none() { vec![follower] } else { Vec::new() };
+        let Grouping { levels, stages } = division.by_group(&groups, &followers).unwrap();
+        prop_assert!(respects_edges(&division, &levels));
+        for (node, group) in groups.iter().enumerate() {
+            prop_assert!(group.is_none_or(|group| stages[levels[node]].groups.contains(&group)));
+        }
+        // Groups share a level only if each needs the other.
+        for pair in stages.iter().flat_map(|stage| stage.groups.windows(2)) {
+            prop_assert!(!division.cycle_of_groups(&groups, pair[0], pair[1]).is_empty());
+        }
+    }
+}
+
+#[test]
+fn a_group_goes_to_the_side_on_which_it_takes_less_along() {
+    let edge = |from, to| Edge {
+        from,
+        to,
+        is_strict: false,
+    };
+    let levels = |weights| {
+        let division = Division {
+            weights,
+            edges: vec![edge(0, 1), edge(1, 2)],
+            ..Division::default()
+        };
+        let grouping = division.by_group(&[None, Some(0), None], &[]);
+        grouping.unwrap().levels
+    };
+    assert_eq!(levels(vec![1, 1, 5]), [0, 0, 1]);
+    assert_eq!(levels(vec![5, 1, 1]), [0, 1, 1]);
 }
 
 #[test]

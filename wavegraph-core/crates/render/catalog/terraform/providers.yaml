@@ -12,6 +12,11 @@ families:
 helpers: [archive, assert, cloudinit, ct, external, htpasswd, http, ignition, jsonnet, local, "null", random,
   secret, sops, template, terraform, time, tls, utils]
 
+# Resources that let someone log in to the server which they refer to, so a split keeps them with it. From
+# hashicorp/terraform-provider-aws: website/docs/r/eks_access_entry.html.markdown at 28b9049, and
+# website/docs/r/eks_access_policy_association.html.markdown at 0c96a69.
+logins: [aws_eks_access_entry, aws_eks_access_policy_association]
+
 # Real runs show what these do with unknown settings.
 tested: [kubernetes, helm]
 

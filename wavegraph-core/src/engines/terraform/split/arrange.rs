@@ -1,108 +1,33 @@
 //! Chooses the state of every declaration.
 //!
-//! This is layer assignment in a directed graph, which `wavegraph_graph::states` solves. Around it, a
-//! greedy search keeps each local module whole unless that would take more states.
+//! This is layer assignment in a directed graph, which `wavegraph_graph::states` solves.
 
 use std::collections::BTreeSet;
 
-use smol_str::SmolStr;
 use wavegraph_graph::states::{Assignment, Bounds, Division};
 use wavegraph_hcl::Library;
 use wavegraph_source::Sources;
 
 use super::layout::Layout;
+use super::modules::Candidate;
+use super::moves::Matches;
 use super::problem::Problem;
+use super::steering::{Group, Purpose, Steering};
 use super::subject::Subject;
-use super::{SplitOptions, explain};
+use super::{SplitBy, SplitOptions, explain};
 use crate::Error;
 
 pub(super) struct Arrangement {
     pub(super) problem: Problem,
+    /// The bounds that references, faults and pins set.
     pub(super) bounds: Bounds,
     /// The state of each placed item, and the first state that any other can be in.
     pub(super) levels: Vec<usize>,
     /// The state that keeps the directory and the backend.
     pub(super) home: usize,
-    /// With `by_provider`, the family that each state is for.
-    pub(super) owners: Vec<SmolStr>,
-}
-
-/// A problem that has a solution, with the range of states that each item can be in.
-struct Candidate {
-    problem: Problem,
-    bounds: Bounds,
-}
-
-impl Candidate {
-    /// `closed` holds the addresses of the calls of local modules that must stay whole.
-    fn new(
-        library: &Library,
-        subject: &Subject,
-        options: &SplitOptions,
-        closed: &BTreeSet<String>,
-    ) -> Result<Candidate, Error> {
-        let problem = Problem::new(library, subject, options, closed)?;
-        let bounds = bounds_of(library.sources, &problem, &problem.division, 1)?;
-        Ok(Candidate { problem, bounds })
-    }
-
-    /// The candidate in which a local module is divided only if keeping it whole would take more states.
-    fn least_divided(
-        library: &Library,
-        subject: &Subject,
-        options: &SplitOptions,
-    ) -> Result<Candidate, Error> {
-        let mut closed = BTreeSet::new();
-        let mut best = Candidate::new(library, subject, options, &closed)?;
-        let count = best.bounds.count;
-        let layout = &best.problem.layout;
-        let calls: Vec<String> = layout
-            .scopes
-            .iter()
-            .filter_map(|scope| Some(layout.address(scope.call?)))
-            .collect();
-        // From here on, an error only means that these modules cannot all stay whole.
-        if let Ok(all_whole) =
-            Candidate::new(library, subject, options, &calls.iter().cloned().collect())
-            && all_whole.bounds.count == count
-        {
-            return Ok(all_whole);
-        }
-        for call in calls {
-            if !best.divides(&call) {
-                continue;
-            }
-            closed.insert(call.clone());
-            match Candidate::new(library, subject, options, &closed) {
-                Ok(better) if better.bounds.count == count => best = better,
-                _ => {
-                    closed.remove(&call);
-                }
-            }
-        }
-        Ok(best)
-    }
-
-    /// Whether the blocks of the module that `call` calls are placed one by one.
-    fn divides(&self, call: &str) -> bool {
-        self.problem
-            .layout
-            .scopes
-            .iter()
-            .any(|scope| scope.prefix.strip_suffix('.') == Some(call))
-    }
-}
-
-/// The bounds of `division` with at least `count` states, or what stands in the way, in terms of `problem`.
-fn bounds_of(
-    sources: &Sources,
-    problem: &Problem,
-    division: &Division,
-    count: usize,
-) -> Result<Bounds, Error> {
-    division
-        .bounds(count)
-        .map_err(|obstacle| explain::obstacle(sources, problem, &obstacle))
+    pub(super) steering: Option<Steering>,
+    /// The helpers that go where something else goes.
+    pub(super) followers: Vec<usize>,
 }
 
 impl Arrangement {
@@ -111,34 +36,65 @@ impl Arrangement {
         subject: &Subject,
         options: &SplitOptions,
     ) -> Result<Arrangement, Error> {
+        let whole = Arrangement::attempt(library, subject, options, BTreeSet::new());
+        // A pin takes the whole module that it points into, which may leave nothing for another state.
+        let around_pins: BTreeSet<String> = options
+            .pins
+            .iter()
+            .flat_map(|(pin, _)| pin.match_indices('.').map(|(at, _)| pin[..at].to_owned()))
+            .filter(|call| call.starts_with("module."))
+            .collect();
+        if whole.is_err() && !around_pins.is_empty() {
+            return Arrangement::attempt(library, subject, options, around_pins).or(whole);
+        }
+        whole
+    }
+
+    /// `open` holds the addresses of calls whose modules may not stay whole.
+    fn attempt(
+        library: &Library,
+        subject: &Subject,
+        options: &SplitOptions,
+        mut open: BTreeSet<String>,
+    ) -> Result<Arrangement, Error> {
         let sources = library.sources;
+        let opened = Candidate::new(library, subject, options, &BTreeSet::new())?;
+        let matches = Matches::new(sources, &opened.problem.layout, &options.moves)?;
+        open.extend(matches.divided(&opened.problem.layout, &options.moves));
         let Candidate {
             mut problem,
-            mut bounds,
-        } = Candidate::least_divided(library, subject, options)?;
-        problem.add_values();
-        let by_family = options.by_provider.then(|| ByFamily::of(&problem));
-        if let Some(by_family) = &by_family {
-            bounds = bounds_of(sources, &problem, &problem.division, by_family.owners.len())?;
+            bounds,
+        } = opened.least_divided(library, subject, options, &open);
+
+        let named = Steering::named(&problem, options, &matches, &subject.directory);
+        let mut is_chosen: Vec<bool> = named.iter().map(Option::is_some).collect();
+        for &(item, _) in &problem.division.pins {
+            is_chosen[item] = true;
         }
+        problem.add_values();
+        problem.add_company(subject, &bounds.earliest, |item| is_chosen[item]);
+        let mut followers = problem.followers(options.seam() == Some(SplitBy::File));
+        followers.retain(|&item| !is_chosen[item]);
+
+        let steering = Steering::new(sources, &problem, options, named, &followers)?;
+        let wanted = match &steering {
+            Some(steering) => steering.purposes.len(),
+            None => count_for_pins(sources, &problem, options)?,
+        };
+        let bounds = problem.bounds(sources, wanted)?;
         let keep = level_to_keep(options, bounds.count)?;
-        let Assignment { levels, home } = match &by_family {
-            Some(by_family) => by_family.assign(&problem, &bounds, keep),
+        let Assignment { levels, home } = match &steering {
+            Some(steering) => steered(&problem, steering, &bounds, keep)?,
             None => problem.division.assign(&bounds, keep),
         };
-        require_no_empty_state(&levels, bounds.count)?;
-        // With the placed items pinned, the bounds give the first state that each other item can be in.
-        let settled = Division {
-            pins: problem.layout.placed().map(|it| (it, levels[it])).collect(),
-            ..problem.division.clone()
-        };
-        let levels = bounds_of(sources, &problem, &settled, bounds.count)?.earliest;
+        let levels = settled(sources, &problem, &levels, bounds.count, &followers)?;
         Ok(Arrangement {
             problem,
             bounds,
             levels,
             home,
-            owners: by_family.map_or_else(Vec::new, |it| it.owners),
+            steering,
+            followers,
         })
     }
 
@@ -155,6 +111,37 @@ impl Arrangement {
             .placed()
             .filter(move |&item| self.levels[item] == level)
     }
+
+    pub(super) fn purpose(&self, level: usize) -> Option<&Purpose> {
+        self.steering.as_ref()?.purposes.get(level)
+    }
+
+    /// The bounds once all that is where the options want it is held there. They show why the rest moves.
+    pub(super) fn steered_bounds(&self) -> Option<Bounds> {
+        let steering = self.steering.as_ref()?;
+        let mut division: Division = self.problem.division.clone();
+        let placed = self.layout().placed().map(|it| (it, self.levels[it]));
+        let held = placed.filter(|&(item, level)| steering.is_meant_for(level, item));
+        division.pins.extend(held);
+        division.bounds(self.count()).ok()
+    }
+}
+
+/// How many states the pins ask for beyond their own numbers. Pins to the first state alone part
+/// something from the rest, and so ask for two.
+fn count_for_pins(
+    sources: &Sources,
+    problem: &Problem,
+    options: &SplitOptions,
+) -> Result<usize, Error> {
+    if options.pins.is_empty() {
+        return Ok(1);
+    }
+    if let Some(keep) = options.keep {
+        return Ok(keep.min(problem.layout.items.len()));
+    }
+    let latest = problem.bounds(sources, 2)?.latest;
+    Ok(1 + usize::from(problem.layout.placed().any(|item| latest[item] > 0)))
 }
 
 /// The option `keep`, numbered from 0.
@@ -168,62 +155,56 @@ fn level_to_keep(options: &SplitOptions, count: usize) -> Result<Option<usize>, 
     }
 }
 
-fn require_no_empty_state(levels: &[usize], count: usize) -> Result<(), Error> {
-    match (0..count).find(|level| !levels.contains(level)) {
-        Some(empty) if count > 1 => Err(Error::Impossible(format!(
-            "the pins leave state {} empty",
-            empty + 1
-        ))),
-        _ => Ok(()),
+/// The nearest assignment to `steering` that the pins allow. Without `keep`, the home is the state of
+/// what the options leave alone, or else the heaviest that the user has not named.
+fn steered(
+    problem: &Problem,
+    steering: &Steering,
+    bounds: &Bounds,
+    keep: Option<usize>,
+) -> Result<Assignment, Error> {
+    let division = &problem.division;
+    let levels = if division.pins.is_empty() {
+        steering.levels.clone()
+    } else {
+        division.nearest(bounds, &steering.levels)
+    };
+    let mut weights = vec![0; bounds.count];
+    for item in problem.layout.placed() {
+        weights[levels[item]] += division.weights[item];
     }
+    let owner = |level: usize| steering.purposes.get(level).map(|it| it.groups.first());
+    let best = (0..bounds.count)
+        .rev()
+        .filter(|&level| !matches!(owner(level), Some(Some(Group::Named(_)))))
+        .max_by_key(|&level| (owner(level) == Some(None), weights[level]));
+    let home = keep.or(best).ok_or_else(|| {
+        Error::Impossible("the moves leave nothing in the old state; move less".to_owned())
+    })?;
+    Ok(Assignment { levels, home })
 }
 
-/// The division in which each provider family has a state of its own.
-struct ByFamily {
-    /// The state that each item should be in.
-    levels: Vec<usize>,
-    /// The family that each state is for.
-    owners: Vec<SmolStr>,
-}
-
-impl ByFamily {
-    fn of(problem: &Problem) -> ByFamily {
-        let items = 0..problem.layout.items.len();
-        let mut names: Vec<SmolStr> = items
-            .clone()
-            .filter_map(|item| problem.family(item).cloned())
-            .collect();
-        names.sort();
-        names.dedup();
-        let families: Vec<Option<usize>> = items
-            .map(|item| names.binary_search(problem.family(item)?).ok())
-            .collect();
-        let (levels, owners) = problem.division.by_family(&families);
-        let owners = owners
-            .into_iter()
-            .map(|owner| names.get(owner).cloned().unwrap_or_default())
-            .collect();
-        ByFamily { levels, owners }
-    }
-
-    /// The nearest assignment that `bounds` allow. Without `keep`, the heaviest state is the home.
-    fn assign(&self, problem: &Problem, bounds: &Bounds, keep: Option<usize>) -> Assignment {
-        let levels = problem.division.nearest(bounds, &self.levels);
-        let heaviest = (0..bounds.count)
-            .rev()
-            .max_by_key(|&level| weight_at(problem, &levels, level));
-        Assignment {
-            home: keep.or(heaviest).unwrap_or(0),
-            levels,
+/// `levels` with each follower in its place, unless that empties a state, and all else as early as it can be.
+fn settled(
+    sources: &Sources,
+    problem: &Problem,
+    levels: &[usize],
+    count: usize,
+    followers: &[usize],
+) -> Result<Vec<usize>, Error> {
+    let division = &problem.division;
+    let mut empty = 0;
+    for followers in [followers, &[]] {
+        let levels = division
+            .settled(levels, count, followers)
+            .map_err(|obstacle| explain::obstacle(sources, problem, &obstacle))?;
+        match division.first_empty(&levels, count) {
+            Some(level) => empty = level,
+            None => return Ok(levels),
         }
     }
-}
-
-fn weight_at(problem: &Problem, levels: &[usize], level: usize) -> u64 {
-    problem
-        .layout
-        .placed()
-        .filter(|&item| levels[item] == level)
-        .map(|item| problem.division.weights[item])
-        .sum()
+    Err(Error::Impossible(format!(
+        "the pins leave state {} empty",
+        empty + 1
+    )))
 }

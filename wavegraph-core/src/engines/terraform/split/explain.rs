@@ -1,11 +1,12 @@
 //! Why there are so many states, why each resource moves, and why a split cannot be made.
 
 use serde::Serialize;
-use wavegraph_graph::states::Obstacle;
+use wavegraph_graph::states::{Bounds, Obstacle};
 use wavegraph_source::{Location, Sources};
 
 use super::arrange::Arrangement;
 use super::problem::Problem;
+use super::steering::{Group, Steering};
 use crate::Error;
 
 /// One thing that has to come after another.
@@ -72,7 +73,7 @@ fn link(sources: &Sources, problem: &Problem, index: usize) -> SplitLink {
 }
 
 pub(super) fn obstacle(sources: &Sources, problem: &Problem, obstacle: &Obstacle) -> Error {
-    let (mut message, edges) = match obstacle {
+    let (heading, edges) = match obstacle {
         Obstacle::Cycle(edges) => ("no order of states breaks this cycle:".to_owned(), edges),
         Obstacle::Pin(item, edges) => (
             format!(
@@ -82,9 +83,7 @@ pub(super) fn obstacle(sources: &Sources, problem: &Problem, obstacle: &Obstacle
             edges,
         ),
     };
-    for link in links(sources, problem, edges) {
-        message += &format!("\n  {link}");
-    }
+    let mut message = with_links(sources, problem, heading, edges);
     let mut members = edges.iter().map(|&edge| problem.division.edges[edge].to);
     let remote =
         members.find(|&item| !problem.layout.items[item].inventory.remote_calls.is_empty());
@@ -98,32 +97,44 @@ pub(super) fn obstacle(sources: &Sources, problem: &Problem, obstacle: &Obstacle
     Error::Impossible(message)
 }
 
+pub(super) fn with_links(
+    sources: &Sources,
+    problem: &Problem,
+    heading: String,
+    edges: &[usize],
+) -> String {
+    let links = links(sources, problem, edges);
+    links
+        .iter()
+        .fold(heading, |text, link| format!("{text}\n  {link}"))
+}
+
 pub(super) fn moves(sources: &Sources, arrangement: &Arrangement) -> Vec<SplitMove> {
+    let steered = arrangement.steered_bounds();
+    let move_of = |item: usize| {
+        // What faults force is told before what only the options do.
+        let mut edges = forcing_edges(arrangement, &arrangement.bounds, item);
+        if let Some(bounds) = steered.as_ref().filter(|_| edges.is_empty()) {
+            edges = forcing_edges(arrangement, bounds, item);
+        }
+        let chain = links(sources, &arrangement.problem, &edges);
+        SplitMove {
+            address: arrangement.layout().address(item),
+            state: arrangement.levels[item],
+            reason: reason_to_move(arrangement, item, &chain),
+            chain,
+        }
+    };
     arrangement
         .layout()
         .placed()
         .filter(|&item| arrangement.levels[item] != arrangement.home)
-        .map(|item| move_of(sources, arrangement, item))
+        .map(move_of)
         .collect()
 }
 
-fn move_of(sources: &Sources, arrangement: &Arrangement, item: usize) -> SplitMove {
-    let chain = links(
-        sources,
-        &arrangement.problem,
-        &forcing_edges(arrangement, item),
-    );
-    SplitMove {
-        address: arrangement.layout().address(item),
-        state: arrangement.levels[item],
-        reason: reason_to_move(arrangement, item, &chain),
-        chain,
-    }
-}
-
 /// The edges that keep `item` out of the existing state, if any do.
-fn forcing_edges(arrangement: &Arrangement, item: usize) -> Vec<usize> {
-    let bounds = &arrangement.bounds;
+fn forcing_edges(arrangement: &Arrangement, bounds: &Bounds, item: usize) -> Vec<usize> {
     let division = &arrangement.problem.division;
     if bounds.earliest[item] > arrangement.home {
         bounds.chain_to(division, item)
@@ -135,51 +146,65 @@ fn forcing_edges(arrangement: &Arrangement, item: usize) -> Vec<usize> {
 }
 
 fn reason_to_move(arrangement: &Arrangement, item: usize, chain: &[SplitLink]) -> String {
-    let problem = &arrangement.problem;
     let level = arrangement.levels[item];
-    if problem.is_pinned(item) {
+    if arrangement.problem.is_pinned(item) {
         return "it is pinned".to_owned();
     }
-    if let Some(family) = arrangement.owners.get(level)
-        && problem.family(item) == Some(family)
-    {
-        return format!("it belongs to the {family} provider");
-    }
+    let steering = arrangement.steering.as_ref();
+    let group = steering.and_then(|it| it.group(item).filter(|_| it.is_meant_for(level, item)));
     let own_link = if level > arrangement.home {
         chain.last()
     } else {
         chain.first()
     };
-    match own_link {
-        Some(link) => link.to_string(),
-        None => "it goes with what it needs, or with what needs it".to_owned(),
+    match (group, own_link) {
+        (Some(group), _) => group.reason(),
+        (None, Some(link)) => link.to_string(),
+        _ if arrangement.followers.contains(&item) => "it stays with what it serves".to_owned(),
+        _ => "it goes with what it needs, or with what needs it".to_owned(),
     }
 }
 
-/// With `by_provider`, a note on each item that references keep out of its family's state.
-pub(super) fn strays(sources: &Sources, arrangement: &Arrangement) -> Vec<String> {
-    if arrangement.owners.is_empty() {
+/// Notes on what the options asked for and references do not allow.
+pub(super) fn compromises(sources: &Sources, arrangement: &Arrangement) -> Vec<String> {
+    let Some(steering) = &arrangement.steering else {
         return Vec::new();
+    };
+    let mut notes = Vec::new();
+    for purpose in &steering.purposes {
+        if purpose.offset == 0 && purpose.groups.len() > 1 {
+            let names: Vec<&str> = purpose.groups.iter().map(Group::name).collect();
+            notes.push(format!(
+                "These need each other, so they share a state: {}.",
+                names.join(", ")
+            ));
+        }
     }
-    arrangement
-        .layout()
-        .placed()
-        .filter_map(|item| stray_note(sources, arrangement, item))
-        .collect()
+    if arrangement.count() == 1 && notes.is_empty() {
+        notes.push("The options find nothing to part from the rest.".to_owned());
+    }
+    let placed = arrangement.layout().placed();
+    notes.extend(placed.filter_map(|item| stray_note(sources, arrangement, steering, item)));
+    notes
 }
 
-fn stray_note(sources: &Sources, arrangement: &Arrangement, item: usize) -> Option<String> {
+/// A note if references keep `item` out of the state of its provider family.
+fn stray_note(
+    sources: &Sources,
+    arrangement: &Arrangement,
+    steering: &Steering,
+    item: usize,
+) -> Option<String> {
     let Arrangement {
-        problem,
-        levels,
-        owners,
-        ..
+        problem, levels, ..
     } = arrangement;
-    let family = problem.family(item)?;
-    let family_level = owners.iter().position(|owner| owner == family);
-    if family_level == Some(levels[item]) {
+    let group @ Group::Family(family) = steering.group(item)? else {
+        return None;
+    };
+    if arrangement.purpose(levels[item])?.groups.contains(group) {
         return None;
     }
+    let family_level = (0..arrangement.count()).find(|&level| steering.is_meant_for(level, item));
     let cause = problem.division.edges.iter().position(|edge| {
         edge.to == item
             && family_level

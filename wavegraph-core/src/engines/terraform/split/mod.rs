@@ -2,21 +2,39 @@
 
 mod arrange;
 mod code;
+mod company;
+mod cuts;
+mod environments;
 mod explain;
 mod inventory;
 mod layout;
+mod measures;
 mod migration;
+mod modules;
+mod moves;
+mod options;
 mod outcome;
 mod own_keys;
 mod problem;
 mod projection;
+mod seams;
+mod steering;
 mod subject;
+mod summary;
 mod verify;
+
+use std::collections::BTreeSet;
 
 use arrange::Arrangement;
 use code::{Code, UnitKeys};
+use cuts::Cutter;
+pub use cuts::SplitCut;
+use environments::Environments;
 pub use explain::{SplitLink, SplitMove};
 use layout::Layout;
+use measures::Measures;
+pub use measures::{BlastRadius, SplitCopy, SplitValue};
+pub use options::{SplitBy, SplitOptions};
 pub use outcome::{Split, SplitState};
 use subject::Subject;
 use wavegraph_graph::{Error, did_you_mean};
@@ -26,39 +44,23 @@ use wavegraph_source::path;
 use crate::analysis::Analysis;
 use crate::engines::terraform::{Runner, State, Terraform};
 
-/// How to split a state. States are numbered from 1, in the order that they are applied.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct SplitOptions {
-    /// Also give each provider family a state of its own, wherever references allow.
-    pub by_provider: bool,
-    /// Split only for what stops a first apply, and not for what is fragile.
-    pub blocked_only: bool,
-    /// Addresses of resources or module calls, each with the number of the state that it must be in.
-    pub pins: Vec<(String, usize)>,
-    /// Names for the directories of the new states, in order.
-    pub names: Vec<String>,
-    /// The state that keeps the directory and the backend. By default, the one that moves the least.
-    pub keep: Option<usize>,
-    /// Migrate with `import` and `removed` blocks instead of a script.
-    pub import_blocks: bool,
-}
-
+/// Splits the state in `directory` as `analysis` has it, so that it holds in each of `all`.
 pub(crate) fn split(
+    all: &[Analysis],
     analysis: &Analysis,
     directory: &str,
     options: &SplitOptions,
 ) -> Result<Split, Error> {
-    let sources = analysis.sources();
     let state = find_state(analysis, directory)?;
-    let library = Library::new(sources);
-    let subject = Subject::of(
+    let library = Library::new(analysis.sources());
+    let environments = Environments::new(all, analysis, &[state])?;
+    let mut subject = Subject::of(
         &library,
-        analysis.graph(),
+        &environments,
         analysis.engine::<Terraform>(),
         state,
     )?;
-    split_subject(analysis, &library, state, &subject, options).map_err(|error| match error {
+    split_subject(analysis, &library, state, &mut subject, options).map_err(|error| match error {
         Error::Impossible(reason) => {
             Error::Impossible(format!("{} cannot be split: {reason}", state.name()))
         }
@@ -70,21 +72,25 @@ fn split_subject(
     analysis: &Analysis,
     library: &Library,
     state: &State,
-    subject: &Subject,
+    subject: &mut Subject,
     options: &SplitOptions,
 ) -> Result<Split, Error> {
-    let sources = analysis.sources();
-    let arrangement = Arrangement::choose(library, subject, options)?;
+    let (arrangement, caveat) = arranged(library, subject, options)?;
+    let subject = &*subject;
+    let measures = Measures::of(library, subject, &arrangement, &options.names)?;
+    let mut split = Split::new(analysis.sources(), &arrangement, measures);
+    split.notes.extend(caveat);
+    let cutter = Cutter {
+        library,
+        subject,
+        options,
+    };
+    split.cuts = cutter.beside(&arrangement);
     if arrangement.count() == 1 {
-        return Ok(Split::new(
-            sources,
-            &arrangement,
-            std::slice::from_ref(&subject.directory),
-        ));
+        return Ok(split);
     }
     own_keys::require_told(library, state)?;
     let (mut code, notes) = checked_code(analysis, library, subject, &arrangement, options)?;
-    let mut split = Split::new(sources, &arrangement, &code.directories);
     split.notes.extend(notes);
     if options.import_blocks {
         migration::blocks(&arrangement, &mut code);
@@ -100,6 +106,25 @@ fn split_subject(
     split.notes.extend(code.output.notes);
     split.changes = code.output.changes;
     Ok(split)
+}
+
+/// Blocks that are never on together can close a cycle in a trial. `subject` then loses what trials found,
+/// and a note says so.
+fn arranged(
+    library: &Library,
+    subject: &mut Subject,
+    options: &SplitOptions,
+) -> Result<(Arrangement, Option<String>), Error> {
+    match Arrangement::choose(library, subject, options) {
+        Err(Error::Impossible(reason)) if subject.constraints.iter().any(|it| it.is_supposed) => {
+            subject.constraints.retain(|it| !it.is_supposed);
+            let note = format!(
+                "The split holds for the variables that the repository shows. With every block switched on, {reason}"
+            );
+            Ok((Arrangement::choose(library, subject, options)?, Some(note)))
+        }
+        other => Ok((other?, None)),
+    }
 }
 
 /// Writes the code, and analyses it again before anyone sees it. Also gives notes on faults that remain.
@@ -153,31 +178,33 @@ fn unknown_address(layout: &Layout, address: &str) -> Error {
 }
 
 /// For each state that cannot be applied safely in one run, the states that it would become.
-pub(crate) fn proposals(analysis: &Analysis) -> Vec<String> {
-    let library = Library::new(analysis.sources());
+pub(crate) fn proposals(all: &[Analysis]) -> Vec<String> {
     let mut proposals = Vec::new();
-    for (_, state) in analysis.engine::<Terraform>().judged() {
+    let mut seen = BTreeSet::new();
+    for analysis in all {
+        let terraform = analysis.engine::<Terraform>();
+        let mut states: Vec<&State> = terraform.judged().map(|(_, state)| state).collect();
+        states.retain(|state| !state.hazards.is_empty() && seen.insert(&state.directory));
+        let Ok(environments) = Environments::new(all, analysis, &states) else {
+            continue;
+        };
+        let library = Library::new(analysis.sources());
         // A state that cannot be split gets no proposal. Asking to split it gives the reason.
-        if !state.hazards.is_empty()
-            && let Ok(text) = proposal(analysis, &library, state)
-        {
-            proposals.push(text);
-        }
+        let propose = |state| proposal(&library, &environments, terraform, state).ok();
+        proposals.extend(states.into_iter().filter_map(propose));
     }
     proposals
 }
 
-fn proposal(analysis: &Analysis, library: &Library, state: &State) -> Result<String, Error> {
-    let subject = Subject::of(
-        library,
-        analysis.graph(),
-        analysis.engine::<Terraform>(),
-        state,
-    )?;
-    let arrangement = Arrangement::choose(library, &subject, &SplitOptions::default())?;
-    let directories = code::directories(library, &subject, &arrangement)?;
-    let split = Split::new(analysis.sources(), &arrangement, &directories);
-    let states: Vec<String> = split
+fn proposal(
+    library: &Library,
+    environments: &Environments,
+    terraform: &Terraform,
+    state: &State,
+) -> Result<String, Error> {
+    let mut subject = Subject::of(library, environments, terraform, state)?;
+    let (arrangement, _) = arranged(library, &mut subject, &SplitOptions::default())?;
+    let states: Vec<String> = Measures::of(library, &subject, &arrangement, &[])?
         .states
         .iter()
         .map(|it| format!("{} ({})", it.dir, it.contents()))

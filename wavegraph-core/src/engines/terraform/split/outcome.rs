@@ -1,11 +1,12 @@
-//! A split, as data and as text.
+//! A split, as data.
 
 use serde::Serialize;
-use wavegraph_graph::text::escape::one_line;
 use wavegraph_source::{Sources, path};
 
 use super::arrange::Arrangement;
+use super::cuts::SplitCut;
 use super::explain::{self, SplitLink, SplitMove};
+use super::measures::{BlastRadius, Measures, SplitCopy, SplitValue};
 use crate::edit::Changes;
 
 /// One of the states that a split gives.
@@ -34,6 +35,14 @@ pub struct Split {
     pub proof: Vec<SplitLink>,
     /// What leaves the old state, and why.
     pub moves: Vec<SplitMove>,
+    /// What later states read from earlier ones.
+    pub values: Vec<SplitValue>,
+    /// The copies of divided modules.
+    pub copies: Vec<SplitCopy>,
+    /// The most blocks that one apply can touch.
+    pub blast_radius: BlastRadius,
+    /// Other splits to consider: the seams of a large state that has no fault, or the split by provider.
+    pub cuts: Vec<SplitCut>,
     /// The path of the migration script among the changes.
     pub script: Option<String>,
     /// What the user must know or do, as sentences.
@@ -44,124 +53,52 @@ pub struct Split {
 }
 
 impl SplitState {
-    pub(super) fn contents(&self) -> String {
-        let counted = |count: usize, what: &str| {
-            format!("{count} {what}{}", if count == 1 { "" } else { "s" })
+    /// The states of `arrangement`, which get these directories.
+    pub(super) fn all(arrangement: &Arrangement, directories: &[String]) -> Vec<SplitState> {
+        let layout = arrangement.layout();
+        let empty = |(level, directory): (usize, &String)| SplitState {
+            dir: path::shown(directory).to_owned(),
+            existing: level == arrangement.home,
+            resources: Vec::new(),
+            remote_modules: Vec::new(),
         };
-        match (self.resources.len(), self.remote_modules.len()) {
-            (resources, 0) => counted(resources, "resource"),
-            (0, modules) => counted(modules, "remote module"),
-            (resources, modules) => {
-                format!(
-                    "{}, {}",
-                    counted(resources, "resource"),
-                    counted(modules, "remote module")
-                )
-            }
+        let mut states: Vec<SplitState> = directories.iter().enumerate().map(empty).collect();
+        for item in layout.placed() {
+            let state = &mut states[arrangement.levels[item]];
+            let inventory = &layout.items[item].inventory;
+            let qualified = |own: &String| layout.qualified(item, own);
+            state
+                .resources
+                .extend(inventory.resources.iter().map(qualified));
+            state
+                .remote_modules
+                .extend(inventory.remote_calls.iter().map(qualified));
         }
+        states
+    }
+
+    /// A remote module counts as one block.
+    pub(super) fn size(&self) -> usize {
+        self.resources.len() + self.remote_modules.len()
     }
 }
 
 impl Split {
-    pub(super) fn new(
-        sources: &Sources,
-        arrangement: &Arrangement,
-        directories: &[String],
-    ) -> Split {
-        let layout = arrangement.layout();
+    pub(super) fn new(sources: &Sources, arrangement: &Arrangement, measures: Measures) -> Split {
         let problem = &arrangement.problem;
-        let state = |(level, directory): (usize, &String)| {
-            let mut resources = Vec::new();
-            let mut remote_modules = Vec::new();
-            for item in arrangement.placed_at(level) {
-                let inventory = &layout.items[item].inventory;
-                resources.extend(
-                    inventory
-                        .resources
-                        .iter()
-                        .map(|own| layout.qualified(item, own)),
-                );
-                remote_modules.extend(
-                    inventory
-                        .remote_calls
-                        .iter()
-                        .map(|own| layout.qualified(item, own)),
-                );
-            }
-            SplitState {
-                dir: path::shown(directory).to_owned(),
-                existing: level == arrangement.home,
-                resources,
-                remote_modules,
-            }
-        };
+        let proof = arrangement.bounds.proof(&problem.division);
         Split {
             version: 1,
-            states: directories.iter().enumerate().map(state).collect(),
-            proof: explain::links(
-                sources,
-                problem,
-                &arrangement.bounds.proof(&problem.division),
-            ),
+            states: measures.states,
+            proof: explain::links(sources, problem, &proof),
             moves: explain::moves(sources, arrangement),
+            values: measures.values,
+            copies: measures.copies,
+            blast_radius: measures.blast_radius,
+            cuts: Vec::new(),
             script: None,
-            notes: explain::strays(sources, arrangement),
+            notes: explain::compromises(sources, arrangement),
             changes: Changes::default(),
         }
-    }
-
-    /// The states, the proof of their number, the reason for each move, and the notes.
-    pub fn summary(&self) -> String {
-        if let [only] = &self.states[..] {
-            let dir = one_line(&only.dir);
-            return format!("{dir} needs no split: it can be applied in one run.");
-        }
-        let mut lines = vec![format!(
-            "{} states, in the order that they are applied:",
-            self.states.len()
-        )];
-        for (index, state) in self.states.iter().enumerate() {
-            let backend = if state.existing {
-                "keeps the backend"
-            } else {
-                "new"
-            };
-            lines.push(format!(
-                "  {}. {}: {} ({backend})",
-                index + 1,
-                state.dir,
-                state.contents()
-            ));
-        }
-        let fewest = 1 + self.proof.iter().filter(|link| link.strict).count();
-        if fewest > 1 {
-            lines.extend([String::new(), format!("No fewer than {fewest} will do:")]);
-            lines.extend(self.proof.iter().map(|link| format!("  {link}")));
-        }
-        for (index, state) in self
-            .states
-            .iter()
-            .enumerate()
-            .filter(|(_, state)| !state.existing)
-        {
-            lines.extend([String::new(), format!("Moving to {}:", state.dir)]);
-            for moved in self.moves.iter().filter(|moved| moved.state == index) {
-                let is_named = moved
-                    .reason
-                    .strip_prefix(&moved.address)
-                    .is_some_and(|rest| rest.starts_with(' '));
-                lines.push(if is_named {
-                    format!("  {}", moved.reason)
-                } else {
-                    format!("  {}: {}", moved.address, moved.reason)
-                });
-            }
-        }
-        for note in &self.notes {
-            lines.push(String::new());
-            lines.extend(note.lines().map(str::to_owned));
-        }
-        let lines: Vec<_> = lines.iter().map(|line| one_line(line)).collect();
-        lines.join("\n")
     }
 }

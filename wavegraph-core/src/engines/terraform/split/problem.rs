@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
-use wavegraph_graph::states::{Division, Edge, SharedValue};
+use wavegraph_graph::states::{Bounds, Division, Edge, SharedValue};
 use wavegraph_hcl::{Kind, Library};
-use wavegraph_source::Span;
+use wavegraph_source::{Sources, Span};
 
 use super::layout::{Item, Layout, Manner, Role};
 use super::subject::Subject;
-use super::{SplitOptions, unknown_address};
+use super::{SplitOptions, explain, unknown_address};
 use crate::Error;
+use crate::engines::terraform::knowledge::PROVIDERS;
 
 /// Why an edge exists, as a clause about its later end.
 #[derive(Clone, Debug)]
@@ -62,6 +63,13 @@ impl Problem {
         Ok(problem)
     }
 
+    /// The bounds with at least `count` states, or what stands in the way.
+    pub(super) fn bounds(&self, sources: &Sources, count: usize) -> Result<Bounds, Error> {
+        self.division
+            .bounds(count)
+            .map_err(|obstacle| explain::obstacle(sources, self, &obstacle))
+    }
+
     /// Pins all that `address` stands for to `state`, which is numbered from 1.
     fn add_pin(&mut self, address: &str, state: usize) -> Result<(), Error> {
         if state > self.layout.items.len() {
@@ -98,7 +106,14 @@ impl Problem {
             .any(is_meant)
     }
 
-    fn add_edge(&mut self, from: usize, to: usize, is_strict: bool, reason: &str, span: Span) {
+    pub(super) fn add_edge(
+        &mut self,
+        from: usize,
+        to: usize,
+        is_strict: bool,
+        reason: &str,
+        span: Span,
+    ) {
         self.division.edges.push(Edge {
             from,
             to,
@@ -159,9 +174,41 @@ impl Problem {
                 }
             }
         }
+        // A setting that is known early still names a server or a login that has to exist.
+        let providers: BTreeSet<usize> = late_providers.keys().map(|&(_, it)| it).collect();
+        for provider in providers {
+            for (server, span) in self.servers_of(provider) {
+                late_providers.entry((server, provider)).or_insert(span);
+            }
+        }
         for ((from, provider), span) in late_providers {
             self.add_edge(from, provider, true, "its settings come from it", span);
         }
+    }
+
+    /// The placed items that the settings of `provider` are made from, each with the mention of it.
+    fn servers_of(&self, provider: usize) -> Vec<(usize, Span)> {
+        let mut servers = Vec::new();
+        let mut pending = vec![provider];
+        let mut seen = FxHashSet::default();
+        while let Some(user) = pending.pop() {
+            for used in &self.layout.uses[user] {
+                let Manner::Value(_, mention) = &used.manner else {
+                    continue;
+                };
+                let is_inert = PROVIDERS.inert.iter().any(|it| *it == mention.setting);
+                // Of a table of values, most have nothing to do with the one that is taken.
+                let is_table = matches!(mention.key(0), "local" | "var") && mention.steps.len() > 2;
+                if is_table || (user == provider && is_inert) || !seen.insert(used.target) {
+                    continue;
+                }
+                match self.layout.items[used.target].role {
+                    Role::Placed => servers.push((used.target, used.span)),
+                    _ => pending.push(used.target),
+                }
+            }
+        }
+        servers
     }
 
     /// What `item` uses, directly or through copies.

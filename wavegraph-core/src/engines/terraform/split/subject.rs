@@ -4,26 +4,15 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use smol_str::SmolStr;
-use wavegraph_graph::UnitOrder;
-use wavegraph_graph::events::EventGraph;
 use wavegraph_hcl::{Library, Module, Value};
 use wavegraph_source::{SourceFile, Span, path};
 
+use super::environments::{Constraint, Environments};
 use crate::Error;
 use crate::engines::terraform::knowledge::{KUBERNETES_FAMILY, PROVIDERS};
 use crate::engines::terraform::{
     LinkKind, Program, Runner, State, Terraform, Unit, settings_files,
 };
-
-/// `to` cannot be planned safely until `from` has been applied.
-pub(super) struct Constraint {
-    pub(super) from: String,
-    pub(super) to: String,
-    /// Otherwise it comes up, but is fragile.
-    pub(super) is_blocking: bool,
-    pub(super) reason: String,
-    pub(super) span: Span,
-}
 
 pub(super) struct Subject {
     pub(super) directory: String,
@@ -42,6 +31,8 @@ pub(super) struct Subject {
     pub(super) variable_files: Vec<String>,
     pub(super) program: Option<Program>,
     pub(super) constraints: Vec<Constraint>,
+    /// The addresses of the resources that make its own backend.
+    pub(super) stores: Vec<String>,
     /// The calls of remote modules whose provider family is known.
     pub(super) remote_families: Vec<(String, SmolStr)>,
     /// The blocks with which other states read it.
@@ -53,7 +44,7 @@ pub(super) struct Subject {
 impl Subject {
     pub(super) fn of(
         library: &Library,
-        graph: &EventGraph,
+        environments: &Environments,
         terraform: &Terraform,
         state: &State,
     ) -> Result<Subject, Error> {
@@ -102,7 +93,13 @@ impl Subject {
             backend_files: settings_files::backend_files(library, state),
             variable_files: settings_files::variable_files(library, state),
             program: Program::of(sources, state),
-            constraints: constraints(graph, state),
+            constraints: environments.constraints(&state.directory),
+            stores: state
+                .bootstrap
+                .iter()
+                .filter(|store| store.state == state.number)
+                .map(|store| state.outline.address(store.item))
+                .collect(),
             remote_families: state
                 .managed()
                 .filter_map(|item| remote_family(state, item))
@@ -116,21 +113,6 @@ impl Subject {
                 .collect(),
         })
     }
-}
-
-/// The strict edges that the graph has inside `state`.
-fn constraints(graph: &EventGraph, state: &State) -> Vec<Constraint> {
-    let Some(units) = state.phase.and_then(|phase| graph.units(phase)) else {
-        return Vec::new();
-    };
-    let constraints = units.strict_edges().map(|edge| Constraint {
-        from: units.units[edge.first].address.to_string(),
-        to: units.units[edge.then].address.to_string(),
-        is_blocking: edge.order == UnitOrder::Strict,
-        reason: edge.reason.to_string(),
-        span: edge.span,
-    });
-    constraints.collect()
 }
 
 /// A module that installs into a cluster belongs with that cluster's contents, whatever else it makes.

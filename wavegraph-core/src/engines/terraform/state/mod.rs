@@ -10,6 +10,7 @@ mod outline;
 mod refusal;
 mod repetition;
 mod settings;
+mod trial;
 mod variables;
 
 use std::sync::{Arc, OnceLock};
@@ -71,6 +72,8 @@ pub(crate) struct State {
     pub(super) doubt: Option<&'static str>,
     /// Terraform or its runner would not load it.
     pub(super) is_refused: bool,
+    /// Every block that may exist is taken to.
+    is_trial: bool,
     applied_outputs: OnceLock<AppliedOutputs>,
     name: OnceLock<String>,
 }
@@ -99,9 +102,10 @@ impl State {
         library: &Library,
         number: usize,
         root: Arc<Module>,
-        variables: Variables,
+        mut variables: Variables,
     ) -> State {
         State {
+            is_trial: variables.set_for_trial(context, &root.directory),
             number,
             directory: root.directory.clone(),
             runner: Runner::Plain,
@@ -144,6 +148,9 @@ impl State {
 
     pub(super) fn set_values(&mut self, values: Evaluated) {
         self.values = values;
+        if self.is_trial {
+            self.values.take_all_to_exist();
+        }
         self.hazards = self.find_hazards();
         self.applied_outputs.take();
     }

@@ -5,6 +5,7 @@ mod backend;
 mod companions;
 mod encryption;
 mod keys;
+mod labels;
 mod module;
 mod output;
 mod paths;
@@ -17,14 +18,16 @@ mod sensitive;
 mod storage;
 mod terragrunt;
 mod text;
+mod twins;
 mod unit_key;
 mod wiring;
 
 use backend::Backend;
+pub(super) use labels::label_for;
 use module::ModuleCopy;
 pub(super) use output::Output;
 use paths::{Move, Relocation};
-use places::Places;
+pub(super) use places::{Places, callers};
 pub(super) use storage::Storage;
 use wavegraph_hcl::{Kind, Library, Mention};
 use wavegraph_source::{Span, path};
@@ -206,6 +209,9 @@ impl Writer<'_> {
             let Some(directory) = &self.places.modules[scope][level] else {
                 continue;
             };
+            if self.places.first_twins[scope] != scope {
+                continue;
+            }
             ModuleCopy {
                 writer: self,
                 level,
@@ -299,13 +305,4 @@ impl Writer<'_> {
             .map(|file| path::file_name(&file.path).to_owned())
             .unwrap_or_default()
     }
-}
-
-/// The directories that the states would get by default.
-pub(super) fn directories(
-    library: &Library,
-    subject: &Subject,
-    arrangement: &Arrangement,
-) -> Result<Vec<String>, Error> {
-    Ok(Places::choose(library, subject, arrangement, &project(arrangement), &[])?.states)
 }

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_hcl::{Kind, Library, is_module_file};
 use wavegraph_source::{ReadError, Sources, path};
 
+use super::labels::{default_labels, is_named};
+use super::twins;
 use crate::Error;
 use crate::engines::terraform::split::arrange::Arrangement;
 use crate::engines::terraform::split::inventory::callee;
-use crate::engines::terraform::split::problem::most_common;
+use crate::engines::terraform::split::layout::{Layout, Scope};
 use crate::engines::terraform::split::projection::Projection;
 use crate::engines::terraform::split::subject::Subject;
 
@@ -21,7 +23,9 @@ pub(in crate::engines::terraform::split) struct Places {
     /// What other states call each one in their code.
     identifiers: Vec<String>,
     /// For each scope, its module's directory at each level that holds it.
-    pub(super) modules: Vec<Vec<Option<String>>>,
+    pub(in crate::engines::terraform::split) modules: Vec<Vec<Option<String>>>,
+    /// For each scope, the first that is divided alike. That one's copies serve it too.
+    pub(super) first_twins: Vec<usize>,
 }
 
 /// The directory beside `directory` that has this name. The top has no neighbours, so it holds them.
@@ -50,38 +54,10 @@ fn claim(
     Ok(directory)
 }
 
-fn default_labels(arrangement: &Arrangement) -> Vec<String> {
-    let mut labels: Vec<String> = Vec::new();
-    for level in 0..arrangement.count() {
-        let families = arrangement
-            .placed_at(level)
-            .filter_map(|item| arrangement.problem.family(item));
-        let label = match (
-            arrangement.owners.get(level),
-            most_common(families).map(|family| family.as_str()),
-        ) {
-            (Some(owner), _) if !owner.is_empty() => super::text::identifier(owner),
-            _ if level < arrangement.home => "base".to_owned(),
-            (_, Some("kubernetes")) if labels.iter().any(|label| label == "services") => {
-                "config".to_owned()
-            }
-            _ => "services".to_owned(),
-        };
-        let is_repeated = labels
-            .iter()
-            .enumerate()
-            .any(|(other, used)| *used == label && other != arrangement.home);
-        labels.push(match level {
-            _ if level == arrangement.home => "main".to_owned(),
-            _ if is_repeated => format!("{label}-{}", level + 1),
-            _ => label,
-        });
-    }
-    labels
-}
-
 /// For each module, the directory of every call that names it.
-pub(super) fn callers(library: &Library) -> FxHashMap<String, Vec<String>> {
+pub(in crate::engines::terraform::split) fn callers(
+    library: &Library,
+) -> FxHashMap<String, Vec<String>> {
     let files = library
         .sources
         .all_files()
@@ -107,8 +83,47 @@ pub(super) fn callers(library: &Library) -> FxHashMap<String, Vec<String>> {
     callers
 }
 
+/// For each scope, whether its module can be changed in place: nothing uses it but the scope and its twins.
+fn own_scopes(
+    library: &Library,
+    subject: &Subject,
+    layout: &Layout,
+    firsts: &[usize],
+) -> Vec<bool> {
+    let calls = if layout.scopes.len() > 1 {
+        callers(library)
+    } else {
+        FxHashMap::default()
+    };
+    let mut blocks = vec![FxHashSet::default(); firsts.len()];
+    for (scope, &first) in layout.scopes.iter().zip(firsts) {
+        blocks[first].extend(scope.call.map(|call| layout.declaration(call).span));
+    }
+    let is_alone = |(scope, &first): (&Scope, &usize)| {
+        let directory = &scope.module.directory;
+        let is_shared = subject.other_roots.contains(directory);
+        match scope.call {
+            None => !is_shared || *directory == subject.directory,
+            Some(_) => {
+                !is_shared && calls.get(directory).map(Vec::len) == Some(blocks[first].len())
+            }
+        }
+    };
+    let mut is_own: Vec<bool> = layout.scopes.iter().zip(firsts).map(is_alone).collect();
+    // What a module that must stay as it is calls must stay too, and so must its twins.
+    while let Some(scope) = (1..firsts.len()).find(|&scope| {
+        let caller = layout.scopes[scope]
+            .call
+            .map(|call| layout.items[call].scope);
+        is_own[firsts[scope]] && caller.is_some_and(|it| !is_own[firsts[it]])
+    }) {
+        is_own[firsts[scope]] = false;
+    }
+    is_own
+}
+
 impl Places {
-    pub(super) fn choose(
+    pub(in crate::engines::terraform::split) fn choose(
         library: &Library,
         subject: &Subject,
         arrangement: &Arrangement,
@@ -121,38 +136,25 @@ impl Places {
             states: Vec::new(),
             identifiers: Vec::new(),
             modules: Vec::new(),
+            first_twins: twins::firsts(arrangement.layout(), projections),
         };
-        places.name_states(
-            library.sources,
-            subject,
-            arrangement.home,
-            names,
-            &mut taken,
-        )?;
+        places.name_states(library.sources, subject, arrangement, names, &mut taken)?;
         places.choose_identifiers(subject);
         let layout = arrangement.layout();
-        let calls = if layout.scopes.len() > 1 {
-            callers(library)
-        } else {
-            FxHashMap::default()
-        };
-        let mut is_own = Vec::new();
-        for scope in &layout.scopes {
+        let is_own = own_scopes(library, subject, layout, &places.first_twins);
+        for (index, scope) in layout.scopes.iter().enumerate() {
             let original = &scope.module.directory;
             if scope.call.is_none() && *original == subject.directory {
-                is_own.push(true);
                 places
                     .modules
                     .push(places.states.iter().cloned().map(Some).collect());
                 continue;
             }
-            // A module that others use is left as it is. One that they do not is changed in place.
-            let others = subject.other_roots.contains(original);
-            let own = !others
-                && scope.call.is_none_or(|call| {
-                    is_own[layout.items[call].scope]
-                        && calls.get(original).is_some_and(|it| it.len() == 1)
-                });
+            if let Some(shared) = places.modules.get(places.first_twins[index]) {
+                places.modules.push(shared.clone());
+                continue;
+            }
+            let own = is_own[index];
             let holds = |level: &usize| {
                 scope
                     .call
@@ -183,7 +185,6 @@ impl Places {
                 .map(|level| level.map(&mut directory).transpose())
                 .collect::<Result<_, _>>()?;
             places.modules.push(directories);
-            is_own.push(own);
         }
         Ok(places)
     }
@@ -192,7 +193,7 @@ impl Places {
         &mut self,
         sources: &Sources,
         subject: &Subject,
-        home: usize,
+        arrangement: &Arrangement,
         names: &[String],
         taken: &mut BTreeSet<String>,
     ) -> Result<(), Error> {
@@ -202,30 +203,31 @@ impl Places {
                     .chars()
                     .all(|it| it.is_alphanumeric() || "-_.".contains(it))
         };
-        if names.len() >= self.labels.len() || !names.iter().all(|name| is_plain(name)) {
-            let wanted = format!(
-                "at most {}, of letters, digits, `-`, `_` and `.`",
-                self.labels.len() - 1
-            );
+        let is_named = |level: &usize| is_named(arrangement, *level);
+        let (named, unnamed): (Vec<_>, Vec<_>) = (0..self.labels.len())
+            .filter(|&level| level != arrangement.home)
+            .partition(is_named);
+        let mut given = names.iter().chain(named.iter().map(|&it| &self.labels[it]));
+        if names.len() > unnamed.len() || !given.all(|name| is_plain(name)) {
             return Err(Error::UnknownName(format!(
-                "the new states need names for their directories: {wanted}"
+                "the new states need names for their directories of letters, digits, `-`, `_` and `.`, \
+                 and at most {} from --name",
+                unnamed.len()
             )));
         }
         let mut names = names.iter();
         for (level, label) in self.labels.iter_mut().enumerate() {
-            self.states.push(
-                match (
-                    level == home,
-                    (level != home).then(|| names.next()).flatten(),
-                ) {
-                    (true, _) => subject.directory.clone(),
-                    (_, None) => claim(sources, taken, suffixed(&subject.directory, label))?,
-                    (_, Some(name)) => {
-                        label.clone_from(name);
-                        claim(sources, taken, beside(&subject.directory, name))?
-                    }
-                },
-            );
+            let old = &subject.directory;
+            self.states.push(if level == arrangement.home {
+                old.clone()
+            } else if is_named(&level) {
+                claim(sources, taken, beside(old, label))?
+            } else if let Some(name) = names.next() {
+                label.clone_from(name);
+                claim(sources, taken, beside(old, name))?
+            } else {
+                claim(sources, taken, suffixed(old, label))?
+            });
         }
         Ok(())
     }

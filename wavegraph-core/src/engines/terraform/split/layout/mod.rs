@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use wavegraph_hcl::{Declaration, Kind, Library, Mention, Module};
-use wavegraph_source::Span;
+use wavegraph_source::{Sources, Span, path};
 
 use super::inventory::{Inventory, ProviderKey, callee, configured, passed_providers};
 use crate::Error;
@@ -164,6 +164,18 @@ impl Layout {
     /// An address in the module that holds `item`, as the root module would write it.
     pub(super) fn qualified(&self, item: usize, address: &str) -> String {
         [&self.scopes[self.items[item].scope].prefix, address].concat()
+    }
+
+    /// `item`, and each call around it up to the one in the root module.
+    pub(super) fn lineage(&self, item: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(item), |&it| self.scopes[self.items[it].scope].call)
+    }
+
+    /// The name of the root module's file that holds `item`, or the call that leads to it.
+    pub(super) fn file_of(&self, sources: &Sources, item: usize) -> String {
+        let top = self.lineage(item).last().unwrap_or(item);
+        let file = sources.file_of(self.declaration(top).span);
+        file.map_or_else(String::new, |it| path::file_name(&it.path).to_owned())
     }
 
     pub(super) fn members(&self, scope: usize) -> std::ops::Range<usize> {
