@@ -148,6 +148,8 @@ fn the_published_rules_are_those_that_run() {
     let sorted_ids = |rules: &[Rule]| {
         let mut ids: Vec<_> = rules.iter().map(|rule| rule.id).collect();
         ids.sort_unstable();
+        // An engine may have a share in a rule of the others.
+        ids.dedup();
         ids
     };
     assert_eq!(sorted_ids(Rule::ALL), sorted_ids(&running));

@@ -39,7 +39,7 @@ pub use mentions::Mention;
 pub use module::{Declaration, Kind, Module};
 pub use nodes::{UNKNOWN_TEXT, documents, from_node, to_node};
 pub use schema::misspelt;
-pub use syntax::{Attribute, Block, Body, Expr, ExprKind, Part};
+pub use syntax::{Attribute, Block, Body, Expr, ExprKind, Part, Step};
 pub use types::conform;
 pub use unknown::{KnownAt, Origin, Sketch, Unknown};
 pub use value::Value;

@@ -19,6 +19,8 @@ pub const UNIT_STEPS: u64 = 1_000_000;
 pub const READ_DEPTH: usize = 32;
 /// The most pairs of one state's releases whose order a plan is told.
 pub const RELEASE_PAIRS: usize = 250_000;
+/// The most steps in the search for blocks of one state that name each other and do not wait.
+pub const ORDER_STEPS: usize = 5_000_000;
 /// The deepest nesting of module calls.
 pub const CALL_DEPTH: usize = 24;
 /// The most blocks in one state, with its modules expanded.

@@ -8,7 +8,7 @@ use super::syntax::{BinaryOperator as Binary, UnaryOperator};
 use super::{Failure, KnownAt, Outcome, Sketch, Unknown, Value};
 
 /// Attributes that providers compute, whatever the type of the resource.
-const COMPUTED: [&str; 22] = [
+const COMPUTED: [&str; 25] = [
     "arn",
     "b64_std",
     "b64_url",
@@ -19,6 +19,9 @@ const COMPUTED: [&str; 22] = [
     "hex",
     "id",
     "invoke_arn",
+    "ip_address",
+    "ipv4_address",
+    "ipv6_address",
     "output",
     "principal_id",
     "private_dns",
@@ -33,11 +36,16 @@ const COMPUTED: [&str; 22] = [
     "unique_id",
 ];
 
+/// Whether the block that `rest` comes from computes the attribute `name`, if it is not set.
+fn is_computed(rest: &Unknown, name: &str) -> bool {
+    rest.is_whole || COMPUTED.contains(&name) || rest.computed.split(' ').any(|it| it == name)
+}
+
 pub(super) fn attribute(holder: &Value, name: &str) -> Outcome {
     match holder {
         Value::Object(object, _) => match (holder.get(name), &object.rest) {
             (Some(value), _) => Ok(value.clone()),
-            (None, Some(rest)) if rest.is_whole || COMPUTED.contains(&name) => {
+            (None, Some(rest)) if is_computed(rest, name) => {
                 let is_text = rest.contents == KnownAt::Apply && matches!(name, "id" | "arn");
                 Ok(Unknown {
                     is_text,

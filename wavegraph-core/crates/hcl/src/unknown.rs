@@ -60,6 +60,8 @@ pub struct Unknown {
     pub is_text: bool,
     /// As the rest of an object: the block computes every attribute that it does not set.
     pub is_whole: bool,
+    /// As the rest of an object: the attributes that its type is known to compute, between spaces.
+    pub computed: &'static str,
     pub sketch: Sketch,
 }
 

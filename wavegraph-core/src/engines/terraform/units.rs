@@ -38,7 +38,7 @@ fn add_strict_edges(units: &mut Units, state: &State, hazard: &Hazard) {
         }
         Cause::Kind(kind) => format_smolstr!("its plan needs the {kind} CRD from it"),
         Cause::Repetition(setting) => format_smolstr!("its `{setting}` is unknown until then"),
-        Cause::Lookup => SmolStr::new_static("it looks it up while planning"),
+        Cause::Lookup | Cause::EmptyLookup => SmolStr::new_static("it looks it up while planning"),
     };
     let blocked = hazard.blocked_users().len();
     for &first in &hazard.makers {

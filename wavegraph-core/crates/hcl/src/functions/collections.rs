@@ -19,6 +19,7 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Option<Outcome> {
         ("coalescelist", _) => first_filled(arguments, |value| {
             value.is_known() && value.items().is_empty()
         }),
+        ("lookup", [Value::Null, ..]) => Err(Failure),
         ("lookup", [map, key, default @ ..]) => {
             operators::index(map, key).or_else(|Failure| default.first().cloned().ok_or(Failure))
         }

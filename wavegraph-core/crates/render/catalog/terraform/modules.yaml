@@ -7,11 +7,13 @@ version: 1
 #   computed: outputs that only an apply gives; a list of such values ends in `[]`
 #   uses:     providers besides its own, each with the inputs that bring it in (none: always)
 modules:
+  # From outputs.tf in v18.31.2 and v19.21.0. `cluster_id` is the name up to version 18, and computed in all.
   - sources: [terraform-aws-modules/eks/aws, terraform-aws-eks]
     makes: {aws_eks_cluster: [cluster_name, name]}
     echoes: [cluster_name]
-    computed: [cluster_arn, cluster_certificate_authority_data, cluster_endpoint, cluster_oidc_issuer_url,
-      cluster_primary_security_group_id, node_security_group_id, oidc_provider, oidc_provider_arn]
+    computed: [cluster_arn, cluster_certificate_authority_data, cluster_endpoint, cluster_id,
+      cluster_oidc_issuer_url, cluster_platform_version, cluster_primary_security_group_id, cluster_status,
+      node_security_group_id, oidc_provider, oidc_provider_arn]
     uses: {kubernetes: [manage_aws_auth, manage_aws_auth_configmap, create_aws_auth_configmap]}
   - sources: [terraform-aws-modules/eks/aws//modules/aws-auth, terraform-aws-eks//modules/aws-auth]
     uses: {kubernetes: []}
@@ -26,16 +28,20 @@ modules:
     uses: {kubernetes: [namespaces]}
   - sources: [gitops-bridge-dev/gitops-bridge/helm, terraform-helm-gitops-bridge]
     uses: {helm: [], kubernetes: []}
+  # From outputs.tf and main.tf at bb176b213, where `name` is cut from the cluster's id.
   - sources:
       - terraform-google-modules/kubernetes-engine/google
       - terraform-google-modules/kubernetes-engine/google//modules/*cluster*
       - terraform-google-kubernetes-engine
       - terraform-google-kubernetes-engine//modules/*cluster*
     makes: {google_container_cluster: [name]}
-    computed: [ca_certificate, cluster_id, endpoint]
+    computed: [ca_certificate, cluster_id, endpoint, endpoint_dns, master_version, name]
+  # From outputs.tf at 024c9e6a64.
   - sources: [azure/aks/azurerm, terraform-azurerm-aks]
     makes: {azurerm_kubernetes_cluster: [cluster_name]}
-    computed: [admin_host, aks_id, client_certificate, client_key, cluster_ca_certificate, host]
+    computed: [admin_client_certificate, admin_client_key, admin_cluster_ca_certificate, admin_host, aks_id,
+      client_certificate, client_key, cluster_ca_certificate, cluster_fqdn, cluster_private_fqdn, host,
+      kube_admin_config_raw, kube_config_raw, node_resource_group_id, oidc_issuer_url]
   - sources: [azure/avm-res-containerservice-managedcluster/azurerm]
     makes: {azurerm_kubernetes_cluster: [name]}
     computed: [cluster_ca_certificate, host, resource_id]

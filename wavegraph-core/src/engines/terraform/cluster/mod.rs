@@ -4,6 +4,7 @@ mod action;
 mod handover;
 mod identity;
 mod kinds;
+mod lookups;
 mod machines;
 mod objects;
 mod optional;
@@ -130,6 +131,10 @@ impl Work {
             .par_iter_mut()
             .flatten()
             .for_each(|located| located.action.render(context));
+        for (number, actions) in self.by_state.iter().enumerate() {
+            let hazards = lookups::hazards(context, states, &states[number], actions);
+            states[number].hazards.extend(hazards);
+        }
         let (by_state, uses) = self.into_graph_clusters(assembly, states, matches);
         kinds::add_hazards(context, states, &by_state);
         let namespaces = namespaces(&by_state);

@@ -8,8 +8,7 @@ use crate::engines::terraform::knowledge::KUBERNETES;
 
 /// The object that a resource such as `kubernetes_secret_v1` makes.
 pub(super) fn typed_object(type_name: &str, settings: &Value, span: Span) -> Option<Object> {
-    let name = without_version(type_name.strip_prefix("kubernetes_")?);
-    let (api_version, kind) = KUBERNETES.kinds.get(name)?.split_once(' ')?;
+    let (api_version, kind) = typed_kind(type_name)?;
     let mut node = api_form(settings, span);
     node.set("apiVersion", Node::string(api_version, span));
     node.set("kind", Node::string(kind, span));
@@ -19,6 +18,12 @@ pub(super) fn typed_object(type_name: &str, settings: &Value, span: Span) -> Opt
         node.set("stringData", data);
     }
     Some(Object::new(node))
+}
+
+/// The API version and kind that a resource or data source of this type is for.
+pub(super) fn typed_kind(type_name: &str) -> Option<(&'static str, &'static str)> {
+    let name = without_version(type_name.strip_prefix("kubernetes_")?);
+    KUBERNETES.kinds.get(name)?.split_once(' ')
 }
 
 /// `name` without an ending such as `_v1` or `_v2beta2`.

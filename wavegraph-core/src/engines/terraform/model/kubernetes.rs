@@ -36,16 +36,11 @@ impl<'a> KubernetesProvider<'a> {
         self.0.at("config_context")
     }
 
-    pub(crate) fn insecure(self) -> bool {
+    /// Whether it surely has a CA or `insecure`. It accepts an unknown host only without either.
+    pub(crate) fn has_tls(self) -> bool {
+        let certificate = self.0.at("cluster_ca_certificate").as_str();
         self.0.at("insecure").to_bool() == Some(true)
-    }
-
-    /// None unless it is known and not empty.
-    pub(crate) fn cluster_ca_certificate(self) -> Option<&'a str> {
-        self.0
-            .at("cluster_ca_certificate")
-            .as_str()
-            .filter(|text| !text.is_empty())
+            || certificate.is_some_and(|it| !it.is_empty())
     }
 }
 

@@ -12,7 +12,8 @@ pub(crate) const RULE: Rule = Rule {
 
 - the kind of a `kubernetes_manifest`, whose CRD the state installs;
 - a `count`, or the keys of a `for_each`, computed from a new resource;
-- a resource of the state that a data source looks up by name, with nothing deferring the lookup.
+- a resource of the state that a data source looks up by name, with nothing deferring the lookup;
+- an object that the state puts into a cluster, if an expression reaches into what such a lookup returns.
 
 ## Why it hurts
 
@@ -23,6 +24,8 @@ plan fails. `depends_on` does not help a manifest or a `count`, since it orders 
 
 `wavegraph split STATE` moves the user to a later state. A small rewrite often does too: fixed keys
 for `for_each`, `kubectl_manifest` or a chart for the custom resource, a reference for the lookup.
+No split helps a resource that is made from a lookup of itself. Give that value a fallback with `try`,
+or keep it with `ignore_changes`.
 
 ```hcl
 # Before
@@ -36,18 +39,14 @@ for_each = { reports = aws_iam_policy.reports.arn }
 };
 
 fn find(analysis: &Analysis) -> Vec<Fault> {
-    let faults_of = |(phase, state): (PhaseIndex, &State)| {
-        state
-            .hazards
-            .iter()
-            .filter_map(|hazard| fault(analysis, phase, state, hazard))
-            .collect::<Vec<_>>()
-    };
-    analysis
-        .engine::<Terraform>()
-        .judged()
-        .flat_map(faults_of)
-        .collect()
+    let mut faults = Vec::new();
+    for (phase, state) in analysis.engine::<Terraform>().judged() {
+        let with_block =
+            |hazard: &Hazard| Some((hazard.users[0], fault(analysis, phase, state, hazard)?));
+        let of_state = state.hazards.iter().filter_map(with_block);
+        faults.extend(super::one_for_each_line(state, of_state));
+    }
+    faults
 }
 
 fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State, hazard: &Hazard) -> Option<Fault> {
@@ -77,6 +76,25 @@ fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State, hazard: &Hazard)
             "nothing defers the data source, so the first plan finds nothing and fails".to_owned(),
             "refer to the resource, or give the data source a depends_on",
         ),
+        Cause::EmptyLookup => (
+            maker.as_str(),
+            format!("{user} reads an object of {maker}, which has yet to be created"),
+            "fails while the object is missing",
+            "nothing defers the data source, so the first plan gets null from it and fails".to_owned(),
+            "give the data source a depends_on",
+        ),
+    };
+    let help = match (state.is_circular(hazard), &hazard.cause) {
+        (false, _) => format!(
+            "{rewrite}, or split the state (`wavegraph split {}`)",
+            state.name()
+        ),
+        (true, Cause::EmptyLookup) => format!(
+            "no order works, since {maker} is made from the lookup: give the value a fallback with `try`, or drop the lookup and keep the live value with `ignore_changes`"
+        ),
+        (true, _) => format!(
+            "no order works, since {maker} waits for the lookup: drop the lookup, and keep a live value with `ignore_changes`"
+        ),
     };
     let message = format!(
         "{} cannot make its first plan: {problem}",
@@ -90,10 +108,7 @@ fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State, hazard: &Hazard)
             "is applied by the same state",
         )
         .note(note)
-        .help(format!(
-            "{rewrite}, or split the state (`wavegraph split {}`)",
-            state.name()
-        ));
+        .help(help);
     Some(Fault {
         providers: vec![phase],
         ..fault

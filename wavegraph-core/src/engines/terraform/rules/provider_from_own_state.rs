@@ -1,17 +1,18 @@
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
 use wavegraph_graph::Outcome;
 use wavegraph_graph::events::PhaseIndex;
-use wavegraph_hcl::Kind;
+use wavegraph_hcl::{Declaration, Kind};
 
 use crate::analysis::Analysis;
 use crate::check::{Fault, Rule};
-use crate::engines::terraform::{Cause, Hazard, State, Terraform};
+use crate::engines::terraform::{Cause, Hazard, ItemId, State, Terraform};
 
 pub(crate) const RULE: Rule = Rule {
     id: "provider-from-own-state",
     summary: "A Terraform provider is configured from a resource of its own state",
     explanation: r#"A provider's settings come from a resource that the same state creates, directly or through
-modules and data sources, and something uses that provider.
+modules and data sources, and something uses that provider. Where only a helper such as a password is
+unknown, the finding names the server that it belongs to.
 
 ## Why it hurts
 
@@ -23,6 +24,7 @@ Terraform configures providers while planning, when the resource does not exist 
 - **Fragile:** other Kubernetes resources and `helm_release` come up the first time. When the cluster
   is replaced, the plan refreshes against `localhost`, and fails or forgets what was installed.
   Other providers are reported as fragile too, though what they do has not been tested.
+  The finding says when the first plan may fail after all, as in a module that is not at hand.
 
 ## How to mend it
 
@@ -46,44 +48,47 @@ provider "kubernetes" {
 
 /// One finding for each state and resource, however many providers read it.
 fn find(analysis: &Analysis) -> Vec<Fault> {
-    let mut faults: Vec<Fault> = Vec::new();
+    let mut faults = Vec::new();
     for (phase, state) in analysis.engine::<Terraform>().judged() {
         let mut hazards: Vec<&Hazard> = state.hazards.iter().collect();
-        hazards.sort_by_key(|hazard| {
-            (
-                hazard.blocked_users().is_empty(),
-                !matches!(
-                    hazard.cause,
-                    Cause::Provider {
-                        is_tested: true,
-                        ..
-                    }
-                ),
-            )
-        });
-        let mut by_maker = FxHashMap::default();
-        for fault in hazards
-            .into_iter()
-            .filter_map(|hazard| fault(analysis, phase, state, hazard))
-        {
-            let first = *by_maker.entry(fault.need.clone()).or_insert(faults.len());
-            match faults.get_mut(first) {
-                Some(earlier) => earlier
-                    .related
-                    .push((fault.span, "another provider reads it here".into())),
-                None => faults.push(fault),
-            }
+        hazards.retain(|hazard| matches!(hazard.cause, Cause::Provider { .. }));
+        hazards.sort_by_key(|hazard| (hazard.blocked_users().is_empty(), !is_tested(hazard)));
+        let mut by_maker = IndexMap::<ItemId, Vec<&Hazard>>::new();
+        for hazard in hazards {
+            by_maker.entry(hazard.makers[0]).or_default().push(hazard);
         }
+        faults.extend(
+            by_maker
+                .values()
+                .filter_map(|it| fault(analysis, phase, state, it)),
+        );
     }
     faults
 }
 
-fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State, hazard: &Hazard) -> Option<Fault> {
+fn is_tested(hazard: &Hazard) -> bool {
+    matches!(
+        hazard.cause,
+        Cause::Provider {
+            is_tested: true,
+            ..
+        }
+    )
+}
+
+/// `hazards` have one maker, and the gravest comes first.
+fn fault(
+    analysis: &Analysis,
+    phase: PhaseIndex,
+    state: &State,
+    hazards: &[&Hazard],
+) -> Option<Fault> {
+    let (hazard, others) = hazards.split_first()?;
     let Cause::Provider {
         block,
         setting,
         blocked,
-        is_tested,
+        ..
     } = &hazard.cause
     else {
         return None;
@@ -92,27 +97,9 @@ fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State, hazard: &Hazard)
     let maker = outline.address(hazard.makers[0]);
     let user = outline.declaration(hazard.users[0]);
     let provider = &outline.declaration(*block).type_name;
-    let (outcome, note) = match (*blocked > 0, user.kind, user.type_name.as_str()) {
-        (true, _, "kubernetes_manifest") => (
-            Outcome::Blocked,
-            "kubernetes_manifest asks the API server while planning, so the first plan fails",
-        ),
-        (true, Kind::Data, _) => (
-            Outcome::Blocked,
-            "the data source is read while planning, so the first plan fails",
-        ),
-        (true, ..) => (
-            Outcome::Blocked,
-            "the provider refuses TLS settings without a host, so the first plan fails",
-        ),
-        _ if *is_tested => (
-            Outcome::Fragile,
-            "the first apply works, but a plan that replaces it fails or forgets what the provider made",
-        ),
-        _ => (
-            Outcome::Fragile,
-            "the provider gets unknown settings in the first plan and on replacement; what this one then does is untested",
-        ),
+    let (outcome, note) = match blocked {
+        0 => (Outcome::Fragile, fragile_note(state, hazards)),
+        _ => (Outcome::Blocked, blocked_note(user).to_owned()),
     };
     let message = format!(
         "{} configures the {provider} provider from {maker}, which the same state creates",
@@ -122,7 +109,7 @@ fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State, hazard: &Hazard)
         0 => "uses that provider".to_owned(),
         others => format!("uses that provider, with {others} more"),
     };
-    let fault = Fault::new(outcome, phase, message, hazard.span)
+    let mut fault = Fault::new(outcome, phase, message, hazard.span)
         .need(&maker)
         .label(format!("{setting} is unknown until apply"))
         .related(
@@ -135,8 +122,57 @@ fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State, hazard: &Hazard)
             "move the provider's users to a later state (`wavegraph split {}`)",
             state.name()
         ));
+    for other in others {
+        fault = fault.related(other.span, "another provider reads it here");
+    }
     Some(Fault {
         providers: vec![phase],
         ..fault
     })
+}
+
+fn blocked_note(user: &Declaration) -> &'static str {
+    match (user.kind, user.type_name.as_str()) {
+        (_, "kubernetes_manifest") => {
+            "kubernetes_manifest asks the API server while planning, so the first plan fails"
+        }
+        (Kind::Data, _) => "the data source is read while planning, so the first plan fails",
+        _ => "the provider refuses TLS settings without a host, so the first plan fails",
+    }
+}
+
+/// Promises a first apply only where that is known.
+fn fragile_note(state: &State, hazards: &[&Hazard]) -> String {
+    const LATER: &str = "a plan that replaces it fails or forgets what the provider made";
+    if !is_tested(hazards[0]) {
+        return "the provider gets unknown settings in the first plan and on replacement; what this one then does is untested".into();
+    }
+    let outline = &state.outline;
+    let untested = hazards.iter().find_map(|hazard| match hazard.cause {
+        Cause::Provider {
+            block,
+            is_tested: false,
+            ..
+        } => Some(&outline.declaration(block).type_name),
+        _ => None,
+    });
+    let is_stopped_otherwise = state
+        .hazards
+        .iter()
+        .any(|it| !it.blocked_users().is_empty());
+    match (state.doubtful_user(hazards), untested) {
+        (Some(call), _) if outline.absent(call).is_some() => format!(
+            "{LATER}; the first plan fails too if {}, which is not at hand, has a kubernetes_manifest or reads the cluster",
+            outline.address(call)
+        ),
+        (Some(user), _) => format!(
+            "{LATER}; the first plan may fail too, since {} may need the cluster while planning",
+            outline.address(user)
+        ),
+        (None, Some(provider)) => {
+            format!("{LATER}; what the {provider} provider does in the first plan is untested")
+        }
+        _ if is_stopped_otherwise || !state.is_read_in_full() => LATER.into(),
+        _ => format!("the first apply works with these unknown settings, but {LATER}"),
+    }
 }

@@ -5,7 +5,7 @@
 
 use wavegraph_hcl::{Kind, KnownAt, Unknown};
 
-use super::Run;
+use super::{Instance, Run};
 use crate::engines::terraform::state::{ItemId, Outline};
 
 /// By item, some resource that it depends on, however indirectly.
@@ -98,14 +98,17 @@ impl Run<'_> {
     /// something for it, and while planning if it has no instance.
     fn known_at(&self, item: ItemId) -> KnownAt {
         let instances = &self.result.instances[item];
-        let may_create_nothing = self.imported.contains(&item)
+        // Only the instances in the reader's own instance of a module count.
+        let is_repeated = self.frames_of[self.outline.items[item].module].len() > 1;
+        let may_create_nothing = is_repeated && self.imports.has_any_of(item)
             || self
                 .outline
                 .absent(item)
                 .is_some_and(|absent| absent.known.is_none());
+        let is_created = |instance: &Instance| instance.is_certain && !instance.is_imported;
         if instances.is_empty() {
             KnownAt::Plan
-        } else if !may_create_nothing && instances.iter().any(|it| it.is_certain) {
+        } else if !may_create_nothing && instances.iter().any(is_created) {
             KnownAt::Apply
         } else {
             KnownAt::Probably

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use smol_str::SmolStr;
 use wavegraph_hcl::{Body, Declaration, Kind, KnownAt, Unknown, Value};
 
 use super::{Command, INSTANCE_COST, Instance, Run};
-use crate::engines::terraform::state::frames::Repetition;
+use crate::engines::terraform::state::frames::{Repeat, Repetition};
+use crate::engines::terraform::state::hazards::HAZARDS;
 use crate::engines::terraform::state::settings::{absent_outputs, settings, with_repeats};
 use crate::engines::terraform::state::{ItemId, documents};
 
@@ -19,7 +19,7 @@ impl Run<'_> {
         let failures = self.evaluator.failures.len();
         let instances = repeats
             .into_iter()
-            .map(|it| (it.key, self.instance(item, frame, it.binding, is_certain)));
+            .map(|it| (it.key.clone(), self.instance(item, frame, it, is_certain)));
         let value = repetition.gather(instances.collect());
         if !is_certain {
             self.evaluator.failures.truncate(failures);
@@ -31,19 +31,24 @@ impl Run<'_> {
         &mut self,
         item: ItemId,
         frame: usize,
-        binding: Option<(SmolStr, Value)>,
+        Repeat { key, binding }: Repeat,
         is_certain: bool,
     ) -> Value {
         let declaration = self.outline.declaration(item);
         // Only the built-in provider can promise that an attribute will not be null.
         let never_null = declaration.type_name == "terraform_data";
-        let known_at = if self.imported.contains(&item) {
+        let is_imported = self.adopt(item, frame, key.as_ref());
+        let known_at = if is_imported {
             KnownAt::Plan
         } else {
             KnownAt::Apply
         };
         let own = Arc::new(Unknown {
             never_null,
+            computed: match declaration.kind {
+                Kind::Resource => super::computed::attributes(&declaration.type_name),
+                _ => "",
+            },
             ..Unknown::from_origin(self.origin(item, known_at))
         });
         let rest = (declaration.kind == Kind::Resource).then_some(&own);
@@ -70,6 +75,7 @@ impl Run<'_> {
             settings,
             is_certain,
             deferral,
+            is_imported,
         });
         value
     }
@@ -109,6 +115,17 @@ impl Run<'_> {
         let deferral = rest.shape;
         let mut entries = settings.entries().to_vec();
         let type_name = &self.outline.declaration(item).type_name;
+        if self
+            .missing
+            .contains(&(item, self.result.instances[item].len()))
+        {
+            entries.extend(
+                HAZARDS
+                    .missing
+                    .iter()
+                    .map(|name| (name.into(), Value::Null)),
+            );
+        }
         if deferral == KnownAt::Plan {
             if let Some(outputs) = (self.given.outputs_for)(type_name, settings) {
                 for name in ["outputs", "values", "nonsensitive_values"] {

@@ -4,19 +4,25 @@
 //! is an `Unknown`, which records when Terraform would know it and which blocks it comes from. Each
 //! instance of a module has a frame that holds its values.
 
+mod computed;
 mod deferral;
+mod imports;
 mod instances;
 
+use std::sync::OnceLock;
+
+use imports::{Imports, Keys};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use wavegraph_hcl::{Declaration, Evaluator, Expr, Kind, KnownAt, Origin, Value, conform};
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Sources, Span};
 
-use super::ABSENT_SOURCE;
 use super::frames::{Call, Frame, Names, Repetition};
+use super::hazards::Races;
 use super::outline::{ItemId, Outline};
 use super::repetition::LateRepetition;
+use super::{ABSENT_SOURCE, State};
 
 /// What one instance takes from the evaluator's budget of steps, which bounds memory too.
 const INSTANCE_COST: u64 = 16;
@@ -30,6 +36,8 @@ pub(crate) struct Instance {
     pub(crate) is_certain: bool,
     /// For a data source: how sure it is that the plan leaves it unread.
     pub(crate) deferral: KnownAt,
+    /// An `import` block adopts it, so it exists already.
+    pub(crate) is_imported: bool,
 }
 
 /// What a `local-exec` provisioner runs.
@@ -53,7 +61,11 @@ pub(crate) struct Evaluated {
     pub(super) late_repetitions: Vec<LateRepetition>,
     /// References that make an expression fail, where nothing catches that.
     pub(crate) failures: FxHashSet<Span>,
+    /// The same and the calls that fail, each with its block. Those calls have no span.
+    failed: FxHashSet<(ItemId, Span)>,
     pub(crate) problems: Vec<Problem>,
+    /// They follow from the instances, and are found when first asked for.
+    pub(super) races: OnceLock<Races>,
 }
 
 /// What a state is given from outside.
@@ -76,13 +88,78 @@ pub(super) struct Run<'a> {
     /// By module.
     frames_of: Vec<Vec<usize>>,
     workspace: Value,
-    imported: FxHashSet<ItemId>,
+    imports: &'a Imports,
+    /// The instances that were taken to be adopted.
+    adopted: Vec<(ItemId, Keys)>,
+    /// The instances of data sources that find no object in their cluster, by item and number.
+    missing: &'a FxHashSet<(ItemId, usize)>,
     /// By item, some resource that it depends on, however indirectly.
     upstream: Vec<Option<ItemId>>,
     pub(super) result: Evaluated,
 }
 
 pub(crate) fn evaluate(sources: &Sources, outline: &Outline, given: &Given) -> Evaluated {
+    evaluate_without(sources, outline, given, &FxHashSet::default())
+}
+
+/// The keys that `import` blocks name are known only at the end. If they leave out an instance that
+/// was taken to be adopted, a second pass corrects that.
+fn evaluate_without(
+    sources: &Sources,
+    outline: &Outline,
+    given: &Given,
+    missing: &FxHashSet<(ItemId, usize)>,
+) -> Evaluated {
+    let all = Imports::of_all(outline.imports().into_iter().map(|(_, resource)| resource));
+    let mut first = pass(sources, outline, given, &all, missing);
+    let named = first.evaluate_imports();
+    if first
+        .adopted
+        .iter()
+        .all(|(resource, keys)| named.has(*resource, keys))
+    {
+        return first.finish();
+    }
+    pass(sources, outline, given, &named, missing).finish()
+}
+
+impl State {
+    pub(super) fn given<'a>(
+        &'a self,
+        outputs_for: &'a dyn Fn(&str, &Value) -> Option<Value>,
+    ) -> Given<'a> {
+        Given {
+            state: self.number,
+            variables: &self.variables.values,
+            has_other_variables: self.variables.has_others,
+            workspace: self.variables.workspace.as_deref(),
+            outputs_for,
+        }
+    }
+
+    /// What fails only if these instances of data sources find no object, by block.
+    pub(crate) fn failures_without(
+        &self,
+        sources: &Sources,
+        missing: &[(ItemId, usize)],
+    ) -> Vec<(ItemId, Span)> {
+        // Other states' outputs are then unknown, which makes nothing fail.
+        let given = self.given(&|_, _| None);
+        let missing = missing.iter().copied().collect();
+        let failed = evaluate_without(sources, &self.outline, &given, &missing).failed;
+        let mut new: Vec<_> = failed.difference(&self.values.failed).copied().collect();
+        new.sort_by_key(|&(item, span)| (item, span.start));
+        new
+    }
+}
+
+fn pass<'a>(
+    sources: &'a Sources,
+    outline: &'a Outline,
+    given: &'a Given<'a>,
+    imports: &'a Imports,
+    missing: &'a FxHashSet<(ItemId, usize)>,
+) -> Run<'a> {
     let mut run = Run {
         upstream: deferral::upstream_resources(outline),
         outline,
@@ -91,7 +168,9 @@ pub(crate) fn evaluate(sources: &Sources, outline: &Outline, given: &Given) -> E
         frames: Vec::new(),
         frames_of: vec![Vec::new(); outline.modules.len()],
         workspace: given.workspace.map_or_else(Value::opaque, Value::text),
-        imported: outline.imported(),
+        imports,
+        adopted: Vec::new(),
+        missing,
         result: Evaluated {
             instances: vec![Vec::new(); outline.items.len()],
             ..Evaluated::default()
@@ -107,18 +186,22 @@ pub(crate) fn evaluate(sources: &Sources, outline: &Outline, given: &Given) -> E
             run.item(item, run.frames_of[module][at]);
         }
     }
-    let outputs = run.inside(0, |_, names| names.outputs(&names.frames[0]));
-    let call = outline.root().find(Kind::Module, "", ABSENT_SOURCE);
-    let absent_source = call.and_then(|call| run.frames[0].values[call].clone());
-    Evaluated {
-        outputs,
-        absent_source,
-        problems: run.evaluator.problems,
-        ..run.result
-    }
+    run
 }
 
 impl<'a> Run<'a> {
+    fn finish(mut self) -> Evaluated {
+        let outputs = self.inside(0, |_, names| names.outputs(&names.frames[0]));
+        let call = self.outline.root().find(Kind::Module, "", ABSENT_SOURCE);
+        let absent_source = call.and_then(|call| self.frames[0].values[call].clone());
+        Evaluated {
+            outputs,
+            absent_source,
+            problems: self.evaluator.problems,
+            ..self.result
+        }
+    }
+
     fn add_frame(&mut self, mut frame: Frame) -> usize {
         frame.values = vec![None; self.outline.modules[frame.module].module.declarations.len()];
         self.frames_of[frame.module].push(self.frames.len());
@@ -167,9 +250,10 @@ impl<'a> Run<'a> {
             call.by_output.get_mut().remove(&declaration.name);
         }
         let failures = self.evaluator.failures.drain(..);
-        self.result
-            .failures
-            .extend(failures.filter(|_| self.frames[frame].is_certain));
+        for span in failures.filter(|_| self.frames[frame].is_certain) {
+            self.result.failures.insert(span);
+            self.result.failed.insert((item, span));
+        }
     }
 
     /// Follows `internal/tofu/eval_variable.go` in OpenTofu.

@@ -2,10 +2,11 @@
 //!
 //! Lookups are matched with resources by a hash join on type and name.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wavegraph_hcl::Value;
 
 use super::{Cause, Hazard};
+use crate::engines::terraform::knowledge::RESOURCES;
 use crate::engines::terraform::state::{ItemId, Named, State};
 
 impl State {
@@ -16,12 +17,15 @@ impl State {
         if lookups.is_empty() {
             return Vec::new();
         }
-        let imported = self.outline.imported();
+        let imported = self.imported_names();
         let mut by_name = FxHashMap::<_, Vec<Named>>::default();
         for made in self.made() {
-            if made.is_certain && !imported.contains(&made.item) {
-                let key = (made.type_name, made.name.pattern().into_owned());
-                by_name.entry(key).or_default().push(made);
+            let name = made.name.pattern().into_owned();
+            if made.is_certain && !imported.contains(&(made.item, name.clone())) {
+                by_name
+                    .entry((made.type_name, name))
+                    .or_default()
+                    .push(made);
             }
         }
         let mut hazards: Vec<Hazard> = Vec::new();
@@ -48,6 +52,24 @@ impl State {
         hazards
     }
 
+    /// The instances that exist already, by item and name.
+    fn imported_names(&self) -> FxHashSet<(ItemId, String)> {
+        let mut names = FxHashSet::default();
+        for item in self.managed() {
+            let named = RESOURCES
+                .types
+                .get(self.outline.declaration(item).type_name.as_str());
+            for instance in self.values.instances[item]
+                .iter()
+                .filter(|it| it.is_imported)
+            {
+                let name = named.map(|named| instance.settings.at(&named.name).pattern());
+                names.extend(name.map(|name| (item, name.into_owned())));
+            }
+        }
+        names
+    }
+
     /// Whether `lookup` can only mean `made`.
     fn finds(&self, lookup: &Named, made: &Named) -> bool {
         made.name.is_same(&lookup.name)
@@ -55,12 +77,11 @@ impl State {
             && self.other_settings_agree(lookup, made)
     }
 
-    fn have_one_provider_block(&self, one: ItemId, other: ItemId) -> bool {
+    pub(super) fn have_one_provider_block(&self, one: ItemId, other: ItemId) -> bool {
         let [one, other] = [one, other].map(|item| self.outline.items[item].providers.first());
         one.map(|it| it.block) == other.map(|it| it.block)
     }
 
-    /// Whether `lookup` sets nothing but the name that differs from `made`, such as a zone's privacy.
     fn other_settings_agree(&self, lookup: &Named, made: &Named) -> bool {
         let Some(sought) = self.first_settings(lookup.item) else {
             return false;
@@ -68,15 +89,20 @@ impl State {
         let Some(actual) = self.first_settings(made.item) else {
             return false;
         };
-        let is_private_zone = actual.get("vpc").is_some();
-        !is_private_zone
-            && sought.entries().iter().all(|(key, value)| {
-                value.pattern() == lookup.name.pattern()
-                    || actual.get(key).is_some_and(|theirs| theirs.is_same(value))
-            })
+        settings_agree(sought, &lookup.name, actual)
     }
 
     fn first_settings(&self, item: ItemId) -> Option<&Value> {
         Some(&self.values.instances[item].first()?.settings)
     }
+}
+
+/// Whether `sought` sets nothing but `name` that differs from `actual`, such as a zone's privacy.
+pub(super) fn settings_agree(sought: &Value, name: &Value, actual: &Value) -> bool {
+    let is_private_zone = actual.get("vpc").is_some();
+    !is_private_zone
+        && sought.entries().iter().all(|(key, value)| {
+            value.pattern() == name.pattern()
+                || actual.get(key).is_some_and(|theirs| theirs.is_same(value))
+        })
 }

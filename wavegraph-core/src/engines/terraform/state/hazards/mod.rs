@@ -1,9 +1,15 @@
 //! What one state cannot do in one run: blocks that need others of the same state applied first.
 
+mod first_apply;
+mod knowledge;
 mod lookups;
 mod providers;
+mod races;
+mod servers;
 
 use indexmap::IndexSet;
+pub(super) use knowledge::HAZARDS;
+pub(crate) use races::Races;
 use smol_str::SmolStr;
 use wavegraph_hcl::{KnownAt, Origin};
 use wavegraph_source::Span;
@@ -15,7 +21,7 @@ use super::outline::ItemId;
 #[derive(Clone, Debug)]
 pub(crate) struct Hazard {
     pub(crate) cause: Cause,
-    /// Managed items, those that make a cluster first.
+    /// Managed items, clusters and other servers first.
     pub(crate) makers: Vec<ItemId>,
     /// Resources, data sources or module calls, those that fail the first plan first.
     pub(crate) users: Vec<ItemId>,
@@ -38,6 +44,8 @@ pub(crate) enum Cause {
     Repetition(&'static str),
     /// A data source looks up, while planning, what the state has yet to make.
     Lookup,
+    /// The same, of an object in a cluster. The data source comes back empty, and a use of it fails.
+    EmptyLookup,
 }
 
 impl Hazard {
@@ -52,13 +60,19 @@ impl Hazard {
 }
 
 impl State {
-    /// Every hazard but `Cause::Kind`, which takes rendering.
+    /// Every hazard but `Cause::Kind` and `Cause::EmptyLookup`, which take rendering.
     pub(super) fn find_hazards(&self) -> Vec<Hazard> {
         let mut hazards = self.provider_hazards();
         hazards.extend(self.repetition_hazards());
         hazards.extend(self.lookup_hazards());
         hazards.retain(|hazard| !hazard.makers.is_empty());
         hazards
+    }
+
+    /// Whether what a lookup needs is in turn made from that lookup, so that no order or split helps.
+    pub(crate) fn is_circular(&self, hazard: &Hazard) -> bool {
+        matches!(hazard.cause, Cause::Lookup | Cause::EmptyLookup)
+            && self.outline.waits_for(hazard.makers[0], hazard.users[0])
     }
 
     /// One for each block whose number of instances is known only after apply.

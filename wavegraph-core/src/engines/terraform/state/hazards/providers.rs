@@ -47,8 +47,7 @@ impl State {
 
     fn provider_hazard(&self, block: ItemId, mut users: Vec<ItemId>) -> Option<Hazard> {
         let declaration = self.outline.declaration(block);
-        let module = &self.outline.module_of(block).module;
-        let type_name = module.provider_type(&declaration.type_name);
+        let type_name = self.provider_type(block);
         let settings = &self.values.instances[block].first()?.settings;
         let mut late = late_settings(settings, PROVIDERS.family(type_name)? == KUBERNETES_FAMILY);
         let is_tested =
@@ -59,7 +58,7 @@ impl State {
         // The first setting is the one reported, and an address says the most.
         late.sort_by_key(|setting| address_rank(setting.name).unwrap_or(usize::MAX));
         let first = late.first()?;
-        let makers = self.makers(late.iter().flat_map(|setting| &setting.value.origins));
+        let mut makers = self.makers(late.iter().flat_map(|setting| &setting.value.origins));
 
         let provider = KubernetesProvider(settings);
         let has_no_host = type_name == "kubernetes"
@@ -72,6 +71,15 @@ impl State {
         let is_blocked = |user: ItemId| has_no_host && self.fails_without_host(user, provider);
         users.sort_by_key(|&user| (!is_blocked(user), !self.outline.is_managed(user)));
         let blocked = users.partition_point(|&user| is_blocked(user));
+        // What never changes delays only the first plan, and harms none that gets through that.
+        if makers.iter().all(|&maker| self.is_idle(maker)) {
+            users.truncate(blocked);
+        } else {
+            makers.retain(|&maker| blocked > 0 || !self.is_idle(maker));
+        }
+        if users.is_empty() {
+            return None;
+        }
         Some(Hazard {
             cause: Cause::Provider {
                 block,
@@ -79,10 +87,15 @@ impl State {
                 blocked,
                 is_tested,
             },
-            makers,
+            makers: self.with_servers(block, makers),
             users,
             span: setting_span(declaration, first.name),
         })
+    }
+
+    pub(super) fn provider_type(&self, block: ItemId) -> &str {
+        let module = &self.outline.module_of(block).module;
+        module.provider_type(&self.outline.declaration(block).type_name)
     }
 
     /// A kubeconfig that the state writes: the plan knows its name, but there is no such file yet.
@@ -104,13 +117,13 @@ impl State {
     /// Whether a user of the Kubernetes provider fails a plan in which the host is unknown.
     fn fails_without_host(&self, user: ItemId, provider: KubernetesProvider) -> bool {
         let declaration = self.outline.declaration(user);
-        // The provider accepts an unknown host only while it has no TLS settings either.
-        let has_tls = provider.insecure() || provider.cluster_ca_certificate().is_some();
         self.values.instances[user]
             .iter()
             .filter(|it| it.is_certain)
             .any(|instance| match declaration.kind {
-                Kind::Resource => has_tls || declaration.type_name == KubernetesManifest::TYPE,
+                Kind::Resource => {
+                    provider.has_tls() || declaration.type_name == KubernetesManifest::TYPE
+                }
                 Kind::Data => instance.deferral == KnownAt::Plan,
                 _ => false,
             })

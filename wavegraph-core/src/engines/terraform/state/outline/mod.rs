@@ -6,11 +6,12 @@
 mod calls;
 mod needs;
 mod providers;
+mod search;
 
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use wavegraph_graph::digraph::Digraph;
 use wavegraph_hcl::{Declaration, Kind, Library, Mention, Module};
@@ -161,22 +162,26 @@ impl Outline {
             .map_or(item..item + 1, |callee| callee.items.clone())
     }
 
-    /// The resources that `import` blocks adopt, which exist before the first plan.
-    pub(super) fn imported(&self) -> FxHashSet<ItemId> {
-        let imports = self
-            .root()
-            .of_kind(Kind::Other)
-            .filter(|block| block.type_name == "import");
-        let addresses: FxHashSet<String> = imports
-            .filter_map(|block| Mention::of(block.body.expr("to")?))
-            .map(without_instance_keys)
-            .collect();
-        if addresses.is_empty() {
-            return FxHashSet::default();
+    /// Each `import` block, with the resource of which it adopts some instances.
+    pub(super) fn imports(&self) -> Vec<(ItemId, ItemId)> {
+        let mut blocks = FxHashMap::<String, Vec<ItemId>>::default();
+        for (block, declaration) in self.root().declarations.iter().enumerate() {
+            if declaration.kind == Kind::Other
+                && declaration.type_name == "import"
+                && let Some(target) = declaration.body.expr("to").and_then(Mention::of)
+            {
+                blocks
+                    .entry(without_instance_keys(target))
+                    .or_default()
+                    .push(block);
+            }
         }
-        self.of_kind(Kind::Resource)
-            .filter(|&item| addresses.contains(&self.address(item)))
-            .collect()
+        let mut imports = Vec::new();
+        for resource in self.of_kind(Kind::Resource).filter(|_| !blocks.is_empty()) {
+            let own = blocks.get(&self.address(resource)).into_iter().flatten();
+            imports.extend(own.map(|&block| (block, resource)));
+        }
+        imports
     }
 }
 

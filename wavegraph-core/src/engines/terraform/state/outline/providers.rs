@@ -78,7 +78,7 @@ impl Outline {
     }
 
     /// The block that `call` passes as `name`, or else the caller's own of that name.
-    fn inherited_block(&self, call: ItemId, name: &str) -> Option<ItemId> {
+    pub(crate) fn inherited_block(&self, call: ItemId, name: &str) -> Option<ItemId> {
         let passed = passed_providers(&self.declaration(call).body)
             .iter()
             .find(|(in_callee, _)| in_callee.dotted_name().as_deref() == Some(name))
