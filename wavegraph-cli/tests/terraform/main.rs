@@ -3,6 +3,7 @@
 mod first_plan;
 mod handover;
 mod limits;
+mod links;
 mod loading;
 mod one_state;
 mod order;

@@ -66,6 +66,7 @@ fn a_loop_is_blocked_only_if_every_link_is_sure() {
         "provider \"aws\" {\n profile = \"another-account\"\n}\n",
     )
     .check(&[])
+    .blind_in(&["a"])
     .clean();
     repo.report("plan", &[]).in_order(&["a", "b"]);
 }

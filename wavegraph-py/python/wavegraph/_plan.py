@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from . import _native
 from ._data import Record, Table
 from ._networkx import digraph
-from ._records import Assumption, Phase, Wait
+from ._records import Assumption, BlindSpot, Phase, Wait
 
 if TYPE_CHECKING:
     import networkx
@@ -39,6 +39,7 @@ class Plan(Answer):
     """The order that needs call for, in the fewest waves. A notebook shows it as a picture.
 
     `waves` and `critical_path` hold phase ids. If `cycles` is not empty, the waves cannot be followed.
+    `unlinked` holds the Terraform states of whose order nothing is known, and `blind_spots` may hide needs.
     """
 
     version: int
@@ -51,6 +52,8 @@ class Plan(Answer):
     cycles: list[list[Wait]]
     redundant: Table[Wait]
     _plan: _native.Plan = field(compare=False)
+    unlinked: list[str] = field(default_factory=list, compare=False)
+    blind_spots: Table[BlindSpot] = field(default_factory=lambda: Table(BlindSpot, ()), compare=False)
 
     _brief = ("phases", "waves", "cycles")
 

@@ -70,6 +70,31 @@ fn required_type(entry: &Attribute) -> Option<SmolStr> {
     Some(path::file_name(source.as_str()?).into())
 }
 
+/// Not `tpl` or `tmpl`, which Terraform's own `templatefile` commonly renders for use elsewhere.
+const TEMPLATE_EXTENSIONS: [&str; 5] = ["erb", "gotmpl", "j2", "jinja", "jinja2"];
+
+/// A file such as `main.tf.jinja` is code that another tool has yet to render, unless `main.tf` is there.
+fn unrendered_templates(
+    sources: &Sources,
+    directory: &str,
+    code: &FxHashSet<String>,
+) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for entry in sources.list(directory).iter() {
+        if let Some((rendered, extension)) = entry.name.rsplit_once('.')
+            && TEMPLATE_EXTENSIONS.contains(&extension)
+            && is_module_file(rendered)
+            && !code.contains(rendered)
+        {
+            let template = path::child(directory, &entry.name);
+            let span = sources.file(&template).map_or(Span::NONE, |it| it.head());
+            let message = format!("the template {} is not rendered", sources.shown(&template));
+            problems.push(Problem::unread(message, span));
+        }
+    }
+    problems
+}
+
 impl Module {
     pub(super) fn read(sources: &Sources, directory: &str) -> Module {
         let mut module = Module {
@@ -83,6 +108,9 @@ impl Module {
         }
         let mut names = Module::file_names(sources, directory);
         let siblings: FxHashSet<String> = names.iter().cloned().collect();
+        module
+            .problems
+            .extend(unrendered_templates(sources, directory, &siblings));
         names.retain(|name| !is_shadowed(name, &siblings));
         names.sort_by_key(|name| is_override(name));
         let mut files = Vec::new();

@@ -21,8 +21,10 @@ pub(super) struct Read {
     pub(super) targets: Vec<usize>,
     /// So many are equally near that none is a target.
     pub(super) has_too_many: bool,
-    /// It is surely made, and the address is surely the target's.
+    /// The address is surely the target's.
     pub(super) is_exact: bool,
+    /// It is made whatever the unknown inputs are.
+    pub(super) is_certain: bool,
 }
 
 impl Read {
@@ -53,11 +55,13 @@ type Sought = (String, Option<String>);
 /// Whether an address says more than which bucket, or which kind of backend, it is in.
 pub(super) fn is_telling(address: &str) -> bool {
     let (scheme, rest) = address.split_once("://").unwrap_or_default();
-    let own = if matches!(scheme, "workspace" | "file" | "consul" | "http") {
-        rest
-    } else {
-        rest.split_once('/').unwrap_or_default().1
+    let parts_of_store = match scheme {
+        "workspace" | "file" | "consul" | "http" => 0,
+        "azurerm" => 2,
+        _ => 1,
     };
+    let mut parts = rest.splitn(parts_of_store + 1, '/');
+    let own = parts.nth(parts_of_store).unwrap_or_default();
     own.replace("terraform", "")
         .replace("tfstate", "")
         .contains(char::is_alphanumeric)
@@ -75,7 +79,6 @@ impl Addresses {
             known.extend(made.map(|name| (format!("workspace://{name}"), state.number)));
             let backend = &state.backend;
             let mut all = vec![backend.address(&state.directory)];
-            all.extend(backend.workspace_address());
             if all[0] == "workspace://*" {
                 // Workspaces chosen by tags are commonly named after the directory and an environment.
                 let name = path::file_name(&state.directory);
@@ -86,10 +89,9 @@ impl Addresses {
             }
             let is_guess = backend.settings.at("workspaces.name").is_null()
                 && all[0].starts_with("workspace:");
-            for address in all
-                .into_iter()
-                .filter(|address| is_telling(address) || address.contains("/*/"))
-            {
+            all.retain(|address| is_telling(address));
+            all.extend(backend.workspace_address());
+            for address in all {
                 if address.contains('*') || is_guess {
                     patterns.push((address, state.number));
                 } else {
@@ -127,7 +129,7 @@ impl Addresses {
                 );
                 reads.extend(read.map(|read| Read {
                     item,
-                    is_exact: read.is_exact && instance.is_certain,
+                    is_certain: instance.is_certain,
                     ..read
                 }));
             }
@@ -147,6 +149,7 @@ impl Addresses {
         let targets: Vec<usize> = found.meant_by(reader).into_iter().copied().collect();
         Some(Read {
             item: 0,
+            is_certain: true,
             has_too_many: targets.is_empty() && found.len() > 0,
             targets,
             is_exact: self.exact.contains_key(&address) && found.len() == 1,

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use wavegraph_graph::text::{Names, counted, plain};
-use wavegraph_graph::{Assumption, AssumptionKind, BlindSpot, PhaseKind, Plan};
+use wavegraph_graph::{Assumption, AssumptionKind, BlindSpot, Location, PhaseKind, Plan};
 
 use super::wrapped;
 
@@ -28,24 +28,30 @@ impl Doubts<'_> {
         if states.len() < 2 {
             return Vec::new();
         }
-        let spots = plan.blind_spots.iter();
-        let (unresolved, unread): (Vec<_>, Vec<_>) = spots
-            .filter(|it| states.contains(&it.phase))
-            .partition(|it| self.unresolved.contains(it.reason.as_str()));
-        let mut guesses = Vec::new();
-        for guess in self.assumptions {
-            if guess.kind == AssumptionKind::GuessedProvider && states.contains(&guess.phase) {
-                let need = plain(guess.need.as_deref().unwrap_or_default());
-                let (state, reason) = (names.get(&guess.phase), plain(&guess.reason));
-                guesses.push(format!("{state} needs {need}: {reason}"));
-            }
-        }
+        let guesses = self.assumptions.iter();
+        let guesses = guesses.filter(|it| it.kind == AssumptionKind::GuessedProvider);
+        let (unresolved, unread): (Vec<_>, Vec<_>) = plan
+            .blind_spots
+            .iter()
+            .map(Doubt::of_blind_spot)
+            .partition(|it| self.unresolved.contains(it.reason));
+        let lists = [
+            (
+                "Order that is guessed",
+                guesses.map(Doubt::of_guess).collect(),
+            ),
+            (
+                "Links that could not be resolved, so these states may belong later",
+                unresolved,
+            ),
+            ("Not read, so further links may be hidden", unread),
+        ];
         let mut sections = Vec::new();
-        sections.extend(list("Order that is guessed", guesses));
-        let title = "Links that could not be resolved, so these states may belong later";
-        sections.extend(list(title, by_reason(&unresolved, names)));
-        let title = "Not read, so further links may be hidden";
-        sections.extend(list(title, by_reason(&unread, names)));
+        for (title, mut doubts) in lists {
+            doubts.retain(|it| states.contains(it.phase));
+            doubts.sort_by_key(|it| it.phase);
+            sections.extend(list(title, by_reason(doubts, names)));
+        }
         if !plan.unlinked.is_empty() {
             let unlinked = wrapped("  ", plan.unlinked.iter().map(|id| names.get(id)));
             sections.push(format!(
@@ -60,21 +66,49 @@ impl Doubts<'_> {
     }
 }
 
+struct Doubt<'a> {
+    phase: &'a String,
+    reason: &'a str,
+    location: Option<&'a Location>,
+}
+
+impl Doubt<'_> {
+    fn of_blind_spot(spot: &BlindSpot) -> Doubt<'_> {
+        Doubt {
+            phase: &spot.phase,
+            reason: &spot.reason,
+            location: Some(&spot.location),
+        }
+    }
+
+    fn of_guess(guess: &Assumption) -> Doubt<'_> {
+        Doubt {
+            phase: &guess.phase,
+            reason: &guess.reason,
+            location: guess.location.as_ref(),
+        }
+    }
+}
+
 /// A line for each reason, those that concern the most states first.
-fn by_reason(spots: &[&BlindSpot], names: &Names) -> Vec<String> {
-    let mut groups = IndexMap::<&str, Vec<&BlindSpot>>::new();
-    for &spot in spots {
-        groups.entry(&spot.reason).or_default().push(spot);
+fn by_reason(doubts: Vec<Doubt>, names: &Names) -> Vec<String> {
+    let mut groups = IndexMap::<&str, Vec<Doubt>>::new();
+    for doubt in doubts {
+        let group = groups.entry(doubt.reason).or_default();
+        if group.last().is_none_or(|it| it.phase != doubt.phase) {
+            group.push(doubt);
+        }
     }
     groups.sort_by(|_, one, _, other| other.len().cmp(&one.len()));
-    let line = |group: Vec<&BlindSpot>| {
-        let first = group[0];
+    let line = |group: Vec<Doubt>| {
+        let first = &group[0];
         let others = match group.len() - 1 {
             0 => String::new(),
             count => format!(" and {}", counted(count, "other")),
         };
-        let cause = plain(&format!("{} ({})", first.reason, first.location));
-        format!("{}{others}: {cause}", names.get(&first.phase))
+        let place = first.location.map(|it| format!(" ({it})"));
+        let cause = plain(&format!("{}{}", first.reason, place.unwrap_or_default()));
+        format!("{}{others}: {cause}", names.get(first.phase))
     };
     groups.into_values().map(line).collect()
 }

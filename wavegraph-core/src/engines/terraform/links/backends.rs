@@ -18,6 +18,7 @@ pub(super) fn links(makers: &Makers, state: &State) -> Vec<Link> {
             type_name: type_name.clone(),
             argument: RESOURCES.types[type_name].name.clone(),
             name: name.pattern().into_owned(),
+            is_name_known: true,
             ..Sought::default()
         };
         let subject = sought(&types[0]).subject();

@@ -68,7 +68,7 @@ fn of_settings(
             // The name does not say which account the maker works in.
             links.extend(found.links(&template, |_| false));
             let is_from_outside = matches!(found, Found::Nothing | Found::Unclear(_));
-            links.extend((is_from_outside && !sought.name.contains('*')).then_some(template));
+            links.extend((is_from_outside && sought.is_name_known).then_some(template));
         }
     }
     links
@@ -82,6 +82,7 @@ fn identity_in(value: &Value, login: &Login, expression: &Regex) -> Option<Sough
         type_name: login.type_name.clone(),
         argument: RESOURCES.types[&login.type_name].name.clone(),
         name: name.to_owned(),
+        is_name_known: !name.contains('*'),
         ..Sought::default()
     })
 }

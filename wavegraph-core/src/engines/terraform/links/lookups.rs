@@ -30,7 +30,12 @@ pub(super) fn links(makers: &Makers, state: &State) -> Vec<Link> {
             if let Some(lookup) = Lookup::of(makers, state, item, instance)
                 && seen.insert((item, lookup.sought.clone()))
             {
-                links.extend(lookup.links(makers, state, awaiting.contains(&item)));
+                let found = lookup.links(makers, state, awaiting.contains(&item));
+                links.extend(
+                    found
+                        .into_iter()
+                        .map(|it| it.of_block_that(instance.is_certain)),
+                );
             }
         }
     }
@@ -69,6 +74,7 @@ impl<'a> Lookup<'a> {
             type_name: type_name.to_owned(),
             argument: resource_argument.to_owned(),
             name: text,
+            is_name_known: name.is_some_and(|it| it.likeness().is_known()),
             settings: other_settings(settings, argument),
             tags: Vec::from_iter(tags.into_iter().map(|(key, it)| (key, name_text(it)))),
         };
@@ -94,12 +100,11 @@ impl<'a> Lookup<'a> {
         let is_sure = |made: &Made| {
             let account = made.state.account(made.item);
             self.is_listed
-                && self.instance.is_certain
                 && self.instance.deferral == KnownAt::Plan
                 && account.equals(&state.account(self.item))
         };
         let found = makers.find(state, &self.sought);
-        let is_named = self.is_listed && !name.contains('*');
+        let is_named = self.is_listed && self.sought.is_name_known;
         match found {
             Found::Own(..) if awaits_value && is_named => vec![Link {
                 subject: format!("{}.{name}", declaration.type_name),

@@ -11,8 +11,6 @@ mod settle;
 mod table;
 mod workspaces;
 
-use std::sync::Arc;
-
 pub(super) use needs::add_all;
 pub(super) use outputs::report_if_undefined;
 use rustc_hash::FxHashMap;
@@ -62,12 +60,14 @@ pub(crate) enum LinkKind {
 #[derive(Clone, Debug)]
 pub(crate) enum Evidence {
     Certain,
-    /// The name is known and fits, but another thing of that name may be meant, or nothing may be read.
+    /// The name is known and fits, but another thing of that name may be meant.
     Likely,
+    /// The name fits, but the block that needs it exists only for some input that is not known.
+    Conditional,
     /// The target fits as far as anything is known, in the way that this says.
     Guess(&'static str),
     /// It may lead to any of these states, or to none. It has no target, and is a blind spot.
-    Unresolved(Arc<[usize]>),
+    Unresolved(Vec<usize>),
     /// It seems to lead to this state, which better evidence puts later. It has no target, and is a blind spot.
     Contradicted(usize),
 }
@@ -96,13 +96,24 @@ impl Link {
         }
     }
 
+    /// The same link from a block that may not exist, unless `exists`.
+    fn of_block_that(mut self, exists: bool) -> Link {
+        if !exists && self.is_by_name() {
+            self.evidence = Evidence::Conditional;
+        }
+        self
+    }
+
     pub(crate) fn is_certain(&self) -> bool {
         matches!(self.evidence, Evidence::Certain)
     }
 
     /// Whether it rests on a name or address that is known in full.
     pub(crate) fn is_by_name(&self) -> bool {
-        matches!(self.evidence, Evidence::Certain | Evidence::Likely)
+        matches!(
+            self.evidence,
+            Evidence::Certain | Evidence::Likely | Evidence::Conditional
+        )
     }
 }
 

@@ -100,7 +100,7 @@ fn add_need(
         });
         let event = graph.events(earlier).ready;
         if let Evidence::Guess(why) = link.evidence {
-            let reason = format!("it is taken to come from {}, since {why}", target.name());
+            let reason = format!("it is taken to come after {}, since {why}", target.name());
             graph.guess_provider(resource, event, reason, span);
         } else {
             let object = None;
@@ -182,6 +182,6 @@ fn why_unresolved(states: &[State], link: &Link) -> Option<String> {
                 names.join(" or ")
             ))
         }
-        Evidence::Certain | Evidence::Likely | Evidence::Guess(_) => None,
+        _ => None,
     }
 }

@@ -4,7 +4,6 @@
 //! The outputs that are read then tell which state it is.
 
 use std::cell::OnceCell;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use wavegraph_hcl::Kind;
@@ -55,11 +54,14 @@ impl<'a> Reads<'a> {
                 continue;
             }
             targets.retain(|&target| target != state.number);
-            links.extend(targets.into_iter().map(|target| Link {
-                target: Some(target),
-                evidence: evidence.clone(),
-                ..template.clone()
-            }));
+            for target in targets {
+                let link = Link {
+                    target: Some(target),
+                    evidence: evidence.clone(),
+                    ..template.clone()
+                };
+                links.push(link.of_block_that(read.is_certain));
+            }
         }
         links
     }
@@ -87,7 +89,7 @@ impl<'a> Reads<'a> {
 fn without_target(link: Link, read: &Read) -> Link {
     match read.has_too_many || read.address.contains('*') {
         true => Link {
-            evidence: Evidence::Unresolved(Arc::default()),
+            evidence: Evidence::Unresolved(Vec::new()),
             ..link
         },
         false => link,

@@ -10,17 +10,16 @@ use crate::engines::{Context, declared};
 pub(super) fn settle(context: &Context, states: &mut [State]) {
     let order = declared::order(context);
     let ordered: FxHashSet<&str> = order.iter().map(|it| state_name(&it.phase)).collect();
-    let is_ordered: Vec<bool> = states
-        .iter()
-        .map(|it| ordered.contains(it.name()))
-        .collect();
-    drop_doubts_of_ordered(states, &is_ordered);
-    for rank in [Rank::Written, Rank::Read, Rank::Named, Rank::Guessed] {
+    // Whoever has written a state's `order` has answered what could only be guessed of it.
+    for state in states.iter_mut() {
+        if ordered.contains(state.name()) {
+            state.links.retain(Link::is_by_name);
+        }
+    }
+    for rank in DOUBTFUL {
         admit(states, rank);
     }
     narrow_unresolved(states);
-    admit(states, Rank::OnlyCandidate);
-    drop_doubts_of_ordered(states, &is_ordered);
 }
 
 /// Which of two links yields when they make a loop: the later one here.
@@ -30,27 +29,26 @@ enum Rank {
     Written,
     Read,
     Named,
+    Conditional,
     Guessed,
-    OnlyCandidate,
 }
 
-const ONLY_CANDIDATE: &str = "no other state can make one in time";
+const DOUBTFUL: [Rank; 5] = [
+    Rank::Written,
+    Rank::Read,
+    Rank::Named,
+    Rank::Conditional,
+    Rank::Guessed,
+];
 
 fn rank(link: &Link) -> Rank {
     match (&link.evidence, link.kind) {
         (Evidence::Certain, _) => Rank::Certain,
-        (Evidence::Guess(ONLY_CANDIDATE), _) => Rank::OnlyCandidate,
+        (Evidence::Conditional, _) => Rank::Conditional,
         (Evidence::Likely, LinkKind::Read) => Rank::Read,
         (Evidence::Likely, LinkKind::Lookup | LinkKind::Login) => Rank::Named,
         (Evidence::Likely, _) => Rank::Written,
         _ => Rank::Guessed,
-    }
-}
-
-/// Whoever has written a state's `order` has answered what could only be guessed of it.
-fn drop_doubts_of_ordered(states: &mut [State], is_ordered: &[bool]) {
-    for state in states.iter_mut().filter(|it| is_ordered[it.number]) {
-        state.links.retain(Link::is_by_name);
     }
 }
 
@@ -67,8 +65,8 @@ fn admit(states: &mut [State], admitted: Rank) {
     }
 }
 
-/// Uses the order that is known by now. What may come from an earlier state needs no link, and what
-/// only later states could make comes from outside.
+/// Uses the order that is known by now. What may come from the state itself or an earlier one needs no
+/// link, and what only later states could make comes from outside.
 fn narrow_unresolved(states: &mut [State]) {
     let pairs = edges(states, |_| true);
     let to_later = Digraph::new(states.len(), pairs.iter().map(|&(a, b)| (b, a)));
@@ -80,14 +78,12 @@ fn narrow_unresolved(states: &mut [State]) {
         let number = state.number;
         let earlier = to_earlier.reached_from([number]);
         let later = to_later.reached_from([number]);
-        let is_earlier = |other: usize| other != number && earlier[other];
-        let mut guesses = Vec::new();
         state.links.retain_mut(|link| match &link.evidence {
             Evidence::Contradicted(target) => {
-                !is_earlier(*target) && !configured.contains(&(*target, number))
+                !earlier[*target] && !configured.contains(&(*target, number))
             }
             Evidence::Unresolved(candidates) if !candidates.is_empty() => {
-                if candidates.iter().any(|&it| is_earlier(it)) {
+                if candidates.iter().any(|&it| earlier[it]) {
                     return false;
                 }
                 let left: Vec<usize> = candidates
@@ -95,19 +91,11 @@ fn narrow_unresolved(states: &mut [State]) {
                     .copied()
                     .filter(|&it| !later[it])
                     .collect();
-                if let [only] = left[..] {
-                    guesses.push(Link {
-                        target: Some(only),
-                        evidence: Evidence::Guess(ONLY_CANDIDATE),
-                        ..link.clone()
-                    });
-                }
                 let is_open = !left.is_empty();
-                link.evidence = Evidence::Unresolved(left.into());
+                link.evidence = Evidence::Unresolved(left);
                 is_open
             }
             _ => true,
         });
-        state.links.extend(guesses);
     }
 }

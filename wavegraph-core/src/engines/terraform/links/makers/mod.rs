@@ -7,14 +7,16 @@ mod made;
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::Arc;
 
 pub(super) use made::{Made, name_text};
 use rustc_hash::FxHashMap;
 use wavegraph_hcl::Kind;
+use wavegraph_source::path;
 
 use super::{Evidence, Link};
+use crate::engines::entry::names;
 use crate::engines::terraform::nearness::Candidates;
+use crate::engines::terraform::shared::is_for_show;
 use crate::engines::terraform::state::{ItemId, State};
 use crate::engines::terraform::wildcards::Wildcards;
 
@@ -29,6 +31,8 @@ pub(super) struct Sought {
     /// The resource's argument that holds the name.
     pub(super) argument: String,
     pub(super) name: String,
+    /// Any `*` in the name is really there, as in a certificate's.
+    pub(super) is_name_known: bool,
     /// Other arguments that the resource must agree with if it sets them, such as a resource group.
     pub(super) settings: Vec<(String, String)>,
     pub(super) tags: Vec<(String, String)>,
@@ -47,7 +51,7 @@ pub(super) enum Found<'a> {
     /// The nearest states that make it. It is certain if only one thing in the repository has the name.
     Others(Vec<Made<'a>>, Evidence),
     /// Too little is known to tell whether one of these states makes it.
-    Unclear(Arc<[usize]>),
+    Unclear(Vec<usize>),
     Nothing,
 }
 
@@ -98,7 +102,7 @@ struct Index<'a> {
 struct Answer<'a> {
     /// One instance for each state.
     makers: Candidates<Made<'a>>,
-    states: Arc<[usize]>,
+    states: Vec<&'a State>,
     /// None if they only cannot be ruled out.
     evidence: Option<Evidence>,
 }
@@ -139,18 +143,19 @@ impl<'a> Makers<'a> {
 
     pub(super) fn find(&self, user: &State, sought: &Sought) -> Found<'a> {
         let answer = self.answer(sought);
-        if answer.states.is_empty() {
-            return Found::Nothing;
-        }
         let Some(evidence) = answer.evidence.clone() else {
-            return Found::Unclear(answer.states.clone());
+            return answer.unclear(user);
         };
         if let Some(own) = answer.makers.at(&user.directory) {
             return Found::Own(own.clone(), evidence);
         }
-        match answer.makers.meant_by(user).as_slice() {
-            [] => Found::Unclear(answer.states.clone()),
-            nearest => Found::Others(nearest.iter().copied().cloned().collect(), evidence),
+        let mut nearest = answer.makers.meant_by(user);
+        if let Evidence::Guess(_) = evidence {
+            nearest.retain(|made| may_serve(made.state, user));
+        }
+        match nearest.is_empty() {
+            true => answer.unclear(user),
+            false => Found::Others(nearest.into_iter().cloned().collect(), evidence),
         }
     }
 
@@ -169,7 +174,7 @@ impl<'a> Makers<'a> {
         });
         let answer = Rc::new(Answer {
             makers: Candidates::new(located),
-            states: fitting.iter().map(|made| made.state.number).collect(),
+            states: fitting.iter().map(|made| made.state).collect(),
             evidence,
         });
         answers.insert(sought.clone(), answer.clone());
@@ -192,6 +197,25 @@ impl<'a> Makers<'a> {
         });
         index.clone()
     }
+}
+
+impl<'a> Answer<'a> {
+    fn unclear(&self, user: &State) -> Found<'a> {
+        let serving = self.states.iter().filter(|it| may_serve(it, user));
+        let numbers: Vec<usize> = serving.map(|it| it.number).collect();
+        match numbers.is_empty() {
+            true => Found::Nothing,
+            false => Found::Unclear(numbers),
+        }
+    }
+}
+
+/// Without a name to show it, a state is not taken to use what an example or another environment makes.
+fn may_serve(maker: &State, user: &State) -> bool {
+    let [theirs, own] = [maker, user].map(|it| names::environment_in(&it.directory));
+    let is_sibling = path::parent(&maker.directory) == path::parent(&user.directory);
+    theirs.zip(own).is_none_or(|(theirs, own)| theirs == own)
+        && (is_sibling || !is_for_show(&maker.directory))
 }
 
 impl<'a> Index<'a> {
@@ -219,7 +243,7 @@ impl<'a> Index<'a> {
     /// The instances that fit on the best evidence that any does.
     fn best(&self, sought: &Sought) -> (Vec<&Made<'a>>, Option<Evidence>) {
         let name = sought.name.as_str();
-        let is_known = !name.contains('*');
+        let is_known = sought.is_name_known;
         if let Some(namesakes) = self.by_name.get(name).filter(|_| is_known) {
             let fitting = self.fitting(namesakes.iter().copied(), sought);
             if !fitting.is_empty() {
@@ -228,7 +252,10 @@ impl<'a> Index<'a> {
             }
         }
         if is_telling(name) {
-            let mut fitting = self.fitting(self.names.fitting(name), sought);
+            let mut fitting = match is_known {
+                true => Vec::new(),
+                false => self.fitting(self.names.fitting(name), sought),
+            };
             if fitting.is_empty() {
                 fitting = self.fitting(self.names.covering(name), sought);
             }
