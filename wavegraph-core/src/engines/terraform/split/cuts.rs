@@ -114,10 +114,12 @@ impl Cutter<'_> {
             "" => label_for(&seam.label),
             own => label_for(&format!("{own}-{}", seam.label)),
         };
-        SplitOptions {
-            moves: seams.iter().map(|it| (it.glob.clone(), name(it))).collect(),
-            ..self.plain_options()
+        let mut options = self.plain_options();
+        for seam in seams {
+            let moves = seam.globs.iter().map(|glob| (glob.clone(), name(seam)));
+            options.moves.extend(moves);
         }
+        options
     }
 
     /// `None` if these options give no split. Asking for it would give the reason.

@@ -179,7 +179,8 @@ impl Inventory {
         let package = source
             .split("//")
             .next()
-            .filter(|package| !package.contains(':') && !package.starts_with("github.com"));
+            .filter(|package| !package.contains(':') && !package.starts_with("github.com"))
+            .filter(|_| local_source(call).is_none());
         self.families.extend(
             package
                 .and_then(|package| PROVIDERS.family(path::file_name(package)))

@@ -6,7 +6,7 @@ use serde::Serialize;
 use wavegraph_hcl::Library;
 
 use super::arrange::Arrangement;
-use super::code::Places;
+use super::code::{Places, choose_places};
 use super::outcome::SplitState;
 use super::projection::{Crossing, Projection, project};
 use super::subject::Subject;
@@ -65,7 +65,7 @@ impl Measures {
         let mut directories = vec![subject.directory.clone()];
         if arrangement.count() > 1 {
             let projections = project(arrangement);
-            let places = Places::choose(library, subject, arrangement, &projections, names)?;
+            let places = choose_places(library, subject, arrangement, &projections, names)?;
             measures.values = values(arrangement, &projections);
             measures.copies = copies(arrangement, &projections, &places);
             directories = places.states;
@@ -110,6 +110,9 @@ fn copies(
     let layout = arrangement.layout();
     let mut copies = BTreeSet::new();
     for (scope, directories) in places.modules.iter().enumerate().skip(1) {
+        if places.reused.contains(&places.first_twins[scope]) {
+            continue;
+        }
         let module = &layout.scopes[scope].module.directory;
         for (directory, projection) in directories.iter().zip(projections) {
             let held = layout.members(scope).filter(|&it| projection.holds[it]);

@@ -1,5 +1,6 @@
 //! Which local modules stay whole. Dividing one means copying it, so it is done only where that pays.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use wavegraph_graph::states::{Bounds, STATE_PRICE};
@@ -76,7 +77,7 @@ impl Candidate {
     }
 }
 
-/// Each call, outermost first, with the blocks that would exist twice if its module were divided. A module
+/// Each call, costliest and then largest first, with the blocks that would exist twice if its module were divided. A module
 /// that has other callers stays as it is beside its copies. The blocks of any other only move.
 fn copying_costs(library: &Library, subject: &Subject, layout: &Layout) -> Vec<(String, usize)> {
     let callers = callers(library);
@@ -91,7 +92,9 @@ fn copying_costs(library: &Library, subject: &Subject, layout: &Layout) -> Vec<(
             });
         is_shared.push(has_other_users);
         let cost = scope.module.declarations.len() * usize::from(has_other_users);
-        costs.extend(scope.call.map(|call| (layout.address(call), cost)));
+        costs.extend(scope.call.map(|call| (call, cost)));
     }
-    costs
+    costs.sort_by_key(|&(call, cost)| Reverse((cost, layout.items[call].inventory.weight())));
+    let addressed = |(call, cost)| (layout.address(call), cost);
+    costs.into_iter().map(addressed).collect()
 }

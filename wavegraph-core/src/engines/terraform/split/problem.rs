@@ -176,6 +176,7 @@ impl Problem {
         }
         // A setting that is known early still names a server or a login that has to exist.
         let providers: BTreeSet<usize> = late_providers.keys().map(|&(_, it)| it).collect();
+        self.join_late_families(&providers);
         for provider in providers {
             for (server, span) in self.servers_of(provider) {
                 late_providers.entry((server, provider)).or_insert(span);
@@ -183,6 +184,23 @@ impl Problem {
         }
         for ((from, provider), span) in late_providers {
             self.add_edge(from, provider, true, "its settings come from it", span);
+        }
+    }
+
+    /// A whole module that also uses one of these `late` providers belongs with that provider's resources,
+    /// since it cannot come earlier than they do.
+    fn join_late_families(&mut self, late: &BTreeSet<usize>) {
+        let layout = &mut self.layout;
+        for item in Vec::from_iter(layout.placed()) {
+            let used = layout.uses[item].iter().map(|it| it.target);
+            let names = used.filter(|it| late.contains(it));
+            let mut families =
+                names.filter_map(|it| PROVIDERS.family(&layout.declaration(it).type_name));
+            let own = &layout.items[item].inventory.families;
+            if let Some(family) = families.find(|family| own.iter().any(|it| it == family)) {
+                let family = SmolStr::from(family);
+                layout.items[item].inventory.families.fill(family);
+            }
         }
     }
 

@@ -11,11 +11,13 @@ use super::layout::Layout;
 
 /// How many seams are tried, so that the work stays linear.
 const MOST_TRIED: usize = 48;
+/// How many blocks a command may name one by one.
+const MOST_HANGERS_ON: usize = 3;
 /// What a cut costs before any value crosses it, counted in values.
 const CUT_COST: u64 = 4;
 
 pub(super) struct Seam {
-    pub(super) glob: String,
+    pub(super) globs: Vec<String>,
     /// A word for what it matches.
     pub(super) label: String,
     /// What it matches, and then all that moves with that.
@@ -39,6 +41,7 @@ pub(super) fn best(sources: &Sources, whole: &Arrangement, most: usize) -> Vec<S
     let mut scored = Vec::new();
     for mut seam in seams {
         let matched = weight_of(division, &seam.items);
+        add_hangers_on(whole, &mut seam);
         let Some(crossing) = try_cut(whole, &mut seam) else {
             continue;
         };
@@ -61,6 +64,29 @@ pub(super) fn best(sources: &Sources, whole: &Arrangement, most: usize) -> Vec<S
 
 fn weight_of(division: &Division, items: &BTreeSet<usize>) -> u64 {
     items.iter().map(|&item| division.weights[item]).sum()
+}
+
+/// Adds the few blocks that trade values with `seam` and with nothing else, so that those need not cross.
+fn add_hangers_on(whole: &Arrangement, seam: &mut Seam) {
+    // For each block outside, whether all that it trades with is inside.
+    let mut is_attached = BTreeMap::new();
+    for value in &whole.problem.division.values {
+        for &consumer in &value.consumers {
+            for (one, other) in [(value.producer, consumer), (consumer, value.producer)] {
+                if !seam.items.contains(&one) {
+                    *is_attached.entry(one).or_insert(true) &= seam.items.contains(&other);
+                }
+            }
+        }
+    }
+    is_attached.retain(|item, is| *is && !whole.followers.contains(item));
+    let attached: BTreeSet<usize> = is_attached.into_keys().collect();
+    let [own, added] = [&seam.items, &attached].map(|it| weight_of(&whole.problem.division, it));
+    if attached.len() <= MOST_HANGERS_ON && added * 4 <= own {
+        let addresses = attached.iter().map(|&it| whole.layout().address(it));
+        seam.globs.extend(addresses);
+        seam.items.extend(attached);
+    }
 }
 
 /// Adds to `seam` what would move with it, and returns how many values would cross.
@@ -91,9 +117,18 @@ fn all(sources: &Sources, layout: &Layout) -> Vec<Seam> {
     }
     let mut seams: Vec<(Plainness, Seam)> = by_glob
         .into_iter()
-        .map(|((rank, glob, label), items)| (rank, Seam { glob, label, items }))
+        .map(|((rank, glob, label), items)| {
+            (
+                rank,
+                Seam {
+                    globs: vec![glob],
+                    label,
+                    items,
+                },
+            )
+        })
         .collect();
-    seams.sort_by_key(|(rank, seam)| (*rank, std::cmp::Reverse(seam.glob.len())));
+    seams.sort_by_key(|(rank, seam)| (*rank, std::cmp::Reverse(seam.globs[0].len())));
     let mut seen = BTreeSet::new();
     seams.retain(|(_, seam)| seen.insert(seam.items.clone()));
     seams.into_iter().map(|(_, seam)| seam).collect()

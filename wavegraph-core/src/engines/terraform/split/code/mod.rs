@@ -13,6 +13,7 @@ mod places;
 mod providers;
 mod readers;
 mod remote_state;
+mod reuse;
 mod root_paths;
 mod sensitive;
 mod storage;
@@ -28,6 +29,7 @@ use module::ModuleCopy;
 pub(super) use output::Output;
 use paths::{Move, Relocation};
 pub(super) use places::{Places, callers};
+pub(super) use reuse::choose_places;
 pub(super) use storage::Storage;
 use wavegraph_hcl::{Kind, Library, Mention};
 use wavegraph_source::{Span, path};
@@ -77,7 +79,7 @@ pub(super) fn write<'a>(
     unit_keys: UnitKeys,
 ) -> Result<Code<'a>, Error> {
     let projections = project(arrangement);
-    let places = Places::choose(library, subject, arrangement, &projections, names)?;
+    let places = choose_places(library, subject, arrangement, &projections, names)?;
     let backend = Backend::of(library, subject, &places, arrangement.home);
     let writer = Writer {
         library,
@@ -206,21 +208,9 @@ impl Writer<'_> {
         output: &mut Output,
     ) -> Result<(), Error> {
         for (scope, additions) in additions.iter().enumerate() {
-            let Some(directory) = &self.places.modules[scope][level] else {
-                continue;
-            };
-            if self.places.first_twins[scope] != scope {
-                continue;
+            if self.places.first_twins[scope] == scope && !self.places.reused.contains(&scope) {
+                self.write_module(level, scope, additions, output)?;
             }
-            ModuleCopy {
-                writer: self,
-                level,
-                scope,
-                directory,
-                additions,
-            }
-            .write(output)?;
-            self.write_wiring(level, scope, directory, additions, output)?;
         }
         if let Some(unit) = &self.subject.unit {
             terragrunt::write_unit(self, unit, level, &additions[0], output)?;
@@ -230,6 +220,27 @@ impl Writer<'_> {
         } else {
             companions::copy(self, level, output)
         }
+    }
+
+    fn write_module(
+        &self,
+        level: usize,
+        scope: usize,
+        additions: &Additions,
+        output: &mut Output,
+    ) -> Result<(), Error> {
+        let Some(directory) = &self.places.modules[scope][level] else {
+            return Ok(());
+        };
+        ModuleCopy {
+            writer: self,
+            level,
+            scope,
+            directory,
+            additions,
+        }
+        .write(output)?;
+        self.write_wiring(level, scope, directory, additions, output)
     }
 
     fn write_wiring(
@@ -283,6 +294,7 @@ impl Writer<'_> {
 
     fn add_notes(&self, output: &mut Output) {
         output.notes.extend(self.storage_notes());
+        output.notes.extend(self.notes_on_originals());
         for item in self.repeated() {
             let source =
                 backend::text_at(self.library.sources, self.layout().declaration(item).span);

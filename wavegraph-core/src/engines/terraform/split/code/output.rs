@@ -13,6 +13,8 @@ pub(in crate::engines::terraform::split) struct Output<'a> {
     pub(in crate::engines::terraform::split) changes: Changes,
     /// What the user must know or do, as sentences.
     pub(in crate::engines::terraform::split) notes: BTreeSet<String>,
+    /// It is only to be compared with the files that exist, so it may take their names.
+    pub(super) is_draft: bool,
 }
 
 fn bytes_of(file: &SourceFile, text: &str) -> Result<Vec<u8>, Error> {
@@ -34,6 +36,7 @@ impl<'a> Output<'a> {
             sources,
             changes: Changes::new(sources),
             notes: BTreeSet::new(),
+            is_draft: false,
         }
     }
 
@@ -152,7 +155,7 @@ impl<'a> Output<'a> {
             .chain(numbered)
             .map(|name| path::child(directory, &name));
         let is_free = |file: &String| {
-            self.sources.resolve(file) == Err(ReadError::Missing)
+            (self.is_draft || self.sources.resolve(file) == Err(ReadError::Missing))
                 && self.changes.paths().all(|it| it != file)
         };
         let file = candidates.find(is_free).unwrap_or_default();

@@ -25,7 +25,11 @@ pub(in crate::engines::terraform::split) struct Places {
     /// For each scope, its module's directory at each level that holds it.
     pub(in crate::engines::terraform::split) modules: Vec<Vec<Option<String>>>,
     /// For each scope, the first that is divided alike. That one's copies serve it too.
-    pub(super) first_twins: Vec<usize>,
+    pub(in crate::engines::terraform::split) first_twins: Vec<usize>,
+    /// The scopes whose copies exist already, from the split of another caller.
+    pub(in crate::engines::terraform::split) reused: BTreeSet<usize>,
+    /// For each scope, whether nothing else uses its module.
+    pub(super) is_own: Vec<bool>,
 }
 
 /// The directory beside `directory` that has this name. The top has no neighbours, so it holds them.
@@ -123,12 +127,14 @@ fn own_scopes(
 }
 
 impl Places {
-    pub(in crate::engines::terraform::split) fn choose(
+    /// With `may_reuse`, a module whose copies all seem to exist gets those.
+    pub(super) fn choose(
         library: &Library,
         subject: &Subject,
         arrangement: &Arrangement,
         projections: &[Projection],
         names: &[String],
+        may_reuse: bool,
     ) -> Result<Places, Error> {
         let mut taken = BTreeSet::new();
         let mut places = Places {
@@ -136,12 +142,14 @@ impl Places {
             states: Vec::new(),
             identifiers: Vec::new(),
             modules: Vec::new(),
+            reused: BTreeSet::new(),
+            is_own: Vec::new(),
             first_twins: twins::firsts(arrangement.layout(), projections),
         };
         places.name_states(library.sources, subject, arrangement, names, &mut taken)?;
         places.choose_identifiers(subject);
         let layout = arrangement.layout();
-        let is_own = own_scopes(library, subject, layout, &places.first_twins);
+        places.is_own = own_scopes(library, subject, layout, &places.first_twins);
         for (index, scope) in layout.scopes.iter().enumerate() {
             let original = &scope.module.directory;
             if scope.call.is_none() && *original == subject.directory {
@@ -154,12 +162,21 @@ impl Places {
                 places.modules.push(shared.clone());
                 continue;
             }
-            let own = is_own[index];
+            let own = places.is_own[index];
             let holds = |level: &usize| {
                 scope
                     .call
                     .is_none_or(|call| projections[*level].holds[call])
             };
+            let levels = (0..arrangement.count()).map(|level| Some(level).filter(holds));
+            let plain = |level: usize| suffixed(original, &places.labels[level]);
+            let exists = |level: usize| library.sources.resolve(&plain(level)).is_ok();
+            if may_reuse && scope.call.is_some() && levels.clone().flatten().all(exists) {
+                let directories = levels.map(|level| level.map(plain)).collect();
+                places.modules.push(directories);
+                places.reused.insert(index);
+                continue;
+            }
             let keeper = Some(arrangement.home)
                 .filter(holds)
                 .or_else(|| (0..arrangement.count()).find(holds));
@@ -167,7 +184,7 @@ impl Places {
                 if own && keeper == Some(level) {
                     return Ok(original.clone());
                 }
-                let plain = suffixed(original, &places.labels[level]);
+                let plain = plain(level);
                 let qualified = suffixed(
                     &plain,
                     scope
@@ -180,7 +197,6 @@ impl Places {
                 claim(library.sources, &mut taken, plain)
                     .or_else(|_| claim(library.sources, &mut taken, qualified))
             };
-            let levels = (0..arrangement.count()).map(|level| Some(level).filter(holds));
             let directories = levels
                 .map(|level| level.map(&mut directory).transpose())
                 .collect::<Result<_, _>>()?;
