@@ -78,6 +78,8 @@ pub(crate) struct Assembly {
     pub(crate) stands_for: FxHashMap<NeedId, StandsFor>,
     /// The needs that are themselves a guess, each with its reason.
     pub(crate) guessed_needs: FxHashMap<NeedId, &'static str>,
+    /// The phases that nobody is taken to run, each with the reason. Their faults are only advice.
+    pub(crate) out_of_use: FxHashMap<PhaseIndex, String>,
     /// What Terraform makes each cluster with: the type of a resource, and its line.
     pub(crate) cluster_makers: FxHashMap<ClusterId, (String, Span)>,
 

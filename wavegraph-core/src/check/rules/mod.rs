@@ -1,6 +1,6 @@
 //! The rules that no one engine owns, one file each.
 
-use wavegraph_graph::{Error, did_you_mean};
+use wavegraph_graph::{Error, Outcome, did_you_mean};
 
 use super::Fault;
 use crate::analysis::Analysis;
@@ -75,6 +75,7 @@ pub(crate) fn find_all(analysis: &Analysis) -> Vec<Fault> {
     for rule in rules {
         for mut fault in (rule.find)(analysis) {
             super::guesses::mark_guesses(analysis, &mut fault);
+            lower_if_out_of_use(analysis, &mut fault);
             faults.push(Fault {
                 rule: rule.id,
                 ..fault
@@ -82,4 +83,20 @@ pub(crate) fn find_all(analysis: &Analysis) -> Vec<Fault> {
         }
     }
     faults
+}
+
+/// A fault of what nobody runs stops nothing, but is still worth knowing.
+fn lower_if_out_of_use(analysis: &Analysis, fault: &mut Fault) {
+    let mut lineage = fault
+        .phase
+        .into_iter()
+        .flat_map(|it| analysis.graph().lineage(it));
+    if fault.outcome != Outcome::Advice
+        && let Some(reason) = lineage.find_map(|it| analysis.assembly.out_of_use.get(&it))
+    {
+        fault
+            .notes
+            .push(format!("advice, not {}: {reason}", fault.outcome));
+        fault.outcome = Outcome::Advice;
+    }
 }

@@ -26,6 +26,11 @@ ConfigMap of its own Application: hooks run before every wave, whatever its numb
 A claim whose class has `volumeBindingMode: WaitForFirstConsumer` needs the first pod that mounts it,
 written `Pod/NAMESPACE/CLAIM-consumer`. The two must share a wave.
 
+In Terraform it also finds a cloud resource that names another of its state by value, such as a group
+membership its IAM user, or a deferred data source that looks one up. Without a reference or
+`depends_on` the two are applied side by side, and there is one attempt. The need is then the address
+of the resource that is named.
+
 ## How to mend it
 
 Run `wavegraph fix` where a change of order can help. For a hook, make what it reads an earlier hook:

@@ -1,6 +1,7 @@
 //! Findings that one change would mend, taken together.
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 use wavegraph_graph::Outcome;
 
 use super::{Reported, TextReport};
@@ -15,6 +16,8 @@ pub(super) struct Cause<'a> {
     pub(super) members: Vec<(&'a Fault, &'a Finding)>,
     pub(super) fails: bool,
     pub(super) analysis: &'a Analysis,
+    /// The name of each phase, by its id.
+    names: &'a FxHashMap<&'a str, &'a str>,
     /// Whether to say which environments have it.
     names_environments: bool,
 }
@@ -29,13 +32,14 @@ impl Cause<'_> {
     }
 
     /// What the other members add to the first.
-    pub(super) fn others(&self, analysis: &Analysis) -> Vec<String> {
-        let first = self.first();
+    pub(super) fn others(&self) -> Vec<String> {
+        let (first, its_finding) = self.members[0];
         let faults = || self.members.iter().map(|(fault, _)| *fault);
         let phases = listed(
-            faults()
-                .filter(|fault| fault.phase != first.phase)
-                .filter_map(|fault| Some(analysis.name(fault.phase?))),
+            self.members
+                .iter()
+                .filter(|(_, finding)| finding.phase != its_finding.phase)
+                .filter_map(|(_, finding)| self.names.get(finding.phase.as_deref()?).copied()),
         );
         let needs = listed(
             faults()
@@ -57,7 +61,7 @@ impl Cause<'_> {
     }
 }
 
-pub(super) fn group<'a>(report: &TextReport<'a>) -> Vec<Cause<'a>> {
+pub(super) fn group<'a>(report: &'a TextReport<'a>) -> Vec<Cause<'a>> {
     let mut causes: IndexMap<_, Cause<'a>> = IndexMap::new();
     for reported in &report.findings {
         let &Reported {
@@ -73,20 +77,20 @@ pub(super) fn group<'a>(report: &TextReport<'a>) -> Vec<Cause<'a>> {
             phase.filter(|_| is_shared || !fault.cycle.is_empty()),
             (!is_shared).then_some((fault.rule, &finding.location)),
         );
+        // One line of a module can have the same fault inside each phase that uses it.
+        let is_inside = own.0.is_none()
+            && !is_shared
+            && fault.phase.is_some_and(|phase| fault.providers == [phase]);
         // Phases are numbered within their analysis.
-        let key = (
-            std::ptr::from_ref(analysis),
-            fault.outcome,
-            fails,
-            &fault.providers,
-            own,
-        );
+        let providers = (!is_inside).then_some((std::ptr::from_ref(analysis), &fault.providers));
+        let key = (fault.outcome, fails, providers, own);
         causes
             .entry(key)
             .or_insert(Cause {
                 members: Vec::new(),
                 fails,
                 analysis,
+                names: &report.names,
                 names_environments: report.environments.len() > 1,
             })
             .members

@@ -91,7 +91,7 @@ pub(super) fn render(
         fault
             .notes
             .iter()
-            .chain(&cause.others(analysis))
+            .chain(&cause.others())
             .map(|note| Level::NOTE.message(one_line(note))),
     );
     group = group

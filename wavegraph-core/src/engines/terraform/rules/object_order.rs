@@ -7,6 +7,7 @@ use wavegraph_hcl::Kind;
 use crate::analysis::Analysis;
 use crate::check::rules::object_order;
 use crate::check::{Fault, Rule};
+use crate::engines::terraform::state::Race;
 use crate::engines::terraform::{State, Terraform};
 
 pub(crate) const RULE: Rule = Rule {
@@ -21,15 +22,13 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
             .races()
             .open
             .iter()
-            .enumerate()
-            .map(|(at, race)| (race.user, fault(analysis, phase, state, at)));
+            .map(|race| (race.user, fault(analysis, phase, state, race)));
         faults.extend(super::one_for_each_line(state, of_state));
     }
     faults
 }
 
-fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State, at: usize) -> Fault {
-    let race = &state.races().open[at];
+fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State, race: &Race) -> Fault {
     let outline = &state.outline;
     let (user, maker) = (outline.address(race.user), outline.address(race.maker));
     let verb = match outline.declaration(race.user).kind {

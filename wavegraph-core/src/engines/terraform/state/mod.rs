@@ -18,7 +18,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use backend::Backend;
 pub(super) use backend::{SETTINGS_DIRECTORIES, files_near, is_backend_file};
 pub(crate) use evaluate::{Evaluated, Instance};
-pub(crate) use hazards::{Cause, Hazard};
+pub(crate) use hazards::{Cause, Hazard, Race};
 use indexmap::IndexMap;
 pub(crate) use names::Named;
 pub(crate) use outline::{ItemId, Outline};
@@ -131,19 +131,7 @@ impl State {
         sources: &Sources,
         outputs_for: &dyn Fn(&str, &Value) -> Option<Value>,
     ) -> Evaluated {
-        let Variables {
-            values: variables,
-            has_others,
-            ..
-        } = &self.variables;
-        let given = evaluate::Given {
-            state: self.number,
-            variables,
-            has_other_variables: *has_others,
-            workspace: self.variables.workspace.as_deref(),
-            outputs_for,
-        };
-        evaluate::evaluate(sources, &self.outline, &given)
+        evaluate::evaluate(sources, &self.outline, &self.given(outputs_for))
     }
 
     pub(super) fn set_values(&mut self, values: Evaluated) {

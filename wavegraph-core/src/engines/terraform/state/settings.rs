@@ -160,7 +160,8 @@ pub(in crate::engines::terraform) fn name_in_absent<'a>(
 /// `own` is an unknown that comes from the call.
 pub(super) fn absent_outputs(absent: &Absent, inputs: &Value, own: &Unknown) -> Value {
     let mut entries = Vec::new();
-    if let Some(known) = absent.known {
+    let is_off = inputs.get("create").and_then(Value::to_bool) == Some(false);
+    if let Some(known) = absent.known.filter(|_| !is_off) {
         let name = known
             .makes
             .keys()

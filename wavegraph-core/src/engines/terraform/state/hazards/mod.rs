@@ -9,7 +9,7 @@ mod servers;
 
 use indexmap::IndexSet;
 pub(super) use knowledge::HAZARDS;
-pub(crate) use races::Races;
+pub(crate) use races::{Race, Races};
 use smol_str::SmolStr;
 use wavegraph_hcl::{KnownAt, Origin};
 use wavegraph_source::Span;

@@ -4,12 +4,14 @@
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavegraph_graph::events::PhaseIndex;
 use wavegraph_graph::matches_pattern;
 use wavegraph_hcl::{Kind, KnownAt, Value, limits};
 use wavegraph_source::Span;
 
 use super::HAZARDS;
 use super::lookups::settings_agree;
+use crate::engines::Assembly;
 use crate::engines::terraform::knowledge::RESOURCES;
 use crate::engines::terraform::state::evaluate::Instance;
 use crate::engines::terraform::state::settings::name_in_absent;
@@ -28,7 +30,7 @@ pub(crate) struct Race {
     /// The maker waits for the user, and so always comes too late.
     pub(crate) is_loop: bool,
     /// Something slow that only the user waits for, so that the maker is taken to be in time.
-    pub(crate) delay: Option<ItemId>,
+    delay: Option<ItemId>,
 }
 
 /// At most one for each pair of blocks.
@@ -36,9 +38,9 @@ pub(crate) struct Race {
 pub(crate) struct Races {
     pub(crate) open: Vec<Race>,
     /// Those with a `delay`, which are assumptions instead of faults.
-    pub(crate) delayed: Vec<Race>,
+    delayed: Vec<Race>,
     /// The block at which the search passed its limit.
-    pub(crate) stopped_at: Option<ItemId>,
+    stopped_at: Option<ItemId>,
 }
 
 /// An instance that makes something with a name.
@@ -67,6 +69,26 @@ struct Finder<'a> {
 impl State {
     pub(crate) fn races(&self) -> &Races {
         self.values.races.get_or_init(|| self.find_races())
+    }
+
+    /// Records the races that are let pass, and a search that was cut short.
+    pub(crate) fn record_unreported_races(&self, assembly: &mut Assembly, phase: PhaseIndex) {
+        let (outline, races) = (&self.outline, self.races());
+        for race in &races.delayed {
+            let Some(delay) = race.delay else { continue };
+            let [user, maker, delay] = [race.user, race.maker, delay].map(|it| outline.address(it));
+            let reason = format!(
+                "{user} does not wait for {maker}, which is taken to be done before {delay}"
+            );
+            assembly.graph.doubt(phase, reason, race.span);
+        }
+        if let Some(item) = races.stopped_at {
+            let reason = format!(
+                "the search for blocks that name each other takes more than {} steps, the limit",
+                limits::ORDER_STEPS
+            );
+            assembly.blind_spot(phase, reason, outline.declaration(item).header);
+        }
     }
 
     fn find_races(&self) -> Races {
