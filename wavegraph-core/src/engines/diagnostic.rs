@@ -111,6 +111,7 @@ impl Diagnostic {
                 repository, name, ..
             } => Some(Package::new(PackageForm::Chart, name, repository)),
             Remote::Git { url, .. } | Remote::File { url } => Package::at(url),
+            Remote::Module { .. } => None,
         }
     }
 

@@ -109,7 +109,7 @@ impl Renderer {
         let at_hand = match remote {
             Remote::Git { url, revision } => self.checkout_at(url, revision),
             Remote::File { url } => self.raw_file_in_checkout(url),
-            Remote::Chart { .. } => None,
+            Remote::Chart { .. } | Remote::Module { .. } => None,
         };
         at_hand.or_else(|| self.remotes.find(&self.sources, remote))
     }

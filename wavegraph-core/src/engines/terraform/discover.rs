@@ -16,7 +16,7 @@ use wavegraph_source::{Sources, path};
 use super::addresses::Addresses;
 use super::shared::is_for_show;
 use super::state::{Evaluated, Runner, State};
-use super::terragrunt::{self, Templates, Unit};
+use super::terragrunt::{self, Unit, is_cached};
 use super::terramate::Stacks;
 use super::{inputs, libraries, source};
 use crate::engines::Context;
@@ -184,13 +184,17 @@ fn roots(
     let stack_directories = directories_holding(files, |name| name == terragrunt::STACK_FILE_NAME);
 
     let mut units = read_units(context, library, unit_directories);
-    let templates = Templates::find(context, library, &stack_directories, &units);
-    for directory in stack_directories {
-        units.push(Unit::of_stack(library, directory));
-    }
-    let mut run_by_others: FxHashSet<String> = templates.modules.iter().cloned().collect();
+    let templates = terragrunt::generate(
+        context,
+        library,
+        &stack_directories,
+        named,
+        &mut units,
+        skipped,
+    );
+    terragrunt::exclude_dependencies(&mut units);
     let sources = units.iter().filter_map(Unit::source_directory);
-    run_by_others.extend(sources.map(str::to_owned));
+    let mut run_by_others: FxHashSet<String> = sources.map(str::to_owned).collect();
     if !modules.is_empty() {
         run_by_others.extend(run_by_controller(context));
     }
@@ -217,10 +221,13 @@ fn roots(
     for directory in by_people.chain(stacks.directories()) {
         roots.insert(directory.to_owned(), None);
     }
+    let is_run = |directory: &String| !templates.cover(directory) || named.contains(directory);
+    roots.retain(|directory, _| is_run(directory));
     for unit in units {
-        roots.insert(unit.directory.clone(), Some(Arc::new(unit)));
+        if unit.is_stack || unit.generated_by.is_some() || is_run(&unit.directory) {
+            roots.insert(unit.directory.clone(), Some(Arc::new(unit)));
+        }
     }
-    roots.retain(|directory, _| !templates.cover(directory) || named.contains(directory));
     roots
 }
 
@@ -247,7 +254,6 @@ fn read_units(context: &Context, library: &Library, directories: BTreeSet<&str>)
         .map(str::to_owned)
         .collect();
     units.retain(|unit| !included.contains(&path::child(&unit.directory, terragrunt::FILE_NAME)));
-    terragrunt::exclude_dependencies(&mut units);
     units
 }
 
@@ -274,12 +280,6 @@ fn files_of_named(sources: &Sources, named: &[String]) -> Vec<String> {
         }
     }
     files
-}
-
-/// Whether `file` lies in a folder of `root` such as `.terraform` or `.terragrunt-cache`.
-fn is_cached(root: &str, file: &str) -> bool {
-    path::within(root, file)
-        .is_some_and(|inside| inside.split('/').any(|name| name.starts_with(".terra")))
 }
 
 /// The other directories of the repository that the module in `directory` calls.

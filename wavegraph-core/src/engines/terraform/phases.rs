@@ -5,9 +5,9 @@ use wavegraph_graph::PhaseKind;
 use wavegraph_graph::events::{EventGraph, GateKind, NewPhase, PhaseIndex};
 use wavegraph_hcl::Kind;
 use wavegraph_source::Span;
-use wavegraph_source::manifest::Rendered;
+use wavegraph_source::manifest::{ProblemKind, Rendered};
 
-use super::state::{ABSENT_SOURCE, State};
+use super::state::{ABSENT_SOURCE, Runner, State};
 use crate::engines::{Assembly, Diagnostic, DiagnosticKind};
 
 pub(super) const APPLIED_IN_ORDER: &str = "people apply states in the order of the plan";
@@ -27,11 +27,22 @@ pub(super) fn add_phase(assembly: &mut Assembly, state: &mut State) {
 }
 
 pub(super) fn report_unread(assembly: &mut Assembly, state: &State, phase: PhaseIndex) {
-    let problems = state.all_problems();
+    let mut problems = state.all_problems();
+    let remotes = problems
+        .iter()
+        .filter_map(|it| it.remote.as_deref().cloned());
+    let remotes = remotes.collect();
+    if matches!(&state.runner, Runner::Terragrunt(unit) if unit.is_unread()) {
+        // What was not read holds its dependencies.
+        for problem in problems.extract_if(.., |it| it.kind == ProblemKind::Unread) {
+            assembly.unresolved_order(phase, problem.message, problem.span);
+        }
+    }
     assembly.accept(
         phase,
         Rendered {
             problems,
+            remotes,
             ..Rendered::default()
         },
     );

@@ -86,8 +86,12 @@ fn is_covered(state: &State, named: &FxHashSet<&str>, states: &FxHashSet<&str>) 
 }
 
 /// The directory that a named root stands for, if it holds Terraform and no manifests of its own.
+/// One that does not exist may be a state that is generated.
 pub(super) fn named_directory(sources: &Sources, root: &str) -> Option<String> {
     let root = root.to_owned();
+    if sources.resolve(&root).is_err() {
+        return Some(root);
+    }
     if sources.is_file(&root) {
         return is_terraform_file(&root).then(|| path::parent(&root).to_owned());
     }

@@ -1,11 +1,15 @@
 //! Where a module's `source` leads.
 
-use wavegraph_hcl::resolve_path;
-use wavegraph_source::manifest::Remote;
-use wavegraph_source::path;
+use wavegraph_hcl::{Body, Expr, resolve_path};
+use wavegraph_render::remote::{ModuleAddress, Package};
+use wavegraph_source::manifest::{Problem, Remote};
+use wavegraph_source::{Span, path};
 
 use super::knowledge::KnownModule;
 use crate::engines::Context;
+
+/// How deep submodules are followed into each other, since they may form a loop.
+const SUBMODULE_DEPTH: usize = 12;
 
 /// A module whose files are not at hand.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +38,17 @@ impl Absent {
             ..Absent::default()
         })
     }
+
+    /// The fault or the blind spot of what names it as its source at `span`.
+    pub(super) fn problem(&self, span: Span) -> Problem {
+        if self.is_missing {
+            return Problem::refused(format!("the source {} does not exist", self.source), span);
+        }
+        Problem {
+            remote: self.remote.clone().map(Box::new),
+            ..Problem::unread(format!("the source {} is not at hand", self.source), span)
+        }
+    }
 }
 
 /// An address without the credentials that it may hold.
@@ -51,62 +66,130 @@ pub(super) fn locate(
     directory: &str,
     source: &str,
 ) -> Result<String, Box<Absent>> {
-    let sources = context.sources();
-    if source.starts_with(['.', '/']) {
-        let absent = |is_missing| {
-            Box::new(Absent {
-                written: source.to_owned(),
-                is_missing,
-                ..*Absent::named(source)
-            })
-        };
-        let local =
-            resolve_path(directory, &source.replace('\\', "/")).ok_or_else(|| absent(false))?;
-        return match sources.resolve(&local) {
-            // An empty directory is a Git submodule that is not checked out.
-            Ok((real, true)) if !sources.list(&real).is_empty() => Ok(real),
-            _ => Err(absent(!is_outside_checkout(context, &local))),
-        };
+    if is_path(source) {
+        locate_path(context, directory, source)
+    } else {
+        locate_package(context, source, None)
     }
-    let Address {
-        package,
-        inside,
-        revision,
-        is_git,
-    } = Address::parse(source);
-    let found = is_git.then(|| {
-        context
-            .repositories
-            .find(&context.renderer, &package, revision)
-    });
-    let checkout = found
-        .as_ref()
-        .and_then(|found| path::join(found.as_ref().ok()?, inside));
-    checkout
-        .filter(|directory| sources.is_directory(directory))
-        .ok_or_else(|| {
-            let name = path::file_name(&package);
-            let provider = if is_git {
-                name.strip_prefix("terraform-")
-                    .and_then(|rest| rest.split('-').next())
-            } else {
-                Some(name)
-            };
-            let shown = shown(&package);
-            Box::new(Absent {
-                source: if inside.is_empty() {
-                    shown.to_owned()
-                } else {
-                    format!("{shown}//{inside}")
-                },
-                written: source.to_owned(),
-                is_missing: false,
-                is_past_limit: false,
-                remote: found.and_then(Result::err),
-                known: KnownModule::find(&package, inside),
-                provider: provider.map(str::to_owned),
-            })
+}
+
+/// As `locate`, for the `source` of a `module` block, whose `version` a registry's module takes.
+pub(super) fn locate_call(
+    context: &Context,
+    directory: &str,
+    source: &str,
+    call: &Body,
+) -> Result<String, Box<Absent>> {
+    let version = call.expr("version").map_or(Some(""), Expr::as_str);
+    if is_path(source) {
+        locate_path(context, directory, source)
+    } else {
+        locate_package(context, source, version)
+    }
+}
+
+pub(super) fn is_path(source: &str) -> bool {
+    source.starts_with(['.', '/'])
+}
+
+fn locate_path(context: &Context, directory: &str, source: &str) -> Result<String, Box<Absent>> {
+    let absent = |is_missing, remote| {
+        Box::new(Absent {
+            written: source.to_owned(),
+            is_missing,
+            remote,
+            ..*Absent::named(source)
         })
+    };
+    let local =
+        resolve_path(directory, &source.replace('\\', "/")).ok_or_else(|| absent(false, None))?;
+    follow(context, local.clone())
+        .map_err(|remote| absent(!is_outside_checkout(context, &local), remote))
+}
+
+/// `version` is the constraint on a registry's module, if that is known.
+fn locate_package(
+    context: &Context,
+    source: &str,
+    version: Option<&str>,
+) -> Result<String, Box<Absent>> {
+    let address = ModuleAddress::parse(source);
+    let ModuleAddress { name, inside, .. } = &address;
+    let cached = |source: &str, version: &str| {
+        let remote = Remote::Module {
+            source: source.to_owned(),
+            version: version.to_owned(),
+        };
+        let cache = &context.renderer.remotes;
+        cache.find(context.sources(), &remote).ok_or(Some(remote))
+    };
+    let top = match (&address.package, version) {
+        (Package::Git(url), _) => find_in_git(context, url, &address.parameter("ref")),
+        (Package::Registry(module), _) if source.starts_with("tfr:") => {
+            cached(module, &address.parameter("version"))
+        }
+        (Package::Registry(module), Some(version)) => cached(module, version),
+        (Package::Archive(url), _) => cached(url, ""),
+        (Package::Registry(_) | Package::Other, _) => Err(None),
+    };
+    let found =
+        top.and_then(|top| follow(context, within_package(context, &top, inside).ok_or(None)?));
+    found.map_err(|remote| {
+        let provider = match (&address.package, path::file_name(name)) {
+            (Package::Git(_), last) => last
+                .strip_prefix("terraform-")
+                .and_then(|rest| rest.split('-').next()),
+            (_, last) => Some(last),
+        };
+        let shown = shown(name);
+        Box::new(Absent {
+            source: if inside.is_empty() {
+                shown.to_owned()
+            } else {
+                format!("{shown}//{inside}")
+            },
+            written: source.to_owned(),
+            is_missing: false,
+            is_past_limit: false,
+            remote,
+            known: KnownModule::find(name, inside),
+            provider: provider.map(str::to_owned),
+        })
+    })
+}
+
+fn find_in_git(context: &Context, url: &str, revision: &str) -> Result<String, Option<Remote>> {
+    let found = context.repositories.find(&context.renderer, url, revision);
+    found.map_err(Some)
+}
+
+/// A leading `*` stands for the one directory that an archive holds.
+fn within_package(context: &Context, top: &str, inside: &str) -> Option<String> {
+    match (inside.strip_prefix('*'), &*context.sources().list(top)) {
+        (Some(rest), [only]) => path::join(&path::child(top, &only.name), rest),
+        _ => path::join(top, inside),
+    }
+}
+
+/// Where the files of `directory` are, which may lie in Git submodules that are not checked out.
+/// Failing that, what `fetch` should bring, if anything would help.
+fn follow(context: &Context, mut directory: String) -> Result<String, Option<Remote>> {
+    let sources = context.sources();
+    for _ in 0..SUBMODULE_DEPTH {
+        if let Ok((real, true)) = sources.resolve(&directory)
+            && !sources.list(&real).is_empty()
+        {
+            return Ok(real);
+        }
+        let Some((submodule, Remote::Git { url, revision })) = sources.submodule_source(&directory)
+        else {
+            break;
+        };
+        let top = find_in_git(context, &url, &revision)?;
+        let inside = path::within(&submodule, &directory).unwrap_or_default();
+        directory = path::join(&top, inside).ok_or(None)?;
+    }
+    Err(None)
 }
 
 /// Whether a missing directory may be one that Git or a build brings: only a near miss is surely a fault.
@@ -115,76 +198,4 @@ fn is_outside_checkout(context: &Context, missing: &str) -> bool {
     sources.is_file(".gitmodules")
         || sources.is_directory(missing)
         || sources.list(path::parent(missing)).is_empty()
-}
-
-#[derive(Debug, PartialEq, Eq)]
-struct Address<'a> {
-    package: String,
-    inside: &'a str,
-    revision: &'a str,
-    is_git: bool,
-}
-
-impl Address<'_> {
-    fn parse(source: &str) -> Address<'_> {
-        let (address, query) = source.split_once('?').unwrap_or((source, ""));
-        let forced = address.strip_prefix("git::");
-        let address = forced
-            .unwrap_or(address)
-            .trim_start_matches("tfr://")
-            .trim_start_matches('/');
-        let after_scheme = address.find("://").map_or(0, |at| at + 3);
-        let (package, inside) = match address[after_scheme..].find("//") {
-            Some(at) => (
-                &address[..after_scheme + at],
-                address[after_scheme + at..].trim_matches('/'),
-            ),
-            None => (address, ""),
-        };
-        let is_shorthand =
-            package.starts_with("github.com/") || package.starts_with("bitbucket.org/");
-        Address {
-            package: if is_shorthand {
-                format!("https://{package}")
-            } else {
-                package.to_owned()
-            },
-            inside: inside.trim_start_matches('.'),
-            revision: query
-                .split('&')
-                .find_map(|pair| pair.strip_prefix("ref="))
-                .unwrap_or_default(),
-            is_git: forced.is_some() || is_shorthand || package.starts_with("git@"),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Address;
-
-    #[test]
-    fn addresses_come_apart() {
-        let parts = |source| {
-            let Address {
-                package,
-                inside,
-                revision,
-                is_git,
-            } = Address::parse(source);
-            format!("{package} {inside} {revision} {is_git}")
-        };
-        assert_eq!(
-            parts("git::https://git.example/a/b.git//x/y?depth=1&ref=v1"),
-            "https://git.example/a/b.git x/y v1 true"
-        );
-        assert_eq!(
-            parts("git@git.example:a/b.git?ref=main"),
-            "git@git.example:a/b.git  main true"
-        );
-        assert_eq!(
-            parts("tfr:///acme/vpc/aws//.?version=5"),
-            "acme/vpc/aws   false"
-        );
-    }
 }

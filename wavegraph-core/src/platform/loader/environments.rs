@@ -130,21 +130,30 @@ impl<'a> Runs<'a> {
             loader.place_roots(sources, &mut config, &checkouts)?;
         }
         loader.add_inputs(sources, &mut config);
-        if self.missing_roots == MissingRoots::Refused {
-            loader.check_roots(sources, &config)?;
-        } else if !config.roots.is_empty() {
-            config.roots.retain(|it| sources.resolve(&it.path).is_ok());
-            if config.roots.is_empty() {
-                return Ok(None);
-            }
-        }
-        let inputs = Inputs {
-            checkouts,
-            catalog: Arc::new(loader.read_catalog(sources, &config)?),
-            remotes: Remotes::open(loader.cache.clone()),
-            config: Arc::new(config),
+        let analyse = |config: &Config| -> Result<Analysis, LoadError> {
+            let inputs = Inputs {
+                checkouts: checkouts.clone(),
+                catalog: Arc::new(loader.read_catalog(sources, config)?),
+                remotes: Remotes::open(loader.cache.clone()),
+                config: Arc::new(config.clone()),
+            };
+            Ok(Analysis::run(&self.shared, inputs)?)
         };
-        Ok(Some(Analysis::run(&self.shared, inputs)?))
+        // Only the analysis tells a root that is missing from one that a tool would generate.
+        let analysis = analyse(&config);
+        let is_missing = |root: &mut Root| {
+            let mut read = analysis.iter().flat_map(|it| &it.assembly.roots.read);
+            sources.resolve(&root.path).is_err()
+                && !read.any(|it| path::within(&root.path, &it.root.path).is_some())
+        };
+        let missing: Vec<Root> = config.roots.extract_if(.., is_missing).collect();
+        if missing.is_empty() || self.missing_roots == MissingRoots::Refused {
+            loader.check_roots(sources, &missing)?;
+            return analysis.map(Some);
+        }
+        (!config.roots.is_empty())
+            .then(|| analyse(&config))
+            .transpose()
     }
 }
 

@@ -43,8 +43,9 @@ impl Loader {
         Ok(())
     }
 
-    pub(super) fn check_roots(&self, sources: &Sources, config: &Config) -> Result<(), LoadError> {
-        for root in &config.roots {
+    /// Refuses the first of `roots` that does not exist.
+    pub(super) fn check_roots(&self, sources: &Sources, roots: &[Root]) -> Result<(), LoadError> {
+        for root in roots {
             let Err(error) = sources.resolve(&root.path) else {
                 continue;
             };

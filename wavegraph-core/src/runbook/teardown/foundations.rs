@@ -80,6 +80,7 @@ fn known_to_catalog(context: &RunbookContext<'_>) -> Vec<PhaseIndex> {
         let is_foundation = match remote {
             Remote::Chart { name, .. } => catalog.is_foundation_chart(name),
             Remote::Git { url, .. } | Remote::File { url } => catalog.is_foundation_url(url),
+            Remote::Module { .. } => false,
         };
         phases.extend(is_foundation.then_some(*phase));
     }

@@ -4,11 +4,13 @@ use wavegraph_source::GitUrl;
 use wavegraph_source::manifest::Remote;
 
 use super::digest;
+use super::module::InRegistry;
 
 pub(super) fn url_of(remote: &Remote) -> GitUrl<'_> {
     match remote {
         Remote::Chart { repository, .. } => GitUrl::new(repository),
         Remote::Git { url, .. } | Remote::File { url } => GitUrl::new(url),
+        Remote::Module { source, .. } => GitUrl::new(source),
     }
 }
 
@@ -39,16 +41,22 @@ pub(crate) fn name_and_version(repository: &str, reference: &str, version: &str)
 /// A remote for people, without credentials. Different remotes read differently.
 pub fn shown(remote: &Remote) -> String {
     let url = url_of(remote);
-    let mut parts = vec![url.authority(), url.path().trim_end_matches('/')];
+    let mut parts = match remote {
+        Remote::Module { source, .. } if InRegistry::parse(source).is_some() => vec![&**source],
+        _ => vec![url.authority(), url.path().trim_end_matches('/')],
+    };
     let version = match remote {
         Remote::Chart { name, version, .. } => {
             parts.push(name);
             version.clone()
         }
         Remote::Git { revision, .. } => revision.clone(),
+        Remote::Module { version, .. } if url.query().is_empty() => version.clone(),
         Remote::File { .. } if url.query().is_empty() => String::new(),
         // A query tells files apart but may hold a token, so a hash stands for it.
-        Remote::File { .. } => digest(url.query().as_bytes())[..8].to_owned(),
+        Remote::File { .. } | Remote::Module { .. } => {
+            digest(url.query().as_bytes())[..8].to_owned()
+        }
     };
     parts.retain(|part| !part.is_empty());
     let mut shown = parts.join("/");
@@ -59,7 +67,7 @@ pub fn shown(remote: &Remote) -> String {
 }
 
 /// Starts with a letter or digit, so that it is never an option, and holds only these other `signs`.
-fn is_word(text: &str, signs: &str) -> bool {
+pub(super) fn is_word(text: &str, signs: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphanumeric())
         && text
             .chars()
@@ -80,6 +88,7 @@ fn has_plain_names(remote: &Remote) -> bool {
         Remote::Git { revision, .. } => {
             is_word(revision, "._/+-@") || (is_range(revision) && !revision.starts_with(['-', '+']))
         }
+        Remote::Module { version, .. } => is_range(version),
         Remote::File { .. } => true,
     }
 }
@@ -87,11 +96,17 @@ fn has_plain_names(remote: &Remote) -> bool {
 /// A repository is untrusted: what it names must not become an option, a local path, or a transport
 /// that runs a program.
 pub(super) fn vet(remote: &Remote) -> Result<(), &'static str> {
-    let url = url_of(remote);
+    let registry = match remote {
+        Remote::Module { source, .. } => InRegistry::parse(source).map(|it| it.origin()),
+        _ => None,
+    };
+    let url = registry
+        .as_deref()
+        .map_or_else(|| url_of(remote), GitUrl::new);
     let schemes: &[&str] = match remote {
         Remote::Chart { .. } => &["https", "http", "oci"],
         Remote::Git { .. } => &["https", "http", "ssh", "git"],
-        Remote::File { .. } => &["https", "http"],
+        Remote::File { .. } | Remote::Module { .. } => &["https", "http"],
     };
     if !url.is_remote()
         || url

@@ -9,7 +9,7 @@ use super::chart::Wanted;
 use super::git::Git;
 use super::helm_home::HelmHome;
 use super::program::Quota;
-use super::{ARCHIVE, FILE, address, http, verify};
+use super::{ARCHIVE, FILE, address, http, module, verify};
 
 /// The largest manifest, in bytes.
 const MANIFEST_SIZE: u64 = 32 << 20;
@@ -42,6 +42,7 @@ pub(super) fn download(
             git.export(url, revision, content)
         }
         Remote::File { url } => manifest(url, &content.join(FILE)),
+        Remote::Module { source, version } => module::download(source, version, staging, content),
     };
     done.map_err(|error| io::Error::other(address::url_of(remote).redact(&error.to_string())))
 }

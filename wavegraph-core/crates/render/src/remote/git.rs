@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{fs, io, thread};
 
 use wavegraph_gotemplate::version::{self, Constraint};
-use wavegraph_source::read_text;
+use wavegraph_source::{GitUrl, read_text};
 
 use super::http;
 use super::program::{self, Quota};
@@ -114,7 +114,26 @@ impl Git<'_> {
         check_out
             .env("GIT_WORK_TREE", content)
             .args(["read-tree", "--reset", "-u", &commit]);
-        program::run(&mut check_out, self.quota()).map(drop)
+        program::run(&mut check_out, self.quota())?;
+        if content.join(".gitmodules").is_file() {
+            self.keep_submodule_commits(url, content)?;
+        }
+        Ok(())
+    }
+
+    /// Leaves what a clone would tell of its submodules, so that one can be fetched when it is needed.
+    fn keep_submodule_commits(&self, url: &str, content: &Path) -> io::Result<()> {
+        let kept = content.join(".git");
+        fs::create_dir(&kept)?;
+        fs::copy(self.directory.join("index"), kept.join("index"))?;
+        let parsed = GitUrl::new(url);
+        let origin = match parsed.scheme() {
+            Some("ssh") => parsed.without_password(),
+            _ => parsed.without_credentials(),
+        };
+        let mut config = self.command();
+        config.args(["config", "--file"]).arg(kept.join("config"));
+        program::run(config.args(["remote.origin.url", &origin]), self.quota()).map(drop)
     }
 
     /// Returns a name for the commit.

@@ -16,6 +16,15 @@ pub(super) type Setting = (&'static str, Option<String>);
 /// Saves `url` at the quota's path. With `--retry`, curl waits as long as `Retry-After` says, and
 /// gives up at once if that is past `--retry-max-time`.
 pub(super) fn get(url: &str, settings: &[Setting], quota: Quota<'_>) -> io::Result<()> {
+    get_and_print(url, settings, quota).map(drop)
+}
+
+/// As `get`. It returns what the setting `write-out` asks for.
+pub(super) fn get_and_print(
+    url: &str,
+    settings: &[Setting],
+    quota: Quota<'_>,
+) -> io::Result<String> {
     let mut curl = Command::new("curl");
     curl.args(["--silent", "--show-error", "--fail", "--location"])
         .args(["--globoff", "--netrc-optional"])
@@ -31,8 +40,7 @@ pub(super) fn get(url: &str, settings: &[Setting], quota: Quota<'_>) -> io::Resu
     match program::run_with_input(&mut curl, &config, quota) {
         Err(error) if error.to_string().starts_with("curl: (63)") => Err(quota.exceeded()),
         Err(error) if is_busy(&error) => Err(still_busy(&error)),
-        Err(error) => Err(error),
-        Ok(_) => Ok(()),
+        ended => ended,
     }
 }
 

@@ -8,6 +8,7 @@ mod git;
 mod helm_home;
 mod http;
 mod index;
+mod module;
 mod program;
 mod verify;
 
@@ -18,6 +19,7 @@ use std::{env, fs, io};
 
 pub(crate) use address::name_and_version;
 pub use address::shown;
+pub use module::{ModuleAddress, Package};
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 use wavegraph_source::manifest::Remote;
@@ -37,7 +39,8 @@ const CHECKSUM: &str = "sum";
 #[derive(Clone)]
 enum Cached {
     Nothing,
-    Whole(Arc<dyn Tree>),
+    /// With the path of the content in the tree.
+    Whole(Arc<dyn Tree>, String),
     /// With the cause.
     Damaged(String),
 }
@@ -68,25 +71,22 @@ impl Remotes {
         self.directory.as_deref()
     }
 
-    /// The content's path in `sources`, mounted if need be: a chart's or checkout's top, or the file.
+    /// The content's path in `sources`, mounted if need be: a chart's or checkout's top, a
+    /// module's directory, or the file.
     /// A damaged entry counts as not fetched, so that the next `fetch` replaces it.
     pub fn find(&self, sources: &Sources, remote: &Remote) -> Option<String> {
-        let Cached::Whole(tree) = self.cached(remote) else {
+        let Cached::Whole(tree, inside) = self.cached(remote) else {
             return None;
         };
         let Ok(top) = sources.mount(&shown(remote), || Ok::<_, Infallible>(tree));
-        Some(if matches!(remote, Remote::File { .. }) {
-            path::child(&top, FILE)
-        } else {
-            top
-        })
+        path::join(&top, &inside)
     }
 
     /// What is wrong with the entry for `remote`, if it has one that cannot be used.
     pub fn damage(&self, remote: &Remote) -> Option<String> {
         match self.cached(remote) {
             Cached::Damaged(cause) => Some(cause),
-            Cached::Nothing | Cached::Whole(_) => None,
+            Cached::Nothing | Cached::Whole(..) => None,
         }
     }
 
@@ -100,12 +100,12 @@ impl Remotes {
     fn look_up(&self, remote: &Remote) -> Cached {
         match self.entry(remote).filter(|entry| entry.exists()) {
             Some(entry) => match open_entry(remote, &entry) {
-                Ok(tree) => Cached::Whole(tree),
+                Ok((tree, inside)) => Cached::Whole(tree, inside),
                 Err(error) => Cached::Damaged(error.to_string()),
             },
             None => self
                 .in_helms_cache(remote)
-                .map_or(Cached::Nothing, Cached::Whole),
+                .map_or(Cached::Nothing, |tree| Cached::Whole(tree, String::new())),
         }
     }
 
@@ -133,6 +133,7 @@ impl Remotes {
             } => ["chart", repository.trim_end_matches('/'), name, version].join("\n"),
             Remote::Git { url, revision } => ["git", url, revision].join("\n"),
             Remote::File { url } => ["file", url].join("\n"),
+            Remote::Module { source, version } => ["module", source, version].join("\n"),
         };
         Some(
             self.directory
@@ -183,7 +184,8 @@ impl Remotes {
     }
 }
 
-fn open_entry(remote: &Remote, entry: &Path) -> io::Result<Arc<dyn Tree>> {
+/// The entry's files, and the path of the content among them.
+fn open_entry(remote: &Remote, entry: &Path) -> io::Result<(Arc<dyn Tree>, String)> {
     let is_checked = match fs::read(entry.with_extension(CHECKSUM)) {
         Ok(stored) if stored == verify::checksum(entry)?.as_bytes() => true,
         Ok(_) => return Err(io::Error::other("it has changed since it was fetched")),
@@ -197,14 +199,14 @@ fn open_entry(remote: &Remote, entry: &Path) -> io::Result<Arc<dyn Tree>> {
             version,
         } => {
             let bytes = fs::read(entry.join(ARCHIVE))?;
-            return Ok(Arc::new(
-                if is_checked || address::is_registry(repository) {
-                    verify::any_chart(&bytes)?
-                } else {
-                    verify::chart(&bytes, name, version)?
-                },
-            ));
+            let chart = if is_checked || address::is_registry(repository) {
+                verify::any_chart(&bytes)?
+            } else {
+                verify::chart(&bytes, name, version)?
+            };
+            return Ok((Arc::new(chart), String::new()));
         }
+        Remote::Module { .. } => return module::open(entry),
         _ if is_checked => {}
         Remote::File { .. } => verify::manifest(&entry.join(FILE))?,
         Remote::Git { .. } => {
@@ -213,7 +215,9 @@ fn open_entry(remote: &Remote, entry: &Path) -> io::Result<Arc<dyn Tree>> {
             }
         }
     }
-    Ok(Arc::new(DiskTree::open(entry)?))
+    let is_file = matches!(remote, Remote::File { .. });
+    let inside = if is_file { FILE } else { "" };
+    Ok((Arc::new(DiskTree::open(entry)?), inside.to_owned()))
 }
 
 fn no_directory() -> io::Error {

@@ -1,11 +1,10 @@
 //! What a checkout says about a directory from outside it: in `.git`, and in the directories above.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::config::GitConfig;
-use super::index;
+use super::index::{self, Index};
 use crate::{Encoding, path};
 
 /// The Git work tree that a directory on disk lies in.
@@ -78,13 +77,13 @@ impl Checkout {
         files
     }
 
-    /// The tracked files, from `top`.
-    pub(super) fn tracked_files(&self) -> BTreeSet<String> {
+    /// What is tracked, by its path from `top`.
+    pub(super) fn index(&self) -> Index {
         let is_sha256 = self.config().is_ok_and(|config| config.uses_sha256());
         let id_size = if is_sha256 { 32 } else { 20 };
         // Without an index, Git's patterns alone decide what is ignored, as before a first commit.
         let index = read_bytes(&self.own.join("index")).unwrap_or_default();
-        index::tracked_files(&index, id_size).unwrap_or_default()
+        index::read(&index, id_size).unwrap_or_default()
     }
 
     /// A file that Git wrote, whose mode shows what is usual here.

@@ -5,10 +5,22 @@ use std::io;
 
 use gix_config::file::Metadata;
 
+use super::GitUrl;
 use super::checkout::Checkout;
+use crate::manifest::Remote;
 use crate::{ReadError, Sources, path};
 
 const CONFIG: &str = ".git/config";
+
+/// An entry of `.gitmodules`.
+#[derive(Clone)]
+pub(super) struct Submodule {
+    /// A path of the sources.
+    directory: String,
+    url: String,
+    /// Empty for the default branch.
+    branch: String,
+}
 
 /// A file in the syntax of `git-config(1)`.
 pub(super) struct GitConfig(gix_config::File);
@@ -28,6 +40,28 @@ impl GitConfig {
             values.extend(section.values(key).iter().map(ToString::to_string));
         }
         values
+    }
+
+    /// The URL of the remote `origin`, or else of the first.
+    pub(super) fn origin(&self) -> Option<String> {
+        let named = self.0.string("remote.origin.url").map(|it| it.to_string());
+        named.or_else(|| self.values("remote", "url").into_iter().next())
+    }
+
+    fn submodules(&self, top: &str) -> Vec<Submodule> {
+        let mut submodules = Vec::new();
+        for section in self.0.sections_by_name("submodule").into_iter().flatten() {
+            let value = |key| section.value(key).map(|it| it.to_string());
+            if let Some(directory) = value("path").and_then(|it| path::join(top, &it)) {
+                submodules.push(Submodule {
+                    directory,
+                    url: value("url").unwrap_or_default(),
+                    // A dot stands for the name of the branch that holds the submodule.
+                    branch: value("branch").filter(|it| it != ".").unwrap_or_default(),
+                });
+            }
+        }
+        submodules
     }
 
     pub(super) fn uses_sha256(&self) -> bool {
@@ -75,29 +109,42 @@ impl Sources {
 
     /// The Git submodule that `path` is or lies in, if that has not been checked out.
     pub fn absent_submodule(&self, path: &str) -> Option<String> {
+        self.absent_entry(path).map(|module| module.directory)
+    }
+
+    /// As `absent_submodule`, with where its files are: at the commit that the index records, or
+    /// without an index at the tip of its branch.
+    pub fn submodule_source(&self, path: &str) -> Option<(String, Remote)> {
+        let module = self.absent_entry(path).filter(|it| !it.url.is_empty())?;
+        let rules = self.git_rules(path::top(path));
+        let url = if module.url.starts_with("./") || module.url.starts_with("../") {
+            relative_url(&rules.origin()?, &module.url)?
+        } else {
+            module.url
+        };
+        let commit = rules.commit_of(path::in_tree(&module.directory));
+        let revision = commit.cloned().unwrap_or(module.branch);
+        Some((module.directory, Remote::Git { url, revision }))
+    }
+
+    fn absent_entry(&self, path: &str) -> Option<Submodule> {
         let top = path::top(path);
         let rules = self.git_rules(top);
         let modules = rules.submodules.get_or_init(|| self.submodules(top));
         modules
             .iter()
-            .filter(|module| path::within(module, path).is_some())
+            .filter(|module| path::within(&module.directory, path).is_some())
             .find(|module| {
-                self.try_list(module)
+                self.try_list(&module.directory)
                     .is_ok_and(|entries| entries.is_empty())
             })
             .cloned()
     }
 
-    fn submodules(&self, top: &str) -> Vec<String> {
+    fn submodules(&self, top: &str) -> Vec<Submodule> {
         let file = path::child(top, ".gitmodules");
         match self.config_in_tree(&file) {
-            Ok(Some(config)) => {
-                let written = config.values("submodule", "path");
-                written
-                    .iter()
-                    .filter_map(|module| path::join(top, module))
-                    .collect()
-            }
+            Ok(Some(config)) => config.submodules(top),
             Ok(None) => Vec::new(),
             Err(error) => {
                 self.record_unreadable(&file, &ReadError::Unreadable(error.to_string()));
@@ -107,9 +154,32 @@ impl Sources {
     }
 }
 
+/// As `git-submodule(1)` says, `relative` starts in the repository at `origin`, as in a directory.
+fn relative_url(origin: &str, relative: &str) -> Option<String> {
+    let origin = origin.split('?').next()?;
+    let inside = GitUrl::new(origin).path();
+    let host = &origin[..origin.len() - inside.len()];
+    let root = if inside.starts_with('/') { "/" } else { "" };
+    let joined = path::join(inside.trim_matches('/'), relative)?;
+    Some(format!("{host}{root}{joined}"))
+}
+
 #[cfg(test)]
 mod tests {
+    use super::relative_url;
     use crate::Sources;
+
+    #[test]
+    fn a_submodules_url_may_start_at_its_parents() {
+        for (origin, url) in [
+            ("https://git.example/a/b.git", "https://git.example/a/c"),
+            ("git@git.example:a/b.git", "git@git.example:a/c"),
+            ("git@git.example:/srv/b/", "git@git.example:/srv/c"),
+        ] {
+            assert_eq!(relative_url(origin, "../c").as_deref(), Some(url));
+        }
+        assert_eq!(relative_url("https://git.example/b", "../../c"), None);
+    }
 
     #[test]
     fn remotes_are_read_in_gits_syntax() {

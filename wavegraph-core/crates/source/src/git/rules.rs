@@ -1,6 +1,5 @@
 //! What Git would do with a path: ignore it, or pass it through a filter. No program is run.
 
-use std::collections::BTreeSet;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -8,6 +7,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::checkout::{self, Checkout};
+use super::config::Submodule;
+use super::index::Index;
 use super::patterns::{Filters, Ignores};
 use crate::path;
 
@@ -22,9 +23,9 @@ pub(crate) struct GitRules {
     outer: Vec<Ignores>,
     /// The tree's own `.gitignore` files, by directory.
     inner: Mutex<FxHashMap<String, Arc<Ignores>>>,
-    tracked: OnceLock<BTreeSet<String>>,
-    /// The directories that `.gitmodules` lists, as paths of the sources.
-    pub(super) submodules: OnceLock<Vec<String>>,
+    index: OnceLock<Index>,
+    /// What `.gitmodules` lists.
+    pub(super) submodules: OnceLock<Vec<Submodule>>,
 }
 
 impl GitRules {
@@ -143,12 +144,25 @@ impl GitRules {
             .clone()
     }
 
+    /// The commit that the index records for the submodule at `path`.
+    pub(super) fn commit_of(&self, path: &str) -> Option<&String> {
+        let checkout = self.checkout.as_ref()?;
+        let index = self.index.get_or_init(|| checkout.index());
+        index.commits.get(&self.in_checkout(path))
+    }
+
+    /// The URL that those of submodules may be relative to.
+    pub(super) fn origin(&self) -> Option<String> {
+        let checkout = self.checkout.as_ref().filter(|it| it.prefix.is_empty())?;
+        checkout.config().ok()?.origin()
+    }
+
     /// Whether the index has this path, or a file in it.
     fn tracks(&self, in_checkout: &str) -> bool {
         let Some(checkout) = &self.checkout else {
             return false;
         };
-        let tracked = self.tracked.get_or_init(|| checkout.tracked_files());
+        let tracked = &self.index.get_or_init(|| checkout.index()).files;
         let inside = path::child(in_checkout, "");
         let next = tracked
             .range::<str, _>((Bound::Included(inside.as_str()), Bound::Unbounded))

@@ -25,6 +25,9 @@ pub enum Remote {
     Git { url: String, revision: String },
     /// One file, over HTTP.
     File { url: String },
+    /// A Terraform module: a registry's `host/namespace/name/system` with a constraint, which is empty
+    /// for the newest release; or the URL of an archive.
+    Module { source: String, version: String },
 }
 
 #[derive(Clone, Debug)]

@@ -9,7 +9,7 @@ use wavegraph_source::Sources;
 use super::outputs::report_missing_outputs;
 use super::{Evidence, Link, LinkKind};
 use crate::engines::terraform::phases::APPLIED_IN_ORDER;
-use crate::engines::terraform::state::State;
+use crate::engines::terraform::state::{Runner, State};
 use crate::engines::terraform::terragrunt::STACK_FILE_NAME;
 use crate::engines::{Assembly, Diagnostic, DiagnosticKind, retries};
 
@@ -21,14 +21,16 @@ pub(in crate::engines::terraform) fn add_all(
     assembly: &mut Assembly,
     states: &[State],
 ) {
-    // A stack generates its units elsewhere, where their relative paths lead to each other.
+    // A unit may be a template that no stack here uses, whose paths lead somewhere only from a copy.
     let has_stacks = !states.is_empty()
         && sources
             .all_files()
             .iter()
             .any(|file| file.ends_with(STACK_FILE_NAME));
     for state in states {
-        add_links(sources, assembly, states, state, has_stacks);
+        let may_be_template = has_stacks
+            && !matches!(&state.runner, Runner::Terragrunt(unit) if unit.generated_by.is_some());
+        add_links(sources, assembly, states, state, may_be_template);
     }
 }
 
@@ -37,7 +39,7 @@ fn add_links(
     assembly: &mut Assembly,
     states: &[State],
     state: &State,
-    has_stacks: bool,
+    may_be_template: bool,
 ) {
     let Some(phase) = state.phase else { return };
     let mut seen = FxHashSet::default();
@@ -65,7 +67,7 @@ fn add_links(
             }
             (LinkKind::Declared, None) => {
                 let may_exist =
-                    !link.is_certain() || has_stacks || sources.is_directory(&link.subject);
+                    !link.is_certain() || may_be_template || sources.is_directory(&link.subject);
                 report_missing_unit(assembly, state, phase, link, may_exist)
             }
             _ => add_need(&mut assembly.graph, state, phase, link, target),

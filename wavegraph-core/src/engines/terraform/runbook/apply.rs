@@ -21,7 +21,13 @@ pub(super) fn apply_state(writer: &mut Writer<'_>, group: &[PhaseIndex]) -> Opti
         return Some(action);
     }
     writer.prerequisites.extend(cli.prerequisites(phase));
-    let mut instructions = Vec::from_iter(cli.doubt_of_exclusion());
+    let mut instructions = Vec::new();
+    if let Some((stack, generate)) = cli.generation()
+        && writer.is_first("generate the stack", stack)
+    {
+        instructions.push(generate);
+    }
+    instructions.extend(cli.doubt_of_exclusion());
     instructions.extend(initialise(writer, cli));
     for targets in early_targets(cli.state) {
         let text = format!(
@@ -85,7 +91,8 @@ fn clusters_started_by(writer: &Writer<'_>, state: PhaseIndex) -> IndexSet<Clust
 fn initialise(writer: &mut Writer<'_>, cli: Cli<'_>) -> Vec<Instruction> {
     let state = cli.state;
     let mut instructions = Vec::new();
-    if state.backend.is_terragrunts {
+    let is_unread = matches!(&state.runner, Runner::Terragrunt(unit) if unit.is_unread());
+    if state.backend.is_terragrunts || is_unread {
         let is_made = state
             .links
             .iter()
@@ -129,7 +136,9 @@ fn without_own_plan(cli: Cli<'_>, name: &str) -> Option<Action> {
         let apply = InstructionKind::Apply
             .says(text)
             .run([cli.run(sh!("stack run --backend-bootstrap apply"))]);
-        return Some((format!("Apply the stack `{name}`"), vec![apply]));
+        let generate = cli.generation().map(|(_, generate)| generate);
+        let instructions = generate.into_iter().chain([apply]).collect();
+        return Some((format!("Apply the stack `{name}`"), instructions));
     }
     let has_no_code =
         matches!(cli.state.runner, Runner::Terramate) && cli.state.outline.root().files.is_empty();

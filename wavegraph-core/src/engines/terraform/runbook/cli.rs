@@ -94,19 +94,37 @@ impl<'a> Cli<'a> {
         matches!(self.state.runner, Runner::Terragrunt(_))
     }
 
-    /// Whether it stands for all the units of a `terragrunt.stack.hcl`.
+    /// Whether it stands for the units of a `terragrunt.stack.hcl` that cannot be listed.
     pub(super) fn is_stack(self) -> bool {
         matches!(&self.state.runner, Runner::Terragrunt(unit) if unit.is_stack)
     }
 
-    /// The runs of Terragrunt that leave it out. Whoever names it as a root runs it all the same.
+    /// The directory of the stack that generates it, and the command for that.
+    pub(super) fn generation(self) -> Option<(&'a str, Instruction)> {
+        let Runner::Terragrunt(unit) = &self.state.runner else {
+            return None;
+        };
+        let stack = unit.generated_by.as_deref()?;
+        let command = sh!(
+            "terragrunt --working-dir={} stack generate",
+            Shell::path(stack)
+        );
+        let text = format!(
+            "Generate the units of the stack `{}`.",
+            path::labelled(stack)
+        );
+        Some((stack, InstructionKind::Prepare.says(text).run([command])))
+    }
+
+    /// The runs of Terragrunt that leave it out. Whoever names it as a root runs it all the same, if
+    /// Terragrunt lets them.
     pub(super) fn exclusion(self) -> Exclusion {
         let Runner::Terragrunt(unit) = &self.state.runner else {
             return Exclusion::default();
         };
         let is_it = |place: &str| place == unit.directory || path::parent(place) == unit.directory;
         let mut roots = self.context.analysis.config().roots.iter();
-        match roots.any(|root| is_it(&root.path)) {
+        match roots.any(|root| is_it(&root.path)) && !unit.exclusion.covers_direct_runs {
             true => Exclusion {
                 prevents_destroy: unit.exclusion.prevents_destroy,
                 ..Exclusion::default()
@@ -120,7 +138,7 @@ impl<'a> Cli<'a> {
         self.exclusion().from_destroy || self.exclusion().from_apply
     }
 
-    /// A direct run ignores `exclude`, so a person must judge a condition that no file settles.
+    /// A direct run mostly ignores `exclude`, so a person must judge a condition that no file settles.
     pub(super) fn doubt_of_exclusion(self) -> Option<Instruction> {
         let text = "read this unit's `exclude` block, whose condition no file settles. If it holds, go on from the next step.";
         self.exclusion()

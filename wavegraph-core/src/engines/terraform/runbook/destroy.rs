@@ -34,16 +34,20 @@ pub(super) fn destroy_state(
     phase: PhaseIndex,
 ) -> Vec<Instruction> {
     let state = cli.state;
+    let generate = cli.generation().map(|(_, generate)| generate);
     if cli.is_stack() {
         let text =
             "Destroy the stack. Terragrunt lists its units and asks once; it shows no plan first.";
-        return vec![
-            InstructionKind::Destroys
-                .says("all that the stack's units manage, with its data. They were not read."),
-            InstructionKind::Apply
-                .says(text)
-                .run([cli.run(sh!("stack run destroy"))]),
-        ];
+        let loss = InstructionKind::Destroys
+            .says("all that the stack's units manage, with its data. They were not read.");
+        let destroy = InstructionKind::Apply
+            .says(text)
+            .run([cli.run(sh!("stack run destroy"))]);
+        return [loss]
+            .into_iter()
+            .chain(generate)
+            .chain([destroy])
+            .collect();
     }
     let mut instructions = vec![InstructionKind::Destroys.says(prose::sentence(&contents(state)))];
     instructions.extend(writer.losses(phase));
@@ -56,6 +60,7 @@ pub(super) fn destroy_state(
              Look for them before the cluster goes.",
         ));
     }
+    instructions.extend(generate);
     instructions.extend(cli.doubt_of_exclusion());
     let protected = protected(cli);
     if !protected.is_empty() {

@@ -51,6 +51,9 @@ impl Subject {
         let sources = library.sources;
         let module = state.outline.modules[0].module.clone();
         let refusal = match state.runner {
+            Runner::Terragrunt(ref unit) if unit.generated_by.is_some() || unit.is_stack => {
+                Some("a Terragrunt stack generates it, and would overwrite what is written there")
+            }
             Runner::Controller => Some(
                 "tofu-controller runs it, and the Terraform objects for new states are not written",
             ),

@@ -24,6 +24,14 @@ pub(crate) struct UnitDependency {
 }
 
 impl UnitDependency {
+    /// One that no output is read through, and that may not hold.
+    pub(in crate::engines::terraform) fn likely(directory: String, span: Span) -> UnitDependency {
+        UnitDependency {
+            directory,
+            ..UnitDependency::unlabelled(span, false)
+        }
+    }
+
     fn unlabelled(span: Span, is_certain: bool) -> UnitDependency {
         UnitDependency {
             label: SmolStr::default(),
@@ -37,6 +45,7 @@ impl UnitDependency {
 
 impl Unit {
     pub(super) fn add_dependencies(&mut self, reading: &Reading, files: &[File]) {
+        let base = self.directory.clone();
         // Where the block with each label is in `dependencies`, and those that a later one has replaced.
         let mut positions = FxHashMap::<&str, usize>::default();
         let mut replaced = FxHashSet::default();
@@ -46,7 +55,7 @@ impl Unit {
                 replaced.extend(inherited);
                 let position = self.dependencies.len();
                 self.add_dependency(
-                    &file.base,
+                    &base,
                     block,
                     inherited.map(|at| self.dependencies[at].clone()),
                 );
@@ -58,7 +67,7 @@ impl Unit {
                 let paths = block.paths();
                 for target in paths.as_items().unwrap_or(std::slice::from_ref(&paths)) {
                     self.depend(
-                        &file.base,
+                        &base,
                         target,
                         UnitDependency::unlabelled(block.paths_span(), true),
                     );

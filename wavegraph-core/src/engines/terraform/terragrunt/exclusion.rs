@@ -17,6 +17,8 @@ pub(crate) struct Exclusion {
     pub(crate) from_destroy: bool,
     /// The runs that leave it out also leave out the units that it depends on.
     pub(crate) covers_dependencies: bool,
+    /// A run of this unit alone does nothing either.
+    pub(crate) covers_direct_runs: bool,
     /// Its `exclude` block has a condition whose value no file gives.
     pub(crate) is_in_doubt: bool,
     /// `prevent_destroy` makes Terragrunt refuse to destroy it.
@@ -26,25 +28,18 @@ pub(crate) struct Exclusion {
 impl Exclusion {
     /// `files` are those that the unit includes and then its own, so a later one wins.
     pub(super) fn of(reading: &Reading, files: &[File]) -> Exclusion {
-        let features = feature_defaults(reading, files);
         let mut exclusion = Exclusion::default();
         let mut is_skipped = false;
         for (number, file) in files.iter().enumerate() {
             let is_included = number + 1 < files.len();
-            let mut file = file.clone();
-            if !features.entries().is_empty() {
-                // A local may pass a feature on.
-                file.names.push(("feature", features.clone()));
-                reading.add_locals(&mut file);
-            }
-            let flag = |name| reading.setting(&file, &file.body, name).to_bool();
+            let flag = |name| reading.setting(file, &file.body, name).to_bool();
             // Terragrunt had `skip` before it had `exclude`.
-            if !(is_included && skips_only_itself(&file)) {
+            if !(is_included && skips_only_itself(file)) {
                 is_skipped = flag("skip").unwrap_or(is_skipped);
             }
             exclusion.prevents_destroy =
                 flag("prevent_destroy").unwrap_or(exclusion.prevents_destroy);
-            exclusion.read_block(&reading.block(&file, "exclude"));
+            exclusion.read_block(&reading.block(file, "exclude"));
         }
         if is_skipped || is_listed_as_excluded(reading.library.sources, reading.unit) {
             exclusion.from_apply = true;
@@ -63,12 +58,17 @@ impl Exclusion {
             return;
         }
         let exclude = Exclude(settings);
-        let condition = exclude.condition();
-        self.from_apply = condition == Some(true) && exclude.covers("apply");
-        self.from_destroy = condition == Some(true) && exclude.covers("destroy");
+        let [from_apply, from_destroy] = ["apply", "destroy"].map(|command| {
+            match (exclude.condition(), exclude.covers(command)) {
+                (Some(false), _) | (_, Some(false)) => Some(false),
+                (holds, covers) => holds.and(covers),
+            }
+        });
+        self.from_apply = from_apply == Some(true);
+        self.from_destroy = from_destroy == Some(true);
         self.covers_dependencies = exclude.exclude_dependencies();
-        self.is_in_doubt =
-            condition.is_none() && (exclude.covers("apply") || exclude.covers("destroy"));
+        self.covers_direct_runs = exclude.no_run();
+        self.is_in_doubt = from_apply.is_none() || from_destroy.is_none();
     }
 }
 
@@ -87,7 +87,7 @@ pub(in crate::engines::terraform) fn exclude_dependencies(units: &mut [Unit]) {
         .iter()
         .filter(|unit| unit.exclusion.covers_dependencies)
     {
-        for dependency in &unit.dependencies {
+        for dependency in unit.dependencies.iter().filter(|it| it.is_certain) {
             covered
                 .entry(dependency.directory.clone())
                 .or_default()
@@ -98,21 +98,6 @@ pub(in crate::engines::terraform) fn exclude_dependencies(units: &mut [Unit]) {
         unit.exclusion
             .add(covered.get(&unit.directory).copied().unwrap_or_default());
     }
-}
-
-/// What `feature` stands for when the command line sets no flag.
-fn feature_defaults(reading: &Reading, files: &[File]) -> Value {
-    let mut features = indexmap::IndexMap::new();
-    for file in files {
-        for block in file.body.blocks_named("feature") {
-            let default = reading.setting(file, &block.body, "default");
-            features.insert(
-                block.label(0).to_owned(),
-                Value::object([("value", default)]),
-            );
-        }
-    }
-    Value::object(features)
 }
 
 /// Whether a list that Terragrunt reads from its working directory names the unit.

@@ -17,6 +17,8 @@ use wavegraph_hcl::{
 use wavegraph_source::manifest::{Problem, ProblemKind};
 use wavegraph_source::{ReadError, Span, path};
 
+use super::VALUES_FILE;
+use super::given::Given;
 use crate::engines::Context;
 use crate::engines::terraform::state::body_value;
 
@@ -27,6 +29,7 @@ pub(super) struct Reading<'a> {
     pub(super) exported: &'a IndexMap<String, String>,
     /// The unit's directory.
     pub(super) unit: &'a str,
+    pub(super) given: &'a Given,
     /// What `read_terragrunt_config` has given, by path. A file being read is null.
     read: RefCell<FxHashMap<String, Value>>,
     read_files: RefCell<Vec<File>>,
@@ -64,11 +67,13 @@ impl<'a> Reading<'a> {
         context: &'a Context,
         library: &'a Library<'a>,
         unit: &'a str,
+        given: &'a Given,
     ) -> Reading<'a> {
         Reading {
             library,
             exported: &context.config.variables,
             unit,
+            given,
             read: RefCell::default(),
             read_files: RefCell::default(),
             depth: Cell::new(0),
@@ -76,6 +81,13 @@ impl<'a> Reading<'a> {
             refusal: Cell::new(None),
             problems: RefCell::default(),
         }
+    }
+
+    /// Where to read what lies at `path` when Terragrunt runs: in a template, if a stack copies it there.
+    pub(super) fn original(&self, path: &str) -> String {
+        let copy = self.given.copy.as_ref();
+        copy.and_then(|it| it.original(self.library.sources, path))
+            .unwrap_or_else(|| path.to_owned())
     }
 
     /// The files that `read_terragrunt_config` has read so far.
@@ -193,7 +205,8 @@ impl<'a> Reading<'a> {
             );
             return self.unread(Problem::unread(message, span));
         }
-        let body = match self.library.file(path, span) {
+        let original = self.original(path);
+        let body = match self.library.file(&original, span) {
             Ok(body) => body,
             Err(problem) if problem.kind == ProblemKind::Unread => return self.unread(problem),
             Err(problem) => {
@@ -204,7 +217,7 @@ impl<'a> Reading<'a> {
         self.depth.set(self.depth.get() + 1);
         self.read.borrow_mut().insert(path.to_owned(), Value::Null);
         let mut file = File {
-            path: path.to_owned(),
+            path: original,
             body,
             base: path::parent(path).to_owned(),
             ..File::default()
@@ -222,10 +235,27 @@ impl<'a> Reading<'a> {
 
 impl Names<'_> {
     fn find_in_parents(&self, name: &str) -> Option<String> {
+        let sources = self.reading.library.sources;
         let above = path::ancestors(&self.file.base).skip(1);
         above
             .filter_map(|directory| path::join(directory, name))
-            .find(|it| self.reading.library.sources.resolve(it).is_ok())
+            .find(|it| sources.resolve(&self.reading.original(it)).is_ok())
+    }
+
+    /// `file` and `fileexists`, for a unit or a stack that is a copy.
+    fn call_in_copy(&self, function: &str, name: &str) -> Option<Outcome> {
+        self.reading.given.copy.as_ref()?;
+        let sources = self.reading.library.sources;
+        let holder = path::parent(&self.file.path);
+        let is_copied = self.reading.original(&self.file.base) == holder;
+        let start = if is_copied { &self.file.base } else { holder };
+        let original = self.reading.original(&resolve_path(start, name)?);
+        if function == "fileexists" {
+            return Some(Ok(Value::Bool(sources.is_file(&original))));
+        }
+        let file = sources.file(&original).ok()?;
+        let span = Span::new(file.id, 0..file.text.len());
+        Some(Ok(Value::Text(file.text.as_str().into(), span)))
     }
 
     /// The directory of the include with this label, or of the only one.
@@ -246,6 +276,7 @@ impl Scope for Names<'_> {
                 .file
                 .names
                 .iter()
+                .chain(&self.reading.given.names)
                 .find(|(name, _)| *name == names[0])
                 .map(|(_, value)| (value.clone(), 1)),
         }
@@ -267,11 +298,17 @@ impl Scope for Names<'_> {
                         .ok_or(Failure),
                 );
             }
+            "file" | "fileexists" => return self.call_in_copy(name, first?),
             "read_terragrunt_config" => {
                 let path = resolve_path(base, first?)?;
+                if path::file_name(&path) == VALUES_FILE {
+                    let library = self.reading.library;
+                    let values = self.reading.given.values_in(library, path::parent(&path));
+                    return or_default(values.ok_or(Failure));
+                }
                 let sources = self.reading.library.sources;
                 if matches!(
-                    sources.resolve(&path),
+                    sources.resolve(&self.reading.original(&path)),
                     Ok((_, true)) | Err(ReadError::Missing)
                 ) {
                     return or_default(Err(Failure));

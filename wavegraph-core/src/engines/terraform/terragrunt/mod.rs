@@ -5,108 +5,131 @@
 mod dependencies;
 mod exclusion;
 mod files;
+mod given;
 mod model;
+mod module_source;
 mod run;
 mod stack;
 mod validity;
 mod working_copy;
 
-use dependencies::UnitDependency;
+pub(super) use dependencies::UnitDependency;
 pub(crate) use exclusion::Exclusion;
 pub(super) use exclusion::exclude_dependencies;
 use files::{File, Reading};
+use given::Given;
 use model::Include;
-pub(super) use stack::Templates;
-use wavegraph_hcl::{Body, Expr, ExprKind, Library, Value, resolve_path};
+pub(super) use stack::generate;
+use wavegraph_hcl::{Body, Library, Value, resolve_path};
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Span, path};
 
-use super::source::{self, Absent};
+use super::source::Absent;
 use crate::engines::Context;
 
 pub(super) const FILE_NAME: &str = "terragrunt.hcl";
 pub(super) const STACK_FILE_NAME: &str = "terragrunt.stack.hcl";
+/// What a stack writes beside each copy, for `values` to read.
+const VALUES_FILE: &str = "terragrunt.values.hcl";
 
 #[derive(Debug, Default)]
 pub(crate) struct Unit {
     pub(crate) directory: String,
-    /// The first line of its file.
+    /// Where its own files lie: `directory`, or the template that a stack copies there.
+    pub(super) home: String,
+    /// The directory in which `terragrunt stack generate` makes it, if a stack does.
+    pub(crate) generated_by: Option<String>,
+    /// The first line of its file, or its block in a stack.
     pub(crate) span: Span,
     /// The directory that `terraform.source` names, and where.
     pub(crate) source: Option<(Result<String, Box<Absent>>, Span)>,
     pub(crate) dependencies: Vec<UnitDependency>,
     /// The runs that leave it out.
     pub(crate) exclusion: Exclusion,
-    /// It stands for all the units of a stack file.
+    /// It stands for those units of a stack file that cannot be listed.
     pub(crate) is_stack: bool,
-    /// The files that it includes, then its own.
+    /// The paths among a stack's values for it, if its template is not at hand. Some may name units.
+    guesses: Vec<UnitDependency>,
+    given: Given,
+    /// The files that it includes, then its own, then what a stack adds.
     files: Vec<File>,
     problems: Vec<Problem>,
 }
 
 impl Unit {
     pub(super) fn read(context: &Context, library: &Library, directory: &str) -> Unit {
-        Unit::read_as_if_in(
-            context,
-            library,
-            path::child(directory, FILE_NAME),
-            directory,
-        )
+        let given = Given::of(library, directory, None);
+        Unit::read_with(context, library, directory, given, None)
     }
 
-    /// The unit that the file `own` makes when it lies in `directory`.
-    fn read_as_if_in(context: &Context, library: &Library, own: String, directory: &str) -> Unit {
-        let span = library
-            .sources
-            .file(&own)
-            .map_or(Span::NONE, |file| file.head());
-        let mut unit = Unit {
-            directory: directory.to_owned(),
-            span,
-            ..Unit::default()
-        };
-        let reading = Reading::new(context, library, directory);
-        match library.file(&own, span) {
-            Ok(body) => unit.add_files(
-                &reading,
-                File {
-                    path: own,
-                    body,
-                    base: directory.to_owned(),
-                    ..File::default()
-                },
-            ),
-            Err(problem) => unit.problems.push(problem),
+    /// `added` is what a stack's `autoinclude` lays over its files.
+    fn read_with(
+        context: &Context,
+        library: &Library,
+        directory: &str,
+        mut given: Given,
+        added: Option<File>,
+    ) -> Unit {
+        let mut reading = Reading::new(context, library, directory, &given);
+        let mut unit = Unit::load(&reading, added.clone());
+        if let Some(features) = given::features(&reading, &unit.files) {
+            // Locals may read the flags, which only the files themselves declare.
+            given.names.push(("feature", features));
+            reading = Reading::new(context, library, directory, &given);
+            unit = Unit::load(&reading, added);
         }
         let files = std::mem::take(&mut unit.files);
-        for file in &files {
-            unit.add_source(context, &reading, file);
-        }
+        unit.add_source(context, &reading, &files);
         unit.add_dependencies(&reading, &files);
         unit.files = files;
         unit.exclusion = Exclusion::of(&reading, &unit.files);
         unit.add_dependencies_of_read_files(&reading);
         unit.problems.extend(reading.take_problems());
+        unit.given = given;
         unit
     }
 
-    /// A unit that stands for the units of a stack file, which are not generated here.
-    pub(super) fn of_stack(library: &Library, directory: &str) -> Unit {
-        let span = library
-            .sources
-            .file(&path::child(directory, STACK_FILE_NAME))
-            .map_or(Span::NONE, |it| it.head());
-        let problems = vec![Problem::unread(
-            "the units that a Terragrunt stack generates are not read",
-            span,
-        )];
+    /// A unit with its files and their locals.
+    fn load(reading: &Reading, added: Option<File>) -> Unit {
+        let own = reading.original(&path::child(reading.unit, FILE_NAME));
+        let file = reading.library.sources.file(&own);
+        let mut unit = Unit {
+            directory: reading.unit.to_owned(),
+            home: path::parent(&own).to_owned(),
+            span: file.map_or(Span::NONE, |file| file.head()),
+            ..Unit::default()
+        };
+        match reading.library.file(&own, unit.span) {
+            Ok(body) => {
+                let own = File {
+                    path: own,
+                    body,
+                    base: unit.directory.clone(),
+                    ..File::default()
+                };
+                unit.add_files(reading, own);
+            }
+            Err(problem) => unit.problems.push(problem),
+        }
+        unit.files.extend(added);
+        unit
+    }
+
+    /// What stands for a stack's unit, or for the units of a stack, whose files cannot be read.
+    fn unread(directory: &str, is_stack: bool, span: Span, problems: Vec<Problem>) -> Unit {
         Unit {
             directory: directory.to_owned(),
+            home: directory.to_owned(),
             span,
             problems,
-            is_stack: true,
+            is_stack,
             ..Unit::default()
         }
+    }
+
+    /// Whether nothing is known of its settings, such as its backend.
+    pub(super) fn is_unread(&self) -> bool {
+        self.files.is_empty()
     }
 
     /// The directory that `terraform.source` names, if that is in the repository.
@@ -148,8 +171,7 @@ impl Unit {
                     continue;
                 }
             };
-            own.includes
-                .push((block.label(0).into(), file.path.clone()));
+            own.includes.extend(file.includes.iter().cloned());
             let include = Include::of(reading, &own, block);
             if include.expose() {
                 exposed.push((include.label().to_owned(), reading.exposed(&file)));
@@ -176,69 +198,22 @@ impl Unit {
             .as_str()
             .and_then(|written| resolve_path(&self.directory, written))
             .ok_or_else(|| Problem::unread("the included file cannot be found", span))?;
+        let original = reading.original(&path);
         let mut file = File {
-            body: reading.library.file(&path, span)?,
+            body: reading.library.file(&original, span)?,
             base: self.directory.clone(),
-            includes: vec![(include.label().into(), path.clone())],
-            path,
+            includes: vec![(include.label().into(), path)],
+            path: original,
             merges_shallowly: include.merges_shallowly(),
             ..File::default()
         };
         reading.add_locals(&mut file);
         Ok(file)
     }
-
-    fn add_source(&mut self, context: &Context, reading: &Reading, file: &File) {
-        for block in file.body.blocks_named("terraform") {
-            let Some(written) = block.body.expr("source") else {
-                continue;
-            };
-            let found = match local_choice(reading, file, written).as_str() {
-                Some(text) => self.locate_source(context, text),
-                None => Err(Absent::named(source::COMPUTED)),
-            };
-            self.source = Some((found, written.span));
-        }
-    }
-
-    /// Unlike Terraform, Terragrunt takes a path after `git::`, with a query, or without `./`.
-    fn locate_source(&self, context: &Context, written: &str) -> Result<String, Box<Absent>> {
-        let bare = written.strip_prefix("git::").unwrap_or(written);
-        if is_path(bare) {
-            let without_query = bare.split_once('?').map_or(bare, |(path, _)| path);
-            return source::locate(context, &self.directory, without_query);
-        }
-        if !written.contains(':')
-            && context
-                .sources()
-                .is_directory(&path::child(&self.directory, written))
-        {
-            return source::locate(context, &self.directory, &format!("./{written}"));
-        }
-        source::locate(context, &self.directory, written)
-    }
 }
 
-fn is_path(source: &str) -> bool {
-    source.starts_with(['.', '/'])
-}
-
-/// The value of `source`. Of an unknown choice between a release and the work tree, the work tree.
-fn local_choice(reading: &Reading, file: &File, source: &Expr) -> Value {
-    let value = |expr| reading.within(file, |it, names| it.value(expr, names));
-    let whole = value(source);
-    match &source.kind {
-        ExprKind::Traversal(inner, steps) if steps.is_empty() => local_choice(reading, file, inner),
-        ExprKind::Conditional(parts) if !whole.is_known() => {
-            let mut local = parts[1..]
-                .iter()
-                .map(value)
-                .filter(|it| it.as_str().is_some_and(is_path));
-            local
-                .next()
-                .filter(|_| local.next().is_none())
-                .unwrap_or(whole)
-        }
-        _ => whole,
-    }
+/// Whether `file` lies in a folder of `root` such as `.terraform` or `.terragrunt-cache`.
+pub(super) fn is_cached(root: &str, file: &str) -> bool {
+    path::within(root, file)
+        .is_some_and(|inside| inside.split('/').any(|name| name.starts_with(".terra")))
 }

@@ -7,6 +7,7 @@ use wavegraph_hcl::{Block, Value};
 use wavegraph_source::Span;
 
 use super::files::{File, Reading};
+use super::given::parse_bool;
 
 /// A block, with what it takes to evaluate its keys.
 #[derive(Clone, Copy)]
@@ -203,19 +204,30 @@ pub(super) struct Exclude<'a>(pub(super) &'a Value);
 impl Exclude<'_> {
     /// The value of `if`, when it is known.
     pub(super) fn condition(self) -> Option<bool> {
-        self.0.at("if").to_bool()
+        self.flag("if")
     }
 
-    /// Whether `actions` covers `command`, which is not `output`.
-    pub(super) fn covers(self, command: &str) -> bool {
-        let actions = self.0.at("actions").items();
-        actions
-            .iter()
-            .filter_map(Value::as_str)
-            .any(|action| ["all", "all_except_output", command].contains(&action))
+    /// Whether `actions` covers `command`, which is not `output`. None if that is not known.
+    pub(super) fn covers(self, command: &str) -> Option<bool> {
+        let actions = self.0.at("actions");
+        let mut names = actions.items().iter().filter_map(Value::as_str);
+        let is_listed = names.any(|it| {
+            matches!(it, "all" | "all_except_output") || it.eq_ignore_ascii_case(command)
+        });
+        (is_listed || actions.is_known()).then_some(is_listed)
     }
 
     pub(super) fn exclude_dependencies(self) -> bool {
-        self.0.at("exclude_dependencies").to_bool() == Some(true)
+        self.flag("exclude_dependencies") == Some(true)
+    }
+
+    /// Whether it also stops a run of this unit alone.
+    pub(super) fn no_run(self) -> bool {
+        self.flag("no_run") == Some(true)
+    }
+
+    fn flag(self, key: &str) -> Option<bool> {
+        let value = self.0.at(key);
+        value.as_str().map_or_else(|| value.to_bool(), parse_bool)
     }
 }

@@ -51,7 +51,7 @@ impl Unit {
             .for_each(|file| file.names.push(("dependency", dependencies.clone())));
         let run = Run {
             unit: self,
-            reading: Reading::new(context, library, &self.directory),
+            reading: Reading::new(context, library, &self.directory, &self.given),
             files,
         };
         let mut copy = WorkingCopy::new(self, &run.reading, &run.files);
@@ -151,7 +151,7 @@ impl Run<'_> {
         if let Some(directory) = self.unit.source_directory() {
             variables.add_automatic(library, directory);
         }
-        variables.add_automatic(library, &self.unit.directory);
+        variables.add_automatic(library, &self.unit.home);
         for file in &self.files {
             let blocks = file
                 .body
@@ -180,6 +180,7 @@ impl Run<'_> {
             resolve_path(&self.unit.directory, name.trim_start_matches("-var-file="))
         });
         files
+            .map(|file| self.reading.original(&file))
             .filter(|file| library.sources.is_file(file))
             .for_each(|file| variables.add_file(library, &file));
 

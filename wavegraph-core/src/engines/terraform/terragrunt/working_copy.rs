@@ -125,10 +125,7 @@ impl<'a> WorkingCopy<'a> {
     /// Follows `if_exists`. A block that surely runs has its `header`, where it may be refused.
     fn may_write(&mut self, generate: Generate, name: &str, header: Option<Span>) -> bool {
         let sources = self.reading.library.sources;
-        let directories = [
-            Some(self.unit.directory.as_str()),
-            self.unit.source_directory(),
-        ];
+        let directories = [Some(self.unit.home.as_str()), self.unit.source_directory()];
         let mut paths = directories
             .into_iter()
             .flatten()
@@ -181,7 +178,7 @@ impl<'a> WorkingCopy<'a> {
     /// The root module. `stand_in` is a file that stands for a source that is not at hand.
     pub(super) fn module(&mut self, stand_in: Option<Body>) -> Arc<Module> {
         let library = self.reading.library;
-        let own = self.unit.directory.as_str();
+        let own = self.unit.home.as_str();
         let source = self.unit.source_directory().unwrap_or(own);
         let base = library.module(source);
         let own_files = if source == own {

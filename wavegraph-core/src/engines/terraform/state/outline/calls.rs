@@ -102,7 +102,8 @@ impl Outline {
             .literal("source")
             .filter(|source| !source.is_empty())
             .ok_or_else(|| Absent::named(COMPUTED))?;
-        let found = source::locate(context, &self.module_of(call).module.directory, source)
+        let directory = &self.module_of(call).module.directory;
+        let found = source::locate_call(context, directory, source, &declaration.body)
             .or_else(|absent| installed(context, &self.root().directory, prefix).ok_or(absent))?;
         let Some(message) = self.exceeded_limit(prefix) else {
             return Ok(found);
