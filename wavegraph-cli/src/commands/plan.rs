@@ -10,7 +10,7 @@ use crate::{Failure, Status, output};
 pub(crate) struct Args {
     /// How to write the plan
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: PlanFormat,
     #[command(flatten)]
     repository: Repository,
 }
@@ -22,12 +22,25 @@ pub(super) enum Format {
     Json,
 }
 
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum PlanFormat {
+    #[default]
+    Text,
+    Json,
+    /// An atlantis.yaml that applies the Terraform states in order
+    Atlantis,
+    /// A GitHub Actions workflow that applies the Terraform states in order
+    Github,
+}
+
 pub(crate) fn run(args: Args) -> Result<Status, Failure> {
     let platform = args.repository.load()?;
     let plan = platform.plan();
     output::print(&match args.format {
-        Format::Text => platform.plan_text(&plan),
-        Format::Json => plan.to_json(),
+        PlanFormat::Text => platform.plan_text(&plan),
+        PlanFormat::Json => plan.to_json(),
+        PlanFormat::Atlantis => platform.atlantis_config()?,
+        PlanFormat::Github => platform.github_workflow()?,
     })?;
     Ok(if plan.cycles.is_empty() {
         Status::Success

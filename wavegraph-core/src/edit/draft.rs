@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use wavegraph_source::{Node, SourceFile};
 
-use super::splice::{line_break, line_end, line_start};
+use super::splice::{Splice, line_break, line_end, line_start, spliced};
 use super::yaml::{self, Route, Step};
 
 #[derive(Clone)]
@@ -52,6 +52,8 @@ impl Piece {
 pub(super) struct Draft {
     pub(super) file: Arc<SourceFile>,
     pub(super) pieces: Vec<Piece>,
+    /// For a file that is not YAML, in place of edits to its pieces.
+    pub(super) splices: Vec<Splice>,
     /// It is deleted, unless documents are added to it.
     pub(super) is_disposable: bool,
 }
@@ -78,6 +80,7 @@ impl Draft {
                 .map(|cut| Piece::new(cut[0]..cut[1]))
                 .collect(),
             file,
+            splices: Vec::new(),
             is_disposable: false,
         }
     }
@@ -134,6 +137,9 @@ impl Draft {
     }
 
     pub(super) fn text(&self) -> String {
+        if !self.splices.is_empty() {
+            return spliced(&self.file.text, self.splices.clone());
+        }
         let newline = line_break(&self.file.text);
         let mut text = String::with_capacity(self.file.text.len());
         for (index, piece) in self.pieces.iter().enumerate() {

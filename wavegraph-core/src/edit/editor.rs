@@ -1,4 +1,4 @@
-//! Edits to a repository's YAML, addressed by the nodes that rendering gave.
+//! Edits to a repository's files. YAML is addressed by the nodes that rendering gave, other text by its bytes.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use wavegraph_source::{
 
 use super::Changes;
 use super::draft::{Draft, after_marker, push_document};
-use super::splice::line_break;
+use super::splice::{Splice, line_break};
 use super::yaml::{self, Operation, Route};
 
 /// An edit that would not be safe. Nothing was changed.
@@ -76,6 +76,24 @@ impl<'s> Editor<'s> {
     /// Removes a list's item, or a value with its key.
     pub(crate) fn remove(&mut self, node: &Node) -> Result<(), Declined> {
         self.edit(node, Operation::Remove)
+    }
+
+    /// Changes bytes of the file that `span` lies in, which is not YAML. The ranges are those of the
+    /// unedited file.
+    pub(crate) fn splice(&mut self, span: Span, splices: Vec<Splice>) -> Result<(), Declined> {
+        let file = self.sources.file_of(span);
+        let file = file.ok_or_else(|| declined(COMPUTED, span))?;
+        self.check_committed(&file.path, span)?;
+        let draft = self.draft(file)?;
+        let touches = |new: &Splice| {
+            let mut made = draft.splices.iter().map(|old| &old.range);
+            made.any(|old| old.start <= new.range.end && new.range.start <= old.end)
+        };
+        if splices.iter().any(touches) {
+            return Err(declined("another edit changes the same text", span));
+        }
+        draft.splices.extend(splices);
+        Ok(())
     }
 
     /// Removes the document whose top is `node`, and returns its text, comments included.

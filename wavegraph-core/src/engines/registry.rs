@@ -56,6 +56,7 @@ impl Rule {
         rules::unused_suppression::RULE,
         flux::rules::worker_starvation::RULE,
         rules::capability_order::RULE,
+        terraform::rules::run_order::RULE,
     ];
 }
 

@@ -12,6 +12,7 @@ mod init;
 mod loader;
 mod objects;
 mod picture;
+mod pipelines;
 mod plan;
 mod query;
 mod runbook;

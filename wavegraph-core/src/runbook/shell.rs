@@ -52,6 +52,14 @@ impl Shell {
         sh!("\"${{{}:?}}\"", name)
     }
 
+    /// The names that [`Shell::variable`] has put in `script`.
+    pub(crate) fn variables_in(script: &str) -> impl Iterator<Item = &str> {
+        let names = script.split("\"${").skip(1);
+        let names = names.filter_map(|rest| Some(rest.split_once(":?}\"")?.0));
+        let is_part = |it: char| it.is_ascii_alphanumeric() || it == '_';
+        names.filter(move |name| name.starts_with(char::is_uppercase) && name.chars().all(is_part))
+    }
+
     /// This command with more arguments.
     pub(crate) fn with(self, arguments: impl IntoIterator<Item = Shell>) -> Shell {
         Shell::words(std::iter::once(self).chain(arguments))

@@ -5,6 +5,7 @@ mod cluster;
 mod controller;
 mod deletion;
 mod discover;
+mod fix;
 mod identity;
 mod inputs;
 pub(crate) mod knowledge;
@@ -13,6 +14,7 @@ mod links;
 mod model;
 mod nearness;
 mod phases;
+mod pipelines;
 mod program;
 mod provisioners;
 pub(super) mod rules;
@@ -36,12 +38,12 @@ pub(crate) use identity::Identity;
 pub(crate) use links::LinkKind;
 pub(crate) use program::Program;
 use rayon::prelude::*;
-pub(crate) use runbook::contents;
+pub(crate) use runbook::{atlantis_config, contents, github_workflow};
 use rustc_hash::FxHashMap;
 use selection::named_directory;
 pub(crate) use state::{Cause, Hazard, ItemId, Runner, State};
 pub(crate) use terragrunt::{Exclusion, Unit};
-use wavegraph_graph::events::{EventGraph, PhaseIndex};
+use wavegraph_graph::events::{EventGraph, EventId, PhaseIndex};
 
 use super::{About, Assembly, Context, Engine, Reader, Sourcing};
 use crate::fix::Fixes;
@@ -58,6 +60,9 @@ pub(crate) struct Terraform {
     named: Vec<String>,
     work: cluster::Work,
     optional: cluster::Optional,
+    /// The block that each step and release is for, by the event with which that starts.
+    items_started: FxHashMap<EventId, ItemId>,
+    pipelines: pipelines::Pipelines,
 }
 
 impl Terraform {
@@ -123,7 +128,7 @@ impl Engine for Terraform {
     }
 
     fn fixes(&self) -> Option<Fixes> {
-        None
+        Some(fix::FIXES)
     }
 
     fn controller(&self) -> Option<&dyn Controller> {
@@ -162,7 +167,8 @@ impl Reader for Terraform {
         }
         inputs::record(context, assembly, &self.states);
         links::add_all(context.sources(), assembly, &self.states);
-        self.optional = work.place(context, assembly, &mut self.states, matches);
+        (self.optional, self.items_started) =
+            work.place(context, assembly, &mut self.states, matches);
     }
 
     fn advance(&mut self, _: &Context, _: &mut Assembly, _stalled: bool) -> bool {
@@ -184,10 +190,12 @@ impl Reader for Terraform {
         self.set_units(&mut assembly.graph);
     }
 
-    fn linked(&mut self, _: &Context, assembly: &mut Assembly) {
+    fn linked(&mut self, context: &Context, assembly: &mut Assembly) {
         if !self.states.is_empty() {
             phases::leave_order_to_people(&mut assembly.graph);
             self.optional.excuse(&mut assembly.graph);
+            self.pipelines = pipelines::Pipelines::read(context, &self.states);
+            self.pipelines.add_gates(assembly, &self.states);
         }
     }
 }

@@ -18,11 +18,11 @@ use indexmap::IndexMap;
 pub(super) use optional::Optional;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use wavegraph_graph::events::ClusterId;
+use wavegraph_graph::events::{ClusterId, EventId};
 use wavegraph_source::{Sources, path};
 
 use super::provisioners;
-use super::state::State;
+use super::state::{ItemId, State};
 use crate::engines::handover::{GitOps, Pointer};
 use crate::engines::{Assembly, Context};
 
@@ -114,14 +114,15 @@ impl Work {
             .any(|located| matches.0[&located.cluster].is_some())
     }
 
-    /// Renders and places the work of the states that have a phase.
+    /// Renders and places the work of the states that have a phase. Also gives the block that starts
+    /// with each event.
     pub(super) fn place(
         mut self,
         context: &Context,
         assembly: &mut Assembly,
         states: &mut [State],
         matches: Matches,
-    ) -> Optional {
+    ) -> (Optional, FxHashMap<EventId, ItemId>) {
         for (actions, state) in self.by_state.iter_mut().zip(&*states) {
             if state.phase.is_none() {
                 actions.clear();
@@ -155,7 +156,11 @@ impl Work {
             by_number.push(progress);
         }
         machines::add(context, assembly, states, &uses, &by_number);
-        optional
+        let mut started = FxHashMap::default();
+        for (&item, events) in by_number.iter().flat_map(|progress| &progress.starts) {
+            started.extend(events.iter().map(|&event| (event, item)));
+        }
+        (optional, started)
     }
 
     /// Gives each action a cluster of the graph, and adds the clusters that no GitOps engine has.

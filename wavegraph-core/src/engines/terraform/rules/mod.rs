@@ -5,6 +5,7 @@ mod object_order;
 pub(crate) mod own_backend;
 pub(crate) mod plan_time_need;
 pub(crate) mod provider_from_own_state;
+pub(crate) mod run_order;
 pub(crate) mod shared_state;
 
 use indexmap::IndexMap;
@@ -18,6 +19,7 @@ pub(super) const ALL: &[Rule] = &[
     shared_state::RULE,
     plan_time_need::RULE,
     blast_radius::RULE,
+    run_order::RULE,
     object_order::RULE,
 ];
 

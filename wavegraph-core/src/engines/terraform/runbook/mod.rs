@@ -4,10 +4,12 @@ mod apply;
 mod cli;
 mod destroy;
 mod kubeconfig;
+mod pipeline;
 
 use cli::Cli;
 pub(super) use cli::Words;
 pub(crate) use destroy::contents;
+pub(crate) use pipeline::{atlantis_config, github_workflow};
 use wavegraph_graph::events::PhaseIndex;
 
 use super::Terraform;

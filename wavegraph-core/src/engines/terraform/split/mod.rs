@@ -27,6 +27,7 @@ use std::collections::BTreeSet;
 
 use arrange::Arrangement;
 use code::{Code, UnitKeys};
+pub(super) use code::{add_to_block, aligned, indent_at, quoted};
 use cuts::Cutter;
 pub use cuts::SplitCut;
 use environments::Environments;

@@ -131,7 +131,7 @@ fn line_up(lines: &mut [Line], cell: fn(&mut Line) -> &mut String) {
     }
 }
 
-pub(super) fn aligned(text: &str) -> String {
+pub(in crate::engines::terraform) fn aligned(text: &str) -> String {
     let mut lines = cells(text);
     line_up(&mut lines, |line| &mut line.assignment);
     line_up(&mut lines, |line| &mut line.comment);

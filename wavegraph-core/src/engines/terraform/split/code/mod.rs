@@ -23,6 +23,7 @@ mod twins;
 mod unit_key;
 mod wiring;
 
+pub(in crate::engines::terraform) use align::aligned;
 use backend::Backend;
 pub(super) use labels::label_for;
 use module::ModuleCopy;
@@ -31,6 +32,7 @@ use paths::{Move, Relocation};
 pub(super) use places::{Places, callers};
 pub(super) use reuse::choose_places;
 pub(super) use storage::Storage;
+pub(in crate::engines::terraform) use text::{add_to_block, indent_at, quoted};
 use wavegraph_hcl::{Kind, Library, Mention};
 use wavegraph_source::{Span, path};
 use wiring::{Additions, Wiring};

@@ -20,7 +20,7 @@ fn is_comment(line: &str) -> bool {
         || (line.starts_with("/*") && line.ends_with("*/"))
 }
 
-pub(super) fn indent_at(text: &str, offset: usize) -> &str {
+pub(in crate::engines::terraform) fn indent_at(text: &str, offset: usize) -> &str {
     let line = &text[line_start(text, offset)..];
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
@@ -103,7 +103,11 @@ pub(super) fn append_inside(text: &str, span: Span, lines: &[String]) -> Splice 
 }
 
 /// Adds lines to a block. One that is written on a single line is opened up, as it can hold no more.
-pub(super) fn add_to_block(text: &str, block: &Block, lines: &[String]) -> Vec<Splice> {
+pub(in crate::engines::terraform) fn add_to_block(
+    text: &str,
+    block: &Block,
+    lines: &[String],
+) -> Vec<Splice> {
     opening_break(text, block.header, block.span)
         .into_iter()
         .chain([append_inside(text, block.span, lines)])
@@ -126,7 +130,7 @@ pub(super) fn opening_break(text: &str, header: Span, block: Span) -> Option<Spl
 }
 
 /// `text` as a string literal, in which nothing is interpolated.
-pub(super) fn quoted(text: &str) -> String {
+pub(in crate::engines::terraform) fn quoted(text: &str) -> String {
     format!("\"{}\"", escaped(text))
 }
 

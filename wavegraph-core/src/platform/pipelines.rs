@@ -1,0 +1,31 @@
+//! The order of Terraform states, written for a pipeline.
+
+use super::Platform;
+use crate::Error;
+use crate::engines::terraform;
+
+impl Platform {
+    /// An `atlantis.yaml` with a project for each Terraform state, in the order of the plan.
+    ///
+    /// It is an error if there is no state that Atlantis could apply.
+    pub fn atlantis_config(&self) -> Result<String, Error> {
+        terraform::atlantis_config(&self.analyses, self.main())
+    }
+
+    /// A GitHub Actions workflow with a job for each Terraform state, in the order of the plan.
+    ///
+    /// It is an error if there is no state to apply.
+    ///
+    /// ```
+    /// use wavegraph_core::Loader;
+    ///
+    /// let files = [("network/main.tf", r#"resource "aws_vpc" "main" {}"#)];
+    /// let workflow = Loader::from_files(files).load()?.github_workflow()?;
+    ///
+    /// assert!(workflow.contains("tofu -chdir=./network apply -auto-approve"));
+    /// # Ok::<(), wavegraph_core::Error>(())
+    /// ```
+    pub fn github_workflow(&self) -> Result<String, Error> {
+        terraform::github_workflow(&self.analyses, self.main())
+    }
+}
