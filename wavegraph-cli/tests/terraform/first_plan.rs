@@ -3,7 +3,7 @@
 use wavegraph_testkit::{Cluster, Repo, Tofu, private_network};
 
 /// Judges and plans each `(directory, error)`. A state is to be blocked exactly if it names an error.
-fn agree(repo: &Repo, tofu: &Tofu, states: &[(&str, Option<&str>)]) {
+pub(crate) fn agree(repo: &Repo, tofu: &Tofu, states: &[(&str, Option<&str>)]) {
     let report = repo.check(&[]);
     for &(state, error) in states {
         tofu.run(state, &["init"]).success();

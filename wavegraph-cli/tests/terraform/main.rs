@@ -1,5 +1,7 @@
 //! Terraform, Terragrunt and Terramate, end to end.
 
+mod blame;
+mod computed;
 mod first_plan;
 mod handover;
 mod limits;
@@ -7,6 +9,8 @@ mod links;
 mod loading;
 mod one_state;
 mod order;
+mod own_objects;
+mod races;
 mod shared_state;
 mod terragrunt;
 mod unknown_values;
