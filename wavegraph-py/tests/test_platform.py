@@ -86,6 +86,21 @@ def test_a_split_is_written_only_when_asked(tmp_path):
     assert len(wavegraph.load(tmp_path).phases) == 2
 
 
+def test_a_split_is_steered_and_a_large_state_gets_cuts(tmp_path):
+    (tmp_path / "infra").mkdir()
+    for name, kind in (("queues", "aws_sqs_queue"), ("topics", "aws_sns_topic")):
+        blocks = (f'resource "{kind}" "r{at}" {{}}\n' for at in range(10))
+        (tmp_path / f"infra/{name}.tf").write_text("".join(blocks))
+    platform = wavegraph.load(tmp_path)
+    cut = platform.split("infra").cuts[0]
+    assert (cut.command, cut.blast_radius.after) == ("wavegraph split infra --by file", 10)
+    assert platform.split("infra", by="file").states == cut.states
+    moved = platform.split("infra", moves={"aws_sns_*": "topics"})
+    assert [state.dir for state in moved.states] == ["infra", "topics"]
+    with pytest.raises(wavegraph.UnknownNameError, match="provider, module or file"):
+        platform.split("infra", by="colour")
+
+
 def test_a_revision_is_read_from_git(cycle):
     git = ["git", "-C", cycle, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
     for arguments in (["init"], ["add", "."], ["commit", "-m", "Start"]):

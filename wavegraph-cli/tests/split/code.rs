@@ -55,7 +55,7 @@ fn blocks_move_with_their_comments_and_only_what_they_need() {
         team = "a"
         "#,
     );
-    split(&repo, &[]);
+    split(&repo, &["--pin", "random_password.admin=1"]);
     let expected = r#"variable "team" {}
 
 locals {

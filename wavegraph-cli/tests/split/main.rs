@@ -2,10 +2,15 @@
 
 mod choice;
 mod code;
+mod company;
+mod copies;
+mod cuts;
+mod environments;
 mod keys;
 mod migration;
 mod private;
 mod script;
+mod steering;
 mod validity;
 
 use wavegraph_testkit::Repo;

@@ -107,6 +107,44 @@ fn nothing_changes_until_every_plan_is_empty_on_a_local_copy() {
 }
 
 #[test]
+fn an_applied_state_migrates_to_states_before_and_after_it() {
+    let repo = Repo::txtar(
+        r#"
+        -- infra/main.tf --
+        resource "terraform_data" "early" {}
+        resource "terraform_data" "middle" { input = terraform_data.early.id }
+        module "a" {
+          source = "../site"
+          id     = terraform_data.middle.id
+        }
+        module "b" {
+          source = "../site"
+          id     = terraform_data.middle.id
+        }
+        -- site/main.tf --
+        variable "id" {}
+        resource "terraform_data" "server" { input = var.id }
+        resource "terraform_data" "record" { input = terraform_data.server.id }
+        "#,
+    );
+    let Some(tofu) = Tofu::offline(&repo) else {
+        return;
+    };
+    tofu.run("infra", &["init"]).success();
+    apply(&repo, &["tofu"], &[]);
+    let moves = ["--move", "*.early=first", "--move", "*.record=records"];
+    repo.wavegraph(&[&["split", "infra", "--write"], &moves[..]].concat())
+        .success();
+    migrate(&repo, &[]).success();
+    for state in ["first", "infra", "records"] {
+        tofu.run(state, &["plan", "-detailed-exitcode"]).success();
+    }
+    tofu.run("records", &["state", "list"])
+        .says("module.a.terraform_data.record")
+        .says("module.b.terraform_data.record");
+}
+
+#[test]
 fn allowing_updates_allows_no_replacement() {
     let repo = two_steps("");
     let Some(_tofu) = applied_and_split(&repo, &[]) else {

@@ -72,6 +72,7 @@ impl Arrangement {
             is_chosen[item] = true;
         }
         problem.add_values();
+        let bounds = problem.add_cluster_needs(subject, bounds);
         problem.add_company(subject, &bounds.earliest, |item| is_chosen[item]);
         let mut followers = problem.followers(options.seam() == Some(SplitBy::File));
         followers.retain(|&item| !is_chosen[item]);

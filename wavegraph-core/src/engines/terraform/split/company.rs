@@ -1,7 +1,9 @@
-//! What belongs together although no reference says so: a server and its logins, a helper and what it
+//! What belongs together although no reference says so: an object and its namespace, a server and its logins, a helper and what it
 //! serves, the states and the bucket that stores them. None of this ever takes one more state.
 
+use wavegraph_graph::UnitOrder;
 use wavegraph_graph::digraph::Digraph;
+use wavegraph_graph::states::{Bounds, Edge};
 use wavegraph_hcl::Kind;
 
 use super::inventory::provider_of;
@@ -11,6 +13,41 @@ use super::subject::Subject;
 use crate::engines::terraform::knowledge::PROVIDERS;
 
 impl Problem {
+    /// Adds what blocks need of each other in a cluster: all of it if that takes no more states than `bounds`
+    /// has, else what its earliest assignment respects. Returns the new bounds.
+    pub(super) fn add_cluster_needs(&mut self, subject: &Subject, bounds: Bounds) -> Bounds {
+        let mut needs = Vec::new();
+        for need in subject
+            .constraints
+            .iter()
+            .filter(|it| it.order == UnitOrder::Weak)
+        {
+            let ends = [&need.from, &need.to].map(|it| self.layout.holder_of(it));
+            if let [Some(from), Some(to)] = ends {
+                needs.push((from, to, need));
+            }
+        }
+        let mut with_all = self.division.clone();
+        with_all
+            .edges
+            .extend(needs.iter().map(|&(from, to, _)| Edge {
+                from,
+                to,
+                is_strict: false,
+            }));
+        let with_all = with_all
+            .bounds(1)
+            .ok()
+            .filter(|it| it.count == bounds.count);
+        let bounds = with_all.unwrap_or(bounds);
+        for (from, to, need) in needs {
+            if bounds.earliest[from] <= bounds.earliest[to] {
+                self.add_edge(from, to, false, &need.reason, need.span);
+            }
+        }
+        bounds
+    }
+
     /// Adds weak edges that the assignment `earliest` respects, so that they cannot conflict.
     /// `is_chosen` tells the items that the user has placed.
     pub(super) fn add_company(

@@ -12,17 +12,17 @@ use wavegraph_graph::UnitOrder;
 use wavegraph_hcl::{Evaluator, Expr, Kind};
 use wavegraph_source::{Sources, Span};
 
+use super::needs;
 use crate::Error;
 use crate::analysis::Analysis;
 use crate::engines::terraform::{Cause, ItemId, State, Terraform};
 
-/// `to` cannot be planned safely until `from` has been applied.
+/// `to` needs `from`, although its code may not say so.
 #[derive(Clone)]
 pub(super) struct Constraint {
     pub(super) from: String,
     pub(super) to: String,
-    /// Otherwise it comes up, but is fragile.
-    pub(super) is_blocking: bool,
+    pub(super) order: UnitOrder,
     /// Only a trial has it, so no real environment may.
     pub(super) is_supposed: bool,
     pub(super) reason: String,
@@ -67,7 +67,7 @@ impl<'a> Environments<'a> {
         Ok(Environments { shown, trials })
     }
 
-    /// Each once, and blocking if it is so anywhere.
+    /// Each once.
     pub(super) fn constraints(&self, directory: &str) -> Vec<Constraint> {
         let shown = self.shown.iter().map(|analysis| (analysis, false));
         let trials = self.trials.iter().map(|analysis| (analysis, true));
@@ -75,10 +75,8 @@ impl<'a> Environments<'a> {
         let mut all = Vec::new();
         for (analysis, is_trial) in shown.chain(trials) {
             let found = constraints_in(analysis, directory, is_trial);
-            let is_new = |it: &Constraint| {
-                let key = |is_blocking| (it.from.clone(), it.to.clone(), is_blocking);
-                !seen.contains(&key(true)) && seen.insert(key(it.is_blocking))
-            };
+            let is_new =
+                |it: &Constraint| seen.insert((it.from.clone(), it.to.clone(), it.order as u8));
             all.extend(found.into_iter().filter(is_new));
         }
         all
@@ -109,12 +107,13 @@ fn constraints_in(analysis: &Analysis, directory: &str, is_trial: bool) -> Vec<C
     let constraints = edges.map(|edge| Constraint {
         from: units.units[edge.first].address.to_string(),
         to: units.units[edge.then].address.to_string(),
-        is_blocking: edge.order == UnitOrder::Strict,
+        order: edge.order,
         is_supposed: is_trial,
         reason: format!("{}{condition}", edge.reason),
         span: edge.span,
     });
-    constraints.collect()
+    let needs = needs::in_cluster(analysis, phase, state);
+    constraints.chain(needs).collect()
 }
 
 /// Makers and lookups that are both optional. Such code makes a thing or else looks it up, never both.

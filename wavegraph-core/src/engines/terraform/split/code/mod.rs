@@ -3,6 +3,7 @@
 mod align;
 mod backend;
 mod companions;
+mod cutting;
 mod encryption;
 mod keys;
 mod labels;
@@ -297,6 +298,15 @@ impl Writer<'_> {
     fn add_notes(&self, output: &mut Output) {
         output.notes.extend(self.storage_notes());
         output.notes.extend(self.notes_on_originals());
+        let is_local = |&item: &usize| self.layout().declaration(item).kind == Kind::Local;
+        let locals = self.repeated().filter(is_local);
+        let locals: Vec<String> = locals.map(|it| self.layout().address(it)).collect();
+        if !locals.is_empty() {
+            output.notes.insert(format!(
+                "These locals are now in several states, and must be kept alike: {}.",
+                locals.join(", ")
+            ));
+        }
         for item in self.repeated() {
             let source =
                 backend::text_at(self.library.sources, self.layout().declaration(item).span);

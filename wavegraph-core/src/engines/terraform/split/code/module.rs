@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use wavegraph_hcl::{Declaration, ExprKind, Kind};
+use wavegraph_hcl::{Block, Declaration, ExprKind, Kind};
 use wavegraph_source::{SourceFile, Span, path};
 
+use super::cutting::{stray_comments, tidied};
 use super::output::is_generated_by_terramate;
 use super::paths::Relocation;
 use super::text::{append_inside, cut, opening_break, quoted, stands_alone};
@@ -145,20 +146,21 @@ impl ModuleCopy<'_> {
             .filter(|&&it| self.holds(it))
             .map(|&it| layout.declaration(it).span.start)
             .collect();
-        let emptied = body
-            .blocks_named("locals")
-            .filter(|it| kept.range(it.span.start..it.span.end).next().is_none());
-        splices.extend(
-            emptied
-                .filter(|_| !items.is_empty())
-                .map(|block| cut(&file.text, block.span)),
-        );
-        for &item in items {
+        let is_kept = |it: &Block| kept.range(it.span.start..it.span.end).next().is_some();
+        let emptied = body.blocks_named("locals").filter(|it| !is_kept(it));
+        let gone = items.iter().filter(|&&item| !self.holds(item));
+        let mut cuts: Vec<Splice> = emptied
+            .filter(|_| !items.is_empty())
+            .map(|block| block.span)
+            .chain(gone.map(|&item| layout.declaration(item).span))
+            .map(|span| cut(&file.text, span))
+            .collect();
+        if self.directory != layout.scopes[self.scope].module.directory && !items.is_empty() {
+            cuts.extend(stray_comments(&file.text, &body.blocks, is_kept));
+        }
+        splices.extend(tidied(&file.text, cuts));
+        for &item in items.iter().filter(|&&item| self.holds(item)) {
             let declaration = layout.declaration(item);
-            if !self.holds(item) {
-                splices.push(cut(&file.text, declaration.span));
-                continue;
-            }
             let repointed = self.relocation().repoint(
                 &file.text,
                 &layout.scopes[self.scope].module,

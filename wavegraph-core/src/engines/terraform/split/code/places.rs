@@ -237,7 +237,11 @@ impl Places {
             self.states.push(if level == arrangement.home {
                 old.clone()
             } else if is_named(&level) {
-                claim(sources, taken, beside(old, label))?
+                let directory = claim(sources, taken, beside(old, label))?;
+                // `prod-dns` beside `prod` adds just `dns` to keys and copies.
+                let own = label.strip_prefix(&format!("{}-", path::file_name(old)));
+                *label = own.filter(|it| !it.is_empty()).unwrap_or(label).to_owned();
+                directory
             } else if let Some(name) = names.next() {
                 label.clone_from(name);
                 claim(sources, taken, beside(old, name))?

@@ -7,7 +7,7 @@ use wavegraph_source::Span;
 
 use crate::edit::{Splice, line_end, line_start};
 
-fn next_line(text: &str, offset: usize) -> usize {
+pub(super) fn next_line(text: &str, offset: usize) -> usize {
     text[offset..]
         .find('\n')
         .map_or(text.len(), |at| offset + at + 1)
