@@ -4,6 +4,7 @@ mod addresses;
 mod cluster;
 mod controller;
 mod deletion;
+mod disabled;
 mod discover;
 mod fix;
 mod identity;
@@ -188,6 +189,10 @@ impl Reader for Terraform {
             .map(|(phase, state)| (phase, state.number))
             .collect();
         self.set_units(&mut assembly.graph);
+        for (phase, state) in self.loaded() {
+            state.record_unreported_races(assembly, phase);
+        }
+        disabled::record(assembly, &self.states, &self.named);
     }
 
     fn linked(&mut self, context: &Context, assembly: &mut Assembly) {

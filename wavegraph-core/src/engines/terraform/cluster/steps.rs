@@ -17,7 +17,6 @@ use wavegraph_source::Span;
 use super::handover::Footprint;
 use super::{Action, Located, Namespaces, Optional};
 use crate::engines::helm_release::Install;
-use crate::engines::terraform::knowledge::RESOURCES;
 use crate::engines::terraform::model::{
     FluxBootstrapGit, HelmRelease, KubernetesManifest, KubernetesResource,
 };
@@ -105,11 +104,7 @@ impl Steps<'_> {
         let outline = &self.state.outline;
         let needs = &outline.items[item].needs;
         let before = self.join(needs.iter().filter_map(|need| self.done[need.on]).collect());
-        let is_pause = before.is_some()
-            && RESOURCES
-                .pauses
-                .iter()
-                .any(|it| *it == outline.declaration(item).type_name);
+        let is_pause = before.is_some() && self.state.is_pause(item);
         self.follows_pause[item] = is_pause
             || actions.iter().any(|located| located.action.is_unread())
             || needs.iter().any(|need| self.follows_pause[need.on]);

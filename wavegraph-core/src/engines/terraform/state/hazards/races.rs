@@ -237,11 +237,12 @@ impl<'a> Finder<'a> {
             .get(name.pattern().as_ref())?;
         self.steps += alike.len();
         let is_lookup = state.outline.declaration(user).kind == Kind::Data;
+        let provider = state.provider_settings(user);
         let mut meant = alike.iter().filter(|made| {
             let (own, theirs) = (&instance.settings, &made.instance.settings);
             made.name.is_same(name)
                 && state.have_one_provider_block(made.item, user)
-                && in_one_scope(own, theirs)
+                && in_one_scope(own, theirs, &provider)
                 && (!is_lookup || settings_agree(own, name, theirs))
         });
         let made = meant.next().filter(|_| meant.next().is_none())?;
@@ -301,13 +302,14 @@ impl<'a> Finder<'a> {
     }
 }
 
-/// Whether nothing may put the two in different projects, regions or resource groups.
-fn in_one_scope(one: &Value, other: &Value) -> bool {
-    HAZARDS
-        .scopes
-        .iter()
-        .all(|scope| match (one.get(scope), other.get(scope)) {
-            (Some(one), Some(other)) => one.is_null() || other.is_null() || one.is_same(other),
-            _ => true,
-        })
+/// Whether nothing puts the two in different projects, regions or resource groups. One that does not
+/// say takes its provider's.
+fn in_one_scope(one: &Value, other: &Value, provider: &Value) -> bool {
+    HAZARDS.scopes.iter().all(|scope| {
+        let [one, other] = [one, other].map(|settings| match settings.at(scope) {
+            Value::Null => provider.at(scope),
+            own => own,
+        });
+        one.is_null() || other.is_null() || one.is_same(other)
+    })
 }

@@ -30,7 +30,7 @@ impl State {
             && provider.is_some_and(|it| PROVIDERS.family(&it.type_name).is_none())
     }
 
-    pub(super) fn is_pause(&self, item: ItemId) -> bool {
+    pub(crate) fn is_pause(&self, item: ItemId) -> bool {
         let declaration = self.outline.declaration(item);
         declaration.kind == Kind::Resource
             && RESOURCES
