@@ -1,6 +1,7 @@
 //! `wavegraph fetch`, with the real tools and a server on loopback.
 
 mod cache;
+mod modules;
 mod one_step;
 mod registry;
 mod replies;

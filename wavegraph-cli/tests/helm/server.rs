@@ -12,6 +12,8 @@ use wavegraph_testkit::Repo;
 
 /// `user:hunter2`, which everything under `/private/` asks for.
 const AUTHORIZATION: &str = "Basic dXNlcjpodW50ZXIy";
+/// What everything under `/guarded/` asks for.
+pub const TOKEN: &str = "open-sesame";
 
 pub struct Server {
     pub files: Repo,
@@ -84,6 +86,14 @@ fn answer(mut stream: TcpStream, top: &Path, retry_after: Option<u32>) -> Option
         format!("HTTP/1.0 429 Too Many Requests\r\nRetry-After: {seconds}\r\n\r\n").into_bytes()
     } else if path.starts_with("/private/") && header("Authorization") != Some(AUTHORIZATION) {
         b"HTTP/1.0 401 Unauthorized\r\n\r\n".to_vec()
+    } else if path.starts_with("/guarded/")
+        != (header("Authorization") == Some(&format!("Bearer {TOKEN}")))
+        && !path.starts_with("/.well-known/")
+    {
+        // A token that is sent where it does not belong is refused too.
+        b"HTTP/1.0 403 Forbidden\r\n\r\n".to_vec()
+    } else if let Ok(location) = fs::read_to_string(top.join(format!("{}.header", &path[1..]))) {
+        format!("HTTP/1.0 204 No Content\r\nX-Terraform-Get: {location}\r\n\r\n").into_bytes()
     } else if path.contains("/.git/") {
         let variables = [
             ("REQUEST_METHOD", method),

@@ -65,7 +65,7 @@ fn an_ignored_manifest_in_a_root_directory_is_not_applied() {
 }
 
 #[test]
-fn a_stack_is_run_whole_and_its_templates_not_at_all() {
+fn a_stacks_units_are_generated_and_run_and_its_templates_are_not() {
     let repo = Repo::txtar(
         r#"
         -- live/terragrunt.stack.hcl --
@@ -90,20 +90,25 @@ fn a_stack_is_run_whole_and_its_templates_not_at_all() {
     repo.write("modules/queue/main.tf", STATE);
     unit(&repo, "library/cache", "");
     unit(&repo, "library/unused", "inputs = { size = values.size }");
-    assert_eq!(titles(&repo, &[]), ["Apply the stack `live`"]);
+    assert_eq!(
+        titles(&repo, &[]),
+        [
+            "Apply the state `live/.terragrunt-stack/inner/.terragrunt-stack/cache`",
+            "Apply the state `live/.terragrunt-stack/queue`"
+        ]
+    );
 
     let (Some(_), Some(_)) = (tool("terragrunt"), Tofu::offline(&repo)) else {
         return;
     };
     repo.commit("Add a stack");
     let run = |args: &[&str]| {
-        let steps = commands(
-            &repo.report("runbook", args).json["steps"][0]["instructions"],
-            "",
-        );
+        let runbook = repo.report("runbook", args);
+        let steps = list(&runbook.json["steps"]).iter();
+        let steps = Vec::from_iter(steps.map(|it| commands(&it["instructions"], ""))).join("\n");
         let output = bash(
             &repo,
-            &format!("export TG_NON_INTERACTIVE=true TG_NO_COLOR=true; {steps}"),
+            &format!("export TG_NON_INTERACTIVE=true TG_NO_COLOR=true TF_CLI_ARGS_destroy=-auto-approve; {steps}"),
         )
         .success();
         output.stdout + &output.stderr

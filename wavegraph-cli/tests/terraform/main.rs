@@ -1,5 +1,6 @@
 //! Terraform, Terragrunt and Terramate, end to end.
 
+mod atmos;
 mod blame;
 mod computed;
 mod first_plan;

@@ -1,5 +1,7 @@
 //! Terragrunt units.
 
+mod stacks;
+
 use std::collections::BTreeSet;
 
 use wavegraph_testkit::{Repo, tool};
@@ -83,6 +85,28 @@ fn generated(count: usize) -> Repo {
     repo
 }
 
+/// The layers of what `terragrunt dag graph` prints.
+fn layers(graph: &str) -> Vec<Vec<&str>> {
+    let lines: Vec<Vec<&str>> = graph
+        .lines()
+        .map(|line| line.split('"').skip(1).step_by(2).collect())
+        .collect();
+    let mut left: BTreeSet<&str> = lines.iter().flatten().copied().collect();
+    let mut layers = Vec::new();
+    while !left.is_empty() {
+        let waits = |unit: &str| {
+            lines
+                .iter()
+                .any(|edge| edge.len() == 2 && edge[0] == unit && left.contains(edge[1]))
+        };
+        let layer: Vec<&str> = left.iter().copied().filter(|unit| !waits(unit)).collect();
+        assert!(!layer.is_empty(), "{graph}");
+        left.retain(|unit| !layer.contains(unit));
+        layers.push(layer);
+    }
+    layers
+}
+
 #[test]
 fn waves_are_the_layers_of_terragrunts_own_graph() {
     let Some(terragrunt) = tool("terragrunt") else {
@@ -90,24 +114,7 @@ fn waves_are_the_layers_of_terragrunts_own_graph() {
     };
     for repo in [Repo::txtar(UNITS), generated(30)] {
         let graph = repo.run(&terragrunt, &["dag", "graph"]).success().stdout;
-        let lines: Vec<Vec<&str>> = graph
-            .lines()
-            .map(|line| line.split('"').skip(1).step_by(2).collect())
-            .collect();
-        let mut left: BTreeSet<&str> = lines.iter().flatten().copied().collect();
-        let mut layers = Vec::new();
-        while !left.is_empty() {
-            let waits = |unit: &str| {
-                lines
-                    .iter()
-                    .any(|edge| edge.len() == 2 && edge[0] == unit && left.contains(edge[1]))
-            };
-            let layer: Vec<&str> = left.iter().copied().filter(|unit| !waits(unit)).collect();
-            assert!(!layer.is_empty(), "{graph}");
-            left.retain(|unit| !layer.contains(unit));
-            layers.push(layer);
-        }
-        assert_eq!(repo.report("plan", &[]).waves(), layers);
+        assert_eq!(repo.report("plan", &[]).waves(), layers(&graph));
     }
 }
 

@@ -18,12 +18,12 @@ use super::shared::is_for_show;
 use super::state::{Evaluated, Runner, State};
 use super::terragrunt::{self, Unit, is_cached};
 use super::terramate::Stacks;
-use super::{inputs, libraries, source};
+use super::{atmos, inputs, libraries, source};
 use crate::engines::Context;
 use crate::engines::entry::{self, Candidate, Evidence, Examples, SkippedRoot};
 
-/// The directories that are states, each with its Terragrunt unit if it is one.
-type Roots = BTreeMap<String, Option<Arc<Unit>>>;
+/// The directories that are states, each with what runs it.
+type Roots = BTreeMap<String, Runner>;
 
 /// Every state, by directory. One in `named` is a state even if something calls it.
 pub(super) fn states(
@@ -34,7 +34,7 @@ pub(super) fn states(
     skipped: &mut Vec<SkippedRoot>,
 ) -> Vec<State> {
     let roots = roots(context, library, stacks, named, skipped);
-    let mut states = evaluate_after_dependencies(context, library, stacks, roots);
+    let mut states = evaluate_after_dependencies(context, library, roots);
     follow_reads(library, &mut states);
     let vouched = if context.config.names_roots() {
         named
@@ -48,19 +48,14 @@ pub(super) fn states(
 }
 
 /// The first pass: each unit gets the outputs of its Terragrunt dependencies.
-fn evaluate_after_dependencies(
-    context: &Context,
-    library: &Library,
-    stacks: &Stacks,
-    roots: Roots,
-) -> Vec<State> {
-    let (directories, units): (Vec<String>, Vec<_>) = roots.into_iter().unzip();
+fn evaluate_after_dependencies(context: &Context, library: &Library, roots: Roots) -> Vec<State> {
+    let (directories, runners): (Vec<String>, Vec<_>) = roots.into_iter().unzip();
     let numbers: FxHashMap<&str, usize> = directories.iter().map(String::as_str).zip(0..).collect();
-    let needs: Vec<Vec<usize>> = units
+    let needs: Vec<Vec<usize>> = runners
         .iter()
-        .map(|unit| dependencies_of(unit.as_deref(), &numbers))
+        .map(|runner| dependencies_of(runner, &numbers))
         .collect();
-    let mut states: Vec<Option<State>> = units.iter().map(|_| None).collect();
+    let mut states: Vec<Option<State>> = runners.iter().map(|_| None).collect();
     for round in Digraph::of_lists(&needs).rounds() {
         let outputs_of = |directory: &str| {
             states[*numbers.get(directory)?]
@@ -70,9 +65,10 @@ fn evaluate_after_dependencies(
         let evaluated: Vec<State> = round
             .into_par_iter()
             .map(|number| {
-                let mut state = match &units[number] {
-                    Some(unit) => unit.state(context, library, number, &outputs_of),
-                    None => plain_state(context, library, number, &directories[number], stacks),
+                let mut state = match &runners[number] {
+                    Runner::Terragrunt(unit) => unit.state(context, library, number, &outputs_of),
+                    Runner::Atmos(component) => component.state(context, library, number),
+                    runner => plain_state(context, library, number, &directories[number], runner),
                 };
                 state.set_values(state.evaluate(library.sources, &|_, _| None));
                 state
@@ -86,10 +82,11 @@ fn evaluate_after_dependencies(
     states.into_iter().flatten().collect()
 }
 
-/// The numbers of the states that `unit` depends on.
-fn dependencies_of(unit: Option<&Unit>, numbers: &FxHashMap<&str, usize>) -> Vec<usize> {
-    unit.iter()
-        .flat_map(|unit| &unit.dependencies)
+/// The numbers of the states that `runner` puts first.
+fn dependencies_of(runner: &Runner, numbers: &FxHashMap<&str, usize>) -> Vec<usize> {
+    runner
+        .dependencies()
+        .iter()
         .filter_map(|dependency| numbers.get(&*dependency.directory).copied())
         .collect()
 }
@@ -99,14 +96,12 @@ fn plain_state(
     library: &Library,
     number: usize,
     directory: &str,
-    stacks: &Stacks,
+    runner: &Runner,
 ) -> State {
     let module = library.module(directory);
     let variables = inputs::of_plain_state(context, library, &module);
     let mut state = State::new(context, library, number, module, variables);
-    if stacks.has(directory) {
-        state.runner = Runner::Terramate;
-    }
+    state.runner = runner.clone();
     state
 }
 
@@ -181,6 +176,7 @@ fn roots(
     let files = library.sources.all_files().iter().chain(&named_files);
     let modules = directories_holding(files.clone(), is_module_file);
     let unit_directories = directories_holding(files.clone(), |name| name == terragrunt::FILE_NAME);
+    let components = atmos::read(context, files.clone());
     let stack_directories = directories_holding(files, |name| name == terragrunt::STACK_FILE_NAME);
 
     let mut units = read_units(context, library, unit_directories);
@@ -195,6 +191,7 @@ fn roots(
     terragrunt::exclude_dependencies(&mut units);
     let sources = units.iter().filter_map(Unit::source_directory);
     let mut run_by_others: FxHashSet<String> = sources.map(str::to_owned).collect();
+    run_by_others.extend(components.deployed.iter().map(|it| it.code.clone()));
     if !modules.is_empty() {
         run_by_others.extend(run_by_controller(context));
     }
@@ -219,14 +216,32 @@ fn roots(
         .map(|root| root.path.as_str())
         .filter(|root| !run_by_others.contains(*root) || named.iter().any(|it| it == root));
     for directory in by_people.chain(stacks.directories()) {
-        roots.insert(directory.to_owned(), None);
+        if components.idle.contains(directory) && !named.iter().any(|it| it == directory) {
+            skipped.push(SkippedRoot {
+                path: directory.to_owned(),
+                reason: "Atmos's stacks have it only as an abstract or disabled component".into(),
+            });
+        } else if stacks.has(directory) {
+            roots.insert(directory.to_owned(), Runner::Terramate);
+        } else {
+            roots.insert(directory.to_owned(), Runner::Plain);
+        }
     }
     let is_run = |directory: &String| !templates.cover(directory) || named.contains(directory);
     roots.retain(|directory, _| is_run(directory));
     for unit in units {
         if unit.is_stack || unit.generated_by.is_some() || is_run(&unit.directory) {
-            roots.insert(unit.directory.clone(), Some(Arc::new(unit)));
+            roots.insert(unit.directory.clone(), Runner::Terragrunt(Arc::new(unit)));
         }
+    }
+    for component in components.deployed {
+        if component.directory != component.code {
+            roots.remove(&component.code);
+        }
+        roots.insert(
+            component.directory.clone(),
+            Runner::Atmos(Arc::new(component)),
+        );
     }
     roots
 }

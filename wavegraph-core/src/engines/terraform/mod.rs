@@ -1,6 +1,7 @@
 //! Terraform and OpenTofu, run by people, Terragrunt, Terramate or tofu-controller.
 
 mod addresses;
+mod atmos;
 mod cluster;
 mod controller;
 mod deletion;

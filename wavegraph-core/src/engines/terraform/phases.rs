@@ -38,6 +38,11 @@ pub(super) fn report_unread(assembly: &mut Assembly, state: &State, phase: Phase
             assembly.unresolved_order(phase, problem.message, problem.span);
         }
     }
+    if let Runner::Atmos(component) = &state.runner {
+        for problem in &component.unresolved {
+            assembly.unresolved_order(phase, problem.message.clone(), problem.span);
+        }
+    }
     assembly.accept(
         phase,
         Rendered {

@@ -125,8 +125,8 @@ fn groups_with_one_state<'a, 'b>(uses: &'a [StateUse<'b>]) -> Vec<Vec<&'a StateU
 }
 
 fn is_applied_as_written(state: &State) -> bool {
-    // tofu-controller gives each of its objects a backend.
-    !matches!(state.runner, Runner::Controller)
+    // tofu-controller gives each of its objects a backend, and Atmos each component a workspace.
+    !matches!(state.runner, Runner::Controller | Runner::Atmos(_))
         && state.managed().next().is_some()
         && !is_for_show(&state.directory)
 }

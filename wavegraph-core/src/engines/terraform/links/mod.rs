@@ -19,7 +19,7 @@ pub(super) use workspaces::Workspaces;
 
 use self::makers::Makers;
 use self::reads::Reads;
-use super::state::{ItemId, Runner, State};
+use super::state::{ItemId, State};
 use super::terramate::Stacks;
 use crate::engines::{Context, declared};
 
@@ -40,7 +40,7 @@ pub(crate) struct Link {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LinkKind {
-    /// Terragrunt's `dependency` and `dependencies`, or Terramate's `after` and `before`.
+    /// Terragrunt's `dependency` and `dependencies`, Terramate's `after` and `before`, or an Atmos stack.
     Declared,
     /// `order` in the config.
     Configured,
@@ -149,12 +149,11 @@ fn declared_links(context: &Context, states: &[State], stacks: &Stacks) -> Vec<V
     };
     let mut links = vec![Vec::new(); states.len()];
     for state in states {
-        if let Runner::Terragrunt(unit) = &state.runner {
-            links[state.number].extend(unit.dependencies.iter().map(|it| Link {
-                evidence: Evidence::certain_if(it.is_certain),
-                ..declared(&it.directory, it.span)
-            }));
-        }
+        let dependencies = state.runner.dependencies().iter();
+        links[state.number].extend(dependencies.map(|it| Link {
+            evidence: Evidence::certain_if(it.is_certain),
+            ..declared(&it.directory, it.span)
+        }));
     }
     for after in stacks.order() {
         links[numbers[after.later]].push(declared(after.earlier, after.span));

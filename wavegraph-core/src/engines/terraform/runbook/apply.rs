@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use wavegraph_graph::events::{ClusterId, PhaseIndex};
 
+use super::atmos;
 use super::cli::{Cli, LOCAL_STATE};
 use super::kubeconfig::fetch_kubeconfig;
 use crate::engines::terraform::knowledge::{KUBERNETES_FAMILY, RESOURCES};
@@ -29,7 +30,11 @@ pub(super) fn apply_state(writer: &mut Writer<'_>, group: &[PhaseIndex]) -> Opti
     }
     instructions.extend(cli.doubt_of_exclusion());
     instructions.extend(initialise(writer, cli));
-    for targets in early_targets(cli.state) {
+    // Atmos's commands take these for each instance in turn.
+    for targets in early_targets(cli.state)
+        .into_iter()
+        .filter(|_| !cli.is_atmos())
+    {
         let text = format!(
             "The rest cannot be planned until {} exists, so plan that alone.",
             prose::names(&targets)
@@ -64,12 +69,14 @@ pub(super) fn apply_state(writer: &mut Writer<'_>, group: &[PhaseIndex]) -> Opti
         format!("Plan the whole state.{releases}"),
         &[],
     ));
-    let check = cli.evaluate(sh!("plan -detailed-exitcode"), &[]);
-    instructions.push(
-        InstructionKind::Note
-            .says("It is done when this finds no changes.")
-            .run([check]),
-    );
+    if !cli.is_atmos() {
+        let check = cli.evaluate(sh!("plan -detailed-exitcode"), &[]);
+        instructions.push(
+            InstructionKind::Note
+                .says("It is done when this finds no changes.")
+                .run([check]),
+        );
+    }
     Some((
         format!("Apply the state `{}`", context.name(phase)),
         instructions,
@@ -90,6 +97,10 @@ fn clusters_started_by(writer: &Writer<'_>, state: PhaseIndex) -> IndexSet<Clust
 
 fn initialise(writer: &mut Writer<'_>, cli: Cli<'_>) -> Vec<Instruction> {
     let state = cli.state;
+    if cli.is_atmos() {
+        let advice = "apply it with local state unless that exists, and then move the state there";
+        return Vec::from_iter(atmos::with_local_state(cli, advice));
+    }
     let mut instructions = Vec::new();
     let is_unread = matches!(&state.runner, Runner::Terragrunt(unit) if unit.is_unread());
     if state.backend.is_terragrunts || is_unread {
@@ -139,6 +150,15 @@ fn without_own_plan(cli: Cli<'_>, name: &str) -> Option<Action> {
         let generate = cli.generation().map(|(_, generate)| generate);
         let instructions = generate.into_iter().chain([apply]).collect();
         return Some((format!("Apply the stack `{name}`"), instructions));
+    }
+    if matches!(&cli.state.runner, Runner::Atmos(component) if component.instances.is_empty()) {
+        let text = format!(
+            "`{name}` could not be read. Apply its components with `atmos terraform apply`."
+        );
+        return Some((
+            format!("Apply the components of `{name}`"),
+            vec![InstructionKind::ByHand.says(text)],
+        ));
     }
     let has_no_code =
         matches!(cli.state.runner, Runner::Terramate) && cli.state.outline.root().files.is_empty();
@@ -243,7 +263,10 @@ fn makers(cli: Cli<'_>) -> Vec<String> {
         .collect()
 }
 
-fn plan_and_apply(cli: Cli<'_>, text: String, targets: &[String]) -> [Instruction; 2] {
+fn plan_and_apply(cli: Cli<'_>, text: String, targets: &[String]) -> Vec<Instruction> {
+    if let Runner::Atmos(component) = &cli.state.runner {
+        return atmos::apply(cli, component, targets);
+    }
     // A plan holds secrets, so it goes once applied. Terragrunt keeps its own in its cache.
     let tidy = (!cli.is_terragrunt()).then(|| sh!("rm {}", cli.file(PLAN_FILE)));
     let apply = InstructionKind::Apply.says("Apply that plan.");
@@ -252,7 +275,7 @@ fn plan_and_apply(cli: Cli<'_>, text: String, targets: &[String]) -> [Instructio
         let plan = InstructionKind::Prepare
             .says(text)
             .run([cli.evaluate(sh!("plan"), targets)]);
-        return [
+        return vec![
             plan,
             apply.run([cli.evaluate(sh!("apply -auto-approve"), targets)]),
         ];
@@ -260,7 +283,7 @@ fn plan_and_apply(cli: Cli<'_>, text: String, targets: &[String]) -> [Instructio
     let plan = InstructionKind::Prepare
         .says(text)
         .run([cli.evaluate(sh!("plan -out={}", PLAN_FILE), targets)]);
-    [
+    vec![
         plan,
         apply.run([cli.run(sh!("apply {}", PLAN_FILE))]).run(tidy),
     ]

@@ -94,6 +94,10 @@ impl<'a> Cli<'a> {
         matches!(self.state.runner, Runner::Terragrunt(_))
     }
 
+    pub(super) fn is_atmos(self) -> bool {
+        matches!(self.state.runner, Runner::Atmos(_))
+    }
+
     /// Whether it stands for the units of a `terragrunt.stack.hcl` that cannot be listed.
     pub(super) fn is_stack(self) -> bool {
         matches!(&self.state.runner, Runner::Terragrunt(unit) if unit.is_stack)
@@ -167,7 +171,7 @@ impl<'a> Cli<'a> {
     fn argument(self, file: &str) -> Shell {
         let directory = &self.state.directory;
         let sources = self.context.analysis.sources();
-        if self.is_terragrunt() || path::top(file) != path::top(directory) {
+        if self.is_terragrunt() || self.is_atmos() || path::top(file) != path::top(directory) {
             // Terragrunt runs in a copy of the unit, and no path leads from one checkout to another.
             return match sources.shown(file) {
                 whole if whole.starts_with('/') => Shell::path(&whole),
@@ -187,6 +191,11 @@ impl<'a> Cli<'a> {
 
     /// A command that evaluates the configuration, and so takes its variables.
     pub(super) fn evaluate(self, arguments: Shell, targets: &[String]) -> Shell {
+        self.run(arguments).with(self.options(targets))
+    }
+
+    /// The options that give it its variables, and limit it to `targets`.
+    pub(super) fn options(self, targets: &[String]) -> Vec<Shell> {
         let variables = &self.state.variables;
         let passed = variables
             .passed_files
@@ -198,10 +207,9 @@ impl<'a> Cli<'a> {
             let value = Shell::variable(&format!("TF_VAR_{}", name.replace('-', "_")));
             sh!("-var={}={}", name.as_str(), value)
         });
-        self.run(arguments)
-            .with(files.map(|file| sh!("-var-file={}", file)))
-            .with(single)
-            .with(targets.iter().map(|target| sh!("-target={}", target)))
+        let files = files.map(|file| sh!("-var-file={}", file));
+        let targets = targets.iter().map(|target| sh!("-target={}", target));
+        files.chain(single).chain(targets).collect()
     }
 
     /// A file in the state's directory, from the top of the repository.
@@ -235,7 +243,8 @@ impl<'a> Cli<'a> {
     fn backend_file(self) -> Option<Shell> {
         let backend = &self.state.backend;
         let is_wanted = backend.is_partial || !backend.partial_files.is_empty();
-        let takes_one = is_wanted && !self.is_terragrunt() && !is_hosted(self.state);
+        let takes_one =
+            is_wanted && !self.is_terragrunt() && !self.is_atmos() && !is_hosted(self.state);
         takes_one.then(|| self.choice(&backend.partial_files, "BACKEND_FILE"))
     }
 
@@ -284,6 +293,7 @@ impl<'a> Cli<'a> {
         let has_several =
             is_hosted(state) && state.backend.settings.at("workspaces.name").is_null();
         if state.variables.workspace.is_none()
+            && !self.is_atmos()
             && (has_several || workspaces::is_used(state.outline.root()))
         {
             texts.push((

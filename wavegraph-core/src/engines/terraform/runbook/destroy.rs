@@ -3,8 +3,9 @@
 use wavegraph_graph::events::PhaseIndex;
 use wavegraph_hcl::{Declaration, Expr, ExprKind};
 
+use super::atmos;
 use super::cli::Cli;
-use crate::engines::terraform::State;
+use crate::engines::terraform::{Runner, State};
 use crate::runbook::context::RunbookContext;
 use crate::runbook::shell::sh;
 use crate::runbook::teardown::Writer;
@@ -77,6 +78,9 @@ pub(super) fn destroy_state(
 
 fn destroy(cli: Cli<'_>) -> Vec<Instruction> {
     let state = cli.state;
+    if let Runner::Atmos(component) = &state.runner {
+        return atmos::destroy(cli, component);
+    }
     let mut instructions = Vec::new();
     let mut commands = vec![cli.init([])];
     if !state.bootstrap.is_empty() {

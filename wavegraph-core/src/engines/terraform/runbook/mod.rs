@@ -1,6 +1,7 @@
 //! Terraform's part in runbooks. Its phases are states, and the Helm releases inside them.
 
 mod apply;
+mod atmos;
 mod cli;
 mod destroy;
 mod kubeconfig;
@@ -21,7 +22,7 @@ use crate::runbook::{
 
 impl Recovery for Terraform {
     fn programs(&self) -> &'static [&'static str] {
-        &["tofu", "terraform", "terragrunt"]
+        &["tofu", "terraform", "terragrunt", "atmos"]
     }
 
     /// Each Helm release, with its state.

@@ -158,9 +158,9 @@ fn checked_code<'a>(
 
 fn find_state<'a>(analysis: &'a Analysis, directory: &str) -> Result<&'a State, Error> {
     let states = &analysis.engine::<Terraform>().states;
+    // A state that a tool generates need not exist yet.
     let real = path::join("", directory)
-        .and_then(|it| analysis.sources().resolve(&it).ok())
-        .map(|(real, _)| real);
+        .map(|it| analysis.sources().resolve(&it).map_or(it, |(real, _)| real));
     states
         .iter()
         .find(|state| Some(&state.directory) == real.as_ref())

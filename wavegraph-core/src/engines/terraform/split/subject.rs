@@ -54,6 +54,9 @@ impl Subject {
             Runner::Terragrunt(ref unit) if unit.generated_by.is_some() || unit.is_stack => {
                 Some("a Terragrunt stack generates it, and would overwrite what is written there")
             }
+            Runner::Atmos(_) => {
+                Some("Atmos runs it, and the components for new states are not written")
+            }
             Runner::Controller => Some(
                 "tofu-controller runs it, and the Terraform objects for new states are not written",
             ),

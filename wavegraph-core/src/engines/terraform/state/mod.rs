@@ -29,9 +29,10 @@ use wavegraph_hcl::{Declaration, Kind, KnownAt, Library, Module, Value};
 use wavegraph_source::manifest::Problem;
 use wavegraph_source::{Sources, Span, path};
 
+use super::atmos::Component;
 use super::knowledge::{PROVIDERS, RESOURCES};
 use super::links::Link;
-use super::terragrunt::Unit;
+use super::terragrunt::{Unit, UnitDependency};
 use crate::engines::Context;
 
 /// The name of the call that stands for a Terragrunt unit's source when that is absent.
@@ -44,15 +45,27 @@ pub(crate) enum Runner {
     Plain,
     Terragrunt(Arc<Unit>),
     Terramate,
+    Atmos(Arc<Component>),
     /// tofu-controller.
     Controller,
+}
+
+impl Runner {
+    /// The states that its own files put first.
+    pub(super) fn dependencies(&self) -> &[UnitDependency] {
+        match self {
+            Runner::Terragrunt(unit) => &unit.dependencies,
+            Runner::Atmos(component) => &component.dependencies,
+            Runner::Plain | Runner::Terramate | Runner::Controller => &[],
+        }
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct State {
     /// Its index in `Terraform::states`, and its number in origins.
     pub(crate) number: usize,
-    /// Where it is applied. For a Terragrunt unit, `outline.root()` may lie elsewhere.
+    /// Where it is applied. For a Terragrunt unit or an Atmos component, `outline.root()` may lie elsewhere.
     pub(crate) directory: String,
     pub(crate) runner: Runner,
     /// None if named roots leave it out.
@@ -173,8 +186,10 @@ impl State {
 
     /// The line that stands for the state.
     pub(crate) fn span(&self) -> Span {
-        if let Runner::Terragrunt(unit) = &self.runner {
-            return unit.span;
+        match &self.runner {
+            Runner::Terragrunt(unit) => return unit.span,
+            Runner::Atmos(component) => return component.span,
+            _ => {}
         }
         let root = self.outline.root();
         let main = root

@@ -111,6 +111,12 @@ impl Variables {
             }
             choices.push(Value::object(values));
         }
+        self.add_common(&choices);
+        self.optional_files = environments.concat();
+    }
+
+    /// Adds the values of which any one object of `choices` may be given. What differs is unknown.
+    pub(crate) fn add_common(&mut self, choices: &[Value]) {
         let mut agreed = FxHashMap::<&SmolStr, (&Value, usize)>::default();
         for (name, value) in choices.iter().flat_map(Value::entries) {
             let (first, count) = agreed.entry(name).or_insert((value, 0));
@@ -126,7 +132,6 @@ impl Variables {
                 },
             );
         }
-        self.optional_files = environments.concat();
     }
 
     /// A file that Terraform would refuse is only a blind spot here, since it may never be given it.
