@@ -5,10 +5,7 @@ use rustc_hash::FxHashSet;
 use wavegraph_graph::text::{Names, counted, plain};
 use wavegraph_graph::{Assumption, AssumptionKind, BlindSpot, Location, PhaseKind, Plan};
 
-use super::wrapped;
-
-/// How many lines each list has at most.
-const LISTED: usize = 8;
+use super::{section, shortened, wrapped};
 
 const SHARED_WAVE: &str = "States share a wave when no link between them was found, which does not show that there is none.\n\
     `order` in wavegraph.yaml corrects the plan.";
@@ -50,7 +47,8 @@ impl Doubts<'_> {
         for (title, mut doubts) in lists {
             doubts.retain(|it| states.contains(it.phase));
             doubts.sort_by_key(|it| it.phase);
-            sections.extend(list(title, by_reason(doubts, names)));
+            let lines = shortened(by_reason(doubts, names), "wavegraph check -v");
+            sections.extend(section(title, lines));
         }
         if !plan.unlinked.is_empty() {
             let unlinked = wrapped("  ", plan.unlinked.iter().map(|id| names.get(id)));
@@ -111,13 +109,4 @@ fn by_reason(doubts: Vec<Doubt>, names: &Names) -> Vec<String> {
         format!("{}{others}: {cause}", names.get(first.phase))
     };
     groups.into_values().map(line).collect()
-}
-
-fn list(title: &str, mut lines: Vec<String>) -> Option<String> {
-    if lines.len() > LISTED {
-        let more = lines.len() - LISTED;
-        lines.truncate(LISTED);
-        lines.push(format!("and {more} more; `wavegraph check -v` lists them"));
-    }
-    (!lines.is_empty()).then(|| format!("{title}:\n  {}", lines.join("\n  ")))
 }

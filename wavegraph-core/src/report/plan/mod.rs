@@ -10,6 +10,24 @@ use wavegraph_graph::{Plan, Remedy, RemedyKind, Wait};
 /// Where a list of names wraps.
 const WIDTH: usize = 100;
 
+/// How many lines a list has at most, unless the plan rests on it.
+const LISTED: usize = 8;
+
+/// Nothing without lines.
+fn section(title: &str, lines: Vec<String>) -> Option<String> {
+    (!lines.is_empty()).then(|| format!("{title}:\n  {}", lines.join("\n  ")))
+}
+
+/// The first lines, and the command that shows the rest.
+fn shortened(mut lines: Vec<String>, command: &str) -> Vec<String> {
+    if lines.len() > LISTED {
+        let more = lines.len() - LISTED;
+        lines.truncate(LISTED);
+        lines.push(format!("and {more} more; see `{command}`"));
+    }
+    lines
+}
+
 /// `label`, then the names, wrapped under each other.
 fn wrapped(label: &str, names: impl Iterator<Item = String>) -> String {
     let mut lines: Vec<String> = Vec::new();
@@ -56,13 +74,9 @@ pub(crate) fn plan_text(plan: &Plan, doubts: &Doubts, states: Vec<String>) -> St
             .collect::<Vec<_>>()
             .join("\n"),
     ];
-    let mut section = |title: &str, lines: Vec<String>| {
-        if !lines.is_empty() {
-            sections.push(format!("{title}:\n  {}", lines.join("\n  ")));
-        }
-    };
+    let mut add = |title: &str, lines| sections.extend(section(title, lines));
     let sentences = |waits: &[Wait]| waits.iter().map(|wait| names.sentence(wait)).collect();
-    section(
+    add(
         "For what was read, no plan has fewer waves, because of this chain",
         sentences(&plan.proof),
     );
@@ -71,7 +85,7 @@ pub(crate) fn plan_text(plan: &Plan, doubts: &Doubts, states: Vec<String>) -> St
     } else {
         " (the search was cut short, so fewer may do)"
     };
-    section(
+    add(
         &format!("To break cycles, the plan adds phases{caveat}; see `wavegraph fix`"),
         plan.remedies
             .iter()
@@ -79,16 +93,19 @@ pub(crate) fn plan_text(plan: &Plan, doubts: &Doubts, states: Vec<String>) -> St
             .collect(),
     );
     for cycle in &plan.cycles {
-        section(
+        add(
             "This cycle has no remedy, so the waves above cannot be followed",
             sentences(cycle),
         );
     }
-    section(
+    add(
         "States that should be split; see `wavegraph split`",
-        states.iter().map(|line| plain(line)).collect(),
+        shortened(
+            states.iter().map(|line| plain(line)).collect(),
+            "wavegraph check",
+        ),
     );
-    section(
+    add(
         "Declared order that the rest already implies",
         sentences(&plan.redundant),
     );

@@ -114,12 +114,13 @@ impl<'a> Lookup<'a> {
                 found.links(&prerequisite, is_sure)
             }
             _ if self.is_given() => Vec::new(),
-            Found::Own(..) | Found::Others(..) => found.links(&prerequisite, is_sure),
-            Found::Unclear(_) | Found::Nothing => {
+            // A state seldom looks up what it makes, so a name that only may be its own is not taken for it.
+            Found::Own(_, Evidence::Guess(_)) | Found::Unclear(_) | Found::Nothing => {
                 let mut links = found.links(&prerequisite, is_sure);
                 links.extend(is_named.then_some(prerequisite));
                 links
             }
+            Found::Own(..) | Found::Others(..) => found.links(&prerequisite, is_sure),
         }
     }
 

@@ -151,7 +151,9 @@ impl<'a> Makers<'a> {
         }
         let mut nearest = answer.makers.meant_by(user);
         if let Evidence::Guess(_) = evidence {
-            nearest.retain(|made| may_serve(made.state, user));
+            let is_namesake =
+                |made: &Made| sought.is_name_known && made.name.as_ref() == Some(&sought.name);
+            nearest.retain(|made| is_namesake(made) || may_serve(made.state, user));
         }
         match nearest.is_empty() {
             true => answer.unclear(user),
