@@ -2,7 +2,7 @@
 
 use wavegraph_testkit::Repo;
 
-use crate::backend;
+use crate::{backend, remote_state};
 
 const CLUSTER: &str = "resource \"aws_eks_cluster\" \"main\" {\n name = \"main\"\n}\n";
 
@@ -235,4 +235,28 @@ fn a_secret_value_that_no_resource_writes_is_a_prerequisite() {
     state(&[secret, read, write])
         .check(&[])
         .has("blocked plan-time-need");
+}
+
+const FAULT: &str = "resource \"aws_vpc\" \"a\" {}\nresource \"aws_route\" \"a\" {\n for_each = toset([aws_vpc.a.id])\n}\n";
+
+#[test]
+fn the_faults_of_a_marked_state_are_advice_unless_it_is_named_or_needed() {
+    for directory in ["old --", "old.disabled", "disabled/old"] {
+        let repo = Repo::new([(format!("{directory}/main.tf"), backend("old") + FAULT)]);
+        repo.check(&[]).has("blocked plan-time-need");
+
+        repo.write("live/main.tf", backend("live"));
+        repo.check(&[])
+            .has("advice plan-time-need")
+            .lacks("blocked");
+        repo.wavegraph(&["check", "-v"])
+            .success()
+            .says("advice, not blocked");
+        repo.check(&["--root", directory])
+            .has("blocked plan-time-need");
+
+        repo.write("live/main.tf", backend("live") + &remote_state("old"))
+            .check(&[])
+            .has("blocked plan-time-need");
+    }
 }

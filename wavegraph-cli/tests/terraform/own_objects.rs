@@ -95,6 +95,7 @@ fn only_an_order_that_can_work_is_advised() {
         .wavegraph(&["check"])
         .says("no order works")
         .never_says("wavegraph split");
+    repo.wavegraph(&["runbook"]).never_says("-target");
 }
 
 #[test]

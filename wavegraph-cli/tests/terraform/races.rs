@@ -63,6 +63,9 @@ fn a_name_that_may_mean_something_else_is_no_race() {
         )
     };
     check(&[topic, &subscription("theirs")]).clean();
+    let by_default = topic.replace(" project = \"ours\"\n", "")
+        + "provider \"google\" {\n project = \"ours\"\n}\n";
+    check(&[&by_default, &subscription("theirs")]).clean();
     check(&[topic, &subscription("ours")]).has("race google_pubsub_topic.a");
 }
 
@@ -115,4 +118,21 @@ fn a_resource_that_waits_for_the_one_which_names_it_is_always_late() {
         check(&[&role, &policy("role = \"ci\"")]).faults(),
         ["blocked object-order s"]
     );
+}
+
+#[test]
+fn a_head_start_is_an_assumption() {
+    let user = policy("role = \"ci\"\n depends_on = [time_sleep.a]");
+    let sleep = "resource \"time_sleep\" \"a\" {\n create_duration = \"30s\"\n}\n";
+    let repo = Repo::new([("s/main.tf", [ROLE, sleep, &user].concat())]);
+    repo.check(&[]).clean();
+    repo.wavegraph(&["check", "-v"])
+        .says("aws_iam_role.ci, which is taken to be done before time_sleep.a");
+    repo.replace(
+        "s/main.tf",
+        "name = \"ci\"",
+        "name = \"ci\"\n depends_on = [time_sleep.a]",
+    )
+    .check(&[])
+    .has("race object-order");
 }

@@ -301,7 +301,7 @@ pub(super) fn early_targets(state: &State) -> Vec<Vec<String>> {
     let mut hazards: Vec<_> = state
         .hazards
         .iter()
-        .filter(|hazard| !hazard.blocked_users().is_empty())
+        .filter(|hazard| !hazard.blocked_users().is_empty() && !state.is_circular(hazard))
         .collect();
     hazards.sort_by_key(|hazard| hazard.makers.iter().map(|&maker| place[maker]).max());
     let mut targeted = IndexSet::new();
