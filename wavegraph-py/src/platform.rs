@@ -95,6 +95,14 @@ impl Platform {
         })
     }
 
+    fn atlantis_config(&self, py: Python<'_>) -> PyResult<String> {
+        self.ask(py, |platform| platform.atlantis_config())
+    }
+
+    fn github_workflow(&self, py: Python<'_>) -> PyResult<String> {
+        self.ask(py, |platform| platform.github_workflow())
+    }
+
     fn fix(
         &self,
         py: Python<'_>,

@@ -246,3 +246,14 @@ resource "aws_route" "a" { count = var.on && aws_eks_cluster.main.arn != "" ? 1 
     assert wavegraph.Graph.from_json(platform.model.to_json()).to_json() == platform.model.to_json()
     assert [it.path for it in platform.skipped] == ["modules/spare"]
     assert platform.warnings[0].message == "`egde` has no effect: no phase has this name"
+
+
+def test_pipelines_are_written_for_states_alone(tmp_path, cycle):
+    network = tmp_path / "states/network"
+    network.mkdir(parents=True)
+    (network / "main.tf").write_text('resource "aws_vpc" "main" {}\n')
+    platform = wavegraph.load(network.parent)
+    assert "dir: network" in platform.atlantis_config()
+    assert "tofu -chdir=./network apply" in platform.github_workflow()
+    with pytest.raises(wavegraph.NothingFoundError, match="no Terraform state"):
+        wavegraph.load(cycle).github_workflow()

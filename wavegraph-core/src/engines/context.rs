@@ -1,17 +1,21 @@
 //! What engines read.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use rustc_hash::FxHashMap;
 use wavegraph_hcl::{Library, Parsed};
-use wavegraph_procedures::{self as procedures, Procedure, Variables};
+use wavegraph_procedures::{self as procedures, Command, Procedure, Variables};
 use wavegraph_render::catalog::Catalog;
 use wavegraph_render::repositories::Repositories;
 use wavegraph_render::{Renderer, helm, kustomize};
-use wavegraph_source::Sources;
+use wavegraph_source::{Sources, Span};
 
 use super::Volume;
 use super::entry::Includes;
 use crate::config::Config;
+
+/// The text of a script, its directory and its variables.
+type ScriptRun = (String, String, Variables);
 
 /// The files, and what is worked out from them alone. All environments share one.
 pub(crate) struct Shared {
@@ -23,6 +27,7 @@ pub(crate) struct Shared {
     includes: OnceLock<Includes>,
     /// As they are with no variables set.
     procedures: OnceLock<Arc<[Procedure]>>,
+    scripts: Mutex<FxHashMap<ScriptRun, Arc<[Command]>>>,
 }
 
 impl Shared {
@@ -34,6 +39,7 @@ impl Shared {
             modules: Arc::default(),
             includes: OnceLock::new(),
             procedures: OnceLock::new(),
+            scripts: Mutex::default(),
         })
     }
 }
@@ -67,6 +73,27 @@ impl Context {
     /// The environment variables that the user has set for commands.
     pub(crate) fn exported(&self) -> Variables {
         self.config.variables.clone().into_iter().collect()
+    }
+
+    /// The commands of a script that may stand in many places. Those that it spells out have no span.
+    pub(crate) fn commands_of(
+        &self,
+        script: &str,
+        directory: &str,
+        variables: Variables,
+    ) -> Arc<[Command]> {
+        let scripts = || {
+            self.shared
+                .scripts
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        let key = (script.to_owned(), directory.to_owned(), variables);
+        if let Some(known) = scripts().get(&key) {
+            return known.clone();
+        }
+        let read = procedures::read_shell(self.sources(), script, directory, &key.2, Span::NONE);
+        scripts().entry(key).or_insert(read.into()).clone()
     }
 
     /// Those that the config names, or else all. The loader has refused a name that cannot be read.

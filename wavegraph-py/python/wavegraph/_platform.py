@@ -142,6 +142,14 @@ class Platform:
         mark(plan.phases, self._owner)
         return plan
 
+    def atlantis_config(self) -> str:
+        """An `atlantis.yaml` with a project for each Terraform state, in the order of the plan."""
+        return self._platform.atlantis_config()
+
+    def github_workflow(self) -> str:
+        """A GitHub Actions workflow with a job for each Terraform state, in the order of the plan."""
+        return self._platform.github_workflow()
+
     def fix(
         self,
         *,

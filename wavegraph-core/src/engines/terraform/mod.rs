@@ -154,6 +154,8 @@ impl Reader for Terraform {
             assembly.roots.skipped.extend(skipped);
         }
         links::link(context, &mut self.states, &stacks);
+        self.pipelines = pipelines::Pipelines::read(context, &self.states);
+        self.pipelines.overrule_guesses(&mut self.states);
         self.work = cluster::Work::of(context, &self.states);
         self.work.announce_paths(sources, assembly, &self.states);
     }
@@ -196,11 +198,10 @@ impl Reader for Terraform {
         disabled::record(assembly, &self.states, &self.named);
     }
 
-    fn linked(&mut self, context: &Context, assembly: &mut Assembly) {
+    fn linked(&mut self, _: &Context, assembly: &mut Assembly) {
         if !self.states.is_empty() {
             phases::leave_order_to_people(&mut assembly.graph);
             self.optional.excuse(&mut assembly.graph);
-            self.pipelines = pipelines::Pipelines::read(context, &self.states);
             self.pipelines.add_gates(assembly, &self.states);
         }
     }

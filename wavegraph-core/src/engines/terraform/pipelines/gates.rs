@@ -4,7 +4,7 @@
 use indexmap::IndexMap;
 use wavegraph_graph::digraph::Digraph;
 use wavegraph_graph::events::{EventGraph, GateKind, PhaseIndex};
-use wavegraph_source::{Span, path};
+use wavegraph_source::Span;
 
 use super::Pipelines;
 use super::run::Earlier;
@@ -33,20 +33,19 @@ impl Pipelines {
         let graph = &mut assembly.graph;
         for pair in without_loops(graph, pairs.keys().copied().collect()) {
             let (earlier, later) = pair;
-            let (file, span) = pairs[&pair];
             // A wait for `ready` itself would make the code's own dependencies look redundant, though
             // they hold for every run and a pipeline's order only for its own.
             let done = graph.add_event(earlier);
             graph.follow(graph.events(earlier).ready, done);
             let name = &graph.phase(earlier).name;
-            let reason = format!("is applied after {name} in {}", path::file_name(file));
+            let reason = format!("is applied after {name} by a pipeline");
             let started = graph.events(later).started;
-            graph.add_gate(done, started, GateKind::Declared, reason, span);
+            graph.add_gate(done, started, GateKind::Declared, reason, pairs[&pair]);
         }
     }
 
-    /// The judged states that a pipeline orders, with its file and line. The rest become blind spots.
-    fn pairs(&self, assembly: &mut Assembly, states: &[State]) -> IndexMap<Pair, (&str, Span)> {
+    /// The judged states that a pipeline orders, each with its line. The rest become blind spots.
+    fn pairs(&self, assembly: &mut Assembly, states: &[State]) -> IndexMap<Pair, Span> {
         let mut pairs = IndexMap::new();
         let mut unknown = IndexMap::new();
         let mut budget = MOST_PAIRS;
@@ -65,15 +64,13 @@ impl Pipelines {
                 match wait.earlier {
                     Earlier::State(earlier) => {
                         if let Some(earlier) = states[earlier].phase.filter(|it| *it != later) {
-                            let source = (run.file.as_str(), wait.span);
-                            pairs.entry((earlier, later)).or_insert(source);
+                            pairs.entry((earlier, later)).or_insert(wait.span);
                         }
                     }
                     Earlier::UnknownState => {
-                        let reason = format!(
-                            "{} applies it after a state whose directory is computed",
-                            run.file
-                        );
+                        let reason =
+                            "a pipeline applies it after a state whose directory is computed"
+                                .to_owned();
                         unknown.entry((later, reason)).or_insert(wait.span);
                     }
                 }

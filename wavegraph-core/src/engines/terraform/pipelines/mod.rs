@@ -10,7 +10,7 @@ use wavegraph_source::{Node, Sources, path};
 
 pub(crate) use run::{Disorder, Run, Service};
 
-use super::links::Link;
+use super::links::{Evidence, Link};
 use super::{LinkKind, Runner, State};
 use crate::engines::Context;
 
@@ -30,6 +30,30 @@ impl Pipelines {
         runs.extend(atlantis::run(context.sources(), &directories));
         Pipelines { runs }
     }
+
+    /// Takes the target from each link that rests only on a name or a guess, where pipelines apply the two
+    /// the other way round. People have seen those work.
+    pub(super) fn overrule_guesses(&self, states: &mut [State]) {
+        for state in states {
+            let number = state.number;
+            let is_later = |it: &mut usize| self.orders(number, *it) && !self.orders(*it, number);
+            for link in state.links.iter_mut().filter(|link| is_guess(link)) {
+                if let Some(target) = link.target.take_if(is_later) {
+                    link.evidence = Evidence::Contradicted(target);
+                }
+            }
+        }
+    }
+
+    /// Whether some pipeline applies the state `earlier` before `later`.
+    pub(crate) fn orders(&self, earlier: usize, later: usize) -> bool {
+        self.runs.iter().any(|run| run.orders(earlier, later))
+    }
+}
+
+fn is_guess(link: &Link) -> bool {
+    let is_namesake = matches!(link.kind, LinkKind::Lookup | LinkKind::Login);
+    !link.is_certain() && (is_namesake || !link.is_by_name())
 }
 
 /// The states, by the directories that pipelines name.
@@ -40,10 +64,7 @@ struct Directories<'a> {
 
 impl<'a> Directories<'a> {
     fn of(states: &'a [State]) -> Directories<'a> {
-        let applied = states
-            .iter()
-            .filter(|it| !matches!(it.runner, Runner::Controller));
-        let numbers = applied.map(|it| (it.directory.as_str(), it.number));
+        let numbers = states.iter().map(|it| (it.directory.as_str(), it.number));
         Directories {
             states,
             numbers: numbers.collect(),

@@ -48,7 +48,7 @@ struct Point {
 }
 
 pub(crate) struct Run {
-    pub(crate) file: String,
+    pub(super) file: String,
     pub(crate) service: Service,
     points: Vec<Point>,
     /// Each point after all that it waits for.
@@ -206,7 +206,7 @@ impl Run {
     }
 
     /// Whether it applies `earlier` before some apply of `later`.
-    pub(crate) fn orders(&self, earlier: usize, later: usize) -> bool {
+    pub(super) fn orders(&self, earlier: usize, later: usize) -> bool {
         self.applies_of(later)
             .any(|(point, _)| self.follows(point, earlier))
     }

@@ -139,15 +139,12 @@ pub(crate) fn undeclared(terraform: &Terraform) -> Vec<Undeclared<'_>> {
     let direct: FxHashSet<_> = declared.iter().copied().collect();
     reads.retain(|(state, _, needed)| !direct.contains(&(state.number, needed.number)));
     let declared = Digraph::new(states.len(), declared);
-    let runs = &terraform.pipelines.runs;
     let mut found = Vec::new();
     for of_state in reads.chunk_by(|one, next| one.0.number == next.0.number) {
         let mut earlier = declared.reached_from([of_state[0].0.number]);
         for &(state, link, needed) in of_state {
             if !earlier.put(needed.number)
-                && !runs
-                    .iter()
-                    .any(|run| run.orders(needed.number, state.number))
+                && !terraform.pipelines.orders(needed.number, state.number)
             {
                 found.push(Undeclared {
                     state,
@@ -233,8 +230,8 @@ fn of_pipeline(
 ) -> Fault {
     let (name, other) = (state.name(), needed.name());
     let how = match disorder.is_reversed {
-        true => "before",
-        false => "without waiting for",
+        true => "first",
+        false => "without waiting",
     };
     let help = match (run.service, disorder.is_reversed) {
         (Service::Atlantis, false) => {
@@ -250,10 +247,11 @@ fn of_pipeline(
             format!("apply {other} first: swap their steps, or their `needs`")
         }
     };
-    let message = format!(
-        "{} applies {name} {how} {other}, which it needs",
-        path::file_name(&run.file)
-    );
+    let service = match run.service {
+        Service::GitHub => "a workflow",
+        Service::Atlantis => "Atlantis",
+    };
+    let message = format!("{name} needs {other}, but {service} applies it {how}");
     let mut fault = Fault::new(Outcome::Fragile, state.phase, message, disorder.span)
         .need(need_of(needed))
         .label(format!("applies {name}"))

@@ -6,7 +6,7 @@ use crate::engines::terraform::atmos::{Component, Deployed};
 use crate::runbook::shell::{Shell, sh};
 use crate::runbook::{Instruction, InstructionKind, prose};
 
-fn command(
+pub(super) fn command(
     cli: Cli<'_>,
     component: &Component,
     verb: Shell,

@@ -7,8 +7,7 @@ mod steps;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use scope::Scope;
-use wavegraph_procedures::Variables;
-use wavegraph_source::{Node, Sources, Span, path};
+use wavegraph_source::{Node, Span, path};
 
 use super::run::{PointId, Run, Service, Work};
 use super::{Directories, document};
@@ -23,12 +22,10 @@ const MOST_CHOICES: usize = 32;
 const NESTING: usize = 10;
 
 struct Reader<'a> {
-    sources: &'a Sources,
+    context: &'a Context,
     directories: &'a Directories<'a>,
     /// Every workflow, with its file.
     workflows: &'a [(String, Node)],
-    /// What the user has set for commands.
-    exported: &'a Variables,
     run: Run,
     work_left: usize,
     depth: usize,
@@ -46,13 +43,11 @@ pub(super) fn runs(context: &Context, directories: &Directories) -> Vec<Run> {
             workflows.extend(document(sources, &file).map(|workflow| (file, workflow)));
         }
     }
-    let exported = context.exported();
     let read = |(file, workflow): &(String, Node)| {
         let reader = Reader {
-            sources,
+            context,
             directories,
             workflows: &workflows,
-            exported: &exported,
             run: Run::new(file, Service::GitHub),
             work_left: MOST_WORK,
             depth: 0,

@@ -1,6 +1,6 @@
 //! The steps of a job: scripts, the repository's own actions, and others' actions that apply a state.
 
-use wavegraph_procedures::{Action, Command, TerraformCall, has_hole, read_shell};
+use wavegraph_procedures::{Action, Command, TerraformCall, has_hole};
 use wavegraph_source::{Node, Span, path};
 
 use super::Reader;
@@ -8,8 +8,6 @@ use super::scope::Scope;
 use crate::engines::terraform::pipelines::document;
 use crate::engines::terraform::pipelines::run::{Apply, PointId, Work};
 
-/// A script without any of these neither applies nor starts anything that could, so it is not parsed.
-const SIGNS: [&str; 6] = ["apply", "sh", "./", "make", "task", "just"];
 /// Parts of the names of inputs that say where to run.
 const DIRECTORY_INPUTS: [&str; 3] = ["dir", "path", "folder"];
 
@@ -24,6 +22,14 @@ fn has_word(text: &str, wanted: &str) -> bool {
 fn is_about_terraform(text: &str) -> bool {
     let programs = ["terraform", "tofu", "opentofu", "terragrunt", "tf", "infra"];
     programs.iter().any(|program| has_word(text, program))
+}
+
+/// Whether a script applies, or starts something that could. Most do not, and so are never parsed.
+fn may_apply(script: &str) -> bool {
+    let starters = [
+        "apply", "sh", "bash", "bin", "scripts", "make", "task", "just",
+    ];
+    script.contains("./") || words(script).any(|word| starters.contains(&word))
 }
 
 impl Reader<'_> {
@@ -49,14 +55,14 @@ impl Reader<'_> {
         let script = scope.text(written);
         let plans_destruction = |line: &str| has_word(line, "plan") && line.contains(" -destroy");
         self.is_destroying |= script.lines().any(plans_destruction);
-        if self.is_destroying || !SIGNS.iter().any(|sign| script.contains(sign)) {
+        if self.is_destroying || !may_apply(&script) {
             return after;
         }
         let directory = step.get("working-directory");
         let directory = directory.map_or_else(|| scope.directory.clone(), |it| scope.path(it));
-        let mut variables = self.exported.clone();
+        let mut variables = self.context.exported();
         variables.extend(scope.variables.clone());
-        let commands = read_shell(self.sources, &script, &directory, &variables, written.span);
+        let commands = self.context.commands_of(&script, &directory, variables);
         // One line that applies several states is a loop.
         for turns in commands.chunk_by(|one, next| one.span == next.span && one.text == next.text) {
             after = self.turns(turns, &script, written.span, scope, after);
@@ -104,7 +110,7 @@ impl Reader<'_> {
         scope: &Scope,
         line: Span,
     ) -> bool {
-        let file = self.sources.file_of(line);
+        let file = self.context.sources().file_of(line);
         let mut texts = vec![script, file.as_ref().map_or("", |file| &file.text)];
         texts.extend(scope.variables.values().map(String::as_str));
         calls.all(|call| {
@@ -163,7 +169,8 @@ impl Reader<'_> {
     fn own_action(&mut self, step: &Node, uses: &str, scope: &Scope, after: PointId) -> PointId {
         let directory = path::join("", uses).unwrap_or_default();
         let mut files = ["action.yml", "action.yaml"].into_iter();
-        let action = files.find_map(|it| document(self.sources, &path::child(&directory, it)));
+        let action =
+            files.find_map(|it| document(self.context.sources(), &path::child(&directory, it)));
         let Some(action) = action.filter(|it| it.at("runs.steps").is_sequence()) else {
             return self.foreign_apply(step, scope, after).unwrap_or(after);
         };

@@ -41,6 +41,7 @@ pub(super) fn takes(cli: Cli) -> bool {
             .as_deref()
             .is_none_or(is_workspace)
         && !cli.is_stack()
+        && !cli.is_atmos()
 }
 
 pub(super) fn write(pipeline: &Pipeline) -> String {
@@ -54,11 +55,17 @@ pub(super) fn write(pipeline: &Pipeline) -> String {
         }
         projects.push(project);
     }
-    // Atlantis stops after a group that fails only if it runs in parallel.
+    // Atlantis stops after a group that fails only if it runs in parallel. But projects with one directory
+    // and workspace share a working copy.
+    let states = pipeline.jobs.iter().map(|job| job.cli.state);
+    let copies: BTreeSet<_> = states
+        .map(|it| (&it.directory, &it.variables.workspace))
+        .collect();
+    let is_parallel = copies.len() == pipeline.jobs.len();
     let mut config = json!({
         "version": 3,
-        "parallel_plan": true,
-        "parallel_apply": true,
+        "parallel_plan": is_parallel,
+        "parallel_apply": is_parallel,
         "abort_on_execution_order_fail": true,
         "projects": projects,
     });
@@ -130,7 +137,10 @@ fn workflow<'a>(job: &'a Job) -> Option<(&'a str, Json)> {
     // The commands count from the top of the repository, and Atlantis starts in the project.
     let top = Shell::path(&path::relative(&cli.state.directory, ""));
     let from_top = |command: Shell| sh!("cd {} && {}", top, command);
-    let planning = [cli.init([sh!("-input=false")]), cli.evaluate(plan, &[])];
+    let planning = [
+        cli.init([sh!("-input=false -reconfigure")]),
+        cli.evaluate(plan, &[]),
+    ];
     let steps = stages(planning.map(from_top).to_vec(), from_top(cli.run(apply)));
     Some((&job.name, steps))
 }

@@ -1,13 +1,16 @@
 //! A workflow for GitHub Actions.
 //!
-//! The inputs of actions follow `action.yml` in opentofu/setup-opentofu at 000eeb8, and in
-//! gruntwork-io/terragrunt-action at v3, which only installs when it has no command.
+//! The inputs of actions follow `action.yml` in opentofu/setup-opentofu at 000eeb8, in
+//! cloudposse/github-action-setup-atmos, and in gruntwork-io/terragrunt-action at v3, which only installs
+//! when it has no command.
 
 use serde_json::{Map, Value as Json, json};
 
 use super::{Job, Pipeline};
 use crate::edit::to_yaml;
+use crate::engines::terraform::Runner;
 use crate::engines::terraform::runbook::apply::early_targets;
+use crate::engines::terraform::runbook::atmos;
 use crate::engines::terraform::runbook::cli::Cli;
 use crate::runbook::shell::{Shell, inert, sh};
 
@@ -77,21 +80,37 @@ fn installation(cli: Cli) -> Vec<Json> {
         let with = json!({"tg_version": TERRAGRUNT_VERSION, "tf_path": cli.program()});
         steps.push(json!({"uses": "gruntwork-io/terragrunt-action@v3", "with": with}));
     }
+    if cli.is_atmos() {
+        let with = json!({"install-wrapper": false});
+        steps.push(json!({"uses": "cloudposse/github-action-setup-atmos@v2", "with": with}));
+    }
     steps
 }
 
 fn script(cli: Cli) -> String {
     let mut commands = Vec::new();
-    if cli.is_stack() {
+    let mut rounds = early_targets(cli.state);
+    rounds.push(Vec::new());
+    if let Runner::Atmos(component) = &cli.state.runner {
+        for instance in &component.instances {
+            // Unlike `apply`, this asks no question.
+            let verb = || sh!("deploy");
+            let apply =
+                |targets: &Vec<String>| atmos::command(cli, component, verb(), instance, targets);
+            commands.extend(rounds.iter().map(apply));
+        }
+    } else if cli.is_stack() {
         commands.push(cli.run(sh!("stack run --backend-bootstrap apply")));
     } else {
         commands.push(cli.init([]));
-        for targets in early_targets(cli.state).iter().chain([&Vec::new()]) {
+        for targets in &rounds {
             commands.push(cli.evaluate(sh!("apply -auto-approve"), targets));
         }
     }
     // GitHub evaluates `${{` before any shell sees it. A name with a `$` is always in `$'…'`, where
     // Bash reads this escape as the same brace.
-    let lines = commands.iter().map(|command| format!("{command}\n"));
+    let generation = cli.generation().into_iter().flat_map(|(_, it)| it.commands);
+    let commands = generation.chain(commands.iter().map(Shell::to_string));
+    let lines = commands.map(|command| command + "\n");
     lines.collect::<String>().replace("${{", "$\\x7b{")
 }

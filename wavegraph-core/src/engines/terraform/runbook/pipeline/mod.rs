@@ -59,10 +59,12 @@ fn write(
     let mut notes = Vec::new();
     if share_stored_states(&contexts) {
         contexts.retain(|context| std::ptr::eq(context.analysis, main));
-        let name = main.config().scope.environment.as_deref();
+        let covered = match &main.config().scope.environment {
+            Some(name) => format!("the environment `{name}`"),
+            None => "what is in no environment of its own".to_owned(),
+        };
         notes.push(format!(
-            "This covers only the environment `{}`. Choose another with `--env`.",
-            name.unwrap_or_default()
+            "This covers only {covered}. Choose another with `--env`."
         ));
     }
     let pipeline = Pipeline::of(&contexts, takes, notes);
@@ -103,6 +105,8 @@ fn reason_to_leave_out(cli: Cli, takes: fn(Cli) -> bool) -> Option<&'static str>
         Some("it lies in another checkout")
     } else if matches!(state.runner, Runner::Terramate) && state.outline.root().files.is_empty() {
         Some("it holds no Terraform")
+    } else if matches!(&state.runner, Runner::Atmos(it) if it.instances.is_empty()) {
+        Some("it could not be read")
     } else {
         (!takes(cli)).then_some("this service cannot name or run it")
     }
@@ -148,6 +152,15 @@ impl<'a> Pipeline<'a> {
         if distinct.any(is_in_doubt) {
             let warning = "`wavegraph check` has blocked findings or blind spots, so this order may not be enough.";
             lines.push(warning.to_owned());
+        }
+        if self
+            .jobs
+            .iter()
+            .any(|it| it.cli.state.backend.is_terragrunts)
+        {
+            let advice =
+                "Terragrunt's backend must exist: `terragrunt backend bootstrap` makes it.";
+            lines.push(advice.to_owned());
         }
         for job in self.jobs.iter().filter(|it| it.cli.makes_own_backend()) {
             lines.push(format!(
