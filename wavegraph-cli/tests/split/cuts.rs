@@ -76,6 +76,30 @@ fn each_command_makes_the_cut_that_it_is_shown_with() {
 }
 
 #[test]
+fn a_state_with_no_clean_seam_still_gets_a_cut() {
+    let link = |at: usize| {
+        let kind = |at: usize| ["aws_a_x", "aws_b_x", "aws_c_x"][at % 3];
+        format!(
+            "resource \"{}\" \"r{}\" {{ id = {}.r{at}.id }}\n",
+            kind(at + 1),
+            at + 1,
+            kind(at)
+        )
+    };
+    let repo = Repo::new([("infra/main.tf", String::from_iter((0..30).map(link)))]);
+    repo.add("-- infra/start.tf --\nresource \"aws_a_x\" \"r0\" {}\n");
+    repo.write("infra/odd.tf", [3, 6, 9].map(link).concat());
+    for at in [3, 6, 9] {
+        repo.replace("infra/main.tf", &link(at), "");
+    }
+    let cuts = &split(&repo, &[])["cuts"];
+    assert_eq!(
+        cuts[0]["command"],
+        "wavegraph split infra --move odd.tf=infra-odd"
+    );
+}
+
+#[test]
 fn a_small_state_gets_none() {
     let repo = Repo::new([("infra/main.tf", blocks("aws_sqs_queue", "q", 5, ""))]);
     repo.wavegraph(&["split", "infra"]).says("needs no split");

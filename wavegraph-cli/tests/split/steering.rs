@@ -196,6 +196,17 @@ fn a_pin_carves_out_what_it_names() {
 }
 
 #[test]
+fn a_pin_overrules_by() {
+    assert_eq!(
+        states(&estate(), &["--by", "file", "--pin", "module.blog=3"])[1..],
+        [
+            format!("infra-apps: {SHOP}"),
+            format!("infra: {BLOG} {RECORD}")
+        ]
+    );
+}
+
+#[test]
 fn a_pin_divides_the_only_module() {
     let repo = estate();
     repo.remove("infra/dns.tf")

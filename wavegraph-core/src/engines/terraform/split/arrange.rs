@@ -165,11 +165,10 @@ fn steered(
     keep: Option<usize>,
 ) -> Result<Assignment, Error> {
     let division = &problem.division;
-    let levels = if division.pins.is_empty() {
-        steering.levels.clone()
-    } else {
-        division.nearest(bounds, &steering.levels)
-    };
+    // The greater or the lesser of two valid assignments is valid too.
+    let allowed =
+        |(item, &level): (usize, &usize)| level.clamp(bounds.earliest[item], bounds.latest[item]);
+    let levels: Vec<usize> = steering.levels.iter().enumerate().map(allowed).collect();
     let mut weights = vec![0; bounds.count];
     for item in problem.layout.placed() {
         weights[levels[item]] += division.weights[item];

@@ -19,7 +19,7 @@ use crate::runbook::shell::Shell;
 /// A state of this many blocks is worth cutting.
 const LARGE: u64 = 20;
 /// A state of fewer blocks is not worth its backend and its pipeline.
-const SMALL: u64 = 3;
+pub(super) const SMALL: u64 = 3;
 const MOST_SEAMS: usize = 3;
 /// Nobody merges a change that makes more states than this.
 const MOST_STATES: usize = 12;

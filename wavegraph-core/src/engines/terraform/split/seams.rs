@@ -7,6 +7,7 @@ use wavegraph_hcl::Kind;
 use wavegraph_source::Sources;
 
 use super::arrange::Arrangement;
+use super::cuts::SMALL;
 use super::layout::Layout;
 
 /// How many seams are tried, so that the work stays linear.
@@ -34,7 +35,7 @@ pub(super) fn best(sources: &Sources, whole: &Arrangement, most: usize) -> Vec<S
         weight.min(total - weight)
     };
     let mut seams = all(sources, whole.layout());
-    seams.retain(|seam| smaller_side(seam) >= (total / 20).max(3));
+    seams.retain(|seam| smaller_side(seam) >= SMALL);
     seams.sort_by_cached_key(|seam| std::cmp::Reverse(smaller_side(seam)));
     seams.truncate(MOST_TRIED);
 
@@ -45,15 +46,19 @@ pub(super) fn best(sources: &Sources, whole: &Arrangement, most: usize) -> Vec<S
         let Some(crossing) = try_cut(whole, &mut seam) else {
             continue;
         };
-        // The seam is no true one if much else must go with it, or if it is nearly all.
         let moved = weight_of(division, &seam.items);
-        if moved * 2 <= matched * 3 && moved * 3 <= total * 2 {
-            scored.push((1000 * smaller_side(&seam) / (crossing + CUT_COST), seam));
+        if smaller_side(&seam) >= (total / 20).max(SMALL) && moved * 3 <= total * 2 {
+            let is_clean = moved * 2 <= matched * 3;
+            let score = 1000 * smaller_side(&seam) / (crossing + CUT_COST);
+            scored.push((is_clean, score, seam));
         }
     }
-    scored.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
+    scored.sort_by_key(|&(is_clean, score, _)| std::cmp::Reverse((is_clean, score)));
+    // A seam that takes much else along is shown only for want of any other.
+    let clean = scored.partition_point(|&(is_clean, ..)| is_clean);
+    scored.truncate(clean.max(1));
     let mut chosen: Vec<Seam> = Vec::new();
-    for (_, seam) in scored {
+    for (.., seam) in scored {
         let is_apart = |it: &Seam| it.items.is_disjoint(&seam.items) && it.label != seam.label;
         if chosen.len() < most && chosen.iter().all(is_apart) {
             chosen.push(seam);

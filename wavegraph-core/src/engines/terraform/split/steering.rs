@@ -1,6 +1,7 @@
 //! The states that `--by` and `--move` ask for.
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 use wavegraph_graph::states::{Grouping, STATE_PRICE, Stage};
 use wavegraph_hcl::Kind;
 use wavegraph_source::{Sources, path};
@@ -9,6 +10,7 @@ use super::moves::Matches;
 use super::problem::Problem;
 use super::{SplitBy, SplitOptions, explain};
 use crate::Error;
+use crate::engines::terraform::knowledge::KUBERNETES_FAMILY;
 
 /// Items that should have a state of their own.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -112,7 +114,15 @@ impl Steering {
 
     fn scheduled(problem: &Problem, groups: Vec<Option<Group>>) -> Steering {
         let mut list: IndexSet<&Group> = groups.iter().flatten().collect();
-        list.sort_by(|a, b| a.name().cmp(b.name()));
+        // A module that also puts things into a cluster tends to need what the cluster's own state does.
+        let installs = |item: &usize| {
+            let families = &problem.layout.items[*item].inventory.families;
+            families.iter().any(|it| it == KUBERNETES_FAMILY)
+        };
+        let installers = problem.layout.placed().filter(installs);
+        let mut late: FxHashSet<&Group> = installers.filter_map(|it| groups[it].as_ref()).collect();
+        late.retain(|group| group.name() != KUBERNETES_FAMILY);
+        list.sort_by_key(|&group| (late.contains(group), group.name()));
         let (levels, owners) = problem.division.by_family(&numbered(&groups, &list));
         let purpose = |owner| Purpose {
             groups: Vec::from_iter(list.get_index(owner).map(|&it| it.clone())),

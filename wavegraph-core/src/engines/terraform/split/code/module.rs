@@ -272,11 +272,8 @@ impl ModuleCopy<'_> {
                 .attributes
                 .iter()
                 .filter(|it| !CALL_SETTINGS.contains(&it.name.as_str()));
-            splices.extend(
-                arguments
-                    .filter(|it| is_dropped(&it.name))
-                    .map(|it| cut(text, it.span)),
-            );
+            let dropped = arguments.filter(|it| is_dropped(&it.name));
+            splices.extend(tidied(text, dropped.map(|it| cut(text, it.span)).collect()));
             splices.extend(self.passed_provider_splices(text, call));
         }
         if let Some(arguments) = self.additions.arguments.get(&item) {
@@ -291,7 +288,7 @@ impl ModuleCopy<'_> {
                 .any(|cut| cut.range.end > closing.range.start);
             let end = closing.range.end;
             splices.push(if is_cut_short {
-                Splice::insert(end, closing.text.trim_start_matches('\n'))
+                Splice::insert(end, closing.text.replacen("\n\n", "\n", 1))
             } else {
                 closing
             });
