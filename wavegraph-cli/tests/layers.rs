@@ -24,8 +24,8 @@ const SEAM: [&str; 3] = ["engines/mod.rs", "engines/engine.rs", "engines/registr
 
 /// Each path that may name an engine other than its own, with that engine.
 const MAY_NAME: [(&str, &str); 6] = [
-    // `split` and the pipelines that `plan` writes are Terraform's own.
-    ("platform/pipelines.rs", "terraform"),
+    // `split` and the order of states are Terraform's own.
+    ("platform/state_order.rs", "terraform"),
     ("platform/split.rs", "terraform"),
     // tofu-controller is built on Flux's sources and `dependsOn`, and runs Terraform's states.
     ("engines/tofu_controller/", "flux"),

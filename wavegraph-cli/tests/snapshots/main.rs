@@ -89,6 +89,10 @@ snapshots! {
     terraform_split_json: "terraform", "split cluster --by provider --format json";
     terraform_runbook: "terraform", "runbook";
     terraform_teardown: "terraform", "runbook --teardown";
+
+    pipeline_check: "pipeline", "check --verbose";
+    pipeline_plan_atlantis: "pipeline", "plan --format atlantis";
+    pipeline_plan_github: "pipeline", "plan --format github";
 }
 
 /// A copy of one of the project's examples, or of an archive in `fixtures`.

@@ -12,7 +12,7 @@ mod init;
 mod loader;
 mod objects;
 mod picture;
-mod pipelines;
+mod state_order;
 mod plan;
 mod query;
 mod runbook;

@@ -3,8 +3,7 @@
 use wavegraph_graph::Plan;
 
 use super::Platform;
-use crate::engines::DiagnosticKind;
-use crate::report::plan::{Doubts, plan_text};
+use crate::report::plan::plan_text;
 
 impl Platform {
     /// The order that needs, creation and declared dependencies call for, whatever waves are declared.
@@ -21,12 +20,6 @@ impl Platform {
 
     /// The plan for people, as `wavegraph plan` prints it.
     pub fn plan_text(&self, plan: &Plan) -> String {
-        let analyses = self.analyses.iter();
-        let unresolved = analyses.flat_map(|it| it.diagnostics_of(DiagnosticKind::UnresolvedOrder));
-        let doubts = Doubts {
-            assumptions: self.assumptions(),
-            unresolved: unresolved.map(|it| it.message.as_str()).collect(),
-        };
-        plan_text(plan, &doubts, self.split_proposals())
+        plan_text(plan, &self.doubts(), self.split_proposals())
     }
 }

@@ -305,7 +305,7 @@ fn a_bad_answer_is_not_cached_and_its_cause_is_the_blind_spot() {
         ("/portal.zip", "", "a web page"),
         ("/short.zip", "", "not a module's archive"),
         ("/gone.zip?signature=hush", "", "404"),
-        (&on_disk, "", "a scheme that is not fetched"),
+        (&on_disk, "", "not a plain address"),
         ("elsewhere", "", "neither in Git nor in an archive"),
     ] {
         offer(&server, "v1", location);

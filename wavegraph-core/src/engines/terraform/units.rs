@@ -34,7 +34,11 @@ fn add_strict_edges(units: &mut Units, state: &State, hazard: &Hazard) {
     let reason = match &hazard.cause {
         Cause::Provider { block, setting, .. } => {
             let provider = &state.outline.declaration(*block).type_name;
-            format_smolstr!("its {provider} provider takes `{setting}` from it")
+            match hazard.makers.len() {
+                1 => format_smolstr!("its {provider} provider takes `{setting}` from it"),
+                // The others may feed other settings.
+                _ => format_smolstr!("its {provider} provider is configured from it"),
+            }
         }
         Cause::Kind(kind) => format_smolstr!("its plan needs the {kind} CRD from it"),
         Cause::Repetition(setting) => format_smolstr!("its `{setting}` is unknown until then"),

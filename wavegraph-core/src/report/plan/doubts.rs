@@ -3,14 +3,17 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use wavegraph_graph::text::{Names, counted, plain};
-use wavegraph_graph::{Assumption, AssumptionKind, BlindSpot, Location, PhaseKind, Plan};
+use wavegraph_graph::{Assumption, AssumptionKind, BlindSpot, Location, Plan};
 
 use super::{section, shortened, wrapped};
 
 const SHARED_WAVE: &str = "States share a wave when no link between them was found, which does not show that there is none.\n\
     `order` in wavegraph.yaml corrects the plan.";
 
+#[derive(Default)]
 pub(crate) struct Doubts<'a> {
+    /// The ids of the states.
+    pub(crate) states: FxHashSet<&'a String>,
     pub(crate) assumptions: &'a [Assumption],
     /// The reasons of the blind spots that are links which lead to no known state.
     pub(crate) unresolved: FxHashSet<&'a str>,
@@ -19,9 +22,7 @@ pub(crate) struct Doubts<'a> {
 impl Doubts<'_> {
     /// Paragraphs for the plan's text.
     pub(super) fn sections(&self, plan: &Plan, names: &Names) -> Vec<String> {
-        let states = plan.phases.iter();
-        let states = states.filter(|it| it.kind == PhaseKind::TerraformState);
-        let states: FxHashSet<&String> = states.map(|it| &it.id).collect();
+        let states = &self.states;
         if states.len() < 2 {
             return Vec::new();
         }

@@ -98,11 +98,8 @@ pub(super) fn require_unused(
             own.into_iter()
                 .map(|it| (format!("belongs to {}", state.name()), it)),
         );
-        if state
-            .links
-            .iter()
-            .any(|link| link.kind == LinkKind::Read && link.target.is_none())
-        {
+        let mut reads = state.links.iter().filter(|it| it.kind == LinkKind::Read);
+        if reads.any(|link| link.target.is_none() || !link.is_certain()) {
             let read = Identity::read_by(state);
             taken.extend(
                 read.into_iter()
