@@ -39,6 +39,9 @@ impl Late<'_> {
                 "install it before {name} starts, since {other} comes only after {name}"
             );
         }
+        if let Some(help) = self.inside_one_root(analysis, provider) {
+            return help.into();
+        }
         // What heals needs no remedy, and is too common to search for each.
         let obstacle = (self.outcome < Outcome::Heals && provider != user)
             .then(|| swap::obstacle(analysis, provider, user))
@@ -83,6 +86,15 @@ impl Late<'_> {
     /// The one advice that the user's engine has for all its faults of order.
     fn engines_own(&self, analysis: &Analysis) -> Option<&'static str> {
         analysis.engines.maker(self.need.phase)?.about().order_help
+    }
+
+    fn inside_one_root(&self, analysis: &Analysis, provider: PhaseIndex) -> Option<&'static str> {
+        let root = |phase| analysis.graph().lineage(phase).last();
+        let help = |phase| analysis.engines.maker(phase)?.about().race_help;
+        let is_inside = self.outcome == Outcome::Race && root(provider) == root(self.need.phase);
+        help(provider)
+            .and(help(self.need.phase))
+            .filter(|_| is_inside)
     }
 
     /// A controller that goes on without a kind closes no cycle, even if the kind's provider waits for it.

@@ -75,6 +75,8 @@ pub(crate) struct About {
     pub(crate) rules: &'static [Rule],
     /// How to mend a need of one of its phases that is met too late, if the usual advice does not fit.
     pub(crate) order_help: Option<&'static str>,
+    /// How to mend a race between two parts of one of its roots, if it can order those.
+    pub(crate) race_help: Option<&'static str>,
     /// The keys of the config that have no effect unless an engine that lists them has a phase.
     pub(crate) config_keys: &'static [&'static str],
 }

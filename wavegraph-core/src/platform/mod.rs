@@ -12,11 +12,11 @@ mod init;
 mod loader;
 mod objects;
 mod picture;
-mod state_order;
 mod plan;
 mod query;
 mod runbook;
 mod split;
+mod state_order;
 
 use std::fmt;
 use std::sync::OnceLock;

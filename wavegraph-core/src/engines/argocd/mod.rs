@@ -103,6 +103,7 @@ impl Engine for ArgoCd {
             entry_point: Some("Argo CD Application"),
             rules: rules::ALL,
             order_help: None,
+            race_help: None,
             config_keys: &["clusters", "versions.argocd"],
         }
     }

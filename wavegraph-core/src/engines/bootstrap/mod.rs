@@ -58,6 +58,7 @@ impl Engine for Bootstrap {
             order_help: Some(
                 "run this command later: after the one that provides it, and after a `kubectl wait` for that",
             ),
+            race_help: None,
             config_keys: &["versions.helm"],
         }
     }

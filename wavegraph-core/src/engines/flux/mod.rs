@@ -210,6 +210,7 @@ impl Engine for Flux {
             entry_point: Some("Flux root"),
             rules: rules::ALL,
             order_help: None,
+            race_help: None,
             config_keys: &["versions.flux"],
         }
     }

@@ -151,6 +151,7 @@ impl Engine for Helmfile {
             entry_point: Some("helmfile"),
             rules: &[],
             order_help: None,
+            race_help: None,
             config_keys: &["versions.helm"],
         }
     }

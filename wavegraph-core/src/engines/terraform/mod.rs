@@ -121,6 +121,7 @@ impl Engine for Terraform {
             entry_point: Some("Terraform state"),
             rules: rules::ALL,
             order_help: None,
+            race_help: Some("refer to the block that provides it, or add that to `depends_on`"),
             config_keys: &[],
         }
     }

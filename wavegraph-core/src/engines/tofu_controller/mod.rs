@@ -57,6 +57,7 @@ impl Engine for TofuController {
             entry_point: None,
             rules: rules::ALL,
             order_help: None,
+            race_help: None,
             config_keys: &[],
         }
     }

@@ -100,6 +100,7 @@ impl Engine for Toy {
             entry_point: Some(FILE),
             rules: &[rules::IDLE_JOB],
             order_help: None,
+            race_help: None,
             config_keys: &[],
         }
     }

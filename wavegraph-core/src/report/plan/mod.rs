@@ -107,7 +107,7 @@ pub(crate) fn plan_text(plan: &Plan, doubts: &Doubts, states: Vec<String>) -> St
     );
     add(
         "Declared order that the rest already implies",
-        sentences(&plan.redundant),
+        shortened(sentences(&plan.redundant), "wavegraph plan --format json"),
     );
     sections.extend(doubts.sections(plan, &names));
     let unread = match plan.blind_spots.len() {

@@ -86,10 +86,14 @@ pub(super) fn read(
             })
         }
         // Templates that stand inside values may be meant for later, and leave the rest readable.
-        Err(problem) => as_written().map_err(|_| {
-            let message = format!("this template cannot be rendered here: {}", problem.message);
-            Problem::unread(message, problem.span.or(file.head()))
-        }),
+        Err(problem) => {
+            let shapes_the_file = file.text.lines().any(|line| line.starts_with("{{"));
+            let readable = as_written().ok().filter(|_| !shapes_the_file);
+            readable.ok_or_else(|| {
+                let message = format!("this template cannot be rendered here: {}", problem.message);
+                Problem::unread(message, problem.span.or(file.head()))
+            })
+        }
     }
 }
 

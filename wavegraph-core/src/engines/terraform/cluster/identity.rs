@@ -27,14 +27,16 @@ impl ClusterIdentity {
     pub(super) fn of(states: &[State], state: &State, item: ItemId) -> Self {
         let settings = state.provider_settings(item);
         let provider = KubernetesProvider::within(&settings);
-        provider
-            .first_of(&PROVIDERS.addresses)
-            .and_then(|address| {
+        let known = match provider.first_of(&PROVIDERS.addresses) {
+            Some(address) => {
                 Self::traced(states, address).or_else(|| Self::written(provider, address))
-            })
-            .unwrap_or(Self::Ambient {
-                state: state.number,
-            })
+            }
+            // The environment gives the kubeconfig.
+            None => (provider.config_context().as_str()).map(|it| Self::Named(it.to_owned())),
+        };
+        known.unwrap_or(Self::Ambient {
+            state: state.number,
+        })
     }
 
     /// The cluster that `address` comes from, or else any resource that it comes from.

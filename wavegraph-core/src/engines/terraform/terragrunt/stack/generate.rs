@@ -124,7 +124,12 @@ impl<'a> Generation<'a> {
                     );
                     problems.push(Problem::refused(message, entry.header));
                 }
-                Err(problem) => problems.push(problem),
+                Err(problem) => {
+                    problems.push(problem);
+                    // Its source is a template all the same, and no state.
+                    let template = self.locate(&reading, entry, &mut Vec::new());
+                    self.templates.extend(template.ok());
+                }
             }
         }
         problems.extend(reading.take_problems());
