@@ -161,3 +161,19 @@ fn a_write_that_fails_or_is_killed_loses_nothing() {
     after.retain(|path, _| !path.contains(".wavegraph-"));
     assert_eq!(after, before);
 }
+
+#[test]
+fn a_state_that_only_looks_up_its_own_resource_is_told_of_the_smaller_change() {
+    let repo = Repo::txtar(
+        r#"
+        -- infra/main.tf --
+        resource "aws_ssm_parameter" "mail" { name = "/mail" }
+        data "aws_ssm_parameter" "mail" { name = "/mail" }
+        resource "aws_sns_topic" "alerts" { name = data.aws_ssm_parameter.mail.value }
+        "#,
+    );
+    let split = ["split", "infra"];
+    repo.wavegraph(&split).says("without a split");
+    repo.write("infra/steps.tf", crate::TWO_STEPS);
+    repo.wavegraph(&split).never_says("without a split");
+}

@@ -346,3 +346,24 @@ fn a_template_of_code_is_a_blind_spot_unless_it_has_been_rendered() {
     repo.write("a/main.tf", makes("aws_vpc", ""));
     repo.check(&[]).blind_in(&[]);
 }
+
+#[test]
+fn a_scripts_loop_over_a_listing_is_an_order_only_if_the_names_are_numbered() {
+    let script = "#!/bin/sh\nfor d in $(ls -d */us); do tofu -chdir=$d apply; done\n";
+    let states = |first: &str, second: &str| {
+        Repo::new([
+            ("up.sh".to_owned(), script.to_owned()),
+            (
+                format!("{first}/main.tf"),
+                backend("a") + &remote_state("b"),
+            ),
+            (format!("{second}/main.tf"), backend("b")),
+        ])
+    };
+    let repo = states("shop/us", "vpc/us");
+    repo.check(&[]).clean();
+    repo.report("plan", &[]).in_order(&["vpc/us", "shop/us"]);
+
+    let numbered = states("1-shop/us", "2-vpc/us");
+    numbered.check(&[]).has("blocked state-order");
+}

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 use wavegraph_graph::events::{ClusterId, HOME_CLUSTER};
-use wavegraph_procedures::{Action, Command, Procedure, ProcedureKind, has_hole};
-use wavegraph_source::path;
+use wavegraph_procedures::{
+    Action, Command, Procedure, ProcedureKind, by_line, follow_a_listing, has_hole,
+};
+use wavegraph_source::{Sources, path};
 
 use super::content;
 use super::route::{Route, Runner, inside_phases};
@@ -183,7 +185,7 @@ impl Selection {
     ) -> Vec<Route> {
         let is_named = context.config.bootstrap.is_some();
         let mut procedures = Vec::from_iter(procedures);
-        procedures.retain(|it| is_named || applied_states(it).count() > 1);
+        procedures.retain(|it| is_named || applied_states(context.sources(), it).len() > 1);
         procedures.sort_by_key(|it| std::cmp::Reverse(rank(it, it.commands.len())));
         let mut routes = Vec::new();
         for procedure in procedures {
@@ -192,7 +194,8 @@ impl Selection {
             }
             let cluster = is_named.then(|| assembly.graph.cluster(HOME_CLUSTER));
             let targets = all_targets(context, assembly, cluster);
-            let is_applied = |it: &&Target| applied_states(procedure).any(|own| own == it.path);
+            let applied = applied_states(context.sources(), procedure);
+            let is_applied = |it: &&Target| applied.contains(&it.path.as_str());
             let states: Vec<usize> = targets
                 .iter()
                 .filter(is_applied)
@@ -246,17 +249,28 @@ fn starts_any_root(context: &Context, assembly: &Assembly, procedure: &Procedure
     })
 }
 
-/// The directories of the states that a program surely applies, and whole.
-fn applied_states(procedure: &Procedure) -> impl Iterator<Item = &str> {
-    let commands = procedure.commands.iter();
-    let commands =
-        commands.filter(|it| procedure.kind != ProcedureKind::Readme && !it.is_conditional);
-    commands.filter_map(|command| match &command.action {
-        Action::Terraform(call) if !call.is_partial && !has_hole(&call.directory) => {
-            Some(call.directory.as_str())
+/// The directories of the states that a program surely applies, whole and in an order that someone chose.
+fn applied_states<'a>(sources: &Sources, procedure: &'a Procedure) -> Vec<&'a str> {
+    let mut directories = Vec::new();
+    if procedure.kind == ProcedureKind::Readme {
+        return directories;
+    }
+    for turns in by_line(&procedure.commands) {
+        let files = [procedure.span, turns[0].span].map(|span| sources.file_of(span));
+        let texts: Vec<&str> = files.iter().flatten().map(|it| &*it.text).collect();
+        if follow_a_listing(turns, &texts) {
+            continue;
         }
-        _ => None,
-    })
+        for command in turns.iter().filter(|it| !it.is_conditional) {
+            if let Action::Terraform(call) = &command.action
+                && !call.is_partial
+                && !has_hole(&call.directory)
+            {
+                directories.push(call.directory.as_str());
+            }
+        }
+    }
+    directories
 }
 
 /// Where no procedure starts the root, one that installs its engine is on the way all the same.

@@ -6,6 +6,9 @@ use wavegraph_graph::events::{Unit, UnitEdge, Units};
 
 use super::{Cause, Hazard, State};
 
+/// The reason of the edge from a resource to a lookup of it.
+pub(super) const LOOKS_UP: &str = "it looks it up while planning";
+
 /// The units are numbered as the items of the state's outline.
 pub(super) fn of(state: &State) -> Units {
     let outline = &state.outline;
@@ -42,7 +45,7 @@ fn add_strict_edges(units: &mut Units, state: &State, hazard: &Hazard) {
         }
         Cause::Kind(kind) => format_smolstr!("its plan needs the {kind} CRD from it"),
         Cause::Repetition(setting) => format_smolstr!("its `{setting}` is unknown until then"),
-        Cause::Lookup | Cause::EmptyLookup => SmolStr::new_static("it looks it up while planning"),
+        Cause::Lookup | Cause::EmptyLookup => SmolStr::new_static(LOOKS_UP),
     };
     let blocked = hazard.blocked_users().len();
     for &first in &hazard.makers {

@@ -92,6 +92,7 @@ fn split_subject(
     if arrangement.count() == 1 {
         return Ok(split);
     }
+    split.notes.extend(subject.way_without_a_split());
     own_keys::require_told(library, state)?;
     let (mut code, notes) = checked_code(analysis, library, subject, &arrangement, options)?;
     split.notes.extend(notes);

@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use smol_str::SmolStr;
+use wavegraph_graph::UnitOrder;
 use wavegraph_hcl::{Library, Module, Value};
 use wavegraph_source::{SourceFile, Span, path};
 
 use super::environments::{Constraint, Environments};
 use crate::Error;
 use crate::engines::terraform::knowledge::{KUBERNETES_FAMILY, PROVIDERS};
+use crate::engines::terraform::units::LOOKS_UP;
 use crate::engines::terraform::{
     LinkKind, Program, Runner, State, Terraform, Unit, settings_files,
 };
@@ -117,6 +119,21 @@ impl Subject {
             other_roots: others()
                 .map(|other| other.outline.root().directory.clone())
                 .collect(),
+        })
+    }
+
+    /// Advice for a state whose only faults a line each would mend.
+    pub(super) fn way_without_a_split(&self) -> Option<String> {
+        let mut faults = self
+            .constraints
+            .iter()
+            .filter(|it| it.order != UnitOrder::Weak)
+            .peekable();
+        let has_only_lookups = faults.peek().is_some() && faults.all(|it| it.reason == LOOKS_UP);
+        has_only_lookups.then(|| {
+            "This state fails only by looking up what it makes. To mend that without a split, \
+             refer to each such resource, or name it in its lookup's `depends_on`."
+                .to_owned()
         })
     }
 }

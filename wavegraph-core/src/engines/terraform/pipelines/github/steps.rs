@@ -1,6 +1,6 @@
 //! The steps of a job: scripts, the repository's own actions, and others' actions that apply a state.
 
-use wavegraph_procedures::{Action, Command, TerraformCall, has_hole};
+use wavegraph_procedures::{Action, Command, TerraformCall, by_line, follow_a_listing, has_hole};
 use wavegraph_source::{Node, Span, path};
 
 use super::Reader;
@@ -63,8 +63,7 @@ impl Reader<'_> {
         let mut variables = self.context.exported();
         variables.extend(scope.variables.clone());
         let commands = self.context.commands_of(&script, &directory, variables);
-        // One line that applies several states is a loop.
-        for turns in commands.chunk_by(|one, next| one.span == next.span && one.text == next.text) {
+        for turns in by_line(&commands) {
             after = self.turns(turns, &script, written.span, scope, after);
         }
         after
@@ -83,7 +82,10 @@ impl Reader<'_> {
             Action::Terraform(call) => Some(call),
             _ => None,
         });
-        if turns.len() > 1 && !self.are_listed(calls.clone(), script, scope, turns[0].span) {
+        let file = self.context.sources().file_of(turns[0].span);
+        let mut texts = vec![script, file.as_ref().map_or("", |file| &file.text)];
+        texts.extend(scope.variables.values().map(String::as_str));
+        if follow_a_listing(turns, &texts) {
             let states = calls.filter_map(|call| self.directories.state_in(&call.directory));
             return self.batch(states.collect(), span, scope, after);
         }
@@ -100,23 +102,6 @@ impl Reader<'_> {
             };
         }
         after
-    }
-
-    /// Whether someone wrote out the directories of a loop. The order of a listing is nobody's choice.
-    fn are_listed<'c>(
-        &self,
-        mut calls: impl Iterator<Item = &'c TerraformCall>,
-        script: &str,
-        scope: &Scope,
-        line: Span,
-    ) -> bool {
-        let file = self.context.sources().file_of(line);
-        let mut texts = vec![script, file.as_ref().map_or("", |file| &file.text)];
-        texts.extend(scope.variables.values().map(String::as_str));
-        calls.all(|call| {
-            let name = path::file_name(&call.directory);
-            has_hole(name) || texts.iter().any(|text| text.contains(name))
-        })
     }
 
     fn call(&mut self, call: &TerraformCall, span: Span, scope: &Scope, after: PointId) -> PointId {
