@@ -33,12 +33,10 @@ KNOWN_WHILE_PLANNING = {
     "aws_chime_voice_connector": "aws_region",
     "azurerm_cdn_frontdoor_firewall_policy": "*_cookie_expiration_in_minutes",
     "azurerm_postgresql_flexible_server": "storage_tier",
-    "google_*": "deletion_policy effective_annotations effective_labels project region "
-    "terraform_labels zone",
+    "google_*": "deletion_policy effective_annotations effective_labels project region terraform_labels zone",
     "google_bigquery_table": "schema",
     "google_compute_subnetwork": "secondary_ip_range",
-    "google_container_cluster": "autopilot_privileged_admission enable_intranode_visibility "
-    "networking_mode",
+    "google_container_cluster": "autopilot_privileged_admission enable_intranode_visibility networking_mode",
     "google_endpoints_service": "config_id",
     "google_service_account": "email member",
     "google_sql_database_instance": "auto_upgrade_enabled master_instance_name node_count",
@@ -78,9 +76,7 @@ def computed(type_name: str, block: Json) -> list[str]:
     return sorted(
         name
         for name, is_computed in verdicts.items()
-        if is_computed
-        and name not in EVERYWHERE
-        and not any(fnmatchcase(name, pattern) for pattern in early)
+        if is_computed and name not in EVERYWHERE and not any(fnmatchcase(name, pattern) for pattern in early)
     )
 
 

@@ -245,7 +245,9 @@ resource "aws_route" "a" { count = var.on && aws_eks_cluster.main.arn != "" ? 1 
     assert platform.findings[0].environments == ["live"]
     assert wavegraph.Graph.from_json(platform.model.to_json()).to_json() == platform.model.to_json()
     assert [it.path for it in platform.skipped] == ["modules/spare"]
-    assert platform.warnings[0].message == "`egde` has no effect: no phase has this name"
+    assert (
+        platform.warnings[0].message == "`egde` has no effect: no phase has this name; did you mean `edge`?"
+    )
 
 
 def test_pipelines_are_written_for_states_alone(tmp_path, cycle):
