@@ -2,6 +2,8 @@
 
 use wavegraph_testkit::{Cluster, Repo, Tofu, private_network};
 
+use crate::CHARTS;
+
 /// Judges and plans each `(directory, error)`. A state is to be blocked exactly if it names an error.
 pub(crate) fn agree(repo: &Repo, tofu: &Tofu, states: &[(&str, Option<&str>)]) {
     let report = repo.check(&[]);
@@ -275,24 +277,6 @@ fn a_provider_from_its_own_state_blocks_only_the_users_that_plan_against_the_clu
             .says("localhost");
     });
 }
-
-const CHARTS: &str = "
-    -- charts/operator/Chart.yaml --
-    {apiVersion: v2, name: operator, version: 1.0.0}
-    -- charts/operator/crds/widget.yaml --
-    apiVersion: apiextensions.k8s.io/v1
-    kind: CustomResourceDefinition
-    metadata: {name: widgets.acme.example}
-    spec:
-      group: acme.example
-      scope: Cluster
-      names: {kind: Widget, plural: widgets}
-      versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
-    -- charts/widget/Chart.yaml --
-    {apiVersion: v2, name: widget, version: 1.0.0}
-    -- charts/widget/templates/widget.yaml --
-    {apiVersion: acme.example/v1, kind: Widget, metadata: {name: charted}}
-";
 
 #[test]
 fn a_manifest_cannot_take_its_kind_from_its_own_state_but_a_chart_or_a_later_state_can() {

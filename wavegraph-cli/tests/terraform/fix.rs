@@ -2,7 +2,7 @@
 
 use wavegraph_testkit::{Repo, tool};
 
-use crate::{backend, remote_state};
+use crate::{CHARTS, backend, remote_state};
 
 /// `app` reads `net`, and each has a file called `name` for its runner.
 fn run_by(name: &str, of_net: &str, of_app: &str) -> Repo {
@@ -189,32 +189,18 @@ fn resources_gain_depends_on_that_tofu_accepts() {
 
 #[test]
 fn a_release_waits_for_the_release_with_its_crd() {
-    let repo = Repo::txtar(
-        r#"-- a/main.tf --
-provider "helm" {}
+    let repo = Repo::txtar(CHARTS);
+    repo.write(
+        "a/main.tf",
+        r#"provider "helm" {}
 resource "helm_release" "operator" {
   name  = "operator"
-  chart = "./operator"
+  chart = "../charts/operator"
 }
 resource "helm_release" "user" {
   name  = "user"
-  chart = "./user"
+  chart = "../charts/widget"
 }
--- a/operator/Chart.yaml --
-{apiVersion: v2, name: operator, version: 1.0.0}
--- a/operator/crds/crd.yaml --
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: things.example.com}
-spec:
-  group: example.com
-  names: {kind: Thing, plural: things}
-  scope: Cluster
-  versions: [{name: v1, served: true, storage: true}]
--- a/user/Chart.yaml --
-{apiVersion: v2, name: user, version: 1.0.0}
--- a/user/templates/thing.yaml --
-{apiVersion: example.com/v1, kind: Thing, metadata: {name: a}}
 "#,
     );
     repo.check(&[]).has("race crd-order");

@@ -30,3 +30,22 @@ fn remote_state(key: &str) -> String {
         "data \"terraform_remote_state\" \"{key}\" {{\n backend = \"s3\"\n config = {{ bucket = \"states\", key = \"{key}\" }}\n}}\n"
     )
 }
+
+/// The chart `operator` has the CRD of the object in the chart `widget`.
+const CHARTS: &str = "
+    -- charts/operator/Chart.yaml --
+    {apiVersion: v2, name: operator, version: 1.0.0}
+    -- charts/operator/crds/widget.yaml --
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: widgets.acme.example}
+    spec:
+      group: acme.example
+      scope: Cluster
+      names: {kind: Widget, plural: widgets}
+      versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+    -- charts/widget/Chart.yaml --
+    {apiVersion: v2, name: widget, version: 1.0.0}
+    -- charts/widget/templates/widget.yaml --
+    {apiVersion: acme.example/v1, kind: Widget, metadata: {name: charted}}
+";

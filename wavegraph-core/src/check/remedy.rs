@@ -90,11 +90,11 @@ impl Late<'_> {
 
     fn inside_one_root(&self, analysis: &Analysis, provider: PhaseIndex) -> Option<&'static str> {
         let root = |phase| analysis.graph().lineage(phase).last();
+        if self.outcome != Outcome::Race || root(provider) != root(self.need.phase) {
+            return None;
+        }
         let help = |phase| analysis.engines.maker(phase)?.about().race_help;
-        let is_inside = self.outcome == Outcome::Race && root(provider) == root(self.need.phase);
-        help(provider)
-            .and(help(self.need.phase))
-            .filter(|_| is_inside)
+        help(provider).and(help(self.need.phase))
     }
 
     /// A controller that goes on without a kind closes no cycle, even if the kind's provider waits for it.

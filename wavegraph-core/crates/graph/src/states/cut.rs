@@ -18,9 +18,9 @@ const SINK: usize = 1;
 const UNBOUNDED: u64 = u64::MAX / 4;
 
 impl Division {
-    /// The levels that take the least weight from where it is `wanted`, then let the fewest values
+    /// The levels that take the least weight from the level `home`, then let the fewest values
     /// cross, then are earliest.
-    pub fn nearest(&self, bounds: &Bounds, wanted: &[usize]) -> Vec<usize> {
+    pub(super) fn nearest(&self, bounds: &Bounds, home: usize) -> Vec<usize> {
         let mut network = Network::new();
         let nodes = 0..self.weights.len();
         let firsts: Vec<usize> = nodes
@@ -37,7 +37,7 @@ impl Division {
             for level in bounds.earliest[node]..=bounds.latest[node] {
                 let (this, next) = (at_least(node, level), at_least(node, level + 1));
                 network.add_arc(next, this, UNBOUNDED);
-                if level != wanted[node] {
+                if level != home {
                     network.add_arc(this, next, above_all_crossings * self.weights[node]);
                 }
             }

@@ -161,7 +161,7 @@ impl Division {
     /// empty, and then the earliest.
     pub fn assign(&self, bounds: &Bounds, home: Option<usize>) -> Assignment {
         let around = |home| Assignment {
-            levels: self.nearest(bounds, &vec![home; self.weights.len()]),
+            levels: self.nearest(bounds, home),
             home,
         };
         let candidates = home
