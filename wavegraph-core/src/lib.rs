@@ -57,8 +57,8 @@ pub use wavegraph_graph::{
 #[cfg(feature = "readers")]
 pub use {
     check::{
-        Confidence, CycleHop, Environment, Finding, Prerequisite, PrerequisiteClass, Readiness,
-        Rule, Skipped, Warning,
+        Cause, Confidence, CycleHop, Environment, Finding, Prerequisite, PrerequisiteClass,
+        Readiness, Rule, Skipped, Warning,
     },
     edit::{Changes, WriteError},
     engines::terraform::split::{

@@ -11,6 +11,7 @@ use wavegraph_graph::events::{ClusterId, EventGraph, PhaseIndex};
 use wavegraph_source::path;
 
 use super::Analysis;
+use crate::check::Fault;
 use crate::engines::entry::{ReadRoot, RootKind, names};
 
 /// The environment of the states that are in no other, where there are others.
@@ -49,6 +50,14 @@ impl Analysis {
         phases.sort_unstable();
         phases.dedup();
         phases
+    }
+
+    /// The faults of those and of the config, each with its place in `faults`.
+    pub(crate) fn own_faults(&self) -> impl Iterator<Item = (usize, &Fault)> {
+        let phases = self.own_phases();
+        let is_own = move |phase: PhaseIndex| phases.binary_search(&phase).is_ok();
+        let faults = self.faults.iter().enumerate();
+        faults.filter(move |(_, fault)| fault.phase.is_none_or(&is_own))
     }
 
     /// The names of the own environments that have `phase`, or of all without one.

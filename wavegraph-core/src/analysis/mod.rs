@@ -47,8 +47,6 @@ pub(crate) struct Analysis {
     pub(crate) phases: Vec<Phase>,
     /// Gravest first, without the suppressed ones. Empty while rules run.
     pub(crate) faults: Vec<Fault>,
-    /// Those that are not reported, since an earlier revision has them too.
-    pub(crate) old_faults: Vec<Fault>,
     /// The environments that another analysis judges, with inputs that this one lacks.
     pub(crate) left_to_others: Vec<String>,
 }
@@ -97,7 +95,6 @@ impl Analysis {
             prerequisites: OnceLock::new(),
             phases: Vec::new(),
             faults: Vec::new(),
-            old_faults: Vec::new(),
             left_to_others: Vec::new(),
         };
         passes::run_all(&mut analysis)?;

@@ -40,6 +40,17 @@ pub enum Readiness {
     ComesUp,
 }
 
+impl Readiness {
+    /// The verdict that a finding of this outcome brings, if it brings one.
+    pub(crate) fn of(outcome: Outcome) -> Option<Readiness> {
+        match outcome {
+            Outcome::Blocked => Some(Readiness::Blocked),
+            Outcome::Race | Outcome::Silent => Some(Readiness::AtRisk),
+            _ => None,
+        }
+    }
+}
+
 impl fmt::Display for Readiness {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
@@ -106,11 +117,9 @@ impl Analysis {
                 worsen(phase, Readiness::Likely);
             }
         }
-        for fault in self.faults.iter().chain(&self.old_faults) {
-            match (fault.phase, fault.outcome) {
-                (Some(phase), Outcome::Blocked) => worsen(phase, Readiness::Blocked),
-                (Some(phase), Outcome::Race | Outcome::Silent) => worsen(phase, Readiness::AtRisk),
-                _ => {}
+        for fault in &self.faults {
+            if let (Some(phase), Some(verdict)) = (fault.phase, Readiness::of(fault.outcome)) {
+                worsen(phase, verdict);
             }
         }
         let describe = |part: &Part| {

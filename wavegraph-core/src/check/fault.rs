@@ -32,6 +32,18 @@ pub(crate) struct Fault {
     pub(crate) notes: Vec<String>,
     /// How to mend it.
     pub(crate) help: String,
+    pub(crate) age: Age,
+}
+
+/// How a fault stands to the revision that a check is compared with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Age {
+    /// That revision lacks it, or there is no such revision.
+    New,
+    /// That revision has it too, so it is not reported.
+    Old,
+    /// Only the comparison shows it.
+    OfTheChange,
 }
 
 impl Fault {
@@ -56,6 +68,7 @@ impl Fault {
             cycle: Vec::new(),
             notes: Vec::new(),
             help: String::new(),
+            age: Age::New,
         }
     }
 

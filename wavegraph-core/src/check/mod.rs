@@ -1,5 +1,6 @@
 //! From a repository to its faults.
 
+pub(crate) mod causes;
 mod environment;
 mod fault;
 mod finding;
@@ -13,8 +14,9 @@ pub(crate) mod since;
 pub(crate) mod suppress;
 mod swap;
 
+pub use causes::Cause;
 pub use environment::{Environment, Readiness, Skipped, Warning};
-pub(crate) use fault::Fault;
+pub(crate) use fault::{Age, Fault};
 pub use finding::{Confidence, CycleHop, Finding};
 pub use prerequisites::{Prerequisite, PrerequisiteClass};
 pub use rules::Rule;

@@ -132,7 +132,6 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
     );
     if let Some(found) = found {
         fault.cycle.clone_from(&found.hops);
-        fault.notes.extend(stuck_note(found));
     } else {
         fault = fault.note(need.retry_policy.to_string());
     }
@@ -170,14 +169,6 @@ fn why_never(analysis: &Analysis, found: &Cycle, provider: PhaseIndex) -> &'stat
         "which it has yet to create"
     } else {
         "which in turn waits for it"
-    }
-}
-
-pub(super) fn stuck_note(found: &Cycle) -> Option<String> {
-    match found.stuck {
-        0 => None,
-        1 => Some("1 other phase waits behind this one".into()),
-        many => Some(format!("{many} other phases wait behind this one")),
     }
 }
 

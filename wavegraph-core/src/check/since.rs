@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use wavegraph_graph::Outcome;
 use wavegraph_graph::events::{EventGraph, PhaseIndex};
 
-use super::Fault;
+use super::{Age, Fault};
 use crate::analysis::Analysis;
 
 /// What makes a fault the same one in another revision: its rule, phase and need, never its place.
@@ -31,8 +31,8 @@ pub(crate) fn identity(graph: &EventGraph, fault: &Fault) -> String {
     format!("{}\n{subject}", fault.rule)
 }
 
-/// Drops the faults that `before` has too. One that has become graver stays, as does one more of a kind.
-pub(crate) fn keep_new(now: &mut Analysis, before: &Analysis) {
+/// Marks the faults that `before` has too. One that has become graver is new, as is one more of a kind.
+pub(crate) fn mark_old(now: &mut Analysis, before: &Analysis) {
     let mut known: FxHashMap<String, Vec<(Outcome, &str)>> = FxHashMap::default();
     for fault in &before.faults {
         known
@@ -43,19 +43,17 @@ pub(crate) fn keep_new(now: &mut Analysis, before: &Analysis) {
     let graph = &now.assembly.graph;
     // Unchanged messages pair up first, so that of two alike the new one is what remains.
     for exactly in [true, false] {
-        let old = now.faults.extract_if(.., |fault| {
+        for fault in now.faults.iter_mut().filter(|it| it.age == Age::New) {
             let Some(alike) = known.get_mut(&identity(graph, fault)) else {
-                return false;
+                continue;
             };
             let is_same = |&(outcome, message): &(Outcome, &str)| {
                 outcome <= fault.outcome && (!exactly || message == fault.message)
             };
-            alike
-                .iter()
-                .rposition(is_same)
-                .map(|index| alike.remove(index))
-                .is_some()
-        });
-        now.old_faults.extend(old);
+            if let Some(index) = alike.iter().rposition(is_same) {
+                alike.remove(index);
+                fault.age = Age::Old;
+            }
+        }
     }
 }

@@ -13,6 +13,7 @@ impl Platform {
             skipped: self.skipped(),
             warnings: self.warnings(),
             phases: self.phases(),
+            causes: self.causes(),
             findings: &self.findings,
             prerequisites: &self.prerequisites,
             blind_spots: &self.blind_spots,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use wavegraph_graph::{Assumption, BlindSpot};
 
 use crate::analysis::Analysis;
-use crate::check::{Finding, Prerequisite, suppress};
+use crate::check::{Age, Finding, Prerequisite, suppress};
 
 /// The fault behind a finding.
 #[derive(Clone, Copy)]
@@ -19,11 +19,11 @@ pub(crate) struct Origin {
 pub(super) fn findings(analyses: &[Analysis]) -> (Vec<Finding>, Vec<Origin>) {
     let mut merged: IndexMap<_, (Finding, Origin, usize)> = IndexMap::new();
     for (number, analysis) in analyses.iter().enumerate() {
-        for (index, fault) in analysis.faults.iter().enumerate() {
-            let finding = analysis.finding(fault);
-            if fault.phase.is_some() && finding.environments.is_empty() {
+        for (index, fault) in analysis.own_faults() {
+            if fault.age == Age::Old {
                 continue;
             }
+            let finding = analysis.finding(fault);
             let origin = Origin {
                 analysis: number,
                 fault: index,

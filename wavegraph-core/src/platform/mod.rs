@@ -2,6 +2,7 @@
 
 mod absent;
 mod catalog;
+mod causes;
 mod check;
 mod ci;
 mod coverage;
@@ -46,6 +47,7 @@ pub struct Platform {
     environments: OnceLock<Vec<Environment>>,
     assumptions: OnceLock<Vec<Assumption>>,
     graph: OnceLock<Graph>,
+    ranking: OnceLock<causes::Ranking>,
     /// How it was loaded, for loading another revision in the same way.
     loader: Loader,
 }
@@ -62,6 +64,7 @@ impl Platform {
             environments: OnceLock::new(),
             assumptions: OnceLock::new(),
             graph: OnceLock::new(),
+            ranking: OnceLock::new(),
             analyses,
             loader,
         };

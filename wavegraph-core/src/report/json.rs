@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wavegraph_graph::{Assumption, BlindSpot, Phase};
 
-use crate::check::{Environment, Finding, Prerequisite, Skipped, Warning};
+use crate::check::{Cause, Environment, Finding, Prerequisite, Skipped, Warning};
 
 pub(crate) const VERSION: u32 = 1;
 
@@ -21,6 +21,8 @@ pub(crate) struct Report<'a> {
     pub(crate) warnings: &'a [Warning],
     /// Every phase, parents before their children.
     pub(crate) phases: &'a [Phase],
+    /// The findings, grouped by what would mend them. Gravest first, then by how much they hold up.
+    pub(crate) causes: &'a [Cause],
     /// Gravest first; one for each phase and need.
     pub(crate) findings: &'a [Finding],
     /// What is needed that nothing in the repository provides.

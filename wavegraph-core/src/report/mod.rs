@@ -13,6 +13,7 @@ pub(crate) mod sarif;
 pub(crate) mod summary;
 pub(crate) mod table;
 pub(crate) mod text;
+pub(crate) mod verdict;
 
 pub use picture::Picture;
 pub use text::TextStyle;

@@ -6,7 +6,7 @@ use wavegraph_graph::waits::Cause;
 
 use super::Rule;
 use crate::analysis::Analysis;
-use crate::check::{Fault, order};
+use crate::check::Fault;
 
 pub(crate) const RULE: Rule = Rule {
     id: "dependency-cycle",
@@ -55,11 +55,9 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
         };
         let fault =
             Fault::new(Outcome::Blocked, found.phase, message, first.span).label(&first.reason);
-        let notes = order::stuck_note(found).into_iter().collect();
         Fault {
             cycle: found.hops.clone(),
             providers: vec![first.to],
-            notes,
             ..fault.help("remove one wait of the loop")
         }
     };

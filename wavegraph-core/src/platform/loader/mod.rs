@@ -225,7 +225,7 @@ impl Loader {
                     .iter()
                     .find(|it| it.config().scope.environment == *name);
                 if let Some(before) = same.or(before.first()) {
-                    since::keep_new(now, before);
+                    since::mark_old(now, before);
                 }
             }
         }

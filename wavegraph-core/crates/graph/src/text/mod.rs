@@ -4,6 +4,7 @@ pub mod escape;
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -58,6 +59,23 @@ pub fn place(location: Option<&Location>) -> String {
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "a, b, c and 4 more", naming each once.
+pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const MOST_NAMES: usize = 3;
+    let names = names.into_iter().map(|name| name.as_ref().to_owned());
+    let names = Vec::from_iter(names.collect::<IndexSet<_>>());
+    match names.as_slice() {
+        [] => String::new(),
+        [only] => only.clone(),
+        [most @ .., last] if most.len() <= MOST_NAMES => format!("{} and {last}", most.join(", ")),
+        _ => format!(
+            "{} and {} more",
+            names[..MOST_NAMES].join(", "),
+            names.len() - MOST_NAMES
+        ),
+    }
 }
 
 /// Indented JSON with a final line break.

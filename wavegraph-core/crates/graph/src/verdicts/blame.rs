@@ -13,14 +13,13 @@ use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::behind::Behind;
 use super::cycle::Waiting;
 use super::run::{Blame, Run};
 use super::{Cycle, nearby, tangle};
 use crate::digraph::Digraph;
-use crate::events::{EventGraph, EventId, GateKind, NeedId, PhaseIndex};
+use crate::events::{EventGraph, EventId, GateKind, NeedId};
 use crate::waits::Cause;
 
 /// Past this many steps of search, the best cause found so far will do for one round.
@@ -54,11 +53,7 @@ struct Arrival {
 type Paths = FxHashMap<NodeIndex, Arrival>;
 
 /// At least one cycle.
-pub(super) fn root_causes(
-    run: &Run<'_>,
-    behind: &mut Behind,
-    tangle_budget: &mut usize,
-) -> Vec<Blame> {
+pub(super) fn root_causes(run: &Run<'_>, tangle_budget: &mut usize) -> Vec<Blame> {
     let stalled = stalled(run);
     let mut components = kosaraju_scc(&stalled);
     let mut component_of = vec![0; stalled.node_count()];
@@ -83,16 +78,14 @@ pub(super) fn root_causes(
         })
         .collect();
     if components.iter().any(Component::is_costly) {
-        let blames = nearby::root_causes(run, behind);
+        let blames = nearby::root_causes(run);
         if !blames.is_empty() {
             return blames;
         }
     }
     let mut blames = Vec::new();
     for component in &components {
-        // Events are numbered before resources, and every cycle has one.
-        let phases = stalled[component.members[0]].map(|event| behind.phases(run, event));
-        blames.extend(component.blames(&phases.unwrap_or_default(), tangle_budget));
+        blames.extend(component.blames(tangle_budget));
     }
     blames
 }
@@ -164,16 +157,16 @@ impl Component<'_> {
         resources.count() * self.members.len() > COSTLY
     }
 
-    fn blames(&self, behind: &FxHashSet<PhaseIndex>, tangle_budget: &mut usize) -> Vec<Blame> {
+    fn blames(&self, tangle_budget: &mut usize) -> Vec<Blame> {
         if let Some(edges) = self.cycle_of_gates() {
-            let cycle = self.describe(&edges, behind);
+            let cycle = self.describe(&edges);
             return vec![Blame {
                 cycle,
                 needs: Vec::new(),
             }];
         }
         if *tangle_budget == 0 && self.is_costly() {
-            return self.blames_at_once(behind);
+            return self.blames_at_once();
         }
         let mut work = 0;
         let mut candidates = self.candidates(&mut work);
@@ -202,20 +195,20 @@ impl Component<'_> {
             }
         }
         let blame = |same: &Vec<Candidate>| Blame {
-            cycle: self.describe(&same[0].edges, behind),
+            cycle: self.describe(&same[0].edges),
             needs: same.iter().map(|it| it.need).collect(),
         };
         faults.values().map(blame).collect()
     }
 
-    fn blames_at_once(&self, behind: &FxHashSet<PhaseIndex>) -> Vec<Blame> {
+    fn blames_at_once(&self) -> Vec<Blame> {
         let mut faults = IndexMap::new();
         for edges in tangle::cycles(self.stalled, self.members) {
             if let Some(Cause::Need(id)) = self.stalled[edges[0]] {
                 let need = self.graph.need(id);
                 let fault = faults.entry((need.phase, need.resource));
                 let blame = fault.or_insert_with(|| Blame {
-                    cycle: self.describe(&edges, behind),
+                    cycle: self.describe(&edges),
                     needs: Vec::new(),
                 });
                 blame.needs.push(id);
@@ -352,7 +345,7 @@ impl Component<'_> {
             .collect()
     }
 
-    fn describe(&self, edges: &[EdgeIndex], behind: &FxHashSet<PhaseIndex>) -> Cycle {
+    fn describe(&self, edges: &[EdgeIndex]) -> Cycle {
         let waiting = |edge: &EdgeIndex| {
             let edge = &self.stalled.raw_edges()[edge.index()];
             Some(Waiting {
@@ -361,6 +354,6 @@ impl Component<'_> {
             })
         };
         let waits: Vec<_> = edges.iter().filter_map(waiting).collect();
-        Cycle::of(self.graph, &waits, behind)
+        Cycle::of(self.graph, &waits)
     }
 }

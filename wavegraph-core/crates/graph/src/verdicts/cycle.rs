@@ -1,7 +1,5 @@
 //! A cycle of events, told as a cycle of phases.
 
-use rustc_hash::FxHashSet;
-
 use crate::events::{EventGraph, EventId, GateKind, Need, NeedId, PhaseIndex};
 use crate::waits::Cause;
 use crate::{ResourceKind, Span};
@@ -27,8 +25,6 @@ pub struct Cycle {
     pub hops: Vec<Hop>,
     /// Every need on the cycle, the cause first.
     pub needs: Vec<NeedId>,
-    /// How many other phases are stuck behind it.
-    pub stuck: usize,
 }
 
 /// An event on a cycle, and what makes it wait for the next.
@@ -39,12 +35,8 @@ pub(super) struct Waiting {
 }
 
 impl Cycle {
-    /// The first of `waits` is the cause. `behind` are the phases that the cycle keeps from being applied.
-    pub(super) fn of(
-        graph: &EventGraph,
-        waits: &[Waiting],
-        behind: &FxHashSet<PhaseIndex>,
-    ) -> Cycle {
+    /// The first of `waits` is the cause.
+    pub(super) fn of(graph: &EventGraph, waits: &[Waiting]) -> Cycle {
         let hops = hops(graph, waits);
         let cause = waits[0].cause;
         let phase = match cause {
@@ -55,13 +47,11 @@ impl Cycle {
             Cause::Need(need) => Some(need),
             Cause::Gate(_) => None,
         });
-        let own = graph.lineage(phase).filter(|own| behind.contains(own));
         Cycle {
             cause,
             phase,
             hops,
             needs: needs.collect(),
-            stuck: behind.len() - own.count(),
         }
     }
 }

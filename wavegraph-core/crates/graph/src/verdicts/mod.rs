@@ -3,7 +3,6 @@
 //! Events run to a fixed point. Where they stall, a cycle is recorded, its cause is assumed met, and
 //! they go on. A need is then safe if its attempt could not happen with all its providers removed.
 
-mod behind;
 mod blame;
 mod cycle;
 mod nearby;

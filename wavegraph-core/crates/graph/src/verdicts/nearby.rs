@@ -8,14 +8,13 @@ use std::iter::successors;
 
 use indexmap::IndexMap;
 use petgraph::Direction::{self, Incoming, Outgoing};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Cycle;
-use super::behind::Behind;
 use super::cycle::Waiting;
 use super::run::{Blame, Run};
 use crate::digraph::Digraph;
-use crate::events::{EventId, GateId, NeedId, PhaseIndex, Provision};
+use crate::events::{EventId, GateId, NeedId, Provision};
 use crate::waits::Cause;
 
 /// The most events visited from either end of one cycle.
@@ -23,16 +22,10 @@ const REACH: usize = 512;
 /// An event with more gates than this is followed only along its first, which is its step's own.
 const WIDE: usize = 32;
 
-struct Found {
-    waits: Vec<Waiting>,
-    /// Where the two searches met.
-    meeting: EventId,
-}
-
 /// Cycles in which gates alone keep a need from all its providers.
-pub(super) fn root_causes(run: &Run<'_>, behind: &mut Behind) -> Vec<Blame> {
+pub(super) fn root_causes(run: &Run<'_>) -> Vec<Blame> {
     let graph = run.graph;
-    let mut faults: IndexMap<_, (Found, Vec<NeedId>)> = IndexMap::new();
+    let mut faults: IndexMap<_, (Vec<Waiting>, Vec<NeedId>)> = IndexMap::new();
     let gates = graph
         .gates()
         .iter()
@@ -51,33 +44,28 @@ pub(super) fn root_causes(run: &Run<'_>, behind: &mut Behind) -> Vec<Blame> {
             needs.push(id);
         }
     }
-    let mut stuck: FxHashMap<EventId, FxHashSet<PhaseIndex>> = FxHashMap::default();
-
     let mut blames = Vec::new();
     for (found, needs) in faults.into_values() {
-        let stuck = stuck
-            .entry(found.meeting)
-            .or_insert_with(|| behind.phases(run, found.meeting));
-        let cycle = Cycle::of(graph, &found.waits, stuck);
+        let cycle = Cycle::of(graph, &found);
         blames.push(Blame { cycle, needs });
     }
     blames
 }
 
 /// The shortest cycle, if there is one through each provider.
-fn shortest_through_every_provider(run: &Run<'_>, need: NeedId) -> Option<Found> {
+fn shortest_through_every_provider(run: &Run<'_>, need: NeedId) -> Option<Vec<Waiting>> {
     let provisions = run.graph.provisions(run.graph.need(need).resource);
     if provisions.len() > WIDE {
         return None;
     }
-    let cycles: Option<Vec<Found>> = provisions
+    let cycles: Option<Vec<Vec<Waiting>>> = provisions
         .iter()
         .map(|given| cycle_through(run, need, given.event))
         .collect();
-    cycles?.into_iter().min_by_key(|found| found.waits.len())
+    cycles?.into_iter().min_by_key(Vec::len)
 }
 
-fn cycle_through(run: &Run<'_>, need: NeedId, provider: EventId) -> Option<Found> {
+fn cycle_through(run: &Run<'_>, need: NeedId, provider: EventId) -> Option<Vec<Waiting>> {
     let graph = run.graph;
     let holds = graph.need(need).holds;
     let awaited = search(run, provider, Incoming);
@@ -102,7 +90,7 @@ fn cycle_through(run: &Run<'_>, need: NeedId, provider: EventId) -> Option<Found
         event: graph.gate(gate).after,
         cause: Cause::Gate(gate),
     }));
-    Some(Found { waits, meeting })
+    Some(waits)
 }
 
 struct Search {

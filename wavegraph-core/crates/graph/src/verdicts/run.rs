@@ -1,6 +1,5 @@
 //! Lets every event happen: Kahn's topological sort, in which any one provision meets a need.
 
-use super::behind::Behind;
 use super::{Cycle, blame};
 use crate::events::{EventGraph, EventId, GateId, NeedId, ResourceId};
 use crate::waits::{Cause, WaitGraph};
@@ -66,7 +65,6 @@ impl<'a> Run<'a> {
             need_counts,
             gate_counts,
         };
-        let mut behind = Behind::new(graph);
         let mut tangle_budget = blame::TANGLE_BUDGET;
         loop {
             while let Some(event) = run.free.pop() {
@@ -75,7 +73,7 @@ impl<'a> Run<'a> {
             if run.order.len() == events {
                 return run;
             }
-            for blame in blame::root_causes(&run, &mut behind, &mut tangle_budget) {
+            for blame in blame::root_causes(&run, &mut tangle_budget) {
                 run.assume_met(blame);
             }
         }

@@ -153,10 +153,7 @@ fn the_need_that_goes_against_a_gate_takes_the_blame() {
         verdicts.statuses,
         [NeedStatus::Safe, NeedStatus::Blocked(0)]
     );
-    assert_eq!(
-        (verdicts.cycles[0].hops.len(), verdicts.cycles[0].stuck),
-        (2, 2)
-    );
+    assert_eq!(verdicts.cycles[0].hops.len(), 2);
 }
 
 #[test]
@@ -259,7 +256,6 @@ fn the_shortcut_for_large_tangles_finds_the_same_cycles() {
                     "root"
                 ]
             );
-            assert_eq!(cycle.stuck, 2 * pairs - 1);
         }
     }
 }

@@ -1,0 +1,91 @@
+//! Decides which faults have one cause, within an analysis and between analyses.
+
+use rustc_hash::FxHashMap;
+use wavegraph_graph::events::PhaseIndex;
+use wavegraph_graph::{Location, Outcome, PhaseKind};
+
+use crate::analysis::Analysis;
+use crate::check::Fault;
+
+/// What a phase has in common with its counterparts in other environments.
+#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Role<'a> {
+    kind: PhaseKind,
+    namespace: Option<&'a str>,
+    name: &'a str,
+}
+
+/// A sign of a cause. Faults of one outcome that share a sign have the same cause.
+#[derive(PartialEq, Eq, Hash)]
+enum Sign<'a> {
+    /// These phases come too late for others.
+    Late(Vec<Role<'a>>),
+    /// One line provides this need too late, in phases that one template declares.
+    LateLine {
+        need: Option<&'a str>,
+        provided_at: Location,
+        declared_at: Location,
+    },
+    /// The steps of this phase are in the wrong order.
+    Inside(Role<'a>),
+    /// One line breaks this rule.
+    Line(&'a str, Location),
+    /// Each environment has a copy of the line, about which this is said.
+    Copy(Role<'a>, &'a str),
+}
+
+/// Gives each fault the number of its group, counting from 0 as groups turn up.
+#[derive(Default)]
+pub(crate) struct Grouping<'a> {
+    groups: FxHashMap<(Outcome, Sign<'a>), usize>,
+    count: usize,
+}
+
+impl<'a> Grouping<'a> {
+    pub(crate) fn group_of(&mut self, analysis: &'a Analysis, fault: &'a Fault) -> usize {
+        let signs = signs(analysis, fault).into_iter();
+        let keys: Vec<_> = signs.map(|sign| (fault.outcome, sign)).collect();
+        let known = keys.iter().find_map(|key| self.groups.get(key).copied());
+        let group = known.unwrap_or(self.count);
+        self.count = self.count.max(group + 1);
+        for key in keys {
+            self.groups.entry(key).or_insert(group);
+        }
+        group
+    }
+}
+
+fn signs<'a>(analysis: &'a Analysis, fault: &'a Fault) -> Vec<Sign<'a>> {
+    let line = || Sign::Line(fault.rule, analysis.location(fault.span, fault.phase));
+    let Some(phase) = fault.phase else {
+        return vec![line()];
+    };
+    if fault.need_ids.is_empty() || fault.providers.is_empty() {
+        return vec![line(), Sign::Copy(role(analysis, phase), &fault.message)];
+    }
+    let mut signs = Vec::new();
+    if fault.providers == [phase] {
+        signs.push(Sign::Inside(role(analysis, phase)));
+    } else {
+        let mut roles = Vec::from_iter(fault.providers.iter().map(|&it| role(analysis, it)));
+        roles.sort();
+        signs.push(Sign::Late(roles));
+    }
+    if let (&[provider], Some(&(provided_at, _))) = (&fault.providers[..], fault.related.first()) {
+        signs.push(Sign::LateLine {
+            need: fault.need.as_deref(),
+            provided_at: analysis.location(provided_at, Some(provider)),
+            declared_at: analysis.location(analysis.graph().phase(provider).span, Some(provider)),
+        });
+    }
+    signs
+}
+
+fn role(analysis: &Analysis, phase: PhaseIndex) -> Role<'_> {
+    let phase = analysis.graph().phase(phase);
+    Role {
+        kind: phase.kind,
+        namespace: phase.namespace.as_deref(),
+        name: &phase.name,
+    }
+}

@@ -1,0 +1,85 @@
+//! A verdict in plain words, the same in every report.
+
+use std::fmt;
+
+use wavegraph_graph::text::counted;
+
+use crate::check::Readiness;
+
+/// The figures behind the verdict of an environment, or of several with the same verdict. `Display` says
+/// it of them: "does not come up: 2 causes hold up 63 of 92 phases".
+pub(crate) struct Standing {
+    pub(crate) verdict: Readiness,
+    pub(crate) environments: usize,
+    pub(crate) phases: usize,
+    /// Those that decide the verdict.
+    pub(crate) causes: usize,
+    /// The phases that those hold up.
+    pub(crate) held_up: usize,
+    /// The phases that have a blind spot.
+    pub(crate) unread: usize,
+    pub(crate) suspects: usize,
+}
+
+impl Standing {
+    /// "does not come up".
+    pub(crate) fn answer(&self) -> &'static str {
+        let [of_one, of_several] = match self.verdict {
+            Readiness::Blocked => ["does not come up", "do not come up"],
+            Readiness::AtRisk => ["may not come up"; 2],
+            Readiness::Likely => ["likely comes up", "likely come up"],
+            Readiness::ComesUp => ["comes up", "come up"],
+        };
+        agreeing(self.environments, of_one, of_several)
+    }
+
+    /// "2 causes hold up 63 of 92 phases".
+    pub(crate) fn grounds(&self) -> String {
+        let causes = counted(self.causes, "cause");
+        let share = format!("{} of {}", self.held_up, counted(self.phases, "phase"));
+        match self.verdict {
+            Readiness::Blocked => {
+                let hold = agreeing(self.causes, "holds", "hold");
+                format!("{causes} {hold} up {share}")
+            }
+            Readiness::AtRisk if self.held_up == 0 => {
+                format!("with bad timing, {causes} would leave something out, and report success")
+            }
+            Readiness::AtRisk => format!("with bad timing, {causes} would hold up {share}"),
+            Readiness::Likely => format!("nothing found, but {}", self.doubts()),
+            Readiness::ComesUp => format!("nothing holds up {}", self.all_phases()),
+        }
+    }
+
+    fn all_phases(&self) -> String {
+        let their = agreeing(self.environments, "its", "their");
+        format!("{their} {}", counted(self.phases, "phase"))
+    }
+
+    fn doubts(&self) -> String {
+        let mut doubts = Vec::new();
+        if self.suspects > 0 {
+            let look = agreeing(self.suspects, "looks like a mistake", "look like mistakes");
+            doubts.push(format!("{} {look}", counted(self.suspects, "need")));
+        }
+        if self.unread > 0 {
+            let (unread, phases) = (self.unread, counted(self.phases, "phase"));
+            doubts.push(format!("{unread} of {phases} could not be read in full"));
+        }
+        if doubts.is_empty() {
+            return "a part of the repository was not read".into();
+        }
+        doubts.join(", and ")
+    }
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}: {}", self.answer(), self.grounds())
+    }
+}
+
+/// The words that agree with `count`.
+pub(crate) fn agreeing<'a>(count: usize, with_one: &'a str, with_several: &'a str) -> &'a str {
+    if count == 1 { with_one } else { with_several }
+}
