@@ -165,7 +165,7 @@ fn discovered(analysis: &Analysis, closure: &Closure) -> Starts {
     let graph = analysis.graph();
     let roots = &analysis.assembly.roots;
     let clusters = by_cluster(&roots.read);
-    let mut namesakes = Vec::new();
+    let (mut namesakes, mut firsts) = (Vec::new(), Vec::new());
     for own in clusters.values() {
         let mut own = own.clone();
         if own.iter().any(|it| it.kind == RootKind::GitOps) {
@@ -174,7 +174,9 @@ fn discovered(analysis: &Analysis, closure: &Closure) -> Starts {
         // With other clusters about, the first root is what sets this one apart.
         own.truncate(if clusters.len() > 1 { 1 } else { usize::MAX });
         namesakes.push(common_namesake(analysis, &own));
+        firsts.push(&own[0].root);
     }
+    names::tell_apart_by_file(analysis.sources(), &mut namesakes, &firsts);
     let mut starts = Starts::new();
     for (name, own) in names::shortest_endings(&namesakes)
         .into_iter()

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use environments::{MOST_DISCOVERED, Part};
 use rustc_hash::FxHashSet;
 use wavegraph_graph::events::{EventGraph, NeedId, PhaseIndex};
+use wavegraph_graph::text::Names;
 use wavegraph_graph::verdicts::Verdicts;
 use wavegraph_graph::waits::Waits;
 use wavegraph_graph::{Location, Outcome, Phase, Plan};
@@ -42,6 +43,7 @@ pub(crate) struct Analysis {
     verdicts: OnceLock<Verdicts>,
     needs_by_phase: OnceLock<Vec<Vec<NeedId>>>,
     environments: OnceLock<Vec<Part>>,
+    names: OnceLock<Names>,
     pub(crate) prerequisites: OnceLock<Vec<Prerequisite>>,
     /// The graph's phases as users see them.
     pub(crate) phases: Vec<Phase>,
@@ -92,6 +94,7 @@ impl Analysis {
             verdicts: OnceLock::new(),
             needs_by_phase: OnceLock::new(),
             environments: OnceLock::new(),
+            names: OnceLock::new(),
             prerequisites: OnceLock::new(),
             phases: Vec::new(),
             faults: Vec::new(),
@@ -177,6 +180,13 @@ impl Analysis {
 
     pub(crate) fn name(&self, phase: PhaseIndex) -> &str {
         &self.graph().phase(phase).name
+    }
+
+    /// What a sentence calls `phase`, so that it is not taken for a namesake. Only rules and reports may
+    /// ask, since it takes knowing every phase.
+    pub(crate) fn spoken_name(&self, phase: PhaseIndex) -> String {
+        let names = self.names.get_or_init(|| Names::of(&self.phases));
+        names.spoken(&self.graph().phase(phase).id)
     }
 
     /// The name of `phase`, with its kind if `other` is a different phase of the same name.

@@ -3,9 +3,11 @@
 use wavegraph_graph::Outcome;
 use wavegraph_graph::events::{NeedId, PhaseIndex};
 use wavegraph_graph::verdicts::Hop;
-use wavegraph_source::Span;
+use wavegraph_source::{Location, Span};
 
 use super::Confidence;
+use super::since::Removal;
+use crate::analysis::Analysis;
 use crate::engines::Diagnostic;
 
 #[derive(Clone, Debug)]
@@ -32,18 +34,10 @@ pub(crate) struct Fault {
     pub(crate) notes: Vec<String>,
     /// How to mend it.
     pub(crate) help: String,
-    pub(crate) age: Age,
-}
-
-/// How a fault stands to the revision that a check is compared with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Age {
-    /// That revision lacks it, or there is no such revision.
-    New,
-    /// That revision has it too, so it is not reported.
-    Old,
-    /// Only the comparison shows it.
-    OfTheChange,
+    /// The revision that the check is compared with has it too, so it is not reported.
+    pub(crate) is_old: bool,
+    /// What is gone since that revision, if that is the fault.
+    pub(crate) removal: Option<Removal>,
 }
 
 impl Fault {
@@ -68,7 +62,8 @@ impl Fault {
             cycle: Vec::new(),
             notes: Vec::new(),
             help: String::new(),
-            age: Age::New,
+            is_old: false,
+            removal: None,
         }
     }
 
@@ -123,5 +118,20 @@ impl Fault {
             help: help.into(),
             ..self
         }
+    }
+
+    /// The waits of its loop, or else the other places in the repository that its rule points to.
+    pub(crate) fn related_places(&self, analysis: &Analysis) -> Vec<(Location, String)> {
+        let mut places = Vec::new();
+        for hop in &self.cycle {
+            let label = format!("{} {}", analysis.spoken_name(hop.from), hop.reason);
+            places.push((analysis.location(hop.span, Some(hop.from)), label));
+        }
+        for (span, label) in self.related.iter().filter(|_| self.cycle.is_empty()) {
+            if analysis.sources().is_local(*span) {
+                places.push((analysis.location(*span, None), label.clone()));
+            }
+        }
+        places
     }
 }

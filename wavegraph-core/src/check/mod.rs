@@ -16,7 +16,7 @@ mod swap;
 
 pub use causes::Cause;
 pub use environment::{Environment, Readiness, Skipped, Warning};
-pub(crate) use fault::{Age, Fault};
+pub(crate) use fault::Fault;
 pub use finding::{Confidence, CycleHop, Finding};
 pub use prerequisites::{Prerequisite, PrerequisiteClass};
 pub use rules::Rule;

@@ -67,7 +67,10 @@ fn reported_resource(analysis: &Analysis, id: NeedId) -> &Resource {
 fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId) -> Fault {
     let graph = analysis.graph();
     let need = graph.need(id);
-    let (name, resource) = (analysis.name(need.phase), graph.resource(need.resource));
+    let (name, resource) = (
+        analysis.spoken_name(need.phase),
+        graph.resource(need.resource),
+    );
     let what = match resource {
         Resource::Api { kind, .. } => kind.to_string(),
         Resource::Webhook { service, .. } => format!("the webhook {service}"),
@@ -99,23 +102,24 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
             .help("add it to the repository, or list it under `present` in wavegraph.yaml");
     };
     let provider = graph.phase_of(given.event);
-    let other = analysis.name_beside(provider, need.phase);
+    let other = analysis.spoken_name(provider);
     let is_inside = provider == need.phase;
+    let from = as_own_child(analysis, provider, need.phase).unwrap_or_else(|| other.clone());
     fault.message = match found {
         Some(_) if is_inside => {
             format!("{name} needs {what} before the step of its own that provides it")
         }
         Some(found) => format!(
-            "{name} needs {what} from {other}, {}",
+            "{name} needs {what} from {from}, {}",
             why_never(analysis, found, provider)
         ),
         None if outcome == Outcome::Silent => {
-            format!("{name} goes on without {what} if it comes before {other}")
+            format!("{name} goes on without {what} if it comes before {from}")
         }
         None if is_inside => {
             format!("{name} needs {what}, and does not wait for its own objects to provide it")
         }
-        None => format!("{name} needs {what} from {other}, and nothing makes it wait"),
+        None => format!("{name} needs {what} from {from}, and nothing makes it wait"),
     };
     let provided_at = if analysis.is_at_hand(given.span) {
         given.span
@@ -158,6 +162,13 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
         cycle: found,
     };
     fault.help(late.remedy(analysis, wording.help_inside))
+}
+
+/// "its HelmRelease", if `user` creates `provider` under its own name.
+fn as_own_child(analysis: &Analysis, provider: PhaseIndex, user: PhaseIndex) -> Option<String> {
+    let child = analysis.graph().phase(provider);
+    let is_namesake = child.parent == Some(user) && child.name == analysis.name(user);
+    is_namesake.then(|| format!("its {}", child.kind))
 }
 
 fn why_never(analysis: &Analysis, found: &Cycle, provider: PhaseIndex) -> &'static str {

@@ -57,6 +57,7 @@ impl Rule {
         flux::rules::worker_starvation::RULE,
         rules::capability_order::RULE,
         terraform::rules::run_order::RULE,
+        rules::removed_provider::RULE,
     ];
 }
 

@@ -12,7 +12,7 @@ use super::Platform;
 use crate::analysis::Analysis;
 use crate::check::causes::grouping::Grouping;
 use crate::check::causes::held_up;
-use crate::check::{Age, Cause, Environment, Fault, PrerequisiteClass, Readiness};
+use crate::check::{Cause, Environment, Fault, PrerequisiteClass, Readiness};
 use crate::report::verdict::Standing;
 
 pub(super) struct Ranking {
@@ -174,7 +174,7 @@ impl<'a> Group<'a> {
     /// What only a comparison shows is numbered last, so that it shifts no other number.
     fn rank(&self) -> impl Ord + use<> {
         (
-            self.first.age == Age::OfTheChange,
+            self.first.removal.is_some(),
             self.first.outcome,
             Reverse((self.held_up.len(), self.faults)),
         )

@@ -2,10 +2,10 @@
 
 use super::{Platform, Policy};
 use crate::report::json::{self, Report};
-use crate::report::text::{Reported, TextReport, TextStyle};
+use crate::report::text::{TextReport, TextStyle};
 
 impl Platform {
-    /// The environments, phases, findings, prerequisites, blind spots and assumptions, as `wavegraph check --format json` prints them.
+    /// The environments, phases, causes, findings, prerequisites, blind spots and assumptions, as `wavegraph check --format json` prints them.
     pub fn to_json(&self) -> String {
         wavegraph_graph::text::pretty_json(&Report {
             version: json::VERSION,
@@ -18,35 +18,24 @@ impl Platform {
             prerequisites: &self.prerequisites,
             blind_spots: &self.blind_spots,
             assumptions: self.assumptions(),
+            since: self.since().map(|revision| json::Since {
+                revision,
+                new_prerequisites: self.new_prerequisites(),
+                new_blind_spots: self.new_blind_spots(),
+            }),
         })
     }
 
-    /// The findings as `wavegraph check` prints them. Those that fail `policy` are shown in full.
+    /// The verdicts and their causes, as `wavegraph check` prints them. Those that fail `policy` come first.
     pub fn to_text(&self, policy: &Policy, style: TextStyle) -> String {
-        let summary = self.summary(policy);
         let report = TextReport {
             analyses: &self.analyses,
-            names: self.names(),
-            findings: self
-                .faults()
-                .map(|(analysis, fault, finding)| Reported {
-                    analysis,
-                    fault,
-                    finding,
-                    fails: self.is_failure(finding, policy),
-                })
-                .collect(),
-            environments: self.environments(),
-            skipped: self.skipped(),
-            warnings: self.warnings(),
-            prerequisites: &self.prerequisites,
-            blind_spots: &self.blind_spots,
+            account: self.account(policy),
             assumptions: if style.verbose {
                 self.assumptions()
             } else {
                 &[]
             },
-            closing: format!("{}. {}", summary.headline(), summary.coverage()),
             style,
         };
         report.render()

@@ -102,6 +102,7 @@ impl Loader {
     ) -> Result<(Platform, Vec<Download>), LoadError> {
         let mut fetch = Fetch::new(self, &watch)?;
         let mut platform = fetch.load(self)?;
+        platform.has_fetched = true;
         platform.explain_absent(|remote| {
             let Download { source, error } = fetch.downloads.get(remote)?;
             Some(format!(

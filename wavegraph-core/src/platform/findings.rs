@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use wavegraph_graph::{Assumption, BlindSpot};
 
 use crate::analysis::Analysis;
-use crate::check::{Age, Finding, Prerequisite, suppress};
+use crate::check::{Finding, Prerequisite, suppress};
 
 /// The fault behind a finding.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub(super) fn findings(analyses: &[Analysis]) -> (Vec<Finding>, Vec<Origin>) {
     let mut merged: IndexMap<_, (Finding, Origin, usize)> = IndexMap::new();
     for (number, analysis) in analyses.iter().enumerate() {
         for (index, fault) in analysis.own_faults() {
-            if fault.age == Age::Old {
+            if fault.is_old {
                 continue;
             }
             let finding = analysis.finding(fault);

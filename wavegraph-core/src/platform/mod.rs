@@ -1,6 +1,7 @@
 //! The library's front door: load a repository, then ask it things.
 
 mod absent;
+mod advice;
 mod catalog;
 mod causes;
 mod check;
@@ -16,8 +17,10 @@ mod picture;
 mod plan;
 mod query;
 mod runbook;
+mod since;
 mod split;
 mod state_order;
+mod summary;
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -43,6 +46,9 @@ pub struct Platform {
     prerequisites: Vec<Prerequisite>,
     blind_spots: Vec<BlindSpot>,
     coverage: Coverage,
+    earlier: since::Earlier,
+    /// It was loaded after a try at downloading all its remote content.
+    has_fetched: bool,
     /// These are worked out on first use, since not every command needs them.
     environments: OnceLock<Vec<Environment>>,
     assumptions: OnceLock<Vec<Assumption>>,
@@ -61,6 +67,8 @@ impl Platform {
             prerequisites: findings::prerequisites(&analyses),
             blind_spots: findings::blind_spots(&analyses),
             coverage: Coverage::of(&analyses),
+            earlier: since::Earlier::default(),
+            has_fetched: false,
             environments: OnceLock::new(),
             assumptions: OnceLock::new(),
             graph: OnceLock::new(),
@@ -77,15 +85,19 @@ impl Platform {
         &self.analyses[0]
     }
 
-    /// Each finding, with the analysis and the fault behind it.
+    /// The finding with this index, with the analysis and the fault behind it.
+    fn fault(&self, index: usize) -> (&Analysis, &Fault, &Finding) {
+        let origin = self.origins[index];
+        let analysis = &self.analyses[origin.analysis];
+        (
+            analysis,
+            &analysis.faults[origin.fault],
+            &self.findings[index],
+        )
+    }
+
     fn faults(&self) -> impl Iterator<Item = (&Analysis, &Fault, &Finding)> {
-        self.origins
-            .iter()
-            .zip(&self.findings)
-            .map(|(origin, finding)| {
-                let analysis = &self.analyses[origin.analysis];
-                (analysis, &analysis.faults[origin.fault], finding)
-            })
+        (0..self.findings.len()).map(|index| self.fault(index))
     }
 
     /// Every phase, parents before their children. One that environments share is there once.

@@ -31,4 +31,18 @@ pub(crate) struct Report<'a> {
     pub(crate) blind_spots: &'a [BlindSpot],
     /// Why the other needs are not reported: each that is granted or excused.
     pub(crate) assumptions: &'a [Assumption],
+    /// What else a change has brought. It is there only with `--since`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) since: Option<Since<'a>>,
+}
+
+/// What is new since a revision, besides the findings.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Since<'a> {
+    /// The revision, as it was given.
+    pub(crate) revision: &'a str,
+    /// Those that it lacks or has in another class, unless a finding tells of them.
+    pub(crate) new_prerequisites: Vec<&'a Prerequisite>,
+    /// Those that it lacks.
+    pub(crate) new_blind_spots: Vec<&'a BlindSpot>,
 }

@@ -1,7 +1,7 @@
 //! Results as text, JSON and pictures.
 
+pub(crate) mod account;
 pub(crate) mod draft;
-
 pub(crate) mod github;
 pub(crate) mod json;
 pub(crate) mod markdown;

@@ -68,7 +68,11 @@ fn result(summary: &Summary, entry: &Entry, occurrence: usize) -> Value {
         "message": message(&lines.join("\n")),
         "locations": [{"physicalLocation": place(summary, &entry.local)}],
         "relatedLocations": related.collect::<Vec<_>>(),
-        "partialFingerprints": {"wavegraph/v1": format!("{digest:.32x}:{occurrence}")},
+        // GitHub's code scanning reads the first key alone.
+        "partialFingerprints": {
+            "primaryLocationLineHash": format!("{digest:.16x}:{occurrence}"),
+            "wavegraph/v1": format!("{digest:.32x}:{occurrence}"),
+        },
         "properties": {"outcome": finding.outcome, "phase": finding.phase, "need": finding.need},
     })
 }

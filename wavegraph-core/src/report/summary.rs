@@ -1,13 +1,14 @@
-//! What every report for CI and notebooks is made from.
+//! The findings one by one, and the counts that every report gives.
 
 use rustc_hash::FxHashMap;
+use wavegraph_graph::text::counted;
 use wavegraph_graph::{BlindSpot, Outcome};
 use wavegraph_source::{Location, path};
 
 use crate::check::{Environment, Finding, Prerequisite, Skipped, Warning};
 
-/// How loudly a finding is reported.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How loudly a finding is reported, the loudest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Level {
     /// It fails the check.
     Error,
@@ -109,8 +110,4 @@ impl Entry<'_> {
             .chain(notes)
             .chain((!help.is_empty()).then(|| format!("help: {help}")))
     }
-}
-
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

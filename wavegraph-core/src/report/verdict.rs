@@ -21,16 +21,29 @@ pub(crate) struct Standing {
     pub(crate) suspects: usize,
 }
 
+/// What is said of one environment, or of several at once.
+pub(crate) struct Verdict<'a> {
+    pub(crate) names: Vec<&'a str>,
+    pub(crate) standing: Standing,
+    /// Their verdict in the revision that the check is compared with.
+    pub(crate) before: Option<Readiness>,
+}
+
+impl Verdict<'_> {
+    /// " (before this change: comes up)", or nothing.
+    pub(crate) fn comparison(&self) -> String {
+        match self.before {
+            None => String::new(),
+            Some(same) if same == self.standing.verdict => " (the same verdict as before)".into(),
+            Some(other) => format!(" (before this change: {})", answer(other, self.names.len())),
+        }
+    }
+}
+
 impl Standing {
     /// "does not come up".
     pub(crate) fn answer(&self) -> &'static str {
-        let [of_one, of_several] = match self.verdict {
-            Readiness::Blocked => ["does not come up", "do not come up"],
-            Readiness::AtRisk => ["may not come up"; 2],
-            Readiness::Likely => ["likely comes up", "likely come up"],
-            Readiness::ComesUp => ["comes up", "come up"],
-        };
-        agreeing(self.environments, of_one, of_several)
+        answer(self.verdict, self.environments)
     }
 
     /// "2 causes hold up 63 of 92 phases".
@@ -77,6 +90,16 @@ impl fmt::Display for Standing {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}: {}", self.answer(), self.grounds())
     }
+}
+
+fn answer(verdict: Readiness, environments: usize) -> &'static str {
+    let [of_one, of_several] = match verdict {
+        Readiness::Blocked => ["does not come up", "do not come up"],
+        Readiness::AtRisk => ["may not come up"; 2],
+        Readiness::Likely => ["likely comes up", "likely come up"],
+        Readiness::ComesUp => ["comes up", "come up"],
+    };
+    agreeing(environments, of_one, of_several)
 }
 
 /// The words that agree with `count`.

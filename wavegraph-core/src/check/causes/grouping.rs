@@ -6,6 +6,7 @@ use wavegraph_graph::{Location, Outcome, PhaseKind};
 
 use crate::analysis::Analysis;
 use crate::check::Fault;
+use crate::check::rules::missing_provider;
 
 /// What a phase has in common with its counterparts in other environments.
 #[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -28,6 +29,10 @@ enum Sign<'a> {
     },
     /// The steps of this phase are in the wrong order.
     Inside(Role<'a>),
+    /// A change has taken away this provider.
+    Removed(&'a str),
+    /// This is named, and does not exist.
+    Absent(&'a str),
     /// One line breaks this rule.
     Line(&'a str, Location),
     /// Each environment has a copy of the line, about which this is said.
@@ -60,8 +65,17 @@ fn signs<'a>(analysis: &'a Analysis, fault: &'a Fault) -> Vec<Sign<'a>> {
     let Some(phase) = fault.phase else {
         return vec![line()];
     };
+    if let Some(removal) = &fault.removal {
+        return vec![Sign::Removed(&removal.provider)];
+    }
     if fault.need_ids.is_empty() || fault.providers.is_empty() {
-        return vec![line(), Sign::Copy(role(analysis, phase), &fault.message)];
+        let mut signs = vec![line(), Sign::Copy(role(analysis, phase), &fault.message)];
+        let absent = fault
+            .need
+            .as_deref()
+            .filter(|_| fault.rule == missing_provider::RULE.id);
+        signs.extend(absent.map(Sign::Absent));
+        return signs;
     }
     let mut signs = Vec::new();
     if fault.providers == [phase] {

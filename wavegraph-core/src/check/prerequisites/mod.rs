@@ -35,7 +35,7 @@ pub struct Prerequisite {
 }
 
 /// Why nothing provides a prerequisite, the most worrying first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum PrerequisiteClass {

@@ -44,13 +44,13 @@ fn find(analysis: &Analysis) -> Vec<Fault> {
         .filter(|found| matches!(found.cause, Cause::Gate(_)));
     let fault = |found: &Cycle| {
         let first = &found.hops[0];
-        let message = match analysis.name(first.to) {
+        let message = match analysis.spoken_name(first.to) {
             _ if first.to == first.from => {
-                format!("{} waits for itself", analysis.name(found.phase))
+                format!("{} waits for itself", analysis.spoken_name(found.phase))
             }
             other => format!(
                 "{} waits for {other}, which in turn waits for it",
-                analysis.name(found.phase)
+                analysis.spoken_name(found.phase)
             ),
         };
         let fault =

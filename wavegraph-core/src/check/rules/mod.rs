@@ -14,6 +14,7 @@ pub(crate) mod manual_step;
 pub(crate) mod missing_provider;
 pub(crate) mod namespace_order;
 pub(crate) mod object_order;
+pub(crate) mod removed_provider;
 pub(crate) mod render_failure;
 pub(crate) mod self_hosted_source;
 pub(crate) mod self_managed;
@@ -62,6 +63,7 @@ pub(crate) const SHARED: &[Rule] = &[
     self_hosted_source::RULE,
     teardown_order::RULE,
     unused_suppression::RULE,
+    removed_provider::RULE,
 ];
 
 /// The faults of the shared rules and of every engine's own, in the order of [`Rule::ALL`].

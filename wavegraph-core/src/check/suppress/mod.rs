@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use wavegraph_graph::{Outcome, Resource};
 use wavegraph_source::{FileId, SourceFile, Span, path};
 
+use super::rules::removed_provider;
 use super::{Fault, Rule};
 use crate::Error;
 use crate::analysis::Analysis;
@@ -57,14 +58,17 @@ pub(crate) fn apply(analysis: &Analysis, mut faults: Vec<Fault>) -> Result<Vec<F
     let mut idle = waivers.faults;
     // With only some entry points read, a suppression may serve one of the others.
     if !analysis.config().scope.is_partial {
-        let comments = waivers.all.iter().filter(|waiver| !waiver.used);
+        let comments = waivers
+            .all
+            .iter()
+            .filter(|waiver| !waiver.used && is_always_run(waiver.rule));
         idle.extend(comments.map(|waiver| unused(waiver.rule, waiver.written)));
         let entries = config
             .ignore
             .iter()
             .zip(config.document.field("ignore").items())
             .zip(ignores_used);
-        let entries = entries.filter(|(_, used)| !used);
+        let entries = entries.filter(|((ignore, _), used)| !used && is_always_run(&ignore.rule));
         idle.extend(
             entries.map(|((ignore, written), _)| unused(&ignore.rule, written.field("rule").span)),
         );
@@ -73,6 +77,11 @@ pub(crate) fn apply(analysis: &Analysis, mut faults: Vec<Fault>) -> Result<Vec<F
         faults.extend(idle);
     }
     Ok(faults)
+}
+
+/// A rule that only `--since` runs can seem to find nothing.
+fn is_always_run(rule: &str) -> bool {
+    rule != removed_provider::RULE.id
 }
 
 /// The fault's own line, and the one that declares its phase.

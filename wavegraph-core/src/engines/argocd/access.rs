@@ -125,8 +125,7 @@ impl Dependent {
     }
 
     fn need(self, assembly: &mut Assembly, resource: Resource, user: &'static str, span: Span) {
-        let retry_policy = retries::unlimited("Argo CD looks again every 3 minutes at most")
-            .every(retries::duration("3m"));
+        let retry_policy = retries::every("Argo CD looks again at least", "3m");
         let resource = assembly.resource(self.home, resource);
         let attempt = assembly.graph.events(self.phase).started;
         let need = Need::new(

@@ -109,15 +109,32 @@ pub(crate) fn namesake(sources: &Sources, root: &Root) -> String {
     let Some(file) = root.value_files.last() else {
         return directory.to_owned();
     };
-    let name = path::file_name(file);
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    match stem
+    match stem(file)
         .trim_start_matches("values")
         .trim_matches(['-', '_', '.'])
     {
         "" => directory.to_owned(),
         own => path::child(directory, own),
     }
+}
+
+/// Roots that are files of one directory have the same namesake, so each adds its file's name to it.
+pub(crate) fn tell_apart_by_file(sources: &Sources, namesakes: &mut [String], roots: &[&Root]) {
+    let mut counts: FxHashMap<String, usize> = FxHashMap::default();
+    for namesake in &*namesakes {
+        *counts.entry(namesake.clone()).or_default() += 1;
+    }
+    for (namesake, root) in namesakes.iter_mut().zip(roots) {
+        if counts[namesake] > 1 && sources.is_file(&root.path) {
+            *namesake = path::child(namesake, stem(&root.path));
+        }
+    }
+}
+
+/// A file's name without its extension.
+fn stem(file: &str) -> &str {
+    let name = path::file_name(file);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
 /// Whether `name` could be that of the root's environment.

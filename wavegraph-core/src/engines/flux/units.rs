@@ -117,9 +117,8 @@ impl Unit {
         match self.kind {
             PhaseKind::Kustomization => kustomization_retry_policy(self.kustomization()),
             PhaseKind::Terraform => terraform_retry_policy(Terraform::of(self.spec())),
-            _ => {
-                retries::unlimited("Flux retries, up to 15m apart").every(retries::duration("15m"))
-            }
+            _ => retries::unlimited("Flux retries, up to 15 minutes apart, until that is there")
+                .every(retries::duration("15m")),
         }
     }
 
@@ -145,9 +144,8 @@ impl Unit {
 
 fn kustomization_retry_policy(spec: Kustomization<'_>) -> RetryPolicy {
     let policy = match spec.retry_interval() {
-        Some(interval) => retries::unlimited(format!("Flux retries every {interval}"))
-            .every(retries::duration(interval)),
-        None => retries::unlimited("Flux retries at every interval"),
+        Some(interval) => retries::every("Flux retries", interval),
+        None => retries::unlimited("Flux retries at every interval until that is there"),
     };
     policy.within(retries::duration(spec.timeout()))
 }
@@ -159,7 +157,7 @@ fn terraform_retry_policy(spec: Terraform<'_>) -> RetryPolicy {
             attempts,
             format!("tofu-controller gives up after {attempts} attempts"),
         ),
-        _ => retries::unlimited(format!("tofu-controller retries every {interval}")),
+        _ => retries::every("tofu-controller retries", interval),
     };
     policy.every(retries::duration(interval))
 }

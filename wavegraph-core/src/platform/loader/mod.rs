@@ -1,5 +1,6 @@
 //! Says what to read, and reads it.
 
+mod command;
 mod environments;
 mod roots;
 mod settings;
@@ -15,7 +16,6 @@ use wavegraph_source::{DiskTree, MemoryTree, Sources, Tree, path};
 use self::environments::{MissingRoots, Runs};
 use super::Platform;
 use crate::analysis::Analysis;
-use crate::check::since;
 use crate::config::{self, Config};
 use crate::engines::entry::reach;
 use crate::report::text::unsearched;
@@ -100,7 +100,8 @@ impl Loader {
         }
     }
 
-    /// Keeps only the findings that this Git revision does not have, or has in a milder form.
+    /// Keeps only the findings that this Git revision does not have, or has in a milder form, and
+    /// adds one for each need whose provider is gone since then.
     pub fn since(self, revision: impl Into<String>) -> Loader {
         Loader {
             since: Some(revision.into()),
@@ -211,7 +212,7 @@ impl Loader {
     /// assert_eq!(error.location().unwrap().to_string(), "wavegraph.yaml:2");
     /// ```
     pub fn try_load(&self) -> Result<Platform, LoadError> {
-        let mut analyses = self.analyse()?;
+        let analyses = self.analyse()?;
         if analyses.iter().all(|it| it.graph().phases().is_empty()) {
             return Err(self.nothing_found(&analyses[0]).into());
         }
@@ -219,15 +220,7 @@ impl Loader {
         if let Some(revision) = &self.since {
             let earlier = |sources| self.analyse_earlier(sources, &analyses[0]);
             let before = self.at_revision(revision, earlier)?;
-            for now in &mut analyses {
-                let name = &now.config().scope.environment;
-                let same = before
-                    .iter()
-                    .find(|it| it.config().scope.environment == *name);
-                if let Some(before) = same.or(before.first()) {
-                    since::mark_old(now, before);
-                }
-            }
+            return Platform::compared(analyses, before, self);
         }
         Ok(Platform::new(analyses, self.clone()))
     }

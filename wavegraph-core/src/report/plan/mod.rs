@@ -29,7 +29,7 @@ fn shortened(mut lines: Vec<String>, command: &str) -> Vec<String> {
 }
 
 /// `label`, then the names, wrapped under each other.
-fn wrapped(label: &str, names: impl Iterator<Item = String>) -> String {
+pub(super) fn wrapped(label: &str, names: impl Iterator<Item = String>) -> String {
     let mut lines: Vec<String> = Vec::new();
     for name in names {
         match lines.last_mut() {

@@ -2,41 +2,27 @@
 
 use wavegraph_graph::text::escape::one_line;
 
-use super::cause::listed;
-use crate::check::{Environment, Readiness, Skipped};
+use wavegraph_graph::text::listed;
+
+use crate::check::{Environment, Skipped};
 
 /// The most skipped roots that are named by default.
 const MOST_SKIPPED: usize = 5;
 
 pub(super) fn environment_lines(environments: &[Environment], verbose: bool) -> String {
-    let mut text = String::new();
-    for environment in environments {
-        let roots = match verbose {
-            true => environment.roots.join(", "),
-            false => listed(environment.roots.iter().map(String::as_str)),
-        };
+    let line = |whose: &str, roots: String| {
         let from = if roots.is_empty() {
             "the config"
         } else {
             &roots
         };
-        let verdict = in_words(environment.verdict);
-        text += &one_line(&format!(
-            "{}: {verdict} (read from {from})",
-            environment.name
-        ));
-        text.push('\n');
+        one_line(&format!("Entry points{whose}: {from}.")) + "\n"
+    };
+    if !verbose {
+        return line("", listed(environments.iter().flat_map(|it| &it.roots)));
     }
-    text
-}
-
-fn in_words(verdict: Readiness) -> &'static str {
-    match verdict {
-        Readiness::Blocked => "does not come up",
-        Readiness::AtRisk => "may not come up",
-        Readiness::Likely => "likely comes up",
-        Readiness::ComesUp => "comes up",
-    }
+    let own = |it: &Environment| line(&format!(" of {}", it.name), it.roots.join(", "));
+    environments.iter().map(own).collect()
 }
 
 pub(super) fn skipped_lines(skipped: &[Skipped], verbose: bool) -> String {

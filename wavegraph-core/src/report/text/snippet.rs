@@ -7,10 +7,11 @@ use wavegraph_graph::text::escape::one_line;
 use wavegraph_graph::verdicts::Hop;
 use wavegraph_source::Span;
 
-use super::cause::Cause;
 use super::secrets::Secrets;
 use crate::analysis::Analysis;
-use crate::check::CycleHop;
+use crate::check::{CycleHop, Readiness};
+use crate::report::account::Told;
+use crate::report::summary::Summary;
 
 /// The most hops shown of one loop.
 const MOST_HOPS: usize = 12;
@@ -35,13 +36,24 @@ pub(super) fn paint(outcome: Outcome, text: &str, colour: bool) -> String {
     format!("{style}{text}{style:#}")
 }
 
+pub(super) fn paint_verdict(verdict: Readiness, text: &str, colour: bool) -> String {
+    let style = match verdict {
+        _ if !colour => Style::new(),
+        Readiness::Blocked => colour_of(Outcome::Blocked),
+        Readiness::AtRisk => colour_of(Outcome::Race),
+        Readiness::Likely => Style::new().bold(),
+        Readiness::ComesUp => AnsiColor::Green.on_default().bold(),
+    };
+    format!("{style}{text}{style:#}")
+}
+
 pub(super) fn render(
-    analysis: &Analysis,
+    told: &Told<'_>,
+    summary: &Summary<'_>,
     secrets: &mut Secrets,
-    cause: &Cause<'_>,
     colour: bool,
 ) -> String {
-    let (fault, finding) = cause.members[0];
+    let (analysis, fault, finding) = (told.analysis, told.fault, told.finding);
     let mut group = annotate_snippets::Group::with_title(
         Level::ERROR
             .with_name(fault.outcome.as_str())
@@ -68,7 +80,7 @@ pub(super) fn render(
     let hop = |(hop, located): (&Hop, &CycleHop)| {
         one_line(&format!(
             "{} {} ({})",
-            analysis.name(hop.from),
+            analysis.spoken_name(hop.from),
             hop.reason,
             located.location
         ))
@@ -87,15 +99,12 @@ pub(super) fn render(
     group = group.elements(
         (!hops.is_empty()).then(|| Level::NOTE.with_name("loop").message(hops.join("\n"))),
     );
-    group = group.elements(
-        fault
-            .notes
-            .iter()
-            .chain(&cause.others())
-            .map(|note| Level::NOTE.message(one_line(note))),
-    );
-    group = group
-        .elements((!fault.help.is_empty()).then(|| Level::HELP.message(one_line(&fault.help))));
+    let heading = one_line(&told.heading(summary));
+    group = group.element(Level::NOTE.no_name().message(heading));
+    let notes = told.notes(summary);
+    group = group.elements(notes.iter().map(|note| Level::NOTE.message(one_line(note))));
+    group =
+        group.elements((!told.help.is_empty()).then(|| Level::HELP.message(one_line(&told.help))));
     let renderer = if colour {
         Renderer::styled().error(colour_of(fault.outcome))
     } else {

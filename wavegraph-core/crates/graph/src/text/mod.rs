@@ -1,51 +1,13 @@
 //! Words that every report shares.
 
 pub mod escape;
-
-use std::collections::BTreeMap;
+mod names;
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+pub use names::Names;
 use serde::Serialize;
 
-use crate::{Location, Phase, Wait};
-
-/// What to call each phase: its name, or its id if others share the name.
-#[derive(Clone, Debug, Default)]
-pub struct Names(BTreeMap<String, String>);
-
-impl Names {
-    pub fn of(phases: &[Phase]) -> Names {
-        let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
-        for phase in phases {
-            *uses.entry(&phase.name).or_default() += 1;
-        }
-        let unique = phases.iter().filter(|phase| uses[phase.name.as_str()] == 1);
-        Names(
-            unique
-                .map(|phase| (phase.id.clone(), phase.name.clone()))
-                .collect(),
-        )
-    }
-
-    pub fn get(&self, id: &str) -> String {
-        plain(self.0.get(id).map_or(id, String::as_str))
-    }
-
-    /// "shop needs Namespace/shop from base (apps/shop.yaml:4)".
-    pub fn sentence(&self, wait: &Wait) -> String {
-        let provider = match wait.need {
-            Some(_) => format!(" from {}", self.get(&wait.to)),
-            None => String::new(),
-        };
-        let place = place(wait.location.as_ref());
-        format!(
-            "{} {}{provider}{place}",
-            self.get(&wait.from),
-            plain(&wait.reason)
-        )
-    }
-}
+use crate::Location;
 
 /// A repository's text without the control characters that could steer a terminal.
 pub fn plain(text: &str) -> String {

@@ -319,6 +319,13 @@ impl Sources {
         Ok(file)
     }
 
+    /// The files of the repository itself that have been read so far, in no fixed order.
+    pub fn paths_read(&self) -> Vec<String> {
+        let files = read(&self.files);
+        let paths = files.by_id.iter().map(|file| file.path.clone());
+        paths.filter(|it| path::top(it).is_empty()).collect()
+    }
+
     /// The file that `span` lies in.
     pub fn file_of(&self, span: Span) -> Option<Arc<SourceFile>> {
         read(&self.files).by_id.get(span.file.0 as usize).cloned()

@@ -38,8 +38,7 @@ impl Strategy {
         }
         let on_failure = if retries_in_place(upgrade.strategy()) {
             let interval = upgrade.retry_interval().unwrap_or("5m");
-            retries::unlimited(format!("Flux retries the install every {interval}"))
-                .every(retries::duration(interval))
+            retries::every("Flux retries the install", interval)
         } else {
             one_upgrade_per_install(spec)
         };

@@ -1,16 +1,23 @@
 //! What a change introduced.
 
-use rustc_hash::FxHashMap;
-use wavegraph_graph::Outcome;
-use wavegraph_graph::events::{EventGraph, PhaseIndex};
+mod lines;
+mod order;
+mod removals;
 
-use super::{Age, Fault};
+pub(crate) use lines::{ChangedLines, Clues};
+pub(crate) use order::{OrderChange, Shift, Shifted};
+pub(crate) use removals::Removal;
+use rustc_hash::FxHashMap;
+use wavegraph_graph::events::{EventGraph, PhaseIndex};
+use wavegraph_graph::{BlindSpot, Outcome};
+
+use super::{Fault, suppress};
+use crate::Error;
 use crate::analysis::Analysis;
 
 /// What makes a fault the same one in another revision: its rule, phase and need, never its place.
 pub(crate) fn identity(graph: &EventGraph, fault: &Fault) -> String {
-    // Phases of one name are numbered in the order read, which a moved line can change.
-    let id = |phase: PhaseIndex| graph.phase(phase).id.split('#').next().unwrap_or_default();
+    let id = |phase: PhaseIndex| unnumbered(&graph.phase(phase).id);
     let phase = fault.phase.map(id).unwrap_or_default();
     let subject = match &fault.need {
         Some(need) => format!("{phase}\n{need}"),
@@ -20,15 +27,39 @@ pub(crate) fn identity(graph: &EventGraph, fault: &Fault) -> String {
             members.sort_unstable();
             members.join("\n")
         }
-        // Numbers in a message are lines, waves and counts.
-        None => format!(
-            "{phase}\n{}",
-            fault
-                .message
-                .replace(|digit: char| digit.is_ascii_digit(), "")
-        ),
+        None => format!("{phase}\n{}", without_digits(&fault.message)),
     };
     format!("{}\n{subject}", fault.rule)
+}
+
+/// The same for a blind spot. A chart that stays unread is no news when its version moves.
+pub(crate) fn spot_identity(spot: &BlindSpot) -> String {
+    format!(
+        "{}\n{}",
+        unnumbered(&spot.phase),
+        without_digits(&spot.reason)
+    )
+}
+
+/// Phases of one name are numbered in the order read, which a moved line can change.
+fn unnumbered(id: &str) -> &str {
+    id.split('#').next().unwrap_or_default()
+}
+
+/// Numbers in a message are lines, waves, versions and counts.
+fn without_digits(message: &str) -> String {
+    message.replace(|digit: char| digit.is_ascii_digit(), "")
+}
+
+/// Adds a fault for each need whose provider is gone since `before`, unless it is suppressed.
+pub(crate) fn add_removals(now: &mut Analysis, before: &Analysis) -> Result<(), Error> {
+    let found = removals::faults(now, before);
+    if !found.is_empty() {
+        let mut kept = suppress::apply(now, found)?;
+        kept.retain(|fault| fault.removal.is_some());
+        now.faults.extend(kept);
+    }
+    Ok(())
 }
 
 /// Marks the faults that `before` has too. One that has become graver is new, as is one more of a kind.
@@ -43,7 +74,7 @@ pub(crate) fn mark_old(now: &mut Analysis, before: &Analysis) {
     let graph = &now.assembly.graph;
     // Unchanged messages pair up first, so that of two alike the new one is what remains.
     for exactly in [true, false] {
-        for fault in now.faults.iter_mut().filter(|it| it.age == Age::New) {
+        for fault in now.faults.iter_mut().filter(|it| !it.is_old) {
             let Some(alike) = known.get_mut(&identity(graph, fault)) else {
                 continue;
             };
@@ -52,7 +83,7 @@ pub(crate) fn mark_old(now: &mut Analysis, before: &Analysis) {
             };
             if let Some(index) = alike.iter().rposition(is_same) {
                 alike.remove(index);
-                fault.age = Age::Old;
+                fault.is_old = true;
             }
         }
     }
