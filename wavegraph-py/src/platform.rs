@@ -16,6 +16,17 @@ use crate::results::{Changes, Plan, Runbook};
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
+struct Mending {
+    only: Vec<String>,
+    minimize: String,
+    split_crds: bool,
+    all: bool,
+    fresh: bool,
+    unlimited_retries: bool,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
 struct Splitting {
     by: Option<String>,
     moves: Vec<(String, String)>,
@@ -103,20 +114,13 @@ impl Platform {
         self.ask(py, |platform| platform.github_workflow())
     }
 
-    fn fix(
-        &self,
-        py: Python<'_>,
-        minimize: &str,
-        split_crds: bool,
-        all: bool,
-        fresh: bool,
-        unlimited_retries: bool,
-    ) -> PyResult<(String, String, Changes)> {
+    fn fix(&self, py: Python<'_>, mending: Mending) -> PyResult<(String, String, Changes)> {
         let mut options = FixOptions::default();
-        options.minimize = arguments::minimize(minimize).map_err(raise)?;
-        (options.split_crds, options.all, options.fresh) = (split_crds, all, fresh);
-        options.unlimited_retries = unlimited_retries;
-        let fix = self.ask(py, move |platform| Ok(platform.fix(&options)))?;
+        options.minimize = arguments::minimize(&mending.minimize).map_err(raise)?;
+        (options.split_crds, options.all) = (mending.split_crds, mending.all);
+        (options.fresh, options.only) = (mending.fresh, mending.only);
+        options.unlimited_retries = mending.unlimited_retries;
+        let fix = self.ask(py, move |platform| platform.try_fix(&options))?;
         Ok((json(&fix)?, fix.summary(), Changes(fix.changes)))
     }
 

@@ -25,6 +25,8 @@ def test_findings_are_the_commands(example, command):
         ("plan", lambda platform: str(platform.plan())),
         ("fix --unlimited-retries", lambda platform: platform.fix(unlimited_retries=True).diff),
         ("fix --all --fresh", lambda platform: platform.fix(all=True, fresh=True).diff),
+        ("fix --only 1", lambda platform: platform.fix(only=1).diff),
+        ("fix --only 1 --only crd-order", lambda platform: platform.fix(only=[1, "crd-order"]).diff),
         ("runbook --format=sh", lambda platform: platform.runbook().to_script()),
         ("runbook --teardown", lambda platform: str(platform.runbook(teardown=True))),
         ("graph --format=dot --order=today", lambda platform: platform.graph("dot", order="today")),

@@ -9,8 +9,14 @@ use crate::{Failure, Status, output, signals};
 /// Mend what is blocked, a race or silent, where a change of order can
 ///
 /// Prints a diff, and changes nothing without --write. Every edit is analysed before it is shown.
+///
+/// For a repository without sync waves or dependsOn, `fix --all` writes the whole order.
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// Mend only this cause, by the number that `check` prints, or only the findings of this rule;
+    /// can be repeated
+    #[arg(long, value_name = "CAUSE")]
+    only: Vec<String>,
     /// What to keep small when waves must change
     #[arg(long, value_enum, default_value_t)]
     minimize: Minimize,
@@ -55,10 +61,11 @@ pub(crate) fn run(args: Args) -> Result<Status, Failure> {
     (options.split_crds, options.all, options.fresh) = (args.split_crds, args.all, args.fresh);
     options.unlimited_retries = args.unlimited_retries;
     options.defer_moves = args.check;
+    options.only = args.only;
     if args.write {
         undo_killed_write(&args.repository.path)?;
     }
-    let fix = args.repository.load()?.fix(&options);
+    let fix = args.repository.load()?.try_fix(&options)?;
     let has_changes = !fix.changes.is_empty();
     if args.write && has_changes {
         signals::uninterrupted(|| fix.changes.write())?;

@@ -49,7 +49,7 @@ impl Late<'_> {
         if let (Some(help), None) = (self.engines_own(analysis), obstacle) {
             return help.into();
         }
-        let help = if graph.is_within(provider, user) {
+        if graph.is_within(provider, user) {
             self.way_around_kind_check(analysis, provider)
                 .unwrap_or(help_inside)
                 .into()
@@ -75,11 +75,6 @@ impl Late<'_> {
             format!("change the order so that {other} comes before {name}")
         } else {
             format!("make {name} wait for {other}")
-        };
-        match (is_fixable(analysis, user), self.outcome) {
-            (false, _) => help,
-            (true, Outcome::Heals) => format!("{help} (`wavegraph fix --all`)"),
-            (true, _) => format!("{help} (`wavegraph fix`)"),
         }
     }
 

@@ -4,7 +4,6 @@
 //! memory and analyses the result. A batch that does harm is halved until it passes, or until one
 //! proposal is left, which is then rejected.
 
-use std::cell::OnceCell;
 use std::hash::Hash;
 
 use indexmap::IndexSet;
@@ -15,7 +14,7 @@ use super::protection::{Protections, SECOND_HALF};
 use super::requests::Requests;
 use super::round::{Advice, Baseline, Rulings};
 use super::trial::{Combined, Trial, combine};
-use super::{FaultIndex, Fix, FixOptions, FixStep, Proposal, Round};
+use super::{FaultIndex, Fix, FixOptions, FixStep, Goal, Proposal, Round};
 use crate::analysis::Analysis;
 use crate::edit::Changes;
 
@@ -24,35 +23,70 @@ const MOST_TRIALS: usize = 200;
 
 /// The fix, and the analysis of the repository after it unless it changes nothing.
 pub(crate) fn run(original: &Analysis, options: &FixOptions) -> (Fix, Option<Analysis>) {
+    let only = None;
+    run_for(original, Goal { options, only })
+}
+
+/// As [`run`], for some findings only.
+pub(super) fn run_for(original: &Analysis, goal: Goal) -> (Fix, Option<Analysis>) {
+    let baseline = Baseline::of(original);
+    let mut run = run_from(&baseline, goal, Rulings::default(), MOST_TRIALS);
+    if run.is_cut_short {
+        run.fix.notes.push(format!(
+            "Stopped at the limit of {MOST_TRIALS} trials; run fix again for more."
+        ));
+    }
+    (run.fix, run.fixed)
+}
+
+/// How a search has ended.
+pub(super) struct Run {
+    /// It does not yet list the findings that are left.
+    pub(super) fix: Fix,
+    pub(super) fixed: Option<Analysis>,
+    pub(super) trials: usize,
+    /// Its trials were spent while engines had more to offer.
+    pub(super) is_cut_short: bool,
+    pub(super) could_use_retries: bool,
+    pub(super) rulings: Rulings,
+}
+
+/// `rulings` are those of an earlier search from the same baseline that changed nothing.
+pub(super) fn run_from(start: &Baseline, goal: Goal, rulings: Rulings, most_trials: usize) -> Run {
     let mut fix = Fix::empty();
     let mut fixed: Option<Analysis> = None;
     let mut trials = Trials {
-        options,
+        goal,
         count: 0,
-        rulings: Rulings::default(),
-        protections: Protections::new(original.sources(), options),
+        most: most_trials,
+        is_cut_short: false,
+        could_use_retries: false,
+        rulings,
+        protections: Protections::new(start.analysis.sources(), goal.options),
         requests: Requests::default(),
     };
-    while let Some(kept) = trials.next_change(fixed.as_ref().unwrap_or(original), &mut fix) {
+    let mut next = trials.next_change(start, &mut fix);
+    while let Some(kept) = next {
         fix.changes = fix.changes.then(kept.changes);
         fix.steps.extend(kept.steps);
         fix.notes.extend(kept.notes);
-        fixed = Some(kept.analysis);
+        next = trials.next_change(&Baseline::of(fixed.insert(kept.analysis)), &mut fix);
     }
     fix.needs_second_run = !fix.next_run.is_empty() || !trials.protections.just_written.is_empty();
-    fix.notes.extend(trials.requests.notes(options));
+    fix.notes.extend(trials.requests.notes(goal.options));
     // Proposals that need the same edit or caution each bring it along.
     drop_repeats(&mut fix.notes);
     drop_repeats(&mut fix.steps);
     drop_repeats(&mut fix.next_run);
     drop_repeats(&mut fix.by_hand);
-    let last = fixed.as_ref().unwrap_or(original);
-    let left = last
-        .faults
-        .iter()
-        .filter(|fault| options.wants(fault.outcome));
-    fix.remaining = left.map(|fault| last.finding(fault)).collect();
-    (fix, fixed)
+    Run {
+        fix,
+        fixed,
+        trials: trials.count,
+        is_cut_short: trials.is_cut_short,
+        could_use_retries: trials.could_use_retries,
+        rulings: trials.rulings,
+    }
 }
 
 pub(super) fn drop_repeats<T: Eq + Hash>(items: &mut Vec<T>) {
@@ -107,8 +141,11 @@ impl Half {
 }
 
 struct Trials<'o> {
-    options: &'o FixOptions,
+    goal: Goal<'o>,
     count: usize,
+    most: usize,
+    is_cut_short: bool,
+    could_use_retries: bool,
     rulings: Rulings,
     protections: Protections<'o>,
     requests: Requests,
@@ -116,24 +153,17 @@ struct Trials<'o> {
 
 impl Trials<'_> {
     /// The next edits that pass their trial. Once there are none, `fix` learns what is left.
-    fn next_change(&mut self, analysis: &Analysis, fix: &mut Fix) -> Option<Kept> {
-        let baseline = Baseline {
-            analysis,
-            waits: OnceCell::new(),
-        };
+    fn next_change(&mut self, baseline: &Baseline, fix: &mut Fix) -> Option<Kept> {
         // What failed before the last change may work now, and a second run would find that out.
-        let mut has_old_rejections = !self.rulings.rejected.is_empty();
-        while self.count < MOST_TRIALS {
+        let mut has_old_rejections = !fix.steps.is_empty() && !self.rulings.rejected.is_empty();
+        while !self.is_cut_short {
             let rulings = self.rulings.clone();
-            let mut round = Round::new(&baseline, self.options, &rulings);
-            for fixes in analysis.engines.fixes() {
-                (fixes.propose)(&mut round);
-            }
+            let round = Round::play(baseline, self.goal, &rulings);
             for (request, reason) in round.refusals {
                 self.requests.refuse(request, reason);
             }
             if !round.proposals.is_empty() {
-                if let Some(kept) = self.best_of(&baseline, round.proposals) {
+                if let Some(kept) = self.best_of(baseline, round.proposals) {
                     return Some(kept);
                 }
             } else if std::mem::take(&mut has_old_rejections) {
@@ -146,12 +176,10 @@ impl Trials<'_> {
                     .flat_map(|advice| advice.steps)
                     .collect();
                 fix.notes.extend(round.notes);
-                return None;
+                self.could_use_retries = round.could_use_retries;
+                break;
             }
         }
-        fix.notes.push(format!(
-            "Stopped at the limit of {MOST_TRIALS} trials; run fix again for more."
-        ));
         None
     }
 
@@ -165,6 +193,10 @@ impl Trials<'_> {
         // Moves are tried before their objects are protected, so that nothing is protected in vain.
         let mut half = Half::Move;
         loop {
+            if self.count == self.most {
+                self.is_cut_short = true;
+                return None;
+            }
             let kept = match self.run(baseline, &mut proposals, half) {
                 Ok(kept) => kept,
                 Err(_) if proposals.len() > 1 => {
@@ -216,7 +248,7 @@ impl Trials<'_> {
         let fixed = Trial { before, after }.fixed();
         let count = self.rulings.rejected.len();
         for proposal in proposals {
-            if !proposal.faults.is_empty() && !proposal.faults.iter().any(|&fault| fixed[fault]) {
+            if !proposal.faults.is_empty() && !proposal.mends_any(&fixed) {
                 let reason = "that alone would not mend the fault".to_owned();
                 self.rulings.rejected.insert(proposal.key(before), reason);
             }

@@ -2,10 +2,12 @@
 
 mod driver;
 mod environments;
+mod goal;
 pub(crate) mod holdups;
 mod mentions;
 mod options;
 mod outcome;
+mod preview;
 mod proposal;
 mod protection;
 pub(crate) mod renders;
@@ -16,8 +18,10 @@ mod waits;
 
 pub(crate) use driver::run;
 pub(crate) use environments::run_all;
+pub(crate) use goal::{Goal, Selection};
 pub use options::FixOptions;
 pub use outcome::{Fix, FixStep};
+pub(crate) use preview::{Preview, preview};
 pub(crate) use proposal::Proposal;
 pub(crate) use round::Round;
 use wavegraph_graph::PhaseKind;

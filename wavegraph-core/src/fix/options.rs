@@ -20,6 +20,9 @@ pub struct FixOptions {
     /// Leave the second half of every move under [`Fix::next_run`](super::Fix::next_run). For a check
     /// that must not ask for both halves in one merge.
     pub defer_moves: bool,
+    /// Mend only these, if there are any. Each is the number of a [`Cause`](crate::Cause), which is mended
+    /// even if it heals, or the id of a rule.
+    pub only: Vec<String>,
 }
 
 impl FixOptions {

@@ -3,7 +3,10 @@
 use serde::Serialize;
 use wavegraph_source::Location;
 
+use super::Goal;
+use crate::analysis::Analysis;
 use crate::check::Finding;
+use crate::check::causes::grouping::Grouping;
 use crate::edit::Changes;
 
 /// Edits that fix a repository's order. Nothing is written until [`Changes::write`] is called.
@@ -28,6 +31,9 @@ pub struct Fix {
     pub by_hand: Vec<FixStep>,
     /// The findings, of the outcomes that were to be fixed, that are left after the edits.
     pub remaining: Vec<Finding>,
+    /// For each of `remaining`, a number that it shares with those of the same cause.
+    #[serde(skip)]
+    pub(crate) remaining_causes: Vec<usize>,
 }
 
 /// One change to a repository.
@@ -42,8 +48,17 @@ pub struct FixStep {
     pub obstacle: Option<String>,
 }
 
+impl FixStep {
+    pub(super) fn stopped_by(&self, obstacle: &str) -> FixStep {
+        FixStep {
+            obstacle: Some(obstacle.to_owned()),
+            ..self.clone()
+        }
+    }
+}
+
 impl Fix {
-    pub(super) fn empty() -> Fix {
+    pub(crate) fn empty() -> Fix {
         Fix {
             version: 1,
             changes: Changes::default(),
@@ -53,6 +68,22 @@ impl Fix {
             next_run: Vec::new(),
             by_hand: Vec::new(),
             remaining: Vec::new(),
+            remaining_causes: Vec::new(),
         }
+    }
+
+    /// `last` are the analyses after all edits.
+    pub(super) fn list_what_is_left(&mut self, last: &[Analysis], goal: Goal) {
+        let mut grouping = Grouping::default();
+        let mut left = Vec::new();
+        for analysis in last {
+            for (_, fault) in analysis.own_faults() {
+                if goal.wants(analysis, fault) {
+                    left.push((analysis.finding(fault), grouping.group_of(analysis, fault)));
+                }
+            }
+        }
+        left.sort_by_key(|(finding, _)| finding.outcome);
+        (self.remaining, self.remaining_causes) = left.into_iter().unzip();
     }
 }

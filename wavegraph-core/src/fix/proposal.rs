@@ -45,6 +45,9 @@ pub(crate) struct Proposal<'a> {
     pub(crate) honours: Vec<Request>,
     /// What else the user should know before merging, as sentences.
     pub(crate) notes: Vec<String>,
+    /// It takes no order away, and any wait that it adds was judged against today's holdups. So if it
+    /// passes a trial together with others like it, it would pass alone.
+    pub(crate) is_independent: bool,
 }
 
 impl<'a> Proposal<'a> {
@@ -117,6 +120,12 @@ impl<'a> Proposal<'a> {
         self.conditions.extend(other.conditions);
         self.honours.extend(other.honours);
         self.notes.extend(other.notes);
+        self.is_independent &= other.is_independent;
+    }
+
+    /// `fixed` says of each fault whether it is gone or milder.
+    pub(super) fn mends_any(&self, fixed: &[bool]) -> bool {
+        self.faults.iter().any(|&fault| fixed[fault])
     }
 
     /// The first edit that cannot be made.

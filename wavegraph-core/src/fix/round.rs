@@ -9,17 +9,24 @@ use wavegraph_source::Span;
 use super::proposal::Obstacle;
 use super::requests::Request;
 use super::waits::Waits;
-use super::{FaultIndex, FixOptions, FixStep, Proposal};
+use super::{FaultIndex, FixOptions, FixStep, Goal, Proposal};
 use crate::analysis::Analysis;
 use crate::check::Fault;
 
 /// The analysis that edits are proposed to, for as many rounds as it takes to keep some.
 pub(crate) struct Baseline<'a> {
     pub(crate) analysis: &'a Analysis,
-    pub(crate) waits: OnceCell<Waits<'a>>,
+    waits: OnceCell<Waits<'a>>,
 }
 
 impl<'a> Baseline<'a> {
+    pub(super) fn of(analysis: &'a Analysis) -> Baseline<'a> {
+        Baseline {
+            analysis,
+            waits: OnceCell::new(),
+        }
+    }
+
     pub(crate) fn waits(&self) -> &Waits<'a> {
         self.waits.get_or_init(|| Waits::of(self.analysis))
     }
@@ -42,6 +49,7 @@ pub(crate) struct Advice {
 pub(crate) struct Round<'a, 'r> {
     pub(crate) analysis: &'a Analysis,
     pub(crate) options: &'r FixOptions,
+    goal: Goal<'r>,
     pub(crate) baseline: &'r Baseline<'a>,
     rulings: &'r Rulings,
     pub(crate) proposals: Vec<Proposal<'a>>,
@@ -55,19 +63,23 @@ pub(crate) struct Round<'a, 'r> {
     pub(crate) refusals: Vec<(Request, String)>,
     /// What to tell the user if this round is the last.
     pub(crate) notes: Vec<String>,
+    /// Unlimited retries would end some races, and were not asked for.
+    pub(crate) could_use_retries: bool,
     /// Why the last proposal was turned down.
     pub(crate) last_obstacle: String,
 }
 
 impl<'a, 'r> Round<'a, 'r> {
-    pub(crate) fn new(
+    /// Gives each engine its turn.
+    pub(super) fn play(
         baseline: &'r Baseline<'a>,
-        options: &'r FixOptions,
+        goal: Goal<'r>,
         rulings: &'r Rulings,
     ) -> Round<'a, 'r> {
-        Round {
+        let mut round = Round {
             analysis: baseline.analysis,
-            options,
+            options: goal.options,
+            goal,
             baseline,
             rulings,
             proposals: Vec::new(),
@@ -76,8 +88,13 @@ impl<'a, 'r> Round<'a, 'r> {
             by_hand: Vec::new(),
             refusals: Vec::new(),
             notes: Vec::new(),
+            could_use_retries: false,
             last_obstacle: String::new(),
+        };
+        for fixes in baseline.analysis.engines.fixes() {
+            (fixes.propose)(&mut round);
         }
+        round
     }
 
     /// Whether a trial has refused any proposal, so that dearer ones are worth working out.
@@ -110,12 +127,10 @@ impl<'a, 'r> Round<'a, 'r> {
 
     /// The faults to fix, each with its index.
     pub(crate) fn faults(&self) -> impl Iterator<Item = (FaultIndex, &'a Fault)> + use<'a, 'r> {
-        let options = self.options;
-        self.analysis
-            .faults
-            .iter()
-            .enumerate()
-            .filter(move |(_, fault)| options.wants(fault.outcome))
+        let (analysis, goal) = (self.analysis, self.goal);
+        let all = analysis.faults.iter().enumerate();
+        // Milder faults can be chosen too, but no order mends them.
+        all.filter(move |(_, fault)| fault.outcome <= Outcome::Heals && goal.wants(analysis, fault))
     }
 
     /// Hands in a proposal. False if its edits cannot be made or have failed a trial before: then

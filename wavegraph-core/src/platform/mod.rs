@@ -16,6 +16,7 @@ mod objects;
 mod picture;
 mod plan;
 mod query;
+mod remedies;
 mod runbook;
 mod since;
 mod split;

@@ -153,6 +153,7 @@ class Platform:
     def fix(
         self,
         *,
+        only: int | str | Iterable[int | str] = (),
         minimize: Literal["edits", "waves"] = "edits",
         split_crds: bool = False,
         all: bool = False,
@@ -161,12 +162,21 @@ class Platform:
     ) -> Fix:
         """Edits that mend what is blocked, a race or silent. Nothing is written until `Fix.write`.
 
+        `only` confines it to the causes with these numbers, even if they heal, and the rules with these ids.
         `split_crds` moves late CRDs and leaves their chart; `all` also mends what heals; `fresh` says
         that no cluster runs yet, so that objects move without being protected first.
         `unlimited_retries` lets Argo CD retry for ever where no order can end a race; a failing sync can
         then keep out the commit that mends it.
         """
-        data, text, changes = self._platform.fix(minimize, split_crds, all, fresh, unlimited_retries)
+        options = {
+            "only": [str(name) for name in ([only] if isinstance(only, int) else listed(only))],
+            "minimize": minimize,
+            "split_crds": split_crds,
+            "all": all,
+            "fresh": fresh,
+            "unlimited_retries": unlimited_retries,
+        }
+        data, text, changes = self._platform.fix(options)
         return Fix._read(json.loads(data), _text=text, _changes=Changes(changes))
 
     def split(

@@ -195,7 +195,7 @@ fn report_inert_waves(
         ),
         HealthGate::None => (
             "argocd-cm has no health check for them",
-            "add the Application health check; `wavegraph fix` does, where a need depends on it",
+            "add a health check for Applications to argocd-cm",
         ),
         _ => (
             "nothing makes the argocd-cm with their health check come first",

@@ -1,9 +1,15 @@
 //! What a fix does, for people.
 
-use super::{counted, plain};
-use crate::fix::{Fix, FixStep};
+use std::collections::BTreeSet;
 
-/// How many remaining findings are listed.
+use indexmap::IndexMap;
+
+use super::steps::{Told, told_once};
+use super::{counted, plain, section};
+use crate::check::Finding;
+use crate::fix::Fix;
+
+/// How many remaining causes are listed.
 const LISTED: usize = 10;
 
 const SECOND_RUN: &str = "A move takes two runs, which must be merged and synced apart: in one sync, the objects \
@@ -23,12 +29,8 @@ impl Fix {
             ("To do by hand", &self.by_hand),
         ];
         for (title, steps) in lists {
-            if !steps.is_empty() {
-                sections.push(format!(
-                    "{title}:{}",
-                    steps.iter().map(line).collect::<String>()
-                ));
-            }
+            let lines = told_once(steps).iter().map(Told::lines).collect();
+            sections.extend(section(title, lines));
         }
         let notes = self
             .notes
@@ -37,36 +39,44 @@ impl Fix {
             .chain(self.needs_second_run.then_some(SECOND_RUN));
         sections.extend(notes.map(|note| format!("Note: {}", plain(note))));
         if !self.remaining.is_empty() {
-            let mut left = format!(
-                "{} left; `wavegraph check` says more:",
-                counted(self.remaining.len(), "finding")
-            );
-            for finding in self.remaining.iter().take(LISTED) {
-                let text = format!(
-                    "{}[{}]: {} ({})",
-                    finding.outcome, finding.rule, finding.message, finding.location
-                );
-                left += &format!("\n  {}", plain(&text));
-            }
-            if self.remaining.len() > LISTED {
-                left += &format!("\n  and {} more", self.remaining.len() - LISTED);
-            }
-            sections.push(left);
+            sections.push(self.what_is_left());
         }
         sections.join("\n\n")
     }
+
+    fn what_is_left(&self) -> String {
+        let mut causes: IndexMap<usize, Vec<&Finding>> = IndexMap::new();
+        for (finding, &cause) in self.remaining.iter().zip(&self.remaining_causes) {
+            causes.entry(cause).or_default().push(finding);
+        }
+        let mut text = counted(self.remaining.len(), "finding") + " left";
+        if causes.len() < self.remaining.len() {
+            text += &format!(", with {}", counted(causes.len(), "cause"));
+        }
+        text += "; `wavegraph check` says more:";
+        for findings in causes.values().take(LISTED) {
+            text += &format!("\n  {}", plain(&cause_line(findings)));
+        }
+        if causes.len() > LISTED {
+            text += &format!("\n  and {} more", causes.len() - LISTED);
+        }
+        text
+    }
 }
 
-fn line(step: &FixStep) -> String {
-    let place = step
-        .location
-        .as_ref()
-        .map(|location| format!(" ({location})"))
-        .unwrap_or_default();
-    let obstacle = step
-        .obstacle
-        .as_ref()
-        .map(|why| format!("\n    not done: {}", plain(why)))
-        .unwrap_or_default();
-    format!("\n  {}{}{obstacle}", plain(&step.summary), plain(&place))
+/// The first finding of a cause, and how far the others reach.
+fn cause_line(findings: &[&Finding]) -> String {
+    let first = findings[0];
+    let mut line = format!(
+        "{}[{}]: {} ({})",
+        first.outcome, first.rule, first.message, first.location
+    );
+    if findings.len() > 1 {
+        line += &format!(", and {} more", findings.len() - 1);
+    }
+    let environments = BTreeSet::from_iter(findings.iter().flat_map(|it| &it.environments));
+    if environments.len() > 1 {
+        line += &format!(", in {} environments", environments.len());
+    }
+    line
 }

@@ -2,10 +2,13 @@
 
 mod doubts;
 mod fix;
+mod remedy;
+mod steps;
 
 pub(crate) use doubts::Doubts;
+pub(crate) use remedy::Remedy;
 use wavegraph_graph::text::{Names, counted, plain};
-use wavegraph_graph::{Plan, Remedy, RemedyKind, Wait};
+use wavegraph_graph::{Plan, RemedyKind, Wait};
 
 /// Where a list of names wraps.
 const WIDTH: usize = 100;
@@ -45,7 +48,7 @@ pub(super) fn wrapped(label: &str, names: impl Iterator<Item = String>) -> Strin
     )
 }
 
-fn remedy_sentence(names: &Names, remedy: &Remedy) -> String {
+fn remedy_sentence(names: &Names, remedy: &wavegraph_graph::Remedy) -> String {
     let (phase, new_phase) = (names.get(&remedy.phase), names.get(&remedy.new_phase));
     match remedy.kind {
         RemedyKind::SplitCrds => format!("{new_phase} installs the CRDs of {phase} earlier"),

@@ -56,6 +56,7 @@ pub(super) fn propose(round: &mut Round<'_, '_>) {
                 "No order that is safe to write ends some of the races. `--unlimited-retries` lets their \
                  Applications retry until what they need is there. {cost}"
             ));
+            round.could_use_retries = true;
             continue;
         }
         let spec = match engine.sets.iter().find(|set| set.phase == owner) {
@@ -69,6 +70,7 @@ pub(super) fn propose(round: &mut Round<'_, '_>) {
         };
         let summary = format!("let {whose}{} retry without limit", analysis.name(owner));
         let mut proposal = Proposal::fixing(faults);
+        proposal.is_independent = true;
         proposal.act(summary, spec.sync_policy().node.span, move |editor| {
             editor.set(spec.node, &["syncPolicy", "retry", "limit"], &json!(-1))?;
             if refreshes {

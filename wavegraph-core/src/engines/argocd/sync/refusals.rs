@@ -95,7 +95,7 @@ impl Refusals<'_> {
     }
 
     fn report_unquoted(&mut self) {
-        let help = "quote the value (`wavegraph fix`)";
+        let help = "quote the value";
         let application = self.application;
         let mut reported = FxHashSet::default();
         // To add its tracking annotation, the repo server reads the others as a map of strings. It does

@@ -101,6 +101,7 @@ impl<'a> Edge<'a> {
     /// `slow` are the phases that would keep the waiter waiting for long after one failure.
     fn proposal(&self, analysis: &'a Analysis, fault: usize, slow: &[PhaseIndex]) -> Proposal<'a> {
         let mut proposal = Proposal::fixing([fault]);
+        proposal.is_independent = true;
         if self.is_new {
             add_dependency(
                 &mut proposal,

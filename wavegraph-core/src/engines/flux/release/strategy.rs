@@ -148,9 +148,7 @@ fn hold_steps_that_skip_hooks(assembly: &mut Assembly) {
             let resource = graph.resource(twin.resource);
             let explanation = Explanation {
                 message: format!("{name} skips an install hook if {resource} comes late"),
-                help: format!(
-                    "make {name} wait for {resource} (`wavegraph fix`), or run the hook on upgrades too"
-                ),
+                help: format!("make {name} wait for {resource}, or run the hook on upgrades too"),
             };
             assembly
                 .explanations

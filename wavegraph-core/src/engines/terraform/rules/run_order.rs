@@ -197,12 +197,12 @@ fn of_runner(undeclared: &Undeclared) -> Fault {
         Runner::Terramate => (
             "Terramate",
             "`terramate run` goes by the stacks' paths where nothing orders them, and with `--parallel` starts both at once",
-            format!("add \"{target}\" to the stack's `after` (`wavegraph fix`)"),
+            format!("add \"{target}\" to the stack's `after`"),
         ),
         _ => (
             "Terragrunt",
             "`terragrunt run --all` does not look into data sources, so it may start both at once",
-            format!("add \"{target}\" to the unit's `dependencies` (`wavegraph fix`)"),
+            format!("add \"{target}\" to the unit's `dependencies`"),
         ),
     };
     let message = format!(

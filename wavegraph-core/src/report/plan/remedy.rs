@@ -1,0 +1,68 @@
+//! What `fix` does about one cause, in a sentence.
+
+use super::steps::{Told, told_once};
+use super::{counted, plain};
+use crate::fix::{FixStep, Preview};
+
+/// How many steps a sentence names.
+const NAMED: usize = 2;
+
+/// Its texts are plain, and have no capital or full stop.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Remedy {
+    /// `command` prints a diff.
+    Written {
+        /// "wavegraph fix --only 1", with any other option that it takes.
+        command: String,
+        /// "move op from wave 5 to 1, in 30 files".
+        steps: String,
+        /// Some of the cause's findings stay.
+        is_partial: bool,
+    },
+    /// `fix` prints no diff, and leaves `steps` to a person.
+    ByHand { steps: String, obstacle: String },
+    /// `fix` has nothing to say about it, or it would take too long to find out.
+    Unknown,
+}
+
+impl Remedy {
+    pub(crate) fn of(cause: usize, preview: Preview) -> Remedy {
+        match preview {
+            Preview::Writes {
+                steps,
+                needs_unlimited_retries,
+                is_partial,
+            } => {
+                let option = match needs_unlimited_retries {
+                    true => " --unlimited-retries",
+                    false => "",
+                };
+                Remedy::Written {
+                    command: format!("wavegraph fix --only {cause}{option}"),
+                    steps: sentence(&steps),
+                    is_partial,
+                }
+            }
+            Preview::Leaves(steps) => by_hand(&steps).unwrap_or(Remedy::Unknown),
+            Preview::Unknown => Remedy::Unknown,
+        }
+    }
+}
+
+/// The first obstacle, with the steps that lead up to it.
+fn by_hand(steps: &[FixStep]) -> Option<Remedy> {
+    let last = steps.iter().position(|step| step.obstacle.is_some())?;
+    Some(Remedy::ByHand {
+        steps: sentence(&steps[..=last]),
+        obstacle: plain(steps[last].obstacle.as_ref()?),
+    })
+}
+
+fn sentence(steps: &[FixStep]) -> String {
+    let told = told_once(steps);
+    let mut clauses = Vec::from_iter(told.iter().take(NAMED).map(Told::clause));
+    if told.len() > NAMED {
+        clauses.push(format!("and {}", counted(told.len() - NAMED, "more step")));
+    }
+    clauses.join("; ")
+}
