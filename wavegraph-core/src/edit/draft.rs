@@ -128,6 +128,27 @@ impl Draft {
         Some((index + 1, route))
     }
 
+    /// The piece for lines that are added at `offset`, which holds nothing of the file. There is none
+    /// inside text that has been edited.
+    pub(super) fn gap_at(&mut self, offset: usize) -> Option<usize> {
+        let gap = offset..offset;
+        if let Some(known) = self.pieces.iter().position(|piece| piece.range == gap) {
+            return Some(known);
+        }
+        let index = self.piece_at(offset);
+        let whole = self.pieces[index].range.clone();
+        if whole.start == offset {
+            self.pieces.insert(index, Piece::new(gap));
+            return Some(index);
+        }
+        if self.pieces[index].edited.is_some() || !self.pieces[index].added.is_empty() {
+            return None;
+        }
+        let parts = [whole.start..offset, gap, offset..whole.end];
+        self.pieces.splice(index..=index, parts.map(Piece::new));
+        Some(index + 1)
+    }
+
     fn route_in(&self, range: Range<usize>, node: &Node) -> Option<Route> {
         yaml::route_to(
             &self.file.text[range.clone()],

@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 use wavegraph_source::{
-    Encoding, Form, Node, Privacy, ReadError, SourceFile, Sources, Span, encrypted_with, path,
+    Encoding, Entry, Form, Node, Privacy, ReadError, SourceFile, Sources, Span, encrypted_with,
+    path,
 };
 
-use super::Changes;
 use super::draft::{Draft, after_marker, push_document};
+use super::peers::keys_beside;
 use super::splice::{Splice, line_break};
 use super::yaml::{self, Operation, Route};
+use super::{Changes, template};
 
 /// An edit that would not be safe. Nothing was changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +52,10 @@ impl<'s> Editor<'s> {
     /// Sets the value at `keys` below `node`: where it is written, or else by adding the missing keys.
     pub(crate) fn set(&mut self, node: &Node, keys: &[&str], value: &Json) -> Result<(), Declined> {
         let (holder, rest) = self.nearest_written(node, keys);
-        self.edit(holder, Operation::Set(rest, value))
+        match self.edit(holder, Operation::Set(rest, value)) {
+            Err(declined) if declined.reason == COMPUTED => self.add_to_template(node, keys, value),
+            other => other,
+        }
     }
 
     pub(crate) fn replace(&mut self, node: &Node, value: &Json) -> Result<(), Declined> {
@@ -237,6 +242,32 @@ impl<'s> Editor<'s> {
         nearest
     }
 
+    /// Adds the missing `keys` to a mapping that a template writes, partly by its actions.
+    fn add_to_template(
+        &mut self,
+        node: &Node,
+        keys: &[&str],
+        value: &Json,
+    ) -> Result<(), Declined> {
+        let span = self.nearest_written(node, keys).0.span;
+        let computed = || declined(COMPUTED, span);
+        let (holder, missing) = last_entry_towards(node, keys).ok_or_else(computed)?;
+        // A key's place does not say in which file it is, and a value may come from another.
+        let nodes = [&holder.value, node].into_iter().chain(node.children());
+        let files = nodes.filter_map(|it| self.sources.file_of(it.span));
+        for file in Vec::from_iter(files.filter(|file| file.text.contains("{{"))) {
+            let opening = template::opening(&file.text, holder, missing[0]);
+            if let Some(opening) = opening.map_err(|reason| declined(reason, span))? {
+                let draft = self.draft(file)?;
+                let piece = draft.gap_at(opening.offset).ok_or_else(computed)?;
+                let lines = fill_gap(draft, piece, opening.column, missing, value);
+                draft.pieces[piece].edited = Some(lines.map_err(|it| declined(it, span))?);
+                return Ok(());
+            }
+        }
+        Err(computed())
+    }
+
     fn draft(&mut self, file: Arc<SourceFile>) -> Result<&mut Draft, Declined> {
         if !path::top(&file.path).is_empty() {
             return Err(declined(
@@ -306,6 +337,7 @@ impl<'s> Editor<'s> {
     }
 
     fn edit(&mut self, node: &Node, operation: Operation) -> Result<(), Declined> {
+        let sources = self.sources;
         let (draft, piece, route) = self.locate(node)?;
         if node.shared {
             return Err(declined(yaml::SHARED, node.span));
@@ -315,6 +347,7 @@ impl<'s> Editor<'s> {
             &route,
             operation,
             line_break(&draft.file.text),
+            &|document, route, key| keys_beside(sources, &draft.file, document, route, key),
         );
         draft.pieces[piece].edited = Some(edited.map_err(|reason| declined(reason, node.span))?);
         if matches!(operation, Operation::Remove) {
@@ -322,6 +355,37 @@ impl<'s> Editor<'s> {
         }
         Ok(())
     }
+}
+
+/// The last entry on the way to `keys`, and the keys that are missing below it. Nothing if none is.
+fn last_entry_towards<'n, 'k>(
+    node: &'n Node,
+    keys: &'k [&'k str],
+) -> Option<(&'n Entry, &'k [&'k str])> {
+    let (key, rest) = keys.split_first()?;
+    let entry = node.entries().iter().find(|entry| entry.key == *key)?;
+    match entry.value.get(rest.first()?) {
+        Some(_) => last_entry_towards(&entry.value, rest),
+        None => Some((entry, rest)),
+    }
+}
+
+/// The lines of a piece that was added to a template, once they also set `keys`.
+fn fill_gap(
+    draft: &Draft,
+    piece: usize,
+    column: usize,
+    keys: &[&str],
+    value: &Json,
+) -> Result<String, &'static str> {
+    let newline = line_break(&draft.file.text);
+    if let Some(lines) = &draft.pieces[piece].edited {
+        let operation = Operation::Set(keys, value);
+        return yaml::edit(lines, &[], operation, newline, &|_, _, _| None);
+    }
+    let document = yaml::to_yaml(&yaml::nested(keys, value));
+    let indented = |line| format!("{:column$}{line}{newline}", "");
+    Ok(document.lines().map(indented).collect())
 }
 
 fn is_json(draft: &Draft) -> bool {

@@ -4,7 +4,9 @@ mod changes;
 mod diff;
 mod draft;
 mod editor;
+mod peers;
 mod splice;
+mod template;
 #[cfg(test)]
 mod tests;
 mod write;

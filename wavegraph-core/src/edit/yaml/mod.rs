@@ -4,6 +4,7 @@
 //! expected, and the first way to splice the text that parses to that meaning is taken.
 
 mod emit;
+mod key_order;
 mod route;
 mod splicer;
 
@@ -12,7 +13,7 @@ pub(super) use route::{Route, Step, route_to};
 use route::{documents, opened, parse};
 use serde_json::Value as Json;
 use splicer::YamlSplicer;
-use wavegraph_source::{Form, Node, Span};
+use wavegraph_source::{Entry, Form, Node, Span};
 
 use super::splice::{Splice, spliced};
 
@@ -31,12 +32,17 @@ pub(super) enum Operation<'a> {
     Remove,
 }
 
+/// Given a document, the route to a mapping in it and a key that this lacks: the keys of that mapping in a
+/// like document which has the key.
+pub(super) type Peers<'a> = &'a dyn Fn(&Node, &[Step], &str) -> Option<Vec<String>>;
+
 /// `text` after `operation` on the node at `route`, or the reason why not.
 pub(super) fn edit(
     text: &str,
     route: &[Step],
     operation: Operation,
     newline: &str,
+    peers: Peers,
 ) -> Result<String, &'static str> {
     let root = parse(text, 0).ok_or(UNSAFE)?;
     let mut route = route.to_vec();
@@ -57,8 +63,16 @@ pub(super) fn edit(
     }
     let splicer = YamlSplicer::new(text, &root);
     let mut expected = root.clone();
-    let attempts =
-        plan(&splicer, &trail, &route, missing, operation, &mut expected).ok_or(UNSAFE)?;
+    let attempts = plan(
+        &splicer,
+        &trail,
+        &route,
+        missing,
+        operation,
+        peers,
+        &mut expected,
+    );
+    let attempts = attempts.ok_or(UNSAFE)?;
     // A removed node is no longer there to be reached, but its holder is.
     let reach = &route[..route.len() - usize::from(matches!(operation, Operation::Remove))];
     let in_style = |splice: Splice| Splice {
@@ -82,6 +96,7 @@ fn plan(
     route: &[Step],
     missing: &[&str],
     operation: Operation,
+    peers: Peers,
     expected: &mut Node,
 ) -> Option<Vec<Vec<Splice>>> {
     let (node, above) = trail.split_last()?;
@@ -106,7 +121,8 @@ fn plan(
     match missing.split_first() {
         Some((key, rest)) if !node.entries().is_empty() => {
             changed.set(key, as_node(&nested(rest, &value)));
-            Some(splicer.add(node, key, &nested(rest, &value)))
+            let next = key_after(trail, route, key, peers);
+            Some(splicer.add(node, next, key, &nested(rest, &value)))
         }
         Some(_) if !node.is_null() && !node.is_mapping() => None,
         None if !matches!(operation, Operation::Quote) && *node == as_node(&value) => {
@@ -121,6 +137,24 @@ fn plan(
             )?])
         }
     }
+}
+
+/// Where the key starts that `new` should stand before, in the mapping at the end of `trail`.
+fn key_after(trail: &[Node], route: &[Step], new: &str, peers: Peers) -> Option<usize> {
+    let mapping = trail.last()?;
+    // What a merge key brings in is written elsewhere.
+    let is_own = |entry: &&Entry| mapping.span.range().contains(&(entry.key_start as usize));
+    let mut own = Vec::from_iter(mapping.entries().iter().filter(is_own));
+    own.sort_by_key(|entry| entry.key_start);
+    let keys = Vec::from_iter(own.iter().map(|entry| entry.key.as_str()));
+    let holder = match route.last() {
+        Some(Step::Key(key)) => key.as_str(),
+        _ => "",
+    };
+    let position = key_order::position(&keys, new, holder, || peers(&trail[0], route, new));
+    // The comments above a document's first key may be about all of it.
+    let position = position.max(usize::from(route.is_empty()));
+    Some(own.get(position)?.key_start as usize)
 }
 
 /// Removes the node at `route`. `above` holds the nodes on the way to it.
@@ -151,7 +185,7 @@ fn as_node(value: &Json) -> Node {
 }
 
 /// `value` inside one mapping for each of `keys`, outermost first.
-fn nested(keys: &[&str], value: &Json) -> Json {
+pub(super) fn nested(keys: &[&str], value: &Json) -> Json {
     let mut nested = value.clone();
     for key in keys.iter().rev() {
         nested = serde_json::json!({*key: nested});

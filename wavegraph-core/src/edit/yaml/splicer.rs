@@ -189,26 +189,63 @@ impl<'a> YamlSplicer<'a> {
         }
     }
 
-    /// Ways to add a key to a mapping that has some: last, or else before the last.
-    pub(super) fn add(&self, mapping: &Node, key: &str, value: &Json) -> Vec<Vec<Splice>> {
+    /// Ways to add a key to a mapping that has some: before the key that starts at `next`, or else last,
+    /// or else before the last.
+    pub(super) fn add(
+        &self,
+        mapping: &Node,
+        next: Option<usize>,
+        key: &str,
+        value: &Json,
+    ) -> Vec<Vec<Splice>> {
+        let mut ways = Vec::new();
         if mapping.form == Form::Flow {
             let style = self.style_in(mapping);
             let entry = format!("{}: {}", style.string(key), style.flow(value));
-            return self.add_in_brackets(mapping, &entry).into_iter().collect();
+            ways.extend(next.map(|next| self.add_before(next, &format!("{entry},"), " ")));
+            ways.extend(self.add_in_brackets(mapping, &entry));
+            return ways;
         }
         let column = self.column(mapping.span.start as usize);
-        let entry = self.style.entry(key, value, column);
-        let at_end = Splice::insert(line_end(self.text, self.end(mapping)), pad(column) + &entry);
-        let last_key = mapping
-            .entries()
-            .iter()
-            .map(|entry| entry.key_start)
-            .max()
-            .unwrap_or(mapping.span.start);
-        vec![
-            vec![at_end],
-            vec![Splice::insert(last_key as usize, entry + &pad(column))],
-        ]
+        let (entry, gap) = (self.style.entry(key, value, column), pad(column));
+        ways.extend(next.map(|next| self.add_before(next, &entry, &gap)));
+        let end = self.past_inner_comments(line_end(self.text, self.end(mapping)), column);
+        ways.push(vec![Splice::insert(end, format!("{gap}{entry}"))]);
+        let last = mapping.entries().iter().map(|it| it.key_start).max();
+        ways.extend(last.map(|last| self.add_before(last as usize, &entry, &gap)));
+        ways
+    }
+
+    /// Puts `entry` before the key at `next`, and above the comments and blank lines that lead up to that.
+    /// `gap` parts the two if that key does not start its line.
+    fn add_before(&self, next: usize, entry: &str, gap: &str) -> Vec<Splice> {
+        let mut start = line_start(self.text, next);
+        if !self.starts_line(next) || start == 0 {
+            return vec![Splice::insert(next, format!("{entry}{gap}"))];
+        }
+        let indent = &self.text[start..next];
+        for line in self.text[..start].split_inclusive('\n').rev() {
+            let leads_up = comment_column(line).is_some_and(|it| it <= indent.len());
+            if !leads_up && !line.trim().is_empty() {
+                break;
+            }
+            start -= line.len();
+        }
+        vec![Splice::insert(start, format!("{indent}{entry}\n"))]
+    }
+
+    /// From the end of a line to that of the comments below it which stand further in than `column`.
+    /// Those belong to the value above them.
+    fn past_inner_comments(&self, mut end: usize, column: usize) -> usize {
+        while let Some(gap) = self.text[end..].find('\n') {
+            let start = end + gap + 1;
+            let next_end = line_end(self.text, start);
+            if comment_column(&self.text[start..next_end]).is_none_or(|it| it <= column) {
+                break;
+            }
+            end = next_end;
+        }
+        end
     }
 
     /// Adds an item to a list that has some.
@@ -310,4 +347,10 @@ impl<'a> YamlSplicer<'a> {
         };
         (range.start <= range.end).then(|| vec![Splice::delete(range)])
     }
+}
+
+/// Nothing unless the line holds only a comment.
+fn comment_column(line: &str) -> Option<usize> {
+    let rest = line.trim_start();
+    rest.starts_with('#').then_some(line.len() - rest.len())
 }
