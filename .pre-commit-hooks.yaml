@@ -1,10 +1,11 @@
 # Each hook runs the wavegraph on PATH over the whole repository, since one file can break another.
+# pre-commit leaves deleted files out when it matches `files`, so only `always_run` sees every commit.
 - id: wavegraph-check
   name: wavegraph check
   description: Check that the repository would come up from nothing.
   entry: wavegraph check
   language: system
-  files: &read \.(ya?ml|json|tf|tofu|tfvars|hcl|tpl|gotmpl|tgz)$|(^|/)(Kustomization|\.sourceignore|\.helmignore)$
+  always_run: true
   pass_filenames: false
 
 - id: wavegraph-fix
@@ -12,5 +13,5 @@
   description: Fail when sync waves or dependsOn entries are out of date.
   entry: wavegraph fix --check
   language: system
-  files: *read
+  always_run: true
   pass_filenames: false

@@ -26,14 +26,24 @@ inputs:
     description: Where to write a SARIF report. By default none is written.
     default: ""
   binary:
-    description: A wavegraph that is installed already. By default this action builds its own.
+    description: >-
+      A wavegraph that is installed already. By default this action downloads that of its own release,
+      or builds one if it is at no release.
     default: ""
 
 runs:
   using: composite
   steps:
-    - id: source
+    - id: release
       if: inputs.binary == ''
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/scripts/action-download"'
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
+
+    - id: source
+      if: steps.release.outputs.installed == 'false'
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
@@ -41,14 +51,14 @@ runs:
         echo "hash=$hash" >> "$GITHUB_OUTPUT"
 
     - id: cache
-      if: inputs.binary == ''
-      uses: actions/cache@v4
+      if: steps.release.outputs.installed == 'false'
+      uses: actions/cache@v6
       with:
         path: ${{ runner.temp }}/wavegraph
         key: wavegraph-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
 
     # Cargo and rustup obey files in the current directory, so it must not be the checked repository.
-    - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
+    - if: steps.release.outputs.installed == 'false' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"

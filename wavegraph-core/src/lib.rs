@@ -51,8 +51,8 @@ pub use wavegraph_graph::{
     Assumption, AssumptionKind, Attempts, BlindSpot, Chain, DeletionNeed, DeletionNeedKind, Edge,
     EdgeKind, Error, Graph, Impact, LoadError, Location, Minimize, Name, Need, Outcome, Phase,
     PhaseId, PhaseKind, PhaseSpec, Plan, Provision, Reasons, Remedy, RemedyKind, RenumberOptions,
-    Renumbering, Resource, ResourceKind, RetryPolicy, StateSplit, StateSplitOptions, Unit,
-    UnitEdge, UnitOrder, Verdict, Wait,
+    Renumbering, Resource, ResourceKind, ResourceUse, RetryPolicy, StateSplit, StateSplitOptions,
+    Supply, Unit, UnitEdge, UnitOrder, Verdict, Wait,
 };
 #[cfg(feature = "readers")]
 pub use {

@@ -9,10 +9,10 @@ use super::plan::Format;
 use crate::repository::Reading;
 use crate::{Failure, Status, output};
 
-/// Show what a phase waits for, or the chain between two phases
+/// Show what a phase waits for, who provides and needs a resource, or the chain between two phases
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A phase's name or id
+    /// A phase's name or id, or a resource such as ServiceMonitor or Secret/NAME
     phase: String,
     /// Another phase, to show how one waits for the other
     other: Option<String>,

@@ -1,4 +1,4 @@
-//! Questions about single phases, by name.
+//! Questions about single phases and resources, by name.
 
 use wavegraph_graph::{Chain, Error, Impact, Reasons};
 
@@ -6,8 +6,9 @@ use super::Platform;
 
 impl Platform {
     /// What the phase with this name or id waits for, and why each of its other needs is no fault.
+    /// Of a resource, it tells who provides it and who needs it: see [`Graph::why_named`](crate::Graph::why_named).
     pub fn why(&self, phase: &str) -> Result<Reasons, Error> {
-        self.graph().why(self.find_phase(phase)?)
+        self.graph().why_named(phase)
     }
 
     /// The chain by which `phase` waits for `other`, or else `other` for `phase`.
@@ -16,8 +17,8 @@ impl Platform {
             .chain(self.find_phase(phase)?, self.find_phase(other)?)
     }
 
-    /// All that cannot come up without the phase with this name or id.
+    /// All that cannot come up without the phase or resource with this name.
     pub fn impact(&self, phase: &str) -> Result<Impact, Error> {
-        self.graph().impact(self.find_phase(phase)?)
+        self.graph().impact_named(phase)
     }
 }

@@ -102,6 +102,7 @@ impl Platform {
             level: self.level(finding, policy),
             annotated_at: touched.unwrap_or_else(|| local_place(analysis, fault, finding)),
             help: finding.help.clone(),
+            fix_command: None,
         }
     }
 

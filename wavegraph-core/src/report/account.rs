@@ -43,6 +43,8 @@ pub(crate) struct Told<'a> {
     pub(crate) annotated_at: Location,
     /// The finding's help, or what a trial of `fix` has shown.
     pub(crate) help: String,
+    /// The command that writes the edit for it, if a trial has shown that there is one.
+    pub(crate) fix_command: Option<String>,
 }
 
 impl Told<'_> {
@@ -65,7 +67,7 @@ impl Told<'_> {
     }
 
     /// "holds up 62 phases, in production". It may be empty.
-    pub(crate) fn reach(&self, summary: &Summary<'_>) -> String {
+    fn reach(&self, summary: &Summary<'_>) -> String {
         let phases = counted(self.cause.holds_up, "phase");
         let held_up = match self.cause.outcome {
             _ if self.cause.holds_up == 0 => None,
@@ -80,8 +82,8 @@ impl Told<'_> {
         Vec::from_iter(held_up.into_iter().chain(environments)).join(", ")
     }
 
-    /// What the other findings add: "the same goes for a and b; also missing is c".
-    pub(crate) fn likewise(&self, summary: &Summary<'_>) -> Option<String> {
+    /// What the other findings add: "the same goes for a and b, also with c".
+    fn likewise(&self, summary: &Summary<'_>) -> Option<String> {
         let name = |finding: &Finding| Some(summary.name(finding.phase.as_deref()?).to_owned());
         let own_name = name(self.finding);
         let names = self.others.iter().filter_map(|it| name(it));
@@ -105,8 +107,16 @@ impl Told<'_> {
     /// "cause 1: holds up 62 phases, in production".
     pub(crate) fn heading(&self, summary: &Summary<'_>) -> String {
         match self.reach(summary) {
-            reach if reach.is_empty() => format!("cause {}", self.cause.id),
-            reach => format!("cause {}: {reach}", self.cause.id),
+            reach if reach.is_empty() => self.called(summary),
+            reach => format!("{}: {reach}", self.called(summary)),
+        }
+    }
+
+    /// "cause 1". Its number counts the causes that `--since` leaves out, where it would only puzzle.
+    pub(crate) fn called(&self, summary: &Summary<'_>) -> String {
+        match summary.since {
+            Some(_) => "a new cause".into(),
+            None => format!("cause {}", self.cause.id),
         }
     }
 }

@@ -18,7 +18,7 @@ from ._changes import (
     SplitValue,
 )
 from ._data import Table
-from ._environments import Environment, ReadWarning, Skipped
+from ._environments import Cause, Environment, ReadWarning, Skipped
 from ._errors import (
     ConfigError,
     ImpossibleError,
@@ -32,7 +32,7 @@ from ._errors import (
 from ._functions import catalog_entry, catalog_names, explain, learn_chart, load, restore, rules
 from ._graph import Graph
 from ._graph_records import Edge, Need, Provision, Renumbering, StateSplit, Unit, UnitEdge
-from ._plan import Chain, Impact, Plan, Reasons, Remedy
+from ._plan import Chain, Impact, Plan, Reasons, Remedy, ResourceUse, Supply
 from ._platform import Findings, Platform
 from ._records import (
     Assumption,
@@ -57,6 +57,7 @@ __all__ = [
     "Assumption",
     "BlastRadius",
     "BlindSpot",
+    "Cause",
     "Chain",
     "Changes",
     "ConfigError",
@@ -88,6 +89,7 @@ __all__ = [
     "Remedy",
     "Renumbering",
     "Resource",
+    "ResourceUse",
     "RetryPolicy",
     "Rule",
     "Runbook",

@@ -1,10 +1,10 @@
-"""Environments, and what was left out of them."""
+"""Environments, the causes of their verdicts, and what was left out of them."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
 from ._data import Record
-from ._records import Location
+from ._records import Location, Outcome
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,6 +17,20 @@ class Environment(Record):
     phases: list[str] = field(hash=False)
 
     _brief = ("name", "verdict")
+
+
+@dataclass(frozen=True, repr=False)
+class Cause(Record):
+    """The findings that one change would mend. `findings` are their places in `Platform.findings`."""
+
+    id: int
+    outcome: Outcome
+    summary: str
+    findings: list[int] = field(hash=False)
+    holds_up: int
+    environments: list[str] = field(hash=False)
+
+    _brief = ("id", "outcome", "summary", "holds_up")
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from . import _native
 from ._data import Record, Table
 from ._networkx import digraph
-from ._records import Assumption, BlindSpot, Phase, Wait
+from ._records import Assumption, BlindSpot, Location, Outcome, Phase, Wait
 
 if TYPE_CHECKING:
     import networkx
@@ -97,6 +97,28 @@ class Plan(Answer):
 
 
 @dataclass(frozen=True, repr=False)
+class ResourceUse(Record):
+    """A phase that provides or needs a resource. `outcome` is what comes of a need, unless all is well."""
+
+    phase: str
+    location: Location | None
+    outcome: Outcome | None
+
+    _brief = ("phase", "outcome")
+
+
+@dataclass(frozen=True, repr=False)
+class Supply(Record):
+    """Who provides a resource and who needs it."""
+
+    name: str
+    providers: Table[ResourceUse]
+    users: Table[ResourceUse]
+
+    _brief = ("name", "providers", "users")
+
+
+@dataclass(frozen=True, repr=False)
 class Reasons(Answer):
     """What one phase waits for. `assumptions` says why its other needs are not reported."""
 
@@ -107,6 +129,7 @@ class Reasons(Answer):
     prerequisites: list[str]
     blind_spots: list[str]
     assumptions: Table[Assumption] = field(default_factory=lambda: Table(Assumption, ()), compare=False)
+    resource: Supply | None = None
 
     _brief = ("phase", "waits")
 
@@ -131,5 +154,6 @@ class Impact(Answer):
     phase: str
     stuck: Table[Wait]
     blind_spots: int
+    resource: Supply | None = None
 
     _brief = ("phase", "stuck")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 from . import _native
 from ._changes import Changes, Fix, Split
 from ._data import StrPath, Table, inside, listed
-from ._environments import Environment, ReadWarning, Skipped
+from ._environments import Cause, Environment, ReadWarning, Skipped
 from ._graph import Graph
 from ._naming import PhaseName, mark, name_of, read_phases
 from ._networkx import digraph
@@ -87,6 +87,11 @@ class Platform:
     def findings(self) -> Findings:
         """Every finding that is not suppressed, gravest first."""
         return Findings(self._report["findings"], self._platform.findings_html())
+
+    @cached_property
+    def causes(self) -> Table[Cause]:
+        """The findings, grouped by what would mend them. Gravest first, then by how much they hold up."""
+        return Table(Cause, self._report["causes"])
 
     @cached_property
     def prerequisites(self) -> Table[Prerequisite]:
@@ -228,7 +233,10 @@ class Platform:
     @overload
     def why(self, phase: PhaseName, other: PhaseName) -> Chain: ...
     def why(self, phase: PhaseName, other: PhaseName | None = None) -> Reasons | Chain:
-        """What a phase waits for and why its other needs are no fault, or the chain between two."""
+        """What a phase waits for and why its other needs are no fault, or the chain between two.
+
+        Of a resource, such as `"ServiceMonitor"`, it tells who provides it and who needs it.
+        """
         if other is None:
             data, text = self._platform.why(self._name(phase))
             return Reasons._read(json.loads(data), _text=text)
@@ -236,7 +244,7 @@ class Platform:
         return Chain._read(json.loads(data), _text=text)
 
     def impact(self, phase: PhaseName) -> Impact:
-        """All that cannot come up without a phase."""
+        """All that cannot come up without a phase or a resource."""
         data, text = self._platform.impact(self._name(phase))
         return Impact._read(json.loads(data), _text=text)
 

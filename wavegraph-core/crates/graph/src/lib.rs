@@ -34,7 +34,7 @@ mod span;
 #[cfg(test)]
 mod testing;
 
-pub use answers::{Chain, Impact, Reasons};
+pub use answers::{Chain, Impact, Reasons, ResourceUse, Supply};
 pub use assumption::{Assumption, AssumptionKind, BlindSpot};
 pub use deletions::DeletionNeedKind;
 pub use drawing::Order;

@@ -1,6 +1,7 @@
 //! The phases that cannot come up while some faults stand.
 
 use fixedbitset::FixedBitSet;
+use wavegraph_graph::Outcome;
 use wavegraph_graph::events::EventId;
 
 use crate::analysis::Analysis;
@@ -34,11 +35,17 @@ pub(crate) fn phases(analysis: &Analysis, groups: &[Vec<&Fault>]) -> Vec<FixedBi
     held
 }
 
-/// What waits for the fault's needs. A fault of another sort keeps its whole phase from being applied.
+/// What waits for the fault's needs. A fault of another sort keeps its phase from starting, or if it is
+/// only a race, from being applied in full.
 fn stopped_events(analysis: &Analysis, fault: &Fault) -> Vec<EventId> {
     let graph = analysis.graph();
-    if fault.need_ids.is_empty() {
-        return Vec::from_iter(fault.phase.map(|phase| graph.events(phase).applied));
+    if let (Some(phase), []) = (fault.phase, fault.need_ids.as_slice()) {
+        let events = graph.events(phase);
+        return vec![if fault.outcome == Outcome::Blocked {
+            events.started
+        } else {
+            events.applied
+        }];
     }
     Vec::from_iter(fault.need_ids.iter().map(|&need| graph.need(need).holds))
 }

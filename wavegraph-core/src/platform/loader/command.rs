@@ -6,7 +6,7 @@ use super::{GivenConfig, Loader};
 use crate::runbook::shell::{Shell, sh};
 
 impl Loader {
-    /// `wavegraph`, then `words` of wavegraph's own, then the arguments that say what to read.
+    /// `words` of wavegraph's own, such as "wavegraph fix", and then the arguments that say what to read.
     pub(in crate::platform) fn command(&self, words: &str) -> String {
         let text = |path: &Path| path.to_string_lossy().into_owned();
         let mut arguments = Vec::new();
@@ -34,7 +34,7 @@ impl Loader {
             arguments.push(sh!("--config={}", text(file)));
         }
         arguments.extend(self.allowed.iter().map(|it| sh!("--allow={}", text(it))));
-        let mut line = format!("wavegraph {words}");
+        let mut line = words.to_owned();
         line.extend(arguments.iter().map(|argument| format!(" {argument}")));
         line
     }

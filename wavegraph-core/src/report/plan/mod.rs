@@ -7,11 +7,8 @@ mod steps;
 
 pub(crate) use doubts::Doubts;
 pub(crate) use remedy::Remedy;
-use wavegraph_graph::text::{Names, counted, plain};
+use wavegraph_graph::text::{Names, counted, plain, wrapped};
 use wavegraph_graph::{Plan, RemedyKind, Wait};
-
-/// Where a list of names wraps.
-const WIDTH: usize = 100;
 
 /// How many lines a list has at most, unless the plan rests on it.
 const LISTED: usize = 8;
@@ -29,23 +26,6 @@ fn shortened(mut lines: Vec<String>, command: &str) -> Vec<String> {
         lines.push(format!("and {more} more; see `{command}`"));
     }
     lines
-}
-
-/// `label`, then the names, wrapped under each other.
-pub(super) fn wrapped(label: &str, names: impl Iterator<Item = String>) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for name in names {
-        match lines.last_mut() {
-            Some(line) if label.len() + line.len() + name.len() + 3 <= WIDTH => {
-                *line += &format!(", {name}")
-            }
-            _ => lines.push(name),
-        }
-    }
-    format!(
-        "{label}{}",
-        lines.join(&format!(",\n{}", " ".repeat(label.len())))
-    )
 }
 
 fn remedy_sentence(names: &Names, remedy: &wavegraph_graph::Remedy) -> String {

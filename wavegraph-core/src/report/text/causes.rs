@@ -52,7 +52,7 @@ pub(super) fn paragraphs(account: &Account<'_>, style: TextStyle) -> Vec<String>
         );
     }
     // Where much is wrong, what only costs time can wait.
-    list.extend(slow.take(MOST_TOLD.saturating_sub(grave)).map(brief));
+    list.extend(slow.take(FEW.saturating_sub(grave)).map(brief));
     paragraphs.push(list);
     paragraphs
 }

@@ -75,12 +75,14 @@ pub(super) fn digest(account: &Account<'_>) -> String {
 }
 
 fn in_hand(account: &Account<'_>) -> Option<String> {
-    let all = account.prerequisites.iter();
-    let needs = listed(
-        all.filter(|it| it.class == PrerequisiteClass::InHand)
-            .map(|it| &it.need),
-    );
-    (!needs.is_empty()).then(|| format!("Have in hand: {needs}."))
+    let mut needed = account.prerequisites.clone();
+    needed.retain(|it| it.class == PrerequisiteClass::InHand);
+    let what = match needed.as_slice() {
+        [] => return None,
+        [only] => account.prerequisite_sentence(only),
+        several => listed(several.iter().map(|it| &it.need)),
+    };
+    Some(format!("Have in hand: {what}."))
 }
 
 fn by_hand(account: &Account<'_>) -> Option<String> {

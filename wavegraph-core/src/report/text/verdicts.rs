@@ -1,9 +1,9 @@
 //! The lines that open the report: whether each environment comes up.
 
 use wavegraph_graph::text::escape::one_line;
+use wavegraph_graph::text::wrapped;
 
 use super::snippet;
-use crate::report::plan::wrapped;
 use crate::report::verdict::Verdict;
 
 /// The most environments of one verdict that are named.

@@ -5,6 +5,7 @@ mod completion;
 mod deletion_needs;
 mod query;
 mod renumber;
+mod resource_query;
 mod saved;
 mod split;
 mod verdicts;
@@ -152,6 +153,10 @@ impl Graph {
                 )))
             }
         }
+    }
+
+    fn has_phase_called(&self, name: &str) -> bool {
+        self.phase_id(name).is_some() || self.phases.iter().any(|phase| answers_to(phase, name))
     }
 
     /// Puts the phases in the fewest waves.

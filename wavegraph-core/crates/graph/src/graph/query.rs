@@ -10,11 +10,11 @@ use crate::answers::VERSION;
 use crate::digraph::Digraph;
 use crate::events::{GateKind, PhaseIndex};
 use crate::text::Names;
-use crate::waits::Link;
+use crate::waits::{Held, Link};
 use crate::{Chain, Error, Impact, Reasons, Wait};
 
 /// For each phase that is stuck, nearest first, the wait that holds it.
-type Causes = IndexMap<usize, Link>;
+pub(super) type Causes = IndexMap<usize, Link>;
 
 impl Graph {
     /// What `phase` waits for, and why each of its other needs is no fault.
@@ -42,6 +42,7 @@ impl Graph {
             prerequisites: self.prerequisites_of(phase),
             blind_spots: unread.map(|spot| spot.reason).collect(),
             assumptions,
+            resource: None,
             names: Names::of(&self.phases),
         })
     }
@@ -71,17 +72,22 @@ impl Graph {
     /// All that cannot come up in full without `phase`.
     pub fn impact(&self, phase: PhaseId) -> Result<Impact, Error> {
         let phase = self.index_of(phase)?;
-        let causes = self.stuck_without(phase);
-        Ok(Impact {
+        let id = self.events.phase(phase).id.clone();
+        Ok(self.impact_from(id, &self.stuck_without(phase)))
+    }
+
+    pub(super) fn impact_from(&self, phase: String, causes: &Causes) -> Impact {
+        Impact {
             version: VERSION,
-            phase: self.events.phase(phase).id.clone(),
+            phase,
             stuck: causes
                 .values()
-                .map(|link| self.wait_behind(link, &causes))
+                .map(|link| self.wait_behind(link, causes))
                 .collect(),
             blind_spots: self.blind_spots().len(),
+            resource: None,
             names: Names::of(&self.phases),
-        })
+        }
     }
 
     pub(super) fn wait(&self, link: &Link) -> Wait {
@@ -136,16 +142,7 @@ impl Graph {
             .graph
             .event_ids()
             .filter(|&event| waits.graph.phase_of(event) == lost);
-        let mut causes = Causes::new();
-        for link in waits
-            .stuck()
-            .hold_back(own)
-            .into_iter()
-            .filter_map(|held| held.by)
-        {
-            causes.entry(link.then).or_insert(link);
-        }
-        causes
+        causes_of(waits.stuck().hold_back(own))
     }
 
     /// As `wait`, but says what holds up a creator that has started.
@@ -164,4 +161,12 @@ impl Graph {
         }
         wait
     }
+}
+
+pub(super) fn causes_of(held: Vec<Held>) -> Causes {
+    let mut causes = Causes::new();
+    for link in held.into_iter().filter_map(|held| held.by) {
+        causes.entry(link.then).or_insert(link);
+    }
+    causes
 }

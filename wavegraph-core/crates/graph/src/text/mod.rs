@@ -40,6 +40,24 @@ pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     }
 }
 
+/// `label`, then the names, wrapped under each other.
+pub fn wrapped(label: &str, names: impl Iterator<Item = String>) -> String {
+    const WIDTH: usize = 100;
+    let mut lines: Vec<String> = Vec::new();
+    for name in names {
+        match lines.last_mut() {
+            Some(line) if label.len() + line.len() + name.len() + 3 <= WIDTH => {
+                *line += &format!(", {name}")
+            }
+            _ => lines.push(name),
+        }
+    }
+    format!(
+        "{label}{}",
+        lines.join(&format!(",\n{}", " ".repeat(label.len())))
+    )
+}
+
 /// Indented JSON with a final line break.
 pub fn pretty_json(report: &impl Serialize) -> String {
     let json = serde_json::to_string_pretty(report);
