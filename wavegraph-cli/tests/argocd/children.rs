@@ -140,7 +140,7 @@ fn the_example_shows_its_loop_with_lines() {
         .exits(1)
         .says("--> apps/cert-manager.yaml:21:22")
         .says("root waits in wave 3 for cert-manager to be healthy (apps/cert-manager.yaml:8)")
-        .says("2 other phases wait behind this one");
+        .says("cause 1: holds up 4 phases");
 }
 
 #[test]

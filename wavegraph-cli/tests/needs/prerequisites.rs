@@ -28,10 +28,12 @@ fn assert_class(repo: &Repo, need: &str, class: &str, hint: &str) {
 }
 
 #[test]
-fn a_root_secret_is_in_hand_and_not_shown_by_default() {
+fn a_root_secret_is_in_hand_and_no_suspect() {
     let repo = one_sync(&[reader("login")]);
     assert_class(&repo, "Secret/root/login", "in-hand", "");
-    repo.wavegraph(&["check"]).never_says("Secret/root/login");
+    repo.wavegraph(&["check"])
+        .says("Have in hand: Secret/root/login")
+        .never_says("prerequisite[");
     assert_eq!(report(&repo).json["environments"][0]["verdict"], "comes-up");
 }
 

@@ -105,3 +105,56 @@ fn a_mistyped_phase_gets_a_suggestion() {
         .exits(2)
         .says("did you mean `storage`?");
 }
+
+#[test]
+fn why_tells_who_provides_and_who_needs_a_resource() {
+    let repo = with_children(ungated());
+    repo.wavegraph(&["why", "Queue"])
+        .success()
+        .says("example.com/Queue is provided by:\n  queues (manifests/queues/all.yaml:")
+        .says("may give up before it is there:\n  orders (manifests/orders/all.yaml:3)");
+    let why = repo
+        .wavegraph(&["why", "example.com/Ledger", "--format", "json"])
+        .json();
+    assert_eq!(
+        why["prerequisites"],
+        serde_json::json!(["example.com/Ledger"])
+    );
+    assert_eq!(why["resource"]["providers"], serde_json::json!([]));
+    assert_eq!(
+        why["resource"]["users"][0]["phase"],
+        "Application/argocd/orders"
+    );
+    repo.wavegraph(&["why", "example.com/Queeu"])
+        .exits(2)
+        .says("did you mean `example.com/Queue`?");
+}
+
+#[test]
+fn the_impact_of_a_resource_spares_its_provider_and_counts_a_prerequisite() {
+    assert_eq!(
+        stuck_without(&with_children(ungated()), "Volume"),
+        ["orders", "queues"]
+    );
+    assert_eq!(
+        stuck_without(&with_children(gated()), "Ledger"),
+        ["docs", "orders", "root"]
+    );
+}
+
+#[test]
+fn impact_tells_phases_that_wait_alike_once() {
+    let repo = with_children(ungated());
+    for name in ["a", "b", "c"] {
+        add_child(&repo, name, 3, &[], &["Queue"]);
+    }
+    let text = repo.wavegraph(&["impact", "queues"]).stdout;
+    assert_eq!(
+        text.matches("needs example.com/Queue from queues").count(),
+        1
+    );
+    assert!(
+        text.contains("each of these 4 needs") && text.contains("    a, b, c, orders\n"),
+        "{text}"
+    );
+}

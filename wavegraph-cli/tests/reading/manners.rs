@@ -122,7 +122,9 @@ fn many_causes_fold_to_one_screen() {
         .wavegraph(&["check"])
         .success()
         .says("and 45 more causes");
-    assert!(output.stdout.lines().count() < 24, "{}", output.stdout);
+    let lines = Vec::from_iter(output.stdout.lines());
+    assert!(lines.len() <= 40, "{}", output.stdout);
+    assert!(lines[..24].iter().any(|line| line.contains("= help: ")));
 
     let on_threads = |count| {
         Output::of(

@@ -10,7 +10,7 @@ use crate::fixtures::{application, declared, late_crd};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_wavegraph");
 
-fn ours(file: &str) -> PathBuf {
+pub fn ours(file: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(file)
 }
 
@@ -68,11 +68,10 @@ fn a_fingerprint_survives_moved_lines() {
     );
     assert_ne!(before["locations"], after["locations"]);
     assert_eq!(before["partialFingerprints"], after["partialFingerprints"]);
+    let length = |key| before["partialFingerprints"][key].as_str().map(str::len);
     assert_eq!(
-        before["partialFingerprints"]["wavegraph/v1"]
-            .as_str()
-            .map(str::len),
-        Some(34)
+        ["wavegraph/v1", "primaryLocationLineHash"].map(length),
+        [Some(34), Some(18)]
     );
 }
 
@@ -157,7 +156,7 @@ fn the_action_fetches_the_base_and_reports_what_is_new() {
 }
 
 #[test]
-fn the_hooks_stop_a_commit_until_the_order_is_fixed() {
+fn the_hooks_stop_a_commit_until_the_order_is_fixed_and_one_that_only_deletes() {
     let Some(pre_commit) = tool("pre-commit") else {
         return;
     };
@@ -205,4 +204,7 @@ fn the_hooks_stop_a_commit_until_the_order_is_fixed() {
         .says("hook id: wavegraph-fix");
     repo.wavegraph(&["fix", "--write"]).success();
     commit().success().says("Passed");
+
+    repo.remove("docs/site.yaml");
+    commit().exits(1).says("hook id: wavegraph-check");
 }

@@ -109,3 +109,60 @@ pub fn large(count: usize) -> Repo {
         json!({"name": format!("service-{index}"), "kind": "HelmRelease", "after": after})
     }))
 }
+
+/// A Flux cluster whose `grafana` waits for an operator's CRD, and has a pod that reads what its own release makes.
+pub fn flux_app() -> Repo {
+    let kustomization = |name: &str, more: &str| {
+        format!(
+            "apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {{name: {name}, namespace: flux-system}}
+spec:
+{more}  interval: 10m0s
+  path: ./{name}
+  prune: true
+  sourceRef: {{kind: GitRepository, name: flux-system}}
+"
+        )
+    };
+    let repo = Repo::txtar(
+        r#"
+        -- grafana/release.yaml --
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: grafana, namespace: default}
+        spec:
+          interval: 1h
+          chart:
+            spec: {chart: ./chart, sourceRef: {kind: GitRepository, name: flux-system, namespace: flux-system}}
+        -- grafana/pod.yaml --
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: probe, namespace: default}
+        spec: {containers: [{name: probe, image: probe, envFrom: [{configMapRef: {name: grafana}}]}]}
+        -- grafana/widget.yaml --
+        {apiVersion: example.com/v1, kind: Widget, metadata: {name: front, namespace: default}}
+        -- chart/Chart.yaml --
+        {apiVersion: v2, name: grafana, version: 1.0.0}
+        -- chart/templates/settings.yaml --
+        {apiVersion: v1, kind: ConfigMap, metadata: {name: grafana}}
+        -- cluster/flux-system/gotk-sync.yaml --
+        apiVersion: source.toolkit.fluxcd.io/v1
+        kind: GitRepository
+        metadata: {name: flux-system, namespace: flux-system}
+        spec: {interval: 1m, url: "https://git.example/infra"}
+        ---
+        apiVersion: kustomize.toolkit.fluxcd.io/v1
+        kind: Kustomization
+        metadata: {name: flux-system, namespace: flux-system}
+        spec: {interval: 10m, path: ./cluster, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}
+        "#,
+    );
+    repo.write("operator/crd.yaml", late_crd().read("operator/crd.yaml"))
+        .write("cluster/operator.yaml", kustomization("operator", ""))
+        .write(
+            "cluster/apps.yaml",
+            kustomization("grafana", "  dependsOn: [{name: operator}]\n"),
+        );
+    repo
+}

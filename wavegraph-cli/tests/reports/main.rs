@@ -1,5 +1,9 @@
 //! Pictures, reports for CI, suppressions and `init`.
 
+#[cfg(unix)]
+mod action;
+mod answer;
+mod changes;
 mod ci;
 mod fixtures;
 mod formats;

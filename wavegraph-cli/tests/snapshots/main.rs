@@ -130,6 +130,8 @@ fn assert_output(name: &str, repository: &str, command: &str) {
 #[test]
 fn every_rule_fires_in_a_verbose_check() {
     let mut silent: BTreeSet<_> = Rule::ALL.iter().map(|rule| rule.id).collect();
+    // It takes two revisions, so the tests of `--since` show it.
+    silent.remove("removed-provider");
     for snapshot in SNAPSHOTS {
         if snapshot.command == "check --verbose" {
             for finding in open(snapshot.repository).check(&[]).findings() {

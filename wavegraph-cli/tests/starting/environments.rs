@@ -31,8 +31,8 @@ fn each_cluster_directory_has_its_own_verdict() {
     );
     assert_eq!(report["findings"][0]["environments"], json!(["live"]));
     repo.wavegraph(&["check"])
-        .says("live: does not come up (read from clusters/live)")
-        .says("= note: in live");
+        .says("live   does not come up: ")
+        .says("= cause 1: holds up 2 phases, in live");
 }
 
 #[test]

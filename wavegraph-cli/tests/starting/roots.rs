@@ -123,7 +123,7 @@ fn an_uncalled_module_is_no_state_unless_it_shows_a_sign_or_is_alone() {
 }
 
 #[test]
-fn a_report_starts_by_saying_that_most_manifests_were_not_reached() {
+fn a_report_says_under_its_verdict_that_most_manifests_were_not_reached() {
     let repo = Repo::new([
         ("root.yaml", application("shop", "shop", 0)),
         ("shop/all.yaml", config_map("default")),
@@ -133,7 +133,8 @@ fn a_report_starts_by_saying_that_most_manifests_were_not_reached() {
     }
     let text = repo.wavegraph(&["check"]).success().stdout;
     let start = "warning: no root leads to 6 of the 8 manifest files (6 in platform)";
-    assert!(text.starts_with(start), "{text}");
+    assert!(text.lines().nth(2).unwrap().starts_with(start), "{text}");
+    assert!(text.contains("Next: `wavegraph init`"), "{text}");
     assert_eq!(verdicts(&repo, &[]), ["default likely"]);
     for format in ["markdown", "github"] {
         repo.wavegraph(&["check", "--format", format])

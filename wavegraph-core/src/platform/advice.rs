@@ -8,7 +8,7 @@ use crate::report::account::{Account, Told};
 use crate::report::plan::Remedy;
 
 /// `fix` is asked about this many causes, since it takes time to answer.
-const MOST_ASKED: usize = 6;
+const MOST_ASKED: usize = 5;
 
 impl Platform {
     pub(super) fn advise(&self, account: &mut Account<'_>) {
@@ -64,7 +64,12 @@ impl Platform {
 
     fn way_to_more_certainty(&self) -> String {
         let mut classes = self.prerequisites.iter().map(|it| it.class);
-        let (words, what_for) = if self.could_fetch_more() {
+        let (words, what_for) = if !self.coverage.is_whole {
+            (
+                "wavegraph init",
+                "drafts a config, in which to name the entry points that were missed",
+            )
+        } else if self.could_fetch_more() {
             (
                 "wavegraph check --fetch",
                 "downloads what is remote, and checks that too",

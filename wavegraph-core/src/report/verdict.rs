@@ -66,7 +66,10 @@ impl Standing {
 
     fn all_phases(&self) -> String {
         let their = agreeing(self.environments, "its", "their");
-        format!("{their} {}", counted(self.phases, "phase"))
+        match self.phases {
+            1 => format!("{their} only phase"),
+            count => format!("{their} {count} phases"),
+        }
     }
 
     fn doubts(&self) -> String {

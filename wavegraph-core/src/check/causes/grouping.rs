@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use wavegraph_graph::events::PhaseIndex;
+use wavegraph_graph::verdicts::Hop;
+use wavegraph_graph::waits::Cause;
 use wavegraph_graph::{Location, Outcome, PhaseKind};
 
 use crate::analysis::Analysis;
@@ -21,6 +23,8 @@ struct Role<'a> {
 enum Sign<'a> {
     /// These phases come too late for others.
     Late(Vec<Role<'a>>),
+    /// This phase and those cannot simply be put in order.
+    Pair(Role<'a>, Vec<Role<'a>>),
     /// One line provides this need too late, in phases that one template declares.
     LateLine {
         need: Option<&'a str>,
@@ -77,13 +81,15 @@ fn signs<'a>(analysis: &'a Analysis, fault: &'a Fault) -> Vec<Sign<'a>> {
         signs.extend(absent.map(Sign::Absent));
         return signs;
     }
+    let mut providers = Vec::from_iter(fault.providers.iter().map(|&it| role(analysis, it)));
+    providers.sort();
     let mut signs = Vec::new();
     if fault.providers == [phase] {
         signs.push(Sign::Inside(role(analysis, phase)));
+    } else if has_own_remedy(analysis, fault) {
+        return vec![Sign::Pair(role(analysis, phase), providers)];
     } else {
-        let mut roles = Vec::from_iter(fault.providers.iter().map(|&it| role(analysis, it)));
-        roles.sort();
-        signs.push(Sign::Late(roles));
+        signs.push(Sign::Late(providers));
     }
     if let (&[provider], Some(&(provided_at, _))) = (&fault.providers[..], fault.related.first()) {
         signs.push(Sign::LateLine {
@@ -93,6 +99,17 @@ fn signs<'a>(analysis: &'a Analysis, fault: &'a Fault) -> Vec<Sign<'a>> {
         });
     }
     signs
+}
+
+/// Whether putting the provider first would not mend it: its loop has a second need, or an engine has
+/// advice for it alone.
+fn has_own_remedy(analysis: &Analysis, fault: &Fault) -> bool {
+    let is_need = |hop: &&Hop| matches!(hop.cause, Cause::Need(_));
+    fault.cycle.iter().filter(is_need).count() > 1
+        || analysis
+            .assembly
+            .explanations
+            .contains_key(&fault.need_ids[0])
 }
 
 fn role(analysis: &Analysis, phase: PhaseIndex) -> Role<'_> {

@@ -13,8 +13,8 @@ use crate::report::summary::{Level, Summary};
 /// With no more causes than this that fail the check, each is shown with its source.
 const FEW: usize = 3;
 /// The most causes that are told, unless more fail the check.
-const MOST_TOLD: usize = 6;
-const MOST_FAILING: usize = 20;
+const MOST_TOLD: usize = 5;
+const MOST_FAILING: usize = 10;
 /// The most that are told of those that only cost time.
 const MOST_SLOW: usize = 2;
 
