@@ -156,7 +156,7 @@ fn the_action_fetches_the_base_and_reports_what_is_new() {
 }
 
 #[test]
-fn the_hooks_stop_a_commit_until_the_order_is_fixed_and_one_that_only_deletes() {
+fn the_hooks_stop_a_commit_until_the_order_is_fixed_and_run_on_one_that_only_deletes() {
     let Some(pre_commit) = tool("pre-commit") else {
         return;
     };
@@ -206,5 +206,5 @@ fn the_hooks_stop_a_commit_until_the_order_is_fixed_and_one_that_only_deletes() 
     commit().success().says("Passed");
 
     repo.remove("docs/site.yaml");
-    commit().exits(1).says("hook id: wavegraph-check");
+    commit().success().says("Passed").never_says("Skipped");
 }
