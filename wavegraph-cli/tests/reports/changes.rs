@@ -76,6 +76,38 @@ fn a_provider_that_stays_but_no_longer_provides_is_told_apart() {
 }
 
 #[test]
+fn one_removed_file_that_several_phases_applied_is_one_cause() {
+    let repo = healthy();
+    repo.write(
+        "common/claim.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: common}}",
+    )
+    .write("common/kustomization.yaml", "resources: [claim.yaml]");
+    for name in ["web", "docs"] {
+        let pod = format!(
+            "{{apiVersion: v1, kind: Pod, metadata: {{name: {name}}}, spec: {{containers: \
+             [{{name: main, image: main, envFrom: [{{configMapRef: {{name: common}}}}]}}]}}}}"
+        );
+        let listing = format!("{{namespace: {name}, resources: [pod.yaml, ../common]}}");
+        repo.write(format!("{name}/pod.yaml"), pod)
+            .write(format!("{name}/kustomization.yaml"), listing);
+    }
+    repo.commit("Share a ConfigMap");
+    repo.remove("common/claim.yaml")
+        .write("common/kustomization.yaml", "resources: []");
+    assert_eq!(
+        repo.check(&["--since", "HEAD"])
+            .find("removed-provider")
+            .len(),
+        2
+    );
+    assert_eq!(
+        annotations(&repo),
+        ["error file=common/kustomization.yaml,line=1,col=1,title=blocked[removed-provider]"]
+    );
+}
+
+#[test]
 fn a_provider_may_move_or_go_with_its_users() {
     let repo = healthy();
     let crd = repo.read("operator/crd.yaml");

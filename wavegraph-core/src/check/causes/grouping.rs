@@ -70,7 +70,8 @@ fn signs<'a>(analysis: &'a Analysis, fault: &'a Fault) -> Vec<Sign<'a>> {
         return vec![line()];
     };
     if let Some(removal) = &fault.removal {
-        return vec![Sign::Removed(&removal.provider)];
+        let removed_line = Sign::Line(fault.rule, removal.was_at.clone());
+        return vec![Sign::Removed(&removal.provider), removed_line];
     }
     if fault.need_ids.is_empty() || fault.providers.is_empty() {
         let mut signs = vec![line(), Sign::Copy(role(analysis, phase), &fault.message)];
