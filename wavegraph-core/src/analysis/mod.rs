@@ -106,8 +106,17 @@ impl Analysis {
 
     /// The analysis that the repository would get with these files replaced or added.
     pub(crate) fn with_edits(&self, edits: Vec<(String, Vec<u8>)>) -> Result<Analysis, Error> {
-        let shared = Shared::new(self.sources().with_edits(edits));
-        let mut edited = Analysis::run(&shared, self.inputs.clone())?;
+        self.again_with(&self.edited_files(edits))
+    }
+
+    /// What analyses of the same files can share, once some of those are replaced or added.
+    pub(crate) fn edited_files(&self, edits: Vec<(String, Vec<u8>)>) -> Arc<Shared> {
+        Shared::new(self.sources().with_edits(edits))
+    }
+
+    /// `files` are the [`Analysis::edited_files`] of an analysis that shares its own with this one.
+    pub(crate) fn again_with(&self, files: &Arc<Shared>) -> Result<Analysis, Error> {
+        let mut edited = Analysis::run(files, self.inputs.clone())?;
         edited.left_to_others.clone_from(&self.left_to_others);
         Ok(edited)
     }

@@ -156,6 +156,7 @@ fn describe(analysis: &Analysis, wording: &Wording, outcome: Outcome, id: NeedId
         return fault.help(&explanation.help);
     }
     let late = Late {
+        id,
         need,
         given,
         outcome,

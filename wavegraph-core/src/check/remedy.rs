@@ -1,6 +1,6 @@
 //! What to do about a provider that may come too late. A wait is advised only where it can end.
 
-use wavegraph_graph::events::{Need, PhaseIndex, Provision};
+use wavegraph_graph::events::{GateKind, Need, NeedId, PhaseIndex, Provision};
 use wavegraph_graph::verdicts::Cycle;
 use wavegraph_graph::{Outcome, ResourceKind};
 
@@ -10,8 +10,11 @@ use crate::analysis::Analysis;
 pub(super) const EXEMPT_THE_BACKEND: &str =
     "exempt the backend's own pods, with the webhook's namespaceSelector or objectSelector";
 
+const MOVE_A_PART: &str = "move what one of them needs to a phase of its own";
+
 /// A need, and the provision that nothing puts before it.
 pub(super) struct Late<'a> {
+    pub(super) id: NeedId,
     pub(super) need: &'a Need,
     pub(super) given: &'a Provision,
     pub(super) outcome: Outcome,
@@ -49,33 +52,70 @@ impl Late<'_> {
         if let (Some(help), None) = (self.engines_own(analysis), obstacle) {
             return help.into();
         }
-        if graph.is_within(provider, user) {
+        let within = |inner, outer| graph.is_within(inner, outer);
+        if !within(provider, user)
+            && !within(user, provider)
+            && let Some(help) = self.where_no_order_works(analysis, provider, obstacle)
+        {
+            return help;
+        }
+        if let Some(help) = self.as_fixes_would(analysis) {
+            help
+        } else if within(provider, user) {
             self.way_around_kind_check(analysis, provider)
                 .unwrap_or(help_inside)
                 .into()
-        } else if graph.is_within(user, provider) && self.cycle.is_none() {
+        } else if within(user, provider) && self.cycle.is_none() {
             format!("provide it from a phase that {other} waits for, since {other} creates {name}")
-        } else if graph.is_within(user, provider) {
+        } else if within(user, provider) {
             format!("have {other} provide it before it creates {name}")
-        } else if self.cycle.is_some_and(|cycle| cycle.needs.len() > 1) {
-            "no order works, so move what one of them needs to a phase of its own".into()
-        } else if let Some(obstacle) = obstacle {
-            let why = swap::clause(analysis, obstacle, provider, user);
-            format!(
-                "no order works, since {why}: move what one of them needs to a phase of its own"
-            )
-        } else if self
-            .cycle
-            .is_some_and(|cycle| swap::crosses_handover(analysis, cycle))
-        {
-            format!(
-                "provide it before the engine starts, or leave what needs it to the engine, since {other} cannot run earlier"
-            )
         } else if self.cycle.is_some() {
             format!("change the order so that {other} comes before {name}")
         } else {
             format!("make {name} wait for {other}")
         }
+    }
+
+    /// For two phases of which neither creates the other, if the provider cannot simply go first.
+    fn where_no_order_works(
+        &self,
+        analysis: &Analysis,
+        provider: PhaseIndex,
+        obstacle: Option<&Need>,
+    ) -> Option<String> {
+        let user = self.need.phase;
+        let (name, other) = (analysis.name(user), analysis.name_beside(provider, user));
+        if self.cycle.is_some_and(|cycle| cycle.needs.len() > 1) {
+            return Some(format!("no order works, so {MOVE_A_PART}"));
+        }
+        if let Some(obstacle) = obstacle {
+            let why = swap::clause(analysis, obstacle, provider, user);
+            return Some(format!("no order works, since {why}: {MOVE_A_PART}"));
+        }
+        let cycle = self.cycle?;
+        if swap::crosses_handover(analysis, cycle) {
+            Some(format!(
+                "provide it before the engine starts, or leave what needs it to the engine, since {other} cannot run earlier"
+            ))
+        } else if swap::has_gate(analysis, cycle, GateKind::Declared) {
+            // A declared wait may stand for a need that no file shows, so fixes and plans keep it.
+            Some(format!(
+                "{MOVE_A_PART}, unless {other} can do without waiting for {name}"
+            ))
+        } else if [user, provider]
+            .iter()
+            .all(|&it| swap::is_pinned(analysis, it))
+        {
+            Some(format!("the waves of both are pinned, so {MOVE_A_PART}"))
+        } else {
+            None
+        }
+    }
+
+    /// What the fixes of the user's engine would do, or leave to a person.
+    fn as_fixes_would(&self, analysis: &Analysis) -> Option<String> {
+        let fixes = analysis.engines.maker(self.need.phase)?.fixes()?;
+        (fixes.advise)(analysis, self.id, self.given)
     }
 
     /// The one advice that the user's engine has for all its faults of order.

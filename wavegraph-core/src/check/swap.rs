@@ -58,10 +58,21 @@ pub(super) fn clause(
 
 /// Whether the provider is the work of an engine that starts only after the user, so that it cannot go first.
 pub(super) fn crosses_handover(analysis: &Analysis, cycle: &Cycle) -> bool {
+    has_gate(analysis, cycle, GateKind::Handover)
+}
+
+/// Whether a gate of this kind is part of the cycle.
+pub(super) fn has_gate(analysis: &Analysis, cycle: &Cycle, kind: GateKind) -> bool {
     cycle.hops.iter().any(|hop| match hop.cause {
-        Cause::Gate(gate) => analysis.graph().gate(gate).kind == GateKind::Handover,
+        Cause::Gate(gate) => analysis.graph().gate(gate).kind == kind,
         Cause::Need(_) => false,
     })
+}
+
+/// Whether the config keeps the phase in its wave.
+pub(super) fn is_pinned(analysis: &Analysis, phase: PhaseIndex) -> bool {
+    let (pins, phase) = (&analysis.config().pin, analysis.graph().phase(phase));
+    pins.contains_key(&phase.name) || pins.contains_key(&phase.id)
 }
 
 fn only_provider(analysis: &Analysis, id: NeedId) -> Option<PhaseIndex> {

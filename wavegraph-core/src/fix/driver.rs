@@ -193,7 +193,8 @@ impl Trials<'_> {
         // Moves are tried before their objects are protected, so that nothing is protected in vain.
         let mut half = Half::Move;
         loop {
-            if self.count == self.most {
+            // A move that has passed is not given up for want of the trial of its protection.
+            if self.count >= self.most && half == Half::Move {
                 self.is_cut_short = true;
                 return None;
             }

@@ -1,6 +1,11 @@
 //! Fixes a repository whose environments have analyses of their own. They may share files, so what mends
 //! one is kept only if it harms no other.
 
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
 use super::trial::Trial;
 use super::waits::Waits;
 use super::{Fix, Goal, driver};
@@ -50,22 +55,28 @@ pub(super) fn after_edits(
     others: &[&Analysis],
     changes: &Changes,
 ) -> Result<Vec<Analysis>, String> {
-    let mut after = Vec::new();
-    for &before in others {
-        let edited = before.with_edits(changes.contents());
-        let edited = edited.map_err(|error| error.to_string())?;
+    let mut edited_files = FxHashMap::default();
+    let files_of = |analysis: &Analysis| Arc::as_ptr(&analysis.context.shared).addr();
+    for analysis in others {
+        let entry = edited_files.entry(files_of(analysis));
+        entry.or_insert_with(|| analysis.edited_files(changes.contents()));
+    }
+    let try_one = |&before: &&Analysis| {
+        let edited = before.again_with(&edited_files[&files_of(before)]);
+        let after = edited.map_err(|error| error.to_string())?;
         let trial = Trial {
             before,
-            after: &edited,
+            after: &after,
         };
         let name = before.config().scope.environment.as_deref();
         let name = name.unwrap_or("another environment");
-        trial
-            .judge(&Waits::of(before))
-            .map_err(|harm| format!("in {name}, {harm}"))?;
-        after.push(edited);
-    }
-    Ok(after)
+        let verdict = trial.judge(&Waits::of(before));
+        verdict.map_err(|harm| format!("in {name}, {harm}"))?;
+        Ok(after)
+    };
+    // All are tried, so that the harm which is named does not depend on the timing of threads.
+    let results: Vec<_> = others.par_iter().map(try_one).collect();
+    results.into_iter().collect()
 }
 
 fn leave_to_person(fix: &mut Fix, harm: &str) {

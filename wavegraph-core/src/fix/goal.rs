@@ -24,6 +24,12 @@ impl Goal<'_> {
             fault.outcome == chosen || (fault.outcome > chosen && self.options.wants(fault.outcome))
         })
     }
+
+    /// Whether the option `all` would add the fault, which heals.
+    pub(super) fn may_widen_to(&self, fault: &Fault) -> bool {
+        let only = &self.options.only;
+        only.is_empty() || only.iter().any(|name| name == fault.rule)
+    }
 }
 
 /// Some findings, known by what edits leave alone, so that each later analysis can tell them too.

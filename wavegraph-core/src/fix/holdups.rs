@@ -29,8 +29,31 @@ pub(crate) struct Holdup {
     pub(crate) nature: Nature,
     /// What it keeps from happening.
     pub(crate) events: Vec<EventId>,
-    /// To follow "would wait for": "reports, which is blocked".
-    pub(crate) description: String,
+    /// What it is of: "reports".
+    pub(super) subject: String,
+    /// To follow the subject: "which is blocked".
+    pub(super) clause: String,
+    pub(super) cure: Cure,
+}
+
+impl Holdup {
+    pub(super) fn new(nature: Nature, subject: &str, clause: &str) -> Holdup {
+        Holdup {
+            nature,
+            events: Vec::new(),
+            subject: subject.to_owned(),
+            clause: clause.to_owned(),
+            cure: Cure::Other,
+        }
+    }
+}
+
+/// What a user can do to clear a holdup.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cure {
+    Fetch,
+    ListAsPresent,
+    Other,
 }
 
 /// Each under a key that is the same in every analysis of the repository.
@@ -60,16 +83,8 @@ impl Holdups {
         holdups
     }
 
-    fn add(&mut self, key: String, nature: Nature, event: EventId, description: String) {
-        self.0
-            .entry(key)
-            .or_insert(Holdup {
-                nature,
-                events: Vec::new(),
-                description,
-            })
-            .events
-            .push(event);
+    fn add(&mut self, key: String, event: EventId, holdup: Holdup) {
+        self.0.entry(key).or_insert(holdup).events.push(event);
     }
 
     /// Adds a holdup of one phase. `clause` follows the phase's name: "which is blocked".
@@ -82,12 +97,8 @@ impl Holdups {
         clause: &str,
     ) {
         let phase = analysis.graph().phase(phase);
-        self.add(
-            format!("{} {clause}", phase.id),
-            nature,
-            event,
-            format!("{}, {clause}", phase.name),
-        );
+        let holdup = Holdup::new(nature, &phase.name, clause);
+        self.add(format!("{} {clause}", phase.id), event, holdup);
     }
 
     /// Adds a holdup of one object. `clause` follows the object's name.
@@ -98,17 +109,13 @@ impl Holdups {
         nature: Nature,
         clause: &str,
     ) {
-        let description = format!(
-            "{} {}, {clause}",
-            placed.object.kind(),
-            placed.object.name()
-        );
+        let subject = format!("{} {}", placed.object.kind(), placed.object.name());
         let key = format!(
-            "{} {} {description}",
+            "{} {} {subject}, {clause}",
             analysis.graph().cluster_name(placed.cluster),
             placed.namespace
         );
-        self.add(key, nature, placed.ready, description);
+        self.add(key, placed.ready, Holdup::new(nature, &subject, clause));
     }
 
     /// For trouble that may strike anywhere in a phase. Its start and its end are separate holdups,
@@ -124,12 +131,7 @@ impl Holdups {
         let phase = analysis.graph().phase(phase);
         for (moment, event) in [("start", events.started), ("end", events.ready)] {
             let key = format!("{} {moment} {clause}", phase.id);
-            self.add(
-                key,
-                nature.clone(),
-                event,
-                format!("{}, {clause}", phase.name),
-            );
+            self.add(key, event, Holdup::new(nature.clone(), &phase.name, clause));
         }
     }
 
@@ -178,7 +180,12 @@ impl Holdups {
                         events.started
                     };
                     let clause = "which was not read in full (`wavegraph fetch` may help)";
-                    self.add_to_phase(analysis, diagnostic.phase, Nature::Doubtful, event, clause);
+                    let phase = analysis.graph().phase(diagnostic.phase);
+                    let holdup = Holdup {
+                        cure: Cure::Fetch,
+                        ..Holdup::new(Nature::Doubtful, &phase.name, clause)
+                    };
+                    self.add(format!("{} {clause}", phase.id), event, holdup);
                 }
                 _ => {}
             }
@@ -194,17 +201,16 @@ impl Holdups {
                 let cluster = graph
                     .cluster_of(need.resource)
                     .map_or("", |cluster| graph.cluster_name(cluster));
-                let description = format!(
-                    "{resource}, which {} needs and nothing here provides (list it under `present` if it is there \
+                let clause = format!(
+                    "which {} needs and nothing here provides (list it under `present` if it is there \
                      from the start)",
                     analysis.name(need.phase)
                 );
-                self.add(
-                    format!("{cluster} {resource}"),
-                    Nature::Doubtful,
-                    need.holds,
-                    description,
-                );
+                let holdup = Holdup {
+                    cure: Cure::ListAsPresent,
+                    ..Holdup::new(Nature::Doubtful, &resource.to_string(), &clause)
+                };
+                self.add(format!("{cluster} {resource}"), need.holds, holdup);
             }
         }
     }

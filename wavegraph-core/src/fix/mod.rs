@@ -1,5 +1,6 @@
 //! From faults to byte edits. Engines propose; the driver keeps only what a new analysis confirms.
 
+mod complaint;
 mod driver;
 mod environments;
 mod goal;
@@ -25,7 +26,7 @@ pub(crate) use preview::{Preview, preview};
 pub(crate) use proposal::Proposal;
 pub(crate) use round::Round;
 use wavegraph_graph::PhaseKind;
-use wavegraph_graph::events::PhaseIndex;
+use wavegraph_graph::events::{NeedId, PhaseIndex, Provision};
 use wavegraph_source::Node;
 use wavegraph_source::manifest::Object;
 
@@ -39,6 +40,9 @@ pub(crate) type FaultIndex = usize;
 pub(crate) struct Fixes {
     /// The kinds of phase whose content its edits can put in order.
     pub(crate) orders: &'static [PhaseKind],
+    /// How to have a need of one of its phases wait for a provision, in the terms of its edits. Nothing if
+    /// it takes no more than to put the two phases in order.
+    pub(crate) advise: fn(&Analysis, NeedId, &Provision) -> Option<String>,
     /// Its turn to propose edits.
     pub(crate) propose: fn(&mut Round<'_, '_>),
     /// Adds what may keep it waiting for reasons of its own.

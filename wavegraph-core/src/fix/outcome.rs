@@ -1,6 +1,7 @@
 //! A fix, as users see it.
 
 use serde::Serialize;
+use wavegraph_graph::Outcome;
 use wavegraph_source::Location;
 
 use super::Goal;
@@ -34,6 +35,9 @@ pub struct Fix {
     /// For each of `remaining`, a number that it shares with those of the same cause.
     #[serde(skip)]
     pub(crate) remaining_causes: Vec<usize>,
+    /// How many findings were left alone only because they heal.
+    #[serde(skip)]
+    pub(crate) healing: usize,
 }
 
 /// One change to a repository.
@@ -46,6 +50,9 @@ pub struct FixStep {
     pub location: Option<Location>,
     /// For a change that is left to a person or a later run: why it was not made, unless it only goes with one that says.
     pub obstacle: Option<String>,
+    /// It only prepares for a move, in the run before.
+    #[serde(skip)]
+    pub(crate) is_protection: bool,
 }
 
 impl FixStep {
@@ -69,6 +76,7 @@ impl Fix {
             by_hand: Vec::new(),
             remaining: Vec::new(),
             remaining_causes: Vec::new(),
+            healing: 0,
         }
     }
 
@@ -80,6 +88,8 @@ impl Fix {
             for (_, fault) in analysis.own_faults() {
                 if goal.wants(analysis, fault) {
                     left.push((analysis.finding(fault), grouping.group_of(analysis, fault)));
+                } else if fault.outcome == Outcome::Heals && goal.may_widen_to(fault) {
+                    self.healing += 1;
                 }
             }
         }

@@ -12,16 +12,17 @@ use super::trial::{Combined, Trial, combine};
 use super::{FixOptions, FixStep, Goal, Proposal, Selection};
 use crate::analysis::Analysis;
 
-/// All causes together get this many trials, as long as those analyse no more than so many objects.
-/// There is always one.
-const MOST_TRIALS: usize = 4;
-const MOST_OBJECTS: usize = 20_000;
+/// All causes together get this many trials, as long as the graphs that those judge have no more than so
+/// many gates in all. There is always one.
+const MOST_TRIALS: usize = 8;
+const MOST_GATES: usize = 10_000;
 
 /// What a fix that is confined to one cause does.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Preview {
     /// It prints a diff.
     Writes {
+        /// With those of the next run, if it takes two.
         steps: Vec<FixStep>,
         needs_unlimited_retries: bool,
         /// Some of the cause's findings stay.
@@ -40,11 +41,11 @@ pub(crate) fn preview<'a>(
     bystanders: &dyn Fn() -> &'a [Analysis],
     causes: &[Selection],
 ) -> Vec<Preview> {
-    let objects: usize = asked.iter().map(|it| it.assembly.objects().count()).sum();
+    let gates: usize = asked.iter().map(|it| it.graph().gates().len()).sum();
     let mut bench = Bench {
         baselines: asked.iter().map(Baseline::of).collect(),
         bystanders,
-        trials_left: (MOST_OBJECTS / objects.max(1)).clamp(1, MOST_TRIALS),
+        trials_left: (MOST_GATES / gates.max(1)).clamp(1, MOST_TRIALS),
     };
     let question = |selection| Question {
         selection,
@@ -148,13 +149,14 @@ impl<'a> Bench<'a, '_> {
         for (turn, baseline) in self.baselines.iter().enumerate() {
             let rulings = std::mem::take(&mut question.rulings[turn]);
             let run = driver::run_from(baseline, goal, rulings, self.trials_left);
-            self.trials_left -= run.trials;
+            self.trials_left = self.trials_left.saturating_sub(run.trials);
             if !run.fix.changes.is_empty() {
                 match self.harm_to_others(turn, &run) {
                     Some(harm) => left.extend(run.fix.steps.iter().map(|it| it.stopped_by(&harm))),
                     None => {
                         let is_partial = !run.fix.by_hand.is_empty();
-                        return question.answer_with(options, run.fix.steps, is_partial);
+                        let steps = [run.fix.steps, run.fix.next_run].concat();
+                        return question.answer_with(options, steps, is_partial);
                     }
                 }
             }

@@ -20,6 +20,7 @@ pub(crate) struct Action<'a> {
     summary: String,
     span: Span,
     edit: Edit<'a>,
+    is_protection: bool,
 }
 
 /// Why a proposal is not carried out.
@@ -81,6 +82,7 @@ impl<'a> Proposal<'a> {
             summary: summary.into(),
             span,
             edit: Rc::new(edit),
+            is_protection: false,
         });
     }
 
@@ -96,6 +98,7 @@ impl<'a> Proposal<'a> {
             summary: summary.into(),
             span,
             edit: Rc::new(edit),
+            is_protection: true,
         });
     }
 
@@ -183,6 +186,7 @@ impl<'a> Action<'a> {
             summary: self.summary.clone(),
             location: analysis.sources().locate(self.span),
             obstacle,
+            is_protection: self.is_protection,
         }
     }
 }

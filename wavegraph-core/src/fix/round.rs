@@ -216,6 +216,7 @@ impl<'a, 'r> Round<'a, 'r> {
                 summary,
                 location,
                 obstacle: Some(obstacle),
+                is_protection: false,
             }],
         });
     }

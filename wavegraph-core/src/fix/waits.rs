@@ -12,6 +12,7 @@ use wavegraph_graph::verdicts::Dependence;
 use wavegraph_graph::{Attempts, ResourceKind};
 use wavegraph_source::manifest::pod_template;
 
+use super::complaint::Complaint;
 use super::holdups::{Holdup, Holdups, Nature};
 use crate::analysis::Analysis;
 
@@ -118,11 +119,7 @@ impl<'a> Waits<'a> {
     fn after<'b>(&self, analysis: &'b Analysis) -> Waits<'b> {
         let mut holdups = Holdups::default();
         for (key, old) in &self.holdups.0 {
-            let gone = Holdup {
-                nature: old.nature.clone(),
-                events: Vec::new(),
-                description: String::new(),
-            };
+            let gone = Holdup::new(old.nature.clone(), "", "");
             holdups.0.insert(key.clone(), gone);
         }
         holdups.0.extend(Holdups::of(analysis).0);
@@ -191,15 +188,14 @@ impl<'a> Waits<'a> {
         }
     }
 
-    fn complaint(&self, waiter: Waiter, holdup: &Holdup) -> String {
-        let who = match waiter
+    fn name_of(&self, waiter: Waiter) -> String {
+        match waiter
             .object
             .map(|id| &self.analysis.assembly.object(id).object)
         {
             Some(object) => format!("{} {}", object.kind(), object.name()),
             None => self.analysis.name(waiter.phase).to_owned(),
-        };
-        format!("{who} would then wait for {}", holdup.description)
+        }
     }
 
     /// Judges a wait before it is written. If `phase` may wait for all of `awaited`, gives the phases
@@ -214,6 +210,7 @@ impl<'a> Waits<'a> {
             ahead.union_with(&self.behind[event]);
         }
         let mut slow = Vec::new();
+        let mut complaint = Complaint::default();
         let mut open = vec![phase];
         while let Some(phase) = open.pop() {
             open.extend(&self.children[phase.index()]);
@@ -223,14 +220,14 @@ impl<'a> Waits<'a> {
                     match holdup.nature {
                         _ if self.tolerates(waiter, waiter.object, number, &holdup.nature) => {}
                         Nature::Slow(phase) => slow.push(phase),
-                        _ => return Err(self.complaint(waiter, holdup)),
+                        _ => complaint.add(number, holdup, || self.name_of(waiter)),
                     }
                 }
             }
         }
         slow.sort_unstable();
         slow.dedup();
-        Ok(slow)
+        complaint.text().map_or(Ok(slow), Err)
     }
 
     /// In the result of [`Self::after`], the numbers of the deadlocks that are gone.
@@ -254,6 +251,7 @@ impl<'a> Waits<'a> {
         let later = self.after(after);
         let lifted = later.lifted_deadlocks();
         let graph = self.analysis.graph();
+        let mut complaint = Complaint::default();
         for waiter in graph.phase_ids().flat_map(|phase| self.waiters_in(phase)) {
             let object = waiter.object.and_then(|id| successors.get(&id).copied());
             let event = match object {
@@ -272,10 +270,10 @@ impl<'a> Waits<'a> {
                 let holdup = &later.holdups.0[number];
                 let is_excused = is_freed && !matches!(holdup.nature, Nature::MayUse(_));
                 if !is_excused && !self.tolerates(waiter, object, number, &holdup.nature) {
-                    return Some(self.complaint(waiter, holdup));
+                    complaint.add(number, holdup, || self.name_of(waiter));
                 }
             }
         }
-        None
+        complaint.text()
     }
 }

@@ -1,9 +1,15 @@
 //! The plan of a repository.
 
+use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 use wavegraph_graph::Plan;
 
 use super::Platform;
+use crate::check::Cause;
 use crate::report::plan::plan_text;
+
+/// How many causes of deadlock a plan tells the remedy of.
+const MOST_CAUSES: usize = 3;
 
 impl Platform {
     /// The order that needs, creation and declared dependencies call for, whatever waves are declared.
@@ -20,6 +26,36 @@ impl Platform {
 
     /// The plan for people, as `wavegraph plan` prints it.
     pub fn plan_text(&self, plan: &Plan) -> String {
-        plan_text(plan, &self.doubts(), self.split_proposals())
+        plan_text(
+            plan,
+            &self.doubts(),
+            self.split_proposals(),
+            self.mending(plan),
+        )
+    }
+
+    /// What `check` and `fix` say of the deadlocks that the plan adds phases for, or cannot break.
+    fn mending(&self, plan: &Plan) -> Vec<String> {
+        let split = plan.remedies.iter().map(|remedy| &remedy.phase);
+        let stuck = plan.cycles.iter().flatten().map(|wait| &wait.from);
+        let phases = FxHashSet::from_iter(split.chain(stuck));
+        if phases.is_empty() {
+            return Vec::new();
+        }
+        let is_on_a_cycle = |cause: &&Cause| {
+            let mut hops = self.findings_of(cause).flat_map(|finding| &finding.cycle);
+            hops.any(|hop| phases.contains(&hop.from) || phases.contains(&hop.to))
+        };
+        let causes = Vec::from_iter(self.causes().iter().filter(is_on_a_cycle));
+        let (told, untold) = causes.split_at(causes.len().min(MOST_CAUSES));
+        let mut lines = IndexSet::new();
+        for (cause, remedy) in told.iter().zip(self.remedies(told)) {
+            let first = &self.findings[cause.findings[0]];
+            lines.insert(remedy.line(&first.help));
+        }
+        if !untold.is_empty() {
+            lines.insert(format!("and {} more; see `wavegraph check`", untold.len()));
+        }
+        lines.into_iter().collect()
     }
 }

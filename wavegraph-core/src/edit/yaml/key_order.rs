@@ -34,9 +34,24 @@ pub(super) fn position(
     sorted
         .filter(|_| keys.len() >= SURELY_SORTED)
         .or_else(|| as_in(&peer()?, keys, new))
+        .or_else(|| among_nearly_sorted(keys, new))
         .or_else(customary)
         .or(sorted.filter(|_| keys.len() > 1))
         .unwrap_or(keys.len())
+}
+
+/// The sorted place among many keys of which one alone is out of order.
+fn among_nearly_sorted(keys: &[&str], new: &str) -> Option<usize> {
+    let descent = keys.windows(2).position(|pair| pair[0] > pair[1])?;
+    let without = |odd: usize| {
+        keys.iter()
+            .enumerate()
+            .filter(move |(index, _)| *index != odd)
+    };
+    let is_odd = |&odd: &usize| without(odd).map(|(_, key)| key).is_sorted();
+    let odd = [descent + 1, descent].into_iter().find(is_odd)?;
+    let next = without(odd).find(|(_, key)| **key > new);
+    (keys.len() > 2 * SURELY_SORTED).then(|| next.map_or(keys.len(), |(index, _)| index))
 }
 
 /// Right after the nearest key that `order` has before `new`, or else before the nearest after it.

@@ -31,6 +31,8 @@ pub(crate) use by_hand::{HandRoot, Rendering};
 use clusters::Clusters;
 pub(crate) use in_force::{Effect, effect_of};
 pub(crate) use installations::{InstallationId, Installations};
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 pub(crate) use scripts::HealthGate;
 pub(crate) use settings::{HEALTH_KEY, Settings};
@@ -94,6 +96,8 @@ pub(crate) struct ArgoCd {
     /// Denials that wait for linking.
     forbidden_namespaces: Vec<project::ForbiddenNamespace>,
     cursor: usize,
+    /// Worked out for the first finding or fix that needs them.
+    links: OnceLock<fix::Links>,
 }
 
 impl Engine for ArgoCd {

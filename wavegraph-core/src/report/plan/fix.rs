@@ -21,7 +21,14 @@ impl Fix {
     pub fn summary(&self) -> String {
         let mut sections = Vec::new();
         if self.steps.is_empty() && self.remaining.is_empty() {
-            sections.push("Nothing to fix.".to_owned());
+            sections.push(match self.healing {
+                0 => "Nothing to fix.".to_owned(),
+                1 => "Nothing to fix. 1 finding heals by retrying; `--all` mends that too."
+                    .to_owned(),
+                many => format!(
+                    "Nothing to fix. {many} findings heal by retrying; `--all` mends those too."
+                ),
+            });
         }
         let lists = [
             ("Changes", &self.steps),

@@ -39,8 +39,14 @@ fn remedy_sentence(names: &Names, remedy: &wavegraph_graph::Remedy) -> String {
     }
 }
 
-/// The plan, with `states` as a section on the Terraform states that should be split.
-pub(crate) fn plan_text(plan: &Plan, doubts: &Doubts, states: Vec<String>) -> String {
+/// The plan, with `states` as a section on the Terraform states that should be split, and `mending` as one on
+/// how to end the deadlocks behind its cycles.
+pub(crate) fn plan_text(
+    plan: &Plan,
+    doubts: &Doubts,
+    states: Vec<String>,
+    mending: Vec<String>,
+) -> String {
     let names = Names::of(&plan.phases);
     let digits = plan.waves.len().to_string().len();
     let wave = |(index, ids): (usize, &Vec<String>)| {
@@ -69,7 +75,7 @@ pub(crate) fn plan_text(plan: &Plan, doubts: &Doubts, states: Vec<String>) -> St
         " (the search was cut short, so fewer may do)"
     };
     add(
-        &format!("To break cycles, the plan adds phases{caveat}; see `wavegraph fix`"),
+        &format!("To break cycles, the plan adds phases{caveat}"),
         plan.remedies
             .iter()
             .map(|remedy| remedy_sentence(&names, remedy))
@@ -77,10 +83,11 @@ pub(crate) fn plan_text(plan: &Plan, doubts: &Doubts, states: Vec<String>) -> St
     );
     for cycle in &plan.cycles {
         add(
-            "This cycle has no remedy, so the waves above cannot be followed",
+            "The plan cannot break this cycle, so the waves above cannot be followed",
             sentences(cycle),
         );
     }
+    add("To end the deadlock in the repository", mending);
     add(
         "States that should be split; see `wavegraph split`",
         shortened(

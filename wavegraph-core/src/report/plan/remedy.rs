@@ -47,22 +47,35 @@ impl Remedy {
             Preview::Unknown => Remedy::Unknown,
         }
     }
+
+    /// What to do, on one line. `help` is that of the cause's first finding.
+    pub(crate) fn line(&self, help: &str) -> String {
+        match self {
+            Remedy::Written { command, steps, .. } => format!("{steps} (`{command}`)"),
+            Remedy::ByHand { .. } | Remedy::Unknown => plain(help),
+        }
+    }
 }
 
-/// The first obstacle, with the steps that lead up to it.
+/// The first obstacle, with the steps that lead up to it. One that only protects is told by its move.
 fn by_hand(steps: &[FixStep]) -> Option<Remedy> {
-    let last = steps.iter().position(|step| step.obstacle.is_some())?;
+    let stopped = steps.iter().position(|step| step.obstacle.is_some())?;
+    let last = (stopped..steps.len()).find(|&index| !steps[index].is_protection)?;
     Some(Remedy::ByHand {
         steps: sentence(&steps[..=last]),
-        obstacle: plain(steps[last].obstacle.as_ref()?),
+        obstacle: plain(steps[stopped].obstacle.as_ref()?),
     })
 }
 
 fn sentence(steps: &[FixStep]) -> String {
-    let told = told_once(steps);
+    let told = told_once(steps.iter().filter(|step| !step.is_protection));
     let mut clauses = Vec::from_iter(told.iter().take(NAMED).map(Told::clause));
     if told.len() > NAMED {
         clauses.push(format!("and {}", counted(told.len() - NAMED, "more step")));
     }
-    clauses.join("; ")
+    let text = clauses.join("; ");
+    match steps.iter().any(|step| step.is_protection) {
+        true => format!("{text}, in two runs"),
+        false => text,
+    }
 }

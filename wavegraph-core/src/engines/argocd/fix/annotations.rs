@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use wavegraph_source::manifest::Object;
-use wavegraph_source::{Sources, Span};
+use wavegraph_source::{Form, Sources, Span};
 
 use crate::edit::{Declined, Editor};
 use crate::engines::argocd::{SYNC_OPTIONS, WAVE};
@@ -10,6 +10,18 @@ use crate::engines::argocd::{SYNC_OPTIONS, WAVE};
 pub(super) const COMPARE_OPTIONS: &str = "argocd.argoproj.io/compare-options";
 
 /// The text that sets the object's wave, or that would take one. Objects that share it move together.
+pub(super) fn wave_place(object: &Object) -> Span {
+    let annotations = object.node.at("metadata.annotations");
+    let written = match annotations.form {
+        Form::Synthetic => Span::NONE,
+        _ => annotations.span,
+    };
+    // A template that writes several objects takes their names from values, but spells out their kind.
+    let document = object.node.field("kind").span;
+    object.annotation(WAVE).span.or(written).or(document)
+}
+
+/// Where to show a change of the object's wave.
 pub(super) fn wave_span(object: &Object) -> Span {
     object.annotation(WAVE).span.or(object.name_span())
 }

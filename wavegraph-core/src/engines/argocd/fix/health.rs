@@ -60,7 +60,8 @@ pub(super) fn places(
     found.truncate(PLACES);
     if found.is_empty() {
         return Err(format!(
-            "no file here that can be edited sets argocd-cm; the key is {HEALTH_KEY}"
+            "no file here that can be edited sets argocd-cm; commit the live one among the root's manifests and \
+             run `wavegraph fix` again, or set its key {HEALTH_KEY} yourself"
         ));
     }
     let cluster = cluster_name(analysis, settings);

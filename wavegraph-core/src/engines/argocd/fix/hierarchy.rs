@@ -14,7 +14,7 @@ use wavegraph_graph::{PhaseKind, ResourceKind};
 use wavegraph_source::manifest::Delivery;
 
 use super::constraints::{ConstraintsByParent, WaitKind, WaveConstraint};
-use super::unfixable::UnfixableReason;
+use super::unfixable::{self, Unfixable, UnfixableReason};
 use crate::analysis::Analysis;
 use crate::engines::argocd::{ArgoCd, Stage, wave_of};
 use crate::fix::{FaultIndex, Round};
@@ -23,7 +23,7 @@ use crate::fix::{FaultIndex, Round};
 const PROVISIONS_COMPARED: usize = 32;
 
 /// Whether waves can put one provision before one need.
-enum Orderability {
+pub(super) enum Orderability {
     /// It comes first under any waves.
     Settled,
     /// No waves order the two.
@@ -63,7 +63,7 @@ impl Orderability {
     }
 
     /// Why waves cannot make the need wait for the provision.
-    fn unfixable_reason(&self) -> Option<UnfixableReason> {
+    pub(super) fn unfixable_reason(&self) -> Option<UnfixableReason> {
         match self {
             Orderability::Settled => None,
             Orderability::Unfixable(reason) => Some(*reason),
@@ -92,6 +92,10 @@ struct Moment {
 /// The tree of phases, with the objects that link them.
 pub(super) struct Hierarchy<'a> {
     analysis: &'a Analysis,
+    links: &'a Links,
+}
+
+pub(crate) struct Links {
     /// For each event, the applied object that it belongs to.
     owners: Vec<Option<ObjectId>>,
     /// For each phase, the object that declares it.
@@ -100,8 +104,8 @@ pub(super) struct Hierarchy<'a> {
     moments: Vec<Moment>,
 }
 
-impl<'a> Hierarchy<'a> {
-    pub(super) fn of(analysis: &'a Analysis) -> Hierarchy<'a> {
+impl Links {
+    fn of(analysis: &Analysis) -> Links {
         let graph = analysis.graph();
         let mut owners = vec![None; graph.event_count()];
         let mut moments = Vec::new();
@@ -128,16 +132,25 @@ impl<'a> Hierarchy<'a> {
                 }
             }
         }
-        Hierarchy {
-            analysis,
+        Links {
             owners,
             declarations,
             moments,
         }
     }
+}
+
+impl<'a> Hierarchy<'a> {
+    pub(super) fn of(analysis: &'a Analysis) -> Hierarchy<'a> {
+        let links = &analysis.engine::<ArgoCd>().links;
+        Hierarchy {
+            analysis,
+            links: links.get_or_init(|| Links::of(analysis)),
+        }
+    }
 
     pub(super) fn declaration(&self, phase: PhaseIndex) -> Option<ObjectId> {
-        self.declarations[phase.index()]
+        self.links.declarations[phase.index()]
     }
 
     /// The objects that lead down to a phase which takes over a cluster's network, and then its DNS.
@@ -155,12 +168,12 @@ impl<'a> Hierarchy<'a> {
         let provisions_by_phase = self.provisions_by_phase();
         let mut constraints = ConstraintsByParent::new();
         // A parent has waves to tidy even if none of its children need each other.
-        for &object in self.declarations.iter().flatten() {
+        for &object in self.links.declarations.iter().flatten() {
             constraints
                 .entry(self.analysis.assembly.object(object).phase)
                 .or_default();
         }
-        let mut unfixable: BTreeMap<UnfixableReason, Vec<FaultIndex>> = BTreeMap::new();
+        let mut unfixable = Vec::new();
         for (id, need) in graph.need_ids().zip(graph.needs()) {
             if matches!(
                 self.analysis.verdicts().status(id),
@@ -178,7 +191,11 @@ impl<'a> Hierarchy<'a> {
                 && let Some(fault) = fault
                 && engine.application(need.phase).is_some()
             {
-                unfixable.entry(reason).or_default().push(fault);
+                unfixable.push(Unfixable {
+                    fault,
+                    need,
+                    reason,
+                });
             }
             if let Orderability::ByWaves { parent, constraint } = easiest {
                 constraints.entry(parent).or_default().push(WaveConstraint {
@@ -187,9 +204,7 @@ impl<'a> Hierarchy<'a> {
                 });
             }
         }
-        for (reason, faults) in unfixable {
-            reason.explain(round, faults);
-        }
+        unfixable::explain_all(round, unfixable);
         constraints
     }
 
@@ -233,13 +248,13 @@ impl<'a> Hierarchy<'a> {
         })
     }
 
-    fn orderability(&self, id: NeedId, provision: &Provision) -> Orderability {
+    pub(super) fn orderability(&self, id: NeedId, provision: &Provision) -> Orderability {
         let graph = self.analysis.graph();
         let need = graph.need(id);
         let provider = graph.phase_of(provision.event);
         // Each phase between the provision and the common ancestor can only weaken the wait.
         let mut wait = WaitKind::Always;
-        for of_provider in self.ancestors(provider, self.owners[provision.event.index()]) {
+        for of_provider in self.ancestors(provider, self.links.owners[provision.event.index()]) {
             let kind = graph.phase(of_provider.phase).kind;
             let common = self
                 .ancestors(need.phase, need.object)
@@ -297,8 +312,8 @@ impl<'a> Hierarchy<'a> {
         }
         // An object that is merely unready without its need waits for it, so the two may share a wave.
         let strict = !(is_inside && need.holds == user.ready) && wait != WaitKind::Never;
-        let provided = self.moments[first.index()];
-        let used = self.moments[then.index()];
+        let provided = self.links.moments[first.index()];
+        let used = self.links.moments[then.index()];
         match provided.stage.cmp(&used.stage) {
             Ordering::Less if !needs_skip => Orderability::Settled,
             Ordering::Less | Ordering::Greater => Orderability::Unfixable(UnfixableReason::Hook),

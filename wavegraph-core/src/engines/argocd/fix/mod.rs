@@ -1,6 +1,7 @@
 //! Edits for Argo CD, cheapest first: quote an annotation, change waves, add the health check, skip a
 //! dry run, add an Application. Races that no waves can order get unlimited retries, on request.
 
+mod advice;
 mod annotations;
 mod caution;
 mod constraints;
@@ -22,6 +23,7 @@ mod unfixable;
 mod values;
 mod waves;
 
+pub(super) use hierarchy::Links;
 use rustc_hash::FxHashMap;
 use wavegraph_graph::{Minimize, PhaseKind};
 
@@ -31,6 +33,7 @@ use crate::fix::{Fixes, Proposal, Round};
 
 pub(super) const FIXES: Fixes = Fixes {
     orders: &[PhaseKind::Application],
+    advise: advice::advise,
     propose,
     add_holdups: safety::add_holdups,
     remove_own_edits: safety::remove_own_edits,

@@ -13,7 +13,7 @@ use wavegraph_graph::digraph::Digraph;
 use wavegraph_graph::events::ObjectId;
 use wavegraph_graph::numbering::{Constraint, Constraints, Cost, Item, Numbering, Unsatisfiable};
 
-use super::annotations::wave_span;
+use super::annotations::wave_place;
 use super::constraints::ConstraintIndex;
 use super::extraction::ExtractedApplication;
 use super::layout::{Addition, Conflict, Layout, Limits, Move};
@@ -340,11 +340,11 @@ impl<'p, 'a> Items<'p, 'a> {
 fn twins_of(parent: &Parent, objects: &Objects) -> Vec<Twins> {
     let mut first_at = FxHashMap::default();
     for &id in objects {
-        first_at.entry(wave_span(parent.object(id))).or_insert(id);
+        first_at.entry(wave_place(parent.object(id))).or_insert(id);
     }
     let mut twins = Vec::new();
     for &object in &parent.objects {
-        if let Some(&twin) = first_at.get(&wave_span(parent.object(object)))
+        if let Some(&twin) = first_at.get(&wave_place(parent.object(object)))
             && object != twin
             && !parent.is_pinned(object)
             && !parent.is_pinned(twin)

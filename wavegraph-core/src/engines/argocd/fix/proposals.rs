@@ -1,9 +1,9 @@
 //! Turns the layouts for one Application into edits, and explains what none achieves.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use wavegraph_graph::events::ObjectId;
 
-use super::annotations::{SKIP_DRY_RUN, set_wave, title, wave_span};
+use super::annotations::{SKIP_DRY_RUN, set_wave, title, wave_place, wave_span};
 use super::constraints::{ConstraintIndex, WaveConstraint};
 use super::layout::{Addition, Layout, Limits, Move, Solution};
 use super::parent::Parent;
@@ -16,6 +16,9 @@ use crate::fix::{Proposal, Round};
 /// How often waves are worked out anew around what proves not to be editable.
 const ATTEMPTS: usize = 8;
 
+const ONE_PLACE: &str = "one template or patch sets the wave of both; have it take each object's sync-wave from \
+    a value of its own, write those values out as they are today, and run `wavegraph fix` again";
+
 impl<'a> Parent<'a> {
     /// Proposals whose edits can be made, best first. What must be left to a person goes to `round`.
     pub(super) fn proposals(&self, round: &mut Round<'a, '_>) -> Vec<Proposal<'a>> {
@@ -25,6 +28,7 @@ impl<'a> Parent<'a> {
             self.explain_limit(limit, round);
             return Vec::new();
         }
+        self.explain_shared_waves(round);
         self.explain_conflicts(&ideal, round);
         if round.options.split_crds {
             self.refuse_impossible_splits(&ideal, round);
@@ -157,17 +161,42 @@ impl<'a> Parent<'a> {
         }
     }
 
+    /// Objects whose wave is set in one place cannot be put in order until a person parts them.
+    fn explain_shared_waves(&self, round: &mut Round<'a, '_>) {
+        let place = |id| wave_place(self.object(id));
+        let mut by_place: IndexMap<_, Vec<&WaveConstraint>> = IndexMap::new();
+        for constraint in &self.constraints {
+            let shared = place(constraint.then);
+            let is_late = constraint.fault.is_some() && !constraint.is_met();
+            if is_late
+                && shared == place(constraint.first)
+                && self.analysis.sources().is_local(shared)
+            {
+                by_place.entry(shared).or_default().push(constraint);
+            }
+        }
+        for (shared, constraints) in by_place {
+            let (first, then) = (constraints[0].first, constraints[0].then);
+            round.explain(
+                constraints.iter().filter_map(|it| it.fault).collect(),
+                format!(
+                    "give {} a later wave than {}",
+                    self.title(then),
+                    self.title(first)
+                ),
+                shared,
+                ONE_PLACE.to_owned(),
+            );
+        }
+    }
+
     fn explain_conflicts(&self, solution: &Solution, round: &mut Round<'a, '_>) {
         for (&index, conflict) in &solution.given_up {
             let constraint = &self.constraints[index];
             let Some(fault) = constraint.fault else {
                 continue;
             };
-            let summary = format!(
-                "make {} wait for {}",
-                self.title(constraint.then),
-                self.title(constraint.first)
-            );
+            let summary = self.analysis.faults[fault].help.clone();
             let obstacle = format!("no waves will do: {}", self.describe(conflict));
             round.explain(
                 vec![fault],

@@ -16,7 +16,9 @@ use wavegraph_render::substitute::is_unknown;
 use wavegraph_source::Span;
 
 use super::timing::retry_sooner;
-use super::written::{add_dependency, add_health_check, depends_on, is_its_own, span_of};
+use super::written::{
+    add_dependency, add_health_check, depends_on, is_its_own, place_of_edit, sharers, span_of,
+};
 use super::{parent_of, unit_of};
 use crate::analysis::Analysis;
 use crate::check::Fault;
@@ -43,8 +45,8 @@ struct HealthCheck<'a> {
 /// A new entry in `dependsOn` or `healthChecks`.
 #[derive(PartialEq, Eq, Hash)]
 struct Edit<'a> {
-    /// The document that gets it.
-    document: Span,
+    /// The list or the document that gets it.
+    place: Span,
     /// The name that it refers to.
     name: &'a str,
 }
@@ -74,13 +76,13 @@ impl<'a> Edge<'a> {
         let mut edits = Vec::new();
         for check in &self.checks {
             edits.push(Edit {
-                document: check.unit.object.node.span,
+                place: check.unit.object.node.span,
                 name: check.checked.object.name(),
             });
         }
         if self.is_new {
             edits.push(Edit {
-                document: self.waiter.object.node.span,
+                place: place_of_edit(self.waiter, "dependsOn"),
                 name: self.target.name(),
             });
         }
@@ -101,10 +103,12 @@ impl<'a> Edge<'a> {
     /// `slow` are the phases that would keep the waiter waiting for long after one failure.
     fn proposal(&self, analysis: &'a Analysis, fault: usize, slow: &[PhaseIndex]) -> Proposal<'a> {
         let mut proposal = Proposal::fixing([fault]);
-        proposal.is_independent = true;
+        // Only the wait of `waiter` has been foreseen.
+        proposal.is_independent = is_its_own(analysis, self.waiter, "dependsOn");
         if self.is_new {
             add_dependency(
                 &mut proposal,
+                analysis,
                 self.waiter,
                 self.target.name(),
                 &self.target.namespace,
@@ -135,12 +139,14 @@ struct LateNeed<'a> {
 
 pub(super) fn offer_all<'a>(round: &mut Round<'a, '_>, faults: &[(usize, &'a Fault)]) {
     let analysis = round.analysis;
+    let needs = late_needs(analysis, faults);
     let mut planner = Planner {
         analysis,
+        late_for: late_for(analysis, &needs),
         precedence: analysis.waits().precedence(),
         edits: FxHashSet::default(),
     };
-    for LateNeed { need, fault } in late_needs(analysis, faults) {
+    for LateNeed { need, fault } in needs {
         let provisions = analysis.graph().provisions(need.resource);
         let is_ordered = provisions.iter().any(|given| {
             planner
@@ -178,11 +184,26 @@ fn late_needs<'a>(analysis: &'a Analysis, faults: &[(usize, &Fault)]) -> Vec<Lat
     needs
 }
 
+fn late_for(analysis: &Analysis, needs: &[LateNeed]) -> FxHashSet<(PhaseIndex, PhaseIndex)> {
+    let graph = analysis.graph();
+    let mut pairs = FxHashSet::default();
+    for LateNeed { need, .. } in needs {
+        for given in graph.provisions(need.resource) {
+            for provider in graph.lineage(graph.phase_of(given.event)) {
+                pairs.extend(graph.lineage(need.phase).map(|user| (user, provider)));
+            }
+        }
+    }
+    pairs
+}
+
 struct Planner<'a> {
     analysis: &'a Analysis,
     /// The order of events, with the edges chosen so far.
     precedence: Precedence,
     edits: FxHashSet<Edit<'a>>,
+    /// The pairs of phases of which the first, or one below it, has a late need of the second or one below.
+    late_for: FxHashSet<(PhaseIndex, PhaseIndex)>,
 }
 
 impl<'a> Planner<'a> {
@@ -210,8 +231,7 @@ impl<'a> Planner<'a> {
             }
         }
         edges.sort_by_key(Edge::cost);
-        let mut obstacle =
-            "Flux has no dependsOn between these two, nor between any that create them";
+        let mut obstacle = self.why_no_edge(need);
         for edge in edges {
             // Clusters may share the file, and then one edit serves them all.
             if edge.edits().iter().any(|edit| self.edits.contains(edit)) {
@@ -223,18 +243,25 @@ impl<'a> Planner<'a> {
                 .iter()
                 .any(|&(before, after)| self.precedence.precedes(after, before, None));
             if closes_cycle {
-                obstacle = "each would then wait for the other";
+                obstacle = "a dependsOn would make each wait for the other, so what needs it must move to a Kustomization of its own";
             } else if self.offer(round, fault, &edge) {
                 self.edits.extend(edge.edits());
                 return;
             }
             self.precedence.undo(&gates);
         }
-        let name = self.analysis.name(need.phase);
-        let summary = format!(
-            "apply {name} from a Kustomization of its own that waits for {resource}, or let it retry"
-        );
+        let summary = self.analysis.faults[fault].help.clone();
         round.explain(vec![fault], summary, need.span, obstacle.to_owned());
+    }
+
+    fn why_no_edge(&self, need: &Need) -> &'static str {
+        let user = unit_of(self.analysis, need.phase);
+        match user.is_none_or(|user| is_its_own(self.analysis, user, "dependsOn")) {
+            true => "Flux has no dependsOn between these two, nor between any that create them",
+            false => {
+                "one template or patch sets its dependsOn for others too, and not all of them need this"
+            }
+        }
     }
 
     /// Offers the edge unless its wait would do harm. A trial would show that too, but costs a whole
@@ -285,7 +312,7 @@ impl<'a> Planner<'a> {
             for waiter in unit_and_ancestors(analysis, need.phase) {
                 let is_new = !depends_on(waiter, target);
                 if may_depend_on(waiter, target)
-                    && (!is_new || can_write_dependency(analysis, waiter, target))
+                    && (!is_new || self.can_write_dependency(waiter, target))
                 {
                     edges.push(Edge {
                         waiter,
@@ -298,6 +325,21 @@ impl<'a> Planner<'a> {
         }
         edges.retain(|edge| edge.cost() > 0);
         edges
+    }
+
+    /// Where one template or patch sets the `dependsOn` of several units, all of them must need the entry.
+    fn can_write_dependency(&self, waiter: &Unit, target: &Unit) -> bool {
+        let needs_it = |&phase: &PhaseIndex| {
+            let unit = unit_of(self.analysis, phase);
+            unit.is_some_and(|unit| {
+                may_depend_on(unit, target) && unit.namespace == waiter.namespace
+            }) && self.late_for.contains(&(phase, target.phase))
+        };
+        waiter.placed.is_some()
+            && !is_unknown(target.name())
+            && !is_unknown(&target.namespace)
+            && sharers(self.analysis, waiter, "dependsOn")
+                .is_none_or(|all| all.iter().all(needs_it))
     }
 
     /// The object of `unit` whose health implies `event`, if the unit can be told to check it.
@@ -320,14 +362,17 @@ impl<'a> Planner<'a> {
     }
 }
 
-fn unit_and_ancestors(analysis: &Analysis, phase: PhaseIndex) -> impl Iterator<Item = &Unit> {
+pub(super) fn unit_and_ancestors(
+    analysis: &Analysis,
+    phase: PhaseIndex,
+) -> impl Iterator<Item = &Unit> {
     std::iter::successors(unit_of(analysis, phase), move |unit| {
         parent_of(analysis, unit)
     })
 }
 
 /// Whether the controller of `waiter` accepts `target` in its `dependsOn`.
-fn may_depend_on(waiter: &Unit, target: &Unit) -> bool {
+pub(super) fn may_depend_on(waiter: &Unit, target: &Unit) -> bool {
     if waiter.phase == target.phase
         || waiter.kind != target.kind
         || waiter.cluster != target.cluster
@@ -340,11 +385,4 @@ fn may_depend_on(waiter: &Unit, target: &Unit) -> bool {
         PhaseKind::Terraform => waiter.namespace == target.namespace,
         _ => true,
     }
-}
-
-fn can_write_dependency(analysis: &Analysis, waiter: &Unit, target: &Unit) -> bool {
-    waiter.placed.is_some()
-        && !is_unknown(target.name())
-        && !is_unknown(&target.namespace)
-        && is_its_own(analysis, waiter, "dependsOn")
 }

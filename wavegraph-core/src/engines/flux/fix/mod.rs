@@ -1,6 +1,7 @@
 //! Remedies in Flux's terms, cheapest first: `dependsOn` with the health check that makes it mean
 //! something, then a new Kustomization. No edge is ever removed.
 
+mod advice;
 mod companion;
 mod dependency_namespace;
 mod edges;
@@ -25,6 +26,7 @@ use crate::fix::{Fixes, Round};
 
 pub(super) const FIXES: Fixes = Fixes {
     orders: &[PhaseKind::Kustomization],
+    advise: advice::advise,
     propose,
     add_holdups: timing::add_holdups,
     remove_own_edits,

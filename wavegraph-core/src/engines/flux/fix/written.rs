@@ -1,10 +1,10 @@
 //! Objects as their files have them, and the edits that more than one remedy makes.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde_json::json;
-use wavegraph_graph::events::ClusterId;
+use wavegraph_graph::events::{ClusterId, PhaseIndex};
 use wavegraph_source::manifest::Object;
 use wavegraph_source::{Node, Span};
 
@@ -68,29 +68,40 @@ pub(super) fn can_be_copied(analysis: &Analysis, value: &Node) -> bool {
 /// Whether editing this field would change no other unit of the cluster. A patch or a component may
 /// set it for many.
 pub(super) fn is_its_own(analysis: &Analysis, unit: &Unit, dotted: &str) -> bool {
+    sharers(analysis, unit, dotted).is_none()
+}
+
+/// All units of the cluster that an edit of this field would change, if there are several.
+pub(super) fn sharers(analysis: &Analysis, unit: &Unit, dotted: &str) -> Option<Arc<[PhaseIndex]>> {
     let known = &analysis.engine::<Flux>().shared_places.0;
     // A panic elsewhere cannot leave an entry half made.
     let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
     let shared = known
         .entry(dotted.to_owned())
         .or_insert_with(|| shared_places(analysis, dotted));
-    !shared.contains(&(unit.cluster, place_of_edit(unit, dotted)))
+    shared
+        .get(&(unit.cluster, place_of_edit(unit, dotted)))
+        .cloned()
 }
 
 /// For each field that was asked about, the places where it is written for several units of a cluster.
 #[derive(Default)]
 pub(crate) struct SharedPlaces(Mutex<FxHashMap<String, Places>>);
 
-type Places = FxHashSet<(ClusterId, Span)>;
+type Places = FxHashMap<(ClusterId, Span), Arc<[PhaseIndex]>>;
 
 fn shared_places(analysis: &Analysis, dotted: &str) -> Places {
-    let mut seen = Places::default();
-    let places = all_units(analysis).map(|unit| (unit.cluster, place_of_edit(unit, dotted)));
-    places.filter(|&place| !seen.insert(place)).collect()
+    let mut by_place: FxHashMap<_, Vec<PhaseIndex>> = FxHashMap::default();
+    for unit in all_units(analysis) {
+        let place = (unit.cluster, place_of_edit(unit, dotted));
+        by_place.entry(place).or_default().push(unit.phase);
+    }
+    let shared = by_place.into_iter().filter(|(_, units)| units.len() > 1);
+    shared.map(|(place, units)| (place, units.into())).collect()
 }
 
 /// Where an edit of a field of the spec would land: on the field, or else in the unit's document.
-fn place_of_edit(unit: &Unit, dotted: &str) -> Span {
+pub(super) fn place_of_edit(unit: &Unit, dotted: &str) -> Span {
     unit.spec().at(dotted).span.or(unit.object.node.span)
 }
 
@@ -104,6 +115,7 @@ pub(super) fn depends_on(unit: &Unit, target: &Unit) -> bool {
 
 pub(super) fn add_dependency<'a>(
     proposal: &mut Proposal<'a>,
+    analysis: &Analysis,
     unit: &'a Unit,
     name: &str,
     namespace: &str,
@@ -113,8 +125,12 @@ pub(super) fn add_dependency<'a>(
     } else {
         json!({"name": name, "namespace": namespace})
     };
+    let others = match sharers(analysis, unit, "dependsOn") {
+        Some(all) => format!(", and {} more that share its dependsOn,", all.len() - 1),
+        None => String::new(),
+    };
     proposal.act(
-        format!("make {} depend on {name}", unit.name()),
+        format!("make {}{others} depend on {name}", unit.name()),
         span_of(unit),
         move |editor| editor.append(&unit.object.node, &["spec", "dependsOn"], &entry),
     );

@@ -9,8 +9,8 @@ mod runners;
 use crate::fix::{Fixes, Round};
 
 pub(super) const FIXES: Fixes = Fixes {
-    // Some races inside a state have no safe edit, so their findings keep saying how to mend them by hand.
     orders: &[],
+    advise: |_, _, _| None,
     propose,
     add_holdups: |_, _| {},
     remove_own_edits: |_, _| {},

@@ -64,7 +64,13 @@ impl<'a> Move<'a> {
         );
         companion.add_to(&mut proposal, summary, &files);
         for user in self.users() {
-            add_dependency(&mut proposal, user, &companion.name, &self.unit.namespace);
+            add_dependency(
+                &mut proposal,
+                self.analysis,
+                user,
+                &companion.name,
+                &self.unit.namespace,
+            );
         }
         self.protect(&mut proposal);
         Ok(proposal)

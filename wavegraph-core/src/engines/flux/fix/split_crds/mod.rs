@@ -263,7 +263,13 @@ impl<'a> Split<'a> {
             span_of(owner),
             move |editor| editor.create(&file, text.clone()),
         );
-        add_dependency(&mut proposal, owner, &companion.name, &owner.namespace);
+        add_dependency(
+            &mut proposal,
+            self.analysis,
+            owner,
+            &companion.name,
+            &owner.namespace,
+        );
         self.switch_off(&mut proposal)?;
         self.protect(&mut proposal)?;
         proposal
