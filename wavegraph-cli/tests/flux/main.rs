@@ -4,6 +4,7 @@ mod absent;
 mod accounts;
 mod encryption;
 mod fix;
+mod fix_causes;
 mod fix_moves;
 mod fix_waits;
 mod fixture;

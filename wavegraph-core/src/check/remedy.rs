@@ -100,7 +100,7 @@ impl Late<'_> {
         } else if swap::has_gate(analysis, cycle, GateKind::Declared) {
             // A declared wait may stand for a need that no file shows, so fixes and plans keep it.
             Some(format!(
-                "{MOVE_A_PART}, unless {other} can do without waiting for {name}"
+                "move it, or what needs it, to a phase of its own, unless {other} can do without waiting for {name}"
             ))
         } else if [user, provider]
             .iter()

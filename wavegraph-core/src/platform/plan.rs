@@ -1,12 +1,13 @@
 //! The plan of a repository.
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use wavegraph_graph::Plan;
+use wavegraph_graph::text::plain;
 
 use super::Platform;
 use crate::check::Cause;
-use crate::report::plan::plan_text;
+use crate::report::plan::{Remedy, plan_text};
 
 /// How many causes of deadlock a plan tells the remedy of.
 const MOST_CAUSES: usize = 3;
@@ -48,14 +49,19 @@ impl Platform {
         };
         let causes = Vec::from_iter(self.causes().iter().filter(is_on_a_cycle));
         let (told, untold) = causes.split_at(causes.len().min(MOST_CAUSES));
-        let mut lines = IndexSet::new();
+        // One change may end several of them.
+        let mut lines = IndexMap::new();
         for (cause, remedy) in told.iter().zip(self.remedies(told)) {
-            let first = &self.findings[cause.findings[0]];
-            lines.insert(remedy.line(&first.help));
+            let (steps, command) = match remedy {
+                Remedy::Written { steps, command, .. } => {
+                    (steps, format!(" (`{}`)", self.loader.command(&command)))
+                }
+                _ => (plain(&self.findings[cause.findings[0]].help), String::new()),
+            };
+            lines.entry(steps.clone()).or_insert(steps + &command);
         }
-        if !untold.is_empty() {
-            lines.insert(format!("and {} more; see `wavegraph check`", untold.len()));
-        }
-        lines.into_iter().collect()
+        let more = format!("and {} more; see `wavegraph check`", untold.len());
+        let more = (!untold.is_empty()).then_some(more);
+        lines.into_values().chain(more).collect()
     }
 }

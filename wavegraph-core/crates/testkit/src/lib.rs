@@ -12,6 +12,7 @@
 //!
 //! Everything here panics on failure, as a test should.
 
+mod agreement;
 mod cluster;
 mod network;
 mod output;

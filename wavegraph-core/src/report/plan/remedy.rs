@@ -47,14 +47,6 @@ impl Remedy {
             Preview::Unknown => Remedy::Unknown,
         }
     }
-
-    /// What to do, on one line. `help` is that of the cause's first finding.
-    pub(crate) fn line(&self, help: &str) -> String {
-        match self {
-            Remedy::Written { command, steps, .. } => format!("{steps} (`{command}`)"),
-            Remedy::ByHand { .. } | Remedy::Unknown => plain(help),
-        }
-    }
 }
 
 /// The first obstacle, with the steps that lead up to it. One that only protects is told by its move.

@@ -29,6 +29,10 @@ pub(super) fn offer(round: &mut Round<'_, '_>, index: usize, fault: &Fault) -> b
     let [target] = candidates[..] else {
         return false;
     };
+    // Then it is found, and the fault is another.
+    if target.namespace == unit.namespace {
+        return false;
+    }
     let mut proposal = Proposal::fixing([index]);
     let summary = format!(
         "point {}'s dependsOn at {} in {}",

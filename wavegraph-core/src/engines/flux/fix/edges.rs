@@ -15,6 +15,7 @@ use wavegraph_graph::{PhaseKind, ResourceKind};
 use wavegraph_render::substitute::is_unknown;
 use wavegraph_source::Span;
 
+use super::advice::can_depend;
 use super::timing::retry_sooner;
 use super::written::{
     add_dependency, add_health_check, depends_on, is_its_own, place_of_edit, sharers, span_of,
@@ -231,7 +232,7 @@ impl<'a> Planner<'a> {
             }
         }
         edges.sort_by_key(Edge::cost);
-        let mut obstacle = self.why_no_edge(need);
+        let mut obstacle = self.why_no_edge(need, provisions);
         for edge in edges {
             // Clusters may share the file, and then one edit serves them all.
             if edge.edits().iter().any(|edit| self.edits.contains(edit)) {
@@ -254,13 +255,18 @@ impl<'a> Planner<'a> {
         round.explain(vec![fault], summary, need.span, obstacle.to_owned());
     }
 
-    fn why_no_edge(&self, need: &Need) -> &'static str {
-        let user = unit_of(self.analysis, need.phase);
-        match user.is_none_or(|user| is_its_own(self.analysis, user, "dependsOn")) {
-            true => "Flux has no dependsOn between these two, nor between any that create them",
-            false => {
-                "one template or patch sets its dependsOn for others too, and not all of them need this"
-            }
+    fn why_no_edge(&self, need: &Need, provisions: &[Provision]) -> &'static str {
+        let analysis = self.analysis;
+        let mut providers = provisions
+            .iter()
+            .map(|it| analysis.graph().phase_of(it.event));
+        let is_shared = |user| !is_its_own(analysis, user, "dependsOn");
+        if !providers.any(|provider| can_depend(analysis, need.phase, provider)) {
+            "Flux has no dependsOn between these two, nor between any that create them"
+        } else if unit_of(analysis, need.phase).is_some_and(is_shared) {
+            "one template or patch sets its dependsOn for others too, and not all of them need this"
+        } else {
+            "no dependsOn or health check that can be written here is known to wait until it is there"
         }
     }
 

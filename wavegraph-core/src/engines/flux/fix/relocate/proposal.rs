@@ -52,10 +52,6 @@ impl<'a> Move<'a> {
         companion.document["spec"]["dependsOn"] = json!([{"name": self.unit.name()}]);
 
         let mut proposal = Proposal::fixing([fault]);
-        self.wait_for_providers(&mut proposal);
-        if retries_slowly(self.unit) {
-            retry_sooner(&mut proposal, self.analysis, self.unit);
-        }
         let files = self.move_documents(&mut proposal, &companion.directory);
         let summary = format!(
             "add the Kustomization {}, after {}",
@@ -63,6 +59,10 @@ impl<'a> Move<'a> {
             self.unit.name()
         );
         companion.add_to(&mut proposal, summary, &files);
+        self.wait_for_providers(&mut proposal);
+        if retries_slowly(self.unit) {
+            retry_sooner(&mut proposal, self.analysis, self.unit);
+        }
         for user in self.users() {
             add_dependency(
                 &mut proposal,
