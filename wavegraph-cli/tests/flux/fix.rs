@@ -26,9 +26,12 @@ fn an_edge_comes_with_the_health_check_that_it_needs() {
         "what heals is left alone without --all"
     );
     mend(&repo, &["--all"]);
-    let check = "healthChecks:\n  - apiVersion: helm.toolkit.fluxcd.io/v2\n    kind: HelmRelease\n    name: toys\n    namespace: flux-system\nretryInterval: 1m";
-    let expected = kustomization("operator", check)
-        + &kustomization("widgets", "dependsOn:\n  - name: operator");
+    let check = "spec:\n  healthChecks:\n    - apiVersion: helm.toolkit.fluxcd.io/v2\n      kind: HelmRelease\n      name: toys\n      namespace: flux-system\n";
+    let operator = kustomization("operator", "")
+        .replace("spec:\n", check)
+        .replace("prune: true\n", "prune: true\n  retryInterval: 1m\n");
+    let edge = "spec:\n  dependsOn:\n    - name: operator\n";
+    let expected = operator + &kustomization("widgets", "").replace("spec:\n", edge);
     assert_eq!(repo.read("clusters/home/sync.yaml"), expected);
 }
 
@@ -55,7 +58,12 @@ fn a_release_depends_on_a_release() {
     mend(&repo, &["--all"]);
     assert_eq!(
         repo.read("clusters/home/sync.yaml"),
-        release("toys", "") + &release("shelf", "dependsOn:\n  - name: toys")
+        release("toys", "")
+            + &release("shelf", "").replacen(
+                "spec:\n",
+                "spec:\n  dependsOn:\n    - name: toys\n",
+                1
+            )
     );
 }
 
@@ -71,10 +79,14 @@ fn a_list_that_a_patch_gives_to_many_is_left_alone() {
         .app("widgets", &[widget("a")])
         .app("web", &[namespace("web")]);
     mend(&repo, &["--all"]);
+    let declared = repo.read("clusters/home/sync.yaml");
     assert!(
-        repo.read("clusters/home/sync.yaml")
-            .contains("- name: all\n  healthChecks:"),
+        declared.contains("healthChecks:"),
         "the parent waits instead"
+    );
+    assert!(
+        declared.ends_with("dependsOn:\n            - name: all\n"),
+        "{declared}"
     );
 }
 

@@ -152,7 +152,7 @@ fn a_new_health_check_comes_with_a_short_retry_and_a_timeout() {
     );
     assert!(
         repo.read("clusters/home/sync.yaml")
-            .contains("  retryInterval: 1m\n  timeout: 5m\n")
+            .contains(&format!("  retryInterval: 1m\n  {SOURCE}\n  timeout: 5m\n"))
     );
 
     let repo = operator_and_widgets("retryInterval: 2m", "");

@@ -34,10 +34,9 @@ fn reading_outputs_orders_nothing_until_fix_adds_the_edge() {
     ]);
     assert_eq!(repo.check(&[]).faults(), ["heals object-order db"]);
     repo.wavegraph(&["fix", "--all", "--write"]);
-    assert!(
-        repo.read("apps/cloud/all.yaml")
-            .ends_with("  dependsOn:\n    - name: network\n")
-    );
+    assert!(repo.read("apps/cloud/all.yaml").contains(
+        "name: db\n  namespace: flux-system\nspec:\n  dependsOn:\n    - name: network\n"
+    ));
     assert!(repo.check(&[]).faults().is_empty());
 }
 

@@ -35,8 +35,8 @@ const NAME: &str = "  name: {{ .Release.Name }}-jobs\n";
 
 #[test]
 fn annotations_are_added_once_among_the_keys_that_are_always_written() {
-    let added = "  annotations:\n    argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true\n    \
-        argocd.argoproj.io/sync-wave: \"1\"\n";
+    let added = "  annotations:\n    argocd.argoproj.io/sync-wave: \"1\"\n    \
+        argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true\n";
     let optional = format!("  {{{{- if .Release.Name }}}}\n{LABELS}  {{{{- end }}}}\n");
     for rest in [LABELS, &optional] {
         for newline in ["\n", "\r\n"] {

@@ -44,7 +44,7 @@ fn a_cycle_without_a_remedy_exits_1_and_shows_its_lines() {
     )]);
     repo.wavegraph(&["plan"])
         .exits(1)
-        .says("no remedy")
+        .says("cannot break this cycle")
         .says("wavegraph.yaml:3")
         .says("wavegraph.yaml:4");
 }

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::driver::{self, Run};
+use super::driver;
 use super::environments::after_edits;
 use super::round::{Baseline, Round, Rulings};
 use super::trial::{Combined, Trial, combine};
@@ -145,40 +145,42 @@ impl<'a> Bench<'a, '_> {
     fn try_alone(&mut self, question: &mut Question, options: &FixOptions) {
         let goal = question.goal(options);
         let mut left = Vec::new();
+        let mut could_use_retries = false;
         question.is_open = false;
         for (turn, baseline) in self.baselines.iter().enumerate() {
             let rulings = std::mem::take(&mut question.rulings[turn]);
             let run = driver::run_from(baseline, goal, rulings, self.trials_left);
             self.trials_left = self.trials_left.saturating_sub(run.trials);
-            if !run.fix.changes.is_empty() {
-                match self.harm_to_others(turn, &run) {
-                    Some(harm) => left.extend(run.fix.steps.iter().map(|it| it.stopped_by(&harm))),
-                    None => {
-                        let is_partial = !run.fix.by_hand.is_empty();
-                        let steps = [run.fix.steps, run.fix.next_run].concat();
-                        return question.answer_with(options, steps, is_partial);
-                    }
+            let fix = run.fix;
+            if !fix.changes.is_empty() {
+                let others = self.others_than(turn);
+                // Edits that are still to come could harm another, and then all would be dropped.
+                if run.is_cut_short && !others.is_empty() {
+                    return;
                 }
-            }
-            if run.is_cut_short {
-                question.is_open = false;
+                let Err(harm) = after_edits(&others, &fix.changes) else {
+                    let steps = [fix.steps, fix.next_run].concat();
+                    return question.answer_with(options, steps, !fix.by_hand.is_empty());
+                };
+                left.extend(fix.steps.iter().map(|step| step.stopped_by(&harm)));
+            } else if run.is_cut_short {
                 return;
             }
-            left.extend(run.fix.next_run.into_iter().chain(run.fix.by_hand));
-            question.is_open |= run.could_use_retries;
+            left.extend(fix.next_run.into_iter().chain(fix.by_hand));
+            could_use_retries |= run.could_use_retries;
             question.rulings[turn] = run.rulings;
         }
+        question.is_open = could_use_retries;
         if question.answer == Preview::Unknown {
-            driver::drop_repeats(&mut left);
             question.answer = Preview::Leaves(left);
         }
     }
 
-    fn harm_to_others(&self, turn: usize, run: &Run) -> Option<String> {
+    fn others_than(&self, turn: usize) -> Vec<&'a Analysis> {
         let asked = self.baselines.iter().map(|it| it.analysis);
         let mut others = Vec::from_iter(asked.chain((self.bystanders)()));
         others.remove(turn);
-        after_edits(&others, &run.fix.changes).err()
+        others
     }
 }
 

@@ -167,7 +167,8 @@ impl<'a> Parent<'a> {
         let mut by_place: IndexMap<_, Vec<&WaveConstraint>> = IndexMap::new();
         for constraint in &self.constraints {
             let shared = place(constraint.then);
-            let is_late = constraint.fault.is_some() && !constraint.is_met();
+            // Waves that differ come from values already, however those are computed.
+            let is_late = constraint.fault.is_some() && constraint.strict && constraint.gap == 0;
             if is_late
                 && shared == place(constraint.first)
                 && self.analysis.sources().is_local(shared)
