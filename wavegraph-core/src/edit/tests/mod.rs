@@ -147,7 +147,7 @@ fn edits_to_one_document_build_on_each_other() {
     );
     assert_eq!(
         after,
-        "l:\n  # about b\n  - b\n  - C\nm: {y: \"010\"}\nonly: []\nnew:\n  - 1\n  - 2\n"
+        "l:\n  # about b\n  - b\n  - C\nm: {y: \"010\"}\nnew:\n  - 1\n  - 2\nonly: []\n"
     );
 }
 
