@@ -100,7 +100,8 @@ impl Late<'_> {
         } else if swap::has_gate(analysis, cycle, GateKind::Declared) {
             // A declared wait may stand for a need that no file shows, so fixes and plans keep it.
             Some(format!(
-                "move it, or what needs it, to a phase of its own, unless {other} can do without waiting for {name}"
+                "change the order so that {other} comes before {name}; or, if {other} must wait for {name}, \
+                 move the part that is needed, or what needs it, to a phase of its own"
             ))
         } else if [user, provider]
             .iter()

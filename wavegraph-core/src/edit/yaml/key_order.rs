@@ -54,12 +54,12 @@ fn among_nearly_sorted(keys: &[&str], new: &str) -> Option<usize> {
     (keys.len() > 2 * SURELY_SORTED).then(|| next.map_or(keys.len(), |(index, _)| index))
 }
 
-/// Right after the nearest key that `order` has before `new`, or else before the nearest after it.
+/// Right after the nearest key that `order` has before `new`, or else before all that it has after.
 fn as_in(order: &[impl AsRef<str>], keys: &[&str], new: &str) -> Option<usize> {
     let place = order.iter().position(|it| it.as_ref() == new)?;
     let index_of = |key: &_| keys.iter().position(|&it| it == AsRef::<str>::as_ref(key));
     let before = order[..place].iter().rev().find_map(index_of);
     before
         .map(|index| index + 1)
-        .or_else(|| order[place..].iter().find_map(index_of))
+        .or_else(|| order[place..].iter().filter_map(index_of).min())
 }
