@@ -169,7 +169,7 @@ fn resources_gain_depends_on_that_tofu_accepts() {
         ],
         &[],
     );
-    repo.wavegraph(&["check"]).says("add that to `depends_on`");
+    repo.agrees_on_remedy("add that to `depends_on`", "to the `depends_on` of");
     mend(&repo);
     let line = "  depends_on = [kubernetes_namespace_v1.shop]\n";
     let expected = [
