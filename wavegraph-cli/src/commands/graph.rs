@@ -40,7 +40,10 @@ enum Format {
 
 pub(crate) fn run(args: Args) -> Result<Status, Failure> {
     let platform = args.repository.load()?;
-    if let Some(name) = platform.shown_environment() {
+    // The page has every environment.
+    if let Some(name) = platform.shown_environment()
+        && !matches!(args.format, Format::Html)
+    {
         output::tell(&format!(
             "This shows the environment {name}; choose another with --env."
         ));

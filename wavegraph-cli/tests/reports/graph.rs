@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 use wavegraph_testkit::Repo;
 
-use crate::fixtures::{application, awkward, declared, large, late_crd};
-use crate::node;
+use crate::fixtures::{declared, late_crd};
 
 struct Picture(Value);
 
@@ -181,40 +180,4 @@ fn a_cycle_without_a_remedy_is_drawn_in_every_order() {
         );
         assert_ne!(picture.column("a"), picture.column("b"));
     }
-}
-
-#[test]
-fn the_page_is_the_same_on_any_number_of_threads() {
-    let repo = late_crd();
-    let page = |threads| {
-        repo.wavegraph_command()
-            .arg("graph")
-            .env("RAYON_NUM_THREADS", threads)
-            .output()
-    };
-    assert_eq!(page("1").unwrap().stdout, page("4").unwrap().stdout);
-}
-
-#[test]
-fn the_page_works_in_a_browser() {
-    let two_clusters = late_crd();
-    let remote =
-        application("docs", 3, "platform").replace("kubernetes.default.svc", "edge.example");
-    two_clusters.write("apps/docs.yaml", remote);
-    let repos = [
-        ("cycle", late_crd()),
-        ("clusters", two_clusters),
-        ("awkward", awkward()),
-        ("large", large(500)),
-    ];
-    let pages = repos.map(|(name, repo)| {
-        (
-            format!("{name}.html"),
-            repo.wavegraph(&["graph"]).success().stdout,
-        )
-    });
-    let Some(output) = node::run(&Repo::new(pages), "page.test.js", &[]) else {
-        return;
-    };
-    output.success();
 }

@@ -10,5 +10,6 @@ mod formats;
 mod graph;
 mod init;
 mod node;
+mod page;
 mod since;
 mod suppress;

@@ -2,9 +2,11 @@
 
 use super::Platform;
 use crate::analysis::Analysis;
-use crate::fix::{self, FixOptions};
-use crate::report::picture::{Picture, page};
-use crate::{Error, Order};
+use crate::check::Environment;
+use crate::fix::{self, Fix, FixOptions};
+use crate::report::picture::Picture;
+use crate::report::picture::page::{Answer, Orders, Page};
+use crate::{Error, Order, Phase};
 
 impl Platform {
     /// The phases in columns. With `around`, a phase's name or id, only that phase and what comes
@@ -20,58 +22,64 @@ impl Platform {
     /// # Ok::<(), wavegraph_core::Error>(())
     /// ```
     pub fn picture(&self, order: Order, around: Option<&str>) -> Result<Picture, Error> {
-        let fixed = if order == Order::Fixed {
-            self.analysis_after_fix()
-        } else {
-            None
+        let centre = self.centre(around)?;
+        let fixed = match order {
+            Order::Fixed => fix_afresh(self.main()).1,
+            _ => None,
         };
-        self.draw(fixed.as_ref().unwrap_or(self.main()), order, around)
-    }
-
-    /// One interactive HTML page with every [`Order`], which works offline.
-    pub fn picture_page(&self, around: Option<&str>) -> Result<String, Error> {
-        let mut pictures = vec![
-            self.picture(Order::Today, around)?,
-            self.picture(Order::Planned, around)?,
-        ];
-        if let Some(fixed) = self.analysis_after_fix() {
-            pictures.push(self.draw(&fixed, Order::Fixed, around)?);
-        }
-        let directory = self
-            .loader
-            .directory()
-            .and_then(|directory| directory.canonicalize().ok());
-        let name = directory
-            .as_ref()
-            .and_then(|directory| directory.file_name());
-        Ok(page::render(
-            &name.map_or("Platform".into(), |name| name.to_string_lossy()),
-            &pictures,
-        ))
-    }
-
-    fn analysis_after_fix(&self) -> Option<Analysis> {
-        fix::run(
-            self.main(),
-            &FixOptions {
-                fresh: true,
-                ..FixOptions::default()
-            },
-        )
-        .1
-    }
-
-    fn draw(
-        &self,
-        analysis: &Analysis,
-        order: Order,
-        around: Option<&str>,
-    ) -> Result<Picture, Error> {
-        let centre = around.map(|name| self.find_phase(name)).transpose()?;
-        let whole = Picture::of_analysis(analysis, order);
-        Ok(match centre.and_then(|centre| self.graph().get(centre)) {
+        let whole = Picture::of_analysis(fixed.as_ref().unwrap_or(self.main()), order);
+        Ok(match centre {
             Some(centre) => whole.around(&centre.id),
             None => whole,
         })
     }
+
+    /// One interactive HTML page with every environment and every [`Order`], which works offline.
+    pub fn picture_page(&self, around: Option<&str>) -> Result<String, Error> {
+        let centre = self.centre(around)?;
+        let mut page = Page::new(self.title(), self.graph(), centre);
+        for analysis in &self.analyses {
+            let (fix, fixed) = fix_afresh(analysis);
+            let orders = Orders::new(analysis, fix, fixed.as_ref());
+            let judged = self.environments().iter();
+            let answers = judged
+                .filter(|it| analysis.own_environments().any(|own| own.name == it.name))
+                .map(|environment| self.answer(environment));
+            page.add(&orders, answers);
+        }
+        Ok(page.render())
+    }
+
+    fn answer<'a>(&'a self, environment: &'a Environment) -> Answer<'a> {
+        Answer::new(
+            environment,
+            &self.standing(&[environment]),
+            self.causes(),
+            self.findings(),
+            self.prerequisites(),
+        )
+    }
+
+    fn title(&self) -> String {
+        let directory = self.loader.directory();
+        let directory = directory.and_then(|directory| directory.canonicalize().ok());
+        match directory.as_ref().and_then(|it| it.file_name()) {
+            Some(name) => name.to_string_lossy().into_owned(),
+            None => "Platform".into(),
+        }
+    }
+
+    fn centre(&self, around: Option<&str>) -> Result<Option<&Phase>, Error> {
+        let centre = around.map(|name| self.find_phase(name)).transpose()?;
+        Ok(centre.and_then(|centre| self.graph().get(centre)))
+    }
+}
+
+/// As `wavegraph fix --fresh`, with the analysis after it unless it changes nothing.
+fn fix_afresh(analysis: &Analysis) -> (Fix, Option<Analysis>) {
+    let options = FixOptions {
+        fresh: true,
+        ..FixOptions::default()
+    };
+    fix::run(analysis, &options)
 }

@@ -42,7 +42,7 @@ pub use error::{Error, LoadError, did_you_mean};
 pub use graph::{
     DeletionNeed, Edge, EdgeKind, Graph, Minimize, Need, PhaseId, PhaseSpec, Provision,
     RenumberOptions, Renumbering, StateSplit, StateSplitOptions, Unit, UnitEdge, UnitOrder,
-    Verdict, graph_of, union_of,
+    Verdict, graph_of, held_up_by, union_of,
 };
 pub use outcome::Outcome;
 pub use phase::{Phase, PhaseKind};

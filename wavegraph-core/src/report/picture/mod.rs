@@ -9,6 +9,7 @@ use serde::Serialize;
 use wavegraph_graph::drawing::Drawing;
 use wavegraph_graph::text::pretty_json;
 
+use crate::analysis::Part;
 use crate::check::Finding;
 
 const VERSION: u32 = 1;
@@ -45,15 +46,27 @@ impl Picture {
     }
 
     /// Only the phase with this id, all that it comes after and all that comes after it.
-    pub(crate) fn around(mut self, id: &str) -> Picture {
-        self.drawing.keep_around(id);
-        let ids: FxHashSet<&String> = self.drawing.phases.iter().map(|card| &card.id).collect();
-        self.findings.retain(|finding| {
-            finding
-                .phase
-                .as_ref()
-                .is_some_and(|phase| ids.contains(phase))
-        });
-        self
+    pub(crate) fn around(&self, id: &str) -> Picture {
+        self.reduced_to(self.drawing.around(id), false)
+    }
+
+    /// Only one environment of the analysis that was drawn.
+    fn of_environment(&self, part: &Part) -> Picture {
+        let phases = part.phases.iter().map(|phase| phase.index());
+        self.reduced_to(self.drawing.among(phases), true)
+    }
+
+    /// `with_config` keeps the findings that are of no phase.
+    fn reduced_to(&self, drawing: Drawing, with_config: bool) -> Picture {
+        let ids: FxHashSet<&String> = drawing.phases.iter().map(|card| &card.id).collect();
+        let is_kept = |finding: &&Finding| match &finding.phase {
+            Some(phase) => ids.contains(phase),
+            None => with_config,
+        };
+        Picture {
+            version: VERSION,
+            findings: self.findings.iter().filter(is_kept).cloned().collect(),
+            drawing,
+        }
     }
 }

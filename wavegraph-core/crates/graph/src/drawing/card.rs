@@ -9,6 +9,8 @@ const TEXT_LEFT: i64 = 42;
 const TEXT_WIDTH: f32 = (CARD_WIDTH - TEXT_LEFT - 6) as f32;
 const NAME_SIZE: f32 = 13.0;
 const SMALL_SIZE: f32 = 10.5;
+/// How much wider than `width` guesses a text can be, as it is in bold Verdana or DejaVu Sans.
+const BROADEST_FONT: f32 = 1.2;
 
 impl Card {
     /// The lines of its label, for formats whose boxes grow with their text.
@@ -29,8 +31,7 @@ impl Card {
         (self.proposed.then_some("proposed")).or((!self.blind_spots.is_empty()).then_some("unread"))
     }
 
-    /// `index` ties it to its data in the page.
-    pub(super) fn to_svg(&self, index: usize, cell: Cell, with_cluster: bool) -> String {
+    pub(super) fn to_svg(&self, cell: Cell, with_cluster: bool) -> String {
         let (initials, family) = theme::emblem(self.kind);
         let verdict = self.marked_verdict();
         let classes = [
@@ -46,25 +47,27 @@ impl Card {
         let (directory, name) = self.split_name();
         // A long name is set smaller before any of it is dropped.
         let size = (TEXT_WIDTH / width(name)).clamp(SMALL_SIZE, NAME_SIZE);
-        let name = markup(&shortened(name, TEXT_WIDTH / SMALL_SIZE));
-        let about = markup(&shortened(
+        let name = shortened(name, TEXT_WIDTH / SMALL_SIZE);
+        let about = shortened(
             &self.about(directory, with_cluster),
-            TEXT_WIDTH / SMALL_SIZE / 0.95,
-        ));
+            TEXT_WIDTH / SMALL_SIZE,
+        );
+        let (name_length, about_length) = (length(&name, size), length(&about, SMALL_SIZE));
+        let (name, about) = (markup(&name), markup(&about));
         let badge = verdict
             .map(Outcome::as_str)
             .or(self.state())
             .map(badge)
             .unwrap_or_default();
-        let (Cell { x, y, .. }, column, id) = (cell, self.column, markup(&self.id));
+        let (Cell { x, y, .. }, id) = (cell, markup(&self.id));
         format!(
-            "<g class=\"{classes}\" data-index=\"{index}\" data-column=\"{column}\" transform=\"translate({x} {y})\">\
+            "<g class=\"{classes}\" transform=\"translate({x} {y})\">\
              <title>{id}</title>\
              <rect class=\"card\" width=\"{CARD_WIDTH}\" height=\"{CARD_HEIGHT}\" rx=\"8\"/>\
              <g class=\"{family}\"><rect class=\"chip\" x=\"6\" y=\"6\" width=\"29\" height=\"28\" rx=\"5\"/>\
              <text class=\"initials\" x=\"20.5\" y=\"24\">{initials}</text></g>\
-             <text class=\"name\" x=\"{TEXT_LEFT}\" y=\"19\" font-size=\"{size:.1}\">{name}</text>\
-             <text class=\"about\" x=\"{TEXT_LEFT}\" y=\"32\">{about}</text>{badge}</g>\n"
+             <text class=\"name\" x=\"{TEXT_LEFT}\" y=\"19\" font-size=\"{size:.1}\"{name_length}>{name}</text>\
+             <text class=\"about\" x=\"{TEXT_LEFT}\" y=\"32\"{about_length}>{about}</text>{badge}</g>\n"
         )
     }
 
@@ -89,6 +92,15 @@ impl Card {
     }
 }
 
+/// The attributes that pin the width of a text which a broad font would carry past the card's edge.
+fn length(text: &str, size: f32) -> String {
+    let guessed = width(text) * size;
+    if guessed * BROADEST_FONT <= TEXT_WIDTH {
+        return String::new();
+    }
+    format!(" textLength=\"{guessed:.0}\" lengthAdjust=\"spacingAndGlyphs\"")
+}
+
 fn badge(word: &str) -> String {
     let wide = (width(word) * 9.5) as i64 + 12;
     format!(
@@ -99,7 +111,7 @@ fn badge(word: &str) -> String {
     )
 }
 
-/// The width of a text in ems, guessed a little high, since the reader's font is unknown.
+/// The width of a text in ems, guessed, since the reader's font is unknown.
 pub(super) fn width(text: &str) -> f32 {
     text.chars().map(character_width).sum()
 }

@@ -1,6 +1,4 @@
 //! Places phases on a grid and routes the edges between them.
-//!
-//! The page's `layout.js` repeats `place` and `route`, for pictures that a filter has changed.
 
 use std::collections::BTreeMap;
 

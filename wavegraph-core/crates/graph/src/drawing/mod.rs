@@ -9,9 +9,11 @@ mod mermaid;
 pub mod svg;
 pub mod theme;
 
+use std::collections::BTreeSet;
 use std::str::FromStr;
 
-use rustc_hash::FxHashSet;
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::digraph::Digraph;
@@ -167,26 +169,63 @@ impl Drawing {
         mermaid::render(self)
     }
 
-    /// Keeps only the phase with this id, all that it comes after and all that comes after it.
-    pub fn keep_around(&mut self, id: &str) {
+    /// Only the phase with this id, all that it comes after and all that comes after it.
+    pub fn around(&self, id: &str) -> Drawing {
         let count = self.phases.len();
         let centre = self.phases.iter().position(|card| card.id == id);
         let ends = self.edges.iter().map(|edge| edge.ends);
         let mut kept = Digraph::new(count, ends.clone()).reached_from(centre);
         kept |= Digraph::new(count, ends.map(|(from, to)| (to, from))).reached_from(centre);
-        let mut new_index = vec![0; count];
-        for (new, old) in kept.ones().enumerate() {
-            new_index[old] = new;
+        self.part(&kept)
+    }
+
+    /// Only the phases at these indices, and those that the plan proposes for them, with no empty column.
+    pub fn among(&self, phases: impl Iterator<Item = usize>) -> Drawing {
+        let mut kept = FixedBitSet::with_capacity(self.phases.len());
+        kept.extend(phases);
+        for &Edge { ends, .. } in &self.edges {
+            for (own, other) in [ends, (ends.1, ends.0)] {
+                if kept[own] && self.phases[other].proposed {
+                    kept.insert(other);
+                }
+            }
         }
-        self.phases = kept.ones().map(|old| self.phases[old].clone()).collect();
-        self.edges
-            .retain(|edge| kept[edge.ends.0] && kept[edge.ends.1]);
-        for edge in &mut self.edges {
-            edge.ends = (new_index[edge.ends.0], new_index[edge.ends.1]);
+        let mut part = self.part(&kept);
+        part.close_gaps();
+        part
+    }
+
+    /// Numbers the columns that have phases from 1 on.
+    fn close_gaps(&mut self) {
+        let used = BTreeSet::from_iter(self.phases.iter().map(|card| card.column));
+        let numbers: FxHashMap<usize, usize> = used.into_iter().zip(1..).collect();
+        for card in &mut self.phases {
+            card.column = numbers[&card.column];
         }
-        edges::mark_implied(&self.phases, &mut self.edges);
-        let ids: FxHashSet<&String> = self.phases.iter().map(|card| &card.id).collect();
-        self.critical_path.retain(|id| ids.contains(id));
+    }
+
+    fn part(&self, kept: &FixedBitSet) -> Drawing {
+        let new_index: FxHashMap<usize, usize> = kept.ones().zip(0..).collect();
+        let phases: Vec<Card> = kept.ones().map(|old| self.phases[old].clone()).collect();
+        let mut edges = Vec::new();
+        for edge in &self.edges {
+            if kept[edge.ends.0] && kept[edge.ends.1] {
+                edges.push(Edge {
+                    ends: (new_index[&edge.ends.0], new_index[&edge.ends.1]),
+                    ..edge.clone()
+                });
+            }
+        }
+        edges::mark_implied(&phases, &mut edges);
+        let ids: FxHashSet<&String> = phases.iter().map(|card| &card.id).collect();
+        let mut critical_path = self.critical_path.clone();
+        critical_path.retain(|id| ids.contains(id));
+        Drawing {
+            order: self.order,
+            phases,
+            edges,
+            critical_path,
+        }
     }
 
     /// The edges to draw, with those that must stand out last.

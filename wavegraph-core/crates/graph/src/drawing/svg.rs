@@ -1,10 +1,11 @@
-//! A picture as SVG: an image of its own, or a part of the page.
+//! A picture as SVG.
 
 use std::collections::BTreeSet;
 
 use super::layout::{self, CARD_HEIGHT, Column, Layout, MARGIN};
 use super::{Drawing, Edge, EdgeKind, card, theme};
 
+/// The page draws its cards and arrows with the same classes.
 pub const STYLE: &str = include_str!("picture.css");
 const LEGEND_HEIGHT: i64 = 26;
 /// With more edges than this, the ordinary ones are drawn paler.
@@ -23,42 +24,16 @@ const LOOKS: [(&str, &str); 6] = [
 pub(super) fn standalone(drawing: &Drawing) -> String {
     let layout = drawing.layout();
     let (legend, legend_width) = legend(&drawing.drawn_edges());
-    let size = (
-        layout.width.max(legend_width),
-        layout.height + LEGEND_HEIGHT,
-    );
-    let content = format!(
-        "<style>\n{}</style>\n<rect class=\"paper\" width=\"100%\" height=\"100%\"/>\n\
-         {}<g transform=\"translate(0 {})\">{legend}</g>\n",
+    let width = layout.width.max(legend_width);
+    let height = layout.height + LEGEND_HEIGHT;
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"wavegraph\" role=\"img\" aria-label=\"Phases in order\" \
+         width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n\
+         <style>\n{}</style>\n<rect class=\"paper\" width=\"100%\" height=\"100%\"/>\n\
+         {}<g transform=\"translate(0 {})\">{legend}</g>\n</svg>\n",
         theme::in_light(STYLE),
         body(drawing, &layout),
         layout.height - 4,
-    );
-    document("Phases in order", size, &content)
-}
-
-pub fn for_page(drawing: &Drawing) -> String {
-    let layout = drawing.layout();
-    document(
-        "Phases in order",
-        (layout.width, layout.height),
-        &body(drawing, &layout),
-    )
-}
-
-pub fn legend_for_page<'a>(drawings: impl Iterator<Item = &'a Drawing>) -> String {
-    let (legend, width) = legend(
-        &drawings
-            .flat_map(|drawing| &drawing.edges)
-            .collect::<Vec<_>>(),
-    );
-    document("Legend", (width, LEGEND_HEIGHT), &legend)
-}
-
-fn document(label: &str, (width, height): (i64, i64), content: &str) -> String {
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"wavegraph\" role=\"img\" aria-label=\"{label}\" \
-         width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n{content}</svg>\n"
     )
 }
 
@@ -70,7 +45,7 @@ fn body(drawing: &Drawing, layout: &Layout) -> String {
                     ..
                 }: &Column| {
         format!(
-            "<g class=\"column\" data-column=\"{number}\"><rect x=\"{}\" y=\"14\" width=\"{}\" height=\"{}\" rx=\"12\"/>\
+            "<g class=\"column\"><rect x=\"{}\" y=\"14\" width=\"{}\" height=\"{}\" rx=\"12\"/>\
              <text x=\"{left}\" y=\"38\">{}</text></g>\n",
             left - 14,
             right - left + 28,
@@ -91,9 +66,8 @@ fn body(drawing: &Drawing, layout: &Layout) -> String {
         .iter()
         .filter_map(|card| card.cluster.as_ref())
         .collect();
-    let card = |&phase: &usize| {
-        drawing.phases[phase].to_svg(phase, layout.cells[phase], clusters.len() > 1)
-    };
+    let card =
+        |&phase: &usize| drawing.phases[phase].to_svg(layout.cells[phase], clusters.len() > 1);
     let edges = drawing.drawn_edges();
     format!(
         "<g class=\"columns\">\n{}</g>\n<g class=\"edges{}\">\n{}</g>\n<g class=\"phases\">\n{}</g>\n",

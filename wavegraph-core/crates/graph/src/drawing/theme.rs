@@ -17,6 +17,7 @@ const PALETTE: &[(&str, &str, &str)] = &[
     ("loose", "#d58512", "#dc9f43"),
     ("found", "#fff3bf", "#4a3f12"),
     ("alarm", "#fef0ef", "#3a1d20"),
+    ("good", "#1a7f37", "#56d364"),
     ("blocked", "#d1242f", "#ff7b78"),
     ("race", "#c8500c", "#ff9d5c"),
     ("silent", "#8a3fd1", "#c79bff"),
@@ -55,7 +56,7 @@ pub(super) fn in_light(style: &str) -> String {
 }
 
 /// A kind's initials, and the family whose colour it takes.
-pub(super) fn emblem(kind: PhaseKind) -> (&'static str, &'static str) {
+pub fn emblem(kind: PhaseKind) -> (&'static str, &'static str) {
     match kind {
         PhaseKind::TerraformState => ("TF", "terraform"),
         PhaseKind::Terraform => ("TC", "terraform"),

@@ -3,6 +3,7 @@
 mod build;
 mod completion;
 mod deletion_needs;
+mod held_up;
 mod query;
 mod renumber;
 mod resource_query;
@@ -16,6 +17,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use build::PhaseSpec;
 pub use deletion_needs::DeletionNeed;
+pub use held_up::held_up_by;
 use indexmap::IndexSet;
 pub use renumber::{Minimize, RenumberOptions, Renumbering};
 use rustc_hash::FxBuildHasher;

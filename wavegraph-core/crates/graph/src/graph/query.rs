@@ -136,7 +136,7 @@ impl Graph {
         })
     }
 
-    fn stuck_without(&self, lost: PhaseIndex) -> Causes {
+    pub(super) fn stuck_without(&self, lost: PhaseIndex) -> Causes {
         let waits = self.waits();
         let own = waits
             .graph

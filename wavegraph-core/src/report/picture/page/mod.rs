@@ -1,67 +1,95 @@
-//! The interactive page: one file that needs nothing else.
+//! The interactive page: one file that needs nothing else. This gathers its data, and `script` draws it.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use sha2::{Digest, Sha256};
-use wavegraph_graph::Order;
-use wavegraph_graph::drawing::{svg, theme};
-use wavegraph_graph::text::escape::markup;
+mod answer;
+mod changes;
+mod document;
+mod impacts;
+mod orders;
+mod pack;
 
-use super::Picture;
+use std::collections::BTreeMap;
 
-const TEMPLATE: &str = include_str!("page.html");
-const STYLE: &str = include_str!("page.css");
-const SCRIPTS: [&str; 7] = [
-    include_str!("dom.js"),
-    include_str!("layout.js"),
-    include_str!("model.js"),
-    include_str!("viewport.js"),
-    include_str!("pane.js"),
-    include_str!("details.js"),
-    include_str!("page.js"),
-];
+pub(crate) use answer::Answer;
+use impacts::Impacts;
+pub(crate) use orders::Orders;
+use pack::{Packed, Packer};
+use serde_json::{Value, json};
+use wavegraph_graph::drawing::theme;
+use wavegraph_graph::{Graph, Phase, PhaseKind};
 
-/// `pictures` are today's order, the planned one, and perhaps the fixed one.
-pub(crate) fn render(title: &str, pictures: &[Picture]) -> String {
-    // Browsers hash a script with its line ends normalized, whatever a checkout made of them.
-    let script = format!("\"use strict\";\n{}", SCRIPTS.join("\n")).replace('\r', "");
-    let value = |name: &str| match name {
-        "title" => markup(title),
-        "style" => [&theme::variables(), svg::STYLE, STYLE].concat(),
-        "panes" => pictures.iter().map(pane).collect(),
-        "legend" => svg::legend_for_page(pictures.iter().map(|picture| &picture.drawing)),
-        "data" => serde_json::json!(pictures)
-            .to_string()
-            .replace('<', "\\u003c"),
-        "hash" => BASE64_STANDARD.encode(Sha256::digest(&script)),
-        "script" => script.clone(),
-        _ => unreachable!("page.html has no slot called {name}"),
-    };
-    // One pass, so that a value is never searched for slots.
-    let filled = |piece: &str| {
-        piece
-            .split_once("}}")
-            .map_or(piece.to_owned(), |(name, rest)| value(name) + rest)
-    };
-    TEMPLATE.split("{{").map(filled).collect()
+use crate::check::Rule;
+
+pub(crate) struct Page<'a> {
+    title: String,
+    graph: &'a Graph,
+    /// The phase that `--around` names.
+    centre: Option<&'a Phase>,
+    packer: Packer,
+    /// By name.
+    environments: BTreeMap<String, Packed>,
 }
 
-fn pane(picture: &Picture) -> String {
-    let (label, caption) = match picture.drawing.order {
-        Order::Planned => (
-            "Planned",
-            "The order that needs call for, in the fewest waves.",
-        ),
-        Order::Today => (
-            "Today",
-            "The order that is enforced now. Phases of one round may start together.",
-        ),
-        _ => (
-            "Fixed",
-            "The order that would be enforced after <code>wavegraph fix --fresh</code>.",
-        ),
-    };
-    let drawing = svg::for_page(&picture.drawing);
-    format!(
-        "<section class=\"pane\" aria-label=\"{label}\"><p><b>{label}</b> {caption}</p>\n{drawing}</section>\n"
-    )
+impl<'a> Page<'a> {
+    pub(crate) fn new(title: String, graph: &'a Graph, centre: Option<&'a Phase>) -> Page<'a> {
+        Page {
+            title,
+            graph,
+            centre,
+            packer: Packer::default(),
+            environments: BTreeMap::new(),
+        }
+    }
+
+    /// Adds the environments of one analysis.
+    pub(crate) fn add<'b>(
+        &mut self,
+        orders: &Orders<'_>,
+        answers: impl Iterator<Item = Answer<'b>>,
+    ) {
+        let centre = self.centre.map(|phase| phase.id.as_str());
+        let fixed_impacts = self.packer.add(&orders.fixed_impacts());
+        for answer in answers {
+            let Some(own) = orders.of_environment(answer.name, centre) else {
+                continue;
+            };
+            let fields = [
+                ("answer", self.packer.add(&answer)),
+                ("orders", self.packer.add(&own)),
+                ("fixed_impacts", fixed_impacts),
+            ];
+            let environment = self.packer.record(&fields);
+            self.environments.insert(answer.name.into(), environment);
+        }
+    }
+
+    pub(crate) fn render(mut self) -> String {
+        let packer = &mut self.packer;
+        let fields = [
+            ("centre", packer.add(&self.centre.map(|phase| &phase.name))),
+            ("environments", packer.list(self.environments.into_values())),
+            ("impacts", packer.add(&Impacts::of(self.graph))),
+            ("emblems", packer.add(&emblems(self.graph))),
+            ("rules", packer.add(&rule_summaries())),
+        ];
+        let root = packer.record(&fields);
+        document::render(&self.title, &self.packer.finish(root))
+    }
+}
+
+/// The initials and the colour of each kind of phase that the page may show.
+fn emblems(graph: &Graph) -> BTreeMap<PhaseKind, Value> {
+    use PhaseKind::{Application, CrdSet, Kustomization};
+    let present = graph.phases().iter().map(|phase| phase.kind);
+    let mut emblems = BTreeMap::new();
+    // A plan or a fix may add these.
+    for kind in present.chain([Application, CrdSet, Kustomization]) {
+        let (initials, family) = theme::emblem(kind);
+        emblems.insert(kind, json!({"initials": initials, "family": family}));
+    }
+    emblems
+}
+
+fn rule_summaries() -> BTreeMap<&'static str, &'static str> {
+    let rules = Rule::ALL.iter();
+    rules.map(|rule| (rule.id, rule.summary)).collect()
 }
