@@ -181,3 +181,14 @@ fn a_cycle_without_a_remedy_is_drawn_in_every_order() {
         assert_ne!(picture.column("a"), picture.column("b"));
     }
 }
+
+#[test]
+fn a_script_starts_first_although_it_applies_what_only_its_root_can_complete() {
+    let repo = late_crd();
+    let script =
+        "#!/bin/sh\nkubectl apply -f web/widget.yaml || true\nkubectl apply -f root.yaml\n";
+    repo.write("bootstrap.sh", script)
+        .remove("apps/health.yaml");
+    let today = Picture::of(&repo, &["--order", "today"]);
+    assert_eq!([today.column("bootstrap.sh"), today.column("apps")], [1, 2]);
+}

@@ -23,6 +23,7 @@ impl Waits<'_> {
         {
             ends.push((graph.gate(id).before.index(), graph.gate(id).after.index()));
         }
+        let mut by_people = Vec::new();
         for link in links {
             let (first, then) = (&graph.phases()[link.first], &graph.phases()[link.then]);
             let is_kept_by_people = then.parent.is_none()
@@ -31,9 +32,14 @@ impl Waits<'_> {
                         && !blamed.contains(&Cause::Need(need))
                 });
             if is_kept_by_people {
-                ends.push((first.events.ready.index(), then.events.started.index()));
+                by_people.push((first.events.ready.index(), then.events.started.index()));
             }
         }
+        // Nobody can keep an order that the gates contradict, as when a script needs what it leads to.
+        let all = ends.iter().chain(&by_people).copied();
+        let tangle = Digraph::new(graph.event_count(), all).components();
+        by_people.retain(|&(first, then)| tangle[first] != tangle[then]);
+        ends.extend(by_people);
         let waits = Digraph::new(graph.event_count(), ends);
 
         let component = waits.components();
