@@ -1,8 +1,7 @@
 //! Pictures of a repository.
 
-use super::Platform;
+use super::{Platform, Policy};
 use crate::analysis::Analysis;
-use crate::check::Environment;
 use crate::fix::{self, Fix, FixOptions};
 use crate::report::picture::Picture;
 use crate::report::picture::page::{Answer, Orders, Page};
@@ -37,6 +36,7 @@ impl Platform {
     /// One interactive HTML page with every environment and every [`Order`], which works offline.
     pub fn picture_page(&self, around: Option<&str>) -> Result<String, Error> {
         let centre = self.centre(around)?;
+        let account = self.account(&Policy::default());
         let mut page = Page::new(self.title(), self.graph(), centre);
         for analysis in &self.analyses {
             let (fix, fixed) = fix_afresh(analysis);
@@ -44,20 +44,10 @@ impl Platform {
             let judged = self.environments().iter();
             let answers = judged
                 .filter(|it| analysis.own_environments().any(|own| own.name == it.name))
-                .map(|environment| self.answer(environment));
+                .map(|it| Answer::new(it, &self.standing(&[it]), &account));
             page.add(&orders, answers);
         }
         Ok(page.render())
-    }
-
-    fn answer<'a>(&'a self, environment: &'a Environment) -> Answer<'a> {
-        Answer::new(
-            environment,
-            &self.standing(&[environment]),
-            self.causes(),
-            self.findings(),
-            self.prerequisites(),
-        )
     }
 
     fn title(&self) -> String {

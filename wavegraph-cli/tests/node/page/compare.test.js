@@ -58,7 +58,7 @@ onPage("platform#view=compare&env=edge", "where there is no fixed order, it says
   assert.match(await notice(), /no fixed order\s+Nothing here is blocked/);
   assert.equal(await page.locator(".pane").count(), 1);
   await choose(page, "production");
-  assert.match(await notice(), /no safe change of order[^]*ledger waits for billing[^]*remove one wait/);
+  assert.match(await notice(), /no safe change of order[^]*ledger waits for[^]*billing[^]*remove one wait/);
   await press(page, "Fixed");
   assert.match(await notice(), /no fixed order/);
   await press(page, "See the order that the needs call for");

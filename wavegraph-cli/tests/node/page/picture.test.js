@@ -36,6 +36,11 @@ for (const [name, options] of Object.entries({ desktop: {}, laptop: LAPTOP, phon
   }, options);
 }
 
+onPage("image", "names fit their cards in the standalone image too", async (page) => {
+  assert.ok((await page.locator(".name").count()) > 50);
+  assert.deepEqual(await page.locator(".phase text").evaluateAll(spillingTexts), []);
+});
+
 onPage("platform#env=staging", "a Kustomization and its one release are one card until it is opened", async (page) => {
   const both = ["staging:HelmRelease/flux-system/vendor", "staging:Kustomization/flux-system/vendor"];
   const cards = () => ids(page.locator(".phase[data-id$='/vendor']"));
@@ -71,7 +76,6 @@ onPage("platform#env=edge", "the focus stays in view, whatever the keys do", asy
     await page.keyboard.press(key);
     assert.ok(await isInView(focused(page)), `after ${key}`);
   };
-  await page.locator("#zoom-in").focus();
   await drag(page, page.locator(".stage"), -300, -100);
   await page.locator("#zoom-in").focus();
   await strike("Tab");

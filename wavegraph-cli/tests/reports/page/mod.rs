@@ -85,6 +85,7 @@ fn its_picture_is_legible_and_can_be_moved() {
                 "around.html",
                 page(&repo, &["--around", "Kustomization/invoices"]),
             ),
+            ("image.html", page(&repo, &["--format=svg", "--env=edge"])),
             ("awkward.html", page(&awkward(), &[])),
             ("large.html", page(&large(500), &[])),
         ],

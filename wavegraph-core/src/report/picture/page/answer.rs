@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use wavegraph_graph::Outcome;
 
-use crate::check::{Cause, Environment, Finding, Prerequisite, Readiness};
+use crate::check::{Environment, Finding, Prerequisite, Readiness};
+use crate::report::account::{Account, Told};
 use crate::report::verdict::Standing;
 
 #[derive(Serialize)]
@@ -22,6 +23,9 @@ struct OwnCause<'a> {
     id: usize,
     outcome: Outcome,
     summary: &'a str,
+    help: &'a str,
+    /// Whether `check` tells it without being asked.
+    is_grave: bool,
     /// In all of `environments`.
     holds_up: usize,
     environments: &'a [String],
@@ -29,45 +33,46 @@ struct OwnCause<'a> {
 }
 
 impl<'a> Answer<'a> {
-    /// The lists are those of the whole platform.
+    /// `account` is that of the whole platform.
     pub(crate) fn new(
         environment: &'a Environment,
         standing: &Standing,
-        causes: &'a [Cause],
-        findings: &'a [Finding],
-        prerequisites: &[Prerequisite],
+        account: &'a Account<'_>,
     ) -> Answer<'a> {
         let name = &environment.name;
-        let causes = causes.iter().filter(|it| it.environments.contains(name));
+        let causes = account.causes.iter();
+        let causes = causes.filter(|told| told.cause.environments.contains(name));
         Answer {
             name,
             verdict: environment.verdict,
             sentence: standing.to_string(),
-            causes: causes.map(|it| OwnCause::new(it, findings, name)).collect(),
-            prerequisites: prerequisites_of(environment, prerequisites),
+            causes: causes.map(|told| OwnCause::new(told, name)).collect(),
+            prerequisites: prerequisites_of(environment, &account.prerequisites),
         }
     }
 }
 
 impl<'a> OwnCause<'a> {
-    fn new(cause: &'a Cause, findings: &'a [Finding], environment: &String) -> OwnCause<'a> {
-        let findings = cause.findings.iter().map(|&index| &findings[index]);
+    fn new(told: &'a Told<'_>, environment: &String) -> OwnCause<'a> {
+        let findings = [&told.finding].into_iter().chain(&told.others).copied();
         let own = findings.filter(|finding| finding.environments.contains(environment));
         OwnCause {
-            id: cause.id,
-            outcome: cause.outcome,
-            summary: &cause.summary,
-            holds_up: cause.holds_up,
-            environments: &cause.environments,
+            id: told.cause.id,
+            outcome: told.cause.outcome,
+            summary: &told.cause.summary,
+            help: &told.help,
+            is_grave: told.is_grave(),
+            holds_up: told.cause.holds_up,
+            environments: &told.cause.environments,
             findings: own.collect(),
         }
     }
 }
 
-fn prerequisites_of(environment: &Environment, all: &[Prerequisite]) -> Vec<Prerequisite> {
+fn prerequisites_of(environment: &Environment, all: &[&Prerequisite]) -> Vec<Prerequisite> {
     let phases: FxHashSet<&String> = environment.phases.iter().collect();
     let mut own = Vec::new();
-    for needed in all {
+    for &needed in all {
         if needed.phases.iter().any(|id| phases.contains(id)) {
             let mut needed = needed.clone();
             needed.phases.retain(|id| phases.contains(id));

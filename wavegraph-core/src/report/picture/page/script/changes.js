@@ -88,7 +88,7 @@ function noFixNotice(page) {
   const { findings } = environment.model("today");
   const grave = environment.causes.filter((cause) => isGrave(cause.outcome));
   const command = () => code("wavegraph fix --fresh");
-  const describe = (cause) => [tag(cause.outcome), withCode(cause.summary), help(cause.findings[0])];
+  const describe = (cause) => [tag(cause.outcome), withCode(cause.summary), help(cause)];
   // Steps say why they were not taken, but do not tell which environment they are for.
   const hasOwnSteps = environment.orders.by_hand.length > 0 && !environment.orders.shares_edits;
   const cannot = [

@@ -19,7 +19,7 @@ class Controls {
   #offerChoices() {
     const { page } = this;
     const environments = page.environments.map(({ name, verdict }) =>
-      html("option", { value: name }, `${name} (${verdict.replace("-", " ")})`),
+      html("option", { value: name }, `${name} (${VERDICTS[verdict]})`),
     );
     fill(byId("environment"), { change: (event) => page.enter(event.target.value) }, environments);
     const among = html("span", { class: "wide quiet" }, "of ", term("environment", `${environments.length} environments`));

@@ -37,9 +37,9 @@ class Filters {
   }
 
   #count({ cardOf, model }) {
-    const arrows = this.page.state.hide.filter((key) => key.startsWith("arrow:")).length;
+    const arrows = this.page.state.hide.some((key) => key.startsWith("arrow:"));
     const phases = `${cardOf.size} of ${counted(model.phases.length, "phase")}`;
-    return arrows ? `${phases}, ${counted(arrows, "sort")} of arrow hidden` : phases;
+    return arrows ? `${phases}, fewer arrows` : phases;
   }
 
   #build(models) {

@@ -1,6 +1,7 @@
 // The environments and their orders, indexed for the questions that the page asks.
 
-const VERDICTS = ["blocked", "at-risk", "likely", "comes-up"];
+// The gravest first, each with its word in the menu of environments.
+const VERDICTS = { blocked: "blocked", "at-risk": "at risk", likely: "likely comes up", "comes-up": "comes up" };
 const STATUS_NAMES = Object.keys(STATUSES);
 const gravity = (status) => STATUS_NAMES.indexOf(status);
 const isGrave = (outcome) => ["blocked", "race", "silent"].includes(outcome);

@@ -13,7 +13,7 @@ const KEYS = [
 function overviewPanel(model, page) {
   const { environment, environments } = page;
   const linker = new Linker(model, page);
-  const causes = Map.groupBy(environment.causes, (cause) => isGrave(cause.outcome));
+  const causes = Map.groupBy(environment.causes, (cause) => cause.is_grave);
   const [grave, mild] = [causes.get(true) ?? [], causes.get(false) ?? []];
   const describeCause = (cause) => causeRow(cause, linker);
   const describeUnread = (phase) => [linker.link(phase.id), note(withCode(phase.blind_spots[0]))];
@@ -27,7 +27,7 @@ function overviewPanel(model, page) {
     environments.length > 1 &&
       listSection("Environments", TERMS.environment, environments, (it) => environmentRow(it, page), 4),
     listSection("Not read", STATUSES.unread, model.unread, describeUnread, 3),
-    listSection("Milder causes", "These keep nothing from coming up.", mild, describeCause, 0),
+    listSection("Milder causes", "What heals by retrying, waits for a person by design, or is only advice.", mild, describeCause, 0),
     definitions("Terms", Object.entries(GLOSSARY)),
     definitions("Keys", KEYS),
   ];
@@ -48,7 +48,7 @@ function causeRow(cause, linker) {
   const phases = [...new Set(cause.findings.map((finding) => finding.phase).filter(Boolean))];
   const everywhere = cause.environments.length > 1 ? ` in ${cause.environments.length} environments` : "";
   const toll = cause.holds_up > 0 && [
-    term("hold up", cause.outcome === "blocked" ? "holds up" : "can hold up"),
+    term("hold up", cause.outcome === "blocked" ? "holds up" : "would hold up"),
     ` ${counted(cause.holds_up, "phase")}${everywhere}`,
   ];
   const number = html("b", { "data-tip": "The number that `wavegraph check` gives this cause." }, `${cause.id}. `);
@@ -58,7 +58,7 @@ function causeRow(cause, linker) {
     html("p", {}, number, tag(cause.outcome), toll),
     html("p", { class: "summary" }, withCode(cause.summary)),
     sourceLine(first.location),
-    help(first),
+    help(cause),
     phases.length > 0 && html("p", { class: "quiet" }, "Found in ", someLinks(phases, linker)),
   );
 }
@@ -76,6 +76,7 @@ function prerequisiteSections(environment, linker) {
   const ofClass = (name) => environment.prerequisites.filter((needed) => needed.class === name);
   const describe = (needed) => [
     code(needed.need),
+    needed.keys.length > 0 && note("With the keys ", needed.keys.join(", ")),
     needed.hint && note(withCode(needed.hint)),
     note("Needed by ", someLinks(needed.phases, linker)),
   ];

@@ -13,7 +13,8 @@ class Page {
   constructor() {
     const impacts = new Impacts(DATA.impacts);
     this.environments = DATA.environments.map((environment) => new Environment(environment, impacts));
-    this.environments.sort((one, other) => VERDICTS.indexOf(one.verdict) - VERDICTS.indexOf(other.verdict));
+    const rank = (environment) => Object.keys(VERDICTS).indexOf(environment.verdict);
+    this.environments.sort((one, other) => rank(one) - rank(other));
     this.main = document.querySelector("main");
     this.viewport = new Viewport(this.main, () => this.#recordPlace());
     this.controls = new Controls(this);

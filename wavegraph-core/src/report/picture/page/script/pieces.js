@@ -106,6 +106,7 @@ class Linker {
   }
 }
 
-function help(finding) {
-  return finding.help && html("p", {}, html("b", {}, "To mend it: "), withCode(finding.help));
+// Of a finding or a cause.
+function help({ help: text }) {
+  return text && html("p", {}, html("b", {}, "To mend it: "), withCode(text));
 }
