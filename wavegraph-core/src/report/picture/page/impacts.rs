@@ -5,46 +5,74 @@ use std::fmt::Write;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde::Serialize;
-use wavegraph_graph::{Graph, PhaseId, PhaseKind, held_up_by};
+use wavegraph_graph::{Graph, Phase, PhaseId, PhaseKind, held_up_by};
 
-/// The work grows with the square of the phases. Past this many, the page names the command instead.
+// The work grows with the square of the phases. Past either limit, the page names the command instead.
 const MOST_PHASES: usize = 5_000;
+/// The most phases that all answers together list.
+const MOST_LISTED: usize = 1_500_000;
+/// How many phases are asked about at once. It is fixed, so that the limit falls in the same place on any machine.
+const BATCH: usize = 64;
 
 /// One for each phase of a graph, in its order.
 #[derive(Serialize)]
-pub(super) struct Impacts(Vec<Impact>);
+pub(super) struct Impacts(Vec<Entry>);
+
+#[derive(Serialize)]
+struct Entry {
+    id: String,
+    kind: PhaseKind,
+    name: String,
+    /// None past a limit.
+    impact: Option<Impact>,
+}
 
 /// Sets of phases are written by `runs`.
 #[derive(Serialize)]
 struct Impact {
-    id: String,
-    kind: PhaseKind,
-    name: String,
     stuck: String,
     /// Each reason for which phases wait for this very one, and those phases.
     direct: Vec<(String, String)>,
+    #[serde(skip)]
+    count: usize,
 }
 
 impl Impacts {
-    pub(super) fn of(graph: &Graph) -> Option<Impacts> {
-        let ids = graph.phase_ids();
-        if ids.len() > MOST_PHASES {
-            return None;
+    pub(super) fn of(graph: &Graph) -> Impacts {
+        Impacts::within(graph, MOST_LISTED)
+    }
+
+    fn within(graph: &Graph, most_listed: usize) -> Impacts {
+        let mut impacts = Vec::new();
+        if let ids @ [first, others @ ..] = graph.phase_ids()
+            && ids.len() <= MOST_PHASES
+        {
+            // This works out the lazy parts of the graph, which threads would wait for each other to do.
+            impacts.push(Impact::of(graph, *first));
+            let mut listed = 0;
+            for batch in others.chunks(BATCH) {
+                let answers = batch.par_iter().map(|&id| Impact::of(graph, id));
+                let answers: Vec<Option<Impact>> = answers.collect();
+                listed += answers.iter().flatten().map(|it| it.count).sum::<usize>();
+                impacts.extend(answers);
+                if listed > most_listed {
+                    break;
+                }
+            }
         }
-        // Lazy parts of the graph are worked out here, and not by threads that wait for each other.
-        let first = ids.first().and_then(|&id| Impact::of(graph, id));
-        let others = ids
-            .par_iter()
-            .skip(1)
-            .filter_map(|&id| Impact::of(graph, id));
-        let others: Vec<Impact> = others.collect();
-        Some(Impacts(first.into_iter().chain(others).collect()))
+        let mut impacts = impacts.into_iter();
+        let entry = |phase: &Phase| Entry {
+            id: phase.id.clone(),
+            kind: phase.kind,
+            name: phase.name.clone(),
+            impact: impacts.next().flatten(),
+        };
+        Impacts(graph.phases().iter().map(entry).collect())
     }
 }
 
 impl Impact {
     fn of(graph: &Graph, id: PhaseId) -> Option<Impact> {
-        let phase = graph.get(id)?;
         let mut stuck = Vec::new();
         let mut direct: IndexMap<String, Vec<usize>> = IndexMap::new();
         for (other, reason) in held_up_by(graph, id).ok()? {
@@ -54,9 +82,7 @@ impl Impact {
             }
         }
         Some(Impact {
-            id: phase.id.clone(),
-            kind: phase.kind,
-            name: phase.name.clone(),
+            count: stuck.len(),
             stuck: runs(stuck),
             direct: Vec::from_iter(direct.into_iter().map(|(why, them)| (why, runs(them)))),
         })
@@ -77,7 +103,19 @@ fn runs(mut indices: Vec<usize>) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::runs;
+    use super::*;
+    use crate::Loader;
+
+    #[test]
+    fn past_the_limit_phases_have_no_answer_rather_than_an_empty_one() {
+        let link = |it: usize| format!("{{name: p{}, after: [p{it}]}}", it + 1);
+        let chain = Vec::from_iter((0..99).map(link)).join(", ");
+        let config = format!("{{version: 1, phases: [{{name: p0}}, {chain}]}}");
+        let platform = Loader::from_files([("wavegraph.yaml", config)]).load();
+        let Impacts(entries) = Impacts::within(platform.unwrap().graph(), 10);
+        let answered = entries.iter().filter(|entry| entry.impact.is_some());
+        assert_eq!((answered.count(), entries.len()), (1 + BATCH, 100));
+    }
 
     #[test]
     fn a_set_is_written_as_gaps_and_runs() {

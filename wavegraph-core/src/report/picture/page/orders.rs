@@ -63,7 +63,7 @@ impl<'a> Orders<'a> {
     pub(super) fn fixed_impacts(&self) -> Option<Impacts> {
         let fixed = self.fixed.as_ref()?.analysis;
         let graph = graph_of(fixed.graph().clone(), |span, it| fixed.locate(span, it));
-        Impacts::of(&graph)
+        Some(Impacts::of(&graph))
     }
 
     /// None if the environment lacks the phase whose id is `centre`.

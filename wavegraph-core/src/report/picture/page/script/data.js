@@ -22,12 +22,13 @@ const DATA = unpack(JSON.parse(byId("data").textContent));
 class Impacts {
   constructor(list) {
     this.list = list;
-    this.byId = new Map(list?.map((impact) => [impact.id, impact]));
+    this.byId = new Map(list.map((entry) => [entry.id, entry]));
   }
 
   // The phases that cannot come up without one, and by reason those that wait for it directly.
+  // Nothing if the platform was too large to work that out.
   of(id) {
-    const impact = this.byId.get(id);
+    const impact = this.byId.get(id)?.impact;
     if (!impact) return undefined;
     return {
       stuck: this.#phases(impact.stuck),

@@ -90,7 +90,7 @@ class Details {
     const impact = model.impacts.of(this.phase.id);
     const tip = "The phases that cannot come up without it, as `wavegraph impact` lists them.";
     const titled = (title, ...content) => fill(section(title, tip, content), { class: "impact" });
-    if (!impact) return titled("Holds up", note("Too many phases to list here. Ask ", code("wavegraph impact"), "."));
+    if (!impact) return titled("Holds up", note("The page has no room for this. Ask ", code("wavegraph impact"), "."));
     const { stuck, direct } = impact;
     if (!stuck.length) return titled("Holds up", this.#noImpact());
     const ids = (phases) => phases.map((phase) => phase.id);
