@@ -2,7 +2,22 @@
 
 import assert from "node:assert/strict";
 
-import { PHONE, assertNear, browser, card, choose, drag, find, heading, ids, isInView, onPage, pane, panel, press } from "./harness.js";
+import {
+  PHONE,
+  assertNear,
+  browser,
+  card,
+  choose,
+  drag,
+  find,
+  heading,
+  ids,
+  isInView,
+  onPage,
+  pane,
+  panel,
+  press,
+} from "./harness.js";
 
 async function look(page) {
   return {
@@ -64,15 +79,21 @@ onPage("platform", "Back and Forward retrace each step", async (page) => {
   assert.equal(await heading(page), "web");
 });
 
-onPage("platform#env=gone&view=constructor&phase=gone&fold=x&at=1,b&hide=x", "a stale link still opens", async (page) => {
-  assert.match(await page.locator("#verdict").innerText(), /^hub /);
-  assert.ok(await isInView(card(page, "/apps")));
-});
+onPage(
+  "platform#env=gone&view=constructor&phase=gone&fold=x&at=1,b&hide=x",
+  "a stale link still opens",
+  async (page) => {
+    assert.match(await page.locator("#verdict").innerText(), /^hub /);
+    assert.ok(await isInView(card(page, "/apps")));
+  },
+);
 
 onPage("platform", "it works in a frame that has no address", async (page) => {
   const host = await browser.open();
   await host.setContent("<iframe sandbox='allow-scripts' width='1200' height='700'></iframe>");
-  await host.locator("iframe").evaluate((frame, content) => (frame.srcdoc = content), await (await page.reload()).text());
+  await host
+    .locator("iframe")
+    .evaluate((frame, content) => (frame.srcdoc = content), await (await page.reload()).text());
   const frame = host.frameLocator("iframe");
   await card(frame, "/web").click();
   assert.equal(await heading(frame), "web");

@@ -18,7 +18,10 @@ onPage("platform", "it opens on the gravest environment, with the verdicts and c
     const sentence = (await page.locator("#verdict").innerText()).slice(name.length + 1);
     assert.ok(printed.includes(sentence), `check does not say: ${sentence}`);
     const causes = check.causes.filter((cause) => cause.environments.includes(name));
-    assert.deepEqual(await page.locator(".cause .summary").allInnerTexts(), causes.map((cause) => cause.summary));
+    assert.deepEqual(
+      await page.locator(".cause .summary").allInnerTexts(),
+      causes.map((cause) => cause.summary),
+    );
     for (const remedy of await page.locator(".cause p", { hasText: "To mend it" }).allInnerTexts()) {
       assert.ok(printed.replaceAll("`", "").includes(remedy.replace("To mend it:", "help:")), remedy);
     }

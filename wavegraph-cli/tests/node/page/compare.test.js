@@ -37,7 +37,10 @@ onPage("platform#view=compare", "both panes move together", async (page) => {
     assertNear(place.y, start.y - 30);
   }
   await page.mouse.wheel(0, 300);
-  await page.waitForFunction((width) => document.querySelector(".card").getBoundingClientRect().width < width, start.width - 9);
+  await page.waitForFunction(
+    (width) => document.querySelector(".card").getBoundingClientRect().width < width,
+    start.width - 9,
+  );
   const [above, below] = await places();
   for (const measure of ["x", "y", "width"]) assertNear(above[measure], below[measure]);
 });

@@ -36,12 +36,16 @@ onPage("platform", "what this environment lacks is found in the others", async (
   assert.equal(await heading(page), "vendor");
 });
 
-onPage("platform#env=edge&hide=status:fine&flip=edge:Kustomization/flux-system/flux-system", "a result undoes what hides it", async (page) => {
-  assert.match(await page.locator(".stage").innerText(), /hide every phase/);
-  await find(page, "service-7");
-  assert.ok(await isInView(page.locator(".selected")));
-  assert.match(await page.locator(".selected").getAttribute("data-id"), /service-7$/);
-});
+onPage(
+  "platform#env=edge&hide=status:fine&flip=edge:Kustomization/flux-system/flux-system",
+  "a result undoes what hides it",
+  async (page) => {
+    assert.match(await page.locator(".stage").innerText(), /hide every phase/);
+    await find(page, "service-7");
+    assert.ok(await isInView(page.locator(".selected")));
+    assert.match(await page.locator(".selected").getAttribute("data-id"), /service-7$/);
+  },
+);
 
 async function drawn(page) {
   const ends = (edges) => edges.map((edge) => edge.dataset.ends);
@@ -49,21 +53,28 @@ async function drawn(page) {
 }
 
 for (const environment of ["hub", "production"]) {
-  onPage(`platform#env=${environment}`, `each filter of ${environment} only removes, and counts what is left`, async (page) => {
-    const all = await drawn(page);
-    await openFilters(page);
-    const choices = await page.locator(".choice").all();
-    assert.ok(choices.length >= 7);
-    const total = Number((await page.locator(".caption").innerText()).match(/\d+/));
-    for (const choice of choices) {
-      const hidden = Number(await choice.locator(".quiet").textContent());
-      await choice.getByRole("checkbox").uncheck();
-      assert.deepEqual((await drawn(page)).filter((it) => !all.includes(it)), []);
-      assert.match(await page.locator("#count").innerText(), new RegExp(`^${total - hidden} of ${total} phases`));
-      await choice.getByRole("checkbox").check();
-    }
-    assert.deepEqual(await drawn(page), all);
-  });
+  onPage(
+    `platform#env=${environment}`,
+    `each filter of ${environment} only removes, and counts what is left`,
+    async (page) => {
+      const all = await drawn(page);
+      await openFilters(page);
+      const choices = await page.locator(".choice").all();
+      assert.ok(choices.length >= 7);
+      const total = Number((await page.locator(".caption").innerText()).match(/\d+/));
+      for (const choice of choices) {
+        const hidden = Number(await choice.locator(".quiet").textContent());
+        await choice.getByRole("checkbox").uncheck();
+        assert.deepEqual(
+          (await drawn(page)).filter((it) => !all.includes(it)),
+          [],
+        );
+        assert.match(await page.locator("#count").innerText(), new RegExp(`^${total - hidden} of ${total} phases`));
+        await choice.getByRole("checkbox").check();
+      }
+      assert.deepEqual(await drawn(page), all);
+    },
+  );
 }
 
 onPage("platform", "one cluster can be kept, and a reset brings back the rest", async (page) => {
@@ -77,7 +88,13 @@ onPage("platform", "one cluster can be kept, and a reset brings back the rest", 
   assert.equal(await page.locator("#count").textContent(), "");
 });
 
-const WINDOWS = [{ width: 320, height: 568 }, PHONE.viewport, { width: 780, height: 420 }, LAPTOP.viewport, { width: 1920, height: 1080 }];
+const WINDOWS = [
+  { width: 320, height: 568 },
+  PHONE.viewport,
+  { width: 780, height: 420 },
+  LAPTOP.viewport,
+  { width: 1920, height: 1080 },
+];
 
 onPage("platform", "the controls and their menus stay on screen at any width", async (page) => {
   await choose(page, "production");
@@ -86,7 +103,15 @@ onPage("platform", "the controls and their menus stay on screen at any width", a
     await openFilters(page);
     await page.getByRole("checkbox", { name: "blocked" }).uncheck();
     await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
-    for (const part of ["#filters .menu", "#filters summary", "#count", "#reset", "#environment", "#verdict", "#zoom"]) {
+    for (const part of [
+      "#filters .menu",
+      "#filters summary",
+      "#count",
+      "#reset",
+      "#environment",
+      "#verdict",
+      "#zoom",
+    ]) {
       assert.ok(await isInView(page.locator(part)), `${part} at ${size.width}`);
     }
     await press(page, "Reset filters");

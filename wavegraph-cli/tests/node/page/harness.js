@@ -31,7 +31,8 @@ export function onPage(address, title, body, options) {
   });
 }
 
-export const pane = (page, label) => (label ? page.locator(`.pane[aria-label=${label}]`) : page.locator(".pane").first());
+export const pane = (page, label) =>
+  label ? page.locator(`.pane[aria-label=${label}]`) : page.locator(".pane").first();
 export const panel = (page) => page.locator("aside");
 export const heading = (page) => page.locator("aside h2").textContent();
 export const press = (scope, name) => scope.getByRole("button", { name, exact: true }).first().click();

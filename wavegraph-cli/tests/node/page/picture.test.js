@@ -2,9 +2,24 @@
 
 import assert from "node:assert/strict";
 
-import { LAPTOP, PHONE, assertNear, card, choose, drag, find, heading, ids, isInView, onPage, panel, press } from "./harness.js";
+import {
+  LAPTOP,
+  PHONE,
+  assertNear,
+  card,
+  choose,
+  drag,
+  find,
+  heading,
+  ids,
+  isInView,
+  onPage,
+  panel,
+  press,
+} from "./harness.js";
 
-const style = (locator, property) => locator.first().evaluate((element, name) => getComputedStyle(element)[name], property);
+const style = (locator, property) =>
+  locator.first().evaluate((element, name) => getComputedStyle(element)[name], property);
 const focused = (page) => page.locator(":focus");
 
 async function assertOpensOnTheStart(page) {
@@ -26,14 +41,19 @@ function spillingTexts(texts) {
 }
 
 for (const [name, options] of Object.entries({ desktop: {}, laptop: LAPTOP, phone: PHONE })) {
-  onPage("platform", `on a ${name} each environment opens on its start, with legible names that fit`, async (page) => {
-    for (const environment of ["hub", "production", "staging", "edge"]) {
-      await choose(page, environment);
-      await assertOpensOnTheStart(page);
-      assert.deepEqual(await page.locator(".phase text").evaluateAll(spillingTexts), []);
-    }
-    assert.match(await card(page, "gateway").locator(".name").textContent(), /^www.*….*way$/);
-  }, options);
+  onPage(
+    "platform",
+    `on a ${name} each environment opens on its start, with legible names that fit`,
+    async (page) => {
+      for (const environment of ["hub", "production", "staging", "edge"]) {
+        await choose(page, environment);
+        await assertOpensOnTheStart(page);
+        assert.deepEqual(await page.locator(".phase text").evaluateAll(spillingTexts), []);
+      }
+      assert.match(await card(page, "gateway").locator(".name").textContent(), /^www.*….*way$/);
+    },
+    options,
+  );
 }
 
 onPage("image", "names fit their cards in the standalone image too", async (page) => {
@@ -71,29 +91,34 @@ onPage("platform", "a loop stands out, and unenforced order looks different", as
   assert.equal(await card(page, "/operator").and(page.locator(".critical")).count(), 1);
 });
 
-onPage("platform#env=edge", "the focus stays in view, whatever the keys do", async (page) => {
-  const strike = async (key) => {
-    await page.keyboard.press(key);
-    assert.ok(await isInView(focused(page)), `after ${key}`);
-  };
-  await drag(page, page.locator(".stage"), -300, -100);
-  await page.locator("#zoom-in").focus();
-  await strike("Tab");
-  const visited = new Set();
-  for (const key of ["Right", "Down", "Right", "Right", "Down", "Right", "Right", "Down", "Down", "Left", "Up"]) {
-    await strike(`Arrow${key}`);
-    visited.add(await focused(page).getAttribute("data-id"));
-  }
-  assert.ok(visited.size >= 8);
-  const id = await focused(page).getAttribute("data-id");
-  for (const key of ["Enter", "Space", "+", "+", "+", "-", "Space"]) await strike(key);
-  assert.equal(await focused(page).getAttribute("data-id"), id);
-  assert.equal(await page.locator(".selected").getAttribute("data-id"), id);
-  await strike("Escape");
-  assert.equal(await page.locator(".selected").count(), 0);
-  await page.keyboard.press("Tab");
-  assert.ok(await panel(page).evaluate((element) => element.contains(document.activeElement)));
-}, LAPTOP);
+onPage(
+  "platform#env=edge",
+  "the focus stays in view, whatever the keys do",
+  async (page) => {
+    const strike = async (key) => {
+      await page.keyboard.press(key);
+      assert.ok(await isInView(focused(page)), `after ${key}`);
+    };
+    await drag(page, page.locator(".stage"), -300, -100);
+    await page.locator("#zoom-in").focus();
+    await strike("Tab");
+    const visited = new Set();
+    for (const key of ["Right", "Down", "Right", "Right", "Down", "Right", "Right", "Down", "Down", "Left", "Up"]) {
+      await strike(`Arrow${key}`);
+      visited.add(await focused(page).getAttribute("data-id"));
+    }
+    assert.ok(visited.size >= 8);
+    const id = await focused(page).getAttribute("data-id");
+    for (const key of ["Enter", "Space", "+", "+", "+", "-", "Space"]) await strike(key);
+    assert.equal(await focused(page).getAttribute("data-id"), id);
+    assert.equal(await page.locator(".selected").getAttribute("data-id"), id);
+    await strike("Escape");
+    assert.equal(await page.locator(".selected").count(), 0);
+    await page.keyboard.press("Tab");
+    assert.ok(await panel(page).evaluate((element) => element.contains(document.activeElement)));
+  },
+  LAPTOP,
+);
 
 onPage("platform", "the selection stays in view when the order, the filters or the window change", async (page) => {
   await find(page, "team-35");
@@ -115,46 +140,68 @@ onPage("platform", "the selection stays in view when the order, the filters or t
   }
 });
 
-onPage("platform", "dragging pans without selecting, the wheel zooms around the pointer, and Fit shows all", async (page) => {
-  const web = card(page, "/web").locator(".card");
-  const start = await web.boundingBox();
-  await drag(page, web, 50, 80);
-  assertNear((await web.boundingBox()).y, start.y + 80);
-  assert.equal(await page.locator(".selected").count(), 0);
-  await page.mouse.wheel(0, -300);
-  await page.waitForFunction((width) => document.querySelector(".card").getBoundingClientRect().width > width, start.width * 1.5);
-  const zoomed = await web.boundingBox();
-  assertNear(zoomed.x + zoomed.width / 2, start.x + start.width / 2 + 50);
-  await press(page, "Fit");
-  for (const each of await page.locator(".phase").all()) assert.ok(await isInView(each));
-});
+onPage(
+  "platform",
+  "dragging pans without selecting, the wheel zooms around the pointer, and Fit shows all",
+  async (page) => {
+    const web = card(page, "/web").locator(".card");
+    const start = await web.boundingBox();
+    await drag(page, web, 50, 80);
+    assertNear((await web.boundingBox()).y, start.y + 80);
+    assert.equal(await page.locator(".selected").count(), 0);
+    await page.mouse.wheel(0, -300);
+    await page.waitForFunction(
+      (width) => document.querySelector(".card").getBoundingClientRect().width > width,
+      start.width * 1.5,
+    );
+    const zoomed = await web.boundingBox();
+    assertNear(zoomed.x + zoomed.width / 2, start.x + start.width / 2 + 50);
+    await press(page, "Fit");
+    for (const each of await page.locator(".phase").all()) assert.ok(await isInView(each));
+  },
+);
 
-onPage("large", "500 phases open on their start, the small map leads to their end, and moving redraws nothing", async (page) => {
-  assert.equal(await page.locator(".phase").count(), 500);
-  await assertOpensOnTheStart(page);
-  await page.evaluate(() => {
-    window.changes = 0;
-    const observer = new MutationObserver((records) => (window.changes += records.length));
-    for (const layer of document.querySelectorAll(".picture > g")) observer.observe(layer, { subtree: true, childList: true, attributes: true });
-  });
-  const map = await page.locator(".minimap").boundingBox();
-  await page.mouse.click(map.x + map.width - 2, map.y + 2);
-  assert.ok(await isInView(page.locator(".titles text").last()));
-  for (const key of ["Shift+ArrowRight", "+", "-", "0"]) await page.keyboard.press(key);
-  assert.equal(await page.evaluate(() => window.changes), 0);
-});
+onPage(
+  "large",
+  "500 phases open on their start, the small map leads to their end, and moving redraws nothing",
+  async (page) => {
+    assert.equal(await page.locator(".phase").count(), 500);
+    await assertOpensOnTheStart(page);
+    await page.evaluate(() => {
+      window.changes = 0;
+      const observer = new MutationObserver((records) => (window.changes += records.length));
+      for (const layer of document.querySelectorAll(".picture > g"))
+        observer.observe(layer, { subtree: true, childList: true, attributes: true });
+    });
+    const map = await page.locator(".minimap").boundingBox();
+    await page.mouse.click(map.x + map.width - 2, map.y + 2);
+    assert.ok(await isInView(page.locator(".titles text").last()));
+    for (const key of ["Shift+ArrowRight", "+", "-", "0"]) await page.keyboard.press(key);
+    assert.equal(await page.evaluate(() => window.changes), 0);
+  },
+);
 
 onPage("around", "a page around one phase has only its environment and its neighbours", async (page) => {
   assert.match(await page.locator("#verdict").innerText(), /^production /);
   assert.ok(await page.locator("#environment").isHidden());
-  assert.deepEqual((await page.locator(".name").allTextContents()).sort(), ["billing", "flux-system", "invoices", "ledger"]);
+  assert.deepEqual((await page.locator(".name").allTextContents()).sort(), [
+    "billing",
+    "flux-system",
+    "invoices",
+    "ledger",
+  ]);
 });
 
-onPage("platform", "the theme follows the system, and can be switched", async (page) => {
-  assert.equal(await style(page.locator("body"), "backgroundColor"), "rgb(15, 19, 25)");
-  await press(page, "Switch between light and dark");
-  assert.equal(await style(page.locator("body"), "backgroundColor"), "rgb(255, 255, 255)");
-}, { colorScheme: "dark" });
+onPage(
+  "platform",
+  "the theme follows the system, and can be switched",
+  async (page) => {
+    assert.equal(await style(page.locator("body"), "backgroundColor"), "rgb(15, 19, 25)");
+    await press(page, "Switch between light and dark");
+    assert.equal(await style(page.locator("body"), "backgroundColor"), "rgb(255, 255, 255)");
+  },
+  { colorScheme: "dark" },
+);
 
 onPage("awkward", "names stay text, in the panel and through the address", async (page) => {
   const cards = await page.locator(".phase").all();

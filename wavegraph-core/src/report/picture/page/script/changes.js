@@ -48,7 +48,10 @@ function changesPanel(page) {
     listSection(title, ARROWS.enforced.tip, [...Map.groupBy(edges, (edge) => edge.to)], ([id, own]) => [
       linker.link(id),
       words,
-      someLinks(own.map((edge) => edge.from), linker),
+      someLinks(
+        own.map((edge) => edge.from),
+        linker,
+      ),
     ]);
   return [
     html("h2", {}, "What the fix changes"),
@@ -107,6 +110,10 @@ function noFixNotice(page) {
     { class: "notice", "aria-label": "Fixed" },
     html("h2", {}, "There is no fixed order"),
     grave.length ? cannot : needNot,
-    html("p", {}, button("See the order that the needs call for", () => page.show("planned"))),
+    html(
+      "p",
+      {},
+      button("See the order that the needs call for", () => page.show("planned")),
+    ),
   );
 }

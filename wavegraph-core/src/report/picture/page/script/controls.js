@@ -22,7 +22,12 @@ class Controls {
       html("option", { value: name }, `${name} (${VERDICTS[verdict]})`),
     );
     fill(byId("environment"), { change: (event) => page.enter(event.target.value) }, environments);
-    const among = html("span", { class: "wide quiet" }, "of ", term("environment", `${environments.length} environments`));
+    const among = html(
+      "span",
+      { class: "wide quiet" },
+      "of ",
+      term("environment", `${environments.length} environments`),
+    );
     byId("environments").append(among);
     byId("environments").hidden = environments.length < 2;
     const views = Object.entries(VIEWS).map(([view, { label, tip }]) =>
@@ -97,7 +102,9 @@ function legendOf(panes) {
     const sample = svg("svg", { class: "wavegraph", width: 32, height: 12 }, drawArrow(looks, "M0 6h24", 31, 6));
     return html("span", { "data-tip": tip }, sample, html("span", { class: "term" }, label));
   };
-  return Object.entries(ARROWS).filter(([looks]) => used.has(looks)).map(entry);
+  return Object.entries(ARROWS)
+    .filter(([looks]) => used.has(looks))
+    .map(entry);
 }
 
 function switchTheme() {

@@ -56,7 +56,8 @@ class Details {
       { class: "order" },
       ["In ", html("b", {}, ORDER_NAMES[model.order]), " it starts in ", column, ". "],
       phase.wave !== null && ["It declares ", term("sync wave"), ` ${phase.wave}. `],
-      model.byId.has(phase.parent) && model.pairOf(phase)?.[1] !== phase && ["It is created by ", linker.link(phase.parent), ". "],
+      model.byId.has(phase.parent) &&
+        model.pairOf(phase)?.[1] !== phase && ["It is created by ", linker.link(phase.parent), ". "],
       phase.proposed && STATUSES.proposed,
       model.order === "planned" && !phase.proposed && "What follows is how it stands today.",
     );
@@ -110,7 +111,8 @@ class Details {
   }
 
   #noImpact() {
-    if (this.isUnread) return note(term("unknown", "Unknown"), ", since it was not read. Nothing that was read waits for it.");
+    if (this.isUnread)
+      return note(term("unknown", "Unknown"), ", since it was not read. Nothing that was read waits for it.");
     return [note("No other phase waits for it."), this.#unreadMayWait()];
   }
 
@@ -125,7 +127,13 @@ class Details {
     const isSought = (entry) => entry.resource === this.page.state.resource;
     const sorted = entries.toSorted((one, other) => isSought(other) - isSought(one));
     const row = (entry) =>
-      html("div", { class: isSought(entry) && "sought" }, entry.outcome && tag(entry.outcome), code(entry.resource), describe(entry));
+      html(
+        "div",
+        { class: isSought(entry) && "sought" },
+        entry.outcome && tag(entry.outcome),
+        code(entry.resource),
+        describe(entry),
+      );
     if (!entries.length) {
       return this.isUnread && section(title, tip, note(term("unknown", "Unknown"), ", since it was not read."));
     }

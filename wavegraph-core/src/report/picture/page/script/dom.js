@@ -33,4 +33,8 @@ const byId = (id) => document.getElementById(id);
 const classes = (...names) => names.filter(Boolean).join(" ");
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
-const joined = (items, separator) => items.filter(Boolean).flatMap((item) => [separator, item]).slice(1);
+const joined = (items, separator) =>
+  items
+    .filter(Boolean)
+    .flatMap((item) => [separator, item])
+    .slice(1);

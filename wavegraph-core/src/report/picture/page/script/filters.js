@@ -63,8 +63,14 @@ class Filters {
       this.#group("Status", choices("status", STATUS_NAMES, explained)),
       this.#group("Kind", choices("kind", Object.keys(KINDS), explained)),
       clusters.length > 1 &&
-        this.#group("Cluster", choices("cluster", [...clusters, ""], (name) => ({ label: name || "no cluster" }))),
-      this.#group("Arrows", choices("arrow", Object.keys(ARROWS), (kind) => ARROWS[kind])),
+        this.#group(
+          "Cluster",
+          choices("cluster", [...clusters, ""], (name) => ({ label: name || "no cluster" })),
+        ),
+      this.#group(
+        "Arrows",
+        choices("arrow", Object.keys(ARROWS), (kind) => ARROWS[kind]),
+      ),
     );
   }
 

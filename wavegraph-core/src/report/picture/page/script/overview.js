@@ -21,13 +21,24 @@ function overviewPanel(model, page) {
     model.order === "planned" && planSection(model, linker),
     listSection("Causes", TERMS.cause, grave, describeCause, 4),
     !grave.length && section("Causes", TERMS.cause, note("Nothing was found that keeps a phase from coming up.")),
-    grave.length > 0 && environment.orders.fixed &&
-      html("p", { class: "next" }, button("See what the fix would change", () => page.show("compare"))),
+    grave.length > 0 &&
+      environment.orders.fixed &&
+      html(
+        "p",
+        { class: "next" },
+        button("See what the fix would change", () => page.show("compare")),
+      ),
     prerequisiteSections(environment, linker),
     environments.length > 1 &&
       listSection("Environments", TERMS.environment, environments, (it) => environmentRow(it, page), 4),
     listSection("Not read", STATUSES.unread, model.unread, describeUnread, 3),
-    listSection("Milder causes", "What heals by retrying, waits for a person by design, or is only advice.", mild, describeCause, 0),
+    listSection(
+      "Milder causes",
+      "What heals by retrying, waits for a person by design, or is only advice.",
+      mild,
+      describeCause,
+      0,
+    ),
     definitions("Terms", Object.entries(GLOSSARY)),
     definitions("Keys", KEYS),
   ];

@@ -85,7 +85,10 @@ class Page {
     this.#step({ flip: toggled(this.state.flip, id) }, () => {
       const { viewport } = this;
       const after = this.panes.find((pane) => pane.model.order === order).scene.cards.get(id)?.cell ?? before;
-      viewport.moveTo(viewport.x + after.x - before.x, Math.max(viewport.y + after.y - before.y, Math.min(viewport.y, 0)));
+      viewport.moveTo(
+        viewport.x + after.x - before.x,
+        Math.max(viewport.y + after.y - before.y, Math.min(viewport.y, 0)),
+      );
       viewport.reveal(after);
     });
   }
@@ -161,7 +164,11 @@ class Page {
     const layout = layOut(scenes, cardWidthFor(environment.model("today")));
     const hadFocus = this.main.contains(document.activeElement);
     this.panes = scenes.map((scene) => new Pane(scene, layout, this));
-    refill(this.main, this.panes.map((pane) => pane.element), models.length < orders.length && noFixNotice(this));
+    refill(
+      this.main,
+      this.panes.map((pane) => pane.element),
+      models.length < orders.length && noFixNotice(this),
+    );
     this.viewport.attach(this.panes, layout);
     if (hadFocus) this.#refocus(focus?.model.order, focusedId);
   }

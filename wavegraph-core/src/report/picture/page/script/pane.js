@@ -18,7 +18,13 @@ class Pane {
     this.picture = this.#drawPicture(layout);
     this.titles = this.#drawTitles(layout);
     const nothing = !scene.cards.size && html("p", { class: "notice" }, "The filters hide every phase.");
-    this.stage = html("div", { class: "stage", click: (event) => this.#click(event) }, this.picture, this.titles, nothing);
+    this.stage = html(
+      "div",
+      { class: "stage", click: (event) => this.#click(event) },
+      this.picture,
+      this.titles,
+      nothing,
+    );
     const caption = html("div", { class: "caption" }, html("p", {}, this.#caption()), this.minimap.element);
     this.element = html("section", { class: "pane", "aria-label": label }, caption, this.stage);
   }

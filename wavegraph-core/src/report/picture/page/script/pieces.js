@@ -56,7 +56,9 @@ class Linker {
   name(id) {
     const [{ name }, home] = [this.#phase(id), this.#home(id)];
     if (!home) return html("span", { "data-id": id }, name);
-    return button(name, () => this.page.visit({ env: home.name, phase: id, side: this.model.order }), { "data-id": id });
+    return button(name, () => this.page.visit({ env: home.name, phase: id, side: this.model.order }), {
+      "data-id": id,
+    });
   }
 
   #phase(id) {
@@ -69,7 +71,10 @@ class Linker {
   }
 
   links(ids) {
-    return joined(ids.map((id) => this.link(id)), ", ");
+    return joined(
+      ids.map((id) => this.link(id)),
+      ", ",
+    );
   }
 
   #distinction(phase) {

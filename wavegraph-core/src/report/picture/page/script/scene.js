@@ -49,7 +49,7 @@ class Scene {
     const card = {
       id: owner.id,
       // A filter may leave only the release of a pair.
-      face: release ? members.find((phase) => phase === owner) ?? release : owner,
+      face: release ? (members.find((phase) => phase === owner) ?? release) : owner,
       members,
       release,
       isParent: model.children.has(owner.id),

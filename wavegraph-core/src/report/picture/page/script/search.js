@@ -53,7 +53,10 @@ class Search {
     const where = here.length ? "" : `, none in ${environment.name}`;
     const cut = found.length > MOST_RESULTS ? `; these are the first ${MOST_RESULTS}` : "";
     byId("matches").textContent = found.length ? counted(found.length, "result") + where + cut : "Nothing matches.";
-    refill(byId("results"), this.#results.map((result, index) => this.#row(result, index)));
+    refill(
+      byId("results"),
+      this.#results.map((result, index) => this.#row(result, index)),
+    );
     this.#activate(0);
   }
 

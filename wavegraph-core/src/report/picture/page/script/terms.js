@@ -1,7 +1,8 @@
 // What each word of the page means. Tooltips and the glossary both come from here.
 
 const TERMS = {
-  phase: "Something that is applied as a whole: an Application, a Kustomization, a Helm release, a Terraform state or a script.",
+  phase:
+    "Something that is applied as a whole: an Application, a Kustomization, a Helm release, a Terraform state or a script.",
   environment: "One cluster or one set of inputs, which is judged on its own.",
   "come up": "Become ready when everything is applied from nothing, as for a new cluster or after a disaster.",
   cause: "One thing to mend. Findings that one change would mend have one cause.",
