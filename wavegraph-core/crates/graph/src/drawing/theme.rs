@@ -1,7 +1,9 @@
 //! The colours of every format.
 
+use std::collections::BTreeMap;
+
 use super::{Card, Edge, EdgeKind};
-use crate::{Outcome, PhaseKind};
+use crate::{Outcome, Phase, PhaseKind};
 
 /// Each colour's name in the style sheets, and its value on light and on dark paper.
 const PALETTE: &[(&str, &str, &str)] = &[
@@ -56,7 +58,7 @@ pub(super) fn in_light(style: &str) -> String {
 }
 
 /// A kind's initials, and the family whose colour it takes.
-pub fn emblem(kind: PhaseKind) -> (&'static str, &'static str) {
+pub(super) fn emblem(kind: PhaseKind) -> (&'static str, &'static str) {
     match kind {
         PhaseKind::TerraformState => ("TF", "terraform"),
         PhaseKind::Terraform => ("TC", "terraform"),
@@ -70,6 +72,14 @@ pub fn emblem(kind: PhaseKind) -> (&'static str, &'static str) {
         PhaseKind::Script => ("SH", "plain"),
         PhaseKind::Manual => ("Man", "plain"),
     }
+}
+
+/// The emblems of the kinds of `phases`, and of those that a plan or a fix may add to them.
+pub fn emblems(phases: &[Phase]) -> BTreeMap<PhaseKind, (&'static str, &'static str)> {
+    use PhaseKind::{Application, CrdSet, Kustomization};
+    let present = phases.iter().map(|phase| phase.kind);
+    let kinds = present.chain([Application, CrdSet, Kustomization]);
+    kinds.map(|kind| (kind, emblem(kind))).collect()
 }
 
 impl Card {

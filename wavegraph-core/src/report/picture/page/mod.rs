@@ -13,9 +13,8 @@ pub(crate) use answer::Answer;
 use impacts::Impacts;
 pub(crate) use orders::Orders;
 use pack::{Packed, Packer};
-use serde_json::{Value, json};
 use wavegraph_graph::drawing::theme;
-use wavegraph_graph::{Graph, Phase, PhaseKind};
+use wavegraph_graph::{Graph, Phase};
 
 use crate::check::Rule;
 
@@ -68,25 +67,12 @@ impl<'a> Page<'a> {
             ("centre", packer.add(&self.centre.map(|phase| &phase.name))),
             ("environments", packer.list(self.environments.into_values())),
             ("impacts", packer.add(&Impacts::of(self.graph))),
-            ("emblems", packer.add(&emblems(self.graph))),
+            ("emblems", packer.add(&theme::emblems(self.graph.phases()))),
             ("rules", packer.add(&rule_summaries())),
         ];
         let root = packer.record(&fields);
         document::render(&self.title, &self.packer.finish(root))
     }
-}
-
-/// The initials and the colour of each kind of phase that the page may show.
-fn emblems(graph: &Graph) -> BTreeMap<PhaseKind, Value> {
-    use PhaseKind::{Application, CrdSet, Kustomization};
-    let present = graph.phases().iter().map(|phase| phase.kind);
-    let mut emblems = BTreeMap::new();
-    // A plan or a fix may add these.
-    for kind in present.chain([Application, CrdSet, Kustomization]) {
-        let (initials, family) = theme::emblem(kind);
-        emblems.insert(kind, json!({"initials": initials, "family": family}));
-    }
-    emblems
 }
 
 fn rule_summaries() -> BTreeMap<&'static str, &'static str> {

@@ -98,7 +98,7 @@ function drawCard(card, model) {
 const statusClass = (status) => status.replace(" ", "-");
 
 function drawEmblem(kind) {
-  const { initials, family } = DATA.emblems[kind] ?? { initials: kind.slice(0, 2), family: "plain" };
+  const [initials, family] = DATA.emblems[kind] ?? [kind.slice(0, 2), "plain"];
   return svg(
     "g",
     { class: family, "data-tip": KINDS[kind] },
