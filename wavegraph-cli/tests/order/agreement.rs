@@ -63,7 +63,7 @@ fn a_hook_is_left_to_a_person() {
 }
 
 #[test]
-fn two_roots_take_unlimited_retries() {
+fn unlimited_retries_are_offered_only_by_fix_with_their_price() {
     let root = |name| application(name, 0, &directory(name));
     let repo = Repo::new([
         ("queues.yaml", root("queues")),
@@ -71,9 +71,11 @@ fn two_roots_take_unlimited_retries() {
         ("queues/crd.yaml", crd("Queue")),
         ("orders/queue.yaml", resource("Queue", "orders")),
     ]);
-    repo.agrees_on_remedy("let one Application create both", "retry without limit");
-    repo.wavegraph(&["check"])
-        .says("`wavegraph fix --only 1 --unlimited-retries`");
+    repo.agrees_on_remedy("let one Application create both", "one Application");
+    repo.wavegraph(&["check"]).never_says("--unlimited-retries");
+    repo.wavegraph(&["fix", "--only", "1"])
+        .says("`--unlimited-retries`")
+        .says("never ends");
 }
 
 /// The analyses that a command runs.

@@ -101,7 +101,7 @@ fn causes_are_ranked_by_what_they_hold_up() {
     );
     repo.wavegraph(&["check"])
         .says("2 causes hold up 4 of 5 phases")
-        .says("Next: mend cause 1 by hand")
+        .says("Next: mend cause 1 as its help says")
         .never_says("wavegraph fix");
 }
 

@@ -30,7 +30,7 @@ pub(crate) fn run(original: &Analysis, options: &FixOptions) -> (Fix, Option<Ana
 /// As [`run`], for some findings only.
 pub(super) fn run_for(original: &Analysis, goal: Goal) -> (Fix, Option<Analysis>) {
     let baseline = Baseline::of(original);
-    let mut run = run_from(&baseline, goal, Rulings::default(), MOST_TRIALS);
+    let mut run = run_from(&baseline, goal, MOST_TRIALS);
     if run.is_cut_short {
         run.fix.notes.push(format!(
             "Stopped at the limit of {MOST_TRIALS} trials; run fix again for more."
@@ -47,12 +47,9 @@ pub(super) struct Run {
     pub(super) trials: usize,
     /// Its trials were spent while engines had more to offer.
     pub(super) is_cut_short: bool,
-    pub(super) could_use_retries: bool,
-    pub(super) rulings: Rulings,
 }
 
-/// `rulings` are those of an earlier search from the same baseline that changed nothing.
-pub(super) fn run_from(start: &Baseline, goal: Goal, rulings: Rulings, most_trials: usize) -> Run {
+pub(super) fn run_from(start: &Baseline, goal: Goal, most_trials: usize) -> Run {
     let mut fix = Fix::empty();
     let mut fixed: Option<Analysis> = None;
     let mut trials = Trials {
@@ -60,8 +57,7 @@ pub(super) fn run_from(start: &Baseline, goal: Goal, rulings: Rulings, most_tria
         count: 0,
         most: most_trials,
         is_cut_short: false,
-        could_use_retries: false,
-        rulings,
+        rulings: Rulings::default(),
         protections: Protections::new(start.analysis.sources(), goal.options),
         requests: Requests::default(),
     };
@@ -84,8 +80,6 @@ pub(super) fn run_from(start: &Baseline, goal: Goal, rulings: Rulings, most_tria
         fixed,
         trials: trials.count,
         is_cut_short: trials.is_cut_short,
-        could_use_retries: trials.could_use_retries,
-        rulings: trials.rulings,
     }
 }
 
@@ -145,7 +139,6 @@ struct Trials<'o> {
     count: usize,
     most: usize,
     is_cut_short: bool,
-    could_use_retries: bool,
     rulings: Rulings,
     protections: Protections<'o>,
     requests: Requests,
@@ -176,7 +169,6 @@ impl Trials<'_> {
                     .flat_map(|advice| advice.steps)
                     .collect();
                 fix.notes.extend(round.notes);
-                self.could_use_retries = round.could_use_retries;
                 break;
             }
         }

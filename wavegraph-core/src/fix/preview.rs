@@ -3,7 +3,7 @@
 //! Each answer comes from the driver, confined to that cause, so it is what `fix --only` prints. Causes
 //! whose edits cannot bear on each other share one trial.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::driver;
 use super::environments::after_edits;
@@ -24,7 +24,6 @@ pub(crate) enum Preview {
     Writes {
         /// With those of the next run, if it takes two.
         steps: Vec<FixStep>,
-        needs_unlimited_retries: bool,
         /// Some of the cause's findings stay.
         is_partial: bool,
     },
@@ -47,55 +46,19 @@ pub(crate) fn preview<'a>(
         bystanders,
         trials_left: (MOST_GATES / gates.max(1)).clamp(1, MOST_TRIALS),
     };
-    let question = |selection| Question {
-        selection,
-        rulings: vec![Rulings::default(); asked.len()],
-        answer: Preview::Unknown,
-        is_open: true,
+    // Options that come at a price, such as unlimited retries, are for `fix` to offer along with that price.
+    let options = &FixOptions::default();
+    let goals = Vec::from_iter(causes.iter().map(|selection| Goal {
+        options,
+        only: Some(selection),
+    }));
+    let mut together = bench.try_together(&goals);
+    let answer = |(index, &goal)| {
+        together
+            .remove(&index)
+            .unwrap_or_else(|| bench.try_alone(goal))
     };
-    let mut questions: Vec<_> = causes.iter().map(question).collect();
-    for unlimited_retries in [false, true] {
-        let options = FixOptions {
-            unlimited_retries,
-            ..FixOptions::default()
-        };
-        bench.try_together(&mut questions, &options);
-        for question in questions.iter_mut().filter(|it| it.is_open) {
-            bench.try_alone(question, &options);
-        }
-    }
-    questions.into_iter().map(|it| it.answer).collect()
-}
-
-/// What is known so far about one cause.
-struct Question<'s> {
-    selection: &'s Selection,
-    /// What trials have refused, in each analysis.
-    rulings: Vec<Rulings>,
-    answer: Preview,
-    /// Whether further options may give a better answer.
-    is_open: bool,
-}
-
-impl<'s> Question<'s> {
-    fn goal<'o>(&self, options: &'o FixOptions) -> Goal<'o>
-    where
-        's: 'o,
-    {
-        Goal {
-            options,
-            only: Some(self.selection),
-        }
-    }
-
-    fn answer_with(&mut self, options: &FixOptions, steps: Vec<FixStep>, is_partial: bool) {
-        self.is_open = false;
-        self.answer = Preview::Writes {
-            steps,
-            needs_unlimited_retries: options.unlimited_retries,
-            is_partial,
-        };
-    }
+    goals.iter().enumerate().map(answer).collect()
 }
 
 struct Bench<'a, 'b> {
@@ -105,75 +68,67 @@ struct Bench<'a, 'b> {
 }
 
 impl<'a> Bench<'a, '_> {
-    /// Answers the questions whose proposals are all independent, if those pass one trial together.
-    fn try_together(&mut self, questions: &mut [Question], options: &FixOptions) {
-        let [baseline] = self.baselines.as_slice() else {
-            return;
+    /// The answers, by place among `goals`, for those whose proposals are all independent, if those pass
+    /// one trial together.
+    fn try_together(&mut self, goals: &[Goal<'_>]) -> FxHashMap<usize, Preview> {
+        let mut answers = FxHashMap::default();
+        let ([baseline], 2..) = (self.baselines.as_slice(), goals.len()) else {
+            return answers;
         };
-        let open = Vec::from_iter(questions.iter_mut().filter(|it| it.is_open));
-        if open.len() < 2 || self.trials_left == 0 {
-            return;
-        }
-        let before = baseline.analysis;
         let mut batch = Vec::new();
-        for question in open {
-            let round = Round::play(baseline, question.goal(options), &question.rulings[0]);
-            let (proposals, leaves_some) = (round.proposals, !round.by_hand.is_empty());
+        for (index, &goal) in goals.iter().enumerate() {
+            let rulings = Rulings::default();
+            let round = Round::play(baseline, goal, &rulings);
+            let (proposals, is_partial) = (round.proposals, !round.by_hand.is_empty());
             if !proposals.is_empty() && proposals.iter().all(|it| it.is_independent) {
-                batch.push((question, proposals, leaves_some));
+                batch.push((index, proposals, is_partial));
             }
         }
         if batch.len() < 2 || !(self.bystanders)().is_empty() {
-            return;
+            return answers;
         }
         self.trials_left -= 1;
         let all = batch.iter().flat_map(|(_, proposals, _)| proposals);
         let Some(fixed) = fixed_together(baseline, all) else {
-            return;
+            return answers;
         };
-        for (question, proposals, leaves_some) in batch {
+        for (index, proposals, is_partial) in batch {
             if proposals.iter().all(|it| it.mends_any(&fixed)) {
                 let actions = proposals.iter().flat_map(|it| &it.actions);
-                let mut steps = Vec::from_iter(actions.map(|it| it.step(before, None)));
+                let mut steps = Vec::from_iter(actions.map(|it| it.step(baseline.analysis, None)));
                 driver::drop_repeats(&mut steps);
-                question.answer_with(options, steps, leaves_some);
+                answers.insert(index, Preview::Writes { steps, is_partial });
             }
         }
+        answers
     }
 
     /// Runs the fix in one analysis after another, until it has edits that harm no other.
-    fn try_alone(&mut self, question: &mut Question, options: &FixOptions) {
-        let goal = question.goal(options);
+    fn try_alone(&mut self, goal: Goal<'_>) -> Preview {
         let mut left = Vec::new();
-        let mut could_use_retries = false;
-        question.is_open = false;
         for (turn, baseline) in self.baselines.iter().enumerate() {
-            let rulings = std::mem::take(&mut question.rulings[turn]);
-            let run = driver::run_from(baseline, goal, rulings, self.trials_left);
+            let run = driver::run_from(baseline, goal, self.trials_left);
             self.trials_left = self.trials_left.saturating_sub(run.trials);
             let fix = run.fix;
             if !fix.changes.is_empty() {
                 let others = self.others_than(turn);
                 // Edits that are still to come could harm another, and then all would be dropped.
                 if run.is_cut_short && !others.is_empty() {
-                    return;
+                    return Preview::Unknown;
                 }
                 let Err(harm) = after_edits(&others, &fix.changes) else {
-                    let steps = [fix.steps, fix.next_run].concat();
-                    return question.answer_with(options, steps, !fix.by_hand.is_empty());
+                    return Preview::Writes {
+                        steps: [fix.steps, fix.next_run].concat(),
+                        is_partial: !fix.by_hand.is_empty(),
+                    };
                 };
                 left.extend(fix.steps.iter().map(|step| step.stopped_by(&harm)));
             } else if run.is_cut_short {
-                return;
+                return Preview::Unknown;
             }
             left.extend(fix.next_run.into_iter().chain(fix.by_hand));
-            could_use_retries |= run.could_use_retries;
-            question.rulings[turn] = run.rulings;
         }
-        question.is_open = could_use_retries;
-        if question.answer == Preview::Unknown {
-            question.answer = Preview::Leaves(left);
-        }
+        Preview::Leaves(left)
     }
 
     fn others_than(&self, turn: usize) -> Vec<&'a Analysis> {

@@ -63,8 +63,6 @@ pub(crate) struct Round<'a, 'r> {
     pub(crate) refusals: Vec<(Request, String)>,
     /// What to tell the user if this round is the last.
     pub(crate) notes: Vec<String>,
-    /// Unlimited retries would end some races, and were not asked for.
-    pub(crate) could_use_retries: bool,
     /// Why the last proposal was turned down.
     pub(crate) last_obstacle: String,
 }
@@ -88,7 +86,6 @@ impl<'a, 'r> Round<'a, 'r> {
             by_hand: Vec::new(),
             refusals: Vec::new(),
             notes: Vec::new(),
-            could_use_retries: false,
             last_obstacle: String::new(),
         };
         for fixes in baseline.analysis.engines.fixes() {

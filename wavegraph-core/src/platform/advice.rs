@@ -31,7 +31,7 @@ impl Platform {
         };
     }
 
-    /// Words a cause's help as `fix` does, so that the two cannot name different remedies.
+    /// Puts the edit that `fix` makes in place of a cause's help, or adds why it makes none.
     fn take_over(&self, remedy: Remedy, told: &mut Told<'_>) {
         match remedy {
             Remedy::Written {
@@ -48,8 +48,8 @@ impl Platform {
                 told.help = format!("{steps}{extent} (`{command}`)");
                 told.fix_command = Some(command);
             }
-            Remedy::ByHand { steps, obstacle } => {
-                told.help = format!("{steps}; this is left to you: {obstacle}");
+            Remedy::ByHand { obstacle } => {
+                told.help += &format!("; this is left to you: {obstacle}")
             }
             Remedy::Unknown => {}
         }
@@ -107,7 +107,7 @@ fn how_to_mend(first: &Told<'_>, account: &Account<'_>) -> String {
         }
     }
     format!(
-        "mend {} by hand, as its help says; `wavegraph explain {}` has an example.",
+        "mend {} as its help says; `wavegraph explain {}` has an example.",
         first.called(&account.summary),
         first.finding.rule
     )

@@ -92,6 +92,14 @@ fn signs<'a>(analysis: &'a Analysis, fault: &'a Fault) -> Vec<Sign<'a>> {
     } else {
         signs.push(Sign::Late(providers));
     }
+    // What a phase needs of itself or of its own children is mended where it is needed.
+    if fault
+        .providers
+        .iter()
+        .all(|&it| analysis.graph().is_within(it, phase))
+    {
+        signs.push(line());
+    }
     if let (&[provider], Some(&(provided_at, _))) = (&fault.providers[..], fault.related.first()) {
         signs.push(Sign::LateLine {
             need: fault.need.as_deref(),

@@ -12,15 +12,15 @@ const NAMED: usize = 2;
 pub(crate) enum Remedy {
     /// `command` prints a diff.
     Written {
-        /// "wavegraph fix --only 1", with any other option that it takes.
+        /// "wavegraph fix --only 1".
         command: String,
         /// "move op from wave 5 to 1, in 30 files".
         steps: String,
         /// Some of the cause's findings stay.
         is_partial: bool,
     },
-    /// `fix` prints no diff, and leaves `steps` to a person.
-    ByHand { steps: String, obstacle: String },
+    /// `fix` prints no diff, because of `obstacle`.
+    ByHand { obstacle: String },
     /// `fix` has nothing to say about it, or it would take too long to find out.
     Unknown,
 }
@@ -28,35 +28,20 @@ pub(crate) enum Remedy {
 impl Remedy {
     pub(crate) fn of(cause: usize, preview: Preview) -> Remedy {
         match preview {
-            Preview::Writes {
-                steps,
-                needs_unlimited_retries,
+            Preview::Writes { steps, is_partial } => Remedy::Written {
+                command: format!("wavegraph fix --only {cause}"),
+                steps: sentence(&steps),
                 is_partial,
-            } => {
-                let option = match needs_unlimited_retries {
-                    true => " --unlimited-retries",
-                    false => "",
-                };
-                Remedy::Written {
-                    command: format!("wavegraph fix --only {cause}{option}"),
-                    steps: sentence(&steps),
-                    is_partial,
-                }
-            }
-            Preview::Leaves(steps) => by_hand(&steps).unwrap_or(Remedy::Unknown),
+            },
+            Preview::Leaves(steps) => match steps.iter().find_map(|step| step.obstacle.as_ref()) {
+                Some(obstacle) => Remedy::ByHand {
+                    obstacle: plain(obstacle),
+                },
+                None => Remedy::Unknown,
+            },
             Preview::Unknown => Remedy::Unknown,
         }
     }
-}
-
-/// The first obstacle, with the steps that lead up to it. One that only protects is told by its move.
-fn by_hand(steps: &[FixStep]) -> Option<Remedy> {
-    let stopped = steps.iter().position(|step| step.obstacle.is_some())?;
-    let last = (stopped..steps.len()).find(|&index| !steps[index].is_protection)?;
-    Some(Remedy::ByHand {
-        steps: sentence(&steps[..=last]),
-        obstacle: plain(steps[stopped].obstacle.as_ref()?),
-    })
 }
 
 fn sentence(steps: &[FixStep]) -> String {

@@ -155,7 +155,7 @@ impl Graph {
 /// Whether `text` is an API's kind without its group, or an object without its group and namespace.
 fn is_short_for(resource: &Resource, text: &str) -> bool {
     match resource {
-        Resource::Api { kind, .. } => kind.to_string() == text,
+        Resource::Api { kind, .. } => kind == text,
         Resource::Object { kind, name, .. } => format!("{kind}/{name}") == text,
         _ => false,
     }

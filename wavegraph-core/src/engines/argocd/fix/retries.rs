@@ -56,7 +56,6 @@ pub(super) fn propose(round: &mut Round<'_, '_>) {
                 "No order that is safe to write ends some of the races. `--unlimited-retries` lets their \
                  Applications retry until what they need is there. {cost}"
             ));
-            round.could_use_retries = true;
             continue;
         }
         let spec = match engine.sets.iter().find(|set| set.phase == owner) {
