@@ -35,11 +35,9 @@ impl Subject {
     fn new(binary: &Path, name: String, directory: &Path) -> Result<Subject> {
         let check = Job::new(directory).then(binary, &["check"]).measure()?;
         let platform = Loader::new(directory).load()?;
-        require(
-            check.count(|line| line.contains(&format!(" of {} phase", platform.phases().len())))
-                == 1,
-            "wavegraph's check",
-        )?;
+        let all_phases = format!(" of {} phase", platform.phases().len());
+        let is_coverage = |line: &str| line.contains(". Read ") && line.contains(&all_phases);
+        require(check.count(is_coverage) == 1, "wavegraph's check")?;
         Ok(Subject {
             name,
             directory: directory.into(),
