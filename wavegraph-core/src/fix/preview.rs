@@ -80,7 +80,11 @@ impl<'a> Bench<'a, '_> {
             let rulings = Rulings::default();
             let round = Round::play(baseline, goal, &rulings);
             let (proposals, is_partial) = (round.proposals, !round.by_hand.is_empty());
-            if !proposals.is_empty() && proposals.iter().all(|it| it.is_independent) {
+            // Such edits are the dearest to work out, and would be worked out again on their own.
+            if proposals.iter().any(|it| !it.is_independent) {
+                break;
+            }
+            if !proposals.is_empty() {
                 batch.push((index, proposals, is_partial));
             }
         }
@@ -105,6 +109,9 @@ impl<'a> Bench<'a, '_> {
 
     /// Runs the fix in one analysis after another, until it has edits that harm no other.
     fn try_alone(&mut self, goal: Goal<'_>) -> Preview {
+        if self.trials_left == 0 {
+            return Preview::Unknown;
+        }
         let mut left = Vec::new();
         for (turn, baseline) in self.baselines.iter().enumerate() {
             let run = driver::run_from(baseline, goal, self.trials_left);
