@@ -12,7 +12,7 @@ def test_findings_are_the_commands(example, command):
     checked = command("check", example, "--format=json")
     report, platform = json.loads(checked.stdout), wavegraph.load(example)
     assert report["phases"]
-    for key in ("phases", "findings", "prerequisites", "blind_spots", "assumptions"):
+    for key in ("phases", "causes", "findings", "prerequisites", "blind_spots", "assumptions"):
         assert [record.to_dict() for record in getattr(platform, key)] == report[key]
     assert platform.fails() == (checked.returncode == 1)
 

@@ -259,3 +259,16 @@ def test_pipelines_are_written_for_states_alone(tmp_path, cycle):
     assert "tofu -chdir=./network apply" in platform.github_workflow()
     with pytest.raises(wavegraph.NothingFoundError, match="no Terraform state"):
         wavegraph.load(cycle).github_workflow()
+
+
+def test_why_and_impact_take_a_resource(cycle):
+    platform = wavegraph.load(cycle)
+    supply = platform.why("ServiceMonitor").resource
+    assert supply.name == "monitoring.coreos.com/ServiceMonitor"
+    assert [platform.phase(it.phase).name for it in supply.providers] == ["monitoring"]
+    assert (platform.phase(supply.users[0].phase).name, supply.users[0].outcome) == (
+        "cert-manager",
+        "blocked",
+    )
+    assert len(platform.impact("ServiceMonitor").stuck) == platform.causes[0].holds_up
+    assert platform.why("monitoring").resource is None

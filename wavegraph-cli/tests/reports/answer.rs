@@ -161,3 +161,19 @@ fn one_analysis_writes_several_formats() {
             .says(error);
     }
 }
+
+#[test]
+fn a_state_that_must_be_divided_gets_split_as_the_next_command() {
+    let state = r#"
+resource "random_id" "key" {
+  byte_length = 4
+}
+resource "terraform_data" "each" {
+  for_each = toset([random_id.key.hex])
+}
+"#;
+    let repo = Repo::new([("my state/main.tf", state)]);
+    repo.wavegraph(&["check", "--root", "my state"])
+        .exits(1)
+        .says("Next: `wavegraph split 'my state'`");
+}

@@ -34,6 +34,8 @@ pub(crate) struct Fault {
     pub(crate) notes: Vec<String>,
     /// How to mend it.
     pub(crate) help: String,
+    /// A command other than `fix` that proposes the change, run at the top of the repository.
+    pub(crate) command: Option<String>,
     /// The revision that the check is compared with has it too, so it is not reported.
     pub(crate) is_old: bool,
     /// What is gone since that revision, if that is the fault.
@@ -62,6 +64,7 @@ impl Fault {
             cycle: Vec::new(),
             notes: Vec::new(),
             help: String::new(),
+            command: None,
             is_old: false,
             removal: None,
         }

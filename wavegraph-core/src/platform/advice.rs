@@ -94,7 +94,7 @@ impl Platform {
     }
 }
 
-/// An edit for one of the gravest causes if `fix` has any, or else the page on the rule of the `first`.
+/// An edit for one of the gravest causes if `fix` has any, or else the command or the page for the `first`.
 fn how_to_mend(first: &Told<'_>, account: &Account<'_>) -> String {
     let as_grave = account
         .causes
@@ -105,6 +105,12 @@ fn how_to_mend(first: &Told<'_>, account: &Account<'_>) -> String {
             let cause = told.called(&account.summary);
             return format!("`{command}` shows the edit for {cause}; add --write to make it.");
         }
+    }
+    if let Some(command) = &first.fault.command {
+        let cause = first.called(&account.summary);
+        return format!(
+            "`{command}`, at the top of the repository, proposes a change for {cause}."
+        );
     }
     format!(
         "mend {} as its help says; `wavegraph explain {}` has an example.",

@@ -64,7 +64,7 @@ pub(crate) fn render(account: &Account<'_>) -> String {
 }
 
 fn verdict(verdict: &Verdict<'_>) -> String {
-    let names = Vec::from_iter(verdict.names.iter().map(|it| markdown(it)));
+    let names = Vec::from_iter(verdict.first_names().iter().map(|it| markdown(it)));
     let (standing, comparison) = (&verdict.standing, verdict.comparison());
     format!("- **{}** {standing}{comparison}\n", names.join(", "))
 }

@@ -30,6 +30,22 @@ pub(crate) struct Verdict<'a> {
 }
 
 impl Verdict<'_> {
+    /// The names that fit a few lines, and then a count of the rest.
+    pub(crate) fn first_names(&self) -> Vec<String> {
+        const MOST_BYTES: usize = 300;
+        let mut shown = Vec::new();
+        let mut bytes = 0;
+        for (index, name) in self.names.iter().enumerate() {
+            if bytes > MOST_BYTES {
+                shown.push(format!("and {} more", self.names.len() - index));
+                break;
+            }
+            bytes += name.len();
+            shown.push((*name).to_owned());
+        }
+        shown
+    }
+
     /// " (before this change: comes up)", or nothing.
     pub(crate) fn comparison(&self) -> String {
         match self.before {

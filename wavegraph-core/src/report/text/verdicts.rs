@@ -6,9 +6,6 @@ use wavegraph_graph::text::wrapped;
 use super::snippet;
 use crate::report::verdict::Verdict;
 
-/// The most environments of one verdict that are named.
-const MOST_NAMES: usize = 60;
-
 pub(super) fn lines(verdicts: &[Verdict<'_>], colour: bool) -> String {
     let single = verdicts.iter().filter(|it| it.names.len() == 1);
     let width = single.map(|it| it.names[0].chars().count()).max();
@@ -30,15 +27,9 @@ pub(super) fn lines(verdicts: &[Verdict<'_>], colour: bool) -> String {
             names => format!(
                 "{} environments {words}\n{}\n",
                 names.len(),
-                name_lines(names)
+                wrapped("  ", verdict.first_names().iter().map(|it| one_line(it)))
             ),
         };
     }
     text
-}
-
-fn name_lines(names: &[&str]) -> String {
-    let shown = names.iter().take(MOST_NAMES).map(|it| one_line(it));
-    let rest = (names.len() > MOST_NAMES).then(|| format!("and {} more", names.len() - MOST_NAMES));
-    wrapped("  ", shown.chain(rest))
 }

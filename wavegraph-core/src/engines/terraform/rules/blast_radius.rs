@@ -1,6 +1,7 @@
 use wavegraph_graph::Outcome;
 use wavegraph_graph::events::PhaseIndex;
 
+use super::split_command;
 use crate::analysis::Analysis;
 use crate::check::{Fault, Rule};
 use crate::engines::terraform::knowledge::KUBERNETES_FAMILY;
@@ -60,8 +61,8 @@ fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State) -> Option<Fault>
             format!("so its outage stops changes to {largest}"),
         )
         .help(format!(
-            "give each its own state (`wavegraph split {} --by provider`)",
-            state.name()
+            "give each its own state (`{} --by provider`)",
+            split_command(state)
         ));
     Some(fault)
 }

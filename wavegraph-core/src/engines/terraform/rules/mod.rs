@@ -12,6 +12,7 @@ use indexmap::IndexMap;
 
 use super::{ItemId, State};
 use crate::check::{Fault, Rule};
+use crate::runbook::shell::sh;
 
 pub(super) const ALL: &[Rule] = &[
     provider_from_own_state::RULE,
@@ -55,4 +56,8 @@ fn one_for_each_line(state: &State, faults: impl Iterator<Item = (ItemId, Fault)
         }
     };
     lines.into_values().map(joined).collect()
+}
+
+fn split_command(state: &State) -> String {
+    sh!("wavegraph split {}", state.name()).to_string()
 }

@@ -1,6 +1,7 @@
 use wavegraph_graph::Outcome;
 use wavegraph_graph::events::PhaseIndex;
 
+use super::split_command;
 use crate::analysis::Analysis;
 use crate::check::{Fault, Rule};
 use crate::engines::terraform::{Cause, Hazard, State, Terraform};
@@ -84,11 +85,9 @@ fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State, hazard: &Hazard)
             "give the data source a depends_on",
         ),
     };
-    let help = match (state.is_circular(hazard), &hazard.cause) {
-        (false, _) => format!(
-            "{rewrite}, or split the state (`wavegraph split {}`)",
-            state.name()
-        ),
+    let (split, is_circular) = (split_command(state), state.is_circular(hazard));
+    let help = match (is_circular, &hazard.cause) {
+        (false, _) => format!("{rewrite}, or split the state (`{split}`)"),
         (true, Cause::EmptyLookup) => format!(
             "no order works, since {maker} is made from the lookup: give the value a fallback with `try`, or drop the lookup and keep the live value with `ignore_changes`"
         ),
@@ -111,6 +110,7 @@ fn fault(analysis: &Analysis, phase: PhaseIndex, state: &State, hazard: &Hazard)
         .help(help);
     Some(Fault {
         providers: vec![phase],
+        command: (!is_circular).then_some(split),
         ..fault
     })
 }

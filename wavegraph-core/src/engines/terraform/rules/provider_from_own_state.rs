@@ -3,6 +3,7 @@ use wavegraph_graph::Outcome;
 use wavegraph_graph::events::PhaseIndex;
 use wavegraph_hcl::{Declaration, Kind};
 
+use super::split_command;
 use crate::analysis::Analysis;
 use crate::check::{Fault, Rule};
 use crate::engines::terraform::{Cause, Hazard, ItemId, State, Terraform};
@@ -119,14 +120,15 @@ fn fault(
         .related(user.header, used)
         .note(note)
         .help(format!(
-            "move the provider's users to a later state (`wavegraph split {}`)",
-            state.name()
+            "move the provider's users to a later state (`{}`)",
+            split_command(state)
         ));
     for other in others {
         fault = fault.related(other.span, "another provider reads it here");
     }
     Some(Fault {
         providers: vec![phase],
+        command: Some(split_command(state)),
         ..fault
     })
 }
