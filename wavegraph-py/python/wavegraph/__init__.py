@@ -104,6 +104,7 @@ __all__ = [
     "SplitState",
     "SplitValue",
     "StateSplit",
+    "Supply",
     "Table",
     "Unit",
     "UnitEdge",
