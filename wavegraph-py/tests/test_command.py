@@ -32,8 +32,10 @@ def test_findings_are_the_commands(example, command):
         ("graph --format=dot --order=today", lambda platform: platform.graph("dot", order="today")),
     ],
 )
-def test_text_is_the_commands(example, command, arguments, call):
-    assert call(wavegraph.load(example)).strip() == command(*arguments.split(), cwd=example).stdout.strip()
+def test_text_is_the_commands(example, command, arguments, call, monkeypatch):
+    # A report names the directory as it was given, so both are given the same.
+    monkeypatch.chdir(example)
+    assert call(wavegraph.load(".")).strip() == command(*arguments.split(), cwd=example).stdout.strip()
 
 
 def test_objects_hold_all_that_the_json_does(example, command):
