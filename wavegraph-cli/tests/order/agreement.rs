@@ -93,6 +93,8 @@ fn a_check_analyses_again_only_to_try_an_edit_that_it_shows() {
     let repo = racing(ungated());
     assert_eq!(analyses(&repo, &["check"]), 2);
     assert_eq!(analyses(&repo, &["check", "--format", "json"]), 1);
+    let two_reports = ["check", "--format=github", "--output=markdown=summary.md"];
+    assert_eq!(analyses(&repo, &two_reports), 2);
     repo.wavegraph(&["fix", "--write"]).success();
     assert_eq!(analyses(&repo, &["check"]), 1);
 }

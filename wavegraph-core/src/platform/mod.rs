@@ -55,6 +55,7 @@ pub struct Platform {
     assumptions: OnceLock<Vec<Assumption>>,
     graph: OnceLock<Graph>,
     ranking: OnceLock<causes::Ranking>,
+    known_remedies: remedies::KnownRemedies,
     /// How it was loaded, for loading another revision in the same way.
     loader: Loader,
 }
@@ -74,6 +75,7 @@ impl Platform {
             assumptions: OnceLock::new(),
             graph: OnceLock::new(),
             ranking: OnceLock::new(),
+            known_remedies: remedies::KnownRemedies::default(),
             analyses,
             loader,
         };

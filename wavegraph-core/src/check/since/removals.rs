@@ -54,6 +54,8 @@ struct Revisions<'a> {
     earlier: FxHashMap<(Option<&'a str>, String), ResourceId>,
     /// The phases of `now` that hide something which `before` did not.
     newly_unseen: FxHashSet<PhaseIndex>,
+    /// The phases of `now` that cannot be built.
+    failed: FxHashSet<PhaseIndex>,
 }
 
 impl<'a> Revisions<'a> {
@@ -70,6 +72,7 @@ impl<'a> Revisions<'a> {
             before,
             earlier: resources.map(|id| (address(before, id), id)).collect(),
             newly_unseen,
+            failed: now.assembly.failed_builds(),
         }
     }
 
@@ -131,6 +134,12 @@ impl<'a> Revisions<'a> {
         lineage.take_while(|&it| self.successor(it).is_none())
     }
 
+    /// The phases of `now` for a phase of `before` and its creators.
+    fn remaining_of(&self, phase: PhaseIndex) -> impl Iterator<Item = PhaseIndex> {
+        let lineage = self.before.graph().lineage(phase);
+        lineage.filter_map(|it| self.successor(it))
+    }
+
     fn successor(&self, earlier: PhaseIndex) -> Option<PhaseIndex> {
         let id = &self.before.graph().phase(earlier).id;
         self.now.graph().phase_with_id(id)
@@ -141,11 +150,7 @@ impl<'a> Revisions<'a> {
         let graph = self.now.graph();
         let is_beside =
             |&phase: &PhaseIndex| graph.phase(phase).cluster == graph.cluster_of(resource);
-        let mut above = self
-            .before
-            .graph()
-            .lineage(provider)
-            .filter_map(|it| self.successor(it));
+        let mut above = self.remaining_of(provider);
         self.newly_unseen.iter().any(is_beside) || above.any(|it| self.newly_unseen.contains(&it))
     }
 
@@ -153,9 +158,8 @@ impl<'a> Revisions<'a> {
     /// built, or something still names it as a dependency.
     fn is_reported_already(&self, provider: PhaseIndex) -> bool {
         let graph = self.before.graph();
-        let above = Vec::from_iter(graph.lineage(provider).filter_map(|it| self.successor(it)));
+        let mut above = self.remaining_of(provider);
         let gone = Vec::from_iter(self.gone_with(provider).map(|it| &graph.phase(it).id));
-        let failed = self.now.assembly.failed_builds();
         let names_it = |fault: &Fault| {
             let need = fault
                 .need
@@ -163,7 +167,7 @@ impl<'a> Revisions<'a> {
                 .filter(|_| fault.outcome == Outcome::Blocked);
             need.is_some_and(|need| gone.iter().any(|id| id.ends_with(need)))
         };
-        above.iter().any(|it| failed.contains(it)) || self.now.faults.iter().any(names_it)
+        above.any(|it| self.failed.contains(&it)) || self.now.faults.iter().any(names_it)
     }
 }
 
